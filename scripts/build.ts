@@ -1,0 +1,32 @@
+import { chmodSync, rmSync } from "node:fs";
+import { build, type BuildOptions } from "esbuild";
+
+const shared: BuildOptions = {
+  bundle: true,
+  // jsonc-parser's CommonJS build hides its requires from the bundler.
+  mainFields: ["module", "main"],
+  sourcemap: true,
+  logLevel: "warning",
+};
+
+/** Programs that Node starts. They share chunks, and each loads only those that it comes to use. */
+const programs: BuildOptions = {
+  ...shared,
+  entryPoints: {
+    cli: "src/cli/main.ts",
+  },
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  splitting: true,
+  // Bundled CommonJS packages still call require() for Node's own modules.
+  banner: {
+    js: `import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);`,
+  },
+};
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([programs].map((options) => build(options)));
+chmodSync("dist/cli.js", 0o755);

@@ -1,0 +1,53 @@
+import * as z from "zod";
+
+export const CELL_STATES = ["pending", "working", "passing", "failing"] as const;
+export type CellState = (typeof CELL_STATES)[number];
+
+const cellStatusSchema = z.object({
+  id: z.string(),
+  state: z.enum(CELL_STATES),
+  /** A few words on why: "no code yet", "attempt 2 of 3", "its tests fail". */
+  reason: z.string(),
+  /** True where the passing code is on the collecting branch, and not yet on the user's. */
+  awaitsLanding: z.boolean(),
+  /** From the project's root. They need not exist yet. */
+  files: z.object({ contract: z.string(), source: z.string(), test: z.string() }),
+  /** Present while the cell is being worked on. Paths are absolute. */
+  worker: z
+    .object({
+      agent: z.string(),
+      /** In "waiting", a person has the cell, and the gate runs when they say `done`. */
+      phase: z.enum(["queued", "preparing", "agent", "waiting", "gate", "merging"]),
+      attempt: z.int(),
+      /** The worktree's copy of the project's root. */
+      folder: z.string().optional(),
+      briefFile: z.string().optional(),
+    })
+    .optional(),
+});
+
+export const statusSchema = z.object({
+  /** Each cell counts once, however many workflows use it. */
+  totals: z.object({
+    cells: z.int(),
+    pending: z.int(),
+    working: z.int(),
+    passing: z.int(),
+    failing: z.int(),
+  }),
+  workflows: z.array(
+    z.object({
+      id: z.string(),
+      file: z.string(),
+      /** How many errors the checker finds in it. */
+      errors: z.int(),
+      /** Its own cells and those of the workflows that it uses as cells. */
+      cells: z.array(cellStatusSchema),
+    }),
+  ),
+  /** Absolute. It changes whenever work does, and need not exist yet. */
+  journal: z.string(),
+});
+
+export type CellStatus = z.output<typeof cellStatusSchema>;
+export type Status = z.output<typeof statusSchema>;

@@ -1,0 +1,30 @@
+import type { Finding } from "../analysis/finding.js";
+import type { Command, Result } from "../commands/command.js";
+
+/** Findings and the command's own text go to stdout; errors and advice to stderr. */
+export function printResult(result: Result, command: Command | undefined): void {
+  for (const finding of result.findings) write(process.stdout, `${describeFinding(finding)}\n`);
+  if (result.error) write(process.stderr, result.error.message);
+  else if (command) write(process.stdout, command.describe(result.data));
+  for (const { command, why } of result.next) write(process.stderr, `Next: ${command}  (${why})`);
+}
+
+export function printProgress(line: string): void {
+  write(process.stderr, line);
+}
+
+function describeFinding({ file, range, severity, code, message }: Finding): string {
+  const place = `${file}:${range.start.line + 1}:${range.start.character + 1}`;
+  return `${place} ${severity} ${code}\n${message.replace(/^/gm, "  ")}`;
+}
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  if (text !== "") stream.write(`${withoutControls(text)}\n`);
+}
+
+/** Text from a manifest or an agent must not be able to steer the terminal. */
+function withoutControls(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]/gu, (control) => {
+    return `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}

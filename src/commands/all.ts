@@ -1,0 +1,4 @@
+import type { Command } from "./command.js";
+
+/** Every command, in the order in which a user meets them. */
+export const COMMANDS: readonly Command[] = [];

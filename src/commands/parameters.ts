@@ -1,0 +1,56 @@
+import * as z from "zod";
+import type { Command } from "./command.js";
+
+/** One field of a command's input, in the terms that a command line or a form needs. */
+export interface Parameter {
+  readonly name: string;
+  /** Absent for a positional parameter. */
+  readonly flag?: string;
+  readonly type: "string" | "number" | "boolean" | "list";
+  readonly required: boolean;
+  readonly description: string;
+  readonly choices?: readonly string[];
+}
+
+export function parametersOf(command: Command): Parameter[] {
+  return Object.entries<z.ZodType>(command.input.shape).map(([name, field]) => {
+    const inner = unwrap(field);
+    return {
+      name,
+      flag: command.positionals.includes(name) ? undefined : flagOf(name),
+      type: typeOf(inner),
+      required: field === inner,
+      description: field.description ?? "",
+      choices: inner instanceof z.ZodEnum ? inner.options.map(String) : undefined,
+    };
+  });
+}
+
+export type Arguments = Record<string, string | number | boolean | readonly string[] | undefined>;
+
+/** The command line for this input, with `extraFlags` added. No value can be taken for a flag. */
+export function argvOf(command: Command, input: Arguments, extraFlags: string[] = []): string[] {
+  const flags = parametersOf(command).flatMap(({ name, flag }) => {
+    const value = input[name];
+    if (flag === undefined || value === undefined || value === false) return [];
+    return value === true ? [flag] : [value].flat().map((item) => `${flag}=${item}`);
+  });
+  const positionals = command.positionals.flatMap((name) => input[name] ?? []).map(String);
+  const separator = positionals.length > 0 ? ["--"] : [];
+  return [command.name, ...flags, ...extraFlags, ...separator, ...positionals];
+}
+
+function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+function unwrap(field: z.core.$ZodType): z.core.$ZodType {
+  const isWrapper = field instanceof z.ZodOptional || field instanceof z.ZodDefault;
+  return isWrapper ? unwrap(field.unwrap()) : field;
+}
+
+function typeOf(field: z.core.$ZodType): Parameter["type"] {
+  if (field instanceof z.ZodBoolean) return "boolean";
+  if (field instanceof z.ZodNumber) return "number";
+  return field instanceof z.ZodArray ? "list" : "string";
+}

@@ -1,0 +1,26 @@
+/** How the pure layers reach a project's manifests. Paths are from its root, with forward slashes. */
+export interface ManifestFiles {
+  /** The folder that a fragment's `:ref` is relative to; "" for the root. */
+  readonly base: string;
+  list(kind: ManifestKind): readonly string[];
+  /** Undefined where there is no such file. */
+  read(file: string): string | undefined;
+}
+
+export type ManifestKind = "workflows" | "fragments" | "contracts";
+
+const MANIFEST_NAME = /\.edn$/i;
+
+export function hasManifestExtension(file: string): boolean {
+  return MANIFEST_NAME.test(file);
+}
+
+/** Manifests held in memory, laid out as in a project: `{ "workflows/order.edn": text }`. */
+export function manifestsInMemory(texts: Readonly<Record<string, string>>): ManifestFiles {
+  const files = new Map(Object.entries(texts));
+  return {
+    base: "",
+    list: (kind) => [...files.keys()].filter((file) => file.startsWith(`${kind}/`)).sort(),
+    read: (file) => files.get(file),
+  };
+}

@@ -1,0 +1,76 @@
+import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
+import type { Predicate } from "./predicate.js";
+import type { CellStep, Edge } from "./workflow.js";
+
+/** One way in which a cell can end without failing. */
+export interface Outcome {
+  /** Absent where the cell has one output and a plain edge. */
+  readonly label?: string;
+  /** The keys that the cell may add. */
+  readonly schema: MapSchema;
+  /** False on an edge straight to `:error` with no schema of its own: every key may be left out. */
+  readonly owesOutput: boolean;
+  /** Present where a dispatch picks this outcome. */
+  readonly predicate?: Predicate;
+  /** Absent for a join's member, and where the manifest lacks the edge. */
+  readonly edge?: Edge;
+}
+
+export interface Routing {
+  /** What picks the outcome: the dispatches, the returned `mycelium/transition`, or nothing. */
+  readonly by: "dispatch" | "transition" | "only-outcome";
+  /** Under dispatches: in the order in which they are tried, with a `default` edge last. */
+  readonly outcomes: readonly Outcome[];
+}
+
+export const DEFAULT_LABEL = "default";
+export const TIMEOUT_LABEL = "timeout";
+
+/** The checker, the runtime, the generated types and the gate all take a cell's outcomes from here. */
+export function routingOf(step: CellStep): Routing {
+  if (step.dispatches.length > 0) return { by: "dispatch", outcomes: dispatchedOutcomes(step) };
+  const labels = transitionsOf(step);
+  return {
+    by: labels.length > 1 ? "transition" : "only-outcome",
+    outcomes: labels.length > 0 ? labels.map((label) => outcome(step, label)) : [outcome(step)],
+  };
+}
+
+function dispatchedOutcomes(step: CellStep): Outcome[] {
+  const outcomes = step.dispatches.map(({ label, predicate }): Outcome => {
+    return { ...outcome(step, label.name), predicate };
+  });
+  const hasImplicitDefault =
+    edgeLabelled(step, DEFAULT_LABEL) && !outcomes.some(({ label }) => label === DEFAULT_LABEL);
+  if (hasImplicitDefault) outcomes.push(outcome(step, DEFAULT_LABEL));
+  return [
+    ...outcomes.filter(({ label }) => label !== DEFAULT_LABEL),
+    ...outcomes.filter(({ label }) => label === DEFAULT_LABEL),
+  ];
+}
+
+function transitionsOf({ cell, edges, timeoutMs }: CellStep): string[] {
+  const declared = new Set([
+    ...cell.transitions.map(({ name }) => name),
+    ...(cell.output.kind === "per-transition" ? cell.output.schemas.keys() : []),
+  ]);
+  if (declared.size > 0) return [...declared];
+  return edges
+    .flatMap(({ label }) => (label ? [label.name] : []))
+    .filter((label) => label !== TIMEOUT_LABEL || timeoutMs === undefined);
+}
+
+function outcome(step: CellStep, label?: string): Outcome {
+  const edge =
+    edgeLabelled(step, label) ?? edgeLabelled(step, DEFAULT_LABEL) ?? edgeLabelled(step, undefined);
+  const { output } = step.cell;
+  if (output.kind === "single") {
+    return { label, edge, schema: output.schema, owesOutput: edge?.target.name !== "error" };
+  }
+  const schema = label === undefined ? undefined : output.schemas.get(label);
+  return { label, edge, schema: schema ?? EMPTY_MAP, owesOutput: true };
+}
+
+function edgeLabelled({ edges }: CellStep, label: string | undefined): Edge | undefined {
+  return edges.find((edge) => edge.label?.name === label);
+}

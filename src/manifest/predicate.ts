@@ -1,0 +1,48 @@
+import type { Value } from "../schema/value.js";
+import type { Span } from "../syntax/source.js";
+
+/** What decides a dispatch. It is parsed into a closed set of expressions and never run as code. */
+export interface Predicate {
+  /** The text as written is `span.source.text.slice(span.start, span.end)`. */
+  readonly span: Span;
+  readonly body: Expression;
+}
+
+export type Expression =
+  /** The data map: the function's one argument. */
+  | { readonly kind: "data" }
+  | { readonly kind: "literal"; readonly value: Value }
+  /** A keyword look-up, `get`, or one step of `get-in`. */
+  | {
+      readonly kind: "get";
+      readonly from: Expression;
+      readonly key: Value;
+      readonly fallback?: Expression;
+      readonly span: Span;
+    }
+  | { readonly kind: "call"; readonly operator: Operator; readonly args: readonly Expression[] }
+  /** A form outside the subset. `name` is what it calls, for the runtime's refusal. */
+  | { readonly kind: "opaque"; readonly name: string };
+
+/** Each means what it means in Clojure, where only nil and false are false. */
+export type Operator =
+  | "and"
+  | "or"
+  | "not"
+  | "="
+  | "not="
+  | "<"
+  | "<="
+  | ">"
+  | ">="
+  | "nil?"
+  | "some?"
+  | "true?"
+  | "false?"
+  | "empty?"
+  | "seq"
+  | "count"
+  | "contains?"
+  | "pos?"
+  | "neg?"
+  | "zero?";

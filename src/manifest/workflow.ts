@@ -1,0 +1,168 @@
+import type { MapSchema } from "../schema/schema.js";
+import type { JsonObject, Value } from "../schema/value.js";
+import type { Span } from "../syntax/source.js";
+import type { Predicate } from "./predicate.js";
+
+// Names, ids, keys and labels are kept without their colon.
+
+export const START = "start";
+export const ENDINGS = ["end", "error", "halt"] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+export function isEnding(target: string): target is Ending {
+  return ENDINGS.some((ending) => ending === target);
+}
+
+/** A workflow with its fragments spliced in, its `:pipeline` unrolled and its ids looked up. */
+export interface Workflow {
+  readonly id: string;
+  readonly doc: string;
+  /** Of the id, or the file's first character where it has none. */
+  readonly span: Span;
+  /** In the manifest's order. A run begins at START. */
+  readonly steps: ReadonlyMap<string, Step>;
+  /** As declared, else the start step's. */
+  readonly input: MapSchema;
+  readonly output?: MapSchema;
+  readonly interceptors: readonly Interceptor[];
+  readonly constraints: readonly Constraint[];
+  readonly regions: ReadonlyMap<string, readonly Mention[]>;
+  /** False where the text, or that of a fragment, has a syntax error: parts may be missing. */
+  readonly complete: boolean;
+}
+
+/** A name, at the place where it is written. */
+export interface Mention {
+  readonly name: string;
+  readonly span: Span;
+}
+
+export type Step = CellStep | WorkflowStep | JoinStep | UnresolvedStep;
+
+interface StepBase extends Mention {
+  /** Empty for a join's member. */
+  readonly edges: readonly Edge[];
+  readonly dispatches: readonly Dispatch[];
+  /** From the cell's `:on-error`, else from its error group. */
+  readonly onError?: Mention;
+  /** From `:timeouts`, or a join's `:timeout-ms`. */
+  readonly timeoutMs?: number;
+  readonly resilience?: Resilience;
+  readonly transforms?: Transforms;
+  /** The name of the fragment that brought this step in. */
+  readonly fragment?: string;
+}
+
+export interface CellStep extends StepBase {
+  readonly kind: "cell";
+  readonly cell: Cell;
+  readonly params: JsonObject;
+}
+
+export interface WorkflowStep extends StepBase {
+  readonly kind: "workflow";
+  readonly workflow: Workflow;
+}
+
+export interface JoinStep extends StepBase {
+  readonly kind: "join";
+  readonly members: readonly (Mention & { readonly optional: boolean })[];
+  readonly strategy: "parallel" | "sequential";
+  readonly mergeFunction?: string;
+  /** True for a `:parallel/x` group, whose `:join` target is read as its `done` edge. */
+  readonly isGroup: boolean;
+}
+
+/** A step whose definition is missing or unreadable. That has a finding; nothing is assumed of it. */
+export interface UnresolvedStep extends StepBase {
+  readonly kind: "unresolved";
+}
+
+export interface Edge {
+  /** Absent on a plain edge. */
+  readonly label?: Mention;
+  /** A step or an ending. */
+  readonly target: Mention;
+}
+
+export interface Dispatch {
+  readonly label: Mention;
+  readonly predicate: Predicate;
+}
+
+/** What a manifest says of a cell, wherever that cell is used. */
+export interface Cell {
+  readonly id: string;
+  /** Of the id, where the cell is defined. */
+  readonly span: Span;
+  readonly doc: string;
+  readonly input: MapSchema;
+  readonly output: Output;
+  readonly requires: readonly Mention[];
+  /** As declared under `:transitions`. */
+  readonly transitions: readonly Mention[];
+  readonly examples: readonly Example[];
+  readonly uses: readonly Mention[];
+  readonly context: readonly Mention[];
+  readonly resume?: MapSchema;
+}
+
+export type Output =
+  | { readonly kind: "single"; readonly schema: MapSchema }
+  | { readonly kind: "per-transition"; readonly schemas: ReadonlyMap<string, MapSchema> };
+
+export interface Example {
+  readonly span: Span;
+  readonly input: Value;
+  readonly output?: Value;
+  readonly transition?: string;
+  readonly fixture?: string;
+}
+
+export interface Resilience {
+  readonly timeout?: { readonly timeoutMs: number };
+  readonly retry?: { readonly maxAttempts?: number; readonly waitMs?: number };
+  readonly circuitBreaker?: {
+    readonly failureRate?: number;
+    readonly minimumCalls?: number;
+    readonly slidingWindowSize?: number;
+    readonly waitInOpenMs?: number;
+  };
+  readonly bulkhead?: { readonly maxConcurrent?: number; readonly maxWaitMs?: number };
+  readonly rateLimiter?: {
+    readonly limitForPeriod?: number;
+    readonly limitRefreshPeriodMs?: number;
+    readonly timeoutMs?: number;
+  };
+}
+
+export interface Transforms {
+  readonly input?: Transform;
+  readonly output?: Transform;
+  /** Output transforms that apply on one edge only. */
+  readonly byLabel: ReadonlyMap<string, Transform>;
+}
+
+export interface Transform {
+  /** The name under which the application supplies the function. */
+  readonly fn: Mention;
+  readonly input: MapSchema;
+  readonly output: MapSchema;
+}
+
+export interface Interceptor {
+  readonly id: string;
+  readonly scope:
+    | { readonly kind: "all" }
+    | { readonly kind: "id-match"; readonly glob: string }
+    | { readonly kind: "cells"; readonly cells: readonly Mention[] };
+  readonly pre?: Mention;
+  readonly post?: Mention;
+}
+
+export type Constraint = { readonly span: Span } & (
+  | { readonly type: "must-follow"; readonly if: Mention; readonly then: Mention }
+  | { readonly type: "must-precede"; readonly cell: Mention; readonly before: Mention }
+  | { readonly type: "never-together"; readonly cells: readonly Mention[] }
+  | { readonly type: "always-reachable"; readonly cell: Mention }
+);

@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import { posix } from "node:path";
+import type { Settings } from "./settings.js";
+
+/** Paths from the project's root. */
+export interface CellFiles {
+  /** Generated from the manifest. */
+  readonly contract: string;
+  /** The worker's. */
+  readonly source: string;
+  /** The worker's. */
+  readonly test: string;
+}
+
+export function filesOfCell({ paths }: Settings, id: string): CellFiles {
+  const stem = id.split("/").map(fileNameOf).join("/");
+  return {
+    contract: posix.join(paths.cells, `${stem}.contract.ts`),
+    source: posix.join(paths.cells, `${stem}.ts`),
+    test: posix.join(paths.tests, `${stem}.test.ts`),
+  };
+}
+
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+const PLAIN_FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_-]*(\.[\p{L}\p{N}_-]+)*$/u;
+const LONGEST_NAME = 60;
+
+function fileNameOf(part: string): string {
+  const isSafe =
+    PLAIN_FILE_NAME.test(part) &&
+    part.length <= LONGEST_NAME &&
+    !WINDOWS_DEVICE.test(part) &&
+    !/\.(contract|test|d)$|^node_modules$/.test(part);
+  return isSafe ? part : distinctSlug(part);
+}
+
+/** A name for a branch or a folder: lower-case words and dashes, different for different ids. */
+export function slugOf(id: string): string {
+  // A slash becomes a dash, so a dash before the slash would let two ids share a slug.
+  const isPlain = /^([a-z0-9]+\/)?[a-z0-9]+(-[a-z0-9]+)*$/.test(id) && id.length <= LONGEST_NAME;
+  return isPlain && !WINDOWS_DEVICE.test(id) ? id.replace("/", "-") : distinctSlug(id);
+}
+
+function distinctSlug(text: string): string {
+  const words = text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  const readable = (words ?? []).join("-").slice(0, 40).replace(/-$/, "");
+  const digest = createHash("sha256").update(text).digest("hex").slice(0, 6);
+  return readable === "" ? digest : `${readable}-${digest}`;
+}

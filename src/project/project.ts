@@ -1,0 +1,53 @@
+import { relative, resolve, sep } from "node:path";
+import { Catalog } from "../manifest/catalog.js";
+import type { Workflow } from "../manifest/workflow.js";
+import {
+  type ManifestFolders,
+  manifestFoldersOf,
+  manifestsOnDisk,
+  type UnsavedText,
+} from "./manifest-files.js";
+import { Refusal } from "./refusal.js";
+import { projectRootOf } from "./root.js";
+import { readSettings, type Settings } from "./settings.js";
+
+/** A user's project. Opening one reads its settings and runs none of its code. */
+export interface Project {
+  /** Absolute. */
+  readonly root: string;
+  readonly settings: Settings;
+  readonly folders: ManifestFolders;
+  readonly catalog: Catalog;
+}
+
+export function openProject(root: string, unsaved?: UnsavedText): Project {
+  const settings = readSettings(root);
+  const folders = manifestFoldersOf(root, settings);
+  return { root, settings, folders, catalog: new Catalog(manifestsOnDisk(root, folders, unsaved)) };
+}
+
+/** The project that holds this file or folder. */
+export function projectAt(path: string): Project {
+  const root = projectRootOf(path);
+  if (root !== undefined) return openProject(root);
+  throw new Refusal(
+    "no-project",
+    `There is no workflows folder with a manifest in ${path} or above it: run "mycelium init" to make one.`,
+    [{ command: "mycelium init", why: "sets this folder up, with a first workflow" }],
+  );
+}
+
+/** A path as the manifests' layers and git spell it: from the root, with forward slashes. */
+export function fileIn(root: string, path: string): string {
+  return relative(root, path).split(sep).join("/");
+}
+
+/** The workflow that has this id, with or without its colon, or this path from `cwd`. */
+export function findWorkflow(project: Project, name: string, cwd: string): Workflow | undefined {
+  const file = fileIn(project.root, resolve(cwd, name));
+  const workflows = project.catalog.workflows();
+  return (
+    workflows.find(({ id }) => id === name.replace(/^:/, "")) ??
+    workflows.find(({ span }) => span.source.file === file)
+  );
+}

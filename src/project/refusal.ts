@@ -1,0 +1,34 @@
+export interface NextStep {
+  command: string;
+  why: string;
+}
+
+export type RefusalCode =
+  | "usage"
+  | "no-project"
+  | "bad-settings"
+  | "newer-format"
+  | "unknown-name"
+  | "bad-id"
+  | "missing-file"
+  | "no-git"
+  | "no-repository"
+  | "no-commit"
+  | "no-agent"
+  | "no-key"
+  | "no-runner"
+  | "uncommitted"
+  | "not-waiting";
+
+/** Wrong usage or a missing prerequisite. Its message says what to do, and nothing was changed. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+    readonly next: NextStep[] = [],
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,96 @@
+import { isAbsolute, join, posix } from "node:path";
+import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import * as z from "zod";
+import { positionAt } from "../syntax/source.js";
+import { Refusal } from "./refusal.js";
+import { readText } from "./text-file.js";
+
+export const SETTINGS_FILE = "mycelium.json";
+export const LOCAL_SETTINGS_FILE = "mycelium.local.json";
+export const SETTINGS_VERSION = 1;
+
+export const AGENT_NAMES = ["claude", "builtin", "command", "me"] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+export const TEST_RUNNERS = ["vitest", "jest", "mocha", "node"] as const;
+export type TestRunner = (typeof TEST_RUNNERS)[number];
+
+const projectPath = z
+  .string()
+  .min(1)
+  .transform((path) => posix.normalize(path.replaceAll("\\", "/")).replace(/(.)\/$/, "$1"))
+  .refine((path) => !isAbsolute(path) && path.split("/")[0] !== "..", {
+    error: "must be a relative path inside the project",
+  });
+
+const settingsSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(SETTINGS_VERSION).optional(),
+  paths: z
+    .strictObject({
+      workflows: projectPath.optional(),
+      fragments: projectPath.optional(),
+      contracts: projectPath.optional(),
+      cells: projectPath.default("src/cells"),
+      tests: projectPath.default("test/cells"),
+      resources: projectPath.default("src/resources.ts"),
+      fakes: projectPath.default("test/resources.ts"),
+    })
+    .prefault({}),
+  testRunner: z.enum(TEST_RUNNERS).optional(),
+  agent: z.enum(AGENT_NAMES).optional(),
+  agentCommand: z.string().min(1).optional(),
+  model: z.string().min(1).optional(),
+  jobs: z.int().min(1).default(4),
+  attempts: z.int().min(1).default(3),
+  attemptMinutes: z.number().positive().default(15),
+  testSeconds: z.number().positive().default(120),
+  copy: z.array(projectPath).default([]),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+/** The project's settings, with the local file laid over the shared one. */
+export function readSettings(root: string): Settings {
+  const shared = readSettingsFile(root, SETTINGS_FILE);
+  const local = readSettingsFile(root, LOCAL_SETTINGS_FILE);
+  return settingsSchema.parse({ ...shared, ...local, paths: { ...shared.paths, ...local.paths } });
+}
+
+/** What the file itself says, without defaults, so that it overrides only that. */
+function readSettingsFile(root: string, file: string): z.input<typeof settingsSchema> {
+  const text = readText(join(root, file));
+  if (text === undefined) return {};
+  const written = parseJson(file, text);
+  refuseNewerVersion(file, written);
+  const issue = settingsSchema.safeParse(written).error?.issues[0];
+  if (issue) {
+    const place = issue.path.length > 0 ? ` at "${issue.path.join(".")}"` : "";
+    throw new Refusal("bad-settings", `Correct ${file}${place}: ${issue.message}.`);
+  }
+  return written as z.input<typeof settingsSchema>;
+}
+
+function parseJson(file: string, text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return value ?? {};
+  const { line, character } = positionAt({ file, text }, first.offset);
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  throw new Refusal(
+    "bad-settings",
+    `Correct the JSON at ${file}:${line + 1}:${character + 1}: ${cause}.`,
+  );
+}
+
+function refuseNewerVersion(file: string, written: unknown): void {
+  const version = z.object({ version: z.number() }).safeParse(written).data?.version;
+  if (version === undefined || version <= SETTINGS_VERSION) return;
+  throw new Refusal(
+    "newer-format",
+    `Update Mycelium: ${file} has version ${version}, and this release reads up to ${SETTINGS_VERSION}.`,
+  );
+}

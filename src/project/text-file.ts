@@ -1,0 +1,23 @@
+import { readFileSync } from "node:fs";
+
+/** A file's text as an editor shows it, or undefined where there is no such file. */
+export function readText(path: string): string | undefined {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR")) return undefined;
+    throw error;
+  }
+}
+
+/** UTF-8, or UTF-16 where a byte order mark says so. The mark is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  return new TextDecoder().decode(bytes);
+}
+
+/** Whether a system call failed for one of these reasons. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+}

@@ -1,0 +1,70 @@
+import type { Value } from "./value.js";
+
+/** The one schema tree. Every spelling is read into it, and every use is derived from it. */
+export type Schema =
+  | { readonly kind: "any" | "nil" | "boolean" | "symbol" | "uuid" | "inst" }
+  | { readonly kind: "keyword"; readonly qualified: boolean }
+  | ({ readonly kind: "string" } & Size)
+  | { readonly kind: "pattern"; readonly source: string }
+  | NumberSchema
+  | { readonly kind: "enum"; readonly values: readonly Value[] }
+  | { readonly kind: "or" | "and"; readonly members: readonly Schema[] }
+  | { readonly kind: "not"; readonly schema: Schema }
+  | MapSchema
+  | ({ readonly kind: "map-of"; readonly key: Schema; readonly value: Schema } & Size)
+  | ({ readonly kind: "vector" | "sequential" | "set"; readonly item: Schema } & Size)
+  | { readonly kind: "tuple"; readonly items: readonly Schema[] }
+  | MultiSchema
+  | RefSchema
+  /** Something that cannot be reasoned about, such as `:fn`. At run time it accepts any value. */
+  | { readonly kind: "opaque"; readonly text: string };
+
+/** Inclusive bounds on a length or a count. */
+export interface Size {
+  readonly min?: number;
+  readonly max?: number;
+}
+
+export interface NumberSchema {
+  readonly kind: "int" | "double" | "number";
+  readonly min?: Bound;
+  readonly max?: Bound;
+}
+
+export interface Bound {
+  readonly value: number;
+  readonly exclusive: boolean;
+}
+
+export interface MapSchema {
+  readonly kind: "map";
+  readonly entries: readonly Entry[];
+  readonly closed: boolean;
+}
+
+export interface Entry {
+  /** The manifest's spelling, without the colon. */
+  readonly key: string;
+  readonly optional: boolean;
+  readonly schema: Schema;
+  readonly doc?: string;
+}
+
+/** A union of maps, told apart by the value under one key. */
+export interface MultiSchema {
+  readonly kind: "multi";
+  readonly key: string;
+  readonly branches: readonly { readonly tag: Value; readonly schema: Schema }[];
+  readonly fallback?: Schema;
+}
+
+/** A named schema. It may contain itself; `resolve` gives the same object every time. */
+export interface RefSchema {
+  readonly kind: "ref";
+  readonly name: string;
+  readonly resolve: () => Schema;
+}
+
+export const ANY: Schema = { kind: "any" };
+export const NIL: Schema = { kind: "nil" };
+export const EMPTY_MAP: MapSchema = { kind: "map", entries: [], closed: false };
