@@ -27,6 +27,21 @@ const programs: BuildOptions = {
   },
 };
 
+/** The extension host loads CommonJS, which has no import.meta. */
+const extension: BuildOptions = {
+  ...shared,
+  entryPoints: ["src/extension/main.ts"],
+  outfile: "dist/extension.cjs",
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  external: ["vscode"],
+  define: { "import.meta.url": "importMetaUrl" },
+  banner: {
+    js: `"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;`,
+  },
+};
+
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([programs].map((options) => build(options)));
+await Promise.all([programs, extension].map((options) => build(options)));
 chmodSync("dist/cli.js", 0o755);
