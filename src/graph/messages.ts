@@ -1,0 +1,65 @@
+/**
+ * What passes between the graph's webview and the page's host.
+ *
+ * The host serves an empty body, dist/webview/graph.css and dist/webview/graph.js, and sends
+ * nothing before "ready". It sends everything again at each "ready", since a hidden view is
+ * reloaded. The script holds its own icons and layout worker, so this policy is enough:
+ *
+ *     default-src 'none'; script-src 'nonce-…'; style-src <the webview's source>; worker-src blob:
+ */
+import * as z from "zod";
+import type { Finding } from "../analysis/finding.js";
+import type { Picture } from "./picture.js";
+
+export type ToGraph = ShowPicture | ShowNothing;
+
+/** Send it whenever any part changes. The layout and the view stay put unless the shape changed. */
+export interface ShowPicture {
+  type: "show";
+  picture: Picture;
+  /** A cell that is not listed is drawn with no state. */
+  cells: CellProgress[];
+  /** The workflow's findings. Each is marked on the node that its `cell` names. */
+  findings: Finding[];
+  /** True where the file cannot be read just now, and this is its last good picture. */
+  isLastGood: boolean;
+  /** The buttons to offer on a cell. Empty in a workspace that is not trusted. */
+  actions: CellAction[];
+}
+
+export interface ShowNothing {
+  type: "empty";
+  /** One sentence on why there is nothing to draw. */
+  message: string;
+}
+
+/** A cell's entry in the result of `status` fits this. */
+export interface CellProgress {
+  /** The id of the cell. */
+  id: string;
+  state: "pending" | "working" | "passing" | "failing";
+  reason?: string;
+}
+
+/** "open" shows the cell's code; the others are the commands `scaffold`, `brief`, `test`, `work`. */
+export const CELL_ACTIONS = ["work", "brief", "scaffold", "test", "open"] as const;
+export type CellAction = (typeof CELL_ACTIONS)[number];
+
+const position = z.object({ line: z.int(), character: z.int() });
+const location = z.object({
+  file: z.string(),
+  range: z.object({ start: position, end: position }),
+});
+
+export const fromGraphSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ready") }),
+  /**
+   * The location is that of the node, or of one of its findings. With `keepFocus` (a click), the
+   * keyboard stays in the graph; without (Enter), it moves to the manifest.
+   */
+  z.object({ type: z.literal("reveal"), node: z.string(), location, keepFocus: z.boolean() }),
+  /** `cell` is the id of the cell. */
+  z.object({ type: z.literal("act"), action: z.enum(CELL_ACTIONS), cell: z.string() }),
+]);
+
+export type FromGraph = z.output<typeof fromGraphSchema>;
