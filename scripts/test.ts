@@ -1,0 +1,90 @@
+// `npm test [-- suite… [Mocha's flags]]`: builds, runs the suites, and ends with one total.
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod";
+import { build, makeVsix, say, SetupError, succeeds } from "./steps.js";
+import { describeEditor, findBrowser, findCodeServer } from "./tools.js";
+
+const tallySchema = z.object({ passed: z.int(), failed: z.int() });
+type Tally = z.output<typeof tallySchema>;
+
+/** Each gets what it needs, and gives the arguments with which Node runs it. */
+const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>>([
+  ["unit", (flags) => mocha("test", ["--ignore=test/{host,browser,agents}/**", ...flags])],
+  ["host", () => ["--import", "tsx", "test/support/editor-host.ts"]],
+  [
+    "browser",
+    async (flags) => {
+      say(`Using ${describeEditor(await findCodeServer())} and ${await findBrowser()}`);
+      await makeVsix();
+      return mocha("test/browser", ["--timeout=180000", ...flags]);
+    },
+  ],
+  ["agents", (flags) => mocha("test/agents", flags)],
+]);
+/** The agents' suite installs hundreds of megabytes, so it runs only when it is named. */
+const USUAL_SUITES = ["unit", "host", "browser"];
+
+function mocha(folder: string, flags: string[]): string[] {
+  return [
+    "node_modules/mocha/bin/mocha.js",
+    `${folder}/**/*.test.ts`,
+    "--reporter=./test/support/tally-reporter.js",
+    "--forbid-only",
+    "--forbid-pending",
+    "--exit",
+    ...flags,
+  ];
+}
+
+/** A suite that breaks off, or runs no test, counts as a failure. */
+function runSuite(args: string[]): Tally {
+  const folder = mkdtempSync(join(tmpdir(), "mycelium-tally-"));
+  const file = join(folder, "tally.json");
+  const env = { ...process.env, MYCELIUM_TALLY_FILE: file };
+  const endedWell = succeeds(process.execPath, args, { env });
+  const { passed, failed } = existsSync(file)
+    ? tallySchema.parse(JSON.parse(readFileSync(file, "utf8")))
+    : { passed: 0, failed: 0 };
+  rmSync(folder, { recursive: true });
+  return { passed, failed: endedWell && passed > 0 ? failed : Math.max(failed, 1) };
+}
+
+async function orFailure(step: () => Promise<Tally>): Promise<Tally> {
+  try {
+    return await step();
+  } catch (error) {
+    console.error(error instanceof SetupError ? `\n${error.message}` : error);
+    return { passed: 0, failed: 1 };
+  }
+}
+
+async function runSuites(argv: string[]): Promise<Tally> {
+  const firstFlag = argv.findIndex((argument) => argument.startsWith("-"));
+  const named = firstFlag < 0 ? argv : argv.slice(0, firstFlag);
+  const suites = (named.length > 0 ? named : USUAL_SUITES).map((name) => {
+    const prepare = SUITES.get(name);
+    if (prepare) return { name, prepare };
+    throw new SetupError(`There is no suite "${name}". Choose: ${[...SUITES.keys()].join(", ")}.`);
+  });
+  build();
+  const total = { passed: 0, failed: 0 };
+  const lines = [];
+  for (const { name, prepare } of suites) {
+    say(`Running the ${name} suite`);
+    const startedAt = Date.now();
+    const flags = argv.slice(named.length);
+    const { passed, failed } = await orFailure(async () => runSuite(await prepare(flags)));
+    const seconds = Math.round((Date.now() - startedAt) / 1000);
+    lines.push(`${name.padEnd(8)} ${passed} of ${passed + failed} in ${seconds} s`);
+    total.passed += passed;
+    total.failed += failed;
+  }
+  console.log(`\n${lines.join("\n")}`);
+  return total;
+}
+
+const { passed, failed } = await orFailure(() => runSuites(process.argv.slice(2)));
+console.log(`\n${passed} passed, ${failed} failed`);
+process.exitCode = failed > 0 ? 1 : 0;
