@@ -14,6 +14,8 @@ import { project, REPOSITORY, scratchFolder } from "./project.js";
 
 const SUITE = join(REPOSITORY, "out/host/index.cjs");
 const LIMIT_MS = 5 * 60_000;
+const START_UP_CHATTER =
+  /connection token|Creating a socket|grace time|additional builtin extensions|Service Worker/;
 
 async function bundleSuite() {
   rmSync(join(REPOSITORY, "out/host"), { recursive: true, force: true });
@@ -25,6 +27,8 @@ async function bundleSuite() {
     bundle: true,
     platform: "node",
     mainFields: ["module", "main"],
+    // Mocha's own entry is an ES module, whose default export a CommonJS bundle would lose.
+    alias: { mocha: "mocha/lib/mocha.cjs" },
     external: ["vscode", "mocha"],
     sourcemap: "inline",
     define: { "import.meta.url": "moduleUrl" },
@@ -62,7 +66,10 @@ async function runInCodeServer(editor, folder, env) {
     const exited = new Promise((resolve) => (exit = resolve));
     setTimeout(() => exit("no end within the time limit"), LIMIT_MS).unref();
     page.on("crash", () => exit("the page crashed"));
-    await page.exposeFunction("codeAutomationLog", (_level, args) => console.log(format(...args)));
+    await page.exposeFunction("codeAutomationLog", (_level, args) => {
+      const line = format(...args);
+      if (!START_UP_CHATTER.test(line)) console.log(line);
+    });
     await page.exposeFunction("codeAutomationExit", exit);
 
     // With a file: address the host waits for ever.
