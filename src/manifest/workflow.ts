@@ -1,5 +1,6 @@
 import type { MapSchema } from "../schema/schema.js";
 import type { JsonObject, Value } from "../schema/value.js";
+import type { Problem } from "../syntax/problem.js";
 import type { Span } from "../syntax/source.js";
 import type { Predicate } from "./predicate.js";
 
@@ -29,6 +30,12 @@ export interface Workflow {
   readonly regions: ReadonlyMap<string, readonly Mention[]>;
   /** False where the text, or that of a fragment, has a syntax error: parts may be missing. */
   readonly complete: boolean;
+  /** What reading found, here and in the fragments and contracts that it uses. */
+  readonly problems: readonly Problem[];
+  /** True where a problem hides whole steps, the edges or the input: paths then prove nothing. */
+  readonly hasGaps: boolean;
+  /** Only on a fragment that is read on its own: the step where it begins. */
+  readonly entry?: string;
 }
 
 /** A name, at the place where it is written. */

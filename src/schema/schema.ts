@@ -1,3 +1,4 @@
+import type { Span } from "../syntax/source.js";
 import type { Value } from "./value.js";
 
 /** The one schema tree. Every spelling is read into it, and every use is derived from it. */
@@ -17,7 +18,14 @@ export type Schema =
   | MultiSchema
   | RefSchema
   /** Something that cannot be reasoned about, such as `:fn`. At run time it accepts any value. */
-  | { readonly kind: "opaque"; readonly text: string };
+  | OpaqueSchema;
+
+export interface OpaqueSchema {
+  readonly kind: "opaque";
+  readonly text: string;
+  /** True where the text is no schema. That has its finding, so nothing more is said of it. */
+  readonly faulty?: boolean;
+}
 
 /** Inclusive bounds on a length or a count. */
 export interface Size {
@@ -48,6 +56,8 @@ export interface Entry {
   readonly optional: boolean;
   readonly schema: Schema;
   readonly doc?: string;
+  /** Of the key. No part of the contract: compare and hash schemas by `printSchema`. */
+  readonly span?: Span;
 }
 
 /** A union of maps, told apart by the value under one key. */

@@ -1,0 +1,162 @@
+import { LIMITS } from "../syntax/limits.js";
+import { readDefinition } from "./definitions.js";
+import type { Definition, Document } from "./document.js";
+import { Documents } from "./documents.js";
+import type { ManifestFiles } from "./files.js";
+import type { Library } from "./library.js";
+import { readFragmentAlone, readWorkflow } from "./read-workflow.js";
+import type { Cell, Workflow } from "./workflow.js";
+
+/** A workflow, with all that was consulted to read it and the workflows inside it. */
+interface Reading {
+  readonly workflow: Workflow;
+  readonly files: ReadonlySet<string>;
+  readonly ids: ReadonlySet<string>;
+  readonly depth: number;
+}
+
+/** Stands among a reading's ids where it looked at all of them. */
+const EVERY_ID = "";
+
+/** A project's manifests, each read when first asked for and kept until what it rests on changes. */
+export class Catalog {
+  private readonly documents: Documents;
+  private readonly readings = new Map<string, Reading>();
+  /** Forgotten files, whose new ids are not known until they are read again. */
+  private readonly changed = new Set<string>();
+  private nesting = 0;
+
+  constructor(files: ManifestFiles) {
+    this.documents = new Documents(files);
+  }
+
+  workflows(): readonly Workflow[] {
+    return this.documents.listed("workflows").flatMap((file) => this.workflowIn(file) ?? []);
+  }
+
+  /** Undefined where the file is missing or holds no workflow. It may lie outside workflows/. */
+  workflowIn(file: string): Workflow | undefined {
+    const document = this.documentIn(file);
+    return document?.kind === "workflows" ? this.read(document).workflow : undefined;
+  }
+
+  /** The fragment in this file, read on its own: every exit leads to `:error`. */
+  fragmentIn(file: string): Workflow | undefined {
+    const document = this.documentIn(file);
+    return document?.kind === "fragments" ? this.read(document).workflow : undefined;
+  }
+
+  /** The cells in contracts/. */
+  contracts(): readonly Cell[] {
+    return this.documents
+      .listed("contracts")
+      .flatMap((file) => this.documentIn(file)?.definitions ?? [])
+      .flatMap((definition) => readDefinition(definition).cell ?? []);
+  }
+
+  /** Every file in workflows/, fragments/ and contracts/. */
+  manifests(): readonly string[] {
+    return this.documents.all();
+  }
+
+  documentIn(file: string): Document | undefined {
+    return this.documents.get(file);
+  }
+
+  /** Every place that gives this cell a schema, those in contracts/ first. */
+  definitionsOf(id: string): readonly Definition[] {
+    return this.documents.index().cells.get(id) ?? [];
+  }
+
+  workflowsWithId(id: string): readonly Document[] {
+    return this.documents.index().workflows.get(id) ?? [];
+  }
+
+  /** The file changed, appeared or went. Only what depends on it is dropped. */
+  forget(file: string): void {
+    this.dropReadersOf(file, this.documents.forget(file));
+    this.changed.add(file);
+  }
+
+  private dropReadersOf(file: string, document: Document | undefined): void {
+    const defined = document ? [document, ...document.definitions].map(({ id }) => id.name) : [];
+    for (const [reader, { files, ids }] of this.readings) {
+      const usesId = ids.size > 0 && (ids.has(EVERY_ID) || defined.some((id) => ids.has(id)));
+      if (usesId || files.has(file)) this.readings.delete(reader);
+    }
+  }
+
+  private read(document: Document): Reading {
+    for (const file of this.changed) this.dropReadersOf(file, this.documents.get(file));
+    this.changed.clear();
+    const { file } = document.source;
+    const known = this.readings.get(file);
+    if (known) return known;
+
+    const needs = { files: new Set([file]), ids: new Set<string>(), depth: 0 };
+    const read = document.kind === "fragments" ? readFragmentAlone : readWorkflow;
+    this.nesting++;
+    try {
+      const workflow = read(document, this.libraryFor(document, needs));
+      const reading = { workflow, ...needs };
+      this.readings.set(file, reading);
+      return reading;
+    } finally {
+      this.nesting--;
+    }
+  }
+
+  private libraryFor(reader: Document, needs: Needs): Library {
+    return {
+      fragment: (ref) => {
+        const file = this.documents.fileOfRef(ref);
+        if (file !== undefined) needs.files.add(file);
+        return file === undefined ? undefined : this.documents.get(file);
+      },
+      definitionsOf: (id) => {
+        needs.ids.add(id);
+        const listed = this.definitionsOf(id);
+        return listed.length > 0 ? listed : reader.definitions.filter((it) => it.id.name === id);
+      },
+      workflowWithId: (id) => {
+        needs.ids.add(id);
+        const child =
+          id === reader.id.name && reader.kind === "workflows"
+            ? reader
+            : this.workflowsWithId(id)[0];
+        return child && this.readChild(child, reader, needs);
+      },
+      ids: () => {
+        needs.ids.add(EVERY_ID);
+        const { cells, workflows } = this.documents.index();
+        return [...cells.keys(), ...workflows.keys()];
+      },
+    };
+  }
+
+  private readChild(
+    child: Document,
+    parent: Document,
+    needs: Needs,
+  ): ReturnType<Library["workflowWithId"]> {
+    if (this.documents.workflowsWithin(child).has(parent)) {
+      needs.ids.add(EVERY_ID);
+      return "contains-itself";
+    }
+    const reading = this.nesting > LIMITS.nestedWorkflows ? undefined : this.read(child);
+    if (!reading || reading.depth >= LIMITS.nestedWorkflows) {
+      needs.ids.add(EVERY_ID);
+      return "too-deep";
+    }
+    for (const file of reading.files) needs.files.add(file);
+    for (const id of reading.ids) needs.ids.add(id);
+    needs.depth = Math.max(needs.depth, reading.depth + 1);
+    return reading.workflow;
+  }
+}
+
+interface Needs {
+  readonly files: Set<string>;
+  readonly ids: Set<string>;
+  depth: number;
+}

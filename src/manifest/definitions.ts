@@ -1,0 +1,96 @@
+import type { Scope } from "../schema/malli/registry.js";
+import { printSchema } from "../schema/print.js";
+import { entriesOf, fieldOf, type Form, nameOf } from "../syntax/form.js";
+import type { Problem } from "../syntax/problem.js";
+import type { Definition } from "./document.js";
+import { readFields } from "./fields.js";
+import { CELL_KEYS, type CellFields, readCell } from "./read-cell.js";
+import { scopeOf } from "./read-contract.js";
+import type { Cell, Mention } from "./workflow.js";
+
+export interface DefinedCell {
+  readonly cell?: Cell;
+  readonly fields: CellFields;
+  readonly problems: readonly Problem[];
+}
+
+/** Reads a cell where it is defined, for a use elsewhere that has these edge labels. */
+export function readDefinition(
+  definition: Definition,
+  labels: readonly string[] = [],
+): DefinedCell {
+  const { id, form, graph, name } = definition;
+  const around = graph && surroundingsOf(graph, definition.document.root);
+  const problems: Problem[] = [...(around?.problems ?? [])];
+  const report = (problem: Problem): void => void problems.push(problem);
+  const fields = readFields(form, CELL_KEYS, report);
+  const allLabels = (): string[] => [...labels, ...(around?.labels.get(name) ?? [])];
+  const cell = readCell(id, fields, allLabels, { names: around?.names ?? new Map(), report });
+  return { cell, fields, problems };
+}
+
+interface Surroundings {
+  readonly names: Scope["names"];
+  readonly labels: ReadonlyMap<string | undefined, readonly string[]>;
+  readonly problems: readonly Problem[];
+}
+
+const surroundings = new WeakMap<Form, Surroundings>();
+
+function surroundingsOf(graph: Form, root: Form | undefined): Surroundings {
+  const known = surroundings.get(graph);
+  if (known) return known;
+  const problems: Problem[] = [];
+  const report = (problem: Problem): void => void problems.push(problem);
+  const outer = graph === root ? undefined : scopeOf(fieldOf(root, "schemas"), report);
+  const { names } = scopeOf(fieldOf(graph, "schemas"), report, outer);
+  const labels = new Map(
+    entriesOf(fieldOf(graph, "edges")).map(({ key, value }) => {
+      return [nameOf(key), entriesOf(value).flatMap((edge) => nameOf(edge.key) ?? [])] as const;
+    }),
+  );
+  surroundings.set(graph, { names, labels, problems });
+  return { names, labels, problems };
+}
+
+const PARTS = ["input", "output", "resume", "requires", "transitions", "doc"] as const;
+export type ContractPart = (typeof PARTS)[number];
+
+const printed = new WeakMap<Definition, Record<ContractPart, string> | undefined>();
+
+/** The parts in which two definitions of one id disagree. */
+export function differingParts(a: Definition, b: Definition): ContractPart[] {
+  const [first, second] = [printedParts(a), printedParts(b)];
+  return first && second ? PARTS.filter((part) => first[part] !== second[part]) : [];
+}
+
+function printedParts(definition: Definition): Record<ContractPart, string> | undefined {
+  if (!printed.has(definition)) {
+    const { cell } = readDefinition(definition);
+    printed.set(definition, cell && definition.document.complete ? print(cell) : undefined);
+  }
+  return printed.get(definition);
+}
+
+function print({
+  input,
+  output,
+  resume,
+  requires,
+  transitions,
+  doc,
+}: Cell): Record<ContractPart, string> {
+  const names = (mentions: readonly Mention[]): string[] => mentions.map(({ name }) => name);
+  const outputs =
+    output.kind === "single"
+      ? [printSchema(output.schema)]
+      : [...output.schemas].map(([label, schema]) => `${label} ${printSchema(schema)}`);
+  return {
+    input: printSchema(input),
+    output: outputs.sort().join(),
+    resume: resume ? printSchema(resume) : "",
+    requires: names(requires).sort().join(),
+    transitions: names(transitions).sort().join(),
+    doc,
+  };
+}

@@ -1,0 +1,93 @@
+import { readEdn } from "../syntax/edn/read.js";
+import { entriesOf, fieldOf, type Form, itemsOf, nameOf, type Tree } from "../syntax/form.js";
+import type { Source, Span } from "../syntax/source.js";
+import type { ManifestKind } from "./files.js";
+import type { Mention } from "./workflow.js";
+
+/** One file as forms, with what other files may look up in it. */
+export interface Document extends Tree {
+  readonly source: Source;
+  /** Absent where the file is not a manifest. */
+  readonly kind?: ManifestKind;
+  /** A workflow's id: as given, else the file's name. */
+  readonly id: Mention;
+  /** The cells that have a schema of their own here. */
+  readonly definitions: readonly Definition[];
+  /** The ids that stand for a cell or a workflow defined elsewhere. */
+  readonly references: readonly string[];
+}
+
+export interface Definition {
+  readonly id: Mention;
+  readonly form: Form;
+  readonly document: Document;
+  /** The workflow or fragment around the cell, and its name there. Absent in a contract file. */
+  readonly graph?: Form;
+  readonly name?: string;
+}
+
+/** `folder` is the kind that the file's place suggests. */
+export function readDocument(source: Source, folder: ManifestKind | undefined): Document {
+  const tree = withRoot(readEdn(source), source);
+  const kind = kindOf(tree, folder);
+  const definitions: Definition[] = [];
+  const references: string[] = [];
+  const id = idIn(tree.root) ?? { name: stemOf(source.file), span: startOf(source) };
+  const document = { ...tree, source, kind, id, definitions, references };
+
+  const add = (form: Form, graph?: Form, name?: string): void => {
+    const cellId = idIn(form);
+    const reference = cellId?.name ?? nameOf(form);
+    const hasSchema = fieldOf(form, "schema")?.kind === "map" || !graph;
+    if (cellId && hasSchema) definitions.push({ id: cellId, form, document, graph, name });
+    else if (reference !== undefined) references.push(reference);
+  };
+  if (kind === "contracts") for (const form of cellsOfContractFile(tree.root)) add(form);
+  else if (kind) {
+    const inline = entriesOf(fieldOf(tree.root, "fragments")).map((it) =>
+      fieldOf(it.value, "fragment"),
+    );
+    for (const graph of [tree.root, ...inline]) {
+      for (const { key, value } of entriesOf(fieldOf(graph, "cells")))
+        add(value, graph, nameOf(key));
+    }
+  }
+  return document;
+}
+
+export function cellsOfContractFile(root: Form | undefined): readonly Form[] {
+  return itemsOf(root) ?? (root ? [root] : []);
+}
+
+function withRoot(tree: Tree, source: Source): Tree {
+  if (tree.root || !tree.complete) return tree;
+  const message = "This file is empty. A workflow starts like this: {:cells {:start …}}.";
+  return { complete: false, problems: [{ code: "syntax", span: startOf(source), message }] };
+}
+
+const TELLING_KEYS = ["id", "doc", "cells", "edges", "pipeline", "fragments", "entry", "exits"];
+
+function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind | undefined {
+  const has = (key: string): boolean => fieldOf(root, key) !== undefined;
+  const isForeign = complete && entriesOf(root).length > 0 && !TELLING_KEYS.some(has);
+  if (isForeign) return undefined;
+  if (has("entry") && has("cells")) return "fragments";
+  if (folder) return folder;
+  if (has("cells") || (has("fragments") && has("id"))) return "workflows";
+  const first = itemsOf(root)?.[0];
+  return fieldOf(first, "id") && fieldOf(first, "schema") ? "contracts" : undefined;
+}
+
+function idIn(form: Form | undefined): Mention | undefined {
+  const span = fieldOf(form, "id");
+  const name = nameOf(span);
+  return span && name ? { name, span } : undefined;
+}
+
+function stemOf(file: string): string {
+  return file.slice(file.lastIndexOf("/") + 1).replace(/\.[^.]*$/, "");
+}
+
+function startOf(source: Source): Span {
+  return { source, start: 0, end: Math.min(1, source.text.length) };
+}

@@ -1,0 +1,98 @@
+import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
+import { type Definition, type Document, readDocument } from "./document.js";
+import type { ManifestFiles, ManifestKind } from "./files.js";
+
+const KINDS = ["contracts", "workflows", "fragments"] as const;
+
+/** What each id stands for, across the project. */
+export interface Index {
+  readonly cells: ReadonlyMap<string, readonly Definition[]>;
+  readonly workflows: ReadonlyMap<string, readonly Document[]>;
+}
+
+/** A project's files as forms. Each is parsed once, until it is forgotten. */
+export class Documents {
+  private readonly parsed = new Map<string, Document | undefined>();
+  private folders?: Map<string, ManifestKind>;
+  private ids?: Index;
+
+  constructor(private readonly files: ManifestFiles) {}
+
+  get(file: string): Document | undefined {
+    if (!this.parsed.has(file)) {
+      const text = this.files.read(file);
+      const folder = this.listing().get(file);
+      this.parsed.set(file, text === undefined ? undefined : readDocument({ file, text }, folder));
+    }
+    return this.parsed.get(file);
+  }
+
+  /** Gives what the file held, if it was ever read. */
+  forget(file: string): Document | undefined {
+    const document = this.parsed.get(file);
+    this.parsed.delete(file);
+    this.folders = this.ids = undefined;
+    return document;
+  }
+
+  all(): string[] {
+    return [...this.listing().keys()];
+  }
+
+  listed(kind: ManifestKind): string[] {
+    return this.all().filter((file) => this.listing().get(file) === kind);
+  }
+
+  index(): Index {
+    if (this.ids) return this.ids;
+    const cells = new Map<string, Definition[]>();
+    const workflows = new Map<string, Document[]>();
+    for (const document of this.all().flatMap((file) => this.get(file) ?? [])) {
+      if (document.kind === "workflows") append(workflows, document.id.name, document);
+      for (const definition of document.definitions) append(cells, definition.id.name, definition);
+    }
+    return (this.ids = { cells, workflows });
+  }
+
+  /** The file that a fragment's `:ref` names; undefined where it leads out of the project. */
+  fileOfRef(ref: string): string | undefined {
+    if (/^([a-z]:)?[/\\]|\0/i.test(ref)) return undefined;
+    const parts: string[] = [];
+    for (const part of `${this.files.base}/${ref}`.split(/[/\\]/)) {
+      if (part === ".." && parts.pop() === undefined) return undefined;
+      if (!["", ".", ".."].includes(part)) parts.push(part);
+    }
+    return parts.join("/");
+  }
+
+  /** This workflow, and all the workflows and fragments that it uses at any depth. */
+  workflowsWithin(outermost: Document): Set<Document> {
+    const { cells, workflows } = this.index();
+    const reached = new Set([outermost]);
+    for (const { references, root } of reached) {
+      for (const id of references) {
+        const isContract = cells.get(id)?.some(({ graph }) => !graph);
+        const [child] = isContract ? [] : (workflows.get(id) ?? []);
+        if (child) reached.add(child);
+      }
+      for (const { value } of entriesOf(fieldOf(root, "fragments"))) {
+        const file = this.fileOfRef(nameOf(fieldOf(value, "ref")) ?? "/");
+        const fragment = file === undefined ? undefined : this.get(file);
+        if (fragment) reached.add(fragment);
+      }
+    }
+    return reached;
+  }
+
+  private listing(): Map<string, ManifestKind> {
+    return (this.folders ??= new Map(
+      KINDS.flatMap((kind) => this.files.list(kind).map((file) => [file, kind] as const)),
+    ));
+  }
+}
+
+function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}

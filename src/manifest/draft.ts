@@ -1,0 +1,104 @@
+import type { Scope } from "../schema/malli/registry.js";
+import type { Form } from "../syntax/form.js";
+import { didYouMean, nearMiss } from "../syntax/near-miss.js";
+import type { Problem, Report } from "../syntax/problem.js";
+import type { Fields } from "./fields.js";
+import {
+  type Dispatch,
+  type Edge,
+  isEnding,
+  type JoinStep,
+  type Mention,
+  type Resilience,
+  type Transforms,
+} from "./workflow.js";
+
+export const GRAPH_KEYS = [
+  "id",
+  "doc",
+  "cells",
+  "edges",
+  "dispatches",
+  "schemas",
+  "joins",
+  "timeouts",
+  "error-groups",
+  "resilience",
+  "transforms",
+] as const;
+
+/** A workflow's own part of the graph, or that of one fragment in it. */
+export interface Section {
+  readonly fields: Fields<(typeof GRAPH_KEYS)[number]>;
+  readonly scope: Scope;
+  readonly fragment?: string;
+  /** What a name written in this section is called in the workflow. */
+  readonly rename: <Named extends Mention>(mention: Named) => Named;
+}
+
+/** A step while its parts are gathered from the tables of the manifest. */
+export interface Draft extends Mention {
+  readonly section: Section;
+  /** What stands under `:cells`. */
+  readonly form?: Form;
+  join?: Pick<JoinStep, "members" | "strategy" | "mergeFunction" | "isGroup">;
+  edges: Edge[];
+  dispatches: Dispatch[];
+  onError?: Mention;
+  timeoutMs?: number;
+  resilience?: Resilience;
+  transforms?: Transforms;
+  /** True where a part is unreadable, so that nothing can be assumed of the step. */
+  isBroken: boolean;
+}
+
+/** Looking for a near miss among very many names, very many times, would take minutes. */
+const MOST_SUGGESTIONS = 50;
+
+/** The steps of a workflow that is being read. */
+export class Drafts {
+  readonly byName = new Map<string, Draft>();
+  /** True once a fragment is missing: any unknown name may be one of its cells. */
+  hasGaps = false;
+  private suggestions = 0;
+
+  constructor(private readonly report: Report) {}
+
+  declare({ name, span }: Mention, section: Section, form?: Form): Draft | undefined {
+    const first = this.byName.get(name);
+    if (first || isEnding(name)) {
+      const use = first ? "names another step of this workflow" : "is an ending";
+      const related = first && [{ span: first.span, message: "The other is here." }];
+      const message = `:${name} already ${use}. Give this one another name.`;
+      this.report({ code: "duplicate-name", span, message, related, cell: name });
+      return undefined;
+    }
+    const draft = { name, span, section, form, edges: [], dispatches: [], isBroken: false };
+    this.byName.set(name, draft);
+    return draft;
+  }
+
+  /** The step with this name. An unknown name is reported, and its near miss stands in for it. */
+  find({ name, span }: Mention): Draft | undefined {
+    const draft = this.byName.get(name);
+    if (draft || this.hasGaps) return draft;
+    const meant =
+      this.suggestions++ < MOST_SUGGESTIONS ? nearMiss(name, this.byName.keys()) : undefined;
+    const message = `There is no cell or join named :${name}.${didYouMean(meant)}`;
+    this.report({ code: "unknown-cell", span, message, cell: name });
+    return meant === undefined ? undefined : this.byName.get(meant);
+  }
+
+  /** The mentions that name steps. */
+  known(mentions: readonly Mention[]): Mention[] {
+    return mentions.flatMap((mention) => {
+      const draft = this.find(mention);
+      return draft ? { name: draft.name, span: mention.span } : [];
+    });
+  }
+}
+
+/** The same report, with each problem laid at this step's door. */
+export function reportAt(cell: string, report: Report): Report {
+  return (problem: Problem) => report({ cell, ...problem });
+}

@@ -1,0 +1,114 @@
+import { excerptOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js";
+import { didYouMean, nearMiss } from "../syntax/near-miss.js";
+import type { Report } from "../syntax/problem.js";
+import type { Mention } from "./workflow.js";
+
+// Each reader here takes nil for "not given", and reports a form of the wrong shape.
+
+export type Fields<Key extends string> = Partial<Record<Key, Form>>;
+
+/** A map's values by key. A misspelt key is read as the one meant, so no other finding follows. */
+export function readFields<Key extends string>(
+  form: Form | undefined,
+  keys: readonly Key[],
+  report: Report,
+): Fields<Key> {
+  const fields: Fields<Key> = {};
+  const isKey = (name?: string): name is Key => keys.includes(name as Key);
+  const pairs = readTable(form, report);
+  for (const { name, span, value } of pairs) {
+    if (isKey(name)) {
+      if (value.kind !== "nil") fields[name] = value;
+      continue;
+    }
+    // A key with a namespace belongs to some other tool.
+    if (name.includes("/")) continue;
+    const unused = keys.filter((key) => !pairs.some((pair) => pair.name === key));
+    const meant = nearMiss(name, unused);
+    const advice = didYouMean(meant) || ` The keys here are :${keys.join(", :")}.`;
+    const code = meant === undefined ? "unknown-key" : "misspelt-key";
+    report({ code, span, message: `:${name} means nothing here.${advice}` });
+    if (isKey(meant) && value.kind !== "nil") fields[meant] = value;
+  }
+  return fields;
+}
+
+export interface Row extends Mention {
+  readonly value: Form;
+}
+
+/** A map from names to forms. */
+export function readTable(form: Form | undefined, report: Report): Row[] {
+  if (!isGiven(form)) return [];
+  if (form.kind !== "map") return refuse(form, "a map", report) ?? [];
+  const rows: Row[] = [];
+  for (const { key, value } of form.entries) {
+    const name = nameOf(key) ?? refuse(key, "a keyword", report);
+    if (name !== undefined) rows.push({ name, span: key, value });
+  }
+  return rows;
+}
+
+export function readList(form: Form | undefined, report: Report): readonly Form[] {
+  return (isGiven(form) ? (itemsOf(form) ?? refuse(form, "a vector", report)) : []) ?? [];
+}
+
+export function readMention(form: Form | undefined, report: Report): Mention | undefined {
+  if (!isGiven(form)) return undefined;
+  const name = nameOf(form);
+  return name ? { name, span: form } : refuse(form, "a name", report);
+}
+
+export function readMentions(form: Form | undefined, report: Report): Mention[] {
+  return readList(form, report).flatMap((item) => readMention(item, report) ?? []);
+}
+
+/** The application supplies functions by name. One written in place is known by its text. */
+export function readFunction(form: Form | undefined): Mention | undefined {
+  return isGiven(form) ? { name: nameOf(form) ?? textOf(form), span: form } : undefined;
+}
+
+export function readString(form: Form | undefined, report: Report): string | undefined {
+  if (!isGiven(form)) return undefined;
+  return form.kind === "string" ? form.value : refuse(form, "a string", report);
+}
+
+export function readAmount(form: Form | undefined, report: Report, least = 0): number | undefined {
+  if (!isGiven(form)) return undefined;
+  const isNumber = form.kind === "int" || form.kind === "double";
+  if (isNumber && form.value >= least && Number.isFinite(form.value)) return form.value;
+  return refuse(form, `a number, ${least} or more`, report);
+}
+
+export function readChoice<Choice extends string>(
+  form: Form | undefined,
+  choices: readonly Choice[],
+  report: Report,
+): Choice | undefined {
+  if (!isGiven(form)) return undefined;
+  const choice = choices.find((name) => name === nameOf(form));
+  return choice ?? refuse(form, `one of :${choices.join(", :")}`, report);
+}
+
+/** Reports a key that the map must have, and lacks. */
+export function need<Key extends string>(
+  form: Form,
+  fields: Fields<Key>,
+  key: Key,
+  report: Report,
+): Form | undefined {
+  if (!fields[key] && (form.kind === "map" || form.kind === "nil")) {
+    const span = { source: form.source, start: form.start, end: form.start + 1 };
+    report({ code: "bad-value", span, message: `This needs :${key}.` });
+  }
+  return fields[key];
+}
+
+export function refuse(form: Form, expected: string, report: Report): undefined {
+  const message = `Expected ${expected}, but found ${excerptOf(form)}.`;
+  report({ code: "bad-value", span: form, message });
+}
+
+function isGiven(form: Form | undefined): form is Form {
+  return form !== undefined && form.kind !== "nil";
+}

@@ -1,0 +1,82 @@
+import type { Scope } from "../schema/malli/registry.js";
+import { valueOf } from "../schema/read-value.js";
+import type { Form } from "../syntax/form.js";
+import type { Report } from "../syntax/problem.js";
+import {
+  type Fields,
+  readFields,
+  readList,
+  readMention,
+  readMentions,
+  readString,
+} from "./fields.js";
+import { readKeys, readOutput } from "./read-contract.js";
+import type { Cell, Example, Mention } from "./workflow.js";
+
+export const CELL_KEYS = [
+  "id",
+  "doc",
+  "schema",
+  "requires",
+  "transitions",
+  "on-error",
+  "params",
+  "async?",
+  "examples",
+  "uses",
+  "context",
+  "resume",
+] as const;
+
+export type CellFields = Fields<(typeof CELL_KEYS)[number]>;
+
+/** Undefined where the schemas are too broken to say what the cell reads and adds. */
+export function readCell(
+  id: Mention,
+  fields: CellFields,
+  edgeLabels: () => readonly string[],
+  scope: Scope,
+): Cell | undefined {
+  const { report } = scope;
+  const transitions = readMentions(fields.transitions, report);
+  const labels = (): string[] => [...edgeLabels(), ...transitions.map(({ name }) => name)];
+  const schema = readFields(fields.schema, ["input", "output"], report);
+  const input = readKeys(schema.input, scope);
+  const output = readOutput(schema.output, labels, scope);
+  const resume = fields.resume && readKeys(fields.resume, scope);
+  const doc = readString(fields.doc, report) ?? "";
+  const requires = readMentions(fields.requires, report);
+  const examples = readExamples(fields.examples, report);
+  const uses = readMentions(fields.uses, report);
+  const context = readMentions(fields.context, report);
+  const isMap = !fields.schema || fields.schema.kind === "map";
+  if (!input || !output || !isMap || (fields.resume && !resume)) return undefined;
+  const { name, span } = id;
+  return {
+    id: name,
+    span,
+    doc,
+    input,
+    output,
+    requires,
+    transitions,
+    examples,
+    uses,
+    context,
+    resume,
+  };
+}
+
+export function readExamples(form: Form | undefined, report: Report): Example[] {
+  return readList(form, report).flatMap((span) => {
+    const fields = readFields(span, ["input", "output", "transition", "fixture", "doc"], report);
+    if (span.kind !== "map") return [];
+    return {
+      span,
+      input: fields.input ? valueOf(fields.input) : { kind: "map", entries: [] },
+      output: fields.output && valueOf(fields.output),
+      transition: readMention(fields.transition, report)?.name,
+      fixture: readMention(fields.fixture, report)?.name,
+    };
+  });
+}

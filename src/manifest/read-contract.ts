@@ -1,0 +1,69 @@
+import { readMalli } from "../schema/malli/read.js";
+import { type Scope, withDefinitions } from "../schema/malli/registry.js";
+import { isFaulty, resolved } from "../schema/parts.js";
+import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
+import { flattenToMap } from "../schema/top-level.js";
+import { excerptOf, type Form, nameOf } from "../syntax/form.js";
+import type { Report } from "../syntax/problem.js";
+import { readTable, refuse } from "./fields.js";
+import type { Output } from "./workflow.js";
+
+/** The scope of a manifest with these `:schemas`. */
+export function scopeOf(schemas: Form | undefined, report: Report, outer?: Scope): Scope {
+  readTable(schemas, report);
+  return withDefinitions({ names: outer?.names ?? new Map(), report }, schemas, readMalli);
+}
+
+/** A schema of the data map's keys. Undefined where it is too broken to say which they are. */
+export function readKeys(form: Form | undefined, scope: Scope): MapSchema | undefined {
+  if (!form || form.kind === "nil") return EMPTY_MAP;
+  const schema = resolved(readMalli(form, scope));
+  if (schema.kind === "map") return schema;
+  if (isFaulty(schema)) return undefined;
+  const keys = flattenToMap(schema);
+  if (!keys) {
+    const message = `A contract is a map of keys, such as {:total :int}, and ${excerptOf(form)} is not.`;
+    scope.report({ code: "bad-schema", span: form, message });
+  } else if (schema.kind !== "any") {
+    const message =
+      "A contract is checked key by key, so only the keys that this schema names count, and no " +
+      "rule between them. Put the schema under one key, or use :per-transition.";
+    scope.report({ code: "loose-schema", span: form, message });
+  }
+  return keys;
+}
+
+/** `labels` are the cell's edge labels and transitions, which tell the older spelling apart. */
+export function readOutput(
+  form: Form | undefined,
+  labels: () => readonly string[],
+  scope: Scope,
+): Output | undefined {
+  if (form?.kind === "vector" && nameOf(form.items[0]) === "per-transition") {
+    const [, table, extra] = form.items;
+    if (table?.kind === "map" && !extra) return perTransition(table, scope);
+    return refuse(form, "[:per-transition {label schema}]", scope.report);
+  }
+  const schema = readKeys(form, scope);
+  if (!schema) return undefined;
+  if (form?.kind !== "map" || schema.entries.length === 0) return { kind: "single", schema };
+  const schemas = new Map<string, MapSchema>();
+  for (const entry of schema.entries) {
+    const value = resolved(entry.schema);
+    if (!labels().includes(entry.key)) return { kind: "single", schema };
+    if (isFaulty(value)) return undefined;
+    if (value.kind !== "map") return { kind: "single", schema };
+    schemas.set(entry.key, value);
+  }
+  return { kind: "per-transition", schemas };
+}
+
+function perTransition(table: Form, scope: Scope): Output | undefined {
+  const rows = readTable(table, scope.report);
+  const schemas = new Map<string, MapSchema>();
+  for (const { name, value } of rows) {
+    const schema = readKeys(value, scope);
+    if (schema) schemas.set(name, schema);
+  }
+  return schemas.size === rows.length ? { kind: "per-transition", schemas } : undefined;
+}

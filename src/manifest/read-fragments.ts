@@ -1,0 +1,112 @@
+import type { Scope } from "../schema/malli/registry.js";
+import type { Form } from "../syntax/form.js";
+import { didYouMean, nearMiss } from "../syntax/near-miss.js";
+import type { Report } from "../syntax/problem.js";
+import { GRAPH_KEYS, type Section } from "./draft.js";
+import {
+  need,
+  readFields,
+  readMention,
+  readMentions,
+  readString,
+  readTable,
+  type Row,
+} from "./fields.js";
+import type { Library } from "./library.js";
+import { scopeOf } from "./read-contract.js";
+import type { Mention } from "./workflow.js";
+
+const EXIT_PREFIX = "_exit/";
+const FRAGMENT_KEYS = [...GRAPH_KEYS, "entry", "exits"] as const;
+
+/** How a host joins a fragment to itself. */
+interface Wiring {
+  readonly name: string;
+  readonly as?: Mention;
+  /** Where each exit leads. Absent where the fragment is read on its own. */
+  readonly exits?: { readonly use: Mention; readonly rows: readonly Row[] };
+}
+
+/** What stands under the host's `:fragments`. With no section, `as` is all that is known of it. */
+export function readFragmentUse(
+  row: Row,
+  host: Scope,
+  library: Library,
+): { section?: Section; as?: Mention } {
+  const { report } = host;
+  const fields = readFields(row.value, ["ref", "fragment", "as", "exits", "doc"], report);
+  const as = readMention(fields.as, report);
+  const wiring = { name: row.name, as, exits: { use: row, rows: readTable(fields.exits, report) } };
+  if (fields.fragment) return { as, section: readFragment(fields.fragment, wiring, report, host) };
+  const span = need(row.value, fields, "ref", report);
+  const ref = readString(span, report);
+  if (!span || ref === undefined) return { as };
+  const document = library.fragment(ref);
+  if (!document) {
+    const message = `There is no file ${ref}. A :ref starts from the folder that holds workflows/.`;
+    report({ code: "bad-fragment", span, message });
+  }
+  document?.problems.forEach(report);
+  return { as, section: document?.root && readFragment(document.root, wiring, report) };
+}
+
+export function readFragment(
+  form: Form,
+  wiring: Wiring,
+  report: Report,
+  host?: Scope,
+): Section | undefined {
+  const fields = readFields(form, FRAGMENT_KEYS, report);
+  const entry = readMention(need(form, fields, "entry", report), report);
+  if (!entry) return undefined;
+  const steps = [fields.cells, fields.joins, fields.edges].flatMap((it) => readTable(it, report));
+  const names = steps.map(({ name }) => name);
+  if (!names.includes(entry.name)) {
+    const advice = didYouMean(nearMiss(entry.name, names));
+    const message = `The entry :${entry.name} is not a cell of this fragment.${advice}`;
+    report({ code: "bad-fragment", span: entry.span, message });
+    return undefined;
+  }
+  const declared = readMentions(fields.exits, report);
+  const targets = targetsOfExits(declared, wiring, report);
+  const rename = <Named extends Mention>(mention: Named): Named => {
+    if (mention.name === entry.name) return { ...mention, name: wiring.as?.name ?? entry.name };
+    if (!mention.name.startsWith(EXIT_PREFIX)) return mention;
+    const exit = mention.name.slice(EXIT_PREFIX.length);
+    if (targets.has(exit)) return { ...mention, name: "error", ...targets.get(exit) };
+    const meant = nearMiss(exit, targets.keys());
+    const advice = didYouMean(meant && EXIT_PREFIX + meant);
+    const message = `:${exit} is not among this fragment's :exits.${advice}`;
+    report({ code: "bad-fragment", span: mention.span, message });
+    return { ...mention, name: "error", ...targets.get(meant ?? "") };
+  };
+  return { fields, scope: scopeOf(fields.schemas, report, host), fragment: wiring.name, rename };
+}
+
+function targetsOfExits(
+  declared: readonly Mention[],
+  { exits }: Wiring,
+  report: Report,
+): Map<string, Mention | undefined> {
+  const targets = new Map<string, Mention | undefined>(
+    declared.map(({ name }) => [name, undefined]),
+  );
+  if (!exits) return targets;
+  const unwired = new Set(targets.keys());
+  for (const { name } of exits.rows) unwired.delete(name);
+  for (const { name, span, value } of exits.rows) {
+    const exit = targets.has(name) || declared.length === 0 ? name : nearMiss(name, unwired);
+    if (exit !== name) {
+      const message = `The fragment has no exit :${name}.${didYouMean(exit)}`;
+      report({ code: "bad-fragment", span, message });
+    }
+    if (exit === undefined) continue;
+    unwired.delete(exit);
+    targets.set(exit, readMention(value, report));
+  }
+  if (unwired.size > 0) {
+    const message = `Under :exits, say where the fragment goes on :${[...unwired].join(", :")}.`;
+    report({ code: "bad-fragment", span: exits.use.span, message });
+  }
+  return targets;
+}

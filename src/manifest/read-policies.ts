@@ -1,0 +1,119 @@
+import type { Scope } from "../schema/malli/registry.js";
+import { fieldOf, type Form } from "../syntax/form.js";
+import type { Report } from "../syntax/problem.js";
+import { type Draft, type Drafts, reportAt, type Section } from "./draft.js";
+import {
+  need,
+  readAmount,
+  readFields,
+  readFunction,
+  readMention,
+  readMentions,
+  readTable,
+} from "./fields.js";
+import { readKeys } from "./read-contract.js";
+import type { Resilience, Transform } from "./workflow.js";
+
+/** Time-outs, resilience, transforms and error groups. */
+export function readPolicies(section: Section, drafts: Drafts): void {
+  const { fields, rename, scope } = section;
+  const forEachStep = (table: Form | undefined, read: StepReader): void => {
+    for (const row of readTable(table, scope.report)) {
+      const draft = drafts.find(rename(row));
+      if (draft) read(row.value, draft, reportAt(draft.name, scope.report));
+    }
+  };
+  forEachStep(fields.timeouts, (form, draft, report) => {
+    draft.timeoutMs = readAmount(form, report, 1);
+    draft.isBroken ||= draft.timeoutMs === undefined && form.kind !== "nil";
+  });
+  forEachStep(fields.resilience, (form, draft, report) => {
+    draft.resilience = readResilience(form, report);
+  });
+  forEachStep(fields.transforms, (form, draft, report) => {
+    readTransforms(form, draft, { names: scope.names, report });
+  });
+  for (const { value } of readTable(fields["error-groups"], scope.report)) {
+    readErrorGroup(value, section, drafts);
+  }
+}
+
+type StepReader = (form: Form, draft: Draft, report: Report) => void;
+
+function readErrorGroup(form: Form, { rename, scope: { report } }: Section, drafts: Drafts): void {
+  const fields = readFields(form, ["cells", "on-error", "doc"], report);
+  const handler = readMention(need(form, fields, "on-error", report), report);
+  for (const member of readMentions(need(form, fields, "cells", report), report)) {
+    const draft = drafts.find(rename(member));
+    if (draft) draft.onError ??= handler && rename(handler);
+  }
+}
+
+/** For each policy: its settings, and the least value of each. */
+const POLICIES = {
+  timeout: { "timeout-ms": 1 },
+  retry: { "max-attempts": 1, "wait-ms": 0 },
+  "circuit-breaker": {
+    "failure-rate": 0,
+    "minimum-calls": 1,
+    "sliding-window-size": 1,
+    "wait-in-open-ms": 0,
+  },
+  bulkhead: { "max-concurrent": 1, "max-wait-ms": 0 },
+  "rate-limiter": { "limit-for-period": 1, "limit-refresh-period-ms": 1, "timeout-ms": 0 },
+} as const;
+
+function readResilience(form: Form, report: Report): Resilience {
+  const policies = readFields(form, Object.keys(POLICIES), report);
+  const read = (policy: keyof typeof POLICIES): Record<string, number> | undefined => {
+    const written = policies[policy];
+    if (!written) return undefined;
+    const fields = readFields(written, Object.keys(POLICIES[policy]), report);
+    if (policy === "timeout") need(written, fields, "timeout-ms", report);
+    const settings = Object.entries<number>(POLICIES[policy]).flatMap(([key, least]) => {
+      const amount = readAmount(fields[key], report, least);
+      return amount === undefined ? [] : [[camelCase(key), amount] as const];
+    });
+    return Object.fromEntries(settings);
+  };
+  const timeoutMs = read("timeout")?.timeoutMs;
+  return {
+    timeout: timeoutMs === undefined ? undefined : { timeoutMs },
+    retry: read("retry"),
+    circuitBreaker: read("circuit-breaker"),
+    bulkhead: read("bulkhead"),
+    rateLimiter: read("rate-limiter"),
+  };
+}
+
+function camelCase(key: string): string {
+  return key.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+function readTransforms(form: Form, draft: Draft, scope: Scope): void {
+  const { report } = scope;
+  const read = (written: Form | undefined): Transform | undefined => {
+    if (!written || written.kind === "nil") return undefined;
+    const transform = readTransform(written, scope);
+    draft.isBroken ||= !transform;
+    return transform;
+  };
+  const byLabel = new Map<string, Transform>();
+  for (const { name, span, value } of readTable(form, report)) {
+    if (name === "input" || name === "output") continue;
+    const transform = read(readFields(value, ["output"], report).output);
+    if (transform) byLabel.set(name, transform);
+    if (draft.edges.some(({ label }) => label === undefined || label.name === name)) continue;
+    report({ code: "bad-value", span, message: `:${draft.name} has no edge labelled :${name}.` });
+  }
+  const [input, output] = [read(fieldOf(form, "input")), read(fieldOf(form, "output"))];
+  draft.transforms = { input, output, byLabel };
+}
+
+function readTransform(form: Form, scope: Scope): Transform | undefined {
+  const fields = readFields(form, ["fn", "schema", "doc"], scope.report);
+  const fn = readFunction(need(form, fields, "fn", scope.report));
+  const schema = readFields(fields.schema, ["input", "output"], scope.report);
+  const [input, output] = [readKeys(schema.input, scope), readKeys(schema.output, scope)];
+  return fn && input && output && { fn, input, output };
+}

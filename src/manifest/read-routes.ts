@@ -1,0 +1,141 @@
+import { type Form, itemsOf } from "../syntax/form.js";
+import type { Report } from "../syntax/problem.js";
+import { type Draft, type Drafts, reportAt, type Section } from "./draft.js";
+import {
+  need,
+  readAmount,
+  readChoice,
+  readFields,
+  readFunction,
+  readList,
+  readMention,
+  readMentions,
+  readTable,
+  refuse,
+  type Row,
+} from "./fields.js";
+import { readPredicate } from "./read-predicate.js";
+import type { Edge, Mention } from "./workflow.js";
+
+const JOIN_KEYS = [
+  "cells",
+  "strategy",
+  "timeout-ms",
+  "merge-fn",
+  "optional",
+  "on-error",
+  "on-failure",
+  "doc",
+] as const;
+
+export function declareSteps(section: Section, drafts: Drafts): void {
+  const { fields, rename, scope } = section;
+  for (const row of readTable(fields.cells, scope.report))
+    drafts.declare(rename(row), section, row.value);
+  for (const row of joinRows(section)) drafts.declare(rename(row), section);
+}
+
+export function readRoutes(section: Section, drafts: Drafts): void {
+  const { fields, rename, scope } = section;
+  for (const row of joinRows(section)) {
+    const draft = drafts.byName.get(rename(row).name);
+    if (draft?.span === row.span) readJoin(row, draft, drafts);
+  }
+  const routed = readTable(fields.edges, scope.report).filter((row) => !isGroup(row));
+  for (const row of routed) {
+    const edges = readEdges(row.value, section);
+    const draft = drafts.find(rename(row));
+    if (!draft || (draft.edges.length > 0 && draft.name !== rename(row).name)) continue;
+    draft.edges = edges ?? [];
+    draft.isBroken ||= !edges;
+  }
+  for (const row of readTable(fields.dispatches, scope.report)) {
+    const draft = drafts.find(rename(row));
+    if (draft) readDispatches(row.value, draft, reportAt(draft.name, scope.report));
+  }
+}
+
+/** Plain edges in a row, then `:end`. */
+export function readPipeline(form: Form, drafts: Drafts, report: Report): void {
+  const row = drafts.known(readMentions(form, report));
+  row.forEach(({ name, span }, index) => {
+    const draft = drafts.byName.get(name);
+    if (draft?.edges.length === 0) {
+      draft.edges = [{ target: row[index + 1] ?? { name: "end", span } }];
+    } else {
+      const message = `:${name} stands twice in the pipeline. For a loop, use :edges.`;
+      report({ code: "bad-pipeline", span, message, cell: name });
+    }
+  });
+}
+
+function isGroup({ name, value }: Row): boolean {
+  return name.startsWith("parallel/") && value.kind === "map";
+}
+
+function joinRows({ fields, scope }: Section): Row[] {
+  const groups = readTable(fields.edges, scope.report).filter(isGroup);
+  return [...readTable(fields.joins, scope.report), ...groups];
+}
+
+function readJoin(row: Row, draft: Draft, drafts: Drafts): void {
+  const { rename, scope } = draft.section;
+  const report = reportAt(draft.name, scope.report);
+  const group = isGroup(row);
+  const fields = readFields(row.value, group ? [...JOIN_KEYS, "join"] : JOIN_KEYS, report);
+  const written = readMentions(need(row.value, fields, "cells", report), report).map(rename);
+  const members = drafts.known(written);
+  const optional = readMentions(fields.optional, report).map(rename);
+  for (const { name, span } of optional) {
+    if (written.some((member) => member.name === name)) continue;
+    report({ code: "unknown-cell", span, message: `:${name} is not a member of :${draft.name}.` });
+  }
+  const isOptional = ({ name }: Mention): boolean => optional.some((it) => it.name === name);
+  draft.join = {
+    members: members.map((member) => ({ ...member, optional: isOptional(member) })),
+    strategy: readChoice(fields.strategy, ["parallel", "sequential"], report) ?? "parallel",
+    mergeFunction: readFunction(fields["merge-fn"])?.name,
+    isGroup: group,
+  };
+  draft.timeoutMs = readAmount(fields["timeout-ms"], report, 1);
+  const onError = readMention(fields["on-error"], report);
+  draft.onError = onError && rename(onError);
+  draft.isBroken ||= members.length < written.length || !itemsOf(fields.cells);
+  if (!group) return;
+  const target = readMention(need(row.value, fields, "join", report), report);
+  if (target)
+    draft.edges = [{ label: { name: "done", span: target.span }, target: rename(target) }];
+  else draft.isBroken = true;
+}
+
+function readEdges(form: Form, { rename, scope: { report } }: Section): Edge[] | undefined {
+  const targetIn = (value: Form): Mention | undefined => {
+    if (value.kind === "nil") refuse(value, "a target", report);
+    const target = readMention(value, report);
+    return target && rename(target);
+  };
+  if (form.kind !== "map") {
+    const target = targetIn(form);
+    return target && [{ target }];
+  }
+  const edges = readTable(form, report).flatMap(({ name, span, value }) => {
+    const target = targetIn(value);
+    return target ? { label: { name, span }, target } : [];
+  });
+  return edges.length === form.entries.length ? edges : undefined;
+}
+
+function readDispatches(form: Form, draft: Draft, report: Report): void {
+  draft.isBroken ||= !itemsOf(form) && form.kind !== "nil";
+  for (const item of readList(form, report)) {
+    const [first, predicate, extra] = itemsOf(item) ?? [];
+    const label = predicate && !extra ? readMention(first, report) : undefined;
+    if (label && predicate) {
+      draft.dispatches.push({ label, predicate: readPredicate(predicate) });
+      continue;
+    }
+    draft.isBroken = true;
+    refuse(form, "pairs, as in [[label predicate] …]", report);
+    return;
+  }
+}

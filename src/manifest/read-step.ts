@@ -1,0 +1,160 @@
+import type { Scope } from "../schema/malli/registry.js";
+import { valueOf } from "../schema/read-value.js";
+import { type JsonObject, toJson } from "../schema/value.js";
+import { type Form, nameOf } from "../syntax/form.js";
+import { didYouMean, nearMiss } from "../syntax/near-miss.js";
+import type { Report } from "../syntax/problem.js";
+import { differingParts, readDefinition } from "./definitions.js";
+import type { Definition } from "./document.js";
+import { type Draft, reportAt } from "./draft.js";
+import { need, readFields, readMention, refuse } from "./fields.js";
+import type { Library } from "./library.js";
+import { CELL_KEYS, type CellFields, readCell } from "./read-cell.js";
+import type { Cell, Mention, Step, Workflow } from "./workflow.js";
+
+/** Finishes a draft: reads its cell, or looks its id up. */
+export function readStep(draft: Draft, library: Library): Step {
+  const { name, span, section, form, edges, dispatches, timeoutMs, resilience, transforms } = draft;
+  const report = reportAt(name, section.scope.report);
+  const body = form && readBody(form, draft, { names: section.scope.names, report }, library);
+  const handler = readMention(body?.fields["on-error"], report);
+  const onError = handler ? section.rename(handler) : draft.onError;
+  const { fragment } = section;
+  const base = {
+    name,
+    span,
+    edges,
+    dispatches,
+    onError,
+    timeoutMs,
+    resilience,
+    transforms,
+    fragment,
+  };
+  if (draft.isBroken) return { kind: "unresolved", ...base };
+  if (draft.join) return { kind: "join", ...base, ...draft.join };
+  if (body?.workflow) return { kind: "workflow", ...base, workflow: body.workflow };
+  if (!body?.cell) return { kind: "unresolved", ...base };
+  return { kind: "cell", ...base, cell: body.cell, params: readParams(body.fields.params, report) };
+}
+
+interface Body {
+  readonly fields: CellFields;
+  readonly cell?: Cell;
+  readonly workflow?: Workflow;
+}
+
+function readBody(form: Form, draft: Draft, scope: Scope, library: Library): Body {
+  const { report } = scope;
+  if (form.kind !== "map" && nameOf(form) === undefined) {
+    refuse(form, "a cell, or the id of a cell or a workflow", report);
+    return { fields: {} };
+  }
+  const fields = form.kind === "map" ? readFields(form, CELL_KEYS, report) : { id: form };
+  const id = readMention(need(form, fields, "id", report), report);
+  if (!id) return { fields };
+  const labels = (): string[] => {
+    return [...draft.edges, ...draft.dispatches].flatMap(({ label }) => label?.name ?? []);
+  };
+  const inherits = !fields.schema || nameOf(fields.schema) === "inherit";
+  if (!inherits) return { fields, cell: readCell(id, fields, labels, scope) };
+
+  const definitions = library.definitionsOf(id.name);
+  const [first] = definitions;
+  const workflow = first && !first.graph ? undefined : library.workflowWithId(id.name);
+  const namesOwnCell = first && workflow === "contains-itself";
+  if (workflow && !namesOwnCell) return { fields, workflow: usable(workflow, id, report) };
+  if (first) {
+    const isSettled = !first.graph || isOnlyContract(first, definitions, id, report);
+    return isSettled ? inherit(first, id, fields, labels(), scope) : { fields };
+  }
+  if (form.kind === "map" && !fields.schema) {
+    const message = `:${id.name} has no :schema, so it reads no key and adds none.`;
+    report({ code: "no-schema", span: id.span, message });
+    return { fields, cell: readCell(id, fields, labels, scope) };
+  }
+  const advice = didYouMean(nearMiss(id.name, library.ids()));
+  const message = `No workflow, and no cell with a schema, has the id :${id.name}.${advice}`;
+  report({ code: "unknown-id", span: id.span, message });
+  return { fields };
+}
+
+function usable(
+  workflow: NonNullable<ReturnType<Library["workflowWithId"]>>,
+  { name, span }: Mention,
+  report: Report,
+): Workflow | undefined {
+  if (workflow === "contains-itself") {
+    const message = `Through :${name}, this workflow contains itself. To repeat, use an edge back.`;
+    report({ code: "recursive-workflow", span, message });
+  } else if (workflow === "too-deep") {
+    report({ code: "limit", span, message: `Workflows are nested too deep in :${name}.` });
+  } else if (workflow.complete) return workflow;
+  else reportBroken({ name, span }, workflow.span.source.file, report);
+  return undefined;
+}
+
+function isOnlyContract(
+  first: Definition,
+  all: readonly Definition[],
+  id: Mention,
+  report: Report,
+): boolean {
+  const other = all.find((definition) =>
+    differingParts(first, definition).some((it) => it !== "doc"),
+  );
+  if (!other) return true;
+  report({
+    code: "ambiguous-id",
+    span: id.span,
+    message: `:${id.name} has more than one contract. Put the one that you mean in contracts/.`,
+    related: [first, other].map(({ id: { span } }) => ({ span, message: "One is here." })),
+  });
+  return false;
+}
+
+/** The cell as defined, with whatever this use says of it laid over. */
+function inherit(
+  definition: Definition,
+  id: Mention,
+  own: CellFields,
+  labels: string[],
+  scope: Scope,
+): Body {
+  if (!definition.document.complete) {
+    reportBroken(id, definition.document.source.file, scope.report);
+    return { fields: own };
+  }
+  const local = readCell(id, { ...own, schema: undefined }, () => labels, scope);
+  const transitions = local?.transitions.map(({ name }) => name) ?? [];
+  const defined = readDefinition(definition, [...labels, ...transitions]);
+  defined.problems.forEach(scope.report);
+  // Another workflow's :on-error and :params belong to that workflow.
+  const fields = definition.graph ? own : { ...defined.fields, ...own };
+  if (!local || !defined.cell) return { fields };
+  const given = OVERRIDABLE.filter((key) => own[key]).map((key) => [key, local[key]] as const);
+  return { fields, cell: { ...defined.cell, ...Object.fromEntries(given) } };
+}
+
+const OVERRIDABLE = [
+  "doc",
+  "requires",
+  "transitions",
+  "examples",
+  "uses",
+  "context",
+  "resume",
+] as const;
+
+function reportBroken({ name, span }: Mention, file: string, report: Report): void {
+  const message = `:${name} is defined in ${file}, which cannot be read. Correct that file.`;
+  report({ code: "broken-reference", span, message });
+}
+
+function readParams(form: Form | undefined, report: Report): JsonObject {
+  if (!form) return {};
+  const params = toJson(valueOf(form));
+  if (params && typeof params === "object" && !Array.isArray(params)) return params;
+  refuse(form, "a map", report);
+  return {};
+}

@@ -1,0 +1,159 @@
+import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
+import { eitherMap } from "../schema/merge.js";
+import { entriesOf } from "../syntax/form.js";
+import { LIMITS } from "../syntax/limits.js";
+import type { Problem, Report } from "../syntax/problem.js";
+import type { Document } from "./document.js";
+import { Drafts, GRAPH_KEYS, type Section } from "./draft.js";
+import { type Fields, readFields, readMention, readString, readTable } from "./fields.js";
+import type { Library } from "./library.js";
+import { readKeys, scopeOf } from "./read-contract.js";
+import { readFragment, readFragmentUse } from "./read-fragments.js";
+import { readPolicies } from "./read-policies.js";
+import { declareSteps, readPipeline, readRoutes } from "./read-routes.js";
+import { readConstraints, readInterceptors, readRegions } from "./read-rules.js";
+import { readStep } from "./read-step.js";
+import { START, type Step, type Workflow } from "./workflow.js";
+
+export const WORKFLOW_KEYS = [
+  ...GRAPH_KEYS,
+  "pipeline",
+  "schema",
+  "input-schema",
+  "fragments",
+  "interceptors",
+  "constraints",
+  "regions",
+] as const;
+
+type WorkflowFields = Fields<(typeof WORKFLOW_KEYS)[number]>;
+
+export function readWorkflow(document: Document, library: Library): Workflow {
+  const problems = [...document.problems];
+  const report: Report = (problem) => void problems.push(problem);
+  const fields = withinLimits(readFields(document.root, WORKFLOW_KEYS, report), report);
+  const scope = scopeOf(fields.schemas, report);
+  const drafts = new Drafts(report);
+  drafts.hasGaps = [document.root, fields.cells].some((form) => form && form.kind !== "map");
+
+  const host: Section = { fields, scope, rename: (mention) => mention };
+  const sections: Section[] = [];
+  declareSteps(host, drafts);
+  for (const row of readTable(fields.fragments, report)) {
+    const { section, as } = readFragmentUse(row, scope, library);
+    if (section) {
+      sections.push(section);
+      declareSteps(section, drafts);
+    } else {
+      drafts.hasGaps = true;
+      if (as) drafts.declare(as, { ...host, fragment: row.name });
+    }
+  }
+  const isRouted = checkRouting(fields, report);
+  if (fields.pipeline) readPipeline(fields.pipeline, drafts, report);
+  const steps = readSteps([...sections, host], drafts, library);
+
+  readMention(fields.id, report);
+  const schema = readFields(fields.schema, ["input", "output"], report);
+  const inputForm = schema.input ?? fields["input-schema"];
+  const input = inputForm ? readKeys(inputForm, scope) : inputOf(steps, START);
+  return {
+    id: document.id.name,
+    span: document.id.span,
+    doc: readString(fields.doc, report) ?? "",
+    steps,
+    input: input ?? EMPTY_MAP,
+    output: schema.output && readKeys(schema.output, scope),
+    interceptors: readInterceptors(fields.interceptors, drafts, report),
+    constraints: readConstraints(fields.constraints, drafts, report),
+    regions: readRegions(fields.regions, drafts, report),
+    hasGaps: drafts.hasGaps || !isRouted || !input,
+    ...verdictOn(problems),
+  };
+}
+
+/** A fragment as a workflow that starts at its entry and is given nothing. */
+export function readFragmentAlone(document: Document, library: Library): Workflow {
+  const problems = [...document.problems];
+  const report: Report = (problem) => void problems.push(problem);
+  const { root, id } = document;
+  const section = root && readFragment(root, { name: id.name }, report);
+  const drafts = new Drafts(report);
+  if (section) declareSteps(section, drafts);
+  return {
+    id: id.name,
+    span: id.span,
+    doc: readString(section?.fields.doc, report) ?? "",
+    steps: readSteps(section ? [section] : [], drafts, library),
+    entry: readMention(section && readFields(root, ["entry"], () => undefined).entry, report)?.name,
+    input: EMPTY_MAP,
+    interceptors: [],
+    constraints: [],
+    regions: new Map(),
+    hasGaps: !section,
+    ...verdictOn(problems),
+  };
+}
+
+function readSteps(sections: Section[], drafts: Drafts, library: Library): Map<string, Step> {
+  for (const section of sections) readRoutes(section, drafts);
+  for (const section of sections) readPolicies(section, drafts);
+  const steps = new Map<string, Step>();
+  for (const draft of drafts.byName.values()) steps.set(draft.name, readStep(draft, library));
+  return steps;
+}
+
+function withinLimits(fields: WorkflowFields, report: Report): WorkflowFields {
+  const span = entriesOf(fields.cells)[LIMITS.cells]?.key;
+  if (!span) return fields;
+  report({ code: "limit", span, message: `A workflow has at most ${LIMITS.cells} cells.` });
+  return {};
+}
+
+/** Whether the manifest says in one readable way how its steps are joined. */
+function checkRouting(fields: WorkflowFields, report: Report): boolean {
+  const { pipeline, edges } = fields;
+  if (!pipeline) return !edges || edges.kind === "map";
+  const others = (["edges", "dispatches", "joins", "fragments"] as const).filter(
+    (key) => fields[key],
+  );
+  if (others.length === 0) return "items" in pipeline;
+  const message = `:pipeline cannot stand beside :${others.join(", :")}. Write it out as :edges.`;
+  report({ code: "bad-pipeline", span: pipeline, message });
+  return false;
+}
+
+/** What a step must be given. */
+function inputOf(steps: ReadonlyMap<string, Step>, name: string, isMember = false): MapSchema {
+  const step = steps.get(name);
+  if (step?.kind === "join" && !isMember) {
+    const inputs = step.members.map((member) => inputOf(steps, member.name, true));
+    const required = new Set(
+      inputs.flatMap((it) => it.entries.flatMap((entry) => (entry.optional ? [] : entry.key))),
+    );
+    const entries = eitherMap(inputs).entries.map((entry) => {
+      const { schema } = entry;
+      const isShared =
+        inputs.filter((it) => it.entries.some(({ key }) => key === entry.key)).length > 1;
+      const forAll =
+        isShared && schema.kind === "or" ? { ...schema, kind: "and" as const } : schema;
+      return { ...entry, optional: !required.has(entry.key), schema: forAll };
+    });
+    return { ...EMPTY_MAP, entries };
+  }
+  if (step?.kind !== "cell" && step?.kind !== "workflow") return EMPTY_MAP;
+  const own = step.kind === "cell" ? step.cell.input : step.workflow.input;
+  const transform = step.transforms?.input;
+  if (!transform) return own;
+  const covered = new Set(
+    [...transform.input.entries, ...transform.output.entries].map(({ key }) => key),
+  );
+  const rest = own.entries.filter(({ key }) => !covered.has(key));
+  return { ...EMPTY_MAP, entries: [...transform.input.entries, ...rest] };
+}
+
+/** Whatever else is wrong in a text that cannot be read may only follow from that. */
+export function verdictOn(problems: readonly Problem[]): Pick<Workflow, "complete" | "problems"> {
+  const cause = problems.find(({ code }) => code === "syntax" || code === "limit");
+  return cause ? { complete: false, problems: [cause] } : { complete: true, problems };
+}

@@ -1,0 +1,195 @@
+import { childrenOf } from "./parts.js";
+import type { Entry, NumberSchema, RefSchema, Schema, Size } from "./schema.js";
+import type { Value } from "./value.js";
+
+/**
+ * The schema in Malli's spelling, standing on its own: a named schema that it uses once is written
+ * out, and one that it uses again, or that contains itself, goes into a registry.
+ */
+export function printSchema(schema: Schema): string {
+  const registry = registryFor(schema);
+  const style: Style = {
+    withDocs: true,
+    printRef(ref) {
+      const name = registry.get(ref.resolve());
+      return name === undefined ? print(ref.resolve(), style) : `[:ref ${printKey(name)}]`;
+    },
+  };
+  const body = print(schema, style);
+  if (registry.size === 0) return body;
+  const named = [...registry].map(([target, name]) => `${printKey(name)} ${print(target, style)}`);
+  return `[:schema {:registry {${named.join(" ")}}} ${body}]`;
+}
+
+/** The schema for a message: named schemas by their names, no docs, and cut short. */
+export function summarizeSchema(schema: Schema): string {
+  return shorten(print(schema, { withDocs: false, printRef: ({ name }) => printKey(name) }));
+}
+
+export function shorten(text: string): string {
+  return text.length > 160 ? `${text.slice(0, 159)}…` : text;
+}
+
+export function printValue(value: Value): string {
+  switch (value.kind) {
+    case "nil":
+      return "nil";
+    case "boolean":
+    case "symbol":
+      return String(value.value);
+    case "int":
+      return printNumber(value.value);
+    case "double":
+      return printNumber(value.value).replace(/^-?\d+$/, "$&.0");
+    case "string":
+      return JSON.stringify(value.value);
+    case "keyword":
+      return `:${value.value}`;
+    case "uuid":
+    case "inst":
+      return `#${value.kind} ${JSON.stringify(value.value)}`;
+    case "vector":
+      return `[${value.items.map(printValue).join(" ")}]`;
+    case "list":
+      return `(${value.items.map(printValue).join(" ")})`;
+    case "set":
+      return `#{${value.items.map(printValue).join(" ")}}`;
+    case "map":
+      return `{${value.entries.map((entry) => entry.map(printValue).join(" ")).join(", ")}}`;
+  }
+}
+
+interface Style {
+  readonly withDocs: boolean;
+  readonly printRef: (ref: RefSchema) => string;
+}
+
+/** Longer chains of names stay in the registry, which bounds the depth of printing. */
+const MOST_WRITTEN_OUT = 8;
+
+function registryFor(root: Schema): Map<Schema, string> {
+  const registry = new Map<Schema, string>();
+  const names = new Set<string>();
+  const seen = new Set<Schema>();
+  const pending = [{ schema: root, depth: 0 }];
+  for (const { schema, depth } of pending) {
+    for (const child of childrenOf(schema)) pending.push({ schema: child, depth });
+    if (schema.kind !== "ref") continue;
+    const target = schema.resolve();
+    if ((seen.has(target) || depth >= MOST_WRITTEN_OUT) && !registry.has(target)) {
+      let name = schema.name;
+      while (names.has(name)) name += "*";
+      names.add(name);
+      registry.set(target, name);
+    }
+    if (!seen.has(target)) pending.push({ schema: target, depth: depth + 1 });
+    seen.add(target);
+  }
+  return registry;
+}
+
+function print(schema: Schema, style: Style): string {
+  const children = (): string[] => childrenOf(schema).map((child) => print(child, style));
+  switch (schema.kind) {
+    case "any":
+    case "nil":
+    case "boolean":
+    case "symbol":
+    case "uuid":
+      return `:${schema.kind}`;
+    case "inst":
+      return "inst?";
+    case "keyword":
+      return schema.qualified ? ":qualified-keyword" : ":keyword";
+    case "string":
+      return withSize(":string", schema, []);
+    case "pattern":
+      return `[:re ${JSON.stringify(schema.source)}]`;
+    case "int":
+    case "double":
+    case "number":
+      return printNumberSchema(schema);
+    case "enum": {
+      const values = schema.values.map(printValue);
+      // Malli takes a leading nil or map for the properties.
+      const needsProperties = ["nil", "map"].includes(schema.values[0]?.kind ?? "");
+      const head = values.length === 1 ? ":=" : ":enum";
+      return vector([head, ...(needsProperties ? ["{}"] : []), ...values]);
+    }
+    case "or": {
+      const [first, second, third] = schema.members;
+      const isMaybe = first && second?.kind === "nil" && !third;
+      return isMaybe ? `[:maybe ${print(first, style)}]` : vector([":or", ...children()]);
+    }
+    case "not":
+      return schema.schema.kind === "nil" ? ":some" : vector([":not", ...children()]);
+    case "and":
+    case "tuple":
+      return vector([`:${schema.kind}`, ...children()]);
+    case "map": {
+      const entries = schema.entries.map((entry) => printEntry(entry, style));
+      return vector([":map", ...(schema.closed ? ["{:closed true}"] : []), ...entries]);
+    }
+    case "map-of":
+    case "vector":
+    case "sequential":
+    case "set":
+      return withSize(`:${schema.kind}`, schema, children());
+    case "multi": {
+      const tags = schema.branches.map(({ tag }) => printValue(tag));
+      const branches = children().map(
+        (text, at) => `[${tags[at] ?? ":malli.core/default"} ${text}]`,
+      );
+      return vector([":multi", `{:dispatch ${printKey(schema.key)}}`, ...branches]);
+    }
+    case "ref":
+      return style.printRef(schema);
+    case "opaque":
+      return schema.text;
+  }
+}
+
+function printEntry({ key, optional, doc, schema }: Entry, style: Style): string {
+  const properties = [
+    ...(optional ? [":optional true"] : []),
+    ...(doc && style.withDocs ? [`:doc ${JSON.stringify(doc)}`] : []),
+  ];
+  return vector([printKey(key), ...braced(properties), print(schema, style)]);
+}
+
+function printNumberSchema({ kind, min, max }: NumberSchema): string {
+  if (kind !== "number" && !min?.exclusive && !max?.exclusive) {
+    return withSize(`:${kind}`, { min: min?.value, max: max?.value }, []);
+  }
+  const parts = [
+    ...(kind === "number" ? [] : [`:${kind}`]),
+    ...(min ? [`[${min.exclusive ? ":>" : ":>="} ${printNumber(min.value)}]`] : []),
+    ...(max ? [`[${max.exclusive ? ":<" : ":<="} ${printNumber(max.value)}]`] : []),
+  ];
+  return parts.length > 1 ? vector([":and", ...parts]) : (parts[0] ?? "number?");
+}
+
+function withSize(head: string, { min, max }: Size, children: string[]): string {
+  const properties = [
+    ...(min === undefined ? [] : [`:min ${printNumber(min)}`]),
+    ...(max === undefined ? [] : [`:max ${printNumber(max)}`]),
+  ];
+  const rest = [...braced(properties), ...children];
+  return rest.length > 0 ? vector([head, ...rest]) : head;
+}
+
+function printNumber(number: number): string {
+  return Number.isFinite(number) ? String(number) : `##${String(number).replace("inity", "")}`;
+}
+
+function printKey(key: string): string {
+  return /^[^\s,()[\]{}";\\]*[^\s,()[\]{}";\\/:]$/.test(key) ? `:${key}` : JSON.stringify(key);
+}
+
+function braced(properties: string[]): string[] {
+  return properties.length > 0 ? [`{${properties.join(" ")}}`] : [];
+}
+
+function vector(parts: string[]): string {
+  return `[${parts.join(" ")}]`;
+}

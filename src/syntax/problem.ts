@@ -1,0 +1,31 @@
+import type { Span } from "./source.js";
+
+export type ProblemCode =
+  | "syntax"
+  | "limit"
+  | "duplicate-key"
+  | "bad-schema"
+  | "loose-schema"
+  | "no-schema"
+  | "bad-value"
+  | "misspelt-key"
+  | "unknown-key"
+  | "unknown-cell"
+  | "unknown-id"
+  | "ambiguous-id"
+  | "duplicate-name"
+  | "bad-fragment"
+  | "bad-pipeline"
+  | "broken-reference"
+  | "recursive-workflow";
+
+/** Something wrong that reading alone can see. The analysis presents it as a finding. */
+export interface Problem {
+  readonly code: ProblemCode;
+  readonly span: Span;
+  readonly message: string;
+  readonly cell?: string;
+  readonly related?: readonly { readonly span: Span; readonly message: string }[];
+}
+
+export type Report = (problem: Problem) => void;
