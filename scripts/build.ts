@@ -42,6 +42,25 @@ const extension: BuildOptions = {
   },
 };
 
+/** The TypeScript loader starts with every test run, so it shares no chunks and stays small. */
+const loader: BuildOptions = {
+  ...shared,
+  entryPoints: ["src/project/loader/register.ts", "src/project/loader/import-hooks.ts"],
+  outdir: "dist",
+  platform: "node",
+  target: "node20",
+  format: "esm",
+};
+
+/** CommonJS, so that require() can load it at the moment when it is needed. */
+const compiler: BuildOptions = {
+  ...loader,
+  entryPoints: ["src/project/loader/compiler.ts"],
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  minify: true,
+};
+
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([programs, extension].map((options) => build(options)));
+await Promise.all([programs, loader, compiler, extension].map((options) => build(options)));
 chmodSync("dist/cli.js", 0o755);

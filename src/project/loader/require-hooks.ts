@@ -1,0 +1,55 @@
+import Module, { isBuiltin } from "node:module";
+import { shippedFile } from "../installation.js";
+import { hasCode } from "../text-file.js";
+import { compiler } from "./lazy-compiler.js";
+import {
+  isTypeScript,
+  LIBRARY_NAME,
+  resolveAsTypeScript,
+  TYPESCRIPT_EXTENSIONS,
+} from "./resolve.js";
+
+interface LoadingModule {
+  readonly filename?: string | null;
+  _compile(code: string, path: string, format: "commonjs"): void;
+}
+
+/** Node 20 has no public hooks for require(); these are the ones that every loader uses. */
+interface CommonJsLoader {
+  _extensions: Record<string, (module: LoadingModule, path: string) => void>;
+  _resolveFilename: (
+    specifier: string,
+    parent?: LoadingModule | null,
+    ...rest: unknown[]
+  ) => string;
+}
+
+export function hookRequire(): void {
+  const loader = Module as unknown as CommonJsLoader;
+  for (const extension of TYPESCRIPT_EXTENSIONS) loader._extensions[extension] = loadTypeScript;
+
+  const resolveAsNode = loader._resolveFilename.bind(loader);
+  loader._resolveFilename = (specifier, parent, ...rest) => {
+    const importer = parent?.filename;
+    const isOurs = importer && isTypeScript(importer) && !isBuiltin(specifier);
+    const path = isOurs ? resolveAsTypeScript(specifier, importer) : undefined;
+    try {
+      return resolveAsNode(path ?? specifier, parent, ...rest);
+    } catch (error) {
+      if (!hasCode(error, "MODULE_NOT_FOUND")) throw error;
+      if (specifier === LIBRARY_NAME) return shippedFile("dist/library/index.cjs");
+      const source = importer ? resolveAsTypeScript(specifier, importer) : undefined;
+      if (source === undefined) throw error;
+      return resolveAsNode(source, parent, ...rest);
+    }
+  };
+}
+
+function loadTypeScript(module: LoadingModule, path: string): void {
+  if (compiler().isDeclaredModule(path)) {
+    // On this code, callers such as Mocha try again with import().
+    const error = new Error(`${path} is an ES module: load it with import, not require().`);
+    throw Object.assign(error, { code: "ERR_REQUIRE_ESM" });
+  }
+  module._compile(compiler().compile(path, "commonjs"), path, "commonjs");
+}

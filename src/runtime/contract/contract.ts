@@ -1,0 +1,165 @@
+import { DEFAULT_LABEL, type Outcome, type Routing, routingOf } from "../../manifest/outcomes.js";
+import type { Cell, CellStep } from "../../manifest/workflow.js";
+import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
+import {
+  type Data,
+  Layer,
+  messageOf,
+  own,
+  preview,
+  SIGNAL_PREFIX,
+  TRANSITION_SIGNAL,
+  type View,
+} from "../data.js";
+import { type Test, testOf, UNKNOWN } from "./predicate.js";
+import { allOptional, describeFaults, type Fault, keysAtFault, Shape } from "./shape.js";
+
+export type Verdict = Acceptance | Breach;
+
+export interface Acceptance {
+  readonly ok: true;
+  readonly outcome: Outcome;
+  /** The declared keys of the result, copied. */
+  readonly changes: Data;
+  /** True where the view knew too little, and another outcome could win and accept as well. */
+  readonly isGuess: boolean;
+}
+
+export interface Breach {
+  readonly ok: false;
+  readonly kind: "cell-output" | "no-edge";
+  /** Goes on from the cell's name: "returned …". */
+  readonly message: string;
+  readonly keys: string[];
+}
+
+interface Candidate {
+  readonly outcome: Outcome;
+  readonly shape: Shape;
+  readonly test?: Test;
+}
+
+/** Holds a cell's results to its contract, and says which outcome each one is. */
+export class OutputContract {
+  private readonly by: Routing["by"];
+  private readonly candidates: readonly Candidate[];
+  /** Keys that only the cell's other contracts declare. */
+  private readonly foreign: ReadonlySet<string>;
+
+  constructor(step: CellStep, otherContracts: readonly Cell[]) {
+    const { by, outcomes } = routingOf(step);
+    this.by = by;
+    this.candidates = outcomes.map((outcome) => ({
+      outcome,
+      shape: new Shape(outcome.owesOutput ? outcome.schema : allOptional(outcome.schema)),
+      test: outcome.predicate && testOf(outcome.predicate),
+    }));
+    const declared = new Set(outputKeysOf(step.cell));
+    this.foreign = new Set(
+      otherContracts.flatMap(outputKeysOf).filter((key) => !declared.has(key)),
+    );
+  }
+
+  /** `resumed` lays what a resume supplies over the merged map, for the predicates to see. */
+  judge(returned: unknown, before: View, resumed?: (merged: View) => View): Verdict {
+    const whole = returned ?? {};
+    if (!isPlainObject(whole)) {
+      return breach("cell-output", `returned ${preview(whole)}, where a plain object is due`);
+    }
+    const result = this.foreign.size === 0 ? whole : without(whole, this.foreign);
+    if (this.by !== "dispatch") return this.byTransition(result, before);
+    const merged = new Layer(result, before);
+    return this.byDispatch(result, before, resumed ? resumed(merged) : merged);
+  }
+
+  private byTransition(result: Data, before: View): Verdict {
+    const { candidates } = this;
+    const transition = own(result, TRANSITION_SIGNAL) ?? undefined;
+    const lone = this.by === "only-outcome" ? candidates[0] : undefined;
+    if (lone && (transition === undefined || lone.outcome.label === undefined)) {
+      return accept(lone, result, before);
+    }
+    const chosen =
+      candidates.find(({ outcome }) => outcome.label === transition) ??
+      candidates.find(({ outcome }) => outcome.label === DEFAULT_LABEL);
+    if (chosen) return accept(chosen, result, before);
+    const what =
+      transition === undefined ? "no transition" : `the transition ${preview(transition)}`;
+    const labels = candidates.map(({ outcome }) => JSON.stringify(outcome.label)).join(", ");
+    return breach("no-edge", `returned ${what}: "${TRANSITION_SIGNAL}" must be one of ${labels}`);
+  }
+
+  private byDispatch(result: Data, before: View, merged: View): Verdict {
+    const verdicts: Verdict[] = [];
+    for (const candidate of this.candidates) {
+      let holds: ReturnType<Test>;
+      try {
+        holds = candidate.test?.(merged) ?? true;
+      } catch (error) {
+        const place = `the dispatch :${candidate.outcome.label ?? ""}`;
+        verdicts.push(
+          breach("no-edge", `left data that ${place} cannot judge: ${messageOf(error)}`),
+        );
+        break;
+      }
+      if (holds !== false) verdicts.push(accept(candidate, result, before));
+      if (holds !== false && holds !== UNKNOWN) break;
+    }
+    const [accepted, another] = verdicts.filter((verdict) => verdict.ok);
+    if (accepted) return another ? { ...accepted, isGuess: true } : accepted;
+    return verdicts[0] ?? this.noDispatchHolds();
+  }
+
+  private noDispatchHolds(): Breach {
+    const tried = this.candidates.map(({ outcome: { label = "", predicate } }) => {
+      const text = predicate?.span.source.text.slice(predicate.span.start, predicate.span.end);
+      return `:${label} ${text?.replace(/\s+/g, " ") ?? ""}`;
+    });
+    return breach("no-edge", `left data for which no dispatch holds: ${tried.join(", ")}`);
+  }
+}
+
+function accept({ outcome, shape }: Candidate, result: Data, before: View): Verdict {
+  const { data, faults } = readResult(shape, result, before);
+  if (faults.length === 0) return { ok: true, outcome, changes: data, isGuess: false };
+  const contract =
+    outcome.label === undefined ? "its contract" : `its contract for :${outcome.label}`;
+  return breach("cell-output", `broke ${contract}: ${describeFaults(faults)}`, keysAtFault(faults));
+}
+
+/** A result may hand an undeclared key back as it was, but may not add or change one. */
+export function readResult(
+  shape: Shape,
+  result: Data,
+  before: View,
+): { data: Data; faults: Fault[] } {
+  const reading = shape.read(new Layer(result));
+  for (const key of Object.keys(result)) {
+    if (shape.keys.has(key) || key.startsWith(SIGNAL_PREFIX) || result[key] === undefined) continue;
+    if (!jsonEquals(result[key], before.get(key))) {
+      reading.faults.push({ key, message: `:${key} is not declared as an output` });
+    }
+  }
+  return reading;
+}
+
+function breach(kind: Breach["kind"], message: string, keys: string[] = []): Breach {
+  return { ok: false, kind, message, keys };
+}
+
+function outputKeysOf({ output }: Cell): string[] {
+  const schemas = output.kind === "single" ? [output.schema] : [...output.schemas.values()];
+  return schemas.flatMap(({ entries }) => entries.map(({ key }) => key));
+}
+
+function without(data: Data, keys: ReadonlySet<string>): Data {
+  return Object.fromEntries(Object.entries(data).filter(([key]) => !keys.has(key)));
+}
+
+/** The view of a cell that is still to be resumed: what the resume will supply is unknown. */
+export function hiding(keys: ReadonlySet<string>): (merged: View) => View {
+  return (merged) => ({
+    get: (key) => (keys.has(key) ? UNKNOWN : merged.get(key)),
+    whole: () => UNKNOWN,
+  });
+}

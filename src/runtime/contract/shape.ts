@@ -1,0 +1,83 @@
+import * as z from "zod";
+import type { Entry, MapSchema } from "../../schema/schema.js";
+import { toZod } from "../../schema/zod.js";
+import { copyOf, type Data, messageOf, preview, put, type View } from "../data.js";
+
+/** What is wrong under one top-level key. */
+export interface Fault {
+  readonly key: string;
+  readonly message: string;
+}
+
+/** The declared keys of a map, copied, and what is wrong with them. */
+export interface Reading {
+  readonly data: Data;
+  readonly faults: Fault[];
+}
+
+const MOST_FAULTS = 5;
+
+/** A map schema made ready for use. It looks at its own keys only, however large the map is. */
+export class Shape {
+  readonly keys: ReadonlySet<string>;
+  private readonly entries: readonly (Entry & { readonly validator: z.ZodType })[];
+
+  constructor(schema: MapSchema) {
+    this.keys = new Set(schema.entries.map(({ key }) => key));
+    this.entries = schema.entries.map((entry) => {
+      return { ...entry, validator: z.compile(toZod(entry.schema)) };
+    });
+  }
+
+  read(view: View): Reading {
+    const data: Data = {};
+    const faults: Fault[] = [];
+    for (const { key, optional, validator } of this.entries) {
+      try {
+        const value = copyOf(view.get(key));
+        if (value === undefined) {
+          if (!optional) faults.push({ key, message: `:${key} is missing` });
+          continue;
+        }
+        put(data, key, value);
+        if (!z.validate(validator, value)) faults.push(...faultsOf(key, validator, value));
+      } catch (error) {
+        faults.push({ key, message: `:${key} cannot be read: ${messageOf(error)}` });
+      }
+    }
+    return { data, faults };
+  }
+}
+
+/** The same keys, none of them required. */
+export function allOptional(schema: MapSchema): MapSchema {
+  return { ...schema, entries: schema.entries.map((entry) => ({ ...entry, optional: true })) };
+}
+
+export function describeFaults(faults: readonly Fault[]): string {
+  const shown = faults.slice(0, MOST_FAULTS).map(({ message }) => message);
+  if (faults.length > MOST_FAULTS) shown.push(`and ${faults.length - MOST_FAULTS} more`);
+  return shown.join("; ");
+}
+
+export function keysAtFault(faults: readonly Fault[]): string[] {
+  return [...new Set(faults.map(({ key }) => key))];
+}
+
+function faultsOf(key: string, validator: z.ZodType, value: unknown): Fault[] {
+  const issues = validator.safeParse(value, { reportInput: true }).error?.issues ?? [];
+  return issues.map((issue) => ({ key, message: `:${key}${describeIssue(issue)}` }));
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const place = issue.path
+    .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`))
+    .join("");
+  if (issue.input === undefined && issue.code !== "custom") return `${place} is missing`;
+  const why =
+    issue.code === "invalid_type"
+      ? `expected ${issue.expected}`
+      : issue.message.replace(/^(Invalid \w+|Too \w+): /, "");
+  const isOfThisPlace = issue.code !== "custom" || typeof issue.input !== "object";
+  return isOfThisPlace ? `${place} is ${preview(issue.input)} (${why})` : `${place}: ${why}`;
+}

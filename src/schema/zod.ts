@@ -1,0 +1,220 @@
+import * as z from "zod";
+import { jsonEquals } from "./json-equality.js";
+import type { MapSchema, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
+import { toJson, type Value } from "./value.js";
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+const INSTANT = /^\d{4}(-\d\d(-\d\d(T\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d:\d\d)?)?)?)?$/;
+
+const made = new WeakMap<Schema, z.ZodType>();
+
+/** The validator of a schema's values as JSON. Throws on a pattern that JavaScript cannot read. */
+export function toZod(schema: Schema): z.ZodType {
+  let validator = made.get(schema);
+  if (!validator) {
+    validator = make(schema);
+    made.set(schema, validator);
+  }
+  return validator;
+}
+
+function make(schema: Schema): z.ZodType {
+  switch (schema.kind) {
+    case "any":
+    case "opaque":
+      return z.unknown();
+    case "nil":
+      return z.null();
+    case "boolean":
+      return z.boolean();
+    case "symbol":
+      return z.string();
+    case "keyword":
+      return schema.qualified
+        ? z.string().regex(/^[^/]+\/./, 'expected a qualified keyword, such as "user/admin"')
+        : z.string();
+    case "uuid":
+      return z.string().regex(UUID, "expected a UUID");
+    case "inst":
+      return z.string().refine(isInstant, "expected an ISO 8601 time");
+    case "string":
+      return sized(z.string(), schema, "characters", (text) => text.length);
+    case "pattern":
+      return z.string().regex(regExpOf(schema.source));
+    case "int":
+    case "double":
+    case "number":
+      return numberOf(schema);
+    case "enum":
+      return enumOf(schema.values);
+    case "or":
+      return unionOf(schema.members);
+    case "and":
+      return z.unknown().superRefine((value, context) => {
+        for (const member of schema.members) holdTo(member, value, context);
+      });
+    case "not": {
+      const excluded = toZod(schema.schema);
+      return z.unknown().refine((value) => !z.validate(excluded, value), "this value is excluded");
+    }
+    case "map":
+      return mapOf(schema);
+    case "map-of":
+      return dictionaryOf(schema);
+    case "vector":
+    case "sequential":
+      return listOf(schema.item, schema);
+    case "set":
+      return listOf(schema.item, schema).refine(hasNoRepeats, "expected a set, with no repeats");
+    case "tuple":
+      return z.tuple(schema.items.map(toZod) as [z.ZodType]);
+    case "multi":
+      return multiOf(schema);
+    case "ref":
+      return z.lazy(() => toZod(schema.resolve()));
+  }
+}
+
+function isInstant(text: string): boolean {
+  return INSTANT.test(text) && !Number.isNaN(Date.parse(text.replace(/T\d\d(?!:)/, "$&:00")));
+}
+
+/** Malli's patterns are Java's, which may begin with their flags. */
+function regExpOf(source: string): RegExp {
+  const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
+  const body = source.slice(prefix.length);
+  try {
+    return new RegExp(body, `${flags}u`);
+  } catch {
+    // Unicode mode refuses needless escapes, such as `\-`, which Java allows.
+    return new RegExp(body, flags);
+  }
+}
+
+function sized<T extends z.ZodType>(
+  validator: T,
+  { min = 0, max = Infinity }: Size,
+  unit: string,
+  sizeOf: (value: z.output<T>) => number,
+): T {
+  const floored =
+    min > 0
+      ? validator.refine((value) => sizeOf(value) >= min, `expected ${min} or more ${unit}`)
+      : validator;
+  return max < Infinity
+    ? floored.refine((value) => sizeOf(value) <= max, `expected ${max} or fewer ${unit}`)
+    : floored;
+}
+
+function numberOf({ kind, min, max }: NumberSchema): z.ZodType {
+  let number: z.ZodNumber = kind === "int" ? z.int() : z.number();
+  if (min) number = min.exclusive ? number.gt(min.value) : number.gte(min.value);
+  if (max) number = max.exclusive ? number.lt(max.value) : number.lte(max.value);
+  return number;
+}
+
+function enumOf(values: readonly Value[]): z.ZodType {
+  const members = values.map(toJson);
+  const scalars = members.filter((member) => member === null || typeof member !== "object");
+  if (scalars.length > 0 && scalars.length === members.length) return z.literal(scalars);
+  const expected = `expected one of ${members.map((member) => JSON.stringify(member)).join(", ")}`;
+  return z.unknown().refine((value) => values.some((member) => isValue(member, value)), expected);
+}
+
+/** Whether this JSON spells the value. The items of a set may come in any order. */
+export function isValue(value: Value, json: unknown): boolean {
+  if (value.kind !== "set") return jsonEquals(toJson(value), json);
+  return (
+    Array.isArray(json) &&
+    json.length === value.items.length &&
+    value.items.every((item) => json.some((other) => isValue(item, other)))
+  );
+}
+
+function unionOf(members: readonly Schema[]): z.ZodType {
+  const [only, ...others] = members.filter(({ kind }) => kind !== "nil");
+  // A plain union would not say what is wrong inside a value that is not nil.
+  if (only && others.length === 0) return members.length > 1 ? toZod(only).nullable() : toZod(only);
+  return z.union(members.map(toZod), "fits none of the alternatives");
+}
+
+function mapOf({ entries, closed }: MapSchema): z.ZodType {
+  // zod would skip `__proto__`, and would find a `constructor` on every object.
+  if (entries.some(({ key }) => key in Object.prototype)) return mapByOwnKeys(entries, closed);
+  const shape = Object.fromEntries(
+    entries.map(({ key, optional, schema }) => {
+      return [key, optional ? toZod(schema).optional() : toZod(schema)];
+    }),
+  );
+  return closed ? z.strictObject(shape) : z.looseObject(shape);
+}
+
+function mapByOwnKeys(entries: MapSchema["entries"], closed: boolean): z.ZodType {
+  return anyMap().superRefine((map, context) => {
+    for (const { key, optional, schema } of entries) {
+      if (Object.hasOwn(map, key) && map[key] !== undefined) holdTo(schema, map[key], context, key);
+      else if (!optional) context.addIssue({ code: "custom", path: [key], message: "missing" });
+    }
+    const keys = Object.keys(map).filter((key) => !entries.some((entry) => entry.key === key));
+    if (closed && keys.length > 0) context.addIssue({ code: "unrecognized_keys", keys });
+  });
+}
+
+function dictionaryOf(schema: Schema & { kind: "map-of" }): z.ZodType {
+  const keys = toZod(schema.key);
+  const dictionary = anyMap().superRefine((map, context) => {
+    for (const [key, value] of Object.entries(map)) {
+      // JSON has only strings for keys, so the key 1 is spelt "1".
+      if (!z.validate(keys, key) && !z.validate(keys, parsedOrSame(key))) {
+        context.addIssue({ code: "custom", path: [key], message: "not a key of this map's type" });
+      }
+      holdTo(schema.value, value, context, key);
+    }
+  });
+  return sized(dictionary, schema, "entries", (map) => Object.keys(map).length);
+}
+
+function parsedOrSame(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function listOf(item: Schema, size: Size): z.ZodArray {
+  return sized(z.array(toZod(item)), size, "items", (items) => items.length);
+}
+
+function hasNoRepeats(items: unknown[]): boolean {
+  return new Set(items.map((item) => JSON.stringify(item, withSortedKeys))).size === items.length;
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!isMap(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function multiOf({ key, branches, fallback }: MultiSchema): z.ZodType {
+  const tags = branches.map(({ tag }) => JSON.stringify(toJson(tag))).join(", ");
+  return anyMap().superRefine((map, context) => {
+    const tag = Object.hasOwn(map, key) ? map[key] : null;
+    const schema = branches.find((branch) => isValue(branch.tag, tag))?.schema ?? fallback;
+    if (schema) holdTo(schema, map, context);
+    else context.addIssue({ code: "custom", path: [key], message: `expected one of ${tags}` });
+  });
+}
+
+function anyMap(): z.ZodType<Record<string, unknown>> {
+  return z.custom<Record<string, unknown>>(isMap, "expected a map");
+}
+
+function isMap(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+function holdTo(schema: Schema, value: unknown, context: z.RefinementCtx, ...at: string[]): void {
+  for (const { path, message } of toZod(schema).safeParse(value).error?.issues ?? []) {
+    context.addIssue({ code: "custom", path: [...at, ...path], message });
+  }
+}
