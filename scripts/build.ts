@@ -35,7 +35,8 @@ const extension: BuildOptions = {
   platform: "node",
   target: "node20",
   format: "cjs",
-  external: ["vscode"],
+  // The extension reads the definitions of the commands, but runs them in the command line.
+  external: ["vscode", "elkjs"],
   define: { "import.meta.url": "importMetaUrl" },
   banner: {
     js: `"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;`,
@@ -61,6 +62,22 @@ const compiler: BuildOptions = {
   minify: true,
 };
 
+/** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */
+const webviews: BuildOptions = {
+  ...shared,
+  entryPoints: [
+    { in: "webview/graph/main.ts", out: "graph" },
+    { in: "webview/graph/main.css", out: "graph" },
+  ],
+  outdir: "dist/webview",
+  target: "es2023",
+  minify: true,
+  sourcemap: false,
+  loader: { ".svg": "text" },
+};
+
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([programs, loader, compiler, extension].map((options) => build(options)));
+await Promise.all(
+  [programs, loader, compiler, extension, webviews].map((options) => build(options)),
+);
 chmodSync("dist/cli.js", 0o755);

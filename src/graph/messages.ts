@@ -3,9 +3,7 @@
  *
  * The host serves an empty body, dist/webview/graph.css and dist/webview/graph.js, and sends
  * nothing before "ready". It sends everything again at each "ready", since a hidden view is
- * reloaded. The script holds its own icons and layout worker, so this policy is enough:
- *
- *     default-src 'none'; script-src 'nonce-…'; style-src <the webview's source>; worker-src blob:
+ * reloaded. The page's Content Security Policy comes from `graphPolicy`.
  */
 import * as z from "zod";
 import type { Finding } from "../analysis/finding.js";

@@ -1,0 +1,23 @@
+const RING = "M1.5 7a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0";
+
+/** Outlines on a grid of 14 by 14. Each state and severity has a shape of its own, besides a colour. */
+export const GLYPHS = {
+  cell: "M7 1.5l4.8 2.75v5.5L7 12.5 2.2 9.75v-5.5z",
+  workflow: "M4.5 1.5h5v4h-5zM1.5 9.5h4v3h-4zM8.5 9.5h4v3h-4zM7 5.5v2M3.5 9.5v-2h7v2",
+  join: "M7 1.5v3M3 12.5v-6a2 2 0 0 1 2-2h4a2 2 0 0 1 2 2v6M7 4.5v8",
+  fragment: "M5 2.5H2.5v9H5M9 2.5h2.5v9H9M5.5 7h3",
+  region: "M2 5V2h3M9 2h3v3M12 9v3H9M5 12H2V9",
+  unknown: "M4.5 4.8a2.5 2.5 0 1 1 3.7 2.2C7.4 7.5 7 8 7 9M7 11.7v.1",
+  end: "M3.5 3.5h7v7h-7z",
+  halt: "M5 3v8M9 3v8",
+  error: "M3.5 3.5l7 7M10.5 3.5l-7 7",
+  warning: "M7 1.8l5.7 10H1.3zM7 5.8v2.6M7 10.1v.1",
+  info: `${RING}M7 6.5v3.3M7 4.3v.1`,
+  pending: RING,
+  working: "M7 1.5A5.5 5.5 0 1 1 1.5 7",
+  passing: `${RING}M4.5 7.2l1.8 1.8 3.2-3.7`,
+  failing: `${RING}M5 5l4 4M9 5L5 9`,
+} as const;
+
+export type Glyph = keyof typeof GLYPHS;
+export const GLYPH_SIZE = 14;

@@ -1,0 +1,47 @@
+import type { Finding } from "../analysis/finding.js";
+import type { ShowPicture } from "./messages.js";
+import type { Picture } from "./picture.js";
+import { graphPolicy } from "./policy.js";
+import { escapeMarkup } from "./svg.js";
+
+/** The built graph view: the texts of dist/webview/graph.js and graph.css. */
+export interface ViewFiles {
+  readonly script: string;
+  readonly style: string;
+}
+
+/** The editor's graph view as one file, which loads nothing and runs only its own script. */
+export async function toHtml(
+  picture: Picture,
+  findings: Finding[],
+  { script, style }: ViewFiles,
+): Promise<string> {
+  const message: ShowPicture = {
+    type: "show",
+    picture,
+    findings,
+    cells: [],
+    actions: [],
+    isLastGood: false,
+  };
+  const policy = graphPolicy(await hashOf(script), await hashOf(style));
+  return `<!doctype html>
+<html lang="en" class="standalone">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeMarkup(picture.id)}</title>
+<style>${style}</style>
+</head>
+<body>
+<script type="application/json" id="picture">${JSON.stringify(message).replaceAll("<", "\\u003c")}</script>
+<script>${script}</script>
+</body>
+</html>`;
+}
+
+async function hashOf(text: string): Promise<string> {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
+  return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}'`;
+}

@@ -1,0 +1,56 @@
+import type { Picture, PictureEdge } from "./picture.js";
+
+/** All the edges from one node to another, drawn as one line. */
+export interface Link {
+  readonly from: string;
+  readonly to: string;
+  readonly labels: readonly string[];
+  /** A "member" link ties a join that has no frame to one of its cells. */
+  readonly kind: PictureEdge["kind"] | "member";
+}
+
+export interface Links {
+  readonly drawn: Link[];
+  /** Error links that are written at the foot of their node, and have no line. */
+  readonly written: Link[];
+}
+
+/** Past this many error links to one place, their lines would bury the rest even in a wide view. */
+const MOST_ERROR_LINES = 8;
+
+export function linksOf({ edges, nodes }: Picture, isNarrow: boolean): Links {
+  const links = merged(edges);
+  const endings = new Set(nodes.filter(({ kind }) => kind === "ending").map(({ name }) => name));
+  const written = new Set<Link>();
+  for (const [target, arriving] of grouped(links, ({ to }) => to)) {
+    const errors = arriving.filter(({ kind }) => kind === "error");
+    if (!isNarrow && errors.length <= MOST_ERROR_LINES) continue;
+    // A handler keeps one line, so that it is drawn after the cells that it serves.
+    if (errors.length === arriving.length && !endings.has(target)) errors.pop();
+    for (const link of errors) written.add(link);
+  }
+  return { drawn: links.filter((link) => !written.has(link)), written: [...written] };
+}
+
+function merged(edges: readonly PictureEdge[]): Link[] {
+  const parallels = grouped(edges, ({ from, to }) => JSON.stringify([from, to]));
+  return [...parallels.values()].map((parallel) => ({
+    from: parallel[0].from,
+    to: parallel[0].to,
+    labels: parallel.flatMap(({ label }) => label ?? []),
+    kind: parallel.every(({ kind }) => kind === "error") ? "error" : "flow",
+  }));
+}
+
+export function grouped<Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => string,
+): Map<string, [Item, ...Item[]]> {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { graphPolicy } from "../../src/graph/policy.js";
+import { REPOSITORY } from "./project.js";
+
+const POLICY = graphPolicy("'nonce-test'", "'self'");
+const PAGE = `<!doctype html><html lang="en" class="standalone"><meta charset="utf-8">
+  <link rel="stylesheet" href="graph.css"><body><script nonce="test" src="graph.js"></script>`;
+
+/** Stands in for the editor's side of a webview, and counts the layouts that are asked for. */
+const HOST = `
+  const watched = { sent: [], layouts: 0 };
+  globalThis.watched = watched;
+  globalThis.acquireVsCodeApi = () => ({ postMessage: (message) => watched.sent.push(message) });
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    if (message.cmd === "layout") watched.layouts++;
+    post.call(this, message);
+  };`;
+
+/** The built graph view in a page of its own, under the policy that it asks of its host. */
+export async function openGraphPage(browser, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 300, height: 700 }, ...options });
+  const complaints = [];
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  await page.route("**/*", (route) => {
+    const file = new URL(route.request().url()).pathname;
+    if (file !== "/") return route.fulfill({ path: join(REPOSITORY, "dist/webview", file) });
+    const headers = { "content-type": "text/html", "content-security-policy": POLICY };
+    return route.fulfill({ headers, body: PAGE });
+  });
+  await page.addInitScript(HOST);
+  await page.goto("http://127.0.0.1/");
+
+  const post = (message) =>
+    page.evaluate((json) => postMessage(JSON.parse(json)), JSON.stringify(message));
+  const defaults = { type: "show", cells: [], findings: [], actions: [], isLastGood: false };
+  return {
+    page,
+    complaints,
+    post,
+    show: (picture, more = {}) => post({ ...defaults, picture, ...more }),
+    node: (name) => page.locator(`[data-node=${JSON.stringify(name)}]`),
+    sent: () => page.evaluate("watched.sent"),
+    layouts: () => page.evaluate("watched.layouts"),
+  };
+}

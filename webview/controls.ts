@@ -1,0 +1,38 @@
+// The only file that knows @vscode/webview-ui-toolkit, which its makers have retired.
+import closeIcon from "@vscode/codicons/src/icons/close.svg";
+import fitIcon from "@vscode/codicons/src/icons/screen-normal.svg";
+import zoomInIcon from "@vscode/codicons/src/icons/zoom-in.svg";
+import zoomOutIcon from "@vscode/codicons/src/icons/zoom-out.svg";
+import { provideVSCodeDesignSystem, vsCodeButton } from "@vscode/webview-ui-toolkit";
+import { setAttributes } from "./dom.js";
+
+provideVSCodeDesignSystem().register(vsCodeButton());
+
+const ICONS = { close: closeIcon, fit: fitIcon, zoomIn: zoomInIcon, zoomOut: zoomOutIcon };
+
+export function button(
+  text: string,
+  appearance: "primary" | "secondary",
+  onPress: () => void,
+): HTMLElement {
+  const made = document.createElement("vscode-button");
+  setAttributes(made, { appearance });
+  made.append(text);
+  made.addEventListener("click", ({ detail: clicks }) => {
+    // A button may appear under the pointer between the two halves of a double click.
+    if (clicks <= 1) onPress();
+  });
+  return made;
+}
+
+export function iconButton(
+  icon: keyof typeof ICONS,
+  label: string,
+  onPress: () => void,
+): HTMLElement {
+  const made = document.createElement("vscode-button");
+  setAttributes(made, { appearance: "icon", "aria-label": label, title: label });
+  made.append(new DOMParser().parseFromString(ICONS[icon], "image/svg+xml").documentElement);
+  made.addEventListener("click", onPress);
+  return made;
+}

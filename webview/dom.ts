@@ -1,0 +1,30 @@
+// Elements are made only here, and strings become text nodes: nothing is ever parsed as markup.
+import type { Mark } from "../src/graph/drawing.js";
+
+type Attributes = Mark["attributes"];
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  setAttributes(made, attributes);
+  made.append(...children);
+  return made;
+}
+
+export function svgElement({ tag, attributes, children }: Mark): SVGElement {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  setAttributes(made, attributes);
+  for (const child of children) made.append(typeof child === "string" ? child : svgElement(child));
+  return made;
+}
+
+/** An attribute that is undefined is removed. */
+export function setAttributes(target: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined) target.removeAttribute(name);
+    else if (target.getAttribute(name) !== String(value)) target.setAttribute(name, String(value));
+  }
+}
