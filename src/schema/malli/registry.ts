@@ -10,7 +10,7 @@ export interface Scope {
   readonly report: Report;
 }
 
-export const UNREADABLE: Schema = { kind: "opaque", text: ":any", faulty: true };
+export const UNREADABLE: Schema = { kind: "opaque", text: "[:fn unreadable]", faulty: true };
 
 /** The scope with these definitions added. They may use each other, in any order. */
 export function withDefinitions(

@@ -1,0 +1,125 @@
+import type { Expression, Operator } from "../../manifest/predicate.js";
+import {
+  type Filter,
+  hasCount,
+  isAmong,
+  isInRange,
+  isNotAmong,
+  isPresent,
+  type Range,
+  under,
+} from "../../schema/filters.js";
+import type { Value } from "../../schema/value.js";
+
+/** What a predicate's holding, or failing, says of the data map. */
+export type Condition =
+  | { readonly kind: "all" | "any"; readonly parts: readonly Condition[] }
+  | { readonly kind: "key"; readonly key: string; readonly filter: Filter };
+
+const NOTHING: Condition = { kind: "all", parts: [] };
+const NIL: Value = { kind: "nil" };
+const TRUE: Value = { kind: "boolean", value: true };
+const FALSE: Value = { kind: "boolean", value: false };
+const ZERO: Expression = { kind: "literal", value: { kind: "int", value: 0 } };
+
+export function conditionOf(expression: Expression, holds: boolean): Condition {
+  if (expression.kind === "get") return among(expression, [NIL, FALSE], !holds);
+  if (expression.kind !== "call") return NOTHING;
+  const { operator, args } = expression;
+  if (operator === "and" || operator === "or") {
+    const parts = args.map((arg) => conditionOf(arg, holds));
+    return { kind: (operator === "and") === holds ? "all" : "any", parts };
+  }
+  const [first, second] = args;
+  if (!first) return NOTHING;
+  switch (operator) {
+    case "not":
+      return conditionOf(first, !holds);
+    case "nil?":
+    case "some?":
+      return among(first, [NIL], holds === (operator === "nil?"));
+    case "true?":
+    case "false?":
+      return among(first, [operator === "true?" ? TRUE : FALSE], holds);
+    case "seq":
+    case "empty?":
+      return about(first, hasCount(holds === (operator === "seq") ? { min: 1 } : { max: 0 }));
+    case "contains?":
+      return second ? containing(first, second, holds) : NOTHING;
+    case "count":
+      return NOTHING;
+    case "pos?":
+      return compared(">", first, ZERO, holds);
+    case "neg?":
+      return compared("<", first, ZERO, holds);
+    case "zero?":
+      return compared("=", first, ZERO, holds);
+    case "not=":
+      return conditionOf({ kind: "call", operator: "=", args }, !holds);
+    default: {
+      const parts = args.slice(1).map((arg, at) => compared(operator, args[at] ?? arg, arg, holds));
+      return { kind: holds ? "all" : "any", parts };
+    }
+  }
+}
+
+export function keysIn(condition: Condition): string[] {
+  return condition.kind === "key" ? [condition.key] : condition.parts.flatMap(keysIn);
+}
+
+type Comparison = Extract<Operator, "=" | "<" | "<=" | ">" | ">=">;
+
+const MIRRORED = { "=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
+const NEGATED = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
+
+function compared(operator: Comparison, left: Expression, right: Expression, holds: boolean): Condition {
+  if (right.kind !== "literal") {
+    return left.kind === "literal" ? compared(MIRRORED[operator], right, left, holds) : NOTHING;
+  }
+  const { value } = right;
+  const counted = left.kind === "call" && left.operator === "count" ? left.args[0] : undefined;
+  if (operator === "=" && !counted) return among(left, [value], holds);
+  if (value.kind !== "int" && value.kind !== "double") return NOTHING;
+  if (operator === "=") {
+    const size = holds ? { min: value.value, max: value.value } : { min: value.value === 0 ? 1 : 0 };
+    return about(counted ?? left, hasCount(size));
+  }
+  const actual = holds ? operator : NEGATED[operator];
+  const bound = { value: value.value, exclusive: !actual.endsWith("=") };
+  const range: Range = actual.startsWith(">") ? { min: bound } : { max: bound };
+  if (!counted) return about(left, isInRange(range, !holds));
+  const min = range.min && (bound.exclusive ? Math.floor(bound.value) + 1 : Math.ceil(bound.value));
+  const max = range.max && (bound.exclusive ? Math.ceil(bound.value) - 1 : Math.floor(bound.value));
+  return about(counted, hasCount({ min, max }));
+}
+
+function containing(collection: Expression, item: Expression, holds: boolean): Condition {
+  if (collection.kind === "literal" && collection.value.kind === "set") {
+    return among(item, collection.value.items, holds);
+  }
+  const key = item.kind === "literal" ? nameIn(item.value) : undefined;
+  if (key === undefined) return NOTHING;
+  const filter = isPresent(holds);
+  return collection.kind === "data" ? { kind: "key", key, filter } : NOTHING;
+}
+
+function among(subject: Expression, values: readonly Value[], isOne: boolean): Condition {
+  if (values.some((value) => value.kind === "map" || "items" in value)) return NOTHING;
+  return about(subject, isOne ? isAmong(values) : isNotAmong(values));
+}
+
+/** The filter laid on the key that the expression looks up, however deep. */
+function about(subject: Expression, filter: Filter): Condition {
+  if (subject.kind !== "get") return NOTHING;
+  const key = nameIn(subject.key);
+  if (key === undefined) return NOTHING;
+  const { from, fallback } = subject;
+  const fallsToNil = !fallback || (fallback.kind === "literal" && fallback.value.kind === "nil");
+  const fallbackPasses = fallback?.kind !== "literal" || filter.apply({ kind: "enum", values: [fallback.value] }) !== undefined;
+  const own = fallsToNil ? filter : { ...filter, passesAbsent: fallbackPasses };
+  return from.kind === "data" ? { kind: "key", key, filter: own } : about(from, under(key, own));
+}
+
+export function nameIn(key: Value): string | undefined {
+  return key.kind === "keyword" || key.kind === "string" ? key.value : undefined;
+}
