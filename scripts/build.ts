@@ -1,5 +1,6 @@
 import { chmodSync, rmSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
+import { writeDeclarations } from "./declarations.js";
 
 const shared: BuildOptions = {
   bundle: true,
@@ -76,8 +77,23 @@ const webviews: BuildOptions = {
   loader: { ".svg": "text" },
 };
 
+/** What an application imports. */
+const library: BuildOptions = {
+  ...loader,
+  entryPoints: ["src/runtime/index.ts"],
+  outdir: "dist/library",
+};
+const commonJsLibrary: BuildOptions = {
+  ...library,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+};
+
 rmSync("dist", { recursive: true, force: true });
 await Promise.all(
-  [programs, loader, compiler, extension, webviews].map((options) => build(options)),
+  [programs, loader, compiler, library, commonJsLibrary, extension, webviews].map((options) =>
+    build(options),
+  ),
 );
 chmodSync("dist/cli.js", 0o755);
+writeDeclarations("src/runtime/index.ts", "dist/library/types");

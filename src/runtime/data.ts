@@ -1,7 +1,7 @@
 import { isPlainObject } from "../schema/json-equality.js";
+import type { Data } from "./types.js";
 
-/** A run's data map, or a part of it. */
-export type Data = Record<string, unknown>;
+export type { Data };
 
 export const SIGNAL_PREFIX = "mycelium/";
 export const TRANSITION_SIGNAL = "mycelium/transition";

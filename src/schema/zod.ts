@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { jsonEquals } from "./json-equality.js";
+import { matchesPattern } from "./pattern.js";
 import type { MapSchema, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { toJson, type Value } from "./value.js";
 
@@ -40,7 +41,7 @@ function make(schema: Schema): z.ZodType {
     case "string":
       return sized(z.string(), schema, "characters", (text) => text.length);
     case "pattern":
-      return z.string().regex(regExpOf(schema.source));
+      return z.string().refine(matcherOf(schema.source), `expected to match /${schema.source}/`);
     case "int":
     case "double":
     case "number":
@@ -79,16 +80,20 @@ function isInstant(text: string): boolean {
   return INSTANT.test(text) && !Number.isNaN(Date.parse(text.replace(/T\d\d(?!:)/, "$&:00")));
 }
 
-/** Malli's patterns are Java's, which may begin with their flags. */
-function regExpOf(source: string): RegExp {
+/** Malli's patterns are Java's. RE2 knows most of what JavaScript lacks, such as `\A` and `\Q`. */
+function matcherOf(source: string): (text: string) => boolean {
   const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
   const body = source.slice(prefix.length);
+  let regExp: RegExp;
   try {
-    return new RegExp(body, `${flags}u`);
+    regExp = new RegExp(body, `${flags}u`);
   } catch {
-    // Unicode mode refuses needless escapes, such as `\-`, which Java allows.
-    return new RegExp(body, flags);
+    const isForRe2 = matchesPattern(source, "") !== undefined;
+    if (isForRe2) return (text) => matchesPattern(source, text) === true;
+    // Neither has possessive quantifiers; the greedy ones accept at least as much.
+    regExp = new RegExp(body.replace(/(?<!\\)([*+?}])\+/g, "$1"), flags);
   }
+  return (text) => regExp.test(text);
 }
 
 function sized<T extends z.ZodType>(

@@ -1,0 +1,50 @@
+import { type Data, put } from "../data.js";
+import type { Attempt, Engine, Scope } from "../steps/engine.js";
+import type { CellPlan, StepPlan } from "../steps/plan.js";
+import type { StepResult } from "../steps/result.js";
+import type { CellContext } from "../types.js";
+import type { Policy } from "./policies.js";
+import { after } from "./timer.js";
+
+type Callable = (...args: unknown[]) => unknown;
+
+/** The application's code for one compiled workflow. */
+export interface Code {
+  readonly cells: ReadonlyMap<string, Callable>;
+  readonly functions: ReadonlyMap<string, Callable>;
+  readonly policies: ReadonlyMap<StepPlan, Policy>;
+}
+
+/** Runs cells in this process, with the resources of one run. */
+export class LocalEngine implements Engine {
+  readonly after = after;
+
+  constructor(
+    private readonly code: Code,
+    private readonly resources: ReadonlyMap<string, unknown>,
+  ) {}
+
+  now(): number {
+    return performance.now();
+  }
+
+  callCell({ step: { cell } }: CellPlan, input: Data, context: CellContext): unknown {
+    const given: Data = {};
+    for (const { name } of cell.requires) put(given, name, this.resources.get(name));
+    return supplied(this.code.cells, cell.id)(given, input, context);
+  }
+
+  callFunction(name: string, ...args: unknown[]): unknown {
+    return supplied(this.code.functions, name)(...args);
+  }
+
+  withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult> {
+    return supplied(this.code.policies, plan)(scope, attempt);
+  }
+}
+
+function supplied<Key, Value>(code: ReadonlyMap<Key, Value>, key: Key): Value {
+  const value = code.get(key);
+  if (value === undefined) throw new Error("The workflow was compiled without some of its code.");
+  return value;
+}

@@ -1,0 +1,151 @@
+import { bulkhead, circuitBreaker, CountBreaker, handleWhenResult, retry } from "cockatiel";
+import type { Resilience } from "../../manifest/workflow.js";
+import type { Attempt, Scope } from "../steps/engine.js";
+import { failed, type Failed, interrupted, type StepResult } from "../steps/result.js";
+import { withTimeLimit } from "../steps/time-limit.js";
+import type { Place, PolicyName } from "../types.js";
+import { after } from "./timer.js";
+
+/** It keeps its state, such as an open circuit, from one run to the next. */
+export type Policy = (scope: Scope, attempt: Attempt) => Promise<StepResult>;
+
+type Settings<Name extends keyof Resilience> = NonNullable<Resilience[Name]>;
+
+/** The order keeps a call that was turned away from counting against the circuit. */
+export function policyOf(resilience: Resilience, place: Place): Policy {
+  const outermostFirst = [
+    resilience.retry && retrying(resilience.retry, place),
+    resilience.rateLimiter && limitingRate(resilience.rateLimiter, place),
+    resilience.bulkhead && limitingCalls(resilience.bulkhead, place),
+    resilience.circuitBreaker && breaking(resilience.circuitBreaker, place),
+    resilience.timeout && limitingTime(resilience.timeout, place),
+  ].filter((policy) => policy !== undefined);
+  return outermostFirst.reduceRight<Policy>(
+    (inner, outer) => (scope, attempt) => outer(scope, (within) => inner(within, attempt)),
+    async (scope, attempt) => {
+      const { reason } = scope.interruption;
+      return reason ? interrupted(place, reason) : attempt(scope);
+    },
+  );
+}
+
+/** A broken contract is a fault in the code, which trying again or later does not mend. */
+function isTransient(result: StepResult): result is Failed {
+  return result.status === "failed" && ["threw", "policy", "timeout"].includes(result.failure.kind);
+}
+
+function gaveUp(place: Place, policy: PolicyName, what: string): Failed {
+  return failed(place, "policy", what, { policy });
+}
+
+function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, place: Place): Policy {
+  return async (scope, attempt) => {
+    const isWorthRetrying = (result: StepResult): result is Failed =>
+      !scope.interruption.reason && isTransient(result);
+    const handled = handleWhenResult((result) => isWorthRetrying(result as StepResult));
+    // The wait is ours, because nothing can cut cockatiel's short.
+    const result = await retry(handled, { maxAttempts: maxAttempts - 1 }).execute(async (call) => {
+      if (call.attempt > 0) await sleep(waitMs, scope);
+      return attempt(scope);
+    });
+    if (!isWorthRetrying(result)) return result;
+    const { message, input, cause } = result.failure;
+    const what = `failed ${maxAttempts === 1 ? "once" : `${maxAttempts} times`}; last, ${message}`;
+    const details = { policy: "retry", input, cause: cause ?? result.failure } as const;
+    return { ...result, ...failed(place, "policy", what, details) };
+  };
+}
+
+function breaking(settings: Settings<"circuitBreaker">, place: Place): Policy {
+  const { failureRate = 50, slidingWindowSize = 100, minimumCalls = 10 } = settings;
+  const handled = handleWhenResult((result) => isTransient(result as StepResult));
+  const circuit = circuitBreaker(handled, {
+    halfOpenAfter: settings.waitInOpenMs ?? 60_000,
+    breaker: new CountBreaker({
+      // cockatiel opens above its threshold, and a manifest's circuit opens at it.
+      threshold: Math.max(failureRate / 100 - 1e-9, 1e-9),
+      size: slidingWindowSize,
+      minimumNumberOfCalls: Math.min(minimumCalls, slidingWindowSize),
+    }),
+  });
+  return async (scope, attempt) => {
+    const call = { isMade: false };
+    try {
+      return await circuit.execute(() => {
+        call.isMade = true;
+        return attempt(scope);
+      });
+    } catch (error) {
+      if (call.isMade) throw error;
+      return gaveUp(place, "circuit-breaker", "was not called, as its circuit is open");
+    }
+  };
+}
+
+function limitingCalls(settings: Settings<"bulkhead">, place: Place): Policy {
+  const { maxConcurrent = 25, maxWaitMs = 0 } = settings;
+  const slots = bulkhead(maxConcurrent, Infinity);
+  const full = `was not called, as ${maxConcurrent} of its calls are under way`;
+  return (scope, attempt) => {
+    if (maxWaitMs === 0 && slots.executionSlots === 0) {
+      return Promise.resolve(gaveUp(place, "bulkhead", full));
+    }
+    return new Promise((resolve, reject) => {
+      let hasLeft = false;
+      const stopWaiting = whenOver(maxWaitMs, scope, () => {
+        hasLeft = true;
+        const { reason } = scope.interruption;
+        resolve(reason ? interrupted(place, reason) : gaveUp(place, "bulkhead", full));
+      });
+      // One who has left the queue still takes a turn, or cockatiel would not call the next.
+      const takeTurn = async (): Promise<void> => {
+        stopWaiting();
+        if (!hasLeft) resolve(await attempt(scope));
+      };
+      slots.execute(takeTurn).catch(reject);
+    });
+  };
+}
+
+/** cockatiel has no rate limiter. Each call books a place in the first period that has one. */
+function limitingRate(settings: Settings<"rateLimiter">, place: Place): Policy {
+  const { limitForPeriod = 50, limitRefreshPeriodMs = 500, timeoutMs = 5000 } = settings;
+  let period = { start: -Infinity, booked: 0 };
+  return async (scope, attempt) => {
+    const now = performance.now();
+    if (now >= period.start + limitRefreshPeriodMs) period = { start: now, booked: 0 };
+    const free =
+      period.booked < limitForPeriod
+        ? period
+        : { start: period.start + limitRefreshPeriodMs, booked: 0 };
+    if (free.start - now > timeoutMs) {
+      const limit = `${limitForPeriod} in ${limitRefreshPeriodMs} ms`;
+      return gaveUp(place, "rate-limiter", `was not called, as it is at its limit of ${limit}`);
+    }
+    period = { start: free.start, booked: free.booked + 1 };
+    if (free.start > now) await sleep(free.start - now, scope);
+    return attempt(scope);
+  };
+}
+
+function limitingTime({ timeoutMs }: Settings<"timeout">, place: Place): Policy {
+  const message = `ran out of the ${timeoutMs} ms that an attempt may take`;
+  return (scope, attempt) =>
+    withTimeLimit(place, timeoutMs, { kind: "policy", policy: "timeout", message }, scope, attempt);
+}
+
+function sleep(ms: number, scope: Scope): Promise<void> {
+  return new Promise((resolve) => whenOver(ms, scope, resolve));
+}
+
+/** Acts when the time is up or the scope is interrupted. Gives a function that calls it off. */
+function whenOver(ms: number, { interruption }: Scope, action: () => void): () => void {
+  const act = (): void => {
+    callOff();
+    action();
+  };
+  const stops = [after(ms, act)];
+  const callOff = (): void => stops.forEach((stop) => stop());
+  stops.push(interruption.listen(act));
+  return callOff;
+}

@@ -1,0 +1,105 @@
+import { type Data, messageOf } from "../data.js";
+import type { ResourceDefinition, RunStatus } from "../types.js";
+
+/** A resource did not open or close. */
+export class ResourceError extends Error {
+  constructor(name: string, verb: "open" | "close", cause: unknown) {
+    super(`The resource :${name} did not ${verb}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export interface Lease {
+  readonly values: ReadonlyMap<string, unknown>;
+  /** Closes every resource of the run. Throws the first ResourceError, after the last has closed. */
+  release(outcome: RunStatus): Promise<void>;
+}
+
+type Named = readonly [name: string, definition: ResourceDefinition];
+
+/** Workflows that are compiled with the same definition share what it opens for the process. */
+const shared = new WeakMap<
+  ResourceDefinition,
+  { value: Promise<unknown>; users: Set<Resources> }
+>();
+
+/** The resources of one compiled workflow. */
+export class Resources {
+  private readonly perRun: readonly Named[];
+  /** Where no resource lives for a run, one lease serves them all. */
+  standingLease: Lease | undefined;
+
+  /** In the order in which they open. */
+  constructor(private readonly definitions: readonly Named[]) {
+    this.perRun = definitions.filter(([, { lifetime }]) => lifetime === "run");
+  }
+
+  async lease(): Promise<Lease> {
+    const values = new Map<string, unknown>();
+    const release = (outcome: RunStatus): Promise<void> => {
+      const opened = this.perRun.filter(([name]) => values.has(name));
+      return closeInReverse(opened, outcome, (name) => Promise.resolve(values.get(name)));
+    };
+    for (const [name, definition] of this.definitions) {
+      try {
+        values.set(name, await this.open(definition, values));
+      } catch (cause) {
+        // The failure to open is the one worth telling.
+        await release("failed").catch(() => undefined);
+        throw new ResourceError(name, "open", cause);
+      }
+    }
+    const lease = { values, release };
+    if (this.perRun.length === 0) this.standingLease = lease;
+    return lease;
+  }
+
+  /** Closes the process's resources that no other workflow uses. */
+  async close(): Promise<void> {
+    this.standingLease = undefined;
+    const values = new Map<string, Promise<unknown>>();
+    for (const [name, definition] of this.definitions) {
+      const entry = shared.get(definition);
+      if (!entry?.users.delete(this) || entry.users.size > 0) continue;
+      shared.delete(definition);
+      values.set(name, entry.value);
+    }
+    const unused = this.definitions.filter(([name]) => values.has(name));
+    await closeInReverse(unused, "completed", (name) => Promise.resolve(values.get(name)));
+  }
+
+  private open(definition: ResourceDefinition, values: Map<string, unknown>): Promise<unknown> {
+    const open = async (): Promise<unknown> => {
+      const { needs = [] } = definition;
+      const needed: Data = Object.fromEntries(needs.map((name) => [name, values.get(name)]));
+      return await definition.open(needed as never);
+    };
+    if (definition.lifetime === "run") return open();
+    let entry = shared.get(definition);
+    if (!entry) {
+      entry = { value: open(), users: new Set() };
+      shared.set(definition, entry);
+      // The next run tries again.
+      entry.value.catch(() => shared.delete(definition));
+    }
+    entry.users.add(this);
+    return entry.value;
+  }
+}
+
+/** Once one fails to close, as when a commit is refused, the rest are told that the run failed. */
+async function closeInReverse(
+  resources: readonly Named[],
+  outcome: RunStatus,
+  valueOf: (name: string) => Promise<unknown>,
+): Promise<void> {
+  let first: ResourceError | undefined;
+  for (const [name, definition] of resources.toReversed()) {
+    const told = first && definition.lifetime === "run" ? "failed" : outcome;
+    try {
+      await definition.close?.(await valueOf(name), told);
+    } catch (cause) {
+      first ??= new ResourceError(name, "close", cause);
+    }
+  }
+  if (first) throw first;
+}

@@ -1,0 +1,187 @@
+import { randomUUID } from "node:crypto";
+import { START } from "../../manifest/workflow.js";
+import { type Data, messageOf } from "../data.js";
+import { ResumeError } from "../errors.js";
+import { HALTED_RUN_VERSION, readHaltedRun, unsavableKeys } from "../halts/halted-run.js";
+import type { RunStore } from "../halts/store.js";
+import { admitResume, waitsAt } from "../halts/waiting.js";
+import { admitInput } from "../steps/input.js";
+import { Interruption } from "../steps/interruption.js";
+import type { Plan } from "../steps/plan.js";
+import { failed, type Position } from "../steps/result.js";
+import { type Ending, walk } from "../steps/walk.js";
+import type {
+  CompiledWorkflow,
+  Failure,
+  Place,
+  RunOptions,
+  RunResult,
+  Supplies,
+} from "../types.js";
+import { type Code, LocalEngine } from "./engine.js";
+import { type Lease, ResourceError, type Resources } from "./resources.js";
+import { bind } from "./supplies.js";
+
+/** One stretch of a run, from its start or a halt to an ending. */
+interface Leg {
+  readonly id: string;
+  /** How often the run has halted so far. */
+  readonly revision: number;
+  readonly from: Position;
+  readonly input?: Data;
+}
+
+/** Puts resources, cancellation and the store around the step logic. */
+export class Runner implements CompiledWorkflow {
+  readonly id: string;
+  private readonly code: Code;
+  private readonly resources: Resources;
+
+  /** Throws a CompileError where the plan needs something that is not supplied. */
+  constructor(
+    private readonly plan: Plan,
+    supplies: Supplies,
+    private readonly store: RunStore,
+  ) {
+    ({ code: this.code, resources: this.resources } = bind(plan, supplies));
+    this.id = plan.workflow.id;
+  }
+
+  readonly run = async (input: Data, options: RunOptions = {}): Promise<RunResult> => {
+    const id = randomUUID();
+    const { data, failure } = admitInput(this.plan, input);
+    if (failure) return { id, status: "failed", data, trace: [], error: failure };
+    const from = { at: START, data, trace: [] };
+    const lease = this.resources.standingLease ?? (await this.lease());
+    if (lease instanceof ResourceError) return notStarted(id, from, lease);
+    return await this.travel({ id, revision: 0, from }, lease, options);
+  };
+
+  readonly resume = async (
+    id: string,
+    given: Data = {},
+    options: RunOptions = {},
+  ): Promise<RunResult> => {
+    const saved = readHaltedRun(id, await this.store.load(id));
+    if (saved.workflow !== this.id) {
+      throw new ResumeError(
+        "unknown-run",
+        `The run ${id} is of :${saved.workflow}, not :${this.id}.`,
+      );
+    }
+    const { position: from, revision } = saved;
+    const input = admitResume(this.plan, from, given);
+    if (!(await this.store.claim(id, revision))) {
+      throw new ResumeError("already-resumed", `The run ${id} has been resumed by another caller.`);
+    }
+    const lease = await this.lease();
+    if (lease instanceof ResourceError) {
+      await this.store.save(saved);
+      return notStarted(id, from, lease);
+    }
+    let result: RunResult | undefined;
+    try {
+      result = await this.travel({ id, revision, from, input }, lease, options);
+      return result;
+    } finally {
+      if (result?.status !== "halted") await this.store.remove(id);
+    }
+  };
+
+  readonly close = (): Promise<void> => this.resources.close();
+
+  private lease(): Promise<Lease | ResourceError> {
+    return this.resources.lease().catch(asResourceError);
+  }
+
+  private async travel(leg: Leg, lease: Lease, options: RunOptions): Promise<RunResult> {
+    const { signal, onStep, graceMs = 0, maxSteps = 100_000, traceLimit = 10_000 } = options;
+    const engine = new LocalEngine(this.code, lease.values);
+    const run = { engine, onStep, graceMs, maxSteps, traceLimit, stepsTaken: 0 };
+    const interruption = new Interruption(signal !== undefined);
+    const cancel = (): void =>
+      interruption.interrupt({
+        kind: "cancelled",
+        message: "was cancelled",
+        cause: signal?.reason,
+      });
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+
+    let ending: Ending;
+    try {
+      ending = await walk(this.plan, leg.from, { run, interruption, error: undefined }, leg.input);
+    } catch (error) {
+      interruption.interrupt({ kind: "cancelled", message: "was cancelled", cause: error });
+      await lease.release("failed").catch(asResourceError);
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
+    if (ending.status === "halted") ending = await this.save(leg, ending);
+    if (lease !== this.resources.standingLease) ending = await this.release(leg, lease, ending);
+    return this.resultOf(leg.id, ending);
+  }
+
+  /** Before the resources close, so that a run that cannot be saved commits nothing. */
+  private async save(
+    { id, revision }: Leg,
+    ending: Ending & { status: "halted" },
+  ): Promise<Ending> {
+    const { position } = ending;
+    const notSaved = (why: string, details: { keys?: string[]; cause?: unknown }): Ending => {
+      const what = `halted, but the run cannot be saved: ${why}`;
+      const { failure } = failed(placeOf(position.at), "not-saved", what, details);
+      return { ...ending, status: "failed", failure };
+    };
+    const unsavable = unsavableKeys(position);
+    if (unsavable.size > 0) {
+      const reasons = [...unsavable].map(([key, culprit]) => `:${key} holds ${culprit}`);
+      return notSaved(`${reasons.join("; ")}, which JSON cannot`, { keys: [...unsavable.keys()] });
+    }
+    try {
+      const header = { version: HALTED_RUN_VERSION, id, workflow: this.id, revision: revision + 1 };
+      await this.store.save({ ...header, position });
+      return ending;
+    } catch (cause) {
+      return notSaved(messageOf(cause), { cause });
+    }
+  }
+
+  private async release({ id, from }: Leg, lease: Lease, ending: Ending): Promise<Ending> {
+    const error = await lease.release(ending.status).catch(asResourceError);
+    if (!error || ending.status === "failed") return ending;
+    if (ending.status === "halted") await this.store.remove(id);
+    const failure = resourceFailure(ending.trace.at(-1)?.cell ?? from.at, error);
+    return { ...ending, status: "failed", failure };
+  }
+
+  private resultOf(id: string, ending: Ending): RunResult {
+    const { data, trace } = ending;
+    switch (ending.status) {
+      case "completed":
+        return { id, status: "completed", data, trace };
+      case "halted":
+        return { id, status: "halted", data, trace, waiting: waitsAt(this.plan, ending.position) };
+      case "failed":
+        return { id, status: "failed", data, trace, error: ending.failure };
+    }
+  }
+}
+
+function asResourceError(error: unknown): ResourceError {
+  if (error instanceof ResourceError) return error;
+  throw error;
+}
+
+function notStarted(id: string, { at, data, trace }: Position, error: ResourceError): RunResult {
+  return { id, status: "failed", data, trace, error: resourceFailure(at, error) };
+}
+
+function resourceFailure(at: string, { message, cause }: ResourceError): Failure {
+  return { kind: "resource", message, ...placeOf(at), keys: [], cause };
+}
+
+function placeOf(cell: string): Place {
+  return { cell, path: [cell] };
+}

@@ -1,0 +1,17 @@
+/** Node would fire a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Gives a function that calls the action off. */
+export function after(ms: number, action: () => void): () => void {
+  if (ms <= 0) {
+    const immediate = setImmediate(action);
+    return () => clearImmediate(immediate);
+  }
+  let timer: NodeJS.Timeout;
+  const wait = (left: number): void => {
+    const then = left > LONGEST_TIMER_MS ? () => wait(left - LONGEST_TIMER_MS) : action;
+    timer = setTimeout(then, Math.min(left, LONGEST_TIMER_MS));
+  };
+  wait(ms);
+  return () => clearTimeout(timer);
+}

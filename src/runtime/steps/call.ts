@@ -1,0 +1,60 @@
+import { messageOf } from "../data.js";
+import type { Failure, Place } from "../types.js";
+import type { Scope } from "./engine.js";
+import { failed, type Failed, interrupted } from "./result.js";
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  const isObject = typeof value === "object" && value !== null;
+  return isObject && typeof (value as { then?: unknown }).then === "function";
+}
+
+/** Waits for the application's code, but not beyond an interruption, which it need not heed. */
+export function unlessInterrupted(work: PromiseLike<unknown>, scope: Scope): Promise<unknown> {
+  const { interruption, run } = scope;
+  if (!interruption.isPossible) return Promise.resolve(work);
+  return new Promise((resolve, reject) => {
+    let endGrace: (() => void) | undefined;
+    const stopListening = interruption.listen(({ kind, message }) => {
+      const giveUp = (): void => reject(new Error(message));
+      if (kind === "cancelled" && run.graceMs > 0) endGrace = run.engine.after(run.graceMs, giveUp);
+      else giveUp();
+    });
+    const tidy = (): void => {
+      stopListening();
+      endGrace?.();
+    };
+    work.then(resolve, reject);
+    work.then(tidy, tidy);
+  });
+}
+
+/** The failure for code that threw, or that was interrupted. */
+export function thrown(
+  place: Place,
+  scope: Scope,
+  cause: unknown,
+  { within, input }: { within?: string; input?: Failure["input"] },
+): Failed {
+  const { reason } = scope.interruption;
+  if (reason) return interrupted(place, reason);
+  const what = within === undefined ? "threw" : `failed, as ${within} threw`;
+  return failed(place, "threw", `${what}: ${messageOf(cause)}`, { cause, input });
+}
+
+/** Calls a transform, an interceptor or a merge. */
+export async function callNamed(
+  role: string,
+  name: string,
+  argument: unknown,
+  place: Place,
+  scope: Scope,
+): Promise<{ status: "returned"; value: unknown } | Failed> {
+  try {
+    const returned = scope.run.engine.callFunction(name, argument, place);
+    const value = isThenable(returned) ? await unlessInterrupted(returned, scope) : returned;
+    const { reason } = scope.interruption;
+    return reason ? interrupted(place, reason) : { status: "returned", value };
+  } catch (error) {
+    return thrown(place, scope, error, { within: `the ${role} ${name}` });
+  }
+}

@@ -1,0 +1,145 @@
+import { isPlainObject } from "../../schema/json-equality.js";
+import { hiding, type Verdict } from "../contract/contract.js";
+import { describeFaults, keysAtFault } from "../contract/shape.js";
+import {
+  copyOf,
+  type Data,
+  HALT_SIGNAL,
+  isTruthy,
+  Layer,
+  own,
+  preview,
+  TRANSITION_SIGNAL,
+  type View,
+} from "../data.js";
+import type { CellContext } from "../types.js";
+import { callNamed, isThenable, thrown, unlessInterrupted } from "./call.js";
+import type { Awaitable, Scope } from "./engine.js";
+import type { CellPlan } from "./plan.js";
+import { type Completed, failed, type Failed, interrupted, type StepResult } from "./result.js";
+
+/** A cell that answers at once costs no promise. */
+export function performCell(plan: CellPlan, view: View, scope: Scope): Awaitable<StepResult> {
+  return plan.pre.length === 0 ? callCell(plan, view, view, scope) : intercept(plan, view, scope);
+}
+
+/** Completes a cell that halted, from the result that it gave then and the input of the resume. */
+export function resumeCell(plan: CellPlan, view: View, result: Data, input: Data): StepResult {
+  const supplied = plan.resume ? plan.resume.read(new Layer(input)).data : input;
+  const verdict = plan.contract.judge(result, view, (merged) => new Layer(supplied, merged));
+  const completed = resultOf(plan, verdict, view, result);
+  if (completed.status === "failed") return completed;
+  return { ...completed, changes: { ...completed.changes, ...supplied } };
+}
+
+async function intercept(plan: CellPlan, view: View, scope: Scope): Promise<StepResult> {
+  let { data } = plan.input.read(view);
+  for (const name of plan.pre) {
+    const call = await callNamed("interceptor", name, data, plan.place, scope);
+    if (call.status === "failed") return call;
+    const replaced = call.value ?? data;
+    if (!isPlainObject(replaced)) {
+      const what = `got ${preview(replaced)} for its input from the interceptor ${name}`;
+      return failed(plan.place, "cell-input", what);
+    }
+    data = replaced;
+  }
+  return callCell(plan, new Layer(data), view, scope);
+}
+
+function callCell(plan: CellPlan, shown: View, view: View, scope: Scope): Awaitable<StepResult> {
+  const { data: input, faults } = plan.input.read(shown);
+  if (faults.length > 0) {
+    const what = `cannot take its input: ${describeFaults(faults)}`;
+    return failed(plan.place, "cell-input", what, { keys: keysAtFault(faults), input });
+  }
+  let returned: unknown;
+  try {
+    returned = scope.run.engine.callCell(plan, input, contextOf(plan, scope));
+  } catch (error) {
+    return cellThrew(plan, shown, scope, error);
+  }
+  if (!isThenable(returned)) return conclude(plan, returned, view, scope);
+  return unlessInterrupted(returned, scope).then(
+    (result) => conclude(plan, result, view, scope),
+    (error: unknown) => cellThrew(plan, shown, scope, error),
+  );
+}
+
+function contextOf({ step }: CellPlan, { interruption, error }: Scope): CellContext {
+  return {
+    params: copyOf(step.params) as Data,
+    error,
+    get signal() {
+      return interruption.signal;
+    },
+  };
+}
+
+function cellThrew(plan: CellPlan, shown: View, scope: Scope, error: unknown): Failed {
+  // Read anew, since the cell may have changed its copy.
+  return thrown(plan.place, scope, error, { input: plan.input.read(shown).data });
+}
+
+function conclude(
+  plan: CellPlan,
+  result: unknown,
+  view: View,
+  scope: Scope,
+): Awaitable<StepResult> {
+  const { reason } = scope.interruption;
+  if (reason) return interrupted(plan.place, reason);
+  return plan.post.length === 0 ? judge(plan, result, view) : review(plan, result, view, scope);
+}
+
+async function review(
+  plan: CellPlan,
+  first: unknown,
+  view: View,
+  scope: Scope,
+): Promise<StepResult> {
+  let result = first ?? {};
+  for (const name of plan.post) {
+    const call = await callNamed("interceptor", name, result, plan.place, scope);
+    if (call.status === "failed") return call;
+    result = call.value ?? result;
+  }
+  return judge(plan, result, view);
+}
+
+function judge(plan: CellPlan, result: unknown, view: View): StepResult {
+  const verdict = plan.contract.judge(result, view, plan.resume && hiding(plan.resume.keys));
+  const completed = resultOf(plan, verdict, view, result);
+  if (!verdict.ok || completed.status === "failed") return completed;
+  const signals = isPlainObject(result) ? result : {};
+  const reason = own(signals, HALT_SIGNAL);
+  // An edge to :halt halts by itself, and once is enough.
+  const leadsToHalt = completed.target === "halt" && !verdict.isGuess;
+  if (leadsToHalt || (!plan.resume && !isTruthy(reason))) return completed;
+  const saved = { ...completed.changes, [TRANSITION_SIGNAL]: own(signals, TRANSITION_SIGNAL) };
+  const pause = {
+    kind: "cell",
+    result: saved,
+    reason: isTruthy(reason) ? reason : undefined,
+  } as const;
+  return { status: "halted", pause, changes: completed.changes };
+}
+
+function resultOf(
+  plan: CellPlan,
+  verdict: Verdict,
+  view: View,
+  output: unknown,
+): Completed | Failed {
+  if (verdict.ok) {
+    const { outcome, changes } = verdict;
+    return {
+      status: "completed",
+      label: outcome.label,
+      target: outcome.edge?.target.name,
+      changes,
+    };
+  }
+  const { kind, message, keys } = verdict;
+  return failed(plan.place, kind, message, { keys, input: plan.input.read(view).data, output });
+}

@@ -1,0 +1,55 @@
+import { DEFAULT_LABEL, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import type { Step } from "../../manifest/workflow.js";
+import { type Data, Layer, messageOf, type View } from "../data.js";
+import type { TraceEntry } from "../types.js";
+import type { JoinPlan, NestedPlan, StepPlan } from "./plan.js";
+import { type Completed, failed, type Failed } from "./result.js";
+
+const SUCCESS_LABELS = { join: "done", workflow: "success" } as const;
+const FAILURE_LABEL = "failure";
+
+/** The way on from a join or a nested workflow that succeeded. */
+export function succeeded(
+  plan: JoinPlan | NestedPlan,
+  changes: Data,
+  view: View,
+  steps: readonly TraceEntry[],
+): Completed | Failed {
+  let label: string = SUCCESS_LABELS[plan.kind];
+  if (plan.dispatches.length > 0) {
+    const merged = new Layer(changes, view);
+    try {
+      label = plan.dispatches.find(({ test }) => test(merged) === true)?.label ?? DEFAULT_LABEL;
+    } catch (error) {
+      const what = `left data that its dispatches cannot judge: ${messageOf(error)}`;
+      return { ...failed(plan.place, "no-edge", what), steps };
+    }
+  }
+  const { step } = plan;
+  const target =
+    targetOf(step, label) ?? targetOf(step, DEFAULT_LABEL) ?? targetOf(step, undefined);
+  return { status: "completed", label, target, changes, steps };
+}
+
+/** The edge that a failure takes, if the step has one for it. */
+export function errorEdgeOf(
+  plan: StepPlan,
+  { failure, member }: Failed,
+): { label: string; target: string } | undefined {
+  if (failure.kind === "cancelled" || failure.kind === "step-limit") return undefined;
+  const { step, place } = plan;
+  const isOwnTimeout = failure.kind === "timeout" && failure.path === place.path;
+  const edges = [
+    { label: TIMEOUT_LABEL, target: isOwnTimeout ? targetOf(step, TIMEOUT_LABEL) : undefined },
+    {
+      label: FAILURE_LABEL,
+      target: plan.kind === "cell" ? undefined : targetOf(step, FAILURE_LABEL),
+    },
+    { label: "on-error", target: (member?.step.onError ?? step.onError)?.name },
+  ];
+  return edges.find((edge): edge is { label: string; target: string } => edge.target !== undefined);
+}
+
+function targetOf({ edges }: Step, label: string | undefined): string | undefined {
+  return edges.find((edge) => edge.label?.name === label)?.target.name;
+}

@@ -1,0 +1,36 @@
+import type { Data } from "../data.js";
+import type { CellContext, Failure, RunOptions } from "../types.js";
+import type { Interruption } from "./interruption.js";
+import type { CellPlan, StepPlan } from "./plan.js";
+import type { StepResult } from "./result.js";
+
+export type Awaitable<T> = T | Promise<T>;
+
+/** All that the step logic needs from the world. The logic itself has no clock, timer or I/O. */
+export interface Engine {
+  /** In milliseconds, from any origin. */
+  now(): number;
+  /** Gives a function that calls the action off. */
+  after(ms: number, action: () => void): () => void;
+  callCell(plan: CellPlan, input: Data, context: CellContext): unknown;
+  callFunction(name: string, ...args: unknown[]): unknown;
+  /** Makes attempts at a step under its `:resilience`. */
+  withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult>;
+}
+
+export type Attempt = (scope: Scope) => Awaitable<StepResult>;
+
+/** One call of `run` or `resume`. */
+export interface Run extends Required<Pick<RunOptions, "graceMs" | "maxSteps" | "traceLimit">> {
+  readonly engine: Engine;
+  readonly onStep: RunOptions["onStep"];
+  stepsTaken: number;
+}
+
+/** What a step is performed under. */
+export interface Scope {
+  readonly run: Run;
+  readonly interruption: Interruption;
+  /** The failure that led to this step. */
+  readonly error: Failure | undefined;
+}

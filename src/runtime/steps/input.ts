@@ -1,0 +1,27 @@
+import { START } from "../../manifest/workflow.js";
+import { isPlainObject } from "../../schema/json-equality.js";
+import { describeFaults, keysAtFault } from "../contract/shape.js";
+import { type Data, Layer, preview, put, SIGNAL_PREFIX } from "../data.js";
+import type { Failure } from "../types.js";
+import type { Plan } from "./plan.js";
+
+/** The map with which a run begins. It is the run's own, so the caller's input is never changed. */
+export function admitInput(plan: Plan, input: unknown): { data: Data; failure?: Failure } {
+  if (!isPlainObject(input)) {
+    return { data: {}, failure: refusal(plan, `it is ${preview(input)}, not a plain object`, []) };
+  }
+  const { data, faults } = plan.input.read(new Layer(input));
+  for (const key of Object.keys(input)) {
+    const value = input[key];
+    if (plan.input.keys.has(key) || value === undefined || key.startsWith(SIGNAL_PREFIX)) continue;
+    if (plan.workflow.input.closed) faults.push({ key, message: `:${key} is not declared` });
+    put(data, key, value);
+  }
+  if (faults.length === 0) return { data };
+  return { data, failure: refusal(plan, describeFaults(faults), keysAtFault(faults)) };
+}
+
+function refusal({ workflow }: Plan, why: string, keys: string[]): Failure {
+  const message = `The workflow :${workflow.id} cannot take its input: ${why}`;
+  return { kind: "workflow-input", message, cell: START, path: [START], keys };
+}

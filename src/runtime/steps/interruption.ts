@@ -1,0 +1,43 @@
+import type { Failure } from "../types.js";
+
+export type Reason = Pick<Failure, "kind" | "message" | "policy" | "cause">;
+
+/**
+ * Ends the work under a run or a time-out. An AbortSignal costs more than a whole step, so one is
+ * made only for a cell that asks.
+ */
+export class Interruption {
+  reason: Reason | undefined;
+  private controller: AbortController | undefined;
+  private listeners: Set<(reason: Reason) => void> | undefined;
+
+  /** Where `isPossible` is false nothing will interrupt, and cells are awaited without a race. */
+  constructor(readonly isPossible = true) {}
+
+  get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    this.abort();
+    return this.controller.signal;
+  }
+
+  interrupt(reason: Reason): void {
+    if (this.reason) return;
+    this.reason = reason;
+    this.abort();
+    for (const listener of this.listeners ?? []) listener(reason);
+  }
+
+  /** Gives a function that stops listening. */
+  listen(listener: (reason: Reason) => void): () => void {
+    if (this.reason) listener(this.reason);
+    else (this.listeners ??= new Set()).add(listener);
+    return () => this.listeners?.delete(listener);
+  }
+
+  private abort(): void {
+    if (!this.reason || !this.controller) return;
+    const { kind, message, cause } = this.reason;
+    const name = kind === "cancelled" ? "AbortError" : "TimeoutError";
+    this.controller.abort(cause ?? Object.assign(new Error(message), { name }));
+  }
+}

@@ -1,0 +1,116 @@
+import { isPlainObject } from "../../schema/json-equality.js";
+import { copyOf, type Data, merge, messageOf, preview, SIGNAL_PREFIX, type View } from "../data.js";
+import type { TraceEntry } from "../types.js";
+import { callNamed } from "./call.js";
+import { succeeded } from "./edges.js";
+import type { Scope } from "./engine.js";
+import type { JoinPlan, StepPlan } from "./plan.js";
+import {
+  entryOf,
+  failed,
+  type Failed,
+  interrupted,
+  type MemberState,
+  type Resumption,
+  type StepResult,
+} from "./result.js";
+import { perform } from "./step.js";
+
+interface MemberResult extends MemberState {
+  /** Present where the member failed and the join cannot do without it. */
+  readonly fatal?: Failed;
+}
+
+/** A parallel join waits for every member, so which failure counts never depends on timing. */
+export async function performJoin(
+  plan: JoinPlan,
+  view: View,
+  scope: Scope,
+  resumption?: Resumption,
+): Promise<StepResult> {
+  const starts = plan.members.map(({ plan: member, optional }) => {
+    return () => performMember(member, optional, view, scope, resumption);
+  });
+  const members =
+    plan.step.strategy === "parallel"
+      ? await Promise.all(starts.map((start) => start()))
+      : await inTurn(starts, scope);
+
+  const steps = members.map(({ entry }) => entry);
+  const { reason } = scope.interruption;
+  const fatal = members.find((member) => member.fatal)?.fatal;
+  if (fatal) return { ...fatal, steps };
+  if (reason) return { ...interrupted(plan.place, reason), steps };
+  if (members.some(({ pause }) => pause)) {
+    return { status: "halted", pause: { kind: "join", members }, changes: laterWins(steps), steps };
+  }
+  const merged = await mergeOutputs(plan, steps, scope);
+  return merged.status === "failed"
+    ? { ...merged, steps }
+    : succeeded(plan, merged.changes, view, steps);
+}
+
+async function inTurn(
+  starts: (() => Promise<MemberResult>)[],
+  scope: Scope,
+): Promise<MemberResult[]> {
+  const results: MemberResult[] = [];
+  for (const start of starts) {
+    const result = await start();
+    results.push(result);
+    if (result.fatal ?? result.pause ?? scope.interruption.reason) break;
+  }
+  return results;
+}
+
+async function performMember(
+  plan: StepPlan,
+  optional: boolean,
+  view: View,
+  scope: Scope,
+  resumption?: Resumption,
+): Promise<MemberResult> {
+  const saved =
+    resumption?.pause.kind === "join"
+      ? resumption.pause.members.find(({ entry }) => entry.cell === plan.place.cell)
+      : undefined;
+  if (saved && !saved.pause) return saved;
+
+  const { engine, onStep } = scope.run;
+  const began = engine.now() - (saved?.entry.ms ?? 0);
+  const own = saved?.pause && resumption && { pause: saved.pause, input: resumption.input };
+  const result = await perform(plan, view, scope, own);
+  const label = result.status === "completed" ? result.label : undefined;
+  const entry = entryOf(plan.place, result, engine.now() - began, label);
+  onStep?.(entry);
+  if (result.status === "halted") return { entry, pause: result.pause };
+  if (result.status === "completed") return { entry };
+  const isForgiven = optional && !["cancelled", "step-limit"].includes(result.failure.kind);
+  return isForgiven ? { entry } : { entry, fatal: { ...result, member: plan } };
+}
+
+function laterWins(entries: readonly TraceEntry[]): Data {
+  const changes: Data = {};
+  for (const entry of entries) merge(changes, entry.changes);
+  return changes;
+}
+
+async function mergeOutputs(
+  { step: { mergeFunction }, place }: JoinPlan,
+  entries: readonly TraceEntry[],
+  scope: Scope,
+): Promise<{ status: "merged"; changes: Data } | Failed> {
+  if (mergeFunction === undefined) return { status: "merged", changes: laterWins(entries) };
+  const outputs = entries.map(({ changes }) => copyOf(changes));
+  const call = await callNamed("merge", mergeFunction, outputs, place, scope);
+  if (call.status === "failed") return call;
+  try {
+    const merged = copyOf(call.value);
+    if (!isPlainObject(merged)) throw new TypeError(`it is ${preview(merged)}, not a plain object`);
+    const kept = Object.entries(merged).filter(([key]) => !key.startsWith(SIGNAL_PREFIX));
+    return { status: "merged", changes: Object.fromEntries(kept) };
+  } catch (error) {
+    const what = `cannot use the result of the merge ${mergeFunction}: ${messageOf(error)}`;
+    return failed(place, "cell-output", what, { output: call.value });
+  }
+}

@@ -1,0 +1,62 @@
+import type { CellStep, JoinStep, Step, Workflow, WorkflowStep } from "../../manifest/workflow.js";
+import type { OutputContract } from "../contract/contract.js";
+import type { Test } from "../contract/predicate.js";
+import type { Shape } from "../contract/shape.js";
+import type { Place } from "../types.js";
+
+/** A workflow with everything worked out that is the same in every run. */
+export interface Plan {
+  readonly workflow: Workflow;
+  /** The names of the steps that hold it; empty for the outermost. */
+  readonly path: readonly string[];
+  readonly input: Shape;
+  readonly output?: Shape;
+  readonly steps: ReadonlyMap<string, StepPlan>;
+}
+
+export type StepPlan = CellPlan | NestedPlan | JoinPlan;
+
+interface PlanOf<S extends Step> {
+  readonly kind: S["kind"];
+  readonly step: S;
+  readonly place: Place;
+  readonly transforms?: TransformPlans;
+}
+
+export interface CellPlan extends PlanOf<CellStep> {
+  readonly input: Shape;
+  readonly contract: OutputContract;
+  readonly resume?: Shape;
+  /** The names of the interceptors' functions, in the order in which they are called. */
+  readonly pre: readonly string[];
+  readonly post: readonly string[];
+}
+
+export interface NestedPlan extends PlanOf<WorkflowStep> {
+  readonly plan: Plan;
+  /** The keys that its success carries. */
+  readonly carries: readonly string[];
+  readonly dispatches: readonly DispatchPlan[];
+}
+
+export interface JoinPlan extends PlanOf<JoinStep> {
+  readonly members: readonly { readonly plan: StepPlan; readonly optional: boolean }[];
+  readonly dispatches: readonly DispatchPlan[];
+}
+
+export interface DispatchPlan {
+  readonly label: string;
+  readonly test: Test;
+}
+
+export interface TransformPlans {
+  readonly input?: TransformPlan;
+  readonly output?: TransformPlan;
+  readonly byLabel: ReadonlyMap<string, TransformPlan>;
+}
+
+export interface TransformPlan {
+  readonly fn: string;
+  readonly input: Shape;
+  readonly output: Shape;
+}

@@ -1,0 +1,123 @@
+import type {
+  Cell,
+  CellStep,
+  Interceptor,
+  Step,
+  Transform,
+  Transforms,
+  Workflow,
+} from "../../manifest/workflow.js";
+import { OutputContract } from "../contract/contract.js";
+import { testOf } from "../contract/predicate.js";
+import { Shape } from "../contract/shape.js";
+import { keysCarriedBy } from "./carried-keys.js";
+import type { Plan, StepPlan, TransformPlan, TransformPlans } from "./plan.js";
+
+/** Every contract that any manifest gives to this id. */
+export type ContractsOf = (id: string) => readonly Cell[];
+
+interface Setting {
+  readonly path: readonly string[];
+  /** Those of this workflow and of the ones that hold it, outermost first. */
+  readonly interceptors: readonly Interceptor[];
+  readonly contractsOf: ContractsOf;
+}
+
+/** The workflow must have no errors. */
+export function planOf(workflow: Workflow, contractsOf: ContractsOf): Plan {
+  return planWorkflow(workflow, { path: [], interceptors: [], contractsOf });
+}
+
+/** Every step of a plan, however deep. */
+export function stepsWithin({ steps }: Plan): StepPlan[] {
+  const withNested = (step: StepPlan): StepPlan[] => {
+    if (step.kind === "cell") return [step];
+    if (step.kind === "workflow") return [step, ...stepsWithin(step.plan)];
+    return [step, ...step.members.flatMap(({ plan }) => withNested(plan))];
+  };
+  return [...steps.values()].flatMap(withNested);
+}
+
+function planWorkflow(workflow: Workflow, outer: Setting): Plan {
+  const setting = { ...outer, interceptors: [...outer.interceptors, ...workflow.interceptors] };
+  const all = [...workflow.steps.values()];
+  const members = new Set(
+    all.flatMap((step) => (step.kind === "join" ? step.members.map(({ name }) => name) : [])),
+  );
+  const steps = all.filter(({ name, edges }) => edges.length > 0 || !members.has(name));
+  return {
+    workflow,
+    path: outer.path,
+    input: new Shape(workflow.input),
+    output: workflow.output && new Shape(workflow.output),
+    steps: new Map(steps.map((step) => [step.name, planStep(step, workflow, setting)])),
+  };
+}
+
+function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): StepPlan {
+  if (!step || step.kind === "unresolved") throw new Error("a step has no definition");
+  const cell = step.name;
+  const path = Object.freeze([...outer.path, cell]);
+  const transforms = step.transforms && planTransforms(step.transforms);
+  const interceptors = outer.interceptors.map((interceptor) => widened(interceptor, cell));
+  if (step.kind === "cell") {
+    const inScope = interceptors.filter((interceptor) => covers(interceptor, step));
+    return {
+      kind: "cell",
+      step,
+      place: { cell, id: step.cell.id, path },
+      transforms,
+      input: new Shape(step.cell.input),
+      contract: new OutputContract(step, outer.contractsOf(step.cell.id)),
+      resume: step.cell.resume && new Shape(step.cell.resume),
+      pre: inScope.flatMap(({ pre }) => pre?.name ?? []),
+      post: inScope.flatMap(({ post }) => post?.name ?? []).reverse(),
+    };
+  }
+  const dispatches = step.dispatches.map(({ label, predicate }) => {
+    return { label: label.name, test: testOf(predicate) };
+  });
+  if (step.kind === "join") {
+    const members = step.members.map(({ name, optional }) => {
+      const setting = { ...outer, path, interceptors };
+      return { plan: planStep(workflow.steps.get(name), workflow, setting), optional };
+    });
+    return { kind: "join", step, place: { cell, path }, transforms, dispatches, members };
+  }
+  // Names mean nothing inside another workflow.
+  const inherited = interceptors.filter(({ scope }) => scope.kind !== "cells");
+  return {
+    kind: "workflow",
+    step,
+    place: { cell, id: step.workflow.id, path },
+    transforms,
+    dispatches,
+    plan: planWorkflow(step.workflow, { ...outer, path, interceptors: inherited }),
+    carries: keysCarriedBy(step.workflow),
+  };
+}
+
+/** An interceptor that names a step covers every cell within it. */
+function widened(interceptor: Interceptor, name: string): Interceptor {
+  const { scope } = interceptor;
+  const namesIt = scope.kind === "cells" && scope.cells.some((cell) => cell.name === name);
+  return namesIt ? { ...interceptor, scope: { kind: "all" } } : interceptor;
+}
+
+function covers({ scope }: Interceptor, { cell }: CellStep): boolean {
+  if (scope.kind !== "id-match") return scope.kind === "all";
+  const parts = scope.glob.split("*").map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${parts.join(".*")}$`).test(cell.id);
+}
+
+function planTransforms({ input, output, byLabel }: Transforms): TransformPlans {
+  return {
+    input: input && planTransform(input),
+    output: output && planTransform(output),
+    byLabel: new Map([...byLabel].map(([label, transform]) => [label, planTransform(transform)])),
+  };
+}
+
+function planTransform({ fn, input, output }: Transform): TransformPlan {
+  return { fn: fn.name, input: new Shape(input), output: new Shape(output) };
+}

@@ -1,0 +1,94 @@
+import type { Data } from "../data.js";
+import type { Failure, FailureKind, Place, TraceEntry } from "../types.js";
+import type { Reason } from "./interruption.js";
+import type { StepPlan } from "./plan.js";
+
+/** A step changes nothing itself: the walk applies the changes of one that completed. */
+export type StepResult = Completed | Halted | Failed;
+
+interface Nested {
+  readonly steps?: readonly TraceEntry[];
+}
+
+export interface Completed extends Nested {
+  readonly status: "completed";
+  readonly label: string | undefined;
+  /** Undefined for a join's member. */
+  readonly target: string | undefined;
+  readonly changes: Data;
+}
+
+export interface Halted extends Nested {
+  readonly status: "halted";
+  readonly pause: Pause;
+  /** For people to see. The step gives its changes anew when it completes. */
+  readonly changes: Data;
+}
+
+export interface Failed extends Nested {
+  readonly status: "failed";
+  readonly failure: Failure;
+  /** The member that made a join fail. */
+  readonly member?: StepPlan;
+}
+
+/** How far a workflow has come. In a halted run it is JSON. */
+export interface Position {
+  readonly at: string;
+  readonly data: Data;
+  readonly trace: readonly TraceEntry[];
+  readonly error?: Failure;
+  /** Absent where the step is to run from its beginning. */
+  readonly pause?: Pause;
+}
+
+/** The inside of a step that halted before it completed. */
+export type Pause =
+  | { readonly kind: "cell"; readonly result: Data; readonly reason?: unknown }
+  | { readonly kind: "workflow"; readonly position: Position }
+  | { readonly kind: "join"; readonly members: readonly MemberState[] };
+
+export interface MemberState {
+  readonly entry: TraceEntry;
+  readonly pause?: Pause;
+}
+
+export interface Resumption {
+  readonly pause: Pause;
+  readonly input: Data;
+}
+
+type Details = Partial<Pick<Failure, "keys" | "policy" | "input" | "output" | "cause">>;
+
+/** `what` goes on from the step's name. */
+export function failed(place: Place, kind: FailureKind, what: string, details?: Details): Failed {
+  const message = `${nameOf(place)} ${what}`;
+  return { status: "failed", failure: { kind, message, ...place, keys: [], ...details } };
+}
+
+export function interrupted(place: Place, { kind, message, ...details }: Reason): Failed {
+  return failed(place, kind, message, details);
+}
+
+export function nameOf({ path }: Pick<Place, "path">): string {
+  return path.map((name) => `:${name}`).join(" > ");
+}
+
+/** A failure without the values that may be large or may not be JSON. */
+export function summaryOf({ kind, message, cell, id, path, keys, policy }: Failure): Failure {
+  return { kind, message, cell, id, path, keys, policy };
+}
+
+export function entryOf(
+  { cell, id, path }: Place,
+  result: StepResult,
+  ms: number,
+  label?: string,
+  next?: string,
+): TraceEntry {
+  const changes = result.status === "failed" ? {} : result.changes;
+  const entry = { cell, id, path, status: result.status, label, next, ms, changes };
+  if (result.status === "failed") Object.assign(entry, { error: summaryOf(result.failure) });
+  if (result.steps) Object.assign(entry, { steps: result.steps });
+  return entry;
+}

@@ -1,0 +1,25 @@
+import type { Place } from "../types.js";
+import type { Attempt, Scope } from "./engine.js";
+import { Interruption, type Reason } from "./interruption.js";
+import { interrupted, type StepResult } from "./result.js";
+
+/** When the time is up, the failure is this step's, whichever cell inside it was at work. */
+export async function withTimeLimit(
+  place: Place,
+  ms: number,
+  reason: Reason,
+  scope: Scope,
+  attempt: Attempt,
+): Promise<StepResult> {
+  const interruption = new Interruption();
+  const stopListening = scope.interruption.listen((outer) => interruption.interrupt(outer));
+  const stopTimer = scope.run.engine.after(ms, () => interruption.interrupt(reason));
+  try {
+    const result = await attempt({ ...scope, interruption });
+    const ranOut = result.status === "failed" && interruption.reason === reason;
+    return ranOut ? { ...interrupted(place, reason), steps: result.steps } : result;
+  } finally {
+    stopTimer();
+    stopListening();
+  }
+}

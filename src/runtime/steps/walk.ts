@@ -1,0 +1,171 @@
+import { describeFaults, keysAtFault } from "../contract/shape.js";
+import { type Data, Layer, merge } from "../data.js";
+import type { Failure, Place, TraceEntry } from "../types.js";
+import { errorEdgeOf } from "./edges.js";
+import type { Run, Scope } from "./engine.js";
+import type { Plan, StepPlan } from "./plan.js";
+import {
+  entryOf,
+  failed,
+  interrupted,
+  nameOf,
+  type Pause,
+  type Position,
+  type Resumption,
+  type StepResult,
+  summaryOf,
+} from "./result.js";
+import { perform } from "./step.js";
+
+export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[] } & (
+  | { readonly status: "completed" }
+  | { readonly status: "halted"; readonly position: Position }
+  | { readonly status: "failed"; readonly failure: Failure }
+);
+
+/** Cells that answer at once would otherwise keep timers and signals from ever being heard. */
+const STEPS_BETWEEN_BREATHS = 4096;
+
+/** Follows a workflow's edges from a position to an ending. `input` is that of a resume. */
+export async function walk(
+  plan: Plan,
+  from: Position,
+  scope: Scope,
+  input?: Data,
+): Promise<Ending> {
+  const { run } = scope;
+  const walker = new Walker(plan, from, scope, input);
+  for (;;) {
+    if (++run.stepsTaken % STEPS_BETWEEN_BREATHS === 0) {
+      await new Promise<void>((resolve) => run.engine.after(0, resolve));
+    }
+    const started = walker.startStep();
+    const ending = walker.finishStep(started instanceof Promise ? await started : started);
+    if (ending) return ending;
+  }
+}
+
+/** Owns one workflow's map and trace. The map is changed in place, and only between steps. */
+class Walker {
+  private readonly run: Run;
+  private readonly data: Data;
+  private readonly view: Layer;
+  private readonly trace: TraceEntry[];
+  private step: StepPlan;
+  private scope: Scope;
+  private resumption: Resumption | undefined;
+  private spentBefore = 0;
+  private began = 0;
+
+  constructor(
+    private readonly plan: Plan,
+    { at, data, trace, error, pause }: Position,
+    { run, interruption }: Scope,
+    input?: Data,
+  ) {
+    this.run = run;
+    // A saved position stays as it is, since a retry may resume from it again.
+    this.data = input ? { ...data, ...(pause ? {} : input) } : data;
+    this.view = new Layer(this.data);
+    this.trace = [...trace];
+    this.step = this.stepNamed(at);
+    this.scope = { run, interruption, error };
+    this.resumption = pause && { pause, input: input ?? {} };
+    if (pause) this.spentBefore = this.trace.pop()?.ms ?? 0;
+  }
+
+  startStep(): StepResult | Promise<StepResult> {
+    const { run, step, scope, resumption } = this;
+    this.began = run.engine.now() - this.spentBefore;
+    this.spentBefore = 0;
+    this.resumption = undefined;
+    if (scope.interruption.reason) return interrupted(step.place, scope.interruption.reason);
+    if (run.stepsTaken > run.maxSteps) {
+      return failed(step.place, "step-limit", `would pass the limit of ${run.maxSteps} steps`);
+    }
+    return perform(step, this.view, scope, resumption);
+  }
+
+  finishStep(result: StepResult): Ending | undefined {
+    switch (result.status) {
+      case "completed":
+        if (result.target === undefined) {
+          const what = result.label === undefined ? "no edge" : `no edge for :${result.label}`;
+          const noEdge = failed(this.step.place, "no-edge", `has ${what}`);
+          return this.finishStep({ ...noEdge, steps: result.steps });
+        }
+        merge(this.data, result.changes);
+        this.record(result, result.label, result.target);
+        return this.follow(result.target, result.label);
+      case "halted":
+        this.record(result);
+        return this.halt(result.pause, result.changes);
+      case "failed": {
+        const edge = this.scope.interruption.reason ? undefined : errorEdgeOf(this.step, result);
+        this.record(result, edge?.label, edge?.target);
+        if (!edge || edge.target === "error") return this.fail(result.failure);
+        return this.follow(edge.target, edge.label, result.failure);
+      }
+    }
+  }
+
+  private follow(target: string, label?: string, error?: Failure): Ending | undefined {
+    if (target === "end") return this.complete();
+    if (target === "halt") return this.halt();
+    if (target === "error") return this.fail(this.errorEnding(label));
+    this.step = this.stepNamed(target);
+    if (error !== this.scope.error) this.scope = { ...this.scope, error };
+    return undefined;
+  }
+
+  private record(result: StepResult, label?: string, next?: string): void {
+    const { trace, run } = this;
+    const entry = entryOf(this.step.place, result, run.engine.now() - this.began, label, next);
+    // Dropping in batches keeps the cost of a step constant.
+    if (trace.push(entry) > 2 * run.traceLimit) this.latestTrace();
+    run.onStep?.(entry);
+  }
+
+  private latestTrace(): TraceEntry[] {
+    const excess = this.trace.length - this.run.traceLimit;
+    if (excess > 0) this.trace.splice(0, excess);
+    return this.trace;
+  }
+
+  private complete(): Ending {
+    const faults = this.plan.output?.read(this.view).faults ?? [];
+    if (faults.length === 0)
+      return { status: "completed", data: this.data, trace: this.latestTrace() };
+    const place: Place = { cell: "end", path: [...this.plan.path, "end"] };
+    const what = `was reached from :${this.step.place.cell} without the workflow's output`;
+    const details = { keys: keysAtFault(faults) };
+    return this.fail(
+      failed(place, "workflow-output", `${what}: ${describeFaults(faults)}`, details).failure,
+    );
+  }
+
+  private halt(pause?: Pause, pending?: Data): Ending {
+    const { data, step, scope } = this;
+    const trace = this.latestTrace();
+    const error = scope.error && summaryOf(scope.error);
+    const position = { at: step.place.cell, data, trace, error, pause };
+    return { status: "halted", data: { ...data, ...pending }, trace, position };
+  }
+
+  private fail(failure: Failure): Ending {
+    return { status: "failed", data: this.data, trace: this.latestTrace(), failure };
+  }
+
+  private errorEnding(label?: string): Failure {
+    const cause = this.scope.error;
+    const edge = label === undefined ? "its edge" : `the edge :${label}`;
+    const what = `took ${edge} to :error${cause ? `, after ${cause.message}` : ""}`;
+    return failed(this.step.place, "error-edge", what, { cause }).failure;
+  }
+
+  private stepNamed(name: string): StepPlan {
+    const step = this.plan.steps.get(name);
+    if (!step) throw new Error(`There is no step ${nameOf({ path: [...this.plan.path, name] })}.`);
+    return step;
+  }
+}

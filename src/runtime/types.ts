@@ -1,0 +1,139 @@
+/** A run's data map, or a part of it. */
+export type Data = Record<string, unknown>;
+
+/** The third argument of a cell. */
+export interface CellContext {
+  /** Aborts when the run is cancelled or a time-out ends. */
+  readonly signal: AbortSignal;
+  /** The step's `:params`. */
+  readonly params: Data;
+  /** Present in a cell that an error, time-out or failure edge led to. */
+  readonly error?: Failure;
+}
+
+/** Any cell fits this type. Its generated contract holds it to an exact one. */
+export type CellFunction = (resources: never, data: never, context: never) => unknown;
+
+/** A transform, an interceptor or a merge, which a manifest calls by name. */
+export type NamedFunction = (argument: never, place: never) => unknown;
+
+/** Where a step stands. */
+export interface Place {
+  /** Its name in the manifest. */
+  readonly cell: string;
+  /** The id of the cell or workflow. A join has none. */
+  readonly id?: string;
+  /** The names of the workflows and joins that hold it, outermost first, and then its own. */
+  readonly path: readonly string[];
+}
+
+export type FailureKind =
+  | "workflow-input"
+  | "workflow-output"
+  | "cell-input"
+  | "cell-output"
+  | "threw"
+  | "no-edge"
+  | "error-edge"
+  | "timeout"
+  | "policy"
+  | "cancelled"
+  | "step-limit"
+  | "resource"
+  | "not-saved";
+
+export type PolicyName = "timeout" | "retry" | "circuit-breaker" | "bulkhead" | "rate-limiter";
+
+export interface Failure extends Place {
+  readonly kind: FailureKind;
+  readonly message: string;
+  /** The top-level keys at fault. */
+  readonly keys: readonly string[];
+  /** The policy that gave up. */
+  readonly policy?: PolicyName;
+  /** What the cell was shown. */
+  readonly input?: Data;
+  /** What it returned. */
+  readonly output?: unknown;
+  /** What was thrown, or the failure that led to this one. */
+  readonly cause?: unknown;
+}
+
+/** One step that was taken. */
+export interface TraceEntry extends Place {
+  readonly status: "completed" | "halted" | "failed";
+  /** The label of the edge that it left by. */
+  readonly label?: string;
+  /** The step or ending that came next. */
+  readonly next?: string;
+  readonly ms: number;
+  /** The keys that it set. */
+  readonly changes: Data;
+  /** Without `input`, `output` and `cause`. */
+  readonly error?: Failure;
+  /** A join's members, or the steps of a workflow that is used as a cell. */
+  readonly steps?: readonly TraceEntry[];
+}
+
+/** A step at which a halted run waits. */
+export interface Wait extends Place {
+  /** The value of `mycelium/halt`, where the cell returned one. */
+  readonly reason?: unknown;
+  /** The keys of the cell's `:resume` schema. */
+  readonly keys: readonly string[];
+}
+
+export type RunStatus = "completed" | "halted" | "failed";
+
+export type RunResult<Output = Data> = {
+  readonly id: string;
+  readonly trace: readonly TraceEntry[];
+} & (
+  | { readonly status: "completed"; readonly data: Output }
+  | { readonly status: "halted"; readonly data: Data; readonly waiting: readonly Wait[] }
+  | { readonly status: "failed"; readonly data: Data; readonly error: Failure }
+);
+
+export interface RunOptions {
+  readonly signal?: AbortSignal;
+  /** How long a cancelled run waits for its running cells to stop. By default it does not. */
+  readonly graceMs?: number;
+  /** Called after each step, nested ones too. If it throws, the run rejects. */
+  readonly onStep?: (entry: TraceEntry) => void;
+  /** The most steps that one `run` or `resume` may take. 100,000 by default. */
+  readonly maxSteps?: number;
+  /** How many of the latest steps a trace keeps. 10,000 by default. */
+  readonly traceLimit?: number;
+}
+
+/** How one resource opens and closes. Both may be async. */
+export interface ResourceDefinition<Resource = unknown> {
+  /** Is given the resources that it `needs`. */
+  open(needed: never): Resource | PromiseLike<Resource>;
+  /** A resource that lives for the process is always told "completed". */
+  close?(resource: Resource, outcome: RunStatus): unknown;
+  /** "process", the default, or "run". A plain object gives the type `string`; compile checks it. */
+  readonly lifetime?: "process" | "run" | (string & {});
+  /** Other resources, which open before it and close after it. */
+  readonly needs?: readonly string[];
+}
+
+/** What an application gives to a workflow. Whatever the workflow does not use is ignored. */
+export interface Supplies {
+  /** By id, without the colon. */
+  readonly cells: Readonly<Record<string, CellFunction>>;
+  readonly resources?: Readonly<Record<string, ResourceDefinition>>;
+  /** The transforms, interceptors and merges that manifests name. */
+  readonly functions?: Readonly<Record<string, NamedFunction>>;
+}
+
+/** A workflow that is ready to run, any number of times and at once. */
+export interface CompiledWorkflow<Input = Data, Output = Data> {
+  readonly id: string;
+  /** A run that fails resolves too, with the status "failed". */
+  run(input: Input, options?: RunOptions): Promise<RunResult<Output>>;
+  /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
+  resume(id: string, input?: Data, options?: RunOptions): Promise<RunResult<Output>>;
+  /** Closes the resources that live for the process. A later run opens them again. */
+  close(): Promise<void>;
+}
