@@ -11,7 +11,7 @@ type Tally = z.output<typeof tallySchema>;
 
 /** Each gets what it needs, and gives the arguments with which Node runs it. */
 const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>>([
-  ["unit", (flags) => mocha("test", ["--ignore=test/{host,browser,agents}/**", ...flags])],
+  ["unit", (flags) => mocha("test", ["--ignore=test/{host,browser,agents,fixtures}/**", ...flags])],
   ["host", () => ["--import", "tsx", "test/support/editor-host.ts"]],
   [
     "browser",
