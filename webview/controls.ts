@@ -1,6 +1,6 @@
 // The only file that knows @vscode/webview-ui-toolkit, which its makers have retired.
 import closeIcon from "@vscode/codicons/src/icons/close.svg";
-import fitIcon from "@vscode/codicons/src/icons/screen-normal.svg";
+import fitIcon from "@vscode/codicons/src/icons/screen-full.svg";
 import zoomInIcon from "@vscode/codicons/src/icons/zoom-in.svg";
 import zoomOutIcon from "@vscode/codicons/src/icons/zoom-out.svg";
 import { provideVSCodeDesignSystem, vsCodeButton } from "@vscode/webview-ui-toolkit";

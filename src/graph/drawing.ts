@@ -1,6 +1,7 @@
 import { isEnding } from "../manifest/workflow.js";
+import type { Point, Rectangle } from "./geometry.js";
 import { type Glyph, GLYPH_SIZE, GLYPHS } from "./glyphs.js";
-import type { Layout, PlacedBox, PlacedFrame, PlacedLine, Point, Rectangle } from "./layout.js";
+import type { Layout, PlacedBox, PlacedFrame, PlacedLine } from "./layout.js";
 import { heightOfNotes, METRICS } from "./sketch.js";
 import { type Font, FONTS } from "./text.js";
 

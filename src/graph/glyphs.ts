@@ -8,7 +8,7 @@ export const GLYPHS = {
   fragment: "M5 2.5H2.5v9H5M9 2.5h2.5v9H9M5.5 7h3",
   region: "M2 5V2h3M9 2h3v3M12 9v3H9M5 12H2V9",
   unknown: "M4.5 4.8a2.5 2.5 0 1 1 3.7 2.2C7.4 7.5 7 8 7 9M7 11.7v.1",
-  end: "M3.5 3.5h7v7h-7z",
+  end: "M3.5 12.5V2h8l-2 2.75 2 2.75h-8",
   halt: "M5 3v8M9 3v8",
   error: "M3.5 3.5l7 7M10.5 3.5l-7 7",
   warning: "M7 1.8l5.7 10H1.3zM7 5.8v2.6M7 10.1v.1",

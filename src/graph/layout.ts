@@ -1,13 +1,22 @@
 import type { ElkExtendedEdge, ElkNode, LayoutOptions } from "elkjs/lib/elk-api.js";
-import { type Box, type Frame, heightOfNotes, type Line, METRICS } from "./sketch.js";
-import type { Shape, Size, Sketch } from "./sketch.js";
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
-
-export interface Rectangle extends Point, Size {}
+import {
+  overlap,
+  type Point,
+  type Rectangle,
+  type Size,
+  stretchesOf,
+  widened,
+} from "./geometry.js";
+import {
+  type Box,
+  type Frame,
+  heightOfNotes,
+  type Line,
+  METRICS,
+  type Shape,
+  type Sketch,
+} from "./sketch.js";
+import { straightened } from "./straighten.js";
 
 /** A sketch with every part in its place. All coordinates are from the top left of the whole. */
 export interface Layout extends Size {
@@ -27,24 +36,32 @@ export interface LayoutEngine {
 }
 
 const MARGIN = 8;
-/** Network simplex gives the straightest lines, but its time grows fast with the graph. */
-const MOST_LINES_FOR_SIMPLEX = 120;
+/** The time that the straightest lines take grows fast with the graph. */
+const MOST_LINES_TO_POLISH = 120;
 
 export async function layOut(sketch: Sketch, engine: LayoutEngine): Promise<Layout> {
-  const layout = await attempt(sketch, engine, new Set());
-  const crossed = layout.frames.filter(
-    ({ heading }) => crossings(heading, layout.lines).length > 0,
-  );
-  if (crossed.length === 0) return layout;
-  return attempt(sketch, engine, new Set(crossed.map(({ shapes }) => shapes)));
+  // ELK routes lines through a frame's top with no regard for its heading. Where that leaves the
+  // heading no room, the frame's contents are moved aside: first just enough, then all the way.
+  const indents: Indents = new Map();
+  let layout = await attempt(sketch, engine, indents);
+  for (const isLastTry of [false, true]) {
+    const crossed = layout.frames.filter(
+      ({ heading }) => crossings(heading, layout.lines).length > 0,
+    );
+    if (crossed.length === 0) break;
+    for (const { heading, shapes } of crossed) {
+      const clearFrom = isLastTry ? heading.x : Math.min(...crossings(heading, layout.lines));
+      indents.set(shapes, Math.ceil(heading.x + heading.width + METRICS.gap - clearFrom));
+    }
+    layout = await attempt(sketch, engine, indents);
+  }
+  return layout;
 }
 
-/** Frames whose contents are in `indented` get a margin as wide as their heading. */
-async function attempt(
-  sketch: Sketch,
-  engine: LayoutEngine,
-  indented: ReadonlySet<Frame["shapes"]>,
-): Promise<Layout> {
+/** How far to the right each frame's contents are moved. */
+type Indents = Map<Frame["shapes"], number>;
+
+async function attempt(sketch: Sketch, engine: LayoutEngine, indents: Indents): Promise<Layout> {
   const options = optionsFor(sketch);
   const shapes: Shape[] = [];
   const ids = new Map<string | undefined, string>();
@@ -53,7 +70,7 @@ async function attempt(
     const id = String(shapes.push(shape) - 1);
     ids.set(shape.node, id);
     if (shape.type === "box") return { id, width: shape.width, height: shape.height };
-    const layoutOptions = { ...options, ...frameOptions(shape, indented.has(shape.shapes)) };
+    const layoutOptions = { ...options, ...frameOptions(shape, indents.get(shape.shapes)) };
     return { id, layoutOptions, children: shape.shapes.map(elkNodeOf) };
   }
 
@@ -76,7 +93,7 @@ async function attempt(
 }
 
 function optionsFor({ isNarrow, lines }: Sketch): LayoutOptions {
-  const isSmall = lines.length <= MOST_LINES_FOR_SIMPLEX;
+  const isSmall = lines.length <= MOST_LINES_TO_POLISH;
   const hasLabels = lines.some(({ labels }) => labels.length > 0);
   return {
     "elk.edgeRouting": "ORTHOGONAL",
@@ -97,13 +114,14 @@ function optionsFor({ isNarrow, lines }: Sketch): LayoutOptions {
 
 function frameOptions(
   { headingWidth, notes, notesWidth, shapes }: Frame,
-  isIndented: boolean,
+  indent = 0,
 ): LayoutOptions {
-  const { inset, titleRow, gap } = METRICS;
+  const { inset, titleRow } = METRICS;
   const widestBox = Math.max(0, ...shapes.map((shape) => (shape.type === "box" ? shape.width : 0)));
   const side = inset + Math.max(0, Math.max(headingWidth, notesWidth) - widestBox) / 2;
-  const left = isIndented ? inset + headingWidth + gap : side;
-  return { "elk.padding": padding(titleRow + 2, left, inset + heightOfNotes(notes), side) };
+  return {
+    "elk.padding": padding(titleRow + 2, side + indent, inset + heightOfNotes(notes), side),
+  };
 }
 
 function padding(top: number, left: number, bottom: number, right: number): string {
@@ -127,7 +145,7 @@ function elkEdgeOf(
 }
 
 function layoutFrom(graph: ElkNode, shapes: readonly Shape[], sketched: readonly Line[]): Layout {
-  const lines = sketched.flatMap((line, index): PlacedLine[] => {
+  const routed = sketched.flatMap((line, index): PlacedLine[] => {
     const edge = graph.edges?.[index];
     const route = edge?.sections?.[0];
     if (!route || line.kind === "stack") return [];
@@ -135,16 +153,18 @@ function layoutFrom(graph: ElkNode, shapes: readonly Shape[], sketched: readonly
     const label = edge.labels?.[0];
     return [{ ...line, points, label: label && rectangleOf(label) }];
   });
-  const boxes: PlacedBox[] = [];
-  const frames: PlacedFrame[] = [];
   const nodes = [...(graph.children ?? [])];
-  for (const node of nodes) {
+  for (const node of nodes) nodes.push(...(node.children ?? []));
+  const placed = nodes.flatMap((node) => {
     const shape = shapes[Number(node.id)];
-    const place = rectangleOf(node);
-    if (shape?.type === "box") boxes.push({ ...shape, ...place });
-    else if (shape) frames.push({ ...shape, ...place, heading: headingIn(place, shape, lines) });
-    nodes.push(...(node.children ?? []));
-  }
+    return shape ? [{ ...shape, ...rectangleOf(node) }] : [];
+  });
+  const places = new Map(placed.map((shape) => [shape.node, shape]));
+  const lines = routed.length <= MOST_LINES_TO_POLISH ? straightened(routed, places) : routed;
+  const boxes = placed.filter((shape) => shape.type === "box");
+  const frames = placed
+    .filter((shape) => shape.type === "frame")
+    .map((frame) => ({ ...frame, heading: headingIn(frame, lines) }));
   return { width: graph.width ?? 0, height: graph.height ?? 0, boxes, frames, lines };
 }
 
@@ -153,14 +173,10 @@ function rectangleOf({ x = 0, y = 0, width = 0, height = 0 }: Partial<Rectangle>
 }
 
 /** The first stretch along the frame's top that no line crosses, else its left corner. */
-function headingIn(
-  frame: Rectangle,
-  { headingWidth }: Frame,
-  lines: readonly PlacedLine[],
-): Rectangle {
+function headingIn(frame: Frame & Rectangle, lines: readonly PlacedLine[]): Rectangle {
   const { inset, titleRow, gap } = METRICS;
-  const band = { ...frame, y: frame.y + 4, height: titleRow - 8 };
-  const at = (x: number): Rectangle => ({ ...band, x, width: headingWidth });
+  const band = { x: frame.x, y: frame.y + 4, width: frame.width, height: titleRow - 8 };
+  const at = (x: number): Rectangle => ({ ...band, x, width: frame.headingWidth });
   const starts = crossings(band, lines).map((x) => x + gap);
   const free = [frame.x + inset, ...starts.sort((a, b) => a - b)]
     .map(at)
@@ -169,14 +185,10 @@ function headingIn(
   return free ?? at(frame.x + inset);
 }
 
-/** Where upright stretches of lines pass through the area, or all but touch it. */
+/** Where lines pass through the area, or all but touch it. */
 function crossings(area: Rectangle, lines: readonly PlacedLine[]): number[] {
-  return lines.flatMap(({ points }) =>
-    points.flatMap(({ x, y }, index) => {
-      const nextY = points[index + 1]?.y ?? y;
-      const isWithin = x > area.x - 3 && x < area.x + area.width + 3;
-      const passes = Math.min(y, nextY) < area.y + area.height && Math.max(y, nextY) > area.y;
-      return isWithin && passes ? [x] : [];
-    }),
-  );
+  return lines
+    .flatMap(({ points }) => stretchesOf(points))
+    .filter((stretch) => overlap(stretch, widened(area, 3)))
+    .map(({ x }) => x);
 }

@@ -1,4 +1,5 @@
 import { START } from "../manifest/workflow.js";
+import type { Size } from "./geometry.js";
 import { grouped, type Link, linksOf } from "./links.js";
 import { allNests, type Nest, type Nesting, nestingOf } from "./nesting.js";
 import type { NodeKind, Picture, PictureGroup, PictureNode } from "./picture.js";
@@ -15,11 +16,6 @@ export interface Sketch {
 }
 
 export type Shape = Box | Frame;
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
 
 export interface Box extends Size {
   readonly type: "box";
@@ -54,8 +50,8 @@ export interface Line extends Omit<Link, "kind"> {
 /** In pixels. */
 export const METRICS = { inset: 8, icon: 18, titleRow: 26, row: 14, notesGap: 7, gap: 6 } as const;
 
-const NARROW = { text: 132, label: 96, sideBySide: 290 };
-const WIDE = { text: 220, label: 160, sideBySide: 900 };
+const NARROW = { title: 160, text: 132, label: 96, sideBySide: 290 };
+const WIDE = { title: 220, text: 220, label: 160, sideBySide: 900 };
 
 export function sketchOf(picture: Picture, measure: Measure, isNarrow = false): Sketch {
   const limits = isNarrow ? NARROW : WIDE;
@@ -86,7 +82,7 @@ export function sketchOf(picture: Picture, measure: Measure, isNarrow = false): 
 
   function boxOf({ name, kind, cell, workflow }: PictureNode): Box {
     const { inset, icon, titleRow, row } = METRICS;
-    const title = cut(name, "title", limits.text - icon);
+    const title = cut(name, "title", limits.title);
     const id = cell ?? workflow ?? (kind === "unknown" ? "not defined" : undefined);
     const subtitle = id === undefined ? undefined : cutId(id);
     const notes = notesOf(name);
@@ -101,7 +97,7 @@ export function sketchOf(picture: Picture, measure: Measure, isNarrow = false): 
     const { kind, name, strategy } = nest.group;
     const node = kind === "join" ? name : undefined;
     const shapes = shapesIn(nest, node);
-    const title = cut(name, "title");
+    const title = cut(name, "title", limits.title);
     const notes = node === undefined ? [] : notesOf(node);
     const subtitleWidth = strategy ? METRICS.gap + measure(strategy, "detail") : 0;
     const headingWidth = Math.ceil(METRICS.icon + measure(title, "title") + subtitleWidth);

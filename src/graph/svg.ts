@@ -10,7 +10,8 @@ const STYLE = `
   text.detail, .frame text { fill: #59636e }
   .ground, .label, .box .outline { fill: #ffffff }
   .outline, .rule { stroke: #afb8c1 }
-  .frame .outline { fill: #59636e; fill-opacity: 0.05 }
+  .frame .outline { fill: none }
+  .frame.join .outline { fill: #f6f7f8 }
   .fragment .outline, .region .outline, .unknown .outline { stroke-dasharray: 4 3 }
   .glyph, .route { fill: none; stroke: #59636e; stroke-width: 1.2; stroke-linecap: round }
   .arrow { fill: #59636e }

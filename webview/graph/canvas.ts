@@ -1,7 +1,8 @@
 import type { Finding } from "../../src/analysis/finding.js";
 import { drawingOf, drawText, type Mark, mark } from "../../src/graph/drawing.js";
+import type { Rectangle } from "../../src/graph/geometry.js";
 import { GLYPHS } from "../../src/graph/glyphs.js";
-import type { Layout, Rectangle } from "../../src/graph/layout.js";
+import type { Layout } from "../../src/graph/layout.js";
 import { setAttributes, svgElement } from "../dom.js";
 import { describe, type Standing } from "./standing.js";
 

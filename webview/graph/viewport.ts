@@ -1,5 +1,4 @@
-import type { Point } from "../../src/graph/layout.js";
-import type { Size } from "../../src/graph/sketch.js";
+import type { Point, Size } from "../../src/graph/geometry.js";
 import { element, setAttributes } from "../dom.js";
 
 const SCALE = { least: 0.02, legible: 0.8, most: 3 };
