@@ -15,6 +15,7 @@ const programs: BuildOptions = {
   ...shared,
   entryPoints: {
     cli: "src/cli/main.ts",
+    "run-host": "src/project/run/host.ts",
   },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",

@@ -11,6 +11,8 @@ export type RefusalCode =
   | "unknown-name"
   | "bad-id"
   | "missing-file"
+  | "cannot-run"
+  | "cannot-resume"
   | "no-git"
   | "no-repository"
   | "no-commit"

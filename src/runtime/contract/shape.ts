@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Entry, MapSchema } from "../../schema/schema.js";
 import { toZod } from "../../schema/zod.js";
-import { copyOf, type Data, messageOf, preview, put, type View } from "../data.js";
+import { copyOf, type Data, messageOf, preview, put, SIGNAL_PREFIX, type View } from "../data.js";
 
 /** What is wrong under one top-level key. */
 export interface Fault {
@@ -23,8 +23,10 @@ export class Shape {
   private readonly entries: readonly (Entry & { readonly validator: z.ZodType })[];
 
   constructor(schema: MapSchema) {
-    this.keys = new Set(schema.entries.map(({ key }) => key));
-    this.entries = schema.entries.map((entry) => {
+    // A schema may list a signal, but the map never holds one.
+    const entries = schema.entries.filter(({ key }) => !key.startsWith(SIGNAL_PREFIX));
+    this.keys = new Set(entries.map(({ key }) => key));
+    this.entries = entries.map((entry) => {
       return { ...entry, validator: z.compile(toZod(entry.schema)) };
     });
   }

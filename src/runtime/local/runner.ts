@@ -6,7 +6,7 @@ import { HALTED_RUN_VERSION, readHaltedRun, unsavableKeys } from "../halts/halte
 import type { RunStore } from "../halts/store.js";
 import { admitResume, waitsAt } from "../halts/waiting.js";
 import { admitInput } from "../steps/input.js";
-import { Interruption } from "../steps/interruption.js";
+import { cancellation, Interruption } from "../steps/interruption.js";
 import type { Plan } from "../steps/plan.js";
 import { failed, type Position } from "../steps/result.js";
 import { type Ending, walk } from "../steps/walk.js";
@@ -99,12 +99,7 @@ export class Runner implements CompiledWorkflow {
     const engine = new LocalEngine(this.code, lease.values);
     const run = { engine, onStep, graceMs, maxSteps, traceLimit, stepsTaken: 0 };
     const interruption = new Interruption(signal !== undefined);
-    const cancel = (): void =>
-      interruption.interrupt({
-        kind: "cancelled",
-        message: "was cancelled",
-        cause: signal?.reason,
-      });
+    const cancel = (): void => interruption.interrupt(cancellation(signal?.reason));
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
 
@@ -112,7 +107,7 @@ export class Runner implements CompiledWorkflow {
     try {
       ending = await walk(this.plan, leg.from, { run, interruption, error: undefined }, leg.input);
     } catch (error) {
-      interruption.interrupt({ kind: "cancelled", message: "was cancelled", cause: error });
+      interruption.interrupt(cancellation(error));
       await lease.release("failed").catch(asResourceError);
       throw error;
     } finally {

@@ -1,6 +1,13 @@
+import { messageOf } from "../data.js";
 import type { Failure } from "../types.js";
 
 export type Reason = Pick<Failure, "kind" | "message" | "policy" | "cause">;
+
+export function cancellation(cause: unknown): Reason {
+  const isPlainAbort = cause instanceof Error && cause.name === "AbortError";
+  const message = isPlainAbort ? "was cancelled" : `was cancelled: ${messageOf(cause)}`;
+  return { kind: "cancelled", message, cause };
+}
 
 /**
  * Ends the work under a run or a time-out. An AbortSignal costs more than a whole step, so one is

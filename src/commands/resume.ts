@@ -1,0 +1,22 @@
+import * as z from "zod";
+import { defineCommand } from "./command.js";
+import { describeRun, runData } from "./running/describe.js";
+
+export const resume = defineCommand({
+  name: "resume",
+  title: "Resume Run",
+  summary: "Go on with a run that halted",
+  input: z.object({
+    id: z.string().describe("the id that the run printed when it halted"),
+    input: z.string().optional().describe("a file with what the run waits for, as a JSON object"),
+  }),
+  positionals: ["id"],
+  examples: ["mycelium resume 7c9e6679-7425-40de-944b-e07fc1f90ae7 --input approval.json"],
+  data: runData,
+  needsTrust: true,
+  async run({ id, input }, context) {
+    const { resumeRun } = await import("./running/perform.js");
+    return resumeRun(id, input, context);
+  },
+  describe: describeRun,
+});

@@ -1,0 +1,22 @@
+import * as z from "zod";
+import { defineCommand } from "./command.js";
+import { describeRun, runData } from "./running/describe.js";
+
+export const run = defineCommand({
+  name: "run",
+  title: "Run Workflow",
+  summary: "Run a workflow, with validation at each cell, and print its trace",
+  input: z.object({
+    workflow: z.string().describe("the workflow's id or path"),
+    input: z.string().optional().describe("a file with the workflow's input, as a JSON object"),
+  }),
+  positionals: ["workflow"],
+  examples: ["mycelium run user-onboarding --input inputs/signed-in.json"],
+  data: runData,
+  needsTrust: true,
+  async run({ workflow, input }, context) {
+    const { startRun } = await import("./running/perform.js");
+    return startRun(workflow, input, context);
+  },
+  describe: describeRun,
+});

@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { type ReportedStep, type RunReport, runReport } from "../../project/run/messages.js";
+
+/** Empty where the workflow has errors, and so nothing ran. */
+export const runData = z.union([runReport, z.strictObject({})]);
+export type RunData = z.output<typeof runData>;
+
+type Row = readonly [step: string, edge: string, time: string, note: string];
+
+const MARKS = { completed: "✓", halted: "‖", failed: "✗" } as const;
+const MOST_ROWS = 200;
+
+export function describeRun(data: RunData): string {
+  const run = runReport.safeParse(data).data;
+  if (!run) return "The workflow has errors, so nothing was run.";
+  const parts = [table(run.trace.flatMap((entry) => rowsOf(entry, 0))), verdictOf(run)];
+  if (run.trace.length > 0) parts.push(JSON.stringify(run.data, null, 2));
+  return parts.filter((part) => part !== "").join("\n\n");
+}
+
+function rowsOf(entry: ReportedStep, depth: number): Row[] {
+  const { cell, status, label, next, ms, changes, error, steps = [] } = entry;
+  const edge = [label, next && `→ ${next}`].filter(Boolean).join(" ");
+  const keys = Object.keys(changes).map((key) => `+${key}`);
+  // A failure that ends the run is told in full below the table.
+  const failure = error && (next === undefined || next === "error" ? error.kind : error.message);
+  const row = [
+    `${"  ".repeat(depth)}${MARKS[status]} ${cell}`,
+    edge,
+    `${ms.toFixed(1)} ms`,
+    failure?.split("\n")[0] ?? keys.join(" "),
+  ] as const;
+  return [row, ...steps.flatMap((step) => rowsOf(step, depth + 1))];
+}
+
+function table(all: readonly Row[]): string {
+  const rows = all.slice(-MOST_ROWS);
+  const width = (column: 0 | 1 | 2): number => Math.max(...rows.map((row) => row[column].length));
+  const widths = [width(0), width(1), width(2)] as const;
+  const lines = rows.map(([step, edge, time, note]) =>
+    [step.padEnd(widths[0]), edge.padEnd(widths[1]), time.padStart(widths[2]), note].join("  "),
+  );
+  if (all.length > rows.length) lines.unshift(`… ${all.length - rows.length} earlier steps`);
+  return lines.map((line) => line.trimEnd()).join("\n");
+}
+
+function verdictOf({ id, error, waiting }: RunReport): string {
+  if (error)
+    return [`Failed (${error.kind}): ${error.message}`, ...(error.stack ?? [])].join("\n  ");
+  if (!waiting) return "Completed.";
+  const waits = waiting.map(({ path, reason, keys }) => {
+    const why = reason === undefined || reason === true ? "" : ` (${JSON.stringify(reason)})`;
+    const wanted = keys.length > 0 ? `, for ${keys.map((key) => `:${key}`).join(", ")}` : "";
+    return `It waits at ${path.map((name) => `:${name}`).join(" > ")}${why}${wanted}.`;
+  });
+  return [`Halted as run ${id}.`, ...waits].join("\n");
+}

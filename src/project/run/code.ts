@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { messageOf } from "../../runtime/data.js";
+import { needsOf } from "../../runtime/local/supplies.js";
+import type { Plan } from "../../runtime/steps/plan.js";
+import type { CellFunction, Supplies } from "../../runtime/types.js";
+import { filesOfCell } from "../cell-files.js";
+import type { Project } from "../project.js";
+import { Refusal } from "../refusal.js";
+import { idWord } from "../shell-word.js";
+
+/** Refuses, without running any code, a workflow whose files are not all there. */
+export function requireFiles({ root, settings }: Project, plan: Plan): void {
+  const { cells, resources, functions } = needsOf(plan);
+  const missing = [...cells.keys()]
+    .map((id) => ({ id, file: filesOfCell(settings, id).source }))
+    .filter(({ file }) => !existsSync(join(root, file)));
+  if (missing.length > 0) {
+    const name = idWord(plan.workflow.id);
+    const list = missing.map(({ id, file }) => `${id} (${file})`).join(", ");
+    const subject = missing.length === 1 ? "A cell has" : `${missing.length} cells have`;
+    throw new Refusal("missing-file", `${subject} no code yet: ${list}.`, [
+      { command: `mycelium work ${name}`, why: "has agents build what is missing" },
+      { command: `mycelium scaffold ${name}`, why: "writes stubs, to fill in yourself" },
+    ]);
+  }
+  const needed = [...resources.keys(), ...functions.keys()];
+  const file = settings.paths.resources;
+  if (needed.length > 0 && !existsSync(join(root, file))) {
+    const names = needed.map((name) => `:${name}`).join(", ");
+    throw new Refusal("missing-file", `Create ${file}: it must supply ${names}.`);
+  }
+}
+
+/** Imports the project's code into this process, which must have the loader. */
+export async function loadSupplies({ root, settings }: Project, plan: Plan): Promise<Supplies> {
+  const needs = needsOf(plan);
+  const cells = await Promise.all(
+    [...needs.cells.keys()].map(async (id) => {
+      const file = filesOfCell(settings, id).source;
+      const { default: cell } = await load(root, file);
+      if (typeof cell !== "function") {
+        throw new Error(`${file} must have the cell ${id}, a function, as its default export.`);
+      }
+      return [id, cell as CellFunction] as const;
+    }),
+  );
+  const needsMore = needs.resources.size + needs.functions.size > 0;
+  // Their shape is checked when they are bound to the plan.
+  const more: Partial<Supplies> = needsMore ? await load(root, settings.paths.resources) : {};
+  return { cells: Object.fromEntries(cells), resources: more.resources, functions: more.functions };
+}
+
+async function load(root: string, file: string): Promise<Record<string, unknown>> {
+  try {
+    return (await import(pathToFileURL(join(root, file)).href)) as Record<string, unknown>;
+  } catch (cause) {
+    throw new Error(`${file} does not load: ${messageOf(cause)}`, { cause });
+  }
+}

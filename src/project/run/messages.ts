@@ -1,0 +1,68 @@
+import * as z from "zod";
+import type { RefusalCode } from "../refusal.js";
+
+/** What the command asks of the process that runs the project's code. */
+export interface Order {
+  readonly root: string;
+  /** The workflow's manifest. */
+  readonly file: string;
+  readonly input: Record<string, unknown>;
+  /** The id of a halted run. Absent for a new one. */
+  readonly resume?: string;
+}
+
+export type ToHost = { readonly order: Order } | { readonly cancel: true };
+
+/** Under a key of ours, since a cell may call process.send too. */
+export interface FromHost {
+  readonly mycelium:
+    | { readonly report: unknown }
+    | { readonly refusal: RefusalCode; readonly message: string }
+    | { readonly fault: string };
+}
+
+// z.record would rebuild the map, and lose a key named __proto__.
+const data = z.unknown().meta({ type: "object" }) as z.ZodType<Record<string, unknown>>;
+const place = { cell: z.string(), id: z.string().optional(), path: z.array(z.string()) };
+
+const failure = z.object({
+  kind: z.string(),
+  message: z.string(),
+  ...place,
+  keys: z.array(z.string()),
+  policy: z.string().optional(),
+  input: data.optional(),
+  output: z.unknown().optional(),
+  /** The frames of the project's own code, where something was thrown. */
+  stack: z.array(z.string()).optional(),
+});
+
+const step = z.object({
+  ...place,
+  status: z.enum(["completed", "halted", "failed"]),
+  label: z.string().optional(),
+  next: z.string().optional(),
+  ms: z.number(),
+  changes: data,
+  error: failure.optional(),
+});
+
+export type ReportedStep = z.output<typeof step> & { steps?: ReportedStep[] };
+
+const traceEntry: z.ZodType<ReportedStep> = step.extend({
+  steps: z.lazy(() => z.array(traceEntry)).optional(),
+});
+
+/** A run's result as JSON. */
+export const runReport = z.object({
+  id: z.string(),
+  status: z.enum(["completed", "halted", "failed"]),
+  data,
+  trace: z.array(traceEntry),
+  error: failure.optional(),
+  waiting: z
+    .array(z.object({ ...place, reason: z.unknown().optional(), keys: z.array(z.string()) }))
+    .optional(),
+});
+
+export type RunReport = z.output<typeof runReport>;
