@@ -159,8 +159,7 @@ function layoutFrom(graph: ElkNode, shapes: readonly Shape[], sketched: readonly
     const shape = shapes[Number(node.id)];
     return shape ? [{ ...shape, ...rectangleOf(node) }] : [];
   });
-  const places = new Map(placed.map((shape) => [shape.node, shape]));
-  const lines = routed.length <= MOST_LINES_TO_POLISH ? straightened(routed, places) : routed;
+  const lines = routed.length <= MOST_LINES_TO_POLISH ? straightened(routed, placed) : routed;
   const boxes = placed.filter((shape) => shape.type === "box");
   const frames = placed
     .filter((shape) => shape.type === "frame")

@@ -16,14 +16,18 @@ interface Claim {
 }
 
 /** Arranges the groups as a tree. Of two that cut across each other, the later is left out. */
-export function nestingOf({ nodes, groups }: Picture): Nesting {
+export function nestingOf({ nodes, edges, groups }: Picture): Nesting {
   const claimsOn = new Map(nodes.map(({ name }): [string, Claim[]] => [name, []]));
   const joins = groups.filter(({ kind }) => kind === "join");
+  const routed = new Set(
+    edges.flatMap(({ from, to, kind }) => (kind === "flow" ? [from, to] : to)),
+  );
   for (const group of groups) {
     const names = group.kind === "join" ? namesInJoin(group) : namesWithJoins(group, joins);
     const rivals = new Set([...names].flatMap((name) => claimsOn.get(name) ?? []));
-    // Edges lead to a join's frame, so it shares its members with no other join.
-    if (group.kind === "join" && rivals.size > 0) continue;
+    // Edges lead to and from a join's frame, so its members can have no other place in the flow.
+    const isShared = rivals.size > 0 || group.members.some((member) => routed.has(member));
+    if (group.kind === "join" && isShared) continue;
     if ([...rivals].some((rival) => cutAcross(rival.names, names))) continue;
     const claim = { nest: { group, nodes: [], nests: [] }, names };
     for (const name of names) claimsOn.get(name)?.push(claim);

@@ -16,7 +16,7 @@ const CLEARANCE = { corner: 10, line: 7 };
  */
 export function straightened<Line extends Route>(
   lines: readonly Line[],
-  nodes: ReadonlyMap<string | undefined, Rectangle>,
+  shapes: readonly (Rectangle & { readonly node?: string })[],
 ): Line[] {
   const result = [...lines];
   // A second round moves the ends that the first made room for.
@@ -27,8 +27,12 @@ export function straightened<Line extends Route>(
       ...(other === line ? [] : stretchesOf(other.points)),
       ...(other.label ? [other.label] : []),
     ]);
-    const fromStart = withoutFirstStep(line.points, nodes.get(line.from), obstacles);
-    const fromEnd = withoutFirstStep(fromStart.toReversed(), nodes.get(line.to), obstacles);
+    // A frame that the line passes through already is not in its way.
+    const stretches = stretchesOf(line.points);
+    obstacles.push(...shapes.filter((shape) => !stretches.some((part) => overlap(part, shape))));
+    const [from, to] = [line.from, line.to].map((name) => shapes.find(({ node }) => node === name));
+    const fromStart = withoutFirstStep(line.points, from, obstacles);
+    const fromEnd = withoutFirstStep(fromStart.toReversed(), to, obstacles);
     result[index] = { ...line, points: fromEnd.toReversed() };
   }
   return result;
@@ -45,6 +49,8 @@ function withoutFirstStep(
     Math.abs(bend.x - node.x - node.width / 2) <= node.width / 2 - CLEARANCE.corner;
   const moved = { x: bend.x, y: end.y };
   const swept = [between(end, bend), widened(between(moved, bend), CLEARANCE.line)];
-  const isClear = !obstacles.some((obstacle) => swept.some((area) => overlap(area, obstacle)));
+  const isClear = !obstacles.some(
+    (obstacle) => obstacle !== node && swept.some((area) => overlap(area, obstacle)),
+  );
   return staysOnSide && isClear ? [moved, ...rest] : points;
 }

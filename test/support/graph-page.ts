@@ -23,7 +23,7 @@ export async function openGraphPage(browser, options = {}) {
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  await page.route("**/*", (route) => {
+  await page.route("http://127.0.0.1/**", (route) => {
     const file = new URL(route.request().url()).pathname;
     if (file !== "/") return route.fulfill({ path: join(REPOSITORY, "dist/webview", file) });
     const headers = { "content-type": "text/html", "content-security-policy": POLICY };

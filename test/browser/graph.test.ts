@@ -1,0 +1,171 @@
+import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
+import ELK from "elkjs/lib/elk.bundled.js";
+import { CELL_ACTIONS, fromGraphSchema } from "../../src/graph/messages.js";
+import { toSvg } from "../../src/graph/svg.js";
+import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
+import { openGraphPage } from "../support/graph-page.js";
+import { AWKWARD_NAMES, awkwardPicture, ORDER, pictureFrom } from "../support/pictures.js";
+import { eventually, project } from "../support/project.js";
+
+describe("the graph view", () => {
+  const order = pictureFrom(ORDER);
+  const locationOf = (name) => order.nodes.find((node) => node.name === name).location;
+  let browser, view, page;
+
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser?.close());
+  beforeEach(async () => {
+    view = await openGraphPage(browser, { viewport: { width: 300, height: 500 } });
+    page = view.page;
+    await view.show(order, { actions: CELL_ACTIONS });
+    await view.node("start").waitFor();
+  });
+  afterEach(async () => {
+    await page.close();
+    assert.deepEqual(view.complaints, []);
+  });
+
+  const lastSent = async () => fromGraphSchema.parse((await view.sent()).at(-1));
+  const focused = () => page.locator(":focus").getAttribute("data-node");
+  const canvas = () => page.locator(".canvas").boundingBox();
+
+  it("says that it is ready, and fits a sidebar with its labels legible", async () => {
+    assert.deepEqual(await view.sent(), [{ type: "ready" }]);
+    const labels = await page.locator(".line text").allTextContents();
+    assert.deepEqual(labels.sort(), "cleared done expired flagged found paid waiting".split(" "));
+    assert.match(await view.node("pay").locator(".notes").textContent(), /declined → error/);
+    assert.ok((await canvas()).width <= 300);
+    assert.ok((await page.locator(".line text").first().boundingBox()).height >= 10);
+    await saveScreenshot(page, "graph-narrow");
+  });
+
+  it("draws error edges as lines once there is room", async () => {
+    await page.setViewportSize({ width: 900, height: 900 });
+    await page.locator('.line.error[data-from="pay"][data-to="error"]').waitFor();
+    assert.equal(await page.locator(".notes").count(), 0);
+    await saveScreenshot(page, "graph-wide");
+  });
+
+  it("shows each state by its shape and in words, and neither lays out again nor moves", async () => {
+    await page.getByRole("button", { name: "Zoom In" }).click();
+    await page.locator(".viewport").evaluate((viewport) => viewport.scrollBy(0, 120));
+    const before = [await view.layouts(), await view.node("pay").boundingBox()];
+    const states = { tax: "pending", shipping: "working", review: "passing", receipt: "failing" };
+    const cells = Object.entries(states).map(([name, state]) => ({ id: `shop/${name}`, state }));
+    await view.show(pictureFrom(`;; Moved down a line\n${ORDER}`), { cells });
+
+    const shapes = new Set();
+    for (const [name, state] of Object.entries(states)) {
+      const node = page.getByRole("button", { name: `${name}, shop/${name}, ${state}` });
+      shapes.add(await node.locator(".glyph path").getAttribute("d"));
+    }
+    assert.equal(shapes.size, 4);
+    assert.deepEqual([await view.layouts(), await view.node("pay").boundingBox()], before);
+  });
+
+  it("reveals a cell on a click, and runs its actions", async () => {
+    await view.node("pay").click();
+    const location = locationOf("pay");
+    assert.deepEqual(await lastSent(), { type: "reveal", node: "pay", location, keepFocus: true });
+    await page.getByRole("button", { name: "Launch" }).click();
+    assert.deepEqual(await lastSent(), { type: "act", action: "work", cell: "shop/pay" });
+
+    await view.show(order, { actions: [] });
+    await page.getByRole("button", { name: "Launch" }).waitFor({ state: "detached" });
+  });
+
+  it("marks a finding, draws its path and leads to its place", async () => {
+    const place = locationOf("tax");
+    const path = ["start", "account", "quote", "pay"];
+    const finding = { severity: "error", code: "missing-key", message: "No :total.", cell: "pay" };
+    await view.show(order, { findings: [{ ...finding, ...place, path }] });
+    await page.getByRole("button", { name: "pay, shop/pay, 1 error" }).click();
+    assert.equal(await page.locator(".badge").count(), 1);
+    assert.equal(await page.locator(".line.at-fault").count(), 3);
+    await page.getByRole("button", { name: "No :total." }).click();
+    assert.deepEqual((await lastSent()).location, place);
+  });
+
+  it("works by keyboard, and keeps the focus through an edit", async () => {
+    await page.getByRole("button", { name: "Fit" }).focus();
+    await page.keyboard.press("Tab");
+    assert.equal(await focused(), "start");
+    await page.keyboard.press("ArrowDown");
+    await view.show(pictureFrom(ORDER.replace(":paid", ":settled")));
+    await page.locator(".line", { hasText: "settled" }).waitFor();
+    await page.keyboard.press("Enter");
+    const reveal = { type: "reveal", node: "account", location: locationOf("account") };
+    assert.deepEqual(await lastSent(), { ...reveal, keepFocus: false });
+
+    const visited = new Set();
+    for (const key of ["Home", ...order.nodes.map(() => "ArrowRight")]) {
+      await page.keyboard.press(key);
+      visited.add(await focused());
+    }
+    assert.equal(visited.size, await page.locator("[data-node]").count());
+    await page.keyboard.press("Escape");
+    assert.ok(await page.locator(".details").isHidden());
+  });
+
+  it("pans on a drag, which is no click, zooms about the pointer, and fits", async () => {
+    const middleOf = async (name) => {
+      const { x, y, width, height } = await view.node(name).boundingBox();
+      return { x: x + width / 2, y: y + height / 2, width };
+    };
+    const first = await middleOf("account");
+    await page.mouse.move(first.x, first.y);
+    await page.mouse.down();
+    await page.mouse.move(first.x, first.y - 50, { steps: 3 });
+    await page.mouse.up();
+    assert.equal(Math.round(first.y - (await middleOf("account")).y), 50);
+    assert.deepEqual(await lastSent(), { type: "ready" });
+
+    await page.keyboard.down("Control");
+    await page.mouse.wheel(0, -100);
+    await page.keyboard.up("Control");
+    await eventually(async () => (await middleOf("account")).width > first.width, "the zoom");
+    assert.ok(Math.abs((await middleOf("account")).y - (first.y - 50)) < 2);
+
+    await page.keyboard.press("0");
+    const { y, height } = await canvas();
+    assert.ok(y >= 0 && y + height <= 500, `from ${y} to ${y + height}`);
+  });
+
+  it("says when its picture is the last good one, and when it has none", async () => {
+    const before = await view.node("pay").boundingBox();
+    await view.show(order, { isLastGood: true });
+    await page.getByText("last good graph").waitFor();
+    assert.deepEqual(await view.node("pay").boundingBox(), before);
+    await view.post({ type: "empty", message: "Open a manifest." });
+    await page.getByText("Open a manifest.").waitFor();
+    assert.ok(await view.node("pay").isHidden());
+  });
+
+  it("keeps a manifest's text as text, and so does the SVG", async () => {
+    const [markup] = AWKWARD_NAMES;
+    await view.show(awkwardPicture());
+    await view.node(markup).click();
+    assert.equal(await page.locator("h1").textContent(), markup);
+    assert.equal(await page.locator(".details p").textContent(), markup);
+    assert.equal(await page.locator("[data-node]").count(), AWKWARD_NAMES.length);
+    assert.equal(await page.locator("img").count(), 0);
+
+    const svg = await toSvg(awkwardPicture(), new ELK());
+    await page.goto(pathToFileURL(project({ "a.svg": svg }, { git: false }).path("a.svg")).href);
+    assert.equal(await page.locator("img, script, parsererror").count(), 0);
+    assert.equal(await page.locator("svg > title").textContent(), markup);
+  });
+
+  it("is one offline file, from `graph --format html`", async () => {
+    const doc = "</script><!-- <script>";
+    const shop = project({ "workflows/order.edn": ORDER.replace("Does the pay step.", doc) });
+    shop.write({ "order.html": (await shop.cli(["graph", "order", "--format", "html"])).stdout });
+    const offline = await browser.newPage({ offline: true });
+    offline.on("console", (message) => view.complaints.push(message.text()));
+    await offline.goto(pathToFileURL(shop.path("order.html")).href);
+    await offline.locator('[data-node="pay"]').click();
+    assert.equal(await offline.locator(".details p").textContent(), doc);
+    await saveScreenshot(offline, "graph-offline");
+  });
+});
