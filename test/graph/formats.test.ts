@@ -11,14 +11,9 @@ describe("DOT, as Graphviz reads it", () => {
 
   function read(picture) {
     const { output, errors } = graphviz.render(toDot(picture), { format: "json" });
-    // This build has no fonts, and warns of each character whose width it has to guess.
-    assert.deepEqual(
-      errors.filter(({ message }) => !message.includes("no value for width")),
-      [],
-    );
+    assert.deepEqual(errors, []);
     return JSON.parse(output);
   }
-  const drawnText = (part) => part._ldraw_.filter(({ op }) => op === "T").map(({ text }) => text);
 
   it("has the manifest's names as ids, its labels on the edges and its groups as clusters", () => {
     const picture = pictureFrom(ORDER);
@@ -44,16 +39,14 @@ describe("DOT, as Graphviz reads it", () => {
   });
 
   it("draws awkward names as they are written", () => {
-    const { objects, edges } = read(awkwardPicture());
-    const names = AWKWARD_NAMES.map(printable);
-    assert.deepEqual(
-      objects
-        .filter(({ nodes }) => !nodes)
-        .map(drawnText)
-        .sort(),
-      names.map((name) => [name, name]).sort(),
+    const svg = graphviz.renderString(toDot(awkwardPicture()), { format: "svg" });
+    const entities = { lt: "<", gt: ">", amp: "&", quot: '"', "#45": "-" };
+    const drawn = [...svg.matchAll(/<text.*?>(.*)<\/text>/g)].map(([, text]) =>
+      text.replace(/&(#?\w+);/g, (_, name) => entities[name]),
     );
-    assert.deepEqual(edges.flatMap(drawnText).sort(), names.slice(1).sort());
+    const names = AWKWARD_NAMES.map(printable);
+    const [titles, ids, labels] = [names, names, names.slice(1)];
+    assert.deepEqual(drawn.sort(), [...titles, ...ids, ...labels, `region ${names[0]}`].sort());
   });
 });
 
