@@ -16,6 +16,8 @@ const programs: BuildOptions = {
   entryPoints: {
     cli: "src/cli/main.ts",
     "run-host": "src/project/run/host.ts",
+    watchdog: "src/project/processes/watchdog.ts",
+    "mocha-one-file": "src/authoring/harness/mocha-one-file.ts",
   },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { posix } from "node:path";
+import { digestOf } from "./digest.js";
 import type { Settings } from "./settings.js";
 
 /** Paths from the project's root. */
@@ -34,11 +34,10 @@ function fileNameOf(part: string): string {
   return isSafe ? part : distinctSlug(part);
 }
 
-/** A name for a branch or a folder: lower-case words and dashes, different for different ids. */
+/** A name for a branch or a folder: lower-case words and dashes. An unusual id gets a digest too. */
 export function slugOf(id: string): string {
-  // A slash becomes a dash, so a dash before the slash would let two ids share a slug.
-  const isPlain = /^([a-z0-9]+\/)?[a-z0-9]+(-[a-z0-9]+)*$/.test(id) && id.length <= LONGEST_NAME;
-  return isPlain && !WINDOWS_DEVICE.test(id) ? id.replace("/", "-") : distinctSlug(id);
+  const isPlain = /^[a-z0-9]+([-/_][a-z0-9]+)*$/.test(id) && id.length <= LONGEST_NAME;
+  return isPlain && !WINDOWS_DEVICE.test(id) ? id.replaceAll("/", "-") : distinctSlug(id);
 }
 
 function distinctSlug(text: string): string {
@@ -48,6 +47,6 @@ function distinctSlug(text: string): string {
     .toLowerCase()
     .match(/[a-z0-9]+/g);
   const readable = (words ?? []).join("-").slice(0, 40).replace(/-$/, "");
-  const digest = createHash("sha256").update(text).digest("hex").slice(0, 6);
+  const digest = digestOf(text).slice(0, 6);
   return readable === "" ? digest : `${readable}-${digest}`;
 }

@@ -13,6 +13,7 @@ export type RefusalCode =
   | "missing-file"
   | "cannot-run"
   | "cannot-resume"
+  | "file-in-the-way"
   | "no-git"
   | "no-repository"
   | "no-commit"
@@ -20,6 +21,7 @@ export type RefusalCode =
   | "no-key"
   | "no-runner"
   | "uncommitted"
+  | "dirty-tree"
   | "not-waiting";
 
 /** Wrong usage or a missing prerequisite. Its message says what to do, and nothing was changed. */

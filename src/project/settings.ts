@@ -44,7 +44,7 @@ const settingsSchema = z.strictObject({
   jobs: z.int().min(1).default(4),
   attempts: z.int().min(1).default(3),
   attemptMinutes: z.number().positive().default(15),
-  testSeconds: z.number().positive().default(120),
+  testSeconds: z.number().positive().default(60),
   copy: z.array(projectPath).default([]),
 });
 

@@ -1,10 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
 import { shippedFile } from "./installation.js";
 import { shellWord } from "./shell-word.js";
-import { readText } from "./text-file.js";
+import { readText, replaceText } from "./text-file.js";
 
 const SHIM_NOTE = "Starts the Mycelium that wrote this file.";
 
@@ -12,7 +11,6 @@ const SHIM_NOTE = "Starts the Mycelium that wrote this file.";
 export function writeShim(folder: string): void {
   const [node, cli] = [process.execPath, shippedFile("dist/cli.js")];
   const electron = process.versions.electron ? "ELECTRON_RUN_AS_NODE=1 " : "";
-  mkdirSync(folder, { recursive: true });
   writeProgram(
     join(folder, "mycelium"),
     `#!/bin/sh\n# ${SHIM_NOTE}\n${electron}exec ${shellWord(node)} ${shellWord(cli)} "$@"\n`,
@@ -36,10 +34,6 @@ export function ownCommand(path: string | undefined): string {
   return isOurs ? "mycelium" : `node ${shellWord(cli)}`;
 }
 
-/** By renaming, since another process may be running the old file. */
 function writeProgram(path: string, text: string): void {
-  if (readText(path) === text) return;
-  const draft = `${path}.${randomUUID()}`;
-  writeFileSync(draft, text, { mode: 0o755 });
-  renameSync(draft, path);
+  if (readText(path) !== text) replaceText(path, text, 0o755);
 }

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 
 /** A file's text as an editor shows it, or undefined where there is no such file. */
 export function readText(path: string): string | undefined {
@@ -8,6 +9,26 @@ export function readText(path: string): string | undefined {
     if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR")) return undefined;
     throw error;
   }
+}
+
+/** Writes a new file, with its folders. False where something has that name already. */
+export function createText(path: string, text: string): boolean {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(path, text, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (hasCode(error, "EEXIST")) return false;
+    throw error;
+  }
+}
+
+/** Writes a file whole or not at all. A link in its place is replaced, never followed. */
+export function replaceText(path: string, text: string, mode?: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, text, { mode });
+  renameSync(draft, path);
 }
 
 /** UTF-8, or UTF-16 where a byte order mark says so. The mark is dropped. */

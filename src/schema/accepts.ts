@@ -60,14 +60,17 @@ export function accepts(schema: Schema, value: Value, { intAsDouble = false } = 
       case "set": {
         const kinds = schema.kind === "sequential" ? ["vector", "list"] : [schema.kind];
         if (!("items" in value) || !kinds.includes(value.kind)) return false;
-        return hasSize(value.items.length, schema) && every(value.items, (it) => inner(schema.item, it));
+        return (
+          hasSize(value.items.length, schema) && every(value.items, (it) => inner(schema.item, it))
+        );
       }
       case "tuple":
         if (value.kind !== "vector" || value.items.length !== schema.items.length) return false;
         return every(schema.items, (item, at) => inner(item, value.items[at] ?? value));
       case "multi": {
         const tag = identityOf(valueUnder(value, schema.key) ?? { kind: "nil" });
-        const branch = schema.branches.find((it) => identityOf(it.tag) === tag)?.schema ?? schema.fallback;
+        const branch =
+          schema.branches.find((it) => identityOf(it.tag) === tag)?.schema ?? schema.fallback;
         return branch ? inner(branch, value) : false;
       }
     }
@@ -103,7 +106,10 @@ export function keyName(key: Value): string {
 /** The same for equal values, and for no others. */
 export function identityOf(value: Value): string {
   if (value.kind === "map") {
-    return `{${value.entries.map((entry) => entry.map(identityOf).join(" ")).sort().join()}}`;
+    return `{${value.entries
+      .map((entry) => entry.map(identityOf).join(" "))
+      .sort()
+      .join()}}`;
   }
   if (!("items" in value)) return printValue(value);
   const items = value.items.map(identityOf);

@@ -1,7 +1,15 @@
 import { accepts, identityOf } from "./accepts.js";
 import { commonNumbers, hasSize, isNumberSchema, isWithin } from "./bounds.js";
 import { plain, type PlainSchema } from "./multi.js";
-import { entryOf, isBareMap, isFaulty, listedValues, unionOf, withEntry, withoutEntry } from "./parts.js";
+import {
+  entryOf,
+  isBareMap,
+  isFaulty,
+  listedValues,
+  unionOf,
+  withEntry,
+  withoutEntry,
+} from "./parts.js";
 import { type Bound, NIL, type Schema, type Size } from "./schema.js";
 import { toJson, type Value } from "./value.js";
 
@@ -43,7 +51,9 @@ export function isNotAmong(values: readonly Value[]): Filter {
       const others: Schema = { kind: "not", schema: refused };
       if (schema.kind === "any") return others;
       // A hole in a range or a text would only make its fit undecidable.
-      return schema.kind === "keyword" ? { kind: "and", members: [schema, others] } : withoutEnds(schema, fresh);
+      return schema.kind === "keyword"
+        ? { kind: "and", members: [schema, others] }
+        : withoutEnds(schema, fresh);
     },
   );
 }
@@ -65,7 +75,8 @@ export interface Range {
 /** A number in this range; with `orOther`, also anything that is no number. */
 export function isInRange(range: Range, orOther: boolean): Filter {
   return filterOf(
-    (value) => (value.kind === "int" || value.kind === "double" ? isWithin(value.value, range) : orOther),
+    (value) =>
+      value.kind === "int" || value.kind === "double" ? isWithin(value.value, range) : orOther,
     (schema) => {
       if (isNumberSchema(schema)) return commonNumbers(schema, { kind: "number", ...range });
       return orOther || isVague(schema) ? schema : undefined;
@@ -80,7 +91,12 @@ export function hasCount({ min = 0, max = Infinity }: Size): Filter {
     (schema) => {
       if (schema.kind === "any") return min > 0 ? { kind: "not", schema: NIL } : schema;
       const { kind } = schema;
-      const isCounted = kind === "string" || kind === "map-of" || kind === "vector" || kind === "sequential" || kind === "set";
+      const isCounted =
+        kind === "string" ||
+        kind === "map-of" ||
+        kind === "vector" ||
+        kind === "sequential" ||
+        kind === "set";
       if (!isCounted) return schema;
       const [least, most] = [Math.max(min, schema.min ?? 0), Math.min(max, schema.max ?? Infinity)];
       if (least > most) return undefined;
@@ -95,7 +111,8 @@ export function under(key: string, filter: Filter): Filter {
   return filterOf(
     (value) => value.kind === "map" || passesAbsent,
     (schema) => {
-      if (schema.kind !== "map") return passesAbsent || isVague(schema) || schema.kind === "map-of" ? schema : undefined;
+      if (schema.kind !== "map")
+        return passesAbsent || isVague(schema) || schema.kind === "map-of" ? schema : undefined;
       const entry = entryOf(schema, key);
       if (!entry) return passesAbsent || isBareMap(schema) ? schema : undefined;
       const left = filter.apply(entry.schema);
@@ -145,5 +162,8 @@ function spellingsOf(value: Value): Value[] {
     const kinds = ["keyword", "string", "symbol", "uuid", "inst"] as const;
     return [value, ...kinds.map((kind) => ({ kind, value: json }))];
   }
-  return [value, { kind: Number.isInteger(json) && value.kind === "double" ? "int" : "double", value: json }];
+  return [
+    value,
+    { kind: Number.isInteger(json) && value.kind === "double" ? "int" : "double", value: json },
+  ];
 }

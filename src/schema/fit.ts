@@ -19,7 +19,8 @@ export function fit(producer: Schema, reader: Schema): Fit {
   let steps = 0;
   const compare: Compare = (left, right) => {
     const [given, wanted] = [plain(left), plain(right)];
-    if (given === wanted || wanted.kind === "any" || isFaulty(given) || isFaulty(wanted)) return FITS;
+    if (given === wanted || wanted.kind === "any" || isFaulty(given) || isFaulty(wanted))
+      return FITS;
     // Recursive schemas fit if nothing goes wrong before the same question comes round again.
     if (underWay.some(([a, b]) => a === given && b === wanted)) return FITS;
     if (++steps > MOST_STEPS || underWay.length > DEEPEST) return UNDECIDED;
@@ -40,7 +41,8 @@ function compareOnce(given: PlainSchema, wanted: PlainSchema, compare: Compare):
   if (given.kind === "and") return fitIntersection(given, wanted, compare);
   if (wanted.kind === "or") return fitIntoUnion(given, wanted, compare);
   if (given.kind === "opaque" || wanted.kind === "opaque") {
-    const isSame = given.kind === "opaque" && wanted.kind === "opaque" && given.text === wanted.text;
+    const isSame =
+      given.kind === "opaque" && wanted.kind === "opaque" && given.text === wanted.text;
     return isSame ? FITS : UNDECIDED;
   }
   if (wanted.kind === "not") return fitOutside(given, wanted.schema, compare);

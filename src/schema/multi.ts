@@ -13,7 +13,8 @@ export function multiAsUnion(multi: MultiSchema): Union {
   if (known) return known;
   const { key, branches, fallback } = multi;
   const tagged = (values: Value[], map = EMPTY_MAP): Schema => {
-    const mayLack = values.some(({ kind }) => kind === "nil") && entryOf(map, key)?.optional !== false;
+    const mayLack =
+      values.some(({ kind }) => kind === "nil") && entryOf(map, key)?.optional !== false;
     return withEntry(map, { key, optional: mayLack, schema: { kind: "enum", values } });
   };
   const members = branches.map(({ tag, schema }): Schema => {

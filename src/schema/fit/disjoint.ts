@@ -35,7 +35,8 @@ function byParts(a: PlainSchema, b: PlainSchema, test: Test): boolean | undefine
 }
 
 function byKind(a: PlainSchema, b: PlainSchema, test: Test): boolean {
-  if ([a, b].some(({ kind }) => kind === "any" || kind === "opaque" || kind === "not")) return false;
+  if ([a, b].some(({ kind }) => kind === "any" || kind === "opaque" || kind === "not"))
+    return false;
   if (a.kind !== "map" || b.kind !== "map") {
     return (FAMILIES[a.kind] ?? a.kind) !== (FAMILIES[b.kind] ?? b.kind);
   }

@@ -6,14 +6,24 @@ import type { MapSchema, Schema } from "../schema.js";
 import { areDisjoint } from "./disjoint.js";
 import { sampleOf, samplesOf } from "./samples.js";
 import { fitBySamples } from "./scalars.js";
-import { type Compare, type Fit, FITS, shownBy, TOO_LITTLE, UNDECIDED, worstOf } from "./verdict.js";
+import {
+  type Compare,
+  type Fit,
+  FITS,
+  shownBy,
+  TOO_LITTLE,
+  UNDECIDED,
+  worstOf,
+} from "./verdict.js";
 
 /** The reader takes any of several things. */
 export function fitIntoUnion(producer: PlainSchema, reader: Union, compare: Compare): Fit {
   const members = reader.members.filter((member) => !areDisjoint(producer, member));
   const fits = members.map((member) => compare(producer, member));
-  const best = (verdict: Fit["verdict"]): Fit | undefined => fits.find((it) => it.verdict === verdict);
-  const settled = best("fits") ?? best("int-as-double") ?? (fits.length === 1 ? fits[0] : undefined);
+  const best = (verdict: Fit["verdict"]): Fit | undefined =>
+    fits.find((it) => it.verdict === verdict);
+  const settled =
+    best("fits") ?? best("int-as-double") ?? (fits.length === 1 ? fits[0] : undefined);
   if (settled) return settled;
   const cases = producer.kind === "map" && members.length > 0 ? casesOf(producer) : undefined;
   if (cases) return worstOf(cases, (one) => compare(one, reader));
@@ -25,9 +35,13 @@ export function fitIntoUnion(producer: PlainSchema, reader: Union, compare: Comp
 function casesOf(map: MapSchema): MapSchema[] | undefined {
   for (const entry of map.entries) {
     const schema = plain(entry.schema);
-    const listed = listedValues(schema)?.map((value): Schema => ({ kind: "enum", values: [value] }));
+    const listed = listedValues(schema)?.map((value): Schema => ({
+      kind: "enum",
+      values: [value],
+    }));
     const cases = schema.kind === "or" ? schema.members : listed;
-    if (cases && cases.length > 1) return cases.map((one) => withEntry(map, { ...entry, schema: one }));
+    if (cases && cases.length > 1)
+      return cases.map((one) => withEntry(map, { ...entry, schema: one }));
   }
   return undefined;
 }

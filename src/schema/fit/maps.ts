@@ -9,15 +9,23 @@ import { type Compare, type Fit, FITS, shownBy, TOO_LITTLE, within, worstOf } fr
 type MapOf = Schema & { readonly kind: "map-of" };
 
 /** A producer is taken to give no key that it does not declare, unless it declares none. */
-export function fitMaps(producer: MapSchema | MapOf, reader: MapSchema | MapOf, compare: Compare): Fit {
+export function fitMaps(
+  producer: MapSchema | MapOf,
+  reader: MapSchema | MapOf,
+  compare: Compare,
+): Fit {
   if (producer.kind === "map-of") {
-    return reader.kind === "map" ? mapOfToMap(producer, reader, compare) : mapOfToMapOf(producer, reader, compare);
+    return reader.kind === "map"
+      ? mapOfToMap(producer, reader, compare)
+      : mapOfToMapOf(producer, reader, compare);
   }
   if (isBareMap(producer)) {
     const fit = fitMaps({ kind: "map-of", key: ANY, value: ANY }, reader, compare);
     return fit.verdict === "fits" ? FITS : TOO_LITTLE;
   }
-  return reader.kind === "map" ? mapToMap(producer, reader, compare) : mapToMapOf(producer, reader, compare);
+  return reader.kind === "map"
+    ? mapToMap(producer, reader, compare)
+    : mapToMapOf(producer, reader, compare);
 }
 
 function mapToMap(producer: MapSchema, reader: MapSchema, compare: Compare): Fit {
@@ -31,7 +39,11 @@ function mapToMap(producer: MapSchema, reader: MapSchema, compare: Compare): Fit
   });
   const extra = reader.closed && producer.entries.find(({ key }) => !entryOf(reader, key));
   if (!extra || wanted.verdict === "mismatch") return wanted;
-  return within(shownBy(sampleOf(extra.schema)), (it) => mapWith(producer, [extra.key, it]), extra.key);
+  return within(
+    shownBy(sampleOf(extra.schema)),
+    (it) => mapWith(producer, [extra.key, it]),
+    extra.key,
+  );
 }
 
 function mapToMapOf(producer: MapSchema, reader: MapOf, compare: Compare): Fit {
@@ -43,7 +55,8 @@ function mapToMapOf(producer: MapSchema, reader: MapOf, compare: Compare): Fit {
     return shownBy(mapWith(size === required.length ? producer : { ...producer, entries: all }));
   }
   return worstOf(entries, ({ key, schema }) => {
-    const around = (value: Value | undefined): Value | undefined => value && mapWith(producer, [key, value]);
+    const around = (value: Value | undefined): Value | undefined =>
+      value && mapWith(producer, [key, value]);
     const ofKey = within(fitValue(keyword(key), reader.key), () => around(sampleOf(schema)), key);
     return worstOf([ofKey, within(compare(schema, reader.value), around, key)], (fit) => fit);
   });
@@ -55,7 +68,9 @@ function mapOfToMapOf(producer: MapOf, reader: MapOf, compare: Compare): Fit {
   if (producer.max === 0) return FITS;
   const least = Math.max(1, producer.min ?? 0);
   return worstOf(["key", "value"] as const, (part) => {
-    return within(compare(producer[part], reader[part]), (it) => mapOfSize(producer, least, { [part]: it }));
+    return within(compare(producer[part], reader[part]), (it) =>
+      mapOfSize(producer, least, { [part]: it }),
+    );
   });
 }
 
@@ -65,7 +80,8 @@ function mapOfToMap(producer: MapOf, reader: MapSchema, compare: Compare): Fit {
     const spellings: Value[] = [keyword(key), { kind: "string", value: key }];
     const spelling = spellings.find((it) => accepts(producer.key, it) !== false);
     if (!spelling) return optional ? FITS : shownBy(sampleOf(producer));
-    const around = (value: Value): Value | undefined => mapOfSize(producer, least, { key: spelling, value });
+    const around = (value: Value): Value | undefined =>
+      mapOfSize(producer, least, { key: spelling, value });
     const fit = within(compare(producer.value, schema), around, key);
     return optional || fit.verdict === "mismatch" ? fit : TOO_LITTLE;
   });

@@ -36,10 +36,17 @@ export function samplesOf(written: Schema, count = 6, effort = freshEffort()): V
   return [...new Map(values.map((value) => [identityOf(value), value])).values()].slice(0, count);
 }
 
-function candidates(schema: ReturnType<typeof plain>, count: number, effort: Effort): (Value | undefined)[] {
-  const numbered = (make: (suffix: string, index: number) => Value | undefined): (Value | undefined)[] =>
+function candidates(
+  schema: ReturnType<typeof plain>,
+  count: number,
+  effort: Effort,
+): (Value | undefined)[] {
+  const numbered = (
+    make: (suffix: string, index: number) => Value | undefined,
+  ): (Value | undefined)[] =>
     Array.from({ length: count }, (_, index) => make(index === 0 ? "" : String(index + 1), index));
-  const allowed = (values: Value[]): Value[] => values.filter((it) => accepts(schema, it) !== false);
+  const allowed = (values: Value[]): Value[] =>
+    values.filter((it) => accepts(schema, it) !== false);
   switch (schema.kind) {
     case "nil":
     case "boolean":
@@ -50,11 +57,17 @@ function candidates(schema: ReturnType<typeof plain>, count: number, effort: Eff
     case "not":
       return allowed([...ASSORTED, ...samplesOf({ kind: "int" }, count, effort)]);
     case "keyword":
-      return numbered((n) => ({ kind: "keyword", value: `${schema.qualified ? "some/" : ""}other${n}` }));
+      return numbered((n) => ({
+        kind: "keyword",
+        value: `${schema.qualified ? "some/" : ""}other${n}`,
+      }));
     case "symbol":
       return numbered((n) => ({ kind: "symbol", value: `other${n}` }));
     case "uuid":
-      return numbered((n) => ({ kind: "uuid", value: `00000000-0000-4000-8000-${n.padStart(12, "0")}` }));
+      return numbered((n) => ({
+        kind: "uuid",
+        value: `00000000-0000-4000-8000-${n.padStart(12, "0")}`,
+      }));
     case "inst":
       return numbered((_, n) => ({ kind: "inst", value: new Date(n * 1000).toISOString() }));
     case "string":
@@ -67,7 +80,10 @@ function candidates(schema: ReturnType<typeof plain>, count: number, effort: Eff
     case "int":
     case "double":
     case "number":
-      return numbersNear(schema, Array.from({ length: count }, (_, index) => index + 1));
+      return numbersNear(
+        schema,
+        Array.from({ length: count }, (_, index) => index + 1),
+      );
     case "or":
       return alternatives(schema.members, count, effort);
     case "and":
@@ -79,7 +95,9 @@ function candidates(schema: ReturnType<typeof plain>, count: number, effort: Eff
     case "vector":
     case "sequential":
     case "set":
-      return numbered((_, extra) => collectionOfSize(schema, (schema.min ?? 0) + extra, undefined, effort));
+      return numbered((_, extra) =>
+        collectionOfSize(schema, (schema.min ?? 0) + extra, undefined, effort),
+      );
     case "tuple":
       return [tupleWith(schema.items, -1, undefined, effort)];
   }
@@ -107,16 +125,26 @@ export function textOfLength(length: number, stem = "text"): Value | undefined {
 }
 
 /** The schema's numbers at, beside and between these marks and its own bounds. */
-export function numbersNear(schema: NumberSchema, marks: readonly number[]): (Value & { kind: "int" | "double" })[] {
-  const all = [...marks, schema.min?.value ?? NaN, schema.max?.value ?? NaN].filter(Number.isFinite);
+export function numbersNear(
+  schema: NumberSchema,
+  marks: readonly number[],
+): (Value & { kind: "int" | "double" })[] {
+  const all = [...marks, schema.min?.value ?? NaN, schema.max?.value ?? NaN].filter(
+    Number.isFinite,
+  );
   const sorted = all.toSorted((a, b) => a - b);
   const between = sorted.map((mark, at) => (mark + (sorted[at + 1] ?? mark)) / 2);
   const far = all.filter((mark) => Math.abs(mark) > 1e15).flatMap((mark) => [mark * 2, mark / 2]);
   const ints = all.flatMap((mark) => [Math.round(mark), Math.ceil(mark) - 1, Math.floor(mark) + 1]);
   const doubles = [...all.flatMap((mark) => [mark + 0.5, mark - 0.5]), ...between, ...all];
-  const ofKind = (kind: "int" | "double", values: number[]): (Value & { kind: "int" | "double" })[] =>
+  const ofKind = (
+    kind: "int" | "double",
+    values: number[],
+  ): (Value & { kind: "int" | "double" })[] =>
     [...new Set([...values, ...far])]
-      .filter((value) => (schema.kind === kind || schema.kind === "number") && isWithin(value, schema))
+      .filter(
+        (value) => (schema.kind === kind || schema.kind === "number") && isWithin(value, schema),
+      )
       .map((value) => ({ kind, value: value + 0 }));
   return [...ofKind("int", ints), ...ofKind("double", doubles)];
 }
@@ -159,7 +187,9 @@ export function mapOfSize(
   if (size > (schema.max ?? Infinity)) return undefined;
   const keys = fill(schema.key, size, true, first.key, effort);
   const values = fill(schema.value, size, false, first.value, effort);
-  return keys && values && { kind: "map", entries: keys.map((key, at) => [key, values[at] ?? key]) };
+  return (
+    keys && values && { kind: "map", entries: keys.map((key, at) => [key, values[at] ?? key]) }
+  );
 }
 
 export function tupleWith(
@@ -172,11 +202,18 @@ export function tupleWith(
   return items.every((item) => item !== undefined) ? { kind: "vector", items } : undefined;
 }
 
-function fill(item: Schema, size: number, distinct: boolean, first: Value | undefined, effort: Effort): Value[] | undefined {
+function fill(
+  item: Schema,
+  size: number,
+  distinct: boolean,
+  first: Value | undefined,
+  effort: Effort,
+): Value[] | undefined {
   if (!(size <= LARGEST) || size < 0) return undefined;
   const items = first ? [first] : [];
   // Each item is made anew, so that the effort grows with the value.
-  const others = distinct && size > items.length ? samplesOf(item, Math.ceil(size) + 1, effort) : [];
+  const others =
+    distinct && size > items.length ? samplesOf(item, Math.ceil(size) + 1, effort) : [];
   const unused = others.filter((other) => !first || identityOf(other) !== identityOf(first));
   while (items.length < size) {
     const next = distinct ? unused.shift() : sampleOf(item, effort);

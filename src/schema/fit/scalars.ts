@@ -5,7 +5,15 @@ import { childrenOf } from "../parts.js";
 import type { NumberSchema, Schema, Size } from "../schema.js";
 import type { Value } from "../value.js";
 import { numbersNear, samplesOf, textOfLength } from "./samples.js";
-import { type Fit, FITS, INT_AS_DOUBLE, shownBy, TOO_LITTLE, UNDECIDED, worstOf } from "./verdict.js";
+import {
+  type Fit,
+  FITS,
+  INT_AS_DOUBLE,
+  shownBy,
+  TOO_LITTLE,
+  UNDECIDED,
+  worstOf,
+} from "./verdict.js";
 
 export function fitValue(value: Value, reader: Schema): Fit {
   const answer = accepts(reader, value);
@@ -48,7 +56,10 @@ export function fitNumbers(producer: NumberSchema, reader: Schema): Fit {
   });
 }
 
-export function fitText(producer: Schema & { kind: "string" | "pattern" }, reader: PlainSchema): Fit {
+export function fitText(
+  producer: Schema & { kind: "string" | "pattern" },
+  reader: PlainSchema,
+): Fit {
   if (reader.kind === "pattern") {
     if (producer.kind === "string") return TOO_LITTLE;
     return producer.source === reader.source ? FITS : UNDECIDED;

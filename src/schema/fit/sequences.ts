@@ -15,8 +15,10 @@ export function fitSequences(producer: Sequence, reader: Sequence, compare: Comp
     (producer.kind === "set") !== (reader.kind === "set") ||
     (producer.kind === "sequential" && reader.kind !== "sequential");
   if (isOtherKind) return shownBy(sampleOf(producer));
-  const count = reader.kind === "tuple" ? { min: reader.items.length, max: reader.items.length } : reader;
-  const wanted = (at: number): Schema | undefined => (reader.kind === "tuple" ? reader.items[at] : reader.item);
+  const count =
+    reader.kind === "tuple" ? { min: reader.items.length, max: reader.items.length } : reader;
+  const wanted = (at: number): Schema | undefined =>
+    reader.kind === "tuple" ? reader.items[at] : reader.item;
 
   if (producer.kind === "tuple") {
     const { items } = producer;
@@ -34,6 +36,8 @@ export function fitSequences(producer: Sequence, reader: Sequence, compare: Comp
     return size === undefined ? fitSequences({ kind: "tuple", items }, reader, compare) : UNDECIDED;
   }
   const least = Math.max(1, producer.min ?? 0);
-  const ofItems = within(compare(producer.item, reader.item), (it) => collectionOfSize(producer, least, it));
+  const ofItems = within(compare(producer.item, reader.item), (it) =>
+    collectionOfSize(producer, least, it),
+  );
   return worstOf([ofItems, ofSize], (fit) => fit);
 }

@@ -1,0 +1,73 @@
+import { simpleGit } from "simple-git";
+
+/** Git failed. The message is git's own. */
+export class GitFailure extends Error {
+  override readonly name = "GitFailure";
+}
+
+export interface GitCall {
+  readonly input?: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export interface GitAnswer {
+  readonly status: number;
+  readonly stdout: Buffer;
+  readonly stderr: string;
+}
+
+/** Set for a hook's sake, these would point git at another repository's files. */
+export const REPOSITORY_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
+
+/** Git's output, less its last newline. Any exit status but 0 is a failure, however quiet. */
+export async function git(folder: string, args: string[], call: GitCall = {}): Promise<string> {
+  const answer = await askGit(folder, args, call);
+  if (answer.status !== 0) throw failureOf(args, answer);
+  return answer.stdout.toString().replace(/\n$/, "");
+}
+
+/** The fields of output that was asked for with `-z`. */
+export async function gitFields(folder: string, args: string[], call?: GitCall): Promise<string[]> {
+  return (await git(folder, args, call)).split("\0").filter((field) => field !== "");
+}
+
+/** For calls whose exit status is the answer. */
+export async function askGit(
+  folder: string,
+  args: string[],
+  call: GitCall = {},
+): Promise<GitAnswer> {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !REPOSITORY_VARIABLES.includes(name),
+  );
+  const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...call.env };
+  let answer: GitAnswer | undefined;
+  await simpleGit({
+    baseDir: folder,
+    // The environment is the user's own, and git should behave as it does in their shell.
+    allowEnvironment: Object.keys(env),
+    allowConfig: ["core.fsmonitor"],
+    completion: { onClose: true, onExit: false },
+    input: () => call.input,
+    errors: (error, { exitCode, stdOut, stdErr }) => {
+      const stderr = Buffer.concat(stdErr).toString();
+      answer = { status: exitCode, stdout: Buffer.concat(stdOut), stderr };
+      return exitCode === 0 ? error : undefined;
+    },
+  })
+    .env(env)
+    .raw(args);
+  if (!answer) throw new GitFailure(`git ${args.join(" ")} did not run.`);
+  return answer;
+}
+
+export function failureOf(args: string[], { status, stdout, stderr }: GitAnswer): GitFailure {
+  const said = `${stderr.trim()}\n${stdout.toString().trim()}`.trim();
+  const name = args.find((argument) => /^[a-z-]+$/.test(argument) && !argument.startsWith("-"));
+  return new GitFailure(`git ${name ?? ""} failed: ${said || `exit status ${status}`}`);
+}
+
+/** A pathspec that matches exactly this path, whatever characters it holds. */
+export function literally(path: string): string {
+  return `:(literal)${path}`;
+}

@@ -1,0 +1,85 @@
+import * as z from "zod";
+
+export const JOURNAL_VERSION = 1;
+
+export const PHASES = ["queued", "preparing", "agent", "waiting", "gate", "merging"] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** Why a cell was refused, in a form that the next worker can act on. */
+export const failureSchema = z.object({
+  /** The part of the gate that refused it, such as "ownership", "contract" or "tests". */
+  check: z.string(),
+  /** One line. */
+  summary: z.string(),
+  detail: z.string().optional(),
+  /** What the cell was given and what it returned, as text. */
+  input: z.string().optional(),
+  output: z.string().optional(),
+});
+export type Failure = z.output<typeof failureSchema>;
+
+/** What an agent reported of its own run. What it did not report is absent. */
+export const usageSchema = z.object({
+  turns: z.int().optional(),
+  inputTokens: z.int().optional(),
+  outputTokens: z.int().optional(),
+  costUsd: z.number().optional(),
+});
+export type Usage = z.output<typeof usageSchema>;
+
+const cell = z.string();
+const ticket = z.string();
+
+export const eventSchema = z.discriminatedUnion("type", [
+  /** A process joined a queue. Its place ends with "left", or with the process. */
+  z.object({
+    type: z.literal("queued"),
+    ticket,
+    queue: z.string(),
+    process: z.object({
+      pid: z.int(),
+      birth: z.string().optional(),
+      bootedAt: z.number().optional(),
+    }),
+  }),
+  z.object({ type: z.literal("left"), ticket }),
+  z.object({
+    type: z.literal("started"),
+    cell,
+    /** The job runs for as long as this ticket holds its place. */
+    ticket,
+    workflow: z.string(),
+    contract: z.string(),
+    agent: z.string(),
+    attempts: z.int(),
+    folder: z.string(),
+    briefFile: z.string(),
+  }),
+  z.object({ type: z.literal("phase"), cell, phase: z.enum(PHASES), attempt: z.int() }),
+  /** A person said that the cell is ready for the gate. */
+  z.object({ type: z.literal("done"), cell }),
+  z.object({ type: z.literal("usage"), cell, attempt: z.int(), usage: usageSchema }),
+  z.object({ type: z.literal("refused"), cell, attempt: z.int(), failure: failureSchema }),
+  z.object({
+    type: z.literal("ended"),
+    cell,
+    result: z.enum(["merged", "impasse", "blocked", "stopped"]),
+    message: z.string(),
+  }),
+  /** The harness judged this content. `code`, `contract` and `shared` are digests. */
+  z.object({
+    type: z.literal("verdict"),
+    cell,
+    code: z.string(),
+    contract: z.string(),
+    shared: z.string(),
+    /** True where a worker delivered the code for this very contract. */
+    delivered: z.boolean(),
+    /** The contract as a brief words it, to tell a later worker what has changed. */
+    contractText: z.string().optional(),
+    failure: failureSchema.optional(),
+  }),
+]);
+
+export type JournalEvent = z.output<typeof eventSchema>;
+export type EventOf<Type> = Extract<JournalEvent, { type: Type }>;

@@ -1,0 +1,98 @@
+import { EventEmitter, once } from "node:events";
+import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { slugOf } from "../cell-files.js";
+import type { Repository } from "../git/repository.js";
+import { Refusal } from "../refusal.js";
+import { stateFolderOf } from "../state-folder.js";
+import { eventSchema, JOURNAL_VERSION, type JournalEvent } from "./events.js";
+import { Ledger } from "./ledger.js";
+
+const POLL_MS = 100;
+const versioned = z.object({ version: z.number() });
+
+/** A project's journal is shared by all of its worktrees. Without git it is kept aside. */
+export function journalOf(root: string, repository: Repository | undefined): Journal {
+  if (!repository) return new Journal(join(stateFolderOf(root), "journal.jsonl"));
+  const project = repository.prefix === "" ? "" : slugOf(repository.prefix);
+  return new Journal(join(repository.commonFolder, "mycelium", project, "journal.jsonl"));
+}
+
+/**
+ * An append-only file of events, one JSON object a line. Processes need no lock for it:
+ * the system keeps each append whole, and the file's order is the order of events.
+ */
+export class Journal {
+  private readonly ledger = new Ledger();
+  private readonly changes = new EventEmitter().setMaxListeners(0);
+  private offset = 0;
+
+  constructor(readonly file: string) {}
+
+  /** The state as of now, with whatever other processes have added. */
+  read(): Ledger {
+    const fresh = this.readFrom(this.offset);
+    const end = fresh.lastIndexOf("\n") + 1;
+    const events = fresh
+      .toString("utf8", 0, end)
+      .split("\n")
+      .flatMap((line) => this.parse(line));
+    for (const event of events) this.ledger.apply(event);
+    this.offset += end;
+    return this.ledger;
+  }
+
+  append(event: JournalEvent): void {
+    this.read();
+    const line = JSON.stringify({ version: JOURNAL_VERSION, at: new Date(), ...event });
+    mkdirSync(dirname(this.file), { recursive: true });
+    // The leading newline closes any line that a dying process left torn.
+    appendFileSync(this.file, `\n${line}\n`);
+    this.changes.emit("change");
+  }
+
+  /** Resolves once the condition holds. It polls, since a process that dies writes nothing. */
+  async until(holds: (ledger: Ledger) => boolean, signal: AbortSignal): Promise<void> {
+    while (!holds(this.read())) {
+      const timer = setTimeout(() => this.changes.emit("change"), POLL_MS);
+      try {
+        await once(this.changes, "change", { signal });
+      } finally {
+        clearTimeout(timer);
+      }
+    }
+  }
+
+  /** A torn line, or an event of a kind that a later release added, is passed over. */
+  private parse(line: string): JournalEvent[] {
+    if (line === "") return [];
+    let written: unknown;
+    try {
+      written = JSON.parse(line);
+    } catch {
+      return [];
+    }
+    const version = versioned.safeParse(written).data?.version ?? JOURNAL_VERSION;
+    if (version > JOURNAL_VERSION) {
+      throw new Refusal(
+        "newer-format",
+        `Update Mycelium: ${this.file} has version ${version}, and this release reads up to ${JOURNAL_VERSION}.`,
+      );
+    }
+    const event = eventSchema.safeParse(written).data;
+    return event ? [event] : [];
+  }
+
+  private readFrom(offset: number): Buffer {
+    const size = statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;
+    if (size <= offset) return Buffer.alloc(0);
+    const bytes = Buffer.alloc(size - offset);
+    const handle = openSync(this.file, "r");
+    try {
+      return bytes.subarray(0, readSync(handle, bytes, 0, bytes.length, offset));
+    } finally {
+      closeSync(handle);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import { ownIdentity } from "../processes/identity.js";
+import type { Journal } from "./journal.js";
+
+/** A place in a queue that all processes share. A process that dies gives up its places at once. */
+export interface Place {
+  readonly ticket: string;
+  leave(): void;
+}
+
+/** The first place in a queue, or undefined where someone else has it. */
+export function claim(journal: Journal, queue: string): Place | undefined {
+  if (journal.read().queue(queue).length > 0) return undefined;
+  const place = join(journal, queue);
+  if (journal.read().queue(queue)[0] === place.ticket) return place;
+  place.leave();
+  return undefined;
+}
+
+export interface Turn {
+  readonly queue: string;
+  /** How many may have their turn at once. */
+  readonly width?: number;
+  readonly signal: AbortSignal;
+}
+
+/** Waits for a turn, first come first served, and keeps it while `work` runs. */
+export async function inTurn<T>(journal: Journal, turn: Turn, work: () => Promise<T>): Promise<T> {
+  const { queue, width = 1, signal } = turn;
+  const place = join(journal, queue);
+  try {
+    await journal.until((ledger) => ledger.queue(queue).indexOf(place.ticket) < width, signal);
+    return await work();
+  } finally {
+    place.leave();
+  }
+}
+
+/** Gives `work` the lowest number, from 1, that nobody else is using under this name. */
+export async function withSlot<T>(
+  journal: Journal,
+  name: string,
+  work: (slot: number) => Promise<T>,
+): Promise<T> {
+  for (let slot = 1; ; slot++) {
+    const place = claim(journal, `${name} ${slot}`);
+    if (!place) continue;
+    try {
+      return await work(slot);
+    } finally {
+      place.leave();
+    }
+  }
+}
+
+function join(journal: Journal, queue: string): Place {
+  const ticket = randomUUID();
+  journal.append({ type: "queued", ticket, queue, process: ownIdentity() });
+  return { ticket, leave: () => journal.append({ type: "left", ticket }) };
+}

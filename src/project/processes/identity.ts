@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { uptime } from "node:os";
+import { hasCode } from "../text-file.js";
+
+/** A process, told apart from a later one that is given the same id. */
+export interface ProcessIdentity {
+  pid: number;
+  /** On Linux, the boot's id and the tick at which the process began. */
+  birth?: string;
+  /** Elsewhere, when the machine started, in seconds. */
+  bootedAt?: number;
+}
+
+/** The boot time is worked out from two clocks, which drift apart. */
+const BOOT_TIME_SLACK_SECONDS = 60;
+
+export function ownIdentity(): ProcessIdentity {
+  const birth = birthOf(process.pid);
+  return birth === undefined
+    ? { pid: process.pid, bootedAt: bootedAt() }
+    : { pid: process.pid, birth };
+}
+
+export function isRunning(identity: ProcessIdentity): boolean {
+  if (identity.birth !== undefined) return birthOf(identity.pid) === identity.birth;
+  if (Math.abs(bootedAt() - (identity.bootedAt ?? 0)) > BOOT_TIME_SLACK_SECONDS) return false;
+  try {
+    return process.kill(identity.pid, 0);
+  } catch (error) {
+    return hasCode(error, "EPERM");
+  }
+}
+
+function bootedAt(): number {
+  return Math.round(Date.now() / 1000 - uptime());
+}
+
+function birthOf(pid: number): string | undefined {
+  const stat = readProc(`${pid}/stat`);
+  if (stat === undefined) return undefined;
+  // The fields after the program's name, which may itself hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const [state, startTick] = [fields[0], fields[19]];
+  if (state === "Z") return undefined;
+  return `${readProc("sys/kernel/random/boot_id")?.trim() ?? ""}/${startTick ?? ""}`;
+}
+
+/** Undefined off Linux, and for a process that has ended or is someone else's. */
+export function readProc(path: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${path}`, "latin1");
+  } catch {
+    return undefined;
+  }
+}

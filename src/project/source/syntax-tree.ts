@@ -1,0 +1,44 @@
+import { parse } from "@babel/parser";
+import type { Node, Program } from "@babel/types";
+
+/** A TypeScript file's tree, or undefined where it cannot be read. Nothing is run. */
+export function parseTypeScript(text: string): Program | undefined {
+  try {
+    return parse(text, {
+      sourceType: "module",
+      plugins: ["typescript", "decorators"],
+      errorRecovery: true,
+    }).program;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The node and all below it, without comments. */
+export function nodesIn(root: Node): Node[] {
+  const nodes = [root];
+  for (const node of nodes) {
+    const children: unknown[] = Object.values(node).flat();
+    for (const child of children) if (isNode(child)) nodes.push(child);
+  }
+  return nodes;
+}
+
+function isNode(value: unknown): value is Node {
+  if (typeof value !== "object" || value === null || !("type" in value)) return false;
+  return typeof value.type === "string" && !value.type.startsWith("Comment");
+}
+
+/** The name of a property, or of an imported or exported binding, quoted or not. */
+export function nameOf(key: Node): string | undefined {
+  if (key.type === "Identifier") return key.name;
+  return key.type === "StringLiteral" ? key.value : undefined;
+}
+
+/** A node's text from its doc comment to `end`, as it would stand at the left margin. */
+export function textOf(text: string, node: Node, end = node.end ?? 0): string {
+  const comment = node.leadingComments?.at(-1);
+  const start = (comment?.value.startsWith("*") ? comment.start : node.start) ?? 0;
+  const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", start) + 1))?.[0] ?? "";
+  return text.slice(start, end).replaceAll("\r\n", "\n").replaceAll(`\n${margin}`, "\n").trimEnd();
+}

@@ -1,0 +1,140 @@
+import type { Entry, MapSchema, RefSchema, Schema } from "./schema.js";
+import { toJson } from "./value.js";
+
+/** Writes schemas as TypeScript types, and remembers the named ones that it meets. */
+export class TypeWriter {
+  private readonly names = new Map<Schema, string>();
+  private readonly taken: Set<string>;
+
+  /** `reserved` are the names that the surrounding file declares itself. */
+  constructor(reserved: readonly string[] = []) {
+    this.taken = new Set([...reserved, "Array", "Record", "Partial", "Promise", "Pick"]);
+  }
+
+  type(schema: Schema): string {
+    switch (schema.kind) {
+      case "any":
+      case "opaque":
+        return "unknown";
+      case "not":
+        return schema.schema.kind === "nil" ? "NonNullable<unknown>" : "unknown";
+      case "nil":
+        return "null";
+      case "boolean":
+        return "boolean";
+      case "string":
+      case "pattern":
+      case "keyword":
+      case "symbol":
+      case "uuid":
+      case "inst":
+        return "string";
+      case "int":
+      case "double":
+      case "number":
+        return "number";
+      case "enum":
+        return union(schema.values.map((value) => JSON.stringify(toJson(value))));
+      case "or":
+        return union(schema.members.map((member) => this.type(member)));
+      case "and":
+        return intersection(schema.members.map((member) => this.type(member)));
+      case "map":
+        return saysNothing(schema) ? "Record<string, unknown>" : this.object(schema.entries);
+      case "map-of":
+        return `{ [key: string]: ${this.type(schema.value)} }`;
+      case "vector":
+      case "sequential":
+      case "set":
+        return `${grouped(this.type(schema.item))}[]`;
+      case "tuple":
+        return `[${schema.items.map((item) => this.type(item)).join(", ")}]`;
+      case "multi":
+        return union([
+          ...schema.branches.map(({ tag, schema: branch }) => {
+            const tagged = `{ ${propertyName(schema.key)}: ${JSON.stringify(toJson(tag))} }`;
+            return intersection([tagged, this.type(branch)]);
+          }),
+          ...(schema.fallback ? [this.type(schema.fallback)] : []),
+        ]);
+      case "ref":
+        return this.nameOf(schema);
+    }
+  }
+
+  /** An object type with a line for each entry. */
+  object(entries: readonly Entry[]): string {
+    if (entries.length === 0) return "Record<string, never>";
+    const lines = entries.map(({ key, optional, schema, doc }) => {
+      const comment = doc === undefined ? "" : `${docComment(doc)}\n`;
+      return `${comment}${propertyName(key)}${optional ? "?" : ""}: ${this.type(schema)};`;
+    });
+    return `{\n${indent(lines.join("\n"))}\n}`;
+  }
+
+  /** A declaration for each named schema met so far, and for those that they name in turn. */
+  declarations(): string[] {
+    const written: string[] = [];
+    // A Map's iterator also visits the names that are added on the way.
+    for (const [schema, name] of this.names) {
+      written.push(`export type ${name} = ${this.type(schema)};`);
+    }
+    return written;
+  }
+
+  private nameOf(ref: RefSchema): string {
+    const target = ref.resolve();
+    let name = this.names.get(target);
+    if (name === undefined) {
+      const stem = pascalCase(ref.name).replace(/^(?=\d|$)/, "Schema");
+      name = stem;
+      for (let count = 2; this.taken.has(name); count++) name = `${stem}${count}`;
+      this.taken.add(name);
+      this.names.set(target, name);
+    }
+    return name;
+  }
+}
+
+export function pascalCase(text: string): string {
+  const words = text.match(/[A-Za-z0-9]+/g) ?? [];
+  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+}
+
+export function propertyName(key: string): string {
+  return /^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key);
+}
+
+/** A comment that no text can close early. */
+export function docComment(text: string): string {
+  const lines = text
+    .replaceAll("*/", "*\\/")
+    .split(/\r\n|[\n\r\u2028\u2029]/)
+    .map((line) => line.replace(/\p{Cc}/gu, " ").trim());
+  if (lines.length === 1) return `/** ${lines.join("")} */`;
+  // A line that starts with a slash must not follow the star directly, so the space stays.
+  return ["/**", ...lines.map((line) => ` * ${line}`.trimEnd()), " */"].join("\n");
+}
+
+export function indent(text: string): string {
+  return text.replace(/(^|\n)(?=[^\n])/g, "$1  ");
+}
+
+function saysNothing(schema: MapSchema): boolean {
+  return schema.entries.length === 0 && !schema.closed;
+}
+
+function union(types: string[]): string {
+  return [...new Set(types)].join(" | ") || "never";
+}
+
+function intersection(types: string[]): string {
+  const telling = [...new Set(types)].filter((type) => type !== "unknown");
+  return telling.length > 1 ? telling.map(grouped).join(" & ") : (telling[0] ?? "unknown");
+}
+
+/** Parentheses where an operator stands at the top; those within an object's lines need none. */
+function grouped(type: string): string {
+  const outerLines = type.split("\n").filter((line) => !line.startsWith(" "));
+  return / [|&] /.test(outerLines.join(" ")) ? `(${type})` : type;
+}
