@@ -1,12 +1,20 @@
 import * as z from "zod";
+import { PHASES } from "../project/journal/events.js";
 
 export const CELL_STATES = ["pending", "working", "passing", "failing"] as const;
 export type CellState = (typeof CELL_STATES)[number];
 
+/** Why a cell that no worker has touched is pending. */
+export const REASONS = {
+  unwritten: "not written yet",
+  unverified: "written, not verified yet",
+  stale: "its contract changed",
+} as const;
+
 const cellStatusSchema = z.object({
   id: z.string(),
   state: z.enum(CELL_STATES),
-  /** A few words on why: "no code yet", "attempt 2 of 3", "its tests fail". */
+  /** A few words on why: "not written yet", "at the gate", "Its tests fail.". */
   reason: z.string(),
   /** True where the passing code is on the collecting branch, and not yet on the user's. */
   awaitsLanding: z.boolean(),
@@ -17,7 +25,7 @@ const cellStatusSchema = z.object({
     .object({
       agent: z.string(),
       /** In "waiting", a person has the cell, and the gate runs when they say `done`. */
-      phase: z.enum(["queued", "preparing", "agent", "waiting", "gate", "merging"]),
+      phase: z.enum(PHASES),
       attempt: z.int(),
       /** The worktree's copy of the project's root. */
       folder: z.string().optional(),

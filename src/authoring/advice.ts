@@ -1,0 +1,42 @@
+import type { NextStep } from "../project/refusal.js";
+import { idWord } from "../project/shell-word.js";
+import { REASONS, type Status } from "./status-shape.js";
+
+/** The best thing to do next, with the reason. Nothing, while workers are at it. */
+export function adviceOn({ workflows, totals }: Status): NextStep[] {
+  if (workflows.length === 0) {
+    return [{ command: "mycelium init", why: "the project has no workflow yet" }];
+  }
+  const broken = workflows.find(({ errors }) => errors > 0);
+  if (broken) return [{ command: "mycelium check", why: `${broken.file} has errors` }];
+
+  const cells = workflows.flatMap(({ id, cells }) =>
+    cells.map((cell) => ({ ...cell, host: idWord(id) })),
+  );
+  const waiting = cells.find(({ worker }) => worker?.phase === "waiting");
+  if (waiting) {
+    return [{ command: `mycelium done ${idWord(waiting.id)}`, why: "sends your work to the gate" }];
+  }
+  if (cells.some(({ reason }) => reason === REASONS.unverified)) {
+    return [{ command: "mycelium test", why: "some cells have code that is not verified yet" }];
+  }
+  const unbuilt = cells.find(({ state }) => state === "pending" || state === "failing");
+  if (unbuilt) {
+    return [
+      { command: `mycelium work ${unbuilt.host}`, why: "builds each cell that does not pass yet" },
+    ];
+  }
+  if (totals.working > 0) return [];
+  const unlanded = cells.find(({ awaitsLanding }) => awaitsLanding);
+  if (unlanded) {
+    return [
+      {
+        command: `mycelium land ${unlanded.host}`,
+        why: "brings the verified cells to your branch",
+      },
+    ];
+  }
+  return cells.slice(0, 1).map(({ host }) => {
+    return { command: `mycelium run ${host} --input FILE`, why: "every cell passes" };
+  });
+}

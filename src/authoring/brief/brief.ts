@@ -1,0 +1,93 @@
+import type { Failure } from "../../project/journal/events.js";
+import { idWord } from "../../project/shell-word.js";
+import type { ProjectCell } from "../cells.js";
+import { missingFile } from "../obstacles.js";
+import { literalOf } from "../scaffold/literal.js";
+import { functionNameOf, importPath, type Surroundings } from "../scaffold/templates.js";
+import { DIALECTS } from "../scaffold/test-dialects.js";
+import { resourceSection, sharedCodeSection } from "./code-sections.js";
+import { contractSections, sampleSection } from "./contract-sections.js";
+import { bullets, code, fenced, paragraphs, section } from "./markdown.js";
+
+export interface Occasion {
+  /** What starts Mycelium in the worker's shell. */
+  readonly program: string;
+  /** Why the work that stands in the cell's files was refused. */
+  readonly failure?: Failure;
+  /** How the contract differs from the one that the cell's code was written for. */
+  readonly contractChange?: string;
+}
+
+/** All that a worker needs to write one cell. It names no other. */
+export function briefOf(cell: ProjectCell, around: Surroundings, occasion: Occasion): string {
+  const refusal = missingFile(around.project, cell);
+  if (refusal) throw refusal;
+  const text = paragraphs(
+    `# Write the cell ${code(cell.id)}`,
+    "A cell is one function with a fixed contract. All that you need for it is on this page.",
+    occasion.failure && reassignmentSection(occasion.failure),
+    occasion.contractChange && changeSection(occasion.contractChange),
+    contractSections(cell),
+    sampleSection(cell),
+    resourceSection(cell, around),
+    sharedCodeSection(cell, around),
+    filesSection(cell, around),
+    section(
+      "Testing",
+      "Run this in the project's folder until it passes. It makes the checks that your work must pass.",
+      fenced(`${occasion.program} test ${idWord(cell.id)}`, "sh"),
+    ),
+    section("Rules", bullets(RULES)),
+  );
+  return `${text}\n`;
+}
+
+const RULES = [
+  "Change your two files and no other. A change to any other file fails the work.",
+  "Import no other cell, and add no package.",
+  "Return a plain object of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.",
+  "Keep to the contract for every input that its type allows. The cell is also tried on inputs that you have not seen.",
+  "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused.",
+  "Do not commit, and do not use git. When you stop, your files are verified and merged for you.",
+];
+
+function filesSection(cell: ProjectCell, around: Surroundings): string {
+  const { source, test, contract } = cell.files;
+  const name = functionNameOf(cell);
+  const { params } = cell.contracts[0].step;
+  const outline = `import type { Handler } from ${importPath(around, source, contract)};
+
+// data is an Input. context is { signal: AbortSignal, params: ${literalOf(params).replace(/\n\s*/g, " ")} }.
+const ${name}: Handler = async (resources, data, context) => {
+  // Return an Output.
+};
+
+export default ${name};`;
+  return section(
+    "Your two files",
+    bullets([
+      `${code(source)}: the cell.`,
+      `${code(test)}: its tests, for ${DIALECTS[around.runner].name}. They import the cell from ${code(importPath(around, test, source))} and call it.`,
+    ]),
+    `Read both first, as they hold a start or earlier work. ${code(contract)} is generated, and exports the types above with \`Context\` and \`Handler\`.`,
+    fenced(outline, "ts"),
+  );
+}
+
+function reassignmentSection({ check, summary, detail, input, output }: Failure): string {
+  return section(
+    "The last attempt was refused",
+    `Its code is still in your two files: mend it or start again. The ${code(check)} check said:`,
+    fenced(paragraphs(summary, detail), "text"),
+    input !== undefined && `The cell was given:\n\n${fenced(input, "js")}`,
+    output !== undefined && `It returned:\n\n${fenced(output, "js")}`,
+  );
+}
+
+function changeSection(difference: string): string {
+  return section(
+    "The contract has changed",
+    "The code in your two files was written for an earlier contract. Keep what still holds, and bring it and its tests up to date.",
+    fenced(difference, "diff"),
+  );
+}

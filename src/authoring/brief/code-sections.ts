@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { Excerpts, readModule } from "../../project/source/excerpts.js";
+import { provides, type ResourceMembers } from "../../project/source/resource-declarations.js";
+import { textOf } from "../../project/source/syntax-tree.js";
+import { indent } from "../../schema/typescript.js";
+import type { ProjectCell } from "../cells.js";
+import { importPath, type Surroundings } from "../scaffold/templates.js";
+import { code, fenced, paragraphs, section } from "./markdown.js";
+
+/** The types of the resources that the cell requires, and their fakes, and no others. */
+export function resourceSection(cell: ProjectCell, around: Surroundings): string {
+  if (cell.requires.length === 0) return "";
+  const { paths } = around.project.settings;
+  const types = excerptOf(around.resources, cell.requires, "types", "interface CellResources");
+  const fakes = excerptOf(around.fakes, cell.requires, "values", "export const fakes =");
+  const lacking = (declared: ResourceMembers | undefined): string =>
+    cell.requires
+      .filter((name) => !provides(declared, name))
+      .map(code)
+      .join(", ");
+  const [untyped, unfaked] = [lacking(around.resources), lacking(around.fakes)];
+  return section(
+    "Resources",
+    `The first argument holds ${cell.requires.map(code).join(", ")}, from ${code(paths.resources)}.`,
+    types && fenced(types, "ts"),
+    untyped && `No type is declared there for ${untyped}.`,
+    fakes && `Tests get a fresh fake of each from ${code(paths.fakes)}:\n\n${fenced(fakes, "ts")}`,
+    unfaked && `The project has no fake for ${unfaked}: write what you need in your test file.`,
+  );
+}
+
+export function sharedCodeSection(cell: ProjectCell, around: Surroundings): string {
+  const parts = cell.uses.map((file) => {
+    const module = readModule(join(around.project.root, file));
+    const excerpts = new Excerpts("types");
+    if (module) excerpts.addExportsOf(module);
+    return paragraphs(
+      `You may import ${code(importPath(around, cell.files.source, file))}, and not change it.`,
+      excerpts.text && fenced(excerpts.text, "ts"),
+    );
+  });
+  return section("Shared code", ...parts);
+}
+
+function excerptOf(
+  declared: ResourceMembers | undefined,
+  names: readonly string[],
+  depth: "types" | "values",
+  opening: string,
+): string {
+  const members = names.flatMap((name) => declared?.members.get(name) ?? []);
+  if (!declared || members.length === 0) return "";
+  const excerpts = new Excerpts(depth);
+  for (const member of members) excerpts.addReferencesOf(declared.module, member);
+  const lines = members.map((member) => textOf(declared.module.text, member));
+  const body = lines.join(depth === "types" ? "\n" : ",\n");
+  return paragraphs(`${opening} {\n${indent(body)}\n}`, excerpts.text);
+}

@@ -1,0 +1,84 @@
+import { posix } from "node:path";
+import type { CellStep, Workflow } from "../manifest/workflow.js";
+import { type CellFiles, filesOfCell } from "../project/cell-files.js";
+import { digestOf } from "../project/digest.js";
+import type { Project } from "../project/project.js";
+import { type Contract, contractOf } from "./contract.js";
+
+/** A cell as the whole project sees it: one id, one piece of code, and what each use asks of it. */
+export interface ProjectCell {
+  readonly id: string;
+  readonly files: CellFiles;
+  /** Nearly always one. The code is held to each. */
+  readonly contracts: readonly [Contract, ...Contract[]];
+  /** Changes when any of the contracts does. */
+  readonly digest: string;
+  readonly requires: readonly string[];
+  /** Shared code that it may import. */
+  readonly uses: readonly string[];
+  /** The ids of the workflows that run it, themselves or through another. */
+  readonly workflows: readonly string[];
+  /** True where some step's error leads here. */
+  readonly handlesErrors: boolean;
+}
+
+interface Usage {
+  readonly steps: [CellStep, ...CellStep[]];
+  readonly workflows: string[];
+  handlesErrors: boolean;
+}
+
+/** Every cell that some workflow uses, by id. */
+export function cellsOfProject(project: Project): ReadonlyMap<string, ProjectCell> {
+  const workflows = project.catalog.workflows();
+  const usages = new Map<string, Usage>();
+  for (const { steps } of workflows) {
+    const handlers = new Set([...steps.values()].map(({ onError }) => onError?.name));
+    for (const step of steps.values()) {
+      if (step.kind !== "cell") continue;
+      const known = usages.get(step.cell.id);
+      known?.steps.push(step);
+      const usage = known ?? { steps: [step], workflows: [], handlesErrors: false };
+      usage.handlesErrors ||= handlers.has(step.name);
+      usages.set(step.cell.id, usage);
+    }
+  }
+  for (const workflow of workflows) {
+    for (const id of cellIdsOf(workflow)) usages.get(id)?.workflows.push(workflow.id);
+  }
+  return new Map([...usages].map(([id, usage]) => [id, cellOf(project, usage)]));
+}
+
+/** The ids of a workflow's cells, with those of the workflows that it uses as cells. */
+export function cellIdsOf(workflow: Workflow): string[] {
+  const ids = new Set<string>();
+  const workflows = new Set([workflow]);
+  for (const { steps } of workflows) {
+    for (const step of steps.values()) {
+      if (step.kind === "cell") ids.add(step.cell.id);
+      if (step.kind === "workflow") workflows.add(step.workflow);
+    }
+  }
+  return [...ids];
+}
+
+function cellOf({ root, settings }: Project, usage: Usage): ProjectCell {
+  const [first, ...others] = usage.steps;
+  const contracts: [Contract, ...Contract[]] = [contractOf(root, first)];
+  for (const contract of others.map((step) => contractOf(root, step))) {
+    if (contracts.every(({ digest }) => digest !== contract.digest)) contracts.push(contract);
+  }
+  const namesOf = (field: "requires" | "uses"): string[] => [
+    ...new Set(contracts.flatMap(({ step }) => step.cell[field].map(({ name }) => name))),
+  ];
+  return {
+    id: first.cell.id,
+    files: filesOfCell(settings, first.cell.id),
+    contracts,
+    digest: digestOf(...contracts.map(({ digest }) => digest).sort()),
+    requires: namesOf("requires"),
+    uses: namesOf("uses").map((file) => posix.normalize(file)),
+    workflows: usage.workflows,
+    handlesErrors: usage.handlesErrors,
+  };
+}

@@ -1,0 +1,66 @@
+import { type Routing, routingOf } from "../manifest/outcomes.js";
+import type { CellStep } from "../manifest/workflow.js";
+import { digestOf } from "../project/digest.js";
+import { type Quote, quoteOf } from "./quotes.js";
+
+/** All that one use of a cell asks of its code. */
+export interface Contract {
+  readonly step: CellStep;
+  readonly routing: Routing;
+  readonly quotes: readonly Quote[];
+  readonly digest: string;
+}
+
+export function contractOf(root: string, step: CellStep): Contract {
+  const routing = routingOf(step);
+  const quotes = step.cell.context.map(({ name }) => quoteOf(root, name));
+  const { doc, input, requires, examples, uses, resume } = step.cell;
+  const meaning = {
+    doc: doc.replace(/\s+/g, " "),
+    input,
+    outcomes: outcomesOf(routing),
+    requires: requires.map(({ name }) => name).sort(),
+    examples,
+    uses: uses.map(({ name }) => name).sort(),
+    quotes: quotes.map(({ text }) => text),
+    params: JSON.stringify(step.params),
+    resume,
+  };
+  return { step, routing, quotes, digest: digestOf(canonical(meaning)) };
+}
+
+/** Where an outcome leads is the workflow's business, and a lone one needs no name. */
+function outcomesOf({ by, outcomes }: Routing): unknown[] {
+  const isAlone = outcomes.length === 1;
+  const meanings = outcomes.map(({ label, schema, owesOutput, predicate }) => ({
+    label: isAlone ? undefined : label,
+    schema,
+    owesOutput,
+    predicate: isAlone && predicate?.body.kind === "literal" ? undefined : predicate?.body,
+  }));
+  if (by === "dispatch") return meanings;
+  return meanings.toSorted((one, other) => ((one.label ?? "") < (other.label ?? "") ? -1 : 1));
+}
+
+/**
+ * The same text for the same meaning, whatever the layout of the manifest.
+ * Users' contract files and journals hold its digest: a change here makes every cell stale.
+ */
+function canonical(meaning: unknown): string {
+  const expanded = new Map<unknown, number>();
+  return JSON.stringify(meaning, (key, value: unknown) => {
+    if (key === "span") return undefined;
+    const target: unknown = isResolver(value) ? value() : value;
+    if (target !== value) {
+      if (expanded.has(target)) return expanded.get(target);
+      expanded.set(target, expanded.size);
+    }
+    if (typeof target !== "object" || target === null || Array.isArray(target)) return target;
+    return Object.fromEntries(Object.entries(target).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+/** The only functions in a contract are those that resolve a named schema. */
+function isResolver(value: unknown): value is () => unknown {
+  return typeof value === "function";
+}

@@ -1,0 +1,11 @@
+import type { Failure } from "../../project/journal/events.js";
+import type { ProjectCell } from "../cells.js";
+import type { Bench } from "./test-run.js";
+
+export interface CheckResult {
+  readonly failure?: Failure;
+  /** What is worth knowing, but no reason to refuse the cell. */
+  readonly warnings?: readonly string[];
+}
+
+export type Check = (cell: ProjectCell, bench: Bench) => CheckResult | Promise<CheckResult>;

@@ -1,0 +1,138 @@
+import { inspect, isDeepStrictEqual } from "node:util";
+import type { Failure } from "../../project/journal/events.js";
+import { judgeResult } from "../../runtime/judge.js";
+import type { ProjectCell } from "../cells.js";
+import type { Contract } from "../contract.js";
+import { examplesOf, type PlainExample, sampleInputs, TRANSITION } from "../samples.js";
+import { literalOf } from "../scaffold/literal.js";
+import type { CheckResult } from "./check.js";
+import { type Answer, type Call, probe, type Probing } from "./probe.js";
+import { type Bench, tidied } from "./test-run.js";
+
+const GENERATED_INPUTS = 30;
+const SAMPLE_ERROR = { kind: "threw", cell: "an-earlier-step", message: "Something went wrong." };
+
+interface Trial extends Call {
+  readonly contract: Contract;
+  readonly example?: PlainExample;
+}
+
+/** The manifest's examples hold, and on generated inputs every output keeps to the contract. */
+export async function checkContract(cell: ProjectCell, bench: Bench): Promise<CheckResult> {
+  const trials = cell.contracts.flatMap((contract) => trialsOf(cell, contract));
+  const calls = trials.map(({ input, params, fixture, error }) => ({
+    input,
+    params,
+    fixture,
+    error,
+  }));
+  const probing = await probe(cell, bench, calls);
+
+  const throws: string[] = [];
+  for (const [index, trial] of trials.entries()) {
+    const answer = probing.answers[index];
+    if (!answer) return { failure: failureOfSilence(probing, trial, bench) };
+    if (answer.kind === "threw" && !trial.example) {
+      throws.push(`${answer.message.split("\n")[0] ?? ""}, given ${JSON.stringify(trial.input)}`);
+      continue;
+    }
+    const failure = failureOf(cell, trial, answer, bench);
+    if (failure) return { failure: { ...failure, input: literalOf(trial.input) } };
+  }
+  const generated = trials.filter(({ example }) => !example).length;
+  const warnings = throws
+    .slice(0, 1)
+    .map((first) => `It throws on ${throws.length} of ${generated} generated inputs: ${first}`);
+  return { warnings };
+}
+
+/** The examples, then generated inputs from the smallest up, so that a failure shows a small one. */
+function trialsOf(cell: ProjectCell, contract: Contract): Trial[] {
+  const shared = {
+    contract,
+    params: contract.step.params,
+    error: cell.handlesErrors ? SAMPLE_ERROR : undefined,
+  };
+  const examples = examplesOf(contract);
+  const fixtures = [...new Set([undefined, ...examples.map(({ fixture }) => fixture)])];
+  const generated = sampleInputs(contract, GENERATED_INPUTS).toSorted(
+    (one, other) => JSON.stringify(one).length - JSON.stringify(other).length,
+  );
+  return [
+    ...examples.map((example) => ({ ...shared, ...example, example })),
+    ...generated.map((input, index) => ({
+      ...shared,
+      input,
+      fixture: fixtures[index % fixtures.length],
+    })),
+  ];
+}
+
+function failureOfSilence({ loaded, run }: Probing, trial: Trial, bench: Bench): Failure {
+  const seconds = bench.around.project.settings.testSeconds;
+  const ending = run.timedOut ? `did not end within ${seconds} s` : "ended the process";
+  if (loaded) {
+    const summary = run.timedOut ? `It ${ending}.` : "It ended the process, or never settled.";
+    return { check: "contract", summary, detail: run.output, input: literalOf(trial.input) };
+  }
+  const summary = run.timedOut || run.output === "" ? `Loading it ${ending}.` : "It does not load.";
+  return { check: "contract", summary, detail: run.output };
+}
+
+function failureOf(
+  cell: ProjectCell,
+  trial: Trial,
+  answer: Answer,
+  bench: Bench,
+): Failure | undefined {
+  if (answer.kind === "threw") {
+    const detail = tidied(`${answer.message}\n`, bench.folder).replace(/^.*\.mycelium-.*$/gm, "");
+    return { check: "examples", summary: "It throws on an example.", detail: detail.trim() };
+  }
+  if (answer.kind === "not-data") {
+    return { check: "contract", summary: `Its result is not plain data: ${answer.message}` };
+  }
+  const output = inspect(answer.result, { depth: 8, maxStringLength: 500, maxArrayLength: 20 });
+  const result = withoutKeysOfOtherContracts(cell, trial.contract, answer.result);
+  const judgement = judgeResult(trial.contract.step, trial.input, result);
+  if (!judgement.ok) {
+    return {
+      check: "contract",
+      summary: `Its output breaks the contract: ${judgement.message}`,
+      output,
+    };
+  }
+  const broken = trial.example && brokenPartOf(trial.example, judgement.label, result);
+  if (!broken) return undefined;
+  return { check: "examples", summary: `An example does not hold: ${broken}.`, output };
+}
+
+function brokenPartOf(
+  { transition, expected }: PlainExample,
+  label: string | undefined,
+  result: unknown,
+): string | undefined {
+  if (transition !== undefined && label !== undefined && label !== transition) {
+    return `the outcome must be ${JSON.stringify(transition)}, not ${JSON.stringify(label)}`;
+  }
+  // As JSON, where a key that is undefined is a key that is absent.
+  const given = new Map(entriesOf(JSON.parse(JSON.stringify(result ?? {}))));
+  const wrong = Object.entries(expected).find(
+    ([key, value]) => key !== TRANSITION && !isDeepStrictEqual(given.get(key), value),
+  );
+  return wrong && `${JSON.stringify(wrong[0])} must be ${JSON.stringify(wrong[1])}`;
+}
+
+/** A run drops the keys that only the cell's other contracts declare, and so does the gate. */
+function withoutKeysOfOtherContracts(cell: ProjectCell, own: Contract, result: unknown): unknown {
+  if (cell.contracts.length === 1 || entriesOf(result).length === 0) return result;
+  const keysOf = ({ routing }: Contract): string[] =>
+    routing.outcomes.flatMap(({ schema }) => schema.entries.map(({ key }) => key));
+  const foreign = new Set(cell.contracts.flatMap(keysOf));
+  for (const key of keysOf(own)) foreign.delete(key);
+  return Object.fromEntries(entriesOf(result).filter(([key]) => !foreign.has(key)));
+}
+
+function entriesOf(value: unknown): [string, unknown][] {
+  return typeof value === "object" && value !== null ? Object.entries(value) : [];
+}

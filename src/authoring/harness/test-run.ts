@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { environmentForTests } from "../../project/processes/environment.js";
+import { supervise } from "../../project/processes/supervise.js";
+import { withScratchFolder } from "../../project/scratch-folder.js";
+import type { Surroundings } from "../scaffold/templates.js";
+import { RUNNERS, type Tally } from "./runners.js";
+
+/** Where and how a cell is tried. */
+export interface Bench {
+  readonly around: Surroundings;
+  /** The copy of the project's root that holds the code to try. */
+  readonly folder: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly signal: AbortSignal;
+}
+
+export interface TestRun {
+  /** Why the run does not count as passed, as a clause about "its tests". */
+  readonly fault?: string;
+  readonly timedOut: boolean;
+  readonly passed: number;
+  readonly output: string;
+}
+
+const LONGEST_OUTPUT = 6000;
+
+/** Runs one test file in the project's runner, in a process of its own, with a time limit. */
+export async function runTestFile(bench: Bench, file: string): Promise<TestRun> {
+  const { around, folder, signal } = bench;
+  const seconds = around.project.settings.testSeconds;
+  const runner = RUNNERS[around.runner];
+  return withScratchFolder(async (scratch) => {
+    const report = join(scratch, "report");
+    const { status, timedOut, output } = await supervise({
+      command: process.execPath,
+      args: runner.arguments({ folder, file: join(folder, file), report }),
+      cwd: folder,
+      env: environmentForTests(bench.env),
+      timeoutMs: seconds * 1000,
+      signal,
+    });
+    const tally = runner.tally(report);
+    return {
+      fault: timedOut ? `did not end within ${seconds} s` : faultOf(status, tally),
+      timedOut,
+      passed: tally?.passed ?? 0,
+      output: tidied(`${output}\n${tally?.messages ?? ""}`, folder),
+    };
+  });
+}
+
+/** An exit status of 0 proves nothing by itself: the runner must also report tests that passed. */
+function faultOf(status: number | null, tally: Tally | undefined): string | undefined {
+  if (tally && tally.failed > 0) return "fail";
+  if (status !== 0) return "could not run to their end";
+  if (!tally) return "ended the process before the runner was done";
+  return tally.passed === 0 ? "hold no test that runs" : undefined;
+}
+
+/** Without colours, the frames of Node and of packages, or the path of this copy of the project. */
+export function tidied(output: string, folder: string): string {
+  const text = stripVTControlCharacters(output)
+    .replace(/^\s*at .*(node:|node_modules|<anonymous>\)).*\n/gm, "")
+    .replaceAll(`file://${folder}/`, "")
+    .replaceAll(join(folder, "/"), "")
+    .trim();
+  if (text.length <= LONGEST_OUTPUT) return text;
+  return `${text.slice(0, LONGEST_OUTPUT / 2)}\n[…]\n${text.slice(-LONGEST_OUTPUT / 2)}`;
+}

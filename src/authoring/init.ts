@@ -1,0 +1,63 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { openProject } from "../project/project.js";
+import { LOCAL_SETTINGS_FILE, SETTINGS_FILE, SETTINGS_VERSION } from "../project/settings.js";
+import { createText, readText } from "../project/text-file.js";
+
+export interface InitialFile {
+  file: string;
+  action: "created" | "updated" | "kept";
+}
+
+const FIRST_WORKFLOW = `;; A workflow is a graph of cells. Each cell says what it reads and what it adds,
+;; before any code exists. Misspell a key below, and see what the checker says.
+{:id :greeting
+ :doc "Greets a visitor by name."
+
+ :cells
+ {:start
+  {:id :greeting/read-name
+   :doc "Takes the name out of the form, without the spaces around it. A blank name is missing."
+   :schema {:input  {:form {:name :string}}
+            :output [:per-transition {:named   {:name [:string {:min 1}]}
+                                      :missing {}}]}
+   :examples [{:input {:form {:name "  Sam "}} :transition :named :output {:name "Sam"}}
+              {:input {:form {:name " "}} :transition :missing}]}
+
+  :greet
+  {:id :greeting/greet
+   :doc "Says hello to the visitor."
+   :schema {:input {:name :string} :output {:message :string}}
+   :examples [{:input {:name "Sam"} :output {:message "Hello, Sam!"}}]}}
+
+ :edges
+ {:start {:named :greet, :missing :error}
+  :greet :end}}
+`;
+
+/** Sets a folder up. A project that has a workflow gets no other, and nothing is overwritten. */
+export function initialise(root: string): InitialFile[] {
+  const { folders, catalog } = openProject(root);
+  const starter = {
+    [`${folders.workflows}/greeting.edn`]: FIRST_WORKFLOW,
+    "inputs/greeting.json": `{ "form": { "name": "Sam" } }\n`,
+  };
+  const files = {
+    ...(catalog.workflows().length === 0 ? starter : {}),
+    [SETTINGS_FILE]: `{\n  "version": ${SETTINGS_VERSION}\n}\n`,
+  };
+  const written = Object.entries(files).map(([file, text]): InitialFile => {
+    return { file, action: createText(join(root, file), text) ? "created" : "kept" };
+  });
+  return [...written, ignoreLocalSettings(root)];
+}
+
+function ignoreLocalSettings(root: string): InitialFile {
+  const file = ".gitignore";
+  const text = readText(join(root, file));
+  if (text?.split(/\r?\n/).includes(LOCAL_SETTINGS_FILE)) return { file, action: "kept" };
+  const newline = text?.includes("\r\n") ? "\r\n" : "\n";
+  const opening = text && !text.endsWith("\n") ? newline : "";
+  appendFileSync(join(root, file), opening + LOCAL_SETTINGS_FILE + newline);
+  return { file, action: text === undefined ? "created" : "updated" };
+}

@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { readText } from "../project/text-file.js";
+import { foldersUpFrom } from "../project/toolchain.js";
+
+/** A file, or a section of one, that `:context` names. */
+export type Quote = { readonly name: string; readonly file: string } & (
+  { readonly text: string } | { readonly text?: undefined; readonly fault: string }
+);
+
+export function quoteOf(root: string, name: string): Quote {
+  const [file = "", anchor] = name.split(/#(.*)/s);
+  const fault = faultOfFile(root, file);
+  if (fault !== undefined) return { name, file, fault };
+  const whole = (readText(resolve(root, file)) ?? "").replaceAll("\r\n", "\n");
+  const text = anchor ? sectionOf(whole, anchor) : whole;
+  if (text === undefined) return { name, file, fault: `${file} has no heading "${anchor ?? ""}"` };
+  return { name, file, text: text.trim() };
+}
+
+/** Why a file that a manifest names may not go into a brief, if it may not. */
+export function faultOfFile(root: string, file: string): string | undefined {
+  const path = resolve(root, file);
+  if (readText(path) === undefined) return `there is no file ${file}`;
+  const top = foldersUpFrom(root).find((folder) => existsSync(resolve(folder, ".git"))) ?? root;
+  const inside = relative(realpathSync(top), realpathSync(path));
+  const isOutside = isAbsolute(inside) || ["..", ".git"].includes(inside.split(sep)[0] ?? "");
+  return isOutside ? `${file} lies outside the repository` : undefined;
+}
+
+/** From a Markdown heading to the next one of its rank or higher. */
+function sectionOf(text: string, anchor: string): string | undefined {
+  const lines = text.split("\n");
+  const headings = headingsIn(lines);
+  const start = headings.find(({ title }) => anchorOf(title) === anchorOf(anchor));
+  if (!start) return undefined;
+  const end = headings.find(({ line, rank }) => line > start.line && rank <= start.rank);
+  return lines.slice(start.line, end?.line).join("\n");
+}
+
+function headingsIn(lines: readonly string[]): { line: number; rank: number; title: string }[] {
+  let openFence: string | undefined;
+  return lines.flatMap((text, line) => {
+    const fence = /^ {0,3}(`{3,}|~{3,})/.exec(text)?.[1];
+    if (openFence !== undefined) {
+      if (fence?.startsWith(openFence)) openFence = undefined;
+      return [];
+    }
+    openFence = fence;
+    const [, hashes, title] = /^ {0,3}(#{1,6})[ \t]+(.*)$/.exec(text) ?? [];
+    if (hashes !== undefined && title !== undefined) return { line, rank: hashes.length, title };
+    const underline = /^(=+|-+)\s*$/.exec(lines[line + 1] ?? "")?.[1];
+    if (underline === undefined || text.trim() === "") return [];
+    return { line, rank: underline.startsWith("=") ? 1 : 2, title: text };
+  });
+}
+
+/** A heading's words, however they are capitalised or punctuated. */
+function anchorOf(title: string): string {
+  const letters = title.toLowerCase().replace(/[^\p{L}\p{N}\s_-]/gu, "");
+  return letters.trim().replace(/[\s-]+/g, "-");
+}

@@ -1,0 +1,29 @@
+import { indent, propertyName } from "../../schema/typescript.js";
+import type { Json } from "../../schema/value.js";
+
+const WIDEST_INLINE = 60;
+
+/** A value as TypeScript source, on one line where it is short. */
+export function literalOf(value: Json): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const isList = Array.isArray(value);
+  const parts = isList
+    ? value.map(literalOf)
+    : Object.entries(value).map(([key, item]) => `${keyLiteral(key)}: ${literalOf(item)}`);
+  const [open, close] = isList ? ["[", "]"] : ["{", "}"];
+  const inline = parts.join(", ");
+  if (inline.length > WIDEST_INLINE || inline.includes("\n")) {
+    return `${open}\n${indent(parts.join(",\n"))},\n${close}`;
+  }
+  return isList || inline === "" ? `${open}${inline}${close}` : `{ ${inline} }`;
+}
+
+/** Written plainly, or even in quotes, `__proto__` would set the object's prototype. */
+export function keyLiteral(key: string): string {
+  return key === "__proto__" ? `["__proto__"]` : propertyName(key);
+}
+
+/** `.name` or `["name"]`. */
+export function accessOf(key: string): string {
+  return propertyName(key) === key ? `.${key}` : `[${JSON.stringify(key)}]`;
+}

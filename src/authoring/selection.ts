@@ -1,0 +1,107 @@
+import { closest, distance } from "fastest-levenshtein";
+import { checkWorkflow } from "../analysis/check.js";
+import type { Finding } from "../analysis/finding.js";
+import type { Workflow } from "../manifest/workflow.js";
+import { slugOf } from "../project/cell-files.js";
+import { findWorkflow, type Project } from "../project/project.js";
+import { Refusal } from "../project/refusal.js";
+import { cellIdsOf, cellsOfProject, type ProjectCell } from "./cells.js";
+
+/** A cell, and the workflow for whose sake it is wanted. */
+export interface Choice {
+  readonly workflow: Workflow;
+  readonly cell: ProjectCell;
+}
+
+export interface Wish {
+  /** Workflows and cells. None means every workflow. */
+  readonly targets: readonly string[];
+  /** Which workflow a cell is meant in, where several use it. By default, the first. */
+  readonly workflow?: string;
+  readonly cwd: string;
+}
+
+/** The cells that a command's arguments name. */
+export function select(project: Project, { targets, workflow, cwd }: Wish): Choice[] {
+  const cells = cellsOfProject(project);
+  const scope =
+    workflow === undefined ? project.catalog.workflows() : [workflowNamed(project, workflow, cwd)];
+  const choicesIn = (host: Workflow): Choice[] =>
+    cellIdsOf(host).flatMap((id) => {
+      const cell = cells.get(id);
+      return cell ? { workflow: host, cell } : [];
+    });
+  const all = scope.flatMap(choicesIn);
+  const named = targets.flatMap((target) => {
+    const host = findWorkflow(project, target, cwd);
+    if (host) return choicesIn(host);
+    const choice = all.find(({ cell }) => cell.id === target.replace(/^:/, ""));
+    const known = [...scope.map(({ id }) => id), ...all.map(({ cell }) => cell.id)];
+    if (!choice) throw unknownName("workflow or cell", target, known);
+    return choice;
+  });
+  const distinct = new Map(
+    (targets.length === 0 ? all : named).map((one) => [`${one.workflow.id}\0${one.cell.id}`, one]),
+  );
+  return [...distinct.values()];
+}
+
+export function workflowNamed(project: Project, name: string, cwd: string): Workflow {
+  const workflow = findWorkflow(project, name, cwd);
+  if (workflow) return workflow;
+  throw unknownName(
+    "workflow",
+    name,
+    project.catalog.workflows().map(({ id }) => id),
+  );
+}
+
+export function cellNamed(project: Project, name: string): ProjectCell {
+  const cells = cellsOfProject(project);
+  const cell = cells.get(name.replace(/^:/, ""));
+  if (cell) return cell;
+  throw unknownName("cell", name, [...cells.keys()]);
+}
+
+export function distinctCells(choices: readonly Choice[]): ProjectCell[] {
+  return [...new Set(choices.map(({ cell }) => cell))];
+}
+
+/** The errors in these workflows. Nothing is generated or built from a contract that has one. */
+export function errorsIn(workflows: Iterable<Workflow>): Finding[] {
+  const errors = [...new Set(workflows)]
+    .flatMap((workflow) => checkWorkflow(workflow))
+    .filter(({ severity }) => severity === "error");
+  return [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()];
+}
+
+/** Two ids that would share a branch, or a file on a disk that ignores case, are refused by name. */
+export function refuseClashes(project: Project): void {
+  const owners = new Map<string, string>();
+  const reserve = (place: string, id: string): void => {
+    const owner = owners.get(place) ?? id;
+    owners.set(place, id);
+    if (owner === id) return;
+    throw new Refusal("bad-id", `Rename :${owner} or :${id}: both would have the ${place}.`);
+  };
+  for (const { id } of project.catalog.workflows()) reserve(`branch name "${slugOf(id)}"`, id);
+  for (const { id, files } of cellsOfProject(project).values()) {
+    reserve(`file ${files.source.normalize().toLowerCase()}`, id);
+    reserve(`branch name ".${slugOf(id)}"`, id);
+  }
+}
+
+const MOST_LISTED = 8;
+
+function unknownName(kind: string, name: string, known: readonly string[]): Refusal {
+  const names = [...new Set(known)];
+  const near =
+    names.find((id) => id.endsWith(`/${name}`)) ??
+    (names.length > 0 ? [closest(name, names)] : []).find((id) => distance(id, name) <= 3);
+  const more = names.length > MOST_LISTED ? " and more" : "";
+  const listing = `The project has ${names.slice(0, MOST_LISTED).join(", ") || "none"}${more}.`;
+  const hint = near === undefined ? listing : `Did you mean ${near}?`;
+  return new Refusal("unknown-name", `There is no ${kind} "${name}". ${hint}`, [
+    { command: "mycelium status", why: "lists the workflows and their cells" },
+  ]);
+}

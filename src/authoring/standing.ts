@@ -1,0 +1,67 @@
+import { digestOf } from "../project/digest.js";
+import type { FileReader } from "../project/git/committed-files.js";
+import type { EventOf, Failure } from "../project/journal/events.js";
+import type { Ledger } from "../project/journal/ledger.js";
+import type { Settings } from "../project/settings.js";
+import type { ProjectCell } from "./cells.js";
+import { digestIn, isUnwritten } from "./scaffold/marks.js";
+
+/** Everything that a verdict depends on, as digests. The same fingerprint has the same verdict. */
+export type Fingerprint = Pick<EventOf<"verdict">, "cell" | "code" | "contract" | "shared">;
+
+/** What is known of one version of a cell's code, without running it. */
+export type Standing =
+  | { readonly kind: "unwritten" | "unverified" | "passing" }
+  | { readonly kind: "failing"; readonly failure: Failure }
+  /** It was written for another contract. `contractText` is that one, where the journal has it. */
+  | { readonly kind: "stale"; readonly contractText?: string };
+
+/** The files, other than its own, whose text a cell's verdict depends on. */
+export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
+  return [...cell.uses, ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
+}
+
+/** Every file that `fingerprintOf` and `standingOf` read. */
+export function filesBehind(cell: ProjectCell, settings: Settings): string[] {
+  const { contract, source, test } = cell.files;
+  return [contract, source, test, ...sharedFilesOf(cell, settings)];
+}
+
+export function fingerprintOf(
+  cell: ProjectCell,
+  settings: Settings,
+  read: FileReader,
+): Fingerprint {
+  return {
+    cell: cell.id,
+    code: digestOf(read(cell.files.source), read(cell.files.test)),
+    contract: cell.digest,
+    shared: digestOf(...sharedFilesOf(cell, settings).map(read)),
+  };
+}
+
+export function standingOf(
+  cell: ProjectCell,
+  settings: Settings,
+  read: FileReader,
+  ledger: Ledger,
+): Standing {
+  if (isUnwritten(read(cell.files.source))) return { kind: "unwritten" };
+  const { code, contract, shared } = fingerprintOf(cell, settings, read);
+  const verdicts = ledger.verdictsOf(cell.id).filter((verdict) => verdict.code === code);
+
+  // Old code often passes a new contract's checks, since no check reads the doc. So code belongs
+  // to the contract that it first passed under, and to those for which a worker delivered it.
+  const owners = verdicts
+    .filter(({ failure }) => !failure)
+    .filter(({ delivered }, index) => delivered || index === 0);
+  if (owners.length > 0 && owners.every((verdict) => verdict.contract !== contract)) {
+    return { kind: "stale", contractText: owners.at(-1)?.contractText };
+  }
+
+  const latest = verdicts.findLast((one) => one.contract === contract && one.shared === shared);
+  if (latest)
+    return latest.failure ? { kind: "failing", failure: latest.failure } : { kind: "passing" };
+  const generatedFor = digestIn(read(cell.files.contract)) ?? contract;
+  return { kind: owners.length === 0 && generatedFor !== contract ? "stale" : "unverified" };
+}

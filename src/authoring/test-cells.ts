@@ -1,0 +1,51 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { findRepository } from "../project/git/repository.js";
+import { journalOf } from "../project/journal/journal.js";
+import type { Project } from "../project/project.js";
+import { isInStateFolder } from "../project/state-folder.js";
+import { readText } from "../project/text-file.js";
+import type { ProjectCell } from "./cells.js";
+import type { Bench } from "./harness/test-run.js";
+import type { Verdict } from "./harness/verdict.js";
+import { verifyCell } from "./harness/verify.js";
+import { isUnwritten } from "./scaffold/marks.js";
+import { isCurrent } from "./scaffold/scaffold.js";
+import { contractFileOf, surroundingsOf } from "./scaffold/templates.js";
+import { fingerprintOf, standingOf } from "./standing.js";
+import { recordVerdict } from "./verdicts.js";
+
+export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
+
+/** Tries these cells as they are saved, side by side, and remembers the verdicts. */
+export async function testCells(
+  project: Project,
+  cells: readonly ProjectCell[],
+  session: Pick<Bench, "env" | "signal">,
+): Promise<CellVerdict[]> {
+  const { root, settings } = project;
+  const bench = { ...session, around: surroundingsOf(project), folder: root };
+  // In a worker's worktree only the gate's verdict counts.
+  const journal = isInStateFolder(root) ? undefined : journalOf(root, await findRepository(root));
+  const read = (file: string): string | undefined => readText(join(root, file));
+
+  return pLimit(availableParallelism()).map(cells, async (cell) => {
+    const fingerprint = fingerprintOf(cell, settings, read);
+    const isStale = journal && standingOf(cell, settings, read, journal.read()).kind === "stale";
+    const { failure, warnings } = await verifyCell(cell, bench);
+    if (!isUnwritten(read(cell.files.source))) {
+      if (isStale) {
+        warnings.push(
+          "Its contract has changed since this code was written, so it stays pending until a worker or you have changed it.",
+        );
+      } else if (journal) {
+        recordVerdict(journal, cell, { ...fingerprint, failure, delivered: false });
+      }
+      if (!isCurrent(read(cell.files.contract), contractFileOf(cell, bench.around))) {
+        warnings.push(`${cell.files.contract} is not up to date: run "mycelium scaffold".`);
+      }
+    }
+    return { id: cell.id, passed: !failure, failure, warnings };
+  });
+}
