@@ -1,7 +1,29 @@
+import { brief } from "./brief.js";
 import type { Command } from "./command.js";
+import { done } from "./done.js";
 import { graph } from "./graph.js";
+import { init } from "./init.js";
+import { land } from "./land.js";
+import { plan } from "./plan.js";
 import { resume } from "./resume.js";
 import { run } from "./run.js";
+import { scaffold } from "./scaffold.js";
+import { status } from "./status.js";
+import { test } from "./test.js";
+import { work } from "./work.js";
 
 /** Every command, in the order in which a user meets them. */
-export const COMMANDS: readonly Command[] = [graph, run, resume];
+export const COMMANDS: readonly Command[] = [
+  init,
+  graph,
+  status,
+  plan,
+  scaffold,
+  brief,
+  test,
+  work,
+  done,
+  land,
+  run,
+  resume,
+];

@@ -72,7 +72,12 @@ type Comparison = Extract<Operator, "=" | "<" | "<=" | ">" | ">=">;
 const MIRRORED = { "=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
 const NEGATED = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
 
-function compared(operator: Comparison, left: Expression, right: Expression, holds: boolean): Condition {
+function compared(
+  operator: Comparison,
+  left: Expression,
+  right: Expression,
+  holds: boolean,
+): Condition {
   if (right.kind !== "literal") {
     return left.kind === "literal" ? compared(MIRRORED[operator], right, left, holds) : NOTHING;
   }
@@ -81,7 +86,9 @@ function compared(operator: Comparison, left: Expression, right: Expression, hol
   if (operator === "=" && !counted) return among(left, [value], holds);
   if (value.kind !== "int" && value.kind !== "double") return NOTHING;
   if (operator === "=") {
-    const size = holds ? { min: value.value, max: value.value } : { min: value.value === 0 ? 1 : 0 };
+    const size = holds
+      ? { min: value.value, max: value.value }
+      : { min: value.value === 0 ? 1 : 0 };
     return about(counted ?? left, hasCount(size));
   }
   const actual = holds ? operator : NEGATED[operator];
@@ -115,7 +122,9 @@ function about(subject: Expression, filter: Filter): Condition {
   if (key === undefined) return NOTHING;
   const { from, fallback } = subject;
   const fallsToNil = !fallback || (fallback.kind === "literal" && fallback.value.kind === "nil");
-  const fallbackPasses = fallback?.kind !== "literal" || filter.apply({ kind: "enum", values: [fallback.value] }) !== undefined;
+  const fallbackPasses =
+    fallback?.kind !== "literal" ||
+    filter.apply({ kind: "enum", values: [fallback.value] }) !== undefined;
   const own = fallsToNil ? filter : { ...filter, passesAbsent: fallbackPasses };
   return from.kind === "data" ? { kind: "key", key, filter: own } : about(from, under(key, own));
 }

@@ -1,0 +1,45 @@
+import { resolve } from "node:path";
+import type { Finding } from "../analysis/finding.js";
+import { type Choice, errorsIn, select } from "../authoring/selection.js";
+import { hasManifestExtension } from "../manifest/files.js";
+import { fileIn, findWorkflow, type Project, projectAt } from "../project/project.js";
+
+export interface Targets {
+  readonly project: Project;
+  readonly choices: readonly Choice[];
+  /** The errors in the workflows concerned. With any, a command reports them and does nothing. */
+  readonly errors: Finding[];
+}
+
+/** What the workflows and cells on a command line stand for. */
+export function resolveTargets(
+  targets: readonly string[],
+  cwd: string,
+  workflow?: string,
+): Targets {
+  const project = projectFor(targets[0] ?? workflow, cwd);
+  const named =
+    targets.length === 0 && workflow === undefined
+      ? project.catalog.workflows()
+      : [...targets, workflow ?? ""].flatMap((name) => findWorkflow(project, name, cwd) ?? []);
+  const choices = select(project, { targets, workflow, cwd });
+  // A half-typed manifest hides what it asks of its cells, and other workflows may share them.
+  const unreadable = project.catalog.workflows().filter(({ id, complete }) => {
+    return !complete && choices.some(({ cell }) => cell.workflows.includes(id));
+  });
+  const errors = errorsIn([...named, ...choices.map((choice) => choice.workflow), ...unreadable]);
+  return { project, choices, errors: errors.map((error) => seenFrom(cwd, project, error)) };
+}
+
+/** The project of the manifest that is named by its path, else the one around `cwd`. */
+export function projectFor(name: string | undefined, cwd: string): Project {
+  return projectAt(name !== undefined && hasManifestExtension(name) ? resolve(cwd, name) : cwd);
+}
+
+/** The finding with its files given from `cwd`, as a result gives them. */
+export function seenFrom(cwd: string, { root }: Pick<Project, "root">, finding: Finding): Finding {
+  const moved = <Place extends { file: string }>(place: Place): Place => {
+    return { ...place, file: fileIn(cwd, resolve(root, place.file)) };
+  };
+  return { ...moved(finding), related: finding.related?.map(moved) };
+}

@@ -1,0 +1,78 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve, sep } from "node:path";
+import { betaZodTool } from "@anthropic-ai/sdk/helpers/beta/zod";
+import type { BetaRunnableTool } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
+import * as z from "zod";
+import { describeVerdict } from "../../authoring/harness/verdict.js";
+import { verifyCell } from "../../authoring/harness/verify.js";
+import { fileIn } from "../../project/project.js";
+import { readText, replaceText } from "../../project/text-file.js";
+import type { Assignment } from "./agent.js";
+
+const LONGEST_READ = 60_000;
+const path = z.string().describe("From the project's folder.");
+
+/** All that the built-in agent can do. An error thrown here goes back to the model as the answer. */
+export function toolsFor(assignment: Assignment): BetaRunnableTool[] {
+  const { workshop, cell, folder, signal, say } = assignment;
+  return [
+    betaZodTool({
+      name: "read_file",
+      description: "Reads a text file of the project.",
+      inputSchema: z.object({ path }),
+      run: (input) => {
+        say(`Read ${input.path}`);
+        return read(assignment, resolve(folder, input.path));
+      },
+    }),
+    betaZodTool({
+      name: "write_file",
+      description: "Replaces the whole text of one of your two files.",
+      inputSchema: z.object({ path, content: z.string() }),
+      run: (input) => {
+        const { source, test } = cell.files;
+        const target = resolve(folder, input.path);
+        if (![source, test].includes(fileIn(folder, target))) {
+          throw new Error(`You may write only ${source} and ${test}.`);
+        }
+        say(`Write ${input.path}`);
+        replaceText(target, input.content);
+        return "Written.";
+      },
+    }),
+    betaZodTool({
+      name: "run_tests",
+      description: "Runs the brief's test command: the contract's checks and your tests.",
+      inputSchema: z.object({}),
+      run: async () => {
+        const verdict = await verifyCell(cell, {
+          around: workshop.around,
+          folder,
+          env: workshop.env,
+          signal,
+        });
+        say(`Test: ${verdict.failure?.summary ?? "passes"}`);
+        return describeVerdict(verdict);
+      },
+    }),
+  ];
+}
+
+function read({ workshop, cell, folder }: Assignment, target: string): string {
+  if (!existsSync(target)) throw new Error("There is no such file.");
+  const real = realpathSync(target);
+  if (!real.startsWith(folder + sep)) throw new Error("That file lies outside the project.");
+  const file = fileIn(folder, real);
+  const isOwn = Object.values(cell.files).includes(file);
+  if (!isOwn && workshop.cellPaths.has(workshop.repository.prefix + file)) {
+    throw new Error("That file belongs to another cell. Your brief has all that you need.");
+  }
+  if (workshop.project.settings.copy.some((copied) => `${file}/`.startsWith(`${copied}/`))) {
+    throw new Error("That file is private to this machine.");
+  }
+  const text = readText(real);
+  if (text === undefined) throw new Error("That is a folder.");
+  return text.length > LONGEST_READ
+    ? `${text.slice(0, LONGEST_READ)}\n[The rest is cut.]`
+    : text || "[Empty.]";
+}

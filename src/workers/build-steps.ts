@@ -1,0 +1,105 @@
+// The cells of workflows/build-cell.edn, which says in what order they run.
+import type { Failure, Phase } from "../project/journal/events.js";
+import type { Delivery } from "./gate.js";
+
+/** How a worker's turn ended. */
+export interface Shift {
+  /** Why work on the cell cannot go on, through no fault of the cell's. */
+  readonly stopped?: string;
+  readonly remark?: string;
+}
+
+export interface BuildResources {
+  readonly git: {
+    readonly branch: string;
+    readonly collecting: string;
+    prepare(): Promise<Pick<Delivery, "base" | "start">>;
+    save(attempt: number): Promise<string>;
+    merge(delivery: Pick<Delivery, "base" | "commit">): Promise<Failure | undefined>;
+  };
+  readonly agent: (attempt: number, failure: Failure | undefined) => Promise<Shift>;
+  readonly gate: (delivery: Delivery) => Promise<Failure | undefined>;
+  readonly journal: {
+    enter(phase: Phase, attempt: number): void;
+    refuse(attempt: number, failure: Failure): void;
+  };
+}
+
+export interface BuildInput {
+  attempt: number;
+  attempts: number;
+  "awaits-gate": boolean;
+  failure?: Failure;
+}
+
+export interface BuildOutput {
+  result: "merged" | "impasse" | "stopped";
+  message: string;
+}
+
+/** The data map. Each step is shown only the keys that the manifest gives it. */
+type Data = BuildInput & Delivery & { remark?: string };
+type Step<Shown = Data> = (resources: BuildResources, data: Shown) => object | Promise<object>;
+
+const prepare: Step = async ({ git, journal }, data) => {
+  journal.enter("preparing", data.attempt);
+  return outcome(data["awaits-gate"] ? "finished" : "ready", await git.prepare());
+};
+
+const runAgent: Step = async ({ agent }, { attempt, failure }) => {
+  const { stopped, remark = "" } = await agent(attempt, failure);
+  if (stopped === undefined) return outcome("finished", { remark });
+  return outcome("stopped", { result: "stopped", message: stopped });
+};
+
+const judge: Step = async ({ git, gate, journal }, { attempt, base, start, remark }) => {
+  journal.enter("gate", attempt);
+  const commit = await git.save(attempt);
+  const failure = await gate({ base, start, commit });
+  if (!failure) return outcome("passed", { commit });
+  const summary = remark ? `${failure.summary} ${remark}` : failure.summary;
+  return refusal({ ...failure, summary });
+};
+
+const merge: Step = async ({ git, journal }, { attempt, base, commit }) => {
+  journal.enter("merging", attempt);
+  const failure = await git.merge({ base, commit });
+  if (failure) return refusal(failure);
+  return outcome("merged", {
+    result: "merged",
+    message: `Verified, and merged into ${git.collecting}.`,
+  });
+};
+
+const retry: Step<Required<Data>> = ({ journal }, { attempt, attempts, failure }) => {
+  journal.refuse(attempt, failure);
+  if (attempt >= attempts) return outcome("exhausted", {});
+  return outcome("again", { attempt: attempt + 1, "awaits-gate": false });
+};
+
+const impasse: Step<Required<Data>> = ({ git }, { attempts, failure }) => ({
+  result: "impasse",
+  message:
+    `At an impasse after ${attempts === 1 ? "1 attempt" : `${attempts} attempts`}: ${failure.summary}\n` +
+    `Its attempts are kept on ${git.branch}. Make its contract clearer, or split the cell.`,
+});
+
+export const BUILD_STEPS = {
+  "build/prepare": prepare,
+  "build/agent": runAgent,
+  "build/gate": judge,
+  "build/merge": merge,
+  "build/retry": retry,
+  "build/impasse": impasse,
+};
+
+function outcome(label: string, data: object): object {
+  return { "mycelium/transition": label, ...data };
+}
+
+function refusal(failure: Failure): object {
+  const defined = Object.entries<string | undefined>(failure).filter(
+    ([, text]) => text !== undefined,
+  );
+  return outcome("refused", { failure: Object.fromEntries(defined) });
+}

@@ -1,0 +1,109 @@
+import type { ProjectCell } from "../authoring/cells.js";
+import { isUnwritten } from "../authoring/scaffold/marks.js";
+import { isCurrent } from "../authoring/scaffold/scaffold.js";
+import { contractFileOf, stubOf } from "../authoring/scaffold/templates.js";
+import { testFileOf } from "../authoring/scaffold/test-template.js";
+import { readCommitted } from "../project/git/committed-files.js";
+import { git } from "../project/git/git.js";
+import { mergeBase } from "../project/git/repository.js";
+import {
+  commitAsMycelium,
+  entriesIn,
+  entryOfText,
+  isPlainFile,
+  type TreeEdits,
+  treeWith,
+} from "../project/git/trees.js";
+import { fromTop, type Workshop } from "./workshop.js";
+
+/**
+ * The commit that a worker starts from: the collecting branch's `tip`, a current contract, and the
+ * cell's two files. It descends from `earlier`, the branch's last commit, and keeps that one's two
+ * files. Whatever else an earlier worker changed is undone here, and stays in the history.
+ */
+export async function startingCommit(
+  workshop: Workshop,
+  cell: ProjectCell,
+  tip: string,
+  earlier?: string,
+): Promise<string> {
+  const { repository } = workshop;
+  const edits = await scaffoldEdits(workshop, cell, tip);
+  if (earlier !== undefined) {
+    for (const [path, entry] of await earlierWork(workshop, cell, tip, earlier))
+      edits.set(path, entry);
+  }
+  if (earlier === undefined && edits.size === 0) return tip;
+  const tree = await treeWith(repository, tip, edits);
+  if (earlier === undefined) {
+    return commitAsMycelium(repository, { tree, parents: [tip], message: "Scaffold the cell\n" });
+  }
+  const isUpToDate =
+    tree === (await git(repository.top, ["rev-parse", `${earlier}^{tree}`])) &&
+    (await mergeBase(repository, tip, earlier)) === tip;
+  if (isUpToDate) return earlier;
+  const message = "Keep the cell's own files, on the collecting branch\n";
+  return commitAsMycelium(repository, { tree, parents: [earlier, tip], message });
+}
+
+/** The cell's source and test, as paths from the top of the repository. */
+export function ownPaths(workshop: Workshop, { files }: ProjectCell): string[] {
+  return [fromTop(workshop, files.source), fromTop(workshop, files.test)];
+}
+
+export function allPaths(workshop: Workshop, cell: ProjectCell): string[] {
+  return [fromTop(workshop, cell.files.contract), ...ownPaths(workshop, cell)];
+}
+
+/** Whether the cell's two files are the same in both commits. */
+export async function hasSameCode(
+  workshop: Workshop,
+  cell: ProjectCell,
+  ...commits: [string, string]
+): Promise<boolean> {
+  if (commits[0] === commits[1]) return true;
+  const [one, other] = await Promise.all(
+    commits.map(async (commit) => {
+      return JSON.stringify([
+        ...(await entriesIn(workshop.repository, commit, ownPaths(workshop, cell))),
+      ]);
+    }),
+  );
+  return one === other;
+}
+
+async function scaffoldEdits(
+  workshop: Workshop,
+  cell: ProjectCell,
+  tip: string,
+): Promise<TreeEdits> {
+  const { repository, around } = workshop;
+  const { contract, source, test } = cell.files;
+  const read = await readCommitted(repository, tip, [contract, source, test]);
+  const texts = new Map<string, string>();
+  const generated = contractFileOf(cell, around);
+  if (!isCurrent(read(contract), generated)) texts.set(contract, generated);
+  if (read(source) === undefined) texts.set(source, stubOf(cell, around));
+  if (read(test) === undefined) texts.set(test, testFileOf(cell, around));
+  const edits = [...texts].map(async ([file, text]) => {
+    return [fromTop(workshop, file), await entryOfText(repository, text)] as const;
+  });
+  return new Map(await Promise.all(edits));
+}
+
+/** The branch's two files, unless someone has since written the cell on the collecting branch. */
+async function earlierWork(
+  workshop: Workshop,
+  cell: ProjectCell,
+  tip: string,
+  earlier: string,
+): Promise<TreeEdits> {
+  const { repository } = workshop;
+  const fork = (await mergeBase(repository, tip, earlier)) ?? tip;
+  if (!(await hasSameCode(workshop, cell, fork, tip))) {
+    const read = await readCommitted(repository, tip, [cell.files.source]);
+    if (!isUnwritten(read(cell.files.source))) return new Map();
+  }
+  const entries = await entriesIn(repository, earlier, ownPaths(workshop, cell));
+  return new Map([...entries].filter(([, entry]) => entry && isPlainFile(entry)));
+}

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { baseRef, collectingBranch, historyRef } from "../project/git/branch-names.js";
+import { checkoutOf } from "../project/git/checkouts.js";
+import { git } from "../project/git/git.js";
+import { commitOf, mergeBase } from "../project/git/repository.js";
+import { inTurn } from "../project/journal/turns.js";
+import { combine } from "./combine.js";
+import type { Workshop } from "./workshop.js";
+
+/** The branch on which one workflow's verified cells gather. */
+export class CollectingBranch {
+  readonly name: string;
+
+  constructor(
+    private readonly workshop: Workshop,
+    readonly workflowId: string,
+  ) {
+    this.name = collectingBranch(workflowId);
+  }
+
+  /** Undefined until the first `work`. */
+  findTip(): Promise<string | undefined> {
+    return commitOf(this.workshop.repository.top, `refs/heads/${this.name}`);
+  }
+
+  async tip(): Promise<string> {
+    const tip = await this.findTip();
+    if (tip === undefined) throw new Error(`${this.name} was deleted: run "mycelium work" again.`);
+    return tip;
+  }
+
+  /** The merge queue: whoever moves the branch does so in here, one at a time. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const { journal, signal } = this.workshop;
+    return inTurn(journal, { queue: `merge ${this.name}`, signal }, work);
+  }
+
+  /** Starts the branch at the user's HEAD, or brings that HEAD into it. */
+  async takeInHead(): Promise<void> {
+    const { workshop, workflowId } = this;
+    await this.inTurn(async () => {
+      const head = await git(workshop.repository.top, ["rev-parse", "HEAD"]);
+      const tip = await this.findTip();
+      await this.move(tip, tip ? await combine(workshop, { workflowId, head, tip }) : head, head);
+    });
+  }
+
+  /** `base` is the user's commit that `to` holds, where that has changed. */
+  async move(from: string | undefined, to: string, base?: string): Promise<void> {
+    const { repository } = this.workshop;
+    const updates = base === undefined ? [] : [`update ${baseRef(this.workflowId)} ${base}`];
+    if (from === undefined) {
+      updates.push(`create refs/heads/${this.name} ${to}`);
+    } else if (from !== to) {
+      const isRewritten = base !== undefined && (await mergeBase(repository, from, to)) !== from;
+      if (isRewritten) updates.push(`update ${historyRef(this.name, from)} ${from}`);
+      // Were only the ref moved, a checkout of the branch would show the change undone.
+      const checkout = await inWorktreeTurn(this.workshop, () => checkoutOf(repository, this.name));
+      if (checkout !== undefined && existsSync(checkout)) await fastForward(checkout, to);
+      else updates.push(`update refs/heads/${this.name} ${to} ${from}`);
+    }
+    await updateRefs(this.workshop, updates);
+  }
+}
+
+/** Makes all of these changes, in the words of `git update-ref --stdin`, or none. */
+export async function updateRefs(
+  { repository }: Workshop,
+  updates: readonly string[],
+): Promise<void> {
+  const input = ["start", ...updates, "commit", ""].join("\n");
+  await git(repository.top, ["update-ref", "-m", "mycelium", "--stdin"], { input });
+}
+
+/** Moves a checkout and its branch together. Git refuses rather than overwrite anything. */
+export async function fastForward(checkout: string, to: string): Promise<void> {
+  await git(checkout, ["merge", "--ff-only", "--no-overwrite-ignore", "--no-autostash", to]);
+}
+
+/** Git stumbles on a worktree that another git is still making or removing. */
+export function inWorktreeTurn<T>(
+  { journal, signal }: Workshop,
+  work: () => Promise<T>,
+): Promise<T> {
+  return inTurn(journal, { queue: "worktrees", signal }, work);
+}

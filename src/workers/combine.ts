@@ -1,0 +1,95 @@
+import { isUnwritten } from "../authoring/scaffold/marks.js";
+import { isCurrent } from "../authoring/scaffold/scaffold.js";
+import { testFileOf } from "../authoring/scaffold/test-template.js";
+import { baseRef, collectingBranch } from "../project/git/branch-names.js";
+import { readCommitted } from "../project/git/committed-files.js";
+import { git } from "../project/git/git.js";
+import { commitOf, mergeBase } from "../project/git/repository.js";
+import {
+  commitAsMycelium,
+  commitAsUser,
+  entriesIn,
+  mergeTrees,
+  treeWith,
+} from "../project/git/trees.js";
+import { fromTop, listed, type Workshop } from "./workshop.js";
+
+export interface Sides {
+  readonly workflowId: string;
+  /** The user's commit. */
+  readonly head: string;
+  /** The collecting branch's. */
+  readonly tip: string;
+}
+
+/** The commit that holds both the user's work and the collected cells. No branch is moved. */
+export async function combine(workshop: Workshop, sides: Sides): Promise<string> {
+  const { repository } = workshop;
+  const { workflowId, head, tip } = sides;
+  if (head === tip) return head;
+  const common = await mergeBase(repository, head, tip);
+  if (common === tip) return head;
+
+  const base = await commitOf(repository.top, baseRef(workflowId));
+  const hasLeftBase =
+    base !== undefined && base !== common && (await mergeBase(repository, base, head)) !== base;
+  if (hasLeftBase) return transplant(workshop, sides, base);
+  if (common === head) return tip;
+
+  const tree = await mergedTree(workshop, sides, head);
+  const message = `Merge ${collectingBranch(workflowId)}\n`;
+  return commitAsUser(repository, { tree, parents: [head, tip], message });
+}
+
+/**
+ * The user has changed branch, or rewritten theirs. A merge would bring the commits that they
+ * left back in, so only what was collected since `base` is carried over.
+ */
+async function transplant(workshop: Workshop, sides: Sides, base: string): Promise<string> {
+  const { repository } = workshop;
+  const headTree = await git(repository.top, ["rev-parse", `${sides.head}^{tree}`]);
+  const standIn = { tree: headTree, parents: [base], message: "The user's files\n" };
+  const tree = await mergedTree(workshop, sides, await commitAsMycelium(repository, standIn));
+  if (tree === headTree) return sides.head;
+  const message = `Add the verified cells of ${collectingBranch(sides.workflowId)}\n`;
+  return commitAsUser(repository, { tree, parents: [sides.head], message });
+}
+
+async function mergedTree(
+  workshop: Workshop,
+  { workflowId, tip }: Sides,
+  head: string,
+): Promise<string> {
+  const { repository } = workshop;
+  const { tree, conflicts } = await mergeTrees(repository, head, tip);
+  if (conflicts.length === 0) return tree;
+  const generated = await generatedAmong(workshop, head, new Set(conflicts));
+  const real = conflicts.filter((path) => !generated.has(path));
+  if (real.length === 0)
+    return treeWith(repository, tree, await entriesIn(repository, tip, conflicts));
+  const branch = collectingBranch(workflowId);
+  throw new Error(
+    `Your branch and ${branch} conflict in ${listed(real)}: run "git merge ${branch}" and resolve them. Nothing was changed.`,
+  );
+}
+
+/** The paths that hold nothing of the user's own: a scaffold gives way to a worker's code. */
+async function generatedAmong(
+  workshop: Workshop,
+  head: string,
+  paths: ReadonlySet<string>,
+): Promise<Set<string>> {
+  const generated = new Set<string>();
+  for (const cell of workshop.cells.values()) {
+    const { contract, source, test } = cell.files;
+    if (![contract, source, test].some((file) => paths.has(fromTop(workshop, file)))) continue;
+    const read = await readCommitted(workshop.repository, head, [source, test]);
+    const files = [
+      ...(read(source) === undefined ? [] : [contract]),
+      ...(read(source) !== undefined && isUnwritten(read(source)) ? [source] : []),
+      ...(isCurrent(read(test), testFileOf(cell, workshop.around)) ? [test] : []),
+    ];
+    for (const file of files) generated.add(fromTop(workshop, file));
+  }
+  return generated;
+}

@@ -1,0 +1,110 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { ProjectCell } from "../authoring/cells.js";
+import { changesIn } from "../project/git/checkouts.js";
+import { git } from "../project/git/git.js";
+import { entriesIn, pathsChangedBetween } from "../project/git/trees.js";
+import { Refusal } from "../project/refusal.js";
+import { idWord } from "../project/shell-word.js";
+import { adopt, standingAt } from "./assess.js";
+import { verifyAt } from "./bench.js";
+import { allPaths } from "./cell-branch.js";
+import { CollectingBranch, fastForward } from "./collecting.js";
+import { combine } from "./combine.js";
+import { listed, type Workshop } from "./workshop.js";
+
+export interface Landing {
+  workflow: string;
+  branch: string;
+  /** The ids of the cells that it brought. Empty where there was nothing to land. */
+  cells: string[];
+  /** The user's commit afterwards. */
+  commit: string;
+}
+
+/** Merges a workflow's collecting branch into the user's, once the merged tree is verified. */
+export async function land(workshop: Workshop, workflowId: string): Promise<Landing> {
+  const { repository } = workshop;
+  const collecting = new CollectingBranch(workshop, workflowId);
+  await refuseDirtyTree(workshop);
+  await adoptFromOthers(workshop, collecting);
+
+  return collecting.inTurn(async () => {
+    const head = await git(repository.top, ["rev-parse", "HEAD"]);
+    const tip = await collecting.findTip();
+    const merged = tip === undefined ? head : await combine(workshop, { workflowId, head, tip });
+    const changed = await pathsChangedBetween(repository, head, merged);
+    const cells = [...workshop.cells.values()].filter((cell) =>
+      allPaths(workshop, cell).some((path) => changed.includes(path)),
+    );
+    const landing = {
+      workflow: workflowId,
+      branch: collecting.name,
+      cells: cells.map(({ id }) => id),
+    };
+    if (changed.length === 0) return { ...landing, commit: head };
+
+    await refuseFilesInTheWay(workshop, head, changed);
+    await verifyMerged(workshop, workflowId, merged, cells);
+    await fastForward(repository.top, merged);
+    await collecting.move(await collecting.tip(), merged, merged);
+    return { ...landing, commit: merged };
+  });
+}
+
+async function refuseDirtyTree({ repository }: Workshop): Promise<void> {
+  const dirty = (await changesIn(repository.top)).filter(({ isUntracked }) => !isUntracked);
+  if (dirty.length === 0) return;
+  const files = listed(dirty.map(({ path }) => path));
+  throw new Refusal("dirty-tree", `Commit or stash your changes to ${files}, then land again.`);
+}
+
+async function refuseFilesInTheWay(
+  { repository }: Workshop,
+  head: string,
+  changed: readonly string[],
+): Promise<void> {
+  const inTheWay = [...(await entriesIn(repository, head, changed))]
+    .filter(
+      ([path, entry]) => !entry && lstatSync(join(repository.top, path), { throwIfNoEntry: false }),
+    )
+    .map(([path]) => path);
+  if (inTheWay.length === 0) return;
+  throw new Refusal(
+    "dirty-tree",
+    `Landing would overwrite ${listed(inTheWay)}: commit or remove them, then land again.`,
+  );
+}
+
+/** A cell that this workflow shares with another may have been built for that one. */
+async function adoptFromOthers(workshop: Workshop, collecting: CollectingBranch): Promise<void> {
+  const shared = [...workshop.cells.values()].filter(
+    ({ workflows }) => workflows.length > 1 && workflows.includes(collecting.workflowId),
+  );
+  for (const cell of shared) {
+    if ((await standingAt(workshop, "HEAD", cell)).kind === "passing") continue;
+    if ((await collecting.findTip()) === undefined) await collecting.takeInHead();
+    const standing = await standingAt(workshop, await collecting.tip(), cell);
+    if (standing.kind !== "passing") await adopt(workshop, collecting, cell);
+  }
+}
+
+async function verifyMerged(
+  workshop: Workshop,
+  workflowId: string,
+  merged: string,
+  cells: readonly ProjectCell[],
+): Promise<void> {
+  const faults = await Promise.all(
+    cells.map(async (cell) => {
+      if ((await standingAt(workshop, merged, cell)).kind === "stale") {
+        return [`${cell.id}: Its contract has changed since it was built.`];
+      }
+      const { failure } = await verifyAt(workshop, merged, cell, { delivered: false });
+      return failure ? [`${cell.id}: ${failure.summary}`] : [];
+    }),
+  );
+  if (faults.flat().length === 0) return;
+  const advice = `Nothing was landed, as these cells do not pass together with your branch. Run "mycelium work ${idWord(workflowId)}" to mend them.`;
+  throw new Error([advice, ...faults.flat()].join("\n  "));
+}

@@ -1,0 +1,41 @@
+import type { ProjectCell } from "../authoring/cells.js";
+import { commitAsUser, entriesIn, pathsChangedBetween, treeWith } from "../project/git/trees.js";
+import type { Failure } from "../project/journal/events.js";
+import { verifyAt } from "./bench.js";
+import { allPaths, ownPaths } from "./cell-branch.js";
+import type { CollectingBranch } from "./collecting.js";
+import type { Delivery } from "./gate.js";
+import type { Workshop } from "./workshop.js";
+
+/**
+ * Puts a verified cell's three files on the collecting branch, as one commit. The branch moves
+ * only to a tree in which the cell has passed, or which differs from one by other cells alone.
+ */
+export async function mergeCell(
+  workshop: Workshop,
+  collecting: CollectingBranch,
+  cell: ProjectCell,
+  { base, commit }: Omit<Delivery, "start">,
+): Promise<Failure | undefined> {
+  const { repository } = workshop;
+  const files = await entriesIn(repository, commit, allPaths(workshop, cell));
+  return collecting.inTurn(async () => {
+    const tip = await collecting.tip();
+    const [moved, tree] = await Promise.all([
+      pathsChangedBetween(repository, base, tip),
+      treeWith(repository, tip, files),
+    ]);
+    if (moved.some((path) => ownPaths(workshop, cell).includes(path))) {
+      const summary = `Someone else changed the cell on ${collecting.name} meanwhile, and their code was kept.`;
+      return { check: "merge", summary };
+    }
+    if (!moved.every((path) => workshop.cellPaths.has(path))) {
+      const { failure } = await verifyAt(workshop, tree, cell, { delivered: true });
+      if (failure) return failure;
+    }
+    if ((await pathsChangedBetween(repository, tip, tree)).length === 0) return undefined;
+    const message = `Write the cell ${cell.id.replace(/[\s\p{Cc}]+/gu, " ")}\n`;
+    await collecting.move(tip, await commitAsUser(repository, { tree, parents: [tip], message }));
+    return undefined;
+  });
+}

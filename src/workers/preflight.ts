@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import type { ProjectCell } from "../authoring/cells.js";
+import { programOf } from "../authoring/harness/runners.js";
+import { obstacleTo } from "../authoring/obstacles.js";
+import { refuseClashes } from "../authoring/selection.js";
+import { filesBehind } from "../authoring/standing.js";
+import { hasManifestExtension } from "../manifest/files.js";
+import { changesIn } from "../project/git/checkouts.js";
+import { git, literally } from "../project/git/git.js";
+import { Refusal } from "../project/refusal.js";
+import { SETTINGS_FILE } from "../project/settings.js";
+import { readText } from "../project/text-file.js";
+import { fromTop, listed, type Workshop } from "./workshop.js";
+
+/** Refuses what would make every attempt at one of these cells fail, before any is paid for. */
+export function refuseUnbuildable(
+  { project, around }: Workshop,
+  cells: readonly ProjectCell[],
+): void {
+  refuseClashes(project);
+  if (around.runner !== "node") programOf(project.root, around.runner);
+  const refusal = cells.map((cell) => obstacleTo(cell, around)).find(Boolean);
+  if (refusal) throw refusal;
+}
+
+/** What workers would need but not see, since it is saved and not committed. */
+export async function uncommittedInputs(
+  workshop: Workshop,
+  cells: readonly ProjectCell[],
+): Promise<string[]> {
+  const { project, repository } = workshop;
+  const manifests = project.catalog.workflows().flatMap(({ steps }) => [...steps.values()]);
+  const files = [
+    SETTINGS_FILE,
+    ...new Set(manifests.map(({ span }) => span.source.file)),
+    ...cells.flatMap((cell) => [
+      ...filesBehind(cell, project.settings),
+      ...cell.contracts.flatMap(({ quotes }) => quotes.map(({ file }) => file)),
+    ]),
+  ];
+  const needed = new Set(files.map((file) => fromTop(workshop, file)));
+  const folders = Object.values(project.folders).map((folder) => fromTop(workshop, `${folder}/`));
+  const isManifest = (path: string): boolean =>
+    hasManifestExtension(path) &&
+    folders.some((folder) => folder === "./" || path.startsWith(folder));
+  const paths = (await changesIn(repository.top)).map(({ path }) => path);
+  return [...new Set(paths)].filter((path) => needed.has(path) || isManifest(path));
+}
+
+export function refusalOfUncommitted(paths: readonly string[], workCommand: string): Refusal {
+  return new Refusal(
+    "uncommitted",
+    `Workers start from your last commit, so commit ${listed(paths)} first.`,
+    [{ command: `${workCommand} --commit`, why: "commits exactly those, and goes on" }],
+  );
+}
+
+/** Commits these paths and no others. Whatever else is staged stays staged. */
+export async function commitInputs(
+  { repository, report }: Workshop,
+  paths: readonly string[],
+): Promise<void> {
+  const { top } = repository;
+  const untracked = (await changesIn(top))
+    .filter(({ path, isUntracked }) => isUntracked && paths.includes(path))
+    .map(({ path }) => path);
+  const on = (args: string[], some: readonly string[]): Promise<string> =>
+    git(top, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+      input: some.map(literally).join("\0"),
+    });
+
+  if (untracked.length > 0) await on(["add", "--intent-to-add"], untracked);
+  try {
+    await on(["commit", "--only", "--message", "Update the manifests and scaffolds"], paths);
+  } catch (error) {
+    if (untracked.length > 0) await on(["rm", "--cached"], untracked);
+    throw error;
+  }
+  report(`Committed ${listed(paths)}.`);
+}
+
+/** Worktrees are made without submodules, which is said rather than left to be found out. */
+export function reportSubmodules({ repository, report }: Workshop): void {
+  const modules = readText(join(repository.top, ".gitmodules")) ?? "";
+  const paths = [...modules.matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm)].flatMap(
+    ([, path]) => path ?? [],
+  );
+  if (paths.length === 0) return;
+  report(
+    `Warning: the submodules ${listed(paths)} are missing in worktrees. List what cells need from them under "copy" in ${SETTINGS_FILE}.`,
+  );
+}

@@ -1,0 +1,25 @@
+import * as z from "zod";
+import { CELL_STATES } from "../authoring/status-shape.js";
+import { usageSchema } from "../project/journal/events.js";
+
+const cellReportSchema = z.object({
+  id: z.string(),
+  workflow: z.string(),
+  state: z.enum(CELL_STATES),
+  /** How many this launch made. */
+  attempts: z.int(),
+  /** Where the cell is built. It is gone once the cell is merged. */
+  branch: z.string(),
+  message: z.string(),
+  /** One for each attempt whose agent reported any. */
+  usage: z.array(usageSchema).optional(),
+});
+
+export const launchReportSchema = z.object({
+  /** Absent where no cell needed one. */
+  agent: z.string().optional(),
+  cells: z.array(cellReportSchema),
+});
+
+export type CellReport = z.output<typeof cellReportSchema>;
+export type LaunchReport = z.output<typeof launchReportSchema>;

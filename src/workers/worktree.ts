@@ -1,0 +1,143 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { ProjectCell } from "../authoring/cells.js";
+import { isPassingFile } from "../authoring/harness/passing-files.js";
+import { BRANCH_PREFIX, cellBranch, historyRef } from "../project/git/branch-names.js";
+import { changesIn, checkoutOf } from "../project/git/checkouts.js";
+import { git } from "../project/git/git.js";
+import { commitOf } from "../project/git/repository.js";
+import { readText } from "../project/text-file.js";
+import { startingCommit } from "./cell-branch.js";
+import { fastForward, inWorktreeTurn, updateRefs } from "./collecting.js";
+import { furnish } from "./furnish.js";
+import { fromTop, outsideFolder, type Workshop } from "./workshop.js";
+
+/** One cell's branch, and the checkout of it in which its workers write. */
+export class Worktree {
+  readonly branch: string;
+  /** The worktree's copy of the project's root. */
+  readonly folder: string;
+  readonly briefFile: string;
+  /** Holds the checkout and, beside it, what must not be in it: the brief and the packages. */
+  private readonly holder: string;
+  private readonly tree: string;
+
+  constructor(
+    private readonly workshop: Workshop,
+    workflowId: string,
+    private readonly cell: ProjectCell,
+  ) {
+    this.branch = cellBranch(workflowId, cell.id);
+    const name = this.branch.slice(BRANCH_PREFIX.length);
+    this.holder = outsideFolder(workshop, "worktrees", name);
+    this.tree = join(this.holder, name);
+    this.folder = resolve(this.tree, workshop.repository.prefix);
+    this.briefFile = join(this.holder, "brief.md");
+  }
+
+  exists(): boolean {
+    return existsSync(join(this.tree, ".git"));
+  }
+
+  /** Makes it ready for a worker, on top of `tip`, keeping earlier work. Gives the commit it is at. */
+  async prepare(tip: string): Promise<string> {
+    const { workshop, cell, tree } = this;
+    const earlier = await commitOf(workshop.repository.top, `refs/heads/${this.branch}`);
+    if (earlier === undefined && !this.exists()) {
+      const start = await startingCommit(workshop, cell, tip);
+      await this.checkOut(["-b", this.branch, tree, start]);
+      return start;
+    }
+    await this.checkOut(["--force", "--force", tree, this.branch]);
+    const saved = await this.save("Keep the edits of a worker that stopped");
+    const start = await startingCommit(workshop, cell, tip, saved);
+    if (start !== saved) await fastForward(tree, start);
+    return start;
+  }
+
+  /** Commits whatever the worker left, with the user's hooks, and gives the branch's commit. */
+  async save(message: string): Promise<string> {
+    const { tree } = this;
+    const ref = `refs/heads/${this.branch}`;
+    // A worker may have changed branch. Its files stay as they are, and are judged as they are.
+    if (readText(join(this.gitFolder(), "HEAD"))?.trim() !== `ref: ${ref}`) {
+      await git(tree, ["symbolic-ref", "HEAD", ref]);
+    }
+    const paths = await this.unsavedPaths();
+    if (paths.length > 0) {
+      // update-index takes a path as it finds it: added, changed or gone, and whether ignored or not.
+      const update = [
+        "update-index",
+        "--add",
+        "--remove",
+        "--replace",
+        "--verbose",
+        "-z",
+        "--stdin",
+      ];
+      await git(tree, update, {
+        input: paths.map((path) => `${path.replace(/\/$/, "")}\0`).join(""),
+      });
+      await git(tree, ["commit", "--allow-empty", "--message", message]);
+    }
+    return git(tree, ["rev-parse", "HEAD"]);
+  }
+
+  /** After a merge of `merged`. False where edits were made since: then all is left as it is. */
+  async remove(merged: string): Promise<boolean> {
+    const { workshop, branch, tree } = this;
+    if (this.exists()) {
+      const isAsMerged = (await git(tree, ["rev-parse", "HEAD"])) === merged;
+      if (!isAsMerged || (await this.unsavedPaths()).length > 0) return false;
+    }
+    const remove = ["worktree", "remove", "--force", "--force", tree];
+    await inWorktreeTurn(workshop, () => git(workshop.repository.top, remove));
+    await updateRefs(workshop, [
+      `update ${historyRef(branch, merged)} ${merged}`,
+      `delete refs/heads/${branch} ${merged}`,
+    ]);
+    rmSync(this.holder, { recursive: true, force: true });
+    return true;
+  }
+
+  private async checkOut(addArguments: readonly string[]): Promise<void> {
+    const { workshop, tree } = this;
+    if (!this.exists()) {
+      mkdirSync(this.holder, { recursive: true });
+      await inWorktreeTurn(workshop, async () => {
+        const elsewhere = await checkoutOf(workshop.repository, this.branch);
+        if (elsewhere !== undefined && elsewhere !== tree && existsSync(elsewhere)) {
+          throw new Error(
+            `${this.branch} is checked out in ${elsewhere}: switch that to another branch.`,
+          );
+        }
+        await git(workshop.repository.top, ["worktree", "add", "--no-checkout", ...addArguments]);
+      });
+    }
+    // The index is written last, so a checkout that was cut short has none, and is made again.
+    const index = join(this.gitFolder(), "index");
+    rmSync(`${index}.lock`, { force: true });
+    if (!existsSync(index)) {
+      await git(tree, ["read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"]);
+    }
+    furnish(workshop, tree);
+  }
+
+  private gitFolder(): string {
+    const pointer = readText(join(this.tree, ".git"));
+    if (pointer === undefined) throw new Error(`Its worktree, ${this.tree}, was deleted.`);
+    return resolve(this.tree, pointer.replace(/^gitdir: /, "").trimEnd());
+  }
+
+  /** Copied files, installed packages and the harness's leavings are nobody's work. */
+  private async unsavedPaths(): Promise<string[]> {
+    const copied = this.workshop.project.settings.copy.map((file) => fromTop(this.workshop, file));
+    const isIncidental = (path: string): boolean =>
+      isPassingFile(path) ||
+      path.split("/").includes("node_modules") ||
+      copied.some((file) => path === file || path.startsWith(`${file}/`));
+    return (await changesIn(this.tree))
+      .filter(({ path, isUntracked }) => !isUntracked || !isIncidental(path))
+      .map(({ path }) => path);
+  }
+}
