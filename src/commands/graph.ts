@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
+import { locationSchema } from "../graph/messages.js";
 import { type Picture, pictureOf } from "../graph/picture.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import type { Workflow } from "../manifest/workflow.js";
@@ -11,16 +12,10 @@ import { defineCommand } from "./command.js";
 const FORMATS = ["dot", "mermaid", "svg", "html", "json"] as const;
 type Format = (typeof FORMATS)[number];
 
-const position = z.object({ line: z.int(), character: z.int() });
-const location = z.object({
-  file: z.string(),
-  range: z.object({ start: position, end: position }),
-});
-
 const pictureSchema: z.ZodType<Picture> = z.object({
   id: z.string(),
   doc: z.string(),
-  location,
+  location: locationSchema,
   nodes: z.array(
     z.object({
       name: z.string(),
@@ -28,7 +23,7 @@ const pictureSchema: z.ZodType<Picture> = z.object({
       cell: z.string().optional(),
       workflow: z.string().optional(),
       doc: z.string().optional(),
-      location,
+      location: locationSchema,
     }),
   ),
   edges: z.array(
@@ -37,7 +32,7 @@ const pictureSchema: z.ZodType<Picture> = z.object({
       to: z.string(),
       label: z.string().optional(),
       kind: z.enum(["flow", "error"]),
-      location,
+      location: locationSchema,
     }),
   ),
   groups: z.array(

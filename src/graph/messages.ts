@@ -44,7 +44,7 @@ export const CELL_ACTIONS = ["work", "brief", "scaffold", "test", "open"] as con
 export type CellAction = (typeof CELL_ACTIONS)[number];
 
 const position = z.object({ line: z.int(), character: z.int() });
-const location = z.object({
+export const locationSchema = z.object({
   file: z.string(),
   range: z.object({ start: position, end: position }),
 });
@@ -55,7 +55,12 @@ export const fromGraphSchema = z.discriminatedUnion("type", [
    * The location is that of the node, or of one of its findings. With `keepFocus` (a click), the
    * keyboard stays in the graph; without (Enter), it moves to the manifest.
    */
-  z.object({ type: z.literal("reveal"), node: z.string(), location, keepFocus: z.boolean() }),
+  z.object({
+    type: z.literal("reveal"),
+    node: z.string(),
+    location: locationSchema,
+    keepFocus: z.boolean(),
+  }),
   /** `cell` is the id of the cell. */
   z.object({ type: z.literal("act"), action: z.enum(CELL_ACTIONS), cell: z.string() }),
 ]);

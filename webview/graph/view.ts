@@ -46,9 +46,12 @@ export class GraphView {
 
   async receive(message: ToGraph): Promise<void> {
     this.latest = message;
-    if (message.type === "empty") return this.showWords(message.message);
-    if (message.picture.nodes.length === 0)
-      return this.showWords("This workflow has no cells yet.");
+    if (message.type === "empty") this.showWords(message.message);
+    else if (message.picture.nodes.length === 0) this.showWords("This workflow has no cells yet.");
+    else await this.layOutAndShow(message);
+  }
+
+  private async layOutAndShow(message: ShowPicture): Promise<void> {
     const announcement = setTimeout(() => {
       if (this.latest === message && !this.isShowing(message)) this.showWords("Drawing the graph…");
     }, SLOW_LAYOUT_MS);

@@ -89,9 +89,10 @@ export class Viewport {
       dragging.abort();
     };
     const follow = ({ x, y, buttons }: PointerEvent): void => {
-      if (buttons === 0) return stop();
+      // The button was let go outside the page.
+      if (buttons === 0) stop();
       const isDrag = Math.hypot(x - start.x, y - start.y) > DRAG_THRESHOLD;
-      if (!isDrag && !view.classList.contains("dragging")) return;
+      if (signal.aborted || (!isDrag && !view.classList.contains("dragging"))) return;
       // With the pointer captured, the click that ends a drag does not land on a node.
       view.setPointerCapture(start.pointerId);
       view.classList.add("dragging");
