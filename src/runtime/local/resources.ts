@@ -14,6 +14,8 @@ export interface Lease {
   release(outcome: RunStatus): Promise<void>;
 }
 
+const NO_RESOURCES: Lease = { values: new Map(), release: () => Promise.resolve() };
+
 type Named = readonly [name: string, definition: ResourceDefinition];
 
 /** Workflows that are compiled with the same definition share what it opens for the process. */
@@ -31,6 +33,7 @@ export class Resources {
   /** In the order in which they open. */
   constructor(private readonly definitions: readonly Named[]) {
     this.perRun = definitions.filter(([, { lifetime }]) => lifetime === "run");
+    if (definitions.length === 0) this.standingLease = NO_RESOURCES;
   }
 
   async lease(): Promise<Lease> {
@@ -55,7 +58,7 @@ export class Resources {
 
   /** Closes the process's resources that no other workflow uses. */
   async close(): Promise<void> {
-    this.standingLease = undefined;
+    if (this.standingLease !== NO_RESOURCES) this.standingLease = undefined;
     const values = new Map<string, Promise<unknown>>();
     for (const [name, definition] of this.definitions) {
       const entry = shared.get(definition);

@@ -24,6 +24,9 @@ export function succeeded(
       const what = `left data that its dispatches cannot judge: ${messageOf(error)}`;
       return { ...failed(plan.place, "no-edge", what), steps };
     }
+    if (label === DEFAULT_LABEL && targetOf(plan.step, label) === undefined) {
+      return { ...failed(plan.place, "no-edge", "left data for which no dispatch holds"), steps };
+    }
   }
   const { step } = plan;
   const target =
@@ -38,7 +41,8 @@ export function errorEdgeOf(
 ): { label: string; target: string } | undefined {
   if (failure.kind === "cancelled" || failure.kind === "step-limit") return undefined;
   const { step, place } = plan;
-  const isOwnTimeout = failure.kind === "timeout" && failure.path === place.path;
+  const ranOut = failure.kind === "timeout" || failure.policy === "timeout";
+  const isOwnTimeout = ranOut && failure.path === place.path;
   const edges = [
     { label: TIMEOUT_LABEL, target: isOwnTimeout ? targetOf(step, TIMEOUT_LABEL) : undefined },
     {
