@@ -2,7 +2,6 @@ import { isPlainObject } from "../../schema/json-equality.js";
 import { hiding, type Verdict } from "../contract/contract.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
 import {
-  copyOf,
   type Data,
   HALT_SIGNAL,
   isTruthy,
@@ -12,8 +11,8 @@ import {
   TRANSITION_SIGNAL,
   type View,
 } from "../data.js";
-import type { CellContext } from "../types.js";
 import { callNamed, isThenable, thrown, unlessInterrupted } from "./call.js";
+import { Context } from "./context.js";
 import type { Awaitable, Scope } from "./engine.js";
 import type { CellPlan } from "./plan.js";
 import { type Completed, failed, type Failed, interrupted, type StepResult } from "./result.js";
@@ -55,7 +54,7 @@ function callCell(plan: CellPlan, shown: View, view: View, scope: Scope): Awaita
   }
   let returned: unknown;
   try {
-    returned = scope.run.engine.callCell(plan, input, contextOf(plan, scope));
+    returned = scope.run.engine.callCell(plan, input, new Context(plan.step.params, scope));
   } catch (error) {
     return cellThrew(plan, shown, scope, error);
   }
@@ -64,16 +63,6 @@ function callCell(plan: CellPlan, shown: View, view: View, scope: Scope): Awaita
     (result) => conclude(plan, result, view, scope),
     (error: unknown) => cellThrew(plan, shown, scope, error),
   );
-}
-
-function contextOf({ step }: CellPlan, { interruption, error }: Scope): CellContext {
-  return {
-    params: copyOf(step.params) as Data,
-    error,
-    get signal() {
-      return interruption.signal;
-    },
-  };
 }
 
 function cellThrew(plan: CellPlan, shown: View, scope: Scope, error: unknown): Failed {

@@ -1,0 +1,27 @@
+import { copyOf, type Data } from "../data.js";
+import type { CellContext, Failure } from "../types.js";
+import type { Scope } from "./engine.js";
+import type { Interruption } from "./interruption.js";
+
+/** A cell's third argument. Its signal is made only if it is read. */
+export class Context implements CellContext {
+  /** On each object, so that `{ ...context }` has it; shared, since a getter apiece is slow. */
+  static readonly #signal: PropertyDescriptor = {
+    enumerable: true,
+    get(this: Context): AbortSignal {
+      return this.#interruption.signal;
+    },
+  };
+
+  declare readonly signal: AbortSignal;
+  readonly params: Data;
+  readonly error: Failure | undefined;
+  readonly #interruption: Interruption;
+
+  constructor(params: Data, { interruption, error }: Scope) {
+    this.params = copyOf(params) as Data;
+    this.error = error;
+    this.#interruption = interruption;
+    Object.defineProperty(this, "signal", Context.#signal);
+  }
+}
