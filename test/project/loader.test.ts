@@ -30,7 +30,9 @@ const IMPORTS = `
   import { rate as aliased } from "@/lib/tax.js";
   import limits from "./src/limits.json";
   import { fail } from "./src/throws";
+  import { memoryStore } from "mycelium";
   function check(): void {
+    assert.equal(typeof memoryStore().claim, "function");
     const money: Money = { cents: 5 };
     assert.deepEqual([cents(money), rate, Coin.Cent, aliased, limits.most], [5, 7, 1, 7, 3]);
     assert.throws(fail, (error: Error) => /throws\\.ts:5:/.test(error.stack!));
@@ -83,6 +85,14 @@ describe("the TypeScript loader", () => {
         console.log(answer as number, typeof __dirname, require.main === module);`,
     };
     assert.equal(node(files, "main.ts").output, "42 string true\n");
+  });
+
+  it("prefers the project's own mycelium package", () => {
+    const files = {
+      "node_modules/mycelium/index.js": `exports.whose = "theirs";`,
+      "main.ts": `import { whose } from "mycelium"; console.log(whose);`,
+    };
+    assert.equal(node(files, "main.ts").output, "theirs\n");
   });
 
   it("names the file and the line of a syntax error", () => {

@@ -19,7 +19,10 @@ const stop = new AbortController();
 let isRunning = false;
 
 process.on("message", (message: ToHost) => {
-  if ("cancel" in message) return stop.abort();
+  if ("cancel" in message) {
+    stop.abort();
+    return;
+  }
   guardProcess();
   perform(message.order).then(answer, (error: unknown) => answer({ fault: messageOf(error) }));
 });

@@ -78,7 +78,10 @@ function faultsOfInput(waiters: readonly Waiter[], input: Data): Fault[] {
 /** Tries the first move without running any code, so that a run is not spent on a sure failure. */
 function checkWayOn({ step, plan, view, pause }: Waiter, input: Data): void {
   if (step.transforms) return;
-  if (!pause || step.kind !== "cell") return checkInput(step, new Layer(input, view), input);
+  if (!pause || step.kind !== "cell") {
+    checkInput(step, new Layer(input, view), input);
+    return;
+  }
   const result = resumeCell(step, view, pause.result, input);
   if (result.status === "failed") {
     const { kind, message } = result.failure;
