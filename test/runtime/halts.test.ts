@@ -95,6 +95,16 @@ describe("halt and resume", () => {
     assert.match(error.message, /:when holds an instance of Date/);
   });
 
+  it("stays halted where the resume is cancelled before it begins", async () => {
+    const flow = single("{}", "{}", halting);
+    const { id } = await flow.run({});
+    assert.equal(
+      (await flow.resume(id, {}, { signal: AbortSignal.abort() })).error.kind,
+      "cancelled",
+    );
+    assert.equal((await flow.resume(id)).status, "completed");
+  });
+
   it("stays halted where a resource does not open for the resume", async () => {
     const opens = [nothing, throwing("down"), nothing];
     const resources = { db: { lifetime: "run", open: () => opens.shift()() } };

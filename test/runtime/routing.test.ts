@@ -160,6 +160,13 @@ describe("stopping a run", () => {
     assert.deepEqual(events, ["tidied", "cancelled"]);
   });
 
+  it("asks a thenable for its result once", async () => {
+    let queries = 0;
+    const flow = single("{}", "{:n :int}", () => ({ then: (give) => give({ n: ++queries }) }));
+    await flow.run({}, { signal: new AbortController().signal });
+    assert.equal(queries, 1);
+  });
+
   it("calls no cell when the signal is aborted already", async () => {
     const run = await single("{}", "{}", assert.fail).run({}, { signal: AbortSignal.abort() });
     assert.equal(run.error.kind, "cancelled");

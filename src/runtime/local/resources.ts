@@ -52,7 +52,9 @@ export class Resources {
       }
     }
     const lease = { values, release };
-    if (this.perRun.length === 0) this.standingLease = lease;
+    const isLasting = ([, definition]: Named): boolean =>
+      shared.get(definition)?.users.has(this) === true;
+    if (this.definitions.every(isLasting)) this.standingLease = lease;
     return lease;
   }
 

@@ -8,7 +8,7 @@ import { admitResume, waitsAt } from "../halts/waiting.js";
 import { admitInput } from "../steps/input.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
 import type { Plan } from "../steps/plan.js";
-import { failed, type Position } from "../steps/result.js";
+import { failed, interrupted, type Position } from "../steps/result.js";
 import { type Ending, walk } from "../steps/walk.js";
 import type {
   CompiledWorkflow,
@@ -71,6 +71,10 @@ export class Runner implements CompiledWorkflow {
     }
     const { position: from, revision } = saved;
     const input = admitResume(this.plan, from, given);
+    if (options.signal?.aborted) {
+      const { failure } = interrupted(placeOf(from.at), cancellation(options.signal.reason));
+      return { id, status: "failed", data: from.data, trace: from.trace, error: failure };
+    }
     if (!(await this.store.claim(id, revision))) {
       throw new ResumeError("already-resumed", `The run ${id} has been resumed by another caller.`);
     }

@@ -11,7 +11,9 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
 /** Waits for the application's code, but not beyond an interruption, which it need not heed. */
 export function unlessInterrupted(work: PromiseLike<unknown>, scope: Scope): Promise<unknown> {
   const { interruption, run } = scope;
-  if (!interruption.isPossible) return Promise.resolve(work);
+  // A query builder does its work anew at each call of `then`.
+  const settled = Promise.resolve(work);
+  if (!interruption.isPossible) return settled;
   return new Promise((resolve, reject) => {
     let endGrace: (() => void) | undefined;
     const stopListening = interruption.listen(({ kind, message }) => {
@@ -23,8 +25,8 @@ export function unlessInterrupted(work: PromiseLike<unknown>, scope: Scope): Pro
       stopListening();
       endGrace?.();
     };
-    work.then(resolve, reject);
-    work.then(tidy, tidy);
+    settled.then(resolve, reject);
+    settled.then(tidy, tidy);
   });
 }
 

@@ -1,16 +1,7 @@
 import { isPlainObject } from "../../schema/json-equality.js";
 import { hiding, type Verdict } from "../contract/contract.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
-import {
-  type Data,
-  HALT_SIGNAL,
-  isTruthy,
-  Layer,
-  own,
-  preview,
-  TRANSITION_SIGNAL,
-  type View,
-} from "../data.js";
+import { type Data, HALT_SIGNAL, isTruthy, Layer, own, preview, type View } from "../data.js";
 import { callNamed, isThenable, thrown, unlessInterrupted } from "./call.js";
 import { Context } from "./context.js";
 import type { Awaitable, Scope } from "./engine.js";
@@ -100,12 +91,12 @@ function judge(plan: CellPlan, result: unknown, view: View): StepResult {
   const verdict = plan.contract.judge(result, view, plan.resume && hiding(plan.resume.keys));
   const completed = resultOf(plan, verdict, view, result);
   if (!verdict.ok || completed.status === "failed") return completed;
-  const signals = isPlainObject(result) ? result : {};
-  const reason = own(signals, HALT_SIGNAL);
+  const whole = isPlainObject(result) ? result : {};
+  const reason = own(whole, HALT_SIGNAL);
   // An edge to :halt halts by itself, and once is enough.
   const leadsToHalt = completed.target === "halt" && !verdict.isGuess;
   if (leadsToHalt || (!plan.resume && !isTruthy(reason))) return completed;
-  const saved = { ...completed.changes, [TRANSITION_SIGNAL]: own(signals, TRANSITION_SIGNAL) };
+  const saved = { ...whole, ...completed.changes, [HALT_SIGNAL]: undefined };
   const pause = {
     kind: "cell",
     result: saved,
