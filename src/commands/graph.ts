@@ -1,12 +1,9 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
 import * as z from "zod";
 import { locationSchema } from "../graph/messages.js";
 import { type Picture, pictureOf } from "../graph/picture.js";
-import { hasManifestExtension } from "../manifest/files.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { shippedFile } from "../project/installation.js";
-import { Refusal } from "../project/refusal.js";
 import { defineCommand } from "./command.js";
 
 const FORMATS = ["dot", "mermaid", "svg", "html", "json"] as const;
@@ -68,7 +65,9 @@ export const graph = defineCommand({
   needsTrust: false,
 
   async run({ workflow: name, format }, { cwd }) {
-    const workflow = await workflowNamed(name, cwd);
+    const { workflowNamed } = await import("../authoring/selection.js");
+    const { projectFor } = await import("./targets.js");
+    const workflow = workflowNamed(projectFor(name, cwd), name, cwd);
     const picture = pictureOf(workflow);
     const data = { format, picture, text: await render(format, picture, workflow) };
     if (workflow.complete) return { data };
@@ -79,18 +78,6 @@ export const graph = defineCommand({
 
   describe: ({ picture, text }) => text ?? JSON.stringify(picture, null, 2),
 });
-
-async function workflowNamed(name: string, cwd: string): Promise<Workflow> {
-  const { findWorkflow, projectAt } = await import("../project/project.js");
-  const project = projectAt(hasManifestExtension(name) ? resolve(cwd, name) : cwd);
-  const workflow = findWorkflow(project, name, cwd);
-  if (workflow) return workflow;
-  const ids = project.catalog.workflows().map(({ id }) => id);
-  throw new Refusal(
-    "unknown-name",
-    `There is no workflow "${name}". There are: ${ids.join(", ")}.`,
-  );
-}
 
 async function render(
   format: Format,

@@ -8,5 +8,7 @@ export function graphPolicy(scriptSource: string, styleSource: string): string {
     `script-src ${scriptSource}`,
     `style-src ${styleSource} ${EMPTY_STYLE}`,
     "worker-src blob:",
+    "base-uri 'none'",
+    "form-action 'none'",
   ].join("; ");
 }

@@ -75,18 +75,19 @@ export function sketchOf(picture: Picture, measure: Measure, isNarrow = false): 
   }
 
   /** An id that is too long loses its namespace first. */
-  function cutId(id: string): string {
-    const fits = measure(id, "detail") <= limits.text;
-    return cut(fits ? id : id.replace(/^.*\//, "…/"), "detail");
+  function cutId(id: string, width: number): string {
+    const fits = measure(id, "detail") <= width;
+    return cut(fits ? id : id.replace(/^.*\//, "…/"), "detail", width);
   }
 
   function boxOf({ name, kind, cell, workflow }: PictureNode): Box {
     const { inset, icon, titleRow, row } = METRICS;
     const title = cut(name, "title", limits.title);
     const id = cell ?? workflow ?? (kind === "unknown" ? "not defined" : undefined);
-    const subtitle = id === undefined ? undefined : cutId(id);
+    const titleWidth = icon + measure(title, "title");
+    const subtitle = id === undefined ? undefined : cutId(id, Math.max(titleWidth, limits.text));
     const notes = notesOf(name);
-    const textWidth = Math.max(icon + measure(title, "title"), widest([subtitle ?? "", ...notes]));
+    const textWidth = Math.max(titleWidth, widest([subtitle ?? "", ...notes]));
     // An even width puts the middle, where lines meet it, on a whole pixel.
     const width = 2 * Math.ceil(textWidth / 2 + inset + (kind === "ending" ? 1 : 0));
     const height = titleRow + (subtitle === undefined ? 0 : row + 1) + heightOfNotes(notes);

@@ -38,7 +38,7 @@ describe("mycelium graph", () => {
     assert.match(stderr, /mycelium check.*syntax error/);
   });
 
-  it("names the workflows that there are, when asked for another", async () => {
+  it("suggests the workflow that was meant, when asked for one that is not there", async () => {
     const { status, stderr } = await shop().cli(["graph", "ordre"]);
     assert.equal(status, 2);
     assert.match(stderr, /"ordre".*order/);
