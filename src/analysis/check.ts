@@ -1,24 +1,142 @@
 import type { Catalog } from "../manifest/catalog.js";
+import { readContractFile } from "../manifest/definitions.js";
+import type { Document } from "../manifest/document.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { Problem } from "../syntax/problem.js";
 import { locationOf } from "../syntax/source.js";
+import { SEVERITIES } from "./codes.js";
+import type { Fault, Rule } from "./fault.js";
 import type { Finding } from "./finding.js";
+import { flowOf } from "./flow/flow.js";
+import { brokenConstraints } from "./rules/constraints.js";
+import { badExamples, badExamplesOf } from "./rules/examples.js";
+import { joinFaults } from "./rules/joins.js";
+import { missingKeys } from "./rules/missing-key.js";
+import { trapsAndCycles } from "./rules/no-exit.js";
+import { predicateFaults } from "./rules/predicates.js";
+import { undeclaredResources } from "./rules/resources.js";
+import { routingFaults } from "./rules/routing.js";
+import { sharedIds } from "./rules/shared-ids.js";
+import { misfits } from "./rules/types.js";
+import { unknownTargets } from "./rules/unknown-target.js";
+import { unreachableCells } from "./rules/unreachable-cell.js";
+import { messageOf, relatedTo } from "./wording.js";
 
 /** What is known of the project beyond its manifests. What is left out is not checked. */
 export interface Facts {
   readonly declaredResources?: ReadonlySet<string>;
 }
 
-export function checkWorkflow(workflow: Workflow, _facts: Facts = {}): Finding[] {
-  return workflow.problems.map(present);
+const RULES: readonly Rule[] = [
+  unknownTargets,
+  unreachableCells,
+  trapsAndCycles,
+  routingFaults,
+  joinFaults,
+  missingKeys,
+  misfits,
+  predicateFaults,
+  brokenConstraints,
+  badExamples,
+];
+
+const checked = new WeakMap<Workflow, readonly Finding[]>();
+
+/** All that can be said of one workflow without the rest of its project. */
+export function checkWorkflow(workflow: Workflow, { declaredResources }: Facts = {}): Finding[] {
+  const own = checked.get(workflow) ?? analyse(workflow);
+  checked.set(workflow, own);
+  if (!declaredResources || !workflow.complete) return [...own];
+  const faults = [...workflow.steps.values()].flatMap((step) => {
+    return step.kind === "cell" ? undeclaredResources(step.cell, declaredResources, step.name) : [];
+  });
+  return tidy([...own, ...faults.map(present)]);
 }
 
+/** The findings of any manifest. A workflow's include those in the fragments and contracts it uses. */
 export function checkFile(catalog: Catalog, file: string, facts: Facts = {}): Finding[] {
+  const document = catalog.documentIn(file);
+  if (!document?.kind) return [];
   const workflow = catalog.workflowIn(file) ?? catalog.fragmentIn(file);
-  return workflow ? checkWorkflow(workflow, facts) : [];
+  const own = workflow ? checkWorkflow(workflow, facts) : checkContracts(document, facts);
+  if (!(workflow ?? document).complete) return own;
+  const fragments = [...(workflow?.steps.values() ?? [])].map(({ span }) => span.source.file);
+  const documents = [...new Set([file, ...fragments])].flatMap(
+    (it) => catalog.documentIn(it) ?? [],
+  );
+  return tidy([...own, ...documents.flatMap((it) => [...sharedIds(catalog, it)]).map(present)]);
 }
 
-function present({ code, span, message, cell }: Problem): Finding {
-  const isWarning = ["unknown-key", "loose-schema", "no-schema"].includes(code);
-  return { severity: isWarning ? "warning" : "error", code, message, ...locationOf(span), cell };
+/** In the order of the text, and once each: several uses of one fragment may show the same fault. */
+export function tidy(findings: readonly Finding[]): Finding[] {
+  const distinct = new Map<string, Finding>();
+  for (const finding of findings) {
+    const { file, range, code, key, message } = finding;
+    const detail = SAME_AT_ONE_PLACE.has(code) ? key : message;
+    const identity = JSON.stringify([file, range.start.line, range.start.character, code, detail]);
+    if (!distinct.has(identity)) distinct.set(identity, finding);
+  }
+  return [...distinct.values()].sort(
+    (a, b) =>
+      Number(a.file > b.file) - Number(a.file < b.file) ||
+      a.range.start.line - b.range.start.line ||
+      a.range.start.character - b.range.start.character,
+  );
+}
+
+/** Their words name the cell that met the fault, of which there may be several. */
+const SAME_AT_ONE_PLACE = new Set([
+  "unknown-target",
+  "unreachable-cell",
+  "no-exit",
+  "cycle",
+  "opaque-predicate",
+]);
+
+function analyse(workflow: Workflow): Finding[] {
+  const problems = workflow.problems.map(presentProblem);
+  if (!workflow.complete || workflow.hasGaps) return tidy(problems);
+  const flow = flowOf(workflow);
+  return tidy([...problems, ...RULES.flatMap((rule) => [...rule(workflow, flow)]).map(present)]);
+}
+
+function checkContracts(document: Document, { declaredResources }: Facts): Finding[] {
+  if (!document.complete) return document.problems.map(presentProblem);
+  const { cells, problems } = readContractFile(document);
+  const faults = cells.flatMap((cell) => [
+    ...badExamplesOf(cell),
+    ...(declaredResources ? undeclaredResources(cell, declaredResources) : []),
+  ]);
+  return [...problems.map(presentProblem), ...faults.map(present)];
+}
+
+function present(fault: Fault): Finding {
+  const { code, span, cell, key, path } = fault;
+  const severity = code === "join-conflict" && fault.laterWins ? "warning" : SEVERITIES[code];
+  const message = messageOf(fault);
+  return {
+    severity,
+    code,
+    message,
+    ...locationOf(span),
+    cell,
+    key,
+    path,
+    related: located(relatedTo(fault)),
+  };
+}
+
+function presentProblem({ code, span, message, cell, related }: Problem): Finding {
+  return {
+    severity: SEVERITIES[code],
+    code,
+    message,
+    ...locationOf(span),
+    cell,
+    related: located(related),
+  };
+}
+
+function located(related: Problem["related"]): Finding["related"] {
+  return related?.map(({ span, message }) => ({ ...locationOf(span), message }));
 }

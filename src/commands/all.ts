@@ -1,4 +1,5 @@
 import { brief } from "./brief.js";
+import { check } from "./check.js";
 import type { Command } from "./command.js";
 import { done } from "./done.js";
 import { graph } from "./graph.js";
@@ -15,6 +16,7 @@ import { work } from "./work.js";
 /** Every command, in the order in which a user meets them. */
 export const COMMANDS: readonly Command[] = [
   init,
+  check,
   graph,
   status,
   plan,

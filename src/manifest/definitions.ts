@@ -2,8 +2,8 @@ import type { Scope } from "../schema/malli/registry.js";
 import { printSchema } from "../schema/print.js";
 import { entriesOf, fieldOf, type Form, nameOf } from "../syntax/form.js";
 import type { Problem } from "../syntax/problem.js";
-import type { Definition } from "./document.js";
-import { readFields } from "./fields.js";
+import { cellsOfContractFile, type Definition, type Document } from "./document.js";
+import { need, readFields, readMention } from "./fields.js";
 import { CELL_KEYS, type CellFields, readCell } from "./read-cell.js";
 import { scopeOf } from "./read-contract.js";
 import type { Cell, Mention } from "./workflow.js";
@@ -27,6 +27,18 @@ export function readDefinition(
   const allLabels = (): string[] => [...labels, ...(around?.labels.get(name) ?? [])];
   const cell = readCell(id, fields, allLabels, { names: around?.names ?? new Map(), report });
   return { cell, fields, problems };
+}
+
+/** Every cell of a contract file, and all that is wrong with it. */
+export function readContractFile(document: Document): { cells: Cell[]; problems: Problem[] } {
+  const defined = document.definitions.map((definition) => readDefinition(definition));
+  const problems = [...document.problems, ...defined.flatMap((it) => it.problems)];
+  const report = (problem: Problem): void => void problems.push(problem);
+  const withId = new Set(document.definitions.map(({ form }) => form));
+  for (const form of cellsOfContractFile(document.root).filter((it) => !withId.has(it))) {
+    readMention(need(form, readFields(form, CELL_KEYS, report), "id", report), report);
+  }
+  return { cells: defined.flatMap(({ cell }) => cell ?? []), problems };
 }
 
 interface Surroundings {

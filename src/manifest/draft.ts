@@ -82,11 +82,17 @@ export class Drafts {
   find({ name, span }: Mention): Draft | undefined {
     const draft = this.byName.get(name);
     if (draft || this.hasGaps) return draft;
-    const meant =
-      this.suggestions++ < MOST_SUGGESTIONS ? nearMiss(name, this.byName.keys()) : undefined;
-    const message = `There is no cell or join named :${name}.${didYouMean(meant)}`;
+    const meant = this.guess(name);
+    const message = `There is no cell or join named :${name}.${didYouMean(meant?.name)}`;
     this.report({ code: "unknown-cell", span, message, cell: name });
-    return meant === undefined ? undefined : this.byName.get(meant);
+    return meant;
+  }
+
+  /** The step with this name, or with one that is nearly it. */
+  guess(name: string): Draft | undefined {
+    if (this.byName.has(name) || this.suggestions++ >= MOST_SUGGESTIONS)
+      return this.byName.get(name);
+    return this.byName.get(nearMiss(name, this.byName.keys()) ?? name);
   }
 
   /** The mentions that name steps. */

@@ -57,12 +57,14 @@ export function readRoutes(section: Section, drafts: Drafts): void {
 
 /** Plain edges in a row, then `:end`. */
 export function readPipeline(form: Form, drafts: Drafts, report: Report): void {
-  const row = drafts.known(readMentions(form, report));
-  row.forEach(({ name, span }, index) => {
-    const draft = drafts.byName.get(name);
+  const row = readMentions(form, report);
+  row.forEach((mention, index) => {
+    const { name, span } = mention;
+    // Past the first, an unknown name is an edge's target, and the analysis reports it as that.
+    const draft = index === 0 ? drafts.find(mention) : drafts.guess(name);
     if (draft?.edges.length === 0) {
       draft.edges = [{ target: row[index + 1] ?? { name: "end", span } }];
-    } else {
+    } else if (draft?.name === name) {
       const message = `:${name} stands twice in the pipeline. For a loop, use :edges.`;
       report({ code: "bad-pipeline", span, message, cell: name });
     }

@@ -37,12 +37,20 @@ export class States {
 
   /** Slot 0 stands for all the keys that nothing writes or tests. */
   get(state: State, key: string): Fact {
-    const slot = this.slots.get(key) ?? 0;
+    return this.factInSlot(state, this.slots.get(key) ?? 0);
+  }
+
+  private factInSlot(state: State, slot: number): Fact {
     let node: State | undefined = state;
     for (let shift = this.topShift; shift > 0; shift -= BITS) {
       node = node?.children?.[(slot >> shift) % WIDTH];
     }
     return node?.facts?.[slot % WIDTH] ?? UNKNOWN;
+  }
+
+  /** Whether every path here has passed something that may have written any key. */
+  isUnknown(state: State): boolean {
+    return this.factInSlot(state, 0).length === 0;
   }
 
   set(state: State, key: string, fact: Fact): State {

@@ -1,0 +1,75 @@
+import type { Workflow } from "../manifest/workflow.js";
+import { entryOf, unionOf } from "../schema/parts.js";
+import type { Schema } from "../schema/schema.js";
+import type { Effect, Producer } from "./flow/effects.js";
+import { flowOf } from "./flow/flow.js";
+import type { Arc, Graph, Place } from "./flow/graph.js";
+import { ABSENT } from "./flow/possibilities.js";
+
+export type { Producer };
+
+export interface AvailableKey {
+  readonly key: string;
+  /** False where some path gets here without it. */
+  readonly always: boolean;
+  /** All that it may be, as narrowed by the predicates on the way. */
+  readonly schema: Schema;
+}
+
+/** The keys that a step, a join's member or "end" can read. None where no path leads there. */
+export function keysAvailableAt(workflow: Workflow, name: string): AvailableKey[] {
+  const flow = flowOf(workflow);
+  const states = standpointsOf(flow.graph, name).flatMap(
+    ({ place, after }) => flow.stateAt(place, after) ?? [],
+  );
+  return flow.keys().flatMap((key) => {
+    const fact = states.flatMap((state) => flow.factIn(state, key));
+    const schemas = fact.flatMap(({ schema }) => schema ?? []);
+    return schemas.length > 0
+      ? { key, always: !fact.includes(ABSENT), schema: unionOf(schemas) }
+      : [];
+  });
+}
+
+/** Whose values for this key can reach a step, the nearest first. */
+export function producersAt(workflow: Workflow, name: string, key: string): Producer[] {
+  const { graph } = flowOf(workflow);
+  const producers = new Map<string | undefined, Producer>();
+  const pending = new Set<Place>();
+  const goBack = (effects: readonly Effect[], to?: Place): void => {
+    for (const effect of effects.toReversed()) {
+      if (effect.kind === "forget" && (effect.keys?.has(key) ?? true)) return;
+      const entry = effect.kind === "write" ? entryOf(effect.keys, key) : undefined;
+      if (effect.kind !== "write" || !entry) continue;
+      if (!producers.has(effect.by)) producers.set(effect.by, { step: effect.by, entry });
+      if (!entry.optional) return;
+    }
+    if (to) pending.add(to);
+  };
+  for (const { place, after } of standpointsOf(graph, name)) goBack(after, place);
+  const arrivals = arrivalsIn(graph);
+  for (const place of pending) {
+    if (place === graph.start) goBack(graph.entrance);
+    for (const { from, arc } of arrivals.get(place) ?? []) goBack(arc.effects, from);
+  }
+  return [...producers.values()];
+}
+
+function standpointsOf(
+  { places, joinsOf }: Graph,
+  name: string,
+): { place: Place; after: readonly Effect[] }[] {
+  const hosts = joinsOf.get(name)?.map((join) => join.name) ?? [name];
+  return hosts
+    .flatMap((host) => places.get(host) ?? [])
+    .map((place) => {
+      const reader = place.readers.find((it) => it.name === name && it.role === "step");
+      return { place, after: reader?.after ?? [] };
+    });
+}
+
+function arrivalsIn({ order }: Graph): Map<Place, { from: Place; arc: Arc }[]> {
+  const arrivals = new Map(order.map((place): [Place, { from: Place; arc: Arc }[]] => [place, []]));
+  for (const from of order) for (const arc of from.arcs) arrivals.get(arc.to)?.push({ from, arc });
+  return arrivals;
+}

@@ -1,0 +1,89 @@
+import type { ContractPart } from "../manifest/definitions.js";
+import type { Constraint, Mention, Workflow } from "../manifest/workflow.js";
+import type { Fit } from "../schema/fit.js";
+import type { Schema } from "../schema/schema.js";
+import type { Span } from "../syntax/source.js";
+import type { Producer } from "./flow/effects.js";
+import type { Flow } from "./flow/flow.js";
+import type { Reader } from "./flow/passages.js";
+
+/** A rule looks at one kind of fault. It gives data, and wording.ts gives the words. */
+export type Rule = (workflow: Workflow, flow: Flow) => Iterable<Fault>;
+
+export type Fault = {
+  readonly span: Span;
+  readonly cell?: string;
+  readonly key?: string;
+  readonly path?: string[];
+} & Detail;
+
+type Detail =
+  | MissingKey
+  | Misfit
+  | { readonly code: "unknown-target"; readonly target: string; readonly meant?: string }
+  | { readonly code: "no-start"; readonly first?: string }
+  | { readonly code: "unreachable-cell"; readonly alsoLost: readonly string[] }
+  | { readonly code: "no-exit"; readonly loop: readonly string[] }
+  | { readonly code: "cycle"; readonly loop: readonly string[] }
+  | {
+      readonly code: "join-conflict";
+      readonly laterWins: boolean;
+      readonly writers: readonly Mention[];
+    }
+  | {
+      readonly code: "bad-join";
+      readonly join: string;
+      readonly member: string;
+      readonly because: MemberFault;
+    }
+  | { readonly code: "missing-edge"; readonly label?: string; readonly meant?: string }
+  | { readonly code: "missing-predicate" | "dead-edge" | "unused-outcome"; readonly label: string }
+  | { readonly code: "no-timeout-edge" }
+  | { readonly code: "opaque-predicate"; readonly form: string }
+  | { readonly code: "unproduced-key"; readonly meant?: string }
+  | {
+      readonly code: "broken-constraint";
+      readonly constraint: Constraint;
+      readonly pair?: readonly [string, string];
+    }
+  | {
+      readonly code: "bad-example";
+      readonly part: "input" | "output" | "transition";
+      readonly flaw: ExampleFlaw;
+    }
+  | { readonly code: "undeclared-resource"; readonly resource: string; readonly meant?: string }
+  | {
+      readonly code: "contract-conflict";
+      readonly id: string;
+      readonly parts: readonly ContractPart[];
+      readonly other: Span;
+    }
+  | { readonly code: "duplicate-id"; readonly id: string; readonly other: Span };
+
+export interface MissingKey {
+  readonly code: "missing-key";
+  readonly role: Reader["role"];
+  /** The keys that every path brings. */
+  readonly available?: readonly string[];
+  readonly meant?: string;
+  /** A step on the path that declares the key optional. */
+  readonly mayOmit?: Producer;
+  /** A step that does give the key, on other paths or with other outcomes. */
+  readonly elsewhere?: Producer;
+}
+
+export interface Misfit {
+  readonly code: "type-mismatch" | "type-unproven" | "int-as-double";
+  readonly role: Reader["role"];
+  readonly fit: Exclude<Fit, { verdict: "fits" }>;
+  readonly wanted: Schema;
+  readonly given: Schema;
+  readonly producer?: Producer;
+}
+
+export type MemberFault = "has-edges" | "is-target" | "is-join" | "is-repeated";
+
+export type ExampleFlaw =
+  | { readonly kind: "no-map" }
+  | { readonly kind: "lacks" | "undeclared"; readonly name: string }
+  | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema };

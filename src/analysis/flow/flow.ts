@@ -1,0 +1,150 @@
+import type { Workflow } from "../../manifest/workflow.js";
+import { UNREADABLE } from "../../schema/malli/registry.js";
+import { entryOf, unionOf } from "../../schema/parts.js";
+import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
+import type { Effect, Write } from "./effects.js";
+import { type Graph, graphOf, type Place } from "./graph.js";
+import { type Fact, Possibilities, union, UNKNOWN } from "./possibilities.js";
+import { merge, type State, States } from "./state.js";
+
+const flows = new WeakMap<Workflow, Flow>();
+
+export function flowOf(workflow: Workflow): Flow {
+  const flow = flows.get(workflow) ?? new Flow(graphOf(workflow, outputOf));
+  flows.set(workflow, flow);
+  return flow;
+}
+
+/**
+ * What a workflow's success carries into one that uses it: its declared output, else what all its
+ * paths to `:end` add. Undefined where its own faults hide that.
+ */
+export function outputOf(workflow: Workflow): MapSchema | undefined {
+  if (workflow.output) return workflow.output;
+  return workflow.hasGaps ? undefined : flowOf(workflow).addedOnAllPaths();
+}
+
+/** For every place and key: can the key be absent there, and which values can reach it? */
+export class Flow {
+  private readonly possibilities = new Possibilities();
+  private readonly states: States;
+  private readonly reached: (State | undefined)[];
+  private added?: { readonly keys: MapSchema | undefined };
+
+  constructor(readonly graph: Graph) {
+    this.states = new States(keysWrittenIn(graph));
+    this.reached = Array<State | undefined>(graph.places.size).fill(undefined);
+    this.settle();
+  }
+
+  /** Undefined where no path leads to the place. */
+  stateAt(place: Place, after: readonly Effect[] = []): State | undefined {
+    const state = this.reached[place.index];
+    return state && this.stateAfter(after, state);
+  }
+
+  factIn(state: State, key: string): Fact {
+    return this.states.get(state, key);
+  }
+
+  /** Every key that anything in the workflow writes. */
+  keys(): string[] {
+    return [...this.states.keys()];
+  }
+
+  /** What one effect makes of one key. */
+  factAfter(effect: Effect, key: string, fact: Fact): Fact {
+    switch (effect.kind) {
+      case "forget":
+        return !effect.keys || effect.keys.has(key) ? UNKNOWN : fact;
+      case "narrow":
+        return effect.keys.has(key) ? this.possibilities.narrow(fact, key, effect.condition) : fact;
+      case "write": {
+        const entry = entryOf(effect.keys, key);
+        return entry ? this.written(effect, entry, fact) : fact;
+      }
+    }
+  }
+
+  addedOnAllPaths(): MapSchema | undefined {
+    return (this.added ??= { keys: this.findAdded() }).keys;
+  }
+
+  private findAdded(): MapSchema | undefined {
+    const { places, start } = this.graph;
+    const end = places.get("end");
+    const state = end && this.stateAt(end);
+    if (!state) return start && EMPTY_MAP;
+    if (this.states.isUnknown(state)) return undefined;
+    const entries = this.keys().flatMap((key): Entry[] => {
+      const fact = this.factIn(state, key);
+      const schemas = fact.flatMap(({ schema, isGiven }) => (schema && !isGiven ? schema : []));
+      if (schemas.length < fact.length) return [];
+      return [{ key, optional: false, schema: fact.length > 0 ? unionOf(schemas) : UNREADABLE }];
+    });
+    return { ...EMPTY_MAP, entries };
+  }
+
+  /** Sweeps the places in order, again only while a loop has brought something new. */
+  private settle(): void {
+    const { start, entrance, order, places } = this.graph;
+    if (!start) return;
+    const { reached } = this;
+    const isStale = new Uint8Array(places.size);
+    reached[start.index] = this.stateAfter(entrance, this.states.allAbsent);
+    isStale[start.index] = 1;
+    while (isStale.includes(1)) {
+      for (const { index, arcs } of order) {
+        const state = isStale[index] ? reached[index] : undefined;
+        if (!state) continue;
+        isStale[index] = 0;
+        for (const { to, effects } of arcs) {
+          // Nobody reads the map at these two.
+          if (!to.step && to.name !== "end") continue;
+          const known = reached[to.index];
+          const arriving = this.stateAfter(effects, state);
+          reached[to.index] = known ? merge(known, arriving) : arriving;
+          if (reached[to.index] !== known) isStale[to.index] = 1;
+        }
+      }
+    }
+  }
+
+  private stateAfter(effects: readonly Effect[], before: State): State {
+    const { states } = this;
+    let state = before;
+    for (const effect of effects) {
+      if (effect.kind === "write") {
+        for (const entry of effect.keys.entries) {
+          state = states.set(
+            state,
+            entry.key,
+            this.written(effect, entry, states.get(state, entry.key)),
+          );
+        }
+      } else if (effect.keys) {
+        for (const key of effect.keys)
+          state = states.set(state, key, this.factAfter(effect, key, states.get(state, key)));
+      } else state = states.allUnknown;
+    }
+    return state;
+  }
+
+  private written({ by }: Write, { schema, optional }: Entry, before: Fact): Fact {
+    const fresh = this.possibilities.of(schema, by === undefined);
+    return optional ? union(before, fresh) : fresh;
+  }
+}
+
+function* keysWrittenIn({ entrance, order }: Graph): Iterable<string> {
+  const inReach = order.flatMap(({ arcs, readers }) => [
+    ...arcs.map(({ effects }) => effects),
+    ...readers.map(({ after }) => after),
+  ]);
+  for (const effects of [entrance, ...inReach]) {
+    for (const effect of effects) {
+      if (effect.kind === "write") for (const { key } of effect.keys.entries) yield key;
+      else if (effect.keys) yield* effect.keys;
+    }
+  }
+}

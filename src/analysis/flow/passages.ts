@@ -1,0 +1,230 @@
+import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import type { Predicate } from "../../manifest/predicate.js";
+import type {
+  Edge,
+  JoinStep,
+  Mention,
+  Step,
+  Transform,
+  Workflow,
+} from "../../manifest/workflow.js";
+import { eitherMap } from "../../schema/merge.js";
+import { unionOf } from "../../schema/parts.js";
+import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
+import { type Condition, conditionOf, keysIn } from "./conditions.js";
+import { allOptional, type Effect, FORGET_ALL, write, type Write } from "./effects.js";
+
+/** Someone who is given the data map, and has a schema for it. */
+export interface Reader extends Mention {
+  readonly keys: MapSchema;
+  readonly role: "step" | "transform" | "output";
+  /** What happens to the map between its place and this reader. */
+  readonly after: readonly Effect[];
+}
+
+/** All that one step does with the data map. */
+export interface Passages {
+  readonly readers: Reader[];
+  readonly ways: { readonly target: Mention; readonly effects: readonly Effect[] }[];
+}
+
+export interface Surroundings {
+  readonly steps: ReadonlyMap<string, Step>;
+  readonly outputOf: (child: Workflow) => MapSchema | undefined;
+}
+
+/** One way in which a step can end well. */
+export interface Success {
+  readonly label?: string;
+  readonly edge?: Edge;
+  /** What the map has been through when the dispatches see it. */
+  readonly produced: readonly Effect[];
+  readonly effects: readonly Effect[];
+}
+
+export const FAILURE_LABEL = "failure";
+
+export function passagesOf(step: Step, around: Surroundings): Passages {
+  const readers: Reader[] = [];
+  const ways: Passages["ways"] = [];
+  const taken = new Set<Edge>();
+  for (const { edge, effects } of successesOf(step, around, readers)) {
+    if (!edge) continue;
+    taken.add(edge);
+    ways.push({ target: edge.target, effects });
+  }
+  // A failure carries the map as it was before the step.
+  const unchanged = step.kind === "unresolved" ? [FORGET_ALL] : [];
+  for (const edge of step.edges) {
+    if (isFailureEdge(step, edge)) ways.push({ target: edge.target, effects: unchanged });
+    else if (!taken.has(edge)) ways.push({ target: edge.target, effects: [FORGET_ALL] });
+  }
+  for (const target of handlersOf(step, around)) ways.push({ target, effects: unchanged });
+  return { readers, ways };
+}
+
+export function isFailureEdge(step: Step, { label }: Edge): boolean {
+  if (label?.name === FAILURE_LABEL) return step.kind === "join" || step.kind === "workflow";
+  return (
+    label?.name === TIMEOUT_LABEL && (step.timeoutMs ?? step.resilience?.timeout) !== undefined
+  );
+}
+
+function handlersOf(step: Step, { steps }: Surroundings): Mention[] {
+  const own = step.onError ? [step.onError] : [];
+  if (step.kind !== "join" || step.edges.some(({ label }) => label?.name === FAILURE_LABEL))
+    return own;
+  const needed = step.members.filter(({ optional }) => !optional);
+  return [...own, ...needed.flatMap(({ name }) => steps.get(name)?.onError ?? [])];
+}
+
+/** Adds to `readers` everyone who reads on the way. */
+export function successesOf(
+  step: Step,
+  around: Surroundings,
+  readers: Reader[] = [],
+  before: readonly Effect[] = [],
+): Success[] {
+  const { name, span, transforms } = step;
+  const transformed = (
+    effects: readonly Effect[],
+    transform: Transform | undefined,
+  ): readonly Effect[] => {
+    if (!transform) return effects;
+    readers.push({ name, span, keys: transform.input, role: "transform", after: effects });
+    return [...effects, write(transform.output, name)];
+  };
+  const given = transformed(before, transforms?.input);
+  const keys =
+    step.kind === "cell" ? step.cell.input : step.kind === "workflow" && step.workflow.input;
+  if (keys) readers.push({ name, span, keys, role: "step", after: given });
+
+  const failed: Effect[] = [];
+  return outcomesOf(step, around, readers, given).map(({ label, edge, predicate, adds }) => {
+    const produced = [...given, ...adds];
+    const narrowed = [...produced, ...failed, ...narrowing(predicate, true)];
+    failed.push(...narrowing(predicate, false));
+    const ofEdge = label === undefined ? undefined : transforms?.byLabel.get(label);
+    const effects = transformed(transformed(narrowed, transforms?.output), ofEdge);
+    return { label, edge, produced, effects };
+  });
+}
+
+interface Outcome extends Pick<Success, "label" | "edge"> {
+  readonly predicate?: Predicate;
+  readonly adds: readonly Effect[];
+}
+
+function outcomesOf(
+  step: Step,
+  around: Surroundings,
+  readers: Reader[],
+  given: readonly Effect[],
+): Outcome[] {
+  switch (step.kind) {
+    case "cell": {
+      const resumed = step.cell.resume ? [write(step.cell.resume, step.name)] : [];
+      return routingOf(step).outcomes.map(({ label, edge, predicate, schema, owesOutput }) => {
+        const adds = [write(owesOutput ? schema : allOptional(schema), step.name), ...resumed];
+        return { label, edge, predicate, adds };
+      });
+    }
+    case "workflow": {
+      const output = around.outputOf(step.workflow);
+      return routed(step, "success", [output ? write(output, step.name) : FORGET_ALL]);
+    }
+    case "join":
+      return routed(step, "done", joined(step, around, readers, given));
+    case "unresolved":
+      return [{ adds: [FORGET_ALL] }];
+  }
+}
+
+/** A join or a workflow goes on by its one good label, unless dispatches pick another. */
+function routed(
+  { edges, dispatches }: Step,
+  goodLabel: string,
+  adds: readonly Effect[],
+): Outcome[] {
+  const labelled = (name?: string): Edge | undefined =>
+    edges.find(({ label }) => label?.name === name);
+  const outcome = (label: string, predicate?: Predicate): Outcome => {
+    return {
+      label,
+      predicate,
+      adds,
+      edge: labelled(label) ?? labelled(DEFAULT_LABEL) ?? labelled(),
+    };
+  };
+  if (dispatches.length === 0) return [outcome(goodLabel)];
+  const outcomes = dispatches.map(({ label, predicate }) => outcome(label.name, predicate));
+  return labelled(DEFAULT_LABEL) ? [...outcomes, outcome(DEFAULT_LABEL)] : outcomes;
+}
+
+function narrowing(predicate: Predicate | undefined, holds: boolean): Effect[] {
+  const condition: Condition | undefined = predicate && conditionOf(predicate.body, holds);
+  const keys = new Set(condition && keysIn(condition));
+  return condition && keys.size > 0 ? [{ kind: "narrow", condition, keys }] : [];
+}
+
+function joined(
+  join: JoinStep,
+  around: Surroundings,
+  readers: Reader[],
+  given: readonly Effect[],
+): Effect[] {
+  const writes = writesOfMembers(join, around, readers, given);
+  const known = writes.filter((member) => member !== undefined);
+  if (known.length < writes.length) return [FORGET_ALL];
+  if (join.mergeFunction === undefined) return known;
+  // What the function makes of a key that several members write has no schema.
+  return [...known, { kind: "forget", keys: new Set(contestedKeys(known).keys()) }];
+}
+
+/** What each member adds whatever its outcome; undefined for one of which that is not known. */
+export function writesOfMembers(
+  join: JoinStep,
+  around: Surroundings,
+  readers: Reader[] = [],
+  given: readonly Effect[] = [],
+): (Write | undefined)[] {
+  return join.members.map(({ name, optional }) => {
+    const member = around.steps.get(name);
+    if (!member || member.kind === "join") return undefined;
+    const outcomes = successesOf(member, around, readers, given).map(({ effects }) =>
+      effects.slice(given.length),
+    );
+    if (outcomes.some((effects) => effects.some(({ kind }) => kind === "forget"))) return undefined;
+    const keys = eitherMap(outcomes.map(allWrittenBy));
+    return write(optional ? allOptional(keys) : keys, name);
+  });
+}
+
+/** For each key that several of these write, those that do. */
+export function contestedKeys(
+  writes: readonly Write[],
+): Map<string, { by: string; entry: Entry }[]> {
+  const writers = new Map<string, { by: string; entry: Entry }[]>();
+  for (const { keys, by = "" } of writes) {
+    for (const entry of keys.entries) {
+      const others = writers.get(entry.key);
+      if (others) others.push({ by, entry });
+      else writers.set(entry.key, [{ by, entry }]);
+    }
+  }
+  return new Map([...writers].filter(([, all]) => all.length > 1));
+}
+
+function allWrittenBy(effects: readonly Effect[]): MapSchema {
+  const entries = new Map<string, Entry>();
+  for (const entry of effects.flatMap((effect) =>
+    effect.kind === "write" ? effect.keys.entries : [],
+  )) {
+    const earlier = entry.optional ? entries.get(entry.key) : undefined;
+    entries.set(
+      entry.key,
+      earlier ? { ...earlier, schema: unionOf([earlier.schema, entry.schema]) } : entry,
+    );
+  }
+  return { ...EMPTY_MAP, entries: [...entries.values()] };
+}

@@ -1,0 +1,77 @@
+import { routingOf } from "../../manifest/outcomes.js";
+import type { Cell, Example, Workflow } from "../../manifest/workflow.js";
+import { accepts, keyName, valueUnder } from "../../schema/accepts.js";
+import { entryOf } from "../../schema/parts.js";
+import { EMPTY_MAP, type MapSchema } from "../../schema/schema.js";
+import type { Value } from "../../schema/value.js";
+import type { ExampleFlaw, Fault } from "../fault.js";
+import { allOptional, isSignal } from "../flow/effects.js";
+
+export function* badExamples({ steps }: Workflow): Iterable<Fault> {
+  for (const step of steps.values()) {
+    if (step.kind !== "cell" || step.cell.examples.length === 0) continue;
+    const labels = routingOf(step).outcomes.flatMap(({ label }) => label ?? []);
+    // A cell that is defined elsewhere may have other labels there.
+    const isOwn = step.cell.span.source === step.span.source;
+    yield* badExamplesOf(step.cell, step.name, isOwn && labels.length > 0 ? labels : undefined);
+  }
+}
+
+/** `labels` are the cell's outcomes, where the manifest around it settles them. */
+export function* badExamplesOf(
+  cell: Cell,
+  name?: string,
+  labels?: readonly string[],
+): Iterable<Fault> {
+  const { output, transitions } = cell;
+  const declared = [
+    ...transitions.map((it) => it.name),
+    ...(output.kind === "single" ? [] : output.schemas.keys()),
+  ];
+  const known = [...declared, ...(labels ?? [])];
+  for (const example of cell.examples) {
+    const { span, transition } = example;
+    const isUnknown = transition !== undefined && known.length > 0 && !known.includes(transition);
+    const flaws = {
+      input: flawIn(example.input, cell.input),
+      transition: isUnknown ? ({ kind: "undeclared", name: transition } as const) : undefined,
+      output: isUnknown ? undefined : flawInOutput(example, cell),
+    };
+    for (const part of ["input", "transition", "output"] as const) {
+      const flaw = flaws[part];
+      if (!flaw) continue;
+      const key = part !== "transition" && "name" in flaw ? flaw.name : undefined;
+      yield { code: "bad-example", span, cell: name, key, part, flaw };
+    }
+  }
+}
+
+/** An example may leave out of its output the keys that it does not care about. */
+function flawInOutput(
+  { output: value, transition }: Example,
+  { output }: Cell,
+): ExampleFlaw | undefined {
+  if (!value) return undefined;
+  let schemas = [EMPTY_MAP];
+  if (output.kind === "single") schemas = [output.schema];
+  else if (transition !== undefined) schemas = [output.schemas.get(transition) ?? EMPTY_MAP];
+  else if (output.schemas.size > 0) schemas = [...output.schemas.values()];
+  const flaws = schemas.map((schema) => flawIn(value, allOptional(schema)));
+  if (flaws.includes(undefined)) return undefined;
+  return flaws.find((flaw) => flaw?.kind === "refused") ?? flaws[0];
+}
+
+function flawIn(value: Value, schema: MapSchema): ExampleFlaw | undefined {
+  if (value.kind !== "map") return { kind: "no-map" };
+  const extra = value.entries
+    .map(([key]) => keyName(key))
+    .find((key) => !isSignal(key) && !entryOf(schema, key));
+  if (extra !== undefined) return { kind: "undeclared", name: extra };
+  for (const { key: name, optional, schema: wanted } of schema.entries) {
+    const item = valueUnder(value, name);
+    if (!item && !optional) return { kind: "lacks", name };
+    if (item && accepts(wanted, item, { intAsDouble: true }) === false)
+      return { kind: "refused", name, wanted };
+  }
+  return undefined;
+}

@@ -1,0 +1,44 @@
+import type { Workflow } from "../../manifest/workflow.js";
+import type { Fault } from "../fault.js";
+import type { Flow } from "../flow/flow.js";
+import { componentsOf, namesOf, pathFrom, shortestPath } from "../flow/paths.js";
+import { MOST_EXPLAINED } from "./inputs.js";
+
+/**
+ * A step with no edge, or a loop with no way out; not the steps that merely lead there.
+ * Any other loop is reported as information.
+ */
+export function* trapsAndCycles(_workflow: Workflow, { graph }: Flow): Iterable<Fault> {
+  let traps = 0;
+  for (const component of componentsOf(graph.order)) {
+    const [first] = component;
+    const { step } = first;
+    const leadsStraightOn = component.length === 1 && first.arcs.every(({ to }) => to !== first);
+    if (!step || (leadsStraightOn && step.edges.length > 0)) continue;
+    const inside = new Set(component);
+    const stuck = component.filter((place) => place.step?.edges.length === 0);
+    const isClosed = component.every(({ arcs }) => arcs.every(({ to }) => inside.has(to)));
+    const cycle = shortestPath(
+      first,
+      (place) => place === first,
+      (place) => !inside.has(place),
+    );
+    const loop = cycle ? namesOf(cycle) : [];
+    for (const place of stuck.length > 0 || !isClosed ? stuck : [first]) {
+      const isExplainedElsewhere =
+        place.step?.kind === "unresolved" || graph.joinsOf.has(place.name);
+      if (!place.step || isExplainedElsewhere) continue;
+      const path =
+        traps++ < MOST_EXPLAINED ? pathFrom(graph.start, (it) => it === place) : undefined;
+      const { span, name: cell } = place.step;
+      yield {
+        code: "no-exit",
+        span,
+        cell,
+        path: path && namesOf(path),
+        loop: stuck.length > 0 ? [] : loop,
+      };
+    }
+    if (cycle && !isClosed) yield { code: "cycle", span: step.span, cell: step.name, loop };
+  }
+}

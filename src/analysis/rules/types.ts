@@ -1,0 +1,65 @@
+import type { Workflow } from "../../manifest/workflow.js";
+import { fit, type Fit } from "../../schema/fit.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Fault } from "../fault.js";
+import type { Flow } from "../flow/flow.js";
+import type { Possibility } from "../flow/possibilities.js";
+import { trace } from "../flow/trace.js";
+import { inputsOf, MOST_EXPLAINED, spanOfNeed } from "./inputs.js";
+
+const CODES = {
+  mismatch: "type-mismatch",
+  unproven: "type-unproven",
+  "int-as-double": "int-as-double",
+} as const;
+
+/** Every value that can reach a reader, against the reader's schema for its key. */
+export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
+  let found = 0;
+  for (const { place, reader, state } of inputsOf(flow)) {
+    for (const entry of reader.keys.entries) {
+      const { key, schema: wanted } = entry;
+      const fits = new Map<Possibility, Fit>();
+      const fitOf = (possibility: Possibility): Fit => {
+        const known = fits.get(possibility) ?? fitInto(wanted, possibility);
+        fits.set(possibility, known);
+        return known;
+      };
+      const reported = new Set<Fit["verdict"]>(["fits"]);
+      for (const first of flow.factIn(state, key)) {
+        const { verdict } = fitOf(first);
+        if (reported.has(verdict)) continue;
+        reported.add(verdict);
+        const isAlike = (other: Possibility): boolean => fitOf(other).verdict === verdict;
+        const shortest =
+          found++ < MOST_EXPLAINED ? trace(flow, place, reader, key, isAlike) : undefined;
+        const culprit = shortest?.possibility ?? first;
+        const misfit = fitOf(culprit);
+        const given = (culprit.declared ?? culprit).schema;
+        if (misfit.verdict === "fits" || !given) continue;
+        yield {
+          code: CODES[misfit.verdict],
+          span: spanOfNeed(workflow, reader, entry),
+          cell: reader.name,
+          key,
+          path: shortest?.path,
+          role: reader.role,
+          fit: misfit,
+          wanted,
+          given,
+          producer: shortest?.producer,
+        };
+      }
+    }
+  }
+}
+
+function fitInto(wanted: Schema, { schema, declared }: Possibility): Fit {
+  // Narrowing can make a schema harder to reason about, and never makes it fit worse.
+  const ofDeclared = declared && fitInto(wanted, declared);
+  if (!schema || ofDeclared?.verdict === "fits") return { verdict: "fits" };
+  const own = fit(schema, wanted);
+  // A bound that only a predicate supplies is no range that the producer declared.
+  const saysTooLittle = ofDeclared?.verdict === "unproven" && schema.kind !== "enum";
+  return own.verdict === "mismatch" && saysTooLittle ? ofDeclared : own;
+}

@@ -1,0 +1,199 @@
+import type { Constraint } from "../manifest/workflow.js";
+import { printValue, shorten, summarizeSchema } from "../schema/print.js";
+import { didYouMean } from "../syntax/near-miss.js";
+import type { Problem } from "../syntax/problem.js";
+import type { ExampleFlaw, Fault, MemberFault, Misfit, MissingKey } from "./fault.js";
+import type { Producer } from "./flow/effects.js";
+
+/** What is wrong, where it came from, and what to do. */
+export function messageOf(fault: Fault): string {
+  const cell = `:${fault.cell ?? ""}`;
+  switch (fault.code) {
+    case "missing-key":
+      return missingKey(fault);
+    case "type-mismatch":
+    case "type-unproven":
+    case "int-as-double":
+      return misfit(fault);
+    case "unknown-target":
+      return `${cell} leads to :${fault.target}, which is no cell, join or ending.${
+        didYouMean(fault.meant) || " Add it under :cells, or lead to :end, :error or :halt."
+      }`;
+    case "no-start":
+      return `A run begins at the cell named :start, and there is none. ${
+        fault.first === undefined ? "Add it under :cells." : `Rename :${fault.first}, or add one.`
+      }`;
+    case "unreachable-cell": {
+      const others = fault.alsoLost.length > 0 ? `, and so none to ${list(fault.alsoLost)}` : "";
+      return `No path leads from the start to ${cell}${others}. Add an edge to it, or remove it.`;
+    }
+    case "no-exit":
+      return fault.loop.length > 0
+        ? `Nothing leads out of the loop ${route(fault.loop)}. Add an edge towards :end, :error or :halt.`
+        : `${cell} has no edge, so a run cannot go on from it. Add one, such as ${cell} :end.`;
+    case "cycle":
+      return `A run can come back to ${cell}: ${route(fault.loop)}.`;
+    case "join-conflict":
+      return `${list(fault.writers.map(({ name }) => name))} each write :${fault.key ?? ""} in ${cell}. ${
+        fault.laterWins ? "The later one wins." : "Rename one, or give the join a :merge-fn."
+      }`;
+    case "bad-join":
+      return `:${fault.member} is a member of :${fault.join}, ${MEMBER_FAULTS[fault.because]}`;
+    case "missing-edge": {
+      const outcome = fault.label === undefined ? "end well" : `end in :${fault.label}`;
+      const advice =
+        fault.meant === undefined ? "Add one." : `Should the edge :${fault.meant} be that one?`;
+      return `${cell} can ${outcome}, but has no edge for it. ${advice}`;
+    }
+    case "missing-predicate":
+      return `No dispatch of ${cell} picks the edge :${fault.label}. Add a predicate, or call the edge :default.`;
+    case "dead-edge":
+      return `${cell} never ends in :${fault.label}, so no run takes this edge.`;
+    case "unused-outcome":
+      return `${cell} has an output for :${fault.label}, but no dispatch picks that label.`;
+    case "no-timeout-edge":
+      return `${cell} has a time-out but no :timeout edge, so the run fails when it runs out.`;
+    case "opaque-predicate":
+      return `${fault.form} is outside what a predicate may use: nothing is proven from this one, and a run refuses it. Let the cell work the answer out, and test its key here.`;
+    case "unproduced-key":
+      return `This predicate reads :${fault.key ?? ""}, which nothing gives by then.${didYouMean(fault.meant)}`;
+    case "broken-constraint":
+      return `${demand(fault.constraint, fault.pair)}, but a run can go ${route(fault.path ?? [])}.`;
+    case "bad-example":
+      return `This example's :${fault.part} ${flaw(fault.flaw, fault.part === "transition")}.`;
+    case "undeclared-resource":
+      return `The project declares no resource :${fault.resource}.${didYouMean(fault.meant) || " Add it to the resources file."}`;
+    case "contract-conflict":
+      return `:${fault.id} has another ${list(fault.parts)} in ${fault.other.source.file}. Its code is held to both contracts. To share one, put it in contracts/.`;
+    case "duplicate-id":
+      return `${fault.other.source.file} has the id :${fault.id} too. Give each workflow its own.`;
+  }
+}
+
+/** The other places that have a part in the fault. */
+export function relatedTo(fault: Fault): Problem["related"] {
+  const key = `:${fault.key ?? ""}`;
+  const at = (producer: Producer | undefined, verb: string): Problem["related"] => {
+    const span = producer?.entry.span;
+    return span && [{ span, message: `${capitalized(nameOf(producer))} ${verb} ${key} here.` }];
+  };
+  switch (fault.code) {
+    case "missing-key":
+      return at(fault.mayOmit, "may leave out") ?? at(fault.elsewhere, "gives");
+    case "type-mismatch":
+    case "type-unproven":
+    case "int-as-double":
+      return at(fault.producer, "gives");
+    case "join-conflict":
+      return fault.writers.map(({ name, span }) => ({
+        span,
+        message: `:${name} writes ${key} here.`,
+      }));
+    case "contract-conflict":
+    case "duplicate-id":
+      return [{ span: fault.other, message: "The other is here." }];
+    default:
+      return undefined;
+  }
+}
+
+function missingKey(fault: Fault & MissingKey): string {
+  const { path, mayOmit, elsewhere, available, meant } = fault;
+  const key = `:${fault.key ?? ""}`;
+  let cause = `${path ? `the path ${route(path)}` : "some path"} does not produce it.`;
+  if (mayOmit) cause = `${nameOf(mayOmit)} may leave it out, on the path ${route(path ?? [])}.`;
+  else if (path?.length === 1) cause = "the workflow's input does not have it.";
+  const hint =
+    elsewhere && !mayOmit ? ` It comes from ${nameOf(elsewhere)}, but not this way.` : "";
+  const there =
+    available && `\nAvailable there: ${list(available) || "nothing"}.${didYouMean(meant)}`;
+  return `${readerOf(fault)} needs ${key}, but ${cause}${hint}${there ?? ""}`;
+}
+
+function misfit(fault: Fault & Misfit): string {
+  const { fit, wanted, given, producer, path, key = "" } = fault;
+  const source = producer ? nameOf(producer) : "an earlier step";
+  const need = `${readerOf(fault)} needs :${key} to be ${summarizeSchema(wanted)}`;
+  const gives = `${source} gives ${summarizeSchema(given)}`;
+  const inside = fit.inside.length > 0 ? ` at ${route([key, ...fit.inside])}` : "";
+  const way = path ? `\nPath: ${route(path)}.` : "";
+  if (fit.verdict === "mismatch") {
+    const value = shorten(
+      printValue({ kind: "map", entries: [[{ kind: "keyword", value: key }, fit.value]] }),
+    );
+    return `${need}, but ${gives}.\nIt may give ${value}, which is refused${inside}.${way}`;
+  }
+  if (fit.verdict === "int-as-double") {
+    return `${need}, but ${gives}.\nOnly JavaScript takes an int for a double${inside}. Use number?, or one type in both.${way}`;
+  }
+  return fit.because === "says-too-little"
+    ? `${need}, but ${gives}, which says too little${inside}.\nDeclare there what it really gives.${way}`
+    : `${need}, and ${gives}.\nWhether that fits cannot be decided${inside}. The same schema in both would settle it.${way}`;
+}
+
+const MEMBER_FAULTS: Record<MemberFault, string> = {
+  "has-edges": "so it has no edges of its own. The join's edges lead on.",
+  "is-target": "so a run cannot go to it alone. Lead to the join.",
+  "is-join": "but is a join itself. Name its cells instead.",
+  "is-repeated": "and is named there twice.",
+};
+
+function demand(constraint: Constraint, pair: readonly string[] = []): string {
+  switch (constraint.type) {
+    case "must-follow":
+      return `:${constraint.then.name} must follow :${constraint.if.name}`;
+    case "must-precede":
+      return `:${constraint.cell.name} must come before :${constraint.before.name}`;
+    case "never-together":
+      return `:${pair.join(" and :")} must never both run`;
+    case "always-reachable":
+      return `:${constraint.cell.name} must be on every path to :end`;
+  }
+}
+
+function flaw(flaw: ExampleFlaw, isTransition: boolean): string {
+  switch (flaw.kind) {
+    case "no-map":
+      return "is not a map";
+    case "lacks":
+      return `lacks :${flaw.name}, which the schema requires`;
+    case "undeclared":
+      return isTransition
+        ? `is :${flaw.name}, which is none of the cell's outcomes`
+        : `has :${flaw.name}, which the schema does not declare`;
+    case "refused":
+      return `has a :${flaw.name} that is not ${summarizeSchema(flaw.wanted)}`;
+  }
+}
+
+function readerOf({ role, cell = "" }: Fault & (MissingKey | Misfit)): string {
+  if (role === "output") return "The workflow's output";
+  return role === "transform" ? `A transform of :${cell}` : `:${cell}`;
+}
+
+function nameOf({ step }: Producer): string {
+  return step === undefined ? "the workflow's input" : `:${step}`;
+}
+
+function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+const MOST_NAMED = 12;
+
+function list(names: readonly string[]): string {
+  const rest = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return (
+    names
+      .slice(0, MOST_NAMED)
+      .map((name) => `:${name}`)
+      .join(", ") + rest
+  );
+}
+
+function route(names: readonly string[]): string {
+  const join = (part: readonly string[]): string => part.map((name) => `:${name}`).join(" > ");
+  const half = MOST_NAMED / 2;
+  if (names.length <= MOST_NAMED) return join(names);
+  return `${join(names.slice(0, half))} > … > ${join(names.slice(-half))}`;
+}

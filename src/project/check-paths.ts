@@ -1,0 +1,92 @@
+import { statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { checkFile, type Facts, tidy } from "../analysis/check.js";
+import type { Finding } from "../analysis/finding.js";
+import { Catalog } from "../manifest/catalog.js";
+import { hasManifestExtension } from "../manifest/files.js";
+import { manifestsUnder } from "./manifest-files.js";
+import { fileIn, openProject, type Project, projectAt } from "./project.js";
+import { Refusal } from "./refusal.js";
+import { projectRootOf, projectRootsUnder } from "./root.js";
+import { readText } from "./text-file.js";
+
+/** Manifests that may refer to each other. */
+interface Home {
+  readonly root: string;
+  readonly catalog: Catalog;
+  readonly facts?: Facts;
+}
+
+/** Checks files and folders, each within its own project. All paths in the answer are from `cwd`. */
+export function checkPaths(
+  paths: readonly string[],
+  cwd: string,
+): { files: string[]; findings: Finding[] } {
+  const homes = new Map<string, Home>();
+  const projectHome = (root: string): Home => {
+    const home = homes.get(root) ?? homeOf(openProject(root));
+    homes.set(root, home);
+    return home;
+  };
+  const wanted =
+    paths.length > 0
+      ? paths.flatMap((path) => manifestsAt(path, cwd))
+      : rootsAround(cwd).flatMap((root) =>
+          projectHome(root)
+            .catalog.manifests()
+            .map((file) => join(root, file)),
+        );
+
+  const files: string[] = [];
+  const findings = [...new Set(wanted)].flatMap((path) => {
+    const project = projectRootOf(dirname(path));
+    const home = project === undefined ? undefined : projectHome(project);
+    const isListed = home?.catalog.manifests().includes(fileIn(home.root, path));
+    const { root, catalog, facts } = home && isListed ? home : alone(path);
+    const file = fileIn(root, path);
+    if (catalog.documentIn(file)?.kind) files.push(fileIn(cwd, path));
+    return findingsFrom(cwd, root, checkFile(catalog, file, facts));
+  });
+  return { files, findings: tidy(findings) };
+}
+
+/** A project's findings with their files spelt from another folder. */
+export function findingsFrom(cwd: string, root: string, findings: readonly Finding[]): Finding[] {
+  const moved = <Placed extends { file: string }>(placed: Placed): Placed => {
+    return { ...placed, file: fileIn(cwd, join(root, placed.file)) };
+  };
+  return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
+}
+
+function homeOf(project: Project): Home {
+  return { root: project.root, catalog: project.catalog };
+}
+
+function rootsAround(cwd: string): string[] {
+  const below = projectRootOf(cwd) === undefined ? projectRootsUnder(cwd) : [];
+  return below.length > 0 ? below : [projectAt(cwd).root];
+}
+
+function manifestsAt(written: string, cwd: string): string[] {
+  const path = resolve(cwd, written);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Refusal("missing-file", `There is no file or folder ${written}.`);
+  if (stats.isDirectory()) {
+    const found = manifestsUnder(path, ".").map((file) => join(path, file));
+    if (found.length > 0) return found;
+    throw new Refusal("missing-file", `There is no manifest in ${written}.`);
+  }
+  if (hasManifestExtension(path)) return [path];
+  throw new Refusal("usage", `${written} is not a manifest: its name would end in .edn.`);
+}
+
+/** A file outside any project's folders. Only its fragments are looked up, from beside it. */
+function alone(path: string): Home {
+  const root = dirname(path);
+  const catalog = new Catalog({
+    base: "",
+    list: () => [],
+    read: (file) => readText(join(root, file)),
+  });
+  return { root, catalog };
+}
