@@ -1,3 +1,5 @@
+import type { Location } from "../syntax/source.js";
+
 export interface NextStep {
   command: string;
   why: string;
@@ -32,6 +34,8 @@ export class Refusal extends Error {
     readonly code: RefusalCode,
     message: string,
     readonly next: NextStep[] = [],
+    /** Where the fault is in one of the project's files, for an editor to underline. */
+    readonly location?: Location,
   ) {
     super(message);
   }

@@ -1,7 +1,13 @@
 import { isAbsolute, join, posix } from "node:path";
-import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import {
+  findNodeAtLocation,
+  parse,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import * as z from "zod";
-import { positionAt } from "../syntax/source.js";
+import { type Location, locationOf, positionAt, type Source } from "../syntax/source.js";
 import { Refusal } from "./refusal.js";
 import { readText } from "./text-file.js";
 
@@ -62,11 +68,16 @@ function readSettingsFile(root: string, file: string): z.input<typeof settingsSc
   const text = readText(join(root, file));
   if (text === undefined) return {};
   const written = parseJson(file, text);
-  refuseNewerVersion(file, written);
+  refuseNewerVersion({ file, text }, written);
   const issue = settingsSchema.safeParse(written).error?.issues[0];
   if (issue) {
     const place = issue.path.length > 0 ? ` at "${issue.path.join(".")}"` : "";
-    throw new Refusal("bad-settings", `Correct ${file}${place}: ${issue.message}.`);
+    const path = [
+      ...issue.path,
+      ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : []),
+    ];
+    const location = locationIn({ file, text }, path);
+    throw new Refusal("bad-settings", `Correct ${file}${place}: ${issue.message}.`, [], location);
   }
   return written as z.input<typeof settingsSchema>;
 }
@@ -83,14 +94,32 @@ function parseJson(file: string, text: string): unknown {
   throw new Refusal(
     "bad-settings",
     `Correct the JSON at ${file}:${line + 1}:${character + 1}: ${cause}.`,
+    [],
+    locationOf({ source: { file, text }, start: first.offset, end: first.offset + first.length }),
   );
 }
 
-function refuseNewerVersion(file: string, written: unknown): void {
+function refuseNewerVersion(source: Source, written: unknown): void {
   const version = z.object({ version: z.number() }).safeParse(written).data?.version;
   if (version === undefined || version <= SETTINGS_VERSION) return;
   throw new Refusal(
     "newer-format",
-    `Update Mycelium: ${file} has version ${version}, and this release reads up to ${SETTINGS_VERSION}.`,
+    `Update Mycelium: ${source.file} has version ${version}, and this release reads up to ${SETTINGS_VERSION}.`,
+    [],
+    locationIn(source, ["version"]),
   );
+}
+
+/** Of the setting at this path, with its name. */
+function locationIn(source: Source, path: PropertyKey[]): Location {
+  const root = parseTree(source.text);
+  const value =
+    root &&
+    findNodeAtLocation(
+      root,
+      path.filter((key) => typeof key !== "symbol"),
+    );
+  const { offset = 0, length = 1 } =
+    (value?.parent?.type === "property" ? value.parent : value) ?? {};
+  return locationOf({ source, start: offset, end: offset + length });
 }
