@@ -21,6 +21,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
   for (const command of COMMANDS) addCommand(program, command, asJson);
+  addLanguageServer(program);
 
   try {
     const isBare = argv.every((argument) => argument === "--json");
@@ -59,6 +60,15 @@ function addCommand(program: Program, command: Command, asJson: boolean): void {
     );
     finish(result, command, asJson);
   });
+}
+
+function addLanguageServer(program: Program): void {
+  program
+    .command("lsp")
+    .description("Serve manifests to any editor that speaks the Language Server Protocol.")
+    .option("--stdio", "talk on stdin and stdout, which is the only way")
+    .addOption(new Option("--clientProcessId <pid>", "end when this process does").hideHelp())
+    .action(async () => (await import("../lsp/server.js")).serve());
 }
 
 function argumentFor({ name, type, required, description }: Parameter): Argument {

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import { checkFile, tidy } from "../analysis/check.js";
+import type { Finding } from "../analysis/finding.js";
+import type { Status } from "../authoring/status-shape.js";
+import type { Workflow } from "../manifest/workflow.js";
+import type { UnsavedText } from "../project/manifest-files.js";
+import { fileIn, openProject, type Project } from "../project/project.js";
+import { SETTINGS_FILE } from "../project/settings.js";
+import { Refusal } from "../project/refusal.js";
+import { sourcesOf } from "./outline.js";
+
+const FILE_START = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
+
+/** A workflow as it is shown: as written, or as it last was while its text is half-typed. */
+export interface ShownWorkflow {
+  readonly file: string;
+  readonly workflow: Workflow;
+  readonly isLastGood: boolean;
+  /** Always those of the present text. */
+  readonly findings: Finding[];
+}
+
+/** All that follows from the present texts. */
+export interface Survey {
+  readonly findings: Finding[];
+  readonly workflows: ShownWorkflow[];
+  /** Why the project cannot be read as it is. It is among the findings too. */
+  readonly fault?: Finding;
+}
+
+/** A project as the editor has it, with unsaved text. It is checked when asked, once for each change. */
+export class OpenProject {
+  /** With broken settings, the project as the last good ones made it. */
+  project: Project | undefined;
+  /** As a client last asked for it. The server never runs git unasked. */
+  status: Status | undefined;
+  private settingsFault: Finding | undefined;
+  private readonly lastGood = new Map<string, Workflow>();
+  private surveyed: Survey | undefined;
+
+  constructor(
+    readonly root: string,
+    private readonly unsaved: UnsavedText,
+    /** The files in this project that an editor has open. They may lie outside its folders. */
+    private readonly openFiles: () => string[],
+  ) {
+    this.reopen();
+  }
+
+  /** Reads the settings, and all else, again. */
+  reopen(): void {
+    this.surveyed = undefined;
+    try {
+      this.project = openProject(this.root, this.unsaved);
+      this.settingsFault = undefined;
+    } catch (error) {
+      this.settingsFault = faultOf(error);
+    }
+  }
+
+  forget(path: string): void {
+    this.surveyed = undefined;
+    this.project?.catalog.forget(fileIn(this.root, path));
+  }
+
+  survey(): Survey {
+    if (this.surveyed) return this.surveyed;
+    let fault = this.settingsFault;
+    let read: Survey = { findings: [], workflows: [] };
+    try {
+      if (this.project) read = this.read(this.project);
+    } catch (error) {
+      fault = faultOf(error);
+    }
+    const findings = fault ? [fault, ...read.findings] : read.findings;
+    return (this.surveyed = { ...read, findings, fault });
+  }
+
+  /** The project on disk. A half-typed workflow stands in it as it last was, and keeps its cells. */
+  saved(): Project {
+    const texts = new Map(
+      this.survey()
+        .workflows.filter(({ isLastGood }) => isLastGood)
+        .flatMap(({ workflow }) => sourcesOf(workflow))
+        .map(({ file, text }) => [join(this.root, file), text]),
+    );
+    return openProject(this.root, (path) => texts.get(path));
+  }
+
+  private read({ catalog }: Project): Survey {
+    const open = this.openFiles().map((path) => fileIn(this.root, path));
+    const files = [...new Set([...catalog.manifests(), ...open])];
+    const findingsIn = new Map(files.map((file) => [file, checkFile(catalog, file)]));
+    const workflows = catalog.workflows().map((written): ShownWorkflow => {
+      const { file } = written.span.source;
+      if (written.complete) this.lastGood.set(file, written);
+      const workflow = this.lastGood.get(file) ?? written;
+      const findings = findingsIn.get(file) ?? [];
+      return { file, workflow, isLastGood: workflow !== written, findings };
+    });
+    for (const file of this.lastGood.keys()) if (!findingsIn.has(file)) this.lastGood.delete(file);
+    return { findings: tidy([...findingsIn.values()].flat()), workflows };
+  }
+}
+
+function faultOf(error: unknown): Finding {
+  const refusal = error instanceof Refusal ? error : undefined;
+  return {
+    ...(refusal?.location ?? { file: SETTINGS_FILE, range: FILE_START }),
+    severity: "error",
+    code: refusal?.code ?? "unreadable",
+    message: error instanceof Error ? error.message : String(error),
+  };
+}

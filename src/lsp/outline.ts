@@ -1,0 +1,42 @@
+import type { CellStep, Step, Workflow } from "../manifest/workflow.js";
+import { locationOf, type Source } from "../syntax/source.js";
+import type { ShownWorkflow } from "./open-project.js";
+import type { CellOutline, WorkflowOutline } from "./protocol.js";
+
+export function outlineOf({ workflow, isLastGood, findings }: ShownWorkflow): WorkflowOutline {
+  const cells = new Map<string, CellOutline>();
+  for (const { cell, span } of stepsWithin(workflow).filter(isCell)) {
+    if (cells.has(cell.id)) continue;
+    cells.set(cell.id, { id: cell.id, doc: cell.doc, location: locationOf(span) });
+  }
+  return {
+    id: workflow.id,
+    doc: workflow.doc,
+    location: locationOf(workflow.span),
+    files: sourcesOf(workflow).map(({ file }) => file),
+    errors: findings.filter(({ severity }) => severity === "error").length,
+    isLastGood,
+    cells: [...cells.values()],
+  };
+}
+
+/** The texts that a workflow's steps and cells are written in, its own first. */
+export function sourcesOf(workflow: Workflow): Source[] {
+  const spans = stepsWithin(workflow).flatMap((step) => {
+    return isCell(step) ? [step.span, step.cell.span] : [step.span];
+  });
+  return [...new Set([workflow.span, ...spans].map(({ source }) => source))];
+}
+
+/** A workflow's steps, then those of the workflows inside it. Each workflow is entered once. */
+function stepsWithin(outermost: Workflow): Step[] {
+  const workflows = new Set([outermost]);
+  for (const { steps } of workflows) {
+    for (const step of steps.values()) if (step.kind === "workflow") workflows.add(step.workflow);
+  }
+  return [...workflows].flatMap(({ steps }) => [...steps.values()]);
+}
+
+function isCell(step: Step): step is CellStep {
+  return step.kind === "cell";
+}

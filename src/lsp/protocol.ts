@@ -1,0 +1,53 @@
+/** What the language server answers beyond LSP. The sidebar is drawn from these alone. */
+import type { Finding } from "../analysis/finding.js";
+import type { Status } from "../authoring/status-shape.js";
+import type { Picture } from "../graph/picture.js";
+import type { Location } from "../syntax/source.js";
+
+export const MANIFEST_PATTERN = "**/*.[eE][dD][nN]";
+
+/** Sent by the server, with no parameters, when any of the answers below may have changed. */
+export const CHANGED = "mycelium/changed";
+
+export interface Requests {
+  "mycelium/outline": { params: object; result: ProjectOutline[] };
+  "mycelium/picture": { params: { root: string; file: string }; result: Drawing | null };
+  /** Looks for projects again, and forgets what was read from disk. */
+  "mycelium/search": { params: object; result: null };
+  /** Runs git, so a client asks only in a workspace that it trusts. */
+  "mycelium/status": { params: { root: string }; result: Status };
+}
+
+export interface ProjectOutline {
+  /** Absolute. Every `file` below is relative to it. */
+  root: string;
+  /** Why the project cannot be read as it is, such as a broken mycelium.json. */
+  fault?: Finding;
+  workflows: WorkflowOutline[];
+}
+
+export interface WorkflowOutline {
+  id: string;
+  doc: string;
+  location: Location;
+  /** Its own file, and those that its cells and fragments come from. */
+  files: string[];
+  errors: number;
+  /** True where the text cannot be read just now, and this is how it last could be. */
+  isLastGood: boolean;
+  /** Its own cells and those of the workflows that it uses as cells, each once. */
+  cells: CellOutline[];
+}
+
+export interface CellOutline {
+  id: string;
+  doc: string;
+  /** Of its name under `:cells`. */
+  location: Location;
+}
+
+export interface Drawing {
+  picture: Picture;
+  findings: Finding[];
+  isLastGood: boolean;
+}

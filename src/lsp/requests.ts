@@ -1,0 +1,64 @@
+import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
+import { readStatus } from "../authoring/status.js";
+import { pictureOf } from "../graph/picture.js";
+import type { OpenProject } from "./open-project.js";
+import { outlineOf } from "./outline.js";
+import type { Requests } from "./protocol.js";
+import type { Workspace } from "./workspace.js";
+
+type Handlers = {
+  [Method in keyof Requests]: (
+    params: Requests[Method]["params"],
+  ) => Requests[Method]["result"] | Promise<Requests[Method]["result"]>;
+};
+
+/** Answers the requests of protocol.ts. */
+export function answerRequests(
+  connection: Connection,
+  workspace: Workspace,
+  onChange: () => void,
+): void {
+  const projectAt = (root: string): OpenProject | undefined =>
+    workspace.projects().find((project) => project.root === root);
+
+  const handlers: Handlers = {
+    "mycelium/outline": () =>
+      workspace
+        .projects()
+        .filter((project) => workspace.includes(project))
+        .map((project) => {
+          const { fault, workflows } = project.survey();
+          return { root: project.root, fault, workflows: workflows.map(outlineOf) };
+        }),
+
+    "mycelium/picture": ({ root, file }) => {
+      const workflows = projectAt(root)?.survey().workflows;
+      const shown = workflows?.find((workflow) => workflow.file === file);
+      if (!shown) return null;
+      const { workflow, findings, isLastGood } = shown;
+      return { picture: pictureOf(workflow), findings, isLastGood };
+    },
+
+    "mycelium/search": () => {
+      workspace.search();
+      onChange();
+      return null;
+    },
+
+    "mycelium/status": async ({ root }) => {
+      try {
+        const project = projectAt(root);
+        if (!project) throw new Error(`There is no project in ${root}.`);
+        project.status = await readStatus(project.saved());
+        return project.status;
+      } catch (error) {
+        // Any other error would reach the user wrapped in the request's name.
+        const message = error instanceof Error ? error.message : String(error);
+        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+      }
+    },
+  };
+  for (const [method, handler] of Object.entries(handlers)) {
+    connection.onRequest<unknown, unknown>(method, handler);
+  }
+}

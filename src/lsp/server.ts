@@ -1,0 +1,108 @@
+import {
+  createConnection,
+  DidChangeWatchedFilesNotification,
+  type InitializeParams,
+  TextDocuments,
+  TextDocumentSyncKind,
+  WatchKind,
+} from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import packageJson from "../../package.json" with { type: "json" };
+import { hasManifestExtension } from "../manifest/files.js";
+import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
+import { answerAtCursor } from "./cursor.js";
+import { Diagnostics } from "./diagnostics.js";
+import { pathOf } from "./paths.js";
+import { CHANGED, MANIFEST_PATTERN } from "./protocol.js";
+import { answerRequests } from "./requests.js";
+import { Workspace } from "./workspace.js";
+
+/** Long enough for keystrokes that queued up during a check to be taken as one. */
+const SETTLE_MS = 15;
+
+const WATCHERS = [
+  { globPattern: MANIFEST_PATTERN },
+  { globPattern: `**/{${SETTINGS_FILE},${LOCAL_SETTINGS_FILE}}` },
+  // For folders, which no pattern can tell from files.
+  { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
+];
+
+/** Serves LSP on stdin and stdout, until the client says to exit or goes away. */
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const documents = new TextDocuments(TextDocument);
+  const workspace = new Workspace((message) => connection.console.warn(message));
+  const diagnostics = new Diagnostics(connection, (path) => {
+    return documents.keys().find((uri) => pathOf(uri) === path);
+  });
+
+  let timer: NodeJS.Timeout | undefined;
+  function changed(): void {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      diagnostics.publish(workspace.projects());
+      void connection.sendNotification(CHANGED);
+    }, SETTLE_MS);
+  }
+
+  function setText(uri: string, text: string | undefined): void {
+    const path = pathOf(uri);
+    if (path === undefined || !hasManifestExtension(path)) return;
+    workspace.setText(path, text);
+    changed();
+  }
+
+  function notice(files: readonly { uri: string }[]): void {
+    if (workspace.notice(pathsOf(files))) changed();
+  }
+
+  function listenTo({ capabilities }: InitializeParams): void {
+    if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+      const { type } = DidChangeWatchedFilesNotification;
+      void connection.client.register(type, { watchers: WATCHERS });
+    }
+    if (capabilities.workspace?.workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        workspace.changeFolders(pathsOf(added), pathsOf(removed));
+        changed();
+      });
+    }
+    changed();
+  }
+
+  connection.onInitialize((params) => {
+    workspace.changeFolders(pathsOf(foldersOf(params)), []);
+    connection.onInitialized(() => listenTo(params));
+    return {
+      serverInfo: { name: "mycelium", version: packageJson.version },
+      capabilities: {
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+        definitionProvider: true,
+        hoverProvider: true,
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      },
+    };
+  });
+  connection.onDidChangeWatchedFiles(({ changes }) => notice(changes));
+  documents.onDidChangeContent(({ document }) => setText(document.uri, document.getText()));
+  documents.onDidClose(({ document }) => setText(document.uri, undefined));
+  // For clients that watch no files: the first save of a manifest may be what makes a project.
+  documents.onDidSave(({ document }) => notice([document]));
+  answerRequests(connection, workspace, changed);
+  answerAtCursor(connection, workspace, documents);
+
+  documents.listen(connection);
+  connection.listen();
+}
+
+/** A client that knows of only one folder names it in `rootUri`. */
+function foldersOf(params: {
+  workspaceFolders?: { uri: string }[] | null;
+  rootUri: string | null;
+}): { uri: string }[] {
+  return params.workspaceFolders ?? (params.rootUri === null ? [] : [{ uri: params.rootUri }]);
+}
+
+function pathsOf(files: readonly { uri: string }[]): string[] {
+  return files.flatMap(({ uri }) => pathOf(uri) ?? []);
+}
