@@ -1,5 +1,5 @@
 import { chmodSync, rmSync } from "node:fs";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { writeDeclarations } from "./declarations.js";
 
 const shared: BuildOptions = {
@@ -18,6 +18,7 @@ const programs: BuildOptions = {
     "run-host": "src/project/run/host.ts",
     watchdog: "src/project/processes/watchdog.ts",
     "mocha-one-file": "src/authoring/harness/mocha-one-file.ts",
+    terminal: "src/extension/terminal/main.ts",
   },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
@@ -31,6 +32,17 @@ const programs: BuildOptions = {
   },
 };
 
+/** The extension reads the commands' definitions and runs none, so what `run` imports stays out. */
+const definitionsOnly: Plugin = {
+  name: "definitions-only",
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ kind, importer }) => {
+      const isForRun = kind === "dynamic-import" && /[\\/]src[\\/]commands[\\/]/.test(importer);
+      return isForRun ? { external: true } : undefined;
+    });
+  },
+};
+
 /** The extension host loads CommonJS, which has no import.meta. */
 const extension: BuildOptions = {
   ...shared,
@@ -39,8 +51,8 @@ const extension: BuildOptions = {
   platform: "node",
   target: "node20",
   format: "cjs",
-  // The extension reads the definitions of the commands, but runs them in the command line.
-  external: ["vscode", "elkjs"],
+  external: ["vscode"],
+  plugins: [definitionsOnly],
   define: { "import.meta.url": "importMetaUrl" },
   banner: {
     js: `"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;`,

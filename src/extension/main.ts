@@ -1,8 +1,65 @@
+import { delimiter, join } from "node:path";
 import * as vscode from "vscode";
+import { writeShim } from "../project/shim.js";
+import { registerActions } from "./actions/all.js";
+import { Batches } from "./batches.js";
+import { Cli } from "./cli.js";
+import { Reports } from "./documents.js";
+import { Handover } from "./handover.js";
+import { LanguageServer } from "./language-server.js";
+import { Projects } from "./projects.js";
+import { GraphView } from "./views/graph.js";
+import { StatusBar } from "./views/status-bar.js";
+import { Tree } from "./views/tree.js";
 
-export function activate(context: vscode.ExtensionContext): void {
-  const item = vscode.window.createStatusBarItem("progress", vscode.StatusBarAlignment.Left);
-  item.text = "Mycelium";
-  item.show();
-  context.subscriptions.push(item);
+/** The views, for the host's tests to read. An installed extension exports nothing. */
+export interface Views {
+  tree: Tree;
+  graph: GraphView;
+  statusBar: StatusBar;
+}
+
+let server: LanguageServer | undefined;
+
+/** Waits for nothing: the views fill in when the language server answers. */
+export function activate(context: vscode.ExtensionContext): Views | undefined {
+  const log = vscode.window.createOutputChannel("Mycelium", { log: true });
+  server = new LanguageServer(log);
+  const projects = new Projects(server, log);
+  const views = {
+    tree: new Tree(projects),
+    graph: new GraphView(projects, server),
+    statusBar: new StatusBar(projects),
+  };
+  const parts = {
+    log,
+    projects,
+    reports: new Reports(),
+    batches: new Batches(projects),
+    handover: new Handover(projects),
+  };
+  const cli = new Cli(installShim(context, log), log);
+  context.subscriptions.push(
+    ...Object.values({ ...views, ...parts }),
+    ...registerActions({ ...parts, cli, graph: views.graph, secrets: context.secrets }),
+  );
+  return context.extensionMode === vscode.ExtensionMode.Production ? undefined : views;
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}
+
+/** Puts `mycelium` on the terminals' PATH, since briefs tell people to run it. Gives its folder. */
+function installShim(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): string {
+  const folder = join(context.globalStorageUri.fsPath, "bin");
+  try {
+    writeShim(folder);
+  } catch (error) {
+    log.error("The mycelium command could not be set up for terminals.", error);
+  }
+  const variables = context.environmentVariableCollection;
+  variables.description = "Provides the `mycelium` command.";
+  variables.prepend("PATH", `${folder}${delimiter}`);
+  return folder;
 }

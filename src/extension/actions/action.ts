@@ -1,0 +1,51 @@
+import type * as vscode from "vscode";
+import * as z from "zod";
+import type { Batches } from "../batches.js";
+import type { Cli } from "../cli.js";
+import type { Reports } from "../documents.js";
+import type { Handover } from "../handover.js";
+import { notify } from "../notify.js";
+import type { Projects } from "../projects.js";
+import type { GraphView } from "../views/graph.js";
+
+/** The parts of the extension that an action may use. */
+export interface Editor {
+  readonly cli: Cli;
+  readonly projects: Projects;
+  readonly reports: Reports;
+  readonly graph: GraphView;
+  readonly batches: Batches;
+  readonly handover: Handover;
+  readonly secrets: vscode.SecretStorage;
+  readonly log: vscode.LogOutputChannel;
+}
+
+/** What an action is about. A row or a key binding gives it; the action asks for what is missing. */
+export const subjectSchema = z.object({
+  /** The project's folder. */
+  root: z.string().optional(),
+  workflow: z.string().optional(),
+  cell: z.string().optional(),
+});
+
+export type Subject = z.output<typeof subjectSchema>;
+
+/** A subject whose project is known. With neither workflow nor cell, it is the whole project. */
+export type Target = Subject & { root: string };
+
+export type Action = (editor: Editor, subject: Subject) => Promise<void> | void;
+
+/** Ends an action with no further word: the user backed out, or has been told why. */
+export class Dismissed extends Error {}
+
+/** Ends the action with a notification. */
+export function endWith(...notification: Parameters<typeof notify>): never {
+  notify(...notification);
+  throw new Dismissed();
+}
+
+export async function answerTo<Answer>(question: Thenable<Answer | undefined>): Promise<Answer> {
+  const answer = await question;
+  if (answer === undefined) throw new Dismissed();
+  return answer;
+}

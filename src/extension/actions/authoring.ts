@@ -1,0 +1,138 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import * as z from "zod";
+import { slugOf } from "../../project/cell-files.js";
+import { openFile, reveal } from "../documents.js";
+import { notify, running } from "../notify.js";
+import { counted } from "../text.js";
+import { answerTo, type Editor, endWith, type Subject } from "./action.js";
+import { askForInput } from "./general.js";
+import { commandNamed, perform, showProblems, showResult, stopAtErrors } from "./perform.js";
+import { pickTarget } from "./pick.js";
+
+const GRAPH_LANGUAGES = new Map(Object.entries({ svg: "xml", html: "html", json: "json" }));
+
+const testData = z.object({
+  cells: z.array(z.object({ id: z.string(), warnings: z.array(z.string()) })),
+});
+const briefData = z.object({ cell: z.string(), text: z.string() });
+const scaffoldData = z.object({
+  files: z.array(z.object({ file: z.string(), role: z.string(), action: z.string() })),
+});
+
+export async function init(editor: Editor, subject: Subject): Promise<void> {
+  const [first, second] = vscode.workspace.workspaceFolders ?? [];
+  if (!first) {
+    const buttons = { "Open Folder": running("vscode.openFolder") };
+    endWith("info", "Open a folder for the project first.", buttons);
+  }
+  const root =
+    subject.root ??
+    (second ? await answerTo(vscode.window.showWorkspaceFolderPick()) : first).uri.fsPath;
+  await perform(editor, commandNamed("init"), root, {});
+  await editor.projects.search();
+  const workflow = editor.projects.outlineOf(root)?.workflows[0];
+  if (workflow) await reveal(root, workflow.location);
+}
+
+export async function check(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("check");
+  const { root } = await pickTarget(editor, subject, command.title, ["project"]);
+  const { ok, data, findings } = await perform(editor, command, root, {});
+  notify(ok ? "info" : "warning", command.describe(data));
+  if (findings.length > 0) await showProblems();
+}
+
+/** Opens the picture as a new document, for the user to save or copy. */
+export async function graph(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("graph");
+  const { target, input } = await askForInput(editor, command, subject, ["format"]);
+  const { data } = await perform(editor, command, target.root, input);
+  const language = GRAPH_LANGUAGES.get(String(input.format));
+  const content = command.describe(data);
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({ content, language }),
+  );
+}
+
+export async function showGraph(editor: Editor, subject: Subject): Promise<void> {
+  const { root, workflow } = await pickTarget(editor, subject, "Show Graph", ["workflow"]);
+  const outline = editor.projects.outlineOf(root)?.workflows.find(({ id }) => id === workflow);
+  if (outline) editor.graph.choose(root, outline.location.file);
+  await editor.graph.focus();
+}
+
+export async function scaffold(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("scaffold");
+  const { target, input } = await askForInput(editor, command, subject);
+  const result = await perform(editor, command, target.root, input);
+  stopAtErrors(result);
+  const { files } = scaffoldData.parse(result.data);
+  const written = files.filter(({ action }) => action !== "kept");
+  const source = files.find(({ role }) => role === "source");
+  if (source && target.cell !== undefined) await openFile(join(target.root, source.file));
+  if (written.length === 0) endWith("info", "Every file is there and up to date.");
+  notify("info", `Scaffolded ${counted(written.length, "file")}.`, {
+    "List Them": () => editor.reports.show("scaffold.txt", command.describe(result.data)),
+  });
+}
+
+/** Only a result that has something to read opens a document. */
+export async function test(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("test");
+  const { target, input } = await askForInput(editor, command, subject);
+  const result = await perform(editor, command, target.root, input);
+  stopAtErrors(result);
+  const { cells } = testData.parse(result.data);
+  const [first, second] = cells;
+  if (first && result.ok && cells.every(({ warnings }) => warnings.length === 0)) {
+    endWith("info", second ? `All ${cells.length} cells pass.` : `${first.id} passes.`);
+  }
+  await showResult(editor, command, result, target.cell ?? target.workflow);
+}
+
+export async function brief(editor: Editor, subject: Subject): Promise<void> {
+  const { cell, text } = await briefOf(editor, subject);
+  await editor.reports.show(`${slugOf(cell)}.brief.md`, text);
+}
+
+/** From the button on an open brief, it copies that one. */
+export async function copyBrief(editor: Editor, subject: Subject): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  const isOpenBrief = document?.uri.scheme === "mycelium" && document.uri.path.endsWith(".md");
+  const text =
+    isOpenBrief && subject.cell === undefined
+      ? document.getText()
+      : (await briefOf(editor, subject)).text;
+  await vscode.env.clipboard.writeText(text);
+  notify("info", "The brief is on the clipboard.");
+}
+
+async function briefOf(editor: Editor, subject: Subject): Promise<z.output<typeof briefData>> {
+  const command = commandNamed("brief");
+  const { target, input } = await askForInput(editor, command, subject);
+  const result = await perform(editor, command, target.root, input);
+  stopAtErrors(result);
+  return briefData.parse(result.data);
+}
+
+/** While a person has the cell, its code is the one in their worktree. */
+export async function openCode(editor: Editor, subject: Subject): Promise<void> {
+  const target = await pickTarget(editor, subject, "Open a Cell's Code", ["cell"]);
+  const cell = editor.projects.cells().find(({ root, id }) => {
+    return root === target.root && id === target.cell;
+  });
+  if (cell?.worker?.phase === "waiting") return editor.handover.open(cell);
+  if (cell?.awaitsLanding) {
+    endWith("info", `The code of ${cell.id} is verified, and not on your branch yet.`, {
+      Land: running("mycelium.land", { root: cell.root, workflow: cell.workflow }),
+    });
+  }
+  const path = cell && join(cell.root, cell.files.source);
+  if (path !== undefined && existsSync(path)) return openFile(path);
+  notify("info", `${target.cell ?? "This cell"} has no code yet.`, {
+    Scaffold: running("mycelium.scaffold", target),
+    Launch: running("mycelium.work", target),
+  });
+}

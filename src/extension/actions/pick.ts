@@ -1,0 +1,103 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { ProjectOutline } from "../../lsp/protocol.js";
+import { running } from "../notify.js";
+import { distinctCells, type PlacedCell } from "../projects.js";
+import { asLabel } from "../text.js";
+import { STATE_ICONS } from "../views/tree-rows.js";
+import { answerTo, type Editor, endWith, type Subject, type Target } from "./action.js";
+
+export type TargetKind = "project" | "workflow" | "cell";
+
+type Choice<Value> = vscode.QuickPickItem & { value: Value };
+
+/** The subject, where it says enough for one of these kinds; else what the user picks. */
+export async function pickTarget(
+  editor: Editor,
+  subject: Subject,
+  title: string,
+  kinds: TargetKind[],
+): Promise<Target> {
+  const { root, workflows } = await pickProject(editor, subject, title);
+  if (subject.cell !== undefined && kinds.includes("cell")) return { ...subject, root };
+  if (subject.workflow !== undefined && kinds.includes("workflow")) {
+    return { root, workflow: subject.workflow };
+  }
+  if (subject.root !== undefined && kinds.includes("project")) return { root };
+
+  const choicesOf: Record<TargetKind, Choice<Target>[]> = {
+    project: [{ label: "$(root-folder) All workflows", value: { root } }],
+    workflow: workflows.map(({ id, location }) => ({
+      label: `$(type-hierarchy-sub) ${asLabel(id)}`,
+      description: asLabel(location.file),
+      value: { root, workflow: id },
+    })),
+    cell: cellChoices(editor, { root, workflows }),
+  };
+  const choices = kinds.flatMap((kind) => choicesOf[kind]);
+  const nouns = kinds.filter((kind) => kind !== "project").join(" or ");
+  return pickOne(choices, title, `Which ${nouns}?`, `This project has no ${nouns} yet.`);
+}
+
+/** One of these cells: the subject, the only one, or the user's pick. */
+export async function pickAmong(
+  cells: PlacedCell[],
+  subject: Subject,
+  title: string,
+  ifNone: string,
+): Promise<PlacedCell> {
+  const choices = distinctCells(cells)
+    .filter(({ root, id }) => root === (subject.root ?? root) && id === (subject.cell ?? id))
+    .map((cell) => ({ label: asLabel(cell.id), description: asLabel(cell.workflow), value: cell }));
+  return pickOne(choices, title, "Which cell?", ifNone);
+}
+
+/** Cells that do not pass come first, since most actions are for them. */
+function cellChoices({ projects }: Editor, { root, workflows }: ProjectOutline): Choice<Target>[] {
+  const choices = workflows.flatMap(({ id: workflow, location, cells }) => {
+    const statuses = projects.cellsIn(root, location.file);
+    const states = new Map(statuses.map(({ id, state }) => [id, state]));
+    return cells.map(({ id }) => {
+      const state = states.get(id);
+      return {
+        label: `$(${state ? STATE_ICONS[state].id : "circle-small"}) ${asLabel(id)}`,
+        description: [state, asLabel(workflow)].filter(Boolean).join(" · "),
+        value: { root, workflow, cell: id },
+        passes: state === "passing",
+      };
+    });
+  });
+  return choices.sort((a, b) => Number(a.passes) - Number(b.passes));
+}
+
+async function pickProject(
+  { projects }: Editor,
+  subject: Subject,
+  title: string,
+): Promise<ProjectOutline> {
+  await projects.refresh();
+  const choices = (projects.outlines ?? [])
+    .filter(({ root }) => root === (subject.root ?? root))
+    .map((outline) => {
+      const { root } = outline;
+      return { label: asLabel(basename(root)), description: asLabel(root), value: outline };
+    });
+  return pickOne(choices, title, "Which project?", "There is no Mycelium project here yet.", {
+    "Set Up This Folder": running("mycelium.init"),
+  });
+}
+
+/** A question with one possible answer is not asked. */
+async function pickOne<Value>(
+  choices: Choice<Value>[],
+  title: string,
+  placeHolder: string,
+  ifNone: string,
+  remedies?: Record<string, () => unknown>,
+): Promise<Value> {
+  const [first, second] = choices;
+  if (!first) endWith("info", ifNone, remedies);
+  if (!second) return first.value;
+  const options = { title, placeHolder, matchOnDescription: true };
+  return (await answerTo(vscode.window.showQuickPick(choices, options))).value;
+}

@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+import { isInside } from "../../lsp/paths.js";
+import { saveAll, unsavedDocuments } from "../documents.js";
+import { notify, running } from "../notify.js";
+import { isWaiting, type PlacedCell } from "../projects.js";
+import { terminalOf } from "../terminal/terminals.js";
+import { type Editor, endWith, type Subject } from "./action.js";
+import { askForInput } from "./general.js";
+import { commandNamed, perform, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
+import { pickAmong, pickTarget } from "./pick.js";
+
+/** Says that a person's cell is ready for the gate. */
+export async function done(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("done");
+  const { root, id, worker } = await pickWaiting(editor, subject, command.title);
+  const folder = worker?.folder;
+  const unsaved = unsavedDocuments((path) => folder !== undefined && isInside(folder, path));
+  if (!(await saveAll(unsaved))) return;
+  editor.handover.expect({ root, id });
+  const { error } = await runWithProgress(editor, command, root, { cell: id });
+  if (error) stopWith(editor, error);
+}
+
+export async function openWorktree(editor: Editor, subject: Subject): Promise<void> {
+  const { worker } = await pickWaiting(editor, subject, "Open a Worktree");
+  if (worker?.folder === undefined) return;
+  const folder = vscode.Uri.file(worker.folder);
+  await vscode.commands.executeCommand("vscode.openFolder", folder, { forceNewWindow: true });
+}
+
+export async function showTerminal(editor: Editor, subject: Subject): Promise<void> {
+  const { cell = "" } = await pickTarget(editor, subject, "Show a Worker's Terminal", ["cell"]);
+  const terminal = terminalOf(cell);
+  if (terminal) terminal.show();
+  else notify("info", `${cell} has no terminal in this window.`);
+}
+
+export async function land(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("land");
+  const { target, input } = await askForInput(editor, command, subject);
+  const result = await perform(editor, command, target.root, input);
+  stopAtErrors(result);
+  const text = command.describe(result.data);
+  if (result.ok) endWith("info", text, { "Run a Workflow": running("mycelium.run") });
+  if (text.includes("\n")) return editor.reports.show("land.txt", text);
+  notify("warning", text);
+}
+
+/** With several waiting, the one whose file is in front is meant. */
+function pickWaiting({ projects }: Editor, subject: Subject, title: string): Promise<PlacedCell> {
+  const waiting = projects.cells().filter(isWaiting);
+  const path = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const inFront = waiting.filter(({ worker }) => {
+    return path !== undefined && worker?.folder !== undefined && isInside(worker.folder, path);
+  });
+  const cells = subject.cell === undefined && inFront.length > 0 ? inFront : waiting;
+  return pickAmong(cells, subject, title, "No cell is waiting for you.");
+}

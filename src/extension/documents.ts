@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import * as vscode from "vscode";
+import type { Location } from "../syntax/source.js";
+
+const SCHEME = "mycelium";
+
+/** Read-only documents for what commands answer. They close with no question about saving. */
+export class Reports implements vscode.TextDocumentContentProvider, vscode.Disposable {
+  private readonly texts = new Map<string, string>();
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+  private readonly registration = vscode.workspace.registerTextDocumentContentProvider(
+    SCHEME,
+    this,
+  );
+
+  /** The name's extension picks the language. A report replaces the last one of its name. */
+  async show(name: string, text: string): Promise<void> {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}` });
+    this.texts.set(uri.path, text);
+    this.changed.fire(uri);
+    await vscode.window.showTextDocument(uri, { preview: false });
+  }
+
+  provideTextDocumentContent({ path }: vscode.Uri): string {
+    return this.texts.get(path) ?? "This text is not kept over a reload. Run the command again.";
+  }
+
+  dispose(): void {
+    this.registration.dispose();
+  }
+}
+
+export async function reveal(root: string, place: Location, preserveFocus = false): Promise<void> {
+  const { start, end } = place.range;
+  const selection = new vscode.Range(start.line, start.character, end.line, end.character);
+  await openFile(join(root, place.file), { selection, preserveFocus });
+}
+
+export async function openFile(
+  path: string,
+  options?: vscode.TextDocumentShowOptions,
+): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(path), options);
+}
+
+export function unsavedDocuments(isWanted: (path: string) => boolean): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(({ isDirty, uri }) => {
+    return isDirty && uri.scheme === "file" && isWanted(uri.fsPath);
+  });
+}
+
+/** False where one of them could not be saved; the editor has then said why. */
+export async function saveAll(documents: vscode.TextDocument[]): Promise<boolean> {
+  await Promise.all(documents.map(async (document) => document.save()));
+  return documents.every(({ isDirty }) => !isDirty);
+}

@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { openFile } from "./documents.js";
+import { notify, running } from "./notify.js";
+import { cellKey, distinctCells, isWaiting, type PlacedCell, type Projects } from "./projects.js";
+
+/** Hands a cell to the person at this window, when the agent is "me". */
+export class Handover implements vscode.Disposable {
+  /** The cells that this window's user asked for, each with the attempt that they were last given. */
+  private readonly given = new Map<string, number>();
+  private current: string | undefined;
+  private readonly subscription: vscode.Disposable;
+
+  constructor(private readonly projects: Projects) {
+    this.subscription = projects.onDidChange(() => this.look());
+  }
+
+  /** Files open by themselves only for a cell named here, never for work that began elsewhere. */
+  expect(wanted: Pick<PlacedCell, "root" | "id">): void {
+    const key = cellKey(wanted);
+    const waiting = this.projects.cells().find((cell) => cellKey(cell) === key && isWaiting(cell));
+    this.given.set(key, waiting?.worker?.attempt ?? 0);
+    if (waiting) this.current = key;
+  }
+
+  /** The worker's two files in the first column, and the brief beside them. */
+  async open({ files, worker }: PlacedCell): Promise<void> {
+    if (worker?.folder === undefined) return;
+    const first = { viewColumn: vscode.ViewColumn.One, preview: false };
+    await openFile(join(worker.folder, files.test), first);
+    if (worker.briefFile !== undefined) {
+      await openFile(worker.briefFile, { viewColumn: vscode.ViewColumn.Two, preview: false });
+    }
+    await openFile(join(worker.folder, files.source), first);
+  }
+
+  /** One cell at a time: the next is opened when the person is through with the current one. */
+  private look(): void {
+    const working = distinctCells(this.projects.cells().filter(({ worker }) => worker));
+    const waiting = working.filter(isWaiting);
+    const paths = waiting.flatMap(editablePathsOf);
+    void vscode.commands.executeCommand("setContext", "mycelium.waitingFiles", paths);
+    void vscode.commands.executeCommand("setContext", "mycelium.isWaiting", waiting.length > 0);
+
+    if (!working.some((cell) => cellKey(cell) === this.current)) this.current = undefined;
+    const next = waiting.find((cell) => {
+      const key = cellKey(cell);
+      return key === (this.current ?? key) && attemptOf(cell) > (this.given.get(key) ?? Infinity);
+    });
+    if (!next) return;
+    this.current = cellKey(next);
+    this.given.set(this.current, attemptOf(next));
+    void this.open(next);
+    invite(next);
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+}
+
+function attemptOf({ worker }: PlacedCell): number {
+  return worker?.attempt ?? 0;
+}
+
+function editablePathsOf({ files, worker }: PlacedCell): string[] {
+  const folder = worker?.folder;
+  return folder === undefined ? [] : [join(folder, files.source), join(folder, files.test)];
+}
+
+function invite(cell: PlacedCell): void {
+  const subject = { root: cell.root, cell: cell.id };
+  const buttons = {
+    "I'm Done": running("mycelium.done", subject),
+    "Open in New Window": running("mycelium.openWorktree", subject),
+  };
+  if (attemptOf(cell) === 1) {
+    notify("info", `${cell.id} is yours. Write its code and its test, then say so.`, buttons);
+  } else {
+    notify("warning", `${cell.id} did not pass the gate. The brief now says why.`, buttons);
+  }
+}

@@ -1,0 +1,38 @@
+import * as vscode from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
+import { CHANGED, MANIFEST_PATTERN, type Requests } from "../lsp/protocol.js";
+import { CLI_FILE, nodeEnvironment } from "./cli.js";
+
+/** The connection to `mycelium lsp`, where all reading and checking of manifests happens. */
+export class LanguageServer {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly client: LanguageClient;
+
+  constructor(log: vscode.LogOutputChannel) {
+    this.client = new LanguageClient(
+      "mycelium",
+      "Mycelium",
+      { command: process.execPath, args: [CLI_FILE, "lsp"], options: { env: nodeEnvironment() } },
+      {
+        // By pattern and not by language, so that .edn files stay with Calva or whoever has them.
+        documentSelector: [{ scheme: "file", pattern: MANIFEST_PATTERN }],
+        diagnosticCollectionName: "mycelium",
+        outputChannel: log,
+      },
+    );
+    this.client.onNotification(CHANGED, () => this.changed.fire());
+  }
+
+  /** The first request starts the server. */
+  ask<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method]["params"],
+  ): Promise<Requests[Method]["result"]> {
+    return this.client.sendRequest(method, params);
+  }
+
+  async stop(): Promise<void> {
+    if (this.client.isRunning()) await this.client.stop();
+  }
+}

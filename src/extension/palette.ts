@@ -1,0 +1,46 @@
+import { COMMANDS } from "../commands/all.js";
+
+/** A command of the editor, `mycelium.<name>`. `npm run palette` lists them in package.json. */
+export interface PaletteEntry {
+  readonly name: string;
+  readonly title: string;
+  readonly needsTrust: boolean;
+  /** A codicon, for those that appear as buttons. */
+  readonly icon?: string;
+}
+
+/** What only an editor can do. Each has an action in actions/all.ts. */
+const EDITOR_ONLY = [
+  { name: "workAll", title: "Launch All Pending Cells", needsTrust: true },
+  { name: "workMyself", title: "Write a Cell Myself", needsTrust: true },
+  { name: "showGraph", title: "Show Graph", needsTrust: false },
+  { name: "copyBrief", title: "Copy Brief", needsTrust: true },
+  { name: "openCode", title: "Open a Cell's Code", needsTrust: true },
+  { name: "openWorktree", title: "Open My Worktree in a New Window", needsTrust: true },
+  { name: "showTerminal", title: "Show a Worker's Terminal", needsTrust: true },
+  { name: "setApiKey", title: "Set API Key", needsTrust: false },
+  { name: "clearApiKey", title: "Clear API Key", needsTrust: false },
+  { name: "refresh", title: "Refresh", needsTrust: false },
+  { name: "showLog", title: "Show Log", needsTrust: false },
+] as const;
+
+export type EditorOnlyName = (typeof EDITOR_ONLY)[number]["name"];
+
+const ICONS = new Map([
+  ["brief", "book"],
+  ["copyBrief", "copy"],
+  ["done", "check"],
+  ["land", "git-merge"],
+  ["openCode", "go-to-file"],
+  ["refresh", "refresh"],
+  ["run", "play"],
+  ["scaffold", "new-file"],
+  ["showTerminal", "terminal"],
+  ["test", "beaker"],
+  ["work", "rocket"],
+  ["workAll", "rocket"],
+]);
+
+export const PALETTE: readonly PaletteEntry[] = [...COMMANDS, ...EDITOR_ONLY].map(
+  ({ name, title, needsTrust }) => ({ name, title, needsTrust, icon: ICONS.get(name) }),
+);

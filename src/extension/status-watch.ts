@@ -1,0 +1,106 @@
+import { unwatchFile, watchFile } from "node:fs";
+import * as vscode from "vscode";
+import type { Status } from "../authoring/status-shape.js";
+import { resultOfError } from "../commands/execute.js";
+import { isInside } from "../lsp/paths.js";
+import { hasManifestExtension } from "../manifest/files.js";
+import { fileIn } from "../project/project.js";
+import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
+import type { LanguageServer } from "./language-server.js";
+import { oneAtATime } from "./one-at-a-time.js";
+
+const SETTLE_MS = 150;
+const JOURNAL_POLL_MS = 300;
+/** A worker that is killed writes nothing, so only looking again can show that it is gone. */
+const WORKING_POLL_MS = 3000;
+
+/** Keeps one project's status fresh, whoever does the work: this window, another, or a shell. */
+export class StatusWatch implements vscode.Disposable {
+  status: Status | undefined;
+  /** Why there is no status. */
+  fault: string | undefined;
+  readonly refresh = oneAtATime(() => this.read());
+
+  private readonly subscriptions: vscode.Disposable[];
+  private journal: string | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private isDisposed = false;
+
+  constructor(
+    private readonly root: string,
+    private readonly server: LanguageServer,
+    private readonly onChange: () => void,
+  ) {
+    const pattern = new vscode.RelativePattern(vscode.Uri.file(root), "**/*");
+    const files = vscode.workspace.createFileSystemWatcher(pattern);
+    const onFile = ({ fsPath }: vscode.Uri): void => {
+      if (this.dependsOn(fsPath)) this.refreshIn(SETTLE_MS);
+    };
+    this.subscriptions = [
+      files,
+      files.onDidCreate(onFile),
+      files.onDidChange(onFile),
+      files.onDidDelete(onFile),
+      // A cell also depends on shared code, on quoted text and on git, which no list here covers.
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => {
+        if (isInside(root, uri.fsPath)) this.refreshIn(SETTLE_MS);
+      }),
+      vscode.window.onDidChangeWindowState(({ focused }) => {
+        if (focused) this.refreshIn(SETTLE_MS);
+      }),
+    ];
+    void this.refresh();
+  }
+
+  /** Whether this is a manifest, a settings file, a cell's file, or a folder that holds a cell's. */
+  dependsOn(path: string): boolean {
+    if (!isInside(this.root, path)) return false;
+    const file = fileIn(this.root, path);
+    if (hasManifestExtension(file) || [SETTINGS_FILE, LOCAL_SETTINGS_FILE].includes(file)) {
+      return true;
+    }
+    return (this.status?.workflows ?? [])
+      .flatMap(({ cells }) => cells.flatMap(({ files }) => Object.values(files)))
+      .some((known) => known === file || known.startsWith(`${file}/`));
+  }
+
+  private async read(): Promise<void> {
+    const before = JSON.stringify([this.status, this.fault]);
+    try {
+      this.status = await this.server.ask("mycelium/status", { root: this.root });
+      this.fault = undefined;
+    } catch (error) {
+      this.status = undefined;
+      this.fault = resultOfError(error).error?.message;
+    }
+    if (this.isDisposed) return;
+    if (this.status) this.watchJournal(this.status.journal);
+    if (this.status?.totals.working && !this.timer) this.refreshIn(WORKING_POLL_MS);
+    if (JSON.stringify([this.status, this.fault]) !== before) this.onChange();
+  }
+
+  private refreshIn(ms: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      void this.refresh();
+    }, ms);
+  }
+
+  private readonly onJournal = (): void => void this.refresh();
+
+  /** By polling: the journal lies under .git, which the editor's watcher skips, and may not exist. */
+  private watchJournal(journal: string | undefined): void {
+    if (journal === this.journal) return;
+    if (this.journal !== undefined) unwatchFile(this.journal, this.onJournal);
+    if (journal !== undefined) watchFile(journal, { interval: JOURNAL_POLL_MS }, this.onJournal);
+    this.journal = journal;
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    clearTimeout(this.timer);
+    this.watchJournal(undefined);
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+}

@@ -1,0 +1,65 @@
+import * as vscode from "vscode";
+import type { Status } from "../../authoring/status-shape.js";
+import { distinctCells, isWaiting, type Projects } from "../projects.js";
+import { asLabel, counted } from "../text.js";
+
+/** Progress at a glance and, while a person has a cell, the button that hands it in. */
+export class StatusBar implements vscode.Disposable {
+  readonly progress = itemNamed("progress", "Mycelium Progress", 1);
+  private readonly done = itemNamed("done", "Mycelium: Hand In a Cell", 0);
+  private readonly subscription: vscode.Disposable;
+
+  constructor(private readonly projects: Projects) {
+    this.progress.command = "workbench.view.extension.mycelium";
+    this.progress.tooltip = "Cells that pass. Click to open the Mycelium sidebar.";
+    this.done.command = "mycelium.done";
+    this.done.tooltip = "Save your work and hand it to the gate.";
+    this.done.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+    this.subscription = projects.onDidChange(() => {
+      setText(this.progress, this.progressText());
+      setText(this.done, this.doneText());
+    });
+  }
+
+  private progressText(): string | undefined {
+    const outlines = this.projects.outlines ?? [];
+    if (outlines.length === 0) return undefined;
+    if (!vscode.workspace.isTrusted) return "$(shield) Mycelium";
+    const statuses = outlines.flatMap(({ root }) => this.projects.statusOf(root) ?? []);
+    if (statuses.length === 0) return "$(type-hierarchy-sub) Mycelium";
+
+    const sum = (kind: keyof Status["totals"]): number =>
+      statuses.reduce((total, { totals }) => total + totals[kind], 0);
+    const toLand = distinctCells(this.projects.cells().filter((cell) => cell.awaitsLanding));
+    const parts = [
+      `${sum("passing")}/${counted(sum("cells"), "cell")}`,
+      sum("working") > 0 && `${sum("working")} working`,
+      sum("failing") > 0 && `${sum("failing")} failing`,
+      toLand.length > 0 && `${toLand.length} to land`,
+    ];
+    const icon = sum("working") > 0 ? "loading~spin" : "type-hierarchy-sub";
+    return `$(${icon}) ${parts.filter(Boolean).join(", ")}`;
+  }
+
+  private doneText(): string | undefined {
+    const [first, ...others] = distinctCells(this.projects.cells().filter(isWaiting));
+    if (!first) return undefined;
+    return `$(check) Done with ${others.length > 0 ? "a cell" : asLabel(first.id)}?`;
+  }
+
+  dispose(): void {
+    for (const each of [this.subscription, this.progress, this.done]) each.dispose();
+  }
+}
+
+function itemNamed(id: string, name: string, priority: number): vscode.StatusBarItem {
+  const item = vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority);
+  item.name = name;
+  return item;
+}
+
+function setText(item: vscode.StatusBarItem, text: string | undefined): void {
+  item.text = text ?? "";
+  if (text === undefined) item.hide();
+  else item.show();
+}

@@ -1,0 +1,63 @@
+import * as vscode from "vscode";
+import type { Projects } from "../projects.js";
+import { type Row, rowsOf } from "./tree-rows.js";
+
+const RESTRICTED =
+  "Restricted Mode: checks and the graph work. Trust this workspace to see progress and build cells.";
+
+/** The sidebar's list of workflows and cells. */
+export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = vscode.window.createTreeView("mycelium.workflows", {
+    treeDataProvider: this,
+  });
+  private readonly subscription: vscode.Disposable;
+  private rows: Row[] = [];
+
+  constructor(private readonly projects: Projects) {
+    this.subscription = projects.onDidChange(() => this.update());
+  }
+
+  getChildren(row?: Row): Row[] {
+    return row ? (row.children ?? []) : this.rows;
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    const { Expanded, None } = vscode.TreeItemCollapsibleState;
+    const { id, label, description, tooltip, icon } = row;
+    const color = icon.color === undefined ? undefined : new vscode.ThemeColor(icon.color);
+    const item = new vscode.TreeItem(label, row.children?.length ? Expanded : None);
+    return Object.assign(item, {
+      id,
+      description,
+      tooltip,
+      iconPath: new vscode.ThemeIcon(icon.id, color),
+      contextValue: row.traits.join(" "),
+      accessibilityInformation: { label: `${label}, ${description}` },
+      command: row.location && { command: "mycelium.reveal", title: "Reveal", arguments: [row] },
+    });
+  }
+
+  private update(): void {
+    const rows = rowsOf(this.projects);
+    const isEmpty = this.projects.outlines !== undefined && rows.length === 0;
+    void vscode.commands.executeCommand("setContext", "mycelium.isEmpty", isEmpty);
+    void vscode.commands.executeCommand("setContext", "mycelium.hasProject", rows.length > 0);
+    this.view.message = rows.length > 0 ? this.message() : undefined;
+    if (JSON.stringify(rows) === JSON.stringify(this.rows)) return;
+    this.rows = rows;
+    this.changed.fire();
+  }
+
+  private message(): string | undefined {
+    if (!vscode.workspace.isTrusted) return RESTRICTED;
+    const hasFaultRow = this.projects.outlines?.some(({ fault }) => fault);
+    return hasFaultRow ? undefined : this.projects.statusFaults()[0];
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.view.dispose();
+  }
+}
