@@ -21,7 +21,7 @@ export const check = defineCommand({
   needsTrust: false,
   async run({ path }, { cwd }) {
     const { checkPaths } = await import("../project/check-paths.js");
-    const { files, findings } = checkPaths(path, cwd);
+    const { files, findings } = await checkPaths(path, cwd);
     const count = (severity: string): number =>
       findings.filter((it) => it.severity === severity).length;
     return { data: { files, errors: count("error"), warnings: count("warning") }, findings };

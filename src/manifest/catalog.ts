@@ -25,6 +25,8 @@ export class Catalog {
   /** Forgotten files, whose new ids are not known until they are read again. */
   private readonly changed = new Set<string>();
   private nesting = 0;
+  /** Set while a nesting past the limit unwinds. Only the outermost workflow is to blame. */
+  private isTooDeep = false;
 
   constructor(files: ManifestFiles) {
     this.documents = new Documents(files);
@@ -99,10 +101,10 @@ export class Catalog {
     try {
       const workflow = read(document, this.libraryFor(document, needs));
       const reading = { workflow, ...needs };
-      this.readings.set(file, reading);
+      if (!this.isTooDeep || this.nesting === 1) this.readings.set(file, reading);
       return reading;
     } finally {
-      this.nesting--;
+      if (--this.nesting === 0) this.isTooDeep = false;
     }
   }
 
@@ -143,8 +145,10 @@ export class Catalog {
       needs.ids.add(EVERY_ID);
       return "contains-itself";
     }
-    const reading = this.nesting > LIMITS.nestedWorkflows ? undefined : this.read(child);
-    if (!reading || reading.depth >= LIMITS.nestedWorkflows) {
+    this.isTooDeep ||= this.nesting > LIMITS.nestedWorkflows;
+    const reading = this.isTooDeep ? undefined : this.read(child);
+    if (!reading || this.isTooDeep || reading.depth >= LIMITS.nestedWorkflows) {
+      needs.depth = LIMITS.nestedWorkflows;
       needs.ids.add(EVERY_ID);
       return "too-deep";
     }

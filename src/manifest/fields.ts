@@ -1,4 +1,4 @@
-import { excerptOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js";
+import { entriesOf, excerptOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js";
 import { didYouMean, nearMiss } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
 import type { Mention } from "./workflow.js";
@@ -40,23 +40,28 @@ export interface Row extends Mention {
 /** A map from names to forms. */
 export function readTable(form: Form | undefined, report: Report): Row[] {
   if (!isGiven(form)) return [];
-  if (form.kind !== "map") return refuse(form, "a map", report) ?? [];
+  if (form.kind !== "map") refuse(form, "a map", report);
   const rows: Row[] = [];
-  for (const { key, value } of form.entries) {
-    const name = nameOf(key) ?? refuse(key, "a keyword", report);
-    if (name !== undefined) rows.push({ name, span: key, value });
+  for (const { key, value } of entriesOf(form)) {
+    const name = nameOf(key);
+    if (name === undefined) refuse(key, "a keyword", report);
+    else rows.push({ name, span: key, value });
   }
   return rows;
 }
 
 export function readList(form: Form | undefined, report: Report): readonly Form[] {
-  return (isGiven(form) ? (itemsOf(form) ?? refuse(form, "a vector", report)) : []) ?? [];
+  const items = itemsOf(form);
+  if (isGiven(form) && !items) refuse(form, "a vector", report);
+  return items ?? [];
 }
 
 export function readMention(form: Form | undefined, report: Report): Mention | undefined {
   if (!isGiven(form)) return undefined;
   const name = nameOf(form);
-  return name ? { name, span: form } : refuse(form, "a name", report);
+  if (name) return { name, span: form };
+  refuse(form, "a name", report);
+  return undefined;
 }
 
 export function readMentions(form: Form | undefined, report: Report): Mention[] {
@@ -70,14 +75,17 @@ export function readFunction(form: Form | undefined): Mention | undefined {
 
 export function readString(form: Form | undefined, report: Report): string | undefined {
   if (!isGiven(form)) return undefined;
-  return form.kind === "string" ? form.value : refuse(form, "a string", report);
+  if (form.kind === "string") return form.value;
+  refuse(form, "a string", report);
+  return undefined;
 }
 
 export function readAmount(form: Form | undefined, report: Report, least = 0): number | undefined {
   if (!isGiven(form)) return undefined;
   const isNumber = form.kind === "int" || form.kind === "double";
   if (isNumber && form.value >= least && Number.isFinite(form.value)) return form.value;
-  return refuse(form, `a number, ${least} or more`, report);
+  refuse(form, `a number, ${least} or more`, report);
+  return undefined;
 }
 
 export function readChoice<Choice extends string>(
@@ -87,7 +95,8 @@ export function readChoice<Choice extends string>(
 ): Choice | undefined {
   if (!isGiven(form)) return undefined;
   const choice = choices.find((name) => name === nameOf(form));
-  return choice ?? refuse(form, `one of :${choices.join(", :")}`, report);
+  if (!choice) refuse(form, `one of :${choices.join(", :")}`, report);
+  return choice;
 }
 
 /** Reports a key that the map must have, and lacks. */
@@ -104,7 +113,7 @@ export function need<Key extends string>(
   return fields[key];
 }
 
-export function refuse(form: Form, expected: string, report: Report): undefined {
+export function refuse(form: Form, expected: string, report: Report): void {
   const message = `Expected ${expected}, but found ${excerptOf(form)}.`;
   report({ code: "bad-value", span: form, message });
 }

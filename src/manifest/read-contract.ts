@@ -42,7 +42,8 @@ export function readOutput(
   if (form?.kind === "vector" && nameOf(form.items[0]) === "per-transition") {
     const [, table, extra] = form.items;
     if (table?.kind === "map" && !extra) return perTransition(table, scope);
-    return refuse(form, "[:per-transition {label schema}]", scope.report);
+    refuse(form, "[:per-transition {label schema}]", scope.report);
+    return undefined;
   }
   const schema = readKeys(form, scope);
   if (!schema) return undefined;

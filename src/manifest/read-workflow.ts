@@ -67,7 +67,8 @@ export function readWorkflow(document: Document, library: Library): Workflow {
     interceptors: readInterceptors(fields.interceptors, drafts, report),
     constraints: readConstraints(fields.constraints, drafts, report),
     regions: readRegions(fields.regions, drafts, report),
-    hasGaps: drafts.hasGaps || !isRouted || !input,
+    hasGaps:
+      drafts.hasGaps || !isRouted || !input || problems.some(({ code }) => code === "bad-fragment"),
     ...verdictOn(problems),
   };
 }

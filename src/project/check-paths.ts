@@ -5,7 +5,8 @@ import type { Finding } from "../analysis/finding.js";
 import { Catalog } from "../manifest/catalog.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import { manifestsUnder } from "./manifest-files.js";
-import { fileIn, openProject, type Project, projectAt } from "./project.js";
+import { factsOf } from "./facts.js";
+import { fileIn, openProject, projectAt } from "./project.js";
 import { Refusal } from "./refusal.js";
 import { projectRootOf, projectRootsUnder } from "./root.js";
 import { readText } from "./text-file.js";
@@ -18,36 +19,28 @@ interface Home {
 }
 
 /** Checks files and folders, each within its own project. All paths in the answer are from `cwd`. */
-export function checkPaths(
+export async function checkPaths(
   paths: readonly string[],
   cwd: string,
-): { files: string[]; findings: Finding[] } {
-  const homes = new Map<string, Home>();
-  const projectHome = (root: string): Home => {
-    const home = homes.get(root) ?? homeOf(openProject(root));
-    homes.set(root, home);
-    return home;
-  };
+): Promise<{ files: string[]; findings: Finding[] }> {
   const wanted =
     paths.length > 0
       ? paths.flatMap((path) => manifestsAt(path, cwd))
-      : rootsAround(cwd).flatMap((root) =>
-          projectHome(root)
-            .catalog.manifests()
-            .map((file) => join(root, file)),
-        );
-
+      : rootsAround(cwd).flatMap(manifestsOfProject);
+  const homes = new Map<string | undefined, Home>();
   const files: string[] = [];
-  const findings = [...new Set(wanted)].flatMap((path) => {
+  const findings: Finding[][] = [];
+  for (const path of new Set(wanted)) {
     const project = projectRootOf(dirname(path));
-    const home = project === undefined ? undefined : projectHome(project);
+    if (project !== undefined && !homes.has(project)) homes.set(project, await homeOf(project));
+    const home = homes.get(project);
     const isListed = home?.catalog.manifests().includes(fileIn(home.root, path));
     const { root, catalog, facts } = home && isListed ? home : alone(path);
     const file = fileIn(root, path);
     if (catalog.documentIn(file)?.kind) files.push(fileIn(cwd, path));
-    return findingsFrom(cwd, root, checkFile(catalog, file, facts));
-  });
-  return { files, findings: tidy(findings) };
+    findings.push(findingsFrom(cwd, root, checkFile(catalog, file, facts)));
+  }
+  return { files, findings: tidy(findings.flat()) };
 }
 
 /** A project's findings with their files spelt from another folder. */
@@ -58,8 +51,15 @@ export function findingsFrom(cwd: string, root: string, findings: readonly Findi
   return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
 }
 
-function homeOf(project: Project): Home {
-  return { root: project.root, catalog: project.catalog };
+async function homeOf(root: string): Promise<Home> {
+  const project = openProject(root);
+  return { root, catalog: project.catalog, facts: await factsOf(project) };
+}
+
+function manifestsOfProject(root: string): string[] {
+  return openProject(root)
+    .catalog.manifests()
+    .map((file) => join(root, file));
 }
 
 function rootsAround(cwd: string): string[] {

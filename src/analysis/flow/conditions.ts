@@ -107,7 +107,9 @@ function containing(collection: Expression, item: Expression, holds: boolean): C
   const key = item.kind === "literal" ? nameIn(item.value) : undefined;
   if (key === undefined) return NOTHING;
   const filter = isPresent(holds);
-  return collection.kind === "data" ? { kind: "key", key, filter } : NOTHING;
+  return collection.kind === "data"
+    ? { kind: "key", key, filter }
+    : about(collection, under(key, filter));
 }
 
 function among(subject: Expression, values: readonly Value[], isOne: boolean): Condition {

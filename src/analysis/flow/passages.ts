@@ -176,8 +176,8 @@ function joined(
   const writes = writesOfMembers(join, around, readers, given);
   const known = writes.filter((member) => member !== undefined);
   if (known.length < writes.length) return [FORGET_ALL];
-  if (join.mergeFunction === undefined) return known;
-  // What the function makes of a key that several members write has no schema.
+  if (join.isGroup && join.mergeFunction === undefined) return known;
+  // A key that several members write is a conflict, or goes through a function with no schema.
   return [...known, { kind: "forget", keys: new Set(contestedKeys(known).keys()) }];
 }
 

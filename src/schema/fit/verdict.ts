@@ -6,7 +6,10 @@ export type Fit =
   | { readonly verdict: "fits" }
   | ({ readonly inside: readonly string[] } & (
       | { readonly verdict: "int-as-double" }
-      | { readonly verdict: "unproven"; readonly because: "says-too-little" | "undecided" }
+      | {
+          readonly verdict: "unproven";
+          readonly because: "says-too-little" | "undecided" | "no-example";
+        }
       /** The producer may give `value`, and the reader refuses it. */
       | { readonly verdict: "mismatch"; readonly value: Value }
     ));
@@ -30,7 +33,9 @@ export function worstOf<Item>(items: Iterable<Item>, judge: (item: Item) => Fit)
   let worst = FITS;
   for (const item of items) {
     const fit = judge(item);
-    if (fit.verdict === "mismatch") return fit;
+    // Where one example was too hard to build, trying again for every sibling could take hours.
+    const isHopeless = fit.verdict === "unproven" && fit.because === "no-example";
+    if (fit.verdict === "mismatch" || isHopeless) return fit;
     if (GRAVITY[fit.verdict] > GRAVITY[worst.verdict]) worst = fit;
   }
   return worst;
@@ -41,6 +46,6 @@ export function within(fit: Fit, around: (part: Value) => Value | undefined, key
   if (fit.verdict === "fits") return fit;
   const inside = key === undefined ? fit.inside : [key, ...fit.inside];
   if (fit.verdict !== "mismatch") return { ...fit, inside };
-  const whole = shownBy(around(fit.value));
-  return whole.verdict === "fits" ? whole : { ...whole, inside };
+  const value = around(fit.value);
+  return value ? { ...fit, value, inside } : { verdict: "unproven", because: "no-example", inside };
 }

@@ -97,7 +97,7 @@ function compound(form: SequenceForm, outer: Scope): Schema {
     return refuse(form, "A schema in brackets starts with its type, as in [:vector :int].", outer);
   }
   const type = COMPOUNDS.get(name);
-  const isChild = form.items.length - 1 === type?.arity;
+  const isChild = form.items.length - 1 === type?.arity || isShortMapIn(name, second);
   const hasProperties = (second?.kind === "map" || second?.kind === "nil") && !isChild;
   const properties = hasProperties ? second : undefined;
   const children = form.items.slice(hasProperties ? 2 : 1);
@@ -110,6 +110,15 @@ function compound(form: SequenceForm, outer: Scope): Schema {
     return refuse(form, `:${name} takes ${needs}, and has ${children.length} here.`, scope);
   }
   return type.read(call, children[0] ?? form, children[1] ?? form);
+}
+
+const PROPERTIES = ["title", "description", "doc", "default", "registry", "closed"];
+
+/** Where any number of schemas may follow, a leading map is one of them unless it has a property. */
+function isShortMapIn(type: string, form: Form | undefined): boolean {
+  if (!["or", "and", "merge", "tuple"].includes(type) || form?.kind !== "map") return false;
+  const keys = form.entries.map(({ key }) => keyOf(key));
+  return keys.length > 0 && !keys.some((key) => PROPERTIES.includes(key) || key.includes("/"));
 }
 
 const ARITIES = ["no parts", "one part", "two parts"];

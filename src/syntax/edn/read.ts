@@ -77,18 +77,24 @@ class Reader {
         return;
       }
       case "close":
-        return this.close(source.text.charAt(start));
+        this.close(source.text.charAt(start));
+        return;
       case "word":
-        return this.add(readWord(source, start, end) ?? this.badWord());
+        this.add(readWord(source, start, end) ?? this.badWord());
+        return;
       case "string":
-        return this.add(this.string());
+        this.add(this.string());
+        return;
       case "unclosed-string":
       case "curly-string":
-        return this.add(this.badString());
+        this.add(this.badString());
+        return;
       case "conflict-marker":
-        return this.fail("foreignText", this.span(start, start + 7), CONFLICT);
+        this.fail("foreignText", this.span(start, start + 7), CONFLICT);
+        return;
       case "fence":
-        return this.fail("foreignText", this.span(), FENCE);
+        this.fail("foreignText", this.span(), FENCE);
+        return;
     }
   }
 
@@ -152,12 +158,16 @@ class Reader {
     for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {
       if (frame.closer === closer) {
         if (this.closesTooEarly(frame, closer)) break;
-        return this.finish(this.scanner.end);
+        this.finish(this.scanner.end);
+        return;
       }
       if (frame.closer === undefined) this.abandon();
       else if (this.lacking(frame.closer) > 0 && this.lacking(closer) >= 0) this.abandon();
       else if (this.lacking(frame.closer) === 0 && this.lacking(closer) < 0) break;
-      else return this.closeWrongly(frame, frame.closer);
+      else {
+        this.closeWrongly(frame, frame.closer);
+        return;
+      }
     }
     this.count(closer, 1);
     this.fail("bracket", this.span(), `This ${closer} is one too many. Remove it.`);
@@ -203,7 +213,8 @@ class Reader {
     const span = this.span(start, start + opener.length);
     if (closer === undefined) {
       this.stack.pop();
-      return this.fail("word", span, `${excerptOf(span)} must be followed by a form.`);
+      this.fail("word", span, `${excerptOf(span)} must be followed by a form.`);
+      return;
     }
     const end = this.previousEnd;
     const related = [{ span: this.span(end - 1, end), message: "It seems to end here." }];

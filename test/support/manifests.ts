@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { checkFile } from "../../src/analysis/check.js";
+import { Catalog } from "../../src/manifest/catalog.js";
+import { manifestsInMemory } from "../../src/manifest/files.js";
+import { scopeOf } from "../../src/manifest/read-contract.js";
+import { readMalli } from "../../src/schema/malli/read.js";
+import { readEdn } from "../../src/syntax/edn/read.js";
+
+export const MAIN = "workflows/main.edn";
+
+export function catalogOf(text, others = {}) {
+  return new Catalog(manifestsInMemory({ [MAIN]: text, ...others }));
+}
+
+export function formOf(text) {
+  return readEdn({ file: "test.edn", text }).root;
+}
+
+export function schemaOf(text) {
+  const scope = scopeOf(undefined, (problem) => assert.fail(`${text}: ${problem.message}`));
+  return readMalli(formOf(text), scope);
+}
+
+let cells = 0;
+
+/** A cell's text, with an id that no other has. */
+export function cell(input = "{}", output = "{}", more = "") {
+  return `{:id :test/c${++cells} :schema {:input ${input} :output ${output}} ${more}}`;
+}
+
+/**
+ * Checks a workflow, and holds its findings to the comments in it and in the other files:
+ * `;; ^^^^ code` marks a range in the line above, and `via a > b` may add the path.
+ */
+export function checkManifest(text, others = {}, { file = MAIN, facts = undefined } = {}) {
+  const findings = checkFile(catalogOf(text, others), file, facts);
+  const marks = Object.entries({ [MAIN]: text, ...others }).flatMap(([name, source]) =>
+    marksIn(name, source),
+  );
+  const withPath = new Set(
+    marks.filter((mark) => mark.includes(" via ")).map((mark) => mark.split(" via ")[0]),
+  );
+  const seen = findings.map(({ file, range: { start, end }, code, path }) => {
+    const last = end.line === start.line ? end.character : "on";
+    const mark = `${file}:${start.line}:${start.character}-${last} ${code}`;
+    return withPath.has(mark) ? `${mark} via ${path?.join(" > ")}` : mark;
+  });
+  assert.deepEqual(seen.sort(), marks.sort());
+  return findings;
+}
+
+function marksIn(file, text) {
+  let marked = 0;
+  return text.split("\n").flatMap((line, index) => {
+    const [, indent, carets, rest] = /^(\s*;;\s*)(\^+) (.*)$/.exec(line) ?? [];
+    if (!carets) marked = index;
+    return carets
+      ? `${file}:${marked}:${indent.length}-${indent.length + carets.length} ${rest}`
+      : [];
+  });
+}
+
+/** The findings as "code cell key", for tests in which the place is beside the point. */
+export function summaryOf(text, others = {}) {
+  return checkFile(catalogOf(text, others), MAIN)
+    .filter(({ severity }) => severity !== "info")
+    .map(({ code, cell, key }) => [code, cell, key].filter(Boolean).join(" "));
+}
