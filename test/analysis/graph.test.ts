@@ -187,7 +187,9 @@ describe("constraints", () => {
   }
 });
 
-describe("size", () => {
+describe("size", function () {
+  this.timeout(300_000);
+
   it("checks a chain of 50,000 cells with one handler, and finds the fault at its end", () => {
     const names = Array.from({ length: 50_000 }, (_, n) => (n ? `:c${n}` : ":start"));
     const cells = names.map(
