@@ -1,3 +1,4 @@
+import { outputOf } from "../../analysis/flow/flow.js";
 import type {
   Cell,
   CellStep,
@@ -10,7 +11,6 @@ import type {
 import { OutputContract } from "../contract/contract.js";
 import { testOf } from "../contract/predicate.js";
 import { Shape } from "../contract/shape.js";
-import { keysCarriedBy } from "./carried-keys.js";
 import type { Plan, StepPlan, TransformPlan, TransformPlans } from "./plan.js";
 
 /** Every contract that any manifest gives to this id. */
@@ -93,7 +93,7 @@ function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): S
     transforms,
     dispatches,
     plan: planWorkflow(step.workflow, { ...outer, path, interceptors: inherited }),
-    carries: keysCarriedBy(step.workflow),
+    carries: outputOf(step.workflow)?.entries.map(({ key }) => key) ?? [],
   };
 }
 
