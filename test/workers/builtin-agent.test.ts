@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import {
+  DUMMY_KEY,
+  mockAnthropic,
+  refuse,
+  say,
+  toolResultsIn,
+  use,
+} from "../support/mock-anthropic.js";
+import { LABEL, LABEL_ANSWER, shop, statesIn, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
+
+const writeAnswer = () =>
+  use(...Object.entries(TOTAL_ANSWER).map(([path, content]) => ["write_file", { path, content }]));
+
+async function workWith(replies, { where = shop(), args = ["order/total"] } = {}) {
+  const api = await mockAnthropic((_, index) => replies[index] ?? replies.at(-1));
+  const result = await where.json(["work", ...args], { env: api.env });
+  return { ...result, requests: api.requests, where };
+}
+
+describe("the built-in agent", () => {
+  it("reads, writes and tests its cell, on the model from the settings", async () => {
+    const where = shop({ "mycelium.json": '{ "model": "claude-haiku-5-5" }' });
+    const { data, requests } = await workWith(
+      [
+        use(["read_file", { path: TOTAL.source }]),
+        writeAnswer(),
+        use(["run_tests", {}]),
+        say("Done."),
+      ],
+      { where },
+    );
+    assert.deepEqual([data.agent, data.cells[0].state], ["builtin", "passing"]);
+    assert.deepEqual(data.cells[0].usage, [{ turns: 4, inputTokens: 400, outputTokens: 80 }]);
+
+    const [first] = requests;
+    assert.deepEqual([first.model, first.key, first.stream], ["claude-haiku-5-5", DUMMY_KEY, true]);
+    assert.deepEqual(
+      first.tools.map(({ name }) => name),
+      ["read_file", "write_file", "run_tests"],
+    );
+    assert.match(JSON.stringify(first.messages), /Multiplies the price by the quantity/);
+    const results = toolResultsIn(requests.at(-1)).map(({ text }) => text);
+    assert.match(results[0], /is not written yet/);
+    assert.equal(results[3], "It passes.");
+  });
+
+  it("can write no other file, and read nothing outside the project or of another cell", async () => {
+    const { data, requests } = await workWith(
+      [
+        use(
+          ["write_file", { path: "workflows/shop.edn", content: "" }],
+          ["write_file", { path: "../escape.ts", content: "" }],
+          ["read_file", { path: "../brief.md" }],
+          ["read_file", { path: LABEL.source }],
+          ["read_file", { path: 7 }],
+        ),
+        writeAnswer(),
+        say("Done."),
+      ],
+      { where: shop(LABEL_ANSWER) },
+    );
+    assert.deepEqual(
+      toolResultsIn(requests[1]).map(({ isError }) => isError),
+      Array(5).fill(true),
+    );
+    assert.deepEqual([data.cells[0].state, data.cells[0].attempts], ["passing", 1]);
+  });
+
+  it("is not believed, and a fresh conversation gets the next attempt", async () => {
+    const { data, requests, where } = await workWith([
+      say(`All done with ${DUMMY_KEY}`, "max_tokens"),
+      writeAnswer(),
+      say("Done."),
+    ]);
+    assert.equal(data.cells[0].attempts, 2);
+    assert.equal(requests[1].messages.length, 1);
+    assert.match(
+      JSON.stringify(requests[1].messages),
+      /is not written yet\. The agent's reply was cut off/,
+    );
+    assert.match(where.read(".git/mycelium/logs/order-total.log"), /All done with \[key\]/);
+  });
+
+  for (const [fault, reply, message] of [
+    ["a refused key", refuse(401, "authentication_error"), /refused the key/],
+    ["a rate limit", refuse(429, "rate_limit_error"), /rate limit/],
+    ["an unknown model", refuse(404, "not_found_error"), /has no model "claude-/],
+    ["an overload in mid-reply", { breaksWith: "overloaded_error" }, /overloaded_error/],
+  ]) {
+    it(`stops the launch on ${fault}, without blaming a cell`, async () => {
+      const { status, data, requests, where } = await workWith([reply], { args: ["--jobs", "1"] });
+      assert.equal(status, 1);
+      for (const cell of data.cells) assert.match(cell.message, message);
+      assert.equal(new Set(requests.map(({ messages }) => JSON.stringify(messages))).size, 1);
+      assert.deepEqual(await statesIn(where), {
+        "order/total": "pending",
+        "order/label": "pending",
+      });
+    });
+  }
+});
