@@ -15,6 +15,12 @@ const TRIES = 30;
 /** Below this depth only what is required is made, so that a recursive schema ends. */
 const LEAN_DEPTH = 4;
 const MOST_VALUES = 20_000;
+const PUNCTUATION = [
+  [32, 47],
+  [58, 64],
+  [91, 96],
+  [123, 126],
+] as const;
 
 /** A believable value of the schema, the same every time. Undefined where none was found. */
 export function exampleOf(schema: Schema, options: ExampleOptions = {}): Json | undefined {
@@ -129,10 +135,12 @@ class ExampleMaker {
     if (believable.length > 0) return this.pick(believable);
     const generator = new RandExp(new RegExp(schema.source));
     generator.max = 6;
-    generator.defaultRange.subtract(32, 96);
-    generator.defaultRange.subtract(123, 126);
-    generator.defaultRange.add(48, 57);
     generator.randInt = (from, to) => from + this.below(to - from + 1);
+    // Letters and digits read best; anything else is drawn only for a pattern that needs it.
+    for (const [from, to] of PUNCTUATION) generator.defaultRange.subtract(from, to);
+    const plain = generator.gen();
+    if (accepts(schema, plain)) return plain;
+    generator.defaultRange.add(0x20, 0xd7ff);
     return generator.gen();
   }
 

@@ -69,7 +69,7 @@ describe("testing a cell", () => {
     ],
     "tests that exit with 0": [
       { [TOTAL.test]: `${TOTAL_ANSWER[TOTAL.test]}it("quits", () => process.exit(0));` },
-      /ended the process/,
+      /end the process/,
     ],
     "tests that any answer passes": [
       { [TOTAL.test]: TOTAL_ANSWER[TOTAL.test].replace("deepEqual", "notEqual") },

@@ -36,6 +36,7 @@ describe("example data", () => {
     "[:and :int [:> 500]]",
     "[:and :double [:> 0] [:< 0.01]]",
     "neg-int?",
+    '[:re #"^[а-я]+[!-/]$"]',
     ":uuid",
     ":qualified-keyword",
     ":some",

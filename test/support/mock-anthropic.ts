@@ -20,7 +20,9 @@ export async function mockAnthropic(replyTo) {
       return;
     }
     const body = await json(request);
-    requests.push({ ...body, key: request.headers["x-api-key"] });
+    const { authorization, "x-api-key": key = authorization?.replace("Bearer ", "") } =
+      request.headers;
+    requests.push({ ...body, key });
     const reply = replyTo(body, requests.length - 1);
     if (reply.status) {
       response.writeHead(reply.status, {

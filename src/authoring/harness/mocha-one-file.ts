@@ -1,7 +1,8 @@
 // A program of its own: the project's Mocha, with the project's configuration, on one file alone.
 // Mocha adds the files on its command line to those in its configuration, so that is rewritten.
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const [program = "", file = "", report = ""] = process.argv.slice(2);
@@ -16,7 +17,10 @@ const DROPPED = [
   "parallel",
 ];
 
-const { loadOptions } = createRequire(program)("../lib/cli/options") as {
+// The module is options.js up to Mocha 11.
+const optionsModule = join(program, "../../lib/cli/options");
+const extension = existsSync(`${optionsModule}.cjs`) ? ".cjs" : ".js";
+const { loadOptions } = createRequire(program)(optionsModule + extension) as {
   loadOptions: (argv: string[]) => Record<string, unknown>;
 };
 const kept = Object.entries(loadOptions([])).filter(([name]) => !DROPPED.includes(name));

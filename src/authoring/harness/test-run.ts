@@ -54,7 +54,7 @@ export async function runTestFile(bench: Bench, file: string): Promise<TestRun> 
 function faultOf(status: number | null, tally: Tally | undefined): string | undefined {
   if (tally && tally.failed > 0) return "fail";
   if (status !== 0) return "could not run to their end";
-  if (!tally) return "ended the process before the runner was done";
+  if (!tally) return "hold no test, or end the process before the runner is done";
   return tally.passed === 0 ? "hold no test that runs" : undefined;
 }
 
