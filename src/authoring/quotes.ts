@@ -12,7 +12,7 @@ export function quoteOf(root: string, name: string): Quote {
   const [file = "", anchor] = name.split(/#(.*)/s);
   const fault = faultOfFile(root, file);
   if (fault !== undefined) return { name, file, fault };
-  const whole = (readText(resolve(root, file)) ?? "").replaceAll("\r\n", "\n");
+  const whole = (readText(resolve(root, file)) ?? "").replace(/\r\n?/g, "\n");
   const text = anchor ? sectionOf(whole, anchor) : whole;
   if (text === undefined) return { name, file, fault: `${file} has no heading "${anchor ?? ""}"` };
   return { name, file, text: text.trim() };

@@ -1,4 +1,4 @@
-import { TIMEOUT_LABEL } from "../manifest/outcomes.js";
+import { isTimeoutLabel } from "../manifest/outcomes.js";
 import { ENDINGS, isEnding, type Step, type Workflow } from "../manifest/workflow.js";
 import { type Location, locationOf } from "../syntax/source.js";
 
@@ -99,7 +99,7 @@ function edgesOf(step: Step): PictureEdge[] {
 }
 
 function isFailureLabel(step: Step, label: string | undefined): boolean {
-  if (label === TIMEOUT_LABEL) return step.timeoutMs !== undefined;
+  if (isTimeoutLabel(step, label)) return true;
   return label === "failure" && (step.kind === "join" || step.kind === "workflow");
 }
 

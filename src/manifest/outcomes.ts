@@ -1,6 +1,6 @@
 import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import type { Predicate } from "./predicate.js";
-import type { CellStep, Edge } from "./workflow.js";
+import type { CellStep, Edge, Step } from "./workflow.js";
 
 /** One way in which a cell can end without failing. */
 export interface Outcome {
@@ -26,6 +26,11 @@ export interface Routing {
 export const DEFAULT_LABEL = "default";
 export const TIMEOUT_LABEL = "timeout";
 
+/** Without a time limit, `timeout` is a label like any other. */
+export function isTimeoutLabel(step: Step, label: string | undefined): boolean {
+  return label === TIMEOUT_LABEL && (step.timeoutMs ?? step.resilience?.timeout) !== undefined;
+}
+
 /** The checker, the runtime, the generated types and the gate all take a cell's outcomes from here. */
 export function routingOf(step: CellStep): Routing {
   if (step.dispatches.length > 0) return { by: "dispatch", outcomes: dispatchedOutcomes(step) };
@@ -49,7 +54,8 @@ function dispatchedOutcomes(step: CellStep): Outcome[] {
   ];
 }
 
-function transitionsOf({ cell, edges, timeoutMs }: CellStep): string[] {
+function transitionsOf(step: CellStep): string[] {
+  const { cell, edges } = step;
   const declared = new Set([
     ...cell.transitions.map(({ name }) => name),
     ...(cell.output.kind === "per-transition" ? cell.output.schemas.keys() : []),
@@ -57,7 +63,7 @@ function transitionsOf({ cell, edges, timeoutMs }: CellStep): string[] {
   if (declared.size > 0) return [...declared];
   return edges
     .flatMap(({ label }) => (label ? [label.name] : []))
-    .filter((label) => label !== TIMEOUT_LABEL || timeoutMs === undefined);
+    .filter((label) => !isTimeoutLabel(step, label));
 }
 
 function outcome(step: CellStep, label?: string): Outcome {

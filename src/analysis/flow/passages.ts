@@ -1,4 +1,4 @@
-import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import { DEFAULT_LABEL, routingOf, isTimeoutLabel } from "../../manifest/outcomes.js";
 import type { Predicate } from "../../manifest/predicate.js";
 import type {
   Edge,
@@ -65,9 +65,7 @@ export function passagesOf(step: Step, around: Surroundings): Passages {
 
 export function isFailureEdge(step: Step, { label }: Edge): boolean {
   if (label?.name === FAILURE_LABEL) return step.kind === "join" || step.kind === "workflow";
-  return (
-    label?.name === TIMEOUT_LABEL && (step.timeoutMs ?? step.resilience?.timeout) !== undefined
-  );
+  return isTimeoutLabel(step, label?.name);
 }
 
 function handlersOf(step: Step, { steps }: Surroundings): Mention[] {

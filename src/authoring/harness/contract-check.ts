@@ -93,12 +93,15 @@ function failureOf(
     return { check: "contract", summary: `Its result is not plain data: ${answer.message}` };
   }
   const output = inspect(answer.result, { depth: 8, maxStringLength: 500, maxArrayLength: 20 });
-  const result = withoutKeysOfOtherContracts(cell, trial.contract, answer.result);
-  const judgement = judgeResult(trial.contract.step, trial.input, result);
+  const { result } = answer;
+  const others = cell.contracts
+    .filter((other) => other !== trial.contract)
+    .map(({ step }) => step.cell);
+  const judgement = judgeResult(trial.contract.step, trial.input, result, others);
   if (!judgement.ok) {
     return {
       check: "contract",
-      summary: `Its output breaks the contract: ${judgement.message}`,
+      summary: `Its output breaks the contract. ${judgement.message}`,
       output,
     };
   }
@@ -121,16 +124,6 @@ function brokenPartOf(
     ([key, value]) => key !== TRANSITION && !isDeepStrictEqual(given.get(key), value),
   );
   return wrong && `${JSON.stringify(wrong[0])} must be ${JSON.stringify(wrong[1])}`;
-}
-
-/** A run drops the keys that only the cell's other contracts declare, and so does the gate. */
-function withoutKeysOfOtherContracts(cell: ProjectCell, own: Contract, result: unknown): unknown {
-  if (cell.contracts.length === 1 || entriesOf(result).length === 0) return result;
-  const keysOf = ({ routing }: Contract): string[] =>
-    routing.outcomes.flatMap(({ schema }) => schema.entries.map(({ key }) => key));
-  const foreign = new Set(cell.contracts.flatMap(keysOf));
-  for (const key of keysOf(own)) foreign.delete(key);
-  return Object.fromEntries(entriesOf(result).filter(([key]) => !foreign.has(key)));
 }
 
 function entriesOf(value: unknown): [string, unknown][] {
