@@ -70,7 +70,7 @@ describe("work", () => {
     assert.doesNotMatch(agent.note("brief-1"), /refused\n/);
     assert.match(
       agent.note("brief-2"),
-      /last attempt was refused[^]*breaks the contract[^]*was given:\n\n```js\n\{ price: [^]*returned:\n\n```js\n\{ total: 'lots' \}/,
+      /last attempt was refused[^]*broke its contract[^]*was given:\n\n```js\n\{ price: [^]*returned:\n\n```js\n\{ total: 'lots' \}/,
     );
   });
 

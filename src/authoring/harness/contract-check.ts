@@ -101,7 +101,7 @@ function failureOf(
   if (!judgement.ok) {
     return {
       check: "contract",
-      summary: `Its output breaks the contract. ${judgement.message}`,
+      summary: judgement.message,
       output,
     };
   }
