@@ -1,6 +1,9 @@
 import * as vscode from "vscode";
 import { withoutLinks } from "./text.js";
 
+/** The editor cuts a notification off after one line, unless it has a button. */
+const ONE_LINE = 55;
+
 const SHOW = {
   info: vscode.window.showInformationMessage,
   warning: vscode.window.showWarningMessage,
@@ -13,7 +16,9 @@ export function notify(
   message: string,
   buttons: Record<string, () => unknown> = {},
 ): void {
-  void SHOW[level](withoutLinks(message), ...Object.keys(buttons)).then((chosen) => {
+  const titles = Object.keys(buttons);
+  if (titles.length === 0 && message.length > ONE_LINE) titles.push("OK");
+  void SHOW[level](withoutLinks(message), ...titles).then((chosen) => {
     if (chosen !== undefined) buttons[chosen]?.();
   });
 }

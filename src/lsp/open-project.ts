@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { checkFile, tidy } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import type { Status } from "../authoring/status-shape.js";
+import type { Catalog } from "../manifest/catalog.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { UnsavedText } from "../project/manifest-files.js";
 import { fileIn, openProject, type Project } from "../project/project.js";
@@ -16,7 +17,6 @@ export interface ShownWorkflow {
   readonly file: string;
   readonly workflow: Workflow;
   readonly isLastGood: boolean;
-  /** Always those of the present text. */
   readonly findings: Finding[];
 }
 
@@ -35,7 +35,7 @@ export class OpenProject {
   /** As a client last asked for it. The server never runs git unasked. */
   status: Status | undefined;
   private settingsFault: Finding | undefined;
-  private readonly lastGood = new Map<string, Workflow>();
+  private readonly lastGood = new Map<string, ShownWorkflow>();
   private surveyed: Survey | undefined;
 
   constructor(
@@ -88,18 +88,36 @@ export class OpenProject {
   }
 
   private read({ catalog }: Project): Survey {
+    const workflows = catalog.workflows().map((written) => this.show(written, catalog));
+    const shown = new Map(workflows.map(({ file, findings }) => [file, findings]));
+    for (const file of this.lastGood.keys()) if (!shown.has(file)) this.lastGood.delete(file);
     const open = this.openFiles().map((path) => fileIn(this.root, path));
     const files = [...new Set([...catalog.manifests(), ...open])];
-    const findingsIn = new Map(files.map((file) => [file, checkFile(catalog, file)]));
-    const workflows = catalog.workflows().map((written): ShownWorkflow => {
-      const { file } = written.span.source;
-      if (written.complete) this.lastGood.set(file, written);
-      const workflow = this.lastGood.get(file) ?? written;
-      const findings = findingsIn.get(file) ?? [];
-      return { file, workflow, isLastGood: workflow !== written, findings };
-    });
-    for (const file of this.lastGood.keys()) if (!findingsIn.has(file)) this.lastGood.delete(file);
-    return { findings: tidy([...findingsIn.values()].flat()), workflows };
+    const findings = files.flatMap((file) => shown.get(file) ?? checkFile(catalog, file));
+    return { findings: tidy(findings), workflows };
+  }
+
+  private show(written: Workflow, catalog: Catalog): ShownWorkflow {
+    const { file, text } = written.span.source;
+    const last = this.lastGood.get(file);
+    if (last && !written.complete) {
+      return { ...last, isLastGood: true, findings: checkFile(catalog, file) };
+    }
+    // A workflow that only borrows cells from a half-typed file has not become wrong.
+    const isHalfTyped = (other: { file: string }): boolean =>
+      catalog.documentIn(other.file)?.complete === false;
+    if (last?.workflow.span.source.text === text && sourcesOf(last.workflow).some(isHalfTyped)) {
+      const findings = last.findings.filter((finding) => !isHalfTyped(finding));
+      return { ...last, isLastGood: true, findings };
+    }
+    const shown = {
+      file,
+      workflow: written,
+      isLastGood: false,
+      findings: checkFile(catalog, file),
+    };
+    if (written.complete) this.lastGood.set(file, shown);
+    return shown;
   }
 }
 

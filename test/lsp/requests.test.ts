@@ -4,6 +4,7 @@ import { project } from "../support/project.js";
 import { editorOn, stopServers } from "./client.js";
 import { ORDER, ORDER_AND_SHIP, ORDER_FILE, SHIP, SHIP_FILE } from "./manifests.js";
 
+const REFUND_FILE = "workflows/refund.edn";
 const HALF_TYPED = ORDER.slice(0, ORDER.indexOf(":pay {"));
 const idsOf = (items) => items.map(({ id }) => id);
 const codesOf = (findings) => findings.map(({ code }) => code);
@@ -53,6 +54,16 @@ describe("the language server's outline, picture and status", () => {
       picture.nodes.map(({ name }) => name),
       ["start", "charge", "end"],
     );
+  });
+
+  it("keeps a workflow whole while the manifest that defines its cells is half-typed", async () => {
+    const refund = "{:id :refund :cells {:start :order/pay} :edges {:start :end}}";
+    const shop = project({ [ORDER_FILE]: ORDER, [REFUND_FILE]: refund }, { git: false });
+    const editor = await editorOn(shop);
+    const good = await editor.picture(REFUND_FILE);
+    await editor.type(ORDER_FILE, HALF_TYPED);
+    const { picture, findings } = await editor.picture(REFUND_FILE);
+    assert.deepEqual([picture, findings], [good.picture, []]);
   });
 
   it("follows projects and manifests that come, move and go", async () => {

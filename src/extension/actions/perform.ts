@@ -5,7 +5,7 @@ import { COMMANDS } from "../../commands/all.js";
 import type { Command, Result } from "../../commands/command.js";
 import type { Arguments } from "../../commands/parameters.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
-import { notify } from "../notify.js";
+import { notify, running } from "../notify.js";
 import { counted, withoutLinks } from "../text.js";
 import { answerTo, Dismissed, type Editor, endWith } from "./action.js";
 
@@ -33,7 +33,12 @@ export async function perform(
 
 export function stopWith({ log }: Editor, { code, message }: NonNullable<Result["error"]>): never {
   if (code === "failed") endWith("error", message, { "Show Log": () => log.show() });
-  endWith("warning", message);
+  const wantsCommit = code === "no-repository" || code === "no-commit";
+  endWith(
+    "warning",
+    message,
+    wantsCommit ? { "Open Source Control": running("workbench.view.scm") } : {},
+  );
 }
 
 export async function runWithProgress(

@@ -41,7 +41,7 @@ export async function land(editor: Editor, subject: Subject): Promise<void> {
   const result = await perform(editor, command, target.root, input);
   stopAtErrors(result);
   const text = command.describe(result.data);
-  if (result.ok) endWith("info", text, { "Run a Workflow": running("mycelium.run") });
+  if (result.ok) endWith("info", text, { "Run Workflow": running("mycelium.run", target) });
   if (text.includes("\n")) return editor.reports.show("land.txt", text);
   notify("warning", text);
 }

@@ -1,0 +1,74 @@
+import { openEditor } from "../support/editor.js";
+import { eventually } from "../support/project.js";
+
+/** The real editor on a project, with controls for what Mycelium adds to it. */
+export async function editorOn(project, options = {}) {
+  const settings = { "editor.autoSurround": "never", ...options.settings };
+  const editor = await openEditor(project.root, { env: project.env, ...options, settings });
+  const { page } = editor;
+  page.setDefaultTimeout(20_000);
+  const rows = page.locator(".sidebar .customview-tree .monaco-list-row");
+  const progress = page.locator('[id="mycelium.mycelium.progress"]');
+  const row = (label) => rows.filter({ has: page.getByText(label, { exact: true }) }).first();
+  const dialog = page.locator(".monaco-dialog-box");
+
+  /** Waits until a text matches, and says what it was if it never does. */
+  async function sees(read, pattern) {
+    let text;
+    await eventually(async () => pattern.test((text = String(await read()))), pattern).catch(() => {
+      throw new Error(`Expected ${pattern}, and saw:\n${text}`);
+    });
+    return text;
+  }
+
+  return {
+    ...editor,
+    sees,
+    row,
+    progress,
+    dialog,
+    graph: editor.webview(),
+    node: (name) => editor.webview().locator(`[data-node="${name}"]`),
+    openSidebar: () => page.locator('.activitybar a[aria-label^="Mycelium"]').click(),
+    treeText: async () =>
+      (await rows.evaluateAll((all) => all.map((one) => one.ariaLabel))).join("\n"),
+    progressIs: (pattern) => sees(async () => (await progress.innerText()).trim(), pattern),
+    notified: (pattern) => sees(editor.notifications, pattern),
+    tabs: () => page.locator(".tabs-container .tab .label-name").allInnerTexts(),
+    /** The lines that the editor in front has on the screen. */
+    frontText: async () => {
+      const lines = page.locator(".editor-group-container.active .view-lines").first();
+      return (await lines.innerText()).replaceAll("\u00a0", " ");
+    },
+    /** Presses a button that a row of the tree shows under the pointer. */
+    async act(label, title) {
+      await row(label).hover();
+      await row(label).getByRole("button", { name: title }).click();
+    },
+    /** Presses a button of a dialog or a notification. */
+    press: (name) =>
+      page
+        .locator(".monaco-dialog-box, .notifications-toasts")
+        .getByRole("button", { name, exact: true })
+        .last()
+        .click(),
+    /** Types over the first `from` in the editor in front. */
+    async typeOver(from, to) {
+      await page.locator(".editor-group-container.active .view-lines").first().click();
+      await page.keyboard.press("ControlOrMeta+Home");
+      await page.keyboard.press("ControlOrMeta+f");
+      await page.keyboard.insertText(from);
+      await page.locator(".find-widget .matchesCount", { hasText: /^1 of/ }).waitFor();
+      await page.keyboard.press("Escape");
+      await page.keyboard.insertText(to);
+    },
+  };
+}
+
+/** Leaves a picture of what a failed test was looking at. */
+export function picturingFailures(editorOf) {
+  afterEach(async function () {
+    if (this.currentTest.state !== "failed") return;
+    await editorOf()?.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, "-")}`);
+  });
+}

@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { EXAMPLE } from "../../scripts/example.js";
+import { eventually, project, REPOSITORY, scratchFolder } from "../support/project.js";
+import { editorOn, picturingFailures } from "./sidebar.js";
+
+const CELL = "auth/check-second-factor";
+const SOURCE = `src/cells/${CELL}.ts`;
+const SOLUTION = join(REPOSITORY, "test/fixtures/second-factor");
+
+/** Breaks the contract at first. Its second attempt waits for a latch, and then is right. */
+const agentIn = (folder) => `
+  cat > "${folder}/brief-$MYCELIUM_ATTEMPT"
+  cp "${SOLUTION}/check-second-factor.test.ts" "$MYCELIUM_TEST_FILE"
+  if [ "$MYCELIUM_ATTEMPT" = 1 ]; then
+    echo 'export default () => ({ "mycelium/transition": "passed", "second-factor": "yes" });' > "$MYCELIUM_CELL_FILE"
+  else
+    until [ -e "${folder}/latch" ]; do sleep 0.1; done
+    cp "${SOLUTION}/check-second-factor.ts" "$MYCELIUM_CELL_FILE"
+  fi`;
+
+describe("from a manifest to a merged cell, in the real editor", () => {
+  const notes = scratchFolder("agent");
+  let example, editor;
+  before(async () => {
+    example = project({}, { from: EXAMPLE, name: "user-onboarding" });
+    await example.cli(["test", "user-onboarding"]);
+    editor = await editorOn(example, { settings: { "mycelium.agentCommand": agentIn(notes) } });
+  });
+  after(() => editor?.close());
+  picturingFailures(() => editor);
+
+  it("1. shows the tree and the graph, and goes from a cell to its place", async () => {
+    await editor.progressIs(/^4\/5 cells$/);
+    await editor.progress.click();
+    await editor.sees(
+      editor.treeText,
+      /parse-request, passing\n.*\n.*check-second-factor, pending/,
+    );
+    await editor.graph.locator('[data-node="check-second-factor"][data-state="pending"]').waitFor();
+    await editor.graph.getByText("passed", { exact: true }).waitFor();
+
+    const cursor = () => editor.page.locator('[id="status.editor.selection"]').innerText();
+    const lines = example.read("workflows/two-factor-onboarding.edn").split("\n");
+    const lineOf = (name) => lines.findIndex((line) => line.startsWith(`  :${name}`)) + 1;
+    await editor.row("user/fetch-profile").click();
+    await editor.sees(cursor, new RegExp(`Ln ${lineOf("fetch-profile")},`));
+    await editor.node("check-second-factor").click();
+    await editor.sees(cursor, new RegExp(`Ln ${lineOf("check-second-factor")},`));
+    await editor.screenshot("walk-1-sidebar");
+  });
+
+  it("1. draws one graph after being hidden and shown, for the manifest in front", async () => {
+    await editor.palette("View: Show Explorer");
+    await editor.openFile("workflows/user-onboarding.edn");
+    await editor.progress.click();
+    await editor.graph.getByLabel("Graph of user-onboarding").waitFor();
+    await editor.openFile("workflows/two-factor-onboarding.edn");
+    await editor.node("check-second-factor").waitFor();
+    assert.equal(await editor.page.locator("iframe.webview").count(), 1);
+    assert.equal(await editor.node("start").count(), 1);
+  });
+
+  it("2. underlines a missing key while it is typed", async () => {
+    await editor.typeOver(":user-id :string", ":userid :string");
+    await editor.sees(
+      editor.problems,
+      /:userid[^]*:start > :validate-session[^]*Did you mean :user-id/,
+    );
+    await editor.page.locator(".editor-group-container .squiggly-error").first().waitFor();
+    await editor.graph
+      .locator('[data-node="check-second-factor"][data-severity="error"]')
+      .waitFor();
+    await editor.screenshot("walk-2-finding");
+    await editor.palette("File: Revert File");
+    await editor.sees(editor.problems, /^$/);
+  });
+
+  it("2. keeps the last good graph and tree while the manifest is half-typed", async () => {
+    await editor.typeOver(":check-second-factor", ':audit {:id :auth/audit :doc "Writes');
+    await editor.graph.locator(".last-good").waitFor();
+    assert.equal((await editor.problems()).length, 1);
+    assert.equal(await editor.node("check-second-factor").count(), 1);
+    assert.match(await editor.treeText(), /check-second-factor, pending/);
+    await editor.screenshot("walk-2-half-typed");
+    await editor.palette("File: Revert File");
+    await editor.palette("View: Toggle Panel Visibility");
+  });
+
+  it("3. scaffolds the cell", async () => {
+    await editor.palette("Mycelium: Scaffold");
+    await editor.pick(CELL);
+    await editor.notified(/Scaffolded \d files/);
+    await editor.sees(editor.tabs, /check-second-factor\.ts/);
+    assert.ok(
+      example.has(`src/cells/${CELL}.contract.ts`) && example.has(`test/cells/${CELL}.test.ts`),
+    );
+    await editor.screenshot("walk-3-scaffold");
+  });
+
+  it("4. opens the brief, and copies it", async () => {
+    await editor.act(CELL, /Brief/);
+    await editor.sees(editor.frontText, /Lets a user pass/);
+    await editor.page.locator(".editor-actions").getByRole("button", { name: /Copy/ }).click();
+    await editor.notified(/on the clipboard/);
+    const copied = await editor.page.evaluate(() => navigator.clipboard.readText());
+    assert.ok(copied.includes(`mycelium test ${CELL}`), copied);
+    await editor.screenshot("walk-4-brief");
+  });
+
+  it("5. commits the scaffold when asked, and launches the cell in a terminal of its name", async () => {
+    await editor.act(CELL, /Launch/);
+    await editor.sees(() => editor.dialog.innerText(), /check-second-factor/);
+    await editor.screenshot("walk-5-uncommitted");
+    await editor.press("Commit and Launch");
+    await editor.progressIs(/^4\/5 cells, 1 working$/);
+    await editor.page.locator(".part.panel").getByText(CELL).first().waitFor();
+    assert.equal(example.git("status", "--porcelain"), "");
+  });
+
+  it("6. refuses the first attempt, and merges the second, across a reload", async () => {
+    await editor.sees(editor.treeText, /check-second-factor, working.*attempt 2 of 3/);
+    const brief = join(notes, "brief-2");
+    await eventually(() => existsSync(brief) && /yes/.test(readFileSync(brief, "utf8")), "a brief");
+    await editor
+      .node("check-second-factor")
+      .and(editor.graph.locator('[data-state="working"]'))
+      .waitFor();
+    await editor.screenshot("walk-6-working");
+
+    await editor.page.reload();
+    await editor.progressIs(/^4\/5 cells, 1 working$/);
+    writeFileSync(join(notes, "latch"), "");
+    await editor.progressIs(/^5\/5 cells, 1 to land$/);
+    await editor.sees(editor.terminalText, /Press Enter to close/);
+    await editor.notified(/passes the gate/);
+    assert.equal((await editor.notifications()).length, 1);
+    await editor.graph.locator('[data-node="check-second-factor"][data-state="passing"]').waitFor();
+    await editor.screenshot("walk-6-merged");
+    const solution = readFileSync(join(SOLUTION, "check-second-factor.ts"), "utf8");
+    assert.equal(example.git("show", `mycelium/two-factor-onboarding:${SOURCE}`), solution.trim());
+    assert.notEqual(example.read(SOURCE), solution);
+  });
+
+  it("7. lands the work, runs the workflow and shows its trace", async () => {
+    await editor.press("Land");
+    await editor.progressIs(/^5\/5 cells$/);
+    assert.equal(
+      example.read(SOURCE),
+      readFileSync(join(SOLUTION, "check-second-factor.ts"), "utf8"),
+    );
+
+    await editor.act("two-factor-onboarding", /Run/);
+    await editor.pick("signed-in.json");
+    await editor.sees(editor.frontText, /check-second-factor.*passed[^]*render-home/);
+    await editor.screenshot("walk-7-trace");
+  });
+});
