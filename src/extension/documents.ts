@@ -44,6 +44,18 @@ export async function openFile(
   await vscode.window.showTextDocument(vscode.Uri.file(path), options);
 }
 
+/** Closes the tabs of these files, except those with edits. */
+export async function closeSaved(paths: string[]): Promise<void> {
+  const { tabGroups } = vscode.window;
+  const wanted = paths.map((path) => vscode.Uri.file(path).fsPath);
+  const tabs = tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .filter(({ input, isDirty }) => {
+      return !isDirty && input instanceof vscode.TabInputText && wanted.includes(input.uri.fsPath);
+    });
+  await tabGroups.close(tabs);
+}
+
 export function unsavedDocuments(isWanted: (path: string) => boolean): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ isDirty, uri }) => {
     return isDirty && uri.scheme === "file" && isWanted(uri.fsPath);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { openFile } from "./documents.js";
+import { closeSaved, openFile } from "./documents.js";
 import { notify, running } from "./notify.js";
 import { cellKey, distinctCells, isWaiting, type PlacedCell, type Projects } from "./projects.js";
 
@@ -8,6 +8,8 @@ import { cellKey, distinctCells, isWaiting, type PlacedCell, type Projects } fro
 export class Handover implements vscode.Disposable {
   /** The cells that this window's user asked for, each with the attempt that they were last given. */
   private readonly given = new Map<string, number>();
+  /** Cells whose worktree has been opened in this window. */
+  private readonly opened = new Map<string, PlacedCell>();
   private current: string | undefined;
   private readonly subscription: vscode.Disposable;
 
@@ -24,8 +26,10 @@ export class Handover implements vscode.Disposable {
   }
 
   /** The worker's two files in the first column, and the brief beside them. */
-  async open({ files, worker }: PlacedCell): Promise<void> {
+  async open(cell: PlacedCell): Promise<void> {
+    const { files, worker } = cell;
     if (worker?.folder === undefined) return;
+    this.opened.set(cellKey(cell), cell);
     const first = { viewColumn: vscode.ViewColumn.One, preview: false };
     await openFile(join(worker.folder, files.test), first);
     if (worker.briefFile !== undefined) {
@@ -36,6 +40,7 @@ export class Handover implements vscode.Disposable {
 
   /** One cell at a time: the next is opened when the person is through with the current one. */
   private look(): void {
+    this.closeMerged();
     const working = distinctCells(this.projects.cells().filter(({ worker }) => worker));
     const waiting = working.filter(isWaiting);
     const paths = waiting.flatMap(editablePathsOf);
@@ -52,6 +57,16 @@ export class Handover implements vscode.Disposable {
     this.given.set(this.current, attemptOf(next));
     void this.open(next);
     invite(next);
+  }
+
+  /** A merged cell's worktree is removed, and its tabs would show files that are gone. */
+  private closeMerged(): void {
+    for (const cell of this.projects.cells().filter(({ state }) => state === "passing")) {
+      const given = this.opened.get(cellKey(cell));
+      if (given?.workflow !== cell.workflow) continue;
+      this.opened.delete(cellKey(cell));
+      void closeSaved([...editablePathsOf(given), given.worker?.briefFile ?? []].flat());
+    }
   }
 
   dispose(): void {

@@ -1,10 +1,13 @@
 import { openEditor } from "../support/editor.js";
-import { eventually } from "../support/project.js";
+import { eventually, writeFiles } from "../support/project.js";
 
 /** The real editor on a project, with controls for what Mycelium adds to it. */
 export async function editorOn(project, options = {}) {
+  const env = options.env ?? project.env;
+  // The editor takes its PATH from a login shell, where /etc/profile would add this machine's.
+  writeFiles(env.HOME, { ".bash_profile": `export PATH='${env.PATH}'\n` });
   const settings = { "editor.autoSurround": "never", ...options.settings };
-  const editor = await openEditor(project.root, { env: project.env, ...options, settings });
+  const editor = await openEditor(project.root, { ...options, env, settings });
   const { page } = editor;
   page.setDefaultTimeout(20_000);
   const rows = page.locator(".sidebar .customview-tree .monaco-list-row");
@@ -45,13 +48,16 @@ export async function editorOn(project, options = {}) {
       await row(label).hover();
       await row(label).getByRole("button", { name: title }).click();
     },
-    /** Presses a button of a dialog or a notification. */
-    press: (name) =>
-      page
-        .locator(".monaco-dialog-box, .notifications-toasts")
-        .getByRole("button", { name, exact: true })
-        .last()
-        .click(),
+    /** Presses a button of the dialog that is open. */
+    press: (name) => dialog.getByRole("button", { name, exact: true }).click(),
+    /** Presses a notification's button in the list of them all, since a toast soon goes. */
+    async respond(name) {
+      await page.locator('[id="status.notifications"]').click();
+      const list = page.locator(".notifications-center");
+      await list.getByRole("button", { name, exact: true }).first().click();
+      const hide = list.getByRole("button", { name: /^Hide Notifications/ });
+      await hide.click({ timeout: 500 }).catch(() => list.waitFor({ state: "hidden" }));
+    },
     /** Types over the first `from` in the editor in front. */
     async typeOver(from, to) {
       await page.locator(".editor-group-container.active .view-lines").first().click();

@@ -88,9 +88,11 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.palette("View: Toggle Panel Visibility");
   });
 
-  it("3. scaffolds the cell", async () => {
+  it("3. offers to save the manifest, and scaffolds the cell", async () => {
+    await editor.typeOver("yours to launch", "yours to build");
     await editor.palette("Mycelium: Scaffold");
     await editor.pick(CELL);
+    await editor.press("Save and Continue");
     await editor.notified(/Scaffolded \d files/);
     await editor.sees(editor.tabs, /check-second-factor\.ts/);
     assert.ok(
@@ -144,7 +146,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
   });
 
   it("7. lands the work, runs the workflow and shows its trace", async () => {
-    await editor.press("Land");
+    await editor.respond("Land");
     await editor.progressIs(/^5\/5 cells$/);
     assert.equal(
       example.read(SOURCE),

@@ -59,9 +59,9 @@ export function registerActions(editor: Editor): vscode.Disposable[] {
     ...PALETTE.map((entry) => {
       return registerCommand(`mycelium.${entry.name}`, (given) => act(editor, entry, given));
     }),
-    registerCommand("mycelium.reveal", async ({ root, file, location }: Row) => {
+    registerCommand("mycelium.reveal", async ({ root, workflow, location }: Row) => {
       if (location) await reveal(root, location, true);
-      if (file !== undefined) editor.graph.choose(root, file);
+      editor.graph.choose(root, workflow);
     }),
   ];
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import * as z from "zod";
 import { slugOf } from "../../project/cell-files.js";
-import { openFile, reveal } from "../documents.js";
+import { openFile } from "../documents.js";
 import { notify, running } from "../notify.js";
 import { counted } from "../text.js";
 import { answerTo, type Editor, endWith, type Subject } from "./action.js";
@@ -33,7 +33,7 @@ export async function init(editor: Editor, subject: Subject): Promise<void> {
   await perform(editor, commandNamed("init"), root, {});
   await editor.projects.search();
   const workflow = editor.projects.outlineOf(root)?.workflows[0];
-  if (workflow) await reveal(root, workflow.location);
+  if (workflow) await openFile(join(root, workflow.location.file), { preview: false });
 }
 
 export async function check(editor: Editor, subject: Subject): Promise<void> {
@@ -58,8 +58,7 @@ export async function graph(editor: Editor, subject: Subject): Promise<void> {
 
 export async function showGraph(editor: Editor, subject: Subject): Promise<void> {
   const { root, workflow } = await pickTarget(editor, subject, "Show Graph", ["workflow"]);
-  const outline = editor.projects.outlineOf(root)?.workflows.find(({ id }) => id === workflow);
-  if (outline) editor.graph.choose(root, outline.location.file);
+  editor.graph.choose(root, workflow);
   await editor.graph.focus();
 }
 

@@ -46,6 +46,7 @@ async function launchWith(editor: Editor, root: string, wanted: Arguments): Prom
     .filter(({ state }) => state === "pending")
     .filter(({ id }, index, all) => all.findIndex((other) => other.id === id) === index);
   if (pending.length === 0) sayNoneIsLeft(editor, root, result);
+  editor.graph.choose(root, pending[0]?.workflow);
 
   const env = (agent === "builtin" && (await keyEnvironment(editor))) || {};
   for (const [index, { id, workflow }] of pending.entries()) {

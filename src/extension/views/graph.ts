@@ -57,8 +57,11 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     servePage(view.webview, "graph", "Workflow graph");
   }
 
-  choose(root: string, file: string): void {
-    this.chosen = { root, file };
+  /** Shows the workflow that has this id, if there is one. */
+  choose(root: string, id: string | undefined): void {
+    const workflow = this.projects.outlineOf(root)?.workflows.find((it) => it.id === id);
+    if (!workflow) return;
+    this.chosen = { root, file: workflow.location.file };
     this.unmatched = undefined;
     void this.draw();
   }

@@ -37,7 +37,8 @@ export class StatusBar implements vscode.Disposable {
       sum("failing") > 0 && `${sum("failing")} failing`,
       toLand.length > 0 && `${toLand.length} to land`,
     ];
-    const icon = sum("working") > 0 ? "loading~spin" : "type-hierarchy-sub";
+    const isBusy = this.projects.cells().some((cell) => cell.worker && !isWaiting(cell));
+    const icon = isBusy ? "loading~spin" : "type-hierarchy-sub";
     return `$(${icon}) ${parts.filter(Boolean).join(", ")}`;
   }
 

@@ -12,8 +12,6 @@ export interface Row {
   root: string;
   workflow?: string;
   cell?: string;
-  /** The workflow's manifest, whose graph goes with this row. */
-  file?: string;
   label: string;
   description: string;
   tooltip: string;
@@ -83,7 +81,7 @@ function workflowRow(root: string, workflow: WorkflowOutline, statuses: CellStat
     statuses.length > 0 ? `${passing}/${cells.length}` : counted(cells.length, "cell"),
     awaitsLanding && "ready to land",
   ];
-  const subject = { root, workflow: id, file: location.file };
+  const subject = { root, workflow: id };
   return {
     ...subject,
     id: JSON.stringify([root, "workflow", location.file]),

@@ -1,0 +1,158 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import {
+  discardEdits,
+  extension,
+  frontText,
+  git,
+  progressText,
+  root,
+  run,
+  treeText,
+  typeOver,
+  until,
+  uriOf,
+} from "./editor.js";
+
+const MANIFEST = "workflows/two-factor-onboarding.edn";
+const CELL = { workflow: "two-factor-onboarding", cell: "auth/check-second-factor" };
+const SOURCE = "src/cells/auth/check-second-factor.ts";
+const SOLUTION = join(extension.extensionPath, "test/fixtures/second-factor");
+
+const setting = (name, value) =>
+  vscode.workspace
+    .getConfiguration("mycelium")
+    .update(name, value, vscode.ConfigurationTarget.Global);
+const workerTerminal = () => vscode.window.terminals.findLast(({ name }) => name === CELL.cell);
+
+// The tests go through the example's life in order: each starts where the last one left it.
+describe("the extension, on the example", () => {
+  before(() => until(() => extension.isActive));
+  afterEach(discardEdits);
+
+  it("registers every command that the palette lists", async () => {
+    const registered = await vscode.commands.getCommands();
+    const listed = extension.packageJSON.contributes.commands.map(({ command }) => command);
+    assert.ok(listed.includes("mycelium.work"));
+    assert.deepEqual(
+      listed.filter((command) => !registered.includes(command)),
+      [],
+    );
+  });
+
+  it("shows the cells' states once they are tested", async () => {
+    await until(treeText, /auth\/check-second-factor {2}pending/);
+    await run("test", { workflow: "user-onboarding" });
+    await until(progressText, /^4\/5 cells$/);
+    assert.equal(
+      treeText(),
+      [
+        "two-factor-onboarding  4/5",
+        "  auth/parse-request  passing",
+        "  auth/validate-session  passing",
+        "  auth/check-second-factor  pending",
+        "  user/fetch-profile  passing",
+        "  ui/render-home  passing",
+        "user-onboarding  4/4",
+        "  auth/parse-request  passing",
+        "  auth/validate-session  passing",
+        "  user/fetch-profile  passing",
+        "  ui/render-home  passing",
+        "",
+      ].join("\n"),
+    );
+  });
+
+  it("underlines an unsaved fault, in a file that the editor highlights as Clojure", async () => {
+    const document = await typeOver(MANIFEST, "[:map [:user-id", "[:map [:userid");
+    const found = await until(() => vscode.languages.getDiagnostics(document.uri)[0]);
+    assert.deepEqual([found.code, document.getText(found.range)], ["missing-key", ":userid"]);
+    assert.equal(document.languageId, "clojure");
+    await until(treeText, /^two-factor-onboarding {2}\d errors? · 4\/5/);
+  });
+
+  it("draws the workflow whose manifest is in front", async () => {
+    for (const id of ["user-onboarding", "two-factor-onboarding"]) {
+      await vscode.window.showTextDocument(uriOf(`workflows/${id}.edn`));
+      await until(() => extension.exports.graph.shown().workflow.id === id);
+    }
+  });
+
+  it("sees a manifest come and go on disk, and a cell's code change", async () => {
+    writeFileSync(join(root, "workflows/extra.edn"), "{:cells {:start :auth/parse-request}}");
+    await until(treeText, /^extra /m);
+    rmSync(join(root, "workflows/extra.edn"));
+    await until(() => !/^extra /m.test(treeText()));
+
+    const file = join(root, "src/cells/ui/render-home.ts");
+    const text = readFileSync(file, "utf8");
+    writeFileSync(file, `${text}\n// changed\n`);
+    await until(progressText, /^3\/5 cells$/);
+    writeFileSync(file, text);
+    await until(progressText, /^4\/5 cells$/);
+  });
+
+  it("opens a brief as Markdown", async () => {
+    await run("brief", CELL);
+    assert.equal(vscode.window.activeTextEditor.document.languageId, "markdown");
+    assert.match(frontText(), /mycelium test auth\/check-second-factor/);
+  });
+
+  it("shows a command that has no action of its own by its description", async () => {
+    await run("plan", { workflow: CELL.workflow });
+    assert.match(frontText(), /auth\/check-second-factor/);
+  });
+
+  it("gives a terminal the mycelium command", async () => {
+    const file = join(root, ".git/version.txt");
+    const terminal = vscode.window.createTerminal();
+    terminal.sendText("mycelium --version > .git/version.txt");
+    const version = await until(() => existsSync(file) && readFileSync(file, "utf8"));
+    assert.equal(version.trim(), extension.packageJSON.version);
+    terminal.dispose();
+  });
+
+  it("gives the agent its command unexpanded, and ends it with its terminal", async () => {
+    const file = join(root, ".git/agent.txt");
+    await setting(
+      "agentCommand",
+      `echo '\${workspaceFolder} \${env:HOME}' $$ > '${file}'; sleep 300`,
+    );
+    await run("work", CELL);
+    await until(progressText, /^4\/5 cells, 1 working$/);
+    const written = await until(() => existsSync(file) && readFileSync(file, "utf8"), /\d+\n/);
+    assert.match(written, /^\$\{workspaceFolder\} \$\{env:HOME\} \d+\n$/);
+
+    workerTerminal().dispose();
+    await until(progressText, /^4\/5 cells$/);
+    await until(() => !isAlive(Number(written.split(" ")[2])));
+  });
+
+  it("builds a cell in its own terminal, and changes the checkout only on landing", async () => {
+    await setting(
+      "agentCommand",
+      `cp '${SOLUTION}/check-second-factor.ts' "$MYCELIUM_CELL_FILE"
+       cp '${SOLUTION}/check-second-factor.test.ts' "$MYCELIUM_TEST_FILE"`,
+    );
+    await run("workAll");
+    await until(progressText, /^5\/5 cells, 1 to land$/);
+    assert.equal(workerTerminal().exitStatus, undefined);
+    assert.equal(existsSync(join(root, SOURCE)), false);
+
+    await run("land", { workflow: CELL.workflow });
+    assert.equal(progressText(), "5/5 cells");
+    assert.equal(git("ls-files", SOURCE), SOURCE);
+    await run("openCode", CELL);
+    assert.equal(vscode.window.activeTextEditor.document.uri.fsPath, uriOf(SOURCE).fsPath);
+  });
+});
+
+function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
