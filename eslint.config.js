@@ -61,7 +61,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["src/**/*.ts", "scripts/**/*.ts", "webview/**/*.ts"],
+    files: ["src/**/*.ts", "scripts/**/*.ts", "bench/**/*.ts", "webview/**/*.ts"],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
