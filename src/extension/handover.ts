@@ -92,6 +92,7 @@ function invite(cell: PlacedCell): void {
   if (attemptOf(cell) === 1) {
     notify("info", `${cell.id} is yours. Write its code and its test, then say so.`, buttons);
   } else {
-    notify("warning", `${cell.id} did not pass the gate. The brief now says why.`, buttons);
+    const last = `Attempt ${attemptOf(cell) - 1} at ${cell.id}`;
+    notify("warning", `${last} did not pass the gate. The brief now says why.`, buttons);
   }
 }

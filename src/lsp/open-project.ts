@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { checkFile, tidy } from "../analysis/check.js";
+import { checkFile, type Facts, tidy } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import type { Status } from "../authoring/status-shape.js";
 import type { Catalog } from "../manifest/catalog.js";
 import type { Workflow } from "../manifest/workflow.js";
+import { factsOf } from "../project/facts.js";
 import type { UnsavedText } from "../project/manifest-files.js";
 import { fileIn, openProject, type Project } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
@@ -36,6 +37,9 @@ export class OpenProject {
   status: Status | undefined;
   private settingsFault: Finding | undefined;
   private readonly lastGood = new Map<string, ShownWorkflow>();
+  private facts: Facts = {};
+  /** The project that the facts were read for. */
+  private factsFor: Project | undefined;
   private surveyed: Survey | undefined;
 
   constructor(
@@ -56,6 +60,20 @@ export class OpenProject {
     } catch (error) {
       this.settingsFault = faultOf(error);
     }
+  }
+
+  /** Reads what the checker can know of the project's source, once for each reopening. */
+  async learnFacts(): Promise<void> {
+    const { project } = this;
+    if (!project || project === this.factsFor) return;
+    this.factsFor = project;
+    // What cannot be read is not checked against.
+    this.facts = await factsOf(project).catch(() => ({}));
+    this.surveyed = undefined;
+  }
+
+  hasFactsFrom(path: string): boolean {
+    return fileIn(this.root, path) === this.project?.settings.paths.resources;
   }
 
   forget(path: string): void {
@@ -93,7 +111,9 @@ export class OpenProject {
     for (const file of this.lastGood.keys()) if (!shown.has(file)) this.lastGood.delete(file);
     const open = this.openFiles().map((path) => fileIn(this.root, path));
     const files = [...new Set([...catalog.manifests(), ...open])];
-    const findings = files.flatMap((file) => shown.get(file) ?? checkFile(catalog, file));
+    const findings = files.flatMap(
+      (file) => shown.get(file) ?? checkFile(catalog, file, this.facts),
+    );
     return { findings: tidy(findings), workflows };
   }
 
@@ -101,7 +121,7 @@ export class OpenProject {
     const { file, text } = written.span.source;
     const last = this.lastGood.get(file);
     if (last && !written.complete) {
-      return { ...last, isLastGood: true, findings: checkFile(catalog, file) };
+      return { ...last, isLastGood: true, findings: checkFile(catalog, file, this.facts) };
     }
     // A workflow that only borrows cells from a half-typed file has not become wrong.
     const isHalfTyped = (other: { file: string }): boolean =>
@@ -114,7 +134,7 @@ export class OpenProject {
       file,
       workflow: written,
       isLastGood: false,
-      findings: checkFile(catalog, file),
+      findings: checkFile(catalog, file, this.facts),
     };
     if (written.complete) this.lastGood.set(file, shown);
     return shown;

@@ -23,6 +23,8 @@ const SETTLE_MS = 15;
 const WATCHERS = [
   { globPattern: MANIFEST_PATTERN },
   { globPattern: `**/{${SETTINGS_FILE},${LOCAL_SETTINGS_FILE}}` },
+  // For the file that declares the resources, wherever the settings put it.
+  { globPattern: "**/*.{ts,mts,cts}", kind: WatchKind.Change },
   // For folders, which no pattern can tell from files.
   { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
 ];
@@ -40,9 +42,14 @@ export function serve(): void {
   function changed(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
-      diagnostics.publish(workspace.projects());
-      void connection.sendNotification(CHANGED);
+      void publish();
     }, SETTLE_MS);
+  }
+
+  async function publish(): Promise<void> {
+    await Promise.all(workspace.projects().map((project) => project.learnFacts()));
+    diagnostics.publish(workspace.projects());
+    await connection.sendNotification(CHANGED);
   }
 
   function setText(uri: string, text: string | undefined): void {

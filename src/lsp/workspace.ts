@@ -55,7 +55,9 @@ export class Workspace {
   notice(paths: string[]): boolean {
     const ours = paths.filter((path) => !this.isNeverOurs(path));
     const manifests = ours.filter(hasManifestExtension);
-    const settings = ours.filter(isSettings);
+    const settings = ours.filter(
+      (path) => isSettings(path) || this.projectOf(path)?.hasFactsFrom(path),
+    );
     // An editor reports a folder that was moved or deleted, and none of the files in it.
     const folders = ours.filter((path) => isFolder(path) || this.heldManifests(path));
     if (manifests.length + settings.length + folders.length === 0) return false;

@@ -63,6 +63,19 @@ describe("the language server's diagnostics", () => {
     assert.equal((await editor.underlines(SHIP_FILE, "bad-schema"))[0].text, ":strng");
   });
 
+  it("warns of a resource until the project declares it", async () => {
+    const shop = withoutGit({
+      [ORDER_FILE]: ORDER.replace(':doc "Takes', ":requires [:bank] $&"),
+      "src/resources.ts": "export interface Resources { db: unknown }",
+    });
+    const editor = await editorOn(shop);
+    const [found] = await editor.underlines(ORDER_FILE, "undeclared-resource");
+    assert.deepEqual([found.text, found.severity], [":bank", 2]);
+    shop.write({ "src/resources.ts": "export interface Resources { bank: unknown }" });
+    await editor.noticed("src/resources.ts");
+    await editor.underlines(ORDER_FILE);
+  });
+
   it("checks every project in the workspace, and leaves other EDN files alone", async () => {
     const editor = await editorOn(
       withoutGit({
