@@ -4,7 +4,6 @@ import type { Attempt, Scope } from "../steps/engine.js";
 import { failed, type Failed, interrupted, type StepResult } from "../steps/result.js";
 import { withTimeLimit } from "../steps/time-limit.js";
 import type { Place, PolicyName } from "../types.js";
-import { after } from "./timer.js";
 
 /** It keeps its state, such as an open circuit, from one run to the next. */
 export type Policy = (scope: Scope, attempt: Attempt) => Promise<StepResult>;
@@ -112,7 +111,7 @@ function limitingRate(settings: Settings<"rateLimiter">, place: Place): Policy {
   const { limitForPeriod = 50, limitRefreshPeriodMs = 500, timeoutMs = 5000 } = settings;
   let period = { start: -Infinity, booked: 0 };
   return async (scope, attempt) => {
-    const now = performance.now();
+    const now = scope.run.engine.now();
     if (now >= period.start + limitRefreshPeriodMs) period = { start: now, booked: 0 };
     const free =
       period.booked < limitForPeriod
@@ -139,12 +138,12 @@ function sleep(ms: number, scope: Scope): Promise<void> {
 }
 
 /** Acts when the time is up or the scope is interrupted. Gives a function that calls it off. */
-function whenOver(ms: number, { interruption }: Scope, action: () => void): () => void {
+function whenOver(ms: number, { interruption, run }: Scope, action: () => void): () => void {
   const act = (): void => {
     callOff();
     action();
   };
-  const stops = [after(ms, act)];
+  const stops = [run.engine.after(ms, act)];
   const callOff = (): void => stops.forEach((stop) => stop());
   stops.push(interruption.listen(act));
   return callOff;

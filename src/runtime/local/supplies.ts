@@ -93,7 +93,7 @@ function policiesOf(steps: readonly StepPlan[], problems: CompileProblem[]): Cod
 }
 
 /** In the order of their definitions, except that each follows those that it needs. */
-function inOpeningOrder(
+export function inOpeningOrder(
   required: Map<string, string>,
   definitions: NonNullable<Supplies["resources"]>,
   problems: CompileProblem[],

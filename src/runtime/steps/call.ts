@@ -1,6 +1,7 @@
 import { messageOf } from "../data.js";
 import type { Failure, Place } from "../types.js";
 import type { Scope } from "./engine.js";
+import type { Reason } from "./interruption.js";
 import { failed, type Failed, interrupted } from "./result.js";
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
@@ -30,6 +31,14 @@ export function unlessInterrupted(work: PromiseLike<unknown>, scope: Scope): Pro
   });
 }
 
+/** What an engine throws where it turns a call, or its result, away: the code itself did not throw. */
+export class TurnedAway extends Error {
+  /** The message goes on from the step's name. */
+  constructor(readonly reason: Reason & Partial<Pick<Failure, "keys">>) {
+    super(reason.message);
+  }
+}
+
 /** The failure for code that threw, or that was interrupted. */
 export function thrown(
   place: Place,
@@ -39,6 +48,7 @@ export function thrown(
 ): Failed {
   const { reason } = scope.interruption;
   if (reason) return interrupted(place, reason);
+  if (cause instanceof TurnedAway) return interrupted(place, cause.reason);
   const what = within === undefined ? "threw" : `failed, as ${within} threw`;
   return failed(place, "threw", `${what}: ${messageOf(cause)}`, { cause, input });
 }

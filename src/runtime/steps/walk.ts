@@ -26,12 +26,16 @@ export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[
 /** Cells that answer at once would otherwise keep timers and signals from ever being heard. */
 const STEPS_BETWEEN_BREATHS = 4096;
 
-/** Follows a workflow's edges from a position to an ending. `input` is that of a resume. */
+/**
+ * Follows a workflow's edges from a position to an ending. `input` is that of a resume. Where
+ * `isBreakDue` holds between two steps, the walk halts before the second.
+ */
 export async function walk(
   plan: Plan,
   from: Position,
   scope: Scope,
   input?: Data,
+  isBreakDue?: () => boolean,
 ): Promise<Ending> {
   const { run } = scope;
   const walker = new Walker(plan, from, scope, input);
@@ -42,6 +46,7 @@ export async function walk(
     const started = walker.startStep();
     const ending = walker.finishStep(started instanceof Promise ? await started : started);
     if (ending) return ending;
+    if (isBreakDue?.()) return walker.halt();
   }
 }
 
@@ -144,7 +149,7 @@ class Walker {
     );
   }
 
-  private halt(pause?: Pause, pending?: Data): Ending {
+  halt(pause?: Pause, pending?: Data): Ending {
     const { data, step, scope } = this;
     const trace = this.latestTrace();
     const error = scope.error && summaryOf(scope.error);
