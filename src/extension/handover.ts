@@ -55,8 +55,8 @@ export class Handover implements vscode.Disposable {
     if (!next) return;
     this.current = cellKey(next);
     this.given.set(this.current, attemptOf(next));
-    void this.open(next);
-    invite(next);
+    // Opening moves the focus, so the invitation to type comes after it.
+    void this.open(next).finally(() => invite(next));
   }
 
   /** A merged cell's worktree is removed, and its tabs would show files that are gone. */
