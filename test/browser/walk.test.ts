@@ -80,6 +80,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
   it("2. keeps the last good graph and tree while the manifest is half-typed", async () => {
     await editor.typeOver(":check-second-factor", ':audit {:id :auth/audit :doc "Writes');
     await editor.graph.locator(".last-good").waitFor();
+    await editor.sees(editor.problems, /string is never closed/);
     assert.equal((await editor.problems()).length, 1);
     assert.equal(await editor.node("check-second-factor").count(), 1);
     assert.match(await editor.treeText(), /check-second-factor, pending/);
@@ -135,9 +136,12 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.progressIs(/^4\/5 cells, 1 working$/);
     writeFileSync(join(notes, "latch"), "");
     await editor.progressIs(/^5\/5 cells, 1 to land$/);
-    await editor.sees(editor.terminalText, /Press Enter to close/);
     await editor.notified(/passes the gate/);
     assert.equal((await editor.notifications()).length, 1);
+    // Whether the panel is open after a reload depends on when the editor last stored its layout.
+    await editor.palette("Mycelium: Show a Worker's Terminal");
+    await editor.pick(CELL);
+    await editor.sees(editor.terminalText, /attempt 1 of 3[^]*Press Enter to close/);
     await editor.graph.locator('[data-node="check-second-factor"][data-state="passing"]').waitFor();
     await editor.screenshot("walk-6-merged");
     const solution = readFileSync(join(SOLUTION, "check-second-factor.ts"), "utf8");

@@ -79,7 +79,7 @@ function workflowRow(root: string, workflow: WorkflowOutline, statuses: CellStat
   const notes = [
     errors > 0 && counted(errors, "error"),
     statuses.length > 0 ? `${passing}/${cells.length}` : counted(cells.length, "cell"),
-    awaitsLanding && "ready to land",
+    awaitsLanding && "to land",
   ];
   const subject = { root, workflow: id };
   return {
@@ -109,9 +109,9 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
     const icon = { id: "circle-small" };
     return { ...row, description: "", tooltip: cell.doc || cell.id, icon, traits: ["cell"] };
   }
-  const { state, reason, awaitsLanding } = status;
+  const { state, reason } = status;
   // A sidebar is narrow. Where the reason is no news, the tooltip has it.
-  const isNews = state === "working" || state === "failing" || awaitsLanding;
+  const isNews = state === "working" || state === "failing";
   return {
     ...row,
     description: isNews ? `${state} · ${asLabel(reason)}` : state,
