@@ -16,6 +16,7 @@ const programs: BuildOptions = {
   entryPoints: {
     cli: "src/cli/main.ts",
     "run-host": "src/project/run/host.ts",
+    "type-checker": "src/authoring/harness/type-checker.ts",
     watchdog: "src/project/processes/watchdog.ts",
     "mocha-one-file": "src/authoring/harness/mocha-one-file.ts",
     terminal: "src/extension/terminal/main.ts",

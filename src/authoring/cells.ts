@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { CellStep, Workflow } from "../manifest/workflow.js";
 import { type CellFiles, filesOfCell } from "../project/cell-files.js";
 import { digestOf } from "../project/digest.js";
+import { type Language, languageOf } from "../project/language.js";
 import type { Project } from "../project/project.js";
 import { type Contract, contractOf } from "./contract.js";
 
@@ -9,6 +10,8 @@ import { type Contract, contractOf } from "./contract.js";
 export interface ProjectCell {
   readonly id: string;
   readonly files: CellFiles;
+  /** Present where the project is not TypeScript. */
+  readonly language?: Language;
   /** Nearly always one. The code is held to each. */
   readonly contracts: readonly [Contract, ...Contract[]];
   /** Changes when any of the contracts does. */
@@ -31,6 +34,7 @@ interface Usage {
 /** Every cell that some workflow uses, by id. */
 export function cellsOfProject(project: Project): ReadonlyMap<string, ProjectCell> {
   const workflows = project.catalog.workflows();
+  const language = languageOf(project);
   const usages = new Map<string, Usage>();
   for (const { steps } of workflows) {
     const handlers = new Set([...steps.values()].map(({ onError }) => onError?.name));
@@ -46,7 +50,7 @@ export function cellsOfProject(project: Project): ReadonlyMap<string, ProjectCel
   for (const workflow of workflows) {
     for (const id of cellIdsOf(workflow)) usages.get(id)?.workflows.push(workflow.id);
   }
-  return new Map([...usages].map(([id, usage]) => [id, cellOf(project, usage)]));
+  return new Map([...usages].map(([id, usage]) => [id, cellOf(project, usage, language)]));
 }
 
 /** The ids of a workflow's cells, with those of the workflows that it uses as cells. */
@@ -62,7 +66,7 @@ export function cellIdsOf(workflow: Workflow): string[] {
   return [...ids];
 }
 
-function cellOf({ root, settings }: Project, usage: Usage): ProjectCell {
+function cellOf({ root, settings }: Project, usage: Usage, language?: Language): ProjectCell {
   const [first, ...others] = usage.steps;
   const contracts: [Contract, ...Contract[]] = [contractOf(root, first)];
   for (const contract of others.map((step) => contractOf(root, step))) {
@@ -73,7 +77,8 @@ function cellOf({ root, settings }: Project, usage: Usage): ProjectCell {
   ];
   return {
     id: first.cell.id,
-    files: filesOfCell(settings, first.cell.id),
+    files: language?.filesOf(first.cell.id) ?? filesOfCell(settings, first.cell.id),
+    language,
     contracts,
     digest: digestOf(...contracts.map(({ digest }) => digest).sort()),
     requires: namesOf("requires"),

@@ -45,7 +45,7 @@ export function foreignContract(
 function missingFake({ project, fakes }: Surroundings, cell: ProjectCell): Refusal | undefined {
   const unfaked = cell.requires.find((name) => !provides(fakes, name));
   const hasExamples = cell.contracts.some(({ step }) => step.cell.examples.length > 0);
-  if (unfaked === undefined || !hasExamples) return undefined;
+  if (unfaked === undefined || !hasExamples || cell.language) return undefined;
   return new Refusal(
     "missing-file",
     `Add a fake for ${unfaked} to ${project.settings.paths.fakes}: the examples of :${cell.id} cannot run without one.`,

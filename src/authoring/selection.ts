@@ -85,8 +85,10 @@ export function refuseClashes(project: Project): void {
     throw new Refusal("bad-id", `Rename :${owner} or :${id}: both would have the ${place}.`);
   };
   for (const { id } of project.catalog.workflows()) reserve(`branch name "${slugOf(id)}"`, id);
-  for (const { id, files } of cellsOfProject(project).values()) {
-    reserve(`file ${files.source.normalize().toLowerCase()}`, id);
+  for (const { id, files, language } of cellsOfProject(project).values()) {
+    // In another language, cells may share a source file.
+    const own = language ? files.contract : files.source;
+    reserve(`file ${own.normalize().toLowerCase()}`, id);
     reserve(`branch name ".${slugOf(id)}"`, id);
   }
 }

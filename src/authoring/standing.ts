@@ -7,7 +7,10 @@ import type { ProjectCell } from "./cells.js";
 import { digestIn, isUnwritten } from "./scaffold/marks.js";
 
 /** Everything that a verdict depends on, as digests. The same fingerprint has the same verdict. */
-export type Fingerprint = Pick<EventOf<"verdict">, "cell" | "code" | "contract" | "shared">;
+export type Fingerprint = Pick<
+  EventOf<"verdict">,
+  "cell" | "code" | "contract" | "shared" | "sharedFiles"
+>;
 
 /** What is known of one version of a cell's code, without running it. */
 export type Standing =
@@ -16,38 +19,29 @@ export type Standing =
   /** It was written for another contract. `contractText` is that one, where the journal has it. */
   | { readonly kind: "stale"; readonly contractText?: string };
 
-/** The files, other than its own, whose text a cell's verdict depends on. */
+/** The files, other than its own, that the manifest ties a cell to. */
 export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
   return [...cell.uses, ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
 }
 
-/** Every file that `fingerprintOf` and `standingOf` read. */
-export function filesBehind(cell: ProjectCell, settings: Settings): string[] {
+/** Every file that `standingOf` reads. */
+export function filesBehind(cell: ProjectCell, ledger: Ledger): string[] {
   const { contract, source, test } = cell.files;
-  return [contract, source, test, ...sharedFilesOf(cell, settings)];
+  return [
+    contract,
+    source,
+    test,
+    ...ledger.verdictsOf(cell.id).flatMap(({ sharedFiles }) => sharedFiles),
+  ];
 }
 
-export function fingerprintOf(
-  cell: ProjectCell,
-  settings: Settings,
-  read: FileReader,
-): Fingerprint {
-  return {
-    cell: cell.id,
-    code: digestOf(read(cell.files.source), read(cell.files.test)),
-    contract: cell.digest,
-    shared: digestOf(...sharedFilesOf(cell, settings).map(read)),
-  };
+export function codeDigestOf({ files }: ProjectCell, read: FileReader): string {
+  return digestOf(read(files.source), read(files.test));
 }
 
-export function standingOf(
-  cell: ProjectCell,
-  settings: Settings,
-  read: FileReader,
-  ledger: Ledger,
-): Standing {
-  if (isUnwritten(read(cell.files.source))) return { kind: "unwritten" };
-  const { code, contract, shared } = fingerprintOf(cell, settings, read);
+export function standingOf(cell: ProjectCell, read: FileReader, ledger: Ledger): Standing {
+  if (isUnwritten(cell, read(cell.files.source))) return { kind: "unwritten" };
+  const [code, contract] = [codeDigestOf(cell, read), cell.digest];
   const verdicts = ledger.verdictsOf(cell.id).filter((verdict) => verdict.code === code);
 
   // Old code often passes a new contract's checks, since no check reads the doc. So code belongs
@@ -59,7 +53,9 @@ export function standingOf(
     return { kind: "stale", contractText: owners.at(-1)?.contractText };
   }
 
-  const latest = verdicts.findLast((one) => one.contract === contract && one.shared === shared);
+  const latest = verdicts.findLast(
+    (one) => one.contract === contract && one.shared === digestOf(...one.sharedFiles.map(read)),
+  );
   if (latest)
     return latest.failure ? { kind: "failing", failure: latest.failure } : { kind: "passing" };
   const generatedFor = digestIn(read(cell.files.contract)) ?? contract;

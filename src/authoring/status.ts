@@ -72,7 +72,7 @@ function statusOf(cell: ProjectCell, workflow: Workflow, view: View): CellStatus
 
   const saved: FileReader = (file) => readText(join(project.root, file));
   const onceLanded = (work: Work | undefined): Standing =>
-    standingOf(cell, project.settings, (file) => work?.(file) ?? saved(file), ledger);
+    standingOf(cell, (file) => work?.(file) ?? saved(file), ledger);
   const differs = (work: Work | undefined): boolean =>
     [cell.files.source, cell.files.test].some(
       (file) => (work?.(file) ?? saved(file)) !== saved(file),

@@ -13,8 +13,8 @@ import { verifyCell } from "./harness/verify.js";
 import { isUnwritten } from "./scaffold/marks.js";
 import { isCurrent } from "./scaffold/scaffold.js";
 import { contractFileOf, surroundingsOf } from "./scaffold/templates.js";
-import { fingerprintOf, standingOf } from "./standing.js";
-import { recordVerdict } from "./verdicts.js";
+import { standingOf } from "./standing.js";
+import { fingerprintOf, recordVerdict } from "./verdicts.js";
 
 export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 
@@ -31,10 +31,10 @@ export async function testCells(
   const read = (file: string): string | undefined => readText(join(root, file));
 
   return pLimit(availableParallelism()).map(cells, async (cell) => {
-    const fingerprint = fingerprintOf(cell, settings, read);
-    const isStale = journal && standingOf(cell, settings, read, journal.read()).kind === "stale";
+    const fingerprint = fingerprintOf(cell, settings, root);
+    const isStale = journal && standingOf(cell, read, journal.read()).kind === "stale";
     const { failure, warnings } = await verifyCell(cell, bench);
-    if (!isUnwritten(read(cell.files.source))) {
+    if (!isUnwritten(cell, read(cell.files.source))) {
       if (isStale) {
         warnings.push(
           "Its contract has changed since this code was written, so it stays pending until a worker or you have changed it.",

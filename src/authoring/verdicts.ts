@@ -1,8 +1,33 @@
+import { join } from "node:path";
+import { digestOf } from "../project/digest.js";
 import type { Failure } from "../project/journal/events.js";
 import type { Journal } from "../project/journal/journal.js";
+import { fileIn } from "../project/project.js";
+import type { Settings } from "../project/settings.js";
+import { withImports } from "../project/source/dependencies.js";
+import { readText } from "../project/text-file.js";
 import { contractSections } from "./brief/contract-sections.js";
 import type { ProjectCell } from "./cells.js";
-import type { Fingerprint } from "./standing.js";
+import { codeDigestOf, type Fingerprint, sharedFilesOf } from "./standing.js";
+
+/** Of the cell as it stands in a copy of the project's root, with all that it imports. */
+export function fingerprintOf(cell: ProjectCell, settings: Settings, folder: string): Fingerprint {
+  const read = (file: string): string | undefined => readText(join(folder, file));
+  const { contract, source, test } = cell.files;
+  const sharedFiles = withImports(
+    [source, test, ...sharedFilesOf(cell, settings)].map((file) => join(folder, file)),
+  )
+    .map((path) => fileIn(folder, path))
+    .filter((file) => ![contract, source, test].includes(file));
+  const shared = digestOf(...sharedFiles.map(read));
+  return {
+    cell: cell.id,
+    code: codeDigestOf(cell, read),
+    contract: cell.digest,
+    shared,
+    sharedFiles,
+  };
+}
 
 /** Remembers a verdict by content, so that `status` need run nothing. */
 export function recordVerdict(

@@ -1,5 +1,9 @@
 import * as z from "zod";
-import { describeVerdict } from "../authoring/harness/verdict.js";
+import {
+  describeIntegration,
+  describeVerdict,
+  integrationReportSchema,
+} from "../authoring/harness/verdict.js";
 import { failureSchema } from "../project/journal/events.js";
 import { indent } from "../schema/typescript.js";
 import { defineCommand } from "./command.js";
@@ -22,20 +26,14 @@ export const test = defineCommand({
         warnings: z.array(z.string()),
       }),
     ),
+    /** For each workflow that is named, has an integration test, and whose cells all pass. */
+    integrations: z.array(integrationReportSchema),
   }),
   needsTrust: true,
 
-  async run({ target }, { cwd, env, signal }) {
-    const { resolveTargets } = await import("./targets.js");
-    const { distinctCells } = await import("../authoring/selection.js");
-    const { testCells } = await import("../authoring/test-cells.js");
-    const { project, choices, errors } = resolveTargets(target === undefined ? [] : [target], cwd);
-    if (errors.length > 0) return { data: { cells: [] }, findings: errors };
-    const cells = await testCells(project, distinctCells(choices), { env, signal });
-    return { data: { cells }, ok: cells.every(({ passed }) => passed) };
-  },
+  run: async (input, context) => (await import("./actions/test.js")).test(input.target, context),
 
-  describe({ cells }) {
+  describe({ cells, integrations }) {
     const lines = cells.map((cell) => {
       const heading = `${cell.passed ? "✓" : "✗"} ${cell.id}`;
       const isPlain = cell.passed && cell.warnings.length === 0;
@@ -44,6 +42,10 @@ export const test = defineCommand({
     const passing = cells.filter(({ passed }) => passed).length;
     return cells.length === 0
       ? "No cell was tested."
-      : [...lines, `${passing}/${cells.length} cells pass.`].join("\n");
+      : [
+          ...lines,
+          ...integrations.map(describeIntegration),
+          `${passing}/${cells.length} cells pass.`,
+        ].join("\n");
   },
 });

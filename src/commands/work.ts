@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { describeIntegration } from "../authoring/harness/verdict.js";
 import type { Usage } from "../project/journal/events.js";
 import { AGENT_NAMES } from "../project/settings.js";
 import { idWord } from "../project/shell-word.js";
@@ -39,6 +40,12 @@ export const work = defineCommand({
       .boolean()
       .optional()
       .describe("first commit the manifests and scaffolds that are only saved"),
+    change: z
+      .string()
+      .trim()
+      .min(1)
+      .optional()
+      .describe("change the behaviour of one cell that passes, as this text says"),
     prepare: z
       .boolean()
       .optional()
@@ -48,6 +55,7 @@ export const work = defineCommand({
   examples: [
     "mycelium work checkout --commit",
     "mycelium work auth/parse-request --agent me",
+    "mycelium work order/shipping --change 'free shipping from $100'",
     "mycelium work checkout --agent-command ./my-agent.sh --jobs 2",
   ],
   data: launchReportSchema,
@@ -65,17 +73,23 @@ export const work = defineCommand({
     const commandLine = ["mycelium work", ...targets.map(idWord)].join(" ");
     const data = await launch(workshop, choices, { ...wish, commandLine });
     const allowed = wish.prepare ? ["passing", "working", "pending"] : ["passing", "working"];
-    const ok = data.cells.every(({ state }) => allowed.includes(state));
+    const isWhole =
+      wish.prepare === true || (data.integrations ?? []).every(({ passed }) => passed);
+    const ok = isWhole && data.cells.every(({ state }) => allowed.includes(state));
     const { readStatus } = await import("../authoring/status.js");
     const { adviceOn } = await import("../authoring/advice.js");
     return { data, ok, next: adviceOn(await readStatus(project, choices[0]?.workflow)) };
   },
 
-  describe({ cells }) {
+  describe({ cells, integrations = [] }) {
     const distinct = new Map(cells.map((cell) => [`${cell.id} ${cell.state}`, cell]));
     const built = cells.filter(({ attempts }) => attempts > 0);
     for (const cell of built) distinct.set(`${cell.id} ${cell.state}`, cell);
-    return [...distinct.values()].map(describeCell).join("\n") || "No cell was launched.";
+    const lines = [
+      ...[...distinct.values()].map(describeCell),
+      ...integrations.map(describeIntegration),
+    ];
+    return lines.join("\n") || "No cell was launched.";
   },
 });
 

@@ -13,12 +13,17 @@ export interface CellFiles {
 }
 
 export function filesOfCell({ paths }: Settings, id: string): CellFiles {
-  const stem = id.split("/").map(fileNameOf).join("/");
+  const stem = stemOf(id);
   return {
     contract: posix.join(paths.cells, `${stem}.contract.ts`),
     source: posix.join(paths.cells, `${stem}.ts`),
     test: posix.join(paths.tests, `${stem}.test.ts`),
   };
+}
+
+/** An id as a relative path without an extension, which cannot leave the folder that it is put in. */
+export function stemOf(id: string): string {
+  return id.split("/").map(fileNameOf).join("/");
 }
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;

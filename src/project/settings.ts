@@ -39,6 +39,7 @@ const settingsSchema = z.strictObject({
       contracts: projectPath.optional(),
       cells: projectPath.default("src/cells"),
       tests: projectPath.default("test/cells"),
+      workflowTests: projectPath.default("test/workflows"),
       resources: projectPath.default("src/resources.ts"),
       fakes: projectPath.default("test/resources.ts"),
     })
@@ -51,6 +52,21 @@ const settingsSchema = z.strictObject({
   attempts: z.int().min(1).default(3),
   attemptMinutes: z.number().positive().default(15),
   testSeconds: z.number().positive().default(60),
+  commands: z.array(z.string().min(1)).default([]),
+  commandSeconds: z.number().positive().default(600),
+  sparse: z.boolean().optional(),
+  include: z.array(projectPath).default([]),
+  language: z
+    .strictObject({
+      name: z.string().min(1),
+      source: projectPath.optional(),
+      test: projectPath.optional(),
+      templates: z
+        .strictObject({ source: projectPath.optional(), test: projectPath.optional() })
+        .optional(),
+      verify: z.string().min(1).optional(),
+    })
+    .optional(),
   copy: z.array(projectPath).default([]),
 });
 

@@ -47,6 +47,12 @@ export function readPackage(folder: string): PackageFile | undefined {
   return text === undefined ? undefined : packageSchema.safeParse(parse(text)).data;
 }
 
+/** The names of the packages that the text of a package.json depends on. */
+export function dependenciesIn(text: string | undefined): string[] {
+  const written = packageSchema.safeParse(parse(text ?? "")).data;
+  return Object.keys({ ...written?.dependencies, ...written?.devDependencies });
+}
+
 /** The folder and those above it, as far as the top of its repository. */
 export function foldersUpFrom(folder: string): string[] {
   const isLast = folder === dirname(folder) || existsSync(join(folder, ".git"));
@@ -56,6 +62,6 @@ export function foldersUpFrom(folder: string): string[] {
 /** The folder of an installed package, as Node would find it from `folder`. */
 export function installedPackage(folder: string, name: string): string | undefined {
   const candidate = join(folder, "node_modules", name);
-  if (existsSync(join(candidate, "package.json"))) return candidate;
+  if (existsSync(candidate)) return candidate;
   return folder === dirname(folder) ? undefined : installedPackage(dirname(folder), name);
 }

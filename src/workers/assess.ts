@@ -1,4 +1,5 @@
 import type { ProjectCell } from "../authoring/cells.js";
+import { INTEGRATION_CHECK } from "../authoring/harness/integration.js";
 import { filesBehind, type Standing, standingOf } from "../authoring/standing.js";
 import { readCommitted } from "../project/git/committed-files.js";
 import { mergeBase } from "../project/git/repository.js";
@@ -19,6 +20,8 @@ export async function assess(
   if (known.kind === "passing" || (await adopt(workshop, collecting, cell)))
     return { kind: "passing" };
   if (known.kind === "unwritten" || known.kind === "stale") return known;
+  // The cell's own checks passed when the integration test blamed it, and would pass again.
+  if (known.kind === "failing" && known.failure.check === INTEGRATION_CHECK) return known;
   const { failure } = await verifyAt(workshop, tip, cell, { delivered: false });
   return failure ? { kind: "failing", failure } : { kind: "passing" };
 }
@@ -29,9 +32,9 @@ export async function standingAt(
   commit: string,
   cell: ProjectCell,
 ): Promise<Standing> {
-  const { project, repository, journal } = workshop;
-  const read = await readCommitted(repository, commit, filesBehind(cell, project.settings));
-  return standingOf(cell, project.settings, read, journal.read());
+  const { repository, journal } = workshop;
+  const read = await readCommitted(repository, commit, filesBehind(cell, journal.read()));
+  return standingOf(cell, read, journal.read());
 }
 
 /** Takes the cell from another workflow's collecting branch, if it was verified there. */

@@ -23,7 +23,12 @@ export async function assign(
   const { workshop, cell, worktree, crew, contractChange } = job;
   const { agent } = crew;
   const { folder, briefFile } = worktree;
-  const brief = briefOf(cell, workshop.around, { program: "mycelium", failure, contractChange });
+  const brief = briefOf(cell, workshop.around, {
+    program: "mycelium",
+    failure,
+    contractChange,
+    change: crew.change,
+  });
   replaceText(briefFile, brief);
   workshop.journal.append({
     type: "phase",

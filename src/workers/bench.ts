@@ -5,27 +5,40 @@ import type { ProjectCell } from "../authoring/cells.js";
 import type { Bench } from "../authoring/harness/test-run.js";
 import type { Verdict } from "../authoring/harness/verdict.js";
 import { verifyCell } from "../authoring/harness/verify.js";
-import { fingerprintOf } from "../authoring/standing.js";
-import { recordVerdict } from "../authoring/verdicts.js";
+import { fingerprintOf, recordVerdict } from "../authoring/verdicts.js";
 import { git } from "../project/git/git.js";
+import type { Failure } from "../project/journal/events.js";
 import { inTurn, withSlot } from "../project/journal/turns.js";
-import { readText } from "../project/text-file.js";
 import { furnish } from "./furnish.js";
+import { runProjectCommands } from "./project-commands.js";
 import { outsideFolder, type Workshop } from "./workshop.js";
+
+export interface Trial {
+  /** True for a worker's code, which must also pass the project's own commands. */
+  readonly delivered: boolean;
+  /** A last check, for what only this delivery must show. */
+  readonly finally?: (bench: Bench) => Promise<Failure | undefined>;
+}
 
 /** Tries a cell as it is in a commit or a tree, and remembers the verdict. */
 export async function verifyAt(
   workshop: Workshop,
   commit: string,
   cell: ProjectCell,
-  { delivered }: { delivered: boolean },
+  trial: Trial,
 ): Promise<Verdict> {
+  const { delivered } = trial;
   return withBench(workshop, commit, async (bench) => {
-    const read = (file: string): string | undefined => readText(join(bench.folder, file));
-    const fingerprint = fingerprintOf(cell, workshop.project.settings, read);
-    const verdict = await verifyCell(cell, bench);
-    recordVerdict(workshop.journal, cell, { ...fingerprint, failure: verdict.failure, delivered });
-    return verdict;
+    const fingerprint = fingerprintOf(cell, workshop.project.settings, bench.folder);
+    const { warnings, ...own } = await verifyCell(cell, bench);
+    const failure =
+      own.failure ??
+      (delivered ? await runProjectCommands(workshop, bench, cell) : undefined) ??
+      (await trial.finally?.(bench));
+    // Code that a worker left as it was may fail this delivery and still be a passing cell.
+    if (own.failure || !failure)
+      recordVerdict(workshop.journal, cell, { ...fingerprint, failure, delivered });
+    return { failure, warnings };
   });
 }
 

@@ -1,4 +1,5 @@
 // The cells of workflows/build-cell.edn, which says in what order they run.
+import { PACKAGE_CHECK } from "../authoring/harness/files-check.js";
 import type { Failure, Phase } from "../project/journal/events.js";
 import type { Delivery } from "./gate.js";
 
@@ -33,7 +34,7 @@ export interface BuildInput {
 }
 
 export interface BuildOutput {
-  result: "merged" | "impasse" | "stopped";
+  result: "merged" | "impasse" | "stopped" | "blocked";
   message: string;
 }
 
@@ -57,6 +58,11 @@ const judge: Step = async ({ git, gate, journal }, { attempt, base, start, remar
   const commit = await git.save(attempt);
   const failure = await gate({ base, start, commit });
   if (!failure) return outcome("passed", { commit });
+  if (failure.check === PACKAGE_CHECK) {
+    const advice =
+      "Install it and launch again, or say in the cell's :doc that it must do without.";
+    return outcome("request", { result: "blocked", message: `${failure.summary}\n${advice}` });
+  }
   const summary = remark ? `${failure.summary} ${remark}` : failure.summary;
   return refusal({ ...failure, summary });
 };

@@ -37,15 +37,24 @@ export async function buildCell(
   };
   const place = claim(workshop.journal, `cell ${cell.id}`);
   if (!place) return { ...report, state: "working", message: "Another launcher is at work on it." };
-  try {
+  const build = async (): Promise<CellReport> => {
     const standing = await assess(workshop, collecting, cell);
-    if (standing.kind === "passing")
+    if (standing.kind === "passing" && crew?.change === undefined)
       return { ...report, state: "passing", message: "It passes already." };
     if (!crew) return { ...report, state: "pending", message: "It needs a worker." };
     return {
       ...report,
       ...(await employ(workshop, { collecting, cell, crew, standing, ticket: place.ticket })),
     };
+  };
+  try {
+    if (!cell.language || !crew) return await build();
+    // In another language cells may share a file, and then their workers take turns.
+    return await inTurn(
+      workshop.journal,
+      { queue: `file ${cell.files.source}`, signal: workshop.signal },
+      build,
+    );
   } catch (error) {
     const { result, message } = endOf(workshop, error);
     return { ...report, state: STATE_AFTER[result], message };

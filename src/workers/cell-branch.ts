@@ -102,7 +102,7 @@ async function earlierWork(
   const fork = (await mergeBase(repository, tip, earlier)) ?? tip;
   if (!(await hasSameCode(workshop, cell, fork, tip))) {
     const read = await readCommitted(repository, tip, [cell.files.source]);
-    if (!isUnwritten(read(cell.files.source))) return new Map();
+    if (!isUnwritten(cell, read(cell.files.source))) return new Map();
   }
   const entries = await entriesIn(repository, earlier, ownPaths(workshop, cell));
   return new Map([...entries].filter(([, entry]) => entry && isPlainFile(entry)));

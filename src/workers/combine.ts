@@ -86,7 +86,7 @@ async function generatedAmong(
     const read = await readCommitted(workshop.repository, head, [source, test]);
     const files = [
       ...(read(source) === undefined ? [] : [contract]),
-      ...(read(source) !== undefined && isUnwritten(read(source)) ? [source] : []),
+      ...(read(source) !== undefined && isUnwritten(cell, read(source)) ? [source] : []),
       ...(isCurrent(read(test), testFileOf(cell, workshop.around)) ? [test] : []),
     ];
     for (const file of files) generated.add(fromTop(workshop, file));

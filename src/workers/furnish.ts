@@ -8,7 +8,8 @@ import {
   rmSync,
   symlinkSync,
 } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
+import { fileIn } from "../project/project.js";
 import { hasCode } from "../project/text-file.js";
 import { foldersUpFrom } from "../project/toolchain.js";
 import type { Workshop } from "./workshop.js";
@@ -27,23 +28,46 @@ export function furnish(workshop: Workshop, tree: string): void {
  * The links lie in the folder above the tree, where Node finds them and npm does not look:
  * through a link in the tree itself, `npm ci` would empty the user's own node_modules.
  */
-function linkPackages({ project, repository }: Workshop, tree: string): void {
+function linkPackages(workshop: Workshop, tree: string): void {
+  for (const [name, { path, inRepository }] of installedFor(workshop)) {
+    // A package of the repository itself must load from this tree.
+    link(
+      join(dirname(tree), "node_modules", name),
+      inRepository === undefined ? path : join(tree, inRepository),
+    );
+  }
+}
+
+/** The folders, from the top, of the repository's other packages that the project can import. */
+export function ownPackagesOf(workshop: Workshop): string[] {
+  return [...installedFor(workshop).values()]
+    .flatMap(({ inRepository }) => inRepository ?? [])
+    .filter((folder) => folder !== "" && !workshop.repository.prefix.startsWith(`${folder}/`));
+}
+
+interface Installed {
+  readonly path: string;
+  /** From the top, for a package that is a part of the repository. */
+  readonly inRepository?: string;
+}
+
+/** By name, as Node finds them from the project and from the repository's own packages. */
+function installedFor({ project, repository }: Workshop): Map<string, Installed> {
   const top = realpathSync(repository.top);
   const hosts = new Set(foldersUpFrom(realpathSync(project.root)));
-  const links = new Map<string, string>();
+  const installed = new Map<string, Installed>();
   for (const host of hosts) {
     for (const [name, path] of packagesIn(join(host, "node_modules"))) {
-      if (links.has(name)) continue;
-      const inside = relative(top, path);
+      if (installed.has(name)) continue;
+      const inside = fileIn(top, path);
       const isOwn =
         !isAbsolute(inside) &&
-        !inside.split(sep).some((part) => ["..", "node_modules"].includes(part));
-      // A package of the repository itself must load from this tree, with its own packages.
-      links.set(name, isOwn ? join(tree, inside) : path);
+        !inside.split("/").some((part) => ["..", "node_modules"].includes(part));
+      installed.set(name, { path, inRepository: isOwn ? inside : undefined });
       if (isOwn) hosts.add(path);
     }
   }
-  for (const [name, target] of links) link(join(dirname(tree), "node_modules", name), target);
+  return installed;
 }
 
 /** Each package's name and real path. Caches such as .vite are left out, so none is shared. */

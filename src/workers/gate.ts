@@ -1,10 +1,21 @@
+import { join, posix } from "node:path";
 import type { ProjectCell } from "../authoring/cells.js";
+import { packageRequest } from "../authoring/harness/files-check.js";
+import type { Bench } from "../authoring/harness/test-run.js";
+import { checkTests } from "../authoring/harness/tests-check.js";
 import type { Verdict } from "../authoring/harness/verdict.js";
+import { isUnwritten } from "../authoring/scaffold/marks.js";
+import { stubOf } from "../authoring/scaffold/templates.js";
+import { readCommitted } from "../project/git/committed-files.js";
 import { entriesIn, isPlainFile, pathsChangedBetween } from "../project/git/trees.js";
 import type { Failure } from "../project/journal/events.js";
+import { replaceText } from "../project/text-file.js";
+import { dependenciesIn } from "../project/toolchain.js";
 import { verifyAt } from "./bench.js";
 import { ownPaths } from "./cell-branch.js";
 import { listed, type Workshop } from "./workshop.js";
+
+const PACKAGE_FILES = /(^|\/)(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 
 /** One worker's turn, as commits. */
 export interface Delivery {
@@ -19,10 +30,44 @@ export async function passGate(
   workshop: Workshop,
   cell: ProjectCell,
   delivery: Delivery,
+  { isChange }: { isChange: boolean },
 ): Promise<Verdict> {
   const failure = await checkOwnership(workshop, cell, delivery);
   if (failure) return { failure, warnings: [] };
-  return verifyAt(workshop, delivery.commit, cell, { delivered: true });
+  return verifyAt(workshop, delivery.commit, cell, {
+    delivered: true,
+    finally:
+      isChange || cell.language
+        ? (bench) => checkOldCodeFails(workshop, cell, delivery, bench, isChange)
+        : undefined,
+  });
+}
+
+/**
+ * A change needs a test that the old code fails. So does a first version in another language,
+ * whose tests cannot be tried on stand-ins: there the old code is the stub.
+ */
+async function checkOldCodeFails(
+  workshop: Workshop,
+  cell: ProjectCell,
+  { base }: Delivery,
+  bench: Bench,
+  isChange: boolean,
+): Promise<Failure | undefined> {
+  const { source } = cell.files;
+  const old = (await readCommitted(workshop.repository, base, [source]))(source);
+  if (!isChange && !isUnwritten(cell, old)) return undefined;
+  replaceText(join(bench.folder, source), old ?? stubOf(cell, workshop.around));
+  if ((await checkTests(cell, bench)).failure) return undefined;
+  return isChange
+    ? {
+        check: "change",
+        summary: "Its tests pass on the old code too: add one that shows the change.",
+      }
+    : {
+        check: "teeth",
+        summary: "Its tests pass on the stub too: assert what the cell should give.",
+      };
 }
 
 async function checkOwnership(
@@ -36,6 +81,8 @@ async function checkOwnership(
     entriesIn(workshop.repository, commit, own),
   ]);
   const foreign = changed.filter((path) => !own.includes(path));
+  const requested = await packagesAdded(workshop, { start, commit }, foreign);
+  if (requested.length > 0) return packageRequest(requested);
   if (foreign.length > 0) {
     return {
       check: "ownership",
@@ -50,4 +97,20 @@ async function checkOwnership(
       summary: `${linked[0]} must be a plain file, not a link or a folder.`,
     }
   );
+}
+
+/** A worker that did nothing foreign but add dependencies is asking for them. */
+async function packagesAdded(
+  { repository }: Workshop,
+  { start, commit }: Omit<Delivery, "base">,
+  foreign: readonly string[],
+): Promise<string[]> {
+  if (foreign.length === 0 || !foreign.every((path) => PACKAGE_FILES.test(path))) return [];
+  const files = foreign
+    .filter((path) => path.endsWith("package.json"))
+    .map((path) => posix.relative(`/${repository.prefix}`, `/${path}`));
+  const namesAt = async (revision: string): Promise<string[]> =>
+    files.map(await readCommitted(repository, revision, files)).flatMap(dependenciesIn);
+  const known = await namesAt(start);
+  return (await namesAt(commit)).filter((name) => !known.includes(name));
 }

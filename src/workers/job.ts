@@ -22,6 +22,8 @@ export interface Crew {
   readonly agent: Agent;
   readonly jobs: number;
   readonly attempts: number;
+  /** What is to behave differently, where a cell that passes is being changed. */
+  readonly change?: string;
   /** Set once the agent proves unable to work, so that no further job tries it. */
   unavailable?: string;
 }
@@ -94,7 +96,9 @@ function resourcesOf(job: Job): BuildResources {
       return assign(job, attempt, failure);
     },
     async gate(delivery) {
-      const { failure, warnings } = await passGate(workshop, cell, delivery);
+      const { failure, warnings } = await passGate(workshop, cell, delivery, {
+        isChange: crew.change !== undefined,
+      });
       for (const warning of warnings) say(`warning: ${warning}`);
       return failure;
     },

@@ -11,6 +11,7 @@ import { verifyAt } from "./bench.js";
 import { allPaths } from "./cell-branch.js";
 import { CollectingBranch, fastForward } from "./collecting.js";
 import { combine } from "./combine.js";
+import { integrateAt } from "./integrate.js";
 import { listed, type Workshop } from "./workshop.js";
 
 export interface Landing {
@@ -104,7 +105,12 @@ async function verifyMerged(
       return failure ? [`${cell.id}: ${failure.summary}`] : [];
     }),
   );
-  if (faults.flat().length === 0) return;
-  const advice = `Nothing was landed, as these cells do not pass together with your branch. Run "mycelium work ${idWord(workflowId)}" to mend them.`;
+  const workflow = workshop.project.catalog.workflows().find(({ id }) => id === workflowId);
+  if (workflow && faults.flat().length === 0) {
+    const failure = (await integrateAt(workshop, workflow, merged))?.failure;
+    if (!failure) return;
+    faults.push([failure.summary]);
+  }
+  const advice = `Nothing was landed, as the cells do not pass together with your branch. Run "mycelium work ${idWord(workflowId)}" to mend them.`;
   throw new Error([advice, ...faults.flat()].join("\n  "));
 }

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { ProjectCell } from "../authoring/cells.js";
+import { integrationTestOf } from "../authoring/harness/integration.js";
 import { programOf } from "../authoring/harness/runners.js";
 import { obstacleTo } from "../authoring/obstacles.js";
 import { refuseClashes } from "../authoring/selection.js";
-import { filesBehind } from "../authoring/standing.js";
+import { sharedFilesOf } from "../authoring/standing.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import { changesIn } from "../project/git/checkouts.js";
 import { git, literally } from "../project/git/git.js";
@@ -18,7 +19,7 @@ export function refuseUnbuildable(
   cells: readonly ProjectCell[],
 ): void {
   refuseClashes(project);
-  if (around.runner !== "node") programOf(project.root, around.runner);
+  if (around.runner !== "node" && !cells[0]?.language) programOf(project.root, around.runner);
   const refusal = cells.map((cell) => obstacleTo(cell, around)).find(Boolean);
   if (refusal) throw refusal;
 }
@@ -32,9 +33,13 @@ export async function uncommittedInputs(
   const manifests = project.catalog.workflows().flatMap(({ steps }) => [...steps.values()]);
   const files = [
     SETTINGS_FILE,
+    ...project.catalog.workflows().map((workflow) => integrationTestOf(project, workflow)),
     ...new Set(manifests.map(({ span }) => span.source.file)),
     ...cells.flatMap((cell) => [
-      ...filesBehind(cell, project.settings),
+      cell.files.contract,
+      cell.files.source,
+      cell.files.test,
+      ...sharedFilesOf(cell, project.settings),
       ...cell.contracts.flatMap(({ quotes }) => quotes.map(({ file }) => file)),
     ]),
   ];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { integrationReportSchema } from "../authoring/harness/verdict.js";
 import { CELL_STATES } from "../authoring/status-shape.js";
 import { usageSchema } from "../project/journal/events.js";
 
@@ -19,6 +20,8 @@ export const launchReportSchema = z.object({
   /** Absent where no cell needed one. */
   agent: z.string().optional(),
   cells: z.array(cellReportSchema),
+  /** For each workflow whose cells all pass and which has an integration test. */
+  integrations: z.array(integrationReportSchema).optional(),
 });
 
 export type CellReport = z.output<typeof cellReportSchema>;

@@ -6,11 +6,14 @@ import { BRANCH_PREFIX, cellBranch, historyRef } from "../project/git/branch-nam
 import { changesIn, checkoutOf } from "../project/git/checkouts.js";
 import { git } from "../project/git/git.js";
 import { commitOf } from "../project/git/repository.js";
-import { readText } from "../project/text-file.js";
+import { readText, replaceText } from "../project/text-file.js";
 import { startingCommit } from "./cell-branch.js";
-import { fastForward, inWorktreeTurn, updateRefs } from "./collecting.js";
+import { inWorktreeTurn, updateRefs } from "./collecting.js";
 import { furnish } from "./furnish.js";
+import { patternsFor, SPARSE_CONFIG } from "./sparse.js";
 import { fromTop, outsideFolder, type Workshop } from "./workshop.js";
+
+const TOOL_FOLDERS = ["node_modules", "__pycache__", ".cpcache"];
 
 /** One cell's branch, and the checkout of it in which its workers write. */
 export class Worktree {
@@ -45,13 +48,16 @@ export class Worktree {
     const earlier = await commitOf(workshop.repository.top, `refs/heads/${this.branch}`);
     if (earlier === undefined && !this.exists()) {
       const start = await startingCommit(workshop, cell, tip);
-      await this.checkOut(["-b", this.branch, tree, start]);
+      await this.checkOut(["-b", this.branch, tree, start], start);
       return start;
     }
-    await this.checkOut(["--force", "--force", tree, this.branch]);
+    await this.checkOut(["--force", "--force", tree, this.branch], earlier ?? tip);
     const saved = await this.save("Keep the edits of a worker that stopped");
     const start = await startingCommit(workshop, cell, tip, saved);
-    if (start !== saved) await fastForward(tree, start);
+    if (start !== saved)
+      await git(tree, [...SPARSE_CONFIG, "merge", "--ff-only", "--no-autostash", start]);
+    if (await this.narrowTo(start))
+      await git(tree, [...SPARSE_CONFIG, "read-tree", "-m", "-u", "HEAD"]);
     return start;
   }
 
@@ -75,10 +81,10 @@ export class Worktree {
         "-z",
         "--stdin",
       ];
-      await git(tree, update, {
+      await git(tree, [...SPARSE_CONFIG, ...update], {
         input: paths.map((path) => `${path.replace(/\/$/, "")}\0`).join(""),
       });
-      await git(tree, ["commit", "--allow-empty", "--message", message]);
+      await git(tree, [...SPARSE_CONFIG, "commit", "--allow-empty", "--message", message]);
     }
     return git(tree, ["rev-parse", "HEAD"]);
   }
@@ -100,7 +106,7 @@ export class Worktree {
     return true;
   }
 
-  private async checkOut(addArguments: readonly string[]): Promise<void> {
+  private async checkOut(addArguments: readonly string[], commit: string): Promise<void> {
     const { workshop, tree } = this;
     if (!this.exists()) {
       mkdirSync(this.holder, { recursive: true });
@@ -118,9 +124,26 @@ export class Worktree {
     const index = join(this.gitFolder(), "index");
     rmSync(`${index}.lock`, { force: true });
     if (!existsSync(index)) {
-      await git(tree, ["read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"]);
+      await this.narrowTo(commit);
+      await git(tree, [
+        ...SPARSE_CONFIG,
+        "read-tree",
+        "--reset",
+        "-u",
+        "--no-recurse-submodules",
+        "HEAD",
+      ]);
     }
     furnish(workshop, tree);
+  }
+
+  /** Says which files the checkout is to show. True where that has changed. */
+  private async narrowTo(commit: string): Promise<boolean> {
+    const file = join(this.gitFolder(), "info", "sparse-checkout");
+    const patterns = `${(await patternsFor(this.workshop, this.cell, commit)).join("\n")}\n`;
+    if (readText(file) === patterns) return false;
+    replaceText(file, patterns);
+    return true;
   }
 
   private gitFolder(): string {
@@ -129,14 +152,14 @@ export class Worktree {
     return resolve(this.tree, pointer.replace(/^gitdir: /, "").trimEnd());
   }
 
-  /** Copied files, installed packages and the harness's leavings are nobody's work. */
+  /** Copied files, packages, caches and the harness's leavings are nobody's work. */
   private async unsavedPaths(): Promise<string[]> {
     const copied = this.workshop.project.settings.copy.map((file) => fromTop(this.workshop, file));
     const isIncidental = (path: string): boolean =>
       isPassingFile(path) ||
-      path.split("/").includes("node_modules") ||
+      path.split("/").some((part) => TOOL_FOLDERS.includes(part)) ||
       copied.some((file) => path === file || path.startsWith(`${file}/`));
-    return (await changesIn(this.tree))
+    return (await changesIn(this.tree, SPARSE_CONFIG))
       .filter(({ path, isUntracked }) => !isUntracked || !isIncidental(path))
       .map(({ path }) => path);
   }

@@ -35,11 +35,11 @@ describe("testing a cell", () => {
   });
 
   it("refuses an output that breaks the contract on an input that its tests never try", async () => {
-    const source = cellOf(`({ total: data.quantity === 1 ? "one" : ${PRODUCT} })`);
+    const source = cellOf(`({ total: data.quantity >= 11 ? "many" : ${PRODUCT} })`);
     const { failure } = await verdictOn({ [TOTAL.source]: source });
     assert.equal(failure.check, "contract");
-    assert.match(failure.input, /quantity: 1 /);
-    assert.equal(failure.output, "{ total: 'one' }");
+    assert.equal(failure.input, "{ price: 0, quantity: 11 }", "shrunk");
+    assert.equal(failure.output, "{ total: 'many' }");
   });
 
   const refusals = {
@@ -75,6 +75,15 @@ describe("testing a cell", () => {
       { [TOTAL.test]: TOTAL_ANSWER[TOTAL.test].replace("deepEqual", "notEqual") },
       /pass whatever the cell answers/,
     ],
+    "such tests, where they do not await the cell": [
+      {
+        [TOTAL.test]: TOTAL_ANSWER[TOTAL.test].replace(
+          /assert\.deepEqual.*/,
+          'assert.ok("total" in cell({}, {}));',
+        ),
+      },
+      /pass whatever the cell answers/,
+    ],
     "an import of another cell": [
       {
         ...LABEL_ANSWER,
@@ -107,6 +116,19 @@ describe("testing a cell", () => {
     const { passed, warnings } = await verdictOn({ [TOTAL.source]: source });
     assert.equal(passed, true);
     assert.match(warnings.join(), /throws on \d+ of \d+ generated inputs: Error: Too few/);
+  });
+
+  it("reports an outcome that no test or example reaches", async () => {
+    const { warnings } = await verdictOn({
+      "workflows/shop.edn": SHOP.replace(
+        ":edges {:start :label,",
+        ":dispatches {:start [[:free #(zero? (:total %))]]} :edges {:start {:free :end :default :label},",
+      ),
+    });
+    assert.deepEqual(
+      warnings.filter((warning) => warning.includes("outcome")),
+      ['No test or example reaches the outcome "free".'],
+    );
   });
 
   it("keeps API keys from the cell", async () => {

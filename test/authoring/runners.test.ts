@@ -54,7 +54,8 @@ describe("a project's own test runner", () => {
       });
       symlinkSync(join(REPOSITORY, "node_modules"), where.path("node_modules"));
       const agent = scriptedAgent(`cp "$NOTES/answers/${SOURCE}" ${SOURCE}`, {
-        [SOURCE]: "export default ({ catalog }, { sku }) => ({ price: catalog.priceOf(sku) });",
+        [SOURCE]: `import type { Handler } from "./look-up.contract.js";
+          export default (({ catalog }, { sku }) => ({ price: catalog.priceOf(sku) })) as Handler;`,
       });
       const { data } = await where.json(["work", "--attempts", "1", ...agent.flags]);
       assert.equal(data.cells[0].state, "passing", data.cells[0].message);

@@ -120,7 +120,10 @@ describe("work", () => {
         TOTAL.source,
         TOTAL.test,
       ]);
-      assert.match(where.git("log", "--format=%s", "--glob=refs/mycelium/history"), /Attempt 1|sly/);
+      assert.match(
+        where.git("log", "--format=%s", "--glob=refs/mycelium/history"),
+        /Attempt 1|sly/,
+      );
     });
   }
 

@@ -1,4 +1,5 @@
 import type { Failure } from "../../project/journal/events.js";
+import type { Language } from "../../project/language.js";
 import { idWord } from "../../project/shell-word.js";
 import type { ProjectCell } from "../cells.js";
 import { missingFile } from "../obstacles.js";
@@ -7,7 +8,7 @@ import { functionNameOf, importPath, type Surroundings } from "../scaffold/templ
 import { DIALECTS } from "../scaffold/test-dialects.js";
 import { resourceSection, sharedCodeSection } from "./code-sections.js";
 import { contractSections, sampleSection } from "./contract-sections.js";
-import { bullets, code, fenced, paragraphs, section } from "./markdown.js";
+import { bullets, code, fenced, paragraphs, quoted, section } from "./markdown.js";
 
 export interface Occasion {
   /** What starts Mycelium in the worker's shell. */
@@ -16,6 +17,8 @@ export interface Occasion {
   readonly failure?: Failure;
   /** How the contract differs from the one that the cell's code was written for. */
   readonly contractChange?: string;
+  /** What is to behave differently in a cell that passes. */
+  readonly change?: string;
 }
 
 /** All that a worker needs to write one cell. It names no other. */
@@ -26,12 +29,17 @@ export function briefOf(cell: ProjectCell, around: Surroundings, occasion: Occas
     `# Write the cell ${code(cell.id)}`,
     "A cell is one function with a fixed contract. All that you need for it is on this page.",
     occasion.failure && reassignmentSection(occasion.failure),
+    occasion.change && requestSection(occasion.change),
     occasion.contractChange && changeSection(occasion.contractChange),
     contractSections(cell),
     sampleSection(cell),
-    resourceSection(cell, around),
-    sharedCodeSection(cell, around),
-    filesSection(cell, around),
+    ...(cell.language
+      ? [foreignFilesSection(cell, cell.language)]
+      : [
+          resourceSection(cell, around),
+          sharedCodeSection(cell, around),
+          filesSection(cell, around),
+        ]),
     section(
       "Testing",
       "Run this in the project's folder until it passes. It makes the checks that your work must pass.",
@@ -44,8 +52,8 @@ export function briefOf(cell: ProjectCell, around: Surroundings, occasion: Occas
 
 const RULES = [
   "Change your two files and no other. A change to any other file fails the work.",
-  "Import no other cell, and add no package.",
-  "Return a plain object of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.",
+  "Import no other cell, and install nothing. If you cannot do without a package that the project lacks, import it and stop: that is taken as a request for it.",
+  "Return a plain map of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.",
   "Keep to the contract for every input that its type allows. The cell is also tried on inputs that you have not seen.",
   "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused.",
   "Do not commit, and do not use git. When you stop, your files are verified and merged for you.",
@@ -71,6 +79,26 @@ export default ${name};`;
     ]),
     `Read both first, as they hold a start or earlier work. ${code(contract)} is generated, and exports the types above with \`Context\` and \`Handler\`.`,
     fenced(outline, "ts"),
+  );
+}
+
+function foreignFilesSection({ files, requires, uses }: ProjectCell, { name }: Language): string {
+  return section(
+    "Your two files",
+    `Write them in ${name}. The types above are in TypeScript's notation only to show the data's shape.`,
+    bullets([`${code(files.source)}: the cell.`, `${code(files.test)}: its tests.`]),
+    "Read both first, and keep to their form. Leave anything in them that is not this cell's as it is.",
+    requires.length > 0 && `The cell is given these resources: ${requires.map(code).join(", ")}.`,
+    uses.length > 0 && `It may use ${uses.map(code).join(", ")}, and not change them.`,
+  );
+}
+
+function requestSection(change: string): string {
+  return section(
+    "The change to make",
+    "The cell is written, and passes. Change it as follows, within its contract:",
+    quoted(change),
+    "Add a test that shows the change. Your work is refused unless a test fails on the old code.",
   );
 }
 

@@ -1,6 +1,9 @@
 import { inspect, isDeepStrictEqual } from "node:util";
 import type { Failure } from "../../project/journal/events.js";
 import { judgeResult } from "../../runtime/judge.js";
+import { isJsonObject } from "../../schema/example.js";
+import { simplerThan } from "../../schema/simpler.js";
+import { toZod } from "../../schema/zod.js";
 import type { ProjectCell } from "../cells.js";
 import type { Contract } from "../contract.js";
 import { examplesOf, type PlainExample, sampleInputs, TRANSITION } from "../samples.js";
@@ -10,6 +13,8 @@ import { type Answer, type Call, probe, type Probing } from "./probe.js";
 import { type Bench, tidied } from "./test-run.js";
 
 const GENERATED_INPUTS = 30;
+const SHRINKING_ROUNDS = 8;
+const CANDIDATES_A_ROUND = 200;
 const SAMPLE_ERROR = { kind: "threw", cell: "an-earlier-step", message: "Something went wrong." };
 
 interface Trial extends Call {
@@ -20,13 +25,7 @@ interface Trial extends Call {
 /** The manifest's examples hold, and on generated inputs every output keeps to the contract. */
 export async function checkContract(cell: ProjectCell, bench: Bench): Promise<CheckResult> {
   const trials = cell.contracts.flatMap((contract) => trialsOf(cell, contract));
-  const calls = trials.map(({ input, params, fixture, error }) => ({
-    input,
-    params,
-    fixture,
-    error,
-  }));
-  const probing = await probe(cell, bench, calls);
+  const probing = await probe(cell, bench, trials);
 
   const throws: string[] = [];
   for (const [index, trial] of trials.entries()) {
@@ -37,7 +36,10 @@ export async function checkContract(cell: ProjectCell, bench: Bench): Promise<Ch
       continue;
     }
     const failure = failureOf(cell, trial, answer, bench);
-    if (failure) return { failure: { ...failure, input: literalOf(trial.input) } };
+    if (!failure) continue;
+    const fault = { trial, failure };
+    const smallest = trial.example ? fault : await shrunk(cell, bench, fault);
+    return { failure: { ...smallest.failure, input: literalOf(smallest.trial.input) } };
   }
   const generated = trials.filter(({ example }) => !example).length;
   const warnings = throws
@@ -66,6 +68,33 @@ function trialsOf(cell: ProjectCell, contract: Contract): Trial[] {
       fixture: fixtures[index % fixtures.length],
     })),
   ];
+}
+
+interface Fault {
+  readonly trial: Trial;
+  readonly failure: Failure;
+}
+
+/** The simplest input found on which the output still breaks the contract. A round is one process. */
+async function shrunk(cell: ProjectCell, bench: Bench, first: Fault): Promise<Fault> {
+  const validator = toZod(first.trial.contract.step.cell.input);
+  let fault = first;
+  for (let round = 0; round < SHRINKING_ROUNDS; round++) {
+    const trials = simplerThan(fault.trial.input)
+      .filter(isJsonObject)
+      .filter((input) => validator.safeParse(input).success)
+      .slice(0, CANDIDATES_A_ROUND)
+      .map((input) => ({ ...fault.trial, input }));
+    const { answers } = trials.length > 0 ? await probe(cell, bench, trials) : { answers: [] };
+    const [simpler] = trials.flatMap((trial, index) => {
+      const answer = answers[index];
+      const failure = answer && answer.kind !== "threw" && failureOf(cell, trial, answer, bench);
+      return failure ? { trial, failure } : [];
+    });
+    if (!simpler) break;
+    fault = simpler;
+  }
+  return fault;
 }
 
 function failureOfSilence({ loaded, run }: Probing, trial: Trial, bench: Bench): Failure {

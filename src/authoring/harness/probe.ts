@@ -46,7 +46,13 @@ export async function probe(
 ): Promise<Probing> {
   return withScratchFolder(async (scratch) => {
     const [callsPath, answersPath] = [join(scratch, "calls"), join(scratch, "answers")];
-    writeFileSync(callsPath, JSON.stringify(calls));
+    const plain = calls.map(({ input, params, fixture, error }) => ({
+      input,
+      params,
+      fixture,
+      error,
+    }));
+    writeFileSync(callsPath, JSON.stringify(plain));
     const file = passingNameFor(cell.files.test);
     const source = probeSource(cell, bench, callsPath, answersPath);
     const run = await withFiles(bench.folder, { [file]: source }, () => runTestFile(bench, file));

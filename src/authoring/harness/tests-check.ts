@@ -1,18 +1,19 @@
-import { join } from "node:path";
-import { importResolver, importsIn } from "../../project/source/imports.js";
-import { readText } from "../../project/text-file.js";
 import type { JsonObject } from "../../schema/value.js";
 import type { ProjectCell } from "../cells.js";
 import { sampleResults } from "../samples.js";
 import { literalOf } from "../scaffold/literal.js";
-import { importPath } from "../scaffold/templates.js";
 import type { CheckResult } from "./check.js";
-import { passingNameFor, withFiles } from "./passing-files.js";
+import { checkCommand } from "./command-check.js";
+import { runTestsWithStandIn } from "./stand-in.js";
 import { type Bench, runTestFile } from "./test-run.js";
 
 const MOST_STAND_INS = 3;
 
 export async function checkTests(cell: ProjectCell, bench: Bench): Promise<CheckResult> {
+  if (cell.language) {
+    const seconds = bench.around.project.settings.testSeconds;
+    return checkCommand(cell, bench, { check: "tests", command: cell.language.verify, seconds });
+  }
   const { fault, output } = await runTestFile(bench, cell.files.test);
   if (fault === undefined) return {};
   return { failure: { check: "tests", summary: `Its tests ${fault}.`, detail: output } };
@@ -44,29 +45,9 @@ function constantAnswers({ contracts: [contract] }: ProjectCell): JsonObject[] {
   return [...distinct.values()].slice(0, MOST_STAND_INS);
 }
 
-/** Runs a copy of the tests that imports a stand-in. The cell's own files are never touched. */
+/** Async only where the cell is, or a test that does not await would fail for that alone. */
 async function failsWith(answer: JsonObject, cell: ProjectCell, bench: Bench): Promise<boolean> {
-  const { around, folder } = bench;
-  const { source, test } = cell.files;
-  const [standIn, copy] = [passingNameFor(source), passingNameFor(test)];
-  const resolve = importResolver(join(folder, test));
-  const original = readText(join(folder, test)) ?? "";
-  const redirected = importsIn(original)
-    .filter(({ specifier }) => resolve(specifier).includes(join(folder, source)))
-    .reduceRight(
-      (text, { start, end }) =>
-        text.slice(0, start) + importPath(around, copy, standIn) + text.slice(end),
-      original,
-    );
-  const real = importPath(around, standIn, source);
-  const files = {
-    [standIn]: `// @ts-nocheck
-export * from ${real};
-const standIn: typeof import(${real}).default = async () => (${literalOf(answer)});
-export default standIn;
-`,
-    [copy]: redirected,
-  };
-  const run = await withFiles(folder, files, () => runTestFile(bench, copy));
-  return run.fault !== undefined;
+  const standIn = `const answer = () => (${literalOf(answer)});
+const replacement = real.constructor.name === "AsyncFunction" ? async () => answer() : answer;`;
+  return (await runTestsWithStandIn(cell, bench, standIn)).fault !== undefined;
 }

@@ -1,12 +1,17 @@
 // How generated files are recognised later, without generating them again.
+import type { ProjectCell } from "../cells.js";
 
 export function stubMessage(cellId: string): string {
   return `${cellId} is not written yet.`;
 }
 
-/** True for a cell's source that is missing, or still does nothing but throw as the stub does. */
-export function isUnwritten(source: string | undefined): boolean {
-  return source === undefined || STUB.test(source.replace(/\s+/g, " ").trim());
+/** True for a cell's source that is missing, or is still its stub. */
+export function isUnwritten({ id, language }: ProjectCell, source: string | undefined): boolean {
+  if (source === undefined) return true;
+  const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
+  return language
+    ? flat(source) === flat(language.templateOf(id, "source"))
+    : STUB.test(flat(source));
 }
 
 /** It allows for a formatter: either kind of quote, and semicolons or none. */
@@ -15,5 +20,5 @@ const STUB =
 
 /** The digest of the contract that a contract file was generated from. */
 export function digestIn(contractFile: string | undefined): string | undefined {
-  return /^\/\/ Contract ([0-9a-f]+)\s*$/m.exec(contractFile ?? "")?.[1];
+  return /^(?:\/\/|<!--) Contract ([0-9a-f]+)\b/m.exec(contractFile ?? "")?.[1];
 }

@@ -18,7 +18,9 @@ export interface ScaffoldedFile {
 export function scaffold(project: Project, cells: readonly ProjectCell[]): ScaffoldedFile[] {
   const refusal = cells.map((cell) => foreignContract(project, cell)).find(Boolean);
   if (refusal) throw refusal;
-  const shared = scaffoldResources(project, [...new Set(cells.flatMap((cell) => cell.requires))]);
+  const shared = scaffoldResources(project, [
+    ...new Set(cells.flatMap((cell) => (cell.language ? [] : cell.requires))),
+  ]);
   const around = surroundingsOf(project);
   const own = cells.flatMap((cell) =>
     [

@@ -8,6 +8,8 @@ import {
 } from "../../project/source/resource-declarations.js";
 import { type Toolchain, toolchainOf } from "../../project/toolchain.js";
 import { indent, pascalCase, propertyName } from "../../schema/typescript.js";
+import { contractSections } from "../brief/contract-sections.js";
+import { code } from "../brief/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import { dataTypesOf, handlerTypesOf } from "./contract-types.js";
 import { stubMessage } from "./marks.js";
@@ -28,12 +30,19 @@ export function surroundingsOf(project: Project): Surroundings {
   };
 }
 
+const GENERATED =
+  "Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.";
+
 /** A quoted specifier. */
 export function importPath(around: Surroundings, importer: string, file: string): string {
   return JSON.stringify(specifierFor(importer, file, around.importExtension));
 }
 
 export function contractFileOf(cell: ProjectCell, around: Surroundings): string {
+  if (cell.language) {
+    const header = `<!-- ${GENERATED} -->\n<!-- Contract ${cell.digest} -->`;
+    return `${header}\n\n# ${code(cell.id)}\n\n${contractSections(cell)}\n`;
+  }
   const isDeclared = (name: string): boolean => provides(around.resources, name);
   const members = cell.requires.map((name) => {
     const type = isDeclared(name) ? `Resources[${JSON.stringify(name)}]` : "unknown";
@@ -41,8 +50,7 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings): string 
   });
   const from = importPath(around, cell.files.contract, around.project.settings.paths.resources);
   const parts = [
-    "// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.\n" +
-      `// Contract ${cell.digest}`,
+    `// ${GENERATED}\n// Contract ${cell.digest}`,
     ...(cell.requires.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
     dataTypesOf(cell),
     members.length === 0
@@ -54,6 +62,7 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings): string 
 }
 
 export function stubOf(cell: ProjectCell, around: Surroundings): string {
+  if (cell.language) return cell.language.templateOf(cell.id, "source");
   const name = functionNameOf(cell);
   return `import type { Handler } from ${importPath(around, cell.files.source, cell.files.contract)};
 

@@ -9,6 +9,7 @@ import { DIALECTS } from "./test-dialects.js";
 
 /** A cell's first test: one case for each example, else one on a made-up input. */
 export function testFileOf(cell: ProjectCell, around: Surroundings): string {
+  if (cell.language) return cell.language.templateOf(cell.id, "test");
   const { test, source, contract } = cell.files;
   const usesFakes = cell.requires.some((name) => provides(around.fakes, name));
   const fakesPath = importPath(around, test, around.project.settings.paths.fakes);

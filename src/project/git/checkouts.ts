@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { git, gitFields, literally } from "./git.js";
+import { git, gitFields } from "./git.js";
 import type { Repository } from "./repository.js";
 
 /** Where a branch is checked out, if it is. The folder may since have been deleted. */
@@ -18,16 +18,11 @@ export interface Change {
   readonly isUntracked: boolean;
 }
 
-/** What differs from HEAD in a checkout, staged or not, among these paths or else anywhere. */
-export async function changesIn(top: string, paths: readonly string[] = []): Promise<Change[]> {
+/** What differs from HEAD in a checkout, staged or not. `config` goes before the command. */
+export async function changesIn(top: string, config: readonly string[] = []): Promise<Change[]> {
   // The branch's line makes sure of some output: simple-git waits 50 ms after a silent call.
   const status = ["status", "--porcelain", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
-  const lines = await gitFields(top, [
-    ...status,
-    "--untracked-files=all",
-    "--",
-    ...paths.map(literally),
-  ]);
+  const lines = await gitFields(top, [...config, ...status, "--untracked-files=all"]);
   return lines
     .slice(1)
     .map((line) => ({ path: line.slice(3), isUntracked: line.startsWith("??") }));

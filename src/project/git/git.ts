@@ -46,7 +46,7 @@ export async function askGit(
     baseDir: folder,
     // The environment is the user's own, and git should behave as it does in their shell.
     allowEnvironment: Object.keys(env),
-    allowConfig: ["core.fsmonitor", "core.sparseCheckout"],
+    allowConfig: ["core.fsmonitor", "core.sparseCheckout", "core.sparseCheckoutCone"],
     completion: { onClose: true, onExit: false },
     input: () => call.input,
     errors: (error, { exitCode, stdOut, stdErr }) => {

@@ -73,6 +73,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     code: z.string(),
     contract: z.string(),
     shared: z.string(),
+    /** The files that `shared` is the digest of. */
+    sharedFiles: z.array(z.string()),
     /** True where a worker delivered the code for this very contract. */
     delivered: z.boolean(),
     /** The contract as a brief words it, to tell a later worker what has changed. */

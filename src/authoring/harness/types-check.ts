@@ -1,0 +1,87 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { shippedFile } from "../../project/installation.js";
+import { environmentForTests } from "../../project/processes/environment.js";
+import { readText } from "../../project/text-file.js";
+import { installedPackage } from "../../project/toolchain.js";
+import type { ProjectCell } from "../cells.js";
+import { contractFileOf, importPath } from "../scaffold/templates.js";
+import type { CheckResult } from "./check.js";
+import { type Bench, tidied } from "./test-run.js";
+import type { TypeRequest } from "./type-checker.js";
+
+const FIT_FILE = "fits-its-contract.ts";
+
+/** Where the project has TypeScript: the cell has no type error, and is a `Handler`. */
+export async function checkTypes(cell: ProjectCell, bench: Bench): Promise<CheckResult> {
+  const { around, folder } = bench;
+  const installed = installedPackage(around.project.root, "typescript");
+  if (installed === undefined) return {};
+  if (!existsSync(join(installed, "lib/typescript.js"))) {
+    return {
+      warnings: [
+        'This TypeScript has no API to check one cell with: add "tsc" to "commands" in mycelium.json.',
+      ],
+    };
+  }
+  const { source, contract } = cell.files;
+  if (/^\s*\/\/\s*@ts-nocheck/m.test(readText(join(folder, source)) ?? "")) {
+    return { failure: { check: "types", summary: "It turns type checking off with @ts-nocheck." } };
+  }
+  const fit = source.replace(/ts$/, FIT_FILE);
+  const errors = await ask(bench, {
+    compiler: realpathSync(installed),
+    folder,
+    judged: [join(folder, source), join(folder, fit)],
+    overlay: {
+      [join(folder, contract)]: contractFileOf(cell, around),
+      [join(folder, fit)]: `import type { Handler } from ${importPath(around, fit, contract)};
+import cell from ${importPath(around, fit, source)};
+export const handler: Handler = cell;`,
+    },
+  });
+  if (errors === "") return {};
+  const detail = tidied(errors, folder).replace(
+    /^.*\.fits-its-contract\.ts\(.*?\):/gm,
+    `${source}, as a Handler:`,
+  );
+  return {
+    failure: { check: "types", summary: "It does not type-check against its contract.", detail },
+  };
+}
+
+let checker: ChildProcess | undefined;
+const oneAtATime = pLimit(1);
+
+/** The checker lives only as long as something else keeps this process up. */
+function ask({ around, env, signal }: Bench, request: TypeRequest): Promise<string> {
+  return oneAtATime(async () => {
+    const child = (checker ??= fork(shippedFile("dist/type-checker.js"), {
+      env: environmentForTests(env),
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    }));
+    const seconds = around.project.settings.testSeconds;
+    const over = new AbortController();
+    const timer = setTimeout(() => over.abort(), seconds * 1000);
+    const giveUp = (): void => over.abort();
+    child.once("exit", giveUp).send(request);
+    try {
+      return String(
+        (await once(child, "message", { signal: AbortSignal.any([signal, over.signal]) }))[0],
+      );
+    } catch {
+      checker = undefined;
+      child.kill("SIGKILL");
+      signal.throwIfAborted();
+      return `The type checker gave no answer within ${seconds} s.`;
+    } finally {
+      clearTimeout(timer);
+      child.off("exit", giveUp).unref();
+      child.channel?.unref();
+    }
+  });
+}

@@ -1,0 +1,37 @@
+import { testIntegration, integrationTestOf } from "../../authoring/harness/integration.js";
+import type { IntegrationReport } from "../../authoring/harness/verdict.js";
+import { surroundingsOf } from "../../authoring/scaffold/templates.js";
+import { distinctCells } from "../../authoring/selection.js";
+import { type CellVerdict, testCells } from "../../authoring/test-cells.js";
+import { findWorkflow } from "../../project/project.js";
+import type { Context, Outcome } from "../command.js";
+import { resolveTargets } from "../targets.js";
+
+export async function test(
+  target: string | undefined,
+  { cwd, env, signal }: Context,
+): Promise<Outcome<{ cells: CellVerdict[]; integrations: IntegrationReport[] }>> {
+  const { project, choices, errors } = resolveTargets(target === undefined ? [] : [target], cwd);
+  if (errors.length > 0) return { data: { cells: [], integrations: [] }, findings: errors };
+  const cells = await testCells(project, distinctCells(choices), { env, signal });
+
+  const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
+  const named =
+    target === undefined
+      ? project.catalog.workflows()
+      : [findWorkflow(project, target, cwd) ?? []].flat();
+  const bench = { around: surroundingsOf(project), folder: project.root, env, signal };
+  const integrations: IntegrationReport[] = [];
+  for (const workflow of named) {
+    if (choices.some((choice) => choice.workflow === workflow && failing.has(choice.cell.id)))
+      continue;
+    const result = await testIntegration(workflow, bench);
+    const file = integrationTestOf(project, workflow);
+    if (result)
+      integrations.push({ workflow: workflow.id, file, passed: !result.failure, ...result });
+  }
+  return {
+    data: { cells, integrations },
+    ok: [...cells, ...integrations].every(({ passed }) => passed),
+  };
+}
