@@ -1,6 +1,7 @@
 import { chmodSync, rmSync } from "node:fs";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { writeDeclarations } from "./declarations.js";
+import { lazyParsers, PARSERS } from "./lazy-parsers.js";
 
 const shared: BuildOptions = {
   bundle: true,
@@ -27,6 +28,7 @@ const programs: BuildOptions = {
   target: "node20",
   format: "esm",
   splitting: true,
+  plugins: [lazyParsers("apart")],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: `import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);`,
@@ -53,7 +55,7 @@ const extension: BuildOptions = {
   target: "node20",
   format: "cjs",
   external: ["vscode"],
-  plugins: [definitionsOnly],
+  plugins: [definitionsOnly, lazyParsers("apart")],
   define: { "import.meta.url": "importMetaUrl" },
   banner: {
     js: `"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;`,
@@ -79,6 +81,14 @@ const compiler: BuildOptions = {
   minify: true,
 };
 
+/** Likewise the parsers that only YAML and JSON manifests need. */
+const parsers: BuildOptions = {
+  ...compiler,
+  entryPoints: PARSERS,
+  outdir: "dist/parsers",
+  sourcemap: false,
+};
+
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */
 const webviews: BuildOptions = {
   ...shared,
@@ -98,6 +108,7 @@ const library: BuildOptions = {
   ...loader,
   entryPoints: ["src/runtime/index.ts"],
   outdir: "dist/library",
+  plugins: [lazyParsers("within")],
 };
 const commonJsLibrary: BuildOptions = {
   ...library,
@@ -107,8 +118,8 @@ const commonJsLibrary: BuildOptions = {
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all(
-  [programs, loader, compiler, library, commonJsLibrary, extension, webviews].map((options) =>
-    build(options),
+  [programs, loader, compiler, parsers, library, commonJsLibrary, extension, webviews].map(
+    (options) => build(options),
   ),
 );
 chmodSync("dist/cli.js", 0o755);

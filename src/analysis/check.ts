@@ -4,6 +4,7 @@ import type { Document } from "../manifest/document.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { Problem } from "../syntax/problem.js";
 import { locationOf } from "../syntax/source.js";
+import { wordedFor } from "../syntax/spelling.js";
 import { SEVERITIES } from "./codes.js";
 import type { Fault, Rule } from "./fault.js";
 import type { Finding } from "./finding.js";
@@ -113,7 +114,7 @@ function checkContracts(document: Document, { declaredResources }: Facts): Findi
 function present(fault: Fault): Finding {
   const { code, span, cell, key, path } = fault;
   const severity = code === "join-conflict" && fault.laterWins ? "warning" : SEVERITIES[code];
-  const message = messageOf(fault);
+  const message = wordedFor(span, messageOf(fault));
   return {
     severity,
     code,
@@ -130,7 +131,7 @@ function presentProblem({ code, span, message, cell, related }: Problem): Findin
   return {
     severity: SEVERITIES[code],
     code,
-    message,
+    message: wordedFor(span, message),
     ...locationOf(span),
     cell,
     related: located(related),
@@ -138,5 +139,8 @@ function presentProblem({ code, span, message, cell, related }: Problem): Findin
 }
 
 function located(related: Problem["related"]): Finding["related"] {
-  return related?.map(({ span, message }) => ({ ...locationOf(span), message }));
+  return related?.map(({ span, message }) => ({
+    ...locationOf(span),
+    message: wordedFor(span, message),
+  }));
 }

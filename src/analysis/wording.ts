@@ -1,7 +1,9 @@
 import type { Constraint } from "../manifest/workflow.js";
-import { printValue, shorten, summarizeSchema } from "../schema/print.js";
+import { describeSchema, describeValue } from "../schema/describe.js";
 import { didYouMean } from "../syntax/near-miss.js";
 import type { Problem } from "../syntax/problem.js";
+import type { Span } from "../syntax/source.js";
+import { isEdn } from "../syntax/spelling.js";
 import type { ExampleFlaw, Fault, MemberFault, Misfit, MissingKey } from "./fault.js";
 import type { Producer } from "./flow/effects.js";
 
@@ -30,7 +32,7 @@ export function messageOf(fault: Fault): string {
     case "no-exit":
       return fault.loop.length > 0
         ? `Nothing leads out of the loop ${route(fault.loop)}. Add an edge towards :end, :error or :halt.`
-        : `${cell} has no edge, so a run cannot go on from it. Add one, such as ${cell} :end.`;
+        : `${cell} has no edge, so a run cannot go on from it. Add one, such as ${isEdn(fault.span) ? `${cell} :end` : `"${fault.cell ?? ""}": "end"`}.`;
     case "cycle":
       return `A run can come back to ${cell}: ${route(fault.loop)}.`;
     case "join-conflict":
@@ -60,7 +62,7 @@ export function messageOf(fault: Fault): string {
     case "broken-constraint":
       return `${demand(fault.constraint, fault.pair)}, but a run can go ${route(fault.path ?? [])}.`;
     case "bad-example":
-      return `This example's :${fault.part} ${flaw(fault.flaw, fault.part === "transition")}.`;
+      return `This example's :${fault.part} ${flaw(fault.flaw, fault.part === "transition", fault.span)}.`;
     case "undeclared-resource":
       return `The project declares no resource :${fault.resource}.${didYouMean(fault.meant) || " Add it to the resources file."}`;
     case "contract-conflict":
@@ -113,18 +115,19 @@ function missingKey(fault: Fault & MissingKey): string {
 function misfit(fault: Fault & Misfit): string {
   const { fit, wanted, given, producer, path, key = "" } = fault;
   const source = producer ? nameOf(producer) : "an earlier step";
-  const need = `${readerOf(fault)} needs :${key} to be ${summarizeSchema(wanted)}`;
-  const gives = `${source} gives ${summarizeSchema(given)}`;
+  const need = `${readerOf(fault)} needs :${key} to be ${describeSchema(wanted, fault.span)}`;
+  const gives = `${source} gives ${describeSchema(given, fault.span)}`;
   const inside = fit.inside.length > 0 ? ` at ${route([key, ...fit.inside])}` : "";
   const way = path ? `\nPath: ${route(path)}.` : "";
   if (fit.verdict === "mismatch") {
-    const value = shorten(
-      printValue({ kind: "map", entries: [[{ kind: "keyword", value: key }, fit.value]] }),
+    const value = describeValue(
+      { kind: "map", entries: [[{ kind: "keyword", value: key }, fit.value]] },
+      fault.span,
     );
     return `${need}, but ${gives}.\nIt may give ${value}, which is refused${inside}.${way}`;
   }
   if (fit.verdict === "int-as-double") {
-    return `${need}, but ${gives}.\nOnly JavaScript takes an int for a double${inside}. Use number?, or one type in both.${way}`;
+    return `${need}, but ${gives}.\nOnly JavaScript takes an int for a double${inside}. Use ${describeSchema({ kind: "number" }, fault.span)}, or one type in both.${way}`;
   }
   return fit.because === "says-too-little"
     ? `${need}, but ${gives}, which says too little${inside}.\nDeclare there what it really gives.${way}`
@@ -151,7 +154,7 @@ function demand(constraint: Constraint, pair: readonly string[] = []): string {
   }
 }
 
-function flaw(flaw: ExampleFlaw, isTransition: boolean): string {
+function flaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {
   switch (flaw.kind) {
     case "no-map":
       return "is not a map";
@@ -162,7 +165,7 @@ function flaw(flaw: ExampleFlaw, isTransition: boolean): string {
         ? `is :${flaw.name}, which is none of the cell's outcomes`
         : `has :${flaw.name}, which the schema does not declare`;
     case "refused":
-      return `has a :${flaw.name} that is not ${summarizeSchema(flaw.wanted)}`;
+      return `has a :${flaw.name} that is not ${describeSchema(flaw.wanted, span)}`;
   }
 }
 

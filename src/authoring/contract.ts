@@ -1,6 +1,8 @@
+import { printJavaScript } from "../manifest/javascript/print.js";
 import { type Routing, routingOf } from "../manifest/outcomes.js";
-import type { CellStep } from "../manifest/workflow.js";
+import type { CellStep, Example } from "../manifest/workflow.js";
 import { digestOf } from "../project/digest.js";
+import { toJson } from "../schema/value.js";
 import { type Quote, quoteOf } from "./quotes.js";
 
 /** All that one use of a cell asks of its code. */
@@ -20,13 +22,18 @@ export function contractOf(root: string, step: CellStep): Contract {
     input,
     outcomes: outcomesOf(routing),
     requires: requires.map(({ name }) => name).sort(),
-    examples,
+    examples: examples.map(asCodeSeesIt),
     uses: uses.map(({ name }) => name).sort(),
     quotes: quotes.map(({ text }) => text),
     params: JSON.stringify(step.params),
     resume,
   };
   return { step, routing, quotes, digest: digestOf(canonical(meaning)) };
+}
+
+/** To a cell a keyword is a string, so an example is the same in every spelling. */
+function asCodeSeesIt({ input, output, transition, fixture }: Example): string {
+  return JSON.stringify([toJson(input), output && toJson(output), transition, fixture]);
 }
 
 /** Where an outcome leads is the workflow's business, and a lone one needs no name. */
@@ -36,14 +43,17 @@ function outcomesOf({ by, outcomes }: Routing): unknown[] {
     label: isAlone ? undefined : label,
     schema,
     owesOutput,
-    predicate: isAlone && predicate?.body.kind === "literal" ? undefined : predicate?.body,
+    predicate:
+      !predicate || (isAlone && predicate.body.kind === "literal")
+        ? undefined
+        : printJavaScript(predicate.body),
   }));
   if (by === "dispatch") return meanings;
   return meanings.toSorted((one, other) => ((one.label ?? "") < (other.label ?? "") ? -1 : 1));
 }
 
 /**
- * The same text for the same meaning, whatever the layout of the manifest.
+ * The same text for the same meaning, whatever the layout and the spelling of the manifest.
  * Users' contract files and journals hold its digest: a change here makes every cell stale.
  */
 function canonical(meaning: unknown): string {

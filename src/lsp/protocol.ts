@@ -4,7 +4,8 @@ import type { Status } from "../authoring/status-shape.js";
 import type { Picture } from "../graph/picture.js";
 import type { Location } from "../syntax/source.js";
 
-export const MANIFEST_PATTERN = "**/*.[eE][dD][nN]";
+export const MANIFEST_PATTERN =
+  "**/*.{[eE][dD][nN],[yY][aA][mM][lL],[yY][mM][lL],[jJ][sS][oO][nN]}";
 
 /** Sent by the server, with no parameters, when any of the answers below may have changed. */
 export const CHANGED = "mycelium/changed";

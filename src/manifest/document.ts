@@ -1,7 +1,10 @@
-import { readEdn } from "../syntax/edn/read.js";
 import { entriesOf, fieldOf, type Form, itemsOf, nameOf, type Tree } from "../syntax/form.js";
+import { nearMiss } from "../syntax/near-miss.js";
+import { readTree } from "../syntax/read.js";
 import type { Source, Span } from "../syntax/source.js";
+import { isEdn } from "../syntax/spelling.js";
 import type { ManifestKind } from "./files.js";
+import { mayBeManifest } from "./recognize.js";
 import type { Mention } from "./workflow.js";
 
 /** One file as forms, with what other files may look up in it. */
@@ -28,8 +31,9 @@ export interface Definition {
 
 /** `folder` is the kind that the file's place suggests. */
 export function readDocument(source: Source, folder: ManifestKind | undefined): Document {
-  const tree = withRoot(readEdn(source), source);
-  const kind = kindOf(tree, folder);
+  const isRead = mayBeManifest(source.file, source.text);
+  const tree: Tree = isRead ? withRoot(readTree(source), source) : { problems: [], complete: true };
+  const kind = isRead ? kindOf(tree, folder) : undefined;
   const definitions: Definition[] = [];
   const references: string[] = [];
   const id = idIn(tree.root) ?? { name: stemOf(source.file), span: startOf(source) };
@@ -70,12 +74,28 @@ const TELLING_KEYS = ["id", "doc", "cells", "edges", "pipeline", "fragments", "e
 function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind | undefined {
   const has = (key: string): boolean => fieldOf(root, key) !== undefined;
   const isForeign = complete && entriesOf(root).length > 0 && !TELLING_KEYS.some(has);
-  if (isForeign) return undefined;
+  if (isForeign || (complete && root && !isEdn(root) && !hasOurShape(root))) return undefined;
   if (has("entry") && has("cells")) return "fragments";
   if (folder) return folder;
   if (has("cells") || (has("fragments") && has("id"))) return "workflows";
   const first = itemsOf(root)?.[0];
   return fieldOf(first, "id") && fieldOf(first, "schema") ? "contracts" : undefined;
+}
+
+/** Other tools' YAML and JSON has ids and edges too, but no table of cells and no cell's schema. */
+function hasOurShape(root: Form): boolean {
+  const isTable = (key: string): boolean => ["map", "nil"].includes(fieldOf(root, key)?.kind ?? "");
+  const isMisspelt = entriesOf(root).some(({ key }) => nearMiss(nameOf(key) ?? "", ["cells"]));
+  const isCell = (form: Form): boolean => {
+    const schema = fieldOf(form, "schema");
+    const signs = [fieldOf(schema, "input"), fieldOf(schema, "output"), fieldOf(form, "doc")];
+    return signs.some(Boolean) && !fieldOf(form, "steps");
+  };
+  const hasCells = isTable("cells") || isTable("fragments") || isMisspelt;
+  const isRouted = isTable("edges") || fieldOf(root, "pipeline") !== undefined;
+  return (
+    hasCells || (isRouted && !!fieldOf(root, "cells")) || cellsOfContractFile(root).some(isCell)
+  );
 }
 
 function idIn(form: Form | undefined): Mention | undefined {

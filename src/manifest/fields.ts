@@ -1,6 +1,7 @@
 import { entriesOf, excerptOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js";
 import { didYouMean, nearMiss } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
+import { isEdn } from "../syntax/spelling.js";
 import type { Mention } from "./workflow.js";
 
 // Each reader here takes nil for "not given", and reports a form of the wrong shape.
@@ -21,8 +22,8 @@ export function readFields<Key extends string>(
       if (value.kind !== "nil") fields[name] = value;
       continue;
     }
-    // A key with a namespace belongs to some other tool.
-    if (name.includes("/")) continue;
+    // A key with a namespace belongs to some other tool, and so do these two in YAML and JSON.
+    if (name.includes("/") || (!isEdn(span) && /^(x-|\$schema$)/.test(name))) continue;
     const unused = keys.filter((key) => !pairs.some((pair) => pair.name === key));
     const meant = nearMiss(name, unused);
     const advice = didYouMean(meant) || ` The keys here are :${keys.join(", :")}.`;
@@ -52,7 +53,7 @@ export function readTable(form: Form | undefined, report: Report): Row[] {
 
 export function readList(form: Form | undefined, report: Report): readonly Form[] {
   const items = itemsOf(form);
-  if (isGiven(form) && !items) refuse(form, "a vector", report);
+  if (isGiven(form) && !items) refuse(form, isEdn(form) ? "a vector" : "a list", report);
   return items ?? [];
 }
 
@@ -107,7 +108,10 @@ export function need<Key extends string>(
   report: Report,
 ): Form | undefined {
   if (!fields[key] && (form.kind === "map" || form.kind === "nil")) {
-    const span = { source: form.source, start: form.start, end: form.start + 1 };
+    // A map in YAML may have no brace to point at.
+    const brace = { source: form.source, start: form.start, end: form.start + 1 };
+    const first = entriesOf(form)[0]?.key;
+    const span = first?.start === form.start ? first : brace;
     report({ code: "bad-value", span, message: `This needs :${key}.` });
   }
   return fields[key];

@@ -9,7 +9,7 @@ export interface ManifestFiles {
 
 export type ManifestKind = "workflows" | "fragments" | "contracts";
 
-const MANIFEST_NAME = /\.edn$/i;
+const MANIFEST_NAME = /\.(edn|ya?ml|json)$/i;
 
 export function hasManifestExtension(file: string): boolean {
   return MANIFEST_NAME.test(file);

@@ -3,8 +3,9 @@ import type { Span } from "../syntax/source.js";
 
 /** What decides a dispatch. It is parsed into a closed set of expressions and never run as code. */
 export interface Predicate {
-  /** The text as written is `span.source.text.slice(span.start, span.end)`. */
   readonly span: Span;
+  /** As written: Clojure in EDN, and JavaScript in YAML and JSON. */
+  readonly text: string;
   readonly body: Expression;
 }
 
@@ -45,4 +46,8 @@ export type Operator =
   | "contains?"
   | "pos?"
   | "neg?"
-  | "zero?";
+  | "zero?"
+  | JavaScriptOperator;
+
+/** These mean what they mean in JavaScript, and Clojure's subset has nothing like them. */
+export type JavaScriptOperator = "??" | "includes" | "startsWith" | "endsWith";

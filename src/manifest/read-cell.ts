@@ -2,6 +2,7 @@ import type { Scope } from "../schema/malli/registry.js";
 import { valueOf } from "../schema/read-value.js";
 import type { Form } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
+import { reportAmbiguities } from "../syntax/yaml/ambiguity.js";
 import {
   type Fields,
   readFields,
@@ -71,6 +72,7 @@ export function readExamples(form: Form | undefined, report: Report): Example[] 
   return readList(form, report).flatMap((span) => {
     const fields = readFields(span, ["input", "output", "transition", "fixture", "doc"], report);
     if (span.kind !== "map") return [];
+    for (const data of [fields.input, fields.output]) reportAmbiguities(data, report);
     return {
       span,
       input: fields.input ? valueOf(fields.input) : { kind: "map", entries: [] },

@@ -1,28 +1,30 @@
-import { readMalli } from "../schema/malli/read.js";
 import { type Scope, withDefinitions } from "../schema/malli/registry.js";
 import { isFaulty, resolved } from "../schema/parts.js";
+import { readSchema } from "../schema/read.js";
 import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import { flattenToMap } from "../schema/top-level.js";
-import { excerptOf, type Form, nameOf } from "../syntax/form.js";
+import { entriesOf, excerptOf, fieldOf, type Form, nameOf } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
+import { isEdn } from "../syntax/spelling.js";
 import { readTable, refuse } from "./fields.js";
 import type { Output } from "./workflow.js";
 
 /** The scope of a manifest with these `:schemas`. */
 export function scopeOf(schemas: Form | undefined, report: Report, outer?: Scope): Scope {
   readTable(schemas, report);
-  return withDefinitions({ names: outer?.names ?? new Map(), report }, schemas, readMalli);
+  return withDefinitions({ names: outer?.names ?? new Map(), report }, schemas, readSchema);
 }
 
 /** A schema of the data map's keys. Undefined where it is too broken to say which they are. */
 export function readKeys(form: Form | undefined, scope: Scope): MapSchema | undefined {
   if (!form || form.kind === "nil") return EMPTY_MAP;
-  const schema = resolved(readMalli(form, scope));
+  const schema = resolved(readSchema(form, scope));
   if (schema.kind === "map") return schema;
   if (isFaulty(schema)) return undefined;
   const keys = flattenToMap(schema);
   if (!keys) {
-    const message = `A contract is a map of keys, such as {:total :int}, and ${excerptOf(form)} is not.`;
+    const example = isEdn(form) ? "{:total :int}" : "{ total: int }";
+    const message = `A contract is a map of keys, such as ${example}, and ${excerptOf(form)} is not.`;
     scope.report({ code: "bad-schema", span: form, message });
   } else if (schema.kind !== "any") {
     const message =
@@ -45,9 +47,16 @@ export function readOutput(
     refuse(form, "[:per-transition {label schema}]", scope.report);
     return undefined;
   }
+  const table = form && !isEdn(form) ? fieldOf(form, "per-transition") : undefined;
+  if (form && table) {
+    if (table.kind === "map" && entriesOf(form).length === 1) return perTransition(table, scope);
+    refuse(form, ":per-transition alone, with a schema for each label", scope.report);
+    return undefined;
+  }
   const schema = readKeys(form, scope);
   if (!schema) return undefined;
-  if (form?.kind !== "map" || schema.entries.length === 0) return { kind: "single", schema };
+  const isBare = form?.kind === "map" && form.entries[0]?.key === schema.entries[0]?.span;
+  if (!isBare || schema.entries.length === 0) return { kind: "single", schema };
   const schemas = new Map<string, MapSchema>();
   for (const entry of schema.entries) {
     const value = resolved(entry.schema);

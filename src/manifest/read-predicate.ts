@@ -1,9 +1,11 @@
 import { valueOf } from "../schema/read-value.js";
-import { excerptOf, type Form, itemsOf, nameOf } from "../syntax/form.js";
-import type { Expression, Operator, Predicate } from "./predicate.js";
+import { excerptOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js";
+import type { Expression, JavaScriptOperator, Operator, Predicate } from "./predicate.js";
+
+type ClojureOperator = Exclude<Operator, JavaScriptOperator>;
 
 /** The fewest and the most arguments that each operator takes. */
-const ARITIES: Record<Operator, readonly [number, number]> = {
+const ARITIES: Record<ClojureOperator, readonly [number, number]> = {
   and: [0, Infinity],
   or: [0, Infinity],
   not: [1, 1],
@@ -38,7 +40,7 @@ const LAMBDA_BINDINGS: Bindings = new Map([
 ]);
 
 export function readPredicate(form: Form): Predicate {
-  return { span: form, body: bodyOf(form) };
+  return { span: form, text: textOf(form), body: bodyOf(form) };
 }
 
 function bodyOf(form: Form): Expression {
@@ -98,7 +100,7 @@ function operatorName(head: Form | undefined): string | undefined {
   return head?.kind === "symbol" ? head.value.replace(/^clojure\.core\//, "") : undefined;
 }
 
-function isOperator(name: string): name is Operator {
+function isOperator(name: string): name is ClojureOperator {
   return Object.hasOwn(ARITIES, name);
 }
 

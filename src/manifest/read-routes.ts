@@ -1,5 +1,6 @@
 import { type Form, itemsOf } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
+import { isEdn } from "../syntax/spelling.js";
 import { type Draft, type Drafts, reportAt, type Section } from "./draft.js";
 import {
   need,
@@ -14,6 +15,7 @@ import {
   refuse,
   type Row,
 } from "./fields.js";
+import { readJavaScript } from "./javascript/read.js";
 import { readPredicate } from "./read-predicate.js";
 import type { Edge, Mention } from "./workflow.js";
 
@@ -128,16 +130,23 @@ function readEdges(form: Form, { rename, scope: { report } }: Section): Edge[] |
 }
 
 function readDispatches(form: Form, draft: Draft, report: Report): void {
-  draft.isBroken ||= !itemsOf(form) && form.kind !== "nil";
-  for (const item of readList(form, report)) {
-    const [first, predicate, extra] = itemsOf(item) ?? [];
-    const label = predicate && !extra ? readMention(first, report) : undefined;
-    if (label && predicate) {
-      draft.dispatches.push({ label, predicate: readPredicate(predicate) });
-      continue;
+  const isTable = form.kind === "map" && !isEdn(form);
+  draft.isBroken ||= !isTable && !itemsOf(form) && form.kind !== "nil";
+  const pairs = isTable
+    ? form.entries.map(({ key, value }) => [key, value])
+    : readList(form, report).map((item) => itemsOf(item) ?? []);
+  for (const [first, written, extra] of pairs) {
+    const label = written && !extra ? readMention(first, report) : undefined;
+    if (!label || !written) {
+      draft.isBroken = true;
+      const shape = isEdn(form)
+        ? "pairs, as in [[label predicate] …]"
+        : "a predicate for each label";
+      refuse(form, shape, report);
+      return;
     }
-    draft.isBroken = true;
-    refuse(form, "pairs, as in [[label predicate] …]", report);
-    return;
+    const predicate = isEdn(written) ? readPredicate(written) : readJavaScript(written, report);
+    if (predicate) draft.dispatches.push({ label, predicate });
+    else draft.isBroken = true;
   }
 }

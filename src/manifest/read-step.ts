@@ -4,6 +4,7 @@ import { type JsonObject, toJson } from "../schema/value.js";
 import { type Form, nameOf } from "../syntax/form.js";
 import { didYouMean, nearMiss } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
+import { reportAmbiguities } from "../syntax/yaml/ambiguity.js";
 import { differingParts, readDefinition } from "./definitions.js";
 import type { Definition } from "./document.js";
 import { type Draft, reportAt } from "./draft.js";
@@ -153,6 +154,7 @@ function reportBroken({ name, span }: Mention, file: string, report: Report): vo
 
 function readParams(form: Form | undefined, report: Report): JsonObject {
   if (!form) return {};
+  reportAmbiguities(form, report);
   const params = toJson(valueOf(form));
   if (params && typeof params === "object" && !Array.isArray(params)) return params;
   refuse(form, "a map", report);

@@ -77,7 +77,10 @@ function manifestsAt(written: string, cwd: string): string[] {
     throw new Refusal("missing-file", `There is no manifest in ${written}.`);
   }
   if (hasManifestExtension(path)) return [path];
-  throw new Refusal("usage", `${written} is not a manifest: its name would end in .edn.`);
+  throw new Refusal(
+    "usage",
+    `${written} is not a manifest: its name would end in .edn, .yaml, .yml or .json.`,
+  );
 }
 
 /** A file outside any project's folders. Only its fragments are looked up, from beside it. */

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { hasManifestExtension, type ManifestFiles, type ManifestKind } from "../manifest/files.js";
+import { mayBeManifest } from "../manifest/recognize.js";
+import { spellingOf } from "../syntax/spelling.js";
 import type { Settings } from "./settings.js";
 import { readText } from "./text-file.js";
 
@@ -45,5 +47,10 @@ export function manifestsUnder(root: string, folder: string, seen = new Set<stri
     .filter((name) => !name.startsWith(".") && name !== "node_modules")
     .sort()
     .map((name) => posix.join(folder, name))
-    .flatMap((file) => (hasManifestExtension(file) ? [file] : manifestsUnder(root, file, seen)));
+    .flatMap((file) => (isManifest(root, file) ? [file] : manifestsUnder(root, file, seen)));
+}
+
+function isManifest(root: string, file: string): boolean {
+  if (!hasManifestExtension(file)) return false;
+  return spellingOf(file) === "edn" || mayBeManifest(file, readText(join(root, file)) ?? "");
 }

@@ -1,4 +1,4 @@
-import { accepts, identityOf } from "./accepts.js";
+import { accepts } from "./accepts.js";
 import { commonNumbers, hasSize, isNumberSchema, isWithin } from "./bounds.js";
 import { plain, type PlainSchema } from "./multi.js";
 import {
@@ -40,11 +40,12 @@ export function isAmong(values: readonly Value[]): Filter {
 }
 
 export function isNotAmong(values: readonly Value[]): Filter {
-  const excluded = new Set(values.map(identityOf));
   return filterOf(
-    (value) => !excluded.has(identityOf(value)),
+    (value) => !values.some((it) => toJson(it) === toJson(value)),
     (schema) => {
-      const fresh = values.filter((value) => accepts(schema, value) !== false);
+      const fresh = values.flatMap((value) => {
+        return spellingsOf(value).find((spelling) => accepts(schema, spelling) !== false) ?? [];
+      });
       if (fresh.length === 0) return schema;
       const refused: Schema = { kind: "enum", values: fresh };
       if (schema.kind === "not") return { kind: "not", schema: unionOf([schema.schema, refused]) };
@@ -122,6 +123,15 @@ export function under(key: string, filter: Filter): Filter {
       if (!optional) return undefined;
       return schema.entries.length > 1 ? withoutEntry(schema, key) : schema;
     },
+  );
+}
+
+/** Whether a map has this key. Of a set or an array, which may have it as an item, nothing is learnt. */
+export function holding(key: string, holds: boolean): Filter {
+  const ofMaps = under(key, isPresent(holds));
+  return filterOf(
+    (value) => value.kind === "map" || "items" in value || !holds,
+    (schema) => ("item" in schema || "items" in schema ? schema : ofMaps.apply(schema)),
   );
 }
 

@@ -7,10 +7,31 @@ import type { Value } from "./value.js";
  * out, and one that it uses again, or that contains itself, goes into a registry.
  */
 export function printSchema(schema: Schema): string {
-  const registry = registryFor(schema);
+  return printWith(registryFor(schema), schema, () => false);
+}
+
+/** The schema with every name kept. Those that are not `isNamed` around it go into a registry. */
+export function printWithNames(schema: Schema, isNamed: (ref: RefSchema) => boolean): string {
+  const registry = new Map<Schema, string>();
+  const pending = [schema];
+  for (const part of pending) {
+    pending.push(...childrenOf(part));
+    if (part.kind !== "ref" || isNamed(part) || registry.has(part.resolve())) continue;
+    registry.set(part.resolve(), part.name);
+    pending.push(part.resolve());
+  }
+  return printWith(registry, schema, isNamed);
+}
+
+function printWith(
+  registry: ReadonlyMap<Schema, string>,
+  schema: Schema,
+  isNamed: (ref: RefSchema) => boolean,
+): string {
   const style: Style = {
     withDocs: true,
     printRef(ref) {
+      if (isNamed(ref)) return `[:ref ${printKey(ref.name)}]`;
       const name = registry.get(ref.resolve());
       return name === undefined ? print(ref.resolve(), style) : `[:ref ${printKey(name)}]`;
     },
@@ -182,7 +203,7 @@ function printNumber(number: number): string {
   return Number.isFinite(number) ? String(number) : `##${String(number).replace("inity", "")}`;
 }
 
-function printKey(key: string): string {
+export function printKey(key: string): string {
   return /^[^\s,()[\]{}";\\]*[^\s,()[\]{}";\\/:]$/.test(key) ? `:${key}` : JSON.stringify(key);
 }
 

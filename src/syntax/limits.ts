@@ -1,7 +1,10 @@
 /** Past any of these, a manifest is refused with `limit`. docs/manifests.md states them. */
 export const LIMITS = {
   characters: 50_000_000,
+  yamlCharacters: 5_000_000,
+  aliasedCharacters: 1_000_000,
   nesting: 200,
+  embeddedNesting: 50,
   cells: 200_000,
   nestedWorkflows: 50,
   mergedNames: 20,

@@ -2,6 +2,7 @@ import type { Expression, Operator } from "../../manifest/predicate.js";
 import {
   type Filter,
   hasCount,
+  holding,
   isAmong,
   isInRange,
   isNotAmong,
@@ -47,7 +48,12 @@ export function conditionOf(expression: Expression, holds: boolean): Condition {
     case "contains?":
       return second ? containing(first, second, holds) : NOTHING;
     case "count":
+    case "??":
       return NOTHING;
+    case "includes":
+    case "startsWith":
+    case "endsWith":
+      return holds ? among(first, [NIL], false) : NOTHING;
     case "pos?":
       return compared(">", first, ZERO, holds);
     case "neg?":
@@ -106,10 +112,9 @@ function containing(collection: Expression, item: Expression, holds: boolean): C
   }
   const key = item.kind === "literal" ? nameIn(item.value) : undefined;
   if (key === undefined) return NOTHING;
-  const filter = isPresent(holds);
   return collection.kind === "data"
-    ? { kind: "key", key, filter }
-    : about(collection, under(key, filter));
+    ? { kind: "key", key, filter: isPresent(holds) }
+    : about(collection, holding(key, holds));
 }
 
 function among(subject: Expression, values: readonly Value[], isOne: boolean): Condition {

@@ -1,9 +1,12 @@
 import { routingOf } from "../../manifest/outcomes.js";
 import type { Cell, Example, Workflow } from "../../manifest/workflow.js";
 import { accepts, keyName, valueUnder } from "../../schema/accepts.js";
+import { asDeclared } from "../../schema/as-declared.js";
 import { entryOf } from "../../schema/parts.js";
 import { EMPTY_MAP, type MapSchema } from "../../schema/schema.js";
 import type { Value } from "../../schema/value.js";
+import type { Span } from "../../syntax/source.js";
+import { isEdn } from "../../syntax/spelling.js";
 import type { ExampleFlaw, Fault } from "../fault.js";
 import { allOptional, isSignal } from "../flow/effects.js";
 
@@ -33,7 +36,7 @@ export function* badExamplesOf(
     const { span, transition } = example;
     const isUnknown = transition !== undefined && known.length > 0 && !known.includes(transition);
     const flaws = {
-      input: flawIn(example.input, cell.input),
+      input: flawIn(example.input, cell.input, span),
       transition: isUnknown ? ({ kind: "undeclared", name: transition } as const) : undefined,
       output: isUnknown ? undefined : flawInOutput(example, cell),
     };
@@ -48,7 +51,7 @@ export function* badExamplesOf(
 
 /** An example may leave out of its output the keys that it does not care about. */
 function flawInOutput(
-  { output: value, transition }: Example,
+  { output: value, transition, span }: Example,
   { output }: Cell,
 ): ExampleFlaw | undefined {
   if (!value) return undefined;
@@ -56,12 +59,13 @@ function flawInOutput(
   if (output.kind === "single") schemas = [output.schema];
   else if (transition !== undefined) schemas = [output.schemas.get(transition) ?? EMPTY_MAP];
   else if (output.schemas.size > 0) schemas = [...output.schemas.values()];
-  const flaws = schemas.map((schema) => flawIn(value, allOptional(schema)));
+  const flaws = schemas.map((schema) => flawIn(value, allOptional(schema), span));
   if (flaws.includes(undefined)) return undefined;
   return flaws.find((flaw) => flaw?.kind === "refused") ?? flaws[0];
 }
 
-function flawIn(value: Value, schema: MapSchema): ExampleFlaw | undefined {
+function flawIn(written: Value, schema: MapSchema, span: Span): ExampleFlaw | undefined {
+  const value = isEdn(span) ? written : asDeclared(written, schema);
   if (value.kind !== "map") return { kind: "no-map" };
   const extra = value.entries
     .map(([key]) => keyName(key))

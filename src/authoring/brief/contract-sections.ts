@@ -1,4 +1,5 @@
 import type { Outcome } from "../../manifest/outcomes.js";
+import { isEdn } from "../../syntax/spelling.js";
 import type { ProjectCell } from "../cells.js";
 import type { Contract } from "../contract.js";
 import { examplesOf, sampleInputs, sampleResults, TRANSITION } from "../samples.js";
@@ -53,11 +54,13 @@ export function sampleSection({ contracts: [contract] }: ProjectCell): string {
 }
 
 function outcomesOf({ routing, step }: Contract): string[] {
+  const truth = isEdn(step.span)
+    ? "In them only null, false and an absent key are false."
+    : 'They are JavaScript, where 0 and "" are false too.';
   const introduction = {
     "only-outcome": "The cell has one outcome.",
     transition: `The cell names its outcome by returning ${code(`"${TRANSITION}"`)}.`,
-    dispatch:
-      "The cell does not name its outcome. These conditions are tried in order on the data with the result laid over it, and the first that holds decides; one must hold. In them only null, false and an absent key are false.",
+    dispatch: `The cell does not name its outcome. These conditions are tried in order on the data with the result laid over it, and the first that holds decides; one must hold. ${truth}`,
   }[routing.by];
   const resumed = step.cell.resume?.entries.map(({ key }) => code(key)).join(", ");
   return [
@@ -74,8 +77,7 @@ function describeOutcome(isDispatched: boolean, outcome: Outcome): string {
   });
   const adds = `returns ${keys.join(", ") || "no data"}`;
   if (label === undefined) return `It ${adds}.`;
-  const written = predicate?.span.source.text.slice(predicate.span.start, predicate.span.end);
-  const condition = written === undefined ? ", otherwise" : `, when ${code(written)}`;
+  const condition = predicate ? `, when ${code(predicate.text)}` : ", otherwise";
   return `${code(label)}${isDispatched ? condition : ""}: ${adds}.`;
 }
 

@@ -112,8 +112,7 @@ export class OutputContract {
 
   private noDispatchHolds(): Breach {
     const tried = this.candidates.map(({ outcome: { label = "", predicate } }) => {
-      const text = predicate?.span.source.text.slice(predicate.span.start, predicate.span.end);
-      return `:${label} ${text?.replace(/\s+/g, " ") ?? ""}`;
+      return `:${label} ${predicate?.text.replace(/\s+/g, " ") ?? ""}`;
     });
     return breach("no-edge", `left data for which no dispatch holds: ${tried.join(", ")}`);
   }

@@ -142,6 +142,13 @@ const OPERATIONS: Record<Exclude<Operator, "and" | "or">, Operation> = {
   "pos?": ([value]) => numberOf(value) > 0,
   "neg?": ([value]) => numberOf(value) < 0,
   "zero?": ([value]) => numberOf(value) === 0,
+  "??": ([value, fallback]) => value ?? fallback,
+  includes: ([whole, part]) =>
+    Array.isArray(whole)
+      ? whole.some((item) => jsonEquals(item, part))
+      : whole !== null && textOf(whole).includes(textOf(part)),
+  startsWith: ([whole, part]) => whole !== null && textOf(whole).startsWith(textOf(part)),
+  endsWith: ([whole, part]) => whole !== null && textOf(whole).endsWith(textOf(part)),
 };
 
 function ordered(holds: (a: number, b: number) => boolean): Operation {
@@ -152,6 +159,11 @@ function ordered(holds: (a: number, b: number) => boolean): Operation {
 function numberOf(value: unknown): number {
   if (typeof value === "number") return value;
   throw new TypeError(`${value === null ? "nil" : preview(value)} is not a number`);
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  throw new TypeError(`${preview(value)} is not a string`);
 }
 
 function countOf(value: unknown): number {

@@ -1,3 +1,4 @@
+import { isEdn } from "../../syntax/spelling.js";
 import { accepts } from "../accepts.js";
 import { entryOf, isBareMap } from "../parts.js";
 import { ANY, type MapSchema, type Schema } from "../schema.js";
@@ -54,10 +55,13 @@ function mapToMapOf(producer: MapSchema, reader: MapOf, compare: Compare): Fit {
     const all = entries.map((entry) => ({ ...entry, optional: false }));
     return shownBy(mapWith(size === required.length ? producer : { ...producer, entries: all }));
   }
-  return worstOf(entries, ({ key, schema }) => {
+  return worstOf(entries, ({ key, schema, span }) => {
     const around = (value: Value | undefined): Value | undefined =>
       value && mapWith(producer, [key, value]);
-    const ofKey = within(fitValue(keyword(key), reader.key), () => around(sampleOf(schema)), key);
+    // In YAML and JSON, a key is as much a string as a keyword.
+    const text: Value = { kind: "string", value: key };
+    const name = span && !isEdn(span) && !accepts(reader.key, keyword(key)) ? text : keyword(key);
+    const ofKey = within(fitValue(name, reader.key), () => around(sampleOf(schema)), key);
     return worstOf([ofKey, within(compare(schema, reader.value), around, key)], (fit) => fit);
   });
 }

@@ -158,7 +158,7 @@ function numberIn(form: Form | undefined, scope: Scope): number | undefined {
   return undefined;
 }
 
-function allOf(members: Schema[]): Schema {
+export function allOf(members: Schema[]): Schema {
   const [first, ...rest] = members;
   const range = rest.reduce<Schema | undefined>((common, member) => {
     const areNumbers = common && isNumberSchema(common) && isNumberSchema(member);

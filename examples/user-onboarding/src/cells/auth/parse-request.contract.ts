@@ -1,5 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 3a82dec0c71c39e4
+// Contract 5889f72c62a68063
 
 export type Input = {
   request: Request;

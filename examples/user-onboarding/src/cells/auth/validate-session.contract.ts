@@ -1,5 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract b4975b9a1edd0bc1
+// Contract f2aaf2b98fb7e576
 
 import type { Resources } from "../../resources.js";
 

@@ -1,5 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract bd27d78c70752008
+// Contract 6db694cd8a409819
 
 import type { Resources } from "../../resources.js";
 

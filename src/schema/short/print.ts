@@ -1,0 +1,162 @@
+import { isNumberSchema } from "../bounds.js";
+import { childrenOf } from "../parts.js";
+import { printValue, printWithNames, shorten } from "../print.js";
+import type { Entry, NumberSchema, RefSchema, Schema, Size } from "../schema.js";
+import { toJson, type Value } from "../value.js";
+import { SIMPLE_TYPES } from "./names.js";
+
+export interface TypeStyle {
+  readonly withDocs: boolean;
+  /** Whether the manifest's `schemas` gives this name. Any other is written out where it is used. */
+  readonly isNamed: (ref: RefSchema) => boolean;
+}
+
+/** The schema for a message about a YAML or JSON file. */
+export function summarizeType(schema: Schema): string {
+  return shorten(printType(schema, { withDocs: false, isNamed: () => true }));
+}
+
+/** The schema as a TypeScript type, which is read back as the very same tree. */
+export function printType(schema: Schema, style: TypeStyle): string {
+  return hasLocalNames(schema, style) ? asMalli(schema, style) : print(schema, style).text;
+}
+
+export function printEntryType({ schema, doc }: Entry, style: TypeStyle): string {
+  if (doc === undefined || !style.withDocs) return printType(schema, style);
+  const type = hasLocalNames(schema, style) ? atom(asMalli(schema, style)) : print(schema, style);
+  return `${within(type, "intersection")} & Doc<${JSON.stringify(doc)}>`;
+}
+
+export function hasLocalNames(schema: Schema, style: TypeStyle): boolean {
+  if (schema.kind === "ref") return !style.isNamed(schema);
+  return childrenOf(schema).some((child) => hasLocalNames(child, style));
+}
+
+const BINDINGS = ["union", "intersection", "atom"] as const;
+
+/** A type's text, and how tightly it holds together. */
+interface Type {
+  readonly text: string;
+  readonly binding: (typeof BINDINGS)[number];
+}
+
+const atom = (text: string): Type => ({ text, binding: "atom" });
+
+function within({ text, binding }: Type, least: Type["binding"]): string {
+  return BINDINGS.indexOf(binding) < BINDINGS.indexOf(least) ? `(${text})` : text;
+}
+
+function print(schema: Schema, style: TypeStyle): Type {
+  const parts = (): Type[] => childrenOf(schema).map((child) => print(child, style));
+  const listed = (): string =>
+    parts()
+      .map(({ text }) => text)
+      .join(", ");
+  switch (schema.kind) {
+    case "string":
+      return tagged("string", sizeTags(schema, "Length"));
+    case "int":
+    case "double":
+    case "number":
+      return tagged(schema.kind, rangeTags(schema));
+    case "keyword":
+      return atom(schema.qualified ? "qualifiedKeyword" : "keyword");
+    case "pattern":
+      return atom(`Pattern<${JSON.stringify(schema.source)}>`);
+    case "enum":
+      return enumeration(schema.values) ?? atom(asMalli(schema, style));
+    case "or":
+      return schema.members.length > 1
+        ? union(schema.members, style)
+        : atom(asMalli(schema, style));
+    case "and": {
+      const isMerged = schema.members.length < 2 || schema.members.every(isNumberSchema);
+      if (isMerged) return atom(asMalli(schema, style));
+      const members = parts().map((member) => within(member, "atom"));
+      return { text: members.join(" & "), binding: "intersection" };
+    }
+    case "not":
+      return atom(`Not<${listed()}>`);
+    case "vector": {
+      const item = print(schema.item, style);
+      const isShort = item.binding === "atom" && schema.item.kind !== "enum";
+      return tagged(isShort ? `${item.text}[]` : `Array<${item.text}>`, sizeTags(schema, "Items"));
+    }
+    case "sequential":
+    case "set":
+    case "map-of":
+      return tagged(`${COLLECTIONS[schema.kind]}<${listed()}>`, sizeTags(schema, "Items"));
+    case "tuple":
+      return atom(`[${listed()}]`);
+    case "map": {
+      const members = schema.entries.map((entry) => {
+        const key = isIdentifier(entry.key) ? entry.key : JSON.stringify(entry.key);
+        return `${key}${entry.optional ? "?" : ""}: ${printEntryType(entry, style)}`;
+      });
+      const text = members.length > 0 ? `{ ${members.join("; ")} }` : "object";
+      return atom(schema.closed ? `Closed<${text}>` : text);
+    }
+    case "ref": {
+      // TypeScript's own words are all in lower case.
+      const isPlain = /^[A-Z]\w*$/.test(schema.name);
+      return atom(isPlain ? schema.name : `Ref<${JSON.stringify(schema.name)}>`);
+    }
+    case "multi":
+    case "opaque":
+      return atom(asMalli(schema, style));
+    default:
+      return atom([...SIMPLE_TYPES].find(([, { kind }]) => kind === schema.kind)?.[0] ?? "unknown");
+  }
+}
+
+const COLLECTIONS = { sequential: "Sequential", set: "Set", "map-of": "Record" };
+
+/** Literals that stand side by side would be read as one enumeration. */
+function union(members: readonly Schema[], style: TypeStyle): Type {
+  const texts = members.map((member, at) => {
+    const type = print(member, style);
+    if (member.kind !== "enum") return within(type, "intersection");
+    return members[at - 1]?.kind === "enum" ? `(${type.text})` : type.text;
+  });
+  return { text: texts.join(" | "), binding: "union" };
+}
+
+function enumeration(values: readonly Value[]): Type | undefined {
+  const literals = values.map(printLiteral).join(" | ");
+  if (values.length === 0) return undefined;
+  if (values.every(({ kind }) => kind === "keyword")) return atom(`Keyword<${literals}>`);
+  const isLiteral = (value: Value): boolean =>
+    value.kind === "string" || value.kind === "boolean" || Number.isFinite(toJson(value));
+  if (!values.every(isLiteral)) return undefined;
+  return { text: literals, binding: values.length > 1 ? "union" : "atom" };
+}
+
+function printLiteral(value: Value): string {
+  return value.kind === "double" ? printValue(value) : JSON.stringify(toJson(value));
+}
+
+function tagged(type: string, tags: readonly string[]): Type {
+  return { text: [type, ...tags].join(" & "), binding: tags.length > 0 ? "intersection" : "atom" };
+}
+
+function sizeTags({ min, max }: Size, unit: "Length" | "Items"): string[] {
+  return [
+    ...(min === undefined ? [] : [`Min${unit}<${min}>`]),
+    ...(max === undefined ? [] : [`Max${unit}<${max}>`]),
+  ];
+}
+
+function rangeTags({ min, max }: NumberSchema): string[] {
+  return [
+    ...(min ? [`${min.exclusive ? "Above" : "Min"}<${min.value}>`] : []),
+    ...(max ? [`${max.exclusive ? "Below" : "Max"}<${max.value}>`] : []),
+  ];
+}
+
+function asMalli(schema: Schema, { isNamed }: TypeStyle): string {
+  return `Malli<${JSON.stringify(printWithNames(schema, isNamed))}>`;
+}
+
+export function isIdentifier(text: string): boolean {
+  return /^[a-z_$][\w$]*$/i.test(text);
+}

@@ -1,0 +1,10 @@
+import * as babel from "@babel/parser";
+import * as jsonc from "jsonc-parser";
+import * as yaml from "yaml";
+
+// The only way from a manifest to these packages. The build gives each function a body that loads
+// its package when first called (scripts/lazy-parsers.ts), so an EDN project never pays for them.
+
+export const babelParser = (): typeof babel => babel;
+export const jsonParser = (): typeof jsonc => jsonc;
+export const yamlParser = (): typeof yaml => yaml;

@@ -1,0 +1,172 @@
+import type { Alias, ParsedNode, Scalar, YAMLMap } from "yaml";
+import { excerptOf, type Form, textOf, type Tree } from "../form.js";
+import { LIMITS } from "../limits.js";
+import { distinctPairs, type NamedPair } from "../pairs.js";
+import { yamlParser } from "../parsers.js";
+import type { Problem } from "../problem.js";
+import type { Source, Span } from "../source.js";
+import { CURLY_QUOTES, strayTextIn } from "../stray-text.js";
+import { problemOf, TOO_DEEP } from "./errors.js";
+
+/** Reads one YAML 1.2 document, with anchors and merge keys. It recovers, and never throws. */
+export function readYaml(source: Source): Tree {
+  const { Composer, Parser } = yamlParser();
+  const parser = new Parser();
+  const tokens = [];
+  for (const lexeme of new (yamlParser().Lexer)().lex(source.text)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length <= LIMITS.nesting + 2) continue;
+    const span = { source, start: parser.offset - 1, end: parser.offset };
+    return { problems: [{ code: "limit", span, message: TOO_DEEP }], complete: false };
+  }
+  tokens.push(...parser.end());
+  // Our own search for repeated keys takes linear time, and names both places.
+  const composer = new Composer({ schema: "core", uniqueKeys: false, resolveKnownTags: false });
+  const documents = [...composer.compose(tokens, true, source.text.length)];
+  const [first, second] = documents.filter(({ contents }) => !isBlank(contents));
+
+  const reader = new Reader(source);
+  const root = first?.contents ? reader.formOf(first.contents) : undefined;
+  if (second) {
+    const message = "A second YAML document starts here. A file holds one manifest: split it.";
+    reader.fail("syntax", { source, start: second.range[0], end: second.range[0] + 3 }, message);
+  }
+  const [error] = documents
+    .flatMap(({ errors, warnings }) => [...errors, ...warnings.filter(isAboutTag)])
+    .sort((a, b) => a.pos[0] - b.pos[0]);
+  const cause = strayTextIn(source) ?? (error ? problemOf(error, source) : reader.cause);
+  if (!cause) return { root, problems: reader.problems, complete: true };
+  return { root: cause.code === "limit" ? undefined : root, problems: [cause], complete: false };
+}
+
+function isBlank(node: ParsedNode | null): boolean {
+  return !node || node.range[0] === node.range[1];
+}
+
+function isAboutTag({ code }: { code: string }): boolean {
+  return code === "TAG_RESOLVE_FAILED";
+}
+
+/** An anchored form, and how much an alias of it stands for. */
+interface Anchored {
+  readonly form: Form;
+  readonly size: number;
+  readonly height: number;
+}
+
+class Reader {
+  readonly problems: Problem[] = [];
+  cause?: Problem;
+  private readonly anchors = new Map<string, Anchored>();
+  /** The characters read so far, and those of them that aliases stood for. */
+  private size = 0;
+  private aliased = 0;
+  private depth = 0;
+  private deepest = 0;
+
+  constructor(private readonly source: Source) {}
+
+  formOf(node: ParsedNode): Form {
+    if (yamlParser().isAlias(node)) return this.aliasOf(node);
+    const { size, deepest } = this;
+    // Until it is read, an alias of this name would stand for what contains it.
+    if (node.anchor) this.anchors.delete(node.anchor);
+    this.deepest = ++this.depth;
+    const form = this.contentOf(node);
+    const height = this.deepest - --this.depth;
+    this.deepest = Math.max(deepest, this.deepest);
+    this.size += 1 + (form.kind === "string" ? form.value.length : 0);
+    if (node.anchor) this.anchors.set(node.anchor, { form, size: this.size - size, height });
+    return form;
+  }
+
+  fail(code: "syntax" | "limit", span: Span, message: string): Form {
+    this.cause ??= { code, span, message };
+    return { kind: "nil", ...span };
+  }
+
+  private contentOf(node: Exclude<ParsedNode, Alias.Parsed>): Form {
+    const { isScalar, isMap } = yamlParser();
+    if (isScalar(node)) return this.scalarOf(node);
+    const span = this.spanOf(node);
+    if (isMap(node)) return { kind: "map", ...span, entries: this.pairsOf(node) };
+    return { kind: "vector", ...span, items: node.items.map((item) => this.formOf(item)) };
+  }
+
+  private aliasOf(alias: Alias.Parsed): Form {
+    const span = this.spanOf(alias);
+    const anchored = this.anchors.get(alias.source);
+    if (!anchored) {
+      const message = `No anchor &${alias.source} ends before this alias. If this is text, quote it.`;
+      return this.fail("syntax", span, message);
+    }
+    this.size += anchored.size;
+    this.aliased += anchored.size;
+    if (this.aliased > LIMITS.aliasedCharacters) {
+      const message = `Aliases stand for more than ${LIMITS.aliasedCharacters} characters by here. Name what they share under schemas.`;
+      return this.fail("limit", span, message);
+    }
+    if (this.depth + anchored.height > LIMITS.nesting) return this.fail("limit", span, TOO_DEEP);
+    this.deepest = Math.max(this.deepest, this.depth + anchored.height);
+    return anchored.form;
+  }
+
+  private scalarOf(node: Scalar.Parsed): Form {
+    const span = this.spanOf(node);
+    const { value, source: written } = node;
+    if (typeof value === "boolean") return { kind: "boolean", ...span, value };
+    if (typeof value === "number") {
+      const isWhole = /^[-+]?(\d+|0[xo][\da-f]+)$/i.test(written);
+      return { kind: isWhole ? "int" : "double", ...span, value };
+    }
+    if (typeof value !== "string") return { kind: "nil", ...span };
+    if (node.type === "PLAIN" && /^[“„‘][^“”‘’]*[”“’]$/.test(value)) {
+      this.fail("syntax", span, CURLY_QUOTES);
+    }
+    return { kind: "string", ...span, value };
+  }
+
+  private pairsOf(map: YAMLMap.Parsed): NamedPair[] {
+    const own: NamedPair[] = [];
+    const merged: NamedPair[] = [];
+    for (const pair of map.items) {
+      const written = this.formOf(pair.key);
+      const { source, start, end } = written;
+      const value: Form = pair.value
+        ? this.formOf(pair.value)
+        : { kind: "nil", source, start, end };
+      if (textOf(written) === "<<") this.merge(value, merged);
+      else if (written.kind === "map" || written.kind === "vector") {
+        this.fail("syntax", written, `A key is a name, and ${excerptOf(written)} is not.`);
+      } else {
+        // A label such as 404 or true is a name like any other.
+        const name = written.kind === "string" ? written.value : textOf(written);
+        // A value that is left out has no text to point at.
+        const placed = value.start === value.end ? { ...value, start, end } : value;
+        own.push({ key: { kind: "string", source, start, end, value: name }, value: placed });
+      }
+    }
+    const distinct = distinctPairs(own, (problem) => this.problems.push(problem));
+    if (merged.length === 0) return distinct;
+    const pairs = new Map<string, NamedPair>();
+    for (const pair of merged) if (!pairs.has(pair.key.value)) pairs.set(pair.key.value, pair);
+    for (const pair of distinct) pairs.set(pair.key.value, pair);
+    return [...pairs.values()];
+  }
+
+  private merge(form: Form, into: NamedPair[]): void {
+    for (const part of form.kind === "vector" ? form.items : [form]) {
+      if (part.kind !== "map") this.fail("syntax", part, "<< merges a map, or a list of maps.");
+      for (const { key, value } of part.kind === "map" ? part.entries : []) {
+        if (key.kind === "string") into.push({ key, value });
+      }
+    }
+  }
+
+  /** A block runs on to the next line, which is no part of it. */
+  private spanOf({ range: [start, valueEnd] }: ParsedNode): Span {
+    let end = valueEnd;
+    while (end > start && " \t\r\n".includes(this.source.text.charAt(end - 1))) end--;
+    return { source: this.source, start, end };
+  }
+}
