@@ -9,9 +9,9 @@ import { mergeBase } from "../project/git/repository.js";
 import {
   commitAsMycelium,
   entriesIn,
-  entryOfText,
   isPlainFile,
   type TreeEdits,
+  type TreeEntry,
   treeWith,
 } from "../project/git/trees.js";
 import { fromTop, type Workshop } from "./workshop.js";
@@ -28,7 +28,9 @@ export async function startingCommit(
   earlier?: string,
 ): Promise<string> {
   const { repository } = workshop;
-  const edits = await scaffoldEdits(workshop, cell, tip);
+  const edits = new Map<string, TreeEntry | string | undefined>(
+    await scaffoldTexts(workshop, cell, tip),
+  );
   if (earlier !== undefined) {
     for (const [path, entry] of await earlierWork(workshop, cell, tip, earlier))
       edits.set(path, entry);
@@ -72,11 +74,12 @@ export async function hasSameCode(
   return one === other;
 }
 
-async function scaffoldEdits(
+/** The files that the commit lacks, or has out of date, by their paths from the top. */
+async function scaffoldTexts(
   workshop: Workshop,
   cell: ProjectCell,
   tip: string,
-): Promise<TreeEdits> {
+): Promise<[string, string][]> {
   const { repository, around } = workshop;
   const { contract, source, test } = cell.files;
   const read = await readCommitted(repository, tip, [contract, source, test]);
@@ -85,10 +88,7 @@ async function scaffoldEdits(
   if (!isCurrent(read(contract), generated)) texts.set(contract, generated);
   if (read(source) === undefined) texts.set(source, stubOf(cell, around));
   if (read(test) === undefined) texts.set(test, testFileOf(cell, around));
-  const edits = [...texts].map(async ([file, text]) => {
-    return [fromTop(workshop, file), await entryOfText(repository, text)] as const;
-  });
-  return new Map(await Promise.all(edits));
+  return [...texts].map(([file, text]) => [fromTop(workshop, file), text]);
 }
 
 /** The branch's two files, unless someone has since written the cell on the collecting branch. */

@@ -65,8 +65,10 @@ async function mergedTree(
   if (conflicts.length === 0) return tree;
   const generated = await generatedAmong(workshop, head, new Set(conflicts));
   const real = conflicts.filter((path) => !generated.has(path));
-  if (real.length === 0)
-    return treeWith(repository, tree, await entriesIn(repository, tip, conflicts));
+  if (real.length === 0) {
+    const draft = await commitAsMycelium(repository, { tree, parents: [], message: "Draft\n" });
+    return treeWith(repository, draft, await entriesIn(repository, tip, conflicts));
+  }
   const branch = collectingBranch(workflowId);
   throw new Error(
     `Your branch and ${branch} conflict in ${listed(real)}: run "git merge ${branch}" and resolve them. Nothing was changed.`,

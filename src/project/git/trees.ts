@@ -1,6 +1,4 @@
-import { join } from "node:path";
-import { withScratchFolder } from "../scratch-folder.js";
-import { askGit, failureOf, git, gitFields, literally } from "./git.js";
+import { askGit, failureOf, git, GitFailure, gitFields, literally } from "./git.js";
 import type { Repository } from "./repository.js";
 
 // Commits are put together here without a checkout. Paths are from the top of the repository.
@@ -14,6 +12,7 @@ export interface TreeEntry {
 export type TreeEdits = Map<string, TreeEntry | undefined>;
 
 const PLAIN_FILE = "100644";
+const DRAFT_REF = "refs/mycelium/draft";
 
 export function isPlainFile({ mode }: TreeEntry): boolean {
   return mode.startsWith("100");
@@ -40,30 +39,28 @@ export async function entriesIn(
   return entries;
 }
 
-export async function entryOfText({ top }: Repository, text: string): Promise<TreeEntry> {
-  return {
-    mode: PLAIN_FILE,
-    id: await git(top, ["hash-object", "-w", "--stdin"], { input: text }),
-  };
-}
-
-/** The id of the tree that a commit or a tree becomes under these edits. */
+/** The id of the tree that a commit's becomes under these edits. A text becomes a plain file. */
 export async function treeWith(
   { top }: Repository,
-  start: string,
-  edits: TreeEdits,
+  commit: string,
+  edits: ReadonlyMap<string, TreeEntry | string | undefined>,
 ): Promise<string> {
-  const lines = [...edits].map(([path, entry]) => {
-    return `${entry?.mode ?? "0"} ${entry?.id ?? "0".repeat(start.length)}\t${path}\0`;
+  const changes = [...edits].map(([path, entry]) => {
+    const quoted = `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+    if (entry === undefined) return `D ${quoted}`;
+    if (typeof entry !== "string") return `M ${entry.mode} ${entry.id} ${quoted}`;
+    return `M ${PLAIN_FILE} inline ${quoted}\ndata ${Buffer.byteLength(entry)}\n${entry}`;
   });
-  return withScratchFolder(async (scratch) => {
-    const env = { GIT_INDEX_FILE: join(scratch, "index") };
-    await git(top, ["read-tree", start], { env });
-    if (lines.length > 0) {
-      await git(top, ["update-index", "-z", "--index-info"], { env, input: lines.join("") });
-    }
-    return git(top, ["write-tree"], { env });
-  });
+  // fast-import touches only the folders on the way, where an index would hold every file.
+  // The draft commit is only a means to its tree, so its ref is reset and never written.
+  const script = [
+    ...[`commit ${DRAFT_REF}`, "committer <> 0 +0000", "data 0", `from ${commit}`, ...changes],
+    ...['ls ""', "", `reset ${DRAFT_REF}`, "", "done", ""],
+  ];
+  const answer = await git(top, ["fast-import", "--quiet", "--done"], { input: script.join("\n") });
+  const tree = /^040000 tree (\w+)/.exec(answer)?.[1];
+  if (tree === undefined) throw new GitFailure(`git fast-import gave no tree: ${answer}`);
+  return tree;
 }
 
 export async function pathsChangedBetween(

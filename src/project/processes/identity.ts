@@ -21,7 +21,19 @@ export function ownIdentity(): ProcessIdentity {
     : { pid: process.pid, birth };
 }
 
+/** A long queue names the same few processes again and again, and is looked at on every event. */
+const TRUSTED_MS = 100;
+const seenRunning = new Map<string, number>();
+
 export function isRunning(identity: ProcessIdentity): boolean {
+  const key = `${identity.pid} ${identity.birth ?? identity.bootedAt ?? ""}`;
+  if (performance.now() < (seenRunning.get(key) ?? 0)) return true;
+  if (!isRunningNow(identity)) return false;
+  seenRunning.set(key, performance.now() + TRUSTED_MS);
+  return true;
+}
+
+function isRunningNow(identity: ProcessIdentity): boolean {
   if (identity.birth !== undefined) return birthOf(identity.pid) === identity.birth;
   if (Math.abs(bootedAt() - (identity.bootedAt ?? 0)) > BOOT_TIME_SLACK_SECONDS) return false;
   try {
