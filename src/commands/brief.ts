@@ -17,18 +17,7 @@ export const brief = defineCommand({
   data: z.object({ cell: z.string(), text: z.string() }),
   needsTrust: false,
 
-  async run(input, { cwd, env }) {
-    const { projectFor, resolveTargets } = await import("./targets.js");
-    const { cellNamed } = await import("../authoring/selection.js");
-    const { briefOf } = await import("../authoring/brief/brief.js");
-    const { surroundingsOf } = await import("../authoring/scaffold/templates.js");
-    const { ownCommand } = await import("../project/shim.js");
-    const cell = cellNamed(projectFor(input.workflow, cwd), input.cell);
-    const { project, errors } = resolveTargets([cell.id], cwd, input.workflow);
-    if (errors.length > 0) return { data: { cell: cell.id, text: "" }, findings: errors };
-    const text = briefOf(cell, surroundingsOf(project), { program: ownCommand(env.PATH) });
-    return { data: { cell: cell.id, text } };
-  },
+  run: async (input, context) => (await import("./actions/brief.js")).brief(input, context),
 
   describe: ({ text }) => text.trimEnd(),
 });

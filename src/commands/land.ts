@@ -20,27 +20,7 @@ export const land = defineCommand({
   }),
   needsTrust: true,
 
-  async run({ workflow }, context) {
-    const { projectFor, resolveTargets } = await import("./targets.js");
-    const { workflowNamed } = await import("../authoring/selection.js");
-    const { requireRepository } = await import("../project/git/repository.js");
-    const { workshopOf } = await import("../workers/workshop.js");
-    const workers = await import("../workers/land.js");
-    const { readStatus } = await import("../authoring/status.js");
-    const { adviceOn } = await import("../authoring/advice.js");
-    const { cwd } = context;
-    const only =
-      workflow === undefined ? undefined : workflowNamed(projectFor(workflow, cwd), workflow, cwd);
-    const { project, errors } = resolveTargets([], cwd, workflow);
-    if (errors.length > 0) return { data: { landings: [] }, findings: errors };
-
-    const workshop = workshopOf(project, await requireRepository(project.root), context);
-    const landings = [];
-    for (const { id } of only ? [only] : project.catalog.workflows()) {
-      landings.push(await workers.land(workshop, id));
-    }
-    return { data: { landings }, next: adviceOn(await readStatus(project, only)) };
-  },
+  run: async ({ workflow }, context) => (await import("./actions/land.js")).land(workflow, context),
 
   describe({ landings }) {
     const lines = landings

@@ -1,6 +1,4 @@
 import * as z from "zod";
-import { adviceOn } from "../authoring/advice.js";
-import type { CellStatus } from "../authoring/status-shape.js";
 import { defineCommand } from "./command.js";
 
 const ids = z.array(z.string());
@@ -24,39 +22,7 @@ export const plan = defineCommand({
   }),
   needsTrust: true,
 
-  async run(input, { cwd }) {
-    const { projectFor, resolveTargets } = await import("./targets.js");
-    const { workflowNamed } = await import("../authoring/selection.js");
-    const { readStatus } = await import("../authoring/status.js");
-    const { obstacleTo } = await import("../authoring/obstacles.js");
-    const { surroundingsOf } = await import("../authoring/scaffold/templates.js");
-    const workflow = workflowNamed(projectFor(input.workflow, cwd), input.workflow, cwd);
-    const { project, choices, errors } = resolveTargets([input.workflow], cwd);
-    const status = await readStatus(project, workflow);
-    const idsWith = (...states: CellStatus["state"][]): string[] =>
-      status.workflows
-        .flatMap(({ cells }) => cells.filter(({ state }) => states.includes(state)))
-        .map(({ id }) => id);
-
-    const around = surroundingsOf(project);
-    const unbuilt = new Set(idsWith("pending", "failing"));
-    const waiting = choices
-      .filter(({ cell }) => unbuilt.has(cell.id))
-      .flatMap(({ cell }) => {
-        const why =
-          errors.length > 0 ? "The workflow has errors." : obstacleTo(cell, around)?.message;
-        return why === undefined ? [] : { id: cell.id, why };
-      });
-    for (const { id } of waiting) unbuilt.delete(id);
-    const data = {
-      workflow: workflow.id,
-      ready: [...unbuilt],
-      waiting,
-      working: idsWith("working"),
-      passing: idsWith("passing"),
-    };
-    return { data, findings: errors, next: adviceOn(status) };
-  },
+  run: async ({ workflow }, context) => (await import("./actions/plan.js")).plan(workflow, context),
 
   describe({ ready, waiting, working, passing }) {
     const sections: [string, string[]][] = [

@@ -1,11 +1,9 @@
 import { openEditor } from "../support/editor.js";
-import { eventually, writeFiles } from "../support/project.js";
+import { eventually } from "../support/project.js";
 
 /** The real editor on a project, with controls for what Mycelium adds to it. */
 export async function editorOn(project, options = {}) {
   const env = options.env ?? project.env;
-  // The editor takes its PATH from a login shell, where /etc/profile would add this machine's.
-  writeFiles(env.HOME, { ".bash_profile": `export PATH='${env.PATH}'\n` });
   const settings = { "editor.autoSurround": "never", ...options.settings };
   const editor = await openEditor(project.root, { ...options, env, settings });
   const { page } = editor;

@@ -37,6 +37,9 @@ export function cleanEnvironment() {
   const HOME = scratchFolder("home");
   const identity = "[user]\nname = Test\nemail = test@example.test\n";
   fs.writeFileSync(join(HOME, ".gitconfig"), `${identity}[init]\ndefaultBranch = main\n`);
+  // An editor takes its PATH from a login shell, where /etc/profile would add this machine's.
+  for (const profile of [".profile", ".zprofile"])
+    fs.writeFileSync(join(HOME, profile), `export PATH='${PATH}'\n`);
   return { PATH, HOME, GIT_CONFIG_NOSYSTEM: "1", LANG: "C.UTF-8" };
 }
 
