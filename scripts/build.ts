@@ -1,4 +1,5 @@
 import { chmodSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { writeDeclarations } from "./declarations.js";
 import { lazyParsers, PARSERS } from "./lazy-parsers.js";
@@ -116,11 +117,50 @@ const commonJsLibrary: BuildOptions = {
   outExtension: { ".js": ".cjs" },
 };
 
+/** The optional entry point throws the main one's errors, so that `instanceof` holds for both. */
+function errorsFrom(path: string): Plugin {
+  return {
+    name: "shared-errors",
+    setup(bundler) {
+      bundler.onResolve({ filter: /\/errors\.js$/ }, ({ resolveDir, path: imported }) => {
+        const isOurs = resolve(resolveDir, imported) === resolve("src/runtime/errors.js");
+        return isOurs ? { path, external: true } : undefined;
+      });
+    },
+  };
+}
+
+/** `mycelium/temporal`. The SDK is the application's own. */
+const temporal: BuildOptions = {
+  ...library,
+  entryPoints: ["src/runtime/temporal/index.ts"],
+  outdir: "dist/library/temporal",
+  external: ["@temporalio/*"],
+  plugins: [errorsFrom("../index.js")],
+};
+const commonJsTemporal: BuildOptions = {
+  ...temporal,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  plugins: [errorsFrom("../index.cjs")],
+  define: extension.define,
+  banner: extension.banner,
+};
+/** Temporal's worker bundles this for its sandbox, where nothing of Node's may be imported. */
+const temporalSandbox: BuildOptions = {
+  ...temporal,
+  entryPoints: ["src/runtime/temporal/sandbox/workflow.ts"],
+  platform: "neutral",
+  plugins: [],
+};
+const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
+
 rmSync("dist", { recursive: true, force: true });
 await Promise.all(
-  [programs, loader, compiler, parsers, library, commonJsLibrary, extension, webviews].map(
-    (options) => build(options),
-  ),
+  [programs, loader, compiler, parsers, library, commonJsLibrary, extension, webviews]
+    .concat(temporalBuilds)
+    .map((options) => build(options)),
 );
 chmodSync("dist/cli.js", 0o755);
 writeDeclarations("src/runtime/index.ts", "dist/library/types");
+writeDeclarations("src/runtime/temporal/index.ts", "dist/library/types");

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { cpSync } from "node:fs";
-import { basename, join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import which from "which";
+import * as z from "zod";
 import { REPOSITORY, run, say, SetupError, succeeds } from "./steps.js";
 
 export const EXAMPLE = join(REPOSITORY, "examples/user-onboarding");
@@ -18,8 +19,9 @@ export function copyExample(folder: string): void {
     recursive: true,
     force: false,
     errorOnExist: true,
-    filter: (path) => basename(path) !== "node_modules",
+    filter: (path) => !/^(node_modules|onboarding\.db.*|package-lock\.json)$/.test(basename(path)),
   });
+  linkPackages(folder);
   const git = (...args: string[]): void => run("git", args, { cwd: folder });
   git("init", "--quiet", "--initial-branch=main");
   for (const [key, value] of Object.entries(STAND_IN_IDENTITY)) {
@@ -36,4 +38,29 @@ export function copyExample(folder: string): void {
   if (test.status !== 0 && test.status !== 1) {
     throw new SetupError(`The example's cells could not be tested:\n${test.stdout}${test.stderr}`);
   }
+}
+
+const packages = z.record(z.string(), z.string());
+const packageSchema = z.looseObject({ dependencies: packages, devDependencies: packages });
+
+/**
+ * Gives a copy of the example this repository's own packages, with no download. Without them an
+ * editor finds no types there, not even Node's, since the copy has no node_modules above it.
+ */
+export function linkPackages(folder: string): void {
+  const file = join(folder, "package.json");
+  const text = readFileSync(file, "utf8");
+  const { dependencies, devDependencies } = packageSchema.parse(JSON.parse(text));
+  for (const name of Object.keys({ ...dependencies, ...devDependencies })) {
+    const link = join(folder, "node_modules", name);
+    const target = name === "mycelium" ? REPOSITORY : join(REPOSITORY, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(target, link, "junction");
+  }
+  // So that `npm install` in the copy still finds the library.
+  const library = JSON.stringify(`file:${REPOSITORY}`);
+  writeFileSync(
+    file,
+    text.replace(JSON.stringify(dependencies.mycelium), () => library),
+  );
 }

@@ -11,7 +11,11 @@ type Tally = z.output<typeof tallySchema>;
 
 /** Each gets what it needs, and gives the arguments with which Node runs it. */
 const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>>([
-  ["unit", (flags) => mocha("test", ["--ignore=test/{host,browser,agents,fixtures}/**", ...flags])],
+  [
+    "unit",
+    (flags) =>
+      mocha("test", ["--ignore=test/{host,browser,agents,temporal,fixtures}/**", ...flags]),
+  ],
   ["host", () => ["--import", "tsx", "test/support/editor-host.ts"]],
   [
     "browser",
@@ -22,8 +26,9 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
     },
   ],
   ["agents", (flags) => mocha("test/agents", flags)],
+  ["temporal", (flags) => mocha("test/temporal", ["--timeout=180000", ...flags])],
 ]);
-/** The agents' suite installs hundreds of megabytes, so it runs only when it is named. */
+/** The other suites install hundreds of megabytes, so they run only when they are named. */
 const USUAL_SUITES = ["unit", "host", "browser"];
 
 function mocha(folder: string, flags: string[]): string[] {

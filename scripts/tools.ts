@@ -55,6 +55,15 @@ export async function findBrowser(): Promise<string> {
   return onPath(...BROWSER_NAMES) ?? (await browserFromCache()) ?? installBrowser();
 }
 
+/** The path of Temporal's command line, which holds a server for development. */
+export function findTemporal(): string {
+  const prefix = cachePath("temporal");
+  const found = (): string | undefined => onPath("temporal", join(prefix, "bin/temporal"));
+  const path = found() ?? (installFromConda("temporalio-cli", prefix) ? found() : undefined);
+  if (path) return path;
+  throw new SetupError(`Put "temporal" or "micromamba" on the PATH, and try again.`);
+}
+
 export function describeEditor(editor: Editor): string {
   return editor.kind === "desktop"
     ? `VS Code (${editor.command})`
@@ -118,18 +127,20 @@ function codeServerIn(prefix: string): CodeServer | undefined {
 }
 
 function codeServerFromConda(): CodeServer | undefined {
-  const conda = onPath("micromamba", "mamba", "conda");
-  if (!conda || process.platform === "win32") return undefined;
   const prefix = cachePath("code-server");
-  say(`Installing code-server from conda-forge, in ${prefix}`);
+  return installFromConda("code-server>=4.110", prefix) ? codeServerIn(prefix) : undefined;
+}
+
+function installFromConda(spec: string, prefix: string): boolean {
+  const conda = onPath("micromamba", "mamba", "conda");
+  if (!conda || process.platform === "win32") return false;
+  say(`Installing ${spec.replace(/[<=>].*/, "")} from conda-forge, in ${prefix}`);
   rmSync(prefix, { recursive: true, force: true });
-  const source = ["--override-channels", "--channel", "conda-forge", "code-server>=4.110"];
-  if (succeeds(conda, ["create", "--yes", "--quiet", "--prefix", prefix, ...source])) {
-    return codeServerIn(prefix);
-  }
+  const source = ["--override-channels", "--channel", "conda-forge", spec];
+  if (succeeds(conda, ["create", "--yes", "--quiet", "--prefix", prefix, ...source])) return true;
   rmSync(prefix, { recursive: true, force: true });
   say("That did not work");
-  return undefined;
+  return false;
 }
 
 async function downloadCodeServer(): Promise<CodeServer> {

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import sqlite from "node-sqlite3-wasm";
+import { linkPackages } from "../../scripts/example.js";
 import { checkFile } from "../../src/analysis/check.js";
 import { loaderArguments } from "../../src/project/loader/arguments.js";
 import { openProject } from "../../src/project/project.js";
-import { project, REPOSITORY } from "../support/project.js";
+import { eventually, project, REPOSITORY } from "../support/project.js";
 
 const EXAMPLE = join(REPOSITORY, "examples/user-onboarding");
 const fixture = (name) => readFileSync(join(REPOSITORY, "test/fixtures/second-factor", name));
@@ -44,6 +47,45 @@ describe("the user-onboarding example", () => {
     assert.equal(app.git("status", "--porcelain"), "");
   });
 
+  it("serves its pages from a SQLite file, and stops when it is asked to", async () => {
+    const app = project({}, { from: EXAMPLE, git: false });
+    linkPackages(app.root);
+    const [, ...args] = JSON.parse(app.read("package.json")).scripts.start.split(" ");
+    const server = spawn(process.execPath, args, { cwd: app.root, env: { ...app.env, PORT: "0" } });
+    try {
+      let output = "";
+      for (const stream of [server.stdout, server.stderr]) stream.on("data", (s) => (output += s));
+      await eventually(() => output.includes("\n"), "the server");
+      assert.match(output, /^Open http:\/\/127/);
+      const site = output.trim().slice("Open ".length);
+      const visit = async (path, headers) => {
+        const response = await fetch(new URL(path, site), { headers });
+        assert.equal(response.headers.get("content-type"), "text/html; charset=utf-8");
+        return `${response.status} ${await response.text()}`;
+      };
+      assert.match(await visit("/"), /^200 .*Sign in as Ada/s);
+      assert.match(await visit("/other"), /^404 /);
+      assert.match(await visit("/home"), /^401 .*not signed in/);
+      assert.match(await visit("/home", { authorization: "Bearer ada-old-phone" }), /^401 .*over/);
+      assert.match(await visit("/home", { authorization: "Bearer x'OR'1" }), /^401 .*no such/);
+
+      const form = { method: "POST", body: "token=lin-laptop", redirect: "manual" };
+      const { headers } = await fetch(new URL("/sign-in", site), form);
+      const cookie = headers.get("set-cookie").split(";")[0];
+      assert.match(await visit(headers.get("location"), { cookie }), /^200 .*Welcome, Lin</);
+
+      const db = new sqlite.Database(app.path("onboarding.db"));
+      db.run("UPDATE users SET name = '<Lin>', onboarded_at = '2030-01-01' WHERE id = 'lin'");
+      db.close();
+      assert.match(await visit("/home", { cookie }), /Welcome back, &#60;Lin&#62;/);
+
+      server.kill("SIGTERM");
+      assert.deepEqual(await once(server, "exit"), [0, null]);
+    } finally {
+      server.kill("SIGKILL");
+    }
+  });
+
   describe("with its second factor built", () => {
     let app;
     before(async () => {
@@ -78,13 +120,7 @@ describe("the user-onboarding example", () => {
     });
 
     it("type-checks, as do its resources when they are handed to the library", () => {
-      mkdirSync(app.path("node_modules"));
-      symlinkSync(REPOSITORY, app.path("node_modules/mycelium"), "junction");
-      symlinkSync(
-        join(REPOSITORY, "node_modules/@types"),
-        app.path("node_modules/@types"),
-        "junction",
-      );
+      linkPackages(app.root);
       const use = (imports) => `${imports}
         export const html = async (): Promise<string | undefined> => {
           const options = { manifests: {}, cells: {}, resources };

@@ -6,7 +6,7 @@ export interface Rows {
   secondFactors: SecondFactor[];
 }
 
-/** A database in memory, so that the example needs nothing installed. */
+/** A database in memory, so that `mycelium run` and the tests need nothing installed. */
 export function databaseOf({ sessions, users, secondFactors }: Rows): Database {
   return {
     findSession: async (token) => sessions.find((session) => session.token === token),

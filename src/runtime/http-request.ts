@@ -1,0 +1,66 @@
+import { messageOf } from "./data.js";
+import type { RequestData } from "./http.js";
+
+const STATUS_OF = { "bad-body": 400, "body-too-large": 413, "unsupported-body": 415 };
+
+/** A request that no run is started for. */
+export class HttpRefusal extends Error {
+  readonly init: ResponseInit;
+
+  constructor(
+    readonly kind: keyof typeof STATUS_OF,
+    message: string,
+  ) {
+    super(message);
+    this.init = { status: STATUS_OF[kind] };
+  }
+}
+
+export function requestDataOf({ method, url, headers }: Request, body: unknown): RequestData {
+  const { pathname: path, searchParams } = new URL(url);
+  const query = Object.fromEntries(searchParams);
+  const data = { method, path, query, headers: Object.fromEntries(headers) };
+  return body === undefined ? data : { ...data, body };
+}
+
+/** Throws an HttpRefusal where the body is too large, or is not what its type says. */
+export async function bodyOf(request: Request, maxBytes: number): Promise<unknown> {
+  const text = await textOf(request, maxBytes);
+  if (text === "") return undefined;
+  const type = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase() ?? "";
+  if (type === "application/x-www-form-urlencoded") {
+    return Object.fromEntries(new URLSearchParams(text));
+  }
+  if (type !== "application/json" && !type.endsWith("+json")) return text;
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new HttpRefusal("bad-body", `The body is not JSON: ${messageOf(error)}`);
+  }
+}
+
+/** Counts as it reads, since a body need not say its length, or say it truly. */
+async function textOf(request: Request, maxBytes: number): Promise<string> {
+  const reader = (request.body as ReadableStream<Uint8Array> | null)?.getReader();
+  if (!reader) return "";
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const decode = (chunk?: Uint8Array): string => {
+    try {
+      return decoder.decode(chunk, { stream: chunk !== undefined });
+    } catch {
+      throw new HttpRefusal("unsupported-body", "The body is not text in UTF-8.");
+    }
+  };
+  let text = "";
+  for (let bytes = 0; ;) {
+    const { done, value } = await reader.read().catch((error: unknown) => {
+      throw new HttpRefusal("bad-body", `The body broke off: ${messageOf(error)}`);
+    });
+    if (done) return text + decode();
+    bytes += value.length;
+    if (bytes > maxBytes) {
+      throw new HttpRefusal("body-too-large", `The body is over ${maxBytes} bytes.`);
+    }
+    text += decode(value);
+  }
+}

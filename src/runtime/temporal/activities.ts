@@ -1,0 +1,122 @@
+import { ApplicationFailure, Context as Activity } from "@temporalio/activity";
+import { messageOf } from "../data.js";
+import { LocalEngine } from "../local/engine.js";
+import { unlessInterrupted, thrown, type TurnedAway } from "../steps/call.js";
+import { Context } from "../steps/context.js";
+import type { Scope } from "../steps/engine.js";
+import { cancellation, Interruption } from "../steps/interruption.js";
+import { nameOf, type StepResult } from "../steps/result.js";
+import type { Failure } from "../types.js";
+import type { Station } from "./deployment.js";
+import { obstacleIn, packThrown, unpackFailure } from "./payload.js";
+import { type CellCall, FAILURE_TYPES, type Limits } from "./protocol.js";
+
+/** The SDK sends only as many of them as the time-out needs. */
+const MOST_MS_BETWEEN_HEARTBEATS = 1000;
+
+/** Heartbeats show that this process lives, and are how a cancellation comes to it. */
+export async function withHeartbeat<T>(limits: Limits, work: () => Promise<T>): Promise<T> {
+  const activity = Activity.current();
+  const period = Math.min(limits.heartbeatMs / 4, MOST_MS_BETWEEN_HEARTBEATS);
+  const timer = setInterval(() => activity.heartbeat(), period);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+/** Calls a cell with its resources. Its result is judged in the workflow. */
+export async function serveCell(
+  station: Station,
+  call: CellCall,
+  limits: Limits,
+): Promise<unknown> {
+  const lease = await station.resources.lease().catch((error: unknown) => {
+    throw resourceFailure(error, { nonRetryable: false });
+  });
+  let result: unknown;
+  try {
+    result = sendable(await attempt(station, lease.values, call), limits);
+  } catch (error) {
+    // The cell's failure is the one worth telling.
+    await lease.release("failed").catch(() => undefined);
+    throw error;
+  }
+  await lease.release("completed").catch((error: unknown) => {
+    throw resourceFailure(error, { nonRetryable: true });
+  });
+  return result;
+}
+
+/** Calls a transform, an interceptor or a merge. */
+export async function serveFunction(call: () => unknown, limits: Limits): Promise<unknown> {
+  let result: unknown;
+  try {
+    result = await call();
+  } catch (error) {
+    throw threw(error);
+  }
+  return sendable(result, limits);
+}
+
+async function attempt(
+  { plan, code, policy }: Station,
+  resources: ReadonlyMap<string, unknown>,
+  { input, params, error }: CellCall,
+): Promise<unknown> {
+  const { cancellationSignal: signal } = Activity.current();
+  const interruption = new Interruption();
+  const cancel = (): void => interruption.interrupt(cancellation(signal.reason));
+  if (signal.aborted) cancel();
+  signal.addEventListener("abort", cancel);
+
+  const engine = new LocalEngine(code, resources);
+  const run = { engine, onStep: undefined, graceMs: 0, maxSteps: 1, traceLimit: 0, stepsTaken: 0 };
+  const outer: Scope = { run, interruption, error: error && unpackFailure(error) };
+  let returned: unknown;
+  const outcome = await policy(outer, async (scope): Promise<StepResult> => {
+    try {
+      const called = engine.callCell(plan, input, new Context(params, scope));
+      returned = await unlessInterrupted(Promise.resolve(called), scope);
+      return { status: "completed", label: undefined, target: undefined, changes: {} };
+    } catch (cause) {
+      return thrown(plan.place, scope, cause, {});
+    }
+  });
+  if (outcome.status !== "failed") return returned;
+  // A worker that shuts down aborts too, and then the SDK hands the cell to another.
+  signal.throwIfAborted();
+  throw failureOf(outcome.failure);
+}
+
+function failureOf({ kind, message, path, policy, cause }: Failure): Error {
+  if (kind === "threw") return threw(cause);
+  return turnedAway({ kind, policy, message: message.slice(`${nameOf({ path })} `.length) });
+}
+
+function sendable(result: unknown, { maxPayloadBytes }: Limits): unknown {
+  const obstacle = obstacleIn(result, maxPayloadBytes);
+  if (!obstacle) return result;
+  const message = `has a result that Temporal cannot carry: ${obstacle.why}`;
+  throw turnedAway({ kind: "cell-output", message, keys: obstacle.keys });
+}
+
+/** Temporal does not retry it: the manifest says whether a throw is tried again. */
+function threw(cause: unknown): Error {
+  const details = [packThrown(cause)];
+  const message = messageOf(cause).slice(0, 1000);
+  const type = FAILURE_TYPES.threw;
+  return ApplicationFailure.create({ type, message, details, nonRetryable: true });
+}
+
+function turnedAway(reason: TurnedAway["reason"]): Error {
+  const { message } = reason;
+  const type = FAILURE_TYPES.turnedAway;
+  return ApplicationFailure.create({ type, message, details: [reason], nonRetryable: true });
+}
+
+function resourceFailure(error: unknown, retry: { nonRetryable: boolean }): Error {
+  const message = messageOf(error);
+  return ApplicationFailure.create({ type: FAILURE_TYPES.resource, message, ...retry });
+}

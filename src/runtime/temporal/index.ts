@@ -1,0 +1,8 @@
+export { temporalWorkflow } from "./client.js";
+export type {
+  TemporalWorker,
+  TemporalWorkerOptions,
+  TemporalWorkflow,
+  TemporalWorkflowOptions,
+} from "./types.js";
+export { temporalWorker } from "./worker.js";

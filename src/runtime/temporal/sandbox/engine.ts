@@ -1,0 +1,122 @@
+import {
+  ActivityFailure,
+  ApplicationFailure,
+  type ActivityOptions,
+  CancellationScope,
+  scheduleActivity,
+} from "@temporalio/workflow";
+import { messageOf } from "../../data.js";
+import { policyOf } from "../../local/policies.js";
+import { TurnedAway } from "../../steps/call.js";
+import type { Attempt, Engine, Scope } from "../../steps/engine.js";
+import type { Interruption } from "../../steps/interruption.js";
+import type { CellPlan, StepPlan } from "../../steps/plan.js";
+import type { StepResult } from "../../steps/result.js";
+import type { CellContext, Data, Place } from "../../types.js";
+import { obstacleIn, packFailure, type Thrown, unpackThrown } from "../payload.js";
+import {
+  type CellCall,
+  FAILURE_TYPES,
+  FUNCTION_ACTIVITY,
+  type FunctionCall,
+  type Limits,
+} from "../protocol.js";
+
+/** Makes the application's code into activities. The sandbox's clock and timers are durable. */
+export class TemporalEngine implements Engine {
+  constructor(
+    private readonly workflow: string,
+    private readonly limits: Limits,
+    /** That of the whole run. */
+    private readonly interruption: Interruption,
+  ) {}
+
+  now(): number {
+    return Date.now();
+  }
+
+  after(ms: number, action: () => void): () => void {
+    const timer = setTimeout(action, ms);
+    return () => clearTimeout(timer);
+  }
+
+  callCell({ step, place }: CellPlan, input: Data, context: CellContext): Promise<unknown> {
+    const error = context.error && packFailure(context.error, this.limits.maxPayloadBytes / 16);
+    const { workflow } = this;
+    const call: CellCall = { workflow, path: place.path, input, params: context.params, error };
+    return this.call(step.cell.id, call, input, place.cell, context.signal);
+  }
+
+  callFunction(name: string, argument: unknown, place: Place): Promise<unknown> {
+    const call: FunctionCall = { name, argument, place };
+    return this.call(FUNCTION_ACTIVITY, call, argument, name, this.interruption.signal);
+  }
+
+  /** A cell's other policies are kept by its worker, where they can count across runs. */
+  withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult> {
+    const { retry, timeout } = plan.step.resilience ?? {};
+    const here = plan.kind === "cell" ? { retry } : { retry, timeout };
+    return policyOf(here, plan.place)(scope, attempt);
+  }
+
+  private async call(
+    activity: string,
+    call: CellCall | FunctionCall,
+    input: unknown,
+    summary: string,
+    signal: AbortSignal,
+  ): Promise<unknown> {
+    const { heartbeatMs, attemptMs, maxAttempts, maxPayloadBytes } = this.limits;
+    const obstacle = obstacleIn(input, maxPayloadBytes) ?? obstacleIn(call, maxPayloadBytes);
+    if (obstacle) {
+      const message = `has an input that Temporal cannot carry: ${obstacle.why}`;
+      throw new TurnedAway({ kind: "cell-input", message, keys: obstacle.keys });
+    }
+    try {
+      return await runActivity(activity, call, signal, {
+        summary,
+        heartbeatTimeout: heartbeatMs,
+        startToCloseTimeout: attemptMs,
+        retry: { maximumAttempts: maxAttempts },
+      });
+    } catch (error) {
+      throw error instanceof ActivityFailure ? this.causeOf(error) : error;
+    }
+  }
+
+  private causeOf({ cause }: ActivityFailure): unknown {
+    const { type, details } = cause instanceof ApplicationFailure ? cause : NOT_OURS;
+    if (type === FAILURE_TYPES.threw) return unpackThrown(details?.[0] as Thrown);
+    if (type === FAILURE_TYPES.turnedAway) {
+      return new TurnedAway(details?.[0] as TurnedAway["reason"]);
+    }
+    if (type === FAILURE_TYPES.resource) {
+      // As on one machine, no edge leads on from that.
+      this.interruption.interrupt({ kind: "resource", message: `stopped. ${messageOf(cause)}` });
+    }
+    const message = `was given up by Temporal: ${messageOf(cause)}`;
+    return new TurnedAway({ kind: "threw", message, cause });
+  }
+}
+
+const NOT_OURS = { type: undefined, details: undefined };
+
+/** When the signal aborts, the activity is asked to stop and is not waited for. */
+export async function runActivity(
+  name: string,
+  call: unknown,
+  signal: AbortSignal,
+  options: ActivityOptions,
+): Promise<unknown> {
+  signal.throwIfAborted();
+  const scope = new CancellationScope();
+  const cancel = (): void => scope.cancel();
+  signal.addEventListener("abort", cancel);
+  try {
+    return await scope.run(() =>
+      scheduleActivity(name, [call], { ...options, cancellationType: "TRY_CANCEL" }),
+    );
+  } finally {
+    signal.removeEventListener("abort", cancel);
+  }
+}

@@ -1,0 +1,91 @@
+import {
+  allHandlersFinished,
+  condition,
+  defineQuery,
+  defineSignal,
+  defineUpdate,
+  log,
+  setHandler,
+  workflowInfo,
+} from "@temporalio/workflow";
+import { ResumeError } from "../../errors.js";
+import type { RunResult } from "../../types.js";
+import {
+  type Answer,
+  type Report,
+  REPORT_QUERY,
+  type Rest,
+  REST_UPDATE,
+  RESUME_SIGNAL,
+} from "../protocol.js";
+
+/** A client asks for its answer straight after its signal, so only the latest are needed. */
+const MOST_ANSWERS = 100;
+const LONGEST_ANSWER = 500;
+
+export interface ResumeRequest {
+  readonly input: unknown;
+  readonly token: unknown;
+}
+
+/** A run's dealings with its callers: it takes their resumes, and tells them where the run stands. */
+export class Mailbox {
+  /** Those that came while the run was halted, and have no answer yet. */
+  readonly requests: ResumeRequest[] = [];
+  private result: RunResult | undefined;
+  private isMoving = false;
+
+  constructor(public answers: readonly Answer[]) {}
+
+  /** Signals that came before are delivered at once, so a halted run first says that it is. */
+  open(): void {
+    setHandler(defineSignal<[unknown?, unknown?]>(RESUME_SIGNAL), (input, token) => {
+      const request = { input: input ?? {}, token };
+      if (this.result?.status === "halted") this.requests.push(request);
+      else this.answer(request, notHalted());
+    });
+    setHandler(defineQuery<Report>(REPORT_QUERY), () => this.report());
+    setHandler(defineUpdate<Rest, [string?]>(REST_UPDATE), async (token) => {
+      await condition(() => this.isMoving || this.hasNewsFor(token));
+      if (this.isMoving) return "moving";
+      return !this.result || this.result.status === "halted" ? "waiting" : "ended";
+    });
+  }
+
+  report(): Report {
+    return { result: this.result, answers: this.answers };
+  }
+
+  /** Undefined says that the run is under way. Unless it is halted, waiting resumes come too late. */
+  show(result: RunResult | undefined): void {
+    this.result = result;
+    if (result?.status === "halted") return;
+    for (const request of this.requests.splice(0)) this.answer(request, notHalted());
+  }
+
+  answer({ token }: ResumeRequest, error?: ResumeError): void {
+    const refusal = error && { code: error.code, message: error.message.slice(0, LONGEST_ANSWER) };
+    // A signal from elsewhere has no token, and its sender learns of a refusal only here.
+    if (refusal) log.warn(refusal.message);
+    if (typeof token !== "string" || token.length > LONGEST_ANSWER) return;
+    this.answers = [...this.answers, { token, refusal }].slice(-MOST_ANSWERS);
+  }
+
+  /** Lets every waiting caller go. False where a resume came meanwhile, which would be lost. */
+  async prepareToMove(): Promise<boolean> {
+    this.isMoving = true;
+    await condition(allHandlersFinished);
+    this.isMoving = this.requests.length === 0;
+    return this.isMoving;
+  }
+
+  private hasNewsFor(token: string | undefined): boolean {
+    if (this.answers.some((answer) => answer.token === token && answer.refusal)) return true;
+    return this.result !== undefined && this.requests.length === 0;
+  }
+}
+
+function notHalted(): ResumeError {
+  const message = `The run ${workflowInfo().workflowId} is not halted: it has been resumed by another caller, or has yet to halt.`;
+  return new ResumeError("already-resumed", message);
+}

@@ -1,0 +1,95 @@
+import { createHash } from "node:crypto";
+import { fileURLToPath } from "node:url";
+import { ApplicationFailure } from "@temporalio/activity";
+import { preview } from "../data.js";
+import { CompileError } from "../errors.js";
+import { serveCell, serveFunction, withHeartbeat } from "./activities.js";
+import { deploy, type Deployment, type Station } from "./deployment.js";
+import type { TemporalWorker, TemporalWorkerOptions } from "./types.js";
+import { bytesOf } from "./payload.js";
+import {
+  type CellCall,
+  FAILURE_TYPES,
+  FUNCTION_ACTIVITY,
+  type FunctionCall,
+  type Limits,
+  LOAD_ACTIVITY,
+  type LoadCall,
+  type Program,
+} from "./protocol.js";
+
+/** What `Worker.create` needs to serve these workflows. Throws a CompileError, as `compile` does. */
+export function temporalWorker(options: TemporalWorkerOptions): TemporalWorker {
+  const deployment = deploy(options);
+  const { stations } = deployment;
+  const program = programOf(options);
+  const { limits } = program;
+  const cells = stations.map((first) => {
+    const { id } = first.plan.step.cell;
+    const activity = (call: CellCall): Promise<unknown> =>
+      withHeartbeat(limits, () => serveCell(stationFor(call, id, stations) ?? first, call, limits));
+    return [id, activity] as const;
+  });
+  return {
+    workflowsPath: fileURLToPath(new URL("workflow.js", import.meta.url)),
+    activities: {
+      ...Object.fromEntries(cells),
+      [LOAD_ACTIVITY]: (call: LoadCall) => Promise.resolve(load(call, deployment, program)),
+      [FUNCTION_ACTIVITY]: (call: FunctionCall) => callFunction(call, deployment, limits),
+    },
+    async close() {
+      const closings = await Promise.allSettled(stations.map(({ resources }) => resources.close()));
+      for (const closing of closings) if (closing.status === "rejected") throw closing.reason;
+    },
+  };
+}
+
+function programOf(options: TemporalWorkerOptions): Program {
+  const { manifests, heartbeatMs = 30_000, attemptMs = 86_400_000 } = options;
+  const { maxAttempts = 10, maxPayloadBytes = 2_000_000 } = options;
+  const limits = { heartbeatMs, attemptMs, maxAttempts, maxPayloadBytes };
+  for (const [name, value] of Object.entries(limits)) {
+    if (Number.isSafeInteger(value) && value > 0) continue;
+    throw new RangeError(`${name} is ${preview(value)}, where a whole number above 0 is due.`);
+  }
+  const bytes = bytesOf(manifests);
+  // They travel beside a run's data when it moves to a new history.
+  if (bytes > maxPayloadBytes / 2) {
+    const message =
+      `The manifests take ${bytes} bytes, over half of the ${maxPayloadBytes} that a payload ` +
+      "holds. Give this worker only those that its workflows use.";
+    throw new CompileError([{ kind: "workflow", name: "", message }]);
+  }
+  const digest = createHash("sha256").update(JSON.stringify({ manifests, limits })).digest("hex");
+  return { digest, manifests, limits };
+}
+
+/** Undefined for a run that began under a manifest in which the cell stood elsewhere. */
+function stationFor(call: CellCall, id: string, all: readonly Station[]): Station | undefined {
+  const path = JSON.stringify(call.path);
+  return all.find(
+    ({ workflow, plan: { place } }) =>
+      place.id === id && workflow === call.workflow && JSON.stringify(place.path) === path,
+  );
+}
+
+function load(call: LoadCall, { workflows }: Deployment, program: Program): Program | undefined {
+  if (workflows.has(call.workflow)) return call.known === program.digest ? undefined : program;
+  const served = [...workflows.keys()].map((id) => `:${id}`).join(", ");
+  throw ApplicationFailure.create({
+    type: FAILURE_TYPES.unknownWorkflow,
+    message: `The worker does not serve the workflow :${call.workflow}. It serves ${served}.`,
+    nonRetryable: true,
+  });
+}
+
+function callFunction(
+  { name, argument, place }: FunctionCall,
+  { workflows }: Deployment,
+  limits: Limits,
+): Promise<unknown> {
+  const found = [...workflows.values()].find(({ functions }) => functions.has(name));
+  const call = found?.functions.get(name);
+  if (!call) throw new Error(`The worker has no function ${name}.`);
+  return withHeartbeat(limits, () => serveFunction(() => call(argument, place), limits));
+}

@@ -1,0 +1,357 @@
+import assert from "node:assert/strict";
+import { cell, latch, never, route, throwing } from "../runtime/workflows.js";
+import { eventually } from "../support/project.js";
+import { comparable, EVENTS_BEFORE_MOVING, stage } from "./stage.js";
+
+/** The options of the workflow :main. `cells` are named without "t/". */
+function application(body, cells, { others = {}, ...options } = {}) {
+  const manifests = Object.entries({ main: body, ...others }).map(([id, text]) => {
+    return [`workflows/${id}.edn`, `{:id :${id} ${text}}`];
+  });
+  return {
+    manifests: Object.fromEntries(manifests),
+    cells: Object.fromEntries(Object.entries(cells).map(([name, code]) => [`t/${name}`, code])),
+    ...options,
+  };
+}
+
+const single = (input, output, code, { more = "", rest = "", ...options } = {}) =>
+  application(
+    `:cells {:start ${cell("a", input, output, more)}} :pipeline [:start] ${rest}`,
+    { a: code },
+    options,
+  );
+
+const APPROVAL = `:cells {:start ${cell("ask", "{}", "{}", ":resume {:ok :boolean}")}
+                          :done ${cell("done", "{:ok :boolean}", "{:said :string}")}}
+                  :pipeline [:start :done]`;
+const approval = { ask: () => ({}), done: (_, { ok }) => ({ said: ok ? "yes" : "no" }) };
+
+describe("a workflow on Temporal", () => {
+  let sdk, client, serve, historyOf, bundle;
+  before(async () => ({ sdk, client, serve, historyOf, bundle } = await stage()));
+
+  const onTemporal = (options, use, more) => serve(options, (named) => use(named("main")), more);
+  const statusOf = async (id) => (await client.workflow.getHandle(id).describe()).status.name;
+
+  /** Plays the same scene on both engines, and gives the results, which must be alike. */
+  async function alike(options, scene) {
+    const local = sdk.compile("main", { ...options, store: sdk.memoryStore() });
+    const expected = [await scene(local)].flat();
+    await local.close();
+    const results = [await onTemporal(options, scene)].flat();
+    assert.deepEqual(results.map(comparable), expected.map(comparable));
+    return results;
+  }
+
+  describe("gives what it gives on one machine", () => {
+    it("for each way in which a cell can end", async () => {
+      const ways = {
+        fine: () => ({ n: 1 }),
+        wrong: () => ({ n: "one" }),
+        extra: () => ({ n: 1, m: 2 }),
+        text: () => "text",
+        threw: () => Promise.reject(Object.assign(new TypeError("no"), { code: "E_NO" })),
+        word: () => Promise.reject("a word"),
+      };
+      const options = single("{:way :string}", "{:n :int}", (_, { way }) => ways[way]());
+      const hostile = JSON.parse(`{ "way": "fine", "__proto__": { "x": "</script>" } }`);
+      const inputs = [...Object.keys(ways).map((way) => ({ way })), {}, hostile];
+      const results = await alike(options, (flow) => Promise.all(inputs.map((i) => flow.run(i))));
+      assert.deepEqual(
+        results.map(({ status, error }) => error?.kind ?? status),
+        "completed cell-output cell-output cell-output threw threw workflow-input completed".split(
+          " ",
+        ),
+      );
+      assert.equal(results[4].error.cause.code, "E_NO");
+      assert.deepEqual(await Promise.all([0, 4].map((n) => statusOf(results[n].id))), [
+        "COMPLETED",
+        "FAILED",
+      ]);
+    });
+
+    it("for an error edge, params, transforms and interceptors", async () => {
+      const options = application(
+        `:cells {:start ${cell("a", "{:n :int}", "{}", ":on-error :mend")}
+                 :mend ${cell("mend", "{}", "{:note :string}", `:params {:by "me"}`)}}
+         :edges {:start :end :mend :end}
+         :transforms {:mend {:output {:fn :shout :schema {:input {:note :string} :output {:loud :string}}}}}
+         :interceptors [{:id :i :scope {:cells [:start]} :pre :double}]`,
+        {
+          a: (_, { n }) => throwing(`got ${n}`)(),
+          mend: (_, __, { error, params }) => ({ note: `${params.by}: ${error.cause.message}` }),
+        },
+        {
+          functions: {
+            shout: ({ note }) => ({ loud: note.toUpperCase() }),
+            double: ({ n }) => ({ n: 2 * n }),
+          },
+        },
+      );
+      const [{ data }] = await alike(options, (flow) => flow.run({ n: 4 }));
+      assert.equal(data.loud, "ME: GOT 8");
+    });
+
+    it("for a halt in a nested workflow, and for resumes that are refused", async () => {
+      const options = application(
+        `:cells {:start :inner} :edges {:start {:success :end :failure :error}}`,
+        approval,
+        {
+          others: { inner: APPROVAL },
+        },
+      );
+      const refusal = (error) => ({ code: error.code, is: error instanceof sdk.ResumeError });
+      const results = await alike(options, async (flow) => {
+        const halted = await flow.run({});
+        return [
+          halted,
+          await flow.resume(halted.id, { ok: "maybe" }).catch(refusal),
+          await flow.resume(halted.id, { ok: true }),
+          await flow.resume(halted.id, { ok: true }).catch(refusal),
+          await flow.resume("no-such-run").catch(refusal),
+        ];
+      });
+      assert.deepEqual(
+        results.map(({ status, code }) => status ?? code),
+        ["halted", "bad-input", "completed", "unknown-run", "unknown-run"],
+      );
+    });
+
+    it("for a retry that gives up, and a circuit that stays open for the next run", async () => {
+      let calls = 0;
+      const rest = `:resilience {:start {:retry {:max-attempts 2 :wait-ms 10}
+                                         :circuit-breaker {:minimum-calls 2 :sliding-window-size 2}}}`;
+      const options = single("{}", "{}", () => throwing("down")(calls++), { rest });
+      const [, second] = await alike(options, async (flow) => [
+        await flow.run({}),
+        await flow.run({}),
+      ]);
+      assert.match(
+        second.error.message,
+        /failed 2 times; last, :start was not called, as its circuit is open/,
+      );
+      assert.equal(calls, 4, "two on each engine");
+    });
+
+    it("for an attempt that runs out of time", async () => {
+      const rest = `:resilience {:start {:timeout {:timeout-ms 50}}}`;
+      const [{ error }] = await alike(single("{}", "{}", never, { rest }), (flow) => flow.run({}));
+      assert.deepEqual([error.kind, error.policy], ["policy", "timeout"]);
+    });
+  });
+
+  it("runs a join's members at once, each as an activity named by its cell", async () => {
+    const [left, right] = [latch(), latch()];
+    const meet = (own, other, output) => () => (own.open(), other.opened.then(() => output));
+    const options = application(
+      `:cells {:start ${cell("a")} :l ${cell("l", "{}", "{:l :int}")} :r ${cell("r", "{}", "{:r :int}")}}
+       :joins {:both {:cells [:l :r]}} :edges {:start :both :both {:done :end}}`,
+      { a: () => ({}), l: meet(left, right, { l: 1 }), r: meet(right, left, { r: 2 }) },
+    );
+    const { id, data } = await onTemporal(options, (flow) => flow.run({}));
+    assert.deepEqual(data, { l: 1, r: 2 });
+    const history = await historyOf(id);
+    assert.deepEqual(
+      history.events.flatMap(
+        (e) => e.activityTaskScheduledEventAttributes?.activityType.name ?? [],
+      ),
+      ["mycelium:load", "t/a", "t/l", "t/r"],
+    );
+    await sdk.Worker.runReplayHistory({ workflowBundle: await bundle() }, history);
+  });
+
+  it("takes the time-out's edge, and aborts the cell's signal", async () => {
+    const aborted = latch();
+    const options = application(
+      `:cells {:start ${cell("a")} :late ${cell("late")}} :timeouts {:start 2000}
+       :edges {:start {:ok :end :timeout :late} :late :end}`,
+      {
+        a: (_, __, { signal }) => never(signal.addEventListener("abort", aborted.open)),
+        late: () => ({}),
+      },
+    );
+    await onTemporal(options, async (flow) => {
+      assert.equal(route(await flow.run({})), "start:timeout late");
+      await aborted.opened;
+    });
+  });
+
+  it("is cancelled by a signal, whether a cell is at work or the run is halted", async () => {
+    const stop = new AbortController();
+    const working = await onTemporal(
+      single("{}", "{}", () => never(stop.abort())),
+      (flow) => flow.run({}, { signal: stop.signal }),
+    );
+    assert.deepEqual([working.error.kind, route(working)], ["cancelled", "start"]);
+    await eventually(async () => (await statusOf(working.id)) === "CANCELLED", "the cancellation");
+    await onTemporal(application(APPROVAL, approval), async (flow) => {
+      const { id } = await flow.run({});
+      await client.workflow.getHandle(id).cancel();
+      await eventually(async () => (await statusOf(id)) === "CANCELLED", "the cancellation");
+      assert.equal((await flow.result(id)).error.kind, "cancelled");
+    });
+  });
+
+  it("is started and resumed by Temporal's own calls, with nothing of ours", async () => {
+    const taskQueue = "plain";
+    await onTemporal(
+      application(APPROVAL, approval),
+      async (flow) => {
+        const handle = await client.workflow.start("main", {
+          taskQueue,
+          workflowId: "p",
+          args: [{}],
+        });
+        assert.deepEqual((await flow.result("p")).waiting[0].keys, ["ok"]);
+        await handle.signal("resume", { ok: 1 });
+        await handle.signal("resume", { ok: false });
+        assert.equal((await handle.result()).result.data.said, "no");
+        await assert.rejects(flow.start({}, { id: "p" }), /already started/i);
+      },
+      { taskQueue },
+    );
+  });
+
+  it("lets one of several resumes at once win", async () => {
+    await onTemporal(application(APPROVAL, approval), async (flow) => {
+      const { id } = await flow.run({});
+      const all = await Promise.allSettled(
+        [true, false, true].map((ok) => flow.resume(id, { ok })),
+      );
+      assert.equal(all.filter(({ value }) => value?.status === "completed").length, 1);
+      assert.equal(all.filter(({ reason }) => reason instanceof sdk.ResumeError).length, 2);
+    });
+  });
+
+  it("resumes under a changed manifest where the data fits, and says why where not", async () => {
+    const queue = { taskQueue: "changing" };
+    const { id } = await onTemporal(application(APPROVAL, approval), (flow) => flow.run({}), queue);
+    const renamed = `:cells {:start ${cell("ask")}} :pipeline [:start]`;
+    const nested = application(
+      `:cells {:start :other} :edges {:start {:success :end :failure :error}}`,
+      approval,
+      { others: { other: renamed } },
+    );
+    await assert.rejects(
+      onTemporal(nested, (flow) => flow.resume(id, { ok: true }), queue),
+      { code: "changed-workflow" },
+    );
+    const longer = APPROVAL.replace(":done {", `:more ${cell("more")} :done {`).replace(
+      ":done]",
+      ":more :done]",
+    );
+    const grown = application(longer, { ...approval, more: () => ({}) });
+    const result = await onTemporal(grown, (flow) => flow.resume(id, { ok: true }), queue);
+    assert.equal(route(result), "start more done");
+    await sdk.Worker.runReplayHistory({ workflowBundle: await bundle() }, await historyOf(id));
+  });
+
+  it("moves a long loop, and a run that waits, to new histories", async () => {
+    const options = application(
+      `:cells {:start ${cell("count", "{:n :int}", "{:n :int}")} :ask ${cell("ask", "{}", "{}", ":resume {:ok :boolean}")}}
+       :edges {:start {:again :start :enough :ask} :ask :end}
+       :dispatches {:start [[:again (fn [d] (< (:n d) 60))] [:enough (constantly true)]]}`,
+      { count: (_, { n }) => ({ n: n + 1 }), ask: () => ({}) },
+    );
+    await onTemporal(options, async (flow) => {
+      const { id, data, trace } = await flow.run({ n: 0 });
+      assert.deepEqual([data.n, trace.length], [60, 61]);
+      const runIdNow = async () => (await client.workflow.getHandle(id).describe()).runId;
+      assert.ok((await historyOf(id)).events.length < EVENTS_BEFORE_MOVING + 20);
+      for (const first = await runIdNow(); (await runIdNow()) === first;) {
+        await assert.rejects(flow.resume(id, {}), { code: "bad-input" });
+      }
+      assert.equal((await flow.resume(id, { ok: true })).status, "completed");
+      assert.equal((await flow.run({ n: 0 }, { maxSteps: 40 })).data.n, 40);
+    });
+  });
+
+  it("names the key that is too large or not JSON, and shortens a trace that is too long", async () => {
+    const ways = { large: "x".repeat(2_100_000), date: new Date(), half: "x".repeat(1_100_000) };
+    await onTemporal(
+      single("{:way :string}", "{:v :any}", (_, { way }) => ({ v: ways[way] })),
+      async (flow) => {
+        for (const [way, why] of [
+          ["large", /2100008 bytes/],
+          ["date", /instance of Date/],
+        ]) {
+          const { error } = await flow.run({ way });
+          assert.deepEqual([error.kind, error.keys], ["cell-output", ["v"]]);
+          assert.match(error.message, why);
+        }
+        const { status, data, trace } = await flow.run({ way: "half" });
+        assert.deepEqual([status, data.v.length, trace], ["completed", 1_100_000, []]);
+        const { error } = await flow.run({ way: "half", w: "y".repeat(1_000_000) });
+        assert.deepEqual([error.kind, error.keys], ["not-saved", ["v"]]);
+        assert.deepEqual((await flow.run({ way: "half", when: new Date() })).error.keys, ["when"]);
+      },
+    );
+  });
+
+  it("opens a run's resource around each cell, and tries again one that does not open", async () => {
+    const events = [];
+    const pool = {
+      open: () => (events.push("connect") === 1 ? throwing("refused")() : {}),
+      close: () => events.push("disconnect"),
+    };
+    const tx = {
+      lifetime: "run",
+      needs: ["pool"],
+      open: () => ({}),
+      close: (_, outcome) => events.push(outcome),
+    };
+    const code = (given, { ok }) => (ok && given.tx ? {} : throwing("no")());
+    const options = single("{:ok :boolean}", "{}", code, {
+      more: ":requires [:tx]",
+      resources: { pool, tx },
+    });
+    assert.throws(() => sdk.temporalWorker(options), sdk.CompileError);
+    await onTemporal({ ...options, runResources: "per-cell" }, async (flow) => {
+      await flow.run({ ok: true });
+      await flow.run({ ok: false });
+    });
+    assert.deepEqual(events, ["connect", "connect", "completed", "failed", "disconnect"]);
+
+    const broken = { ...options, resources: { tx: { open: throwing("refused") } }, maxAttempts: 1 };
+    const { error } = await onTemporal(broken, (flow) => flow.run({ ok: true }));
+    assert.equal(error.kind, "resource");
+    assert.match(error.message, /:tx did not open: refused/);
+  });
+
+  it("says what it cannot serve", async () => {
+    const joined = application(
+      `:cells {:start ${cell("a")} :l ${cell("l")} :r ${cell("r")}} :joins {:both {:cells [:l :r]}}
+       :edges {:start :both :both {:done :end}} :resilience {:both {:bulkhead {:max-concurrent 1}}}`,
+      { a: never, l: never, r: never },
+    );
+    assert.throws(() => sdk.temporalWorker(joined), /the join :both cannot have/);
+    const options = single("{}", "{}", never);
+    assert.throws(() => sdk.temporalWorker({ ...options, cells: {} }), /t\/a.* is not supplied/);
+    assert.throws(
+      () => sdk.temporalWorker({ ...options, workflows: ["x"] }),
+      /defines the workflow :x/,
+    );
+    assert.throws(() => sdk.temporalWorker({ ...options, heartbeatMs: 0 }), /heartbeatMs is 0/);
+    await assert.rejects(
+      serve(options, (named) => named("other").run({})),
+      /does not serve the workflow :other/,
+    );
+  });
+
+  it("hands a cell to another worker when its own shuts down", async () => {
+    const queue = { taskQueue: "shutting-down" };
+    const begun = latch();
+    const id = await onTemporal(
+      single("{}", "{:n :int}", () => never(begun.open())),
+      async (flow) => (await Promise.all([flow.start({}), begun.opened]))[0],
+      queue,
+    );
+    const { data } = await onTemporal(
+      single("{}", "{:n :int}", () => ({ n: 2 })),
+      (flow) => flow.result(id),
+      queue,
+    );
+    assert.deepEqual(data, { n: 2 });
+  });
+});
