@@ -136,13 +136,13 @@ const temporal: BuildOptions = {
   entryPoints: ["src/runtime/temporal/index.ts"],
   outdir: "dist/library/temporal",
   external: ["@temporalio/*"],
-  plugins: [errorsFrom("../index.js")],
+  plugins: [lazyParsers("within"), errorsFrom("../index.js")],
 };
 const commonJsTemporal: BuildOptions = {
   ...temporal,
   format: "cjs",
   outExtension: { ".js": ".cjs" },
-  plugins: [errorsFrom("../index.cjs")],
+  plugins: [lazyParsers("within"), errorsFrom("../index.cjs")],
   define: extension.define,
   banner: extension.banner,
 };
@@ -151,7 +151,7 @@ const temporalSandbox: BuildOptions = {
   ...temporal,
   entryPoints: ["src/runtime/temporal/sandbox/workflow.ts"],
   platform: "neutral",
-  plugins: [],
+  plugins: library.plugins,
 };
 const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 
