@@ -51,6 +51,8 @@ export interface Failure extends Place {
   readonly keys: readonly string[];
   /** The policy that gave up. */
   readonly policy?: PolicyName;
+  /** The transform, interceptor or merge at fault, where the cell is not. */
+  readonly function?: string;
   /** What the cell was shown. */
   readonly input?: Data;
   /** What it returned. */

@@ -31,6 +31,7 @@ const failure = z.object({
   ...place,
   keys: z.array(z.string()),
   policy: z.string().optional(),
+  function: z.string().optional(),
   input: data.optional(),
   output: z.unknown().optional(),
   /** The frames of the project's own code, where something was thrown. */

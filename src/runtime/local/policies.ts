@@ -51,7 +51,8 @@ function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, place: P
     const { message, input, cause } = result.failure;
     const what = `failed ${maxAttempts === 1 ? "once" : `${maxAttempts} times`}; last, ${message}`;
     const details = { policy: "retry", input, cause: cause ?? result.failure } as const;
-    return { ...result, ...failed(place, "policy", what, details) };
+    const { failure } = failed(place, "policy", what, details);
+    return { ...result, failure: { ...failure, function: result.failure.function } };
   };
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { START } from "../../manifest/workflow.js";
 import { type Data, messageOf } from "../data.js";
 import { ResumeError } from "../errors.js";
@@ -21,6 +20,7 @@ import type {
 import { type Code, LocalEngine } from "./engine.js";
 import { type Lease, ResourceError, type Resources } from "./resources.js";
 import { bind } from "./supplies.js";
+import { type RunListener, traceFileWriter } from "./trace-file.js";
 
 /** One stretch of a run, from its start or a halt to an ending. */
 interface Leg {
@@ -36,6 +36,7 @@ export class Runner implements CompiledWorkflow {
   readonly id: string;
   private readonly code: Code;
   private readonly resources: Resources;
+  private readonly listener: RunListener | undefined;
 
   /** Throws a CompileError where the plan needs something that is not supplied. */
   constructor(
@@ -45,23 +46,37 @@ export class Runner implements CompiledWorkflow {
   ) {
     ({ code: this.code, resources: this.resources } = bind(plan, supplies));
     this.id = plan.workflow.id;
+    this.listener = traceFileWriter(this.id);
   }
 
-  readonly run = async (input: Data, options: RunOptions = {}): Promise<RunResult> => {
-    const id = randomUUID();
+  readonly run = (input: Data, options: RunOptions = {}): Promise<RunResult> =>
+    this.told(this.start(input, options));
+
+  readonly resume = (id: string, input: Data = {}, options: RunOptions = {}): Promise<RunResult> =>
+    this.told(this.goOn(id, input, options));
+
+  readonly close = (): Promise<void> => this.resources.close();
+
+  private told(running: Promise<RunResult>): Promise<RunResult> {
+    const { listener } = this;
+    if (!listener) return running;
+    return running.then((result) => {
+      listener(result);
+      return result;
+    });
+  }
+
+  private async start(input: Data, options: RunOptions): Promise<RunResult> {
+    const id = crypto.randomUUID();
     const { data, failure } = admitInput(this.plan, input);
     if (failure) return { id, status: "failed", data, trace: [], error: failure };
     const from = { at: START, data, trace: [] };
     const lease = this.resources.standingLease ?? (await this.lease());
     if (lease instanceof ResourceError) return notStarted(id, from, lease);
     return await this.travel({ id, revision: 0, from }, lease, options);
-  };
+  }
 
-  readonly resume = async (
-    id: string,
-    given: Data = {},
-    options: RunOptions = {},
-  ): Promise<RunResult> => {
+  private async goOn(id: string, given: Data, options: RunOptions): Promise<RunResult> {
     const saved = readHaltedRun(id, await this.store.load(id));
     if (saved.workflow !== this.id) {
       throw new ResumeError(
@@ -90,9 +105,7 @@ export class Runner implements CompiledWorkflow {
     } finally {
       if (result?.status !== "halted") await this.store.remove(id);
     }
-  };
-
-  readonly close = (): Promise<void> => this.resources.close();
+  }
 
   private lease(): Promise<Lease | ResourceError> {
     return this.resources.lease().catch(asResourceError);

@@ -44,13 +44,14 @@ export function thrown(
   place: Place,
   scope: Scope,
   cause: unknown,
-  { within, input }: { within?: string; input?: Failure["input"] },
+  { role, ...details }: Pick<Failure, "input" | "function"> & { role?: string },
 ): Failed {
   const { reason } = scope.interruption;
-  if (reason) return interrupted(place, reason);
+  if (reason) return interrupted(place, { ...reason, ...details });
   if (cause instanceof TurnedAway) return interrupted(place, cause.reason);
-  const what = within === undefined ? "threw" : `failed, as ${within} threw`;
-  return failed(place, "threw", `${what}: ${messageOf(cause)}`, { cause, input });
+  const what =
+    role === undefined ? "threw" : `failed, as the ${role} ${details.function ?? ""} threw`;
+  return failed(place, "threw", `${what}: ${messageOf(cause)}`, { cause, ...details });
 }
 
 /** Calls a transform, an interceptor or a merge. */
@@ -67,6 +68,6 @@ export async function callNamed(
     const { reason } = scope.interruption;
     return reason ? interrupted(place, reason) : { status: "returned", value };
   } catch (error) {
-    return thrown(place, scope, error, { within: `the ${role} ${name}` });
+    return thrown(place, scope, error, { role, function: name });
   }
 }

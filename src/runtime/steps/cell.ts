@@ -30,7 +30,7 @@ async function intercept(plan: CellPlan, view: View, scope: Scope): Promise<Step
     const replaced = call.value ?? data;
     if (!isPlainObject(replaced)) {
       const what = `got ${preview(replaced)} for its input from the interceptor ${name}`;
-      return failed(plan.place, "cell-input", what);
+      return failed(plan.place, "cell-input", what, { function: name });
     }
     data = replaced;
   }

@@ -111,6 +111,6 @@ async function mergeOutputs(
     return { status: "merged", changes: Object.fromEntries(kept) };
   } catch (error) {
     const what = `cannot use the result of the merge ${mergeFunction}: ${messageOf(error)}`;
-    return failed(place, "cell-output", what, { output: call.value });
+    return failed(place, "cell-output", what, { function: mergeFunction, output: call.value });
   }
 }

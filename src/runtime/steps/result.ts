@@ -58,7 +58,7 @@ export interface Resumption {
   readonly input: Data;
 }
 
-type Details = Partial<Pick<Failure, "keys" | "policy" | "input" | "output" | "cause">>;
+type Details = Partial<Omit<Failure, "kind" | "message" | keyof Place>>;
 
 /** `what` goes on from the step's name. */
 export function failed(place: Place, kind: FailureKind, what: string, details?: Details): Failed {
@@ -75,8 +75,9 @@ export function nameOf({ path }: Pick<Place, "path">): string {
 }
 
 /** A failure without the values that may be large or may not be JSON. */
-export function summaryOf({ kind, message, cell, id, path, keys, policy }: Failure): Failure {
-  return { kind, message, cell, id, path, keys, policy };
+export function summaryOf(failure: Failure): Failure {
+  const { kind, message, cell, id, path, keys, policy } = failure;
+  return { kind, message, cell, id, path, keys, policy, function: failure.function };
 }
 
 export function entryOf(

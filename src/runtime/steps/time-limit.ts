@@ -17,7 +17,10 @@ export async function withTimeLimit(
   try {
     const result = await attempt({ ...scope, interruption });
     const ranOut = result.status === "failed" && interruption.reason === reason;
-    return ranOut ? { ...interrupted(place, reason), steps: result.steps } : result;
+    if (!ranOut) return result;
+    const { path, input, function: fn } = result.failure;
+    const own = path === place.path ? { input, function: fn } : {};
+    return { ...interrupted(place, { ...reason, ...own }), steps: result.steps };
   } finally {
     stopTimer();
     stopListening();

@@ -2,7 +2,7 @@ import { isPlainObject } from "../../schema/json-equality.js";
 import { readResult } from "../contract/contract.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
 import { type Data, Layer, preview, type View } from "../data.js";
-import type { Place } from "../types.js";
+import type { Failure, Place } from "../types.js";
 import { callNamed } from "./call.js";
 import type { Awaitable, Scope } from "./engine.js";
 import type { StepPlan, TransformPlan, TransformPlans } from "./plan.js";
@@ -39,20 +39,23 @@ async function apply(
   place: Place,
   scope: Scope,
 ): Promise<{ status: "applied"; changes: Data } | Failed> {
-  const subject = `failed, as the transform ${transform.fn}`;
+  const fault = (what: string, details: Partial<Failure>): Failed => {
+    const message = `failed, as the transform ${transform.fn} ${what}`;
+    return failed(place, kind, message, { ...details, function: transform.fn });
+  };
   const { data: input, faults } = transform.input.read(view);
   if (faults.length > 0) {
-    const what = `${subject} cannot take its input: ${describeFaults(faults)}`;
-    return failed(place, kind, what, { keys: keysAtFault(faults), input });
+    return fault(`cannot take its input: ${describeFaults(faults)}`, {
+      keys: keysAtFault(faults),
+      input,
+    });
   }
   const call = await callNamed("transform", transform.fn, input, place, scope);
   if (call.status === "failed") return call;
   const output = call.value ?? {};
-  if (!isPlainObject(output)) {
-    return failed(place, kind, `${subject} returned ${preview(output)}`, { input, output });
-  }
+  if (!isPlainObject(output)) return fault(`returned ${preview(output)}`, { input, output });
   const reading = readResult(transform.output, output, view);
   if (reading.faults.length === 0) return { status: "applied", changes: reading.data };
-  const what = `${subject} broke its schema: ${describeFaults(reading.faults)}`;
-  return failed(place, kind, what, { keys: keysAtFault(reading.faults), input, output });
+  const what = `broke its schema: ${describeFaults(reading.faults)}`;
+  return fault(what, { keys: keysAtFault(reading.faults), input, output });
 }

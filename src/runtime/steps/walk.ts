@@ -5,6 +5,7 @@ import { errorEdgeOf } from "./edges.js";
 import type { Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
 import {
+  type Completed,
   entryOf,
   failed,
   interrupted,
@@ -93,15 +94,18 @@ class Walker {
 
   finishStep(result: StepResult): Ending | undefined {
     switch (result.status) {
-      case "completed":
+      case "completed": {
         if (result.target === undefined) {
           const what = result.label === undefined ? "no edge" : `no edge for :${result.label}`;
           const noEdge = failed(this.step.place, "no-edge", `has ${what}`);
           return this.finishStep({ ...noEdge, steps: result.steps });
         }
+        // Before the merge, so that it holds the input as the cell had it.
+        const failure = result.target === "error" ? this.errorEnding(result) : undefined;
         merge(this.data, result.changes);
         this.record(result, result.label, result.target);
-        return this.follow(result.target, result.label);
+        return failure ? this.fail(failure) : this.follow(result.target);
+      }
       case "halted":
         this.record(result);
         return this.halt(result.pause, result.changes);
@@ -109,15 +113,14 @@ class Walker {
         const edge = this.scope.interruption.reason ? undefined : errorEdgeOf(this.step, result);
         this.record(result, edge?.label, edge?.target);
         if (!edge || edge.target === "error") return this.fail(result.failure);
-        return this.follow(edge.target, edge.label, result.failure);
+        return this.follow(edge.target, result.failure);
       }
     }
   }
 
-  private follow(target: string, label?: string, error?: Failure): Ending | undefined {
+  private follow(target: string, error?: Failure): Ending | undefined {
     if (target === "end") return this.complete();
     if (target === "halt") return this.halt();
-    if (target === "error") return this.fail(this.errorEnding(label));
     this.step = this.stepNamed(target);
     if (error !== this.scope.error) this.scope = { ...this.scope, error };
     return undefined;
@@ -161,11 +164,13 @@ class Walker {
     return { status: "failed", data: this.data, trace: this.latestTrace(), failure };
   }
 
-  private errorEnding(label?: string): Failure {
+  private errorEnding({ label, changes: output }: Completed): Failure {
+    const { step } = this;
+    const input = step.kind === "cell" ? step.input.read(this.view).data : undefined;
     const cause = this.scope.error;
     const edge = label === undefined ? "its edge" : `the edge :${label}`;
     const what = `took ${edge} to :error${cause ? `, after ${cause.message}` : ""}`;
-    return failed(this.step.place, "error-edge", what, { cause }).failure;
+    return failed(step.place, "error-edge", what, { input, output, cause }).failure;
   }
 
   private stepNamed(name: string): StepPlan {

@@ -1,0 +1,91 @@
+import type { Failure, TraceEntry } from "./types.js";
+
+/** The cell whose code most likely made a run go wrong. */
+export interface Blame {
+  readonly id: string;
+  readonly message: string;
+  /** What the cell was shown and what it returned, where the run kept them. */
+  readonly input?: unknown;
+  readonly output?: unknown;
+}
+
+type Fault = Omit<Failure, "kind" | "policy"> & { readonly kind: string };
+
+type Step = Pick<TraceEntry, "id" | "path" | "status" | "changes"> & {
+  readonly error?: Fault;
+  readonly steps?: readonly Step[];
+};
+
+/** A run's result, or the same as JSON: a line of MYCELIUM_TRACE_FILE, or what `run` prints. */
+export interface EndedRun {
+  readonly error?: Fault;
+  readonly trace: readonly Step[];
+}
+
+/** The step itself did wrong. */
+const OWN_FAULTS = ["cell-output", "threw", "no-edge", "error-edge", "timeout", "policy"];
+/** A value did wrong, and came from an earlier step. */
+const VALUE_FAULTS = ["cell-input", "workflow-output", "not-saved"];
+/** Wrong even where an edge led on from it, which a throw or a time-out need not be. */
+const BREACHES = ["cell-output", "no-edge"];
+/** These turn a call away before the cell is reached. */
+const TURNED_AWAY = ["circuit-breaker", "bulkhead", "rate-limiter"];
+
+/** Undefined where no cell is at fault: bad input, a resource, a named function, a cancelled run. */
+export function blameOf({ error, trace }: EndedRun): Blame | undefined {
+  const steps = flattened(trace);
+  const breaches = steps.flatMap((step) => step.error ?? []).filter(isBreach);
+  const suspects = [...(error ? causesFirst(error) : []), ...breaches];
+  return suspects.map((fault) => blameFor(fault, steps)).find((blame) => blame !== undefined);
+}
+
+function isBreach({ kind }: Fault): boolean {
+  return BREACHES.includes(kind);
+}
+
+/** A handler that ends the run at `:error` only passes on the failure that led to it. */
+function causesFirst(fault: Fault): Fault[] {
+  if (!isFault(fault.cause)) return [fault];
+  return fault.kind === "error-edge" ? causesFirst(fault.cause) : [fault];
+}
+
+function isFault(value: unknown): value is Fault {
+  return typeof value === "object" && value !== null && "kind" in value && "path" in value;
+}
+
+function blameFor(fault: Fault, steps: readonly Step[]): Blame | undefined {
+  if (fault.function !== undefined) return undefined;
+  if (VALUE_FAULTS.includes(fault.kind)) return blameWriter(fault, steps);
+  if (!OWN_FAULTS.includes(fault.kind)) return undefined;
+  if ("policy" in fault && TURNED_AWAY.includes(String(fault.policy))) return undefined;
+
+  const { id, message, input, output } = fault;
+  const within = steps.findLast(({ path }) => isSamePath(path, fault.path))?.steps;
+  if (!within) return id === undefined ? undefined : { id, message, input, output };
+  // A join or a workflow ran out of time or attempts, while one of its cells was at work.
+  const cell = flattened(within).findLast((step) => isCell(step) && step.status === "failed");
+  if (cell?.id === undefined || cell.error?.function !== undefined) return undefined;
+  return { id: cell.id, message };
+}
+
+function blameWriter({ keys, message }: Fault, steps: readonly Step[]): Blame | undefined {
+  const writtenBy = (step: Step): string | undefined =>
+    keys.find((key) => Object.hasOwn(step.changes, key));
+  const writer = steps.findLast((step) => isCell(step) && writtenBy(step) !== undefined);
+  if (writer?.id === undefined) return undefined;
+  const key = writtenBy(writer) ?? "";
+  return { id: writer.id, message: `It wrote :${key}, and ${message}`, output: writer.changes };
+}
+
+/** In the order in which they ended. */
+function flattened(trace: readonly Step[]): Step[] {
+  return trace.flatMap((step) => [...flattened(step.steps ?? []), step]);
+}
+
+function isCell({ id, steps }: Step): boolean {
+  return id !== undefined && steps === undefined;
+}
+
+function isSamePath(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((name, at) => name === b[at]);
+}
