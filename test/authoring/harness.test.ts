@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { cellsOfProject } from "../../src/authoring/cells.js";
+import { constantAnswers } from "../../src/authoring/harness/tests-check.js";
+import { openProject } from "../../src/project/project.js";
 import {
   cellOf,
   LABEL,
@@ -108,6 +111,21 @@ describe("testing a cell", () => {
       assert.match((await verdictOn(files)).failure?.summary ?? "It passed.", summary);
     });
   }
+
+  it("takes a test of any one key for a test with teeth", async () => {
+    const flags = Array.from({ length: 8 }, (_, index) => `flag-${index}`);
+    const where = shop({
+      "workflows/shop.edn": SHOP.replace(
+        ":output {:total :int",
+        `$& :${flags.join(" :boolean :")} :boolean`,
+      ),
+    });
+    const standIns = constantAnswers(cellsOfProject(openProject(where.root)).get("order/total"));
+    assert.deepEqual(
+      flags.filter((flag) => new Set(standIns.map((answer) => answer[flag])).size < 2),
+      [],
+    );
+  });
 
   it("only warns of a throw on a generated input", async () => {
     const source = cellOf(

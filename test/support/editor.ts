@@ -3,7 +3,7 @@ import { startCodeServer } from "../../scripts/code-server.js";
 import { VSIX } from "../../scripts/steps.js";
 import { findCodeServer } from "../../scripts/tools.js";
 import { launchBrowser, QUIET_SETTINGS, saveScreenshot } from "./editor-browser.js";
-import { cleanEnvironment, eventually, scratchFolder } from "./project.js";
+import { cleanEnvironment, eventually, scratchFolder, withLoginPath } from "./project.js";
 
 /**
  * Opens a folder in a real editor, with the packaged extension installed in a clean profile.
@@ -21,7 +21,7 @@ export async function openEditor(
   if (!existsSync(VSIX)) throw new Error(`There is no ${VSIX}: run "npm run package".`);
   const server = await startCodeServer(await findCodeServer(), {
     profile: scratchFolder("profile"),
-    env: { SHELL: "/bin/bash", ...env },
+    env: { SHELL: "/bin/bash", ...withLoginPath(env) },
     settings: { ...QUIET_SETTINGS, ...settings },
     vsix: VSIX,
     asksForTrust,

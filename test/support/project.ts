@@ -37,10 +37,14 @@ export function cleanEnvironment() {
   const HOME = scratchFolder("home");
   const identity = "[user]\nname = Test\nemail = test@example.test\n";
   fs.writeFileSync(join(HOME, ".gitconfig"), `${identity}[init]\ndefaultBranch = main\n`);
-  // An editor takes its PATH from a login shell, where /etc/profile would add this machine's.
-  for (const profile of [".profile", ".zprofile"])
-    fs.writeFileSync(join(HOME, profile), `export PATH='${PATH}'\n`);
-  return { PATH, HOME, GIT_CONFIG_NOSYSTEM: "1", LANG: "C.UTF-8" };
+  return withLoginPath({ PATH, HOME, GIT_CONFIG_NOSYSTEM: "1", LANG: "C.UTF-8" });
+}
+
+/** An editor takes its PATH from a login shell, where /etc/profile would add this machine's. */
+export function withLoginPath(env) {
+  const profile = `export PATH='${env.PATH}'\n`;
+  writeFiles(env.HOME, { ".profile": profile, ".zprofile": profile });
+  return env;
 }
 
 /** A user's project made of these files: a real git repository with one commit, unless told not. */

@@ -1,4 +1,6 @@
-import type { JsonObject } from "../../schema/value.js";
+import { isDeepStrictEqual } from "node:util";
+import { isJsonObject } from "../../schema/example.js";
+import type { Json, JsonObject } from "../../schema/value.js";
 import type { ProjectCell } from "../cells.js";
 import { sampleResults } from "../samples.js";
 import { literalOf } from "../scaffold/literal.js";
@@ -29,20 +31,36 @@ export async function checkTeeth(cell: ProjectCell, bench: Bench): Promise<Check
   return {
     failure: {
       check: "teeth",
-      summary: "Its tests pass whatever the cell answers: assert the values that it should give.",
+      summary:
+        "Its tests pass whatever the cell answers: import it by its path, and assert the values that it should give.",
       detail: `They passed with the cell swapped for one that always returns:\n${answers.map(literalOf).join("\nand for one that always returns:\n")}`,
     },
   };
 }
 
-/** Different valid results, from as many outcomes as there are. */
-function constantAnswers({ contracts: [contract] }: ProjectCell): JsonObject[] {
-  const byOutcome = contract.routing.outcomes.map((outcome) => sampleResults(contract, outcome));
-  const inTurns = Array.from({ length: MOST_STAND_INS }, (_, round) =>
-    byOutcome.flatMap((results) => results.slice(round, round + 1)),
-  ).flat();
-  const distinct = new Map(inTurns.map((result) => [JSON.stringify(result), result]));
-  return [...distinct.values()].slice(0, MOST_STAND_INS);
+/** Valid results that differ in as many values as can be, so that any asserted value varies. */
+export function constantAnswers({ contracts: [contract] }: ProjectCell): JsonObject[] {
+  const candidates = contract.routing.outcomes.flatMap((outcome) =>
+    sampleResults(contract, outcome),
+  );
+  const chosen: JsonObject[] = [];
+  while (chosen.length < MOST_STAND_INS) {
+    const seen = new Set(chosen.flatMap((answer) => valuesIn(answer)));
+    const novelty = (answer: JsonObject): number =>
+      valuesIn(answer).filter((value) => !seen.has(value)).length;
+    const [next] = candidates
+      .filter((answer) => !chosen.some((other) => isDeepStrictEqual(answer, other)))
+      .sort((one, other) => novelty(other) - novelty(one));
+    if (!next) break;
+    chosen.push(next);
+  }
+  return chosen;
+}
+
+/** Each value at any depth, with the way to it. A list counts as one value. */
+function valuesIn(value: Json, path = ""): string[] {
+  if (!isJsonObject(value)) return [`${path} ${JSON.stringify(value)}`];
+  return Object.entries(value).flatMap(([key, item]) => valuesIn(item, `${path}/${key}`));
 }
 
 /** Async only where the cell is, or a test that does not await would fail for that alone. */
