@@ -63,6 +63,16 @@ const extension: BuildOptions = {
   },
 };
 
+/** `mycelium check` alone, as one script, whose compiled code src/cli/precompiled.ts can keep. */
+const onlyCheck: BuildOptions = {
+  ...extension,
+  entryPoints: ["src/cli/only-check.ts"],
+  outfile: "dist/check.cjs",
+  plugins: programs.plugins,
+  supported: { "dynamic-import": false },
+  minifyWhitespace: true,
+};
+
 /** The TypeScript loader starts with every test run, so it shares no chunks and stays small. */
 const loader: BuildOptions = {
   ...shared,
@@ -157,7 +167,7 @@ const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all(
-  [programs, loader, compiler, parsers, library, commonJsLibrary, extension, webviews]
+  [programs, onlyCheck, loader, compiler, parsers, library, commonJsLibrary, extension, webviews]
     .concat(temporalBuilds)
     .map((options) => build(options)),
 );

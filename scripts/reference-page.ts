@@ -24,7 +24,7 @@ With \`--json\`, stdout holds one object and nothing else. Progress goes to stde
 | --- | --- |
 | \`ok\` | whether the exit status is 0 |
 | \`data\` | the command's own result |
-| \`findings\` | what the [checker](findings.md) found |
+| \`findings\` | what the [checker](checking.md) found |
 | \`next\` | what to do next: each a \`command\` and its \`why\` |
 | \`error\` | a \`code\` and a \`message\`, where the command stopped without a result |`;
 

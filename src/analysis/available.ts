@@ -33,12 +33,12 @@ export function keysAvailableAt(workflow: Workflow, name: string): AvailableKey[
 
 /** Whose values for this key can reach a step, the nearest first. */
 export function producersAt(workflow: Workflow, name: string, key: string): Producer[] {
-  const { graph } = flowOf(workflow);
+  const { graph, closedArcs } = flowOf(workflow);
   const producers = new Map<string | undefined, Producer>();
   const pending = new Set<Place>();
   const goBack = (effects: readonly Effect[], to?: Place): void => {
     for (const effect of effects.toReversed()) {
-      if (effect.kind === "forget" && (effect.keys?.has(key) ?? true)) return;
+      if (effect.kind === "forget" && (effect.keys?.includes(key) ?? true)) return;
       const entry = effect.kind === "write" ? entryOf(effect.keys, key) : undefined;
       if (effect.kind !== "write" || !entry) continue;
       if (!producers.has(effect.by)) producers.set(effect.by, { step: effect.by, entry });
@@ -50,7 +50,9 @@ export function producersAt(workflow: Workflow, name: string, key: string): Prod
   const arrivals = arrivalsIn(graph);
   for (const place of pending) {
     if (place === graph.start) goBack(graph.entrance);
-    for (const { from, arc } of arrivals.get(place) ?? []) goBack(arc.effects, from);
+    for (const { from, arc } of arrivals.get(place) ?? []) {
+      if (!closedArcs.has(arc)) goBack(arc.effects, from);
+    }
   }
   return [...producers.values()];
 }

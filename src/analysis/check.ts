@@ -6,9 +6,11 @@ import type { Problem } from "../syntax/problem.js";
 import { locationOf } from "../syntax/source.js";
 import { wordedFor } from "../syntax/spelling.js";
 import { SEVERITIES } from "./codes.js";
+import { withoutEchoes } from "./echoes.js";
 import type { Fault, Rule } from "./fault.js";
 import type { Finding } from "./finding.js";
 import { flowOf } from "./flow/flow.js";
+import { closedEdges } from "./rules/closed-edges.js";
 import { brokenConstraints } from "./rules/constraints.js";
 import { badExamples, badExamplesOf } from "./rules/examples.js";
 import { joinFaults } from "./rules/joins.js";
@@ -26,6 +28,8 @@ import { messageOf, relatedTo } from "./wording.js";
 /** What is known of the project beyond its manifests. What is left out is not checked. */
 export interface Facts {
   readonly declaredResources?: ReadonlySet<string>;
+  /** Where only some manifests are checked: those. Errors in the others would go unseen. */
+  readonly checkedFiles?: ReadonlySet<string>;
 }
 
 const RULES: readonly Rule[] = [
@@ -37,6 +41,7 @@ const RULES: readonly Rule[] = [
   missingKeys,
   misfits,
   predicateFaults,
+  closedEdges,
   brokenConstraints,
   badExamples,
 ];
@@ -61,11 +66,31 @@ export function checkFile(catalog: Catalog, file: string, facts: Facts = {}): Fi
   const workflow = catalog.workflowIn(file) ?? catalog.fragmentIn(file);
   const own = workflow ? checkWorkflow(workflow, facts) : checkContracts(document, facts);
   if (!(workflow ?? document).complete) return own;
-  const fragments = [...(workflow?.steps.values() ?? [])].map(({ span }) => span.source.file);
-  const documents = [...new Set([file, ...fragments])].flatMap(
-    (it) => catalog.documentIn(it) ?? [],
-  );
-  return tidy([...own, ...documents.flatMap((it) => [...sharedIds(catalog, it)]).map(present)]);
+  const files = new Set([file]);
+  for (const { span } of workflow?.steps.values() ?? []) files.add(span.source.file);
+  const documents = [...files].flatMap((it) => catalog.documentIn(it) ?? []);
+  const faults = documents.flatMap((it) => [...sharedIds(catalog, it)]);
+  const unseen = workflow && facts.checkedFiles ? unseenErrors(workflow, facts.checkedFiles) : [];
+  return tidy([...own, ...[...faults, ...unseen].map(present)]);
+}
+
+/** The steps that run, at any depth, a workflow that has errors and is not being checked. */
+function unseenErrors({ steps }: Workflow, checkedFiles: ReadonlySet<string>): Fault[] {
+  return [...steps.values()].flatMap((step): Fault[] => {
+    if (step.kind !== "workflow") return [];
+    const within = new Set([step.workflow]);
+    for (const child of within) {
+      const { file } = child.span.source;
+      if (checkedFiles.has(file)) continue;
+      if (checkWorkflow(child).some(({ severity }) => severity === "error")) {
+        return [{ code: "faulty-workflow", span: step.span, cell: step.name, file }];
+      }
+      for (const inner of child.steps.values()) {
+        if (inner.kind === "workflow") within.add(inner.workflow);
+      }
+    }
+    return [];
+  });
 }
 
 /** In the order of the text, and once each: several uses of one fragment may show the same fault. */
@@ -98,7 +123,8 @@ function analyse(workflow: Workflow): Finding[] {
   const problems = workflow.problems.map(presentProblem);
   if (!workflow.complete || workflow.hasGaps) return tidy(problems);
   const flow = flowOf(workflow);
-  return tidy([...problems, ...RULES.flatMap((rule) => [...rule(workflow, flow)]).map(present)]);
+  const faults = withoutEchoes(RULES.flatMap((rule) => [...rule(workflow, flow)]));
+  return tidy([...problems, ...faults.map(present)]);
 }
 
 function checkContracts(document: Document, { declaredResources }: Facts): Finding[] {

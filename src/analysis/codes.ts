@@ -4,7 +4,7 @@ import type { Severity } from "./finding.js";
 
 export type Code = ProblemCode | Fault["code"];
 
-/** Every code. docs/findings.md explains each. */
+/** Every code. Each has its entry in explanations/. */
 export const SEVERITIES: Readonly<Record<Code, Severity>> = {
   syntax: "error",
   limit: "error",
@@ -37,6 +37,9 @@ export const SEVERITIES: Readonly<Record<Code, Severity>> = {
   "missing-edge": "error",
   "missing-predicate": "error",
   "dead-edge": "warning",
+  "dead-predicate": "warning",
+  "same-in-json": "warning",
+  "faulty-workflow": "warning",
   "unused-outcome": "warning",
   "no-timeout-edge": "warning",
   "opaque-predicate": "warning",

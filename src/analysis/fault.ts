@@ -38,6 +38,9 @@ type Detail =
     }
   | { readonly code: "missing-edge"; readonly label?: string; readonly meant?: string }
   | { readonly code: "missing-predicate" | "dead-edge" | "unused-outcome"; readonly label: string }
+  | { readonly code: "dead-predicate"; readonly label: string }
+  | { readonly code: "same-in-json"; readonly wanted: Schema; readonly given: Schema }
+  | { readonly code: "faulty-workflow"; readonly file: string }
   | { readonly code: "no-timeout-edge" }
   | { readonly code: "opaque-predicate"; readonly form: string }
   | { readonly code: "unproduced-key"; readonly meant?: string }
@@ -85,5 +88,6 @@ export type MemberFault = "has-edges" | "is-target" | "is-join" | "is-repeated";
 
 export type ExampleFlaw =
   | { readonly kind: "no-map" }
-  | { readonly kind: "lacks" | "undeclared"; readonly name: string }
+  | { readonly kind: "lacks"; readonly name: string }
+  | { readonly kind: "undeclared"; readonly name: string; readonly meant?: string }
   | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema };

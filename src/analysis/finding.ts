@@ -15,3 +15,13 @@ export interface Finding extends Location {
   path?: string[];
   related?: (Location & { message: string })[];
 }
+
+/** The place as editors and terminals link it, counted from one. */
+export function describePlace({ file, range }: Location): string {
+  return `${file}:${range.start.line + 1}:${range.start.character + 1}`;
+}
+
+export function describeFinding(finding: Finding): string {
+  const { severity, code, message } = finding;
+  return `${describePlace(finding)} ${severity} ${code}\n${message.replace(/^/gm, "  ")}`;
+}

@@ -51,6 +51,12 @@ export function messageOf(fault: Fault): string {
       return `No dispatch of ${cell} picks the edge :${fault.label}. Add a predicate, or call the edge :default.`;
     case "dead-edge":
       return `${cell} never ends in :${fault.label}, so no run takes this edge.`;
+    case "dead-predicate":
+      return `No value that the schemas allow here makes ${cell} end in :${fault.label}, so nothing is checked along that edge. Correct the schema or the dispatch.`;
+    case "same-in-json":
+      return `${cell} needs :${fault.key ?? ""} to be ${describeSchema(fault.wanted, fault.span)}, and gets ${describeSchema(fault.given, fault.span)}.\nThat fits in Malli, but a run holds JSON, and may take the value for one that is excluded. Say what ${cell} takes instead.`;
+    case "faulty-workflow":
+      return `${cell} runs ${fault.file}, which has errors of its own. Check that file too.`;
     case "unused-outcome":
       return `${cell} has an output for :${fault.label}, but no dispatch picks that label.`;
     case "no-timeout-edge":
@@ -62,7 +68,9 @@ export function messageOf(fault: Fault): string {
     case "broken-constraint":
       return `${demand(fault.constraint, fault.pair)}, but a run can go ${route(fault.path ?? [])}.`;
     case "bad-example":
-      return `This example's :${fault.part} ${flaw(fault.flaw, fault.part === "transition", fault.span)}.`;
+      return `This example's :${fault.part} ${flaw(fault.flaw, fault.part === "transition", fault.span)}.${
+        "meant" in fault.flaw ? didYouMean(fault.flaw.meant) : ""
+      }`;
     case "undeclared-resource":
       return `The project declares no resource :${fault.resource}.${didYouMean(fault.meant) || " Add it to the resources file."}`;
     case "contract-conflict":

@@ -16,8 +16,23 @@ export interface Contract {
 export function contractOf(root: string, step: CellStep): Contract {
   const routing = routingOf(step);
   const quotes = step.cell.context.map(({ name }) => quoteOf(root, name));
+  return {
+    step,
+    routing,
+    quotes,
+    digest: digestOf(canonical(meaningOf({ step, routing, quotes }))),
+  };
+}
+
+/** Each part that goes into the digest, as a text to compare. */
+export function partsOf(contract: Contract): Record<string, string> {
+  const parts = Object.entries(meaningOf(contract));
+  return Object.fromEntries(parts.map(([part, meaning]) => [part, canonical([meaning])]));
+}
+
+function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<string, unknown> {
   const { doc, input, requires, examples, uses, resume } = step.cell;
-  const meaning = {
+  return {
     doc: doc.replace(/\s+/g, " "),
     input,
     outcomes: outcomesOf(routing),
@@ -28,7 +43,6 @@ export function contractOf(root: string, step: CellStep): Contract {
     params: JSON.stringify(step.params),
     resume,
   };
-  return { step, routing, quotes, digest: digestOf(canonical(meaning)) };
 }
 
 /** To a cell a keyword is a string, so an example is the same in every spelling. */

@@ -1,12 +1,7 @@
 #!/usr/bin/env node
-import { hasCode } from "../project/text-file.js";
-import { runProgram } from "./program.js";
+import { runPrecompiled } from "./precompiled.js";
 
-// A reader that has seen enough, such as `head`, is no fault. Work under way goes on to its end.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    if (!hasCode(error, "EPIPE", "EIO")) throw error;
-  });
-}
-
-await runProgram(process.argv.slice(2));
+// `check` runs on every save and in every hook, so it has a bundle with no other command in it.
+const isCheck = process.argv.slice(2).find((argument) => argument !== "--json") === "check";
+if (isCheck) runPrecompiled(new URL("check.cjs", import.meta.url));
+else await import("./every-command.js");

@@ -1,9 +1,10 @@
-import type { Finding } from "../analysis/finding.js";
+import { describeFinding } from "../analysis/finding.js";
 import type { Command, Result } from "../commands/command.js";
 
 /** Findings and the command's own text go to stdout; errors and advice to stderr. */
 export function printResult(result: Result, command: Command | undefined): void {
-  for (const finding of result.findings) write(process.stdout, `${describeFinding(finding)}\n`);
+  const findings = command?.describesFindings?.(result.data) ? [] : result.findings;
+  for (const finding of findings) write(process.stdout, `${describeFinding(finding)}\n`);
   if (result.error) write(process.stderr, result.error.message);
   else if (command) write(process.stdout, command.describe(result.data));
   for (const { command, why } of result.next) write(process.stderr, `Next: ${command}  (${why})`);
@@ -11,11 +12,6 @@ export function printResult(result: Result, command: Command | undefined): void 
 
 export function printProgress(line: string): void {
   write(process.stderr, line);
-}
-
-function describeFinding({ file, range, severity, code, message }: Finding): string {
-  const place = `${file}:${range.start.line + 1}:${range.start.character + 1}`;
-  return `${place} ${severity} ${code}\n${message.replace(/^/gm, "  ")}`;
 }
 
 function write(stream: NodeJS.WriteStream, text: string): void {

@@ -1,16 +1,22 @@
 import { Argument, Command as Program, CommanderError, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
-import { COMMANDS } from "../commands/all.js";
 import type { Command, Result } from "../commands/command.js";
 import { execute, resultOfError } from "../commands/execute.js";
 import { type Parameter, parametersOf } from "../commands/parameters.js";
 import { Refusal } from "../project/refusal.js";
+import { hasCode } from "../project/text-file.js";
 import { printProgress, printResult } from "./print.js";
 
 const JSON_HELP = "print one JSON object and nothing else";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export async function runProgram(argv: string[]): Promise<void> {
+/** Does what this process's arguments ask. `addServers` adds the subcommands that give no result. */
+export async function runProgram(
+  commands: readonly Command[],
+  addServers?: (program: Program) => void,
+): Promise<void> {
+  tolerateClosedPipes();
+  const argv = process.argv.slice(2);
   const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   const asJson = flags.includes("--json");
   const program = new Program("mycelium")
@@ -20,8 +26,8 @@ export async function runProgram(argv: string[]): Promise<void> {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
-  for (const command of COMMANDS) addCommand(program, command, asJson);
-  addLanguageServer(program);
+  for (const command of commands) addCommand(program, command, asJson);
+  addServers?.(program);
 
   try {
     const isBare = argv.every((argument) => argument === "--json");
@@ -31,6 +37,15 @@ export async function runProgram(argv: string[]): Promise<void> {
     if (error.exitCode === 0) return;
     const message = `${error.message.replace(/^error: /, "")}\nSee "mycelium --help".`;
     finish(resultOfError(new Refusal("usage", message)), undefined, asJson);
+  }
+}
+
+/** A reader that has seen enough, such as `head`, is no fault. Work under way goes on to its end. */
+function tolerateClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error) => {
+      if (!hasCode(error, "EPIPE", "EIO")) throw error;
+    });
   }
 }
 
@@ -60,15 +75,6 @@ function addCommand(program: Program, command: Command, asJson: boolean): void {
     );
     finish(result, command, asJson);
   });
-}
-
-function addLanguageServer(program: Program): void {
-  program
-    .command("lsp")
-    .description("Serve manifests to any editor that speaks the Language Server Protocol.")
-    .option("--stdio", "talk on stdin and stdout, which is the only way")
-    .addOption(new Option("--clientProcessId <pid>", "end when this process does").hideHelp())
-    .action(async () => (await import("../lsp/server.js")).serve());
 }
 
 function argumentFor({ name, type, required, description }: Parameter): Argument {

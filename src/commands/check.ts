@@ -10,23 +10,39 @@ export const check = defineCommand({
       .array(z.string())
       .default([])
       .describe("manifests or folders; by default, this project"),
+    format: z
+      .enum(["text", "github", "sarif"])
+      .default("text")
+      .describe("how findings are printed: for a person, as GitHub's annotations, or as SARIF"),
   }),
   positionals: ["path"],
-  examples: ["mycelium check", "mycelium check workflows/order.edn --json"],
+  examples: [
+    "mycelium check",
+    "mycelium check workflows/order.edn --json",
+    "mycelium check --format sarif > mycelium.sarif",
+  ],
   data: z.object({
     files: z.array(z.string()).describe("the manifests that were checked"),
     errors: z.int(),
     warnings: z.int(),
+    report: z.string().optional().describe("the findings in the format that was asked for"),
   }),
   needsTrust: false,
-  async run({ path }, { cwd }) {
+  async run({ path, format }, { cwd }) {
     const { checkPaths } = await import("../project/check-paths.js");
     const { files, findings } = await checkPaths(path, cwd);
     const count = (severity: string): number =>
       findings.filter((it) => it.severity === severity).length;
-    return { data: { files, errors: count("error"), warnings: count("warning") }, findings };
+    const report =
+      format === "text"
+        ? undefined
+        : (await import("./checking/reports.js")).reportFor(format, findings, cwd);
+    const data = { files, errors: count("error"), warnings: count("warning") };
+    return { data: { ...data, ...(report !== undefined && { report }) }, findings };
   },
-  describe({ files, errors, warnings }) {
+  describesFindings: ({ report }) => report !== undefined,
+  describe({ files, errors, warnings, report }) {
+    if (report !== undefined) return report;
     const verdict =
       errors + warnings > 0
         ? `${counted(errors, "error")}, ${counted(warnings, "warning")}`

@@ -43,6 +43,8 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Data = unknown
   run(input: z.output<Input>, context: Context): Promise<Outcome<Data>>;
   /** The data as a person reads it. The shell adds the findings and the next steps. */
   describe(data: Data): string;
+  /** True where that text has the findings in it, so that the shell must not add them. */
+  describesFindings?(data: Data): boolean;
 }
 
 /** A result whose defaults are left out: it is ok unless a finding is an error. */

@@ -42,9 +42,11 @@ export function routingOf(step: CellStep): Routing {
 }
 
 function dispatchedOutcomes(step: CellStep): Outcome[] {
-  const outcomes = step.dispatches.map(({ label, predicate }): Outcome => {
-    return { ...outcome(step, label.name), predicate };
-  });
+  const outcomes = step.dispatches.map(({ label, predicate }) =>
+    outcome(step, label.name, predicate),
+  );
+  if (!edgeLabelled(step, DEFAULT_LABEL) && outcomes.every(({ label }) => label !== DEFAULT_LABEL))
+    return outcomes;
   const hasImplicitDefault =
     edgeLabelled(step, DEFAULT_LABEL) && !outcomes.some(({ label }) => label === DEFAULT_LABEL);
   if (hasImplicitDefault) outcomes.push(outcome(step, DEFAULT_LABEL));
@@ -56,25 +58,33 @@ function dispatchedOutcomes(step: CellStep): Outcome[] {
 
 function transitionsOf(step: CellStep): string[] {
   const { cell, edges } = step;
-  const declared = new Set([
-    ...cell.transitions.map(({ name }) => name),
-    ...(cell.output.kind === "per-transition" ? cell.output.schemas.keys() : []),
-  ]);
-  if (declared.size > 0) return [...declared];
+  if (cell.transitions.length > 0 || cell.output.kind === "per-transition") {
+    const declared = new Set([
+      ...cell.transitions.map(({ name }) => name),
+      ...(cell.output.kind === "per-transition" ? cell.output.schemas.keys() : []),
+    ]);
+    if (declared.size > 0) return [...declared];
+  }
   return edges
-    .flatMap(({ label }) => (label ? [label.name] : []))
-    .filter((label) => !isTimeoutLabel(step, label));
+    .map(({ label }) => label?.name)
+    .filter((label): label is string => label !== undefined && !isTimeoutLabel(step, label));
 }
 
-function outcome(step: CellStep, label?: string): Outcome {
+function outcome(step: CellStep, label?: string, predicate?: Predicate): Outcome {
   const edge =
     edgeLabelled(step, label) ?? edgeLabelled(step, DEFAULT_LABEL) ?? edgeLabelled(step, undefined);
   const { output } = step.cell;
   if (output.kind === "single") {
-    return { label, edge, schema: output.schema, owesOutput: edge?.target.name !== "error" };
+    return {
+      label,
+      edge,
+      predicate,
+      schema: output.schema,
+      owesOutput: edge?.target.name !== "error",
+    };
   }
   const schema = label === undefined ? undefined : output.schemas.get(label);
-  return { label, edge, schema: schema ?? EMPTY_MAP, owesOutput: true };
+  return { label, edge, predicate, schema: schema ?? EMPTY_MAP, owesOutput: true };
 }
 
 function edgeLabelled({ edges }: CellStep, label: string | undefined): Edge | undefined {

@@ -30,9 +30,13 @@ export async function checkPaths(
   const homes = new Map<string | undefined, Home>();
   const files: string[] = [];
   const findings: Finding[][] = [];
+  const roots = new Map<string, string | undefined>();
   for (const path of new Set(wanted)) {
-    const project = projectRootOf(dirname(path));
-    if (project !== undefined && !homes.has(project)) homes.set(project, await homeOf(project));
+    const folder = dirname(path);
+    if (!roots.has(folder)) roots.set(folder, projectRootOf(folder));
+    const project = roots.get(folder);
+    if (project !== undefined && !homes.has(project))
+      homes.set(project, await homeOf(project, wanted));
     const home = homes.get(project);
     const isListed = home?.catalog.manifests().includes(fileIn(home.root, path));
     const { root, catalog, facts } = home && isListed ? home : alone(path);
@@ -51,9 +55,10 @@ export function findingsFrom(cwd: string, root: string, findings: readonly Findi
   return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
 }
 
-async function homeOf(root: string): Promise<Home> {
+async function homeOf(root: string, wanted: readonly string[]): Promise<Home> {
   const project = openProject(root);
-  return { root, catalog: project.catalog, facts: await factsOf(project) };
+  const checkedFiles = new Set(wanted.map((path) => fileIn(root, path)));
+  return { root, catalog: project.catalog, facts: { ...(await factsOf(project)), checkedFiles } };
 }
 
 function manifestsOfProject(root: string): string[] {

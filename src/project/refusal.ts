@@ -13,6 +13,7 @@ export type RefusalCode =
   | "unknown-name"
   | "bad-id"
   | "missing-file"
+  | "unreadable"
   | "cannot-run"
   | "cannot-resume"
   | "file-in-the-way"

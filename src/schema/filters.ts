@@ -61,7 +61,8 @@ export function isNotAmong(values: readonly Value[]): Filter {
 
 function withoutEnds(schema: PlainSchema, values: readonly Value[]): Schema {
   const excludes = (end: unknown): boolean => values.some((value) => toJson(value) === end);
-  if (schema.kind === "string" && excludes("")) return { ...schema, min: 1 };
+  if (schema.kind === "string" && excludes(""))
+    return { ...schema, min: Math.max(1, schema.min ?? 0) };
   if (!isNumberSchema(schema)) return schema;
   const open = (bound?: Bound): Bound | undefined =>
     bound && excludes(bound.value) ? { ...bound, exclusive: true } : bound;

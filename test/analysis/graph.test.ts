@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { cell, checkManifest, summaryOf } from "../support/manifests.js";
+import { checkWorkflow } from "../../src/analysis/check.js";
+import { catalogOf, cell, checkManifest, MAIN, summaryOf } from "../support/manifests.js";
 
 describe("the shape of the graph", () => {
   it("reports a misspelt target, and nothing that follows from it", () => {
@@ -188,16 +189,37 @@ describe("constraints", () => {
 });
 
 describe("size", function () {
-  this.timeout(300_000);
+  this.timeout(120_000);
 
   it("checks a chain of 50,000 cells with one handler, and finds the fault at its end", () => {
-    const names = Array.from({ length: 50_000 }, (_, n) => (n ? `:c${n}` : ":start"));
-    const cells = names.map(
-      (name, n) => `${name} ${cell(`{:k${n} :int}`, `{:k${n + 1} :int}`, ":on-error :undo")}`,
+    // One cell is read and used at every step: it is the depth that could overflow the stack.
+    const small = catalogOf(`
+      {:cells {:start ${cell("{:a :int}")} :link ${cell("{}", "{}", ":on-error :undo")}
+               :undo ${cell("{:a :int}")} :last ${cell("{:a :string}")}}
+       :edges {:start :link :link :last :undo :end :last :end}}`).workflowIn(MAIN);
+    const link = small.steps.get("link");
+    const steps = new Map(small.steps);
+    for (let n = 0; n < 50_000; n++) {
+      const name = n === 0 ? "link" : `c${n}`;
+      const target = { name: n === 49_999 ? "last" : `c${n + 1}`, span: link.span };
+      steps.set(name, { ...link, name, edges: [{ target }] });
+    }
+    const found = checkWorkflow({ ...small, steps }).map((it) => [
+      it.code,
+      it.cell,
+      it.path.length,
+    ]);
+    assert.deepEqual(found, [["type-mismatch", "last", 50_002]]);
+  });
+
+  it("gives a path to each of 300 findings", () => {
+    const names = Array.from({ length: 300 }, (_, n) => `:c${n}`);
+    const cells = names.map((name) => `${name} ${cell(`{${name} :int}`)}`).join(" ");
+    const text = `{:cells {:start ${cell()} ${cells}} :pipeline [:start ${names.join(" ")}]}`;
+    const lengths = checkWorkflow(catalogOf(text).workflowIn(MAIN)).map(({ path }) => path.length);
+    assert.deepEqual(
+      lengths,
+      names.map((_, n) => n + 2),
     );
-    const edges = names.map((name, n) => `${name} ${names[n + 1] ?? ":last"}`);
-    const text = `{:cells {${cells.join("\n")} :undo ${cell("{:k0 :int}")} :last ${cell("{:k1 :string}")}}
-                   :edges {${edges.join("\n")} :undo :end :last :end}}`;
-    assert.deepEqual(summaryOf(text), ["type-mismatch last k1"]);
   });
 });

@@ -218,3 +218,56 @@ describe("narrowing by predicates", () => {
     assert.match(findings[1].message, /Did you mean :valid\?/);
   });
 });
+
+describe("an edge that the schemas rule out", () => {
+  const text = (output, predicate) => `
+    {:cells {:start ${cell("{}", output)} :use ${cell("{:absent :int}")}}
+     :edges {:start {:yes :use :default :end} :use :end}
+     :dispatches {:start [[:yes ${predicate}]]}}`;
+
+  for (const [output, predicate, expected] of [
+    ["{:a [:enum :x :y]}", "#(= :z (:a %))", ["dead-predicate start"]],
+    ["{:a :string}", "#(nil? (:a %))", ["dead-predicate start"]],
+    ["{:a :string}", "#(some? (:a %))", ["missing-key use absent"]],
+    ["{:a [:set :keyword]}", "#(contains? (:a %) :x)", ["missing-key use absent"]],
+    ["{}", "#(contains? % :a)", ["missing-key use absent", "unproduced-key start a"]],
+  ]) {
+    it(`${predicate} on ${output}`, () =>
+      assert.deepEqual(summaryOf(text(output, predicate)), expected));
+  }
+
+  it("carries nothing to a cell that other edges reach", () => {
+    const summary = summaryOf(`
+      {:cells {:start ${cell("{}", "{:a :string}")} :sum ${cell("{}", "{:b :int}")} :use ${cell("{:b :int}")}}
+       :edges {:start {:yes :sum :default :use} :sum :use :use :end}
+       :dispatches {:start [[:yes :a]]}}`);
+    assert.deepEqual(summary, []);
+  });
+
+  it("opens once a loop brings the value", () => {
+    const summary = summaryOf(`
+      {:cells {:start ${cell("{}", "{:a [:= 1]}")} :test ${cell()} :bump ${cell("{}", "{:a [:= 2]}")} :use ${cell("{:b :int}")}}
+       :edges {:start :test :test {:yes :use :default :bump} :bump :test :use :end}
+       :dispatches {:test [[:yes #(= 2 (:a %))]]}}`);
+    assert.deepEqual(summary, ["missing-key use b"]);
+  });
+});
+
+describe("one slip in a cell with examples", () => {
+  const EXAMPLES =
+    ":examples [{:input {:user-id 1} :output {:total 1}} {:input {:user-id 2} :output {:total 2}}]";
+  const summaryWith = (input, output) =>
+    summaryOf(`{:cells {:start ${cell("{}", "{:user-id :int}")} :sum ${cell(input, output, EXAMPLES)} :pay ${cell("{:total :int}")}}
+                :pipeline [:start :sum :pay]}`);
+
+  for (const [input, output, expected] of [
+    ["{:usr-id :int}", "{:total :int}", "missing-key sum usr-id"],
+    ["{:user-id :int :more :int}", "{:total :int}", "missing-key sum more"],
+    ["{:user-id :string}", "{:total :int}", "type-mismatch sum user-id"],
+    ["{:user-id :int}", "{:totl :int}", "missing-key pay total"],
+    ["{:user-id :int}", "{:total :string}", "type-mismatch pay total"],
+    ["{}", "{:total :int}", "bad-example sum user-id"],
+  ]) {
+    it(`gives only ${expected}`, () => assert.deepEqual(summaryWith(input, output), [expected]));
+  }
+});

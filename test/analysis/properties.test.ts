@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { checkFile } from "../../src/analysis/check.js";
 import { catalogOf, cell, MAIN } from "../support/manifests.js";
 
-const RUNS = 1000;
+const RUNS = 1000 * Number(process.env.PROPERTY_EFFORT ?? 1);
 
 describe("the analysis, beside a walk of every run", () => {
   const TYPES = {
@@ -45,38 +45,44 @@ describe("the analysis, beside a walk of every run", () => {
              :dispatches {${table(({ test }, name) => (test ? `${name} [[:yes #${test.form.replace("K", test.key)}]]` : ""))}}}`;
   }
 
-  /** Follows one key's real values down every path, and notes the shortest that shows each fault. */
-  function walk(steps, key, faults) {
-    const valuesAfter = (entry, old) =>
-      entry ? [...TYPES[entry.type], ...(entry.optional ? [old] : [])] : [old];
-    const visit = (name, value, seen) => {
-      const step = steps[NAMES.indexOf(name)];
-      if (!step || seen.includes(`${name} ${value}`)) return;
-      const path = [...seen, `${name} ${value}`];
-      const wanted = step.input[key];
-      const isFine =
-        !wanted || (value === undefined ? wanted.optional : TYPES[wanted.type].includes(value));
-      const fault = `${value === undefined ? "missing-key" : "type-mismatch"} ${name} ${key}`;
-      if (!isFine) faults[fault] = Math.min(faults[fault] ?? Infinity, path.length);
-      if (shortest[path.at(-1)] <= path.length) return;
-      shortest[path.at(-1)] = path.length;
-      if (step.onError) visit(step.onError, value, path);
-      for (const next of valuesAfter(step.output[key], value)) {
-        const holds = step.test?.key === key ? TESTS[step.test.form](next) : undefined;
-        if (holds !== false) visit(step.yes, next, path);
-        if (holds !== true) visit(step.no, next, path);
-      }
+  /** Follows the keys' real values down every path, and notes the shortest that shows each fault. */
+  function walk(steps) {
+    const faults = {};
+    const mapsAfter = (entries, map) => {
+      const [as, bs] = KEYS.map((key) => {
+        const entry = entries[key];
+        return entry ? [...TYPES[entry.type], ...(entry.optional ? [map[key]] : [])] : [map[key]];
+      });
+      return as.flatMap((a) => bs.map((b) => ({ a, b })));
     };
-    const shortest = {};
-    for (const value of valuesAfter(steps[0].input[key], undefined)) visit("start", value, []);
+    const visits = new Map();
+    const visit = (name, map, length) => {
+      const identity = `${name} ${map.a} ${map.b}`;
+      if (name !== "end" && !visits.has(identity)) visits.set(identity, { name, map, length });
+    };
+    for (const map of mapsAfter(steps[0].input, {})) visit("start", map, 1);
+    for (const { name, map, length } of visits.values()) {
+      const { input, output, onError, test, yes, no } = steps[NAMES.indexOf(name)];
+      for (const [key, { type, optional }] of Object.entries(input)) {
+        const isAbsent = map[key] === undefined;
+        if (isAbsent ? optional : TYPES[type].includes(map[key])) continue;
+        faults[`${isAbsent ? "missing-key" : "type-mismatch"} ${name} ${key}`] ??= length;
+      }
+      if (onError) visit(onError, map, length + 1);
+      for (const next of mapsAfter(output, map)) {
+        const holds = test ? TESTS[test.form](next[test.key]) : undefined;
+        if (holds !== false) visit(yes, next, length + 1);
+        if (holds !== true) visit(no, next, length + 1);
+      }
+    }
+    return faults;
   }
 
   it("finds the same faults, by paths as short", () => {
     let compared = 0;
     const agrees = (steps) => {
-      const walked = {};
-      for (const key of KEYS) walk(steps, key, walked);
-      // A predicate that can never hold for a key closes its edge to the walk, and not to the analysis.
+      const walked = walk(steps);
+      // The walk knows what a predicate on one key says of the other, and so may find less.
       const isExact = steps.every(({ test }) => !test);
       const found = Object.fromEntries(
         checkFile(catalogOf(textOf(steps)), MAIN)

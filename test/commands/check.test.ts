@@ -30,6 +30,45 @@ describe("mycelium check", () => {
     assert.match(stdout, /Checked 1 manifest: 1 error, 0 warnings\.\n$/);
   });
 
+  it("annotates for GitHub, with files named from the repository's top", async () => {
+    const { cli, path } = project({ "app/workflows/a,b%.edn": BAD });
+    const { status, stdout } = await cli(["check", "--format", "github"], { cwd: path("app") });
+    assert.equal(status, 1);
+    assert.equal(
+      stdout,
+      "::error file=app/workflows/a%2Cb%25.edn,line=2,endLine=2,col=31,endColumn=32,title=type-mismatch::" +
+        ':use needs :a to be :int, but :start gives :string.%0AIt may give {:a "text"}, which is refused.%0APath: :start > :use.\n',
+    );
+  });
+
+  it("prints SARIF and nothing else", async () => {
+    const { cli } = project({ "workflows/a b.edn": BAD }, { git: false });
+    const { status, stdout } = await cli(["check", "--format", "sarif"]);
+    const [{ tool, results }] = JSON.parse(stdout).runs;
+    assert.deepEqual(
+      [status, tool.driver.rules[0].id, results[0].level],
+      [1, "type-mismatch", "error"],
+    );
+    assert.deepEqual(results[0].locations[0].physicalLocation, {
+      artifactLocation: { uri: "workflows/a%20b.edn" },
+      region: { startLine: 2, startColumn: 31, endLine: 2, endColumn: 33 },
+    });
+    assert.match(results[0].message.text, /may give \{\{:a "text"\}\}/);
+    assert.equal(results[0].relatedLocations[0].message.text, ":start gives :a here.");
+  });
+
+  it("warns of errors in a nested workflow only where they would go unseen", async () => {
+    const parent = "{:cells {:start :bad} :pipeline [:start]}";
+    const { root } = project(
+      { "workflows/bad.edn": BAD, "workflows/top.edn": parent },
+      { git: false },
+    );
+    const codes = async (...path) =>
+      (await execute(check, { path }, { cwd: root })).findings.map(({ code }) => code);
+    assert.deepEqual(await codes("workflows/top.edn"), ["faulty-workflow"]);
+    assert.deepEqual(await codes(), ["type-mismatch"]);
+  });
+
   it("checks the project around it, with files named from where it runs", async () => {
     const { findings } = await run("two/resources/workflows");
     assert.deepEqual([findings[0].file, findings[0].related[0].file], ["bad.edn", "bad.edn"]);

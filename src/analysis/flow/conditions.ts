@@ -21,10 +21,12 @@ const NOTHING: Condition = { kind: "all", parts: [] };
 const NIL: Value = { kind: "nil" };
 const TRUE: Value = { kind: "boolean", value: true };
 const FALSE: Value = { kind: "boolean", value: false };
+const IS_TRUTHY = isNotAmong([NIL, FALSE]);
+const IS_FALSY = isAmong([NIL, FALSE]);
 const ZERO: Expression = { kind: "literal", value: { kind: "int", value: 0 } };
 
 export function conditionOf(expression: Expression, holds: boolean): Condition {
-  if (expression.kind === "get") return among(expression, [NIL, FALSE], !holds);
+  if (expression.kind === "get") return about(expression, holds ? IS_TRUTHY : IS_FALSY);
   if (expression.kind !== "call") return NOTHING;
   const { operator, args } = expression;
   if (operator === "and" || operator === "or") {
@@ -70,7 +72,7 @@ export function conditionOf(expression: Expression, holds: boolean): Condition {
 }
 
 export function keysIn(condition: Condition): string[] {
-  return condition.kind === "key" ? [condition.key] : condition.parts.flatMap(keysIn);
+  return condition.kind === "key" ? [condition.key] : [...new Set(condition.parts.flatMap(keysIn))];
 }
 
 type Comparison = Extract<Operator, "=" | "<" | "<=" | ">" | ">=">;
@@ -128,12 +130,16 @@ function about(subject: Expression, filter: Filter): Condition {
   const key = nameIn(subject.key);
   if (key === undefined) return NOTHING;
   const { from, fallback } = subject;
-  const fallsToNil = !fallback || (fallback.kind === "literal" && fallback.value.kind === "nil");
-  const fallbackPasses =
-    fallback?.kind !== "literal" ||
-    filter.apply({ kind: "enum", values: [fallback.value] }) !== undefined;
-  const own = fallsToNil ? filter : { ...filter, passesAbsent: fallbackPasses };
+  const own = fallback ? withFallback(filter, fallback) : filter;
   return from.kind === "data" ? { kind: "key", key, filter: own } : about(from, under(key, own));
+}
+
+/** An absent key passes if what stands in for it may. */
+function withFallback(filter: Filter, fallback: Expression): Filter {
+  const passesAbsent =
+    fallback.kind !== "literal" ||
+    filter.apply({ kind: "enum", values: [fallback.value] }) !== undefined;
+  return { ...filter, passesAbsent };
 }
 
 export function nameIn(key: Value): string | undefined {

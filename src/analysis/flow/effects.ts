@@ -4,9 +4,9 @@ import type { Condition } from "./conditions.js";
 /** Something that happens to the data map between two steps. */
 export type Effect =
   | Write
-  | { readonly kind: "narrow"; readonly condition: Condition; readonly keys: ReadonlySet<string> }
+  | { readonly kind: "narrow"; readonly condition: Condition; readonly keys: readonly string[] }
   /** Nothing is known from here on of these keys, or of any: so nothing is reported of them. */
-  | { readonly kind: "forget"; readonly keys?: ReadonlySet<string> };
+  | { readonly kind: "forget"; readonly keys?: readonly string[] };
 
 export interface Write {
   readonly kind: "write";

@@ -3,7 +3,7 @@ import { UNREADABLE } from "../../schema/malli/registry.js";
 import { entryOf, unionOf } from "../../schema/parts.js";
 import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
 import type { Effect, Write } from "./effects.js";
-import { type Graph, graphOf, type Place } from "./graph.js";
+import { type Arc, type Graph, graphOf, type Place } from "./graph.js";
 import { type Fact, Possibilities, union, UNKNOWN } from "./possibilities.js";
 import { merge, type State, States } from "./state.js";
 
@@ -29,15 +29,20 @@ export class Flow {
   private readonly possibilities = new Possibilities();
   private readonly states: States;
   private readonly reached: (State | undefined)[];
+  /** The arcs that no run takes: the values that get there all fail a predicate on the way. */
+  readonly closedArcs = new Set<Arc>();
+  private readonly isForgotten: (key: string) => boolean;
   private added?: { readonly keys: MapSchema | undefined };
 
   constructor(readonly graph: Graph) {
-    this.states = new States(keysWrittenIn(graph));
+    const { keys, isForgotten } = keysOf(graph);
+    this.states = new States(keys);
+    this.isForgotten = isForgotten;
     this.reached = Array<State | undefined>(graph.places.size).fill(undefined);
     this.settle();
   }
 
-  /** Undefined where no path leads to the place. */
+  /** Undefined where no run gets there. */
   stateAt(place: Place, after: readonly Effect[] = []): State | undefined {
     const state = this.reached[place.index];
     return state && this.stateAfter(after, state);
@@ -56,9 +61,11 @@ export class Flow {
   factAfter(effect: Effect, key: string, fact: Fact): Fact {
     switch (effect.kind) {
       case "forget":
-        return !effect.keys || effect.keys.has(key) ? UNKNOWN : fact;
+        return !effect.keys || effect.keys.includes(key) ? UNKNOWN : fact;
       case "narrow":
-        return effect.keys.has(key) ? this.possibilities.narrow(fact, key, effect.condition) : fact;
+        return effect.keys.includes(key)
+          ? this.possibilities.narrow(fact, key, effect.condition)
+          : fact;
       case "write": {
         const entry = entryOf(effect.keys, key);
         return entry ? this.written(effect, entry, fact) : fact;
@@ -91,6 +98,7 @@ export class Flow {
     if (!start) return;
     const { reached } = this;
     const isStale = new Uint8Array(places.size);
+    const wasSwept = new Uint8Array(places.size);
     reached[start.index] = this.stateAfter(entrance, this.states.allAbsent);
     isStale[start.index] = 1;
     while (isStale.includes(1)) {
@@ -98,19 +106,23 @@ export class Flow {
         const state = isStale[index] ? reached[index] : undefined;
         if (!state) continue;
         isStale[index] = 0;
-        for (const { to, effects } of arcs) {
-          // Nobody reads the map at these two.
-          if (!to.step && to.name !== "end") continue;
-          const known = reached[to.index];
+        for (const arc of arcs) {
+          const { to, effects } = arc;
           const arriving = this.stateAfter(effects, state);
+          if (arriving) this.closedArcs.delete(arc);
+          else if (!wasSwept[index]) this.closedArcs.add(arc);
+          // Nobody reads the map at :error or :halt.
+          if (!arriving || (!to.step && to.name !== "end")) continue;
+          const known = reached[to.index];
           reached[to.index] = known ? merge(known, arriving) : arriving;
           if (reached[to.index] !== known) isStale[to.index] = 1;
         }
+        wasSwept[index] = 1;
       }
     }
   }
 
-  private stateAfter(effects: readonly Effect[], before: State): State {
+  private stateAfter(effects: readonly Effect[], before: State): State | undefined {
     const { states } = this;
     let state = before;
     for (const effect of effects) {
@@ -123,11 +135,20 @@ export class Flow {
           );
         }
       } else if (effect.keys) {
-        for (const key of effect.keys)
-          state = states.set(state, key, this.factAfter(effect, key, states.get(state, key)));
+        for (const key of effect.keys) {
+          const fact = states.get(state, key);
+          const left = this.factAfter(effect, key, fact);
+          if (left.length === 0 && this.isFullyKnown(key, fact)) return undefined;
+          state = states.set(state, key, left);
+        }
       } else state = states.allUnknown;
     }
     return state;
+  }
+
+  /** A predicate on a key that nothing gives is a slip of its own, and rules no edge out. */
+  private isFullyKnown(key: string, fact: Fact): boolean {
+    return !this.isForgotten(key) && fact.some(({ schema }) => schema);
   }
 
   private written({ by }: Write, { schema, optional }: Entry, before: Fact): Fact {
@@ -136,15 +157,24 @@ export class Flow {
   }
 }
 
-function* keysWrittenIn({ entrance, order }: Graph): Iterable<string> {
-  const inReach = order.flatMap(({ arcs, readers }) => [
-    ...arcs.map(({ effects }) => effects),
-    ...readers.map(({ after }) => after),
-  ]);
-  for (const effects of [entrance, ...inReach]) {
-    for (const effect of effects) {
-      if (effect.kind === "write") for (const { key } of effect.keys.entries) yield key;
-      else if (effect.keys) yield* effect.keys;
-    }
+/** The keys that are written or tested, and those that somewhere get values with no schema. */
+function keysOf({ entrance, order }: Graph): {
+  keys: string[];
+  isForgotten: (key: string) => boolean;
+} {
+  const keys: string[] = [];
+  const forgotten = new Set<string>();
+  let forgetsAll = false;
+  const note = (effect: Effect): void => {
+    if (effect.kind === "write") for (const { key } of effect.keys.entries) keys.push(key);
+    else if (effect.keys) for (const key of effect.keys) keys.push(key);
+    else forgetsAll = true;
+    if (effect.kind === "forget") effect.keys?.forEach((key) => forgotten.add(key));
+  };
+  entrance.forEach(note);
+  for (const { arcs, readers } of order) {
+    for (const { effects } of arcs) effects.forEach(note);
+    for (const { after } of readers) after.forEach(note);
   }
+  return { keys, isForgotten: (key) => forgetsAll || forgotten.has(key) };
 }

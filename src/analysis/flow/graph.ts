@@ -9,7 +9,7 @@ import {
 import type { MapSchema } from "../../schema/schema.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import { type Effect, FORGET_ALL, write } from "./effects.js";
-import { type Passages, passagesOf, type Reader } from "./passages.js";
+import { passagesOf, type Reader, type Success } from "./passages.js";
 
 /** The moment before a step, or an ending. */
 export interface Place {
@@ -17,9 +17,10 @@ export interface Place {
   readonly name: string;
   /** Absent for an ending. */
   readonly step?: Step;
-  readonly arcs: Arc[];
+  arcs: readonly Arc[];
   /** Whoever is given the map here: the step, its transforms, a join's members. */
-  readonly readers: Reader[];
+  readers: readonly Reader[];
+  successes: readonly Success[];
 }
 
 export interface Arc {
@@ -44,12 +45,15 @@ export interface Graph {
   readonly entrance: readonly Effect[];
   /** The places that the start leads to, each before those after it, loops aside. */
   readonly order: readonly Place[];
+  /** True where some place in `order` leads back to itself. */
+  readonly hasLoops: boolean;
   /** For each member, the joins that it is in. */
   readonly joinsOf: ReadonlyMap<string, readonly JoinStep[]>;
   readonly unknownTargets: readonly UnknownTarget[];
 }
 
 const MOST_SUGGESTIONS = 50;
+const NONE = [] as const;
 
 /** `outputOf` says what a workflow used as a cell adds; undefined where that is not known. */
 export function graphOf(
@@ -57,15 +61,18 @@ export function graphOf(
   outputOf: (child: Workflow) => MapSchema | undefined,
 ): Graph {
   const places = new Map<string, Place>();
-  for (const name of [...workflow.steps.keys(), ...ENDINGS]) {
+  const addPlace = (name: string, step?: Step): void => {
     places.set(name, {
       index: places.size,
       name,
-      step: workflow.steps.get(name),
-      arcs: [],
-      readers: [],
+      step,
+      arcs: NONE,
+      readers: NONE,
+      successes: NONE,
     });
-  }
+  };
+  for (const step of workflow.steps.values()) addPlace(step.name, step);
+  for (const name of ENDINGS) addPlace(name);
   const joinsOf = new Map<string, JoinStep[]>();
   const unknownTargets: UnknownTarget[] = [];
   const standIns = new Map<string, string | undefined>();
@@ -75,20 +82,26 @@ export function graphOf(
       standIns.set(name, nearMiss(name, places.keys()));
     return places.get(standIns.get(name) ?? "error");
   };
-  const connect = (place: Place, { ways, readers }: Passages): void => {
-    for (const reader of readers) place.readers.push(reader);
+  const around = { steps: workflow.steps, outputOf };
+  const connect = (place: Place, step: Step): void => {
+    const { ways, readers, successes } = passagesOf(step, around);
+    const arcs: Arc[] = [];
     for (const { target, effects } of ways) {
       const known = places.get(target.name);
       const to = known ?? standInFor(target);
-      if (to) place.arcs.push({ to, effects: known ? effects : [FORGET_ALL] });
-      if (target.name === "halt") place.arcs.push({ to: place, effects, isResume: true });
+      if (to) arcs.push({ to, effects: known ? effects : [FORGET_ALL] });
+      if (target.name === "halt") arcs.push({ to: place, effects, isResume: true });
     }
+    // An array that grew keeps room for sixteen more, and a copy has none.
+    place.arcs = arcs.slice();
+    place.readers = readers.slice();
+    place.successes = successes;
   };
 
   for (const place of places.values()) {
     const { step } = place;
     if (!step) continue;
-    connect(place, passagesOf(step, { steps: workflow.steps, outputOf }));
+    connect(place, step);
     for (const target of targetsOf(step)) {
       if (places.has(target.name)) continue;
       standInFor(target);
@@ -97,14 +110,15 @@ export function graphOf(
     if (step.kind !== "join") continue;
     for (const { name } of step.members) joinsOf.set(name, [...(joinsOf.get(name) ?? []), step]);
   }
-  if (workflow.output) {
+  const end = places.get("end");
+  if (workflow.output && end) {
     const { output: keys, span } = workflow;
-    places.get("end")?.readers.push({ name: "end", span, keys, role: "output", after: [] });
+    end.readers = [{ name: "end", span, keys, role: "output", after: NONE }];
   }
 
   const start = places.get(workflow.entry ?? START);
   const entrance = workflow.entry === undefined ? [write(workflow.input)] : [FORGET_ALL];
-  return { places, start, entrance, order: orderFrom(start, places.size), joinsOf, unknownTargets };
+  return { places, start, entrance, ...orderFrom(start, places.size), joinsOf, unknownTargets };
 }
 
 export function targetsOf({ edges, onError }: Step): Mention[] {
@@ -113,21 +127,20 @@ export function targetsOf({ edges, onError }: Step): Mention[] {
 }
 
 /** Reverse post-order, with a stack of its own since a chain may be very long. */
-function orderFrom(start: Place | undefined, size: number): Place[] {
-  if (!start) return [];
+function orderFrom(start: Place | undefined, size: number): Pick<Graph, "order" | "hasLoops"> {
+  const [OPEN, FINISHED] = [1, 2];
   const finished: Place[] = [];
-  const seen = new Uint8Array(size);
-  const stack = [{ place: start, left: start.arcs.length }];
-  seen[start.index] = 1;
+  const marks = new Uint8Array(size);
+  const stack = start ? [{ place: start, left: start.arcs.length }] : [];
+  let hasLoops = false;
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const to = top.place.arcs[--top.left]?.to;
+    marks[top.place.index] = top.left > 0 ? OPEN : FINISHED;
+    const to = top.left > 0 ? top.place.arcs[--top.left]?.to : undefined;
     if (!to) {
       finished.push(top.place);
       stack.pop();
-    } else if (!seen[to.index]) {
-      seen[to.index] = 1;
-      stack.push({ place: to, left: to.arcs.length });
-    }
+    } else if (marks[to.index] === OPEN) hasLoops = true;
+    else if (!marks[to.index]) stack.push({ place: to, left: to.arcs.length });
   }
-  return finished.reverse();
+  return { order: finished.reverse(), hasLoops };
 }

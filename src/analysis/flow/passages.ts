@@ -11,7 +11,7 @@ import type {
 import { eitherMap } from "../../schema/merge.js";
 import { unionOf } from "../../schema/parts.js";
 import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
-import { type Condition, conditionOf, keysIn } from "./conditions.js";
+import { conditionOf, keysIn } from "./conditions.js";
 import { allOptional, type Effect, FORGET_ALL, write, type Write } from "./effects.js";
 
 /** Someone who is given the data map, and has a schema for it. */
@@ -25,6 +25,7 @@ export interface Reader extends Mention {
 /** All that one step does with the data map. */
 export interface Passages {
   readonly readers: Reader[];
+  readonly successes: readonly Success[];
   readonly ways: { readonly target: Mention; readonly effects: readonly Effect[] }[];
 }
 
@@ -37,30 +38,32 @@ export interface Surroundings {
 export interface Success {
   readonly label?: string;
   readonly edge?: Edge;
+  readonly predicate?: Predicate;
   /** What the map has been through when the dispatches see it. */
   readonly produced: readonly Effect[];
   readonly effects: readonly Effect[];
 }
 
 export const FAILURE_LABEL = "failure";
+const NONE: readonly Effect[] = [];
 
 export function passagesOf(step: Step, around: Surroundings): Passages {
   const readers: Reader[] = [];
   const ways: Passages["ways"] = [];
-  const taken = new Set<Edge>();
-  for (const { edge, effects } of successesOf(step, around, readers)) {
-    if (!edge) continue;
-    taken.add(edge);
-    ways.push({ target: edge.target, effects });
-  }
+  const successes = successesOf(step, around, readers);
+  for (const { edge, effects } of successes) if (edge) ways.push({ target: edge.target, effects });
   // A failure carries the map as it was before the step.
-  const unchanged = step.kind === "unresolved" ? [FORGET_ALL] : [];
+  const unchanged = step.kind === "unresolved" ? [FORGET_ALL] : NONE;
   for (const edge of step.edges) {
     if (isFailureEdge(step, edge)) ways.push({ target: edge.target, effects: unchanged });
-    else if (!taken.has(edge)) ways.push({ target: edge.target, effects: [FORGET_ALL] });
+    else if (!isTaken(edge, successes)) ways.push({ target: edge.target, effects: [FORGET_ALL] });
   }
   for (const target of handlersOf(step, around)) ways.push({ target, effects: unchanged });
-  return { readers, ways };
+  return { readers, successes, ways };
+}
+
+export function isTaken(edge: Edge, successes: readonly Success[]): boolean {
+  return successes.some((success) => success.edge === edge);
 }
 
 export function isFailureEdge(step: Step, { label }: Edge): boolean {
@@ -81,7 +84,7 @@ export function successesOf(
   step: Step,
   around: Surroundings,
   readers: Reader[] = [],
-  before: readonly Effect[] = [],
+  before: readonly Effect[] = NONE,
 ): Success[] {
   const { name, span, transforms } = step;
   const transformed = (
@@ -97,19 +100,24 @@ export function successesOf(
     step.kind === "cell" ? step.cell.input : step.kind === "workflow" && step.workflow.input;
   if (keys) readers.push({ name, span, keys, role: "step", after: given });
 
-  const failed: Effect[] = [];
-  return outcomesOf(step, around, readers, given).map(({ label, edge, predicate, adds }) => {
-    const produced = [...given, ...adds];
-    const narrowed = [...produced, ...failed, ...narrowing(predicate, true)];
-    failed.push(...narrowing(predicate, false));
+  let failed = NONE;
+  const outcomes = outcomesOf(step, around, readers, given);
+  return outcomes.map(({ label, edge, predicate, adds }, at) => {
+    const produced = inTurn(given, adds);
+    const narrowed = inTurn(produced, inTurn(failed, narrowing(predicate, true)));
+    if (at < outcomes.length - 1) failed = inTurn(failed, narrowing(predicate, false));
     const ofEdge = label === undefined ? undefined : transforms?.byLabel.get(label);
     const effects = transformed(transformed(narrowed, transforms?.output), ofEdge);
-    return { label, edge, produced, effects };
+    return { label, edge, predicate, produced, effects };
   });
 }
 
-interface Outcome extends Pick<Success, "label" | "edge"> {
-  readonly predicate?: Predicate;
+function inTurn(first: readonly Effect[], then: readonly Effect[]): readonly Effect[] {
+  if (first.length === 0) return then;
+  return then.length === 0 ? first : first.concat(then);
+}
+
+interface Outcome extends Pick<Success, "label" | "edge" | "predicate"> {
   readonly adds: readonly Effect[];
 }
 
@@ -121,9 +129,9 @@ function outcomesOf(
 ): Outcome[] {
   switch (step.kind) {
     case "cell": {
-      const resumed = step.cell.resume ? [write(step.cell.resume, step.name)] : [];
+      const resumed = step.cell.resume ? [write(step.cell.resume, step.name)] : NONE;
       return routingOf(step).outcomes.map(({ label, edge, predicate, schema, owesOutput }) => {
-        const adds = [write(owesOutput ? schema : allOptional(schema), step.name), ...resumed];
+        const adds = inTurn([write(owesOutput ? schema : allOptional(schema), step.name)], resumed);
         return { label, edge, predicate, adds };
       });
     }
@@ -159,10 +167,11 @@ function routed(
   return labelled(DEFAULT_LABEL) ? [...outcomes, outcome(DEFAULT_LABEL)] : outcomes;
 }
 
-function narrowing(predicate: Predicate | undefined, holds: boolean): Effect[] {
-  const condition: Condition | undefined = predicate && conditionOf(predicate.body, holds);
-  const keys = new Set(condition && keysIn(condition));
-  return condition && keys.size > 0 ? [{ kind: "narrow", condition, keys }] : [];
+function narrowing(predicate: Predicate | undefined, holds: boolean): readonly Effect[] {
+  if (!predicate) return NONE;
+  const condition = conditionOf(predicate.body, holds);
+  const keys = keysIn(condition);
+  return keys.length > 0 ? [{ kind: "narrow", condition, keys }] : NONE;
 }
 
 function joined(
@@ -176,7 +185,7 @@ function joined(
   if (known.length < writes.length) return [FORGET_ALL];
   if (join.isGroup && join.mergeFunction === undefined) return known;
   // A key that several members write is a conflict, or goes through a function with no schema.
-  return [...known, { kind: "forget", keys: new Set(contestedKeys(known).keys()) }];
+  return [...known, { kind: "forget", keys: [...contestedKeys(known).keys()] }];
 }
 
 /** What each member adds whatever its outcome; undefined for one of which that is not known. */

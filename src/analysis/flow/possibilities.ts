@@ -1,3 +1,5 @@
+import type { Filter } from "../../schema/filters.js";
+import { areAlike } from "../../schema/fit/alike.js";
 import { printSchema } from "../../schema/print.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Condition } from "./conditions.js";
@@ -22,6 +24,9 @@ export const UNKNOWN: Fact = [];
 /** Past this many narrowings of one declared schema, it stands for them all. So loops settle. */
 const MOST_NARROWINGS = 64;
 
+/** Printing a schema is slow, so it is first compared with this many that were printed last. */
+const MOST_RECENT = 8;
+
 /** The same object as `known` where `more` adds nothing. */
 export function union(known: Fact, more: Fact): Fact {
   let all = known;
@@ -44,14 +49,23 @@ export function admitted(known: Fact, possibility: Possibility): Possibility | u
 /** Gives equal schemas one possibility, so that facts stay small and compare by identity. */
 export class Possibilities {
   private readonly written = new Map<string, Fact>();
-  private readonly texts = new Map<Schema, string>();
+  private readonly recent: { schema: Schema; fact: Fact }[] = [];
+  private readonly known = new Map<Schema, Fact>();
   private readonly narrowings = new Map<Possibility, Map<string, Possibility>>();
+  private readonly filtered = new Map<Filter, Map<Fact, Fact>>();
 
   of(schema: Schema, isGiven: boolean): Fact {
-    const text = this.textOf(schema);
-    const identity = isGiven ? `given ${text}` : text;
-    let fact = this.written.get(identity);
-    if (!fact) this.written.set(identity, (fact = [{ schema, isGiven }]));
+    if (isGiven) return this.named(`given ${printSchema(schema)}`, { schema, isGiven });
+    for (const other of this.recent) if (areAlike(other.schema, schema)) return other.fact;
+    const fact = this.known.get(schema) ?? this.named(printSchema(schema), { schema, isGiven });
+    this.known.set(schema, fact);
+    if (this.recent.unshift({ schema, fact }) > MOST_RECENT) this.recent.pop();
+    return fact;
+  }
+
+  private named(identity: string, possibility: Possibility): Fact {
+    const fact = this.written.get(identity) ?? [possibility];
+    this.written.set(identity, fact);
     return fact;
   }
 
@@ -63,7 +77,13 @@ export class Possibilities {
         : condition.parts.reduce((all, part) => union(all, this.narrow(fact, key, part)), UNKNOWN);
     }
     if (condition.key !== key) return fact;
-    const { passesAbsent, apply } = condition.filter;
+    const results = this.filtered.get(condition.filter) ?? new Map<Fact, Fact>();
+    const left = results.get(fact) ?? this.passing(condition.filter, fact);
+    this.filtered.set(condition.filter, results.set(fact, left));
+    return left;
+  }
+
+  private passing({ passesAbsent, apply }: Filter, fact: Fact): Fact {
     const left = fact.flatMap((possibility) => {
       if (!possibility.schema) return passesAbsent ? possibility : [];
       const schema = apply(possibility.schema);
@@ -80,11 +100,5 @@ export class Possibilities {
     const possibility = known.get(text) ?? { schema, declared, isGiven: declared.isGiven };
     known.set(text, possibility);
     return possibility;
-  }
-
-  private textOf(schema: Schema): string {
-    let text = this.texts.get(schema);
-    if (text === undefined) this.texts.set(schema, (text = printSchema(schema)));
-    return text;
   }
 }

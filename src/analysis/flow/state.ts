@@ -55,7 +55,7 @@ export class States {
 
   set(state: State, key: string, fact: Fact): State {
     const slot = this.slots.get(key);
-    if (slot === undefined || this.get(state, key) === fact) return state;
+    if (slot === undefined || this.factInSlot(state, slot) === fact) return state;
     return replaced(state, slot, fact, this.topShift);
   }
 }
@@ -77,11 +77,13 @@ function mergeEach<Part>(
   mergeParts: (known: Part, more: Part) => Part,
 ): readonly Part[] {
   let merged = known;
-  known.forEach((part, at) => {
-    const other = more?.[at] ?? part;
-    const both = other === part ? part : mergeParts(part, other);
+  for (let at = 0; at < WIDTH; at++) {
+    const part = known[at];
+    const other = more?.[at];
+    if (part === other || !part || !other) continue;
+    const both = mergeParts(part, other);
     if (both !== part) merged = merged.with(at, both);
-  });
+  }
   return merged;
 }
 

@@ -37,8 +37,13 @@ export function trace(
 ): Trace | undefined {
   const { start, entrance } = flow.graph;
   if (!start) return undefined;
-  const through = (effects: readonly Effect[], carried: Carried): Carried[] =>
-    effects.reduce((all, effect) => all.flatMap((one) => carry(flow, effect, key, one)), [carried]);
+  const through = (effects: readonly Effect[], carried: Carried): Carried[] => {
+    let all = [carried];
+    for (const effect of effects) {
+      if (touches(effect, key)) all = all.flatMap((one) => carry(flow, effect, key, one));
+    }
+    return all;
+  };
   const seen: Fact[] = [];
   const seenUnknown = new Set<Place>();
   const queue: Visit[] = [];
@@ -59,11 +64,17 @@ export function trace(
       if (possibility && isWanted(possibility))
         return { path: pathTo(visit, reader), producer, possibility };
     }
-    for (const { to, effects } of visit.place.arcs) {
-      for (const carried of through(effects, visit)) enter(to, carried, visit);
+    for (const arc of visit.place.arcs) {
+      if (flow.closedArcs.has(arc)) continue;
+      for (const carried of through(arc.effects, visit)) enter(arc.to, carried, visit);
     }
   }
   return undefined;
+}
+
+function touches(effect: Effect, key: string): boolean {
+  if (effect.kind === "write") return entryOf(effect.keys, key) !== undefined;
+  return effect.keys?.includes(key) ?? true;
 }
 
 function carry(flow: Flow, effect: Effect, key: string, carried: Carried): Carried[] {

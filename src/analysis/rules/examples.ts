@@ -5,6 +5,7 @@ import { asDeclared } from "../../schema/as-declared.js";
 import { entryOf } from "../../schema/parts.js";
 import { EMPTY_MAP, type MapSchema } from "../../schema/schema.js";
 import type { Value } from "../../schema/value.js";
+import { nearMiss } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
 import type { ExampleFlaw, Fault } from "../fault.js";
@@ -32,6 +33,8 @@ export function* badExamplesOf(
     ...(output.kind === "single" ? [] : output.schemas.keys()),
   ];
   const known = [...declared, ...(labels ?? [])];
+  // A flaw that several examples share most likely lies in the schema, and is said once.
+  const reported = new Set<string>();
   for (const example of cell.examples) {
     const { span, transition } = example;
     const isUnknown = transition !== undefined && known.length > 0 && !known.includes(transition);
@@ -43,7 +46,11 @@ export function* badExamplesOf(
     for (const part of ["input", "transition", "output"] as const) {
       const flaw = flaws[part];
       if (!flaw) continue;
-      const key = part !== "transition" && "name" in flaw ? flaw.name : undefined;
+      const flawed = "name" in flaw ? flaw.name : undefined;
+      const identity = JSON.stringify([part, flaw.kind, flawed]);
+      if (reported.has(identity)) continue;
+      reported.add(identity);
+      const key = part === "transition" ? undefined : flawed;
       yield { code: "bad-example", span, cell: name, key, part, flaw };
     }
   }
@@ -70,7 +77,10 @@ function flawIn(written: Value, schema: MapSchema, span: Span): ExampleFlaw | un
   const extra = value.entries
     .map(([key]) => keyName(key))
     .find((key) => !isSignal(key) && !entryOf(schema, key));
-  if (extra !== undefined) return { kind: "undeclared", name: extra };
+  if (extra !== undefined) {
+    const unused = schema.entries.map(({ key }) => key).filter((key) => !valueUnder(value, key));
+    return { kind: "undeclared", name: extra, meant: nearMiss(extra, unused) };
+  }
   for (const { key: name, optional, schema: wanted } of schema.entries) {
     const item = valueUnder(value, name);
     if (!item && !optional) return { kind: "lacks", name };

@@ -6,8 +6,13 @@ import type { Place } from "../flow/graph.js";
 import type { Reader } from "../flow/passages.js";
 import type { State } from "../flow/state.js";
 
-/** A path costs a search of the graph. Past this many findings of one rule, they come without. */
-export const MOST_EXPLAINED = 100;
+/**
+ * How many findings of one rule come with a path and a near miss. Each costs a search of the graph,
+ * and a path may be as long as the graph is large.
+ */
+export function mostExplained({ graph }: Flow): number {
+  return Math.max(100, Math.floor(1_000_000 / graph.places.size));
+}
 
 /** A reader that some path reaches, with the map as it gets it. */
 export interface Input {
@@ -16,13 +21,15 @@ export interface Input {
   readonly state: State;
 }
 
-export function* inputsOf(flow: Flow): Iterable<Input> {
+export function inputsOf(flow: Flow): Input[] {
+  const inputs: Input[] = [];
   for (const place of flow.graph.order) {
     for (const reader of place.readers) {
       const state = flow.stateAt(place, reader.after);
-      if (state) yield { place, reader, state };
+      if (state) inputs.push({ place, reader, state });
     }
   }
+  return inputs;
 }
 
 /** The key as the reader declares it; or the step's name, where that is in a file of its own. */

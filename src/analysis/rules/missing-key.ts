@@ -5,7 +5,7 @@ import type { Fault, MissingKey } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
 import { ABSENT } from "../flow/possibilities.js";
 import { trace } from "../flow/trace.js";
-import { type Input, inputsOf, MOST_EXPLAINED, spanOfNeed } from "./inputs.js";
+import { type Input, inputsOf, mostExplained, spanOfNeed } from "./inputs.js";
 
 export function* missingKeys(workflow: Workflow, flow: Flow): Iterable<Fault> {
   let found = 0;
@@ -15,7 +15,7 @@ export function* missingKeys(workflow: Workflow, flow: Flow): Iterable<Fault> {
       const { key, optional } = entry;
       if (optional || !flow.factIn(state, key).includes(ABSENT)) continue;
       const span = spanOfNeed(workflow, reader, entry);
-      const explanation = found++ < MOST_EXPLAINED ? explain(workflow, flow, input, key) : {};
+      const explanation = found++ < mostExplained(flow) ? explain(workflow, flow, input, key) : {};
       yield {
         code: "missing-key",
         span,

@@ -2,13 +2,15 @@ import type { Workflow } from "../../manifest/workflow.js";
 import type { Fault } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
 import { componentsOf, namesOf, pathFrom, shortestPath } from "../flow/paths.js";
-import { MOST_EXPLAINED } from "./inputs.js";
+import { mostExplained } from "./inputs.js";
 
 /**
  * A step with no edge, or a loop with no way out; not the steps that merely lead there.
  * Any other loop is reported as information.
  */
-export function* trapsAndCycles(_workflow: Workflow, { graph }: Flow): Iterable<Fault> {
+export function* trapsAndCycles(_workflow: Workflow, flow: Flow): Iterable<Fault> {
+  const { graph } = flow;
+  if (!graph.hasLoops && graph.order.every(({ step }) => step?.edges.length !== 0)) return;
   let traps = 0;
   for (const component of componentsOf(graph.order)) {
     const [first] = component;
@@ -29,7 +31,7 @@ export function* trapsAndCycles(_workflow: Workflow, { graph }: Flow): Iterable<
         place.step?.kind === "unresolved" || graph.joinsOf.has(place.name);
       if (!place.step || isExplainedElsewhere) continue;
       const path =
-        traps++ < MOST_EXPLAINED ? pathFrom(graph.start, (it) => it === place) : undefined;
+        traps++ < mostExplained(flow) ? pathFrom(graph.start, (it) => it === place) : undefined;
       const { span, name: cell } = place.step;
       yield {
         code: "no-exit",

@@ -2,16 +2,18 @@ import { TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import type { Mention, Step, Workflow } from "../../manifest/workflow.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import type { Fault } from "../fault.js";
-import { outputOf } from "../flow/flow.js";
-import { isFailureEdge, successesOf } from "../flow/passages.js";
+import type { Flow } from "../flow/flow.js";
+import { isFailureEdge, isTaken, type Success } from "../flow/passages.js";
 
 /** Every outcome needs an edge, and every edge an outcome. */
-export function* routingFaults({ steps }: Workflow): Iterable<Fault> {
-  for (const step of steps.values()) {
-    if (step.kind === "unresolved" || step.edges.length === 0) continue;
-    const isSimple =
-      step.edges.length === 1 && !step.edges[0]?.label && step.dispatches.length === 0;
-    if (!isSimple) yield* mismatchedLabels(step, steps);
+export function* routingFaults(_workflow: Workflow, { graph }: Flow): Iterable<Fault> {
+  for (const { step, successes } of graph.places.values()) {
+    if (!step || step.kind === "unresolved" || step.edges.length === 0) continue;
+    const isMatched =
+      successes.every(({ edge }) => edge) &&
+      step.edges.every((edge) => isTaken(edge, successes) || isFailureEdge(step, edge));
+    const faults = isMatched ? unusedOutcomes(step, successes) : mismatchedLabels(step, successes);
+    for (const fault of faults) yield fault;
     const hasTimeoutEdge = step.edges.some(({ label }) => label?.name === TIMEOUT_LABEL);
     if (step.kind === "cell" && step.timeoutMs !== undefined && !hasTimeoutEdge && !step.onError) {
       yield { code: "no-timeout-edge", span: step.span, cell: step.name };
@@ -19,13 +21,11 @@ export function* routingFaults({ steps }: Workflow): Iterable<Fault> {
   }
 }
 
-function* mismatchedLabels(step: Step, steps: Workflow["steps"]): Iterable<Fault> {
+function* mismatchedLabels(step: Step, outcomes: readonly Success[]): Iterable<Fault> {
   const cell = step.name;
-  const outcomes = successesOf(step, { steps, outputOf });
-  const taken = new Set(outcomes.map(({ edge }) => edge));
   const idle = new Map<string, Mention>();
   for (const edge of step.edges) {
-    if (edge.label && !taken.has(edge) && !isFailureEdge(step, edge))
+    if (edge.label && !isTaken(edge, outcomes) && !isFailureEdge(step, edge))
       idle.set(edge.label.name, edge.label);
   }
 
@@ -43,13 +43,13 @@ function* mismatchedLabels(step: Step, steps: Workflow["steps"]): Iterable<Fault
   for (const { name, span } of idle.values()) {
     yield { code, span, cell, label: name };
   }
+}
 
-  if (step.kind !== "cell" || step.cell.output.kind !== "per-transition") return;
-  if (stranded.length > 0 || idle.size > 0) return;
-  for (const label of step.cell.output.schemas.keys()) {
-    const isUsed = outcomes.some((outcome) => outcome.label === label);
-    if (!isUsed) yield { code: "unused-outcome", span: step.span, cell, label };
-  }
+function unusedOutcomes(step: Step, outcomes: readonly Success[]): Fault[] {
+  if (step.kind !== "cell" || step.cell.output.kind !== "per-transition") return [];
+  return [...step.cell.output.schemas.keys()]
+    .filter((label) => !outcomes.some((outcome) => outcome.label === label))
+    .map((label) => ({ code: "unused-outcome", span: step.span, cell: step.name, label }));
 }
 
 /** The labels that this step's own file gives it. */

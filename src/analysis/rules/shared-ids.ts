@@ -8,7 +8,8 @@ export function* sharedIds(catalog: Catalog, document: Document): Iterable<Fault
   for (const definition of document.definitions) {
     const { name: id, span } = definition.id;
     for (const other of catalog.definitionsOf(id)) {
-      const parts = other === definition ? [] : differingParts(definition, other);
+      if (other === definition) continue;
+      const parts = differingParts(definition, other);
       if (parts.length === 0) continue;
       yield {
         code: "contract-conflict",

@@ -1,11 +1,13 @@
 import type { Workflow } from "../../manifest/workflow.js";
 import { fit, type Fit } from "../../schema/fit.js";
+import { areAlike } from "../../schema/fit/alike.js";
+import { stillFitsAsJson } from "../../schema/fit/json.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Fault } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
 import type { Possibility } from "../flow/possibilities.js";
 import { trace } from "../flow/trace.js";
-import { inputsOf, MOST_EXPLAINED, spanOfNeed } from "./inputs.js";
+import { inputsOf, mostExplained, spanOfNeed } from "./inputs.js";
 
 const CODES = {
   mismatch: "type-mismatch",
@@ -19,6 +21,8 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
   for (const { place, reader, state } of inputsOf(flow)) {
     for (const entry of reader.keys.entries) {
       const { key, schema: wanted } = entry;
+      const fact = flow.factIn(state, key);
+      if (fact.every((possibility) => isSpeltAs(wanted, possibility))) continue;
       const fits = new Map<Possibility, Fit>();
       const fitOf = (possibility: Possibility): Fit => {
         const known = fits.get(possibility) ?? fitInto(wanted, possibility);
@@ -26,13 +30,13 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
         return known;
       };
       const reported = new Set<Fit["verdict"]>(["fits"]);
-      for (const first of flow.factIn(state, key)) {
+      for (const first of fact) {
         const { verdict } = fitOf(first);
         if (reported.has(verdict)) continue;
         reported.add(verdict);
         const isAlike = (other: Possibility): boolean => fitOf(other).verdict === verdict;
         const shortest =
-          found++ < MOST_EXPLAINED ? trace(flow, place, reader, key, isAlike) : undefined;
+          found++ < mostExplained(flow) ? trace(flow, place, reader, key, isAlike) : undefined;
         const culprit = shortest?.possibility ?? first;
         const misfit = fitOf(culprit);
         const given = (culprit.declared ?? culprit).schema;
@@ -50,8 +54,22 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
           producer: shortest?.producer,
         };
       }
+      const blurred = reported.size > 1 ? undefined : fact.find((it) => failsAsJson(wanted, it));
+      if (!blurred?.schema) continue;
+      const span = spanOfNeed(workflow, reader, entry);
+      yield { code: "same-in-json", span, cell: reader.name, key, wanted, given: blurred.schema };
     }
   }
+}
+
+function isSpeltAs(wanted: Schema, possibility: Possibility): boolean {
+  const { schema } = possibility.declared ?? possibility;
+  return !schema || areAlike(schema, wanted);
+}
+
+function failsAsJson(wanted: Schema, { schema, declared }: Possibility): boolean {
+  const fails = schema !== undefined && !stillFitsAsJson(schema, wanted);
+  return fails && (!declared || failsAsJson(wanted, declared));
 }
 
 function fitInto(wanted: Schema, { schema, declared }: Possibility): Fit {

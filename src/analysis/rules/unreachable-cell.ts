@@ -12,6 +12,7 @@ export function* unreachableCells(workflow: Workflow, { graph }: Flow): Iterable
     yield { code: "no-start", span: first?.span ?? workflow.span, first: first?.name };
     return;
   }
+  if (order.filter(({ step }) => step).length === workflow.steps.size) return;
   const reached = new Set(order);
   // An edge that leads nowhere, or is not there yet, may have been meant for any lost step.
   const hasLooseEnd =

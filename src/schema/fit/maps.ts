@@ -1,10 +1,11 @@
 import { isEdn } from "../../syntax/spelling.js";
 import { accepts } from "../accepts.js";
+import { plain } from "../multi.js";
 import { entryOf, isBareMap } from "../parts.js";
 import { ANY, type MapSchema, type Schema } from "../schema.js";
 import type { Value } from "../value.js";
 import { mapOfSize, mapWith, sampleOf } from "./samples.js";
-import { fitValue, sizeOutside } from "./scalars.js";
+import { fitBySamples, fitValue, sizeOutside } from "./scalars.js";
 import { type Compare, type Fit, FITS, shownBy, TOO_LITTLE, within, worstOf } from "./verdict.js";
 
 type MapOf = Schema & { readonly kind: "map-of" };
@@ -87,9 +88,14 @@ function mapOfToMap(producer: MapOf, reader: MapSchema, compare: Compare): Fit {
     const around = (value: Value): Value | undefined =>
       mapOfSize(producer, least, { key: spelling, value });
     const fit = within(compare(producer.value, schema), around, key);
-    return optional || fit.verdict === "mismatch" ? fit : TOO_LITTLE;
+    return optional || fit.verdict === "mismatch" ? fit : refusedBy(reader, producer);
   });
-  return reader.closed && wanted.verdict !== "mismatch" ? TOO_LITTLE : wanted;
+  return reader.closed && wanted.verdict !== "mismatch" ? refusedBy(reader, producer) : wanted;
+}
+
+/** A dictionary promises no key, and rules none out. One of `:any` is a bare map by another name. */
+function refusedBy(reader: MapSchema, dictionary: MapOf): Fit {
+  return plain(dictionary.value).kind === "any" ? TOO_LITTLE : fitBySamples(dictionary, reader);
 }
 
 function keyword(value: string): Value {

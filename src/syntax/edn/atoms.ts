@@ -35,7 +35,7 @@ const ESCAPES = new Map([
 export function readWord(source: Source, start: number, end: number): Atom | undefined {
   const { text } = source;
   if (text[start] === ":") {
-    const value = text.slice(start + 1, end);
+    const value = shared(text.slice(start + 1, end));
     const isCutShort = value === "" || value === ":" || (value.endsWith("/") && value !== "/");
     return isCutShort ? undefined : { kind: "keyword", source, start, end, value };
   }
@@ -51,6 +51,18 @@ export function readWord(source: Source, start: number, end: number): Atom | und
   if (!/^([+-]?\d|#)/.test(word)) return { kind: "symbol", source, start, end, value: word };
   const number = numberIn(word);
   return number && { kind: number.kind, source, start, end, value: number.value };
+}
+
+const recentNames = Array<string>(1024).fill("");
+
+/** A manifest repeats few names very often. One string for each saves memory, and hashing it again. */
+function shared(name: string): string {
+  // Longer slices would keep their whole text alive in the table.
+  if (name.length > 12) return name;
+  let hash = 0;
+  for (let at = 0; at < name.length; at++) hash = (hash * 31 + name.charCodeAt(at)) & 1023;
+  const known = recentNames[hash];
+  return known === name ? known : (recentNames[hash] = name);
 }
 
 function numberIn(word: string): { kind: "int" | "double"; value: number } | undefined {

@@ -148,7 +148,7 @@ class Reader {
     if (!opener.startsWith("#:")) {
       return { ...span, kind: "tagged", tag: opener.replace(/^#/, ""), form };
     }
-    if (form.kind === "map") return { ...withNamespace(form, opener.slice(2)), start };
+    if (form.kind === "map") return { ...withNamespace(form, opener.slice(2), this.report), start };
     this.fail("word", span, `${opener} must be followed by a map.`);
     return form;
   }
@@ -226,7 +226,9 @@ class Reader {
   private finish(end: number): void {
     const frame = this.stack.pop();
     if (!frame) return;
-    this.add(collectionOf(frame.opener, frame.items, this.span(frame.start, end), this.report));
+    // An array that grew keeps room for sixteen more, and a copy has none.
+    const items = frame.items.slice();
+    this.add(collectionOf(frame.opener, items, this.span(frame.start, end), this.report));
   }
 
   private readonly report: Report = (problem) => {

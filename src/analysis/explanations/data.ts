@@ -1,0 +1,96 @@
+import { type Explanation, oneCell, TO_END, workflow } from "./explanation.js";
+
+function handOver(key: string, given: string, wanted: string): string {
+  return workflow(
+    [
+      `:start {:id :order/take :schema {:output {:${key} ${given}}}}`,
+      `:send {:id :order/send :schema {:input {:${key} ${wanted}}}}`,
+    ],
+    ":pipeline [:start :send]",
+  );
+}
+
+function dispatching(type: string, predicate: string): string {
+  return oneCell(
+    `:schema {:output {:valid ${type}}}`,
+    ":edges {:start {:ok :end :default :end}}",
+    `:dispatches {:start [[:ok ${predicate}]]}`,
+  );
+}
+
+export const DATA = {
+  "missing-key": {
+    meaning: "Some path reaches a cell without a key that the cell requires.",
+    remedy:
+      "Give the key on that path, mark it `{:optional true}` in the reader, or let a predicate test it first. Each reader that can lack the key is reported.",
+    example: workflow(
+      [
+        ":start {:id :order/take :schema {}}",
+        ":sum {:id :order/sum :schema {:output {:total :int}}}",
+        ":pay {:id :order/pay :schema {:input {:total :int}}}",
+      ],
+      ":edges {:start {:full :sum :free :pay} :sum :pay :pay :end}",
+    ),
+  },
+  "type-mismatch": {
+    meaning: "A producer declares values that the reader refuses.",
+    remedy:
+      "Narrow the producer's schema, widen the reader's, or send the refused values down another edge with a predicate.",
+    example: handOver("email", "[:maybe :string]", ":string"),
+  },
+  "type-unproven": {
+    meaning: "The producer says too little to prove the fit, or the fit cannot be decided.",
+    remedy:
+      "Declare what the producer really gives. `:any`, `map?`, and a plain string or number against bounds or a pattern say too little. A `:fn`, or two different patterns, cannot be decided.",
+    example: handOver("user", "map?", "{:name :string}"),
+  },
+  "int-as-double": {
+    meaning: "An int reaches `:double`, which JavaScript takes and Malli does not.",
+    remedy: "Let the reader take `number?`, or use one type in both.",
+    example: handOver("tax", ":int", ":double"),
+  },
+  "same-in-json": {
+    meaning: "The reader excludes values that only EDN tells from the producer's.",
+    remedy:
+      "At run time a keyword is a string, `1.0` is `1` and a set is an array. Say what the reader takes, in place of what it excludes.",
+    example: handOver("tag", ":keyword", "[:not :string]"),
+  },
+  "join-conflict": {
+    meaning: "Two members of a join write one key.",
+    remedy:
+      "Rename one key, or give the join a `:merge-fn`. In a `:parallel/` group this is a warning, and the later member wins.",
+    example: workflow(
+      [
+        ":start {:id :order/take :schema {}}",
+        ":tax {:id :order/tax :schema {:output {:amount :int}}}",
+        ":fee {:id :order/fee :schema {:output {:amount :int}}}",
+      ],
+      ":joins {:both {:cells [:tax :fee]}}",
+      ":edges {:start :both :both {:done :end}}",
+    ),
+  },
+  "unproduced-key": {
+    meaning: "A predicate reads a key that nothing gives by then.",
+    remedy: "Correct the key's spelling, or declare it as an output.",
+    example: dispatching(":boolean", "#(:vaild %)"),
+  },
+  "dead-predicate": {
+    meaning:
+      "No value that the schemas allow satisfies a dispatch, so nothing is checked along its edge.",
+    remedy:
+      "Widen the schema if the cell can give such a value, and otherwise correct or remove the dispatch.",
+    example: dispatching(":boolean", "#(nil? (:valid %))"),
+  },
+  "opaque-predicate": {
+    meaning:
+      "A predicate uses a form outside the subset. Nothing is proven from it, and a run refuses it.",
+    remedy: "Let the cell work the answer out, and test its key.",
+    example: dispatching(":int", "#(odd? (:valid %))"),
+  },
+  "bad-example": {
+    meaning: "An example does not meet its cell's schemas.",
+    remedy:
+      "Correct the example or the schema. A flaw that several examples share is reported at the first.",
+    example: oneCell(":schema {:input {:n :int}} :examples [{:input {:n 1.5}}]", TO_END),
+  },
+} satisfies Record<string, Explanation>;

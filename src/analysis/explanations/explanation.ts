@@ -1,0 +1,24 @@
+import type { Facts } from "../check.js";
+
+/** What `mycelium explain`, docs/findings.md and SARIF's rules all say of one code. */
+export interface Explanation {
+  /** One sentence. */
+  readonly meaning: string;
+  readonly remedy: string;
+  /** A workflow that has this finding and no other. */
+  readonly example: string;
+  /** The other manifests of the example's project, by their paths. */
+  readonly beside?: Readonly<Record<string, string>>;
+  readonly facts?: Facts;
+}
+
+/** A workflow of one cell, with `inCell` in that cell and each of `after` on a line of its own. */
+export function oneCell(inCell: string, ...after: string[]): string {
+  return workflow([`:start {:id :order/take ${inCell}}`], ...after);
+}
+
+export function workflow(cells: readonly string[], ...after: string[]): string {
+  return `{${[`:cells {${cells.join("\n         ")}}`, ...after].join("\n ")}}`;
+}
+
+export const TO_END = ":pipeline [:start]";

@@ -1,0 +1,86 @@
+import { type Explanation, oneCell, TO_END, workflow } from "./explanation.js";
+
+const TAKE = ":start {:id :order/take :schema {}}";
+const SHIP = ":ship {:id :order/ship :schema {}}";
+
+export const GRAPH = {
+  "unknown-target": {
+    meaning: "An edge leads to a name that is no cell, join or ending.",
+    remedy: "Correct the name, or add the cell.",
+    example: workflow([TAKE, SHIP], ":edges {:start :shpi :ship :end}"),
+  },
+  "no-start": {
+    meaning: "No cell is named `:start`.",
+    remedy: "Give that name to the cell where a run begins.",
+    example: workflow([SHIP], ":edges {:ship :end}"),
+  },
+  "unreachable-cell": {
+    meaning: "No path leads from the start to a cell.",
+    remedy: "Add an edge to it, or remove it. Of a row of such cells, the first is reported.",
+    example: workflow([TAKE, SHIP], ":edges {:start :end :ship :end}"),
+  },
+  "no-exit": {
+    meaning: "A cell has no edge, or a loop has no way out.",
+    remedy: "Add an edge towards `:end`, `:error` or `:halt`.",
+    example: workflow([TAKE, SHIP], ":edges {:start :ship :ship :ship}"),
+  },
+  cycle: {
+    meaning: "A run can come back to a cell.",
+    remedy: "Cycles are allowed. See to it that something ends this one.",
+    example: workflow([TAKE], ":edges {:start {:again :start :done :end}}"),
+  },
+  "missing-edge": {
+    meaning: "A transition or a dispatch has no edge.",
+    remedy: "Add an edge with that label, or a `:default` edge.",
+    example: oneCell(":schema {} :transitions #{:ok :sold-out}", ":edges {:start {:ok :end}}"),
+  },
+  "missing-predicate": {
+    meaning: "A cell has dispatches, and none picks one of its edges.",
+    remedy: "Add a predicate for the label, or call the edge `:default`.",
+    example: oneCell(
+      ":schema {:output {:paid :boolean}}",
+      ":edges {:start {:ok :end :unpaid :error}}",
+      ":dispatches {:start [[:ok :paid]]}",
+    ),
+  },
+  "dead-edge": {
+    meaning: "An edge's label is none of the cell's outcomes.",
+    remedy: "Remove the edge, or add its label to the cell's `:transitions`.",
+    example: oneCell(
+      ":schema {} :transitions #{:ok}",
+      ":edges {:start {:ok :end :sold-out :error}}",
+    ),
+  },
+  "unused-outcome": {
+    meaning: "No dispatch picks a label that has an output of its own.",
+    remedy: "Add a dispatch and an edge for the label, or remove its output.",
+    example: oneCell(
+      ":schema {:output [:per-transition {:ok {} :late {}}]}",
+      ":edges {:start {:ok :end}}",
+      ":dispatches {:start [[:ok (constantly true)]]}",
+    ),
+  },
+  "no-timeout-edge": {
+    meaning: "A cell has a time-out, and neither a `:timeout` edge nor a handler.",
+    remedy: "Add one, unless the run should fail when the time runs out.",
+    example: workflow([TAKE], TO_END, ":timeouts {:start 500}"),
+  },
+  "bad-join": {
+    meaning: "A join's member has edges, is the target of one, is a join, or is named twice.",
+    remedy: "Lead to the join and on from the join, and name each member once.",
+    example: workflow(
+      [TAKE, SHIP],
+      ":joins {:all {:cells [:ship]}}",
+      ":edges {:start :all :all {:done :end} :ship :end}",
+    ),
+  },
+  "broken-constraint": {
+    meaning: "Some path breaks one of the `:constraints`.",
+    remedy: "Change an edge on the path that is shown.",
+    example: workflow(
+      [TAKE, SHIP],
+      ":edges {:start {:goods :ship :gift :end} :ship :end}",
+      ":constraints [{:type :always-reachable :cell :ship}]",
+    ),
+  },
+} satisfies Record<string, Explanation>;

@@ -1,0 +1,67 @@
+import { type Explanation, oneCell, TO_END, workflow } from "./explanation.js";
+
+export const TEXT = {
+  syntax: {
+    meaning: "The text cannot be read.",
+    remedy: "Correct the place that is shown. Nothing else is reported until the file reads.",
+    example: oneCell(":doc “Takes an order” :schema {}", TO_END),
+  },
+  limit: {
+    meaning: "A manifest is past a limit of size or depth.",
+    remedy: "Split it. The manual's page on manifests states the limits.",
+    example: Array<string>(3).fill("[".repeat(67)).join("\n"),
+  },
+  "duplicate-key": {
+    meaning: "A map or a set has one key twice.",
+    remedy: "Remove or rename one. The first counts.",
+    example: oneCell(":schema {:output {:n :int :n :string}}", TO_END),
+  },
+  "misspelt-key": {
+    meaning: "A key is nearly one that the language has.",
+    remedy: "Correct it. Meanwhile it is read as the one meant.",
+    example: oneCell(":shema {}", TO_END),
+  },
+  "unknown-key": {
+    meaning: "A key means nothing in its place.",
+    remedy: "Remove it. A key with a namespace is left alone, for other tools.",
+    example: oneCell(":schema {} :colour :red", TO_END),
+  },
+  "bad-value": {
+    meaning: "A part has the wrong shape, or lacks a key that it needs.",
+    remedy: "Write what the message expects.",
+    example: oneCell(":schema {} :requires :db", TO_END),
+  },
+  "bad-schema": {
+    meaning: "A schema cannot be read.",
+    remedy: "Correct it, or define the name under `:schemas`. Meanwhile it fits everything.",
+    example: oneCell(":schema {:output {:name :strng}}", TO_END),
+  },
+  "loose-schema": {
+    meaning: "A whole input or output is more than a map, and only its keys are checked.",
+    remedy: "Put the schema under one key, or use `:per-transition`.",
+    example: oneCell(":schema {:output [:or {:id :int} {:why :string}]}", TO_END),
+  },
+  "no-schema": {
+    meaning: "A cell has no `:schema`, here or elsewhere.",
+    remedy: "Give it one. Without, it reads no key and adds none.",
+    example: oneCell(':doc "Takes an order"', TO_END),
+  },
+  "unknown-cell": {
+    meaning: "A table names a cell that the workflow does not have.",
+    remedy: "Correct the name, or remove the entry.",
+    example: oneCell(":schema {}", TO_END, ":regions {:front [:strat]}"),
+  },
+  "duplicate-name": {
+    meaning: "Two steps have one name, or a step has the name of an ending.",
+    remedy: "Rename one. A fragment's cells share their host's names.",
+    example: workflow(
+      [":start {:id :order/take :schema {}}", ":end {:id :order/close :schema {}}"],
+      TO_END,
+    ),
+  },
+  "bad-pipeline": {
+    meaning: "`:pipeline` stands beside another way of routing, or names a cell twice.",
+    remedy: "Write it out as `:edges`.",
+    example: oneCell(":schema {}", TO_END, ":edges {:start :end}"),
+  },
+} satisfies Record<string, Explanation>;
