@@ -3,7 +3,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
+import { lazyParsers } from "../scripts/lazy-parsers.js";
 import { generate, generateProject, type Shape, SHAPES } from "./checker/manifests.js";
 import { median, medianTime, report } from "./support/figures.js";
 
@@ -23,8 +24,9 @@ function save(file: string, text: string): string {
   return path;
 }
 
+/** With no environment: NODE_EXTRA_CA_CERTS alone can triple the time that Node takes to start. */
 function node(args: string[], cwd?: string): string {
-  return execFileSync(process.execPath, args, { cwd, encoding: "utf8" });
+  return execFileSync(process.execPath, args, { cwd, encoding: "utf8", env: {} });
 }
 
 function probe(what: "check" | "edit", path: string, runs: number): Measurement {
@@ -75,10 +77,11 @@ async function measureStart(): Promise<void> {
 }
 
 try {
-  buildSync({
+  await build({
     entryPoints: ["bench/checker/probe.ts"],
     outfile: PROBE,
     bundle: true,
+    plugins: [lazyParsers("apart")],
     platform: "node",
     format: "esm",
     mainFields: ["module", "main"],

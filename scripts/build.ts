@@ -16,7 +16,7 @@ const shared: BuildOptions = {
 const programs: BuildOptions = {
   ...shared,
   entryPoints: {
-    cli: "src/cli/main.ts",
+    "every-command": "src/cli/every-command.ts",
     "run-host": "src/project/run/host.ts",
     "type-checker": "src/authoring/harness/type-checker.ts",
     watchdog: "src/project/processes/watchdog.ts",
@@ -63,14 +63,38 @@ const extension: BuildOptions = {
   },
 };
 
+/** The `mycelium` command. It only picks a bundle, and so shares no chunk. */
+const cli: BuildOptions = {
+  ...shared,
+  entryPoints: { cli: "src/cli/main.ts" },
+  outdir: "dist",
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  external: ["./every-command.js"],
+};
+
+/** Commander loads child_process, which is slow, for a kind of subcommand that we do not have. */
+const lazyChildProcess: Plugin = {
+  name: "lazy-child-process",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer, path }) => {
+      return /[\\/]commander[\\/]/.test(importer) ? { path, namespace: "lazy" } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
+      contents: `exports.spawn = (...args) => require("child_process").spawn(...args);`,
+    }));
+  },
+};
+
 /** `mycelium check` alone, as one script, whose compiled code src/cli/precompiled.ts can keep. */
 const onlyCheck: BuildOptions = {
   ...extension,
   entryPoints: ["src/cli/only-check.ts"],
   outfile: "dist/check.cjs",
-  plugins: programs.plugins,
+  plugins: [lazyParsers("apart"), lazyChildProcess],
   supported: { "dynamic-import": false },
-  minifyWhitespace: true,
+  minify: true,
 };
 
 /** The TypeScript loader starts with every test run, so it shares no chunks and stays small. */
@@ -167,7 +191,7 @@ const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all(
-  [programs, onlyCheck, loader, compiler, parsers, library, commonJsLibrary, extension, webviews]
+  [programs, cli, onlyCheck, loader, compiler, parsers, library, commonJsLibrary, extension, webviews]
     .concat(temporalBuilds)
     .map((options) => build(options)),
 );

@@ -1,12 +1,16 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Facts } from "../analysis/check.js";
 import type { Project } from "./project.js";
+import { plainResourceNames } from "./source/plain-interface.js";
+import { readText } from "./text-file.js";
 
 /** What the checker can learn from a project's source, without running any of it. */
 export async function factsOf(project: Project): Promise<Facts> {
-  if (!existsSync(join(project.root, project.settings.paths.resources))) return {};
-  // The TypeScript parser is slow to load, so it waits until there is a file for it.
+  const text = readText(join(project.root, project.settings.paths.resources));
+  if (text === undefined) return {};
+  // Loading the TypeScript parser takes longer than checking a small project.
+  const names = plainResourceNames(text);
+  if (names) return { declaredResources: new Set(names) };
   const { declaredResources } = await import("./source/resource-declarations.js");
   const declared = declaredResources(project);
   return declared?.complete ? { declaredResources: new Set(declared.members.keys()) } : {};

@@ -56,6 +56,7 @@ export function isNotAmong(values: readonly Value[]): Filter {
         ? { kind: "and", members: [schema, others] }
         : withoutEnds(schema, fresh);
     },
+    (schema) => values.flatMap(spellingsOf).every((value) => accepts(schema, value) === false),
   );
 }
 
@@ -139,6 +140,8 @@ export function holding(key: string, holds: boolean): Filter {
 function filterOf(
   passes: (value: Value) => boolean,
   narrow: (schema: PlainSchema) => Schema | undefined,
+  /** Whether an `:and` is narrowed already. A loop must not make it grow on every round. */
+  isNarrowed: (schema: Schema) => boolean = () => false,
 ): Filter {
   const apply = (written: Schema, effort: { steps: number }): Schema | undefined => {
     const schema = plain(written);
@@ -153,6 +156,7 @@ function filterOf(
       const left = narrow(schema);
       return left === schema ? written : left;
     }
+    if (schema.kind === "and" && isNarrowed(schema)) return written;
     const members = schema.members.map((member) => apply(member, effort));
     if (members.every((member, at) => member === schema.members[at])) return written;
     const left = members.filter((member) => member !== undefined);

@@ -244,6 +244,15 @@ describe("an edge that the schemas rule out", () => {
     assert.deepEqual(summary, []);
   });
 
+  it("settles where a loop excludes the same keywords on every round", () => {
+    const test = (name, tag) => `:${name} [[:yes #(= ${tag} (:a %))]]`;
+    const summary = summaryOf(`
+      {:cells {:start ${cell("{}", "{:a :keyword}")} :x ${cell()} :y ${cell()} :use ${cell("{:a [:= :x]}")}}
+       :edges {:start :x :x {:yes :use :default :y} :y {:yes :use :default :x} :use :end}
+       :dispatches {${test("x", ":x")} ${test("y", ":y")}}}`);
+    assert.deepEqual(summary, ["type-mismatch use a"]);
+  });
+
   it("opens once a loop brings the value", () => {
     const summary = summaryOf(`
       {:cells {:start ${cell("{}", "{:a [:= 1]}")} :test ${cell()} :bump ${cell("{}", "{:a [:= 2]}")} :use ${cell("{:b :int}")}}
