@@ -2,6 +2,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { writeDeclarations } from "./declarations.js";
+import { writeJsonSchemas } from "./json-schemas.js";
 import { lazyParsers, PARSERS } from "./lazy-parsers.js";
 
 const shared: BuildOptions = {
@@ -196,5 +197,6 @@ await Promise.all(
     .map((options) => build(options)),
 );
 chmodSync("dist/cli.js", 0o755);
+writeJsonSchemas("dist/schemas");
 writeDeclarations("src/runtime/index.ts", "dist/library/types");
 writeDeclarations("src/runtime/temporal/index.ts", "dist/library/types");

@@ -1,8 +1,8 @@
 import { printJavaScript } from "../manifest/javascript/print.js";
+import { canonical, exampleAsJson } from "../manifest/meaning.js";
 import { type Routing, routingOf } from "../manifest/outcomes.js";
-import type { CellStep, Example } from "../manifest/workflow.js";
+import type { CellStep } from "../manifest/workflow.js";
 import { digestOf } from "../project/digest.js";
-import { toJson } from "../schema/value.js";
 import { type Quote, quoteOf } from "./quotes.js";
 
 /** All that one use of a cell asks of its code. */
@@ -37,17 +37,12 @@ function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<
     input,
     outcomes: outcomesOf(routing),
     requires: requires.map(({ name }) => name).sort(),
-    examples: examples.map(asCodeSeesIt),
+    examples: examples.map(exampleAsJson),
     uses: uses.map(({ name }) => name).sort(),
     quotes: quotes.map(({ text }) => text),
     params: JSON.stringify(step.params),
     resume,
   };
-}
-
-/** To a cell a keyword is a string, so an example is the same in every spelling. */
-function asCodeSeesIt({ input, output, transition, fixture }: Example): string {
-  return JSON.stringify([toJson(input), output && toJson(output), transition, fixture]);
 }
 
 /** Where an outcome leads is the workflow's business, and a lone one needs no name. */
@@ -64,27 +59,4 @@ function outcomesOf({ by, outcomes }: Routing): unknown[] {
   }));
   if (by === "dispatch") return meanings;
   return meanings.toSorted((one, other) => ((one.label ?? "") < (other.label ?? "") ? -1 : 1));
-}
-
-/**
- * The same text for the same meaning, whatever the layout and the spelling of the manifest.
- * Users' contract files and journals hold its digest: a change here makes every cell stale.
- */
-function canonical(meaning: unknown): string {
-  const expanded = new Map<unknown, number>();
-  return JSON.stringify(meaning, (key, value: unknown) => {
-    if (key === "span") return undefined;
-    const target: unknown = isResolver(value) ? value() : value;
-    if (target !== value) {
-      if (expanded.has(target)) return expanded.get(target);
-      expanded.set(target, expanded.size);
-    }
-    if (typeof target !== "object" || target === null || Array.isArray(target)) return target;
-    return Object.fromEntries(Object.entries(target).sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
-}
-
-/** The only functions in a contract are those that resolve a named schema. */
-function isResolver(value: unknown): value is () => unknown {
-  return typeof value === "function";
 }

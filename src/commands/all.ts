@@ -2,6 +2,7 @@ import { brief } from "./brief.js";
 import { check } from "./check.js";
 import type { Command } from "./command.js";
 import { diff } from "./diff.js";
+import { convert } from "./convert.js";
 import { done } from "./done.js";
 import { explain } from "./explain.js";
 import { graph } from "./graph.js";
@@ -34,4 +35,5 @@ export const COMMANDS: readonly Command[] = [
   land,
   run,
   resume,
+  convert,
 ];

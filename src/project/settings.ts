@@ -29,7 +29,7 @@ const projectPath = z
     error: "must be a relative path inside the project",
   });
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(SETTINGS_VERSION).optional(),
   paths: z

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { decodeText } from "../syntax/decode.js";
 
 /** A file's text as an editor shows it, or undefined where there is no such file. */
 export function readText(path: string): string | undefined {
@@ -29,13 +30,6 @@ export function replaceText(path: string, text: string, mode?: number): void {
   const draft = `${path}.${process.pid}.tmp`;
   writeFileSync(draft, text, { mode });
   renameSync(draft, path);
-}
-
-/** UTF-8, or UTF-16 where a byte order mark says so. The mark is dropped. */
-export function decodeText(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return new TextDecoder().decode(bytes);
 }
 
 /** Whether a system call failed for one of these reasons. */

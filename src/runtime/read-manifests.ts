@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hasManifestExtension } from "../manifest/files.js";
+import { decodeText } from "../syntax/decode.js";
 
 /**
  * The manifests under workflows/, fragments/ and contracts/ of a folder, as `compile` takes them.
@@ -15,8 +16,7 @@ export function readManifests(folder: string | URL): Record<string, string> {
       .map((file) => [kind, ...file.split(sep)].join("/"))
       .filter((file) => hasManifestExtension(file) && !file.includes("/.")),
   );
-  const decoder = new TextDecoder();
   return Object.fromEntries(
-    files.sort().map((file) => [file, decoder.decode(readFileSync(join(root, file)))]),
+    files.sort().map((file) => [file, decodeText(readFileSync(join(root, file)))]),
   );
 }

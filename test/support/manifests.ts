@@ -30,13 +30,17 @@ export function cell(input = "{}", output = "{}", more = "") {
 
 /**
  * Checks a workflow, and holds its findings to the comments in it and in the other files:
- * `;; ^^^^ code` marks a range in the line above, and `via a > b` may add the path.
+ * `;; ^^^^ code` marks a range in the line above, and `via a > b` may add the path. In YAML
+ * and JSON the comment starts with `#` or `//`.
  */
 export function checkManifest(text, others = {}, { file = MAIN, facts = undefined } = {}) {
-  const findings = checkFile(catalogOf(text, others), file, facts);
-  const marks = Object.entries({ [MAIN]: text, ...others }).flatMap(([name, source]) =>
-    marksIn(name, source),
-  );
+  return checkFiles({ [MAIN]: text, ...others }, file, facts);
+}
+
+/** The same for any files, of which the first is checked. */
+export function checkFiles(texts, file = Object.keys(texts)[0], facts = undefined) {
+  const findings = checkFile(new Catalog(manifestsInMemory(texts)), file, facts);
+  const marks = Object.entries(texts).flatMap(([name, source]) => marksIn(name, source));
   const withPath = new Set(
     marks.filter((mark) => mark.includes(" via ")).map((mark) => mark.split(" via ")[0]),
   );
@@ -52,7 +56,7 @@ export function checkManifest(text, others = {}, { file = MAIN, facts = undefine
 function marksIn(file, text) {
   let marked = 0;
   return text.split("\n").flatMap((line, index) => {
-    const [, indent, carets, rest] = /^(\s*;;\s*)(\^+) (.*)$/.exec(line) ?? [];
+    const [, indent, carets, rest] = /^(\s*(?:;;|#|\/\/)\s*)(\^+) (.*)$/.exec(line) ?? [];
     if (!carets) marked = index;
     return carets
       ? `${file}:${marked}:${indent.length}-${indent.length + carets.length} ${rest}`

@@ -15,6 +15,7 @@ import {
   showGraph,
   test,
 } from "./authoring.js";
+import { convert } from "./convert.js";
 import { generalAction } from "./general.js";
 import { clearApiKey, setApiKey } from "./key.js";
 import { launch, launchAll, launchMyself } from "./launch.js";
@@ -49,6 +50,7 @@ const TAILORED = {
   land,
   run,
   resume,
+  convert,
 };
 
 const ACTIONS = new Map<string, Action>(Object.entries({ ...TAILORED, ...EDITOR_ONLY }));

@@ -154,7 +154,7 @@ function strictlyNothing(
 function containing(collection: Expression, item: Expression, holds: boolean): Code {
   if (collection.kind === "literal" && "items" in collection.value) {
     if (json(collection.value) === json(FALSY)) return negated(value(item), !holds);
-    return negated(method(collection, "includes", item), holds);
+    return negated(atom(`${json(collection.value)}.includes(${value(item).text})`), holds);
   }
   // A set is an array at run time, in which `in` would look for an index.
   const isMap = collection.kind === "data";
@@ -180,6 +180,8 @@ function value(expression: Expression): Code {
     case "data":
       return atom("data");
     case "literal":
+      // An array would be compared in order.
+      if (expression.value.kind === "set") return atom(`new Set(${json(expression.value)})`);
       return {
         text: json(expression.value),
         level: "items" in expression.value ? "atom" : "unary",

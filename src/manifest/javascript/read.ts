@@ -40,6 +40,7 @@ export function readJavaScript(form: Form, report: Report): Predicate | undefine
 const DATA: Expression = { kind: "data" };
 const TRUE = { kind: "boolean", value: true } as const;
 const NULL: Expression = { kind: "literal", value: { kind: "nil" } };
+const ZERO: Expression = { kind: "literal", value: { kind: "int", value: 0 } };
 const MOST_NODES_DEEP = LIMITS.embeddedNesting * 4;
 
 const literal = (value: Value): Expression => ({ kind: "literal", value });
@@ -63,6 +64,7 @@ class Reader {
       return call(node.operator === "&&" ? "and" : "or", ...tests);
     }
     const value = this.value(node);
+    if (value.kind === "call" && value.operator === "count") return call("not=", value, ZERO);
     return isBoolean(value) ? value : call("not", call("contains?", literal(FALSY), value));
   }
 

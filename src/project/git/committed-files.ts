@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { decodeText } from "../text-file.js";
+import { decodeText } from "../../syntax/decode.js";
 import { askGit, failureOf } from "./git.js";
 import type { Repository } from "./repository.js";
 

@@ -101,6 +101,10 @@ function object(keywords: Keywords): Schema {
   if (others && others.kind !== "boolean" && (others.kind !== "map" || others.entries.length > 0)) {
     keywords.leave("additionalProperties");
   }
+  // A key that is required and is not among the properties is an additional one.
+  if (entries.length > entriesOf(keywords.peek("properties")).length && isFalse(others)) {
+    keywords.leave("additionalProperties");
+  }
   return { kind: "map", entries, closed: isFalse(others) };
 }
 

@@ -52,6 +52,7 @@ function print(schema: Schema, style: TypeStyle): Type {
     parts()
       .map(({ text }) => text)
       .join(", ");
+  if (hasEndlessBound(schema)) return atom(asMalli(schema, style));
   switch (schema.kind) {
     case "string":
       return tagged("string", sizeTags(schema, "Length"));
@@ -107,6 +108,12 @@ function print(schema: Schema, style: TypeStyle): Type {
     default:
       return atom([...SIMPLE_TYPES].find(([, { kind }]) => kind === schema.kind)?.[0] ?? "unknown");
   }
+}
+
+/** A TypeScript type has no literal for infinity. */
+function hasEndlessBound(schema: Schema): boolean {
+  const bounds = ["min" in schema && schema.min, "max" in schema && schema.max];
+  return bounds.some((it) => it && !Number.isFinite(typeof it === "number" ? it : it.value));
 }
 
 const COLLECTIONS = { sequential: "Sequential", set: "Set", "map-of": "Record" };

@@ -1,0 +1,132 @@
+import { readSchema } from "../../schema/read.js";
+import { resolved } from "../../schema/parts.js";
+import { printKey, printWithNames } from "../../schema/print.js";
+import type { Entry, MapSchema, RefSchema, Schema } from "../../schema/schema.js";
+import { writeKey } from "../../schema/short/names.js";
+import {
+  hasLocalNames,
+  printEntryType,
+  printType,
+  type TypeStyle,
+} from "../../schema/short/print.js";
+import { entriesOf, fieldOf, type Form, itemsOf, nameOf } from "../../syntax/form.js";
+import { isEdn } from "../../syntax/spelling.js";
+import type { Context } from "./context.js";
+import { code, type KeyedRow, name, type Piece, text, vector } from "./piece.js";
+
+const PER_TRANSITION = "per-transition";
+
+export function translateOutput(form: Form, context: Context): Piece {
+  const [head, second] = itemsOf(form) ?? [];
+  const inVector = nameOf(head) === PER_TRANSITION ? second : undefined;
+  const table = isEdn(form) ? inVector : fieldOf(form, PER_TRANSITION);
+  if (!table) return translateSchema(form, context, true);
+  const entries = entriesOf(table).map(({ key, value }): KeyedRow => {
+    const comments = context.comments.through(key.start);
+    const schema: Piece =
+      value.kind === "nil" ? { kind: "map", entries: [] } : translateSchema(value, context);
+    return { key: name(nameOf(key) ?? ""), comments, value: schema };
+  });
+  const value: Piece = { kind: "map", entries };
+  if (context.to === "edn") return vector(name(PER_TRANSITION), value);
+  return { kind: "map", entries: [{ key: name(PER_TRANSITION), value }] };
+}
+
+/** Goes between Malli and the short form by way of the schema's tree. */
+export function translateSchema(form: Form, context: Context, isOutput = false): Piece {
+  const schema = readSchema(form, {
+    names: context.names,
+    report: ({ span }) => context.lose("meaning", span, "This is no schema. Correct it first."),
+  });
+  const isNamed = (ref: RefSchema): boolean => context.names.get(ref.name) === ref;
+  const style = { withDocs: true, isNamed };
+  loseAnnotations(form, printWithNames(schema, isNamed), context);
+  const isEdnNow = context.to === "edn";
+  if (schema.kind !== "map" || hasLocalNames(schema, style)) {
+    return isEdnNow ? code(printWithNames(schema, isNamed)) : text(printType(schema, style));
+  }
+  // An output that is a bare map from labels to maps is the older spelling of per-transition.
+  const wasBare = form.kind === "map" && form.entries[0]?.key === schema.entries[0]?.span;
+  const isLabelled = ({ key, schema }: Entry): boolean =>
+    context.labels.has(key) && resolved(schema).kind === "map";
+  const mayBeBare =
+    !isOutput || wasBare || !schema.entries.every(isLabelled) || schema.entries.length === 0;
+  const commentsOf = ({ span }: Entry): string[] =>
+    span && span.start >= form.start && span.end <= form.end
+      ? context.comments.through(span.start)
+      : [];
+  if (isEdnNow) return malliMap(schema, mayBeBare, style, commentsOf);
+  return mayBeBare ? shortMap(schema, style, commentsOf) : text(printType(schema, style));
+}
+
+type CommentsOf = (entry: Entry) => string[];
+
+function malliMap(
+  map: MapSchema,
+  mayBeBare: boolean,
+  { isNamed }: TypeStyle,
+  commentsOf: CommentsOf,
+): Piece {
+  const print = (schema: Schema): string => printWithNames(schema, isNamed);
+  const isPlain = ({ optional, doc }: Entry): boolean => !optional && doc === undefined;
+  if (mayBeBare && !map.closed && map.entries.every(isPlain)) {
+    const entries = map.entries.map((entry) => {
+      const { key, schema } = entry;
+      return { key: code(printKey(key)), comments: commentsOf(entry), value: code(print(schema)) };
+    });
+    return { kind: "map", entries };
+  }
+  const items = map.entries.map((entry) => {
+    const alone = print({ kind: "map", entries: [entry], closed: false });
+    return { comments: commentsOf(entry), value: code(alone.slice("[:map ".length, -1)) };
+  });
+  const head = code(map.closed ? ":map {:closed true}" : ":map");
+  return { kind: "vector", items: [{ value: head }, ...items] };
+}
+
+function shortMap(map: MapSchema, style: TypeStyle, commentsOf: CommentsOf): Piece {
+  // With these two keys, a map could be taken for JSON Schema.
+  const has = (key: string): boolean => map.entries.some((entry) => entry.key === key);
+  if (has("type") && has("properties")) return text(printType(map, style));
+  const entries = map.entries.map((entry): KeyedRow => {
+    const { key, optional, schema, doc } = entry;
+    const comments = commentsOf(entry);
+    const isNested = schema.kind === "map" && schema.entries.length > 0 && doc === undefined;
+    const value = isNested
+      ? shortMap(schema, style, commentsOf)
+      : text(printEntryType(entry, style));
+    return { key: name(writeKey(key, optional)), comments, value };
+  });
+  if (map.closed)
+    entries.unshift({ key: name("$closed"), value: { kind: "boolean", value: true } });
+  return { kind: "map", entries };
+}
+
+const PROPERTIES_READ = ["min", "max", "optional", "closed", "registry", "dispatch"];
+const ANNOTATIONS = [
+  "title",
+  "description",
+  "default",
+  "examples",
+  "deprecated",
+  "$comment",
+  "readOnly",
+  "writeOnly",
+];
+
+/** What a schema says to other tools is not in its tree. `kept` is all that is, as text. */
+function loseAnnotations(root: Form, kept: string, { lose }: Context): void {
+  const forms = new Set([root]);
+  for (const form of forms) {
+    for (const part of itemsOf(form) ?? entriesOf(form).map(({ value }) => value)) forms.add(part);
+    const holder = isEdn(form) ? itemsOf(form)?.[1] : form;
+    for (const { key, value } of entriesOf(holder)) {
+      const word = nameOf(key) ?? "";
+      const isSuspect = isEdn(form) ? !PROPERTIES_READ.includes(word) : ANNOTATIONS.includes(word);
+      const isDoc = value.kind === "string" && kept.includes(`:doc ${JSON.stringify(value.value)}`);
+      const isKept = isDoc || (word !== "doc" && kept.includes(`${printKey(word)} `));
+      if (isSuspect && !isKept)
+        lose("annotation", key, `The schema's :${word} is not carried over.`);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+import { asDeclared } from "../../schema/as-declared.js";
+import { eitherMap } from "../../schema/merge.js";
+import { valueOf } from "../../schema/read-value.js";
+import { ANY, type Schema } from "../../schema/schema.js";
+import {
+  entriesOf,
+  excerptOf,
+  fieldOf,
+  type Form,
+  itemsOf,
+  type MapForm,
+  nameOf,
+  textOf,
+} from "../../syntax/form.js";
+import type { Span } from "../../syntax/source.js";
+import { isEdn } from "../../syntax/spelling.js";
+import { DATA, EXAMPLE, type Fields, type Shape } from "../grammar.js";
+import { scopeOf } from "../read-contract.js";
+import type { Context } from "./context.js";
+import { type KeyedRow, name, type Piece, pieceOf, type Row, text, vector } from "./piece.js";
+import { translatePredicate } from "./predicates.js";
+import { translateOutput, translateSchema } from "./schemas.js";
+
+/** The form in the new spelling. Whatever is not of the shape that belongs there goes over as data. */
+export function translate(form: Form, shape: Shape, context: Context): Piece {
+  // YAML and JSON spell schemas and predicates alike.
+  const crosses = isEdn(form) !== (context.to === "edn") && form.kind !== "nil";
+  switch (shape.kind) {
+    case "name":
+    case "choice":
+      // A function that is written in place is known by its text.
+      if (form.kind === "list" || form.kind === "lambda") return text(textOf(form));
+      return keyOf(form, context);
+    case "text":
+    case "ref": {
+      const written = nameOf(form);
+      if (written === undefined) break;
+      return text(shape.kind === "ref" ? context.refTo(written) : written);
+    }
+    case "schema":
+      if (crosses || (form.kind === "nil" && textOf(form) === "null" && context.to === "edn")) {
+        return translateSchema(form, context);
+      }
+      break;
+    case "output":
+      if (crosses) return translateOutput(form, context);
+      break;
+    case "dispatches":
+      if (crosses) return dispatches(form, context);
+      break;
+    case "either":
+      return translate(form, form.kind === "map" ? shape.map : shape.other, context);
+    case "list":
+      if (itemsOf(form)) return list(form, (item) => translate(item, shape.of, context), context);
+      break;
+    case "table":
+      if (form.kind !== "map") break;
+      return map(form, context, (key, value) => {
+        const isGroup = key.startsWith("parallel/") && value.kind === "map";
+        return translate(value, (isGroup ? shape.group : undefined) ?? shape.of, context);
+      });
+    case "fields":
+      if (form.kind === "map") return fields(form, shape, context);
+      break;
+    default:
+  }
+  return data(form, ANY, context);
+}
+
+function fields(form: MapForm, shape: Fields, outer: Context): Piece {
+  const schemas = "schemas" in shape.fields ? fieldOf(form, "schemas") : undefined;
+  const report = (): void => undefined;
+  const { names } = scopeOf(schemas, report, { names: outer.names, report });
+  const context = { ...outer, names };
+  const entries = form.entries.filter(({ key }) => {
+    const written = nameOf(key) ?? "";
+    if (context.to !== "edn" || shape.others || !/^(x-|\$schema$)/.test(written)) return true;
+    if (written !== "$schema") context.lose("annotation", key, `EDN has no place for ${written}.`);
+    return false;
+  });
+  return map({ ...form, entries }, context, (key, value) => {
+    if (shape === EXAMPLE && (key === "input" || key === "output")) {
+      return data(value, schemaOfExample(form, key, context), context);
+    }
+    const [own] = Object.hasOwn(shape.fields, key) ? (shape.fields[key] ?? []) : [];
+    return translate(value, own ?? shape.others ?? DATA, context);
+  });
+}
+
+function schemaOfExample(example: Form, part: "input" | "output", { cells }: Context): Schema {
+  const cell = cells.get(example);
+  if (!cell || part === "input") return cell?.input ?? ANY;
+  const { output } = cell;
+  if (output.kind === "single") return output.schema;
+  const transition = nameOf(fieldOf(example, "transition")) ?? "";
+  return output.schemas.get(transition) ?? eitherMap([...output.schemas.values()]);
+}
+
+/** In EDN, data gets the keywords and sets that its schema asks for. */
+function data(form: Form, schema: Schema, context: Context): Piece {
+  if (context.to === "edn") return pieceOf(asDeclared(valueOf(form), schema));
+  if (form.kind === "map") return map(form, context, (_, value) => data(value, ANY, context));
+  if ("items" in form) return list(form, (item) => data(item, ANY, context), context);
+  if (form.kind === "double" && context.to === "json" && !Number.isFinite(form.value)) {
+    context.lose("meaning", form, `JSON has no number ${excerptOf(form)}.`);
+  }
+  return pieceOf(valueOf(form));
+}
+
+function dispatches(form: Form, context: Context): Piece {
+  const pairs = itemsOf(form)?.map(itemsOf) ?? entriesOf(form).map((it) => [it.key, it.value]);
+  const rows = pairs.flatMap((pair): KeyedRow[] => {
+    const [label, predicate, extra] = pair ?? [];
+    if (!label || !predicate || extra) return [];
+    const value = (): Piece => translatePredicate(predicate, context);
+    return [{ key: keyOf(label, context), ...row(label, predicate, value, context) }];
+  });
+  if (rows.length < pairs.length || rows.length === 0) return data(form, ANY, context);
+  const labels = new Set(pairs.map((pair) => nameOf(pair?.[0])));
+  if (context.to !== "edn" && labels.size === rows.length) return { kind: "map", entries: rows };
+  const items = rows.map(({ key, value, comments }) => ({ value: vector(key, value), comments }));
+  return { kind: "vector", items };
+}
+
+function map(form: MapForm, context: Context, of: (key: string, value: Form) => Piece): Piece {
+  const entries = form.entries.map(({ key, value }) => {
+    const piece = (): Piece => of(nameOf(key) ?? "", value);
+    return { key: keyOf(key, context), ...row(key, value, piece, context) };
+  });
+  return { kind: "map", entries };
+}
+
+function list(form: Form, of: (item: Form) => Piece, context: Context): Piece {
+  const items = (itemsOf(form) ?? []).map((item) => row(item, item, () => of(item), context));
+  return { kind: "vector", items };
+}
+
+/** A row has the comments above it, those on its line, and those inside that nothing else took. */
+function row(first: Span, last: Span, translated: () => Piece, { comments }: Context): Row {
+  const isOneLine = comments.all.length > 0 && !textOf({ ...first, end: last.end }).includes("\n");
+  const above = isOneLine ? comments.through(first.start) : comments.before(first.start);
+  const value = translated();
+  return { value, comments: [...above, ...comments.through(last.end)] };
+}
+
+function keyOf(form: Form, context: Context): Piece {
+  const written = nameOf(form);
+  return written === undefined ? data(form, ANY, context) : name(written);
+}

@@ -1,0 +1,111 @@
+import type { JsonObject } from "../schema/value.js";
+import { CELL, type Fields, FRAGMENT, type Leaf, type Shape, WORKFLOW } from "./grammar.js";
+
+const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
+const having = (key: string): JsonObject => ({ type: "object", required: [key] });
+const typed = (type: string): JsonObject => ({ type: [type, "null"] });
+
+/** The JSON Schema of a workflow, a fragment or a contract file, for editors to complete keys by. */
+export function manifestJsonSchema(): JsonObject {
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: "Mycelium manifest",
+    allowComments: true,
+    allowTrailingCommas: true,
+    // Other tools' files match none of these, and so are left alone.
+    allOf: [
+      when({ allOf: [having("cells"), having("entry")] }, ref("fragment")),
+      when({ allOf: [hasTable("cells"), { not: having("entry") }] }, ref("workflow")),
+      when({ type: "array", contains: isCell() }, { type: "array", items: ref("cell") }),
+      when({ allOf: [isCell(), { not: having("cells") }] }, ref("cell")),
+    ],
+    definitions: {
+      workflow: fieldsOf(WORKFLOW),
+      fragment: fieldsOf(FRAGMENT),
+      cell: fieldsOf(CELL),
+      schema: {
+        description:
+          "A map of keys, a TypeScript type in a string, or JSON Schema under $jsonSchema.",
+        type: ["object", "string", "number", "boolean", "null"],
+        examples: ["string", "int", "number", "boolean", "string[]", "unknown"],
+        if: having("$schema"),
+        else: {
+          properties: {
+            $jsonSchema: { type: ["object", "boolean"], description: "A JSON Schema." },
+            $closed: { type: "boolean", description: "Whether other keys are refused." },
+          },
+          additionalProperties: ref("schema"),
+        },
+      },
+    },
+  };
+}
+
+function when(condition: JsonObject, then: JsonObject): JsonObject {
+  return { if: condition, then };
+}
+
+function hasTable(key: string): JsonObject {
+  return { ...having(key), properties: { [key]: { type: "object" } } };
+}
+
+function isCell(): JsonObject {
+  const schema = { anyOf: [having("input"), having("output")] };
+  return { type: "object", required: ["id", "schema"], properties: { schema } };
+}
+
+const PREDICATE = { type: ["string", "boolean"], description: "JavaScript about data." };
+
+const LEAVES: Record<Leaf, JsonObject> = {
+  name: typed("string"),
+  text: typed("string"),
+  ref: typed("string"),
+  number: { ...typed("number"), minimum: 0 },
+  boolean: typed("boolean"),
+  data: {},
+  schema: { allOf: [ref("schema")] },
+  output: {
+    allOf: [ref("schema")],
+    properties: { "per-transition": { type: "object", description: "A schema for each outcome." } },
+  },
+  dispatches: {
+    type: ["object", "array", "null"],
+    additionalProperties: PREDICATE,
+    items: { type: "array", items: [{ type: "string" }, PREDICATE], minItems: 2, maxItems: 2 },
+  },
+};
+
+function schemaOf(shape: Shape): JsonObject {
+  switch (shape.kind) {
+    case "choice":
+      return { enum: [...shape.choices] };
+    case "list":
+      return { ...typed("array"), items: schemaOf(shape.of) };
+    case "table": {
+      const rows = { ...typed("object"), additionalProperties: schemaOf(shape.of) };
+      if (!shape.group) return rows;
+      const group = schemaOf({ kind: "either", map: shape.group, other: shape.of });
+      return { ...rows, patternProperties: { "^parallel/": group } };
+    }
+    case "either":
+      return { ...when({ type: "object" }, schemaOf(shape.map)), else: schemaOf(shape.other) };
+    case "fields":
+      return shape.title ? { allOf: [ref(shape.title)] } : fieldsOf(shape);
+    default:
+      return LEAVES[shape.kind];
+  }
+}
+
+function fieldsOf({ fields, required = [], others }: Fields): JsonObject {
+  const properties = Object.entries(fields).map(([key, [shape, description]]) => {
+    return [key, { ...schemaOf(shape), ...(description && { description }) }] as const;
+  });
+  return {
+    ...typed("object"),
+    properties: Object.fromEntries(properties),
+    required: [...required],
+    // Other tools' keys, and YAML's merge key.
+    patternProperties: { "/|^x-|^\\$schema$|^<<$": {} },
+    additionalProperties: others ? schemaOf(others) : false,
+  };
+}

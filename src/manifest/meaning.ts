@@ -1,0 +1,31 @@
+import { toJson } from "../schema/value.js";
+import type { Example } from "./workflow.js";
+
+/** To a cell a keyword is a string, so this is the same in every spelling. */
+export function exampleAsJson({ input, output, transition, fixture }: Example): string {
+  return JSON.stringify([toJson(input), output && toJson(output), transition, fixture]);
+}
+
+/**
+ * The same text for the same parts of a workflow, wherever they are written.
+ * Users' contract files and journals hold its digest: a change here makes every cell stale.
+ */
+export function canonical(meaning: unknown): string {
+  const expanded = new Map<unknown, number>();
+  return JSON.stringify(meaning, (key, value: unknown) => {
+    if (key === "span") return undefined;
+    const target: unknown = isResolver(value) ? value() : value;
+    if (target !== value) {
+      if (expanded.has(target)) return expanded.get(target);
+      expanded.set(target, expanded.size);
+    }
+    if (target instanceof Map) return [...target];
+    if (typeof target !== "object" || target === null || Array.isArray(target)) return target;
+    return Object.fromEntries(Object.entries(target).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+/** The only functions in a workflow are those that resolve a named schema. */
+function isResolver(value: unknown): value is () => unknown {
+  return typeof value === "function";
+}
