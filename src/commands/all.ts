@@ -1,8 +1,8 @@
 import { brief } from "./brief.js";
 import { check } from "./check.js";
 import type { Command } from "./command.js";
-import { diff } from "./diff.js";
 import { convert } from "./convert.js";
+import { diff } from "./diff.js";
 import { done } from "./done.js";
 import { explain } from "./explain.js";
 import { graph } from "./graph.js";

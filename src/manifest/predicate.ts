@@ -21,7 +21,13 @@ export type Expression =
       readonly fallback?: Expression;
       readonly span: Span;
     }
-  | { readonly kind: "call"; readonly operator: Operator; readonly args: readonly Expression[] }
+  | {
+      readonly kind: "call";
+      readonly operator: Operator;
+      readonly args: readonly Expression[];
+      /** On a `count` that is JavaScript's `.length`: of a map with such a key, it is that key. */
+      readonly isLength?: true;
+    }
   /** A form outside the subset. `name` is what it calls, for the runtime's refusal. */
   | { readonly kind: "opaque"; readonly name: string };
 

@@ -82,7 +82,7 @@ describe("converting", () => {
     assert.match(text, /^# The top\.\n[^]*# Beside\.\n {2}start: [^]*# Above\.\n {2}b:/);
     assert.match(text, /ratio: 1\.0, country: 'no'/);
     const edn = converted(yaml.manifests, "edn").manifests.read("workflows/main.edn");
-    assert.match(edn, /^;; The top\.\n[^]*;; Above\.\n +:b [^]*:tags #\{:x\}/);
+    assert.match(edn, /^;; The top\.\n[^]*:tags #\{:x\}[^]*;; Above\.\n +:b /);
   });
 
   it("keeps any schema, and any text in a key, a doc or an example", () => {
@@ -191,6 +191,7 @@ describe("converting", () => {
       edn(":any", ":dispatches {:start [[:a #(= #{1 2} (:x %))]]}"),
     ],
     ["meaning", /cannot say this/, "edn", chain("string", "string", 'data.x.includes("@")')],
+    ["meaning", /cannot say this/, "edn", chain({ length: "int" }, "object", "data.x.length > 1")],
     ["meaning", /a new type-mismatch/, "edn", chain({ a: "int" }, "Record<string, int>")],
   ];
   for (const [of, message, to, texts] of LOSSES) {

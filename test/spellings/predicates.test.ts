@@ -91,7 +91,6 @@ describe("a JavaScript predicate", () => {
     ["int[]", "data.x.length", "int[] & MinItems<1>", []],
     ["string | null", 'data.x.startsWith("a")', "string", []],
     ["Set<string>", 'data.x.has("a")', "int", ["type-mismatch"]],
-    [{ length: "int" }, "data.x.length > 3", "object", ["opaque-predicate"]],
     [{ length: "int" }, 'data.x["length"] > 3', { length: "int & Min<4>" }, []],
   ];
   for (const [given, predicate, wanted, codes] of NARROWED) {
@@ -134,6 +133,7 @@ describe("a JavaScript predicate", () => {
     assert.deepEqual([await run("data.x", 0), await run("data.x", 1)], ["default", "yes"]);
     assert.equal(await run('data.x.includes("@")', "a@b"), "yes");
     assert.equal(await run('data.x.endsWith("@")', "a@b"), "default");
+    assert.equal(await run("data.x.length > 3", { length: 4 }), "yes");
     assert.equal(await run("data.x ?? true", false), "default");
   });
 });

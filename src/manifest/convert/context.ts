@@ -19,6 +19,8 @@ export interface Surroundings {
   readonly labels: ReadonlySet<string>;
   /** The names that schemas list as keywords, and never as strings. */
   readonly keywords: ReadonlySet<string>;
+  /** Whether a schema has a key named length, so that `.length` may be no count. */
+  readonly hasLengthKey: boolean;
   /** What a fragment's `ref` becomes, where its file is converted too. */
   readonly refTo: (ref: string) => string;
 }

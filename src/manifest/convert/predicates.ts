@@ -11,11 +11,13 @@ import type { Context } from "./context.js";
 import { code, type Piece, text } from "./piece.js";
 
 /** A predicate that has no spelling on the other side goes over as one that is just as opaque. */
-export function translatePredicate(form: Form, { to, keywords, lose }: Context): Piece {
+export function translatePredicate(form: Form, context: Context): Piece {
+  const { to, keywords, lose } = context;
   const ignore = (): void => undefined;
   if (to === "edn") {
     const predicate = readJavaScript(form, ignore);
-    if (predicate && isShared(predicate.body)) return code(printClojure(predicate.body, keywords));
+    if (predicate && isShared(predicate.body, context))
+      return code(printClojure(predicate.body, keywords));
     lose("meaning", form, "The predicates of EDN cannot say this, so a run would refuse it.");
     return code(`(javascript ${JSON.stringify(predicate?.text ?? textOf(form))})`);
   }
@@ -26,7 +28,7 @@ export function translatePredicate(form: Form, { to, keywords, lose }: Context):
     { kind: "string", value: printed, source, start: 0, end: printed.length },
     ignore,
   );
-  if (again && isShared(again.body)) return text(printed);
+  if (again && isShared(again.body, context)) return text(printed);
   lose(
     "meaning",
     form,
@@ -43,12 +45,14 @@ const ONLY_JAVASCRIPT: Record<JavaScriptOperator, true> = {
 };
 
 /** Whether both languages can say it. */
-function isShared(expression: Expression): boolean {
+function isShared(expression: Expression, context: Context): boolean {
+  const inner = (part: Expression): boolean => isShared(part, context);
   switch (expression.kind) {
     case "call":
-      return !(expression.operator in ONLY_JAVASCRIPT) && expression.args.every(isShared);
+      if (expression.isLength && context.hasLengthKey) return false;
+      return !(expression.operator in ONLY_JAVASCRIPT) && expression.args.every(inner);
     case "get":
-      return isShared(expression.from) && (!expression.fallback || isShared(expression.fallback));
+      return inner(expression.from) && (!expression.fallback || inner(expression.fallback));
     default:
       return expression.kind !== "opaque";
   }

@@ -1,4 +1,4 @@
-import { childrenOf } from "../../schema/parts.js";
+import { childrenOf, entryOf } from "../../schema/parts.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Span } from "../../syntax/source.js";
 import type { Catalog } from "../catalog.js";
@@ -22,22 +22,32 @@ export function surroundingsIn(catalog: Catalog): Omit<Surroundings, "refTo"> {
     ),
     ...all.flatMap(({ transitions }) => transitions),
   ];
-  return { cells, labels: new Set(labels.map(({ name }) => name)), keywords: keywordsIn(all) };
+  const schemas = schemasIn(all);
+  return {
+    cells,
+    labels: new Set(labels.map(({ name }) => name)),
+    keywords: keywordsIn(schemas),
+    hasLengthKey: schemas.some((it) => it.kind === "map" && entryOf(it, "length")),
+  };
 }
 
-function keywordsIn(cells: readonly Cell[]): Set<string> {
-  const schemas = new Set<Schema>(
-    cells.flatMap(({ input, output }) => {
-      return [input, ...(output.kind === "single" ? [output.schema] : output.schemas.values())];
-    }),
-  );
-  const listed = { keyword: new Set<string>(), string: new Set<string>() };
+/** The schemas of the cells' keys, at any depth. */
+function schemasIn(cells: readonly Cell[]): Schema[] {
+  const contracts = cells.flatMap(({ input, output }) => {
+    return [input, ...(output.kind === "single" ? [output.schema] : output.schemas.values())];
+  });
+  const schemas = new Set(contracts.flatMap(childrenOf));
   for (const schema of schemas) {
-    for (const part of schema.kind === "ref" ? [schema.resolve()] : childrenOf(schema))
-      schemas.add(part);
-    for (const value of schema.kind === "enum" ? schema.values : []) {
-      if (value.kind === "keyword" || value.kind === "string") listed[value.kind].add(value.value);
-    }
+    const parts = schema.kind === "ref" ? [schema.resolve()] : childrenOf(schema);
+    for (const part of parts) schemas.add(part);
   }
-  return new Set([...listed.keyword].filter((name) => !listed.string.has(name)));
+  return [...schemas];
+}
+
+function keywordsIn(schemas: readonly Schema[]): Set<string> {
+  const values = schemas.flatMap((schema) => (schema.kind === "enum" ? schema.values : []));
+  const listed = (kind: "keyword" | "string"): string[] =>
+    values.flatMap((value) => (value.kind === kind ? value.value : []));
+  const strings = new Set(listed("string"));
+  return new Set(listed("keyword").filter((name) => !strings.has(name)));
 }

@@ -114,7 +114,9 @@ class Reader {
       return isKeys ? call("count", this.value(counted)) : undefined;
     }
     const from = this.value(object);
-    if (name === "length" && from !== DATA) return call("count", from);
+    if (name === "length" && from !== DATA) {
+      return { kind: "call", operator: "count", args: [from], isLength: true };
+    }
     const key =
       name === undefined ? scalarOf(property) : ({ kind: "string", value: name } as const);
     return key && { kind: "get", from, key: asKey(key), span: this.spanOf(property) };

@@ -45,7 +45,9 @@ function evaluatorOf(expression: Expression): Evaluate {
     case "get":
       return lookUp(expression);
     case "call":
-      return callOf(expression.operator, expression.args);
+      return expression.isLength
+        ? lengthOf(expression.args)
+        : callOf(expression.operator, expression.args);
     case "opaque":
       return () => UNKNOWN;
   }
@@ -80,6 +82,15 @@ function callOf(operator: Operator, args: readonly Expression[]): Evaluate {
   return (view) => {
     const values = operands.map((operand) => operand(view));
     return values.includes(UNKNOWN) ? UNKNOWN : apply(values);
+  };
+}
+
+function lengthOf(args: readonly Expression[]): Evaluate {
+  const [subject] = args.map(evaluatorOf);
+  return (view) => {
+    const value = subject?.(view);
+    if (value === UNKNOWN) return UNKNOWN;
+    return isPlainObject(value) && Object.hasOwn(value, "length") ? value.length : countOf(value);
   };
 }
 
