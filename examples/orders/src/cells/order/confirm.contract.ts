@@ -1,0 +1,41 @@
+// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
+// Contract a85760c8f2278fe3
+
+export type Input = {
+  "order-id": string;
+  customer: {
+    name: string;
+  };
+  total: Cents;
+  tracking: string;
+};
+
+export type Output = {
+  status: "placed";
+  message: Message;
+};
+
+export type Cents = number;
+
+export type Message = {
+  subject: string;
+  text: string;
+};
+
+export type CellResources = Record<string, never>;
+
+export interface Context {
+  /** Aborted when the run is cancelled or the cell's time is up. */
+  signal: AbortSignal;
+  /** None are given. */
+  params: Record<string, unknown>;
+  /** Present where another step's failure led here. */
+  error?: { kind: string; cell: string; message: string };
+}
+
+/** Writes the confirmation, with the total and the tracking number. */
+export type Handler = (
+  resources: CellResources,
+  data: Input,
+  context: Context,
+) => Output | Promise<Output>;

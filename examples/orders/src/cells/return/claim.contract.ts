@@ -1,0 +1,44 @@
+// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
+// Contract f5f642f33f1ca784
+
+import type { Resources } from "../../resources.js";
+
+export type Input = {
+  "return-id": string;
+  "order-id": string;
+  lines: Line[];
+};
+
+export type Output =
+  | {
+      "mycelium/transition": "claimed";
+    }
+  | {
+      "mycelium/transition": "too-many";
+      reason: "not-returnable";
+    };
+
+export type Line = {
+  sku: string;
+  quantity: number;
+};
+
+export interface CellResources {
+  store: Resources["store"];
+}
+
+export interface Context {
+  /** Aborted when the run is cancelled or the cell's time is up. */
+  signal: AbortSignal;
+  /** None are given. */
+  params: Record<string, unknown>;
+  /** Present where another step's failure led here. */
+  error?: { kind: string; cell: string; message: string };
+}
+
+/** Marks the goods as coming back under this return, so that no other can refund them while this one waits for approval. */
+export type Handler = (
+  resources: CellResources,
+  data: Input,
+  context: Context,
+) => Output | Promise<Output>;

@@ -1,0 +1,53 @@
+// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
+// Contract 00bc57974d88e8bb
+
+export type Input = {
+  "return-id": string;
+  lines: Line[];
+  purchase: Purchase;
+};
+
+export type Output = {
+  refund: {
+    reference: string;
+    "payment-id": string;
+    amount: Cents;
+  };
+};
+
+export type Line = {
+  sku: string;
+  quantity: number;
+};
+
+export type Purchase = {
+  "placed-at": string;
+  "payment-id": string;
+  /** The total, less shipping. */
+  "paid-for-goods": Cents;
+  items: {
+    sku: string;
+    quantity: number;
+    price: Cents;
+  }[];
+};
+
+export type Cents = number;
+
+export type CellResources = Record<string, never>;
+
+export interface Context {
+  /** Aborted when the run is cancelled or the cell's time is up. */
+  signal: AbortSignal;
+  /** None are given. */
+  params: Record<string, unknown>;
+  /** Present where another step's failure led here. */
+  error?: { kind: string; cell: string; message: string };
+}
+
+/** Works out the refund, with the return's id as its reference. What was not bought is worth 0. */
+export type Handler = (
+  resources: CellResources,
+  data: Input,
+  context: Context,
+) => Output | Promise<Output>;

@@ -1,0 +1,35 @@
+// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
+// Contract d89be0e8bf1cd4aa
+
+import type { Resources } from "../../resources.js";
+
+export type Input = {
+  "order-id": string;
+  "ship-to": Country;
+};
+
+export type Output = {
+  tracking: string;
+};
+
+export type Country = "DE" | "FR" | "US";
+
+export interface CellResources {
+  carrier: Resources["carrier"];
+}
+
+export interface Context {
+  /** Aborted when the run is cancelled or the cell's time is up. */
+  signal: AbortSignal;
+  /** None are given. */
+  params: Record<string, unknown>;
+  /** Present where another step's failure led here. */
+  error?: { kind: string; cell: string; message: string };
+}
+
+/** Books the parcel with the carrier, under the order's id. */
+export type Handler = (
+  resources: CellResources,
+  data: Input,
+  context: Context,
+) => Output | Promise<Output>;

@@ -1,0 +1,7 @@
+import type { Handler } from "./book.contract.js";
+
+const bookParcel: Handler = async ({ carrier }, data) => ({
+  tracking: await carrier.book(data["order-id"], data["ship-to"]),
+});
+
+export default bookParcel;
