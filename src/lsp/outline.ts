@@ -20,8 +20,16 @@ export function outlineOf({ workflow, isLastGood, findings }: ShownWorkflow): Wo
   };
 }
 
+const sources = new WeakMap<Workflow, Source[]>();
+
 /** The texts that a workflow's steps and cells are written in, its own first. */
 export function sourcesOf(workflow: Workflow): Source[] {
+  const known = sources.get(workflow) ?? findSources(workflow);
+  sources.set(workflow, known);
+  return known;
+}
+
+function findSources(workflow: Workflow): Source[] {
   const spans = stepsWithin(workflow).flatMap((step) => {
     return isCell(step) ? [step.span, step.cell.span] : [step.span];
   });

@@ -1,20 +1,16 @@
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
-import { type Definition, type Document, readDocument } from "./document.js";
+import { type Document, readDocument } from "./document.js";
 import type { ManifestFiles, ManifestKind } from "./files.js";
+import { IdIndex } from "./id-index.js";
 
 const KINDS = ["contracts", "workflows", "fragments"] as const;
-
-/** What each id stands for, across the project. */
-export interface Index {
-  readonly cells: ReadonlyMap<string, readonly Definition[]>;
-  readonly workflows: ReadonlyMap<string, readonly Document[]>;
-}
 
 /** A project's files as forms. Each is parsed once, until it is forgotten. */
 export class Documents {
   private readonly parsed = new Map<string, Document | undefined>();
   private folders?: Map<string, ManifestKind>;
-  private ids?: Index;
+  private readonly ids = new IdIndex();
+  private isIndexed = false;
 
   constructor(private readonly files: ManifestFiles) {}
 
@@ -31,7 +27,8 @@ export class Documents {
   forget(file: string): Document | undefined {
     const document = this.parsed.get(file);
     this.parsed.delete(file);
-    this.folders = this.ids = undefined;
+    this.folders = undefined;
+    this.isIndexed = false;
     return document;
   }
 
@@ -43,15 +40,10 @@ export class Documents {
     return this.all().filter((file) => this.listing().get(file) === kind);
   }
 
-  index(): Index {
-    if (this.ids) return this.ids;
-    const cells = new Map<string, Definition[]>();
-    const workflows = new Map<string, Document[]>();
-    for (const document of this.all().flatMap((file) => this.get(file) ?? [])) {
-      if (document.kind === "workflows") append(workflows, document.id.name, document);
-      for (const definition of document.definitions) append(cells, definition.id.name, definition);
-    }
-    return (this.ids = { cells, workflows });
+  index(): IdIndex {
+    if (!this.isIndexed) this.ids.update(this.all().flatMap((file) => this.get(file) ?? []));
+    this.isIndexed = true;
+    return this.ids;
   }
 
   /** The file that a fragment's `:ref` names; undefined where it leads out of the project. */
@@ -89,10 +81,4 @@ export class Documents {
       KINDS.flatMap((kind) => this.files.list(kind).map((file) => [file, kind] as const)),
     ));
   }
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { checkFile } from "../../src/analysis/check.js";
 import { Catalog } from "../../src/manifest/catalog.js";
+import { manifestsInMemory } from "../../src/manifest/files.js";
 import { catalogOf, cell, checkManifest, MAIN, summaryOf } from "../support/manifests.js";
 
 const uses = (id, next = cell()) =>
@@ -230,5 +231,19 @@ describe("the catalog", () => {
     assert.deepEqual(codes(), []);
     change("contracts/a.edn", undefined);
     assert.deepEqual(codes(), ["missing-key"]);
+  });
+});
+
+describe("the index of ids", () => {
+  it("keeps an id's definitions in the order of their files, through edits", () => {
+    const defining = (id) => `{:cells {:start {:id :${id} :schema {}}} :pipeline [:start]}`;
+    const texts = { "workflows/a.edn": defining("x"), "workflows/b.edn": defining("x") };
+    const catalog = new Catalog({ ...manifestsInMemory(texts), read: (file) => texts[file] });
+    const filesAfter = (id) => {
+      texts["workflows/a.edn"] = defining(id);
+      catalog.forget("workflows/a.edn");
+      return ["x", "y"].map((it) => catalog.definitionsOf(it).map(({ document }) => document.id.name).join());
+    };
+    assert.deepEqual(["x", "y", "x"].map(filesAfter), [["a,b", ""], ["b", "a"], ["a,b", ""]]);
   });
 });
