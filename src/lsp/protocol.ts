@@ -1,4 +1,5 @@
 /** What the language server answers beyond LSP. The sidebar is drawn from these alone. */
+import type { WorkspaceEdit } from "vscode-languageserver";
 import type { Finding } from "../analysis/finding.js";
 import type { Status } from "../authoring/status-shape.js";
 import type { Picture } from "../graph/picture.js";
@@ -13,10 +14,22 @@ export const CHANGED = "mycelium/changed";
 export interface Requests {
   "mycelium/outline": { params: object; result: ProjectOutline[] };
   "mycelium/picture": { params: { root: string; file: string }; result: Drawing | null };
+  /** The edit that leads an edge through a new cell. It fails with words for the user. */
+  "mycelium/insertCell": { params: InsertCell; result: WorkspaceEdit };
   /** Looks for projects again, and forgets what was read from disk. */
   "mycelium/search": { params: object; result: null };
   /** Runs git, so a client asks only in a workspace that it trusts. */
   "mycelium/status": { params: { root: string }; result: Status };
+}
+
+export interface InsertCell {
+  root: string;
+  /** Its id, or its file. */
+  workflow: string;
+  from: string;
+  /** Absent for a plain edge. "on-error" is the edge to the step's handler. */
+  label?: string;
+  name: string;
 }
 
 export interface ProjectOutline {

@@ -1,9 +1,14 @@
 import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import { readStatus } from "../authoring/status.js";
 import { pictureOf } from "../graph/picture.js";
+import { findWorkflow } from "../project/project.js";
+import { CannotEdit } from "./edits/forms.js";
+import { insertCell } from "./edits/steps.js";
 import type { OpenProject } from "./open-project.js";
 import { outlineOf } from "./outline.js";
+import { workspaceEditOf } from "./places.js";
 import type { Requests } from "./protocol.js";
+import { refusing } from "./refusing.js";
 import type { Workspace } from "./workspace.js";
 
 type Handlers = {
@@ -38,6 +43,14 @@ export function answerRequests(
       const { workflow, findings, isLastGood } = shown;
       return { picture: pictureOf(workflow), findings, isLastGood };
     },
+
+    "mycelium/insertCell": ({ root, workflow: name, ...insertion }) =>
+      refusing(() => {
+        const project = projectAt(root)?.project;
+        const workflow = project && findWorkflow(project, name, root);
+        if (!workflow) throw new CannotEdit(`There is no workflow ${name} in ${root}.`);
+        return workspaceEditOf(root, insertCell(project.catalog, workflow, insertion));
+      }),
 
     "mycelium/search": () => {
       workspace.search();
