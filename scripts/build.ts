@@ -21,6 +21,7 @@ const programs: BuildOptions = {
     "run-host": "src/project/run/host.ts",
     "type-checker": "src/authoring/harness/type-checker.ts",
     watchdog: "src/project/processes/watchdog.ts",
+    "write-guard": "src/workers/agents/write-guard.ts",
     "mocha-one-file": "src/authoring/harness/mocha-one-file.ts",
     terminal: "src/extension/terminal/main.ts",
   },

@@ -14,7 +14,7 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
   [
     "unit",
     (flags) =>
-      mocha("test", ["--ignore=test/{host,browser,agents,temporal,fixtures}/**", ...flags]),
+      mocha("test", ["--ignore=test/{host,browser,agents,crash,temporal,fixtures}/**", ...flags]),
   ],
   ["host", () => ["--import", "tsx", "test/support/editor-host.ts"]],
   [
@@ -26,9 +26,10 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
     },
   ],
   ["agents", (flags) => mocha("test/agents", flags)],
+  ["crash", (flags) => mocha("test/crash", flags)],
   ["temporal", (flags) => mocha("test/temporal", ["--timeout=180000", ...flags])],
 ]);
-/** The other suites install hundreds of megabytes, so they run only when they are named. */
+/** The other suites install hundreds of megabytes or take minutes, so they run only when named. */
 const USUAL_SUITES = ["unit", "host", "browser"];
 
 function mocha(folder: string, flags: string[]): string[] {

@@ -17,10 +17,28 @@ export function adviceOn({ workflows, totals }: Status): NextStep[] {
   if (waiting) {
     return [{ command: `mycelium done ${idWord(waiting.id)}`, why: "sends your work to the gate" }];
   }
+  if (cells.some(({ worker }) => worker?.phase === "paused")) {
+    return [{ command: "mycelium unpause", why: "lets the paused workers start" }];
+  }
+  const held = cells.find(({ awaitsApproval }) => awaitsApproval);
+  if (held) {
+    return [
+      { command: `mycelium changes ${idWord(held.id)}`, why: "shows the work that waits for you" },
+      { command: `mycelium approve ${idWord(held.id)}`, why: "merges it" },
+    ];
+  }
   if (cells.some(({ reason }) => reason === REASONS.unverified)) {
     return [{ command: "mycelium test", why: "some cells have code that is not verified yet" }];
   }
-  const unbuilt = cells.find(({ state }) => state === "pending" || state === "failing");
+  const left = cells.filter(({ state }) => state === "pending" || state === "failing");
+  const [unbuilt] = left;
+  if (unbuilt && left.every(({ history }) => history)) {
+    const id = idWord(unbuilt.id);
+    return [
+      { command: `mycelium logs ${id}`, why: "shows what its workers did" },
+      { command: `mycelium retry ${id} --note TEXT`, why: "tries again, with a word from you" },
+    ];
+  }
   if (unbuilt) {
     return [
       { command: `mycelium work ${unbuilt.host}`, why: "builds each cell that does not pass yet" },

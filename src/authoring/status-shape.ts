@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { PHASES } from "../project/journal/events.js";
+import { PHASES, usageSchema } from "../project/journal/events.js";
 
 export const CELL_STATES = ["pending", "working", "passing", "failing"] as const;
 export type CellState = (typeof CELL_STATES)[number];
@@ -11,6 +11,17 @@ export const REASONS = {
   stale: "its contract changed",
 } as const;
 
+/** The sum of what agents reported. `unpriced` counts the attempts that told no cost. */
+const spendingSchema = usageSchema.extend({ unpriced: z.int().optional() });
+
+const refusedAttemptSchema = z.object({
+  agent: z.string(),
+  model: z.string().optional(),
+  check: z.string(),
+  summary: z.string(),
+});
+export type RefusedAttempt = z.output<typeof refusedAttemptSchema>;
+
 const cellStatusSchema = z.object({
   id: z.string(),
   state: z.enum(CELL_STATES),
@@ -18,12 +29,19 @@ const cellStatusSchema = z.object({
   reason: z.string(),
   /** True where the passing code is on the collecting branch, and not yet on the user's. */
   awaitsLanding: z.boolean(),
+  /** True where its work is verified, and it stays pending until `approve`. */
+  awaitsApproval: z.boolean().optional(),
+  /** Over every attempt that was ever made at it. */
+  usage: spendingSchema.optional(),
+  /** Present at an impasse: what was tried under this contract, oldest first. */
+  history: z.array(refusedAttemptSchema).optional(),
   /** From the project's root. They need not exist yet. */
   files: z.object({ contract: z.string(), source: z.string(), test: z.string() }),
   /** Present while the cell is being worked on. Paths are absolute. */
   worker: z
     .object({
       agent: z.string(),
+      model: z.string().optional(),
       /** In "waiting", a person has the cell, and the gate runs when they say `done`. */
       phase: z.enum(PHASES),
       attempt: z.int(),
@@ -53,6 +71,8 @@ export const statusSchema = z.object({
       cells: z.array(cellStatusSchema),
     }),
   ),
+  /** Over every attempt that was ever made at these cells. */
+  usage: spendingSchema.optional(),
   /** Absolute. It changes whenever work does, and need not exist yet. */
   journal: z.string(),
 });

@@ -8,9 +8,11 @@ import { findRepository, type Repository } from "../project/git/repository.js";
 import type { Phase } from "../project/journal/events.js";
 import { journalOf } from "../project/journal/journal.js";
 import type { JobRecord, Ledger } from "../project/journal/ledger.js";
+import { spendingOf } from "../project/journal/usage.js";
 import type { Project } from "../project/project.js";
 import { readText } from "../project/text-file.js";
 import { cellIdsOf, cellsOfProject, type ProjectCell } from "./cells.js";
+import { historyOf } from "./history.js";
 import { errorsIn } from "./selection.js";
 import { type Standing, standingOf } from "./standing.js";
 import { type CellState, type CellStatus, REASONS, type Status } from "./status-shape.js";
@@ -30,9 +32,11 @@ export async function readStatus(project: Project, only?: Workflow): Promise<Sta
       .flatMap((id) => cells.get(id) ?? [])
       .map((cell) => statusOf(cell, workflow, view)),
   }));
+  const shown = workflows.flatMap(({ cells }) => cells);
   return {
-    totals: totalsOf(workflows.flatMap(({ cells }) => cells)),
+    totals: totalsOf(shown),
     workflows,
+    usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
     journal: journal.file,
   };
 }
@@ -64,11 +68,30 @@ async function unlandedWork(project: Project, repository: Repository): Promise<M
   return new Map(await Promise.all(works));
 }
 
+function spentOn(cells: Iterable<string>, ledger: Ledger): Status["usage"] {
+  const attempts = [...cells].flatMap((id) => ledger.attemptsAt(id));
+  return spendingOf(attempts.filter(({ agent }) => agent !== "me").map(({ usage }) => usage));
+}
+
 function statusOf(cell: ProjectCell, workflow: Workflow, view: View): CellStatus {
   const { project, ledger, unlanded } = view;
-  const shared = { id: cell.id, files: cell.files, awaitsLanding: false };
+  const shared = {
+    id: cell.id,
+    files: cell.files,
+    awaitsLanding: false,
+    usage: spentOn([cell.id], ledger),
+  };
   const job = ledger.jobOf(cell.id);
   if (job && isAtWork(job, ledger)) return { ...shared, ...workingStatus(job) };
+  const isHeld = job?.isHeld && job.start.contract === cell.digest;
+  if (isHeld && job.start.change !== undefined) {
+    return {
+      ...shared,
+      state: "passing",
+      reason: "a change waits for your approval",
+      awaitsApproval: true,
+    };
+  }
 
   const saved: FileReader = (file) => readText(join(project.root, file));
   const onceLanded = (work: Work | undefined): Standing =>
@@ -98,27 +121,38 @@ function isAtWork(job: JobRecord, ledger: Ledger): boolean {
   return ledger.isLive(job) && (!needsFolder || existsSync(job.start.folder));
 }
 
-type Words = Pick<CellStatus, "state" | "reason" | "worker">;
+type Words = Pick<CellStatus, "state" | "reason" | "worker" | "history" | "awaitsApproval">;
 
 const DOING: Record<Phase, string> = {
   queued: "waiting for a free job",
   preparing: "setting up its worktree",
+  paused: "paused",
   agent: "being written",
   waiting: "waiting for you",
   gate: "at the gate",
   merging: "being merged",
 };
 
-function workingStatus({ start, phase, attempt }: JobRecord): Words {
-  const { agent, attempts, folder, briefFile } = start;
+export function workingStatus({ start, phase, attempt, history }: JobRecord): Words {
+  const { attempts, folder, briefFile } = start;
+  const { agent = start.agent, model } = history.findLast((one) => one.start === start) ?? {};
   const reason = DOING[phase] + (attempt > 1 ? `, attempt ${attempt} of ${attempts}` : "");
-  return { state: "working", reason, worker: { agent, phase, attempt, folder, briefFile } };
+  return { state: "working", reason, worker: { agent, model, phase, attempt, folder, briefFile } };
 }
 
 function unfinishedStatus(standing: Standing, job: JobRecord | undefined): Words {
-  if (job?.end?.result === "impasse" || job?.end?.result === "blocked") {
-    return { state: "failing", reason: job.end.message.split("\n")[0] ?? "" };
+  const [ending = ""] = job?.end?.message.split("\n") ?? [];
+  if (job?.isHeld) {
+    return {
+      state: "pending",
+      reason: "verified, waiting for your approval",
+      awaitsApproval: true,
+    };
   }
+  if (job?.end?.result === "impasse")
+    return { state: "failing", reason: ending, history: historyOf(job) };
+  if (job?.end?.result === "blocked") return { state: "failing", reason: ending };
+  if (job?.end?.result === "stopped") return { state: "pending", reason: ending };
   if (job && job.end?.result !== "merged") {
     return { state: "pending", reason: "its worker stopped; work carries on from there" };
   }

@@ -10,16 +10,12 @@ export function printResult(result: Result, command: Command | undefined): void 
   for (const { command, why } of result.next) write(process.stderr, `Next: ${command}  (${why})`);
 }
 
-export function printProgress(line: string): void {
-  write(process.stderr, line);
-}
-
 function write(stream: NodeJS.WriteStream, text: string): void {
   if (text !== "") stream.write(`${withoutControls(text)}\n`);
 }
 
 /** Text from a manifest or an agent must not be able to steer the terminal. */
-function withoutControls(text: string): string {
+export function withoutControls(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]/gu, (control) => {
     return `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });

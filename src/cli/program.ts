@@ -5,7 +5,8 @@ import { execute, resultOfError } from "../commands/execute.js";
 import { type Parameter, parametersOf } from "../commands/parameters.js";
 import { Refusal } from "../project/refusal.js";
 import { hasCode } from "../project/text-file.js";
-import { printProgress, printResult } from "./print.js";
+import { printResult } from "./print.js";
+import { progressOn } from "./progress.js";
 
 const JSON_HELP = "print one JSON object and nothing else";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -70,7 +71,7 @@ function addCommand(program: Program, command: Command, asJson: boolean): void {
         get signal() {
           return stopSignal();
         },
-        report: printProgress,
+        ...progressOn(process.stderr),
       },
     );
     finish(result, command, asJson);

@@ -1,18 +1,26 @@
+import { approve } from "./approve.js";
 import { brief } from "./brief.js";
+import { changes } from "./changes.js";
 import { check } from "./check.js";
+import { clean } from "./clean.js";
 import type { Command } from "./command.js";
 import { convert } from "./convert.js";
 import { diff } from "./diff.js";
+import { doctor } from "./doctor.js";
 import { done } from "./done.js";
 import { explain } from "./explain.js";
 import { graph } from "./graph.js";
 import { init } from "./init.js";
 import { land } from "./land.js";
+import { logs } from "./logs.js";
+import { pause, unpause } from "./pause.js";
 import { plan } from "./plan.js";
 import { resume } from "./resume.js";
+import { retry } from "./retry.js";
 import { run } from "./run.js";
 import { scaffold } from "./scaffold.js";
 import { status } from "./status.js";
+import { stop } from "./stop.js";
 import { test } from "./test.js";
 import { where } from "./where.js";
 import { work } from "./work.js";
@@ -32,8 +40,17 @@ export const COMMANDS: readonly Command[] = [
   test,
   work,
   done,
+  logs,
+  changes,
+  approve,
+  retry,
+  pause,
+  unpause,
+  stop,
   land,
   run,
   resume,
   convert,
+  clean,
+  doctor,
 ];

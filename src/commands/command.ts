@@ -20,6 +20,8 @@ export interface Context {
   readonly signal: AbortSignal;
   /** Shows one line of progress, apart from the result. */
   readonly report: (line: string) => void;
+  /** Keeps these lines in view, in place of the last ones. Only a terminal has it. */
+  readonly show?: (lines: readonly string[]) => void;
 }
 
 /**

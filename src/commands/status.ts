@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { adviceOn } from "../authoring/advice.js";
-import { statusSchema } from "../authoring/status-shape.js";
+import { describeHistory } from "../authoring/history.js";
+import { type CellStatus, statusSchema } from "../authoring/status-shape.js";
+import { describeSpending } from "../project/journal/usage.js";
 import { defineCommand } from "./command.js";
 import { MARKS, table } from "./table.js";
 
@@ -24,15 +26,27 @@ export const status = defineCommand({
     return { data, next: adviceOn(data) };
   },
 
-  describe({ workflows, totals }) {
+  describe({ workflows, totals, usage }) {
     const sections = workflows.map(({ id, file, errors, cells }) => {
       const faults = errors === 0 ? "" : `, ${errors} ${errors === 1 ? "error" : "errors"}`;
-      const rows = cells.map(({ id, state, reason }) => [`  ${MARKS[state]} ${id}`, state, reason]);
-      return [`${id} (${file}${faults})`, ...table(rows)].join("\n");
+      return [`${id} (${file}${faults})`, ...describeCells(cells)].join("\n");
     });
     const others = (["working", "failing"] as const)
       .filter((state) => totals[state] > 0)
       .map((state) => `, ${totals[state]} ${state}`);
-    return [...sections, `${totals.passing}/${totals.cells} cells${others.join("")}`].join("\n\n");
+    const sum = `${totals.passing}/${totals.cells} cells${others.join("")}`;
+    const spent = describeSpending(usage);
+    return [...sections, spent ? `${sum}\nIn all: ${spent}` : sum].join("\n\n");
   },
 });
+
+function describeCells(cells: readonly CellStatus[]): string[] {
+  const rows = cells.map(({ id, state, reason, usage }) => {
+    const spent = describeSpending(usage);
+    return [`  ${MARKS[state]} ${id}`, state, spent ? `${reason} (${spent})` : reason];
+  });
+  return table(rows).flatMap((row, index) => [
+    row,
+    ...describeHistory(cells[index]?.history ?? []).map((line) => `      ${line}`),
+  ]);
+}

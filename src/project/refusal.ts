@@ -25,6 +25,8 @@ export type RefusalCode =
   | "no-runner"
   | "uncommitted"
   | "dirty-tree"
+  | "not-running"
+  | "at-work"
   | "not-waiting";
 
 /** Wrong usage or a missing prerequisite. Its message says what to do, and nothing was changed. */

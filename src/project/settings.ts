@@ -8,6 +8,7 @@ import {
 } from "jsonc-parser";
 import * as z from "zod";
 import { type Location, locationOf, positionAt, type Source } from "../syntax/source.js";
+import { AGENT_SETTINGS } from "./agent-settings.js";
 import { Refusal } from "./refusal.js";
 import { readText } from "./text-file.js";
 
@@ -15,8 +16,7 @@ export const SETTINGS_FILE = "mycelium.json";
 export const LOCAL_SETTINGS_FILE = "mycelium.local.json";
 export const SETTINGS_VERSION = 1;
 
-export const AGENT_NAMES = ["claude", "builtin", "command", "me"] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
+export { AGENT_NAMES, type AgentName } from "./agent-settings.js";
 
 export const TEST_RUNNERS = ["vitest", "jest", "mocha", "node"] as const;
 export type TestRunner = (typeof TEST_RUNNERS)[number];
@@ -45,9 +45,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   testRunner: z.enum(TEST_RUNNERS).optional(),
-  agent: z.enum(AGENT_NAMES).optional(),
-  agentCommand: z.string().min(1).optional(),
-  model: z.string().min(1).optional(),
+  ...AGENT_SETTINGS,
   jobs: z.int().min(1).default(4),
   attempts: z.int().min(1).default(3),
   attemptMinutes: z.number().positive().default(15),

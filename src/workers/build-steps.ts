@@ -20,9 +20,13 @@ export interface BuildResources {
   };
   readonly agent: (attempt: number, failure: Failure | undefined) => Promise<Shift>;
   readonly gate: (delivery: Delivery) => Promise<Failure | undefined>;
+  /** Says why verified work must wait for the user, where it must. */
+  readonly review: () => string | undefined;
   readonly journal: {
     enter(phase: Phase, attempt: number): void;
     refuse(attempt: number, failure: Failure): void;
+    /** One line for each attempt that was refused under this contract. */
+    history(): string[];
   };
 }
 
@@ -34,7 +38,7 @@ export interface BuildInput {
 }
 
 export interface BuildOutput {
-  result: "merged" | "impasse" | "stopped" | "blocked";
+  result: "merged" | "held" | "impasse" | "stopped" | "blocked";
   message: string;
 }
 
@@ -67,6 +71,13 @@ const judge: Step = async ({ git, gate, journal }, { attempt, base, start, remar
   return refusal({ ...failure, summary });
 };
 
+const review: Step = (resources) => {
+  const message = resources.review();
+  return message === undefined
+    ? outcome("approved", {})
+    : outcome("held", { result: "held", message });
+};
+
 const merge: Step = async ({ git, journal }, { attempt, base, commit }) => {
   journal.enter("merging", attempt);
   const failure = await git.merge({ base, commit });
@@ -83,10 +94,14 @@ const retry: Step<Required<Data>> = ({ journal }, { attempt, attempts, failure }
   return outcome("again", { attempt: attempt + 1, "awaits-gate": false });
 };
 
-const impasse: Step<Required<Data>> = ({ git }, { attempts, failure }) => ({
+const impasse: Step<Required<Data>> = ({ git, journal }, { attempts, failure }) => ({
   result: "impasse",
   message:
     `At an impasse after ${attempts === 1 ? "1 attempt" : `${attempts} attempts`}: ${failure.summary}\n` +
+    journal
+      .history()
+      .map((line) => `  ${line}\n`)
+      .join("") +
     `Its attempts are kept on ${git.branch}. Make its contract clearer, or split the cell.`,
 });
 
@@ -94,6 +109,7 @@ export const BUILD_STEPS = {
   "build/prepare": prepare,
   "build/agent": runAgent,
   "build/gate": judge,
+  "build/review": review,
   "build/merge": merge,
   "build/retry": retry,
   "build/impasse": impasse,

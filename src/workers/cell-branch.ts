@@ -49,7 +49,7 @@ export async function startingCommit(
 }
 
 /** The cell's source and test, as paths from the top of the repository. */
-export function ownPaths(workshop: Workshop, { files }: ProjectCell): string[] {
+export function ownPaths(workshop: Workshop, { files }: Pick<ProjectCell, "files">): string[] {
   return [fromTop(workshop, files.source), fromTop(workshop, files.test)];
 }
 
@@ -60,7 +60,7 @@ export function allPaths(workshop: Workshop, cell: ProjectCell): string[] {
 /** Whether the cell's two files are the same in both commits. */
 export async function hasSameCode(
   workshop: Workshop,
-  cell: ProjectCell,
+  cell: Pick<ProjectCell, "files">,
   ...commits: [string, string]
 ): Promise<boolean> {
   if (commits[0] === commits[1]) return true;

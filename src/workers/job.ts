@@ -1,9 +1,13 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { ProjectCell } from "../authoring/cells.js";
+import { describeHistory, historyOf } from "../authoring/history.js";
 import { shippedFile } from "../project/installation.js";
-import type { EventOf } from "../project/journal/events.js";
+import type { EventOf, Failure } from "../project/journal/events.js";
+import { withoutKeys } from "../project/processes/keys.js";
+import { idWord } from "../project/shell-word.js";
+import { readText } from "../project/text-file.js";
 import { compile, memoryStore } from "../runtime/index.js";
-import type { Agent } from "./agents/agent.js";
 import { assign } from "./assign.js";
 import {
   BUILD_STEPS,
@@ -11,22 +15,13 @@ import {
   type BuildOutput,
   type BuildResources,
 } from "./build-steps.js";
+import { voiceOf } from "./cell-log.js";
 import type { CollectingBranch } from "./collecting.js";
+import type { Crew } from "./crew.js";
 import { passGate } from "./gate.js";
 import { mergeCell } from "./merge.js";
 import type { Workshop } from "./workshop.js";
 import type { Worktree } from "./worktree.js";
-
-/** What the jobs of one launch share. */
-export interface Crew {
-  readonly agent: Agent;
-  readonly jobs: number;
-  readonly attempts: number;
-  /** What is to behave differently, where a cell that passes is being changed. */
-  readonly change?: string;
-  /** Set once the agent proves unable to work, so that no further job tries it. */
-  unavailable?: string;
-}
 
 /** The building of one cell, by as many workers as it takes. */
 export interface Job {
@@ -35,7 +30,11 @@ export interface Job {
   readonly cell: ProjectCell;
   readonly collecting: CollectingBranch;
   readonly worktree: Worktree;
+  /** Its claim on the cell. */
+  readonly ticket: string;
   readonly contractChange?: string;
+  /** What is to behave differently, where a cell that passes is being changed. */
+  readonly change?: string;
 }
 
 export type JobEnd = Pick<EventOf<"ended">, "result" | "message">;
@@ -71,33 +70,66 @@ export async function runJob(
     : new Error(run.status === "failed" ? run.error.message : "It halted.");
 }
 
+/** The cell is merged whatever becomes of this. Windows removes no folder that a program has open. */
+async function removeMerged(
+  worktree: Worktree,
+  commit: string,
+  say: (text: string) => void,
+): Promise<void> {
+  try {
+    if (await worktree.remove(commit)) return;
+    say(`${worktree.folder} was edited after the gate, so it is kept`);
+  } catch (error) {
+    say(`its worktree is left for "mycelium clean" (${String(error)})`);
+  }
+}
+
+export function heldMessage(cell: string): string {
+  return `Verified, and waiting for your approval. "mycelium changes ${idWord(cell)}" shows it.`;
+}
+
+/** An agent can read its own key, and one that it copied into the cell would be pushed with it. */
+function keyIn({ workshop, cell, worktree }: Job): Failure | undefined {
+  const leaky = [cell.files.source, cell.files.test].find((file) => {
+    const text = readText(join(worktree.folder, file)) ?? "";
+    return withoutKeys(text, workshop.env) !== text;
+  });
+  if (leaky === undefined) return undefined;
+  return { check: "keys", summary: `${leaky} holds an agent's API key, which no cell may.` };
+}
+
 function resourcesOf(job: Job): BuildResources {
   const { workshop, crew, cell, collecting, worktree } = job;
-  const say = (text: string): void => workshop.report(`${cell.id}: ${text}`);
+  const say = voiceOf(workshop, cell.id, "launcher");
+  const record = workshop.journal.read().jobOf(cell.id);
   return {
     git: {
       branch: worktree.branch,
       collecting: collecting.name,
       async prepare() {
         const base = await collecting.tip();
-        return { base, start: await worktree.prepare(base) };
+        return { base, start: await worktree.prepare(cell, base) };
       },
-      save: (attempt) => worktree.save(`Attempt ${attempt}, by ${crew.agent.name}`),
+      save(attempt) {
+        workshop.journal.read();
+        return worktree.save(
+          `Attempt ${attempt}, by ${record?.history.at(-1)?.agent ?? "a worker"}`,
+        );
+      },
       async merge(delivery) {
         const failure = await mergeCell(workshop, collecting, cell, delivery);
-        if (!failure && !(await worktree.remove(delivery.commit))) {
-          say(`${worktree.folder} was edited after the gate, so it is kept`);
-        }
+        if (!failure) await removeMerged(worktree, delivery.commit, say);
         return failure;
       },
     },
-    agent(attempt, failure) {
-      say(`attempt ${attempt} of ${crew.attempts}, on ${worktree.branch}`);
-      return assign(job, attempt, failure);
-    },
+    agent: (attempt, failure) => assign(job, attempt, failure),
+    review: () =>
+      record?.needsReview && crew.errand !== "approve" ? heldMessage(cell.id) : undefined,
     async gate(delivery) {
+      const leak = keyIn(job);
+      if (leak) return leak;
       const { failure, warnings } = await passGate(workshop, cell, delivery, {
-        isChange: crew.change !== undefined,
+        isChange: job.change !== undefined,
       });
       for (const warning of warnings) say(`warning: ${warning}`);
       return failure;
@@ -111,6 +143,7 @@ function resourcesOf(job: Job): BuildResources {
         workshop.journal.append({ type: "refused", cell: cell.id, attempt, failure });
         say(`refused (${failure.check}): ${failure.summary}`);
       },
+      history: () => describeHistory(historyOf(workshop.journal.read().jobOf(cell.id))),
     },
   };
 }

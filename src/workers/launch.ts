@@ -2,9 +2,10 @@ import type { ProjectCell } from "../authoring/cells.js";
 import { type Choice, distinctCells } from "../authoring/selection.js";
 import { readStatus } from "../authoring/status.js";
 import { Refusal } from "../project/refusal.js";
-import { type AgentWish, chooseAgent } from "./agents/choose.js";
+import { chooseStaff, type Hiring, type Staff } from "./agents/choose.js";
 import { buildCell } from "./build.js";
 import { CollectingBranch } from "./collecting.js";
+import { type Crew, crewOf, type CrewWish, refuseBrokenSandbox } from "./crew.js";
 import { integrate } from "./integrate.js";
 import {
   commitInputs,
@@ -14,17 +15,16 @@ import {
   uncommittedInputs,
 } from "./preflight.js";
 import type { CellReport, LaunchReport } from "./report-shape.js";
+import { inRun } from "./run.js";
 import type { Workshop } from "./workshop.js";
 
-export interface Launch extends AgentWish {
-  readonly jobs?: number;
-  readonly attempts?: number;
+export interface Launch extends CrewWish {
   /** Commit the manifests and scaffolds that are only saved. */
   readonly commit?: boolean;
   /** Do all but start the workers. */
   readonly prepare?: boolean;
-  /** What is to behave differently in the one cell that is named. */
-  readonly change?: string;
+  /** Called once nothing more can be refused, before any cell is started. */
+  readonly onStart?: () => void;
   /** The command line that names these cells, for advice on how to go on. */
   readonly commandLine: string;
 }
@@ -49,10 +49,11 @@ export async function launch(
     command: `${wish.commandLine} --agent me`,
     why: "gives you the worktree and the brief",
   };
-  const agent =
-    wish.change === undefined && (await allPass(workshop, choices))
-      ? undefined
-      : await chooseAgent(wish, settings, env, byHand);
+  const attempts = wish.attempts ?? settings.attempts;
+  const hiring = { flags: wish, settings, env, attempts, isAhead: wish.prepare, byHand };
+  const ids = (await needsAgents(workshop, choices, wish)) ? cells.map(({ id }) => id) : [];
+  const staff = await chooseStaff(ids, hiring);
+  await refuseBrokenSandbox(workshop);
 
   if (uncommitted.length > 0) await commitInputs(workshop, uncommitted);
   reportSubmodules(workshop);
@@ -61,52 +62,70 @@ export async function launch(
   );
   for (const branch of branches.values()) await branch.takeInHead();
 
-  const limits = { jobs: wish.jobs ?? settings.jobs, attempts: wish.attempts ?? settings.attempts };
-  const crew = agent && !wish.prepare ? { agent, ...limits, change: wish.change } : undefined;
-  const reports = cells.map(async (cell) => {
-    const done: CellReport[] = [];
-    for (const { workflow } of choices.filter((choice) => choice.cell === cell)) {
-      const branch = branches.get(workflow);
-      // A shared cell is built for its first workflow, and the others take it from there.
-      if (branch && done.every(({ state }) => state === "passing")) {
-        done.push(await buildCell(workshop, branch, cell, crew));
-      }
-    }
-    return done;
-  });
-  const built = (await Promise.all(reports)).flat();
-
-  const integrations = [];
-  for (const [workflow, branch] of branches) {
-    const rebuild = async (cell: ProjectCell): Promise<CellReport> => {
-      const report = await buildCell(
-        workshop,
-        branch,
-        cell,
-        crew && { ...crew, change: undefined },
-      );
-      const earlier = built.findIndex(
-        ({ id, workflow }) => id === cell.id && workflow === report.workflow,
-      );
-      const attempts = report.attempts + (built[earlier]?.attempts ?? 0);
-      built[earlier < 0 ? built.length : earlier] = { ...report, attempts };
-      return report;
+  wish.onStart?.();
+  return inRun(workshop, async (run) => {
+    const crewFor = (some: Staff, change?: string): Crew | undefined => {
+      const crew = crewOf(workshop, run, some, { ...wish, change });
+      return wish.prepare ? undefined : crew;
     };
-    const result = await integrate(workshop, workflow, branch, {
-      rounds: limits.attempts,
-      rebuild,
+    const crew = crewFor(staff, wish.change);
+    const reports = cells.map(async (cell) => {
+      const done: CellReport[] = [];
+      const agents = staff.get(cell.id)?.map(({ name }) => name);
+      for (const { workflow } of choices.filter((choice) => choice.cell === cell)) {
+        const branch = branches.get(workflow);
+        // A shared cell is built for its first workflow, and the others take it from there.
+        if (branch && done.every(({ state }) => state === "passing")) {
+          done.push({ ...(await buildCell(workshop, branch, cell, crew)), agents });
+        }
+      }
+      return done;
     });
-    if (result) integrations.push(result);
-  }
-  return { agent: agent?.name, cells: built, integrations };
+    const built = (await Promise.all(reports)).flat();
+
+    const integrations = [];
+    for (const [workflow, branch] of branches) {
+      const rebuild = async (cell: ProjectCell): Promise<CellReport> => {
+        const some = wish.errand === "approve" ? new Map() : await staffAtHand(cell, hiring);
+        const report = await buildCell(workshop, branch, cell, crewFor(some));
+        const earlier = built.findIndex(
+          ({ id, workflow }) => id === cell.id && workflow === report.workflow,
+        );
+        const attempts = report.attempts + (built[earlier]?.attempts ?? 0);
+        const usage = [...(built[earlier]?.usage ?? []), ...(report.usage ?? [])];
+        built[earlier < 0 ? built.length : earlier] = { ...report, attempts, usage };
+        return report;
+      };
+      const result = await integrate(workshop, workflow, branch, { rounds: attempts, rebuild });
+      if (result) integrations.push(result);
+    }
+    return { agent: [...staff.values()][0]?.[0]?.name, cells: built, integrations };
+  });
 }
 
-async function allPass({ project }: Workshop, choices: readonly Choice[]): Promise<boolean> {
+/** A cell that the integration test blames stays pending where its agent is missing. */
+async function staffAtHand(cell: ProjectCell, hiring: Hiring): Promise<Staff> {
+  try {
+    return await chooseStaff([cell.id], hiring);
+  } catch (error) {
+    if (error instanceof Refusal) return new Map();
+    throw error;
+  }
+}
+
+async function needsAgents(
+  { project }: Workshop,
+  choices: readonly Choice[],
+  { errand, change }: Launch,
+): Promise<boolean> {
+  if (errand !== undefined || change !== undefined) return errand !== "approve";
   const { workflows } = await readStatus(project);
-  const passing = new Set(
+  const built = new Set(
     workflows.flatMap(({ id, cells }) =>
-      cells.filter(({ state }) => state === "passing").map((cell) => `${id} ${cell.id}`),
+      cells
+        .filter(({ state, awaitsApproval }) => state === "passing" || awaitsApproval)
+        .map((cell) => `${id} ${cell.id}`),
     ),
   );
-  return choices.every(({ workflow, cell }) => passing.has(`${workflow.id} ${cell.id}`));
+  return choices.some(({ workflow, cell }) => !built.has(`${workflow.id} ${cell.id}`));
 }

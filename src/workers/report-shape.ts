@@ -7,17 +7,21 @@ const cellReportSchema = z.object({
   id: z.string(),
   workflow: z.string(),
   state: z.enum(CELL_STATES),
-  /** How many this launch made. */
+  /** How many this launch made. One that was stopped does not count. */
   attempts: z.int(),
   /** Where the cell is built. It is gone once the cell is merged. */
   branch: z.string(),
   message: z.string(),
   /** One for each attempt whose agent reported any. */
   usage: z.array(usageSchema).optional(),
+  /** Who takes its first attempt, its second and so on. The last takes all that follow. */
+  agents: z.array(z.string()).optional(),
+  /** True where it is verified, and stays pending until `approve`. */
+  awaitsApproval: z.boolean().optional(),
 });
 
 export const launchReportSchema = z.object({
-  /** Absent where no cell needed one. */
+  /** The first cell's first. Absent where no cell needed one. */
   agent: z.string().optional(),
   cells: z.array(cellReportSchema),
   /** For each workflow whose cells all pass and which has an integration test. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ProjectCell } from "../authoring/cells.js";
 import { isPassingFile } from "../authoring/harness/passing-files.js";
@@ -28,9 +28,9 @@ export class Worktree {
   constructor(
     private readonly workshop: Workshop,
     workflowId: string,
-    private readonly cell: ProjectCell,
+    cellId: string,
   ) {
-    this.branch = cellBranch(workflowId, cell.id);
+    this.branch = cellBranch(workflowId, cellId);
     const name = this.branch.slice(BRANCH_PREFIX.length);
     this.holder = outsideFolder(workshop, "worktrees", name);
     this.tree = join(this.holder, name);
@@ -43,20 +43,20 @@ export class Worktree {
   }
 
   /** Makes it ready for a worker, on top of `tip`, keeping earlier work. Gives the commit it is at. */
-  async prepare(tip: string): Promise<string> {
-    const { workshop, cell, tree } = this;
+  async prepare(cell: ProjectCell, tip: string): Promise<string> {
+    const { workshop, tree } = this;
     const earlier = await commitOf(workshop.repository.top, `refs/heads/${this.branch}`);
     if (earlier === undefined && !this.exists()) {
       const start = await startingCommit(workshop, cell, tip);
-      await this.checkOut(["-b", this.branch, tree, start], start);
+      await this.checkOut(cell, ["-b", this.branch, tree, start], start);
       return start;
     }
-    await this.checkOut(["--force", "--force", tree, this.branch], earlier ?? tip);
+    await this.checkOut(cell, ["--force", "--force", tree, this.branch], earlier ?? tip);
     const saved = await this.save("Keep the edits of a worker that stopped");
     const start = await startingCommit(workshop, cell, tip, saved);
     if (start !== saved)
       await git(tree, [...SPARSE_CONFIG, "merge", "--ff-only", "--no-autostash", start]);
-    if (await this.narrowTo(start))
+    if (await this.narrowTo(cell, start))
       await git(tree, [...SPARSE_CONFIG, "read-tree", "-m", "-u", "HEAD"]);
     return start;
   }
@@ -89,6 +89,12 @@ export class Worktree {
     return git(tree, ["rev-parse", "HEAD"]);
   }
 
+  /** Commits any edits that are left, and gives the branch's commit. */
+  async lastCommit(): Promise<string | undefined> {
+    if (this.exists()) return this.save("Keep the edits of a worker that stopped");
+    return commitOf(this.workshop.repository.top, `refs/heads/${this.branch}`);
+  }
+
   /** After a merge of `merged`. False where edits were made since: then all is left as it is. */
   async remove(merged: string): Promise<boolean> {
     const { workshop, branch, tree } = this;
@@ -96,17 +102,29 @@ export class Worktree {
       const isAsMerged = (await git(tree, ["rev-parse", "HEAD"])) === merged;
       if (!isAsMerged || (await this.unsavedPaths()).length > 0) return false;
     }
-    const remove = ["worktree", "remove", "--force", "--force", tree];
-    await inWorktreeTurn(workshop, () => git(workshop.repository.top, remove));
+    // It goes in one step: half removed, it would look as if a worker had deleted files.
+    if (existsSync(tree)) renameSync(tree, `${tree}.${Date.now()}.removed`);
+    rmSync(this.holder, { recursive: true, force: true, maxRetries: 5 });
+    await inWorktreeTurn(workshop, async () => {
+      const remove = ["worktree", "remove", "--force", "--force", tree];
+      await git(workshop.repository.top, remove).catch(async () => {
+        // A launcher that died may have come this far already.
+        const checkout = await checkoutOf(workshop.repository, branch);
+        if (checkout !== undefined) throw new Error(`${branch} is checked out in ${checkout}.`);
+      });
+    });
     await updateRefs(workshop, [
       `update ${historyRef(branch, merged)} ${merged}`,
       `delete refs/heads/${branch} ${merged}`,
     ]);
-    rmSync(this.holder, { recursive: true, force: true });
     return true;
   }
 
-  private async checkOut(addArguments: readonly string[], commit: string): Promise<void> {
+  private async checkOut(
+    cell: ProjectCell,
+    addArguments: readonly string[],
+    commit: string,
+  ): Promise<void> {
     const { workshop, tree } = this;
     if (!this.exists()) {
       mkdirSync(this.holder, { recursive: true });
@@ -124,7 +142,7 @@ export class Worktree {
     const index = join(this.gitFolder(), "index");
     rmSync(`${index}.lock`, { force: true });
     if (!existsSync(index)) {
-      await this.narrowTo(commit);
+      await this.narrowTo(cell, commit);
       await git(tree, [
         ...SPARSE_CONFIG,
         "read-tree",
@@ -138,9 +156,9 @@ export class Worktree {
   }
 
   /** Says which files the checkout is to show. True where that has changed. */
-  private async narrowTo(commit: string): Promise<boolean> {
+  private async narrowTo(cell: ProjectCell, commit: string): Promise<boolean> {
     const file = join(this.gitFolder(), "info", "sparse-checkout");
-    const patterns = `${(await patternsFor(this.workshop, this.cell, commit)).join("\n")}\n`;
+    const patterns = `${(await patternsFor(this.workshop, cell, commit)).join("\n")}\n`;
     if (readText(file) === patterns) return false;
     replaceText(file, patterns);
     return true;

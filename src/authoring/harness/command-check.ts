@@ -24,6 +24,7 @@ export async function checkCommand(
       MYCELIUM_TEST_FILE: files.test,
       MYCELIUM_TEST_NAMESPACE: [...dir.split("/").slice(1), name].join(".").replaceAll("_", "-"),
     },
+    sandbox: bench.around.project.settings.sandbox.gate,
     timeoutMs: seconds * 1000,
     signal: bench.signal,
   });

@@ -37,6 +37,7 @@ export async function runTestFile(bench: Bench, file: string): Promise<TestRun> 
       args: runner.arguments({ folder, file: join(folder, file), report }),
       cwd: folder,
       env: environmentForTests(bench.env),
+      sandbox: around.project.settings.sandbox.gate,
       timeoutMs: seconds * 1000,
       signal,
     });

@@ -1,5 +1,5 @@
 import type { Failure } from "../../project/journal/events.js";
-import { withoutKeys } from "../../project/processes/environment.js";
+import { withoutKeys } from "../../project/processes/keys.js";
 import { provides } from "../../project/source/resource-declarations.js";
 import type { ProjectCell } from "../cells.js";
 import type { Check, CheckResult } from "./check.js";

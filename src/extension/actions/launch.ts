@@ -17,8 +17,14 @@ const BY_HAND = "Write It Myself";
 const SET_KEY = "Set API Key";
 
 const preparedData = z.object({
-  agent: z.string().optional(),
-  cells: z.array(z.object({ id: z.string(), workflow: z.string(), state: z.enum(CELL_STATES) })),
+  cells: z.array(
+    z.object({
+      id: z.string(),
+      workflow: z.string(),
+      state: z.enum(CELL_STATES),
+      agents: z.array(z.string()).default([]),
+    }),
+  ),
 });
 
 export async function launch(editor: Editor, subject: Subject): Promise<void> {
@@ -40,7 +46,7 @@ async function launchWith(editor: Editor, root: string, wanted: Arguments): Prom
   await offerToSave(editor, root);
   const { result, input } = await prepare(editor, root, wanted);
   stopAtErrors(result);
-  const { agent, cells } = preparedData.parse(result.data);
+  const { cells } = preparedData.parse(result.data);
   // A cell that two workflows share gets one worker, not one for each.
   const pending = cells
     .filter(({ state }) => state === "pending")
@@ -48,13 +54,13 @@ async function launchWith(editor: Editor, root: string, wanted: Arguments): Prom
   if (pending.length === 0) sayNoneIsLeft(editor, root, result);
   editor.graph.choose(root, pending[0]?.workflow);
 
-  const env = (agent === "builtin" && (await keyEnvironment(editor))) || {};
-  for (const [index, { id, workflow }] of pending.entries()) {
-    const one = { ...input, targets: [id], workflow, agent, commit: false };
+  for (const [index, { id, workflow, agents }] of pending.entries()) {
+    const env = (agents.includes("builtin") && (await keyEnvironment(editor))) || {};
+    const one = { ...input, targets: [id], workflow, commit: false };
     const argv = [CLI_FILE, ...argvOf(commandNamed("work"), one)];
     const { terminal, ended } = await openTerminal(id, { argv, cwd: root, env });
     editor.batches.add({ root, id, workflow }, ended);
-    if (agent === "me") editor.handover.expect({ root, id });
+    if (agents[0] === "me") editor.handover.expect({ root, id });
     else if (index === 0) terminal.show(true);
   }
 }

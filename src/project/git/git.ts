@@ -1,4 +1,5 @@
 import { simpleGit } from "simple-git";
+import { isKeyVariable } from "../processes/keys.js";
 
 /** Git failed. The message is git's own. */
 export class GitFailure extends Error {
@@ -37,8 +38,9 @@ export async function askGit(
   args: string[],
   call: GitCall = {},
 ): Promise<GitAnswer> {
+  // A commit hook may run a cell's tests, which must never see a key.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !REPOSITORY_VARIABLES.includes(name),
+    ([name]) => !REPOSITORY_VARIABLES.includes(name) && !isKeyVariable(name),
   );
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...call.env };
   let answer: GitAnswer | undefined;

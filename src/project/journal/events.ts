@@ -2,7 +2,15 @@ import * as z from "zod";
 
 export const JOURNAL_VERSION = 1;
 
-export const PHASES = ["queued", "preparing", "agent", "waiting", "gate", "merging"] as const;
+export const PHASES = [
+  "queued",
+  "preparing",
+  "paused",
+  "agent",
+  "waiting",
+  "gate",
+  "merging",
+] as const;
 export type Phase = (typeof PHASES)[number];
 
 /** Why a cell was refused, in a form that the next worker can act on. */
@@ -26,6 +34,10 @@ export const usageSchema = z.object({
   costUsd: z.number().optional(),
 });
 export type Usage = z.output<typeof usageSchema>;
+
+/** The most that one attempt may spend. */
+const allowanceSchema = usageSchema.pick({ turns: true, costUsd: true });
+export type Allowance = z.output<typeof allowanceSchema>;
 
 const cell = z.string();
 const ticket = z.string();
@@ -54,18 +66,41 @@ export const eventSchema = z.discriminatedUnion("type", [
     attempts: z.int(),
     folder: z.string(),
     briefFile: z.string(),
+    run: z.string().optional(),
+    /** What was to behave differently, where the cell passed before. */
+    change: z.string().optional(),
+    /** True where its work is to wait for the user's approval. */
+    review: z.boolean().optional(),
+  }),
+  z.object({
+    type: z.literal("assigned"),
+    cell,
+    attempt: z.int(),
+    agent: z.string(),
+    model: z.string().optional(),
+    allowance: allowanceSchema,
   }),
   z.object({ type: z.literal("phase"), cell, phase: z.enum(PHASES), attempt: z.int() }),
   /** A person said that the cell is ready for the gate. */
   z.object({ type: z.literal("done"), cell }),
+  /** What the latest attempt has used so far. */
   z.object({ type: z.literal("usage"), cell, attempt: z.int(), usage: usageSchema }),
   z.object({ type: z.literal("refused"), cell, attempt: z.int(), failure: failureSchema }),
   z.object({
     type: z.literal("ended"),
     cell,
-    result: z.enum(["merged", "impasse", "blocked", "stopped"]),
+    result: z.enum(["merged", "held", "impasse", "blocked", "stopped"]),
     message: z.string(),
   }),
+  /** The user sent the cell back to a worker. */
+  z.object({ type: z.literal("retry"), cell, note: z.string().optional() }),
+  /** Its worktree and branch were removed with no merge. */
+  z.object({ type: z.literal("discarded"), cell }),
+  /** The user asked the holder of this ticket to stop. */
+  z.object({ type: z.literal("stop"), ticket }),
+  z.object({ type: z.literal("pause"), run: z.string(), paused: z.boolean() }),
+  /** An agent could not work at all, as when its key is refused. */
+  z.object({ type: z.literal("outage"), agent: z.string(), message: z.string() }),
   /** The harness judged this content. `code`, `contract` and `shared` are digests. */
   z.object({
     type: z.literal("verdict"),

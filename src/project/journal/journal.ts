@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { slugOf } from "../cell-files.js";
 import type { Repository } from "../git/repository.js";
+import { withoutKeys } from "../processes/keys.js";
 import { Refusal } from "../refusal.js";
 import { stateFolderOf } from "../state-folder.js";
 import { eventSchema, JOURNAL_VERSION, type JournalEvent } from "./events.js";
@@ -45,7 +46,8 @@ export class Journal {
 
   append(event: JournalEvent): void {
     this.read();
-    const line = JSON.stringify({ version: JOURNAL_VERSION, at: new Date(), ...event });
+    const written = { version: JOURNAL_VERSION, at: new Date(), ...event };
+    const line = withoutKeys(JSON.stringify(written), process.env);
     mkdirSync(dirname(this.file), { recursive: true });
     // The leading newline closes any line that a dying process left torn.
     appendFileSync(this.file, `\n${line}\n`);
@@ -54,6 +56,7 @@ export class Journal {
 
   /** Resolves once the condition holds. It polls, since a process that dies writes nothing. */
   async until(holds: (ledger: Ledger) => boolean, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
     while (!holds(this.read())) {
       const timer = setTimeout(() => this.changes.emit("change"), POLL_MS);
       try {

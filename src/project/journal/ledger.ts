@@ -1,40 +1,64 @@
 import { isRunning } from "../processes/identity.js";
-import type { EventOf, Failure, JournalEvent, Phase, Usage } from "./events.js";
+import type { EventOf, JournalEvent } from "./events.js";
+import { advance, type AttemptRecord, type JobRecord, nextJob } from "./jobs.js";
 
-/** The latest run of workers on one cell. */
-export interface JobRecord {
-  readonly start: EventOf<"started">;
-  phase: Phase;
-  attempt: number;
-  /** True from a person's word until the next phase. */
-  saidDone: boolean;
-  /** True from the end of an agent's turn until its work is refused or merged. */
-  awaitsGate: boolean;
-  /** The last refusal under this contract. Like `awaitsGate`, it carries over to the next job. */
-  failure?: Failure;
-  readonly usage: Usage[];
-  end?: EventOf<"ended">;
-}
+export type { JobRecord };
 
 /** What the journal's events add up to. */
 export class Ledger {
+  /** Each time that an agent could not work at all, oldest first. */
+  readonly outages: EventOf<"outage">[] = [];
   private readonly tickets = new Map<string, EventOf<"queued">>();
   private readonly jobs = new Map<string, JobRecord>();
+  private readonly attempts = new Map<string, AttemptRecord[]>();
   private readonly verdicts = new Map<string, EventOf<"verdict">[]>();
+  private readonly stopped = new Set<string>();
+  private readonly pausedRuns = new Set<string>();
 
   /** The tickets in a queue whose processes still run, first come first. */
   queue(name: string): string[] {
-    return [...this.tickets.values()]
-      .filter(({ queue, ticket }) => queue === name && this.holds(ticket))
-      .map(({ ticket }) => ticket);
+    return this.places((queue) => queue === name).map(({ ticket }) => ticket);
+  }
+
+  /** The places, in all the queues that are wanted, whose processes still run. */
+  places(isWanted: (queue: string) => boolean): EventOf<"queued">[] {
+    return [...this.tickets.values()].filter(
+      ({ queue, ticket }) => isWanted(queue) && this.holds(ticket),
+    );
+  }
+
+  holds(ticket: string): boolean {
+    const place = this.tickets.get(ticket);
+    if (place && !isRunning(place.process)) this.tickets.delete(ticket);
+    return this.tickets.has(ticket);
   }
 
   jobOf(cell: string): JobRecord | undefined {
     return this.jobs.get(cell);
   }
 
+  /** The latest job of every cell that has had one. */
+  allJobs(): JobRecord[] {
+    return [...this.jobs.values()];
+  }
+
   isLive(job: JobRecord): boolean {
     return job.end === undefined && this.holds(job.start.ticket);
+  }
+
+  /** Every attempt that was ever made at a cell, or at any cell. */
+  attemptsAt(cell?: string): readonly AttemptRecord[] {
+    if (cell === undefined) return [...this.attempts.values()].flat();
+    return this.attempts.get(cell) ?? [];
+  }
+
+  /** Whether the holder of this ticket was asked to stop. */
+  isStopped(ticket: string): boolean {
+    return this.stopped.has(ticket);
+  }
+
+  isPaused(run: string): boolean {
+    return this.pausedRuns.has(run);
   }
 
   /** Oldest first. */
@@ -50,65 +74,32 @@ export class Ledger {
       case "left":
         this.tickets.delete(event.ticket);
         return;
+      case "stop":
+        this.stopped.add(event.ticket);
+        return;
+      case "pause":
+        if (event.paused) this.pausedRuns.add(event.run);
+        else this.pausedRuns.delete(event.run);
+        return;
+      case "outage":
+        this.outages.push(event);
+        return;
       case "verdict":
         this.verdicts.set(event.cell, [...this.verdictsOf(event.cell), event]);
         return;
       case "started":
         this.jobs.set(event.cell, nextJob(event, this.jobs.get(event.cell)));
         return;
+      case "discarded":
+        this.jobs.delete(event.cell);
+        return;
       default: {
         const job = this.jobs.get(event.cell);
-        if (job) advance(job, event);
+        if (!job) return;
+        advance(job, event);
+        if (event.type !== "assigned") return;
+        this.attempts.set(event.cell, [...this.attemptsAt(event.cell), ...job.history.slice(-1)]);
       }
     }
-  }
-
-  private holds(ticket: string): boolean {
-    const place = this.tickets.get(ticket);
-    if (place && !isRunning(place.process)) this.tickets.delete(ticket);
-    return this.tickets.has(ticket);
-  }
-}
-
-function nextJob(start: EventOf<"started">, last: JobRecord | undefined): JobRecord {
-  const carriesOn =
-    last?.start.contract === start.contract &&
-    last.start.workflow === start.workflow &&
-    last.end?.result !== "merged";
-  return {
-    start,
-    phase: "queued",
-    attempt: 0,
-    saidDone: false,
-    awaitsGate: carriesOn && last.awaitsGate,
-    failure: carriesOn ? last.failure : undefined,
-    usage: [],
-  };
-}
-
-function advance(
-  job: JobRecord,
-  event: EventOf<"phase" | "done" | "usage" | "refused" | "ended">,
-): void {
-  switch (event.type) {
-    case "phase":
-      job.phase = event.phase;
-      job.attempt = event.attempt;
-      job.saidDone = false;
-      if (event.phase === "gate") job.awaitsGate = true;
-      if (event.phase === "agent" || event.phase === "waiting") job.awaitsGate = false;
-      return;
-    case "done":
-      job.saidDone = true;
-      return;
-    case "usage":
-      job.usage.push(event.usage);
-      return;
-    case "refused":
-      job.failure = event.failure;
-      job.awaitsGate = false;
-      return;
-    case "ended":
-      job.end = event;
   }
 }

@@ -17,6 +17,13 @@ export function claim(journal: Journal, queue: string): Place | undefined {
   return undefined;
 }
 
+export const CELL_QUEUE = "cell ";
+
+/** Whoever holds this may touch the cell's worktree and branch. */
+export function claimCell(journal: Journal, cell: string): Place | undefined {
+  return claim(journal, CELL_QUEUE + cell);
+}
+
 export interface Turn {
   readonly queue: string;
   /** How many may have their turn at once. */
@@ -53,7 +60,8 @@ export async function withSlot<T>(
   }
 }
 
-function join(journal: Journal, queue: string): Place {
+/** A place at the end of a queue, at once. */
+export function join(journal: Journal, queue: string): Place {
   const ticket = randomUUID();
   journal.append({ type: "queued", ticket, queue, process: ownIdentity() });
   return { ticket, leave: () => journal.append({ type: "left", ticket }) };

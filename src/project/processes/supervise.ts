@@ -6,7 +6,8 @@ import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { shippedFile } from "../installation.js";
-import { endTree } from "./tree.js";
+import { inSandbox } from "./sandbox.js";
+import { endTree, markerOf } from "./tree.js";
 
 export interface Program {
   readonly command: string;
@@ -16,6 +17,10 @@ export interface Program {
   readonly env: NodeJS.ProcessEnv;
   readonly input?: string;
   readonly timeoutMs?: number;
+  /** The words of a command that is to run it, from the setting of that name. */
+  readonly sandbox?: readonly string[];
+  /** True where it reads and writes this process's terminal, and no pipes. */
+  readonly inTerminal?: boolean;
   readonly signal: AbortSignal;
   readonly onLine?: (line: string, stream: "stdout" | "stderr") => void;
 }
@@ -31,35 +36,48 @@ export interface Ending {
 const KEPT_OUTPUT = 64_000;
 /** How long to wait for output from a process that escaped the tree and still holds the pipes. */
 const DRAIN_MS = 2000;
+/** A timer that is set for longer than this fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Runs a program to its end. Nothing that it starts outlives it, or outlives this process.
  * Rejects where the program cannot start, or the signal is aborted.
  */
-export async function supervise(program: Program): Promise<Ending> {
+export async function supervise(wanted: Program): Promise<Ending> {
+  const program = inSandbox(wanted);
   program.signal.throwIfAborted();
   const watchdog = startWatchdog();
-  const marker = `MYCELIUM_TREE_${randomUUID().replaceAll("-", "")}`;
+  const marker = markerOf(randomUUID());
+  // Said beforehand, as this process may die the moment that the child exists.
+  watchdog.stdin?.write(`${marker} starts\n`);
   const child = spawn(program.command, program.args ?? [], {
     cwd: program.cwd,
     env: { ...program.env, [marker]: "1" },
     shell: program.args === undefined,
-    detached: process.platform !== "win32",
-    windowsHide: true,
+    stdio: program.inTerminal ? "inherit" : "pipe",
+    // In a session of its own, a program would lose the terminal.
+    detached: process.platform !== "win32" && !program.inTerminal,
+    windowsHide: !program.inTerminal,
   });
   if (child.pid === undefined) throw (await once(child, "error"))[0];
   const tree = { pid: child.pid, marker };
   watchdog.stdin?.write(`${marker} ${tree.pid}\n`);
 
   let timedOut = false;
-  const end = (): void => endTree(tree);
+  const end = (): void => {
+    endTree(tree);
+    child.kill("SIGKILL");
+  };
   const timer =
     program.timeoutMs === undefined
       ? undefined
-      : setTimeout(() => {
-          timedOut = true;
-          end();
-        }, program.timeoutMs);
+      : setTimeout(
+          () => {
+            timedOut = true;
+            end();
+          },
+          Math.min(program.timeoutMs, LONGEST_TIMER_MS),
+        );
   program.signal.addEventListener("abort", end);
   const output = follow(child, program);
   const closed = new Promise((resolve) => child.once("close", resolve));
@@ -69,7 +87,7 @@ export async function supervise(program: Program): Promise<Ending> {
   program.signal.removeEventListener("abort", end);
   // Windows may already have given the id of an ended process to another.
   if (process.platform !== "win32") end();
-  watchdog.stdin?.write(`${marker}\n`);
+  watchdog.stdin?.write(`${marker} ended\n`);
   await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of child.stdio) stream?.destroy();
   program.signal.throwIfAborted();
@@ -95,6 +113,7 @@ function startWatchdog(): ChildProcess {
   if (!watchdog) {
     watchdog = spawnNode(process.execPath, [shippedFile("dist/watchdog.js")], {
       cwd: tmpdir(),
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: undefined },
       stdio: ["pipe", "ignore", "ignore"],
       detached: true,
       windowsHide: true,

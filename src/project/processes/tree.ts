@@ -3,21 +3,37 @@ import { readdirSync } from "node:fs";
 import { hasCode } from "../text-file.js";
 import { readProc } from "./identity.js";
 
-/** A process that we started, as the leader of a group of its own, and all that it starts. */
+/** A process that we started, and all that it starts. */
 export interface ProcessTree {
-  readonly pid: number;
+  /** Absent where it is not known, or may since have been given to another process. */
+  readonly pid?: number;
   /** The name of a variable in its environment, which its descendants inherit. */
   readonly marker: string;
+}
+
+/** A process may start another while the tree is being listed, so it is listed again. */
+const MOST_SWEEPS = 10;
+
+export function markerOf(uuid: string): string {
+  return `MYCELIUM_TREE_${uuid.replaceAll("-", "")}`;
 }
 
 /** Ends every process of the tree at once, including those that have left its group. */
 export function endTree({ pid, marker }: ProcessTree): void {
   if (process.platform === "win32") {
-    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    if (pid) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
     return;
   }
-  const strays = process.platform === "linux" ? markedWith(marker) : descendantsOf(pid);
-  for (const target of [-pid, ...strays]) {
+  if (pid) kill([...(process.platform === "linux" ? [] : familyOf(pid)), -pid]);
+  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+    const strays = markedWith(marker);
+    if (strays.length === 0) return;
+    kill(strays);
+  }
+}
+
+function kill(targets: readonly number[]): void {
+  for (const target of targets) {
     try {
       process.kill(target, "SIGKILL");
     } catch (error) {
@@ -27,18 +43,31 @@ export function endTree({ pid, marker }: ProcessTree): void {
 }
 
 function markedWith(marker: string): number[] {
+  if (process.platform !== "linux") {
+    // On macOS, -E shows each process's environment after its command.
+    return processList("-Eww", "-o", "pid=,command=")
+      .filter((line) => line.includes(` ${marker}=1`))
+      .map((line) => parseInt(line));
+  }
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name) && readProc(`${name}/environ`)?.includes(`${marker}=`))
     .map(Number);
 }
 
-function descendantsOf(root: number): number[] {
-  const listing = spawnSync("/bin/ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" }).stdout;
-  const pairs = [...listing.matchAll(/(\d+)\s+(\d+)/g)];
-  const family = new Set([root]);
+/** The process, if it still runs, and its descendants. */
+function familyOf(root: number): number[] {
+  const pairs = processList("-o", "pid=,ppid=").map((line) => line.trim().split(/\s+/).map(Number));
+  const family = new Set(pairs.some(([pid]) => pid === root) ? [root] : []);
   for (const parent of family) {
-    for (const [, pid, ppid] of pairs) if (Number(ppid) === parent) family.add(Number(pid));
+    for (const [pid, ppid] of pairs) if (pid && ppid === parent) family.add(pid);
   }
-  family.delete(root);
   return [...family];
+}
+
+function processList(...args: string[]): string[] {
+  const { error, stdout } = spawnSync("/bin/ps", ["-A", ...args], {
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+  return error ? [] : stdout.split("\n");
 }

@@ -3,10 +3,10 @@
 import { createInterface } from "node:readline";
 import { endTree } from "./tree.js";
 
-const running = new Map<string, number>();
+const running = new Map<string, number | undefined>();
 for await (const line of createInterface({ input: process.stdin })) {
-  const [marker = "", pid] = line.split(" ");
-  if (pid === undefined) running.delete(marker);
-  else running.set(marker, Number(pid));
+  const [marker = "", word] = line.split(" ");
+  if (word === "ended") running.delete(marker);
+  else running.set(marker, word === "starts" ? undefined : Number(word));
 }
 for (const [marker, pid] of running) endTree({ pid, marker });

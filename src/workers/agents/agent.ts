@@ -1,5 +1,5 @@
 import type { ProjectCell } from "../../authoring/cells.js";
-import type { Usage } from "../../project/journal/events.js";
+import type { Allowance, Usage } from "../../project/journal/events.js";
 import type { AgentName } from "../../project/settings.js";
 import type { Workshop } from "../workshop.js";
 
@@ -13,9 +13,13 @@ export interface Assignment {
   readonly briefFile: string;
   /** With the MYCELIUM_ variables, and `mycelium` on the PATH. */
   readonly env: NodeJS.ProcessEnv;
-  /** Aborted when the work is stopped, the time is up or the worktree is gone. */
+  /** The most that it may spend, in those measures that it reports. */
+  readonly allowance: Allowance;
+  /** Aborted when the work is stopped, its time or turns are up, or the worktree is gone. */
   readonly signal: AbortSignal;
   readonly say: (line: string) => void;
+  /** Takes what the attempt has used so far. A field that is left out keeps its last value. */
+  readonly meter: (usage: Usage) => void;
 }
 
 export interface Turn {
@@ -23,14 +27,22 @@ export interface Turn {
   readonly unavailable?: string;
   /** Anything unusual in how it ended, which may explain a refusal. */
   readonly remark?: string;
-  readonly usage?: Usage;
 }
 
 /** An agent only edits files. Whatever it reports, the launcher commits and the gate judges. */
 export interface Agent {
   readonly name: AgentName;
+  readonly model?: string;
+  /** What it tells of its own spending. No limit in another measure can hold it. */
+  readonly reports: readonly (keyof Allowance)[];
+  /** True where a person is at it. It then has no time limit, and `mycelium done` ends it. */
+  readonly isAttended?: boolean;
   work(assignment: Assignment): Promise<Turn>;
 }
 
-/** How many replies of the model one attempt may take. */
-export const MOST_TURNS = 40;
+export const OUT_OF_TURNS = "The agent used all of its turns.";
+
+/** Such as "claude (claude-opus-5-6)". */
+export function labelOf({ name, model }: { name: string; model?: string }): string {
+  return model === undefined ? name : `${name} (${model})`;
+}

@@ -1,32 +1,47 @@
 import Anthropic from "@anthropic-ai/sdk";
-import type { BetaMessage } from "@anthropic-ai/sdk/resources/beta";
-import { type Agent, type Assignment, MOST_TURNS, type Turn } from "./agent.js";
+import type { BetaMessage, BetaStopReason } from "@anthropic-ai/sdk/resources/beta";
+import { type Agent, type Assignment, OUT_OF_TURNS, type Turn } from "./agent.js";
 import { toolsFor } from "./builtin-tools.js";
+import { CONTEXT_FULL, isContextFull } from "./program.js";
 
 const DEFAULT_MODEL = "claude-sonnet-5-6";
 const MOST_TOKENS_A_REPLY = 32_000;
+/** The SDK waits between them for as long as the API asks, and else longer each time. */
+const RETRIES = 4;
 
 const SYSTEM = `You write one cell of an application from its brief, with the tools that you are given.
 Read your two files, write both, and call run_tests in place of the brief's test command.
 Mend what it reports until it passes, then stop with one sentence on what you did.`;
 
-/** Why a last reply was not a plain ending. The gate judges the files all the same. */
-const EARLY_ENDINGS: Partial<Record<string, string>> = {
-  tool_use: `The agent used all of its ${MOST_TURNS} turns.`,
-  pause_turn: `The agent used all of its ${MOST_TURNS} turns.`,
-  max_tokens: "The agent's reply was cut off at its length limit.",
-  refusal: "The model declined the task.",
-  model_context_window_exceeded: "The agent's context was full.",
+/** What it means where a conversation's last reply stopped for this reason. */
+const ENDINGS: Record<BetaStopReason, Turn> = {
+  end_turn: {},
+  stop_sequence: {},
+  // The runner goes on after these three, for as long as it has turns.
+  tool_use: { remark: OUT_OF_TURNS },
+  pause_turn: { remark: OUT_OF_TURNS },
+  compaction: { remark: OUT_OF_TURNS },
+  max_tokens: { remark: "The agent's reply was cut off at its length limit." },
+  schema_enforcement_failed: { remark: "The model's call of a tool was malformed." },
+  refusal: { remark: "The model declined the task." },
+  model_context_window_exceeded: { remark: CONTEXT_FULL },
+  server_timeout: { unavailable: "The Anthropic API timed out in mid-reply: launch again later." },
 };
 
 /** An agent on the Anthropic API that can only read, write its two files and run its tests. */
 export function builtinAgent(apiKey: string, model = DEFAULT_MODEL): Agent {
-  return { name: "builtin", work: (assignment) => converse(assignment, apiKey, model) };
+  return {
+    name: "builtin",
+    model,
+    reports: ["turns"],
+    work: (assignment) => converse(assignment, apiKey, model),
+  };
 }
 
 async function converse(assignment: Assignment, apiKey: string, model: string): Promise<Turn> {
-  const { brief, env, signal, say } = assignment;
-  const client = new Anthropic({ apiKey, authToken: null, baseURL: env.ANTHROPIC_BASE_URL });
+  const { brief, env, allowance, signal, say, meter } = assignment;
+  const baseURL = env.ANTHROPIC_BASE_URL;
+  const client = new Anthropic({ apiKey, authToken: null, baseURL, maxRetries: RETRIES });
   const runner = client.beta.messages.toolRunner(
     {
       model,
@@ -34,7 +49,7 @@ async function converse(assignment: Assignment, apiKey: string, model: string): 
       messages: [{ role: "user", content: brief }],
       tools: toolsFor(assignment),
       max_tokens: MOST_TOKENS_A_REPLY,
-      max_iterations: MOST_TURNS,
+      max_iterations: allowance.turns,
       cache_control: { type: "ephemeral" },
       stream: true,
       // The conversation holds the user's code, so it is not stored on the server.
@@ -47,20 +62,24 @@ async function converse(assignment: Assignment, apiKey: string, model: string): 
   let last: BetaMessage | undefined;
   try {
     for await (const stream of runner) {
+      stream.on("contentBlock", (block) => block.type === "text" && say(block.text));
       last = await stream.finalMessage();
       const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens } = last.usage;
       usage.turns++;
       usage.inputTokens +=
         input_tokens + (cache_creation_input_tokens ?? 0) + (cache_read_input_tokens ?? 0);
       usage.outputTokens += last.usage.output_tokens;
-      for (const block of last.content) if (block.type === "text") say(block.text);
+      meter(usage);
     }
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof Anthropic.AnthropicError)) throw error;
-    return { usage, unavailable: describeApiError(error, model) };
+    if (isContextFull(error.message)) return { remark: CONTEXT_FULL };
+    return { unavailable: describeApiError(error, model) };
   }
-  return { usage, remark: EARLY_ENDINGS[last?.stop_reason ?? ""] };
+  // The API may add a reason that this release does not know.
+  const reason = last?.stop_reason ?? "end_turn";
+  return reason in ENDINGS ? ENDINGS[reason] : { remark: `The model stopped early (${reason}).` };
 }
 
 function describeApiError(error: Error, model: string): string {

@@ -1,8 +1,8 @@
-import { join, sep } from "node:path";
-import { parse } from "jsonc-parser";
 import * as z from "zod";
-import { supervise } from "../../project/processes/supervise.js";
-import { type Agent, type Assignment, MOST_TURNS, type Turn } from "./agent.js";
+import type { Usage } from "../../project/journal/events.js";
+import { type Agent, type Assignment, OUT_OF_TURNS, type Turn } from "./agent.js";
+import { environmentForClaude, settingsArguments } from "./claude-settings.js";
+import { CONTEXT_FULL, followEvents, fromFolder, isContextFull, programOf } from "./program.js";
 
 const blockSchema = z.object({
   text: z.string().optional(),
@@ -10,12 +10,16 @@ const blockSchema = z.object({
   input: z.object({ file_path: z.string().optional(), command: z.string().optional() }).optional(),
 });
 
+const replySchema = z.object({
+  type: z.literal("assistant"),
+  message: z.object({ id: z.string(), model: z.string(), content: z.array(blockSchema) }),
+});
+
 const resultSchema = z.object({
   type: z.literal("result"),
   subtype: z.string(),
   is_error: z.boolean(),
   result: z.string().optional(),
-  num_turns: z.int().optional(),
   total_cost_usd: z.number().optional(),
   usage: z
     .object({
@@ -26,89 +30,75 @@ const resultSchema = z.object({
     })
     .optional(),
 });
+type Result = z.output<typeof resultSchema>;
 
-const eventSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("assistant"), message: z.object({ content: z.array(blockSchema) }) }),
-  resultSchema,
-]);
+const eventSchema = z.discriminatedUnion("type", [replySchema, resultSchema]);
 
 /** Left to itself, Claude Code retries a refused key for three minutes. */
 const RETRIES = "4";
+/** The model of a reply that Claude Code made up itself, to word an error. */
+const NO_MODEL = "<synthetic>";
+
+const EARLY_ENDINGS = new Map([
+  ["error_max_turns", OUT_OF_TURNS],
+  ["error_max_budget_usd", "The agent used all of its money."],
+]);
 
 /** Claude Code without its interface, on the user's own sign-in or key. */
 export function claudeAgent(program: string, model: string | undefined): Agent {
   return {
     name: "claude",
+    model,
+    reports: ["turns", "costUsd"],
     async work(assignment) {
-      const { folder, env, brief, signal, say } = assignment;
-      let result: z.output<typeof resultSchema> | undefined;
-      const complaints: string[] = [];
-      const { status } = await supervise({
-        command: program,
-        args: [...argumentsFor(assignment), ...(model === undefined ? [] : [`--model=${model}`])],
-        cwd: folder,
-        // With CLAUDECODE set, it would take itself to be inside the session that started us.
-        env: { CLAUDE_CODE_MAX_RETRIES: RETRIES, ...env, CLAUDECODE: undefined },
-        input: brief,
-        signal,
-        onLine(line, stream) {
-          if (stream === "stderr") complaints.push(line);
-          const event = stream === "stdout" ? eventSchema.safeParse(parse(line)).data : undefined;
-          if (event?.type === "result") result = event;
-          if (event?.type !== "assistant") return;
-          for (const block of event.message.content) say(describeBlock(block, folder));
-        },
+      const { say, meter } = assignment;
+      const args = [...headlessArguments(assignment), ...settingsArguments(assignment, model)];
+      const env = { CLAUDE_CODE_MAX_RETRIES: RETRIES, ...environmentForClaude(assignment) };
+      const replies = new Set<string>();
+      let result: Result | undefined;
+      const run = { ...programOf(assignment, program, args), env };
+      const lastWords = await followEvents(run, eventSchema, (event) => {
+        if (event.type === "result") {
+          result = event;
+          meter(usageOf(event));
+        } else if (event.message.model !== NO_MODEL) {
+          meter({ turns: replies.add(event.message.id).size });
+          for (const block of event.message.content) say(describeBlock(block, assignment));
+        }
       });
       if (result) return turnOf(result);
-      const said = complaints.slice(-5).join(" ") || `exit status ${status ?? "none"}`;
-      return { unavailable: `Claude Code ended without a result: ${said}` };
+      return { unavailable: `Claude Code ended without a result: ${lastWords}` };
     },
   };
 }
 
-/** These permissions only steer it early. The gate's diff is what proves which files it changed. */
-function argumentsFor({ folder, cell }: Assignment): string[] {
-  const edits = [cell.files.source, cell.files.test].map(
-    (file) => `Edit(${ruleFor(join(folder, file))})`,
-  );
-  const settings = { permissions: { allow: [...edits, "Bash(mycelium test:*)"] } };
+function headlessArguments({ allowance: { turns, costUsd } }: Assignment): string[] {
   return [
     ...["-p", "--output-format", "stream-json", "--verbose"],
     ...["--permission-mode", "dontAsk", "--tools", "Read,Write,Edit,Bash"],
-    ...["--max-turns", String(MOST_TURNS), "--settings", JSON.stringify(settings)],
+    ...(turns === undefined ? [] : [`--max-turns=${turns}`]),
+    ...(costUsd === undefined ? [] : [`--max-budget-usd=${costUsd}`]),
   ];
 }
 
-/** A rule's path is a gitignore pattern. It starts with two slashes, and a drive is `/c`. */
-function ruleFor(path: string): string {
-  const posixPath = path
-    .replaceAll(sep, "/")
-    .replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
-  return `/${posixPath.replace(/[[\]()\\]/g, "?")}`;
+function describeBlock(block: z.output<typeof blockSchema>, assignment: Assignment): string {
+  const { text = "", name, input } = block;
+  if (name === undefined) return text;
+  return `${name} ${fromFolder(assignment, input?.file_path ?? input?.command ?? "")}`;
 }
 
-function describeBlock(
-  { text, name, input }: z.output<typeof blockSchema>,
-  folder: string,
-): string {
-  const subject = input?.file_path?.replace(folder + sep, "") ?? input?.command ?? "";
-  return name === undefined ? (text ?? "") : `${name} ${subject}`;
+function usageOf({ usage: tokens, total_cost_usd: costUsd }: Result): Usage {
+  if (!tokens) return { costUsd };
+  const cached = tokens.cache_creation_input_tokens + tokens.cache_read_input_tokens;
+  return { costUsd, inputTokens: tokens.input_tokens + cached, outputTokens: tokens.output_tokens };
 }
 
-function turnOf(result: z.output<typeof resultSchema>): Turn {
-  const tokens = result.usage;
-  const usage = {
-    turns: result.num_turns,
-    costUsd: result.total_cost_usd,
-    inputTokens:
-      tokens &&
-      tokens.input_tokens + tokens.cache_creation_input_tokens + tokens.cache_read_input_tokens,
-    outputTokens: tokens?.output_tokens,
-  };
-  if (!result.is_error) return { usage };
-  // A refused key, a rate limit and an overload all end as an error whose subtype is "success".
-  if (result.subtype === "success") {
-    return { usage, unavailable: `Claude Code could not reach its model: ${result.result ?? ""}` };
+function turnOf({ is_error, subtype, result = "" }: Result): Turn {
+  if (!is_error) return {};
+  if (subtype !== "success") {
+    return { remark: EARLY_ENDINGS.get(subtype) ?? `The agent stopped early (${subtype}).` };
   }
-  return { usage, remark: `The agent stopped early (${result.subtype}).` };
+  // A refused key, a rate limit and an overload all end as an error whose subtype is "success".
+  if (isContextFull(result)) return { remark: CONTEXT_FULL };
+  return { unavailable: `Claude Code could not reach its model: ${result}` };
 }

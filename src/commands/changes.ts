@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { defineCommand } from "./command.js";
+
+export const changes = defineCommand({
+  name: "changes",
+  title: "Show Changes",
+  summary: "Show, as a diff, the work on cells that is not on your branch yet",
+  input: z.object({
+    targets: z
+      .array(z.string())
+      .default([])
+      .describe("workflows or cells; by default, every workflow"),
+  }),
+  positionals: ["targets"],
+  examples: ["mycelium changes order/total", "mycelium changes checkout"],
+  data: z.object({
+    changes: z.array(
+      z.object({
+        cell: z.string(),
+        branch: z.string(),
+        /** True on the collecting branch; false on the cell's own, with its worktree's edits. */
+        merged: z.boolean(),
+        diff: z.string(),
+      }),
+    ),
+  }),
+  needsTrust: true,
+
+  async run({ targets }, context) {
+    const { showChanges } = await import("./upkeep.js");
+    return { data: { changes: await showChanges(targets, context) } };
+  },
+
+  describe: ({ changes }) =>
+    changes
+      .map(({ cell, branch, merged, diff }) => {
+        return `# ${cell}: ${merged ? "merged into" : "not merged, on"} ${branch}\n${diff}`;
+      })
+      .join("\n\n") || "There is no work that your branch lacks.",
+});

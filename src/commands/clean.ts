@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { defineCommand } from "./command.js";
+
+const items = z.array(z.object({ name: z.string(), why: z.string() }));
+
+export const clean = defineCommand({
+  name: "clean",
+  title: "Clean Up",
+  summary: "Remove the worktrees, branches and checkouts that hold no unmerged work",
+  input: z.object({
+    cells: z.array(z.string()).default([]).describe("cells whose unmerged work is to go too"),
+  }),
+  positionals: ["cells"],
+  examples: ["mycelium clean", "mycelium clean order/total"],
+  data: z.object({ removed: items, kept: items }),
+  needsTrust: true,
+
+  async run({ cells }, context) {
+    const { cleanProject } = await import("./upkeep.js");
+    return { data: await cleanProject(cells, context) };
+  },
+
+  describe: ({ removed, kept }) =>
+    [
+      ...removed.map(({ name, why }) => `Removed ${name}: ${why}`),
+      ...kept.map(({ name, why }) => `Kept ${name}: ${why}`),
+    ].join("\n") || "There is nothing to clean up.",
+});

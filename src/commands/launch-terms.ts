@@ -1,0 +1,63 @@
+// The flags and the report that `work`, `retry` and `approve` have in common.
+import * as z from "zod";
+import { describeIntegration } from "../authoring/harness/verdict.js";
+import { describeSpending, spendingOf } from "../project/journal/usage.js";
+import { AGENT_NAMES } from "../project/settings.js";
+import type { CellReport, LaunchReport } from "../workers/report-shape.js";
+import { MARKS } from "./table.js";
+
+const count = z.int().min(1).optional();
+const amount = z.number().positive().optional();
+
+export const WORKER_FLAGS = {
+  agent: z
+    .enum(AGENT_NAMES)
+    .optional()
+    .describe("who writes the cells; by default, the first at hand"),
+  agentCommand: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("a shell command to use as the agent; the brief is on its stdin"),
+  model: z.string().min(1).optional().describe("the agent's model"),
+  attempts: count.describe("how many workers may try each cell; by default, 3"),
+  cellTurns: count.describe("the most turns for each cell"),
+  cellDollars: amount.describe("the most money for each cell"),
+  review: z.boolean().optional().describe("hold each verified cell until you approve it"),
+};
+
+export const RUN_FLAGS = {
+  jobs: count.describe("how many agents work at once; by default, 4"),
+  runTurns: count.describe("the most turns for all cells together"),
+  runDollars: amount.describe("the most money for all cells together"),
+};
+
+export function describeLaunch({ cells, integrations = [] }: LaunchReport): string {
+  const distinct = new Map(cells.map((cell) => [`${cell.id} ${cell.state}`, cell]));
+  const built = cells.filter(({ attempts }) => attempts > 0);
+  for (const cell of built) distinct.set(`${cell.id} ${cell.state}`, cell);
+
+  // Whatever stopped many cells at once, such as a refused key, is said once.
+  const groups = new Map<unknown, [CellReport, ...CellReport[]]>();
+  for (const cell of distinct.values()) {
+    const key = cell.state === "pending" ? cell.message : cell;
+    groups.set(key, [...(groups.get(key) ?? []), cell] as [CellReport, ...CellReport[]]);
+  }
+  const lines = [
+    ...[...groups.values()].map(describeGroup),
+    ...integrations.map(describeIntegration),
+  ];
+  if (cells.filter(({ usage }) => usage?.length).length > 1)
+    lines.push(`In all: ${spentOn(cells)}`);
+  return lines.join("\n") || "No cell was launched.";
+}
+
+function describeGroup(group: [CellReport, ...CellReport[]]): string {
+  const [{ state, message }] = group;
+  const text = [message, spentOn(group)].filter(Boolean).join("\n").replaceAll("\n", "\n    ");
+  return `${MARKS[state]} ${group.map(({ id }) => id).join(", ")}: ${text}`;
+}
+
+function spentOn(cells: readonly CellReport[]): string {
+  return describeSpending(spendingOf(cells.flatMap(({ usage = [] }) => usage)));
+}

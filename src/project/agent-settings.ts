@@ -1,0 +1,75 @@
+import * as z from "zod";
+
+export const AGENT_NAMES = [
+  "claude",
+  "claude-interactive",
+  "codex",
+  "gemini",
+  "builtin",
+  "command",
+  "me",
+] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+const wishSchema = z.strictObject({
+  agent: z.enum(AGENT_NAMES).optional(),
+  agentCommand: z.string().min(1).optional(),
+  model: z.string().min(1).optional(),
+});
+/** Who is to write a cell, as far as one flag or setting says. */
+export type AgentWish = z.output<typeof wishSchema>;
+
+/** What the project sets for all of its cells, and `perCell` for some. */
+const cellSettingsSchema = wishSchema.extend({
+  /** For the second attempt, the third and so on. The last one takes all that follow. */
+  retryWith: z.array(wishSchema).optional(),
+  cellTurns: z.int().min(1).optional(),
+  cellDollars: z.number().positive().optional(),
+  review: z.boolean().optional(),
+});
+export type CellSettings = z.output<typeof cellSettingsSchema>;
+
+const words = z.array(z.string());
+const sandboxes = z.strictObject({ agent: words.optional(), gate: words.optional() });
+
+/** The keys of mycelium.json that say who works, within what limits, and in what sandbox. */
+export const AGENT_SETTINGS = {
+  ...cellSettingsSchema.shape,
+  perCell: z.record(z.string(), cellSettingsSchema).default({}),
+  attemptTurns: z.int().min(1).default(40),
+  runTurns: z.int().min(1).optional(),
+  runDollars: z.number().positive().optional(),
+  sandbox: z
+    .union([words, sandboxes], {
+      error: 'must be a command as a list of words, or { "agent": […], "gate": […] }',
+    })
+    .default({})
+    .transform((given) => (Array.isArray(given) ? { agent: given, gate: given } : given)),
+};
+
+interface Layered extends CellSettings {
+  readonly perCell: Readonly<Record<string, CellSettings>>;
+}
+
+/** A key of `perCell` is a cell's id, or the start of one and a star. */
+export function namesCell(pattern: string, id: string): boolean {
+  const plain = pattern.replace(/^:/, "");
+  return plain === id || (plain.endsWith("*") && id.startsWith(plain.slice(0, -1)));
+}
+
+/** The settings that bear on a cell, from the project's to the most particular. */
+export function layersFor(settings: Layered, id: string): CellSettings[] {
+  const rank = (pattern: string): number => (pattern.endsWith("*") ? pattern.length : Infinity);
+  const own = Object.entries(settings.perCell)
+    .filter(([pattern]) => namesCell(pattern, id))
+    .sort(([one], [other]) => rank(one) - rank(other));
+  return [settings, ...own.map(([, layer]) => layer)];
+}
+
+export function settingFor<Key extends keyof CellSettings>(
+  settings: Layered,
+  id: string,
+  key: Key,
+): CellSettings[Key] | undefined {
+  return layersFor(settings, id).findLast((layer) => layer[key] !== undefined)?.[key];
+}

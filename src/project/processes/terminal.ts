@@ -1,0 +1,30 @@
+import { EventEmitter } from "node:events";
+import pLimit from "p-limit";
+
+/** Says "lent" and "returned", so that whoever draws on the terminal can keep off it meanwhile. */
+export const terminalLoans = new EventEmitter<{ lent: []; returned: [] }>();
+
+const oneAtATime = pLimit(1);
+/** Shows the cursor, and turns off colours, bracketed paste and reports of focus and mouse. */
+const PLAIN_MODES = "\x1b[?25h\x1b[0m\x1b[?2004l\x1b[?1004l\x1b[?1000l\x1b[?1006l";
+
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY;
+}
+
+/** Gives this process's terminal to one program at a time, and restores it however that ends. */
+export function lendTerminal<T>(work: () => Promise<T>): Promise<T> {
+  return oneAtATime(async () => {
+    terminalLoans.emit("lent");
+    // Entering raw mode saves the terminal's settings, and leaving it puts them back.
+    process.stdin.setRawMode(true);
+    try {
+      return await work();
+    } finally {
+      // The terminal may have been closed.
+      process.stdin.on("error", () => undefined).setRawMode(false);
+      process.stdout.write(PLAIN_MODES);
+      terminalLoans.emit("returned");
+    }
+  });
+}

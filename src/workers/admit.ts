@@ -1,0 +1,52 @@
+import type { Allowance } from "../project/journal/events.js";
+import { inTurn } from "../project/journal/turns.js";
+import type { Agent } from "./agents/agent.js";
+import type { Job } from "./job.js";
+import { type Grant, grantFor } from "./limits.js";
+
+/** Why no worker may start on the cell, through no fault of the cell's. */
+export function hindranceTo(job: Job, agent: Agent): string | undefined {
+  const grant = grantOf(job, agent);
+  return job.crew.run.outageOf(agent) ?? (grant.kind === "spent" ? grant.message : undefined);
+}
+
+/** Waits until an attempt may start, and records that it has. A string says why it never will. */
+export async function admit(job: Job, agent: Agent, attempt: number): Promise<Allowance | string> {
+  const { workshop, crew, cell } = job;
+  const { journal, signal } = workshop;
+  const isPaused = (): boolean => agent.name !== "me" && journal.read().isPaused(crew.run.id);
+  const mustWait = (): boolean => isPaused() || grantOf(job, agent).kind === "lent";
+  const tryToStart = (): Allowance | string | undefined => {
+    const hindrance = hindranceTo(job, agent);
+    const grant = grantOf(job, agent);
+    if (hindrance !== undefined || isPaused() || grant.kind !== "allowed") return hindrance;
+    const { allowance } = grant;
+    const { name, model, isAttended } = agent;
+    journal.append({ type: "assigned", cell: cell.id, attempt, agent: name, model, allowance });
+    journal.append({
+      type: "phase",
+      cell: cell.id,
+      phase: isAttended ? "waiting" : "agent",
+      attempt,
+    });
+    return allowance;
+  };
+
+  const { runTurns, runDollars } = crew.limitsOf(cell.id);
+  for (;;) {
+    // Two launchers must not both be lent the same remainder.
+    const answer = await ((runTurns ?? runDollars)
+      ? inTurn(journal, { queue: "limits", signal }, () => Promise.resolve(tryToStart()))
+      : tryToStart());
+    if (answer !== undefined) return answer;
+    const phase = isPaused() ? "paused" : "queued";
+    journal.append({ type: "phase", cell: cell.id, phase, attempt });
+    if (phase === "paused") workshop.report(`${cell.id}: paused until "mycelium unpause"`);
+    await journal.until(() => !mustWait(), signal);
+  }
+}
+
+function grantOf({ workshop, crew, cell }: Job, agent: Agent): Grant {
+  const request = { run: crew.run.id, cell: cell.id, agent, jobs: crew.jobs };
+  return grantFor(workshop.journal.read(), { ...request, limits: crew.limitsOf(cell.id) });
+}

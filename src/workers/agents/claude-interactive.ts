@@ -1,0 +1,31 @@
+import { supervise } from "../../project/processes/supervise.js";
+import { lendTerminal } from "../../project/processes/terminal.js";
+import type { Agent } from "./agent.js";
+import { environmentForClaude, settingsArguments } from "./claude-settings.js";
+import { programOf } from "./program.js";
+
+const PROMPT = "Write the cell that the brief in your system prompt describes.";
+
+/** Claude Code with its own interface, in the launcher's terminal. Leaving it starts the gate. */
+export function interactiveClaudeAgent(program: string, model: string | undefined): Agent {
+  return {
+    name: "claude-interactive",
+    model,
+    reports: [],
+    isAttended: true,
+    async work(assignment) {
+      const brief = ["--append-system-prompt-file", assignment.briefFile];
+      const args = [...settingsArguments(assignment, model), ...brief, PROMPT];
+      assignment.say("Claude Code takes the terminal. Leave it with /exit, and the gate runs.");
+      const { status } = await lendTerminal(() =>
+        supervise({
+          ...programOf(assignment, program, args),
+          env: environmentForClaude(assignment),
+          inTerminal: true,
+        }),
+      );
+      if (status === 0) return {};
+      return { unavailable: `Claude Code was left with exit status ${status ?? "none"}.` };
+    },
+  };
+}

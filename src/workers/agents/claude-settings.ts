@@ -1,0 +1,40 @@
+import { dirname, join, sep } from "node:path";
+import { shippedFile } from "../../project/installation.js";
+import { shellWord } from "../../project/shell-word.js";
+import { replaceText } from "../../project/text-file.js";
+import type { Assignment } from "./agent.js";
+
+/**
+ * The arguments that keep Claude Code to its cell. They only steer it early: hooks fail open, and
+ * see no write from a shell. The gate's diff is what proves which files it changed.
+ */
+export function settingsArguments(assignment: Assignment, model: string | undefined): string[] {
+  const { folder, cell, briefFile } = assignment;
+  const own = [cell.files.source, cell.files.test].map((file) => join(folder, file));
+  // Claude Code runs a hook in a POSIX shell, on Windows too.
+  const guard = [process.execPath, shippedFile("dist/write-guard.js"), ...own].map(shellWord);
+  const hook = { type: "command", command: `ELECTRON_RUN_AS_NODE=1 ${guard.join(" ")}` };
+  const settings = {
+    permissions: {
+      allow: [...own.map((path) => `Edit(${ruleFor(path)})`), "Bash(mycelium test:*)"],
+    },
+    hooks: { PreToolUse: [{ matcher: "Write|Edit|MultiEdit|NotebookEdit", hooks: [hook] }] },
+    disableAllHooks: false,
+  };
+  const file = join(dirname(briefFile), "claude-settings.json");
+  replaceText(file, JSON.stringify(settings));
+  return ["--settings", file, ...(model === undefined ? [] : [`--model=${model}`])];
+}
+
+/** With CLAUDECODE set, it would take itself to be inside the session that started us. */
+export function environmentForClaude({ env }: Assignment): NodeJS.ProcessEnv {
+  return { ...env, CLAUDECODE: undefined };
+}
+
+/** A rule's path is a gitignore pattern. It starts with two slashes, and a drive is `/c`. */
+function ruleFor(path: string): string {
+  const posixPath = path
+    .replaceAll(sep, "/")
+    .replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+  return `/${posixPath.replace(/[[\]()\\]/g, "?")}`;
+}

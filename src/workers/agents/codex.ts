@@ -1,0 +1,68 @@
+import * as z from "zod";
+import type { Agent, Assignment, Turn } from "./agent.js";
+import { CONTEXT_FULL, followEvents, fromFolder, isContextFull, programOf } from "./program.js";
+
+const itemSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("agent_message"), text: z.string() }),
+  z.object({ type: z.literal("command_execution"), command: z.string() }),
+  z.object({ type: z.literal("file_change"), changes: z.array(z.object({ path: z.string() })) }),
+  z.object({ type: z.literal("mcp_tool_call"), tool: z.string() }),
+  z.object({ type: z.literal("web_search"), query: z.string() }),
+]);
+
+const eventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("item.completed"), item: itemSchema }),
+  z.object({
+    type: z.literal("turn.completed"),
+    usage: z.object({ input_tokens: z.int(), output_tokens: z.int() }),
+  }),
+  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
+]);
+
+/** A login shell would set its own PATH, which has no `mycelium` on it. */
+const ARGUMENTS = ["exec", "--json", "-s", "workspace-write", "-c", "allow_login_shell=false"];
+
+/** Codex does not say where one reply ends, so each of its tool calls counts as a turn. */
+export function codexAgent(program: string, model: string | undefined): Agent {
+  const args = [...ARGUMENTS, ...(model === undefined ? [] : [`--model=${model}`]), "-"];
+  return {
+    name: "codex",
+    model,
+    reports: ["turns"],
+    async work(assignment) {
+      const { say, meter } = assignment;
+      let turns = 0;
+      let turn: Turn | undefined;
+      const run = programOf(assignment, program, args);
+      const lastWords = await followEvents(run, eventSchema, (event) => {
+        if (event.type === "item.completed") {
+          say(describeItem(event.item, assignment));
+          if (event.item.type !== "agent_message") meter({ turns: ++turns });
+        } else if (event.type === "turn.completed") {
+          meter({ inputTokens: event.usage.input_tokens, outputTokens: event.usage.output_tokens });
+          turn = {};
+        } else {
+          turn = isContextFull(event.error.message)
+            ? { remark: CONTEXT_FULL }
+            : { unavailable: `Codex could not reach its model: ${event.error.message}` };
+        }
+      });
+      return turn ?? { unavailable: `Codex ended without a result: ${lastWords}` };
+    },
+  };
+}
+
+function describeItem(item: z.output<typeof itemSchema>, assignment: Assignment): string {
+  switch (item.type) {
+    case "agent_message":
+      return item.text;
+    case "command_execution":
+      return `Run ${item.command}`;
+    case "file_change":
+      return `Write ${item.changes.map(({ path }) => fromFolder(assignment, path)).join(", ")}`;
+    case "mcp_tool_call":
+      return `Call ${item.tool}`;
+    case "web_search":
+      return `Search ${item.query}`;
+  }
+}

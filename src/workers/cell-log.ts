@@ -1,0 +1,28 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { slugOf } from "../project/cell-files.js";
+import type { Journal } from "../project/journal/journal.js";
+import { withoutKeys } from "../project/processes/keys.js";
+import type { Workshop } from "./workshop.js";
+
+export function logFileOf(journal: Journal, cell: string): string {
+  return join(dirname(journal.file), "logs", `${slugOf(cell)}.log`);
+}
+
+/** What is said of a cell is shown and logged, as plain text and without any key. */
+export function voiceOf(
+  { journal, env, report }: Workshop,
+  cell: string,
+  speaker: "agent" | "launcher",
+): (text: string) => void {
+  const log = logFileOf(journal, cell);
+  mkdirSync(dirname(log), { recursive: true });
+  return (text) => {
+    const plain = withoutKeys(stripVTControlCharacters(text), env);
+    for (const line of plain.split(/\r\n|[\r\n]/).filter((line) => line.trim() !== "")) {
+      appendFileSync(log, speaker === "agent" ? `│ ${line}\n` : `${line}\n`);
+      report(speaker === "agent" ? `${cell} │ ${line}` : `${cell}: ${line}`);
+    }
+  };
+}

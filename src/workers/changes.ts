@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import type { ProjectCell } from "../authoring/cells.js";
+import { type Choice, distinctCells } from "../authoring/selection.js";
+import { BRANCH_PREFIX, cellBranch, collectingBranch } from "../project/git/branch-names.js";
+import { git, literally } from "../project/git/git.js";
+import { mergeBase } from "../project/git/repository.js";
+import { treeWith } from "../project/git/trees.js";
+import { withoutKeys } from "../project/processes/keys.js";
+import { readText } from "../project/text-file.js";
+import { ownPaths } from "./cell-branch.js";
+import { fromTop, type Workshop } from "./workshop.js";
+import { Worktree } from "./worktree.js";
+
+export interface CellChange {
+  readonly cell: string;
+  readonly branch: string;
+  readonly merged: boolean;
+  readonly diff: string;
+}
+
+/** The work on these cells that the user's branch lacks. It moves no ref, and takes no lock. */
+export async function changesOf(
+  workshop: Workshop,
+  choices: readonly Choice[],
+): Promise<CellChange[]> {
+  const branches = await ourBranches(workshop);
+  const changes: CellChange[] = [];
+  for (const cell of distinctCells(choices)) {
+    const add = (branch: string, merged: boolean, diff: string): void => {
+      const isNew = diff !== "" && !changes.some((change) => change.diff === diff);
+      if (isNew) changes.push({ cell: cell.id, branch, merged, diff });
+    };
+    for (const workflow of cell.workflows) {
+      const [collecting, own] = [collectingBranch(workflow), cellBranch(workflow, cell.id)];
+      const [tip, commit] = [branches.get(collecting), branches.get(own)];
+      if (tip)
+        add(
+          collecting,
+          true,
+          await diffSince(workshop, "HEAD", tip, tip, ownPaths(workshop, cell).map(literally)),
+        );
+      if (!commit) continue;
+      const { folder } = new Worktree(workshop, workflow, cell.id);
+      const tree = await treeWith(workshop.repository, commit, editsIn(workshop, folder, cell));
+      // Everything but the generated contract, so that a change to a foreign file shows too.
+      const paths = [`:(exclude,literal)${fromTop(workshop, cell.files.contract)}`];
+      add(own, false, await diffSince(workshop, tip ?? "HEAD", commit, tree, paths));
+    }
+  }
+  return changes;
+}
+
+/** The commit of each branch of Mycelium's, by name. */
+export async function ourBranches({ repository }: Workshop): Promise<Map<string, string>> {
+  const listing = ["for-each-ref", "--format=%(objectname) %(refname:lstrip=2)"];
+  const lines = await git(repository.top, [...listing, `refs/heads/${BRANCH_PREFIX}`]);
+  return new Map([...lines.matchAll(/^(\w+) (.+)$/gm)].map(([, id = "", name = ""]) => [name, id]));
+}
+
+/** The cell's two files as they are in its worktree now. */
+function editsIn(workshop: Workshop, folder: string, { files }: ProjectCell): Map<string, string> {
+  const edits = [files.source, files.test].flatMap((file) => {
+    const text = readText(join(folder, file));
+    return text === undefined ? [] : [[fromTop(workshop, file), text] as const];
+  });
+  return new Map(edits);
+}
+
+async function diffSince(
+  { repository, env }: Workshop,
+  base: string,
+  commit: string,
+  tree: string,
+  pathspecs: readonly string[],
+): Promise<string> {
+  const fork = (await mergeBase(repository, base, commit)) ?? base;
+  // --text, since a NUL in a comment would otherwise hide the whole file from its reviewer.
+  const diff = ["diff-tree", "-r", "--patch", "--text", "--ignore-cr-at-eol", fork, tree];
+  return withoutKeys(await git(repository.top, [...diff, "--", ...pathspecs]), env);
+}

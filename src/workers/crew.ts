@@ -1,0 +1,101 @@
+import { type AgentWish, namesCell, settingFor } from "../project/agent-settings.js";
+import { environmentForTests } from "../project/processes/environment.js";
+import { supervise } from "../project/processes/supervise.js";
+import { Refusal } from "../project/refusal.js";
+import { type Settings, SETTINGS_FILE } from "../project/settings.js";
+import type { Agent } from "./agents/agent.js";
+import type { Staff } from "./agents/choose.js";
+import { type Limits, warningsOn } from "./limits.js";
+import type { Run } from "./run.js";
+import type { Workshop } from "./workshop.js";
+
+/** What flags may say of a launch's workers, over the settings. */
+export interface CrewWish extends AgentWish, Partial<Omit<Limits, "attemptTurns">> {
+  readonly jobs?: number;
+  readonly attempts?: number;
+  readonly review?: boolean;
+  /** What is to behave differently in the one cell that is named. */
+  readonly change?: string;
+  /** Takes up each cell's last job: to merge what is held for review, or to give it a new worker. */
+  readonly errand?: "approve" | "retry";
+}
+
+/** What the jobs of one launch share. */
+export interface Crew extends Pick<CrewWish, "change" | "errand"> {
+  readonly run: Run;
+  readonly jobs: number;
+  readonly attempts: number;
+  /** Undefined where the launch is to start no worker on this cell. */
+  agentFor(cell: string, attempt: number): Agent | undefined;
+  limitsOf(cell: string): Limits;
+  wantsReview(cell: string): boolean;
+}
+
+export function crewOf(workshop: Workshop, run: Run, staff: Staff, wish: CrewWish): Crew {
+  const { settings } = workshop.project;
+  for (const warning of warningsOnStaff(workshop, staff, wish)) workshop.report(warning);
+  return {
+    run,
+    change: wish.change,
+    errand: wish.errand,
+    jobs: wish.jobs ?? settings.jobs,
+    attempts: wish.attempts ?? settings.attempts,
+    agentFor: (cell, attempt) => staff.get(cell)?.slice(0, attempt).at(-1),
+    limitsOf: (cell) => limitsOf(settings, wish, cell),
+    wantsReview: (cell) => wish.review ?? settingFor(settings, cell, "review") ?? false,
+  };
+}
+
+/** Each limit that cannot hold its agent, and each setting that names no cell. */
+export function warningsOnStaff(
+  { project, cells }: Workshop,
+  staff: Staff,
+  wish: CrewWish,
+): string[] {
+  const { settings } = project;
+  const unheld = [...staff].flatMap(([cell, agents]) =>
+    agents.flatMap((agent) => warningsOn(agent, limitsOf(settings, wish, cell))),
+  );
+  const idle = Object.keys(settings.perCell)
+    .filter((pattern) => ![...cells.keys()].some((id) => namesCell(pattern, id)))
+    .map((pattern) => `Warning: "${pattern}", under perCell in the settings, names no cell.`);
+  return [...new Set(unheld), ...idle];
+}
+
+function limitsOf(settings: Settings, wish: CrewWish, cell: string): Limits {
+  return {
+    attemptTurns: settings.attemptTurns,
+    cellTurns: wish.cellTurns ?? settingFor(settings, cell, "cellTurns"),
+    cellDollars: wish.cellDollars ?? settingFor(settings, cell, "cellDollars"),
+    runTurns: wish.runTurns ?? settings.runTurns,
+    runDollars: wish.runDollars ?? settings.runDollars,
+  };
+}
+
+const SANDBOX_TRIAL_MS = 60_000;
+
+/** A sandbox that cannot start a program would fail every attempt, and the cells get the blame. */
+export async function refuseBrokenSandbox({
+  project,
+  env,
+  signal,
+}: Pick<Workshop, "project" | "env" | "signal">): Promise<void> {
+  for (const [part, sandbox] of Object.entries<string[] | undefined>(project.settings.sandbox)) {
+    if (!sandbox?.length) continue;
+    const { output } = await supervise({
+      command: process.execPath,
+      args: ["--print", "6 * 7"],
+      cwd: project.root,
+      env: environmentForTests(env),
+      timeoutMs: SANDBOX_TRIAL_MS,
+      sandbox,
+      signal,
+    }).catch((error: unknown) => ({ output: String(error) }));
+    signal.throwIfAborted();
+    if (/^42\r?$/m.test(output)) continue;
+    throw new Refusal(
+      "bad-settings",
+      `Correct "sandbox" in ${SETTINGS_FILE}: the ${part}'s cannot run Node. ${output.trim()}`.trim(),
+    );
+  }
+}
