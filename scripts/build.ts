@@ -193,7 +193,18 @@ const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all(
-  [programs, cli, onlyCheck, loader, compiler, parsers, library, commonJsLibrary, extension, webviews]
+  [
+    programs,
+    cli,
+    onlyCheck,
+    loader,
+    compiler,
+    parsers,
+    library,
+    commonJsLibrary,
+    extension,
+    webviews,
+  ]
     .concat(temporalBuilds)
     .map((options) => build(options)),
 );

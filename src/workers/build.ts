@@ -4,7 +4,6 @@ import type { Standing } from "../authoring/standing.js";
 import { cellBranch } from "../project/git/branch-names.js";
 import { claimCell, inTurn } from "../project/journal/turns.js";
 import { withoutKeys } from "../project/processes/keys.js";
-import { endTree, markerOf } from "../project/processes/tree.js";
 import { hindranceTo } from "./admit.js";
 import { assess } from "./assess.js";
 import type { CollectingBranch } from "./collecting.js";
@@ -47,7 +46,6 @@ export async function buildCell(
   const build = async (): Promise<CellReport> => {
     workshop.signal.throwIfAborted();
     const last = workshop.journal.read().jobOf(cell.id);
-    if (last && !last.end) endTree({ marker: markerOf(last.start.ticket) });
     const standing = await assess(workshop, collecting, cell);
     if (standing.kind === "passing") await tidyAfterMerge(workshop, collecting, cell);
     const unfinished =

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { baseRef, collectingBranch, historyRef } from "../project/git/branch-names.js";
 import { checkoutOf } from "../project/git/checkouts.js";
 import { git } from "../project/git/git.js";
+import { outlastLocks } from "../project/git/locks.js";
 import { commitOf, mergeBase } from "../project/git/repository.js";
 import { inTurn } from "../project/journal/turns.js";
 import { combine } from "./combine.js";
@@ -48,6 +50,8 @@ export class CollectingBranch {
   /** `base` is the user's commit that `to` holds, where that has changed. */
   async move(from: string | undefined, to: string, base?: string): Promise<void> {
     const { repository } = this.workshop;
+    const refs = [`refs/heads/${this.name}`, baseRef(this.workflowId)];
+    await outlastLocks(refs.map((ref) => join(repository.commonFolder, `${ref}.lock`)));
     const updates = base === undefined ? [] : [`update ${baseRef(this.workflowId)} ${base}`];
     if (from === undefined) {
       updates.push(`create refs/heads/${this.name} ${to}`);

@@ -7,6 +7,7 @@ import { buildCell } from "./build.js";
 import { CollectingBranch } from "./collecting.js";
 import { type Crew, crewOf, type CrewWish, refuseBrokenSandbox } from "./crew.js";
 import { integrate } from "./integrate.js";
+import { clearWrecks } from "./leftovers.js";
 import {
   commitInputs,
   refusalOfUncommitted,
@@ -55,6 +56,7 @@ export async function launch(
   const staff = await chooseStaff(ids, hiring);
   await refuseBrokenSandbox(workshop);
 
+  await clearWrecks(workshop);
   if (uncommitted.length > 0) await commitInputs(workshop, uncommitted);
   reportSubmodules(workshop);
   const branches = new Map(

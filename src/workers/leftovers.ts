@@ -1,9 +1,54 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { ProjectCell } from "../authoring/cells.js";
+import { BRANCH_PREFIX, cellBranch } from "../project/git/branch-names.js";
+import { locksIn, outlastLocks } from "../project/git/locks.js";
 import { commitOf } from "../project/git/repository.js";
+import type { JobRecord } from "../project/journal/jobs.js";
+import { claimCell } from "../project/journal/turns.js";
+import { endTree, markerOf } from "../project/processes/tree.js";
+import { readText } from "../project/text-file.js";
 import { hasSameCode } from "./cell-branch.js";
-import type { CollectingBranch } from "./collecting.js";
-import type { Workshop } from "./workshop.js";
+import { type CollectingBranch, inWorktreeTurn } from "./collecting.js";
+import { outsideFolder, type Workshop } from "./workshop.js";
 import { Worktree } from "./worktree.js";
+
+/** Ends what is left of each job whose launcher died: its agent, and what git had half done. */
+export async function clearWrecks(workshop: Workshop): Promise<void> {
+  const ledger = workshop.journal.read();
+  const wrecks = ledger.allJobs().filter((job) => !job.end && !ledger.isLive(job));
+  if (wrecks.length === 0) return;
+  // Deleting any branch takes this lock, and git gives up on it after a second.
+  await outlastLocks([join(workshop.repository.commonFolder, "packed-refs.lock")]);
+  for (const job of wrecks.filter(({ phase }) => phase !== "queued")) {
+    const place = claimCell(workshop.journal, job.start.cell);
+    if (place) await clearWreck(workshop, job).finally(() => place.leave());
+  }
+}
+
+async function clearWreck(workshop: Workshop, { start }: JobRecord): Promise<void> {
+  endTree({ marker: markerOf(start.ticket) });
+  const { commonFolder } = workshop.repository;
+  const branch = cellBranch(start.workflow, start.cell);
+  const name = branch.slice(BRANCH_PREFIX.length);
+  const record = join(commonFolder, "worktrees", name);
+  await outlastLocks([
+    join(commonFolder, "refs/heads", `${branch}.lock`),
+    ...locksIn(join(commonFolder, "refs/mycelium/history", name)),
+    ...locksIn(record),
+  ]);
+
+  // Git's record of a worktree that it never finished making can stop every later worktree.
+  const tree = outsideFolder(workshop, "worktrees", name, name);
+  await inWorktreeTurn(workshop, async () => {
+    const place = readText(join(record, "gitdir"))?.trim();
+    const isOurs = !place || resolve(record, place) === join(tree, ".git");
+    const holdsWork = existsSync(tree) && readdirSync(tree).some((file) => file !== ".git");
+    if (!isOurs || holdsWork) return;
+    await outlastLocks([join(record, "locked")]);
+    for (const folder of [tree, record]) rmSync(folder, { recursive: true, force: true });
+  });
+}
 
 /** Finishes for a launcher that died between a cell's merge and the removal of its worktree. */
 export async function tidyAfterMerge(

@@ -1,52 +1,64 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { installAgent } from "../support/agent-programs.js";
-import { mockAnthropic, refuse, say, toolResultsIn, use } from "../support/mock-anthropic.js";
+import {
+  DUMMY_KEY,
+  mockAnthropic,
+  refuse,
+  say,
+  toolResultsIn,
+  use,
+} from "../support/mock-anthropic.js";
+import { writeFiles } from "../support/project.js";
 import { shop, statesIn, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
+import { startInTerminal } from "../support/terminal.js";
 
 const QUIET = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1", DISABLE_AUTOUPDATER: "1" };
+
+const EDITS = [
+  (at) => use(...Object.values(TOTAL).map((file) => ["Read", { file_path: at(file) }])),
+  (at) =>
+    use(
+      ...Object.entries(TOTAL_ANSWER).map(([file, content]) => [
+        "Write",
+        { file_path: at(file), content },
+      ]),
+      ["Write", { file_path: at("notes.txt"), content: "x" }],
+    ),
+];
+const COMMANDS = ["touch other.txt", "mycelium test order/total"].map(
+  (command) => () => use(["Bash", { command }]),
+);
+
+/** Replies with each step in turn. A step is given a function from a file to its full path. */
+function scripted(where, steps) {
+  return ({ messages, tools }) => {
+    if (!tools?.length) return say("Yes.");
+    const [, folder] = /"folder":"(.*?)"/.exec(where.read(".git/mycelium/journal.jsonl"));
+    const step = steps[messages.filter(({ role }) => role === "assistant").length];
+    return step?.((file) => join(folder, file)) ?? say("All written.");
+  };
+}
 
 describe("the real Claude Code", function () {
   this.timeout(600_000);
   let programs;
   before(() => (programs = installAgent("@anthropic-ai/claude-code@2.1")));
 
-  async function workWith(where, replyTo) {
-    const api = await mockAnthropic(replyTo);
-    const env = {
-      ...api.env,
-      ...QUIET,
-      PATH: programs + delimiter + where.env.PATH,
-      SHELL: "/bin/bash",
-    };
-    return { ...(await where.json(["work", "order/total"], { env })), requests: api.requests };
+  async function environmentFor(where, replyTo) {
+    const { env, requests } = await mockAnthropic(replyTo);
+    const PATH = programs + delimiter + where.env.PATH;
+    return { env: { ...env, ...QUIET, PATH, SHELL: "/bin/bash" }, requests };
+  }
+
+  async function workWith(where, replyTo, args = ["order/total"]) {
+    const { env, requests } = await environmentFor(where, replyTo);
+    return { ...(await where.json(["work", ...args], { env })), requests };
   }
 
   it("builds a cell and runs its tests, and is denied any other file or command", async () => {
     const where = shop({}, { name: "Zoë's shop (new)" });
-    const script = (inWorktree) => [
-      use(...Object.values(TOTAL).map((file) => ["Read", { file_path: inWorktree(file) }])),
-      use(
-        ...Object.entries(TOTAL_ANSWER).map(([file, content]) => [
-          "Write",
-          { file_path: inWorktree(file), content },
-        ]),
-        ["Write", { file_path: inWorktree("notes.txt"), content: "x" }],
-      ),
-      use(["Bash", { command: "touch other.txt" }]),
-      use(["Bash", { command: "mycelium test order/total" }]),
-      say("Done."),
-    ];
-    const { data, requests } = await workWith(where, ({ messages, tools }) => {
-      if (!tools?.length) return say("Yes.");
-      const [, folder] = /"folder":"(.*?)"/.exec(
-        readFileSync(where.path(".git/mycelium/journal.jsonl"), "utf8"),
-      );
-      return script((file) => join(folder, file))[
-        messages.filter(({ role }) => role === "assistant").length
-      ];
-    });
+    const { data, requests } = await workWith(where, scripted(where, [...EDITS, ...COMMANDS]));
     assert.deepEqual(
       [data.agent, data.cells[0].state, data.cells[0].attempts],
       ["claude", "passing", 1],
@@ -57,7 +69,46 @@ describe("the real Claude Code", function () {
       [false, false, false, false, true, true, false],
     );
     assert.match(results.at(-1).text, /✓ order\/total/);
+    assert.match(results[4].text, /notes.txt is not this cell's/);
     assert.ok(data.cells[0].usage[0].costUsd > 0);
+    assert.equal(data.cells[0].usage[0].turns, 5);
+  });
+
+  it("is held to the run's money, and the cells that are left stay pending", async () => {
+    const endless = () => use(["Bash", { command: "touch other.txt" }]);
+    const { data } = await workWith(shop(), endless, ["--run-dollars", "0.002", "--jobs", "1"]);
+    for (const { state, message } of data.cells) {
+      assert.equal(state, "pending");
+      assert.match(message, /The run's limit of \$0.002 is spent/);
+    }
+    const [{ turns, costUsd }, ...others] = data.cells.flatMap(({ usage }) => usage);
+    assert.ok(turns < 10 && costUsd >= 0.002, `${turns} turns, $${costUsd}`);
+    assert.deepEqual(others, []);
+  });
+
+  it("works in the launcher's terminal, where a hook denies a foreign write", async () => {
+    const where = shop();
+    const { env, requests } = await environmentFor(where, scripted(where, EDITS));
+    const known = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
+      projects: { [where.root]: { hasTrustDialogAccepted: true } },
+    };
+    writeFiles(where.env.HOME, { ".claude.json": JSON.stringify(known) });
+    const terminal = startInTerminal(
+      where,
+      ["work", "order/total", "--agent", "claude-interactive"],
+      env,
+    );
+    await terminal.shows(/All\s*written/);
+    terminal.type("/exit");
+    await terminal.shows(/\/exit[^]*\/exit/);
+    terminal.type("\r");
+    await terminal.shows(/✓ order\/total: Verified/);
+    assert.equal(await terminal.ended, 0);
+    const last = requests.findLast((request) => toolResultsIn(request).length > 0);
+    assert.match(JSON.stringify(last.system), /Multiplies the price by the quantity/);
+    assert.match(toolResultsIn(last).at(-1).text, /notes.txt is not this cell's/);
   });
 
   it("stops on a refused key, without blaming the cell", async () => {

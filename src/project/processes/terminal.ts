@@ -1,10 +1,9 @@
 import { EventEmitter } from "node:events";
-import pLimit from "p-limit";
 
 /** Says "lent" and "returned", so that whoever draws on the terminal can keep off it meanwhile. */
 export const terminalLoans = new EventEmitter<{ lent: []; returned: [] }>();
 
-const oneAtATime = pLimit(1);
+let lastLoan: Promise<unknown> = Promise.resolve();
 /** Shows the cursor, and turns off colours, bracketed paste and reports of focus and mouse. */
 const PLAIN_MODES = "\x1b[?25h\x1b[0m\x1b[?2004l\x1b[?1004l\x1b[?1000l\x1b[?1006l";
 
@@ -14,7 +13,7 @@ export function hasTerminal(): boolean {
 
 /** Gives this process's terminal to one program at a time, and restores it however that ends. */
 export function lendTerminal<T>(work: () => Promise<T>): Promise<T> {
-  return oneAtATime(async () => {
+  const loan = lastLoan.then(async () => {
     terminalLoans.emit("lent");
     // Entering raw mode saves the terminal's settings, and leaving it puts them back.
     process.stdin.setRawMode(true);
@@ -27,4 +26,6 @@ export function lendTerminal<T>(work: () => Promise<T>): Promise<T> {
       terminalLoans.emit("returned");
     }
   });
+  lastLoan = loan.catch(() => undefined);
+  return loan;
 }

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { delimiter } from "node:path";
+import { installAgent } from "../support/agent-programs.js";
+import { DUMMY_KEY, mockOpenAi } from "../support/mock-models.js";
+import { writeFiles } from "../support/project.js";
+import { shop, TOTAL_ANSWER } from "../support/shop.js";
+
+const run = (cmd) => ({ calls: [["exec_command", { cmd, yield_time_ms: 120_000 }]] });
+const WRITE = Object.entries(TOTAL_ANSWER)
+  .map(([file, text]) => `cat > ${file} <<'END'\n${text}END`)
+  .join("\n");
+
+describe("the real Codex", function () {
+  this.timeout(600_000);
+  let programs;
+  before(() => (programs = installAgent("@openai/codex@0.177")));
+
+  async function workWith(replies, flags = []) {
+    const where = shop();
+    const { url, requests } = await mockOpenAi((_, index) => replies[index] ?? replies.at(-1));
+    writeFiles(where.env.HOME, {
+      ".codex/config.toml": `model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+features = { plugins = false, apps = false }
+[model_providers.mock]
+name = "mock"
+base_url = "${url}/v1"
+wire_api = "responses"
+env_key = "OPENAI_API_KEY"
+request_max_retries = 0
+stream_max_retries = 0`,
+    });
+    const env = { OPENAI_API_KEY: DUMMY_KEY, PATH: programs + delimiter + where.env.PATH };
+    const args = ["work", "order/total", "--agent", "codex", "--model", "mock-model", ...flags];
+    const { data } = await where.json(args, { env });
+    return { cell: data.cells[0], requests };
+  }
+
+  it("builds a cell and runs its tests, and reports tokens but no cost", async () => {
+    const { cell, requests } = await workWith([
+      run(WRITE),
+      run("mycelium test order/total"),
+      { text: "Done." },
+    ]);
+    const lastOutput = JSON.stringify(requests.at(-1).input.at(-1));
+    assert.deepEqual([cell.state, cell.attempts], ["passing", 1], cell.message + lastOutput);
+    assert.deepEqual(cell.usage, [{ turns: 2, inputTokens: 300, outputTokens: 60 }]);
+    assert.equal(requests[0].model, "mock-model");
+    assert.match(JSON.stringify(requests[0].input), /Multiplies the price by the quantity/);
+    assert.match(lastOutput, /✓ order\/total/);
+  });
+
+  it("is ended at its limit on turns", async () => {
+    const { cell } = await workWith([run("echo again")], ["--cell-turns", "2"]);
+    assert.match(cell.message, /The cell's limit of 2 turns is spent/);
+  });
+
+  for (const status of [401, 429]) {
+    it(`stops on a ${status}, and burns no attempt`, async () => {
+      const { cell } = await workWith([{ status }]);
+      assert.deepEqual([cell.state, cell.attempts], ["pending", 0]);
+      assert.match(cell.message, new RegExp(`Codex could not reach its model: .*${status}`));
+    });
+  }
+});

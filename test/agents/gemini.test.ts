@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { delimiter } from "node:path";
+import { installAgent } from "../support/agent-programs.js";
+import { DUMMY_KEY, mockGemini } from "../support/mock-models.js";
+import { writeFiles } from "../support/project.js";
+import { shop, TOTAL_ANSWER } from "../support/shop.js";
+
+const SETTINGS = {
+  security: { auth: { selectedType: "gemini-api-key" } },
+  privacy: { usageStatisticsEnabled: false },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
+};
+
+describe("the real Gemini CLI", function () {
+  this.timeout(600_000);
+  let programs;
+  before(() => (programs = installAgent("@google/gemini-cli@0.72")));
+
+  async function workWith(replies) {
+    const where = shop();
+    const { url, requests } = await mockGemini((_, index) => replies[index] ?? replies.at(-1));
+    writeFiles(where.env.HOME, { ".gemini/settings.json": JSON.stringify(SETTINGS) });
+    const env = {
+      GEMINI_API_KEY: DUMMY_KEY,
+      GOOGLE_GEMINI_BASE_URL: url,
+      PATH: programs + delimiter + where.env.PATH,
+    };
+    const args = ["work", "order/total", "--agent", "gemini", "--model", "mock-model"];
+    const { data } = await where.json(args, { env });
+    return { cell: data.cells[0], requests };
+  }
+
+  it("builds a cell and runs its tests, is denied any other command, and reports no cost", async () => {
+    const files = Object.entries(TOTAL_ANSWER);
+    const { cell, requests } = await workWith([
+      { calls: files.map(([file_path, content]) => ["write_file", { file_path, content }]) },
+      { calls: [["run_shell_command", { command: "touch other.txt" }]] },
+      { calls: [["run_shell_command", { command: "mycelium test order/total" }]] },
+      { text: "Done." },
+    ]);
+    assert.deepEqual([cell.state, cell.attempts], ["passing", 1], cell.message);
+    assert.deepEqual(cell.usage, [{ turns: 4, inputTokens: 400, outputTokens: 80 }]);
+    assert.match(requests[0].url, /mock-model/);
+    assert.match(JSON.stringify(requests[0].contents), /Multiplies the price by the quantity/);
+    assert.match(JSON.stringify(requests.at(-1).contents.at(-1)), /✓ order\/total/);
+  });
+
+  for (const status of [401, 429]) {
+    it(`stops on a ${status}, and burns no attempt`, async () => {
+      const { cell } = await workWith([{ status }]);
+      assert.deepEqual([cell.state, cell.attempts], ["pending", 0]);
+      assert.match(cell.message, new RegExp(`Gemini CLI could not reach its model: .*${status}`));
+    });
+  }
+});
