@@ -174,4 +174,32 @@ describe("the second week", () => {
     assert.equal((await where.json(["work", ...agent.flags])).status, 0);
     assert.deepEqual(agent.calls(), ["order/total 1"]);
   });
+
+  it("the integration test's trace picks the cell to reassign", async () => {
+    const where = shop({
+      ...TOTAL_ANSWER,
+      ...LABEL_ANSWER,
+      [LABEL.source]: cellOf("({ label: data.total === 7777 ? null : `Total: ${data.total}` })"),
+      "test/workflows/shop.test.ts": `
+        import assert from "node:assert/strict";
+        import { it } from "node:test";
+        import { compile, readManifests } from "mycelium";
+        import label from "../../src/cells/order/label.js";
+        import total from "../../src/cells/order/total.js";
+        it("words a large total", async () => {
+          const shop = compile("shop", { manifests: readManifests("."), cells: { "order/total": total, "order/label": label } });
+          assert.equal((await shop.run({ price: 77, quantity: 101 })).status, "completed");
+        });`,
+    });
+    const tested = await where.json(["test", "shop"]);
+    assert.deepEqual([tested.status, tested.data.integrations[0].culprit], [1, "order/label"]);
+
+    const agent = scriptedAgent();
+    const { status, data } = await where.json(["work", "shop", ...agent.flags]);
+    assert.deepEqual(
+      [status, data.integrations[0].passed, agent.calls()],
+      [0, true, ["order/label 1"]],
+    );
+    assert.match(agent.note("brief-1"), /`integration` check[^]*"total": 7777[^]*"label": null/);
+  });
 });

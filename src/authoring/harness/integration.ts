@@ -1,8 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { parse } from "jsonc-parser";
 import type { Workflow } from "../../manifest/workflow.js";
 import type { Failure } from "../../project/journal/events.js";
 import type { Project } from "../../project/project.js";
+import { withScratchFolder } from "../../project/scratch-folder.js";
+import { readText } from "../../project/text-file.js";
+import { blameOf, type EndedRun } from "../../runtime/blame.js";
 import { type Bench, runTestFile } from "./test-run.js";
 import { failureWithoutKeys } from "./verify.js";
 
@@ -27,12 +31,23 @@ export async function testIntegration(
 ): Promise<Integration | undefined> {
   const file = integrationTestOf(bench.around.project, workflow);
   if (!existsSync(join(bench.folder, file))) return undefined;
-  const { fault, output } = await runTestFile(bench, file);
-  if (fault === undefined) return {};
-  const failure = {
-    check: INTEGRATION_CHECK,
-    summary: `The tests in ${file} ${fault}.`,
-    detail: output,
-  };
-  return { failure: failureWithoutKeys(failure, bench.env) };
+  return withScratchFolder(async (scratch) => {
+    const traces = join(scratch, "traces");
+    const env = { ...bench.env, MYCELIUM_TRACE_FILE: traces };
+    const { fault, output } = await runTestFile({ ...bench, env }, file);
+    if (fault === undefined) return {};
+
+    const runs = (readText(traces) ?? "").split("\n").slice(0, -1);
+    const blame = runs.map((line) => blameOf(parse(line) as EndedRun)).findLast(Boolean);
+    const shown = (value: unknown): string | undefined =>
+      value === undefined ? undefined : JSON.stringify(value, null, 2);
+    const failure = {
+      check: INTEGRATION_CHECK,
+      summary: `The tests in ${file} ${fault}.${blame ? ` ${blame.message}` : ""}`,
+      detail: output,
+      input: shown(blame?.input),
+      output: shown(blame?.output),
+    };
+    return { failure: failureWithoutKeys(failure, bench.env), culprit: blame?.id };
+  });
 }
