@@ -1,6 +1,6 @@
 // `npm test [-- suite… [Mocha's flags]]`: builds, runs the suites, and ends with one total.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
 import { build, makeVsix, say, SetupError, succeeds } from "./steps.js";
@@ -14,7 +14,12 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
   [
     "unit",
     (flags) =>
-      mocha("test", ["--ignore=test/{host,browser,agents,crash,temporal,fixtures}/**", ...flags]),
+      mocha("test", [
+        "--parallel",
+        `--jobs=${availableParallelism()}`,
+        "--ignore=test/{host,browser,agents,crash,temporal,fixtures}/**",
+        ...flags,
+      ]),
   ],
   ["host", () => ["--import", "tsx", "test/support/editor-host.ts"]],
   [
