@@ -34,7 +34,7 @@ export function unlessInterrupted(work: PromiseLike<unknown>, scope: Scope): Pro
 /** What an engine throws where it turns a call, or its result, away: the code itself did not throw. */
 export class TurnedAway extends Error {
   /** The message goes on from the step's name. */
-  constructor(readonly reason: Reason & Partial<Pick<Failure, "keys">>) {
+  constructor(readonly reason: Reason & Partial<Pick<Failure, "keys" | "input">>) {
     super(reason.message);
   }
 }
@@ -48,7 +48,7 @@ export function thrown(
 ): Failed {
   const { reason } = scope.interruption;
   if (reason) return interrupted(place, { ...reason, ...details });
-  if (cause instanceof TurnedAway) return interrupted(place, cause.reason);
+  if (cause instanceof TurnedAway) return interrupted(place, { ...details, ...cause.reason });
   const what =
     role === undefined ? "threw" : `failed, as the ${role} ${details.function ?? ""} threw`;
   return failed(place, "threw", `${what}: ${messageOf(cause)}`, { cause, ...details });

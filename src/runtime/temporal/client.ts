@@ -120,7 +120,7 @@ function follow(handle: WorkflowHandle, signal?: AbortSignal, token?: string): P
 
 async function nextResult(handle: WorkflowHandle, token?: string): Promise<RunResult> {
   for (;;) {
-    const asked = handle.executeUpdate<Rest, [string?]>(REST_UPDATE, { args: [token] });
+    const asked = handle.executeUpdate<Rest, [string | undefined]>(REST_UPDATE, { args: [token] });
     // A run that has ended takes no update.
     const rest = (await asked.catch(unlessNotFound)) ?? "ended";
     if (rest === "moving") continue;

@@ -88,7 +88,10 @@ export class TemporalEngine implements Engine {
     const { type, details } = cause instanceof ApplicationFailure ? cause : NOT_OURS;
     if (type === FAILURE_TYPES.threw) return unpackThrown(details?.[0] as Thrown);
     if (type === FAILURE_TYPES.turnedAway) {
-      return new TurnedAway(details?.[0] as TurnedAway["reason"]);
+      const reason = details?.[0] as TurnedAway["reason"];
+      // A cell that a policy kept from being called was shown nothing.
+      const wasCalled = reason.policy === undefined || reason.policy === "timeout";
+      return new TurnedAway(wasCalled ? reason : { ...reason, input: undefined });
     }
     if (type === FAILURE_TYPES.resource) {
       // As on one machine, no edge leads on from that.

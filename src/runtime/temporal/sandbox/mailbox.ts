@@ -1,5 +1,6 @@
 import {
   allHandlersFinished,
+  CancellationScope,
   condition,
   defineQuery,
   defineSignal,
@@ -46,7 +47,10 @@ export class Mailbox {
     });
     setHandler(defineQuery<Report>(REPORT_QUERY), () => this.report());
     setHandler(defineUpdate<Rest, [string?]>(REST_UPDATE), async (token) => {
-      await condition(() => this.isMoving || this.hasNewsFor(token));
+      // A handler is cancelled with the run, but its caller is owed the result.
+      await CancellationScope.nonCancellable(() =>
+        condition(() => this.isMoving || this.hasNewsFor(token)),
+      );
       if (this.isMoving) return "moving";
       return !this.result || this.result.status === "halted" ? "waiting" : "ended";
     });
