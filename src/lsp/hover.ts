@@ -4,9 +4,10 @@ import { code, fenced, paragraphs } from "../authoring/brief/markdown.js";
 import type { Status } from "../authoring/status-shape.js";
 import { routingOf } from "../manifest/outcomes.js";
 import type { CellStep, Workflow } from "../manifest/workflow.js";
-import { summarizeSchema } from "../schema/print.js";
 import type { MapSchema } from "../schema/schema.js";
 import { locationOf } from "../syntax/source.js";
+import { isEdn } from "../syntax/spelling.js";
+import { CLOJURE, type Style, YAML } from "./hover-style.js";
 import type { Naming } from "./names.js";
 
 /** A step's purpose and contract, and how its cell stands where a client has asked for status. */
@@ -16,11 +17,15 @@ export function hoverOver(naming: Naming, status: Status | undefined): Hover | n
   return { contents: { kind: MarkupKind.Markdown, value }, range: locationOf(naming.span).range };
 }
 
-function describe({ step, workflow }: Naming, status: Status | undefined): string | undefined {
+function describe(
+  { step, workflow, span }: Naming,
+  status: Status | undefined,
+): string | undefined {
+  const style = isEdn(span) ? CLOJURE : YAML;
   if (step.kind === "workflow") {
     const { id, doc, input, output } = step.workflow;
-    const contract = [keysOf("reads", input), output && keysOf("adds", output)];
-    return paragraphs(`workflow ${code(id)}`, asText(doc), block(contract));
+    const contract = [keysOf("reads", input, style), output && keysOf("adds", output, style)];
+    return paragraphs(`workflow ${code(id)}`, asText(doc), block(contract, style));
   }
   if (step.kind !== "cell") return undefined;
   const { id, doc } = step.cell;
@@ -31,41 +36,41 @@ function describe({ step, workflow }: Naming, status: Status | undefined): strin
   return paragraphs(
     `cell ${code(id)}${state}`,
     asText(doc),
-    block([...contractOf(step), availableAt(workflow, step.name)]),
+    block([...contractOf(step, style), availableAt(workflow, step.name, style)], style),
   );
 }
 
-function availableAt(workflow: Workflow, name: string): string | undefined {
+function availableAt(workflow: Workflow, name: string, style: Style): string | undefined {
   const lines = keysAvailableAt(workflow, name).map(({ key, schema, always }) => {
     const producers = producersAt(workflow, name, key).map(({ step }) => {
-      return step === undefined ? "the input" : `:${step}`;
+      return step === undefined ? "the input" : style.name(step);
     });
     const origin = `from ${producers.join(" or ")}${always ? "" : ", on some paths"}`;
-    return `:${key} ${summarizeSchema(schema)} ; ${origin}`;
+    return style.entry(key, schema, origin);
   });
-  return lines.length > 0 ? ["", ";; available here", ...lines].join("\n") : undefined;
+  return lines.length > 0 ? ["", style.heading("available here"), ...lines].join("\n") : undefined;
 }
 
-function contractOf(step: CellStep): (string | undefined)[] {
-  const resources = step.cell.requires.map(({ name }) => `:${name}`);
+function contractOf(step: CellStep, style: Style): (string | undefined)[] {
+  const resources = step.cell.requires.map(({ name }) => style.name(name));
   return [
-    keysOf("reads", step.cell.input),
-    resources.length > 0 ? `;; requires\n${resources.join(" ")}` : undefined,
+    keysOf("reads", step.cell.input, style),
+    resources.length > 0 ? `${style.heading("requires")}\n${resources.join(" ")}` : undefined,
     ...routingOf(step).outcomes.map(({ label, schema }) => {
-      return keysOf(label === undefined ? "adds" : `on :${label}, adds`, schema);
+      return keysOf(label === undefined ? "adds" : `on ${style.name(label)}, adds`, schema, style);
     }),
   ];
 }
 
-function keysOf(heading: string, { entries }: MapSchema): string {
+function keysOf(heading: string, { entries }: MapSchema, style: Style): string {
   const lines = entries.map(({ key, schema, optional }) => {
-    return `:${key} ${summarizeSchema(schema)}${optional ? " ; optional" : ""}`;
+    return style.entry(key, schema, optional ? "optional" : undefined);
   });
-  return [`;; ${heading}${lines.length === 0 ? " nothing" : ""}`, ...lines].join("\n");
+  return [style.heading(lines.length === 0 ? `${heading} nothing` : heading), ...lines].join("\n");
 }
 
-function block(parts: (string | undefined)[]): string {
-  return fenced(parts.filter(Boolean).join("\n"), "clojure");
+function block(parts: (string | undefined)[], { language }: Style): string {
+  return fenced(parts.filter(Boolean).join("\n"), language);
 }
 
 /** A manifest's text must not become a link, or an image that the editor would fetch. */

@@ -6,7 +6,11 @@ import type { Span } from "./source.js";
 
 /** JavaScript or TypeScript that stands in a string of a manifest. It is parsed, and never run. */
 export type Embedded<Root> =
-  | { readonly root: Root; readonly spanOf: (node: Node) => Span; textOf(node: Node): string }
+  | {
+      readonly root: Root;
+      readonly spanOf: (node: Node) => Span;
+      readonly textOf: (node: Node) => string;
+    }
   | { readonly root?: undefined; readonly span: Span; readonly fault: string };
 
 export function parseExpression(form: TextForm): Embedded<Expression> {

@@ -4,6 +4,10 @@ import type { Source } from "./source.js";
 const STRAYS = [
   [/^<{7}(?= |$)/m, "This is a merge-conflict marker. Keep one side, and remove the markers."],
   [/^`{3}.*/m, "This is a Markdown code fence. Remove it: the file holds the manifest alone."],
+  [
+    /(?<=^ {0,80}(?:[\w/?-]{1,80}:)?)\u00a0/m,
+    "This is a no-break space. Replace it with a plain one.",
+  ],
 ] as const;
 
 export const CURLY_QUOTES = 'These are curly quotes. A string stands between straight ones: "…".';

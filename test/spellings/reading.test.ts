@@ -106,7 +106,12 @@ describe("an ordinary YAML file", () => {
   it("means the same with a BOM, CRLF, markers or another extension", () => {
     const expected = digests(CHECKOUT);
     assert.equal(expected.length, 3);
-    const forms = [`\ufeff${CHECKOUT}`, CHECKOUT.replaceAll("\n", "\r\n"), `---\n${CHECKOUT}---\n`];
+    const forms = [
+      `\ufeff${CHECKOUT}`,
+      CHECKOUT.replaceAll("\n", "\r\n"),
+      CHECKOUT.replaceAll("\n", "\r"),
+      `---\n${CHECKOUT}---\n`,
+    ];
     for (const text of forms) {
       assert.deepEqual([findingsIn({ [YAML]: text }), digests(text)], [[], expected]);
     }
@@ -130,6 +135,7 @@ cells:\n  start: { <<: *base, id: t/a }\n  b: { id: t/b, schema: { input: *in } 
     ["syntax", /merge-conflict marker/, "<<<<<<< HEAD\nid: a\n=======\nid: b\n>>>>>>> theirs"],
     ["syntax", /code fence/, "```"],
     ["syntax", /curly quotes/, "id: “main”"],
+    ["syntax", /no-break space/, "id:\u00a0main"],
     ["syntax", /is a tab/, "\tdoc: x"],
     ["syntax", /leading ! as a tag/, "dispatches:\n  start:\n    a: !data.x"],
     ["syntax", /closing quote/, 'schemas:\n  A: "a" | "b"'],

@@ -1,3 +1,4 @@
+import { jsonSchemaIn } from "../../schema/json-schema/keywords.js";
 import { printSchema } from "../../schema/print.js";
 import type { Schema } from "../../schema/schema.js";
 import type { ProjectCell } from "../cells.js";
@@ -91,5 +92,7 @@ function sizeOf({ min, max }: { min?: number; max?: number }, unit: string): str
 }
 
 function asMalli(schema: Schema): string {
+  const json = schema.kind === "opaque" ? jsonSchemaIn(schema.text) : undefined;
+  if (json !== undefined) return `keeps to the JSON Schema ${code(json)}`;
   return `keeps to the Malli schema ${code(printSchema(schema))}`;
 }

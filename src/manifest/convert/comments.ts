@@ -33,8 +33,9 @@ export class Comments {
   /** The same, up to the end of the line that holds this offset. */
   through(offset: number): string[] {
     if (this.taken === this.all.length) return [];
-    const end = this.root.source.text.indexOf("\n", offset);
-    return this.before(end < 0 ? Infinity : end);
+    const lineEnd = /[\r\n]/g;
+    lineEnd.lastIndex = offset;
+    return this.before(lineEnd.exec(this.root.source.text)?.index ?? Infinity);
   }
 }
 

@@ -39,7 +39,7 @@ export function translateSchema(form: Form, context: Context, isOutput = false):
     report: ({ span }) => context.lose("meaning", span, "This is no schema. Correct it first."),
   });
   const isNamed = (ref: RefSchema): boolean => context.names.get(ref.name) === ref;
-  const style = { withDocs: true, isNamed };
+  const style = { isForMessage: false, isNamed };
   loseAnnotations(form, printWithNames(schema, isNamed), context);
   const isEdnNow = context.to === "edn";
   if (schema.kind !== "map" || hasLocalNames(schema, style)) {

@@ -1,4 +1,5 @@
 import { isNumberSchema } from "../bounds.js";
+import { jsonSchemaIn } from "../json-schema/keywords.js";
 import { childrenOf } from "../parts.js";
 import { printValue, printWithNames, shorten } from "../print.js";
 import type { Entry, NumberSchema, RefSchema, Schema, Size } from "../schema.js";
@@ -6,14 +7,15 @@ import { toJson, type Value } from "../value.js";
 import { SIMPLE_TYPES } from "./names.js";
 
 export interface TypeStyle {
-  readonly withDocs: boolean;
+  /** A message leaves docs out, and need not be read back. */
+  readonly isForMessage: boolean;
   /** Whether the manifest's `schemas` gives this name. Any other is written out where it is used. */
   readonly isNamed: (ref: RefSchema) => boolean;
 }
 
 /** The schema for a message about a YAML or JSON file. */
 export function summarizeType(schema: Schema): string {
-  return shorten(printType(schema, { withDocs: false, isNamed: () => true }));
+  return shorten(printType(schema, { isForMessage: true, isNamed: () => true }));
 }
 
 /** The schema as a TypeScript type, which is read back as the very same tree. */
@@ -22,7 +24,7 @@ export function printType(schema: Schema, style: TypeStyle): string {
 }
 
 export function printEntryType({ schema, doc }: Entry, style: TypeStyle): string {
-  if (doc === undefined || !style.withDocs) return printType(schema, style);
+  if (doc === undefined || style.isForMessage) return printType(schema, style);
   const type = hasLocalNames(schema, style) ? atom(asMalli(schema, style)) : print(schema, style);
   return `${within(type, "intersection")} & Doc<${JSON.stringify(doc)}>`;
 }
@@ -102,8 +104,11 @@ function print(schema: Schema, style: TypeStyle): Type {
       const isPlain = /^[A-Z]\w*$/.test(schema.name);
       return atom(isPlain ? schema.name : `Ref<${JSON.stringify(schema.name)}>`);
     }
+    case "opaque": {
+      const json = style.isForMessage ? jsonSchemaIn(schema.text) : undefined;
+      return atom(json === undefined ? asMalli(schema, style) : `JsonSchema<${json}>`);
+    }
     case "multi":
-    case "opaque":
       return atom(asMalli(schema, style));
     default:
       return atom([...SIMPLE_TYPES].find(([, { kind }]) => kind === schema.kind)?.[0] ?? "unknown");

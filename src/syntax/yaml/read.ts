@@ -10,10 +10,11 @@ import { problemOf, TOO_DEEP } from "./errors.js";
 
 /** Reads one YAML 1.2 document, with anchors and merge keys. It recovers, and never throws. */
 export function readYaml(source: Source): Tree {
-  const { Composer, Parser } = yamlParser();
+  const { Composer, Lexer, Parser } = yamlParser();
   const parser = new Parser();
   const tokens = [];
-  for (const lexeme of new (yamlParser().Lexer)().lex(source.text)) {
+  // The package knows no line that ends in a carriage return alone.
+  for (const lexeme of new Lexer().lex(source.text.replace(/\r(?!\n)/g, "\n"))) {
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length <= LIMITS.nesting + 2) continue;
     const span = { source, start: parser.offset - 1, end: parser.offset };
@@ -34,7 +35,8 @@ export function readYaml(source: Source): Tree {
   const [error] = documents
     .flatMap(({ errors, warnings }) => [...errors, ...warnings.filter(isAboutTag)])
     .sort((a, b) => a.pos[0] - b.pos[0]);
-  const cause = strayTextIn(source) ?? (error ? problemOf(error, source) : reader.cause);
+  const fault = error ? problemOf(error, source) : reader.cause;
+  const cause = fault && (strayTextIn(source) ?? fault);
   if (!cause) return { root, problems: reader.problems, complete: true };
   return { root: cause.code === "limit" ? undefined : root, problems: [cause], complete: false };
 }

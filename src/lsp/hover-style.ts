@@ -1,0 +1,26 @@
+import { summarizeSchema } from "../schema/print.js";
+import type { Schema } from "../schema/schema.js";
+import { summarizeType } from "../schema/short/print.js";
+
+/** How a hover lists keys, in the spelling of its file. */
+export interface Style {
+  readonly language: string;
+  heading(text: string): string;
+  name(name: string): string;
+  entry(key: string, schema: Schema, note?: string): string;
+}
+
+export const CLOJURE: Style = {
+  language: "clojure",
+  heading: (text) => `;; ${text}`,
+  name: (name) => `:${name}`,
+  entry: (key, schema, note) => `:${key} ${summarizeSchema(schema)}${note ? ` ; ${note}` : ""}`,
+};
+
+/** For JSON too, which has no comments. */
+export const YAML: Style = {
+  language: "yaml",
+  heading: (text) => `# ${text}`,
+  name: (name) => name,
+  entry: (key, schema, note) => `${key}: ${summarizeType(schema)}${note ? ` # ${note}` : ""}`,
+};

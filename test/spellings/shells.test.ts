@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { editorOn, stopServers } from "../lsp/client.js";
+import { project, REPOSITORY } from "../support/project.js";
+
+const FILE = "workflows/shop/Order.YML";
+const ORDER = `id: order
+cells:
+  start: { id: t/count, doc: Zählt 🍄, schema: { input: { items: "string[]" }, output: { n: int } } }
+  pay: t/pay
+edges:
+  start: { some: pay, default: end }
+  pay: end
+dispatches:
+  start: { some: data.n }
+`;
+const FILES = {
+  [FILE]: Buffer.from(`\ufeff${ORDER.replaceAll("\n", "\r\n")}`, "utf16le"),
+  "contracts/pay.json": '// Shared.\n[{ "id": "t/pay", "schema": { "input": { "n": "int" } } }]',
+  "contracts/Token.json": '[{ "name": "mint", "inputs": [] }]',
+  ".github/workflows/ci.yml": "on: push\njobs: {}",
+};
+
+describe("a project in YAML and JSON", () => {
+  afterEach(stopServers);
+
+  it("is checked and briefed from the command line, with UTF-16 and CRLF", async () => {
+    const user = project(FILES);
+    const checked = await user.cli(["check"]);
+    assert.match(checked.stdout, /^Checked 2 manifests: no errors or warnings/);
+    const { stdout } = await user.cli(["brief", "t/count"]);
+    assert.match(stdout, /Zählt 🍄[^]*JavaScript, where 0 and "" are false[^]*when `data\.n`/);
+  });
+
+  it("runs in both builds of the library", async () => {
+    const { root } = project(FILES, { git: false });
+    const file = join(REPOSITORY, "dist/library/index");
+    const builds = [
+      await import(pathToFileURL(`${file}.js`).href),
+      createRequire(root)(`${file}.cjs`),
+    ];
+    for (const { compile, memoryStore, readManifests } of builds) {
+      const cells = { "t/count": (_, { items }) => ({ n: items.length }), "t/pay": () => ({}) };
+      const order = compile("order", {
+        manifests: readManifests(root),
+        cells,
+        store: memoryStore(),
+      });
+      const { trace } = await order.run({ items: [] });
+      assert.deepEqual(
+        trace.map(({ label }) => label),
+        ["default"],
+      );
+    }
+  });
+
+  it("is underlined as it is typed", async () => {
+    const editor = await editorOn(project({ ...FILES, [FILE]: ORDER }, { git: false }));
+    await editor.type(FILE, ORDER.replace("data.n", "data.nn"));
+    assert.equal((await editor.underlines(FILE, "unproduced-key"))[0].text, "nn");
+  });
+
+  it("is the only kind that loads their parsers", async () => {
+    const spy = `const Module = require("node:module");
+      process.on("exit", () => console.error(Object.keys(Module._cache).join("\\n")));`;
+    const parsersFor = async (files) => {
+      const user = project({ ...files, "spy.cjs": spy }, { git: false });
+      const { stderr } = await user.cli(["check"], {
+        env: { NODE_OPTIONS: "--require ./spy.cjs" },
+      });
+      return (stderr.match(/(?<=parsers[\\/])\w+/g) ?? []).sort();
+    };
+    assert.deepEqual(await parsersFor(FILES), ["babelParser", "jsonParser", "yamlParser"]);
+    const edn = { "workflows/a.edn": "{:cells {}}", "workflows/ci.yml": "on: push\njobs: {}" };
+    assert.deepEqual(await parsersFor(edn), []);
+  });
+});
