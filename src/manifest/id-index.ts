@@ -13,7 +13,8 @@ export class IdIndex {
     const gone = [...before.keys()].filter((document) => !ranks.has(document));
     const come = documents.filter((document) => !before.has(document));
     const definitionsIn = (all: Document[]): Definition[] => all.flatMap((it) => it.definitions);
-    const workflowsIn = (all: Document[]): Document[] => all.filter((it) => it.kind === "workflows");
+    const workflowsIn = (all: Document[]): Document[] =>
+      all.filter((it) => it.kind === "workflows");
     revise(this.cells, definitionsIn(gone), definitionsIn(come), (it) => ranks.get(it.document));
     revise(this.workflows, workflowsIn(gone), workflowsIn(come), (it) => ranks.get(it));
   }

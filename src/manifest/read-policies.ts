@@ -1,5 +1,6 @@
 import type { Scope } from "../schema/malli/registry.js";
 import { fieldOf, type Form } from "../syntax/form.js";
+import { didYouMean, nearMiss } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
 import { type Draft, type Drafts, reportAt, type Section } from "./draft.js";
 import {
@@ -90,6 +91,8 @@ function camelCase(key: string): string {
   return key.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
+const SIDES = ["input", "output"];
+
 function readTransforms(form: Form, draft: Draft, scope: Scope): void {
   const { report } = scope;
   const read = (written: Form | undefined): Transform | undefined => {
@@ -99,14 +102,22 @@ function readTransforms(form: Form, draft: Draft, scope: Scope): void {
     return transform;
   };
   const byLabel = new Map<string, Transform>();
+  const sides = new Map(SIDES.map((side) => [side, fieldOf(form, side)]));
   for (const { name, span, value } of readTable(form, report)) {
-    if (name === "input" || name === "output") continue;
+    if (SIDES.includes(name)) continue;
+    const meant = fieldOf(value, "fn") && nearMiss(name, SIDES);
+    if (meant) {
+      const message = `:${name} means nothing here.${didYouMean(meant)}`;
+      report({ code: "misspelt-key", span, message });
+      sides.set(meant, sides.get(meant) ?? value);
+      continue;
+    }
     const transform = read(readFields(value, ["output"], report).output);
     if (transform) byLabel.set(name, transform);
     if (draft.edges.some(({ label }) => label === undefined || label.name === name)) continue;
     report({ code: "bad-value", span, message: `:${draft.name} has no edge labelled :${name}.` });
   }
-  const [input, output] = [read(fieldOf(form, "input")), read(fieldOf(form, "output"))];
+  const [input, output] = [...sides.values()].map(read);
   draft.transforms = { input, output, byLabel };
 }
 

@@ -67,7 +67,8 @@ function withoutEnds(schema: PlainSchema, values: readonly Value[]): Schema {
   if (!isNumberSchema(schema)) return schema;
   const open = (bound?: Bound): Bound | undefined =>
     bound && excludes(bound.value) ? { ...bound, exclusive: true } : bound;
-  return { ...schema, min: open(schema.min), max: open(schema.max) };
+  const [min, max] = [open(schema.min), open(schema.max)];
+  return min === schema.min && max === schema.max ? schema : { ...schema, min, max };
 }
 
 export interface Range {

@@ -1,11 +1,11 @@
 /** Past any of these, a manifest is refused with `limit`. docs/manifests.md states them. */
 export const LIMITS = {
-  characters: 50_000_000,
+  characters: 30_000_000,
   yamlCharacters: 5_000_000,
   aliasedCharacters: 1_000_000,
   nesting: 200,
   embeddedNesting: 50,
-  cells: 200_000,
+  cells: 100_000,
   nestedWorkflows: 50,
   mergedNames: 20,
 } as const;

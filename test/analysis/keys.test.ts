@@ -75,6 +75,11 @@ describe("keys and their types", () => {
       row(cell("{:a :int}"), cell("{:a :double}")),
       ["int-as-double c1 a"],
     ],
+    [
+      "a misspelt property is named, and counts for nothing",
+      row(cell(), cell("[:map [:a {:optinal true} :int]]")),
+      ["missing-key c1 a", "unknown-key c1"],
+    ],
     ["any says too little", row(cell("{:a :any}"), cell("{:a :int}")), ["type-unproven c1 a"]],
     [
       "resume counts as output",
@@ -134,6 +139,12 @@ describe("keys and their types", () => {
        :transforms {:start {:x {:output {:fn :to-c :schema {:input {:a :string} :output {:c :int}}}}}
                     :use {:input {:fn :to-b :schema {:input {:a :int} :output {:b :int}}}}}}`;
     assert.deepEqual(summaryOf(text), ["missing-key other c", "type-mismatch start a"]);
+  });
+
+  it("reads a misspelt side of a transform as the one meant", () => {
+    const text = `{:cells {:start ${cell()} :use ${cell("{:a :int}")}} :pipeline [:start :use]
+                   :transforms {:use {:inptu {:fn :f :schema {:output {:a :int}}}}}}`;
+    assert.deepEqual(summaryOf(text), ["misspelt-key use"]);
   });
 
   it("says which keys a step can read, of what type, and from whom", () => {

@@ -242,8 +242,17 @@ describe("the index of ids", () => {
     const filesAfter = (id) => {
       texts["workflows/a.edn"] = defining(id);
       catalog.forget("workflows/a.edn");
-      return ["x", "y"].map((it) => catalog.definitionsOf(it).map(({ document }) => document.id.name).join());
+      return ["x", "y"].map((it) =>
+        catalog
+          .definitionsOf(it)
+          .map(({ document }) => document.id.name)
+          .join(),
+      );
     };
-    assert.deepEqual(["x", "y", "x"].map(filesAfter), [["a,b", ""], ["b", "a"], ["a,b", ""]]);
+    assert.deepEqual(["x", "y", "x"].map(filesAfter), [
+      ["a,b", ""],
+      ["b", "a"],
+      ["a,b", ""],
+    ]);
   });
 });

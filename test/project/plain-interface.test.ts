@@ -5,7 +5,12 @@ describe("resources that are read without a parser", () => {
   const around = (body, before = "") => `${before}\nexport interface Resources {${body}}\n`;
   for (const [text, expected] of [
     [around(""), []],
-    [around('\r\n  /** The `db`. */\r\n  db: Pool<A, B>;\r\n  readonly "a-b"?: x.Y[]; // c: C\r\n'), ["db", "a-b"]],
+    [
+      around(
+        '\r\n  /** The `db`. */\r\n  db: Pool<A, B>;\r\n  readonly "a-b"?: x.Y[]; // c: C\r\n',
+      ),
+      ["db", "a-b"],
+    ],
     [around("a: A; b: B"), undefined],
     [around("\n  db: {\n  inner: A;\n  };\n"), undefined],
     [around("\n  db:\n  A;\n"), undefined],

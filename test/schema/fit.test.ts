@@ -44,6 +44,7 @@ describe("whether one schema fits another", () => {
     ["[:double {:min 0}]", "[:> 0]", "0.0"],
     [":string", "[:string {:min 1}]", "unproven"],
     ["[:string {:min 1}]", "[:string {:min 2}]", '"t"'],
+    ["[:and [:string {:min 1}] [:string {:max 3}]]", "[:string {:min 1 :max 3}]", "fits"],
     [":string", '[:re "@"]', "unproven"],
     ['[:re "^a+$"]', ":string", "fits"],
     ['[:re "^a+$"]', ":int", '"a"'],

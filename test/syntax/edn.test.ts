@@ -7,6 +7,18 @@ import { textOf } from "../../src/syntax/form.js";
 const read = (text) => readEdn({ file: "test.edn", text });
 const printed = ({ root }) => printValue(valueOf(root));
 
+describe("keys that are the same in two spellings", () => {
+  for (const text of ["#{1 +1}", '{"a" 1 "\\u0061" 2}', "#:a{:b 1 :a/b 2}"]) {
+    it(`are duplicates in ${text}`, () => {
+      const { problems } = readEdn({ file: "test.edn", text });
+      assert.deepEqual(
+        problems.map(({ code }) => code),
+        ["duplicate-key"],
+      );
+    });
+  }
+});
+
 describe("the EDN reader", () => {
   for (const [text, value] of [
     ["[nil true false sym a/b + -x]", "[nil true false sym a/b + -x]"],

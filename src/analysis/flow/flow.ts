@@ -92,7 +92,7 @@ export class Flow {
     return { ...EMPTY_MAP, entries };
   }
 
-  /** Sweeps the places in order, again only while a loop has brought something new. */
+  /** Sweeps the places in order, and to and fro while a loop has brought something new. */
   private settle(): void {
     const { start, entrance, order, places } = this.graph;
     if (!start) return;
@@ -101,8 +101,8 @@ export class Flow {
     const wasSwept = new Uint8Array(places.size);
     reached[start.index] = this.stateAfter(entrance, this.states.allAbsent);
     isStale[start.index] = 1;
-    while (isStale.includes(1)) {
-      for (const { index, arcs } of order) {
+    for (let sweep = order; isStale.includes(1); sweep = sweep.toReversed()) {
+      for (const { index, arcs } of sweep) {
         const state = isStale[index] ? reached[index] : undefined;
         if (!state) continue;
         isStale[index] = 0;

@@ -45,6 +45,8 @@ export interface Success {
 }
 
 export const FAILURE_LABEL = "failure";
+/** An outcome knows that the dispatches before it failed, up to this many: the cost is their square. */
+const MOST_REMEMBERED = 200;
 const NONE: readonly Effect[] = [];
 
 export function passagesOf(step: Step, around: Surroundings): Passages {
@@ -105,7 +107,8 @@ export function successesOf(
   return outcomes.map(({ label, edge, predicate, adds }, at) => {
     const produced = inTurn(given, adds);
     const narrowed = inTurn(produced, inTurn(failed, narrowing(predicate, true)));
-    if (at < outcomes.length - 1) failed = inTurn(failed, narrowing(predicate, false));
+    const isRemembered = at < outcomes.length - 1 && at < MOST_REMEMBERED;
+    if (isRemembered) failed = inTurn(failed, narrowing(predicate, false));
     const ofEdge = label === undefined ? undefined : transforms?.byLabel.get(label);
     const effects = transformed(transformed(narrowed, transforms?.output), ofEdge);
     return { label, edge, predicate, produced, effects };

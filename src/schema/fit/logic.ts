@@ -83,9 +83,20 @@ function combined(members: PlainSchema[]): PlainSchema[] {
   return result;
 }
 
+const NO_VALUE: PlainSchema = { kind: "enum", values: [] };
+
 /** One schema for two, where that is simple. */
 function both(a: PlainSchema, b: PlainSchema): PlainSchema | undefined {
   if (isNumberSchema(a) && isNumberSchema(b)) return commonNumbers(a, b);
+  if (a.kind === "string" && b.kind === "string") {
+    const [min, max] = [
+      Math.max(a.min ?? 0, b.min ?? 0),
+      Math.min(a.max ?? Infinity, b.max ?? Infinity),
+    ];
+    return min > max
+      ? NO_VALUE
+      : { kind: "string", ...(min > 0 && { min }), ...(max < Infinity && { max }) };
+  }
   if (a.kind === "enum") return { ...a, values: a.values.filter((it) => accepts(b, it) !== false) };
   if (b.kind === "enum") return both(b, a);
   if (a.kind !== "map" || b.kind !== "map" || a.closed || b.closed) return undefined;

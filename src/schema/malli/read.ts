@@ -1,4 +1,5 @@
 import {
+  entriesOf,
   excerptOf,
   fieldOf,
   type Form,
@@ -8,7 +9,7 @@ import {
   type SequenceForm,
   textOf,
 } from "../../syntax/form.js";
-import { nearMiss } from "../../syntax/near-miss.js";
+import { didYouMean, nearMiss } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { commonNumbers, isNumberSchema } from "../bounds.js";
 import { mergeMaps } from "../merge.js";
@@ -194,7 +195,7 @@ function map({ children, properties, scope }: Call): Schema {
     if (isDefault(branch.key)) continue;
     const { key: span, schema } = branch;
     const key = keyOf(span);
-    const optional = isTrue(fieldOf(branch.properties, "optional"));
+    const optional = flagIn(branch.properties, "optional", scope);
     const doc = nameOf(
       fieldOf(branch.properties, "doc") ?? fieldOf(branch.properties, "description"),
     );
@@ -204,7 +205,7 @@ function map({ children, properties, scope }: Call): Schema {
     } else if (doc === undefined) entries.set(key, { key, optional, schema, span });
     else entries.set(key, { key, optional, schema, span, doc });
   }
-  const closed = isTrue(fieldOf(properties, "closed"));
+  const closed = flagIn(properties, "closed", scope);
   return { kind: "map", entries: [...entries.values()], closed };
 }
 
@@ -273,7 +274,14 @@ function keyOf(form: Form): string {
   return nameOf(form) ?? textOf(form);
 }
 
-function isTrue(form: Form | undefined): boolean {
+/** Malli allows any property, so one that is nearly this flag only gets a warning. */
+function flagIn(properties: Form | undefined, flag: string, { report }: Scope): boolean {
+  const form = fieldOf(properties, flag);
+  for (const { key: span } of form ? [] : entriesOf(properties)) {
+    if (!nearMiss(keyOf(span), [flag])) continue;
+    const message = `:${keyOf(span)} means nothing here.${didYouMean(flag)}`;
+    report({ code: "unknown-key", span, message });
+  }
   return form?.kind === "boolean" && form.value;
 }
 
