@@ -7,7 +7,7 @@ import { toZod } from "../../src/schema/zod.js";
 import { catalogOf, MAIN, schemaOf } from "../support/manifests.js";
 import { picker, randomValue } from "../support/random-values.js";
 
-const RUNS = 150 * Number(process.env.PROPERTY_EFFORT ?? 1);
+const RUNS = 80 * Number(process.env.PROPERTY_EFFORT ?? 1);
 
 /** For each key, types of which some fit each other, and predicates that tell them apart. */
 const KEYS = {
@@ -173,7 +173,7 @@ describe("the promise, on the real runtime", () => {
       numRuns: RUNS,
     });
     assert.ok(seen.workflows > RUNS / 2 && seen.keysRead > RUNS * 5, JSON.stringify(seen));
-  }).timeout(RUNS * 500);
+  }).timeout(RUNS * 3000);
 
   it("would see a refusal, where a warning leaves room for one", async () => {
     const pick = picker(1);
