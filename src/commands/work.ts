@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { describeIntegration } from "../authoring/harness/verdict.js";
 import { launchReportSchema } from "../workers/report-shape.js";
 import { defineCommand } from "./command.js";
 import { describeLaunch, RUN_FLAGS, WORKER_FLAGS } from "./launch-terms.js";

@@ -5,7 +5,7 @@ import { BRANCH_PREFIX, cellBranch } from "../project/git/branch-names.js";
 import { locksIn, outlastLocks } from "../project/git/locks.js";
 import { commitOf } from "../project/git/repository.js";
 import type { JobRecord } from "../project/journal/jobs.js";
-import { claimCell } from "../project/journal/turns.js";
+import { claimCell, inTurn } from "../project/journal/turns.js";
 import { endTree, markerOf } from "../project/processes/tree.js";
 import { readText } from "../project/text-file.js";
 import { hasSameCode } from "./cell-branch.js";
@@ -15,15 +15,30 @@ import { Worktree } from "./worktree.js";
 
 /** Ends what is left of each job whose launcher died: its agent, and what git had half done. */
 export async function clearWrecks(workshop: Workshop): Promise<void> {
-  const ledger = workshop.journal.read();
-  const wrecks = ledger.allJobs().filter((job) => !job.end && !ledger.isLive(job));
-  if (wrecks.length === 0) return;
-  // Deleting any branch takes this lock, and git gives up on it after a second.
-  await outlastLocks([join(workshop.repository.commonFolder, "packed-refs.lock")]);
-  for (const job of wrecks.filter(({ phase }) => phase !== "queued")) {
-    const place = claimCell(workshop.journal, job.start.cell);
-    if (place) await clearWreck(workshop, job).finally(() => place.leave());
-  }
+  const { journal, repository, signal } = workshop;
+  const findWrecks = (ledger = journal.read()): JobRecord[] =>
+    ledger.allJobs().filter((job) => !job.end && !ledger.isLive(job));
+  if (findWrecks().length === 0) return;
+  // Launchers that start together wait here, or one would take the other's claim for a worker's.
+  await inTurn(journal, { queue: "wrecks", signal }, async () => {
+    // Deleting any branch takes this lock, and git gives up on it after a second.
+    await outlastLocks([join(repository.commonFolder, "packed-refs.lock")]);
+    for (const job of findWrecks()) {
+      const { cell } = job.start;
+      const place = claimCell(journal, cell);
+      if (!place) continue;
+      try {
+        if (journal.read().jobOf(cell) !== job) continue;
+        if (job.phase !== "queued") await clearWreck(workshop, job);
+        // One that was being merged is not over until its worktree is gone.
+        if (job.phase === "merging") continue;
+        const message = "Its launcher died. Its edits are kept, and work carries on from them.";
+        journal.append({ type: "ended", cell, result: "stopped", message });
+      } finally {
+        place.leave();
+      }
+    }
+  });
 }
 
 async function clearWreck(workshop: Workshop, { start }: JobRecord): Promise<void> {

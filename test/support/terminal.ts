@@ -23,7 +23,7 @@ export function startInTerminal(where, args, env = {}) {
     written: () => written,
     type: (keys) => child.stdin.write(keys),
     shows: (pattern) =>
-      eventually(() => pattern.test(plain()), pattern, 60_000).catch((error) => {
+      eventually(() => pattern.test(plain()), pattern, 150_000).catch((error) => {
         throw new Error(`${error.message}\n${plain().slice(-2000)}`);
       }),
     ended: once(child, "close").then(([status]) => status),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, mkdirSync, readFileSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, utimesSync } from "node:fs";
 import { DUMMY_KEY } from "../support/mock-anthropic.js";
 import { eventually, project } from "../support/project.js";
 import { branchesOf, isAlive, scriptedAgent, shop, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
@@ -128,10 +128,10 @@ describe("beside the user's own git", () => {
 
   it("a submodule is named as missing, and stays as it is", async () => {
     const where = shop();
-    mkdirSync(where.path("vendor"));
-    const add = ["-c", "protocol.file.allow=always", "submodule", "add"];
-    where.git(...add, project({ "a.txt": "a" }).root, "vendor/lib");
-    where.commit();
+    const library = project({ "a.txt": "a" }).root;
+    where.git("clone", library, "vendor/lib");
+    where.commit({ ".gitmodules": `[submodule "lib"]\n\tpath = vendor/lib\n\turl = ${library}\n` });
+    assert.match(where.git("ls-tree", "HEAD", "vendor/lib"), /^160000 commit/);
     const { status, stderr } = await where.cli(["work", "order/total", ...scriptedAgent().flags]);
     assert.equal(status, 0);
     assert.match(stderr, /the submodules vendor\/lib are missing/);

@@ -6,6 +6,9 @@ import { programOf } from "./program.js";
 
 const PROMPT = "Write the cell that the brief in your system prompt describes.";
 
+/** In its automatic mode it would allow itself more than its cell needs, without asking. */
+const ASK_FIRST = "--permission-mode=manual";
+
 /** Claude Code with its own interface, in the launcher's terminal. Leaving it starts the gate. */
 export function interactiveClaudeAgent(program: string, model: string | undefined): Agent {
   return {
@@ -15,7 +18,7 @@ export function interactiveClaudeAgent(program: string, model: string | undefine
     isAttended: true,
     async work(assignment) {
       const brief = ["--append-system-prompt-file", assignment.briefFile];
-      const args = [...settingsArguments(assignment, model), ...brief, PROMPT];
+      const args = [...settingsArguments(assignment, model), ASK_FIRST, ...brief, PROMPT];
       assignment.say("Claude Code takes the terminal. Leave it with /exit, and the gate runs.");
       const { status } = await lendTerminal(() =>
         supervise({
