@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
-import { CHANGED, MANIFEST_PATTERN, type Requests } from "../lsp/protocol.js";
+import { CHANGED, type ClientOptions, MANIFEST_PATTERN, type Requests } from "../lsp/protocol.js";
 import { CLI_FILE, nodeEnvironment } from "./cli.js";
 
 /** The connection to `mycelium lsp`, where all reading and checking of manifests happens. */
@@ -17,6 +17,7 @@ export class LanguageServer {
       {
         // By pattern and not by language, so that .edn files stay with Calva or whoever has them.
         documentSelector: [{ scheme: "file", pattern: MANIFEST_PATTERN }],
+        initializationOptions: { hasCommands: true } satisfies ClientOptions,
         diagnosticCollectionName: "mycelium",
         outputChannel: log,
       },

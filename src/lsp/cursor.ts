@@ -1,43 +1,40 @@
-import type { Connection, TextDocumentPositionParams, TextDocuments } from "vscode-languageserver";
-import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Status } from "../authoring/status-shape.js";
-import { fileIn, type Project } from "../project/project.js";
-import { definitionOf } from "./definition.js";
-import { hoverOver } from "./hover.js";
-import { type Naming, namingAt } from "./names.js";
-import { pathOf } from "./paths.js";
-import type { Workspace } from "./workspace.js";
+import type { Project } from "../project/project.js";
+import type { Span } from "../syntax/source.js";
+import { keyAt, type KeyUse } from "./keys.js";
+import type { OpenProject } from "./open-project.js";
+import { type Site, sitesIn } from "./slots.js";
+import { namesStep } from "./steps.js";
 
-interface Found {
-  project: Project;
-  status: Status | undefined;
-  naming: Naming;
+/** A file that a request is about. It need not be a manifest. */
+export interface OpenFile {
+  readonly open: OpenProject;
+  readonly project: Project;
+  /** From the project's root. */
+  readonly file: string;
 }
 
-/** Answers the requests that are about a place in a manifest. Each feature has a file of its own. */
-export function answerAtCursor(
-  connection: Connection,
-  workspace: Workspace,
-  documents: TextDocuments<TextDocument>,
-): void {
-  function find({
-    textDocument: { uri },
-    position,
-  }: TextDocumentPositionParams): Found | undefined {
-    const path = pathOf(uri);
-    const offset = documents.get(uri)?.offsetAt(position);
-    if (path === undefined || offset === undefined) return undefined;
-    const { project, status } = workspace.projectOf(path) ?? {};
-    const naming = project && namingAt(project.catalog, fileIn(project.root, path), offset);
-    return naming && { project, status, naming };
-  }
+export interface Cursor extends OpenFile {
+  readonly offset: number;
+}
 
-  connection.onDefinition((params) => {
-    const found = find(params);
-    return found ? definitionOf(found.project, found.naming) : null;
-  });
-  connection.onHover((params) => {
-    const found = find(params);
-    return found ? hoverOver(found.naming, found.status) : null;
-  });
+/** What the text at a cursor stands for. */
+export type Subject = { readonly span: Span } & (
+  | { readonly kind: "step" | "id" | "fragment-file"; readonly site: Site }
+  | { readonly kind: "key"; readonly use: KeyUse }
+);
+
+export function subjectAt({ project: { catalog }, file, offset }: Cursor): Subject | undefined {
+  const document = catalog.documentIn(file);
+  if (!document?.kind) return undefined;
+  const site = sitesIn(document).find(({ form }) => form.start <= offset && offset <= form.end);
+  const kind = site && kindOf(site);
+  if (kind) return { kind, site, span: site.form };
+  const use = keyAt(catalog, file, offset);
+  return use && { kind: "key", use, span: use.span };
+}
+
+function kindOf(site: Site): "step" | "id" | "fragment-file" | undefined {
+  if (namesStep(site)) return "step";
+  if (site.role === "id" || site.role === "workflow-id") return "id";
+  return site.role === "fragment-file" ? site.role : undefined;
 }

@@ -1,26 +1,110 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Location } from "vscode-languageserver";
-import { filesOfCell } from "../project/cell-files.js";
-import type { Project } from "../project/project.js";
-import { locationOf, type Span } from "../syntax/source.js";
-import type { Naming } from "./names.js";
-import { uriOf } from "./paths.js";
-
-const TOP = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+import { producersAt } from "../analysis/available.js";
+import { entriesOf, fieldOf, nameOf, textOf } from "../syntax/form.js";
+import type { Span } from "../syntax/source.js";
+import { type Cursor, type OpenFile, type Subject, subjectAt } from "./cursor.js";
+import { formsAround } from "./edits/around.js";
+import { cellOwning, codeOf, definitionsOfId, idBeside, sitesOfId } from "./ids.js";
+import { type KeyUse, usesLike } from "./keys.js";
+import { distinct, identityOf, placeOf } from "./places.js";
+import type { Site } from "./slots.js";
+import { declarationsOf, fragmentAt, fragmentOf, stepsMadeBy } from "./steps.js";
 
 /** One step further in: from an edge to its cell, from a cell to its contract, and on to its code. */
-export function definitionOf(project: Project, { role, step }: Naming): Location | null {
-  const at = (span: Span): Location => {
-    const { file, range } = locationOf(span);
-    return { uri: uriOf(join(project.root, file)), range };
-  };
-  if (role === "use") return at(step.span);
-  if (step.kind === "workflow") return at(step.workflow.span);
-  if (step.kind !== "cell") return null;
+export function definitionAt(cursor: Cursor): Location[] {
+  const subject = subjectAt(cursor);
+  const spans = subject ? definitionsOf(cursor, subject) : schemasNamedAt(cursor);
+  const id = subject && idOf(cursor, subject);
+  if (spans.length === 0 && id !== undefined) return codeOf(cursor, id, "source");
+  return distinct(spans).map((span) => placeOf(cursor.project.root, span));
+}
 
-  const { cell } = step;
-  if (role === "name" && cell.span.source !== step.span.source) return at(cell.span);
-  const code = join(project.root, filesOfCell(project.settings, cell.id).source);
-  return existsSync(code) ? { uri: uriOf(code), range: TOP } : null;
+/** A cell's code and its test. */
+export function implementationAt(cursor: Cursor): Location[] {
+  const subject = subjectAt(cursor);
+  const id = subject && idOf(cursor, subject);
+  return id === undefined ? [] : codeOf(cursor, id, "source", "test");
+}
+
+/** The way back: from anywhere in a cell's files to where the manifests give its contract. */
+export function declarationOf(file: OpenFile): Location[] {
+  const id = cellOwning(file)?.id;
+  if (id === undefined) return [];
+  const defined = definitionsOfId(file, id);
+  const spans = defined.length > 0 ? defined : sitesOfId(file, id).map(({ form }) => form);
+  return spans.map((span) => placeOf(file.project.root, span));
+}
+
+/** The id that a subject has, or that its step has. */
+export function idOf({ project }: OpenFile, subject: Subject): string | undefined {
+  if (subject.kind === "id") return subject.site.name;
+  if (subject.kind !== "step" || !subject.site.graph) return undefined;
+  const [declaration] = declarationsOf(project, subject.site.graph, subject.site.name);
+  const step = declaration && stepsMadeBy(project, declaration)[0]?.step;
+  return step?.kind === "cell" ? step.cell.id : declaration && idBeside(declaration);
+}
+
+function definitionsOf(cursor: Cursor, subject: Subject): Span[] {
+  if (subject.kind === "key") return producersOf(cursor, subject.use);
+  const { site } = subject;
+  switch (subject.kind) {
+    case "fragment-file": {
+      const fragment = fragmentAt(cursor.project, site.name);
+      return fragment ? [fragment.id.span] : [];
+    }
+    case "id":
+      return fieldOf(site.parent?.form, "schema")?.kind === "map" || site.role === "workflow-id"
+        ? []
+        : definitionsOfId(cursor, site.name);
+    case "step":
+      return site.role === "declaration" ? madeFrom(cursor, site) : declared(cursor, site);
+  }
+}
+
+function declared({ project }: Cursor, { graph, name }: Site): Span[] {
+  if (!graph) return [];
+  const exits = fieldOf(graph, "exits");
+  const listed = exits && "items" in exits ? exits.items : [];
+  return [
+    ...declarationsOf(project, graph, name).map(({ form }) => form),
+    ...listed.filter((exit) => name === `_exit/${nameOf(exit) ?? ""}`),
+  ];
+}
+
+/** The fragment's entry for an `as`; for a cell that is defined elsewhere, that place. */
+function madeFrom(cursor: Cursor, site: Site): Span[] {
+  const { project } = cursor;
+  const fragment = site.value ? undefined : fragmentOf(project, site.parent?.form);
+  const entry = nameOf(fieldOf(fragment, "entry"));
+  if (fragment && entry) return declarationsOf(project, fragment, entry).map(({ form }) => form);
+  const id = idBeside(site);
+  const isOwn = fieldOf(site.value, "schema")?.kind === "map";
+  return id === undefined || isOwn ? [] : definitionsOfId(cursor, id);
+}
+
+/** Those whose values can reach a reader, in each workflow that has it. */
+function producersOf({ project: { catalog } }: Cursor, use: KeyUse): Span[] {
+  if (use.role === "makes" || use.role === "example") return [use.span];
+  const uses = usesLike(catalog, use);
+  const readers = uses.filter(({ span }) => identityOf(span) === identityOf(use.span));
+  return readers.flatMap(({ workflow, step, role, key }) => {
+    // A predicate sees what its own step adds.
+    const own = uses.filter((it) => role === "tests" && it.step === step && it.role === "makes");
+    if (own.length > 0 || !workflow) return own.map(({ span }) => span);
+    const producers = producersAt(workflow, step?.name ?? "end", key);
+    return producers.flatMap(({ entry }) => entry.span ?? []);
+  });
+}
+
+/** A name under `schemas`, which in YAML and JSON may be one word of a type. */
+function schemasNamedAt({ project: { catalog }, file, offset }: Cursor): Span[] {
+  const { kind, source } = catalog.documentIn(file) ?? {};
+  if (!kind || !source) return [];
+  const [form, ...outer] = formsAround(catalog, { source, start: offset, end: offset });
+  if (!form || nameOf(form) === undefined) return [];
+  const word = [...textOf(form).matchAll(/[\p{L}\p{N}_./-]+/gu)].find(({ 0: text, index }) => {
+    return form.start + index - 1 <= offset && offset <= form.start + index + text.length;
+  });
+  const names = outer.flatMap((graph) => entriesOf(fieldOf(graph, "schemas")));
+  return names.map(({ key }) => key).filter((key) => word && nameOf(key) === word[0]);
 }

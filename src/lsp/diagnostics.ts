@@ -42,7 +42,7 @@ export class Diagnostics {
   }
 }
 
-function diagnosticOf(finding: Finding, root: string): Diagnostic {
+export function diagnosticOf(finding: Finding, root: string): Diagnostic {
   const { range, severity, code, message, related } = finding;
   return {
     range,

@@ -5,15 +5,17 @@ import { summarizeType } from "../schema/short/print.js";
 /** How a hover lists keys, in the spelling of its file. */
 export interface Style {
   readonly language: string;
-  heading(text: string): string;
-  name(name: string): string;
-  entry(key: string, schema: Schema, note?: string): string;
+  readonly heading: (text: string) => string;
+  readonly name: (name: string) => string;
+  readonly type: (schema: Schema) => string;
+  readonly entry: (key: string, schema: Schema, note?: string) => string;
 }
 
 export const CLOJURE: Style = {
   language: "clojure",
   heading: (text) => `;; ${text}`,
   name: (name) => `:${name}`,
+  type: summarizeSchema,
   entry: (key, schema, note) => `:${key} ${summarizeSchema(schema)}${note ? ` ; ${note}` : ""}`,
 };
 
@@ -22,5 +24,6 @@ export const YAML: Style = {
   language: "yaml",
   heading: (text) => `# ${text}`,
   name: (name) => name,
+  type: summarizeType,
   entry: (key, schema, note) => `${key}: ${summarizeType(schema)}${note ? ` # ${note}` : ""}`,
 };

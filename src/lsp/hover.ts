@@ -1,54 +1,96 @@
 import { type Hover, MarkupKind } from "vscode-languageserver";
 import { keysAvailableAt, producersAt } from "../analysis/available.js";
-import { code, fenced, paragraphs } from "../authoring/brief/markdown.js";
-import type { Status } from "../authoring/status-shape.js";
+import { bullets, code, fenced, paragraphs } from "../authoring/brief/markdown.js";
 import { routingOf } from "../manifest/outcomes.js";
-import type { CellStep, Workflow } from "../manifest/workflow.js";
+import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
 import type { MapSchema } from "../schema/schema.js";
-import { locationOf } from "../syntax/source.js";
+import { nameOf } from "../syntax/form.js";
 import { isEdn } from "../syntax/spelling.js";
+import { type Cursor, type Subject, subjectAt } from "./cursor.js";
 import { CLOJURE, type Style, YAML } from "./hover-style.js";
-import type { Naming } from "./names.js";
+import { type KeyUse, usesLike } from "./keys.js";
+import { rangeOf } from "./places.js";
+import { declarationsOf, type PlacedStep, stepsMadeBy } from "./steps.js";
 
-/** A step's purpose and contract, and how its cell stands where a client has asked for status. */
-export function hoverOver(naming: Naming, status: Status | undefined): Hover | null {
-  const value = describe(naming, status);
-  if (value === undefined) return null;
-  return { contents: { kind: MarkupKind.Markdown, value }, range: locationOf(naming.span).range };
+/** Past this many lines of one list, a hover only counts the rest. */
+const MOST_LISTED = 100;
+
+export function hoverAt(cursor: Cursor): Hover | null {
+  const subject = subjectAt(cursor);
+  const value = subject && describe(cursor, subject, isEdn(subject.span) ? CLOJURE : YAML);
+  if (!subject || !value) return null;
+  return { contents: { kind: MarkupKind.Markdown, value }, range: rangeOf(subject.span) };
 }
 
-function describe(
-  { step, workflow, span }: Naming,
-  status: Status | undefined,
-): string | undefined {
-  const style = isEdn(span) ? CLOJURE : YAML;
-  if (step.kind === "workflow") {
-    const { id, doc, input, output } = step.workflow;
-    const contract = [keysOf("reads", input, style), output && keysOf("adds", output, style)];
-    return paragraphs(`workflow ${code(id)}`, asText(doc), block(contract, style));
+function describe(cursor: Cursor, subject: Subject, style: Style): string | undefined {
+  const { project } = cursor;
+  if (subject.kind === "key") return describeKey(cursor, subject.use, style);
+  if (subject.kind === "fragment-file") return undefined;
+  const { graph, step, name, role } = subject.site;
+  const stepName = subject.kind === "step" ? name : nameOf(step);
+  const [declaration] = graph && stepName ? declarationsOf(project, graph, stepName) : [];
+  const [placed] = declaration ? stepsMadeBy(project, declaration) : [];
+  if (placed) return describeStep(cursor, placed, style);
+  const workflow = role === "workflow-id" && project.catalog.workflowIn(cursor.file);
+  if (workflow) return describeWorkflow(workflow, style);
+  const cell = subject.kind === "id" && project.catalog.contracts().find(({ id }) => id === name);
+  if (!cell) return undefined;
+  const alone: CellStep = { ...NO_ROUTES, kind: "cell", name, span: cell.span, cell };
+  return paragraphs(headingOf(cursor, cell), block(style, contractOf(alone, style)));
+}
+
+const NO_ROUTES = { edges: [], dispatches: [], params: {} };
+
+function describeStep(cursor: Cursor, { workflow, step }: PlacedStep, style: Style): string {
+  const available = availableAt(workflow, step.name, style);
+  switch (step.kind) {
+    case "cell":
+      return paragraphs(
+        headingOf(cursor, step.cell),
+        block(style, [...contractOf(step, style), available]),
+      );
+    case "workflow":
+      return describeWorkflow(step.workflow, style, available);
+    case "join": {
+      const members = step.members.map(({ name }) => code(name)).join(", ");
+      return paragraphs(`${step.strategy} join of ${members}`, block(style, [available?.trim()]));
+    }
+    case "unresolved":
+      return block(style, [available?.trim()]);
   }
-  if (step.kind !== "cell") return undefined;
-  const { id, doc } = step.cell;
-  const standing = status?.workflows
-    .find(({ file }) => file === workflow.span.source.file)
-    ?.cells.find((cell) => cell.id === id);
+}
+
+function headingOf({ open }: Cursor, { id, doc }: Cell): string {
+  const standing = open.standingOf(id);
   const state = standing ? ` · **${standing.state}**, ${asText(standing.reason)}` : "";
-  return paragraphs(
-    `cell ${code(id)}${state}`,
-    asText(doc),
-    block([...contractOf(step, style), availableAt(workflow, step.name, style)], style),
-  );
+  return paragraphs(`cell ${code(id)}${state}`, asText(doc));
+}
+
+function describeWorkflow(workflow: Workflow, style: Style, available?: string): string {
+  const { id, doc, input, output } = workflow;
+  const contract = [keysOf("reads", input, style), output && keysOf("adds", output, style)];
+  return paragraphs(`workflow ${code(id)}`, asText(doc), block(style, [...contract, available]));
 }
 
 function availableAt(workflow: Workflow, name: string, style: Style): string | undefined {
-  const lines = keysAvailableAt(workflow, name).map(({ key, schema, always }) => {
-    const producers = producersAt(workflow, name, key).map(({ step }) => {
-      return step === undefined ? "the input" : style.name(step);
-    });
-    const origin = `from ${producers.join(" or ")}${always ? "" : ", on some paths"}`;
-    return style.entry(key, schema, origin);
+  const keys = keysAvailableAt(workflow, name);
+  const lines = keys.map(({ key, schema, always }) => {
+    const origin = originOf(workflow, name, key, style.name);
+    return style.entry(key, schema, always ? origin : `${origin}, on some paths`);
   });
-  return lines.length > 0 ? ["", style.heading("available here"), ...lines].join("\n") : undefined;
+  return keys.length > 0 ? ["", style.heading("available here"), ...lines].join("\n") : undefined;
+}
+
+/** As in "from the input or start". */
+export function originOf(
+  workflow: Workflow,
+  step: string,
+  key: string,
+  spell = (name: string): string => name,
+): string {
+  const producers = producersAt(workflow, step, key);
+  const names = producers.map((it) => (it.step === undefined ? "the input" : spell(it.step)));
+  return `from ${names.join(" or ")}`;
 }
 
 function contractOf(step: CellStep, style: Style): (string | undefined)[] {
@@ -66,11 +108,43 @@ function keysOf(heading: string, { entries }: MapSchema, style: Style): string {
   const lines = entries.map(({ key, schema, optional }) => {
     return style.entry(key, schema, optional ? "optional" : undefined);
   });
-  return [style.heading(lines.length === 0 ? `${heading} nothing` : heading), ...lines].join("\n");
+  return [style.heading(lines.length > 0 ? heading : `${heading} nothing`), ...lines].join("\n");
 }
 
-function block(parts: (string | undefined)[], { language }: Style): string {
-  return fenced(parts.filter(Boolean).join("\n"), language);
+function describeKey({ project }: Cursor, use: KeyUse, style: Style): string {
+  const all = usesLike(project.catalog, use);
+  // Seen on their own, a fragment and a shared cell only repeat what their hosts say.
+  const placed = all.filter(({ workflow }) => workflow && workflow.entry === undefined);
+  const uses = placed.length > 0 ? placed : all;
+  const list = (heading: string, ifNone: string, ...roles: KeyUse["role"][]): string => {
+    const chosen = uses.filter(({ role }) => roles.includes(role));
+    const lines = [...new Set(chosen.map((it) => lineOf(it, use.workflow, style)))];
+    const more = lines.length - MOST_LISTED;
+    const shown = more > 0 ? [...lines.slice(0, MOST_LISTED), `and ${more} more`] : lines;
+    return lines.length > 0 ? `${heading}\n${bullets(shown)}` : ifNone;
+  };
+  const isInput = use.workflow?.input.entries.some(({ key }) => key === use.key);
+  return paragraphs(
+    `key ${code(style.name(use.key))}`,
+    asText(uses.find(({ entry }) => entry?.doc)?.entry?.doc ?? ""),
+    list("Made by", isInput ? "Given in the workflow's input." : "Nothing makes it.", "makes"),
+    list("Read by", "Nothing reads it.", "reads", "tests"),
+  );
+}
+
+function lineOf(use: KeyUse, here: Workflow | undefined, style: Style): string {
+  const { step, cell, workflow, role, entry } = use;
+  const name = step?.name ?? cell?.id;
+  const own = role === "makes" ? "the input" : "the output";
+  const who = name === undefined ? own : code(style.name(name));
+  const where = workflow && workflow !== here ? ` in ${code(workflow.id)}` : "";
+  if (!entry) return `a dispatch of ${who}${where}`;
+  return `${who}${where}, as ${code(style.type(entry.schema))}${entry.optional ? ", optional" : ""}`;
+}
+
+function block({ language }: Style, parts: (string | undefined)[]): string {
+  const text = parts.filter(Boolean).join("\n");
+  return text && fenced(text, language);
 }
 
 /** A manifest's text must not become a link, or an image that the editor would fetch. */

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { checkFile, type Facts, tidy } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
-import type { Status } from "../authoring/status-shape.js";
+import { cellsOfProject, type ProjectCell } from "../authoring/cells.js";
+import type { CellStatus, Status } from "../authoring/status-shape.js";
 import type { Catalog } from "../manifest/catalog.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { factsOf } from "../project/facts.js";
@@ -33,18 +34,19 @@ export interface Survey {
 export class OpenProject {
   /** With broken settings, the project as the last good ones made it. */
   project: Project | undefined;
-  /** As a client last asked for it. The server never runs git unasked. */
-  status: Status | undefined;
+  /** By id, as a client last asked for them. The server never runs git unasked. */
+  private standings = new Map<string, CellStatus>();
   private settingsFault: Finding | undefined;
   private readonly lastGood = new Map<string, ShownWorkflow>();
   private facts: Facts = {};
   /** The project that the facts were read for. */
   private factsFor: Project | undefined;
   private surveyed: Survey | undefined;
+  private readonly cellsBySurvey = new WeakMap<Survey, ReadonlyMap<string, ProjectCell>>();
 
   constructor(
     readonly root: string,
-    private readonly unsaved: UnsavedText,
+    readonly unsavedText: UnsavedText,
     /** The files in this project that an editor has open. They may lie outside its folders. */
     private readonly openFiles: () => string[],
   ) {
@@ -55,7 +57,7 @@ export class OpenProject {
   reopen(): void {
     this.surveyed = undefined;
     try {
-      this.project = openProject(this.root, this.unsaved);
+      this.project = openProject(this.root, this.unsavedText);
       this.settingsFault = undefined;
     } catch (error) {
       this.settingsFault = faultOf(error);
@@ -92,6 +94,39 @@ export class OpenProject {
     }
     const findings = fault ? [fault, ...read.findings] : read.findings;
     return (this.surveyed = { ...read, findings, fault });
+  }
+
+  /** Gives whether any cell stands otherwise than it did. */
+  learnStatus({ workflows }: Status): boolean {
+    const before = JSON.stringify([...this.standings]);
+    this.standings = new Map(workflows.flatMap(({ cells }) => cells.map((it) => [it.id, it])));
+    return JSON.stringify([...this.standings]) !== before;
+  }
+
+  standingOf(id: string): CellStatus | undefined {
+    return this.standings.get(id);
+  }
+
+  /** None while the language profile is wrong, which the commands report. */
+  cells(): ReadonlyMap<string, ProjectCell> {
+    const survey = this.survey();
+    try {
+      const cells =
+        this.cellsBySurvey.get(survey) ?? (this.project && cellsOfProject(this.project));
+      if (cells) this.cellsBySurvey.set(survey, cells);
+      return cells ?? new Map();
+    } catch (error) {
+      if (error instanceof Refusal) return new Map();
+      throw error;
+    }
+  }
+
+  lastGoodWorkflows(): Workflow[] {
+    return [...this.lastGood.values()].map(({ workflow }) => workflow);
+  }
+
+  resources(): string[] {
+    return [...(this.facts.declaredResources ?? [])];
   }
 
   /** The project on disk. A half-typed workflow stands in it as it last was, and keeps its cells. */

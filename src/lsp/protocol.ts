@@ -11,6 +11,15 @@ export const MANIFEST_PATTERN =
 /** Sent by the server, with no parameters, when any of the answers below may have changed. */
 export const CHANGED = "mycelium/changed";
 
+/** The server's own command, behind the lenses that open a file. Its argument is a location. */
+export const OPEN_COMMAND = "mycelium.openLocation";
+
+/** What a client may say of itself, as its `initializationOptions`. */
+export interface ClientOptions {
+  /** It has the extension's commands, such as `mycelium.scaffold`, so lenses may run them. */
+  hasCommands?: boolean;
+}
+
 export interface Requests {
   "mycelium/outline": { params: object; result: ProjectOutline[] };
   "mycelium/picture": { params: { root: string; file: string }; result: Drawing | null };

@@ -21,7 +21,7 @@ type Handlers = {
 export function answerRequests(
   connection: Connection,
   workspace: Workspace,
-  onChange: () => void,
+  { onChange, onStatus }: Record<"onChange" | "onStatus", () => void>,
 ): void {
   const projectAt = (root: string): OpenProject | undefined =>
     workspace.projects().find((project) => project.root === root);
@@ -62,8 +62,9 @@ export function answerRequests(
       try {
         const project = projectAt(root);
         if (!project) throw new Error(`There is no project in ${root}.`);
-        project.status = await readStatus(project.saved());
-        return project.status;
+        const status = await readStatus(project.saved());
+        if (project.learnStatus(status)) onStatus();
+        return status;
       } catch (error) {
         // Any other error would reach the user wrapped in the request's name.
         const message = error instanceof Error ? error.message : String(error);

@@ -10,8 +10,8 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import packageJson from "../../package.json" with { type: "json" };
 import { hasManifestExtension } from "../manifest/files.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
-import { answerAtCursor } from "./cursor.js";
 import { Diagnostics } from "./diagnostics.js";
+import { CAPABILITIES, Features } from "./features.js";
 import { pathOf } from "./paths.js";
 import { CHANGED, MANIFEST_PATTERN } from "./protocol.js";
 import { answerRequests } from "./requests.js";
@@ -37,6 +37,7 @@ export function serve(): void {
   const diagnostics = new Diagnostics(connection, (path) => {
     return documents.keys().find((uri) => pathOf(uri) === path);
   });
+  const features = new Features(connection, workspace, documents);
 
   let timer: NodeJS.Timeout | undefined;
   function changed(): void {
@@ -49,6 +50,7 @@ export function serve(): void {
   async function publish(): Promise<void> {
     await Promise.all(workspace.projects().map((project) => project.learnFacts()));
     diagnostics.publish(workspace.projects());
+    features.followCellFolders();
     await connection.sendNotification(CHANGED);
   }
 
@@ -79,13 +81,13 @@ export function serve(): void {
 
   connection.onInitialize((params) => {
     workspace.changeFolders(pathsOf(foldersOf(params)), []);
+    features.meet(params);
     connection.onInitialized(() => listenTo(params));
     return {
       serverInfo: { name: "mycelium", version: packageJson.version },
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-        definitionProvider: true,
-        hoverProvider: true,
+        ...CAPABILITIES,
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -95,8 +97,10 @@ export function serve(): void {
   documents.onDidClose(({ document }) => setText(document.uri, undefined));
   // For clients that watch no files: the first save of a manifest may be what makes a project.
   documents.onDidSave(({ document }) => notice([document]));
-  answerRequests(connection, workspace, changed);
-  answerAtCursor(connection, workspace, documents);
+  answerRequests(connection, workspace, {
+    onChange: changed,
+    onStatus: () => features.refreshLenses(),
+  });
 
   documents.listen(connection);
   connection.listen();

@@ -1,62 +1,171 @@
 import assert from "node:assert/strict";
-import { project } from "../support/project.js";
-import { editorOn, stopServers } from "./client.js";
-import { ORDER, ORDER_AND_SHIP, ORDER_FILE, SHIP, SHIP_FILE } from "./manifests.js";
+import { declarationOf, definitionAt, implementationAt } from "../../src/lsp/definition.js";
+import { hoverAt } from "../../src/lsp/hover.js";
+import { lensesIn, lensesInCode } from "../../src/lsp/lenses.js";
+import { referencesAt } from "../../src/lsp/references.js";
+import { symbolsIn, symbolsMatching } from "../../src/lsp/symbols.js";
+import { deskWith, inEachSpelling } from "./desk.js";
+import { PROJECTS } from "./spellings.js";
 
-const SALE_FILE = "workflows/sale.edn";
-const SALE = `{:id :sale
- :cells {:start :order/price, :whole :order}
- :edges {:start :whole, :whole {:success :end :failure :error}}}`;
+const CODE = { "src/cells/order/price.ts": "", "test/cells/order/price.test.ts": "" };
 
-describe("the language server, at the cursor", () => {
-  let shop, editor;
-  before(async () => {
-    shop = project({
-      [ORDER_FILE]: ORDER_AND_SHIP,
-      [SHIP_FILE]: SHIP,
-      [SALE_FILE]: SALE,
-      "src/cells/order/price.ts": "export default () => ({ total: 1 });\n",
-    });
-    editor = await editorOn(shop);
+inEachSpelling("at the cursor", (open, spelling) => {
+  let desk;
+  beforeEach(() => (desk = open(CODE)));
+  const found = (feature, file, marked) => feature(desk.at(file, marked)).map(desk.read);
+  const hover = (file, marked) => hoverAt(desk.at(file, marked))?.contents.value;
+
+  for (const [what, file, marked, expected] of [
+    ["an edge to its cell", "order", "due p|ay", ["order pay"]],
+    ["a region's member to its cell", "order", "money start p|ay", ["order pay"]],
+    ["an input to its producer", "order", "input tot|al", ["order total"]],
+    ["a fragment's input to the host's producer", "ship", "rec|eipt", ["order receipt"]],
+    ["a shared input to each producer", "shared", "tot|al", ["order total"]],
+    ["a name to the shared cell", "order", "l|og shared/log", ["shared shared/log"]],
+    ["an id to another workflow's cell", "sale", "order/pr|ice", ["order order/price"]],
+    ["an id to a sub-workflow", "shop", "start sa|le", ["sale sale"]],
+    ["a ref to its fragment", "order", "fragments/sh|ip", ["ship ship"]],
+    ["an `as` to the fragment's entry", "order", "as sh|ip", ["ship pack"]],
+    ["a way out to its exit", "ship", "_exit/se|nt", ["ship sent"]],
+    ["a cell to its code", "order", "order/pr|ice", ["price.ts"]],
+    ["an unwritten cell to nothing", "order", "order/p|ay", []],
+  ]) {
+    it(`goes from ${what}`, () => assert.deepEqual(found(definitionAt, file, marked), expected));
+  }
+
+  it("goes to the very producer, and from a named schema's use to its definition", () => {
+    const [{ range }] = definitionAt(desk.at("order", "input tot|al"));
+    assert.match(desk.lineAt("order", range), spelling === "yaml" ? /^ +total: int/ : /output/);
+    const schemas = {
+      edn: ":schemas {:Sum :int} :id :tally",
+      yaml: "schemas: { Sum: int }\nid: tally",
+      json: '"schemas": { "Sum": "int" }, "id": "tally"',
+    };
+    desk.change("tally", "id tally", schemas[spelling]);
+    desk.reword("tally", "total int", "int", "Sum");
+    assert.deepEqual(found(definitionAt, "tally", "total S|um"), ["tally Sum"]);
   });
-  after(stopServers);
 
-  const definition = (file, marked) => editor.askAt("textDocument/definition", file, marked);
-  const hover = async (file, marked) =>
-    (await editor.askAt("textDocument/hover", file, marked))?.contents.value;
-
-  it("goes from an edge to its cell, and from a cell or a workflow to its definition", async () => {
-    for (const [file, marked, line, text] of [
-      [ORDER_FILE, ":start :p|ay", 4, ":pay"],
-      [SALE_FILE, ":st|art :order/price", 1, ":order/price"],
-      [SALE_FILE, ":wh|ole :order", 0, ":order"],
-    ]) {
-      const { uri, range } = await definition(file, marked);
-      const found = [uri, range.start.line, editor.textAt(ORDER_FILE, range)];
-      assert.deepEqual(found, [editor.uri(ORDER_FILE), line, text]);
+  it("goes from a cell to its code and test, and back from both", () => {
+    assert.deepEqual(found(implementationAt, "order", "st|art id"), ["price.ts", "price.test.ts"]);
+    for (const file of Object.keys(CODE)) {
+      assert.deepEqual(declarationOf(desk.file(file)).map(desk.read), ["order order/price"]);
     }
+    const titles = (file) => lensesInCode(desk.file(file)).map(({ command }) => command.title);
+    assert.deepEqual(Object.keys(CODE).map(titles), [
+      ["Cell order/price", "Test file"],
+      ["Cell order/price", "Code"],
+    ]);
+    assert.deepEqual(titles("src/cells/other.ts"), []);
   });
 
-  it("goes from a cell's id to its code, where there is any", async () => {
-    const { uri } = await definition(ORDER_FILE, ":order/pr|ice");
-    assert.equal(uri, editor.uri("src/cells/order/price.ts"));
-    assert.equal(await definition(ORDER_FILE, ":order/p|ay"), null);
+  it("finds the references to a step, an id and a key", () => {
+    assert.deepEqual(found(referencesAt, "order", "due p|ay"), Array(4).fill("order pay"));
+    assert.deepEqual(found(referencesAt, "sale", "order/pr|ice"), [
+      "sale order/price",
+      "order order/price",
+      "price.ts",
+      "price.test.ts",
+    ]);
+    // The output, its example, the input and two predicates; and not the total of `tally`.
+    const totals = [...Array(5).fill("order total"), "shared total"];
+    assert.deepEqual(found(referencesAt, "shared", "tot|al").sort(), totals);
   });
 
-  it("shows a cell's contract, and its state once status has been asked for", async () => {
-    const contract = [
-      "```clojure\n;; reads\n:total :int\n;; adds\n:receipt :string\n",
-      ";; available here\n:cart :string ; from the input\n:total :int ; from :start\n```",
-    ].join("\n");
-    const shown = await hover(ORDER_FILE, ":start :p|ay");
-    assert.equal(shown, `cell \`order/pay\`\n\nTakes the money.\n\n${contract}`);
-    await editor.ask("mycelium/status", { root: shop.root });
-    assert.match(await hover(ORDER_FILE, ":start :p|ay"), /\*\*pending\*\*/);
-    assert.equal(await hover(ORDER_FILE, ":ed|ges"), undefined);
+  it("shows a cell's contract, its state, and the keys there with their producers", () => {
+    const cells = [{ id: "order/pay", state: "pending", reason: "not written yet" }];
+    desk.open.learnStatus({ workflows: [{ cells }] });
+    const inEdn = `clojure
+;; reads
+:total :int
+;; on :paid, adds
+:receipt :string
+;; on :declined, adds
+:reason :string
+
+;; available here
+:cart :string ; from the input
+:total [:and :int [:> 0]] ; from :start`;
+    const inOthers = `yaml
+# reads
+total: int
+# on paid, adds
+receipt: string
+# on declined, adds
+reason: string
+
+# available here
+cart: string # from the input
+total: int & Above<0> # from start`;
+    const heading = "cell `order/pay` · **pending**, not written yet\n\nTakes the money.";
+    const expected = `${heading}\n\n\`\`\`${spelling === "edn" ? inEdn : inOthers}\n\`\`\``;
+    assert.equal(hover("order", "due p|ay"), expected);
+    assert.equal(hover("order", "order/p|ay"), expected);
+    assert.match(hover("shared", "shared/l|og"), /^cell `shared\/log`\n\nLogs/);
+    assert.match(hover("shop", "st|art sale"), /^workflow `sale`/);
+    assert.equal(hover("order", "ed|ges"), undefined);
   });
 
-  it("shows a doc as text, never as a link or an image", async () => {
-    await editor.type(ORDER_FILE, ORDER.replace("Takes the money.", "![a](b.png) <i>"));
-    assert.ok((await hover(ORDER_FILE, ":start :p|ay")).includes("\\!\\[a\\]\\(b.png\\) \\<i\\>"));
+  it("shows who makes a key and who reads it", () => {
+    assert.equal(
+      hover("order", "input tot|al").replaceAll("`:", "`"),
+      [
+        "key `total`\n",
+        "Made by\n- `start`, as `int`\n- `start` in `sale`, as `int`\n",
+        "Read by\n- a dispatch of `start`\n- `pay`, as `int`\n- `log`, as `int`",
+        "- `note` in `sale`, as `int`",
+      ].join("\n"),
+    );
+    assert.match(hover("order", "rea|son"), /Nothing reads it/);
+  });
+
+  it("shows a doc as text, never as a link or an image", () => {
+    desk.change("order", "Takes the money.", "See ![a](b.png) <i>");
+    assert.ok(hover("order", "due p|ay").includes("\\!\\[a\\]\\(b.png\\) \\<i\\>"));
+  });
+
+  it("outlines a manifest, and finds a cell anywhere by name or id", () => {
+    const [{ name, children }] = symbolsIn(desk.file("order"));
+    assert.deepEqual(
+      [name, ...children.map((child) => `${child.name} ${child.detail}`)],
+      [
+        "order",
+        "start order/price",
+        "pay order/pay",
+        "log shared/log",
+        `shipping fragments/ship.${spelling}`,
+        "money region",
+      ],
+    );
+    const matches = symbolsMatching([desk.project()], "ship/po").map((it) =>
+      desk.read(it.location),
+    );
+    assert.deepEqual(matches, ["ship post"]);
+  });
+
+  it("puts each cell's state and actions above it, and none above a sub-workflow", () => {
+    desk.open.learnStatus({ workflows: [{ cells: [{ id: "ship/pack", state: "passing" }] }] });
+    const lenses = lensesIn(desk.file("ship"), true).map(({ command }) => command);
+    const actions = ["Scaffold", "Brief", "Launch", "Test"];
+    const titles = lenses.map(({ title }) => title);
+    assert.deepEqual(titles, ["$(pass) passing", ...actions, ...actions]);
+    assert.equal(lenses[3].command, "mycelium.work");
+    assert.deepEqual(lenses[3].arguments, [
+      { root: desk.root, workflow: "order", cell: "ship/pack" },
+    ]);
+    assert.equal(lensesIn(desk.file("shared"), true).length, 4);
+    assert.deepEqual(lensesIn(desk.file("shop"), true), []);
+    const elsewhere = lensesIn(desk.file("order"), false).map(({ command }) => command.title);
+    assert.deepEqual(elsewhere, ["Code", "Test file"]);
+  });
+});
+
+describe("at the cursor, in another language", () => {
+  it("finds a cell's code where the Clojure project defines it", () => {
+    const code = { "deps.edn": "{}", "src/shop/money.clj": "(defcell :order/pay {})" };
+    const desk = deskWith({ ...PROJECTS.edn, ...code });
+    assert.deepEqual(definitionAt(desk.at("order", "order/p|ay")).map(desk.read), ["money.clj"]);
+    const back = declarationOf(desk.file("src/shop/money.clj"));
+    assert.deepEqual(back.map(desk.read), ["order order/pay"]);
   });
 });

@@ -20,6 +20,8 @@ export function inEachSpelling(title, define) {
   }
 }
 
+const patternOf = (words) => words.replaceAll(" ", "[^\\w/]+");
+
 /** A manifest is named by its path, or by its name without the extension. */
 export function deskWith(files) {
   const root = scratchFolder("desk");
@@ -48,19 +50,33 @@ export function deskWith(files) {
       typed.set(fileOf(name), text);
       workspace.setText(join(root, fileOf(name)), text);
     },
-    /** Types over the first `from`. A bar in `to` marks the cursor, which this gives. */
-    change(name, from, to) {
+    file: (name) => ({ open, project: open.project, file: fileOf(name) }),
+    /** The cursor that a bar marks among some words, whatever the spelling puts between them. */
+    at(name, marked) {
+      const [before, after] = marked.split("|").map(patternOf);
+      const found = new RegExp(`(${before})${after}`).exec(desk.text(name));
+      assert.ok(found, `${name} does not hold ${marked}`);
+      return { ...desk.file(name), offset: found.index + found[1].length };
+    },
+    /** Types over some words, with their colons and quotes. A bar in `to` marks the cursor. */
+    change(name, words, to) {
       const text = desk.text(name);
-      assert.ok(text.includes(from), `${name} does not hold ${from}`);
+      const isWords = /^[\w /-]+$/.test(words);
+      const [from] = isWords ? (text.match(`[:"]?${patternOf(words)}"?`) ?? []) : [words];
+      assert.ok(from && text.includes(from), `${name} does not hold ${words}`);
       desk.type(
         name,
         text.replace(from, () => to.replace("|", "")),
       );
-      const offset = text.indexOf(from) + to.indexOf("|");
-      return { open, project: open.project, file: fileOf(name), offset };
+      return { ...desk.file(name), offset: text.indexOf(from) + to.indexOf("|") };
     },
-    /** The cursor that a bar marks in a stretch of the file: "{:start :p|ay}". */
-    at: (name, marked) => desk.change(name, marked.replace("|", ""), marked),
+    /** Changes one word among some words. */
+    reword(name, words, from, to) {
+      const [found] = desk.text(name).match(patternOf(words)) ?? [];
+      assert.ok(found, `${name} does not hold ${words}`);
+      desk.type(name, desk.text(name).replace(found, found.replace(from, to)));
+    },
+    lineAt: (name, { start }) => desk.text(name).split("\n")[start.line],
     /** Applies a workspace edit, which must keep every comment. */
     apply({ changes }) {
       for (const [uri, edits] of Object.entries(changes)) {

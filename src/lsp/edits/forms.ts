@@ -10,6 +10,7 @@ import {
 import { positionAt, type Source, type Span } from "../../syntax/source.js";
 import { spellingOf } from "../../syntax/spelling.js";
 import {
+  isTall,
   type Layout,
   type Literal,
   type LiteralEntry,
@@ -99,6 +100,16 @@ export function addItem(list: SequenceForm, item: Literal, after?: Span): Edit[]
   return addAfter(source, previous.end, text, newline);
 }
 
+/** Removes an item of a YAML or JSON list, with its comma or its dash. */
+export function removeItem(list: SequenceForm, item: Span): Edit[] {
+  const { source, items } = list;
+  if (items.length === 1 && isBlock(list)) return [replace(list, "[]")];
+  const before = isBlock(list) ? /(\r?\n[ \t]*)?-[ \t]+$/ : /,[ \t]*$/;
+  const lead = before.exec(source.text.slice(Math.max(0, item.start - 200), item.start))?.[0] ?? "";
+  const comma = lead ? "" : (/^\s*,[ \t]*/.exec(source.text.slice(item.end, list.end))?.[0] ?? "");
+  return [replace({ source, start: item.start - lead.length, end: item.end + comma.length }, "")];
+}
+
 /** Gives an entry another value. In YAML, the old one may have no text. */
 export function setValue(map: MapForm, pair: Pair, value: Literal): Edit {
   const { source, start, end } = pair.key;
@@ -146,7 +157,7 @@ function endOf({ key, value }: Pair): number {
   return key.end + (/^\s*:(\s*\*[^\s,\]}]+)?/.exec(rest)?.[0].length ?? 0);
 }
 
-function layoutAt(source: Source, at: number, isBlock = false): Required<Layout> {
+export function layoutAt(source: Source, at: number, isBlock = false): Required<Layout> {
   const { file, text } = source;
   const indent = lineBefore(source, at).replace(/\S/g, " ");
   const newline = (text.includes("\r\n") ? "\r\n" : "\n") + indent;
@@ -154,15 +165,11 @@ function layoutAt(source: Source, at: number, isBlock = false): Required<Layout>
   return { spelling: spellingOf(file), newline, step, isBlock };
 }
 
-function isTall(literal: Literal): boolean {
-  return typeof literal === "object" && "entries" in literal && literal.isTall === true;
-}
-
-function isBlock({ source, start }: Form): boolean {
+export function isBlock({ source, start }: Form): boolean {
   return spellingOf(source.file) === "yaml" && !"[{".includes(source.text.charAt(start));
 }
 
-function startsLine({ source, start }: Span): boolean {
+export function startsLine({ source, start }: Span): boolean {
   return lineBefore(source, start).trim() === "";
 }
 

@@ -7,6 +7,8 @@ export type Literal =
   | { readonly text: string }
   /** A schema or a predicate: as it is in EDN, and a string in YAML and JSON. */
   | { readonly code: string }
+  /** As it is, in any spelling. */
+  | { readonly raw: string }
   | { readonly items: readonly Literal[] }
   /** A tall map has a line for each entry, where its surroundings allow. */
   | { readonly entries: readonly LiteralEntry[]; readonly isTall?: boolean };
@@ -26,14 +28,13 @@ export interface Layout {
 export function write(literal: Literal, layout: Layout): string {
   const { spelling, newline, step = "  " } = layout;
   if (typeof literal === "string") return writeName(literal, spelling);
+  if ("raw" in literal) return literal.raw;
   if ("text" in literal) return JSON.stringify(literal.text);
   if ("code" in literal) {
     return spelling === "edn" ? literal.code : writeName(literal.code, spelling);
   }
   const comma = spelling === "edn" ? "" : ",";
-  if ("items" in literal) {
-    return `[${literal.items.map((item) => write(item, { spelling })).join(`${comma} `)}]`;
-  }
+  if ("items" in literal) return writeList(literal.items, layout);
   if (literal.entries.length === 0) return "{}";
   if (!literal.isTall || newline === undefined) {
     const row = literal.entries.map((entry) => writeEntry(entry, { spelling })).join(`${comma} `);
@@ -45,6 +46,27 @@ export function write(literal: Literal, layout: Layout): string {
     .join(layout.isBlock ? inner : comma + inner);
   if (layout.isBlock) return inner + rows;
   return spelling === "edn" ? `{${rows}}` : `{${inner}${rows}${newline}}`;
+}
+
+/** On one line, but for a last item that is tall. */
+function writeList(items: readonly Literal[], layout: Layout): string {
+  const { spelling, newline } = layout;
+  const last = items.at(-1);
+  const separator = spelling === "edn" ? " " : ", ";
+  const head = items.slice(0, -1).map((item) => write(item, { spelling }) + separator);
+  const opening = `[${head.join("")}`;
+  if (last === undefined) return "[]";
+  if (layout.isBlock && items.length === 1 && isTall(last)) {
+    const inner = `${newline ?? ""}${layout.step ?? ""}`;
+    return `${inner}- ${write(last, { ...layout, newline: inner, step: "  " }).trimStart()}`;
+  }
+  if (spelling !== "edn")
+    return `${opening}${write(last, layout.isBlock ? { spelling } : layout)}]`;
+  return `${opening}${write(last, { spelling, newline: newline && newline + " ".repeat(opening.length) })}]`;
+}
+
+export function isTall(literal: Literal): boolean {
+  return typeof literal === "object" && "entries" in literal && literal.isTall === true;
 }
 
 export function writeEntry([name, value]: LiteralEntry, layout: Layout): string {

@@ -1,0 +1,82 @@
+import { posix } from "node:path";
+import { type CompletionItem, CompletionItemKind } from "vscode-languageserver";
+import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
+import { offersInExample, offersInPredicate, offersInSchema } from "./completion/data.js";
+import { type Gap, gapAt, MARK } from "./completion/gap.js";
+import {
+  exits,
+  fragmentFiles,
+  ids,
+  labels,
+  resources,
+  stepNames,
+  targets,
+} from "./completion/names.js";
+import { blank, itemOf, type Offer } from "./completion/offer.js";
+import { skeletonOf, snippetsFor } from "./completion/snippets.js";
+import type { Cursor } from "./cursor.js";
+import type { Literal } from "./edits/literal.js";
+import type { Role, Shape } from "./grammar.js";
+
+const BY_ROLE: Partial<Record<Role, (cursor: Cursor, gap: Gap) => Offer[]>> = {
+  step: stepNames,
+  target: targets,
+  label: labels,
+  id: ids,
+  "fragment-file": fragmentFiles,
+  exit: exits,
+  resource: resources,
+  predicate: offersInPredicate,
+  input: offersInSchema,
+  output: offersInSchema,
+  schema: offersInSchema,
+  "example-input": (cursor, gap) => offersInExample(cursor, gap, "reads"),
+  "example-output": (cursor, gap) => offersInExample(cursor, gap, "makes"),
+};
+
+/** Null in a file that is not ours, and wherever there is nothing to say. */
+export function completionsAt(cursor: Cursor, hasSnippets = true): CompletionItem[] | null {
+  const gap = gapAt(cursor);
+  if (!gap) return null;
+  // In a schema, the map around the cursor is not the slot's parent.
+  const siblings = gap.slot.value ? entriesOf(gap.slot.parent?.form) : [];
+  const seen = new Set(siblings.map(({ key }) => nameOf(key)));
+  const offers = offersAt(cursor, gap).filter(({ label, kind }) => {
+    const isSnippet = kind === CompletionItemKind.Snippet;
+    return isSnippet || (!label.includes(MARK) && !seen.has(label) && seen.add(label));
+  });
+  return offers.length > 0 ? offers.map((it, rank) => itemOf(it, rank, gap, hasSnippets)) : null;
+}
+
+function offersAt(cursor: Cursor, gap: Gap): Offer[] {
+  const { slot, root, kind } = gap;
+  const { shape, parent } = slot;
+  const stem = posix.parse(cursor.file).name.replace(/[^\p{L}\p{N}_-]+/gu, "-");
+  if (!parent) return [skeletonOf(kind, stem)];
+  const owner = nameOf(fieldOf(slot.graph ?? root, "id")) ?? stem;
+  const isItem = parent.form.kind !== "map";
+  const { fields = {}, holds } = parent.shape;
+  return [
+    ...(slot.value ? Object.entries(fields).map(fieldOffer) : []),
+    ...(shape.choices ?? []).map((label) => ({ label, kind: CompletionItemKind.EnumMember })),
+    ...((shape.role && BY_ROLE[shape.role]?.(cursor, gap)) ?? []),
+    ...(slot.value || isItem ? snippetsFor(holds, gap, owner.replaceAll("/", "-")) : []),
+  ].map((offer) => withEmptyValue(offer, gap));
+}
+
+function fieldOffer([label, { doc }]: [string, Shape]): Offer {
+  return { label, kind: CompletionItemKind.Property, doc };
+}
+
+/** A new key gets the brackets or the quotes that its value takes, with the cursor between them. */
+function withEmptyValue(offer: Offer, { slot, spelling, lacksValue }: Gap): Offer {
+  const { label, kind } = offer;
+  const shape = kind === CompletionItemKind.Property && slot.parent?.shape.fields?.[label];
+  if (!shape || !lacksValue || spelling === "yaml") return offer;
+  const between = (open: string, close: string): Literal => ({ raw: open + blank() + close });
+  const isSchema = shape.role === "input" || shape.role === "output" || shape.role === "schema";
+  if (shape.fields ?? shape.table ?? isSchema) return { ...offer, value: between("{", "}") };
+  if (shape.item) return { ...offer, value: between("[", "]") };
+  const isText = label === "doc" || label === "ref" || (spelling === "json" && shape.role);
+  return isText ? { ...offer, value: between('"', '"') } : offer;
+}

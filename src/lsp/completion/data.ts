@@ -1,0 +1,119 @@
+/** What may stand in a schema, a predicate or an example: the keys of the data, and types. */
+import { CompletionItemKind } from "vscode-languageserver";
+import { keysAvailableAt } from "../../analysis/available.js";
+import { shorten } from "../../schema/print.js";
+import type { Schema } from "../../schema/schema.js";
+import { writeKey } from "../../schema/short/names.js";
+import { isIdentifier } from "../../schema/short/print.js";
+import { entriesOf, type Form, itemsOf, nameOf, textOf } from "../../syntax/form.js";
+import type { Span } from "../../syntax/source.js";
+import type { Cursor } from "../cursor.js";
+import { typeIn } from "../edits/keys.js";
+import { originOf } from "../hover.js";
+import { usesIn } from "../keys.js";
+import type { PlacedStep } from "../steps.js";
+import type { Gap } from "./gap.js";
+import { stepsAt } from "./names.js";
+import type { Offer } from "./offer.js";
+import { typesAt } from "./types.js";
+
+interface Key {
+  readonly key: string;
+  readonly schema: Schema;
+  /** Where its schema is written. */
+  readonly span?: Span;
+  readonly note?: string;
+}
+
+export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
+  const { forms, slot, spelling } = gap;
+  const [mark, parent, outer] = forms;
+  const isMap = (form?: Form): boolean =>
+    form?.kind === "vector" && nameOf(form.items[0]) === "map";
+  const isKey = entriesOf(parent).some(({ key }) => key === mark);
+  const isHead = itemsOf(parent)?.[0] === mark;
+  // In Malli an entry is a vector, which may be there or not.
+  const [isInEntry, needsEntry] = [isHead && isMap(outer), !isHead && isMap(parent)];
+  if (!isKey && !isInEntry && !needsEntry) return typesAt(gap, spelling === "edn" && isHead);
+
+  const map = isInEntry ? outer : parent;
+  if (map !== slot.form || slot.shape.role !== "input") return [];
+  const written = [
+    ...entriesOf(map).map(({ key }) => key),
+    ...(itemsOf(map) ?? []).map((entry) => itemsOf(entry)?.[0]),
+  ].map((key) => nameOf(key));
+  const isNew = ({ key }: Key): boolean => !written.includes(key) && !written.includes(`${key}?`);
+  return keysBefore(cursor, gap)
+    .filter(isNew)
+    .map((found) => {
+      const offer = offerOf(found, gap);
+      const value = { code: typeIn(gap.root, found.schema, found.span) };
+      if (needsEntry) return { ...offer, text: { items: [found.key, value] } };
+      if (isInEntry && itemsOf(parent)?.length === 1) {
+        return { ...offer, text: { code: `:${found.key} ${value.code}` } };
+      }
+      return { ...offer, value, ...(spelling !== "edn" && { text: writeKey(found.key, false) }) };
+    });
+}
+
+/** A predicate sees what reaches its step, and what the step adds. */
+export function offersInPredicate(cursor: Cursor, gap: Gap): Offer[] {
+  const keys = [...keysOfStep(cursor, gap, "makes"), ...keysBefore(cursor, gap)];
+  const offers = keys
+    .filter(({ key }, at) => keys.findIndex((it) => it.key === key) === at)
+    .map((key) => offerOf(key, gap));
+  if (gap.spelling === "edn") return offers;
+  const [, subject = "data"] = /^([\w$]+)\??\./.exec(textOf(gap.word)) ?? [];
+  return offers.map((offer) => {
+    const { label } = offer;
+    const code = isIdentifier(label)
+      ? `${subject}.${label}`
+      : `${subject}[${JSON.stringify(label)}]`;
+    return { ...offer, label: `${subject}.${label}`, text: { code } };
+  });
+}
+
+export function offersInExample(cursor: Cursor, gap: Gap, role: "reads" | "makes"): Offer[] {
+  return keysOfStep(cursor, gap, role).map((key) => offerOf(key, gap));
+}
+
+function offerOf({ key, schema, span, note }: Key, { root }: Gap): Offer {
+  const detail = shorten(typeIn(root, schema, span));
+  return { label: key, kind: CompletionItemKind.Field, detail, doc: note };
+}
+
+/** Those that are sure to be there come first. Where no edge leads yet, any key may be. */
+function keysBefore(cursor: Cursor, gap: Gap): Key[] {
+  const steps = stepsAt(cursor, gap);
+  for (const { workflow, step } of steps) {
+    const made = new Map(usesIn(workflow).map((use) => [use.key, use.span]));
+    const keys = keysAvailableAt(workflow, step.name)
+      .sort((a, b) => Number(b.always) - Number(a.always))
+      .map(({ key, schema, always }) => {
+        const note = `${originOf(workflow, step.name, key)}${always ? "" : ", on some paths"}`;
+        return { key, schema, span: made.get(key), note };
+      });
+    if (keys.length > 0) return keys;
+  }
+  const workflow = steps[0]?.workflow ?? cursor.project.catalog.workflowIn(cursor.file);
+  const others = (workflow ? usesIn(workflow) : []).flatMap(({ key, span, role, entry, step }) => {
+    const note = `from ${step?.name ?? "the input"}, once an edge leads here`;
+    return role === "makes" && entry && step !== steps[0]?.step
+      ? [[key, { key, schema: entry.schema, span, note }] as const]
+      : [];
+  });
+  return [...new Map(others).values()];
+}
+
+function keysOfStep(cursor: Cursor, gap: Gap, role: "reads" | "makes"): Key[] {
+  const keysOf = ({ workflow, step }: PlacedStep): Key[] =>
+    usesIn(workflow).flatMap(({ key, span, entry, ...use }) => {
+      return use.step === step && use.role === role && entry
+        ? { key, span, schema: entry.schema }
+        : [];
+    });
+  const keys = stepsAt(cursor, gap)
+    .map(keysOf)
+    .find((found) => found.length > 0);
+  return [...new Map(keys?.map((found) => [found.key, found])).values()];
+}

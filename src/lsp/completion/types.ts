@@ -1,0 +1,81 @@
+/** The types that may stand in a schema. */
+import { CompletionItemKind } from "vscode-languageserver";
+import { NAMED_TYPES } from "../../schema/malli/named-types.js";
+import { SIMPLE_TYPES } from "../../schema/short/names.js";
+import { entriesOf, fieldOf, nameOf } from "../../syntax/form.js";
+import type { Gap } from "./gap.js";
+import { blank, type Offer } from "./offer.js";
+import { outcomesIn } from "./snippets.js";
+
+const [A, B] = [blank("string"), blank("int")];
+
+const MALLI = {
+  map: `[:${blank("key")} :${A}]`,
+  vector: `:${A}`,
+  maybe: `:${A}`,
+  enum: `:${blank("one")} :${blank("other")}`,
+  set: `:${A}`,
+  "map-of": `:${A} :${B}`,
+  tuple: `:${A} :${B}`,
+  sequential: `:${A}`,
+  or: `:${A} :${B}`,
+  and: `:${B} [:> ${blank("0")}]`,
+  not: `:${A}`,
+  re: `"${blank()}"`,
+  merge: blank(),
+  multi: `{:dispatch :${blank("type")}} ${blank()}`,
+  ref: `:${blank()}`,
+};
+
+const TYPESCRIPT = {
+  Array: A,
+  Set: A,
+  Record: `string, ${B}`,
+  Partial: blank(),
+  Merge: `${blank()}, ${blank()}`,
+  Closed: blank(),
+  Not: blank("null"),
+  Pattern: `"${blank()}"`,
+  Keyword: `"${blank()}"`,
+  ...Object.fromEntries(
+    ["Min", "Max", "Above", "Below", "MinLength", "MaxLength", "MinItems", "MaxItems"].map(
+      (bound) => [bound, blank("1")],
+    ),
+  ),
+  Doc: `"${blank()}"`,
+};
+
+/** `isHead` is true at the start of a Malli vector, whose brackets are there already. */
+export function typesAt(gap: Gap, isHead: boolean): Offer[] {
+  const { spelling, root, slot, forms, isInString } = gap;
+  const type = (label: string, code = label): Offer => {
+    return { label, kind: CompletionItemKind.TypeParameter, text: { code } };
+  };
+  const names = [...new Set([slot.graph, root])]
+    .flatMap((graph) => entriesOf(fieldOf(graph, "schemas")))
+    .flatMap(({ key }) => nameOf(key) ?? []);
+  const named = (label: string, code?: string): Offer => {
+    return { ...type(label, code), kind: CompletionItemKind.Struct, detail: "named schema" };
+  };
+  const isOutput = slot.shape.role === "output" && forms.length === 1 && !isInString;
+  const outcomes = { ...type("per-transition"), detail: "an output for each outcome" };
+  const whole = isOutput && spelling !== "yaml" ? [{ ...outcomes, text: outcomesIn(gap) }] : [];
+  if (spelling !== "edn") {
+    return [
+      ...whole,
+      ...names.map((name) => named(name, /^[A-Z]\w*$/.test(name) ? name : `Ref<"${name}">`)),
+      ...[...SIMPLE_TYPES.keys()].map((name) => type(name)),
+      ...Object.entries(TYPESCRIPT).map(([name, inner]) => type(name, `${name}<${inner}>`)),
+    ];
+  }
+  if (isInString) return [];
+  // Of `:int` and `int?`, the keyword is enough.
+  const simple = [...NAMED_TYPES.keys()]
+    .filter((name) => name !== "map" && !(name.endsWith("?") && NAMED_TYPES.has(name.slice(0, -1))))
+    .map((name) => type(name.endsWith("?") ? name : `:${name}`));
+  const compound = Object.entries(MALLI).map(([name, inner]) => {
+    return type(`:${name}`, isHead ? `:${name}` : `[:${name} ${inner}]`);
+  });
+  if (isHead) return [...compound, ...simple.filter(({ label }) => label.startsWith(":"))];
+  return [...whole, ...names.map((name) => named(`:${name}`)), ...simple, ...compound];
+}

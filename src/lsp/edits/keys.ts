@@ -1,0 +1,173 @@
+/** Edits to the keys of the data, in each of the ways that a schema or a predicate may be written. */
+import type { Catalog } from "../../manifest/catalog.js";
+import { printWithNames } from "../../schema/print.js";
+import type { RefSchema, Schema } from "../../schema/schema.js";
+import { readKey, writeKey } from "../../schema/short/names.js";
+import { isIdentifier, printType } from "../../schema/short/print.js";
+import {
+  entriesOf,
+  fieldOf,
+  type Form,
+  type MapForm,
+  nameOf,
+  type SequenceForm,
+  textOf,
+} from "../../syntax/form.js";
+import type { Span } from "../../syntax/source.js";
+import { isEdn, spellingOf } from "../../syntax/spelling.js";
+import { formsAround } from "./around.js";
+import {
+  addEntry,
+  addItem,
+  CannotEdit,
+  type Edit,
+  insert,
+  isBlock,
+  removeItem,
+  replace,
+  replaceName,
+  startsLine,
+} from "./forms.js";
+import { write, writeName } from "./literal.js";
+
+/** A schema as it is written in this manifest. A name that the manifest lacks is written out. */
+export function typeIn(root: Form, schema: Schema, from: Span | undefined): string {
+  const isOwn = from?.source.file === root.source.file;
+  const isNamed = ({ name }: RefSchema): boolean =>
+    isOwn && fieldOf(fieldOf(root, "schemas"), name) !== undefined;
+  if (isEdn(root)) return printWithNames(schema, isNamed);
+  return printType(schema, { isForMessage: false, isNamed });
+}
+
+/** Adds a key to the schema of a map. A schema that is shared by name is left as it is. */
+export function addKey(schema: Form, key: string, type: string): Edit[] {
+  const { source, start, end } = schema;
+  const entry = { code: type };
+  if (isEdn(schema)) {
+    if (schema.kind === "map") return addEntry(schema, [key, entry]);
+    const isMap = schema.kind === "vector" && nameOf(schema.items[0]) === "map";
+    if (isMap) return addItem(schema, { items: [key, entry] });
+    const more = write({ entries: [[key, entry]] }, { spelling: "edn" });
+    return [insert(source, start, "[:merge "), insert(source, end, ` ${more}]`)];
+  }
+  if (schema.kind === "map" && !isJsonSchema(schema)) {
+    return addEntry(schema, [writeKey(key, false), entry]);
+  }
+  if (schema.kind !== "string") throw new CannotEdit("Add the key to this schema by hand.");
+  const member = `${isIdentifier(key) ? key : JSON.stringify(key)}: ${type}`;
+  const [, members] = /^\s*\{([^{}]+?)[\s;,]*\}\s*$/.exec(schema.value) ?? [];
+  const merged = members ? `{${members}; ${member} }` : `Merge<${schema.value}, { ${member} }>`;
+  return [replace(schema, writeName(merged, spellingOf(source.file)))];
+}
+
+/** `span` is that of the key in its schema. */
+export function makeOptional(catalog: Catalog, span: Span, key: string): Edit[] {
+  const forms = formsAround(catalog, span);
+  const [form, parent] = forms;
+  checkWritten(span, key);
+  if (!form || !parent) return [];
+  if (isEdn(span)) {
+    if (parent.kind === "map") return spellOut(parent, form);
+    if (parent.kind === "vector" && parent.items[0] === form) return markOptional(parent, form);
+    throw new CannotEdit("This key is a schema's name.");
+  }
+  if (isEmbedded(form, span)) return [insert(span.source, endInString(span), "?")];
+  const required = requiredList(forms);
+  if (!required) return [replaceName(form, writeKey(key, true))];
+  return required.items
+    .filter((it) => nameOf(it) === key)
+    .flatMap((it) => removeItem(required, it));
+}
+
+/** Only `[:map …]` has room for a key's properties. */
+function spellOut(map: MapForm, optional: Form): Edit[] {
+  const { source, start, end } = map;
+  const opening = "[:map ";
+  const entries = map.entries.flatMap(({ key, value }) => [
+    insert(source, key.start, `${" ".repeat(startsLine(key) ? opening.length - 1 : 0)}[`),
+    ...(key === optional ? [insert(source, key.end, " {:optional true}")] : []),
+    insert(source, value.end, "]"),
+  ]);
+  return [
+    replace({ source, start, end: start + 1 }, opening),
+    ...entries,
+    replace({ source, start: end - 1, end }, "]"),
+  ];
+}
+
+function markOptional({ items: [, properties, schema] }: SequenceForm, key: Form): Edit[] {
+  if (!schema || !properties) return [insert(key.source, key.end, " {:optional true}")];
+  if (properties.kind !== "map") return [replace(properties, "{:optional true}")];
+  const given = fieldOf(properties, "optional");
+  return given ? [replace(given, "true")] : addEntry(properties, ["optional", { code: "true" }]);
+}
+
+/** Renames a key where a schema, a predicate or an example has it. */
+export function replaceKey(catalog: Catalog, span: Span, key: string, name: string): Edit[] {
+  const forms = formsAround(catalog, span);
+  const [form, parent] = forms;
+  checkWritten(span, key);
+  if (!form || isEdn(span)) return [replaceName(span, name)];
+  if (isEmbedded(form, span)) return replaceInString(form, parent, span, key, name);
+  const isLiteral = forms.some((it) => isJsonSchema(it) || isExample(it, forms));
+  const { optional } = readKey(nameOf(form) ?? "");
+  const listed = requiredList(forms)?.items.filter((it) => nameOf(it) === key && it !== form) ?? [];
+  return [form, ...listed].map((it) => {
+    return replaceName(it, isLiteral ? name : writeKey(name, optional));
+  });
+}
+
+/** In a TypeScript type or a JavaScript predicate, a name that is no identifier needs quotes. */
+function replaceInString(
+  string: Form,
+  parent: Form | undefined,
+  span: Span,
+  key: string,
+  name: string,
+): Edit[] {
+  const { source } = span;
+  const start = span.start + textOf(span).indexOf(key);
+  const word = { source, start, end: start + key.length };
+  if (start > span.start || isIdentifier(name)) return [replace(word, name)];
+  const opening = textOf(string).charAt(0);
+  const quoted = opening === '"' ? `'${name}'` : `"${name}"`;
+  if (source.text[start - 1] !== ".") return [replace(word, quoted)];
+  const dot = source.text[start - 2] === "?" ? start : start - 1;
+  const lookUp = replace({ ...word, start: dot }, `[${quoted}]`);
+  if (`"'`.includes(opening) || !parent || isBlock(parent)) return [lookUp];
+  // Between YAML's braces, a string with a bracket in it must be quoted.
+  const inner = [...textOf(string).matchAll(/'/g)].map(({ index }) => string.start + index);
+  return [lookUp, ...[string.start, ...inner, string.end].map((at) => insert(source, at, "'"))];
+}
+
+/** A key inside `Malli<"…">`, or in a namespaced map, has no text of its own to change. */
+function checkWritten(span: Span, key: string): void {
+  const bare = (text: string): string => text.replace(/^[:"'\\]+|["'\\?]+$/g, "");
+  if (bare(textOf(span)) === bare(key)) return;
+  throw new CannotEdit(`In ${span.source.file}, "${key}" is written in a way that needs a person.`);
+}
+
+function isEmbedded(form: Form, span: Span): boolean {
+  return form.start !== span.start || form.end !== span.end;
+}
+
+/** The span of an escaped quote stops after its backslash. */
+function endInString({ source, end }: Span): number {
+  return source.text[end - 1] === "\\" ? end + 1 : end;
+}
+
+function isJsonSchema(form: Form): boolean {
+  const address = nameOf(fieldOf(form, "$schema")) ?? "";
+  return fieldOf(form, "$jsonSchema") !== undefined || address.includes("json-schema.org");
+}
+
+function isExample(form: Form, around: readonly Form[]): boolean {
+  return form.kind === "vector" && around.some((outer) => fieldOf(outer, "examples") === form);
+}
+
+/** In JSON Schema: the list beside the properties that have this key, or the list that has it. */
+function requiredList(forms: readonly Form[]): SequenceForm | undefined {
+  const isProperty = entriesOf(forms[2]).some(({ value }) => value === forms[1]);
+  const required = isProperty && forms.some(isJsonSchema) && fieldOf(forms[2], "required");
+  return required && "items" in required ? required : undefined;
+}

@@ -1,0 +1,161 @@
+import {
+  type ClientCapabilities,
+  CodeActionKind,
+  CodeLensRefreshRequest,
+  CodeLensRequest,
+  type Connection,
+  DeclarationRequest,
+  type Disposable,
+  type InitializeParams,
+  type Location,
+  type ServerCapabilities,
+  type TextDocumentIdentifier,
+  type TextDocumentPositionParams,
+  type TextDocuments,
+} from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { hasManifestExtension } from "../manifest/files.js";
+import { fileIn } from "../project/project.js";
+import { completionsAt } from "./completion.js";
+import type { Cursor, OpenFile } from "./cursor.js";
+import { declarationOf, definitionAt, implementationAt } from "./definition.js";
+import { hoverAt } from "./hover.js";
+import { codePatternsOf } from "./ids.js";
+import { lensesIn, lensesInCode } from "./lenses.js";
+import { pathOf } from "./paths.js";
+import { type ClientOptions, OPEN_COMMAND } from "./protocol.js";
+import { quickFixesIn } from "./quick-fixes.js";
+import { referencesAt } from "./references.js";
+import { refusing } from "./refusing.js";
+import { prepareRename, renameAt } from "./rename.js";
+import { symbolsIn, symbolsMatching } from "./symbols.js";
+import type { Workspace } from "./workspace.js";
+
+export const CAPABILITIES: ServerCapabilities = {
+  hoverProvider: true,
+  completionProvider: { triggerCharacters: [":", '"', "."] },
+  definitionProvider: true,
+  implementationProvider: true,
+  referencesProvider: true,
+  documentSymbolProvider: { label: "Mycelium" },
+  workspaceSymbolProvider: true,
+  renameProvider: { prepareProvider: true },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  codeLensProvider: {},
+  executeCommandProvider: { commands: [OPEN_COMMAND] },
+};
+
+/** Hands LSP's requests to the features. Each has a file of its own, and knows no connection. */
+export class Features {
+  private client: ClientCapabilities = {};
+  private options: ClientOptions = {};
+  private inCode?: { readonly patterns: string; readonly registrations: Promise<Disposable>[] };
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly workspace: Workspace,
+    private readonly documents: TextDocuments<TextDocument>,
+  ) {
+    this.answerAtCursor();
+    this.answerInFile();
+    connection.onWorkspaceSymbol(({ query }) => {
+      return symbolsMatching(
+        workspace.projects().flatMap(({ project }) => project ?? []),
+        query,
+      );
+    });
+    connection.onExecuteCommand(async ({ arguments: given }) => {
+      const [location] = (given ?? []) as (Location | undefined)[];
+      if (!location || pathOf(location.uri) === undefined) return;
+      const { uri, range: selection } = location;
+      await connection.window.showDocument({ uri, selection, takeFocus: true });
+    });
+  }
+
+  meet({ capabilities, initializationOptions }: InitializeParams): void {
+    this.client = capabilities;
+    this.options = (initializationOptions ?? {}) as ClientOptions;
+  }
+
+  refreshLenses(): void {
+    if (!this.client.workspace?.codeLens?.refreshSupport) return;
+    this.connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+  }
+
+  /** Asks for the requests that lead back from a cell's code, and only in the folders that hold it. */
+  followCellFolders(): void {
+    const { codeLens, declaration } = this.client.textDocument ?? {};
+    if (!codeLens?.dynamicRegistration || !declaration?.dynamicRegistration) return;
+    const patterns = [...new Set(this.workspace.projects().flatMap(codePatternsOf))];
+    if (patterns.join() === (this.inCode?.patterns ?? "")) return;
+    for (const made of this.inCode?.registrations ?? []) void made.then((it) => it.dispose());
+    const documentSelector = patterns.map((pattern) => ({ scheme: "file", pattern }));
+    const { client } = this.connection;
+    const registrations = [
+      client.register(CodeLensRequest.type, { documentSelector }),
+      client.register(DeclarationRequest.type, { documentSelector }),
+    ];
+    this.inCode = { patterns: patterns.join(), registrations };
+  }
+
+  private answerAtCursor(): void {
+    const { connection } = this;
+    const at =
+      <Params extends TextDocumentPositionParams, Result>(
+        answer: (cursor: Cursor, params: Params) => Result,
+      ) =>
+      (params: Params): Result | null => {
+        const file = this.fileOf(params.textDocument);
+        const offset = this.documents.get(params.textDocument.uri)?.offsetAt(params.position);
+        if (!file || offset === undefined || !hasManifestExtension(file.file)) return null;
+        return refusing(() => answer({ ...file, offset }, params));
+      };
+    connection.onHover(at(hoverAt));
+    connection.onDefinition(at(definitionAt));
+    connection.onImplementation(at(implementationAt));
+    connection.onReferences(at((it, { context }) => referencesAt(it, context.includeDeclaration)));
+    connection.onPrepareRename(at(prepareRename));
+    connection.onRenameRequest(
+      at((cursor, { newName }) => {
+        const operations = this.client.workspace?.workspaceEdit?.resourceOperations;
+        return renameAt(cursor, newName, operations?.includes("rename"));
+      }),
+    );
+    connection.onCompletion(
+      at((cursor) => {
+        const { snippetSupport = false } =
+          this.client.textDocument?.completion?.completionItem ?? {};
+        return completionsAt(cursor, snippetSupport);
+      }),
+    );
+  }
+
+  private answerInFile(): void {
+    const { connection } = this;
+    connection.onDocumentSymbol(({ textDocument }) => {
+      const file = this.fileOf(textDocument);
+      return file ? symbolsIn(file) : null;
+    });
+    connection.onCodeAction(({ textDocument, range }) => {
+      const file = this.fileOf(textDocument);
+      return file ? quickFixesIn(file, range) : null;
+    });
+    connection.onCodeLens(({ textDocument }) => {
+      const file = this.fileOf(textDocument);
+      if (!file) return null;
+      const hasCommands = this.options.hasCommands === true;
+      return hasManifestExtension(file.file) ? lensesIn(file, hasCommands) : lensesInCode(file);
+    });
+    connection.onDeclaration(({ textDocument }) => {
+      const file = this.fileOf(textDocument);
+      return file ? declarationOf(file) : null;
+    });
+  }
+
+  private fileOf({ uri }: TextDocumentIdentifier): OpenFile | undefined {
+    const path = pathOf(uri);
+    const open = path === undefined ? undefined : this.workspace.projectOf(path);
+    const project = open?.project;
+    return path && project ? { open, project, file: fileIn(project.root, path) } : undefined;
+  }
+}

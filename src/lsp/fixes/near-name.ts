@@ -1,0 +1,39 @@
+import { nameOf } from "../../syntax/form.js";
+import { formsAround } from "../edits/around.js";
+import { type Edit, replace, replaceName } from "../edits/forms.js";
+import { replaceKey } from "../edits/keys.js";
+import { usesIn } from "../keys.js";
+import { distinct } from "../places.js";
+import type { Fix, Trouble } from "./fix.js";
+
+const SUGGESTION = /Did you mean (\S+)\?$/m;
+
+/** Whatever a finding suggests. Every reader and rule words its suggestion in this one way. */
+export function useNearName(trouble: Trouble): Fix[] {
+  const [, written] = SUGGESTION.exec(trouble.finding.message) ?? [];
+  if (written === undefined) return [];
+  const edits = (): Edit[] => editsFor(trouble, written);
+  return [{ title: `Change to ${written}`, edits, isPreferred: true }];
+}
+
+function editsFor({ project, finding, span, workflow, step }: Trouble, written: string): Edit[] {
+  const { catalog } = project;
+  const { code, key } = finding;
+  const name = written.replace(/^:|^"(.*)"$/, "$1");
+  if (key === undefined) {
+    const [form] = formsAround(catalog, span);
+    const isWhole = form?.start === span.start && form.end === span.end;
+    if (!isWhole) return [replace(span, written)];
+    if (nameOf(form) === undefined) return [];
+    return [
+      code === "bad-schema" && form.kind !== "string"
+        ? replace(span, written)
+        : replaceName(span, name),
+    ];
+  }
+  const roles = code === "missing-key" ? ["reads", "example"] : ["tests"];
+  const uses = (workflow ? usesIn(workflow) : []).filter((use) => {
+    return use.step === step && use.key === key && roles.includes(use.role);
+  });
+  return distinct(uses.flatMap((use) => replaceKey(catalog, use.span, key, name)));
+}

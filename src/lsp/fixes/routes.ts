@@ -1,0 +1,161 @@
+/** Fixes that add what the graph lacks: an edge, a dispatch or a cell. */
+import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import { START, type Step } from "../../manifest/workflow.js";
+import { fieldOf, type MapForm, nameOf } from "../../syntax/form.js";
+import { formsAround } from "../edits/around.js";
+import { addItem, type Edit, pairOf, replaceName, setValue } from "../edits/forms.js";
+import type { Literal } from "../edits/literal.js";
+import {
+  addCell,
+  addDispatch,
+  addEdge,
+  checkStepName,
+  graphAround,
+  writtenName,
+} from "../edits/steps.js";
+import { renameStep } from "../rename.js";
+import { sitesIn } from "../slots.js";
+import type { Fix, Trouble } from "./fix.js";
+
+export function addMissingCell(trouble: Trouble): Fix[] {
+  const { project, span, workflow } = trouble;
+  const name = nameAt(trouble);
+  if (name === undefined || !workflow) return [];
+  const edits = (): Edit[] => {
+    checkStepName(name, [workflow]);
+    const graph = graphAround(project.catalog, span);
+    const [, list, outer] = formsAround(project.catalog, span);
+    const isMember = list === fieldOf(outer, "cells") && !fieldOf(outer, "on-error");
+    const isRouted = fieldOf(graph, "pipeline") ?? fieldOf(fieldOf(graph, "edges"), name);
+    const target = isRouted || isMember ? undefined : endingOf(graph);
+    return addCell(project.catalog, graph, { name, target });
+  };
+  return [{ title: `Add the cell :${name}`, edits }];
+}
+
+export function addMissingEdges(trouble: Trouble): Fix[] {
+  const { step, span, finding } = trouble;
+  if (!step) return [];
+  const stranded = strandedOutcomes(step);
+  // Each outcome has a finding of its own, and they may all stand at the step's name.
+  const isMeant = (label: string): boolean =>
+    [`:${label},`, `"${label}",`].some((it) => finding.message.includes(it));
+  const label = stranded.find(isMeant) ?? stranded[0] ?? DEFAULT_LABEL;
+  const idle = step.edges.find((edge) => edge.label?.span.start === span.start);
+  const relabel = { title: `Change to :${label}`, edits: () => [replaceName(span, label)] };
+  return [
+    ...(idle ? [{ ...relabel, isPreferred: true }] : []),
+    ...["end", "error"].map((ending) => ({
+      title: `Add the edge :${label}, to :${ending}`,
+      edits: () => {
+        const graph = graphOf(trouble, step);
+        const target = ending === "end" ? endingOf(graph) : ending;
+        return addEdge(graph, writtenName(step), target, label);
+      },
+    })),
+  ];
+}
+
+export function addFirstEdge(trouble: Trouble): Fix[] {
+  const { step } = trouble;
+  if (!step || step.edges.length > 0) return [];
+  const edits = (): Edit[] => {
+    const graph = graphOf(trouble, step);
+    const end = endingOf(graph);
+    const entries = strandedOutcomes(step).map((label) => [label, end] as const);
+    return addEdge(graph, writtenName(step), entries.length > 0 ? { entries } : end);
+  };
+  return [{ title: `Add an edge from :${step.name} to the end`, edits, isPreferred: true }];
+}
+
+export function addTimeoutEdge(trouble: Trouble): Fix[] {
+  const { step } = trouble;
+  if (!step) return [];
+  const edits = (): Edit[] => {
+    const graph = graphOf(trouble, step);
+    const from = writtenName(step);
+    const table = fieldOf(graph, "edges");
+    const pair = table?.kind === "map" ? pairOf(table, from) : undefined;
+    const plain = nameOf(pair?.value);
+    if (table?.kind !== "map" || !pair || plain === undefined) {
+      return addEdge(graph, from, "error", TIMEOUT_LABEL);
+    }
+    const both: Literal = {
+      entries: [
+        [DEFAULT_LABEL, plain],
+        [TIMEOUT_LABEL, "error"],
+      ],
+    };
+    return [setValue(table, pair, both)];
+  };
+  return [{ title: `Add the edge :${TIMEOUT_LABEL}, to :error`, edits }];
+}
+
+export function addMissingDispatch(trouble: Trouble): Fix[] {
+  const { step, span } = trouble;
+  const label = nameAt(trouble);
+  if (!step || label === undefined) return [];
+  const hasDefault = step.edges.some((edge) => edge.label?.name === DEFAULT_LABEL);
+  return [
+    {
+      title: `Add a dispatch for :${label}`,
+      edits: () => addDispatch(graphOf(trouble, step), writtenName(step), label),
+    },
+    {
+      title: `Change to :${DEFAULT_LABEL}, which takes the rest`,
+      edits: () => (hasDefault ? [] : [replaceName(span, DEFAULT_LABEL)]),
+    },
+  ];
+}
+
+/** Puts a lost cell where a run now ends. */
+export function reachCell(trouble: Trouble): Fix[] {
+  const { step, workflow } = trouble;
+  if (!step || !workflow) return [];
+  const lastEdges = [...workflow.steps.values()]
+    .filter((from) => from !== step && from.span.source === step.span.source)
+    .flatMap((from) => from.edges.map((edge) => ({ from, ...edge })))
+    .filter(({ target }) => target.name === "end" && target.span.source === step.span.source);
+  return lastEdges.slice(-3).map(({ from, label, target }) => ({
+    title: `Run :${step.name} after :${from.name}${label ? `, on :${label.name}` : ""}`,
+    edits: () => {
+      const pipeline = fieldOf(graphOf(trouble, step), "pipeline");
+      if (pipeline && "items" in pipeline) return addItem(pipeline, step.name);
+      return [replaceName(target.span, step.name)];
+    },
+  }));
+}
+
+export function nameStart({ project, span }: Trouble): Fix[] {
+  const sites = sitesIn(project.catalog.documentIn(span.source.file));
+  const site = sites.find(({ role, form }) => role === "declaration" && form.start === span.start);
+  if (!site) return [];
+  const edits = (): Edit[] => renameStep(project, site, START);
+  return [{ title: `Rename :${site.name} to :${START}`, edits }];
+}
+
+/** The labels of the outcomes that have no edge. */
+function strandedOutcomes(step: Step): string[] {
+  if (step.kind === "cell") {
+    return routingOf(step).outcomes.flatMap(({ edge, label }) => (edge ? [] : (label ?? [])));
+  }
+  const success = step.kind === "join" ? "done" : "success";
+  const dispatched = step.dispatches.map(({ label }) => label.name);
+  const labels = dispatched.length > 0 ? dispatched : [success];
+  return labels.filter((name) => !step.edges.some(({ label }) => label?.name === name));
+}
+
+/** In a fragment, the end is its first exit. */
+function endingOf(graph: MapForm): string {
+  const exits = fieldOf(graph, "exits");
+  const exit = exits && "items" in exits ? nameOf(exits.items[0]) : undefined;
+  return exit === undefined ? "end" : `_exit/${exit}`;
+}
+
+function graphOf({ project }: Trouble, step: Step): MapForm {
+  return graphAround(project.catalog, step.span);
+}
+
+function nameAt({ project, span }: Trouble): string | undefined {
+  return nameOf(formsAround(project.catalog, span)[0]);
+}

@@ -1,0 +1,165 @@
+/** Where the keys of the data are made and read. */
+import type { Catalog } from "../manifest/catalog.js";
+import type { Expression, Predicate } from "../manifest/predicate.js";
+import type { Cell, Step, Workflow } from "../manifest/workflow.js";
+import type { Entry, MapSchema } from "../schema/schema.js";
+import { entriesOf, fieldOf, type Form, nameOf, textOf } from "../syntax/form.js";
+import type { Span } from "../syntax/source.js";
+import { isEdn } from "../syntax/spelling.js";
+import { workflowsUsing } from "./edits/steps.js";
+import { identityOf } from "./places.js";
+
+export interface KeyUse {
+  readonly key: string;
+  readonly span: Span;
+  readonly role: "makes" | "reads" | "tests" | "example";
+  readonly entry?: Entry;
+  /** Absent for a cell in contracts/, seen on its own. */
+  readonly workflow?: Workflow;
+  /** Absent for the workflow's own input and output. */
+  readonly step?: Step;
+  readonly cell?: Cell;
+}
+
+export function keyAt(catalog: Catalog, file: string, offset: number): KeyUse | undefined {
+  const isHere = ({ span }: KeyUse): boolean =>
+    span.source.file === file && span.start <= offset && offset <= span.end;
+  for (const workflow of [...workflowsUsing(catalog, file), ...catalog.workflows()]) {
+    const found = usesIn(workflow).find(isHere);
+    if (found) return found;
+  }
+  return catalog.contracts().flatMap(usesOfCell).find(isHere);
+}
+
+/**
+ * Every use that must keep the same name as this one: those in its workflow, and in the workflows
+ * that share a cell with this key, or run it, or are run by it. Elsewhere the name is chance.
+ */
+export function usesLike(catalog: Catalog, use: KeyUse): KeyUse[] {
+  const graphs = catalog.manifests().flatMap((file) => {
+    return catalog.workflowIn(file) ?? catalog.fragmentIn(file) ?? [];
+  });
+  const groups = [
+    ...[...new Set([use.workflow ?? [], graphs].flat())].map((it) => groupOf(it, use.key)),
+    ...catalog.contracts().map((cell) => {
+      const uses = usesOfCell(cell).filter(({ key }) => key === use.key);
+      return { uses, ties: uses.flatMap(tiesOf) };
+    }),
+  ];
+  const ties = new Set(tiesOf(use));
+  const joined = new Set<Group>();
+  for (let size = -1; size < joined.size;) {
+    size = joined.size;
+    for (const group of groups.filter((it) => it.ties.some((tie) => ties.has(tie)))) {
+      joined.add(group);
+      for (const tie of group.ties) ties.add(tie);
+    }
+  }
+  return [...joined].flatMap(({ uses }) => uses);
+}
+
+interface Group {
+  readonly uses: readonly KeyUse[];
+  /** Groups with a tie in common share the key. */
+  readonly ties: readonly (string | Workflow)[];
+}
+
+function groupOf(workflow: Workflow, name: string): Group {
+  const uses = usesIn(workflow).filter(({ key }) => key === name);
+  const children = childrenOf(workflow).filter((child) => hasKey(child, name));
+  return { uses, ties: [workflow, ...children, ...uses.flatMap(tiesOf)] };
+}
+
+function hasKey(workflow: Workflow, name: string): boolean {
+  const within = new Set([workflow]);
+  for (const outer of within) for (const child of childrenOf(outer)) within.add(child);
+  return [...within].some((it) => usesIn(it).some(({ key }) => key === name));
+}
+
+function childrenOf({ steps }: Workflow): Workflow[] {
+  return [...steps.values()].flatMap((step) => (step.kind === "workflow" ? step.workflow : []));
+}
+
+function tiesOf({ span, cell }: KeyUse): Group["ties"] {
+  return cell ? [identityOf(span), `cell ${cell.id}`] : [identityOf(span)];
+}
+
+const known = new WeakMap<Workflow, KeyUse[]>();
+
+export function usesIn(workflow: Workflow): KeyUse[] {
+  const found = known.get(workflow) ?? findUses(workflow).map((use) => ({ ...use, workflow }));
+  known.set(workflow, found);
+  return found;
+}
+
+function findUses({ steps, input, output, span }: Workflow): KeyUse[] {
+  const uses = [...steps.values()].flatMap((step) => {
+    return usesOfStep(step).map((use) => ({ ...use, step }));
+  });
+  // An input that is not declared is the start step's.
+  const taken = new Set(uses.map((use) => use.span));
+  const given = declared("makes", input).filter((use) => {
+    return use.span.source === span.source && !taken.has(use.span);
+  });
+  return [...given, ...uses, ...declared("reads", output)];
+}
+
+function usesOfStep(step: Step): KeyUse[] {
+  const { input, output, byLabel } = step.transforms ?? {};
+  return [
+    ...(step.kind === "cell" ? usesOfCell(step.cell) : []),
+    ...[input, output, ...(byLabel?.values() ?? [])].flatMap((transform) => [
+      ...declared("reads", transform?.input),
+      ...declared("makes", transform?.output),
+    ]),
+    ...step.dispatches.flatMap(({ predicate }) => testedBy(predicate)),
+  ];
+}
+
+function usesOfCell(cell: Cell): KeyUse[] {
+  const { input, output, resume, examples } = cell;
+  const outputs = output.kind === "single" ? [output.schema] : [...output.schemas.values()];
+  const shown = examples
+    .flatMap(({ span }) => ["input", "output"].map((part) => fieldOf(span as Form, part)))
+    .flatMap(entriesOf)
+    .map(({ key }): KeyUse => ({ key: nameOf(key) ?? "", span: key, role: "example" }));
+  return [
+    ...declared("reads", input),
+    ...[...outputs, resume].flatMap((schema) => declared("makes", schema)),
+    ...shown,
+  ].map((use) => ({ ...use, cell }));
+}
+
+function declared(role: KeyUse["role"], schema: MapSchema | undefined): KeyUse[] {
+  return (schema?.entries ?? []).flatMap((entry) => {
+    return entry.span ? { key: entry.key, span: entry.span, role, entry } : [];
+  });
+}
+
+// A test for a key's presence keeps no span, and an opaque form no parts. Their text has the keys.
+const PRESENCE_IN_EDN = /(?<=\(contains\?\s+[^\s()]+\s+):([^\s,()[\]{}]+)/g;
+const LOOK_UP_IN_EDN = /(?<=\():([^\s,()[\]{}]+)(?=\s+[^\s()]+\))/g;
+const PRESENCE_IN_JAVASCRIPT = /["']([^"'\\]+)(?=\\?["']+\s+in\s+[\w$]+(?![\w$.[?]))/g;
+
+function testedBy({ body, span }: Predicate): KeyUse[] {
+  const uses = new Map<number, KeyUse>();
+  const parts: Expression[] = [body];
+  for (const part of parts) {
+    if (part.kind === "call") parts.push(...part.args);
+    if (part.kind !== "get") continue;
+    parts.push(part.from, ...(part.fallback ? [part.fallback] : []));
+    const { key, from } = part;
+    if (from.kind !== "data" || (key.kind !== "keyword" && key.kind !== "string")) continue;
+    uses.set(part.span.start, { key: key.value, span: part.span, role: "tests" });
+  }
+  const isOpaque = parts.some(({ kind }) => kind === "opaque");
+  const inEdn = isOpaque ? [PRESENCE_IN_EDN, LOOK_UP_IN_EDN] : [PRESENCE_IN_EDN];
+  for (const pattern of isEdn(span) ? inEdn : [PRESENCE_IN_JAVASCRIPT]) {
+    for (const { 0: written, 1: key = "", index } of textOf(span).matchAll(pattern)) {
+      const start = span.start + index;
+      const place = { source: span.source, start, end: start + written.length };
+      uses.set(start, { key, span: place, role: "tests" });
+    }
+  }
+  return [...uses.values()];
+}

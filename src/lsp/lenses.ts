@@ -1,0 +1,109 @@
+import type { CodeLens, Command, Location } from "vscode-languageserver";
+import type { CellState } from "../authoring/status-shape.js";
+import { positionAt, type Span } from "../syntax/source.js";
+import type { OpenFile } from "./cursor.js";
+import { declarationOf } from "./definition.js";
+import { cellOwning, codeOf, idBeside } from "./ids.js";
+import { rangeOf, TOP } from "./places.js";
+import { OPEN_COMMAND } from "./protocol.js";
+import { sitesIn } from "./slots.js";
+
+const ICONS: Record<CellState, string> = {
+  pending: "circle-large-outline",
+  working: "sync",
+  passing: "pass",
+  failing: "error",
+};
+
+const ACTIONS = { scaffold: "Scaffold", brief: "Brief", work: "Launch", test: "Test" };
+
+interface PlacedId {
+  readonly name: string;
+  readonly id: string;
+  readonly span: Span;
+}
+
+/** `hasCommands` is true for the extension. Another editor gets the lenses that open a file. */
+export function lensesIn(file: OpenFile, hasCommands: boolean): CodeLens[] {
+  const { kind } = file.project.catalog.documentIn(file.file) ?? {};
+  if (!kind) return [];
+  const cells = cellsIn(file);
+  const lines = cells.map(({ span }) => positionAt(span.source, span.start).line);
+  const workflows = workflowsById(file);
+  return cells.flatMap(({ name, id, span }, at) => {
+    const workflow =
+      kind === "workflows"
+        ? file.project.catalog.documentIn(file.file)?.id.name
+        : workflows.get(id);
+    if (workflow === undefined) return [];
+    const commands = hasCommands ? actionsOn(file, id, workflow) : filesOf(file, id);
+    const sharesLine = lines[at] === lines[at - 1] || lines[at] === lines[at + 1];
+    const range = rangeOf(span);
+    return commands.map((command, index) => {
+      const title = sharesLine && index === 0 ? `${plain(name)}: ${command.title}` : command.title;
+      return { range, command: { ...command, title } };
+    });
+  });
+}
+
+/** Above a cell's code or test: the ways to its manifest and to its other file. */
+export function lensesInCode(file: OpenFile): CodeLens[] {
+  const cell = cellOwning(file);
+  if (!cell) return [];
+  const manifest = declarationOf(file)
+    .slice(0, 1)
+    .map(opening(`Cell ${plain(cell.id)}`));
+  const isOwn = ({ title }: Command): boolean =>
+    file.file === (title === "Code" ? cell.files.source : cell.files.test);
+  const others = filesOf(file, cell.id).filter((command) => !isOwn(command));
+  return [...manifest, ...others].map((command) => ({ range: TOP, command }));
+}
+
+/** From the text and not the workflow, so that the lines do not jump while a cell is half-typed. */
+function cellsIn({ project: { catalog }, file }: OpenFile): PlacedId[] {
+  return sitesIn(catalog.documentIn(file)).flatMap((site) => {
+    const isContract = site.role === "id" && !site.graph;
+    const id = isContract ? site.name : site.role === "declaration" && idBeside(site);
+    const isCell = id && (catalog.definitionsOf(id).length > 0 || !catalog.workflowsWithId(id)[0]);
+    return isCell ? { name: site.name, id, span: site.form } : [];
+  });
+}
+
+/** For each cell, a workflow that runs it. */
+function workflowsById({ open }: OpenFile): Map<string, string> {
+  const pairs = open.survey().workflows.flatMap(({ workflow: { id, steps } }) => {
+    return [...steps.values()].flatMap((step) => {
+      return step.kind === "cell" ? [[step.cell.id, id] as const] : [];
+    });
+  });
+  return new Map(pairs.reverse());
+}
+
+function actionsOn({ open }: OpenFile, cell: string, workflow: string): Command[] {
+  const command = (name: string, title: string, tooltip?: string): Command => {
+    const subject = { root: open.root, workflow, cell };
+    return { title, tooltip, command: `mycelium.${name}`, arguments: [subject] };
+  };
+  const actions = Object.entries(ACTIONS).map(([name, title]) => command(name, title));
+  const standing = open.standingOf(cell);
+  if (!standing) return actions;
+  const { state, reason } = standing;
+  const opens = state === "working" ? "showTerminal" : "openCode";
+  return [command(opens, `$(${ICONS[state]}) ${state}`, reason), ...actions];
+}
+
+function filesOf(file: OpenFile, id: string): Command[] {
+  return [
+    ...codeOf(file, id, "source").map(opening("Code")),
+    ...codeOf(file, id, "test").map(opening("Test file")),
+  ];
+}
+
+function opening(title: string): (location: Location) => Command {
+  return (location) => ({ title, command: OPEN_COMMAND, arguments: [location] });
+}
+
+/** A name must not become an icon. */
+function plain(name: string): string {
+  return name.replaceAll("$(", "\\$(");
+}

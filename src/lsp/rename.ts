@@ -1,0 +1,102 @@
+import type { Range, WorkspaceEdit } from "vscode-languageserver";
+import { START } from "../manifest/workflow.js";
+import type { Project } from "../project/project.js";
+import { textOf } from "../syntax/form.js";
+import { type Cursor, type Subject, subjectAt } from "./cursor.js";
+import { CannotEdit, type Edit, replaceName } from "./edits/forms.js";
+import { replaceKey } from "./edits/keys.js";
+import { checkName, checkStepName, workflowsUsing } from "./edits/steps.js";
+import { sitesOfId } from "./ids.js";
+import { type KeyUse, usesIn, usesLike } from "./keys.js";
+import { withFilesMoved } from "./move-cell.js";
+import { distinct, rangeOf, workspaceEditOf } from "./places.js";
+import type { Site } from "./slots.js";
+import { documentsOf, sitesOfStep } from "./steps.js";
+
+/** The name alone, without its colon or quotes. Null leaves the place to other language servers. */
+export function prepareRename(cursor: Cursor): { range: Range; placeholder: string } | null {
+  const subject = renamableAt(cursor);
+  if (!subject) return null;
+  const { span } = subject;
+  const placeholder = subject.kind === "key" ? subject.use.key : subject.site.name;
+  const start = span.start + textOf(span).indexOf(placeholder);
+  const word = start < span.start ? span : { ...span, start, end: start + placeholder.length };
+  const isUnderCursor = word.start <= cursor.offset && cursor.offset <= word.end;
+  return { range: rangeOf(isUnderCursor ? word : span), placeholder };
+}
+
+export function renameAt(cursor: Cursor, given: string, movesFiles = false): WorkspaceEdit | null {
+  const subject = renamableAt(cursor);
+  if (!subject) return null;
+  const { project } = cursor;
+  const name = given.trim().replace(/^:/, "");
+  const old = subject.kind === "key" ? subject.use.key : subject.site.name;
+  if (name === old) return { changes: {} };
+  checkName(name);
+  const broken = documentsOf(project, cursor.file).find(({ complete, source }) => {
+    return !complete && source.text.includes(old);
+  });
+  if (broken) throw new CannotEdit(`${broken.source.file} cannot be read. Correct it first.`);
+
+  const done = (edits: Edit[]): WorkspaceEdit => workspaceEditOf(project.root, distinct(edits));
+  if (subject.kind === "key") return done(renameKey(project, subject.use, name));
+  if (subject.kind === "step") return done(renameStep(project, subject.site, name));
+  const edit = done(renameId(cursor, old, name));
+  return movesFiles ? withFilesMoved(cursor, edit, old, name) : edit;
+}
+
+function renamableAt(cursor: Cursor): Subject | undefined {
+  const subject = subjectAt(cursor);
+  if (subject?.kind !== "step") return subject?.kind === "fragment-file" ? undefined : subject;
+  const sites = sitesOfStep(cursor.project, subject.site);
+  const isStart = sites.some(({ role, name, graph }) => {
+    const { kind, root } = cursor.project.catalog.documentIn(graph?.source.file ?? "") ?? {};
+    return role === "declaration" && name === START && kind === "workflows" && graph === root;
+  });
+  if (isStart) throw new CannotEdit(`A run begins at "${START}", so that name must stay.`);
+  return sites.length > 0 ? subject : undefined;
+}
+
+export function renameStep(project: Project, site: Site, name: string): Edit[] {
+  const sites = sitesOfStep(project, site);
+  const files = new Set(sites.map(({ form }) => form.source.file));
+  checkStepName(
+    name,
+    [...files].flatMap((file) => workflowsUsing(project.catalog, file)),
+  );
+  const isGroup = sites.some(({ role, parent }) => {
+    return role === "declaration" && parent?.shape.table?.key.role === "step";
+  });
+  if (isGroup && !name.startsWith("parallel/")) {
+    throw new CannotEdit('The name of a parallel group starts with "parallel/".');
+  }
+  return sites.map(({ form }) => replaceName(form, name));
+}
+
+function renameId(cursor: Cursor, id: string, name: string): Edit[] {
+  const { catalog } = cursor.project;
+  if (sitesOfId(cursor, name).length + catalog.workflowsWithId(name).length > 0) {
+    throw new CannotEdit(`A cell or a workflow already has the id "${name}".`);
+  }
+  const sites = sitesOfId(cursor, id);
+  const [workflow] = catalog.workflowsWithId(id);
+  if (workflow && !sites.some(({ role }) => role === "workflow-id")) {
+    throw new CannotEdit(`${workflow.source.file} is named after its file. Give it an id first.`);
+  }
+  return sites.map(({ form }) => replaceName(form, name));
+}
+
+function renameKey({ catalog }: Project, use: KeyUse, name: string): Edit[] {
+  const uses = usesLike(catalog, use);
+  for (const workflow of new Set(uses.flatMap((it) => it.workflow ?? []))) {
+    if (usesIn(workflow).some(({ key }) => key === name)) {
+      throw new CannotEdit(`${workflow.id} already has a key named "${name}".`);
+    }
+    // Its keys are unknown, so one of them would be left behind.
+    const unread = [...workflow.steps.values()].find(({ kind }) => kind === "unresolved");
+    if (unread) {
+      throw new CannotEdit(`"${unread.name}" in ${workflow.id} cannot be read. Correct it first.`);
+    }
+  }
+  return uses.flatMap(({ span, key }) => replaceKey(catalog, span, key, name));
+}

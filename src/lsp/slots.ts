@@ -1,0 +1,84 @@
+import type { Document } from "../manifest/document.js";
+import type { ManifestKind } from "../manifest/files.js";
+import { type Form, type MapForm, nameOf, type TextForm } from "../syntax/form.js";
+import { GROUP, type Role, ROOTS, type Shape } from "./grammar.js";
+
+/** A key or a value, with what the grammar expects of it. A schema or a predicate is one slot. */
+export interface Slot extends Surroundings {
+  readonly form: Form;
+  readonly shape: Shape;
+  /** For a key: the value beside it. */
+  readonly value?: Form;
+}
+
+interface Surroundings {
+  /** The map or the list that holds it. */
+  readonly parent?: { readonly form: Form; readonly shape: Shape };
+  /** The workflow or the fragment around it. */
+  readonly graph?: MapForm;
+  /** The name of the step that it speaks of. */
+  readonly step?: Form;
+}
+
+/** A slot that holds a name. */
+export interface Site extends Slot {
+  readonly form: TextForm;
+  readonly role: Role;
+  readonly name: string;
+}
+
+const WHOLE: readonly (Role | undefined)[] = ["input", "output", "schema", "predicate"];
+
+/** It reads forms and not the workflow, so it has the names that are wrong or half-typed too. */
+export function slotsIn(root: Form, kind: ManifestKind): Slot[] {
+  const slots: Slot[] = [];
+
+  function visit(form: Form, shape: Shape, around: Surroundings): void {
+    const parent = { form, shape };
+    if (WHOLE.includes(shape.role)) slots.push({ ...around, form, shape });
+    else if (form.kind === "map") {
+      visitMap(form, shape, shape.isGraph ? { parent, graph: form } : { ...around, parent });
+    } else if ("items" in form) {
+      form.items.forEach((item, at) => {
+        const inner = shape.tuple?.[at] ?? shape.item;
+        if (inner) visit(item, inner, { ...around, parent });
+      });
+    } else slots.push({ ...around, form, shape });
+  }
+
+  function visitMap(map: MapForm, { fields = {}, table }: Shape, around: Surroundings): void {
+    for (const { key, value } of map.entries) {
+      const name = nameOf(key) ?? "";
+      const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
+      const isGroup = table?.value.role === "target" && /^parallel\//.test(name);
+      const row = isGroup && value.kind === "map" ? GROUP_ROW : table;
+      const shape = (field ? undefined : row?.key) ?? {};
+      const isStep = shape.role === "step" || shape.role === "declaration";
+      const inner = isStep ? { ...around, step: key } : around;
+      slots.push({ ...inner, form: key, shape, value });
+      const expected = field ?? row?.value;
+      if (expected) visit(value, expected, inner);
+    }
+  }
+
+  visit(root, ROOTS[kind], {});
+  return slots;
+}
+
+const GROUP_ROW: Shape["table"] = { key: { role: "declaration" }, value: GROUP };
+
+const sites = new WeakMap<Document, Site[]>();
+
+export function sitesIn(document: Document | undefined): Site[] {
+  if (!document?.root || !document.kind) return [];
+  const found =
+    sites.get(document) ??
+    slotsIn(document.root, document.kind).flatMap((slot) => {
+      const { role } = slot.shape;
+      const name = nameOf(slot.form);
+      const isName = role && name !== undefined && !WHOLE.includes(role);
+      return isName ? { ...slot, form: slot.form as TextForm, role, name } : [];
+    });
+  sites.set(document, found);
+  return found;
+}

@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { quickFixesIn } from "../../src/lsp/quick-fixes.js";
+import { deskWith, inEachSpelling } from "./desk.js";
+
+/** Applies the fix with this title to the first finding, and gives the findings that are left. */
+function fix(desk, code, title) {
+  const finding = desk.open.survey().findings.find((it) => it.code === code);
+  assert.ok(finding, `No ${code} among [${desk.findings()}]`);
+  const actions = quickFixesIn(desk.file(finding.file), finding.range);
+  const titles = actions.map((action) => action.title.replace(/[:"]/g, ""));
+  assert.ok(titles.includes(title), `No "${title}" among [${titles.join("; ")}]`);
+  desk.apply(actions[titles.indexOf(title)].edit);
+  return desk.findings();
+}
+
+inEachSpelling("quick fixes", (open, spelling) => {
+  let desk;
+  beforeEach(() => (desk = open()));
+  const inSpelling = (texts) => texts[spelling];
+
+  for (const [code, file, words, from, to] of [
+    ["unknown-target", "order", "due pay", "pay", "pya"],
+    ["unknown-cell", "order", "money start", "start", "strat"],
+    ["misspelt-key", "order", "examples", "examples", "exampels"],
+    ["missing-key", "order", "input total", "total", "totl"],
+    ["missing-key", "ship", "receipt", "receipt", "reciept"],
+    ["unproduced-key", "order", spelling === "edn" ? "d total" : "data total", "total", "totl"],
+    ["bad-schema", "order", "cart string", "string", "strng"],
+    ["bad-schema", "ship", "receipt string", "string", "strng"],
+    ["unknown-id", "sale", "shared/log", "shared/log", "shared/lgo"],
+    ["missing-edge", "order", "declined error", "declined", "refused"],
+    ["bad-fragment", "ship", "_exit/sent", "_exit/sent", "_exit/snet"],
+  ]) {
+    it(`uses the near name for ${code} in ${file}`, () => {
+      const before = desk.text(file);
+      desk.reword(file, words, from, to);
+      assert.deepEqual(fix(desk, code, `Change to ${from}`), []);
+      assert.equal(desk.text(file), before);
+    });
+  }
+
+  for (const [file, words, key, title] of [
+    ["order", "input total", "total", "Add coupon-id to the output of start"],
+    ["order", "input total", "total", "Make coupon-id optional in pay"],
+    ["ship", "input parcel", "parcel", "Add coupon-id to the output of pay"],
+    ["ship", "input parcel", "parcel", "Add coupon-id to the output of ship"],
+    ["ship", "receipt", "receipt", "Make coupon optional in ship"],
+    ["shared", "total", "total", "Make coupon-id optional in log"],
+  ]) {
+    it(`offers "${title}"`, () => {
+      desk.reword(file, words, key, title.split(" ")[1]);
+      assert.deepEqual(fix(desk, "missing-key", title), []);
+    });
+  }
+
+  it("adds a key only to the outcome that leads on", () => {
+    desk.reword("ship", "input parcel", "parcel", "coupon");
+    fix(desk, "missing-key", "Add coupon to the output of pay");
+    const { schemas } = desk.workflow("order").steps.get("pay").cell.output;
+    const keys = [...schemas.values()].map(({ entries }) => entries.map(({ key }) => key));
+    assert.deepEqual(keys, [["receipt", "coupon"], ["reason"]]);
+  });
+
+  it("adds a missing edge", () => {
+    const edge = {
+      edn: " :declined :error",
+      yaml: "\n    declined: error",
+      json: ', "declined": "error"',
+    };
+    const before = desk.text("order");
+    desk.change("order", inSpelling(edge), "");
+    assert.deepEqual(fix(desk, "missing-edge", "Add the edge declined, to error"), []);
+    assert.equal(desk.text("order"), before);
+  });
+
+  it("adds a first edge, in a fragment to its exit", () => {
+    const edge = {
+      edn: "\n         :post :_exit/sent",
+      yaml: "\n  post: _exit/sent",
+      json: ', "post": "_exit/sent"',
+    };
+    desk.change("ship", inSpelling(edge), "");
+    assert.deepEqual(fix(desk, "no-exit", "Add an edge from post to the end"), []);
+  });
+
+  it("adds a missing dispatch", () => {
+    const dispatch = {
+      edn: "\n                      [:free (fn [d] (<= (:total d) 0))]",
+      yaml: '\n    free: data["total"] <= 0',
+      json: ',\n      "free": "data[\\"total\\"] <= 0"',
+    };
+    desk.change("order", inSpelling(dispatch), "");
+    assert.deepEqual(fix(desk, "missing-predicate", "Add a dispatch for free"), []);
+  });
+
+  it("adds a missing cell, with an edge unless it is in a pipeline", () => {
+    desk.reword("order", "free end", "end", "thank");
+    assert.deepEqual(fix(desk, "unknown-target", "Add the cell thank"), []);
+    desk.reword("sale", "pipeline start note", "note", "thank");
+    assert.deepEqual(fix(desk, "unknown-target", "Add the cell thank"), ["unreachable-cell"]);
+    assert.deepEqual(fix(desk, "unreachable-cell", "Run note after thank"), []);
+  });
+
+  it("adds the edge for a time-out beside a plain one", () => {
+    const limit = {
+      edn: ":id :tally :timeouts {:start 5}",
+      yaml: "id: tally\ntimeouts: { start: 5 }",
+      json: '"id": "tally", "timeouts": { "start": 5 }',
+    };
+    desk.change("tally", "id tally", inSpelling(limit));
+    assert.deepEqual(fix(desk, "no-timeout-edge", "Add the edge timeout, to error"), []);
+  });
+
+  it("names the first cell start", () => {
+    desk.type("tally", desk.text("tally").replaceAll("start", "begin"));
+    assert.deepEqual(fix(desk, "no-start", "Rename begin to start"), []);
+  });
+});
+
+describe("quick fixes, in the rarer ways to write a schema", () => {
+  const edn = (output, input) => ({
+    "workflows/a.edn": `{:schemas {:Out {:a :int}} :input-schema {} :pipeline [:start :b]
+ :cells {:start {:id :a/start :schema {${output}}} :b {:id :a/b :schema {:input ${input}}}}}`,
+  });
+  const yaml = (output, input) => ({
+    "workflows/a.yaml": `schemas: { Out: { a: int } }
+input-schema: {}
+pipeline: [start, b]
+cells:
+  start:
+    id: a/start
+    schema:
+      ${output}
+  b:
+    id: a/b
+    schema:
+      input: ${input}
+`,
+  });
+  const required = (list) =>
+    `\n        $jsonSchema:\n          type: object\n          properties: { k: { type: integer } }\n          required: ${list}`;
+  for (const [what, files] of Object.entries({
+    "no output": edn("", '[:map [:k {:doc "K"} :int]]'),
+    "a named schema": edn(":output :Out", "{:k ; a comment\n :Out}"),
+    "a Malli map": edn(":output [:map]", "[:map [:k {:optional false} :int]]"),
+    "an empty value": yaml("output:", "{ k: 'int[]' }"),
+    "a type's name": yaml("output: Out", "'{ k: Out }'"),
+    "a type in a string": yaml("output: '{ a: int }'", required("[k]")),
+    "an alias": yaml("input: &none {}\n      output: { a: *none }", required("\n            - k")),
+  })) {
+    it(`mends a missing key in each way, with ${what}`, () => {
+      for (const title of [
+        "Add k to the output of start",
+        "Add k to the workflow's input",
+        "Make k optional in b",
+      ]) {
+        assert.deepEqual(fix(deskWith(files), "missing-key", title), [], title);
+      }
+    });
+  }
+});
