@@ -5,23 +5,40 @@ import { fileStore } from "./halts/file-store.js";
 import type { RunStore } from "./halts/store.js";
 import { Runner } from "./local/runner.js";
 import { prepare } from "./prepare.js";
-import type { CompiledWorkflow, Data, Supplies } from "./types.js";
+import type { CompiledWorkflow, Data, ResourceDefinition, Supplies, Tracer, WorkflowTypes } from "./types.js";
 
 export interface CompileOptions extends Supplies {
   /** Their texts, by their paths: `{ "workflows/order.edn": text }`. */
   readonly manifests: Readonly<Record<string, string>>;
   /** Where halted runs wait. By default, files in .mycelium/runs under the current folder. */
   readonly store?: RunStore;
+  /** From `trace.getTracer(…)` of @opentelemetry/api. Each run and each step then has a span. */
+  readonly tracer?: Tracer;
 }
 
+interface Untyped extends WorkflowTypes {
+  readonly input: Data;
+  readonly output: Data;
+  readonly resume: Data;
+}
+
+/** A definition of the right type for each resource. Others, which those may need, are free. */
+type Definitions<Resources> = [keyof Resources] extends [never]
+  ? unknown
+  : { readonly resources: { [Name in keyof Resources]: ResourceDefinition<Resources[Name]> } };
+
 /** Checks the workflow with this id and joins it to its code, or throws a CompileError. */
-export function compile<Input = Data, Output = Data>(
-  id: string,
-  options: CompileOptions,
-): CompiledWorkflow<Input, Output> {
+export function compile<Types extends WorkflowTypes = Untyped>(
+  id: NoInfer<Types["id"]>,
+  options: CompileOptions & NoInfer<Definitions<Types["resources"]>>,
+): CompiledWorkflow<Types["input"], Types["output"], Types["resume"]> {
   const catalog = new Catalog(manifestsInMemory(options.manifests));
   const name = id.replace(/^:/, "");
-  const file = catalog.workflowsWithId(name)[0]?.source.file;
+  const [file, ...others] = catalog.workflowsWithId(name).map(({ source }) => source.file);
+  if (others.length > 0) {
+    const message = `The workflow :${name} is defined twice: in ${[file, ...others].join(" and ")}.`;
+    throw new CompileError([{ kind: "workflow", name, message }]);
+  }
   const workflow = file === undefined ? undefined : catalog.workflowIn(file);
   if (!workflow) {
     const known = catalog.workflows().map((other) => `:${other.id}`);
@@ -29,7 +46,7 @@ export function compile<Input = Data, Output = Data>(
     const message = `No manifest defines the workflow :${name}. ${hint}.`;
     throw new CompileError([{ kind: "workflow", name, message }]);
   }
-  const runner = new Runner(prepare(workflow, catalog), options, options.store ?? fileStore());
-  // The schemas are enforced at run time; the type arguments only restate them.
-  return runner as CompiledWorkflow<Input, Output>;
+  const { store = fileStore(), tracer } = options;
+  // The schemas are enforced at run time; the type argument only restates them.
+  return new Runner(prepare(workflow, catalog), options, store, { tracer });
 }

@@ -1,12 +1,16 @@
+export { defineCells, loadCells } from "./cells.js";
 export { compile, type CompileOptions } from "./compile.js";
 export { CompileError, type CompileProblem, ResumeError, type ResumeErrorCode } from "./errors.js";
 export { fileStore } from "./halts/file-store.js";
 export { type HaltedRun, memoryStore, type RunStore } from "./halts/store.js";
+export { type StoreTest, storeTests } from "./halts/store-tests.js";
 export { fetchHandler, type FetchHandlerOptions, type RequestData } from "./http.js";
 export { readManifests } from "./read-manifests.js";
+export { testCell, type TestCellOptions } from "./test-cell.js";
 export type {
   CellContext,
   CellFunction,
+  CellResult,
   CompiledWorkflow,
   Failure,
   FailureKind,
@@ -17,4 +21,5 @@ export type {
   RunStatus,
   TraceEntry,
   Wait,
+  WorkflowTypes,
 } from "./types.js";

@@ -1,5 +1,5 @@
 import type { Cell, CellStep } from "../manifest/workflow.js";
-import { hiding, OutputContract } from "./contract/contract.js";
+import { hiding, OutputContract, type Verdict } from "./contract/contract.js";
 import { UNKNOWN } from "./contract/predicate.js";
 import { own, SIGNAL_PREFIX, type View } from "./data.js";
 
@@ -20,6 +20,18 @@ export function judgeResult(
   result: unknown,
   otherContracts: readonly Cell[] = [],
 ): Judgement {
+  const verdict = verdictAlone(step, contractOf(step, otherContracts), data, result);
+  if (!verdict.ok) return { ok: false, message: `The cell ${verdict.message}.` };
+  const { label } = verdict.outcome;
+  return verdict.isGuess || label === undefined ? { ok: true } : { ok: true, label };
+}
+
+export function verdictAlone(
+  step: CellStep,
+  contract: OutputContract,
+  data: Record<string, unknown>,
+  result: unknown,
+): Verdict {
   const { input, resume } = step.cell;
   const isKnown = (key: string): boolean =>
     Object.hasOwn(data, key) ||
@@ -30,10 +42,7 @@ export function judgeResult(
     whole: () => UNKNOWN,
   };
   const resumed = resume && hiding(new Set(resume.entries.map(({ key }) => key)));
-  const verdict = contractOf(step, otherContracts).judge(result, before, resumed);
-  if (!verdict.ok) return { ok: false, message: `The cell ${verdict.message}.` };
-  const { label } = verdict.outcome;
-  return verdict.isGuess || label === undefined ? { ok: true } : { ok: true, label };
+  return contract.judge(result, before, resumed);
 }
 
 function contractOf(step: CellStep, otherContracts: readonly Cell[]): OutputContract {

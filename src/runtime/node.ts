@@ -18,3 +18,7 @@ export function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModu
 export function environmentVariable(name: string): string | undefined {
   return host?.env?.[name] || undefined;
 }
+
+export function workingFolder(): string {
+  return host?.cwd?.() ?? ".";
+}

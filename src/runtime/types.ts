@@ -130,12 +130,48 @@ export interface Supplies {
 }
 
 /** A workflow that is ready to run, any number of times and at once. */
-export interface CompiledWorkflow<Input = Data, Output = Data> {
+export interface CompiledWorkflow<Input = Data, Output = Data, ResumeInput = Data> {
   readonly id: string;
   /** A run that fails resolves too, with the status "failed". */
   run(input: Input, options?: RunOptions): Promise<RunResult<Output>>;
   /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
-  resume(id: string, input?: Data, options?: RunOptions): Promise<RunResult<Output>>;
+  resume(id: string, input?: ResumeInput, options?: RunOptions): Promise<RunResult<Output>>;
   /** Closes the resources that live for the process. A later run opens them again. */
   close(): Promise<void>;
+}
+
+/** What tsc knows of a workflow. `mycelium scaffold` generates one for each. */
+export interface WorkflowTypes {
+  readonly id: string;
+  readonly input: unknown;
+  readonly output: unknown;
+  readonly resume: unknown;
+  /** The resources that its cells require, by name. */
+  readonly resources: object;
+}
+
+/** The answer of one cell that was called alone. */
+export type CellResult =
+  | {
+      readonly status: "completed";
+      /** Absent on a plain edge, and where a dispatch reads keys that were not given. */
+      readonly label?: string;
+      readonly output: Data;
+    }
+  | { readonly status: "failed"; readonly error: Failure };
+
+/** What is used of a Tracer from @opentelemetry/api, so that the package stays optional. */
+export interface Tracer {
+  startActiveSpan(
+    name: string,
+    options: { attributes: Record<string, string | undefined> },
+    work: (span: Span) => unknown,
+  ): unknown;
+}
+
+export interface Span {
+  setAttribute(key: string, value: string): unknown;
+  setStatus(status: { code: number; message?: string }): unknown;
+  recordException(error: Error): unknown;
+  end(): void;
 }

@@ -41,6 +41,8 @@ interface Candidate {
 
 /** Holds a cell's results to its contract, and says which outcome each one is. */
 export class OutputContract {
+  /** Every key that some outcome may add. */
+  readonly keys: ReadonlySet<string>;
   private readonly by: Routing["by"];
   private readonly candidates: readonly Candidate[];
   /** Keys that only the cell's other contracts declare. */
@@ -54,9 +56,9 @@ export class OutputContract {
       shape: new Shape(outcome.owesOutput ? outcome.schema : allOptional(outcome.schema)),
       test: outcome.predicate && testOf(outcome.predicate),
     }));
-    const declared = new Set(outputKeysOf(step.cell));
+    this.keys = new Set(outputKeysOf(step.cell));
     this.foreign = new Set(
-      otherContracts.flatMap(outputKeysOf).filter((key) => !declared.has(key)),
+      otherContracts.flatMap(outputKeysOf).filter((key) => !this.keys.has(key)),
     );
   }
 

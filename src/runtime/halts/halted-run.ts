@@ -46,6 +46,7 @@ const haltedRun = z.object({
   id: z.string(),
   workflow: z.string(),
   revision: z.int().min(1),
+  digest: z.string(),
   position,
 });
 

@@ -6,6 +6,8 @@ export interface HaltedRun {
   readonly workflow: string;
   /** How often the run has halted. */
   readonly revision: number;
+  /** Of the manifests under which it halted. */
+  readonly digest: string;
   /** The runtime's own. */
   readonly position: unknown;
 }

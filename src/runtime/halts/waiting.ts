@@ -107,6 +107,6 @@ function badInput(why: string): ResumeError {
   return new ResumeError("bad-input", `The run cannot resume with this input: ${why}.`);
 }
 
-function changed(why: string): ResumeError {
+export function changed(why: string): ResumeError {
   return new ResumeError("changed-workflow", `The saved run no longer fits its workflow: ${why}.`);
 }

@@ -2,8 +2,9 @@ import { type Data, put } from "../data.js";
 import type { Attempt, Engine, Scope } from "../steps/engine.js";
 import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
-import type { CellContext } from "../types.js";
+import type { CellContext, Tracer } from "../types.js";
 import type { Policy } from "./policies.js";
+import { inStepSpan } from "./spans.js";
 import { after } from "./timer.js";
 
 type Callable = (...args: unknown[]) => unknown;
@@ -15,20 +16,34 @@ export interface Code {
   readonly policies: ReadonlyMap<StepPlan, Policy>;
 }
 
+/** Those who watch a workflow's runs. */
+export interface Observers {
+  readonly tracer?: Tracer;
+  /** Is told of each call of a cell, before the cell can change its input. */
+  readonly onCall?: (plan: CellPlan, input: Data, context: CellContext) => void;
+}
+
 /** Runs cells in this process, with the resources of one run. */
 export class LocalEngine implements Engine {
   readonly after = after;
+  readonly around: Engine["around"];
 
   constructor(
     private readonly code: Code,
     private readonly resources: ReadonlyMap<string, unknown>,
-  ) {}
+    private readonly observers: Observers = {},
+  ) {
+    const { tracer } = observers;
+    this.around = tracer && ((plan, step) => inStepSpan(tracer, plan, step));
+  }
 
   now(): number {
     return performance.now();
   }
 
-  callCell({ step: { cell } }: CellPlan, input: Data, context: CellContext): unknown {
+  callCell(plan: CellPlan, input: Data, context: CellContext): unknown {
+    this.observers.onCall?.(plan, input, context);
+    const { cell } = plan.step;
     const given: Data = {};
     for (const { name } of cell.requires) put(given, name, this.resources.get(name));
     return supplied(this.code.cells, cell.id)(given, input, context);

@@ -3,7 +3,8 @@ import { type Data, messageOf } from "../data.js";
 import { ResumeError } from "../errors.js";
 import { HALTED_RUN_VERSION, readHaltedRun, unsavableKeys } from "../halts/halted-run.js";
 import type { RunStore } from "../halts/store.js";
-import { admitResume, waitsAt } from "../halts/waiting.js";
+import { admitResume, changed, waitsAt } from "../halts/waiting.js";
+import { digestOfPlan, misfitAhead } from "../halts/way-ahead.js";
 import { admitInput } from "../steps/input.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
 import type { Plan } from "../steps/plan.js";
@@ -17,8 +18,9 @@ import type {
   RunResult,
   Supplies,
 } from "../types.js";
-import { type Code, LocalEngine } from "./engine.js";
+import { type Code, LocalEngine, type Observers } from "./engine.js";
 import { type Lease, ResourceError, type Resources } from "./resources.js";
+import { inRunSpan } from "./spans.js";
 import { bind } from "./supplies.js";
 import { type RunListener, traceFileWriter } from "./trace-file.js";
 
@@ -37,28 +39,32 @@ export class Runner implements CompiledWorkflow {
   private readonly code: Code;
   private readonly resources: Resources;
   private readonly listener: RunListener | undefined;
+  private readonly digest: string;
 
   /** Throws a CompileError where the plan needs something that is not supplied. */
   constructor(
     private readonly plan: Plan,
     supplies: Supplies,
     private readonly store: RunStore,
+    private readonly observers: Observers = {},
   ) {
     ({ code: this.code, resources: this.resources } = bind(plan, supplies));
     this.id = plan.workflow.id;
+    this.digest = digestOfPlan(plan);
     this.listener = traceFileWriter(this.id);
   }
 
   readonly run = (input: Data, options: RunOptions = {}): Promise<RunResult> =>
-    this.told(this.start(input, options));
+    this.observed(() => this.start(input, options));
 
   readonly resume = (id: string, input: Data = {}, options: RunOptions = {}): Promise<RunResult> =>
-    this.told(this.goOn(id, input, options));
+    this.observed(() => this.goOn(id, input, options));
 
   readonly close = (): Promise<void> => this.resources.close();
 
-  private told(running: Promise<RunResult>): Promise<RunResult> {
-    const { listener } = this;
+  private observed(work: () => Promise<RunResult>): Promise<RunResult> {
+    const { listener, observers } = this;
+    const running = observers.tracer ? inRunSpan(observers.tracer, this.id, work) : work();
     if (!listener) return running;
     return running.then((result) => {
       listener(result);
@@ -86,6 +92,8 @@ export class Runner implements CompiledWorkflow {
     }
     const { position: from, revision } = saved;
     const input = admitResume(this.plan, from, given);
+    const misfit = saved.digest === this.digest ? undefined : misfitAhead(this.plan, from, input);
+    if (misfit !== undefined) throw changed(misfit);
     if (options.signal?.aborted) {
       const { failure } = interrupted(placeOf(from.at), cancellation(options.signal.reason));
       return { id, status: "failed", data: from.data, trace: from.trace, error: failure };
@@ -113,7 +121,7 @@ export class Runner implements CompiledWorkflow {
 
   private async travel(leg: Leg, lease: Lease, options: RunOptions): Promise<RunResult> {
     const { signal, onStep, graceMs = 0, maxSteps = 100_000, traceLimit = 10_000 } = options;
-    const engine = new LocalEngine(this.code, lease.values);
+    const engine = new LocalEngine(this.code, lease.values, this.observers);
     const run = { engine, onStep, graceMs, maxSteps, traceLimit, stepsTaken: 0 };
     const interruption = new Interruption(signal !== undefined);
     const cancel = (): void => interruption.interrupt(cancellation(signal?.reason));
@@ -153,7 +161,7 @@ export class Runner implements CompiledWorkflow {
     }
     try {
       const header = { version: HALTED_RUN_VERSION, id, workflow: this.id, revision: revision + 1 };
-      await this.store.save({ ...header, position });
+      await this.store.save({ ...header, digest: this.digest, position });
       return ending;
     } catch (cause) {
       return notSaved(messageOf(cause), { cause });

@@ -3,7 +3,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Gives a function that calls the action off. */
 export function after(ms: number, action: () => void): () => void {
-  if (ms <= 0) {
+  if (ms <= 0 && typeof setImmediate === "function") {
     const immediate = setImmediate(action);
     return () => clearImmediate(immediate);
   }

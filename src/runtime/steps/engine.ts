@@ -16,6 +16,8 @@ export interface Engine {
   callFunction(name: string, ...args: unknown[]): unknown;
   /** Makes attempts at a step under its `:resilience`. */
   withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult>;
+  /** Wraps each step whole, where something watches them. */
+  readonly around?: (plan: StepPlan, step: () => Awaitable<StepResult>) => Awaitable<StepResult>;
 }
 
 export type Attempt = (scope: Scope) => Awaitable<StepResult>;

@@ -15,9 +15,20 @@ export function perform(
   scope: Scope,
   resumption?: Resumption,
 ): Awaitable<StepResult> {
+  const { around } = scope.run.engine;
+  if (!around) return transformed(plan, view, scope, resumption);
+  return around(plan, () => transformed(plan, view, scope, resumption));
+}
+
+function transformed(
+  plan: StepPlan,
+  view: View,
+  scope: Scope,
+  resumption?: Resumption,
+): Awaitable<StepResult> {
   if (!plan.transforms) return guarded(plan, view, scope, resumption);
-  return withTransforms(plan, plan.transforms, view, scope, (transformed) =>
-    guarded(plan, transformed, scope, resumption),
+  return withTransforms(plan, plan.transforms, view, scope, (changed) =>
+    guarded(plan, changed, scope, resumption),
   );
 }
 

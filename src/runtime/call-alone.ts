@@ -1,0 +1,55 @@
+import { describeFaults, keysAtFault } from "./contract/shape.js";
+import { copyOf, type Data, Layer, messageOf, own } from "./data.js";
+import { CompileError, type CompileProblem } from "./errors.js";
+import { verdictAlone } from "./judge.js";
+import type { CellPlan } from "./steps/plan.js";
+import { failed } from "./steps/result.js";
+import type { CellContext, CellFunction, CellResult, Failure, FailureKind } from "./types.js";
+
+interface Call {
+  readonly cell: CellFunction;
+  readonly input: Data;
+  readonly resources?: Data;
+  readonly error?: Failure;
+  readonly signal?: AbortSignal;
+}
+
+/** One call of a cell outside any run, held to its contract as a run would hold it. */
+export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult> {
+  const resources = requiredOf(plan, call.resources ?? {});
+  const { data: input, faults } = plan.input.read(new Layer(call.input));
+  const failure = (kind: FailureKind, what: string, details: Partial<Failure>): CellResult => {
+    return { status: "failed", error: failed(plan.place, kind, what, { input, ...details }).failure };
+  };
+  if (faults.length > 0) {
+    const what = `cannot take its input: ${describeFaults(faults)}`;
+    return failure("cell-input", what, { keys: keysAtFault(faults) });
+  }
+  const context: CellContext = {
+    signal: call.signal ?? new AbortController().signal,
+    params: copyOf(plan.step.params) as Data,
+    error: call.error,
+  };
+  let output: unknown;
+  try {
+    output = await call.cell(resources as never, copyOf(input) as never, context as never);
+  } catch (cause) {
+    return failure("threw", `threw: ${messageOf(cause)}`, { cause });
+  }
+  const verdict = verdictAlone(plan.step, plan.contract, call.input, output);
+  if (!verdict.ok) return failure(verdict.kind, verdict.message, { keys: verdict.keys, output });
+  const label = verdict.isGuess ? undefined : verdict.outcome.label;
+  return { status: "completed", label, output: verdict.changes };
+}
+
+function requiredOf({ step: { cell } }: CellPlan, given: Data): Data {
+  const names = cell.requires.map(({ name }) => name);
+  const problems = names
+    .filter((name) => own(given, name) === undefined)
+    .map((name): CompileProblem => {
+      const message = `The resource :${name}, which ${cell.id} needs, is not supplied.`;
+      return { kind: "resource", name, message };
+    });
+  if (problems.length > 0) throw new CompileError(problems);
+  return Object.fromEntries(names.map((name) => [name, given[name]]));
+}

@@ -1,0 +1,65 @@
+import type { Awaitable } from "../steps/engine.js";
+import type { StepPlan } from "../steps/plan.js";
+import type { StepResult } from "../steps/result.js";
+import type { Failure, RunResult, Span, Tracer } from "../types.js";
+
+/** SpanStatusCode.ERROR, which the API fixes. */
+const ERROR = 2;
+
+// Spans carry names and outcomes, and of the data only what a failure's message quotes.
+
+export function inRunSpan(
+  tracer: Tracer,
+  workflow: string,
+  work: () => Promise<RunResult>,
+): Promise<RunResult> {
+  const attributes = { "mycelium.workflow": workflow };
+  return inSpan(tracer, `workflow ${workflow}`, attributes, work, (span, result) => {
+    span.setAttribute("mycelium.run", result.id);
+    if (result.status === "failed") markFailed(span, result.error);
+  });
+}
+
+export function inStepSpan(
+  tracer: Tracer,
+  { kind, place }: StepPlan,
+  work: () => Awaitable<StepResult>,
+): Promise<StepResult> {
+  const attributes = { "mycelium.path": place.path.join(" > "), "mycelium.id": place.id };
+  return inSpan(tracer, `${kind} ${place.id ?? place.cell}`, attributes, work, (span, result) => {
+    if (result.status === "failed") markFailed(span, result.failure);
+    if (result.status !== "completed" || result.label === undefined) return;
+    span.setAttribute("mycelium.label", result.label);
+  });
+}
+
+/** The span is active meanwhile, so that what a cell does is traced within it. */
+function inSpan<Result extends { status: string }>(
+  tracer: Tracer,
+  name: string,
+  attributes: Record<string, string | undefined>,
+  work: () => Awaitable<Result>,
+  describe: (span: Span, result: Result) => void,
+): Promise<Result> {
+  const traced = async (span: Span): Promise<Result> => {
+    try {
+      const result = await work();
+      span.setAttribute("mycelium.status", result.status);
+      describe(span, result);
+      return result;
+    } catch (error) {
+      span.setStatus({ code: ERROR });
+      if (error instanceof Error) span.recordException(error);
+      throw error;
+    } finally {
+      span.end();
+    }
+  };
+  return tracer.startActiveSpan(name, { attributes }, traced) as Promise<Result>;
+}
+
+function markFailed(span: Span, { kind, message, cause }: Failure): void {
+  span.setAttribute("error.type", kind);
+  span.setStatus({ code: ERROR, message });
+  if (cause instanceof Error) span.recordException(cause);
+}

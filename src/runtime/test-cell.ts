@@ -1,0 +1,40 @@
+import { Catalog } from "../manifest/catalog.js";
+import { manifestsInMemory } from "../manifest/files.js";
+import { callAlone } from "./call-alone.js";
+import { CompileError } from "./errors.js";
+import { prepare } from "./prepare.js";
+import { stepsWithin } from "./steps/planner.js";
+import type { CellFunction, CellResult, Data, Failure } from "./types.js";
+
+export interface TestCellOptions {
+  readonly manifests: Readonly<Record<string, string>>;
+  readonly cell: CellFunction;
+  readonly input: Data;
+  /** The resources themselves, by name. Nothing is opened or closed. */
+  readonly resources?: Data;
+  /** The workflow whose contract counts. By default, the first that uses the cell. */
+  readonly workflow?: string;
+  /** For a cell that handles errors: what it finds in `context.error`. */
+  readonly error?: Failure;
+  readonly signal?: AbortSignal;
+}
+
+/** Calls one cell under its contract, with no policy, transform or interceptor around it. */
+export async function testCell(id: string, options: TestCellOptions): Promise<CellResult> {
+  const name = id.replace(/^:/, "");
+  const wanted = options.workflow?.replace(/^:/, "");
+  const catalog = new Catalog(manifestsInMemory(options.manifests));
+  const candidates = catalog.workflows().filter(({ id }) => wanted === undefined || id === wanted);
+  const user = candidates.find(({ steps }) =>
+    [...steps.values()].some((step) => step.kind === "cell" && step.cell.id === name),
+  );
+  // With no user, a manifest's errors may be what hides the cell, and preparing it tells them.
+  const plan = (user ? [user] : candidates)
+    .flatMap((workflow) => stepsWithin(prepare(workflow, catalog)))
+    .find((step) => step.kind === "cell" && step.place.id === name);
+  if (plan?.kind !== "cell") {
+    const message = `No workflow${wanted === undefined ? "" : ` :${wanted}`} uses the cell ${name}.`;
+    throw new CompileError([{ kind: "cell", name, message }]);
+  }
+  return callAlone(plan, options);
+}
