@@ -2,7 +2,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY, run } from "../scripts/steps.js";
-import { add, compile, type Contender, COUNTER, memoryStore, mycelium, pipeline, plainLoop, STEPS } from "./runtime/contenders.js";
+import {
+  add,
+  compile,
+  type Contender,
+  COUNTER,
+  memoryStore,
+  mycelium,
+  pipeline,
+  plainLoop,
+  STEPS,
+} from "./runtime/contenders.js";
 import { median, report } from "./support/figures.js";
 
 const ROUNDS = 15;

@@ -1,4 +1,4 @@
-// `npm run package`: builds the extension and packs it as a .vsix.
+// `npm run package`: packs the library as a tarball, and the extension, with that inside, as a .vsix.
 import { build, makeVsix, script } from "./steps.js";
 
 await script(async () => {

@@ -46,6 +46,7 @@ export function build(): void {
 
 /** Packs what was last built. */
 export async function makeVsix(): Promise<void> {
+  (await import("./library.js")).packLibrary();
   say(`Packaging ${basename(VSIX)}`);
   const { createVSIX } = await import("@vscode/vsce");
   await createVSIX({

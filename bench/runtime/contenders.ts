@@ -14,7 +14,10 @@ export const { compile, memoryStore } = (await import(built)) as typeof Library;
 export const COUNTER = `{:id :bench/add :doc "Adds one" :schema {:input {:n :int} :output {:n :int}}}`;
 export const add = (_: unknown, { n }: { n: number }): { n: number } => ({ n: n + 1 });
 
-export function pipeline(steps: number, cell: Library.CellFunction = add): Library.CompiledWorkflow {
+export function pipeline(
+  steps: number,
+  cell: Library.CellFunction = add,
+): Library.CompiledWorkflow {
   const names = Array.from({ length: steps }, (_, at) => (at === 0 ? ":start" : `:step-${at}`));
   const cells = names.map((name, at) => `${name} ${at === 0 ? COUNTER : ":bench/add"}`).join(" ");
   return compile("bench", {

@@ -1,5 +1,6 @@
 import { approve } from "./approve.js";
 import { brief } from "./brief.js";
+import { bundle } from "./bundle.js";
 import { changes } from "./changes.js";
 import { check } from "./check.js";
 import { clean } from "./clean.js";
@@ -12,9 +13,11 @@ import { explain } from "./explain.js";
 import { graph } from "./graph.js";
 import { init } from "./init.js";
 import { land } from "./land.js";
+import { library } from "./library.js";
 import { logs } from "./logs.js";
 import { pause, unpause } from "./pause.js";
 import { plan } from "./plan.js";
+import { replay } from "./replay.js";
 import { resume } from "./resume.js";
 import { retry } from "./retry.js";
 import { run } from "./run.js";
@@ -50,6 +53,9 @@ export const COMMANDS: readonly Command[] = [
   land,
   run,
   resume,
+  replay,
+  library,
+  bundle,
   convert,
   clean,
   doctor,

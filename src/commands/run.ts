@@ -9,12 +9,17 @@ export const run = defineCommand({
   input: z.object({
     workflow: z.string().describe("the workflow's id or path"),
     input: z.string().optional().describe("a file with the workflow's input, as a JSON object"),
+    watch: z
+      .boolean()
+      .optional()
+      .describe("run again whenever code, a manifest or the input changes"),
   }),
   positionals: ["workflow"],
   examples: ["mycelium run user-onboarding --input inputs/signed-in.json"],
   data: runData,
   needsTrust: true,
-  async run({ workflow, input }, context) {
+  async run({ workflow, input, watch }, context) {
+    if (watch) return (await import("./running/watch.js")).watchRuns(workflow, input, context);
     const { startRun } = await import("./running/perform.js");
     return startRun(workflow, input, context);
   },

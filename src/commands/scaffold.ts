@@ -16,7 +16,7 @@ export const scaffold = defineCommand({
       z.object({
         file: z.string(),
         cell: z.string().optional(),
-        role: z.enum(["contract", "source", "test", "resources", "fakes"]),
+        role: z.enum(["contract", "source", "test", "resources", "fakes", "types"]),
         action: z.enum(["created", "updated", "kept"]),
       }),
     ),
@@ -30,7 +30,12 @@ export const scaffold = defineCommand({
     const { project, choices, errors } = resolveTargets(target === undefined ? [] : [target], cwd);
     if (errors.length > 0) return { data: { files: [] }, findings: errors };
     refuseClashes(project);
-    const files = authoring.scaffold(project, distinctCells(choices));
+    const { scaffoldTypes } = await import("../authoring/scaffold/workflow-types.js");
+    const typed = choices.filter(({ cell }) => !cell.language).map(({ workflow }) => workflow);
+    const files = [
+      ...authoring.scaffold(project, distinctCells(choices)),
+      ...scaffoldTypes(project, [...new Set(typed)]),
+    ];
     const work = ["mycelium work", ...(target === undefined ? [] : [idWord(target)]), "--commit"];
     const hasWritten = files.some(({ action }) => action !== "kept");
     const why = "commits these files, and builds the cells";

@@ -9,7 +9,7 @@ export interface Blame {
   readonly output?: unknown;
 }
 
-type Fault = Omit<Failure, "kind" | "policy"> & { readonly kind: string };
+type Fault = Omit<Failure, "kind" | "policy"> & { readonly kind: string; readonly policy?: string };
 
 type Step = Pick<TraceEntry, "id" | "path" | "status" | "changes"> & {
   readonly error?: Fault;
@@ -57,7 +57,7 @@ function blameFor(fault: Fault, steps: readonly Step[]): Blame | undefined {
   if (fault.function !== undefined) return undefined;
   if (VALUE_FAULTS.includes(fault.kind)) return blameWriter(fault, steps);
   if (!OWN_FAULTS.includes(fault.kind)) return undefined;
-  if ("policy" in fault && TURNED_AWAY.includes(String(fault.policy))) return undefined;
+  if (TURNED_AWAY.includes(fault.policy ?? "")) return undefined;
 
   const { id, message, input, output } = fault;
   const within = steps.findLast(({ path }) => isSamePath(path, fault.path))?.steps;

@@ -19,7 +19,10 @@ export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult>
   const resources = requiredOf(plan, call.resources ?? {});
   const { data: input, faults } = plan.input.read(new Layer(call.input));
   const failure = (kind: FailureKind, what: string, details: Partial<Failure>): CellResult => {
-    return { status: "failed", error: failed(plan.place, kind, what, { input, ...details }).failure };
+    return {
+      status: "failed",
+      error: failed(plan.place, kind, what, { input, ...details }).failure,
+    };
   };
   if (faults.length > 0) {
     const what = `cannot take its input: ${describeFaults(faults)}`;

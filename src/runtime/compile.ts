@@ -5,7 +5,14 @@ import { fileStore } from "./halts/file-store.js";
 import type { RunStore } from "./halts/store.js";
 import { Runner } from "./local/runner.js";
 import { prepare } from "./prepare.js";
-import type { CompiledWorkflow, Data, ResourceDefinition, Supplies, Tracer, WorkflowTypes } from "./types.js";
+import type {
+  CompiledWorkflow,
+  Data,
+  ResourceDefinition,
+  Supplies,
+  Tracer,
+  WorkflowTypes,
+} from "./types.js";
 
 export interface CompileOptions extends Supplies {
   /** Their texts, by their paths: `{ "workflows/order.edn": text }`. */

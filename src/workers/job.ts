@@ -7,7 +7,7 @@ import type { EventOf, Failure } from "../project/journal/events.js";
 import { withoutKeys } from "../project/processes/keys.js";
 import { idWord } from "../project/shell-word.js";
 import { readText } from "../project/text-file.js";
-import { compile, memoryStore } from "../runtime/index.js";
+import { compile, memoryStore, type WorkflowTypes } from "../runtime/index.js";
 import { assign } from "./assign.js";
 import {
   BUILD_STEPS,
@@ -51,7 +51,7 @@ export async function runJob(
   const resources = Object.entries(resourcesOf(job)).map(([name, resource]: [string, unknown]) => {
     return [name, { open: () => resource }] as const;
   });
-  const lifeCycle = compile<BuildInput, BuildOutput>("build-cell", {
+  const lifeCycle = compile<WorkflowTypes & { input: BuildInput; output: BuildOutput }>("build-cell", {
     manifests: { [MANIFEST]: readFileSync(shippedFile(MANIFEST), "utf8") },
     cells: BUILD_STEPS,
     resources: Object.fromEntries(resources),

@@ -3,6 +3,7 @@ import type { ProjectCell } from "../authoring/cells.js";
 import { integrationTestOf } from "../authoring/harness/integration.js";
 import { programOf } from "../authoring/harness/runners.js";
 import { obstacleTo } from "../authoring/obstacles.js";
+import { typesFileOf } from "../authoring/scaffold/workflow-types.js";
 import { refuseClashes } from "../authoring/selection.js";
 import { sharedFilesOf } from "../authoring/standing.js";
 import { hasManifestExtension } from "../manifest/files.js";
@@ -33,6 +34,7 @@ export async function uncommittedInputs(
   const manifests = project.catalog.workflows().flatMap(({ steps }) => [...steps.values()]);
   const files = [
     SETTINGS_FILE,
+    ...cells.flatMap(({ workflows }) => workflows.map((id) => typesFileOf(project, id))),
     ...project.catalog.workflows().map((workflow) => integrationTestOf(project, workflow)),
     ...new Set(manifests.map(({ span }) => span.source.file)),
     ...cells.flatMap((cell) => [

@@ -124,7 +124,7 @@ describe("the user-onboarding example", () => {
       const use = (imports) => `${imports}
         export const html = async (): Promise<string | undefined> => {
           const options = { manifests: {}, cells: {}, resources };
-          const flow = compile<{ n: number }, { html: string }>("w", options);
+          const flow = compile<{ id: "w"; input: { n: number }; output: { html: string }; resume: never; resources: object }>("w", options);
           // @ts-expect-error The input is typed.
           await flow.run({ n: "1" });
           const result = await flow.run({ n: 1 });

@@ -10,7 +10,7 @@ import { testFileOf } from "./test-template.js";
 export interface ScaffoldedFile {
   file: string;
   cell?: string;
-  role: "contract" | "source" | "test" | "resources" | "fakes";
+  role: "contract" | "source" | "test" | "resources" | "fakes" | "types";
   action: "created" | "updated" | "kept";
 }
 

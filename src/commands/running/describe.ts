@@ -15,6 +15,10 @@ export function describeRun(data: RunData): string {
   if (!run) return "The workflow has errors, so nothing was run.";
   const parts = [table(run.trace.flatMap((entry) => rowsOf(entry, 0))), verdictOf(run)];
   if (run.trace.length > 0) parts.push(JSON.stringify(run.data, null, 2));
+  if (run.blame) {
+    const { id, briefFile } = run.blame;
+    parts.push(`To blame: ${id}.${briefFile ? ` The brief for mending it is ${briefFile}` : ""}`);
+  }
   return parts.filter((part) => part !== "").join("\n\n");
 }
 

@@ -1,15 +1,19 @@
-import { join } from "node:path";
+import type { Finding } from "../../analysis/finding.js";
 import type { Workflow } from "../../manifest/workflow.js";
-import { fileIn, findWorkflow, type Project, projectAt } from "../../project/project.js";
+import { findWorkflow, type Project, projectAt } from "../../project/project.js";
 import { type NextStep, Refusal } from "../../project/refusal.js";
 import { requireFiles } from "../../project/run/code.js";
 import { workflowOfRun } from "../../project/run/halted-runs.js";
 import { readInputFile } from "../../project/run/input-file.js";
 import { runInHost } from "../../project/run/launch.js";
-import type { Order, RunReport } from "../../project/run/messages.js";
+import { type RunOrder, type RunReport, runReport } from "../../project/run/messages.js";
+import { idWord } from "../../project/shell-word.js";
 import { CompileError } from "../../runtime/errors.js";
 import { prepare } from "../../runtime/prepare.js";
+import type { Plan } from "../../runtime/steps/plan.js";
 import type { Context, Outcome } from "../command.js";
+import { seenFrom } from "../targets.js";
+import { reassignmentOf } from "./blame.js";
 import type { RunData } from "./describe.js";
 
 export function startRun(
@@ -33,40 +37,47 @@ export async function resumeRun(
   context: Context,
 ): Promise<Outcome<RunData>> {
   const project = projectAt(context.cwd);
-  const name = await workflowOfRun(project.root, id);
-  const workflow = project.catalog.workflows().find((candidate) => candidate.id === name);
-  if (!workflow) {
-    throw new Refusal("cannot-resume", `The run ${id} is of the workflow ${name}, which is gone.`);
-  }
+  const workflow = workflowWithId(project, await workflowOfRun(project.root, id), id);
   const input = readInputFile(context.cwd, inputFile);
   return perform(project, workflow, { input, resume: id }, context);
+}
+
+export function workflowWithId({ catalog }: Project, id: string, run: string): Workflow {
+  const workflow = catalog.workflows().find((candidate) => candidate.id === id);
+  if (workflow) return workflow;
+  throw new Refusal("cannot-resume", `The run ${run} is of the workflow ${id}, which is gone.`);
+}
+
+/** The workflow's plan, or else its errors. */
+export function planFor(project: Project, workflow: Workflow, cwd: string): Plan | Finding[] {
+  try {
+    return prepare(workflow, project.catalog);
+  } catch (error) {
+    if (!(error instanceof CompileError) || error.findings.length === 0) throw error;
+    return error.findings.map((finding) => seenFrom(cwd, project, finding));
+  }
 }
 
 async function perform(
   project: Project,
   workflow: Workflow,
-  order: Pick<Order, "input" | "resume">,
+  order: RunOrder,
   context: Context,
 ): Promise<Outcome<RunData>> {
-  const { root, catalog } = project;
-  try {
-    requireFiles(project, prepare(workflow, catalog));
-  } catch (error) {
-    if (!(error instanceof CompileError) || error.findings.length === 0) throw error;
-    const moved = <T extends { file: string }>(place: T): T => {
-      return { ...place, file: fileIn(context.cwd, join(root, place.file)) };
-    };
-    const findings = error.findings.map((it) => ({
-      ...moved(it),
-      related: it.related?.map(moved),
-    }));
-    return { data: {}, findings };
-  }
-  const report = await runInHost({ ...order, root, file: workflow.span.source.file }, context);
+  const plan = planFor(project, workflow, context.cwd);
+  if (Array.isArray(plan)) return { data: {}, findings: plan };
+  requireFiles(project, plan);
+  const place = { root: project.root, file: workflow.span.source.file };
+  const report = runReport.parse(await runInHost({ ...order, ...place }, context));
+  if (report.status === "failed") report.blame = reassignmentOf(project, report, context);
   return { ok: report.status !== "failed", data: report, next: nextAfter(report) };
 }
 
-function nextAfter({ id, waiting }: RunReport): NextStep[] {
+function nextAfter({ id, waiting, blame }: RunReport): NextStep[] {
+  if (blame) {
+    const command = `mycelium replay ${id} ${idWord(blame.id)}`;
+    return [{ command, why: "runs that cell again; --save makes its input an example" }];
+  }
   if (!waiting) return [];
   const keys = waiting.flatMap((wait) => wait.keys).map((key) => JSON.stringify(key));
   if (keys.length === 0) return [{ command: `mycelium resume ${id}`, why: "goes on with the run" }];

@@ -34,17 +34,11 @@ export function requireFiles({ root, settings }: Project, plan: Plan): void {
 }
 
 /** Imports the project's code into this process, which must have the loader. */
-export async function loadSupplies({ root, settings }: Project, plan: Plan): Promise<Supplies> {
+export async function loadSupplies(project: Project, plan: Plan): Promise<Supplies> {
+  const { root, settings } = project;
   const needs = needsOf(plan);
   const cells = await Promise.all(
-    [...needs.cells.keys()].map(async (id) => {
-      const file = filesOfCell(settings, id).source;
-      const { default: cell } = await load(root, file);
-      if (typeof cell !== "function") {
-        throw new Error(`${file} must have the cell ${id}, a function, as its default export.`);
-      }
-      return [id, cell as CellFunction] as const;
-    }),
+    [...needs.cells.keys()].map(async (id) => [id, await loadCell(project, id)] as const),
   );
   const needsMore = needs.resources.size + needs.functions.size > 0;
   // Their shape is checked when they are bound to the plan.
@@ -52,7 +46,14 @@ export async function loadSupplies({ root, settings }: Project, plan: Plan): Pro
   return { cells: Object.fromEntries(cells), resources: more.resources, functions: more.functions };
 }
 
-async function load(root: string, file: string): Promise<Record<string, unknown>> {
+export async function loadCell({ root, settings }: Project, id: string): Promise<CellFunction> {
+  const file = filesOfCell(settings, id).source;
+  const { default: cell } = await load(root, file);
+  if (typeof cell === "function") return cell as CellFunction;
+  throw new Error(`${file} must have the cell ${id}, a function, as its default export.`);
+}
+
+export async function load(root: string, file: string): Promise<Record<string, unknown>> {
   try {
     return (await import(pathToFileURL(join(root, file)).href)) as Record<string, unknown>;
   } catch (cause) {

@@ -1,12 +1,19 @@
-// The process in which `run` and `resume` load a project's code. See launch.ts for its other end.
+// The process in which `run`, `resume` and `replay` load a project's code. See launch.ts for its other end.
+import { asJson } from "../../runtime/as-json.js";
 import { messageOf } from "../../runtime/data.js";
 import { CompileError, ResumeError } from "../../runtime/errors.js";
+import type { Observers } from "../../runtime/local/engine.js";
 import { Runner } from "../../runtime/local/runner.js";
 import { prepare } from "../../runtime/prepare.js";
-import { openProject } from "../project.js";
+import type { CellPlan, Plan } from "../../runtime/steps/plan.js";
+import type { RunResult } from "../../runtime/types.js";
+import { openProject, type Project } from "../project.js";
+import { Refusal } from "../refusal.js";
 import { loadSupplies } from "./code.js";
 import { refusalOf, storeOf } from "./halted-runs.js";
-import type { FromHost, Order, ToHost } from "./messages.js";
+import { record } from "./history.js";
+import type { FromHost, Order, RecordedCall, RunOrder, ToHost } from "./messages.js";
+import { replayCall } from "./replay.js";
 import { reportOf } from "./report.js";
 
 type Answer = FromHost["mycelium"];
@@ -53,26 +60,46 @@ function guardProcess(): void {
   });
 }
 
-async function perform({ root, file, input, resume }: Order): Promise<Answer> {
-  const project = openProject(root);
-  const workflow = project.catalog.workflowIn(file);
-  if (!workflow) throw new Error(`${file} no longer holds a workflow.`);
+async function perform(order: Order): Promise<Answer> {
+  const project = openProject(order.root);
+  const workflow = project.catalog.workflowIn(order.file);
+  if (!workflow) throw new Error(`${order.file} no longer holds a workflow.`);
   const plan = prepare(workflow, project.catalog);
-  let runner: Runner | undefined;
   try {
-    runner = new Runner(plan, await loadSupplies(project, plan), storeOf(root));
-    const options = { signal: stop.signal, graceMs: GRACE_MS };
-    isRunning = true;
-    const running =
-      resume === undefined ? runner.run(input, options) : runner.resume(resume, input, options);
-    return { report: reportOf(await running, root) };
+    const result = await ("replay" in order
+      ? replayCall(project, plan, order.replay, stop.signal)
+      : run(project, plan, order));
+    return { report: reportOf(result, order.root) };
   } catch (error) {
-    if (error instanceof ResumeError)
-      return { refusal: refusalOf(error).code, message: error.message };
+    const refusal = error instanceof ResumeError ? refusalOf(error) : error;
+    if (refusal instanceof Refusal) return { refusal: refusal.code, message: refusal.message };
     if (!(error instanceof CompileError)) throw error;
     return { refusal: "cannot-run", message: explain(error, project.settings.paths.resources) };
+  }
+}
+
+async function run(project: Project, plan: Plan, { input, resume }: RunOrder): Promise<RunResult> {
+  const calls = new Map<CellPlan, RecordedCall>();
+  const onCall: Observers["onCall"] = (step, given, { error }) => {
+    calls.delete(step);
+    calls.set(step, asJson({ ...step.place, input: given, error }) as RecordedCall);
+  };
+  const supplies = await loadSupplies(project, plan);
+  const runner = new Runner(plan, supplies, storeOf(project.root), { onCall });
+  try {
+    const options = { signal: stop.signal, graceMs: GRACE_MS };
+    isRunning = true;
+    const result = await (resume === undefined
+      ? runner.run(input, options)
+      : runner.resume(resume, input, options));
+    try {
+      record(project.root, result.id, runner.id, [...calls.values()]);
+    } catch (error) {
+      console.error(`This run cannot be replayed: ${messageOf(error)}`);
+    }
+    return result;
   } finally {
-    if (runner) await closeInTime(runner);
+    await closeInTime(runner);
   }
 }
 

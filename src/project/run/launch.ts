@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { shippedFile } from "../installation.js";
 import { loaderArguments } from "../loader/arguments.js";
 import { Refusal } from "../refusal.js";
-import { type FromHost, type Order, type RunReport, runReport, type ToHost } from "./messages.js";
+import { type FromHost, type Order, type ToHost } from "./messages.js";
 
 export interface Surroundings {
   readonly env: NodeJS.ProcessEnv;
@@ -21,7 +21,7 @@ const STOP_MS = 5000;
 export async function runInHost(
   order: Order,
   { env, signal, report }: Surroundings,
-): Promise<RunReport> {
+): Promise<unknown> {
   const host = spawn(process.execPath, [...loaderArguments(), shippedFile("dist/run-host.js")], {
     cwd: order.root,
     env,
@@ -57,5 +57,5 @@ export async function runInHost(
   if (!answer) throw new Error(`The process that ran the cells ended with ${end}, and no result.`);
   if ("refusal" in answer) throw new Refusal(answer.refusal, answer.message);
   if ("fault" in answer) throw new Error(answer.fault);
-  return runReport.parse(answer.report);
+  return answer.report;
 }

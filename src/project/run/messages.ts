@@ -2,13 +2,22 @@ import * as z from "zod";
 import type { RefusalCode } from "../refusal.js";
 
 /** What the command asks of the process that runs the project's code. */
-export interface Order {
+export type Order = {
   readonly root: string;
   /** The workflow's manifest. */
   readonly file: string;
+} & (RunOrder | { readonly replay: ReplayOrder });
+
+export interface RunOrder {
   readonly input: Record<string, unknown>;
   /** The id of a halted run. Absent for a new one. */
   readonly resume?: string;
+}
+
+export interface ReplayOrder {
+  readonly call: RecordedCall;
+  /** Present where the fakes stand in for the real resources. */
+  readonly fakes?: { readonly fixture?: string };
 }
 
 export type ToHost = { readonly order: Order } | { readonly cancel: true };
@@ -34,6 +43,8 @@ const failure = z.object({
   function: z.string().optional(),
   input: data.optional(),
   output: z.unknown().optional(),
+  /** The failure that led to this one. */
+  cause: z.unknown().optional(),
   /** The frames of the project's own code, where something was thrown. */
   stack: z.array(z.string()).optional(),
 });
@@ -64,6 +75,32 @@ export const runReport = z.object({
   waiting: z
     .array(z.object({ ...place, reason: z.unknown().optional(), keys: z.array(z.string()) }))
     .optional(),
+  /** The cell at fault in a failed run, and the brief for mending it. */
+  blame: z
+    .object({
+      id: z.string(),
+      message: z.string(),
+      brief: z.string().optional(),
+      briefFile: z.string().optional(),
+    })
+    .optional(),
 });
 
 export type RunReport = z.output<typeof runReport>;
+
+/** What one call of a cell was given. */
+export const recordedCall = z.object({
+  ...place,
+  id: z.string(),
+  input: data,
+  error: failure.optional(),
+});
+
+export type RecordedCall = z.output<typeof recordedCall>;
+
+export const replayReport = z.object({
+  status: z.enum(["completed", "failed"]),
+  label: z.string().optional(),
+  output: data.optional(),
+  error: failure.optional(),
+});

@@ -27,7 +27,10 @@ export function fileStore(folder: string = RUNS_FOLDER): RunStore {
       const isNew = (await fs().mkdir(pathOf("."), { recursive: true, mode: 0o700 })) !== undefined;
       if (isNew) await fs().writeFile(pathOf(".gitignore"), "*\n");
       const draft = fileOf(run.id, `${crypto.randomUUID()}.draft`);
-      await fs().writeFile(draft, `${JSON.stringify(run, null, 2)}\n`, { mode: 0o600, flush: true });
+      await fs().writeFile(draft, `${JSON.stringify(run, null, 2)}\n`, {
+        mode: 0o600,
+        flush: true,
+      });
       await fs().rename(draft, fileOf(run.id));
       await Promise.all([dropClaim(run.id, run.revision - 1), dropClaim(run.id, run.revision)]);
     },

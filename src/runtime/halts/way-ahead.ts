@@ -11,7 +11,8 @@ export function digestOfPlan(plan: Plan): string {
   );
   let hash = 0x811c9dc5;
   for (const text of new Set(spans.map(({ source }) => source.text))) {
-    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193);
+    for (let at = 0; at < text.length; at++)
+      hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193);
   }
   return (hash >>> 0).toString(16);
 }
@@ -34,7 +35,9 @@ export function misfitAhead(plan: Plan, position: Position, input: Data): string
       !tests.some((text) => text.includes(key)) &&
       !all.some((step) => step !== reader && keysWrittenBy(step).includes(key));
     const faults = shape?.read(view).faults.filter(({ key }) => isSettled(key)) ?? [];
-    return faults.length > 0 ? [`${name} could not take the saved data: ${describeFaults(faults)}`] : [];
+    return faults.length > 0
+      ? [`${name} could not take the saved data: ${describeFaults(faults)}`]
+      : [];
   };
   const readers = [...ahead].filter((step) => step !== halted).flatMap(withNeededMembers);
   return [

@@ -1,7 +1,7 @@
 import { opaqueFormsIn } from "../contract/predicate.js";
 import { messageOf, own, preview } from "../data.js";
 import { CompileError, type CompileProblem } from "../errors.js";
-import type { Plan, StepPlan } from "../steps/plan.js";
+import type { CellPlan, Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import { nameOf } from "../steps/result.js";
 import type { ResourceDefinition, Supplies } from "../types.js";
@@ -77,6 +77,15 @@ function callablesOf(
     }
   }
   return callables;
+}
+
+/** The resources of one cell that is called alone, or a CompileError. */
+export function resourcesFor({ step, place }: CellPlan, given: Supplies["resources"]): Resources {
+  const problems: CompileProblem[] = [];
+  const required = new Map(step.cell.requires.map(({ name }) => [name, nameOf(place)]));
+  const definitions = inOpeningOrder(required, given ?? {}, problems);
+  if (problems.length > 0) throw new CompileError(problems);
+  return new Resources(definitions);
 }
 
 function policiesOf(steps: readonly StepPlan[], problems: CompileProblem[]): Code["policies"] {

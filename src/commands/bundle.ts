@@ -1,0 +1,24 @@
+import * as z from "zod";
+import { defineCommand } from "./command.js";
+
+export const bundle = defineCommand({
+  name: "bundle",
+  title: "Bundle the Manifests",
+  summary: "Write a module with every manifest and cell, so that production reads no files",
+  input: z.object({}),
+  positionals: [],
+  examples: ["mycelium bundle"],
+  data: z.object({ file: z.string().optional() }),
+  needsTrust: true,
+
+  async run(_input, { cwd }) {
+    const { resolveTargets } = await import("./targets.js");
+    const { writeBundle } = await import("../authoring/bundle.js");
+    const { project, errors } = resolveTargets([], cwd);
+    return errors.length > 0
+      ? { data: {}, findings: errors }
+      : { data: { file: writeBundle(project) } };
+  },
+
+  describe: ({ file }) => (file === undefined ? "Nothing was written." : `Wrote ${file}.`),
+});

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { runInNewContext } from "node:vm";
+import { build } from "esbuild";
+import ts from "typescript";
+import { packLibrary } from "../../scripts/library.js";
+import { project, REPOSITORY } from "../support/project.js";
+
+const MANIFEST = `; A \`comment\` with \${x} and */
+{:cells {:start {:id :t/greet :doc "Greets" :requires [:clock] :resume {:ok :boolean}
+                 :schema {:input {:name :string} :output {:text :string}}}}
+ :pipeline [:start]}`;
+
+const APP = `import { compile, memoryStore } from "mycelium";
+import { cells, manifests } from "./workflows.bundle.js";
+import type { Workflow } from "./workflows/hello.contract.js";
+import { resources } from "./resources.js";
+
+const hello = compile<Workflow>("hello", { manifests, cells, resources, store: memoryStore() });
+export async function greet(name: string): Promise<string> {
+  const result = await hello.resume((await hello.run({ name })).id, { ok: true });
+  return result.status === "completed" ? result.data.text : result.status;
+}
+`;
+
+const MISUSE = `${APP}
+export async function misuse() {
+  // @ts-expect-error the input
+  const result = await hello.run({ name: 1 });
+  // @ts-expect-error the output
+  if (result.status === "completed") result.data.text.toFixed();
+  // @ts-expect-error the resume's input
+  await hello.resume("id", { ok: "yes" });
+  // @ts-expect-error the id
+  compile<Workflow>("other", { manifests, cells, resources });
+  // @ts-expect-error no resources
+  compile<Workflow>("hello", { manifests, cells });
+  // @ts-expect-error a resource of another type
+  compile<Workflow>("hello", { manifests, cells, resources: { clock: { open: () => "noon" } } });
+}
+declare const tracer: import(${JSON.stringify(join(REPOSITORY, "node_modules/@opentelemetry/api/build/src/index.js"))}).Tracer;
+compile("untyped", { manifests, cells, tracer }).run({ anything: 1 });
+`;
+
+describe("the library, installed from its tarball", function () {
+  this.timeout(120_000);
+  let app;
+  const node = (...args) => execFileSync(process.execPath, args, { cwd: app.root }).toString();
+
+  before(async () => {
+    packLibrary();
+    const files = {
+      "package.json": '{ "name": "app", "type": "module" }',
+      "workflows/hello.edn": MANIFEST,
+      "src/resources.ts": `export interface Resources { clock: { hour: number } }
+        export const resources = { clock: { open: async () => ({ hour: 9 }) } };`,
+      "src/cells/t/greet.ts": `import type { Handler } from "./greet.contract.js";
+        const greet: Handler = ({ clock }, { name }) => ({ text: name + " at " + clock.hour });
+        export default greet;`,
+      "src/app.ts": APP,
+      "src/misuse.ts": MISUSE,
+      "src/common.cts": `import { compile } from "mycelium";
+        // @ts-expect-error no options
+        compile("hello");`,
+    };
+    app = project(files, { git: false });
+    for (const command of ["scaffold", "bundle"]) assert.ok((await app.json([command])).ok);
+    const [{ command }] = (await app.json(["library"])).next;
+    execFileSync("sh", ["-c", `${command} --offline --no-audit`], { cwd: app.root, env: app.env });
+  });
+
+  it("loads as an ES module and as CommonJS, and brings nothing else", () => {
+    const names = "console.log(Object.keys(library).sort().join())";
+    const esm = node("--input-type=module", "-e", `import * as library from "mycelium"; ${names}`);
+    assert.match(esm, /compile,defineCells/);
+    assert.equal(node("-e", `const library = require("mycelium"); ${names}`), esm);
+    assert.deepEqual(readdirSync(app.path("node_modules/mycelium/dist")), ["library"]);
+    const sources = app
+      .read("node_modules/mycelium/dist/library/index.js")
+      .match(/^\/\/ src\/\w+/gm);
+    const layers = [...new Set(sources)].map((line) => line.slice("// src/".length)).sort();
+    assert.deepEqual(layers, ["analysis", "manifest", "runtime", "schema", "syntax"]);
+  });
+
+  it("has tsc check a workflow's id, input, output, resume and resources", () => {
+    const program = ts.createProgram([app.path("src/misuse.ts"), app.path("src/common.cts")], {
+      strict: true,
+      module: ts.ModuleKind.NodeNext,
+      target: ts.ScriptTarget.ES2023,
+      skipDefaultLibCheck: true,
+      types: [],
+    });
+    const problems = ts.getPreEmitDiagnostics(program).map(({ file, messageText }) => {
+      return `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`;
+    });
+    assert.deepEqual(problems, []);
+  });
+
+  it("runs from a bundle, where there are no files and no Node", async () => {
+    rmSync(app.path("workflows"), { recursive: true });
+    const { outputFiles } = await build({
+      entryPoints: [app.path("src/app.ts")],
+      bundle: true,
+      platform: "browser",
+      globalName: "app",
+      write: false,
+    });
+    const web = {
+      crypto,
+      performance,
+      setTimeout,
+      clearTimeout,
+      TextEncoder,
+      TextDecoder,
+      AbortController,
+    };
+    assert.equal(
+      await runInNewContext(`${outputFiles[0].text}; app.greet("Ada")`, web),
+      "Ada at 9",
+    );
+  });
+});
