@@ -51,12 +51,15 @@ export async function runJob(
   const resources = Object.entries(resourcesOf(job)).map(([name, resource]: [string, unknown]) => {
     return [name, { open: () => resource }] as const;
   });
-  const lifeCycle = compile<WorkflowTypes & { input: BuildInput; output: BuildOutput }>("build-cell", {
-    manifests: { [MANIFEST]: readFileSync(shippedFile(MANIFEST), "utf8") },
-    cells: BUILD_STEPS,
-    resources: Object.fromEntries(resources),
-    store: memoryStore(),
-  });
+  const lifeCycle = compile<WorkflowTypes & { input: BuildInput; output: BuildOutput }>(
+    "build-cell",
+    {
+      manifests: { [MANIFEST]: readFileSync(shippedFile(MANIFEST), "utf8") },
+      cells: BUILD_STEPS,
+      resources: Object.fromEntries(resources),
+      store: memoryStore(),
+    },
+  );
   const { signal } = job.workshop;
   const run = await lifeCycle.run(
     { ...start, attempt: 1, attempts: job.crew.attempts },
