@@ -28,7 +28,12 @@ describe("scaffold", () => {
     const { data } = await where.json(["scaffold", ":order/total"]);
     assert.deepEqual(
       data.files.map(({ action, file }) => `${action} ${file}`),
-      [`created ${CONTRACT}`, `created ${TOTAL.source}`, `created ${TOTAL.test}`],
+      [
+        `created ${CONTRACT}`,
+        `created ${TOTAL.source}`,
+        `created ${TOTAL.test}`,
+        "created src/workflows/shop.contract.ts",
+      ],
     );
     const runTest = () =>
       spawnSync(process.execPath, ["--import", join(REPOSITORY, "dist/register.js"), TOTAL.test], {
@@ -54,6 +59,7 @@ describe("scaffold", () => {
     const written = data.files.filter(({ action }) => action !== "kept");
     assert.deepEqual(written, [
       { file: CONTRACT, role: "contract", action: "updated", cell: "order/total" },
+      { file: "src/workflows/shop.contract.ts", role: "types", action: "updated" },
     ]);
     assert.match(where.read(CONTRACT), /count: number/);
     assert.deepEqual(
@@ -112,7 +118,7 @@ describe("scaffold", () => {
          :edges {:start {:ok? :next :no :end} :next :end}}`,
     });
     const { data } = await where.json(["scaffold"]);
-    assert.equal(data.files.length, 8);
+    assert.equal(data.files.length, 9);
     for (const { file } of data.files) assert.match(file, /^(src|test)(\/\w[\w.-]*)+$/);
     assert.deepEqual(readdirSync(join(where.root, "..")), ["project"]);
 

@@ -70,6 +70,6 @@ describe("before any work", () => {
 
     assert.equal((await where.json(["work", "order/total", "--commit", ...agent.flags])).status, 0);
     assert.equal(where.git("status", "--porcelain"), "M  README.md\n?? notes.txt");
-    assert.equal(where.git("show", "--name-only", "--format=").split("\n").length, 4);
+    assert.equal(where.git("show", "--name-only", "--format=").split("\n").length, 5);
   });
 });
