@@ -145,6 +145,10 @@ const library: BuildOptions = {
   ...loader,
   entryPoints: ["src/runtime/index.ts"],
   outdir: "dist/library",
+  // Five copies ship in the tarball. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   plugins: [lazyParsers("within")],
 };
 const commonJsLibrary: BuildOptions = {

@@ -29,7 +29,13 @@ export function packLibrary(): string {
       recursive: true,
       filter: (path) => !path.endsWith(".map"),
     });
-    const args = ["pack", "--silent", "--pack-destination", join(REPOSITORY, "dist")];
+    const args = [
+      "pack",
+      "--silent",
+      "--no-update-notifier",
+      "--pack-destination",
+      join(REPOSITORY, "dist"),
+    ];
     run("npm", args, { cwd: folder, stdio: ["ignore", "ignore", "inherit"] });
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
@@ -68,7 +68,10 @@ describe("the library, installed from its tarball", function () {
     app = project(files, { git: false });
     for (const command of ["scaffold", "bundle"]) assert.ok((await app.json([command])).ok);
     const [{ command }] = (await app.json(["library"])).next;
-    execFileSync("sh", ["-c", `${command} --offline --no-audit`], { cwd: app.root, env: app.env });
+    execFileSync("sh", ["-c", `${command} --offline --no-audit --no-update-notifier`], {
+      cwd: app.root,
+      env: app.env,
+    });
   });
 
   it("loads as an ES module and as CommonJS, and brings nothing else", () => {
@@ -77,10 +80,9 @@ describe("the library, installed from its tarball", function () {
     assert.match(esm, /compile,defineCells/);
     assert.equal(node("-e", `const library = require("mycelium"); ${names}`), esm);
     assert.deepEqual(readdirSync(app.path("node_modules/mycelium/dist")), ["library"]);
-    const sources = app
-      .read("node_modules/mycelium/dist/library/index.js")
-      .match(/^\/\/ src\/\w+/gm);
-    const layers = [...new Set(sources)].map((line) => line.slice("// src/".length)).sort();
+    const { sources } = JSON.parse(readFileSync(join(REPOSITORY, "dist/library/index.js.map")));
+    const folders = sources.flatMap((file) => /^\W+src\/(\w+)/.exec(file)?.[1] ?? []);
+    const layers = [...new Set(folders)].sort();
     assert.deepEqual(layers, ["analysis", "manifest", "runtime", "schema", "syntax"]);
   });
 
