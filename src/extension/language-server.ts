@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { CHANGED, type ClientOptions, MANIFEST_PATTERN, type Requests } from "../lsp/protocol.js";
+import { hasManifestExtension } from "../manifest/files.js";
 import { CLI_FILE, nodeEnvironment } from "./cli.js";
 
 /** The connection to `mycelium lsp`, where all reading and checking of manifests happens. */
@@ -17,7 +18,11 @@ export class LanguageServer {
       {
         // By pattern and not by language, so that .edn files stay with Calva or whoever has them.
         documentSelector: [{ scheme: "file", pattern: MANIFEST_PATTERN }],
-        initializationOptions: { hasCommands: true } satisfies ClientOptions,
+        initializationOptions: { hasCommands: true, guardsCode: true } satisfies ClientOptions,
+        middleware: {
+          provideRenameEdits: async (document, position, name, token, next) =>
+            unlessUnsaved(await next(document, position, name, token)),
+        },
         diagnosticCollectionName: "mycelium",
         outputChannel: log,
       },
@@ -36,4 +41,15 @@ export class LanguageServer {
   async stop(): Promise<void> {
     if (this.client.isRunning()) await this.client.stop();
   }
+}
+
+type Rename = vscode.WorkspaceEdit | null | undefined;
+
+/** The server reads a cell's code from disk, so its edits would land wrongly in unsaved text. */
+function unlessUnsaved(edit: Rename): Rename {
+  const unsaved = vscode.workspace.textDocuments.find(({ isDirty, uri }) => {
+    return isDirty && !hasManifestExtension(uri.path) && edit?.has(uri);
+  });
+  if (!unsaved) return edit;
+  throw new Error(`Save ${vscode.workspace.asRelativePath(unsaved.uri)} first: it moves too.`);
 }

@@ -16,6 +16,7 @@ import {
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { hasManifestExtension } from "../manifest/files.js";
 import { fileIn } from "../project/project.js";
+import { spellingOf } from "../syntax/spelling.js";
 import { completionsAt } from "./completion.js";
 import type { Cursor, OpenFile } from "./cursor.js";
 import { declarationOf, definitionAt, implementationAt } from "./definition.js";
@@ -30,6 +31,9 @@ import { refusing } from "./refusing.js";
 import { prepareRename, renameAt } from "./rename.js";
 import { symbolsIn, symbolsMatching } from "./symbols.js";
 import type { Workspace } from "./workspace.js";
+
+/** After a colon, a list would be in the way in YAML and JSON. */
+const TRIGGERS = { edn: ":", yaml: ".", json: '."' };
 
 export const CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
@@ -116,13 +120,12 @@ export class Features {
     connection.onReferences(at((it, { context }) => referencesAt(it, context.includeDeclaration)));
     connection.onPrepareRename(at(prepareRename));
     connection.onRenameRequest(
-      at((cursor, { newName }) => {
-        const operations = this.client.workspace?.workspaceEdit?.resourceOperations;
-        return renameAt(cursor, newName, operations?.includes("rename"));
-      }),
+      at((cursor, { newName }) => renameAt(cursor, newName, this.options.guardsCode === true)),
     );
     connection.onCompletion(
-      at((cursor) => {
+      at((cursor, { context }) => {
+        const trigger = TRIGGERS[spellingOf(cursor.file)];
+        if (!trigger.includes(context?.triggerCharacter ?? "")) return null;
         const { snippetSupport = false } =
           this.client.textDocument?.completion?.completionItem ?? {};
         return completionsAt(cursor, snippetSupport);

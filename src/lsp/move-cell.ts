@@ -33,8 +33,7 @@ export function withFilesMoved(
   if (taken) throw new CannotEdit(`${taken.to} is there already. Move it away first.`);
 
   const imports = present.flatMap((move) => {
-    const path = join(root, move.from);
-    return importsAfter(move, open.unsavedText(path) ?? readText(path) ?? "", moves);
+    return importsAfter(move, readText(join(root, move.from)) ?? "", moves);
   });
   const changes = { ...edit.changes, ...workspaceEditOf(root, imports).changes };
   const uri = (file: string): string => uriOf(join(root, file));

@@ -46,7 +46,7 @@ export class OpenProject {
 
   constructor(
     readonly root: string,
-    readonly unsavedText: UnsavedText,
+    private readonly unsaved: UnsavedText,
     /** The files in this project that an editor has open. They may lie outside its folders. */
     private readonly openFiles: () => string[],
   ) {
@@ -57,7 +57,7 @@ export class OpenProject {
   reopen(): void {
     this.surveyed = undefined;
     try {
-      this.project = openProject(this.root, this.unsavedText);
+      this.project = openProject(this.root, this.unsaved);
       this.settingsFault = undefined;
     } catch (error) {
       this.settingsFault = faultOf(error);

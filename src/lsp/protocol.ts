@@ -18,6 +18,8 @@ export const OPEN_COMMAND = "mycelium.openLocation";
 export interface ClientOptions {
   /** It has the extension's commands, such as `mycelium.scaffold`, so lenses may run them. */
   hasCommands?: boolean;
+  /** It refuses an edit to unsaved code, which the server cannot see. A rename may then move files. */
+  guardsCode?: boolean;
 }
 
 export interface Requests {

@@ -18,7 +18,7 @@ import { answerRequests } from "./requests.js";
 import { Workspace } from "./workspace.js";
 
 /** Long enough for keystrokes that queued up during a check to be taken as one. */
-const SETTLE_MS = 15;
+const SETTLE_MS = 5;
 
 const WATCHERS = [
   { globPattern: MANIFEST_PATTERN },

@@ -30,9 +30,15 @@ export interface Definition {
 }
 
 /** `folder` is the kind that the file's place suggests. */
-export function readDocument(source: Source, folder: ManifestKind | undefined): Document {
+export function readDocument(
+  source: Source,
+  folder: ManifestKind | undefined,
+  earlier?: Tree,
+): Document {
   const isRead = mayBeManifest(source.file, source.text);
-  const tree: Tree = isRead ? withRoot(readTree(source), source) : { problems: [], complete: true };
+  const tree: Tree = isRead
+    ? withRoot(readTree(source, earlier), source)
+    : { problems: [], complete: true };
   const kind = isRead ? kindOf(tree, folder) : undefined;
   const definitions: Definition[] = [];
   const references: string[] = [];

@@ -8,6 +8,8 @@ const KINDS = ["contracts", "workflows", "fragments"] as const;
 /** A project's files as forms. Each is parsed once, until it is forgotten. */
 export class Documents {
   private readonly parsed = new Map<string, Document | undefined>();
+  /** What a forgotten file held when it last had no problem. */
+  private readonly earlier = new Map<string, Document>();
   private folders?: Map<string, ManifestKind>;
   private readonly ids = new IdIndex();
   private isIndexed = false;
@@ -18,7 +20,12 @@ export class Documents {
     if (!this.parsed.has(file)) {
       const text = this.files.read(file);
       const folder = this.listing().get(file);
-      this.parsed.set(file, text === undefined ? undefined : readDocument({ file, text }, folder));
+      if (text === undefined) this.earlier.delete(file);
+      const earlier = this.earlier.get(file);
+      this.parsed.set(
+        file,
+        text === undefined ? undefined : readDocument({ file, text }, folder, earlier),
+      );
     }
     return this.parsed.get(file);
   }
@@ -26,6 +33,7 @@ export class Documents {
   /** Gives what the file held, if it was ever read. */
   forget(file: string): Document | undefined {
     const document = this.parsed.get(file);
+    if (document?.problems.length === 0) this.earlier.set(file, document);
     this.parsed.delete(file);
     this.folders = undefined;
     this.isIndexed = false;

@@ -5,13 +5,17 @@ import { LIMITS } from "./limits.js";
 import type { Source } from "./source.js";
 import { spellingOf } from "./spelling.js";
 import { readYaml } from "./yaml/read.js";
+import { rereadYaml } from "./yaml/reread.js";
 
-/** A file as forms, in whichever spelling its name says. */
-export function readTree(source: Source): Tree {
+/** A file as forms, in whichever spelling its name says. An earlier tree of it saves time. */
+export function readTree(source: Source, earlier?: Tree): Tree {
   const spelling = spellingOf(source.file);
   if (spelling === "edn") return readEdn(source);
   const most = spelling === "yaml" ? LIMITS.yamlCharacters : LIMITS.characters;
-  if (source.text.length <= most) return spelling === "yaml" ? readYaml(source) : readJson(source);
+  if (source.text.length <= most) {
+    if (spelling === "json") return readJson(source);
+    return (earlier && rereadYaml(earlier, source)) ?? readYaml(source);
+  }
   const message = `This file has more than ${most} characters. Split it.`;
   const span = { source, start: 0, end: 1 };
   return { problems: [{ code: "limit", span, message }], complete: false };
