@@ -8,7 +8,7 @@ const MANIFEST = "workflows/user-onboarding.edn";
 const SOURCE = "src/cells/user/fetch-profile.ts";
 
 const execute = (name, ...args) => vscode.commands.executeCommand(`vscode.execute${name}`, ...args);
-const namesOf = (places) => places.map((it) => basename((it.uri ?? it.targetUri).path));
+const namesOf = (places) => places.map((it) => basename((it.uri ?? it.targetUri ?? it.location.uri).path));
 const findingsIn = (file) =>
   vscode.languages.getDiagnostics(uriOf(file)).filter(({ source }) => source === "mycelium");
 const codesIn = (file) => `[${findingsIn(file).map(({ code }) => code.value ?? code)}]`;
@@ -50,7 +50,7 @@ describe("writing manifests, in the editor", () => {
     const place = await at(MANIFEST, "[:user-id :string] :|");
     const { items } = await execute("CompletionItemProvider", ...place);
     const { insertText, range } = items.find(({ label }) => label.label === ":token");
-    await vscode.window.activeTextEditor.insertSnippet(insertText, range);
+    await vscode.window.activeTextEditor.insertSnippet(insertText, range.replacing ?? range);
     assert.ok(frontText().includes("[:user-id :string] [:token [:string {:min 1}]]]"));
   });
 
