@@ -31,13 +31,18 @@ export function manifestsOnDisk(
   const base = posix.dirname(folders.workflows);
   return {
     base: base === "." ? "" : base,
-    list: (kind) => manifestsUnder(root, folders[kind]),
+    list: (kind) => manifestsUnder(root, folders[kind], unsaved),
     read: (file) => unsaved?.(join(root, file)) ?? readText(join(root, file)),
   };
 }
 
 /** The manifests in a folder and its sub-folders, following links but not going round in them. */
-export function manifestsUnder(root: string, folder: string, seen = new Set<string>()): string[] {
+export function manifestsUnder(
+  root: string,
+  folder: string,
+  unsaved?: UnsavedText,
+  seen = new Set<string>(),
+): string[] {
   const path = join(root, folder);
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
   const real = realpathSync(path);
@@ -47,10 +52,13 @@ export function manifestsUnder(root: string, folder: string, seen = new Set<stri
     .filter((name) => !name.startsWith(".") && name !== "node_modules")
     .sort()
     .map((name) => posix.join(folder, name))
-    .flatMap((file) => (isManifest(root, file) ? [file] : manifestsUnder(root, file, seen)));
+    .flatMap((file) =>
+      isManifest(root, file, unsaved) ? [file] : manifestsUnder(root, file, unsaved, seen),
+    );
 }
 
-function isManifest(root: string, file: string): boolean {
+function isManifest(root: string, file: string, unsaved?: UnsavedText): boolean {
   if (!hasManifestExtension(file)) return false;
-  return spellingOf(file) === "edn" || mayBeManifest(file, readText(join(root, file)) ?? "");
+  const path = join(root, file);
+  return spellingOf(file) === "edn" || mayBeManifest(file, unsaved?.(path) ?? readText(path) ?? "");
 }

@@ -99,6 +99,7 @@ inEachSpelling("completion", (open, spelling) => {
       const cursor = { ...desk.file(file), offset: 0 };
       accept(desk, cursor, labelsAt(cursor)[0]);
       assert.deepEqual(desk.findings(), []);
+      assert.ok(desk.project().catalog.manifests().includes(file));
       assert.equal(desk.project().catalog.documentIn(file).definitions.length, 1);
     });
   }
