@@ -1,4 +1,5 @@
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { writeDeclarations } from "./declarations.js";
@@ -197,21 +198,13 @@ const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all(
-  [
-    programs,
-    cli,
-    onlyCheck,
-    loader,
-    compiler,
-    parsers,
-    library,
-    commonJsLibrary,
-    extension,
-    webviews,
-  ]
+  [programs, cli, onlyCheck, loader, compiler, parsers, commonJsLibrary, extension, webviews]
     .concat(temporalBuilds)
     .map((options) => build(options)),
 );
+// One copy serves both kinds of module, so that they share its errors and its open resources.
+const exported = Object.keys(createRequire(import.meta.url)("../dist/library/index.cjs") as object);
+writeFileSync("dist/library/index.js", `export { ${exported.join(", ")} } from "./index.cjs";\n`);
 chmodSync("dist/cli.js", 0o755);
 writeJsonSchemas("dist/schemas");
 writeDeclarations("src/runtime/index.ts", "dist/library/types");

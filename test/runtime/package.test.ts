@@ -80,7 +80,7 @@ describe("the library, installed from its tarball", function () {
     assert.match(esm, /compile,defineCells/);
     assert.equal(node("-e", `const library = require("mycelium"); ${names}`), esm);
     assert.deepEqual(readdirSync(app.path("node_modules/mycelium/dist")), ["library"]);
-    const { sources } = JSON.parse(readFileSync(join(REPOSITORY, "dist/library/index.js.map")));
+    const { sources } = JSON.parse(readFileSync(join(REPOSITORY, "dist/library/index.cjs.map")));
     const folders = sources.flatMap((file) => /^\W+src\/(\w+)/.exec(file)?.[1] ?? []);
     const layers = [...new Set(folders)].sort();
     assert.deepEqual(layers, ["analysis", "manifest", "runtime", "schema", "syntax"]);
