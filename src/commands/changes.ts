@@ -21,6 +21,14 @@ export const changes = defineCommand({
         /** True on the collecting branch; false on the cell's own, with its worktree's edits. */
         merged: z.boolean(),
         diff: z.string(),
+        /** From the repository's top, each with the ids of git's blobs for the sides that exist. */
+        files: z.array(
+          z.object({
+            path: z.string(),
+            before: z.string().optional(),
+            after: z.string().optional(),
+          }),
+        ),
       }),
     ),
   }),

@@ -3,11 +3,14 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { ProjectCell } from "../authoring/cells.js";
 import type { Bench } from "../authoring/harness/test-run.js";
-import type { Verdict } from "../authoring/harness/verdict.js";
-import { verifyCell } from "../authoring/harness/verify.js";
+import {
+  type CheckedVerdict,
+  checksFor,
+  type NamedChecks,
+  verifyCell,
+} from "../authoring/harness/verify.js";
 import { fingerprintOf, recordVerdict } from "../authoring/verdicts.js";
 import { git } from "../project/git/git.js";
-import type { Failure } from "../project/journal/events.js";
 import { inTurn, withSlot } from "../project/journal/turns.js";
 import { furnish } from "./furnish.js";
 import { runProjectCommands } from "./project-commands.js";
@@ -16,8 +19,8 @@ import { outsideFolder, type Workshop } from "./workshop.js";
 export interface Trial {
   /** True for a worker's code, which must also pass the project's own commands. */
   readonly delivered: boolean;
-  /** A last check, for what only this delivery must show. */
-  readonly finally?: (bench: Bench) => Promise<Failure | undefined>;
+  /** Last checks, for what only this delivery must show. */
+  readonly finally?: NamedChecks;
 }
 
 /** Tries a cell as it is in a commit or a tree, and remembers the verdict. */
@@ -26,20 +29,29 @@ export async function verifyAt(
   commit: string,
   cell: ProjectCell,
   trial: Trial,
-): Promise<Verdict> {
+): Promise<CheckedVerdict> {
   const { delivered } = trial;
   return withBench(workshop, commit, async (bench) => {
     const fingerprint = fingerprintOf(cell, workshop.project.settings, bench.folder);
-    const { warnings, ...own } = await verifyCell(cell, bench);
-    const failure =
-      own.failure ??
-      (delivered ? await runProjectCommands(workshop, bench, cell) : undefined) ??
-      (await trial.finally?.(bench));
+    const verdict = await verifyCell(cell, bench, checksOfTrial(workshop, cell, trial));
+    const { failure, checks } = verdict;
+    const failsOwn = checks.slice(0, checksFor(cell).length).some((it) => it.result === "failed");
     // Code that a worker left as it was may fail this delivery and still be a passing cell.
-    if (own.failure || !failure)
+    if (failsOwn || !failure)
       recordVerdict(workshop.journal, cell, { ...fingerprint, failure, delivered });
-    return { failure, warnings };
+    return verdict;
   });
+}
+
+export function checksOfTrial(workshop: Workshop, cell: ProjectCell, trial: Trial): NamedChecks {
+  const runsCommands = trial.delivered && workshop.project.settings.commands.length > 0;
+  const commands: NamedChecks = [
+    [
+      "commands",
+      async (_, bench) => ({ failure: await runProjectCommands(workshop, bench, cell) }),
+    ],
+  ];
+  return [...checksFor(cell), ...(runsCommands ? commands : []), ...(trial.finally ?? [])];
 }
 
 /**

@@ -16,7 +16,17 @@ export interface CellChange {
   readonly branch: string;
   readonly merged: boolean;
   readonly diff: string;
+  readonly files: ChangedFile[];
 }
+
+/** Its path is from the repository's top, and its two sides are ids of git's blobs. */
+interface ChangedFile {
+  readonly path: string;
+  readonly before?: string;
+  readonly after?: string;
+}
+
+type Difference = Pick<CellChange, "diff" | "files">;
 
 /** The work on these cells that the user's branch lacks. It moves no ref, and takes no lock. */
 export async function changesOf(
@@ -26,9 +36,9 @@ export async function changesOf(
   const branches = await ourBranches(workshop);
   const changes: CellChange[] = [];
   for (const cell of distinctCells(choices)) {
-    const add = (branch: string, merged: boolean, diff: string): void => {
+    const add = (branch: string, merged: boolean, { diff, files }: Difference): void => {
       const isNew = diff !== "" && !changes.some((change) => change.diff === diff);
-      if (isNew) changes.push({ cell: cell.id, branch, merged, diff });
+      if (isNew) changes.push({ cell: cell.id, branch, merged, diff, files });
     };
     for (const workflow of cell.workflows) {
       const [collecting, own] = [collectingBranch(workflow), cellBranch(workflow, cell.id)];
@@ -72,9 +82,17 @@ async function diffSince(
   commit: string,
   tree: string,
   pathspecs: readonly string[],
-): Promise<string> {
+): Promise<Difference> {
   const fork = (await mergeBase(repository, base, commit)) ?? base;
   // --text, since a NUL in a comment would otherwise hide the whole file from its reviewer.
   const diff = ["diff-tree", "-r", "--patch", "--text", "--ignore-cr-at-eol", fork, tree];
-  return withoutKeys(await git(repository.top, [...diff, "--", ...pathspecs]), env);
+  const [patch, raw] = await Promise.all([
+    git(repository.top, [...diff, "--", ...pathspecs]),
+    git(repository.top, ["diff-tree", "-r", "-z", fork, tree, "--", ...pathspecs]),
+  ]);
+  const blob = (id = ""): string | undefined => (/^0*$/.test(id) ? undefined : id);
+  const files = [...raw.matchAll(/:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)/g)].map(
+    ([, before, after, path = ""]) => ({ path, before: blob(before), after: blob(after) }),
+  );
+  return { diff: withoutKeys(patch, env), files };
 }

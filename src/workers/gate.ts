@@ -1,9 +1,10 @@
 import { join, posix } from "node:path";
 import type { ProjectCell } from "../authoring/cells.js";
+import type { Check } from "../authoring/harness/check.js";
 import { packageRequest } from "../authoring/harness/files-check.js";
 import type { Bench } from "../authoring/harness/test-run.js";
 import { checkTests } from "../authoring/harness/tests-check.js";
-import type { Verdict } from "../authoring/harness/verdict.js";
+import { type CheckedVerdict, skipping } from "../authoring/harness/verify.js";
 import { isUnwritten } from "../authoring/scaffold/marks.js";
 import { stubOf } from "../authoring/scaffold/templates.js";
 import { readCommitted } from "../project/git/committed-files.js";
@@ -11,7 +12,7 @@ import { entriesIn, isPlainFile, pathsChangedBetween } from "../project/git/tree
 import type { Failure } from "../project/journal/events.js";
 import { replaceText } from "../project/text-file.js";
 import { dependenciesIn } from "../project/toolchain.js";
-import { verifyAt } from "./bench.js";
+import { checksOfTrial, verifyAt } from "./bench.js";
 import { ownPaths } from "./cell-branch.js";
 import { listed, type Workshop } from "./workshop.js";
 
@@ -31,16 +32,20 @@ export async function passGate(
   cell: ProjectCell,
   delivery: Delivery,
   { isChange }: { isChange: boolean },
-): Promise<Verdict> {
-  const failure = await checkOwnership(workshop, cell, delivery);
-  if (failure) return { failure, warnings: [] };
-  return verifyAt(workshop, delivery.commit, cell, {
-    delivered: true,
-    finally:
-      isChange || cell.language
-        ? (bench) => checkOldCodeFails(workshop, cell, delivery, bench, isChange)
-        : undefined,
+): Promise<CheckedVerdict> {
+  const onOldCode: Check = async (_, bench) => ({
+    failure: await checkOldCodeFails(workshop, cell, delivery, bench, isChange),
   });
+  const last = [isChange ? "change" : "teeth", onOldCode] as const;
+  const trial = { delivered: true, finally: isChange || cell.language ? [last] : [] };
+  const failure = await checkOwnership(workshop, cell, delivery);
+  const rest = failure
+    ? { failure, warnings: [], checks: skipping(checksOfTrial(workshop, cell, trial)) }
+    : await verifyAt(workshop, delivery.commit, cell, trial);
+  const ownership = { name: "ownership", result: failure ? "failed" : "passed" } as const;
+  const verdict = { ...rest, checks: [ownership, ...rest.checks] };
+  workshop.journal.append({ type: "judged", cell: cell.id, ...verdict });
+  return verdict;
 }
 
 /**

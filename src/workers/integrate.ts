@@ -40,6 +40,7 @@ export async function integrate(
       const result = await integrateAt(workshop, workflow, await collecting.tip());
       if (!result) return undefined;
       const { failure, culprit } = result;
+      journal.append({ type: "integrated", workflow: workflow.id, failure, culprit });
       const outcome = { workflow: workflow.id, file, passed: !failure, failure, culprit };
       const cell = culprit === undefined ? undefined : workshop.cells.get(culprit);
       if (!cell || round >= rounds) return outcome;

@@ -1,4 +1,4 @@
-import type { Failure } from "../../project/journal/events.js";
+import type { CheckRecord, Failure } from "../../project/journal/events.js";
 import { withoutKeys } from "../../project/processes/keys.js";
 import { provides } from "../../project/source/resource-declarations.js";
 import type { ProjectCell } from "../cells.js";
@@ -11,25 +11,47 @@ import { checkTeeth, checkTests } from "./tests-check.js";
 import { checkTypes } from "./types-check.js";
 import type { Verdict } from "./verdict.js";
 
-const CHECKS: readonly Check[] = [
-  checkFiles,
-  checkFakes,
-  checkTypes,
-  checkContract,
-  checkTests,
-  checkTeeth,
-  checkOutcomes,
+export type NamedChecks = readonly (readonly [name: string, check: Check])[];
+
+const CHECKS: NamedChecks = [
+  ["files", checkFiles],
+  ["fakes", checkFakes],
+  ["types", checkTypes],
+  ["contract", checkContract],
+  ["tests", checkTests],
+  ["teeth", checkTeeth],
+  ["outcomes", checkOutcomes],
 ];
 
+export interface CheckedVerdict extends Verdict {
+  /** In order, with those that were not reached. */
+  readonly checks: CheckRecord[];
+}
+
+/** Of a cell in another language, only the files and the tests can be tried. */
+export function checksFor(cell: ProjectCell): NamedChecks {
+  return cell.language ? CHECKS.filter(([name]) => name === "files" || name === "tests") : CHECKS;
+}
+
 /** Tries a cell's code as it stands in the bench's folder. The first check that fails ends it. */
-export async function verifyCell(cell: ProjectCell, bench: Bench): Promise<Verdict> {
+export async function verifyCell(
+  cell: ProjectCell,
+  bench: Bench,
+  wanted: NamedChecks = checksFor(cell),
+): Promise<CheckedVerdict> {
   const warnings: string[] = [];
-  for (const check of cell.language ? [checkFiles, checkTests] : CHECKS) {
-    const result = await check(cell, bench);
-    warnings.push(...(result.warnings ?? []).map((warning) => withoutKeys(warning, bench.env)));
-    if (result.failure) return { failure: failureWithoutKeys(result.failure, bench.env), warnings };
+  const checks = skipping(wanted);
+  for (const [index, [name, check]] of wanted.entries()) {
+    const { failure, warnings: more = [] } = await check(cell, bench);
+    warnings.push(...more.map((warning) => withoutKeys(warning, bench.env)));
+    checks[index] = { name, result: failure ? "failed" : "passed" };
+    if (failure) return { failure: failureWithoutKeys(failure, bench.env), warnings, checks };
   }
-  return { warnings };
+  return { warnings, checks };
+}
+
+export function skipping(checks: NamedChecks): CheckRecord[] {
+  return checks.map(([name]) => ({ name, result: "skipped" }));
 }
 
 function checkFakes({ requires }: ProjectCell, { around }: Bench): CheckResult {

@@ -39,6 +39,13 @@ export type Usage = z.output<typeof usageSchema>;
 const allowanceSchema = usageSchema.pick({ turns: true, costUsd: true });
 export type Allowance = z.output<typeof allowanceSchema>;
 
+/** One of the gate's checks. It is skipped where an earlier one failed. */
+const checkRecordSchema = z.object({
+  name: z.string(),
+  result: z.enum(["passed", "failed", "skipped"]),
+});
+export type CheckRecord = z.output<typeof checkRecordSchema>;
+
 const cell = z.string();
 const ticket = z.string();
 
@@ -85,6 +92,21 @@ export const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("done"), cell }),
   /** What the latest attempt has used so far. */
   z.object({ type: z.literal("usage"), cell, attempt: z.int(), usage: usageSchema }),
+  /** What the gate made of the latest attempt, check by check. */
+  z.object({
+    type: z.literal("judged"),
+    cell,
+    checks: z.array(checkRecordSchema),
+    warnings: z.array(z.string()),
+    failure: failureSchema.optional(),
+  }),
+  /** A workflow's integration test ran on its collecting branch. */
+  z.object({
+    type: z.literal("integrated"),
+    workflow: z.string(),
+    failure: failureSchema.optional(),
+    culprit: z.string().optional(),
+  }),
   z.object({ type: z.literal("refused"), cell, attempt: z.int(), failure: failureSchema }),
   z.object({
     type: z.literal("ended"),

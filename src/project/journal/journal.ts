@@ -12,6 +12,7 @@ import { Ledger } from "./ledger.js";
 
 const POLL_MS = 100;
 const versioned = z.object({ version: z.number() });
+const timed = z.object({ at: z.string() });
 
 /** A project's journal is shared by all of its worktrees. Without git it is kept aside. */
 export function journalOf(root: string, repository: Repository | undefined): Journal {
@@ -29,7 +30,11 @@ export class Journal {
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private offset = 0;
 
-  constructor(readonly file: string) {}
+  constructor(
+    readonly file: string,
+    /** Hears each event once, with its time in milliseconds since 1970. */
+    private readonly listener?: (event: JournalEvent, at: number) => void,
+  ) {}
 
   /** The state as of now, with whatever other processes have added. */
   read(): Ledger {
@@ -39,7 +44,10 @@ export class Journal {
       .toString("utf8", 0, end)
       .split("\n")
       .flatMap((line) => this.parse(line));
-    for (const event of events) this.ledger.apply(event);
+    for (const { event, written } of events) {
+      this.ledger.apply(event);
+      this.listener?.(event, Date.parse(timed.safeParse(written).data?.at ?? "") || 0);
+    }
     this.offset += end;
     return this.ledger;
   }
@@ -68,7 +76,7 @@ export class Journal {
   }
 
   /** A torn line, or an event of a kind that a later release added, is passed over. */
-  private parse(line: string): JournalEvent[] {
+  private parse(line: string): { event: JournalEvent; written: unknown }[] {
     if (line === "") return [];
     let written: unknown;
     try {
@@ -84,7 +92,7 @@ export class Journal {
       );
     }
     const event = eventSchema.safeParse(written).data;
-    return event ? [event] : [];
+    return event ? [{ event, written }] : [];
   }
 
   private readFrom(offset: number): Buffer {

@@ -90,6 +90,9 @@ export class Ledger {
       case "started":
         this.jobs.set(event.cell, nextJob(event, this.jobs.get(event.cell)));
         return;
+      case "judged":
+      case "integrated":
+        return;
       case "discarded":
         this.jobs.delete(event.cell);
         return;
