@@ -59,6 +59,9 @@ const extension: BuildOptions = {
   target: "node20",
   format: "cjs",
   external: ["vscode"],
+  // Reading the bundle is most of what activation costs.
+  minifyWhitespace: true,
+  lineLimit: 200,
   plugins: [definitionsOnly, lazyParsers("apart")],
   define: { "import.meta.url": "importMetaUrl" },
   banner: {
@@ -133,6 +136,8 @@ const webviews: BuildOptions = {
   entryPoints: [
     { in: "webview/graph/main.ts", out: "graph" },
     { in: "webview/graph/main.css", out: "graph" },
+    { in: "webview/control/main.ts", out: "control" },
+    { in: "webview/control/main.css", out: "control" },
   ],
   outdir: "dist/webview",
   target: "es2023",

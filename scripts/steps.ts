@@ -52,6 +52,7 @@ export async function makeVsix(): Promise<void> {
   await createVSIX({
     cwd: REPOSITORY,
     packagePath: VSIX,
+    readmePath: "media/marketplace.md",
     dependencies: false,
     allowMissingRepository: true,
     skipLicense: true,

@@ -30,9 +30,14 @@ export function iconButton(
   label: string,
   onPress: () => void,
 ): HTMLElement {
+  const picture = new DOMParser().parseFromString(ICONS[icon], "image/svg+xml").documentElement;
+  return pictureButton(picture, label, onPress);
+}
+
+export function pictureButton(picture: Element, label: string, onPress: () => void): HTMLElement {
   const made = document.createElement("vscode-button");
   setAttributes(made, { appearance: "icon", "aria-label": label, title: label });
-  made.append(new DOMParser().parseFromString(ICONS[icon], "image/svg+xml").documentElement);
+  made.append(picture);
   made.addEventListener("click", onPress);
   return made;
 }

@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import type * as vscode from "vscode";
 import type { Command, Result } from "../commands/command.js";
 import { resultOfError } from "../commands/execute.js";
-import { type Arguments, argvOf } from "../commands/parameters.js";
+import type { Arguments } from "../commands/parameters.js";
 import { shippedFile } from "../project/installation.js";
 
 export const CLI_FILE = shippedFile("dist/cli.js");
@@ -34,6 +34,7 @@ export class Cli {
 
   /** Whatever goes wrong, the answer is a result. */
   async run(command: Command, input: Arguments, options: RunOptions): Promise<Result> {
+    const { argvOf } = await import("../commands/parameters.js");
     const argv = argvOf(command, input, ["--json"]);
     this.log.info(`mycelium ${loggable(argv)} (in ${options.cwd})`);
     const result = await this.resultOf(argv, options).catch(resultOfError);

@@ -1,13 +1,16 @@
 import { delimiter, join } from "node:path";
 import * as vscode from "vscode";
 import { writeShim } from "../project/shim.js";
-import { registerActions } from "./actions/all.js";
+import { type ExtensionManifest, registerActions } from "./actions/register.js";
 import { Batches } from "./batches.js";
+import { provideBlobs } from "./blobs.js";
 import { Cli } from "./cli.js";
+import { ControlCenter } from "./control/control-center.js";
 import { Reports } from "./documents.js";
 import { Handover } from "./handover.js";
 import { LanguageServer } from "./language-server.js";
 import { Projects } from "./projects.js";
+import { TestExplorer } from "./testing/explorer.js";
 import { GraphView } from "./views/graph.js";
 import { StatusBar } from "./views/status-bar.js";
 import { Tree } from "./views/tree.js";
@@ -37,11 +40,15 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
     reports: new Reports(),
     batches: new Batches(projects),
     handover: new Handover(projects),
+    controlCenter: new ControlCenter(projects),
   };
   const cli = new Cli(installShim(context, log), log);
+  const editor = { ...parts, cli, graph: views.graph, secrets: context.secrets };
   context.subscriptions.push(
     ...Object.values({ ...views, ...parts }),
-    ...registerActions({ ...parts, cli, graph: views.graph, secrets: context.secrets }),
+    ...registerActions(editor, context.extension.packageJSON as ExtensionManifest),
+    new TestExplorer(editor),
+    provideBlobs(),
   );
   return context.extensionMode === vscode.ExtensionMode.Production ? undefined : views;
 }

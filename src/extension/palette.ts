@@ -13,6 +13,8 @@ export interface PaletteEntry {
 const EDITOR_ONLY = [
   { name: "workAll", title: "Launch All Pending Cells", needsTrust: true },
   { name: "workMyself", title: "Write a Cell Myself", needsTrust: true },
+  { name: "showControlCenter", title: "Open Control Center", needsTrust: false },
+  { name: "getStarted", title: "Get Started", needsTrust: false },
   { name: "showGraph", title: "Show Graph", needsTrust: false },
   { name: "copyBrief", title: "Copy Brief", needsTrust: true },
   { name: "openCode", title: "Open a Cell's Code", needsTrust: true },
@@ -27,15 +29,20 @@ const EDITOR_ONLY = [
 export type EditorOnlyName = (typeof EDITOR_ONLY)[number]["name"];
 
 const ICONS = new Map([
+  ["approve", "thumbsup"],
   ["brief", "book"],
+  ["changes", "diff"],
   ["copyBrief", "copy"],
   ["done", "check"],
   ["land", "git-merge"],
   ["openCode", "go-to-file"],
   ["refresh", "refresh"],
+  ["retry", "debug-restart"],
   ["run", "play"],
   ["scaffold", "new-file"],
+  ["showControlCenter", "dashboard"],
   ["showTerminal", "terminal"],
+  ["stop", "debug-stop"],
   ["test", "beaker"],
   ["work", "rocket"],
   ["workAll", "rocket"],

@@ -1,6 +1,8 @@
+import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { CellStatus, Status } from "../authoring/status-shape.js";
 import type { ProjectOutline } from "../lsp/protocol.js";
+import type { Activity } from "./control/activity.js";
 import type { LanguageServer } from "./language-server.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import { StatusWatch } from "./status-watch.js";
@@ -58,6 +60,23 @@ export class Projects implements vscode.Disposable {
 
   statusOf(root: string): Status | undefined {
     return this.watches.get(root)?.status;
+  }
+
+  async activityOf(root: string): Promise<Activity | undefined> {
+    return this.watches.get(root)?.activity();
+  }
+
+  /** The project's folder, with as much of its path as tells it from the others. */
+  nameOf(root: string): string {
+    const name = basename(root);
+    const isShared = this.outlines?.some((it) => it.root !== root && basename(it.root) === name);
+    return isShared ? `${basename(dirname(root))}/${name}` : name;
+  }
+
+  /** A cell's id, and its project's name where another project has a cell of that id. */
+  labelOf({ root, id }: Pick<PlacedCell, "root" | "id">): string {
+    const isShared = this.cells().some((cell) => cell.id === id && cell.root !== root);
+    return isShared ? `${id} (${this.nameOf(root)})` : id;
   }
 
   /** By the workflow's file, since its id may be the very thing that is being typed. */

@@ -4,8 +4,8 @@ import type { Status } from "../authoring/status-shape.js";
 import { resultOfError } from "../commands/execute.js";
 import { isInside } from "../lsp/paths.js";
 import { hasManifestExtension } from "../manifest/files.js";
-import { fileIn } from "../project/project.js";
-import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
+import { fileIn, LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/file-names.js";
+import type { Activity } from "./control/activity.js";
 import type { LanguageServer } from "./language-server.js";
 import { oneAtATime } from "./one-at-a-time.js";
 
@@ -23,6 +23,7 @@ export class StatusWatch implements vscode.Disposable {
 
   private readonly subscriptions: vscode.Disposable[];
   private journal: string | undefined;
+  private followed: Activity | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isDisposed = false;
 
@@ -62,6 +63,15 @@ export class StatusWatch implements vscode.Disposable {
     return (this.status?.workflows ?? [])
       .flatMap(({ cells }) => cells.flatMap(({ files }) => Object.values(files)))
       .some((known) => known === file || known.startsWith(`${file}/`));
+  }
+
+  /** What the journal tells beyond the status. It is read only once somebody asks. */
+  async activity(): Promise<Activity | undefined> {
+    const { Activity } = await import("./control/activity.js");
+    const file = this.status?.journal;
+    if (file === undefined) return undefined;
+    if (this.followed?.file !== file) this.followed = new Activity(file);
+    return this.followed;
   }
 
   private async read(): Promise<void> {

@@ -1,6 +1,7 @@
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { Catalog } from "../manifest/catalog.js";
 import type { Workflow } from "../manifest/workflow.js";
+import { fileIn } from "./file-names.js";
 import {
   type ManifestFolders,
   manifestFoldersOf,
@@ -10,6 +11,8 @@ import {
 import { Refusal } from "./refusal.js";
 import { projectRootOf } from "./root.js";
 import { readSettings, type Settings } from "./settings.js";
+
+export { fileIn };
 
 /** A user's project. Opening one reads its settings and runs none of its code. */
 export interface Project {
@@ -35,11 +38,6 @@ export function projectAt(path: string): Project {
     `There is no workflows folder with a manifest in ${path} or above it: run "mycelium init" to make one.`,
     [{ command: "mycelium init", why: "sets this folder up, with a first workflow" }],
   );
-}
-
-/** A path as the manifests' layers and git spell it: from the root, with forward slashes. */
-export function fileIn(root: string, path: string): string {
-  return relative(root, path).split(sep).join("/");
 }
 
 /** The workflow that has this id, with or without its colon, or this path from `cwd`. */

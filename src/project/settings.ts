@@ -9,11 +9,11 @@ import {
 import * as z from "zod";
 import { type Location, locationOf, positionAt, type Source } from "../syntax/source.js";
 import { AGENT_SETTINGS } from "./agent-settings.js";
+import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "./file-names.js";
 import { Refusal } from "./refusal.js";
 import { readText } from "./text-file.js";
 
-export const SETTINGS_FILE = "mycelium.json";
-export const LOCAL_SETTINGS_FILE = "mycelium.local.json";
+export { LOCAL_SETTINGS_FILE, SETTINGS_FILE };
 export const SETTINGS_VERSION = 1;
 
 export { AGENT_NAMES, type AgentName } from "./agent-settings.js";

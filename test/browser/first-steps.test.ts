@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { eventually, project } from "../support/project.js";
+import { LABEL_ANSWER, scriptedAgent, shop, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 import { editorOn, picturingFailures } from "./sidebar.js";
 
 const CELL = "sums/double";
@@ -48,38 +48,51 @@ describe("from an empty folder, with no agent at hand", () => {
     await editor.page.keyboard.insertText(text);
   }
 
-  it("offers init in a welcome view, and shows the first workflow", async () => {
+  it("leads from the welcome view through the tour to a first workflow", async () => {
     await editor.openSidebar();
-    const button = editor.page.getByRole("button", { name: "Create a First Workflow" });
-    await button.waitFor();
+    await editor.page.getByRole("button", { name: "Create a First Workflow" }).waitFor();
+    const tour = editor.page.locator(".gettingStartedContainer");
+    const button = tour.getByRole("button", { name: "Create a First Workflow" }).last();
+    // Offline, the editor takes five seconds from its start to register an extension's tour.
+    await eventually(async () => {
+      await editor.page.getByText("Take the tour").click();
+      return button.waitFor({ timeout: 2000 }).then(
+        () => true,
+        () => false,
+      );
+    }, "the tour");
     await editor.screenshot("first-1-welcome");
     await button.click();
     await editor.sees(editor.tabs, /\.edn/);
-    await editor.node("start").waitFor();
-    await editor.progressIs(/^\d\/\d cells?$/);
+    await editor.progressIs(/^0\/2 cells$/);
+    await tour.locator('[data-done-step-id$="#create"].complete').waitFor();
+    await tour.getByText("Read the manifest").click();
     await editor.screenshot("first-2-init");
+    await editor.palette("View: Close All Editor Groups");
+    await editor.openFile("workflows/greeting.edn");
   });
 
-  it("says that there is no repository, and changes nothing", async () => {
-    folder.write({ "workflows/sums.edn": SUMS });
+  it("offers to set up git, and commits only what workers need", async () => {
+    folder.write({ "workflows/sums.edn": SUMS, "private.txt": "" });
     await editor.sees(editor.treeText, /sums\/double, pending/);
-    const before = readdirSync(folder.root, { recursive: true });
     await editor.act(CELL, /Launch/);
-    await editor.notified(/git init/);
-    assert.deepEqual(readdirSync(folder.root, { recursive: true }), before);
-    folder.git("init");
-    folder.commit();
+    await editor.sees(() => editor.dialog.innerText(), /not in a git repository/);
+    assert.ok(!folder.has(".git"));
+    await editor.press("Set Up Git and Launch");
   });
 
   it("asks for a key, and gives it to the built-in agent", async () => {
-    await editor.act(CELL, /Launch/);
-    await editor.dialog.waitFor();
+    await editor.dialog.getByRole("button", { name: "Set API Key" }).waitFor();
     await editor.screenshot("first-3-no-agent");
     await editor.press("Set API Key");
     await editor.answer(KEY);
     await eventually(() => keysSeen.length > 0, "a request to the API");
     assert.deepEqual([...new Set(keysSeen)], [`Bearer ${KEY}`]);
     await editor.notified(/sums\/double is not built/);
+    assert.equal(
+      folder.git("ls-files"),
+      "mycelium.json\nworkflows/greeting.edn\nworkflows/sums.edn",
+    );
     assert.ok(!(await editor.sees(editor.terminalText, /Press Enter/)).includes(KEY));
     await editor.screenshot("first-4-refused-key");
     await editor.palette("Mycelium: Clear API Key");
@@ -106,5 +119,101 @@ describe("from an empty folder, with no agent at hand", () => {
     await editor.sees(editor.tabs, /^[^,]*\.edn$/);
     await editor.screenshot("first-7-passes");
     assert.equal(folder.git("show", "mycelium/sums:src/cells/sums/double.ts"), CODE);
+  });
+
+  describe("and then beside a second project, in one workspace", () => {
+    const agent = scriptedAgent(`
+      answer
+      if [ "$MYCELIUM_CELL" = order/total ]; then echo "Multiplying <b>now</b>"; await_file go
+      elif ! grep -q "No padding" "$MYCELIUM_BRIEF_FILE"; then echo 'import "left-pad";' >> "$MYCELIUM_CELL_FILE"
+      fi`);
+    const integration =
+      'import { it } from "node:test"; it("sells", () => { throw new Error("No sale"); });';
+    const center = () =>
+      editor.page
+        .locator('iframe.webview.ready:not([src*="purpose=webviewView"])')
+        .contentFrame()
+        .frameLocator("#active-frame");
+    const job = (section, cell) =>
+      center().locator(`[data-section="${section}"] [data-cell="${cell}"]`);
+    const press = (within, name) => within.getByRole("button", { name }).first().click();
+    const clear = () => editor.palette("Notifications: Clear All Notifications");
+    let store;
+
+    it("launches several cells at once, and shows their workers across a reload", async () => {
+      store = shop({ "test/workflows/shop.test.ts": integration }, { name: "shop" });
+      folder.write({ "workflows/sums.edn": SUMS });
+      const settings = { "mycelium.agentCommand": agent.flags[1], "mycelium.review": true };
+      const folders = [folder, store].map(({ root }) => ({ path: root }));
+      store.write({ "../both.code-workspace": JSON.stringify({ folders, settings }) });
+      const workspace = store.path("../both.code-workspace");
+      await editor.page.goto(
+        new URL(`?${new URLSearchParams({ workspace })}`, editor.page.url()).href,
+      );
+      await editor.progressIs(/ cells/);
+      await editor.progress.click();
+      await editor.sees(editor.treeText, /^new-app,[^]*sums\/double/m);
+      await editor.sees(editor.treeText, /^shop,[^]*order\/total/m);
+      await editor.palette("Mycelium: Open Control Center");
+      await press(center().locator("article", { hasText: "shop" }), "Launch 2 Cells");
+      await job("At work", "order/total").getByText("Multiplying <b>now</b>").waitFor();
+      await job("Needs you", "order/label")
+        .getByText(/lacks: left-pad/)
+        .waitFor();
+      await editor.screenshot("control-1-working");
+      await editor.page.reload();
+      await editor.progressIs(/1 working/);
+      await editor.palette("Mycelium: Open Control Center");
+      await job("At work", "order/total").getByText("being written").waitFor();
+    });
+
+    it("says that a cell waits for review, shows its changes, and merges it once approved", async () => {
+      agent.release("go");
+      await editor.notified(/order\/total waits for your approval/);
+      assert.equal((await editor.notifications()).length, 1);
+      await clear();
+      await press(job("Needs you", "order/total"), /Show Changes/);
+      await editor.page.locator(".multiDiffEditor").getByText("quantity").first().waitFor();
+      await editor.screenshot("control-2-changes");
+      await editor.palette("Mycelium: Open Control Center");
+      await press(job("Needs you", "order/total"), "Approve");
+      await job("Ready to land", "order/total").waitFor();
+      await editor.notified(/order\/total passes the gate/);
+      await clear();
+    });
+
+    it("retries with a note, and tells of an integration test that fails at the end", async () => {
+      await press(job("Needs you", "order/label"), /Retry/);
+      await editor.answer("No padding");
+      await editor.notified(/order\/label waits for your approval/);
+      await editor.act("order/label", /Approve/);
+      await editor.notified(/order\/label passes the gate. The integration test of shop fails/);
+      await center().getByText("its integration test fails").click();
+      await center()
+        .getByText(/No sale/)
+        .waitFor();
+      await editor.screenshot("control-3-integration");
+      await clear();
+    });
+
+    it("shows a failing cell in the Test Explorer, on the line that failed", async () => {
+      const wrong = TOTAL_ANSWER[TOTAL.test].replace("42", "43");
+      await store.cli(["scaffold", "shop"]);
+      store.write({ ...TOTAL_ANSWER, ...LABEL_ANSWER, [TOTAL.test]: wrong });
+      store.git("branch", "-D", "mycelium/shop");
+      await editor.palette("Mycelium: Refresh");
+      await editor.palette("Test: Run All Tests");
+      await editor.palette("Testing: Focus on Test Explorer View");
+      await editor.page
+        .locator(".test-explorer")
+        .getByLabel(/^shop \(Failed/)
+        .first()
+        .waitFor();
+      await editor.openFile(TOTAL.test);
+      await editor.page
+        .locator(".test-error-content-widget", { hasText: "Its tests fail" })
+        .waitFor();
+      await editor.screenshot("control-4-tests");
+    });
   });
 });

@@ -4,7 +4,7 @@ import packageJson from "../../package.json" with { type: "json" };
 import { REPOSITORY } from "../support/project.js";
 
 describe("the extension's commands in package.json", () => {
-  const { commands, menus, viewsWelcome, configuration } = packageJson.contributes;
+  const { commands, menus, viewsWelcome, configuration, walkthroughs } = packageJson.contributes;
 
   it("are those that the definitions give", () => {
     const args = ["--import", "tsx", "scripts/palette.ts", "--check"];
@@ -14,8 +14,10 @@ describe("the extension's commands in package.json", () => {
 
   it("include every one that a menu or a link names", () => {
     const listed = commands.map(({ command }) => command);
-    const text = JSON.stringify([menus, viewsWelcome, configuration]);
-    const named = [...text.matchAll(/command"?:"?(mycelium\.\w+)/g)].map(([, name]) => name);
+    const text = JSON.stringify([menus, viewsWelcome, configuration, walkthroughs]);
+    const named = [...text.matchAll(/command"?:"?(?:toSide:)?(mycelium\.\w+)/g)].map(
+      ([, name]) => name,
+    );
     assert.ok(named.includes("mycelium.init") && named.includes("mycelium.work"));
     assert.deepEqual(
       named.filter((name) => !listed.includes(name)),

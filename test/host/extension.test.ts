@@ -105,6 +105,41 @@ describe("the extension, on the example", () => {
     assert.match(frontText(), /auth\/check-second-factor/);
   });
 
+  it("checks, exports the graph and resumes a halted run, from the palette", async () => {
+    const answering = async (command) => {
+      let isOver = false;
+      void command.finally(() => (isOver = true));
+      await until(async () => {
+        await vscode.commands.executeCommand("workbench.action.acceptSelectedQuickOpenItem");
+        return isOver;
+      });
+      await command;
+    };
+    await run("check");
+    await answering(run("graph", { workflow: CELL.workflow }));
+    assert.match(frontText(), /check-second-factor/);
+
+    const added = ["workflows/ask.edn", "src/cells/ask.ts", "a-ask.json"].map((file) =>
+      join(root, file),
+    );
+    writeFileSync(
+      added[0],
+      '{:id :ask :cells {:start {:id :ask :doc "Waits." :schema {:input {} :output {}}}} :edges {:start :end}}',
+    );
+    writeFileSync(added[1], 'export default () => ({ "mycelium/halt": true });');
+    writeFileSync(added[2], "{}");
+    try {
+      await until(treeText, /^ask /m);
+      await answering(run("run", { workflow: "ask" }));
+      await until(frontText, /Halted as run/);
+      await answering(run("resume"));
+      await until(frontText, /Completed/);
+    } finally {
+      for (const file of added) rmSync(file);
+    }
+    await until(progressText, /^4\/5 cells$/);
+  });
+
   it("gives a terminal the mycelium command", async () => {
     const file = join(root, ".git/version.txt");
     const terminal = vscode.window.createTerminal();

@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import * as z from "zod";
 import type { Batches } from "../batches.js";
 import type { Cli } from "../cli.js";
+import type { ControlCenter } from "../control/control-center.js";
 import type { Reports } from "../documents.js";
 import type { Handover } from "../handover.js";
 import { notify } from "../notify.js";
@@ -14,6 +15,7 @@ export interface Editor {
   readonly projects: Projects;
   readonly reports: Reports;
   readonly graph: GraphView;
+  readonly controlCenter: ControlCenter;
   readonly batches: Batches;
   readonly handover: Handover;
   readonly secrets: vscode.SecretStorage;
@@ -33,7 +35,7 @@ export type Subject = z.output<typeof subjectSchema>;
 /** A subject whose project is known. With neither workflow nor cell, it is the whole project. */
 export type Target = Subject & { root: string };
 
-export type Action = (editor: Editor, subject: Subject) => Promise<void> | void;
+export type Action = (editor: Editor, subject: Subject) => PromiseLike<void> | void;
 
 /** Ends an action with no further word: the user backed out, or has been told why. */
 export class Dismissed extends Error {}

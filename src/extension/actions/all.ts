@@ -1,8 +1,6 @@
 import * as vscode from "vscode";
-import { reveal } from "../documents.js";
 import { running } from "../notify.js";
 import { type EditorOnlyName, PALETTE, type PaletteEntry } from "../palette.js";
-import type { Row } from "../views/tree-rows.js";
 import { type Action, Dismissed, type Editor, endWith, subjectSchema } from "./action.js";
 import {
   brief,
@@ -18,14 +16,19 @@ import {
 import { convert } from "./convert.js";
 import { generalAction } from "./general.js";
 import { clearApiKey, setApiKey } from "./key.js";
-import { launch, launchAll, launchMyself } from "./launch.js";
+import { launch, launchAll, launchMyself, retry } from "./launch.js";
 import { commandNamed } from "./perform.js";
 import { resume, run } from "./run.js";
-import { done, land, openWorktree, showTerminal } from "./workers.js";
+import { approve, changes, logs, quietly, showTerminal } from "./steering.js";
+import { done, land, openWorktree } from "./workers.js";
+
+const WALKTHROUGH = "mycelium.mycelium#start";
 
 const EDITOR_ONLY: Record<EditorOnlyName, Action> = {
   workAll: launchAll,
   workMyself: launchMyself,
+  showControlCenter: ({ controlCenter }) => controlCenter.show(),
+  getStarted: () => vscode.commands.executeCommand("workbench.action.openWalkthrough", WALKTHROUGH),
   showGraph,
   copyBrief,
   openCode,
@@ -46,6 +49,13 @@ const TAILORED = {
   brief,
   test,
   work: launch,
+  retry,
+  approve,
+  changes,
+  logs,
+  stop: quietly("stop"),
+  pause: quietly("pause"),
+  unpause: quietly("unpause"),
   done,
   land,
   run,
@@ -55,20 +65,10 @@ const TAILORED = {
 
 const ACTIONS = new Map<string, Action>(Object.entries({ ...TAILORED, ...EDITOR_ONLY }));
 
-export function registerActions(editor: Editor): vscode.Disposable[] {
-  const { registerCommand } = vscode.commands;
-  return [
-    ...PALETTE.map((entry) => {
-      return registerCommand(`mycelium.${entry.name}`, (given) => act(editor, entry, given));
-    }),
-    registerCommand("mycelium.reveal", async ({ root, workflow, location }: Row) => {
-      if (location) await reveal(root, location, true);
-      editor.graph.choose(root, workflow);
-    }),
-  ];
-}
-
-async function act(editor: Editor, entry: PaletteEntry, given: unknown): Promise<void> {
+/** Carries out the editor's command `mycelium.<name>`. */
+export async function act(editor: Editor, name: string, given: unknown): Promise<void> {
+  const entry = PALETTE.find((entry) => entry.name === name);
+  if (!entry) throw new Error(`There is no command named ${name}.`);
   const action = ACTIONS.get(entry.name) ?? generalAction(commandNamed(entry.name));
   try {
     if (entry.needsTrust && !vscode.workspace.isTrusted) refuseUntrusted(entry);

@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
-import * as z from "zod";
-import { CELL_STATES } from "../../authoring/status-shape.js";
 import type { Result } from "../../commands/command.js";
 import { type Arguments, argvOf } from "../../commands/parameters.js";
+import { launchReportSchema } from "../../workers/report-shape.js";
 import { CLI_FILE } from "../cli.js";
 import { running } from "../notify.js";
 import { openTerminal } from "../terminal/terminals.js";
@@ -10,22 +9,25 @@ import { answerTo, type Editor, endWith, type Subject } from "./action.js";
 import { askForInput } from "./general.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { commandNamed, offerToSave, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
-import { pickTarget } from "./pick.js";
+import { pickAmong, pickTarget } from "./pick.js";
+import { startRepository } from "./repository.js";
 
 const COMMIT = "Commit and Launch";
+const START = "Set Up Git and Launch";
 const BY_HAND = "Write It Myself";
 const SET_KEY = "Set API Key";
 
-const preparedData = z.object({
-  cells: z.array(
-    z.object({
-      id: z.string(),
-      workflow: z.string(),
-      state: z.enum(CELL_STATES),
-      agents: z.array(z.string()).default([]),
-    }),
-  ),
-});
+/** Each is named as its flag of `work`. */
+const SETTINGS = [
+  "agent",
+  "agentCommand",
+  "model",
+  "jobs",
+  "attempts",
+  "review",
+  "cellDollars",
+  "runDollars",
+];
 
 export async function launch(editor: Editor, subject: Subject): Promise<void> {
   const { target, input } = await askForInput(editor, commandNamed("work"), subject);
@@ -42,26 +44,67 @@ export async function launchMyself(editor: Editor, subject: Subject): Promise<vo
   await launchWith(editor, root, { targets: [cell], workflow, agent: "me" });
 }
 
+/** Gives a cell to a fresh worker, with a note if the user has one. */
+export async function retry(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("retry");
+  const unfinished = editor.projects
+    .cells()
+    .filter(
+      ({ state, awaitsApproval }) => awaitsApproval ?? ["pending", "failing"].includes(state),
+    );
+  const ifNone = "No cell has unfinished work to try again.";
+  const { root, id, workflow } = await pickAmong(unfinished, subject, command.title, ifNone);
+  const note = await answerTo(
+    vscode.window.showInputBox({
+      title: `Retry ${id}`,
+      prompt: "What should its next worker be told? Leave this empty to just try again.",
+      ignoreFocusOut: true,
+    }),
+  );
+  await offerToSave(editor, root);
+  const { result, input } = await prepare(editor, root, { targets: [id], ...agentSettings(root) });
+  stopAtErrors(result);
+  // No agent is chosen ahead for a cell that waits for review, so its last one is expected.
+  const last = (await editor.projects.activityOf(root))?.lastAgentOf(id);
+  const agents = launchReportSchema.parse(result.data).cells[0]?.agents ?? [
+    String(input.agent ?? last),
+  ];
+  const argv = argvOf(command, { ...input, cell: id, note: note.trim() || undefined });
+  (await startWorker(editor, { root, id, workflow }, argv, agents))?.show(true);
+}
+
+/** Gives the worker's terminal, unless the worker is the user, who gets the files instead. */
+async function startWorker(
+  editor: Editor,
+  cell: { root: string; id: string; workflow: string },
+  argv: string[],
+  agents: string[],
+): Promise<vscode.Terminal | undefined> {
+  const env = (agents.includes("builtin") && (await keyEnvironment(editor))) || {};
+  const order = { argv: [CLI_FILE, ...argv], cwd: cell.root, env };
+  const { terminal, ended } = await openTerminal(editor.projects.labelOf(cell), order);
+  void editor.batches.during(cell, ended);
+  if (agents[0] !== "me") return terminal;
+  editor.handover.expect(cell);
+  return undefined;
+}
+
 async function launchWith(editor: Editor, root: string, wanted: Arguments): Promise<void> {
   await offerToSave(editor, root);
   const { result, input } = await prepare(editor, root, wanted);
   stopAtErrors(result);
-  const { cells } = preparedData.parse(result.data);
+  const { cells } = launchReportSchema.parse(result.data);
   // A cell that two workflows share gets one worker, not one for each.
   const pending = cells
-    .filter(({ state }) => state === "pending")
+    .filter(({ state, awaitsApproval }) => state === "pending" && !awaitsApproval)
     .filter(({ id }, index, all) => all.findIndex((other) => other.id === id) === index);
   if (pending.length === 0) sayNoneIsLeft(editor, root, result);
   editor.graph.choose(root, pending[0]?.workflow);
 
-  for (const [index, { id, workflow, agents }] of pending.entries()) {
-    const env = (agents.includes("builtin") && (await keyEnvironment(editor))) || {};
-    const one = { ...input, targets: [id], workflow, commit: false };
-    const argv = [CLI_FILE, ...argvOf(commandNamed("work"), one)];
-    const { terminal, ended } = await openTerminal(id, { argv, cwd: root, env });
-    editor.batches.add({ root, id, workflow }, ended);
-    if (agents[0] === "me") editor.handover.expect({ root, id });
-    else if (index === 0) terminal.show(true);
+  for (const [index, { id, workflow, agents = [] }] of pending.entries()) {
+    const argv = argvOf(commandNamed("work"), { ...input, targets: [id], workflow, commit: false });
+    const terminal = await startWorker(editor, { root, id, workflow }, argv, agents);
+    if (index === 0) terminal?.show(true);
   }
 }
 
@@ -76,6 +119,16 @@ async function prepare(
   const result = await runWithProgress(editor, command, root, { ...input, prepare: true }, key);
   const { error } = result;
   if (!error) return { result, input };
+  if (
+    error.code === "no-commit" ||
+    (error.code === "no-repository" && /git init/.test(error.message))
+  ) {
+    const what = error.code === "no-commit" ? "has no commit yet" : "is not in a git repository";
+    const plan = "Mycelium can set that up, and commit only the manifests, settings and scaffolds.";
+    await offer(`Workers build on git branches, and this folder ${what}. ${plan}`, START);
+    await startRepository(root);
+    return prepare(editor, root, { ...input, commit: true }, key);
+  }
   if (error.code === "uncommitted") {
     await offer(error.message, COMMIT);
     return prepare(editor, root, { ...input, commit: true }, key);
@@ -99,8 +152,14 @@ function offer(why: string, ...buttons: string[]): Promise<string> {
 }
 
 function sayNoneIsLeft({ projects }: Editor, root: string, { ok, data }: Result): never {
-  const { cells } = preparedData.parse(data);
+  const { cells, integrations = [] } = launchReportSchema.parse(data);
+  const look = { "Open Control Center": running("mycelium.showControlCenter") };
   if (!ok) endWith("warning", commandNamed("work").describe(data));
+  const failed = integrations.find(({ passed }) => !passed);
+  if (failed) endWith("warning", `Every cell passes, but ${failed.file} fails.`, look);
+  if (cells.some(({ awaitsApproval }) => awaitsApproval)) {
+    endWith("info", "Nothing to launch: what is left waits for your approval.", look);
+  }
   if (cells.some(({ state }) => state === "working")) {
     endWith("info", "Nothing to launch: what is left already has a worker.");
   }
@@ -113,6 +172,7 @@ function sayNoneIsLeft({ projects }: Editor, root: string, { ok, data }: Result)
 /** A setting that is left empty leaves the choice to mycelium.json. */
 function agentSettings(root: string): Arguments {
   const settings = vscode.workspace.getConfiguration("mycelium", vscode.Uri.file(root));
-  const names = ["agent", "agentCommand", "model"];
-  return Object.fromEntries(names.map((name) => [name, settings.get<string>(name) || undefined]));
+  const valueOf = (name: string): Arguments[string] =>
+    settings.get<string | number | boolean | null>(name) || undefined;
+  return Object.fromEntries(SETTINGS.map((name) => [name, valueOf(name)]));
 }

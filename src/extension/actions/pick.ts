@@ -48,7 +48,11 @@ export async function pickAmong(
 ): Promise<PlacedCell> {
   const choices = distinctCells(cells)
     .filter(({ root, id }) => root === (subject.root ?? root) && id === (subject.cell ?? id))
-    .map((cell) => ({ label: asLabel(cell.id), description: asLabel(cell.workflow), value: cell }));
+    .map((cell) => ({
+      label: asLabel(cell.id),
+      description: asLabel(`${cell.workflow} · ${basename(cell.root)}`),
+      value: cell,
+    }));
   return pickOne(choices, title, "Which cell?", ifNone);
 }
 
@@ -80,7 +84,7 @@ async function pickProject(
     .filter(({ root }) => root === (subject.root ?? root))
     .map((outline) => {
       const { root } = outline;
-      return { label: asLabel(basename(root)), description: asLabel(root), value: outline };
+      return { label: asLabel(projects.nameOf(root)), description: asLabel(root), value: outline };
     });
   return pickOne(choices, title, "Which project?", "There is no Mycelium project here yet.", {
     "Set Up This Folder": running("mycelium.init"),

@@ -1,12 +1,17 @@
-import { basename, dirname } from "node:path";
+import { readdir, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import type { Command } from "../../commands/command.js";
+import type { Arguments } from "../../commands/parameters.js";
 import { fileIn } from "../../project/project.js";
+import { workflowOfRun } from "../../project/run/halted-runs.js";
+import { RUNS_FOLDER } from "../../runtime/halts/file-store.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { asLabel } from "../text.js";
-import { answerTo, type Editor, type Subject, type Target } from "./action.js";
+import { answerTo, type Editor, endWith, type Subject, type Target } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, showResult, stopAtErrors } from "./perform.js";
+import { pickTarget } from "./pick.js";
 
 const CONFIGURATION = /^(package(-lock)?|[jt]sconfig.*|mycelium(\.local)?|\..*)\.json$/;
 const MOST_FILES = 500;
@@ -14,16 +19,47 @@ const BROWSE = { label: "$(folder-opened) Browse…", path: undefined };
 const NO_FILE = { label: "$(circle-slash) No input", path: undefined };
 
 /** Runs a workflow on a JSON file of the user's choice, and shows the trace. */
-export function run(editor: Editor, subject: Subject): Promise<void> {
-  return runOnFile(editor, commandNamed("run"), subject);
-}
-
-export function resume(editor: Editor, subject: Subject): Promise<void> {
-  return runOnFile(editor, commandNamed("resume"), subject);
-}
-
-async function runOnFile(editor: Editor, command: Command, subject: Subject): Promise<void> {
+export async function run(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("run");
   const { target, input } = await askForInput(editor, command, subject);
+  await runOnFile(editor, command, target, input);
+}
+
+export async function resume(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("resume");
+  const { root } = await pickTarget(editor, subject, command.title, ["project"]);
+  const { id, workflow } = await pickHaltedRun(root, command.title);
+  await runOnFile(editor, command, { root, workflow }, { id });
+}
+
+/** Newest first. A run that cannot be read is listed too, so that `resume` can say why. */
+async function pickHaltedRun(
+  root: string,
+  title: string,
+): Promise<{ id: string; workflow?: string }> {
+  const folder = join(root, RUNS_FOLDER);
+  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(".json"));
+  if (names.length === 0) endWith("info", "No run is halted in this project.");
+  const choices = await Promise.all(
+    names.map(async (name) => {
+      const id = basename(name, ".json");
+      const workflow = await workflowOfRun(root, id).catch(() => undefined);
+      const { mtime } = await stat(join(folder, name));
+      const description = `halted ${mtime.toLocaleString()}`;
+      return { label: asLabel(workflow ?? "?"), description, detail: id, id, workflow, mtime };
+    }),
+  );
+  choices.sort((a, b) => b.mtime.getTime() - a.mtime.getTime());
+  const question = { title, placeHolder: "Which run?", matchOnDetail: true };
+  return answerTo(vscode.window.showQuickPick(choices, question));
+}
+
+async function runOnFile(
+  editor: Editor,
+  command: Command,
+  target: Target,
+  input: Arguments,
+): Promise<void> {
   const file = await pickInputFile(target, command.title);
   if (!(await saveAll(unsavedDocuments((path) => path === file)))) return;
   const result = await perform(editor, command, target.root, { ...input, input: file });

@@ -3,11 +3,10 @@ import { isInside } from "../../lsp/paths.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { notify, running } from "../notify.js";
 import { isWaiting, type PlacedCell } from "../projects.js";
-import { terminalOf } from "../terminal/terminals.js";
 import { type Editor, endWith, type Subject } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
-import { pickAmong, pickTarget } from "./pick.js";
+import { pickAmong } from "./pick.js";
 
 /** Says that a person's cell is ready for the gate. */
 export async function done(editor: Editor, subject: Subject): Promise<void> {
@@ -26,13 +25,6 @@ export async function openWorktree(editor: Editor, subject: Subject): Promise<vo
   if (worker?.folder === undefined) return;
   const folder = vscode.Uri.file(worker.folder);
   await vscode.commands.executeCommand("vscode.openFolder", folder, { forceNewWindow: true });
-}
-
-export async function showTerminal(editor: Editor, subject: Subject): Promise<void> {
-  const { cell = "" } = await pickTarget(editor, subject, "Show a Worker's Terminal", ["cell"]);
-  const terminal = terminalOf(cell);
-  if (terminal) terminal.show();
-  else notify("info", `${cell} has no terminal in this window.`);
 }
 
 export async function land(editor: Editor, subject: Subject): Promise<void> {

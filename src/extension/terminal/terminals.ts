@@ -12,14 +12,14 @@ import type { Order } from "./order.js";
 
 const IS_WINDOWS = process.platform === "win32";
 
-/** The newest terminal of this cell. Terminals outlive a window's reload, and are known by name. */
-export function terminalOf(cell: string): vscode.Terminal | undefined {
-  return vscode.window.terminals.findLast(({ name }) => name === asLabel(cell));
+/** The newest terminal with this label. Terminals outlive a window's reload, and are known by name. */
+export function terminalOf(label: string): vscode.Terminal | undefined {
+  return vscode.window.terminals.findLast(({ name }) => name === asLabel(label));
 }
 
-/** Opens a terminal, named after the cell, that carries out the order. `ended` says when it has. */
+/** Opens a terminal, named by a cell's label, that carries out the order. `ended` says when it has. */
 export async function openTerminal(
-  cell: string,
+  label: string,
   order: Order,
 ): Promise<{ terminal: vscode.Terminal; ended: Promise<void> }> {
   // Only this user can enter the folder, and so read the order.
@@ -28,7 +28,7 @@ export async function openTerminal(
   const server = createServer().listen(address);
   await once(server, "listening");
   const terminal = vscode.window.createTerminal({
-    name: asLabel(cell),
+    name: asLabel(label),
     iconPath: new vscode.ThemeIcon("type-hierarchy-sub"),
     env: AS_NODE,
     ...programFor(address),

@@ -31,10 +31,12 @@ export class StatusBar implements vscode.Disposable {
     const sum = (kind: keyof Status["totals"]): number =>
       statuses.reduce((total, { totals }) => total + totals[kind], 0);
     const toLand = distinctCells(this.projects.cells().filter((cell) => cell.awaitsLanding));
+    const toReview = distinctCells(this.projects.cells().filter((cell) => cell.awaitsApproval));
     const parts = [
       `${sum("passing")}/${counted(sum("cells"), "cell")}`,
       sum("working") > 0 && `${sum("working")} working`,
       sum("failing") > 0 && `${sum("failing")} failing`,
+      toReview.length > 0 && `${toReview.length} to review`,
       toLand.length > 0 && `${toLand.length} to land`,
     ];
     const isBusy = this.projects.cells().some((cell) => cell.worker && !isWaiting(cell));

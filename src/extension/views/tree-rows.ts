@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { CellState, CellStatus } from "../../authoring/status-shape.js";
 import type { CellOutline, ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
@@ -34,6 +33,7 @@ export const STATE_ICONS: Record<CellState, Icon> = {
   failing: { id: "error", color: "testing.iconFailed" },
 };
 const WAITING_ICON = { id: "account", color: "charts.blue" };
+const HELD_ICON = { id: "eye", color: "charts.blue" };
 const FAULT_ICON = { id: "warning", color: "list.errorForeground" };
 
 /** With one project, its workflows are the top rows. */
@@ -62,8 +62,8 @@ function projectRow({ root, fault, workflows }: ProjectOutline, projects: Projec
   return {
     id: JSON.stringify([root]),
     root,
-    label: basename(root),
-    description: place === root || place === basename(root) ? "" : place,
+    label: projects.nameOf(root),
+    description: place === root || place === projects.nameOf(root) ? "" : place,
     tooltip: root,
     icon: { id: "root-folder" },
     traits: ["project"],
@@ -93,6 +93,7 @@ function workflowRow(root: string, workflow: WorkflowOutline, statuses: CellStat
       "workflow",
       passing < cells.length ? "unbuilt" : "built",
       ...(awaitsLanding ? ["landable"] : []),
+      ...(statuses.some(({ worker }) => worker) ? ["busy"] : []),
     ],
     location,
     children: cells.map((cell) => ({
@@ -110,6 +111,10 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
     return { ...row, description: "", tooltip: cell.doc || cell.id, icon, traits: ["cell"] };
   }
   const { state, reason } = status;
+  if (status.awaitsApproval) {
+    const tooltip = `${cell.id}: ${reason}`;
+    return { ...row, description: "to review", tooltip, icon: HELD_ICON, traits: ["cell", "held"] };
+  }
   // A sidebar is narrow. Where the reason is no news, the tooltip has it.
   const isNews = state === "working" || state === "failing";
   return {
@@ -117,6 +122,10 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
     description: isNews ? `${state} · ${asLabel(reason)}` : state,
     tooltip: [`${cell.id} is ${state}: ${reason}`, cell.doc].filter(Boolean).join("\n\n"),
     icon: isWaiting(status) ? WAITING_ICON : STATE_ICONS[state],
-    traits: ["cell", isWaiting(status) ? "waiting" : state],
+    traits: [
+      "cell",
+      isWaiting(status) ? "waiting" : state,
+      ...(status.awaitsLanding ? ["unlanded"] : []),
+    ],
   };
 }

@@ -44,6 +44,12 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     const isEmpty = this.projects.outlines !== undefined && rows.length === 0;
     void vscode.commands.executeCommand("setContext", "mycelium.isEmpty", isEmpty);
     void vscode.commands.executeCommand("setContext", "mycelium.hasProject", rows.length > 0);
+    // The walkthrough ticks its steps off by these.
+    const cells = this.projects.cells();
+    const hasPassing = cells.some(({ state }) => state === "passing");
+    const hasWorker = hasPassing || cells.some(({ worker }) => worker);
+    void vscode.commands.executeCommand("setContext", "mycelium.hasPassing", hasPassing);
+    void vscode.commands.executeCommand("setContext", "mycelium.hasWorker", hasWorker);
     this.view.message = rows.length > 0 ? this.message() : undefined;
     if (JSON.stringify(rows) === JSON.stringify(this.rows)) return;
     this.rows = rows;

@@ -1,0 +1,76 @@
+import * as vscode from "vscode";
+import { changes as changesCommand } from "../../commands/changes.js";
+import { logs as logsCommand } from "../../commands/logs.js";
+import { launchReportSchema } from "../../workers/report-shape.js";
+import { blobUri } from "../blobs.js";
+import { openFile } from "../documents.js";
+import { terminalOf } from "../terminal/terminals.js";
+import { asLabel } from "../text.js";
+import { type Action, type Editor, endWith, type Subject } from "./action.js";
+import { askForInput } from "./general.js";
+import { commandNamed, perform, showResult, stopAtErrors } from "./perform.js";
+import { pickAmong, pickTarget } from "./pick.js";
+
+/** For a command whose effect the views show at once. Only a failure is put into words. */
+export function quietly(name: string): Action {
+  return async (editor, subject) => {
+    const command = commandNamed(name);
+    const { target, input } = await askForInput(editor, command, subject);
+    const result = await perform(editor, command, target.root, input);
+    if (!result.ok) await showResult(editor, command, result);
+    else vscode.window.setStatusBarMessage(asLabel(command.describe(result.data)), 5000);
+  };
+}
+
+export async function approve(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("approve");
+  const held = editor.projects.cells().filter(({ awaitsApproval }) => awaitsApproval);
+  const ifNone = "No cell is waiting for your approval.";
+  const { root, id, workflow } = await pickAmong(held, subject, command.title, ifNone);
+  // The batch says how it went, once no other worker is left.
+  const performed = perform(editor, command, root, { targets: [id] });
+  const result = await editor.batches.during({ root, id, workflow }, performed);
+  stopAtErrors(result);
+  if (launchReportSchema.parse(result.data).cells.length === 0) {
+    await showResult(editor, command, result, id);
+  }
+}
+
+/** Opens the diff editor on the work that the user's branch lacks. */
+export async function changes(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("changes");
+  const { target, input } = await askForInput(editor, command, subject);
+  const result = await perform(editor, command, target.root, input);
+  stopAtErrors(result);
+  const sides = changesCommand.data
+    .parse(result.data)
+    .changes.flatMap(({ files }) => files)
+    .map(({ path, before, after }) => {
+      const [left, right] = [before, after].map((id) => id && blobUri(target.root, path, id));
+      return [right ?? left, left, right];
+    });
+  if (sides.length === 0) endWith("info", command.describe(result.data));
+  const title = `Changes: ${asLabel(target.cell ?? target.workflow ?? "all cells")}`;
+  await vscode.commands.executeCommand("vscode.changes", title, sides);
+}
+
+/** Opens the log's own file, which the editor then keeps up to date. */
+export async function logs(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("logs");
+  const { target, input } = await askForInput(editor, command, subject);
+  const { data } = await perform(editor, command, target.root, { ...input, lines: 1 });
+  const { file } = logsCommand.data.parse(data);
+  if (file === undefined) endWith("info", command.describe(data));
+  const end = new vscode.Position(Number.MAX_SAFE_INTEGER, 0);
+  await openFile(file, { selection: new vscode.Range(end, end) });
+}
+
+/** Work from a shell or another window has no terminal here, so its log stands in. */
+export async function showTerminal(editor: Editor, subject: Subject): Promise<void> {
+  const target = await pickTarget(editor, subject, "Show a Worker's Terminal", ["cell"]);
+  const terminal = terminalOf(
+    editor.projects.labelOf({ root: target.root, id: target.cell ?? "" }),
+  );
+  if (terminal) terminal.show();
+  else await logs(editor, target);
+}

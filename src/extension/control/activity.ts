@@ -1,0 +1,140 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import type { CellStatus, Status } from "../../authoring/status-shape.js";
+import { Chronicle, type JobStory } from "../../project/journal/chronicle.js";
+import { Journal } from "../../project/journal/journal.js";
+import { logFileOf } from "../../workers/cell-log.js";
+import { launchersIn } from "../../workers/run.js";
+import type { ControlCommand, FailedIntegration, JobView, ProjectView } from "./messages.js";
+
+const TAIL_BYTES = 4096;
+const LONGEST_LINE = 300;
+
+export type Work = Omit<ProjectView, "root" | "name">;
+
+/** Follows one project's journal, and sorts its jobs by what `status` says of their cells. */
+export class Activity {
+  private readonly chronicle = new Chronicle();
+  private readonly journal: Journal;
+
+  constructor(readonly file: string) {
+    this.journal = new Journal(file, this.chronicle.apply);
+  }
+
+  lastAgentOf(cell: string): string | undefined {
+    return this.journal.read().attemptsAt(cell).at(-1)?.agent;
+  }
+
+  hasLauncher(): boolean {
+    return launchersIn(this.journal.read()).length > 0;
+  }
+
+  failedIntegrations(): FailedIntegration[] {
+    this.journal.read();
+    return [...this.chronicle.integrations.values()].flatMap(({ workflow, failure, culprit }) =>
+      failure ? { workflow, failure, culprit } : [],
+    );
+  }
+
+  read(status: Status, mostRuns: number): Work {
+    const ledger = this.journal.read();
+    const { latest, runs } = this.chronicle;
+    const isLive = (job: JobStory): boolean => !job.end && ledger.holds(job.start.ticket);
+    const cellsOf = new Map(
+      status.workflows.map(({ id, cells }) => [id, new Map(cells.map((cell) => [cell.id, cell]))]),
+    );
+
+    const groups = { needsPerson: [], atWork: [], toLand: [] } as Pick<Work, Group>;
+    for (const job of latest.values()) {
+      const cell = cellsOf.get(job.start.workflow)?.get(job.start.cell);
+      const place = isLive(job) ? placeOfLive(job) : placeOfEnded(job, cell);
+      if (!place) continue;
+      const view = isLive(job) ? this.liveView(job) : endedView(job);
+      groups[place.group].push({ ...view, commands: place.commands });
+    }
+
+    const past = [...runs]
+      .map(([id, jobs]) => ({ id, jobs: jobs.filter((job) => !isLive(job)) }))
+      .filter(({ jobs }) => jobs.length > 0)
+      .reverse();
+    const unbuilt = status.workflows.flatMap(({ cells }) => cells).filter(needsWorker);
+    return {
+      ...groups,
+      isPaused: launchersIn(ledger).some(({ run }) => ledger.isPaused(run)),
+      unbuilt: new Set(unbuilt.map(({ id }) => id)).size,
+      landable: [...new Set(groups.toLand.map(({ workflow }) => workflow))],
+      integrations: this.failedIntegrations().filter(({ workflow }) => cellsOf.has(workflow)),
+      history: past.slice(0, mostRuns).map(({ id, jobs }) => ({ id, jobs: jobs.map(endedView) })),
+      hasOlderRuns: past.length > mostRuns,
+    };
+  }
+
+  private liveView(job: JobStory): JobView {
+    // Until its first attempt begins, the log ends with the words of an earlier job.
+    const line = job.attempts.length > 0 ? lastLineOf(logFileOf(this.journal, job.start.cell)) : "";
+    return { ...endedView(job), state: job.phase, line, endedAt: undefined };
+  }
+}
+
+type Group = "needsPerson" | "atWork" | "toLand";
+
+interface Place {
+  group: Group;
+  /** The likeliest first. */
+  commands: ControlCommand[];
+}
+
+function placeOfLive({ phase }: JobStory): Place {
+  return phase === "waiting"
+    ? { group: "needsPerson", commands: ["done", "openCode", "changes", "stop"] }
+    : { group: "atWork", commands: ["showTerminal", "changes", "stop"] };
+}
+
+/** Undefined where nothing is left to do about it. */
+function placeOfEnded({ end }: JobStory, cell: CellStatus | undefined): Place | undefined {
+  if (cell?.awaitsApproval) {
+    return { group: "needsPerson", commands: ["approve", "retry", "changes", "logs"] };
+  }
+  if (cell?.awaitsLanding) return { group: "toLand", commands: ["changes", "logs"] };
+  if (!cell || cell.state === "passing" || end?.result === "merged") return undefined;
+  return { group: "needsPerson", commands: ["retry", "changes", "logs"] };
+}
+
+function needsWorker({ state, awaitsApproval }: CellStatus): boolean {
+  return state === "failing" || (state === "pending" && !awaitsApproval);
+}
+
+function endedView({ start, end, attempt, attempts, startedAt, lastAt }: JobStory): JobView {
+  const { agent = start.agent, model } = attempts.findLast((one) => one.agent) ?? {};
+  return {
+    id: start.ticket,
+    cell: start.cell,
+    workflow: start.workflow,
+    state: end?.result ?? "interrupted",
+    line: end?.message ?? "Its launcher ended with no word. Its edits are kept.",
+    agent: [agent, model].filter(Boolean).join(" "),
+    attempt,
+    mostAttempts: start.attempts,
+    attempts,
+    startedAt,
+    endedAt: lastAt,
+    commands: [],
+  };
+}
+
+/** A log may be long, so only its end is read. */
+function lastLineOf(file: string): string {
+  let handle: number;
+  try {
+    handle = openSync(file, "r");
+  } catch {
+    return "";
+  }
+  try {
+    const tail = Buffer.alloc(TAIL_BYTES);
+    const from = Math.max(0, fstatSync(handle).size - TAIL_BYTES);
+    const text = tail.toString("utf8", 0, readSync(handle, tail, 0, TAIL_BYTES, from));
+    return (text.trimEnd().split("\n").at(-1) ?? "").replace(/^│ /, "").slice(0, LONGEST_LINE);
+  } finally {
+    closeSync(handle);
+  }
+}

@@ -1,0 +1,86 @@
+// What the control center's page and the extension say to each other. The page imports this too.
+import type { AttemptStory } from "../../project/journal/chronicle.js";
+import type { EventOf, Failure, Phase } from "../../project/journal/events.js";
+
+/** The editor's commands, after `mycelium.`, that the page may ask for. */
+export const CONTROL_COMMANDS = [
+  "approve",
+  "changes",
+  "done",
+  "land",
+  "logs",
+  "openCode",
+  "pause",
+  "retry",
+  "showTerminal",
+  "stop",
+  "test",
+  "unpause",
+  "work",
+] as const;
+export type ControlCommand = (typeof CONTROL_COMMANDS)[number];
+
+/** "interrupted" is a job whose launcher died with no word. */
+export type JobState = Phase | EventOf<"ended">["result"] | "interrupted";
+
+export interface JobView {
+  id: string;
+  cell: string;
+  workflow: string;
+  state: JobState;
+  /** What it ended with or, while it runs, the last line of its log. */
+  line: string;
+  agent: string;
+  attempt: number;
+  mostAttempts: number;
+  attempts: AttemptStory[];
+  startedAt: number;
+  /** Absent while it runs. */
+  endedAt?: number;
+  commands: ControlCommand[];
+}
+
+export interface RunView {
+  id: string;
+  jobs: JobView[];
+}
+
+export interface FailedIntegration {
+  workflow: string;
+  failure: Failure;
+  culprit?: string;
+}
+
+export interface ProjectView {
+  root: string;
+  name: string;
+  isPaused: boolean;
+  /** How many cells have no worker and need one. */
+  unbuilt: number;
+  needsPerson: JobView[];
+  atWork: JobView[];
+  toLand: JobView[];
+  /** The workflows whose collecting branch has work to land. */
+  landable: string[];
+  integrations: FailedIntegration[];
+  /** Newest first, with only the jobs that have ended. */
+  history: RunView[];
+  hasOlderRuns: boolean;
+}
+
+export interface ToControl {
+  projects: ProjectView[];
+  /** Why something is missing, such as Restricted Mode. */
+  notices: string[];
+}
+
+export interface ControlSubject {
+  root: string;
+  workflow?: string;
+  cell?: string;
+}
+
+export type FromControl =
+  | { type: "ready" }
+  | { type: "older" }
+  | { type: "run"; command: ControlCommand; subject: ControlSubject };

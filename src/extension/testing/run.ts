@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { describeVerdict } from "../../authoring/harness/verdict.js";
+import { test } from "../../commands/test.js";
+import type { Failure } from "../../project/journal/events.js";
+import type { Editor } from "../actions/action.js";
+import { commandNamed } from "../actions/perform.js";
+import type { Row } from "../views/tree-rows.js";
+import { firstPlaceIn } from "./place.js";
+
+const RESTRICTED = "Tests are off in Restricted Mode, since they would run this workspace's code.";
+const UNLANDED = "Its verified code is not on your branch yet: land it first.";
+
+export interface Explorer {
+  readonly editor: Editor;
+  readonly controller: vscode.TestController;
+  readonly rowOf: (item: vscode.TestItem) => Row | undefined;
+}
+
+/** Runs `mycelium test` for each workflow or cell that was asked for, and marks the results. */
+export async function runTests(
+  explorer: Explorer,
+  request: vscode.TestRunRequest,
+  token: vscode.CancellationToken,
+): Promise<void> {
+  const { controller, rowOf, editor } = explorer;
+  const excluded = new Set(request.exclude);
+  const targetsIn = (item: vscode.TestItem): vscode.TestItem[] => {
+    if (excluded.has(item)) return [];
+    const children = itemsIn(item.children);
+    const isWhole = rowOf(item)?.workflow !== undefined && !children.some((it) => excluded.has(it));
+    return isWhole ? [item] : children.flatMap(targetsIn);
+  };
+  const targets = (request.include ?? itemsIn(controller.items)).flatMap(targetsIn);
+  const run = controller.createTestRun(request);
+  const stop = new AbortController();
+  for (const one of [token, run.token]) one.onCancellationRequested(() => stop.abort());
+  try {
+    for (const item of targets.flatMap(cellsOf)) run.enqueued(item);
+    for (const target of targets) {
+      if (!stop.signal.aborted) await runTarget(explorer, run, target, stop.signal);
+    }
+  } finally {
+    run.end();
+  }
+  await editor.projects.refresh();
+}
+
+async function runTarget(
+  { editor, rowOf }: Explorer,
+  run: vscode.TestRun,
+  target: vscode.TestItem,
+  signal: AbortSignal,
+): Promise<void> {
+  const row = rowOf(target);
+  if (!row) return;
+  const { root } = row;
+  const items = cellsOf(target);
+  if (!vscode.workspace.isTrusted) {
+    run.errored(target, new vscode.TestMessage(RESTRICTED));
+    return;
+  }
+
+  for (const item of items) run.started(item);
+  const input = { target: row.cell ?? row.workflow };
+  const result = await editor.cli.run(commandNamed("test"), input, { cwd: root, signal });
+  if (signal.aborted) return;
+  const fault = result.error ?? result.findings.find(({ severity }) => severity === "error");
+  if (fault) {
+    run.errored(target, new vscode.TestMessage(fault.message));
+    return;
+  }
+
+  const data = test.data.parse(result.data);
+  run.appendOutput(`${test.describe(data)}\n`.replace(/\r?\n/g, "\r\n"));
+  const statuses = editor.projects.cells().filter((cell) => cell.root === root);
+  for (const item of items) {
+    const verdict = data.cells.find(({ id }) => id === rowOf(item)?.cell);
+    const status = statuses.find(({ id }) => id === verdict?.id);
+    if (!verdict) run.skipped(item);
+    else if (!verdict.failure) run.passed(item);
+    else if (status?.awaitsLanding) run.errored(item, new vscode.TestMessage(UNLANDED));
+    else {
+      const { source, test } = status?.files ?? {};
+      const files = verdict.failure.check === "teeth" ? [test] : [source, test];
+      run.failed(item, messageOf(verdict.failure, root, files, item));
+    }
+  }
+  for (const { failure, file } of data.integrations) {
+    if (failure) run.failed(target, messageOf(failure, root, [file], target));
+  }
+}
+
+/** At the line that the failure names, else atop the first file, else in the manifest. */
+function messageOf(
+  failure: Failure,
+  root: string,
+  files: (string | undefined)[],
+  { uri, range }: vscode.TestItem,
+): vscode.TestMessage {
+  const message = new vscode.TestMessage(describeVerdict({ failure, warnings: [] }));
+  const present = files.flatMap((file) => (file && existsSync(join(root, file)) ? file : []));
+  const { file, line } = firstPlaceIn(failure.detail ?? "", present) ?? {
+    file: present[0],
+    line: 0,
+  };
+  if (file !== undefined) {
+    const at = new vscode.Position(line, 0);
+    message.location = new vscode.Location(vscode.Uri.file(join(root, file)), at);
+  } else if (uri && range) message.location = new vscode.Location(uri, range);
+  return message;
+}
+
+function cellsOf(item: vscode.TestItem): vscode.TestItem[] {
+  return item.children.size > 0 ? itemsIn(item.children) : [item];
+}
+
+function itemsIn(collection: vscode.TestItemCollection): vscode.TestItem[] {
+  return [...collection].map(([, item]) => item);
+}

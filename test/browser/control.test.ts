@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import axe from "axe-core";
+import { graphPolicy } from "../../src/graph/policy.js";
+import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
+import { REPOSITORY } from "../support/project.js";
+
+const PAGE = `<!doctype html><html lang="en" class="standalone"><meta charset="utf-8"><title>Control</title>
+  <link rel="stylesheet" href="control.css"><body><script nonce="test" src="control.js"></script>`;
+const HOST = `globalThis.sent = [];
+  globalThis.acquireVsCodeApi = () => ({ postMessage: (message) => sent.push(message) });`;
+const MARKUP = '</script><img src=x onerror="alert(1)"> ${x}';
+
+const checks = (failing) => {
+  const names = "ownership files fakes types contract tests teeth outcomes".split(" ");
+  const at = failing ? names.indexOf(failing) : names.length;
+  return names.map((name, i) => ({
+    name,
+    result: i < at ? "passed" : i > at ? "skipped" : "failed",
+  }));
+};
+const usage = { turns: 4, inputTokens: 12000, outputTokens: 800, costUsd: 0.12 };
+const good = { number: 1, agent: "claude", usage, checks: checks() };
+const failure = { check: "tests", summary: "Its tests fail.", detail: `Expected 42\n${MARKUP}` };
+const bad = { ...good, checks: checks("tests"), failure };
+const startedAt = Date.now() - 95_000;
+const job = (cell, state, more) => ({
+  ...{ id: cell, cell, state, workflow: "shop", line: "", agent: "claude", attempt: 1 },
+  ...{ mostAttempts: 3, attempts: [good], startedAt, endedAt: startedAt + 61_000, commands: [] },
+  ...more,
+});
+const working = (line) =>
+  job("order/total", "agent", {
+    ...{ line, attempt: 2, endedAt: undefined, commands: ["showTerminal", "changes", "stop"] },
+    attempts: [bad, { number: 2, agent: "claude", usage }],
+  });
+const shop = (line) => ({
+  ...{ root: "/shop", name: "shop", isPaused: false, unbuilt: 1, landable: ["shop"] },
+  needsPerson: [
+    job("order/label", "held", { commands: ["approve", "retry", "changes", "logs"] }),
+    job("order/tax", "impasse", {
+      ...{ line: "At an impasse after 1 attempt: Its tests fail.", attempts: [bad] },
+      commands: ["retry", "changes", "logs"],
+    }),
+  ],
+  atWork: [working(line)],
+  toLand: [job("order/parse", "merged", { commands: ["changes", "logs"] })],
+  integrations: [{ workflow: "returns", failure }],
+  history: [{ id: "run", jobs: [job("order/parse", "merged"), job("order/tax", "stopped")] }],
+  hasOlderRuns: true,
+});
+
+describe("the control center's page", () => {
+  let browser, page;
+  const complaints = [];
+  const show = (line) =>
+    page.evaluate((data) => postMessage(data), { projects: [shop(line)], notices: [] });
+  const row = (cell) => page.locator(`[data-cell="${cell}"]`).first();
+
+  before(async () => {
+    browser = await launchBrowser();
+    page = await browser.newPage();
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+    await page.route("http://127.0.0.1/**", (route) => {
+      const file = new URL(route.request().url()).pathname;
+      if (file !== "/") return route.fulfill({ path: join(REPOSITORY, "dist/webview", file) });
+      const policy = graphPolicy("'nonce-test'", "'self'");
+      const headers = { "content-type": "text/html", "content-security-policy": policy };
+      return route.fulfill({ headers, body: PAGE });
+    });
+    await page.addInitScript(HOST);
+    await page.goto("http://127.0.0.1/");
+    await show(MARKUP);
+  });
+  after(() => browser?.close());
+
+  it("shows a worker's phase, attempt, time, cost, last line and verdict, all as text", async () => {
+    const text = await row("order/total").innerText();
+    assert.match(text, /being written[^]*attempt 2 of 3\s+\d+:\d\d\s+\$0\.24/);
+    assert.match(text, /contract\s+passed\s+tests\s+failed\s+teeth\s+not reached/);
+    assert.ok(text.includes(MARKUP));
+    await row("order/tax")
+      .getByRole("button", { name: /impasse/ })
+      .press("Enter");
+    assert.equal(await row("order/tax").locator("pre").innerText(), failure.detail);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.deepEqual(complaints, []);
+  });
+
+  it("keeps the focus while news arrives, and asks for the command that is pressed", async () => {
+    await row("order/total").getByRole("button", { name: /^Stop/ }).focus();
+    await show("Write src/cells/order/total.ts");
+    await page.getByText("Write src/cells").waitFor();
+    await page.keyboard.press("Enter");
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByRole("button", { name: "Show Older Runs" }).click();
+    assert.deepEqual(await page.evaluate("JSON.parse(JSON.stringify(sent))"), [
+      { type: "ready" },
+      {
+        type: "run",
+        command: "stop",
+        subject: { root: "/shop", workflow: "shop", cell: "order/total" },
+      },
+      { type: "run", command: "pause", subject: { root: "/shop" } },
+      { type: "older" },
+    ]);
+  });
+
+  it("passes axe and fits its width, light and dark, narrow and wide", async () => {
+    await page.getByText("1 merged, 1 stopped").click();
+    await page.locator('.run [data-state="stopped"]').waitFor();
+    await page.evaluate(axe.source);
+    for (const [colorScheme, width] of [
+      ["light", 1100],
+      ["dark", 340],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: width < 500 ? 1350 : 900 });
+      await saveScreenshot(page, `control-page-${colorScheme}`);
+      const { violations } = await page.evaluate("axe.run({ preload: false })");
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+      );
+      assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+    }
+  });
+});

@@ -1,0 +1,63 @@
+import type { AttemptStory } from "../../src/project/journal/chronicle.js";
+import type { CheckRecord, Failure } from "../../src/project/journal/events.js";
+import { describeSpending } from "../../src/project/journal/usage.js";
+import { element } from "../dom.js";
+import { icon } from "./icons.js";
+import { type Content, present } from "./parts.js";
+
+const MARKS = { passed: "check", failed: "close", skipped: "dash" } as const;
+const WORDS = { passed: "passed", failed: "failed", skipped: "not reached" };
+
+const QUESTIONS = new Map(
+  Object.entries({
+    ownership: "Did it change only the cell's two files?",
+    files: "Are both files written, with no import of another cell or a missing package?",
+    fakes: "Does each resource that it needs have a fake?",
+    types: "Does it type-check against its contract?",
+    contract: "Does it keep its contract, on the examples and on generated inputs?",
+    tests: "Do its tests pass?",
+    teeth: "Do its tests fail on a stand-in for the cell?",
+    outcomes: "Do its tests reach each outcome?",
+    commands: "Do the project's own commands pass?",
+    change: "Do its tests fail on the old code?",
+  }),
+);
+
+/** A refusal from outside the gate's list, such as the merge's, counts as one more check. */
+export function checksOf({ checks = [], failure }: AttemptStory): CheckRecord[] {
+  const isListed = !failure || checks.some(({ result }) => result === "failed");
+  return isListed ? checks : [...checks, { name: failure.check, result: "failed" }];
+}
+
+export function checkList(checks: CheckRecord[], label: string): Content {
+  const items = checks.map(({ name, result }) => {
+    const said = element("span", { class: "unseen" }, ` ${WORDS[result]}`);
+    const attributes = { "data-result": result, title: QUESTIONS.get(name) };
+    return element("li", attributes, icon(MARKS[result]), name, said);
+  });
+  return items.length > 0 && element("ul", { class: "checks", "aria-label": label }, ...items);
+}
+
+export function attemptDetails(attempt: AttemptStory): HTMLElement {
+  const { number, agent = "the gate alone", model, usage, warnings = [], failure } = attempt;
+  const facts = [agent, model, describeSpending(usage)].filter(Boolean).join(" · ");
+  const content = [
+    element(
+      "p",
+      {},
+      element("b", {}, `Attempt ${number}`),
+      element("span", { class: "aside" }, facts),
+    ),
+    checkList(checksOf(attempt), `The gate, on attempt ${number}`),
+    failure && element("p", {}, failure.summary),
+    ...(failure ? evidenceOf(failure) : []),
+    ...warnings.map((warning) => element("p", { class: "caution" }, icon("warning"), warning)),
+  ];
+  return element("li", { class: "attempt" }, ...present(content));
+}
+
+export function evidenceOf({ input, output, detail }: Failure): Content[] {
+  const lines = [input && `Input:  ${input}`, output && `Output: ${output}`, detail];
+  const text = lines.filter(Boolean).join("\n");
+  return [text && element("pre", { tabindex: 0 }, text)];
+}
