@@ -1,14 +1,19 @@
 // The only file that knows @vscode/webview-ui-toolkit, which its makers have retired.
+import addIcon from "@vscode/codicons/src/icons/add.svg";
+import previousIcon from "@vscode/codicons/src/icons/arrow-left.svg";
+import nextIcon from "@vscode/codicons/src/icons/arrow-right.svg";
 import closeIcon from "@vscode/codicons/src/icons/close.svg";
+import mapIcon from "@vscode/codicons/src/icons/map.svg";
 import fitIcon from "@vscode/codicons/src/icons/screen-full.svg";
+import searchIcon from "@vscode/codicons/src/icons/search.svg";
 import zoomInIcon from "@vscode/codicons/src/icons/zoom-in.svg";
 import zoomOutIcon from "@vscode/codicons/src/icons/zoom-out.svg";
-import { provideVSCodeDesignSystem, vsCodeButton } from "@vscode/webview-ui-toolkit";
+import { provideVSCodeDesignSystem, type TextField, vsCodeButton, vsCodeTextField } from "@vscode/webview-ui-toolkit";
 import { setAttributes } from "./dom.js";
 
-provideVSCodeDesignSystem().register(vsCodeButton());
+provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeTextField());
 
-const ICONS = { close: closeIcon, fit: fitIcon, zoomIn: zoomInIcon, zoomOut: zoomOutIcon };
+const ICONS = { add: addIcon, previous: previousIcon, next: nextIcon, map: mapIcon, search: searchIcon, close: closeIcon, fit: fitIcon, zoomIn: zoomInIcon, zoomOut: zoomOutIcon };
 
 export function button(
   text: string,
@@ -22,6 +27,16 @@ export function button(
     // A button may appear under the pointer between the two halves of a double click.
     if (clicks <= 1) onPress();
   });
+  return made;
+}
+
+export function textField(
+  label: string,
+  onInput: () => void,
+): HTMLElement & { value: string } {
+  const made = document.createElement("vscode-text-field") as TextField;
+  setAttributes(made, { placeholder: label });
+  made.addEventListener("input", onInput);
   return made;
 }
 

@@ -14,6 +14,17 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+/** A button that looks like the text that it holds. */
+export function plainButton(
+  attributes: Attributes,
+  onPress: () => void,
+  ...children: (Node | string)[]
+): HTMLButtonElement {
+  const made = element("button", attributes, ...children);
+  made.addEventListener("click", onPress);
+  return made;
+}
+
 export function svgElement({ tag, attributes, children }: Mark): SVGElement {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   setAttributes(made, attributes);

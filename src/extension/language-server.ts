@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, type WorkspaceEdit } from "vscode-languageclient/node";
 import { CHANGED, type ClientOptions, MANIFEST_PATTERN, type Requests } from "../lsp/protocol.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import { CLI_FILE, nodeEnvironment } from "./cli.js";
@@ -36,6 +36,10 @@ export class LanguageServer {
     params: Requests[Method]["params"],
   ): Promise<Requests[Method]["result"]> {
     return this.client.sendRequest(method, params);
+  }
+
+  editFrom(edit: WorkspaceEdit): Promise<vscode.WorkspaceEdit> {
+    return this.client.protocol2CodeConverter.asWorkspaceEdit(edit);
   }
 
   async stop(): Promise<void> {

@@ -24,19 +24,22 @@ const CORNER = 6;
 const ARROW = { length: 6, halfWidth: 3.5 };
 
 /** Back to front. A node's group carries `data-node`, and a line's `data-from` and `data-to`. */
-export function drawingOf({ frames, lines, boxes }: Layout): Mark[] {
-  return [...frames.map(drawFrame), ...lines.map(drawLine), ...boxes.map(drawBox)];
+export function drawingOf({ frames, lines, boxes, isMap }: Layout): Mark[] {
+  const routes = lines.map((line) => drawLine(line, isMap));
+  return [...frames.map(drawFrame), ...routes, ...boxes.map(drawBox)];
 }
 
 function drawBox(box: PlacedBox): Mark {
   const { inset, icon, titleRow, row } = METRICS;
-  const { node, kind, title, subtitle, height } = box;
-  const ending = kind === "ending" && isEnding(node) ? node : undefined;
+  const { node, kind, isFolded, title, subtitle, width, height } = box;
+  const ending = kind === "ending" && isEnding(title) ? title : undefined;
   const left = box.x + inset;
   const middle = box.y + titleRow / 2;
+  const beneath = { x: box.x + 3, y: box.y + 3, width, height };
   return mark(
     "g",
     { class: `box ${kind}`, "data-node": node },
+    ...(isFolded || kind === "workflow" ? [drawRectangle("under", beneath, CORNER)] : []),
     drawRectangle("outline", box, ending ? height / 2 : CORNER),
     drawGlyph(kind === "ending" ? (ending ?? "end") : kind, { x: left - 1, y: middle }),
     drawText("title", { x: left + icon, y: middle }, title),
@@ -44,23 +47,29 @@ function drawBox(box: PlacedBox): Mark {
       ? []
       : [drawText("detail", { x: left, y: middle + row + 2 }, subtitle)]),
     ...drawNotes(box),
+    ...(isFolded ? [drawChevron("unfold", { x: box.x + width - icon - 2, y: middle })] : []),
   );
 }
 
 function drawFrame(frame: PlacedFrame): Mark {
   const { node, kind, title, subtitle, heading } = frame;
   const y = heading.y + heading.height / 2 + 1;
-  const right = { x: heading.x + heading.width, y };
+  const right = { x: heading.x + heading.width - METRICS.icon, y };
   return mark(
     "g",
     { class: `frame ${kind}`, "data-node": node },
-    ...(node === undefined ? [mark("title", {}, `${kind} ${title}`)] : []),
     drawRectangle("outline", frame, CORNER + 3),
-    drawGlyph(kind, { x: heading.x - 1, y }),
+    drawGlyph(kind === "ending" ? "end" : kind, { x: heading.x - 1, y }),
     drawText("title", { x: heading.x + METRICS.icon, y }, title),
     ...(subtitle === undefined ? [] : [drawText("detail", right, subtitle, "end")]),
     ...drawNotes(frame),
+    drawChevron("fold", { x: right.x + 4, y }),
   );
+}
+
+function drawChevron(glyph: "fold" | "unfold", { x, y }: Point): Mark {
+  const target = { x: x - 3, y: y - 10, width: 20, height: 20 };
+  return mark("g", { class: "chevron" }, drawRectangle("target", target, 4), drawGlyph(glyph, { x, y }));
 }
 
 function drawNotes({ x, y, width, height, notes }: PlacedBox | PlacedFrame): Mark[] {
@@ -74,14 +83,16 @@ function drawNotes({ x, y, width, height, notes }: PlacedBox | PlacedFrame): Mar
   return [mark("g", { class: "notes" }, rule, ...rows)];
 }
 
-function drawLine({ from, to, kind, points, labels, label }: PlacedLine): Mark {
+function drawLine({ from, to, kind, points, labels, label }: PlacedLine, isMap: boolean): Mark {
   const [before, tip] = points.slice(-2);
   if (!before || !tip) return mark("g", {});
-  const base = towards(tip, before, ARROW.length);
+  const base = towards(tip, isMap ? { x: before.x, y: tip.y } : before, ARROW.length);
+  const d = (isMap ? curvedPath : roundedPath)([...points.slice(0, -1), base]);
   return mark(
     "g",
     { class: `line ${kind}`, "data-from": from, "data-to": to },
-    mark("path", { class: "route", d: roundedPath([...points.slice(0, -1), base]) }),
+    mark("path", { class: "target", d }),
+    mark("path", { class: "route", d }),
     mark("path", { class: "arrow", d: arrowPath(base, tip) }),
     ...(label ? drawLabel(label, labels) : []),
   );
@@ -121,6 +132,17 @@ function roundedPath(points: readonly Point[]): string {
     const radius = Math.min(CORNER, distance(before, point) / 2, distance(point, after) / 2);
     const [into, out] = [towards(point, before, radius), towards(point, after, radius)];
     return `L${pair(into)}Q${pair(point)} ${pair(out)}`;
+  });
+  return steps.join("");
+}
+
+/** Level at every point. Where many lines cross, the eye follows curves better than corners. */
+function curvedPath(points: readonly Point[]): string {
+  const steps = points.map((point, index) => {
+    const before = points[index - 1];
+    if (!before) return `M${pair(point)}`;
+    const x = (before.x + point.x) / 2;
+    return `C${pair({ x, y: before.y })} ${pair({ x, y: point.y })} ${pair(point)}`;
   });
   return steps.join("");
 }

@@ -1,8 +1,8 @@
-import type { Finding } from "../analysis/finding.js";
 import type { ShowPicture } from "./messages.js";
-import type { Picture } from "./picture.js";
 import { graphPolicy } from "./policy.js";
+import type { Scene } from "./scene.js";
 import { escapeMarkup } from "./svg.js";
+import type { Run } from "./visits.js";
 
 /** The built graph view: the texts of dist/webview/graph.js and graph.css. */
 export interface ViewFiles {
@@ -12,14 +12,14 @@ export interface ViewFiles {
 
 /** The editor's graph view as one file, which loads nothing and runs only its own script. */
 export async function toHtml(
-  picture: Picture,
-  findings: Finding[],
+  scene: Scene,
   { script, style }: ViewFiles,
+  run?: Run,
 ): Promise<string> {
   const message: ShowPicture = {
     type: "show",
-    picture,
-    findings,
+    ...scene,
+    run,
     cells: [],
     actions: [],
     isLastGood: false,
@@ -31,7 +31,7 @@ export async function toHtml(
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escapeMarkup(picture.id)}</title>
+<title>${escapeMarkup(scene.picture.id)}</title>
 <style>${style}</style>
 </head>
 <body>

@@ -7,6 +7,7 @@ import {
   stretchesOf,
   widened,
 } from "./geometry.js";
+import { grouped } from "./links.js";
 import {
   type Box,
   type Frame,
@@ -24,6 +25,7 @@ export interface Layout extends Size {
   /** Outer ones first. */
   readonly frames: readonly PlacedFrame[];
   readonly lines: readonly PlacedLine[];
+  readonly isMap: boolean;
 }
 
 export type PlacedBox = Box & Point;
@@ -63,50 +65,88 @@ type Indents = Map<Frame["shapes"], number>;
 
 async function attempt(sketch: Sketch, engine: LayoutEngine, indents: Indents): Promise<Layout> {
   const options = optionsFor(sketch);
-  const shapes: Shape[] = [];
-  const ids = new Map<string | undefined, string>();
+  const shapes = new Map<string, Shape>();
+  const ids = new Map<string, string>();
+  const ownLabels = labelsInFrames(sketch);
+  const ownLabelsFrom = grouped(ownLabels, ([, { from }]) => from);
 
-  function elkNodeOf(shape: Shape): ElkNode {
-    const id = String(shapes.push(shape) - 1);
+  function elkNodesOf(shape: Shape): ElkNode[] {
+    const id = String(shapes.size);
+    shapes.set(id, shape);
     ids.set(shape.node, id);
-    if (shape.type === "box") return { id, width: shape.width, height: shape.height };
+    const labels = (ownLabelsFrom.get(shape.node) ?? []).map(([index, { labelSize }]) => {
+      return { id: `label ${index}`, ...labelSize };
+    });
+    if (shape.type === "box") return [{ id, width: shape.width, height: shape.height }, ...labels];
     const layoutOptions = { ...options, ...frameOptions(shape, indents.get(shape.shapes)) };
-    return { id, layoutOptions, children: shape.shapes.map(elkNodeOf) };
+    return [{ id, layoutOptions, children: shape.shapes.flatMap(elkNodesOf) }, ...labels];
   }
 
-  const children = sketch.shapes.map(elkNodeOf);
+  const children = sketch.shapes.flatMap(elkNodesOf);
   const graph = await engine.layout({
     id: "graph",
     children,
-    edges: sketch.lines.map((line, index) => elkEdgeOf(line, index, ids)),
+    edges: sketch.lines.flatMap((line, index) => {
+      const [from = "", to = ""] = [ids.get(line.from), ids.get(line.to)];
+      if (!ownLabels.has(index)) return elkEdgeOf(`line ${index}`, from, to, line);
+      const bare = { ...line, labels: [] };
+      return [
+        elkEdgeOf(`lead ${index}`, from, `label ${index}`, bare),
+        elkEdgeOf(`line ${index}`, `label ${index}`, to, bare),
+      ];
+    }),
     layoutOptions: {
       ...options,
       "elk.algorithm": "layered",
-      "elk.direction": "DOWN",
+      "elk.direction": sketch.isMap ? "RIGHT" : "DOWN",
+      // Where two orders are as good, the manifest's wins, so that an edit swaps no branches.
+      "elk.layered.considerModelOrder.strategy": "PREFER_EDGES",
       "elk.hierarchyHandling": "INCLUDE_CHILDREN",
       "elk.json.shapeCoords": "ROOT",
       "elk.json.edgeCoords": "ROOT",
       "elk.padding": padding(MARGIN, MARGIN, MARGIN, MARGIN),
     },
   });
-  return layoutFrom(graph, shapes, sketch.lines);
+  return layoutFrom(graph, shapes, sketch);
 }
 
-function optionsFor({ isNarrow, lines }: Sketch): LayoutOptions {
+/**
+ * The labelled lines that leave a frame, by their index. ELK would put such a label outside the
+ * frame, far from its cell, so it is laid out as a node of that frame and the line runs through it.
+ */
+function labelsInFrames({ shapes, lines }: Sketch): Map<number, Line> {
+  const holders = new Map<string, readonly Frame[]>();
+  const note = (shape: Shape, around: readonly Frame[]): void => {
+    holders.set(shape.node, around);
+    if (shape.type === "frame") for (const inner of shape.shapes) note(inner, [...around, shape]);
+  };
+  for (const shape of shapes) note(shape, []);
+  return new Map(
+    [...lines.entries()].filter(([, { from, to, labels }]) => {
+      const frame = holders.get(from)?.at(-1);
+      return labels.length > 0 && frame && !holders.get(to)?.includes(frame);
+    }),
+  );
+}
+
+function optionsFor({ isNarrow, isMap, lines }: Sketch): LayoutOptions {
   const isSmall = lines.length <= MOST_LINES_TO_POLISH;
+  const mapGap = isNarrow ? 36 : 120;
   const hasLabels = lines.some(({ labels }) => labels.length > 0);
   return {
-    "elk.edgeRouting": "ORTHOGONAL",
+    "elk.edgeRouting": isMap ? "POLYLINE" : "ORTHOGONAL",
+    "elk.layered.mergeEdges": String(isMap),
     "elk.layered.cycleBreaking.strategy": "DEPTH_FIRST",
     "elk.layered.nodePlacement.strategy": isSmall ? "NETWORK_SIMPLEX" : "BRANDES_KOEPF",
     "elk.layered.edgeLabels.centerLabelPlacementStrategy": "TAIL_LAYER",
     "elk.layered.thoroughness": isSmall ? "7" : "1",
-    "elk.spacing.nodeNode": isNarrow ? "10" : "28",
+    "elk.spacing.nodeNode": isNarrow || isMap ? "12" : "28",
     "elk.spacing.edgeNode": isNarrow ? "10" : "18",
     "elk.spacing.edgeEdge": isNarrow ? "8" : "14",
+    "elk.layered.edgeRouting.polyline.slopedEdgeZoneWidth": "0",
     "elk.spacing.edgeLabel": "2",
     "elk.spacing.nodeSelfLoop": "14",
-    "elk.layered.spacing.nodeNodeBetweenLayers": hasLabels ? "16" : "24",
+    "elk.layered.spacing.nodeNodeBetweenLayers": String(isMap ? mapGap : hasLabels ? 16 : 24),
     "elk.layered.spacing.edgeNodeBetweenLayers": "13",
     "elk.layered.spacing.edgeEdgeBetweenLayers": "8",
   };
@@ -128,43 +168,58 @@ function padding(top: number, left: number, bottom: number, right: number): stri
   return `[top=${top},left=${left},bottom=${bottom},right=${right}]`;
 }
 
-function elkEdgeOf(
-  { from, to, kind, labels, labelSize }: Line,
-  index: number,
-  ids: ReadonlyMap<string | undefined, string>,
-): ElkExtendedEdge {
-  const layoutOptions = { "elk.edgeLabels.inline": String(from !== to) };
+function elkEdgeOf(id: string, source: string, target: string, line: Line): ElkExtendedEdge {
+  const { kind, labels, labelSize } = line;
+  const layoutOptions = { "elk.edgeLabels.inline": String(source !== target) };
   return {
-    id: `line ${index}`,
-    sources: [ids.get(from) ?? ""],
-    targets: [ids.get(to) ?? ""],
+    id,
+    sources: [source],
+    targets: [target],
     // ELK leaves out a label that has no text.
     labels: labels.length > 0 ? [{ text: "label", ...labelSize, layoutOptions }] : [],
     layoutOptions: { "elk.layered.priority.straightness": kind === "error" ? "0" : "5" },
   };
 }
 
-function layoutFrom(graph: ElkNode, shapes: readonly Shape[], sketched: readonly Line[]): Layout {
-  const routed = sketched.flatMap((line, index): PlacedLine[] => {
-    const edge = graph.edges?.[index];
-    const route = edge?.sections?.[0];
-    if (!route || line.kind === "stack") return [];
-    const points = [route.startPoint, ...(route.bendPoints ?? []), route.endPoint];
-    const label = edge.labels?.[0];
+function layoutFrom(graph: ElkNode, shapes: ReadonlyMap<string, Shape>, sketch: Sketch): Layout {
+  const nodes = new Map(graph.children?.map((node) => [node.id, node]));
+  for (const { children = [] } of nodes.values()) {
+    for (const node of children) nodes.set(node.id, node);
+  }
+  const edges = new Map(graph.edges?.map((edge) => [edge.id, edge]));
+  const routed = sketch.lines.flatMap((line, index): PlacedLine[] => {
+    const edge = edges.get(`line ${index}`);
+    const points = joined(pointsOf(edges.get(`lead ${index}`)), pointsOf(edge));
+    if (points.length === 0 || line.kind === "stack") return [];
+    const label = nodes.get(`label ${index}`) ?? edge?.labels?.[0];
     return [{ ...line, points, label: label && rectangleOf(label) }];
   });
-  const nodes = [...(graph.children ?? [])];
-  for (const node of nodes) nodes.push(...(node.children ?? []));
-  const placed = nodes.flatMap((node) => {
-    const shape = shapes[Number(node.id)];
+  const placed = [...nodes.values()].flatMap((node) => {
+    const shape = shapes.get(node.id);
     return shape ? [{ ...shape, ...rectangleOf(node) }] : [];
   });
-  const lines = routed.length <= MOST_LINES_TO_POLISH ? straightened(routed, placed) : routed;
+  const isToPolish = routed.length <= MOST_LINES_TO_POLISH && !sketch.isMap;
+  const lines = isToPolish ? straightened(routed, placed) : routed;
   const boxes = placed.filter((shape) => shape.type === "box");
   const frames = placed
     .filter((shape) => shape.type === "frame")
     .map((frame) => ({ ...frame, heading: headingIn(frame, lines) }));
-  return { width: graph.width ?? 0, height: graph.height ?? 0, boxes, frames, lines };
+  const { width = 0, height = 0 } = graph;
+  return { width, height, boxes, frames, lines, isMap: sketch.isMap };
+}
+
+function pointsOf(edge: ElkExtendedEdge | undefined): Point[] {
+  const route = edge?.sections?.[0];
+  return route ? [route.startPoint, ...(route.bendPoints ?? []), route.endPoint] : [];
+}
+
+/** The way into a label and the way out of it, as one. Any step sideways lies under the label. */
+function joined(lead: readonly Point[], rest: readonly Point[]): readonly Point[] {
+  const [into, out] = [lead.at(-1), rest[0]];
+  if (!into || !out) return rest;
+  const y = (into.y + out.y) / 2;
+  const step = Math.abs(into.x - out.x) < 0.01 ? [] : [into, out].map(({ x }) => ({ x, y }));
+  return [...lead.slice(0, -1), ...step, ...rest.slice(1)];
 }
 
 function rectangleOf({ x = 0, y = 0, width = 0, height = 0 }: Partial<Rectangle>): Rectangle {

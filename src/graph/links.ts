@@ -1,3 +1,4 @@
+import { allNests, type Nesting } from "./nesting.js";
 import type { Picture, PictureEdge } from "./picture.js";
 
 /** All the edges from one node to another, drawn as one line. */
@@ -18,9 +19,10 @@ export interface Links {
 /** Past this many error links to one place, their lines would bury the rest even in a wide view. */
 const MOST_ERROR_LINES = 8;
 
-export function linksOf({ edges, nodes }: Picture, isNarrow: boolean): Links {
+type Edge = Omit<PictureEdge, "location">;
+
+export function linksOf(edges: readonly Edge[], endings: ReadonlySet<string>, isNarrow: boolean): Links {
   const links = merged(edges);
-  const endings = new Set(nodes.filter(({ kind }) => kind === "ending").map(({ name }) => name));
   const written = new Set<Link>();
   for (const [target, arriving] of grouped(links, ({ to }) => to)) {
     const errors = arriving.filter(({ kind }) => kind === "error");
@@ -32,14 +34,23 @@ export function linksOf({ edges, nodes }: Picture, isNarrow: boolean): Links {
   return { drawn: links.filter((link) => !written.has(link)), written: [...written] };
 }
 
-function merged(edges: readonly PictureEdge[]): Link[] {
+function merged(edges: readonly Edge[]): Link[] {
   const parallels = grouped(edges, ({ from, to }) => JSON.stringify([from, to]));
   return [...parallels.values()].map((parallel) => ({
     from: parallel[0].from,
     to: parallel[0].to,
-    labels: parallel.flatMap(({ label }) => label ?? []),
+    labels: [...new Set(parallel.flatMap(({ label }) => label ?? []))],
     kind: parallel.every(({ kind }) => kind === "error") ? "error" : "flow",
   }));
+}
+
+export function memberLinks({ groups }: Picture, nesting: Nesting): Link[] {
+  const framed = new Set(allNests(nesting).map(({ group }) => group));
+  return groups
+    .filter((group) => group.kind === "join" && !framed.has(group))
+    .flatMap(({ name, members }) =>
+      members.map((to): Link => ({ from: name, to, labels: [], kind: "member" })),
+    );
 }
 
 export function grouped<Item>(

@@ -1,6 +1,6 @@
+import { memberLinks } from "./links.js";
 import { type Nesting, nestingOf } from "./nesting.js";
 import type { NodeKind, Picture, PictureEdge, PictureNode } from "./picture.js";
-import { memberLinks } from "./sketch.js";
 import { printable } from "./text.js";
 
 const BRACKETS: Record<NodeKind, [string, string]> = {

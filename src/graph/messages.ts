@@ -6,23 +6,28 @@
  * reloaded. The page's Content Security Policy comes from `graphPolicy`.
  */
 import * as z from "zod";
-import type { Finding } from "../analysis/finding.js";
-import type { Picture } from "./picture.js";
+import type { Scene } from "./scene.js";
+import type { Run } from "./visits.js";
 
-export type ToGraph = ShowPicture | ShowNothing;
+export type ToGraph = ShowPicture | ShowNothing | Select;
 
 /** Send it whenever any part changes. The layout and the view stay put unless the shape changed. */
-export interface ShowPicture {
+export interface ShowPicture extends Scene {
   type: "show";
-  picture: Picture;
   /** A cell that is not listed is drawn with no state. */
   cells: CellProgress[];
-  /** The workflow's findings. Each is marked on the node that its `cell` names. */
-  findings: Finding[];
+  /** The run to lay over the picture. */
+  run?: Run;
   /** True where the file cannot be read just now, and this is its last good picture. */
   isLastGood: boolean;
   /** The buttons to offer on a cell. Empty in a workspace that is not trusted. */
   actions: CellAction[];
+}
+
+/** The cursor has come to this node's text. */
+export interface Select {
+  type: "select";
+  node: string;
 }
 
 export interface ShowNothing {
@@ -61,6 +66,19 @@ export const fromGraphSchema = z.discriminatedUnion("type", [
     location: locationSchema,
     keepFocus: z.boolean(),
   }),
+  /** The selection has moved here. The cursor follows, in an editor that is in sight already. */
+  z.object({ type: z.literal("follow"), location: locationSchema }),
+  /** Asks for the workflow with this id or, with none, for the map or the way back from it. */
+  z.object({ type: z.literal("draw"), workflow: z.string().optional() }),
+  /** Asks for a new cell on an edge of the workflow in `file`. */
+  z.object({
+    type: z.literal("insert"),
+    file: z.string(),
+    from: z.string(),
+    to: z.string(),
+    label: z.string().optional(),
+  }),
+  z.object({ type: z.literal("hideRun") }),
   /** `cell` is the id of the cell. */
   z.object({ type: z.literal("act"), action: z.enum(CELL_ACTIONS), cell: z.string() }),
 ]);

@@ -1,8 +1,8 @@
 import { START } from "../manifest/workflow.js";
+import type { Arrangement } from "./arrangement.js";
 import type { Size } from "./geometry.js";
 import { grouped, type Link, linksOf } from "./links.js";
-import { allNests, type Nest, type Nesting, nestingOf } from "./nesting.js";
-import type { NodeKind, Picture, PictureGroup, PictureNode } from "./picture.js";
+import type { Part, PartKind } from "./parts.js";
 import { type Font, type Measure, shortened } from "./text.js";
 
 /**
@@ -13,6 +13,8 @@ export interface Sketch {
   readonly shapes: readonly Shape[];
   readonly lines: readonly Line[];
   readonly isNarrow: boolean;
+  /** A map runs from left to right, since it has many nodes abreast and few in a row. */
+  readonly isMap: boolean;
 }
 
 export type Shape = Box | Frame;
@@ -20,7 +22,8 @@ export type Shape = Box | Frame;
 export interface Box extends Size {
   readonly type: "box";
   readonly node: string;
-  readonly kind: NodeKind;
+  readonly kind: PartKind;
+  readonly isFolded: boolean;
   readonly title: string;
   readonly subtitle?: string;
   /** Its error links that have no line, such as "expired → error". */
@@ -29,12 +32,11 @@ export interface Box extends Size {
 
 export interface Frame {
   readonly type: "frame";
-  /** Present where the frame is a join, and so a node too. */
-  readonly node?: string;
-  readonly kind: PictureGroup["kind"];
+  readonly node: string;
+  readonly kind: PartKind;
   readonly title: string;
   readonly subtitle?: string;
-  /** Of the icon, the title and the subtitle together. */
+  /** Of the icon, the title, the subtitle and the chevron together. */
   readonly headingWidth: number;
   readonly notes: readonly string[];
   readonly notesWidth: number;
@@ -53,11 +55,15 @@ export const METRICS = { inset: 8, icon: 18, titleRow: 26, row: 14, notesGap: 7,
 const NARROW = { title: 160, text: 132, label: 96, sideBySide: 290 };
 const WIDE = { title: 220, text: 220, label: 160, sideBySide: 900 };
 
-export function sketchOf(picture: Picture, measure: Measure, isNarrow = false): Sketch {
+/** Of the labels on one line of a folded group, and of its notes. */
+const MOST_ROWS = 3;
+
+export function sketchOf(arrangement: Arrangement, measure: Measure, isNarrow = false): Sketch {
+  const { parts, shown, edges, memberLinks } = arrangement;
+  const isMap = parts.scene.isMap ?? false;
   const limits = isNarrow ? NARROW : WIDE;
-  const nodes = new Map(picture.nodes.map((node) => [node.name, node]));
-  const nesting = nestingOf(picture);
-  const { drawn, written } = linksOf(picture, isNarrow);
+  const endings = new Set(shown.filter(({ kind }) => kind === "ending").map(({ id }) => id));
+  const { drawn, written } = linksOf(edges, endings, isNarrow);
   const notesFrom = grouped(written, ({ from }) => from);
   const reached = new Set(drawn.map(({ to }) => to));
   const stacks: Line[] = [];
@@ -67,97 +73,102 @@ export function sketchOf(picture: Picture, measure: Measure, isNarrow = false): 
   const widest = (texts: readonly string[]): number =>
     Math.ceil(texts.reduce((width, text) => Math.max(width, measure(text, "detail")), 0));
 
-  function notesOf(name: string): string[] {
-    return (notesFrom.get(name) ?? []).flatMap(({ labels, to }) => {
-      const notes = labels.map((label) => `${cut(label, "detail", limits.label)} → ${to}`);
-      return (notes.length > 0 ? notes : [`→ ${to}`]).map((note) => cut(note, "detail"));
+  /** A folded group speaks for all of its cells, so its rows have no bound of their own. */
+  function rowsOf(id: string, rows: readonly string[]): readonly string[] {
+    if (parts.find(id)?.node || rows.length <= MOST_ROWS) return rows;
+    return [...rows.slice(0, MOST_ROWS - 1), `${rows.length - MOST_ROWS + 1} more`];
+  }
+
+  function notesOf(id: string): string[] {
+    const notes = (notesFrom.get(id) ?? []).flatMap(({ labels, to }) => {
+      const way = `→ ${parts.find(to)?.title ?? to}`;
+      if (labels.length === 0) return way;
+      return labels.map((label) => `${cut(label, "detail", limits.label)} ${way}`);
     });
+    return rowsOf(id, notes).map((note) => cut(note, "detail"));
   }
 
   /** An id that is too long loses its namespace first. */
-  function cutId(id: string, width: number): string {
-    const fits = measure(id, "detail") <= width;
-    return cut(fits ? id : id.replace(/^.*\//, "…/"), "detail", width);
+  function cutId(id: string, font: Font, width: number): string {
+    const fits = measure(id, font) <= width;
+    return cut(fits ? id : id.replace(/^.*\//, "…/"), font, width);
   }
 
-  function boxOf({ name, kind, cell, workflow }: PictureNode): Box {
+  function subtitleOf(part: Part): string | undefined {
+    const { kind, title, node } = part;
+    if (kind === "unknown") return "not defined";
+    const id = node?.cell ?? node?.workflow;
+    if (id !== undefined && (id !== title || (kind === "cell" && !isMap))) return id;
+    const count = parts.within(parts.inside(part)).filter((one) => one.kind === "cell").length;
+    if (count === 0) return undefined;
+    return `${kind === "stretch" || isMap ? "" : `${kind} of `}${count} cell${count === 1 ? "" : "s"}`;
+  }
+
+  function boxOf(part: Part): Box {
     const { inset, icon, titleRow, row } = METRICS;
-    const title = cut(name, "title", limits.title);
-    const id = cell ?? workflow ?? (kind === "unknown" ? "not defined" : undefined);
-    const titleWidth = icon + measure(title, "title");
-    const subtitle = id === undefined ? undefined : cutId(id, Math.max(titleWidth, limits.text));
-    const notes = notesOf(name);
+    const { id: node, kind } = part;
+    const isFolded = arrangement.isFolded(part);
+    const title = (isMap ? cutId : cut)(part.title, "title", limits.title);
+    const titleWidth = icon + measure(title, "title") + (isFolded ? icon : 0);
+    const whole = subtitleOf(part);
+    const subtitle = whole && cutId(whole, "detail", Math.max(titleWidth, limits.text));
+    const notes = notesOf(node);
     const textWidth = Math.max(titleWidth, widest([subtitle ?? "", ...notes]));
     // An even width puts the middle, where lines meet it, on a whole pixel.
     const width = 2 * Math.ceil(textWidth / 2 + inset + (kind === "ending" ? 1 : 0));
     const height = titleRow + (subtitle === undefined ? 0 : row + 1) + heightOfNotes(notes);
-    return { type: "box", node: name, kind, title, subtitle, notes, width, height };
+    return { type: "box", node, kind, isFolded, title, subtitle, notes, width, height };
   }
 
-  function frameOf(nest: Nest): Frame {
-    const { kind, name, strategy } = nest.group;
-    const node = kind === "join" ? name : undefined;
-    const shapes = shapesIn(nest, node);
-    const title = cut(name, "title", limits.title);
-    const notes = node === undefined ? [] : notesOf(node);
+  function frameOf(part: Part): Frame {
+    const { id: node, kind, strategy } = part;
+    const shapes = shapesOf(parts.inside(part));
+    const title = cut(part.title, "title", limits.title);
+    const notes = notesOf(node);
     const subtitleWidth = strategy ? METRICS.gap + measure(strategy, "detail") : 0;
-    const headingWidth = Math.ceil(METRICS.icon + measure(title, "title") + subtitleWidth);
-    if (kind === "join") stacks.push(...stackOf(nest.group, shapes, limits.sideBySide));
+    const headingWidth = Math.ceil(2 * METRICS.icon + measure(title, "title") + subtitleWidth);
+    if (kind === "join") stacks.push(...stackOf(part, shapes, limits.sideBySide));
     const texts = { title, subtitle: strategy, headingWidth, notes, notesWidth: widest(notes) };
     return { type: "frame", node, kind, ...texts, shapes };
   }
 
-  function shapesIn(holder: Nesting, ownNode?: string): Shape[] {
-    const boxes = holder.nodes
-      .flatMap((name) => (name === ownNode ? [] : (nodes.get(name) ?? [])))
-      .filter(({ name, kind }) => kind !== "ending" || reached.has(name))
-      .map(boxOf);
-    const shapes = [...boxes, ...holder.nests.map(frameOf)];
-    return [...shapes.filter(holdsStart), ...shapes.filter((shape) => !holdsStart(shape))];
+  function shapesOf(row: readonly Part[]): Shape[] {
+    return [...row.filter(holdsStart), ...row.filter((part) => !holdsStart(part))]
+      .filter(({ id, kind }) => kind !== "ending" || reached.has(id))
+      .map((part) => (arrangement.isOpen(part) ? frameOf(part) : boxOf(part)));
   }
 
   function lineOf(link: Link): Line {
-    const labels = link.labels.map((label) => cut(label, "detail", limits.label));
+    // Without the cell that it belongs to, a label on the way out of a stretch says nothing.
+    const part = parts.find(link.from);
+    const rows = part?.kind === "stretch" ? [] : rowsOf(link.from, link.labels);
+    const labels = rows.map((text) => cut(text, "detail", limits.label));
     const labelSize = { width: widest(labels) + METRICS.gap, height: labels.length * METRICS.row };
     return { ...link, labels, labelSize };
   }
 
-  const shapes = shapesIn(nesting);
-  const lines = [...drawn, ...memberLinks(picture, nesting)].map(lineOf);
-  return { shapes, lines: [...lines, ...stacks], isNarrow };
+  const shapes = shapesOf(parts.top);
+  return { shapes, lines: [...[...drawn, ...memberLinks].map(lineOf), ...stacks], isNarrow, isMap };
 }
 
 export function heightOfNotes(notes: readonly string[]): number {
   return notes.length > 0 ? notes.length * METRICS.row + METRICS.notesGap : 0;
 }
 
-function holdsStart(shape: Shape): boolean {
-  return shape.node === START || (shape.type === "frame" && shape.shapes.some(holdsStart));
+function holdsStart({ node, members = [] }: Part): boolean {
+  return node?.name === START || members.some(holdsStart);
 }
 
 /** Members stand side by side, unless they run in turn or there is no room. */
-function stackOf(
-  { members, strategy }: PictureGroup,
-  shapes: readonly Shape[],
-  room: number,
-): Line[] {
-  const width = shapes.reduce((sum, shape) => sum + (shape.type === "box" ? shape.width : 0), 0);
+function stackOf({ members = [], strategy }: Part, shapes: readonly Shape[], room: number): Line[] {
+  const width = shapes.reduce((sum, shape) => sum + (shape.type === "box" ? shape.width : room), 0);
   const isSequential = strategy === "sequential";
   if (!isSequential && width + (shapes.length + 2) * METRICS.inset <= room) return [];
-  return members.slice(1).map((to, index) => ({
-    from: members[index] ?? to,
+  return members.slice(1).map(({ id: to }, index) => ({
+    from: members[index]?.id ?? to,
     to,
     labels: [],
     kind: isSequential ? "member" : "stack",
     labelSize: { width: 0, height: 0 },
   }));
-}
-
-export function memberLinks({ groups }: Picture, nesting: Nesting): Link[] {
-  const framed = new Set(allNests(nesting).map(({ group }) => group));
-  return groups
-    .filter((group) => group.kind === "join" && !framed.has(group))
-    .flatMap(({ name, members }) =>
-      members.map((to): Link => ({ from: name, to, labels: [], kind: "member" })),
-    );
 }

@@ -1,3 +1,4 @@
+import { Arrangement } from "./arrangement.js";
 import { drawingOf, type Mark, mark } from "./drawing.js";
 import { layOut, type LayoutEngine } from "./layout.js";
 import type { Picture } from "./picture.js";
@@ -10,7 +11,9 @@ const STYLE = `
   text.detail, .frame text { fill: #59636e }
   .ground, .label, .box .outline { fill: #ffffff }
   .outline, .rule { stroke: #afb8c1 }
+  .under { fill: #ffffff; stroke: #afb8c1 }
   .frame .outline { fill: none }
+  .chevron, .target { display: none }
   .frame.join .outline { fill: #f6f7f8 }
   .fragment .outline, .region .outline, .unknown .outline { stroke-dasharray: 4 3 }
   .glyph, .route { fill: none; stroke: #59636e; stroke-width: 1.2; stroke-linecap: round }
@@ -20,8 +23,8 @@ const STYLE = `
   .member .route { stroke-dasharray: 1 3 }
 `;
 
-export async function toSvg(picture: Picture, engine: LayoutEngine): Promise<string> {
-  const layout = await layOut(sketchOf(picture, estimateWidth), engine);
+export async function toSvg(picture: Picture, engine: LayoutEngine, isMap = false): Promise<string> {
+  const layout = await layOut(sketchOf(Arrangement.whole(picture, isMap), estimateWidth), engine);
   const [width, height] = [Math.ceil(layout.width), Math.ceil(layout.height)];
   const root = { xmlns: "http://www.w3.org/2000/svg", viewBox: `0 0 ${width} ${height}` };
   const marks = [

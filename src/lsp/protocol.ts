@@ -2,8 +2,8 @@
 import type { WorkspaceEdit } from "vscode-languageserver";
 import type { Finding } from "../analysis/finding.js";
 import type { Status } from "../authoring/status-shape.js";
-import type { Picture } from "../graph/picture.js";
-import type { Location } from "../syntax/source.js";
+import type { Scene } from "../graph/scene.js";
+import type { Location, Position } from "../syntax/source.js";
 
 export const MANIFEST_PATTERN =
   "**/*.{[eE][dD][nN],[yY][aA][mM][lL],[yY][mM][lL],[jJ][sS][oO][nN]}";
@@ -24,9 +24,12 @@ export interface ClientOptions {
 
 export interface Requests {
   "mycelium/outline": { params: object; result: ProjectOutline[] };
-  "mycelium/picture": { params: { root: string; file: string }; result: Drawing | null };
   /** The edit that leads an edge through a new cell. It fails with words for the user. */
   "mycelium/insertCell": { params: InsertCell; result: WorkspaceEdit };
+  /** With no file, the project's map. */
+  "mycelium/picture": { params: { root: string; file?: string }; result: Drawing | null };
+  /** The name of the node that the text at the cursor is about. */
+  "mycelium/nodeAt": { params: Cursor; result: string | null };
   /** Looks for projects again, and forgets what was read from disk. */
   "mycelium/search": { params: object; result: null };
   /** Runs git, so a client asks only in a workspace that it trusts. */
@@ -71,8 +74,14 @@ export interface CellOutline {
   location: Location;
 }
 
-export interface Drawing {
-  picture: Picture;
-  findings: Finding[];
+export interface Cursor {
+  root: string;
+  /** The file of the workflow that is drawn. The cursor may be in a fragment or a contract of it. */
+  workflow: string;
+  file: string;
+  position: Position;
+}
+
+export interface Drawing extends Scene {
   isLastGood: boolean;
 }

@@ -1,9 +1,9 @@
 import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import { readStatus } from "../authoring/status.js";
-import { pictureOf } from "../graph/picture.js";
 import { findWorkflow } from "../project/project.js";
 import { CannotEdit } from "./edits/forms.js";
 import { insertCell } from "./edits/steps.js";
+import { drawingIn, nodeUnder } from "./graph-requests.js";
 import type { OpenProject } from "./open-project.js";
 import { outlineOf } from "./outline.js";
 import { workspaceEditOf } from "./places.js";
@@ -36,13 +36,8 @@ export function answerRequests(
           return { root: project.root, fault, workflows: workflows.map(outlineOf) };
         }),
 
-    "mycelium/picture": ({ root, file }) => {
-      const workflows = projectAt(root)?.survey().workflows;
-      const shown = workflows?.find((workflow) => workflow.file === file);
-      if (!shown) return null;
-      const { workflow, findings, isLastGood } = shown;
-      return { picture: pictureOf(workflow), findings, isLastGood };
-    },
+    "mycelium/picture": ({ root, file }) => drawingIn(projectAt(root), file),
+    "mycelium/nodeAt": (cursor) => nodeUnder(projectAt(cursor.root), cursor),
 
     "mycelium/insertCell": ({ root, workflow: name, ...insertion }) =>
       refusing(() => {

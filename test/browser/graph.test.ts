@@ -99,7 +99,7 @@ describe("the graph view", () => {
     assert.deepEqual(await lastSent(), { ...reveal, keepFocus: false });
 
     const visited = new Set();
-    for (const key of ["Home", ...order.nodes.map(() => "ArrowRight")]) {
+    for (const key of ["Home", ...[...order.nodes, ...order.groups].map(() => "ArrowRight")]) {
       await page.keyboard.press(key);
       visited.add(await focused());
     }
@@ -148,7 +148,7 @@ describe("the graph view", () => {
     await view.node(markup).click();
     assert.equal(await page.locator("h1").textContent(), markup);
     assert.equal(await page.locator(".details p").textContent(), markup);
-    assert.equal(await page.locator("[data-node]").count(), AWKWARD_NAMES.length);
+    assert.equal(await page.locator(".box").count(), AWKWARD_NAMES.length);
     assert.equal(await page.locator("img").count(), 0);
 
     const svg = await toSvg(awkwardPicture(), new ELK());
@@ -160,12 +160,17 @@ describe("the graph view", () => {
   it("is one offline file, from `graph --format html`", async () => {
     const doc = "</script><!-- <script>";
     const shop = project({ "workflows/order.edn": ORDER.replace("Does the pay step.", doc) });
-    shop.write({ "order.html": (await shop.cli(["graph", "order", "--format", "html"])).stdout });
-    const offline = await browser.newPage({ offline: true });
+    const run = { id: "run-1", status: "halted", data: { note: doc }, trace: [] };
+    shop.write({ "run.json": JSON.stringify({ ok: true, data: run }) });
+    const args = ["graph", "order", "--format", "html", "--trace", "run.json"];
+    shop.write({ "order.html": (await shop.cli(args)).stdout });
+    const offline = await browser.newPage({ offline: true, reducedMotion: "reduce" });
     offline.on("console", (message) => view.complaints.push(message.text()));
     await offline.goto(pathToFileURL(shop.path("order.html")).href);
     await offline.locator('[data-node="pay"]').click();
     assert.equal(await offline.locator(".details p").textContent(), doc);
+    assert.equal(await offline.getByRole("button", { name: /Insert|Launch|Map/ }).count(), 0);
+    await offline.getByText("Run halted").waitFor();
     await saveScreenshot(offline, "graph-offline");
   });
 });

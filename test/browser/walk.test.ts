@@ -62,6 +62,16 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     assert.equal(await editor.node("start").count(), 1);
   });
 
+  it("1. follows the cursor, inserts a cell on an edge, and takes that back", async () => {
+    await editor.page.locator(".view-line", { hasText: ":requires" }).first().click();
+    await editor.graph.locator('[data-node="check-second-factor"][aria-current]').waitFor();
+    await editor.graph.getByRole("button", { name: /^Insert a Cell.*passed/ }).click();
+    await editor.answer("audit");
+    await editor.graph.locator('[data-node="audit"][aria-current]').waitFor();
+    await editor.palette("Undo");
+    await editor.node("audit").waitFor({ state: "detached" });
+  });
+
   it("2. underlines a missing key while it is typed", async () => {
     await editor.typeOver(":user-id :string", ":userid :string");
     await editor.sees(
@@ -160,6 +170,17 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.act("two-factor-onboarding", /Run/);
     await editor.pick("signed-in.json");
     await editor.sees(editor.frontText, /check-second-factor.*passed[^]*render-home/);
+    await editor.graph.getByText(/Run completed/).waitFor();
     await editor.screenshot("walk-7-trace");
+  });
+
+  it("7. opens the project's map as a panel, and goes from there to a workflow", async () => {
+    await editor.palette("Mycelium: Open Project Map");
+    await editor.webview(1).locator('[data-node="user-onboarding"]').dblclick();
+    await editor.sees(editor.tabs, /Graph of user-onboarding/);
+    await editor.webview(1).locator('[data-node="fetch-profile"]').click();
+    await editor.sees(editor.tabs, /user-onboarding\.edn/);
+    assert.ok(await editor.webview(1).locator(".canvas").isVisible());
+    await editor.screenshot("walk-7-panel");
   });
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { graph } from "../../src/commands/graph.js";
-import { ORDER, pictureFrom } from "../support/pictures.js";
+import { CHECKOUT, CHECKOUT_RUN, ORDER, pictureFrom } from "../support/pictures.js";
 import { project, scratchFolder } from "../support/project.js";
 
 describe("mycelium graph", () => {
@@ -36,6 +36,26 @@ describe("mycelium graph", () => {
     assert.equal(status, 1);
     assert.match(stdout, /^flowchart TD/);
     assert.match(stderr, /mycelium check.*syntax error/);
+  });
+
+  it("draws the project's map, where no workflow is named", async () => {
+    const [manifest, others] = CHECKOUT;
+    const files = { "workflows/main.edn": manifest, ...others };
+    const { data } = await graph.run({ format: "mermaid" }, { cwd: project(files, { git: false }).root });
+    assert.deepEqual(data.text.match(/\S+ --> \S+/g).sort(), [
+      "checkout --> payment",
+      "checkout --> shop/log",
+      "payment --> shop/log",
+    ]);
+  });
+
+  it("refuses a trace that is no run, is another workflow's, or has no page to lie on", async () => {
+    const { root, write } = shop();
+    write({ "other.json": JSON.stringify(CHECKOUT_RUN), "input.json": "{}" });
+    const draw = (format, trace) => graph.run({ workflow: "order", format, trace }, { cwd: root });
+    await assert.rejects(draw("html", "input.json"), /input.json holds no run/);
+    await assert.rejects(draw("html", "other.json"), /not of order, which has no discount/);
+    await assert.rejects(draw("svg", "other.json"), /--format html/);
   });
 
   it("suggests the workflow that was meant, when asked for one that is not there", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import ELK from "elkjs/lib/elk.bundled.js";
 import fc from "fast-check";
+import { Arrangement } from "../../src/graph/arrangement.js";
 import { overlap, stretchesOf, widened } from "../../src/graph/geometry.js";
 import { layOut } from "../../src/graph/layout.js";
 import { sketchOf } from "../../src/graph/sketch.js";
@@ -8,7 +9,7 @@ import { estimateWidth } from "../../src/graph/text.js";
 import { cell, ORDER, pictureFrom } from "../support/pictures.js";
 
 const engine = new ELK();
-const layoutOf = (picture, isNarrow) => layOut(sketchOf(picture, estimateWidth, isNarrow), engine);
+const layoutOf = (picture, isNarrow) => layOut(sketchOf(Arrangement.whole(picture), estimateWidth, isNarrow), engine);
 
 /** All that a careful eye would object to. */
 function flawsIn({ boxes, frames, lines, width, height }) {
@@ -127,11 +128,33 @@ describe("the layout", () => {
     );
   });
 
+  it("keeps a label by its cell, where the edge leaves a frame", async () => {
+    const { boxes, lines } = await layoutOf(pictureFrom(ORDER), false);
+    for (const text of ["expired", "paid", "waiting"]) {
+      const { from, label } = lines.find(({ labels }) => labels.includes(text));
+      const { y, height } = boxes.find(({ node }) => node === from);
+      assert.ok(label.y - y - height < 60, `${text} is ${label.y - y - height} px below ${from}`);
+    }
+  });
+
+  it("keeps branches in the manifest's order, whichever of them grows", async () => {
+    const ways = ["a", "b", "c", "d"];
+    for (const grown of ways) {
+      const picture = pictureFrom(`
+        {:cells {${["new", "start", ...ways].map((name) => cell(name))}}
+         :edges {:start {${ways.map((way) => `:${way} :${way}`)}} :new :end
+                 ${ways.map((way) => `:${way} :${way === grown ? "new" : "end"}`)}}}`);
+      const { boxes } = await layoutOf(picture, false);
+      const fromLeft = boxes.toSorted((a, b) => a.x - b.x).map(({ node }) => node);
+      assert.deepEqual(fromLeft.filter((node) => ways.includes(node)), ways);
+    }
+  });
+
   it("rests on nothing but the shape: not on places in the file, nor on docs", () => {
     const [before, after] = [ORDER, `;; A note\n${ORDER.replace("Does the", "Takes the")}`];
     assert.deepEqual(
-      sketchOf(pictureFrom(after), estimateWidth),
-      sketchOf(pictureFrom(before), estimateWidth),
+      sketchOf(Arrangement.whole(pictureFrom(after)), estimateWidth),
+      sketchOf(Arrangement.whole(pictureFrom(before)), estimateWidth),
     );
   });
 });

@@ -4,7 +4,7 @@ import { REPOSITORY } from "./project.js";
 
 const POLICY = graphPolicy("'nonce-test'", "'self'");
 const PAGE = `<!doctype html><html lang="en" class="standalone"><meta charset="utf-8">
-  <link rel="stylesheet" href="graph.css"><body><script nonce="test" src="graph.js"></script>`;
+  <title>Graph</title><link rel="stylesheet" href="graph.css"><body><script nonce="test" src="graph.js"></script>`;
 
 /** Stands in for the editor's side of a webview, and counts the layouts that are asked for. */
 const HOST = `
@@ -19,7 +19,7 @@ const HOST = `
 
 /** The built graph view in a page of its own, under the policy that it asks of its host. */
 export async function openGraphPage(browser, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 300, height: 700 }, ...options });
+  const page = await browser.newPage({ viewport: { width: 300, height: 700 }, reducedMotion: "reduce", ...options });
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));

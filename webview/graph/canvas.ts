@@ -1,16 +1,22 @@
 import type { Finding } from "../../src/analysis/finding.js";
+import type { Ends } from "../../src/graph/arrangement.js";
 import { drawingOf, drawText, type Mark, mark } from "../../src/graph/drawing.js";
-import type { Rectangle } from "../../src/graph/geometry.js";
+import type { Point, Rectangle } from "../../src/graph/geometry.js";
 import { GLYPHS } from "../../src/graph/glyphs.js";
-import type { Layout } from "../../src/graph/layout.js";
+import type { Layout, PlacedBox, PlacedFrame } from "../../src/graph/layout.js";
+import { estimateWidth } from "../../src/graph/text.js";
 import { setAttributes, svgElement } from "../dom.js";
-import { describe, type Standing } from "./standing.js";
+import { type Emphasis, lineId, type Tag } from "./emphasis.js";
+import { describe, isFault, type Standing } from "./standing.js";
 
 export interface DrawnNode {
   readonly name: string;
-  readonly place: Rectangle;
+  readonly place: PlacedBox | PlacedFrame;
   readonly element: SVGElement;
 }
+
+const GLIDE = { duration: 180, easing: "ease-out" };
+const WANTS_STILLNESS = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The drawing itself. States, findings and the selection are laid over it without redrawing it. */
 export class Canvas {
@@ -30,7 +36,7 @@ export class Canvas {
     this.nodes = [...layout.frames, ...layout.boxes]
       .flatMap((place) => {
         const element = elementOf.get(place.node);
-        return place.node !== undefined && element ? [{ name: place.node, place, element }] : [];
+        return element ? [{ name: place.node, place, element }] : [];
       })
       .sort((a, b) => a.place.y - b.place.y || a.place.x - b.place.x);
     for (const { element } of this.nodes) {
@@ -40,43 +46,64 @@ export class Canvas {
     this.node(focused)?.element.focus({ preventScroll: true });
   }
 
-  showStandings(standings: ReadonlyMap<string, Standing>): void {
+  /** Slides each box from where it stood, given how far the whole drawing has moved on the screen. */
+  glideFrom(before: readonly DrawnNode[], shift: Point): void {
+    if (WANTS_STILLNESS.matches || document.body.classList.contains("vscode-reduce-motion")) return;
+    const places = new Map(before.map(({ name, place }) => [name, place]));
     for (const { name, place, element } of this.nodes) {
-      const standing = standings.get(name);
-      if (!standing) continue;
-      const state = standing.progress?.state;
-      const faults = standing.findings.filter(({ severity }) => severity !== "info");
-      const text = describe(standing);
-      if (element.getAttribute("aria-label") === text) continue;
-      const severity = faults[0]?.severity;
-      setAttributes(element, {
-        "aria-label": text,
-        "data-state": state,
-        "data-severity": severity,
-      });
-      element.querySelector("title")?.replaceChildren(text);
-      if (standing.node.kind === "cell") {
-        element.querySelector(".glyph path")?.setAttribute("d", GLYPHS[state ?? "cell"]);
-      }
-      element.querySelector(".badge")?.remove();
-      if (faults.length > 0) element.append(svgElement(badgeOf(faults, place)));
+      const old = places.get(name);
+      const translate = old && `${old.x - place.x - shift.x}px ${old.y - place.y - shift.y}px`;
+      element.animate(translate ? { translate: [translate, "0 0"] } : { opacity: [0, 1] }, GLIDE);
     }
   }
 
-  /** Picks out the node, its lines, and the path that shows its worst finding. */
-  showSelection(selected: Standing | undefined): void {
-    const name = selected?.node.name;
-    const tabStop = this.node(name) ?? this.nodes[0];
+  showStandings(standings: ReadonlyMap<string, Standing>, emphasis: Emphasis | undefined): void {
+    this.element.classList.toggle("has-emphasis", emphasis !== undefined);
+    for (const line of this.lines()) {
+      line.classList.toggle("emphasised", emphasis?.lines.has(lineId(line.dataset)) ?? false);
+    }
+    for (const { name, place, element } of this.nodes) {
+      element.classList.toggle("emphasised", emphasis?.nodes.has(name) ?? false);
+      const standing = standings.get(name);
+      if (!standing) continue;
+      const tag = emphasis?.nodes.get(name);
+      const text = describe(standing, tag?.spoken);
+      if (element.getAttribute("aria-label") === text) continue;
+      const state = place.type === "box" ? standing.progress?.state : undefined;
+      const faults = standing.findings.filter(isFault);
+      setAttributes(element, {
+        "aria-label": text,
+        "aria-expanded": standing.isOpen?.toString(),
+        "data-state": state,
+        "data-severity": faults[0]?.severity,
+      });
+      element.querySelector("title")?.replaceChildren(text);
+      if (place.kind !== "ending") {
+        element.querySelector(".glyph path")?.setAttribute("d", GLYPHS[state ?? place.kind]);
+      }
+      for (const old of element.querySelectorAll(".badge, .tag")) old.remove();
+      if (faults.length > 0) element.append(svgElement(badgeOf(faults, place)));
+      if (tag) element.append(svgElement(tagOf(tag, place)));
+    }
+  }
+
+  /** Picks out a node with its lines, or one line. */
+  showSelection(selected: string | Ends | undefined): void {
+    const [name, id] = typeof selected === "object" ? [undefined, lineId(selected)] : [selected];
+    const tabStop = this.node(name) ?? this.nodes.find(({ place }) => place.type === "box");
     for (const node of this.nodes) {
       const current = node.name === name ? "true" : undefined;
       setAttributes(node.element, { tabindex: node === tabStop ? 0 : -1, "aria-current": current });
     }
-    const path = selected?.findings.find(({ severity }) => severity !== "info")?.path ?? [];
-    const steps = new Set(path.map((to, index) => JSON.stringify([path[index - 1], to])));
-    for (const line of this.element.querySelectorAll<SVGElement>(".line")) {
+    for (const line of this.lines()) {
       const { from, to } = line.dataset;
-      line.classList.toggle("touched", from === name || to === name);
-      line.classList.toggle("at-fault", steps.has(JSON.stringify([from, to])));
+      line.classList.toggle("touched", from === name || to === name || lineId({ from, to }) === id);
+    }
+  }
+
+  showFault(path: ReadonlySet<string> | undefined): void {
+    for (const line of this.lines()) {
+      line.classList.toggle("at-fault", path?.has(lineId(line.dataset)) ?? false);
     }
   }
 
@@ -88,6 +115,16 @@ export class Canvas {
     const group = target instanceof Element ? target.closest("[data-node]") : null;
     return this.nodes.find(({ element }) => element === group);
   }
+
+  lineAt(target: EventTarget | null): Ends | undefined {
+    const line = target instanceof Element ? target.closest<SVGElement>(".line") : null;
+    const { from, to } = line?.dataset ?? {};
+    return from === undefined || to === undefined ? undefined : { from, to };
+  }
+
+  private lines(): Iterable<SVGElement> {
+    return this.element.querySelectorAll<SVGElement>(".line");
+  }
 }
 
 /** A count on the node's corner: in a disc for errors, and in a triangle for warnings. */
@@ -96,10 +133,17 @@ function badgeOf(faults: readonly Finding[], { x, y, width }: Rectangle): Mark {
   const shape = isError ? mark("circle", { r: 7.5 }) : mark("path", { d: "M0-9L9 7H-9z" });
   const count = faults.length === 1 || faults.length > 9 ? "!" : String(faults.length);
   const text = drawText("detail", { x: 0, y: isError ? 0 : 1.5 }, count, "middle");
+  const transform = `translate(${x + width - 3} ${y + 2})`;
+  return mark("g", { class: "badge", transform }, shape, text);
+}
+
+function tagOf({ text, isAlarm }: Tag, node: Rectangle): Mark {
+  const width = Math.max(14, 0.95 * estimateWidth(text, "detail") + 7);
+  const [x, y] = [node.x + node.width - width + 5, node.y + node.height - 6];
   return mark(
     "g",
-    { class: "badge", transform: `translate(${x + width - 3} ${y + 2})` },
-    shape,
-    text,
+    { class: isAlarm ? "tag alarm" : "tag", transform: `translate(${x} ${y})` },
+    mark("rect", { width, height: 14, rx: 7 }),
+    drawText("detail", { x: width / 2, y: 6.7 }, text, "middle"),
   );
 }

@@ -1,10 +1,19 @@
-import type { Finding } from "../../src/analysis/finding.js";
-import type { CellAction, CellProgress } from "../../src/graph/messages.js";
+import type { ShownEdge } from "../../src/graph/arrangement.js";
+import type { CellAction, CellProgress, ShowPicture } from "../../src/graph/messages.js";
+import type { Visit } from "../../src/graph/visits.js";
 import { button, iconButton } from "../controls.js";
 import { element } from "../dom.js";
-import { send } from "./host.js";
-import { icon } from "./icon.js";
-import { identityOf, type Standing } from "./standing.js";
+import {
+  contractSections,
+  edgeRow,
+  findingRows,
+  progressRow,
+  section,
+  visitSections,
+} from "./facts.js";
+import { hasEditor, send } from "./host.js";
+import type { Intents } from "./intents.js";
+import { identityOf, type Standing, worstFirst } from "./standing.js";
 
 const LABELS: Record<CellAction, string> = {
   work: "Launch",
@@ -22,67 +31,115 @@ const ACTIONS: Record<CellProgress["state"], CellAction[]> = {
   failing: ["work", "open", "test", "brief"],
 };
 
-/** The pane under the graph, about the selected node. */
+type Action = readonly [label: string, onPress: () => void];
+
+interface Content {
+  readonly title: string;
+  readonly identity: string;
+  readonly facts: readonly HTMLElement[];
+  readonly actions: readonly Action[];
+}
+
+/** The pane about what is selected. With nothing selected, a wide view has it tell of the whole. */
 export class Details {
-  readonly element = element("section", { class: "details", "aria-label": "Selected node" });
+  readonly element = element("section", { class: "details", "aria-label": "Details" });
   private shown?: string;
 
-  constructor(private readonly onClose: () => void) {}
+  constructor(private readonly intents: Intents) {}
 
-  show(standing: Standing | undefined, offered: readonly CellAction[]): void {
-    this.element.hidden = !standing;
+  showWhole({ picture, findings, contracts, isMap }: ShowPicture): void {
+    const contract = contracts?.find(({ node }) => node === undefined);
+    const placed = worstFirst(findings).map((finding) => ({ ...finding, prefix: "" }));
+    const facts = [
+      ...paragraph(picture.doc),
+      ...findingRows(placed, this.intents),
+      ...(contract ? contractSections(contract, (key) => this.intents.pickKey(key, "")) : []),
+    ];
+    const identity = isMap ? "project" : "workflow";
+    this.show({ title: picture.id, identity, facts, actions: [] }, findings, true);
+  }
+
+  showPart(standing: Standing, message: ShowPicture, step?: { visit: Visit; number: number }): void {
+    const { part, progress, findings, exits } = standing;
+    const { node, site } = part;
+    const contract = node && site.sheet.contracts?.find((one) => one.node === node.name);
+    const pick = (key: string): void => this.intents.pickKey(key, site.prefix);
+    const users = message.picture.edges.filter(({ to }) => message.isMap && to === part.id);
+    const edges = exits.map((exit) => edgeRow(exit, canEdit(message)));
+    const facts = [
+      ...(progress ? [progressRow(progress)] : []),
+      ...findingRows(findings, this.intents),
+      ...paragraph(node?.doc),
+      ...(step && message.run ? visitSections(step.visit, step.number, message.run) : []),
+      ...(contract ? contractSections(contract, pick) : []),
+      ...(message.isMap
+        ? [
+            ...section("Uses", exits.map(({ to }) => element("div", {}, to))),
+            ...section("Used by", users.map(({ from }) => element("div", {}, from))),
+          ]
+        : section("Edges", edges)),
+    ];
+    const actions = this.actionsOn(standing, message);
+    this.show({ title: part.title, identity: identityOf(part), facts, actions }, [part.id, findings]);
+  }
+
+  /** The edges that one line stands for. */
+  showLine([first, ...others]: readonly [ShownEdge, ...ShownEdge[]], message: ShowPicture): void {
+    const { from, to, label } = first.edge;
+    const { file } = first.site.sheet.picture.location;
+    const insert: Action = [
+      "Insert a Cell on This Edge",
+      () => send({ type: "insert", file, from, to, label }),
+    ];
+    const isOne = others.length === 0;
+    const rows = isOne ? [] : [first, ...others].map((edge) => edgeRow(edge, canEdit(message)));
+    const content = {
+      title: `${from} → ${to}`,
+      identity: isOne ? (label ?? "edge") : `${rows.length} edges`,
+      facts: rows,
+      actions: isOne && canEdit(message) ? [insert] : [],
+    };
+    this.show(content, file);
+  }
+
+  private actionsOn({ part, progress, isOpen }: Standing, message: ShowPicture): Action[] {
+    const { cell, workflow } = part.node ?? {};
+    if (cell !== undefined) {
+      return ACTIONS[progress?.state ?? "pending"]
+        .filter((action) => message.actions.includes(action))
+        .map((action) => [LABELS[action], () => send({ type: "act", action, cell })]);
+    }
+    const fold: Action = [isOpen ? "Fold" : "Unfold", () => this.intents.toggleFold(part.id)];
+    const draw: Action = ["Show Its Graph", () => send({ type: "draw", workflow })];
+    return [...(isOpen === undefined ? [] : [fold]), ...(workflow && hasEditor ? [draw] : [])];
+  }
+
+  /** `unseen` is whatever its buttons act on, that their words do not tell. */
+  private show({ title, identity, facts, actions }: Content, unseen: unknown, isWhole = false): void {
+    const name = element("h2", {}, title, " ", element("span", { class: "muted" }, identity));
+    const close = iconButton("close", "Close (Escape)", () => this.intents.deselect());
+    const list = element("div", { class: "facts", tabindex: 0, role: "group", "aria-label": "Facts" });
+    list.append(...facts);
     // Drawn again for nothing, a button would lose its focus, or a click that is under way.
-    const content = JSON.stringify([standing, offered]);
-    if (!standing || content === this.shown) return;
+    const content = JSON.stringify([name.textContent, list.innerHTML, actions, unseen]);
+    if (content === this.shown) return;
     this.shown = content;
-    const { node, progress, findings } = standing;
+    const buttons = actions.map(([label, onPress], index) => {
+      return button(label, index === 0 ? "primary" : "secondary", onPress);
+    });
+    this.element.classList.toggle("whole", isWhole);
     this.element.replaceChildren(
-      element(
-        "div",
-        { class: "heading" },
-        element("h2", {}, node.name, " ", element("span", { class: "muted" }, identityOf(node))),
-        iconButton("close", "Close (Escape)", this.onClose),
-      ),
-      element(
-        "div",
-        { class: "facts" },
-        ...(progress ? [progressRow(progress)] : []),
-        ...findings.map((finding) => findingRow(node.name, finding)),
-        ...(node.doc ? [element("p", {}, node.doc)] : []),
-      ),
-      element("div", { class: "actions" }, ...buttonsFor(standing, offered)),
+      element("div", { class: "heading" }, name, ...(isWhole ? [] : [close])),
+      element("div", { class: "actions" }, ...buttons),
+      list,
     );
   }
 }
 
-function progressRow({ state, reason }: CellProgress): HTMLElement {
-  const text = element("span", {}, reason ? `${state}: ${reason}` : state);
-  return element("p", { class: "row", "data-state": state }, icon(state), text);
+function paragraph(text: string | undefined): HTMLElement[] {
+  return text ? [element("p", { class: "doc" }, text)] : [];
 }
 
-function findingRow(node: string, { severity, message, file, range }: Finding): HTMLElement {
-  const row = element(
-    "button",
-    { class: "row finding", "data-severity": severity, title: `Show this ${severity}` },
-    icon(severity === "error" ? "failing" : severity),
-    element("span", {}, message),
-  );
-  row.addEventListener("click", () => {
-    send({ type: "reveal", node, location: { file, range }, keepFocus: false });
-  });
-  return row;
-}
-
-function buttonsFor(
-  { node: { cell }, progress }: Standing,
-  offered: readonly CellAction[],
-): HTMLElement[] {
-  if (cell === undefined) return [];
-  return ACTIONS[progress?.state ?? "pending"]
-    .filter((action) => offered.includes(action))
-    .map((action, index) =>
-      button(LABELS[action], index === 0 ? "primary" : "secondary", () => {
-        send({ type: "act", action, cell });
-      }),
-    );
+function canEdit({ isMap, isLastGood }: ShowPicture): boolean {
+  return hasEditor && !isMap && !isLastGood;
 }

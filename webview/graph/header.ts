@@ -1,9 +1,11 @@
 import type { ShowPicture } from "../../src/graph/messages.js";
 import { iconButton } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
-import { send } from "./host.js";
+import { hasEditor, send } from "./host.js";
 import { icon } from "./icon.js";
-import { countFindings, worstFirst } from "./standing.js";
+import type { Intents } from "./intents.js";
+import type { Search } from "./search.js";
+import { countFindings, isFault, worstFirst } from "./standing.js";
 import type { Viewport } from "./viewport.js";
 
 export const ZOOM_STEP = 1.25;
@@ -13,8 +15,11 @@ export class Header {
   readonly element: HTMLElement;
   private readonly title = element("h1");
   private readonly count = element("button", { class: "row count" });
+  private readonly mapButton = iconButton("map", "Project Map", () => send({ type: "draw" }));
+  /** Each press of the count leads to the next finding. */
+  private presses = 0;
 
-  constructor(viewport: Viewport) {
+  constructor(viewport: Viewport, search: Search, private readonly intents: Intents) {
     this.element = element(
       "header",
       {},
@@ -23,6 +28,8 @@ export class Header {
       element(
         "div",
         { class: "tools" },
+        iconButton("search", "Find a Cell or a Key (/)", () => search.open()),
+        this.mapButton,
         iconButton("zoomOut", "Zoom Out (-)", () => viewport.zoomBy(1 / ZOOM_STEP)),
         iconButton("zoomIn", "Zoom In (+)", () => viewport.zoomBy(ZOOM_STEP)),
         iconButton("fit", "Fit the Whole Graph (0)", () => viewport.fit()),
@@ -30,22 +37,27 @@ export class Header {
     );
   }
 
-  show({ picture, findings }: ShowPicture): void {
+  show({ picture, findings, isMap }: ShowPicture): void {
+    this.mapButton.hidden = !hasEditor;
+    const toggle = isMap ? "Back to the Workflow" : "Project Map";
+    setAttributes(this.mapButton, { "aria-label": toggle, title: toggle });
     this.title.textContent = picture.id;
     this.title.title = picture.doc || picture.id;
-    const faults = worstFirst(findings).filter(({ severity }) => severity !== "info");
+    const faults = worstFirst(findings).filter(isFault);
     const [first] = faults;
     this.count.hidden = !first;
     if (!first) return;
-    const { severity, cell, file, range } = first;
-    const label = `${countFindings(faults)}: show the first`;
+    const { severity } = first;
+    const label = `${countFindings(faults)}: show the next`;
     setAttributes(this.count, { "data-severity": severity, "aria-label": label, title: label });
     this.count.replaceChildren(
       icon(severity === "error" ? "failing" : severity),
       `${faults.length}`,
     );
     this.count.onclick = () => {
-      send({ type: "reveal", node: cell ?? "", location: { file, range }, keepFocus: false });
+      const { cell = "", file, range } = faults[this.presses++ % faults.length] ?? first;
+      this.intents.goTo(cell);
+      send({ type: "reveal", node: cell, location: { file, range }, keepFocus: true });
     };
   }
 }

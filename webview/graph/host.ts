@@ -4,6 +4,8 @@ declare const acquireVsCodeApi: (() => { postMessage(message: FromGraph): void }
 
 const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
 
+export const hasEditor = editor !== undefined;
+
 /** In a file of its own, with no editor around it, nobody hears. */
 export function send(message: FromGraph): void {
   editor?.postMessage(message);

@@ -1,34 +1,38 @@
-import ELK from "elkjs/lib/elk-api.js";
-import workerSource from "elkjs/lib/elk-worker.min.js" with { type: "text" };
-import { type Layout, layOut, type LayoutEngine } from "../../src/graph/layout.js";
-import type { Picture } from "../../src/graph/picture.js";
+import type { Arrangement } from "../../src/graph/arrangement.js";
+import { type Layout, layOut } from "../../src/graph/layout.js";
 import { type Sketch, sketchOf } from "../../src/graph/sketch.js";
 import { FONTS, type Measure } from "../../src/graph/text.js";
+import { firstEngine, startEngine } from "./engine.js";
 
 /** Past this, a layout that is no longer wanted costs more to wait for than a new worker does. */
 const PATIENCE_MS = 1500;
+/** A name that is being typed is a new shape at every letter. The drawing waits for a pause. */
+const SETTLE_MS = 250;
 
 /** Lays pictures out in a worker, and only where their shape has changed. */
 export class Layouts {
-  private worker = startWorker();
+  private worker = firstEngine;
   private latest?: { readonly shape: string; readonly layout: Promise<Layout | undefined> };
-  private queue: Promise<unknown> = Promise.resolve();
+  private running: Promise<unknown> = Promise.resolve();
   private busySince?: number;
 
   /** The same object for the same shape. Undefined where a newer shape came before its turn. */
-  of(picture: Picture, isNarrow: boolean): Promise<Layout | undefined> {
-    const sketch = sketchOf(picture, fontMeasure(), isNarrow);
+  of(arrangement: Arrangement, isNarrow: boolean, isEdit: boolean): Promise<Layout | undefined> {
+    const sketch = sketchOf(arrangement, fontMeasure(), isNarrow);
     const shape = JSON.stringify(sketch);
     if (shape === this.latest?.shape) return this.latest.layout;
     if (this.busySince !== undefined && Date.now() - this.busySince > PATIENCE_MS) {
       this.worker.stop();
-      this.worker = startWorker();
+      this.worker = startEngine();
     }
-    const layout: Promise<Layout | undefined> = this.queue.then(() => {
-      return this.latest?.layout === layout ? this.compute(sketch) : undefined;
+    const pause = isEdit && new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    const layout: Promise<Layout | undefined> = Promise.all([this.running, pause]).then(() => {
+      if (this.latest?.layout !== layout) return undefined;
+      const computed = this.compute(sketch);
+      this.running = computed.catch(() => undefined);
+      return computed;
     });
     this.latest = { shape, layout };
-    this.queue = layout.catch(() => undefined);
     return layout;
   }
 
@@ -42,32 +46,15 @@ export class Layouts {
   }
 }
 
-// A webview may start a worker from a blob, but not from one of the extension's files.
-const workerUrl = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
-
-function startWorker(): LayoutEngine & { stop(): void } {
-  const worker = new Worker(workerUrl);
-  const elk = new ELK({ workerFactory: () => worker, algorithms: ["layered"] });
-  const ended = new Promise<never>((_, reject) => {
-    worker.addEventListener("error", () => reject(new Error("the layout's worker stopped")));
-  });
-  ended.catch(() => undefined);
-  return {
-    layout: (graph) => Promise.race([elk.layout(graph), ended]),
-    stop() {
-      worker.terminate();
-      worker.dispatchEvent(new Event("error"));
-    },
-  };
-}
-
 const pen = new OffscreenCanvas(1, 1).getContext("2d");
 
 function fontMeasure(): Measure {
   const { fontFamily } = getComputedStyle(document.body);
   if (!pen) throw new Error("text cannot be measured");
+  let inUse: string | undefined;
   return (text, font) => {
-    pen.font = `${FONTS[font].weight} ${FONTS[font].size}px ${fontFamily}`;
+    if (font !== inUse) pen.font = `${FONTS[font].weight} ${FONTS[font].size}px ${fontFamily}`;
+    inUse = font;
     return pen.measureText(text).width;
   };
 }

@@ -1,6 +1,9 @@
+import "./engine.js";
 import { listen } from "./host.js";
+import { takeInput } from "./input.js";
 import { GraphView } from "./view.js";
 
 const view = new GraphView();
 document.body.append(view.element);
-listen((message) => void view.receive(message));
+takeInput(view);
+listen((message) => view.receive(message));

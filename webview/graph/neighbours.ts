@@ -1,6 +1,6 @@
 import type { DrawnNode } from "./canvas.js";
 
-/** The node that a key leads to. Left and right go through every node, in reading order. */
+/** The node that a key leads to. Left and right go through every node and frame, in reading order. */
 export function neighbourFor(
   key: string,
   from: DrawnNode,
@@ -32,7 +32,6 @@ function nearest(from: DrawnNode, nodes: readonly DrawnNode[], direction: 1 | -1
   const aside = ({ place }: DrawnNode): number =>
     Math.abs(place.x + place.width / 2 - from.place.x - from.place.width / 2);
   const cost = (node: DrawnNode): number => ahead(node) + aside(node) / 4;
-  return (
-    nodes.filter((node) => ahead(node) > ROW_HEIGHT).sort((a, b) => cost(a) - cost(b))[0] ?? from
-  );
+  const boxes = nodes.filter((node) => node.place.type === "box" && ahead(node) > ROW_HEIGHT);
+  return boxes.sort((a, b) => cost(a) - cost(b))[0] ?? from;
 }

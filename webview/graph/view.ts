@@ -1,15 +1,20 @@
+import { Arrangement, type Ends } from "../../src/graph/arrangement.js";
 import type { Layout } from "../../src/graph/layout.js";
 import type { ShowPicture, ToGraph } from "../../src/graph/messages.js";
+import { holdersOf, Parts } from "../../src/graph/parts.js";
 import { START } from "../../src/manifest/workflow.js";
 import { element, setAttributes } from "../dom.js";
-import { Canvas, type DrawnNode } from "./canvas.js";
+import { Canvas } from "./canvas.js";
 import { Details } from "./details.js";
-import { Header, ZOOM_STEP } from "./header.js";
+import { lineId, matchEmphasis, pathOf } from "./emphasis.js";
+import { Header } from "./header.js";
 import { send } from "./host.js";
 import { icon } from "./icon.js";
+import type { Intents } from "./intents.js";
 import { Layouts } from "./layouts.js";
-import { neighbourFor } from "./neighbours.js";
-import { type Standing, standingsOf } from "./standing.js";
+import { Overlays } from "./overlays.js";
+import { Search } from "./search.js";
+import { isFault, type PlacedFinding, type Standing, standingsOf } from "./standing.js";
 import { Viewport } from "./viewport.js";
 
 const NARROW = matchMedia("(max-width: 480px)");
@@ -17,50 +22,140 @@ const NARROW = matchMedia("(max-width: 480px)");
 const SLOW_LAYOUT_MS = 400;
 const LAST_GOOD = "The manifest cannot be read just now. This is its last good graph.";
 
-/** The whole view: it takes the host's messages and the user's keys and clicks. */
-export class GraphView {
+interface Shown {
+  readonly message: ShowPicture;
+  readonly arrangement: Arrangement;
+  readonly layout: Layout;
+  readonly standings: ReadonlyMap<string, Standing>;
+}
+
+/** The whole view: what is drawn, what is folded and what is selected. `input.ts` works it. */
+export class GraphView implements Intents {
+  readonly canvas = new Canvas();
+  readonly viewport = new Viewport(this.canvas.element);
+  readonly search = new Search(this, () => this.paint(), () => this.focus());
+  readonly overlays = new Overlays(this, () => this.paint());
   private readonly layouts = new Layouts();
-  private readonly canvas = new Canvas();
-  private readonly viewport = new Viewport(this.canvas.element);
-  private readonly header = new Header(this.viewport);
-  private readonly details = new Details(() => this.deselect());
+  private readonly header = new Header(this.viewport, this.search, this);
+  private readonly details = new Details(this);
   private readonly notice = element("p", { class: "notice row", role: "status" });
   private readonly placeholder = element("p", { class: "placeholder", role: "status" });
-  private readonly stage = element("div", { class: "stage" }, this.viewport.element, this.notice);
+  private readonly stage = element("div", { class: "stage" });
   private readonly graph = element("div", { class: "graph", hidden: "" });
   readonly element = element("main", {}, this.graph, this.placeholder);
 
-  private latest?: ToGraph;
-  private shown?: { readonly message: ShowPicture; readonly layout: Layout };
-  private standings = new Map<string, Standing>();
-  private selected?: string;
+  selected?: string | Ends;
+  private latest?: { readonly message: ShowPicture; readonly parts: Parts };
+  private shown?: Shown;
+  /** Counts the drawings that were asked for, so that only the last one is shown. */
+  private turn = 0;
+  /** By the manifest's file, so that each workflow is found as it was left. */
+  private readonly folds = new Map<string, Map<string, boolean>>();
+  /** A part to select once it is drawn. */
+  private sought?: { readonly id: string; readonly takesFocus: boolean };
 
   constructor() {
-    this.graph.append(this.header.element, this.stage, this.details.element);
-    this.viewport.element.addEventListener("click", (event) => this.onClick(event));
-    this.element.addEventListener("keydown", (event) => this.onKey(event));
-    NARROW.addEventListener("change", () => {
-      if (this.latest) void this.receive({ ...this.latest });
-    });
+    this.stage.append(this.search.element, this.viewport.element, this.notice);
+    const middle = element("div", { class: "middle" }, ...this.overlays.elements, this.stage);
+    this.graph.append(this.header.element, middle, this.details.element);
+    NARROW.addEventListener("change", () => void this.draw());
   }
 
-  async receive(message: ToGraph): Promise<void> {
-    this.latest = message;
-    if (message.type === "empty") this.showWords(message.message);
-    else if (message.picture.nodes.length === 0) this.showWords("This workflow has no cells yet.");
-    else await this.layOutAndShow(message);
+  receive(message: ToGraph): void {
+    if (message.type === "select") return this.seek(message.node, false);
+    if (message.type === "show" && message.picture.nodes.length > 0) {
+      this.latest = { message, parts: new Parts(message) };
+      return void this.draw(this.isShowing(message));
+    }
+    this.latest = undefined;
+    this.turn++;
+    this.showWords(message.type === "empty" ? message.message : "This workflow has no cells yet.");
   }
 
-  private async layOutAndShow(message: ShowPicture): Promise<void> {
+  goTo(id: string): void {
+    this.seek(id, true);
+    const location = this.latest?.parts.find(id)?.node?.location;
+    if (location) send({ type: "follow", location });
+  }
+
+  toggleFold(id: string): void {
+    const isOpen = this.shown?.standings.get(id)?.isOpen;
+    if (isOpen === undefined) return;
+    this.ownFolds().set(id, isOpen);
+    this.selected = id;
+    this.sought = { id, takesFocus: true };
+    void this.draw();
+  }
+
+  pickKey(key: string, prefix: string): void {
+    this.overlays.pickKey({ key, prefix });
+  }
+
+  showPath(finding: PlacedFinding | undefined): void {
+    this.canvas.showFault(finding && this.shown && pathOf(finding, this.shown.arrangement));
+  }
+
+  select(selected: string | Ends | undefined): void {
+    this.selected = selected;
+    this.paint();
+  }
+
+  deselect(): void {
+    this.focus();
+    this.select(undefined);
+  }
+
+  standingOf(id: string): Standing | undefined {
+    return this.shown?.standings.get(id);
+  }
+
+  private focus(): void {
+    const stop = this.canvas.element.querySelector<SVGElement>('[tabindex="0"]');
+    stop?.focus({ preventScroll: true });
+  }
+
+  private ownFolds(): Map<string, boolean> {
+    const file = this.latest?.message.picture.location.file ?? "";
+    const folds = this.folds.get(file) ?? new Map<string, boolean>();
+    this.folds.set(file, folds);
+    return folds;
+  }
+
+  private seek(id: string, takesFocus: boolean): void {
+    const part = this.latest?.parts.find(id);
+    if (!part) return;
+    for (const holder of holdersOf(part)) this.ownFolds().set(holder.id, false);
+    this.sought = { id, takesFocus };
+    if (this.canvas.node(id) && this.shown?.message === this.latest?.message) this.arrive();
+    else void this.draw();
+  }
+
+  private arrive(): void {
+    const { sought } = this;
+    const node = this.canvas.node(sought?.id);
+    this.sought = undefined;
+    this.select(node?.name ?? this.selected);
+    if (!node) return;
+    if (sought?.takesFocus) node.element.focus({ preventScroll: true });
+    this.viewport.bringIntoView(node.place.type === "box" ? node.place : node.place.heading);
+  }
+
+  private async draw(isEdit = false): Promise<void> {
+    if (!this.latest) return;
+    const { message, parts } = this.latest;
+    const turn = ++this.turn;
     const announcement = setTimeout(() => {
-      if (this.latest === message && !this.isShowing(message)) this.showWords("Drawing the graph…");
+      if (turn === this.turn && !this.isShowing(message)) this.showWords("Drawing the graph…");
     }, SLOW_LAYOUT_MS);
     try {
-      const layout = await this.layouts.of(message.picture, NARROW.matches);
-      if (layout && this.latest === message) this.show(message, layout);
+      const arrangement = new Arrangement(parts, new Map(this.ownFolds()));
+      const laidOut = this.layouts.of(arrangement, NARROW.matches, isEdit);
+      const standings = standingsOf(arrangement, message.cells);
+      const layout = await laidOut;
+      if (layout && turn === this.turn) this.show({ message, arrangement, layout, standings });
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
-      if (this.latest === message) this.showWords(`This graph could not be drawn: ${cause}.`);
+      if (turn === this.turn) this.showWords(`This graph could not be drawn: ${cause}.`);
     } finally {
       clearTimeout(announcement);
     }
@@ -76,69 +171,50 @@ export class GraphView {
     this.placeholder.textContent = words;
   }
 
-  private show(message: ShowPicture, layout: Layout): void {
+  private show(shown: Shown): void {
+    const { message, arrangement, layout } = shown;
     const isAnother = !this.isShowing(message);
+    const [before, isMoved] = [this.canvas.nodes, layout !== this.shown?.layout];
+    this.shown = shown;
     this.graph.hidden = false;
     this.placeholder.textContent = "";
-    if (layout !== this.shown?.layout) {
-      this.canvas.draw(layout);
-      this.viewport.resize(layout);
-    }
-    this.shown = { message, layout };
-    this.standings = standingsOf(message);
+    if (isMoved) this.canvas.draw(layout);
     this.header.show(message);
-    this.canvas.showStandings(this.standings);
     setAttributes(this.canvas.element, { "aria-label": `Graph of ${message.picture.id}` });
     if (this.stage.classList.contains("last-good") !== message.isLastGood) {
       this.stage.classList.toggle("last-good");
       this.notice.replaceChildren(...(message.isLastGood ? [icon("warning"), LAST_GOOD] : []));
     }
-    this.select(isAnother ? undefined : this.selected);
-    if (isAnother) this.viewport.reset(this.canvas.node(START)?.element);
+    if (isAnother) {
+      this.overlays.key = undefined;
+      this.select(undefined);
+      this.viewport.reset(layout, this.canvas.node(arrangement.standIn(START))?.place);
+    } else if (isMoved) {
+      const shift = this.viewport.rearrange(layout, before, this.canvas.nodes, this.selected);
+      this.canvas.glideFrom(before, shift);
+    }
+    if (!isAnother || this.sought) this.arrive();
   }
 
-  private select(name: string | undefined): void {
-    const standing = name === undefined ? undefined : this.standings.get(name);
-    this.selected = standing?.node.name;
-    this.canvas.showSelection(standing);
-    this.details.show(standing, this.shown?.message.actions ?? []);
-  }
+  /** Lays all that is known over the drawing. */
+  private paint(): void {
+    if (!this.shown) return;
+    const { shown, selected } = this;
+    const { message, arrangement, standings } = shown;
+    const matches = this.search.show(arrangement.parts);
+    const overlay = this.overlays.show(message.run, arrangement, selected);
+    this.canvas.showStandings(standings, matches ? matchEmphasis(matches, arrangement) : overlay);
+    this.canvas.showSelection(selected);
 
-  private deselect(): void {
-    this.canvas.node(this.selected)?.element.focus({ preventScroll: true });
-    this.select(undefined);
-  }
+    const standing = typeof selected === "string" ? standings.get(selected) : undefined;
+    const line = typeof selected === "object" ? lineId(selected) : undefined;
+    const [edge, ...parallel] = line ? arrangement.edges.filter((one) => lineId(one) === line) : [];
+    if (standing) this.details.showPart(standing, message, this.overlays.current);
+    else if (edge) this.details.showLine([edge, ...parallel], message);
+    else this.details.showWhole(message);
 
-  private goTo({ name, element }: DrawnNode): void {
-    this.select(name);
-    element.focus({ preventScroll: true });
-    element.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
-
-  private reveal(drawn: DrawnNode, keepFocus: boolean): void {
-    this.goTo(drawn);
-    const location = this.standings.get(drawn.name)?.node.location;
-    if (location) send({ type: "reveal", node: drawn.name, location, keepFocus });
-  }
-
-  private onClick({ target, detail: clicks }: MouseEvent): void {
-    const node = this.canvas.nodeAt(target);
-    if (node) this.reveal(node, clicks < 2);
-    else if (target !== this.viewport.element && clicks < 2) this.select(undefined);
-  }
-
-  private onKey(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const { key } = event;
-    const node = this.canvas.nodeAt(event.target);
-    const neighbour = node && neighbourFor(key, node, this.canvas.nodes);
-    if (neighbour) this.goTo(neighbour);
-    else if (node && (key === "Enter" || key === " ")) this.reveal(node, key === " ");
-    else if (key === "Escape") this.deselect();
-    else if (key === "+" || key === "=") this.viewport.zoomBy(ZOOM_STEP);
-    else if (key === "-") this.viewport.zoomBy(1 / ZOOM_STEP);
-    else if (key === "0") this.viewport.fit();
-    else return;
-    event.preventDefault();
+    const firstError = message.findings.find(({ severity, path }) => severity === "error" && path);
+    const unprompted = firstError && !overlay ? { ...firstError, prefix: "" } : undefined;
+    this.showPath(standing?.findings.find((one) => isFault(one) && one.path) ?? unprompted);
   }
 }

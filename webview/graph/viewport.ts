@@ -1,8 +1,12 @@
-import type { Point, Size } from "../../src/graph/geometry.js";
+import { overlap, type Point, type Rectangle, type Size } from "../../src/graph/geometry.js";
 import { element, setAttributes } from "../dom.js";
+import type { DrawnNode } from "./canvas.js";
+
+type Nodes = readonly DrawnNode[];
 
 const SCALE = { least: 0.02, legible: 0.8, most: 3 };
 const DRAG_THRESHOLD = 4;
+const MARGIN = 16;
 
 /** Pans and zooms a drawing. Panning is the browser's own scrolling, so wheels and bars just work. */
 export class Viewport {
@@ -16,22 +20,63 @@ export class Viewport {
     this.element = element("div", { class: "viewport", tabindex: -1 }, drawing);
     this.element.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
     this.element.addEventListener("pointerdown", (event) => this.onPointerDown(event));
-    new ResizeObserver(() => this.rescale()).observe(this.element);
+    let width = 0;
+    new ResizeObserver(() => {
+      if (width !== this.element.clientWidth) this.rescale();
+      width = this.element.clientWidth;
+    }).observe(this.element);
   }
 
-  /** Takes a drawing of a new size, and stays where it is. */
-  resize(size: Size): void {
-    this.size = size;
-    setAttributes(this.drawing, { viewBox: `0 0 ${size.width} ${size.height}` });
-    this.rescale();
-  }
-
-  /** Goes back to the first scale, with this part in the middle at the top. */
-  reset(first: Element | undefined): void {
+  /** Takes another drawing, at the first scale, with this part in the middle at the top. */
+  reset(size: Size, first: Rectangle | undefined): void {
+    this.resize(size);
     this.isZoomed = false;
     this.rescale();
-    this.element.scrollTo(0, 0);
-    first?.scrollIntoView({ block: "nearest", inline: "center" });
+    const middle = first ? (first.x + first.width / 2) * this.scale : 0;
+    this.element.scrollTo(middle - this.element.clientWidth / 2, 0);
+  }
+
+  /**
+   * Takes a new layout of the same drawing, at the same scale. The node that has the user's eye stays
+   * where it is on the screen: the selected one, else the first in sight. Gives how far the origin moved.
+   */
+  rearrange(size: Size, before: Nodes, after: Nodes, selected: unknown): Point {
+    const view = this.element.getBoundingClientRect();
+    const origin = this.drawing.getBoundingClientRect();
+    const { scale } = this;
+    const places = new Map(after.map(({ name, place }) => [name, place]));
+    const inSight = before.filter(({ name, place }) => {
+      return places.has(name) && overlap(this.onScreen(place, origin), view);
+    });
+    const anchor =
+      inSight.find(({ name }) => name === selected) ?? inSight.find(({ place }) => place.type === "box");
+    const [from, to] = [anchor?.place, places.get(anchor?.name ?? "")];
+    const moved = from && to ? { x: middleOf(to) - middleOf(from), y: to.y - from.y } : { x: 0, y: 0 };
+
+    this.resize(size);
+    const { clientWidth, clientHeight } = this.element;
+    const room = clientWidth - size.width * scale;
+    const wanted = origin.x - view.x - moved.x * scale;
+    const left = Math.min(Math.max(0, room), Math.max(Math.min(0, room), wanted));
+    const top = Math.max(0, view.y - origin.y + moved.y * scale);
+    // Margins let it stand off the middle, and stay scrolled where it has grown shorter.
+    this.drawing.style.marginLeft = `${Math.max(0, left)}px`;
+    this.drawing.style.marginBottom = `${Math.max(0, top + clientHeight - size.height * scale)}px`;
+    this.element.scrollTo(-left, top);
+    const now = this.drawing.getBoundingClientRect();
+    return { x: (now.x - origin.x) / scale, y: (now.y - origin.y) / scale };
+  }
+
+  /** Scrolls no further than it must. */
+  bringIntoView(place: Rectangle): void {
+    const view = this.element.getBoundingClientRect();
+    const { x, y, width, height } = this.onScreen(place, this.drawing.getBoundingClientRect());
+    const beyond = (start: number, length: number, room: number): number =>
+      Math.min(start - MARGIN, Math.max(0, start + length + MARGIN - room));
+    this.element.scrollBy(
+      beyond(x - view.x, width, this.element.clientWidth),
+      beyond(y - view.y, height, this.element.clientHeight),
+    );
   }
 
   /** Shows the whole drawing. */
@@ -57,14 +102,26 @@ export class Viewport {
     );
   }
 
+  private onScreen({ x, y, width, height }: Rectangle, origin: Point): Rectangle {
+    const { scale } = this;
+    const size = { width: width * scale, height: height * scale };
+    return { x: origin.x + x * scale, y: origin.y + y * scale, ...size };
+  }
+
   private rescale(): void {
-    const { width, height } = this.size;
     if (!this.isZoomed) {
-      this.scale = Math.min(1, Math.max(SCALE.legible, this.element.clientWidth / width));
+      this.scale = Math.min(1, Math.max(SCALE.legible, this.element.clientWidth / this.size.width));
     }
+    this.drawing.style.marginLeft = this.drawing.style.marginBottom = "";
+    this.resize(this.size);
+  }
+
+  private resize(size: Size): void {
+    this.size = size;
     setAttributes(this.drawing, {
-      width: Math.floor(width * this.scale),
-      height: Math.floor(height * this.scale),
+      viewBox: `0 0 ${size.width} ${size.height}`,
+      width: Math.floor(size.width * this.scale),
+      height: Math.floor(size.height * this.scale),
     });
   }
 
@@ -101,4 +158,8 @@ export class Viewport {
     addEventListener("pointermove", follow, { signal });
     addEventListener("pointerup", stop, { signal });
   }
+}
+
+function middleOf({ x, width }: Rectangle): number {
+  return x + width / 2;
 }

@@ -30,6 +30,11 @@ const EDITOR_ONLY: Record<EditorOnlyName, Action> = {
   showControlCenter: ({ controlCenter }) => controlCenter.show(),
   getStarted: () => vscode.commands.executeCommand("workbench.action.openWalkthrough", WALKTHROUGH),
   showGraph,
+  openGraph: ({ graph }, { root = "", workflow }) => {
+    graph.choose(root, workflow);
+    graph.openPanel("workflow");
+  },
+  openMap: ({ graph }) => graph.openPanel("project"),
   copyBrief,
   openCode,
   openWorktree,

@@ -6,6 +6,7 @@ import type { Arguments } from "../../commands/parameters.js";
 import { fileIn } from "../../project/project.js";
 import { workflowOfRun } from "../../project/run/halted-runs.js";
 import { RUNS_FOLDER } from "../../runtime/halts/file-store.js";
+import { runReport } from "../../project/run/messages.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { asLabel } from "../text.js";
 import { answerTo, type Editor, endWith, type Subject, type Target } from "./action.js";
@@ -64,6 +65,8 @@ async function runOnFile(
   if (!(await saveAll(unsavedDocuments((path) => path === file)))) return;
   const result = await perform(editor, command, target.root, { ...input, input: file });
   stopAtErrors(result);
+  const report = runReport.safeParse(result.data).data;
+  if (report && target.workflow) editor.graph.showRun(target.root, target.workflow, report);
   await showResult(editor, command, result, target.workflow);
 }
 

@@ -1,19 +1,17 @@
 import * as vscode from "vscode";
-import {
-  CELL_ACTIONS,
-  type FromGraph,
-  fromGraphSchema,
-  type ToGraph,
-} from "../../graph/messages.js";
+import { CELL_ACTIONS, type FromGraph, type ToGraph } from "../../graph/messages.js";
+import type { Run } from "../../graph/visits.js";
 import type { WorkflowOutline } from "../../lsp/protocol.js";
 import { fileIn } from "../../project/project.js";
-import { reveal } from "../documents.js";
 import type { LanguageServer } from "../language-server.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import type { Projects } from "../projects.js";
-import { servePage } from "./page.js";
+import { GraphCursor } from "./graph-cursor.js";
+import { type Edge, insertCell } from "./graph-insert.js";
+import { GraphSurface } from "./graph-surface.js";
 
 const VIEW = "mycelium.graph";
+const PANEL = "mycelium.graphPanel";
 const NOTHING: ToGraph = { type: "empty", message: "There is no workflow to draw yet." };
 
 interface Shown {
@@ -21,15 +19,23 @@ interface Shown {
   workflow: WorkflowOutline;
 }
 
-/** The sidebar's graph. It shows the workflow that was last opened or picked. */
+/** The graph, in the sidebar and in a panel. Both show the workflow that was last opened or picked. */
 export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable {
-  /** Set from the page's "ready" until the page is gone. Nothing is sent to any other. */
-  private readyView: vscode.WebviewView | undefined;
-  private lastSent: string | undefined;
+  private readonly surfaces = new Set<GraphSurface>();
+  private panel: vscode.WebviewPanel | undefined;
+  private panelSurface: GraphSurface | undefined;
   private chosen: { root: string; file: string } | undefined;
   /** A file that came to the front, and that no known workflow is made from so far. */
   private unmatched = vscode.window.activeTextEditor?.document.uri;
+  /** The latest run of each workflow, by `keyOf`. */
+  private readonly runs = new Map<string, Run>();
+  private moved: vscode.TextEditor | undefined;
+  private readonly cursor = new GraphCursor((editor) => {
+    this.moved = editor;
+    void this.followCursor();
+  });
   private readonly draw = oneAtATime(() => this.send());
+  private readonly followCursor = oneAtATime(() => this.selectAtCursor());
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
@@ -37,8 +43,12 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     private readonly server: LanguageServer,
   ) {
     this.subscriptions = [
+      this.cursor,
       vscode.window.registerWebviewViewProvider(VIEW, this, {
         webviewOptions: { retainContextWhenHidden: true },
+      }),
+      vscode.window.registerWebviewPanelSerializer(PANEL, {
+        deserializeWebviewPanel: (panel) => Promise.resolve(this.adopt(panel)),
       }),
       projects.onDidChange(() => this.follow(this.unmatched)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor?.document.uri)),
@@ -46,15 +56,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    view.webview.onDidReceiveMessage((raw: unknown) => {
-      const message = fromGraphSchema.safeParse(raw).data;
-      if (message) void this.receive(message, view);
-    });
+    this.serve(view);
     view.onDidChangeVisibility(this.draw);
-    view.onDidDispose(() => {
-      if (this.readyView === view) this.readyView = undefined;
-    });
-    servePage(view.webview, "graph", "Workflow graph");
   }
 
   /** Shows the workflow that has this id, if there is one. */
@@ -63,11 +66,31 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     if (!workflow) return;
     this.chosen = { root, file: workflow.location.file };
     this.unmatched = undefined;
+    for (const surface of this.surfaces) surface.isMap = false;
+    void this.draw();
+  }
+
+  /** Lays a run over its workflow's graph. With no id, that is the workflow which is shown. */
+  showRun(root: string, id: string | undefined, run: Run): void {
+    this.choose(root, id);
+    const shown = this.shown();
+    if (shown?.root === root) this.runs.set(keyOf(shown), run);
     void this.draw();
   }
 
   async focus(): Promise<void> {
     await vscode.commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  /** There is one panel at most. */
+  openPanel(of: "workflow" | "project"): void {
+    const { Active, Beside } = vscode.ViewColumn;
+    const column = vscode.window.activeTextEditor ? Beside : Active;
+    const options = { retainContextWhenHidden: true };
+    if (this.panel) this.panel.reveal();
+    else this.adopt(vscode.window.createWebviewPanel(PANEL, "Graph", column, options));
+    if (this.panelSurface) this.panelSurface.isMap = of === "project";
+    void this.draw();
   }
 
   shown(): Shown | undefined {
@@ -78,6 +101,22 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     return chosen ?? all[0];
   }
 
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel?.dispose();
+    this.panel = panel;
+    this.panelSurface = this.serve(panel);
+    panel.iconPath = new vscode.ThemeIcon("type-hierarchy-sub");
+    panel.onDidChangeViewState(this.draw);
+    panel.onDidDispose(() => (this.panel = this.panelSurface = undefined));
+  }
+
+  private serve(holder: vscode.WebviewView | vscode.WebviewPanel): GraphSurface {
+    const surface = new GraphSurface(holder, (message, from) => this.receive(message, from));
+    this.surfaces.add(surface);
+    holder.onDidDispose(() => this.surfaces.delete(surface));
+    return surface;
+  }
+
   private workflows(): Shown[] {
     return (this.projects.outlines ?? []).flatMap(({ root, workflows }) =>
       workflows.map((workflow) => ({ root, workflow })),
@@ -86,7 +125,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
 
   /** A workflow's own file shows that workflow; a fragment keeps the one shown, if that uses it. */
   private follow(uri: vscode.Uri | undefined): void {
-    const path = uri?.scheme === "file" ? uri.fsPath : undefined;
+    // A click on a cell of an unfolded workflow opens that one's file, and must leave the graph be.
+    const path = uri?.scheme === "file" && !this.cursor.wasSentTo(uri) ? uri.fsPath : undefined;
     const users = [this.shown() ?? [], this.workflows()].flat().filter(({ root, workflow }) => {
       return path !== undefined && workflow.files.includes(fileIn(root, path));
     });
@@ -95,45 +135,88 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     });
     const next = owner ?? users[0];
     if (next) this.chosen = { root: next.root, file: next.workflow.location.file };
-    this.unmatched = next ? undefined : uri;
+    this.unmatched = next || path === undefined ? undefined : uri;
     void this.draw();
   }
 
-  private async receive(message: FromGraph, view: vscode.WebviewView): Promise<void> {
-    if (message.type === "ready") {
-      this.readyView = view;
-      this.lastSent = undefined;
-      return this.draw();
-    }
-    const shown = this.shown();
-    if (!shown) return;
+  private async selectAtCursor(): Promise<void> {
+    const [shown, editor] = [this.shown(), this.moved];
+    if (!shown || !editor || ![...this.surfaces].some(({ isInSight }) => isInSight)) return;
     const { root, workflow } = shown;
-    if (message.type === "reveal") return reveal(root, message.location, message.keepFocus);
-    const command = message.action === "open" ? "openCode" : message.action;
-    const subject = { root, workflow: workflow.id, cell: message.cell };
-    await vscode.commands.executeCommand(`mycelium.${command}`, subject);
+    const file = fileIn(root, editor.document.uri.fsPath);
+    if (!workflow.files.includes(file)) return;
+    const { line, character } = editor.selection.active;
+    const cursor = { root, workflow: workflow.location.file, file, position: { line, character } };
+    const node = await this.server.ask("mycelium/nodeAt", cursor);
+    if (node !== null) await this.select(node);
+  }
+
+  private async select(node: string): Promise<void> {
+    await Promise.all([...this.surfaces].map((surface) => surface.select(node)));
+  }
+
+  private async receive(message: FromGraph, surface: GraphSurface): Promise<void> {
+    const shown = this.shown();
+    if (!shown || message.type === "ready") return this.draw();
+    const { root, workflow } = shown;
+    switch (message.type) {
+      case "follow":
+        return this.cursor.follow(root, message.location);
+      case "reveal":
+        return this.cursor.reveal(root, message.location, message.keepFocus, surface.column);
+      case "draw":
+        surface.isMap = !surface.isMap;
+        this.choose(root, message.workflow);
+        return this.draw();
+      case "hideRun":
+        this.runs.delete(keyOf(shown));
+        return this.draw();
+      case "insert":
+        return this.insert(root, message, surface);
+      case "act": {
+        const command = message.action === "open" ? "openCode" : message.action;
+        const subject = { root, workflow: surface.isMap ? undefined : workflow.id, cell: message.cell };
+        await vscode.commands.executeCommand(`mycelium.${command}`, subject);
+      }
+    }
+  }
+
+  /** Leaves the cursor on the new cell, ready for its contract, or for Undo. */
+  private async insert(root: string, edge: Edge, { column }: GraphSurface): Promise<void> {
+    const name = await insertCell(this.server, root, edge);
+    if (name === undefined) return;
+    const drawing = await this.server.ask("mycelium/picture", { root, file: edge.file });
+    const added = drawing?.picture.nodes.find((node) => node.name === name);
+    if (added) await this.cursor.reveal(root, added.location, false, column);
+    await this.draw();
+    if (edge.file === this.shown()?.workflow.location.file) await this.select(name);
   }
 
   private async send(): Promise<void> {
-    const view = this.readyView;
-    if (!view?.visible) return;
     const shown = this.shown();
-    const message = shown ? await this.messageFor(shown) : NOTHING;
-    const text = JSON.stringify(message);
-    if (view !== this.readyView || text === this.lastSent) return;
-    this.lastSent = text;
-    await view.webview.postMessage(message);
+    for (const surface of [...this.surfaces].filter(({ isInSight }) => isInSight)) {
+      const message = shown ? await this.messageFor(shown, surface.isMap) : NOTHING;
+      if (this.panel && surface === this.panelSurface && message.type === "show") {
+        this.panel.title = surface.isMap ? "Project Map" : `Graph of ${message.picture.id}`;
+      }
+      await surface.show(message);
+    }
   }
 
-  private async messageFor({ root, workflow }: Shown): Promise<ToGraph> {
-    const { file } = workflow.location;
+  private async messageFor(shown: Shown, isMap: boolean): Promise<ToGraph> {
+    const { root } = shown;
+    const file = isMap ? undefined : shown.workflow.location.file;
     const drawing = await this.server.ask("mycelium/picture", { root, file });
     if (!drawing) return NOTHING;
-    const cells = this.projects.cellsIn(root, file);
+    const cells =
+      file === undefined
+        ? this.projects.cells().filter((cell) => cell.root === root)
+        : this.projects.cellsIn(root, file);
     return {
       type: "show",
       ...drawing,
       cells: cells.map(({ id, state, reason }) => ({ id, state, reason })),
+      run: isMap ? undefined : this.runs.get(keyOf(shown)),
       actions: vscode.workspace.isTrusted ? [...CELL_ACTIONS] : [],
     };
   }
@@ -141,4 +224,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   dispose(): void {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
+}
+
+function keyOf({ root, workflow }: Shown): string {
+  return JSON.stringify([root, workflow.location.file]);
 }

@@ -1,0 +1,75 @@
+import type { Link } from "./links.js";
+import { holdersOf, type Part, Parts, type Site } from "./parts.js";
+import type { Picture, PictureEdge } from "./picture.js";
+import { MOST_PARTS } from "./stretches.js";
+
+/** What the user has folded (true) or unfolded (false), by id. */
+export type Folds = ReadonlyMap<string, boolean>;
+
+/** An edge between the parts that stand for its ends. */
+export interface ShownEdge extends Pick<PictureEdge, "from" | "to" | "label" | "kind"> {
+  readonly edge: PictureEdge;
+  readonly site: Site;
+}
+
+/** What is left in sight of a scene, once its groups are folded. */
+export class Arrangement {
+  /** The outer ones first. */
+  readonly shown: readonly Part[];
+  readonly edges: readonly ShownEdge[];
+  readonly memberLinks: readonly Link[];
+
+  constructor(
+    readonly parts: Parts,
+    private readonly folds: Folds | "none" = new Map(),
+  ) {
+    const shown = [...parts.top];
+    for (const part of shown) if (this.isOpen(part)) shown.push(...parts.inside(part));
+    this.shown = shown;
+    const sites = [...new Set(shown.map(({ site }) => site))];
+    this.edges = sites.flatMap((site) =>
+      site.sheet.picture.edges.flatMap((edge) => {
+        const ends = this.endsOf(edge, site.prefix);
+        return ends ? { ...ends, label: edge.label, kind: edge.kind, edge, site } : [];
+      }),
+    );
+    this.memberLinks = sites.flatMap(({ memberLinks, prefix }) =>
+      memberLinks.flatMap((link) => {
+        const ends = this.endsOf(link, prefix);
+        return ends ? { ...link, ...ends } : [];
+      }),
+    );
+  }
+
+  /** With every group open. */
+  static whole(picture: Picture, isMap = false): Arrangement {
+    return new Arrangement(new Parts({ picture, findings: [], isMap }, false), "none");
+  }
+
+  /** Unless the user says otherwise, workflows are folded, and so is every group of a large one. */
+  isOpen(part: Part): boolean {
+    if (!this.parts.canFold(part)) return false;
+    if (this.folds === "none") return true;
+    const isLarge = part.site.sheet.picture.nodes.length > MOST_PARTS;
+    return !(this.folds.get(part.id) ?? (isLarge || part.kind === "workflow"));
+  }
+
+  isFolded(part: Part): boolean {
+    return this.parts.canFold(part) && !this.isOpen(part);
+  }
+
+  /** The part itself, or the folded group that hides it. */
+  standIn(id: string): string {
+    const part = this.parts.find(id);
+    return (part && holdersOf(part).find((holder) => !this.isOpen(holder))?.id) ?? id;
+  }
+
+  /** Undefined where the way lies within one folded group. */
+  endsOf(way: Ends, prefix: string): Ends | undefined {
+    const [from, to] = [this.standIn(prefix + way.from), this.standIn(prefix + way.to)];
+    const isOwnLoop = way.from === way.to && from === prefix + way.from;
+    return from !== to || isOwnLoop ? { from, to } : undefined;
+  }
+}
+
+export type Ends = Pick<PictureEdge, "from" | "to">;
