@@ -1,4 +1,5 @@
 // `npm run pictures`: takes the README's picture in the real editor, on a copy of the example.
+import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -33,7 +34,11 @@ async function arrange(page: Page): Promise<void> {
   const frames = page.locator("iframe.webview.ready");
   await frames.nth(1).waitFor();
   await header.click({ position: { x: 40, y: 10 } });
-  const graph = frames.filter({ visible: true }).last().contentFrame().frameLocator("#active-frame");
+  const graph = frames
+    .filter({ visible: true })
+    .last()
+    .contentFrame()
+    .frameLocator("#active-frame");
   await graph.locator('[data-node="check-second-factor"][data-state="pending"]').click();
   await graph.getByRole("button", { name: "user-id", exact: true }).click();
   await graph.locator(".tag").first().waitFor();
@@ -47,7 +52,14 @@ await script(async () => {
   const folder = join(scratch, "user-onboarding");
   process.env.MYCELIUM_HOME = join(scratch, "state");
   copyExample(folder);
-  const options = { profile: join(scratch, "profile"), env: process.env, settings: SETTINGS, vsix: VSIX };
+  const password = randomUUID();
+  const options = {
+    password,
+    profile: join(scratch, "profile"),
+    env: process.env,
+    settings: SETTINGS,
+    vsix: VSIX,
+  };
   const browser = await chromium.launch({ executablePath: await findBrowser() });
   const server = await startCodeServer(await findCodeServer(), options);
   try {
@@ -55,6 +67,8 @@ await script(async () => {
     const page = await browser.newPage({ viewport, deviceScaleFactor: 1.5, colorScheme: "dark" });
     page.setDefaultTimeout(90_000);
     await page.goto(`${server.address}?${new URLSearchParams({ folder }).toString()}`);
+    await page.locator("input[type=password]").fill(password);
+    await page.keyboard.press("Enter");
     await arrange(page);
     await page.screenshot({ path: join(REPOSITORY, PICTURE) });
     say(`Wrote ${PICTURE}`);

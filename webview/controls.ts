@@ -8,12 +8,27 @@ import fitIcon from "@vscode/codicons/src/icons/screen-full.svg";
 import searchIcon from "@vscode/codicons/src/icons/search.svg";
 import zoomInIcon from "@vscode/codicons/src/icons/zoom-in.svg";
 import zoomOutIcon from "@vscode/codicons/src/icons/zoom-out.svg";
-import { provideVSCodeDesignSystem, type TextField, vsCodeButton, vsCodeTextField } from "@vscode/webview-ui-toolkit";
+import {
+  provideVSCodeDesignSystem,
+  type TextField,
+  vsCodeButton,
+  vsCodeTextField,
+} from "@vscode/webview-ui-toolkit";
 import { setAttributes } from "./dom.js";
 
 provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeTextField());
 
-const ICONS = { add: addIcon, previous: previousIcon, next: nextIcon, map: mapIcon, search: searchIcon, close: closeIcon, fit: fitIcon, zoomIn: zoomInIcon, zoomOut: zoomOutIcon };
+const ICONS = {
+  add: addIcon,
+  previous: previousIcon,
+  next: nextIcon,
+  map: mapIcon,
+  search: searchIcon,
+  close: closeIcon,
+  fit: fitIcon,
+  zoomIn: zoomInIcon,
+  zoomOut: zoomOutIcon,
+};
 
 export function button(
   text: string,
@@ -30,10 +45,7 @@ export function button(
   return made;
 }
 
-export function textField(
-  label: string,
-  onInput: () => void,
-): HTMLElement & { value: string } {
+export function textField(label: string, onInput: () => void): HTMLElement & { value: string } {
   const made = document.createElement("vscode-text-field") as TextField;
   setAttributes(made, { placeholder: label });
   made.addEventListener("input", onInput);

@@ -39,9 +39,15 @@ const pictureSchema: z.ZodType<Picture> = z.object({
 });
 
 const graphInput = z.object({
-  workflow: z.string().optional().describe("the workflow's id, or the path of its manifest; with none, the project's map"),
+  workflow: z
+    .string()
+    .optional()
+    .describe("the workflow's id, or the path of its manifest; with none, the project's map"),
   format: z.enum(FORMATS).default("mermaid").describe("what to print; by default, mermaid"),
-  trace: z.string().optional().describe("a file with what `run --json` printed, to lay over the html"),
+  trace: z
+    .string()
+    .optional()
+    .describe("a file with what `run --json` printed, to lay over the html"),
 });
 
 const graphData = z.object({

@@ -69,7 +69,12 @@ function drawFrame(frame: PlacedFrame): Mark {
 
 function drawChevron(glyph: "fold" | "unfold", { x, y }: Point): Mark {
   const target = { x: x - 3, y: y - 10, width: 20, height: 20 };
-  return mark("g", { class: "chevron" }, drawRectangle("target", target, 4), drawGlyph(glyph, { x, y }));
+  return mark(
+    "g",
+    { class: "chevron" },
+    drawRectangle("target", target, 4),
+    drawGlyph(glyph, { x, y }),
+  );
 }
 
 function drawNotes({ x, y, width, height, notes }: PlacedBox | PlacedFrame): Mark[] {

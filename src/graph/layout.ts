@@ -137,6 +137,8 @@ function optionsFor({ isNarrow, isMap, lines }: Sketch): LayoutOptions {
     "elk.edgeRouting": isMap ? "POLYLINE" : "ORTHOGONAL",
     "elk.layered.mergeEdges": String(isMap),
     "elk.layered.cycleBreaking.strategy": "DEPTH_FIRST",
+    // A node's row then rests only on what leads to it, so an edit moves no other branch.
+    "elk.layered.layering.strategy": "LONGEST_PATH_SOURCE",
     "elk.layered.nodePlacement.strategy": isSmall ? "NETWORK_SIMPLEX" : "BRANDES_KOEPF",
     "elk.layered.edgeLabels.centerLabelPlacementStrategy": "TAIL_LAYER",
     "elk.layered.thoroughness": isSmall ? "7" : "1",

@@ -21,7 +21,11 @@ const MOST_ERROR_LINES = 8;
 
 type Edge = Omit<PictureEdge, "location">;
 
-export function linksOf(edges: readonly Edge[], endings: ReadonlySet<string>, isNarrow: boolean): Links {
+export function linksOf(
+  edges: readonly Edge[],
+  endings: ReadonlySet<string>,
+  isNarrow: boolean,
+): Links {
   const links = merged(edges);
   const written = new Set<Link>();
   for (const [target, arriving] of grouped(links, ({ to }) => to)) {

@@ -23,7 +23,11 @@ const STYLE = `
   .member .route { stroke-dasharray: 1 3 }
 `;
 
-export async function toSvg(picture: Picture, engine: LayoutEngine, isMap = false): Promise<string> {
+export async function toSvg(
+  picture: Picture,
+  engine: LayoutEngine,
+  isMap = false,
+): Promise<string> {
   const layout = await layOut(sketchOf(Arrangement.whole(picture, isMap), estimateWidth), engine);
   const [width, height] = [Math.ceil(layout.width), Math.ceil(layout.height)];
   const root = { xmlns: "http://www.w3.org/2000/svg", viewBox: `0 0 ${width} ${height}` };

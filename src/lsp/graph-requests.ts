@@ -11,7 +11,9 @@ export function drawingIn(project: OpenProject | undefined, file?: string): Draw
     return { ...mapSceneOf(basename(project.root), project.survey().workflows), isLastGood: false };
   }
   const shown = shownIn(project, file);
-  return shown ? { ...sceneOf(shown.workflow, shown.findings), isLastGood: shown.isLastGood } : null;
+  return shown
+    ? { ...sceneOf(shown.workflow, shown.findings), isLastGood: shown.isLastGood }
+    : null;
 }
 
 export function nodeUnder(project: OpenProject | undefined, cursor: Cursor): string | null {

@@ -4,7 +4,14 @@ import { entriesOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js
 import { type Position, positionAt, type Span } from "../syntax/source.js";
 
 /** The maps whose keys, and the lists whose items, are names of steps. */
-const BY_STEP = new Set(["edges", "dispatches", "timeouts", "resilience", "transforms", "pipeline"]);
+const BY_STEP = new Set([
+  "edges",
+  "dispatches",
+  "timeouts",
+  "resilience",
+  "transforms",
+  "pipeline",
+]);
 
 /** The step that the text around a position is about: its definition, or its row in a table. */
 export function nodeAt(
@@ -30,7 +37,9 @@ export function nodeAt(
     const own =
       steps.find(({ span }) => row && isAt(span, row.key)) ??
       steps.find((step) => {
-        return step.kind === "cell" && entriesOf(form).some(({ value }) => isAt(step.cell.span, value));
+        return (
+          step.kind === "cell" && entriesOf(form).some(({ value }) => isAt(step.cell.span, value))
+        );
       });
     if (own || !row) return own?.name;
     return BY_STEP.has(table ?? "") ? named(row.key) : within(row.value, nameOf(row.key));

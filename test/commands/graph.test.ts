@@ -41,7 +41,10 @@ describe("mycelium graph", () => {
   it("draws the project's map, where no workflow is named", async () => {
     const [manifest, others] = CHECKOUT;
     const files = { "workflows/main.edn": manifest, ...others };
-    const { data } = await graph.run({ format: "mermaid" }, { cwd: project(files, { git: false }).root });
+    const { data } = await graph.run(
+      { format: "mermaid" },
+      { cwd: project(files, { git: false }).root },
+    );
     assert.deepEqual(data.text.match(/\S+ --> \S+/g).sort(), [
       "checkout --> payment",
       "checkout --> shop/log",

@@ -9,7 +9,8 @@ import { estimateWidth } from "../../src/graph/text.js";
 import { cell, ORDER, pictureFrom } from "../support/pictures.js";
 
 const engine = new ELK();
-const layoutOf = (picture, isNarrow) => layOut(sketchOf(Arrangement.whole(picture), estimateWidth, isNarrow), engine);
+const layoutOf = (picture, isNarrow) =>
+  layOut(sketchOf(Arrangement.whole(picture), estimateWidth, isNarrow), engine);
 
 /** All that a careful eye would object to. */
 function flawsIn({ boxes, frames, lines, width, height }) {
@@ -146,7 +147,10 @@ describe("the layout", () => {
                  ${ways.map((way) => `:${way} :${way === grown ? "new" : "end"}`)}}}`);
       const { boxes } = await layoutOf(picture, false);
       const fromLeft = boxes.toSorted((a, b) => a.x - b.x).map(({ node }) => node);
-      assert.deepEqual(fromLeft.filter((node) => ways.includes(node)), ways);
+      assert.deepEqual(
+        fromLeft.filter((node) => ways.includes(node)),
+        ways,
+      );
     }
   });
 

@@ -81,11 +81,11 @@ describe("error edges", () => {
      :edges {:start {:ok :a, :bad :error}, :a :b, :b :end, :sorry :end}}`);
 
   it("are lines in a wide view", () => {
-    assert.deepEqual(linksOf(picture, false).written, []);
+    assert.deepEqual(linksOf(picture.edges, new Set(["end", "error"]), false).written, []);
   });
 
   it("are written on their cells in a narrow one, but for the one that places the handler", () => {
-    const { drawn, written } = linksOf(picture, true);
+    const { drawn, written } = linksOf(picture.edges, new Set(["end", "error"]), true);
     assert.deepEqual(written.map(describeEdge), [
       "start -bad-> error (error)",
       "start -on-error-> sorry (error)",

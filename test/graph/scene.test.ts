@@ -10,16 +10,20 @@ import { manifestsInMemory } from "../../src/manifest/files.js";
 import { positionAt } from "../../src/syntax/source.js";
 import { CHECKOUT, CHECKOUT_RUN, ORDER, sceneFrom } from "../support/pictures.js";
 
-const arranged = (scene, folds = {}) => new Arrangement(new Parts(scene), new Map(Object.entries(folds)));
+const arranged = (scene, folds = {}) =>
+  new Arrangement(new Parts(scene), new Map(Object.entries(folds)));
 const waysOf = (edges) => edges.map(({ from, to }) => `${from} > ${to}`).sort();
 
 describe("folding", () => {
   it("leads a folded group's edges to and from its box, and hides those within it", () => {
     const { edges } = arranged(sceneFrom(ORDER), { "(region payment)": true });
-    assert.deepEqual(waysOf(edges).filter((way) => /pay|review/.test(way)), [
-      ...["apologise", "error", "halt", "receipt"].map((to) => `(region payment) > ${to}`),
-      "quote > (region payment)",
-    ]);
+    assert.deepEqual(
+      waysOf(edges).filter((way) => /pay|review/.test(way)),
+      [
+        ...["apologise", "error", "halt", "receipt"].map((to) => `(region payment) > ${to}`),
+        "quote > (region payment)",
+      ],
+    );
   });
 
   it("opens a workflow in place, under names of its own", () => {
@@ -48,12 +52,23 @@ describe("a key's flow", () => {
 
   it("runs from its producers, past those who ignore it, and ends at its last reader", () => {
     const { producers, readers, ways, isInput } = flowOfKey("total", traffic);
-    assert.deepEqual([isInput, producers, readers], [false, ["start", "discount"], ["discount", "pay"]]);
-    assert.deepEqual(waysOf(ways), ["discount > pay", "log > pay", "start > discount", "start > log"]);
+    assert.deepEqual(
+      [isInput, producers, readers],
+      [false, ["start", "discount"], ["discount", "pay"]],
+    );
+    assert.deepEqual(waysOf(ways), [
+      "discount > pay",
+      "log > pay",
+      "start > discount",
+      "start > log",
+    ]);
   });
 
   it("stops where the value is replaced unread", () => {
-    const unread = CHECKOUT[0].replace("{:input {:total :int} :output {:total", "{:input {} :output {:total");
+    const unread = CHECKOUT[0].replace(
+      "{:input {:total :int} :output {:total",
+      "{:input {} :output {:total",
+    );
     const { ways } = flowOfKey("total", sceneFrom(unread, CHECKOUT[1]).traffic);
     assert.deepEqual(waysOf(ways), ["discount > pay", "log > pay", "start > log"]);
   });
@@ -67,7 +82,13 @@ describe("a key's flow", () => {
 describe("a run's data", () => {
   it("is as each step left it, and a workflow sees only its input", () => {
     const visits = visitsOf(CHECKOUT_RUN, new Parts(sceneFrom(...CHECKOUT)));
-    const after = (id) => Object.fromEntries(dataAfter(visits.find((visit) => visit.id === id), CHECKOUT_RUN));
+    const after = (id) =>
+      Object.fromEntries(
+        dataAfter(
+          visits.find((visit) => visit.id === id),
+          CHECKOUT_RUN,
+        ),
+      );
     assert.deepEqual(after("start"), { cart: "c-7", total: 100 });
     assert.deepEqual(after("pay › start"), { total: 90, hold: "h-1" });
     assert.deepEqual(after("thank"), CHECKOUT_RUN.data);
@@ -82,12 +103,23 @@ describe("the node at the cursor", () => {
   }
 
   it("is the one whose definition or edges hold it, by its name in the workflow", () => {
-    const places = ["Does the pay", ":waiting", ":cells [:tax", "Does the session", ":expired", "Takes an"];
-    assert.deepEqual(places.map((words) => nodeBefore(words)), ["pay", "review", "quote", "start", "start", undefined]);
+    const places = [
+      "Does the pay",
+      ":waiting",
+      ":cells [:tax",
+      "Does the session",
+      ":expired",
+      "Takes an",
+    ];
+    assert.deepEqual(
+      places.map((words) => nodeBefore(words)),
+      ["pay", "review", "quote", "start", "start", undefined],
+    );
   });
 
   it("is found in YAML too", () => {
-    const text = "id: a\ncells:\n  start:\n    id: a/b\n    doc: Greets.\n    schema: {}\nedges:\n  start: end\n";
+    const text =
+      "id: a\ncells:\n  start:\n    id: a/b\n    doc: Greets.\n    schema: {}\nedges:\n  start: end\n";
     assert.equal(nodeBefore("Greets", text, "workflows/a.yaml"), "start");
   });
 });

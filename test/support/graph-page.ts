@@ -19,7 +19,11 @@ const HOST = `
 
 /** The built graph view in a page of its own, under the policy that it asks of its host. */
 export async function openGraphPage(browser, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 300, height: 700 }, reducedMotion: "reduce", ...options });
+  const page = await browser.newPage({
+    viewport: { width: 300, height: 700 },
+    reducedMotion: "reduce",
+    ...options,
+  });
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));

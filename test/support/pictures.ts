@@ -100,19 +100,41 @@ export const CHECKOUT = [
   },
 ];
 
-const traced = (cell, next, changes, more) => ({ cell, path: [cell], status: "completed", next, ms: 1.5, changes, ...more });
+const traced = (cell, next, changes, more) => ({
+  cell,
+  path: [cell],
+  status: "completed",
+  next,
+  ms: 1.5,
+  changes,
+  ...more,
+});
 
 export const CHECKOUT_RUN = {
   id: "run-1",
   status: "completed",
-  data: { cart: "c-7", total: 90, receipt: "r-1", html: "<p>Thank you for your order. It is on its way.</p>" },
+  data: {
+    cart: "c-7",
+    total: 90,
+    receipt: "r-1",
+    html: "<p>Thank you for your order. It is on its way.</p>",
+  },
   trace: [
     traced("start", "discount", { total: 100 }, { label: "member" }),
     traced("discount", "pay", { total: 90 }),
-    traced("pay", "thank", { receipt: "r-1" }, {
-      label: "success",
-      steps: [traced("start", "charge", { hold: "h-1" }), traced("charge", "log", { receipt: "r-1" }), traced("log", "end", {})],
-    }),
+    traced(
+      "pay",
+      "thank",
+      { receipt: "r-1" },
+      {
+        label: "success",
+        steps: [
+          traced("start", "charge", { hold: "h-1" }),
+          traced("charge", "log", { receipt: "r-1" }),
+          traced("log", "end", {}),
+        ],
+      },
+    ),
     traced("thank", "end", { html: "<p>Thank you for your order. It is on its way.</p>" }),
   ],
 };

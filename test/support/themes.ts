@@ -28,7 +28,8 @@ export async function applyTheme(page, theme) {
   await page.evaluate(
     ([theme, colours]) => {
       const { body, documentElement } = globalThis.document;
-      for (const [name, colour] of colours) documentElement.style.setProperty(`--vscode-${name}`, colour ?? "");
+      for (const [name, colour] of colours)
+        documentElement.style.setProperty(`--vscode-${name}`, colour ?? "");
       documentElement.style.colorScheme = theme === "light" ? "light" : "dark";
       body.dataset.vscodeThemeKind = body.className = `vscode-${theme}`;
     },

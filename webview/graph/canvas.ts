@@ -68,16 +68,17 @@ export class Canvas {
       if (!standing) continue;
       const tag = emphasis?.nodes.get(name);
       const text = describe(standing, tag?.spoken);
-      if (element.getAttribute("aria-label") === text) continue;
+      // In SVG, the title is both the tooltip and the accessible name.
+      const title = element.querySelector("title");
+      if (title?.textContent === text) continue;
       const state = place.type === "box" ? standing.progress?.state : undefined;
       const faults = standing.findings.filter(isFault);
       setAttributes(element, {
-        "aria-label": text,
         "aria-expanded": standing.isOpen?.toString(),
         "data-state": state,
         "data-severity": faults[0]?.severity,
       });
-      element.querySelector("title")?.replaceChildren(text);
+      title?.replaceChildren(text);
       if (place.kind !== "ending") {
         element.querySelector(".glyph path")?.setAttribute("d", GLYPHS[state ?? place.kind]);
       }

@@ -59,7 +59,11 @@ export class Details {
     this.show({ title: picture.id, identity, facts, actions: [] }, findings, true);
   }
 
-  showPart(standing: Standing, message: ShowPicture, step?: { visit: Visit; number: number }): void {
+  showPart(
+    standing: Standing,
+    message: ShowPicture,
+    step?: { visit: Visit; number: number },
+  ): void {
     const { part, progress, findings, exits } = standing;
     const { node, site } = part;
     const contract = node && site.sheet.contracts?.find((one) => one.node === node.name);
@@ -74,13 +78,22 @@ export class Details {
       ...(contract ? contractSections(contract, pick) : []),
       ...(message.isMap
         ? [
-            ...section("Uses", exits.map(({ to }) => element("div", {}, to))),
-            ...section("Used by", users.map(({ from }) => element("div", {}, from))),
+            ...section(
+              "Uses",
+              exits.map(({ to }) => element("div", {}, to)),
+            ),
+            ...section(
+              "Used by",
+              users.map(({ from }) => element("div", {}, from)),
+            ),
           ]
         : section("Edges", edges)),
     ];
     const actions = this.actionsOn(standing, message);
-    this.show({ title: part.title, identity: identityOf(part), facts, actions }, [part.id, findings]);
+    this.show({ title: part.title, identity: identityOf(part), facts, actions }, [
+      part.id,
+      findings,
+    ]);
   }
 
   /** The edges that one line stands for. */
@@ -115,10 +128,19 @@ export class Details {
   }
 
   /** `unseen` is whatever its buttons act on, that their words do not tell. */
-  private show({ title, identity, facts, actions }: Content, unseen: unknown, isWhole = false): void {
+  private show(
+    { title, identity, facts, actions }: Content,
+    unseen: unknown,
+    isWhole = false,
+  ): void {
     const name = element("h2", {}, title, " ", element("span", { class: "muted" }, identity));
     const close = iconButton("close", "Close (Escape)", () => this.intents.deselect());
-    const list = element("div", { class: "facts", tabindex: 0, role: "group", "aria-label": "Facts" });
+    const list = element("div", {
+      class: "facts",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Facts",
+    });
     list.append(...facts);
     // Drawn again for nothing, a button would lose its focus, or a click that is under way.
     const content = JSON.stringify([name.textContent, list.innerHTML, actions, unseen]);

@@ -74,7 +74,12 @@ export function edgeRow({ edge, site }: ShownEdge, canInsert: boolean): HTMLElem
   const insert = iconButton("add", `Insert a Cell on This Edge: ${text}`, () => {
     send({ type: "insert", file: site.sheet.picture.location.file, from, to, label });
   });
-  return element("div", { class: "edge" }, element("span", {}, text), ...(canInsert ? [insert] : []));
+  return element(
+    "div",
+    { class: "edge" },
+    element("span", {}, text),
+    ...(canInsert ? [insert] : []),
+  );
 }
 
 export function visitSections(visit: Visit, number: number, run: Run): HTMLElement[] {
@@ -94,7 +99,11 @@ export function visitSections(visit: Visit, number: number, run: Run): HTMLEleme
 /** A short value stands beside its key, and a long one opens. */
 function valueRow([key, value]: [string, unknown]): HTMLElement {
   const line = JSON.stringify(value ?? null);
-  const words = [element("code", {}, key), " ", element("code", { class: "muted" }, line.slice(0, 200))];
+  const words = [
+    element("code", {}, key),
+    " ",
+    element("code", { class: "muted" }, line.slice(0, 200)),
+  ];
   if (line.length <= LONGEST.inline) return element("div", { class: "entry" }, ...words);
   const whole = typeof value === "string" ? value : JSON.stringify(value, null, 2);
   const text = whole.length > LONGEST.value ? `${whole.slice(0, LONGEST.value)}…` : whole;

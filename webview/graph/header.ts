@@ -19,7 +19,11 @@ export class Header {
   /** Each press of the count leads to the next finding. */
   private presses = 0;
 
-  constructor(viewport: Viewport, search: Search, private readonly intents: Intents) {
+  constructor(
+    viewport: Viewport,
+    search: Search,
+    private readonly intents: Intents,
+  ) {
     this.element = element(
       "header",
       {},

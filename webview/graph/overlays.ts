@@ -10,7 +10,10 @@ import { KeyStrip, RunStrip } from "./strips.js";
 /** The key and the run that are laid over the graph. While a key is picked, it hides the run. */
 export class Overlays {
   private readonly keyStrip = new KeyStrip(() => this.pickKey(undefined));
-  private readonly runStrip = new RunStrip((by) => this.step(by), () => this.hideRun());
+  private readonly runStrip = new RunStrip(
+    (by) => this.step(by),
+    () => this.hideRun(),
+  );
   readonly elements = [this.runStrip.element, this.keyStrip.element];
   key?: { readonly key: string; readonly prefix: string };
   /** The step of the run that is at the selected part. */
@@ -42,7 +45,8 @@ export class Overlays {
     if (run?.id !== this.run?.id) this.at = -1;
     this.run = run && identify(run) !== this.hiddenRun ? run : undefined;
     this.visits = this.run ? visitsOf(this.run, shown.parts) : [];
-    const isAtSelected = (): boolean => selected !== undefined && this.visits[this.at]?.id === selected;
+    const isAtSelected = (): boolean =>
+      selected !== undefined && this.visits[this.at]?.id === selected;
     const last = this.visits.findLastIndex(({ id }) => id === selected);
     if (!isAtSelected() && last >= 0) this.at = last;
     const visit = isAtSelected() ? this.visits[this.at] : undefined;

@@ -22,7 +22,11 @@ export class Search {
     private readonly onDismiss: () => void,
   ) {
     const close = iconButton("close", "Close the Search (Escape)", () => this.dismiss());
-    this.element.append(element("div", { class: "bar" }, this.field, close), this.results, this.count);
+    this.element.append(
+      element("div", { class: "bar" }, this.field, close),
+      this.results,
+      this.count,
+    );
     this.element.addEventListener("keydown", (event) => this.onKey(event));
   }
 
@@ -48,15 +52,24 @@ export class Search {
     const found = [
       ...candidates
         .filter(({ kind }) => kind !== "stretch")
-        .map((part) => ({ part, key: "", rank: rankOf(part.title, identityOf(part), part.node?.doc) })),
-      ...(traffic ? keysIn(traffic) : []).map((key) => ({ part: undefined, key, rank: rankOf(key) })),
+        .map((part) => ({
+          part,
+          key: "",
+          rank: rankOf(part.title, identityOf(part), part.node?.doc),
+        })),
+      ...(traffic ? keysIn(traffic) : []).map((key) => ({
+        part: undefined,
+        key,
+        rank: rankOf(key),
+      })),
     ]
       .filter(({ rank }) => rank >= 0)
       .sort((a, b) => a.rank - b.rank);
 
     const first = found.slice(0, MOST_RESULTS);
     const listed = JSON.stringify(first.map(({ part, key }) => [part?.id, key]));
-    if (listed !== this.listed) this.results.replaceChildren(...first.map((one) => this.rowOf(one)));
+    if (listed !== this.listed)
+      this.results.replaceChildren(...first.map((one) => this.rowOf(one)));
     this.listed = listed;
     const rest = found.length > first.length ? `and ${found.length - first.length} more` : "";
     this.count.textContent = found.length === 0 && sought !== "" ? "Nothing matches." : rest;
@@ -72,7 +85,12 @@ export class Search {
     const name = part ? part.site.prefix + part.title : key;
     const note = element("span", { class: "muted" }, part ? identityOf(part) : "key");
     const glyph = part?.kind === "ending" ? "end" : (part?.kind ?? "key");
-    return plainButton({ class: "row" }, choose, icon(glyph), element("span", {}, element("strong", {}, name), " ", note));
+    return plainButton(
+      { class: "row" },
+      choose,
+      icon(glyph),
+      element("span", {}, element("strong", {}, name), " ", note),
+    );
   }
 
   private dismiss(): void {

@@ -33,7 +33,11 @@ interface Shown {
 export class GraphView implements Intents {
   readonly canvas = new Canvas();
   readonly viewport = new Viewport(this.canvas.element);
-  readonly search = new Search(this, () => this.paint(), () => this.focus());
+  readonly search = new Search(
+    this,
+    () => this.paint(),
+    () => this.focus(),
+  );
   readonly overlays = new Overlays(this, () => this.paint());
   private readonly layouts = new Layouts();
   private readonly header = new Header(this.viewport, this.search, this);

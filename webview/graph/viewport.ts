@@ -49,9 +49,11 @@ export class Viewport {
       return places.has(name) && overlap(this.onScreen(place, origin), view);
     });
     const anchor =
-      inSight.find(({ name }) => name === selected) ?? inSight.find(({ place }) => place.type === "box");
+      inSight.find(({ name }) => name === selected) ??
+      inSight.find(({ place }) => place.type === "box");
     const [from, to] = [anchor?.place, places.get(anchor?.name ?? "")];
-    const moved = from && to ? { x: middleOf(to) - middleOf(from), y: to.y - from.y } : { x: 0, y: 0 };
+    const moved =
+      from && to ? { x: middleOf(to) - middleOf(from), y: to.y - from.y } : { x: 0, y: 0 };
 
     this.resize(size);
     const { clientWidth, clientHeight } = this.element;

@@ -33,7 +33,11 @@ export async function drawGraph(input: GraphInput, cwd: string): Promise<Outcome
       style: readFileSync(shippedFile("dist/webview/graph.css"), "utf8"),
     };
     if (!workflow) return toHtml(mapSceneOf(picture.id, checked), view);
-    return toHtml(sceneOf(workflow), view, trace === undefined ? trace : runIn(trace, workflow, cwd));
+    return toHtml(
+      sceneOf(workflow),
+      view,
+      trace === undefined ? trace : runIn(trace, workflow, cwd),
+    );
   }
 
   const text = await (format === "html" ? toPage() : render(format, picture, !workflow));

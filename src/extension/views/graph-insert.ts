@@ -18,7 +18,8 @@ export async function insertCell(
   const answer = await vscode.window.showInputBox({
     title: `Insert a Cell Between ${asLabel(from)} and ${asLabel(to)}`,
     placeHolder: "The new cell's name, such as check-stock",
-    validateInput: (text) => (text === "" ? undefined : editFor(text).then(() => undefined, messageOf)),
+    validateInput: (text) =>
+      text === "" ? undefined : editFor(text).then(() => undefined, messageOf),
   });
   if (!answer) return undefined;
   try {

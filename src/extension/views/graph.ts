@@ -175,7 +175,11 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
         return this.insert(root, message, surface);
       case "act": {
         const command = message.action === "open" ? "openCode" : message.action;
-        const subject = { root, workflow: surface.isMap ? undefined : workflow.id, cell: message.cell };
+        const subject = {
+          root,
+          workflow: surface.isMap ? undefined : workflow.id,
+          cell: message.cell,
+        };
         await vscode.commands.executeCommand(`mycelium.${command}`, subject);
       }
     }
