@@ -10,7 +10,7 @@ import zoomInIcon from "@vscode/codicons/src/icons/zoom-in.svg";
 import zoomOutIcon from "@vscode/codicons/src/icons/zoom-out.svg";
 import {
   provideVSCodeDesignSystem,
-  type TextField,
+  TextField,
   vsCodeButton,
   vsCodeTextField,
 } from "@vscode/webview-ui-toolkit";
@@ -46,7 +46,7 @@ export function button(
 }
 
 export function textField(label: string, onInput: () => void): HTMLElement & { value: string } {
-  const made = document.createElement("vscode-text-field") as TextField;
+  const made = new TextField();
   setAttributes(made, { placeholder: label });
   made.addEventListener("input", onInput);
   return made;

@@ -66,14 +66,17 @@ export class GraphView implements Intents {
   }
 
   receive(message: ToGraph): void {
-    if (message.type === "select") return this.seek(message.node, false);
-    if (message.type === "show" && message.picture.nodes.length > 0) {
+    if (message.type === "select") this.seek(message.node, false);
+    else if (message.type === "show" && message.picture.nodes.length > 0) {
       this.latest = { message, parts: new Parts(message) };
-      return void this.draw(this.isShowing(message));
+      void this.draw(this.isShowing(message));
+    } else {
+      this.latest = undefined;
+      this.turn++;
+      this.showWords(
+        message.type === "empty" ? message.message : "This workflow has no cells yet.",
+      );
     }
-    this.latest = undefined;
-    this.turn++;
-    this.showWords(message.type === "empty" ? message.message : "This workflow has no cells yet.");
   }
 
   goTo(id: string): void {

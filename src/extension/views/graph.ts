@@ -43,12 +43,14 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     private readonly server: LanguageServer,
   ) {
     this.subscriptions = [
-      this.cursor,
       vscode.window.registerWebviewViewProvider(VIEW, this, {
         webviewOptions: { retainContextWhenHidden: true },
       }),
       vscode.window.registerWebviewPanelSerializer(PANEL, {
-        deserializeWebviewPanel: (panel) => Promise.resolve(this.adopt(panel)),
+        deserializeWebviewPanel: (panel) => {
+          this.adopt(panel);
+          return Promise.resolve();
+        },
       }),
       projects.onDidChange(() => this.follow(this.unmatched)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor?.document.uri)),
@@ -161,7 +163,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     const { root, workflow } = shown;
     switch (message.type) {
       case "follow":
-        return this.cursor.follow(root, message.location);
+        this.cursor.follow(root, message.location);
+        return;
       case "reveal":
         return this.cursor.reveal(root, message.location, message.keepFocus, surface.column);
       case "draw":
@@ -226,6 +229,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   dispose(): void {
+    this.cursor.dispose();
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 }
