@@ -68,7 +68,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.graph.getByRole("button", { name: /^Insert a Cell.*passed/ }).click();
     await editor.answer("audit");
     await editor.graph.locator('[data-node="audit"][aria-current]').waitFor();
-    await editor.palette("Undo");
+    await editor.page.keyboard.press("ControlOrMeta+z");
     await editor.node("audit").waitFor({ state: "detached" });
   });
 

@@ -72,11 +72,11 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     void this.draw();
   }
 
-  /** Lays a run over its workflow's graph. With no id, that is the workflow which is shown. */
-  showRun(root: string, id: string | undefined, run: Run): void {
+  /** Lays a run over its workflow's graph. */
+  showRun(root: string, id: string, run: Run): void {
     this.choose(root, id);
     const shown = this.shown();
-    if (shown?.root === root) this.runs.set(keyOf(shown), run);
+    if (shown?.root === root && shown.workflow.id === id) this.runs.set(keyOf(shown), run);
     void this.draw();
   }
 
@@ -127,17 +127,17 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
 
   /** A workflow's own file shows that workflow; a fragment keeps the one shown, if that uses it. */
   private follow(uri: vscode.Uri | undefined): void {
-    // A click on a cell of an unfolded workflow opens that one's file, and must leave the graph be.
-    const path = uri?.scheme === "file" && !this.cursor.wasSentTo(uri) ? uri.fsPath : undefined;
+    const path = uri?.scheme === "file" ? uri.fsPath : undefined;
     const users = [this.shown() ?? [], this.workflows()].flat().filter(({ root, workflow }) => {
       return path !== undefined && workflow.files.includes(fileIn(root, path));
     });
     const owner = users.find(({ root, workflow }) => {
       return path !== undefined && workflow.location.file === fileIn(root, path);
     });
-    const next = owner ?? users[0];
+    // A click on a cell of an unfolded workflow opens that one's file, and must leave the graph be.
+    const next = uri && this.cursor.wasSentTo(uri) ? users[0] : (owner ?? users[0]);
     if (next) this.chosen = { root: next.root, file: next.workflow.location.file };
-    this.unmatched = next || path === undefined ? undefined : uri;
+    this.unmatched = next ? undefined : uri;
     void this.draw();
   }
 
