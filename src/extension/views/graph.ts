@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { CELL_ACTIONS, type FromGraph, type ToGraph } from "../../graph/messages.js";
 import type { Run } from "../../graph/visits.js";
 import type { WorkflowOutline } from "../../lsp/protocol.js";
-import { fileIn } from "../../project/project.js";
+import { fileIn } from "../../project/file-names.js";
 import type { LanguageServer } from "../language-server.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import type { Projects } from "../projects.js";
