@@ -1,6 +1,6 @@
 import {
   type CompletionItem,
-  type CompletionItemKind,
+  CompletionItemKind,
   InsertTextFormat,
   InsertTextMode,
 } from "vscode-languageserver";
@@ -36,7 +36,8 @@ export function itemOf(offer: Offer, rank: number, gap: Gap, hasSnippets: boolea
   const { label, kind, detail, doc } = offer;
   const text = textFor(offer, gap);
   const [lead = ""] = /^[:"']/.exec(textOf(gap.word)) ?? [];
-  const isKeyword = gap.spelling === "edn" && offer.text === undefined && !gap.isInString;
+  const isName = offer.text === undefined || kind === CompletionItemKind.Field;
+  const isKeyword = gap.spelling === "edn" && isName && !gap.isInString;
   return {
     label: isKeyword ? writeName(label, "edn") : label,
     kind,
