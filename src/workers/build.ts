@@ -121,7 +121,8 @@ async function employ(
     ticket,
     workflow: collecting.workflowId,
     contract: cell.digest,
-    agent: agent?.name ?? "me",
+    // An approval starts no worker: the cell is still the work of the last one.
+    agent: agent?.name ?? journal.read().jobOf(cell.id)?.start.agent ?? "me",
     attempts: crew.attempts,
     folder: worktree.folder,
     briefFile: worktree.briefFile,

@@ -202,6 +202,7 @@ describe("from an empty folder, with no agent at hand", () => {
       store.write({ ...TOTAL_ANSWER, ...LABEL_ANSWER, [TOTAL.test]: wrong });
       store.git("branch", "-D", "mycelium/shop");
       await editor.palette("Mycelium: Refresh");
+      await editor.openFile(TOTAL.test);
       await editor.palette("Test: Run All Tests");
       await editor.palette("Testing: Focus on Test Explorer View");
       await editor.page
@@ -209,7 +210,6 @@ describe("from an empty folder, with no agent at hand", () => {
         .getByLabel(/^shop \(Failed/)
         .first()
         .waitFor();
-      await editor.openFile(TOTAL.test);
       await editor.page
         .locator(".test-error-content-widget", { hasText: "Its tests fail" })
         .waitFor();

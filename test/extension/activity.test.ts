@@ -19,7 +19,10 @@ describe("what the control center is told of work from a shell", () => {
     const { toLand, landable, unbuilt } = await look();
     const [first, second] = toLand[0].attempts;
     assert.match(checksOf(first), /^ownership failed, files skipped, .*teeth skipped/);
-    assert.match(checksOf(second), /^ownership passed, files passed, .*outcomes passed$/);
+    assert.match(
+      checksOf(second),
+      /^ownership passed, files passed, .*types skipped, .*outcomes passed$/,
+    );
     assert.deepEqual([landable, unbuilt], [["shop"], 1]);
     assert.ok(toLand[0].endedAt > toLand[0].startedAt);
 

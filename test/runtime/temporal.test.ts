@@ -16,7 +16,9 @@ import { cell, never, single, throwing } from "./workflows.js";
 const built = (file) => readFileSync(join(REPOSITORY, "dist/library", file), "utf8");
 const importsOf = (file) => [
   ...new Set(
-    [...built(file).matchAll(/^(?:import .*|\}) from "(.*)";$/gm)].map(([, name]) => name),
+    [...built(file).matchAll(/\bimport(?: ?\{[\w$, ]*\}| [\w$]+) ?from ?"([^"]+)";/g)].map(
+      ([, name]) => name,
+    ),
   ),
 ];
 

@@ -24,7 +24,7 @@ export async function checkTests(cell: ProjectCell, bench: Bench): Promise<Check
 /** The tests must notice when the cell is swapped for one that always gives the same answer. */
 export async function checkTeeth(cell: ProjectCell, bench: Bench): Promise<CheckResult> {
   const answers = constantAnswers(cell);
-  if (answers.length < 2) return {};
+  if (answers.length < 2) return { skipped: true };
   for (const answer of answers) {
     if (await failsWith(answer, cell, bench)) return {};
   }

@@ -19,9 +19,10 @@ const FIT_FILE = "fits-its-contract.ts";
 export async function checkTypes(cell: ProjectCell, bench: Bench): Promise<CheckResult> {
   const { around, folder } = bench;
   const installed = installedPackage(around.project.root, "typescript");
-  if (installed === undefined) return {};
+  if (installed === undefined) return { skipped: true };
   if (!existsSync(join(installed, "lib/typescript.js"))) {
     return {
+      skipped: true,
       warnings: [
         'This TypeScript has no API to check one cell with: add "tsc" to "commands" in mycelium.json.',
       ],

@@ -42,9 +42,9 @@ export async function verifyCell(
   const warnings: string[] = [];
   const checks = skipping(wanted);
   for (const [index, [name, check]] of wanted.entries()) {
-    const { failure, warnings: more = [] } = await check(cell, bench);
+    const { failure, skipped, warnings: more = [] } = await check(cell, bench);
     warnings.push(...more.map((warning) => withoutKeys(warning, bench.env)));
-    checks[index] = { name, result: failure ? "failed" : "passed" };
+    if (!skipped) checks[index] = { name, result: failure ? "failed" : "passed" };
     if (failure) return { failure: failureWithoutKeys(failure, bench.env), warnings, checks };
   }
   return { warnings, checks };

@@ -5,6 +5,9 @@ import { type Row, rowsOf } from "./tree-rows.js";
 const RESTRICTED =
   "Restricted Mode: checks and the graph work. Trust this workspace to see progress and build cells.";
 
+/** The editor fetches a level at a time, and a refresh in between can leave a row with no children. */
+const QUIET_MS = 400;
+
 /** The sidebar's list of workflows and cells. */
 export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -14,12 +17,15 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   });
   private readonly subscription: vscode.Disposable;
   private rows: Row[] = [];
+  private askedAt = -Infinity;
+  private postponed?: NodeJS.Timeout;
 
   constructor(private readonly projects: Projects) {
     this.subscription = projects.onDidChange(() => this.update());
   }
 
   getChildren(row?: Row): Row[] {
+    this.askedAt = performance.now();
     return row ? (row.children ?? []) : this.rows;
   }
 
@@ -51,8 +57,19 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     void vscode.commands.executeCommand("setContext", "mycelium.hasPassing", hasPassing);
     void vscode.commands.executeCommand("setContext", "mycelium.hasWorker", hasWorker);
     this.view.message = rows.length > 0 ? this.message() : undefined;
+    this.show(rows);
+  }
+
+  private show(rows: Row[]): void {
+    clearTimeout(this.postponed);
     if (JSON.stringify(rows) === JSON.stringify(this.rows)) return;
+    const wait = this.askedAt + QUIET_MS - performance.now();
+    if (wait > 0) {
+      this.postponed = setTimeout(() => this.show(rows), wait);
+      return;
+    }
     this.rows = rows;
+    this.askedAt = performance.now();
     this.changed.fire();
   }
 
@@ -63,6 +80,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.postponed);
     this.subscription.dispose();
     this.view.dispose();
   }
