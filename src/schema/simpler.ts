@@ -12,7 +12,9 @@ export function simplerThan(value: Json): Json[] {
   if (Array.isArray(value)) {
     return [
       ...value.map((_, index) => value.toSpliced(index, 1)),
-      ...value.flatMap((item, index) => simplerThan(item).map((simpler) => value.with(index, simpler))),
+      ...value.flatMap((item, index) =>
+        simplerThan(item).map((simpler) => value.with(index, simpler)),
+      ),
     ];
   }
   const entries = Object.entries(value);

@@ -8,7 +8,8 @@ const MANIFEST = "workflows/user-onboarding.edn";
 const SOURCE = "src/cells/user/fetch-profile.ts";
 
 const execute = (name, ...args) => vscode.commands.executeCommand(`vscode.execute${name}`, ...args);
-const namesOf = (places) => places.map((it) => basename((it.uri ?? it.targetUri ?? it.location.uri).path));
+const namesOf = (places) =>
+  places.map((it) => basename((it.uri ?? it.targetUri ?? it.location.uri).path));
 const findingsIn = (file) =>
   vscode.languages.getDiagnostics(uriOf(file)).filter(({ source }) => source === "mycelium");
 const codesIn = (file) => `[${findingsIn(file).map(({ code }) => code.value ?? code)}]`;
