@@ -55,6 +55,7 @@ describe("from an empty folder, with no agent at hand", () => {
     const button = tour.getByRole("button", { name: "Create a First Workflow" }).last();
     // Offline, the editor takes five seconds from its start to register an extension's tour.
     await eventually(async () => {
+      await editor.palette("View: Close All Editor Groups");
       await editor.page.getByText("Take the tour").click();
       return button.waitFor({ timeout: 2000 }).then(
         () => true,
@@ -65,6 +66,9 @@ describe("from an empty folder, with no agent at hand", () => {
     await button.click();
     await editor.sees(editor.tabs, /\.edn/);
     await editor.progressIs(/^0\/2 cells$/);
+    // The manifest may have opened on top of the tour.
+    await editor.palette("View: Close All Editor Groups");
+    await editor.palette("Mycelium: Get Started");
     await tour.locator('[data-done-step-id$="#create"].complete').waitFor();
     await tour.getByText("Read the manifest").click();
     await editor.screenshot("first-2-init");
