@@ -7,6 +7,7 @@ const RESTRICTED =
 
 /** The editor fetches a level at a time, and a refresh in between can leave a row with no children. */
 const QUIET_MS = 400;
+const LONGEST_DELAY_MS = 1200;
 
 /** The sidebar's list of workflows and cells. */
 export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
@@ -18,6 +19,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly subscription: vscode.Disposable;
   private rows: Row[] = [];
   private askedAt = -Infinity;
+  private dueBy?: number;
   private postponed?: NodeJS.Timeout;
 
   constructor(private readonly projects: Projects) {
@@ -62,9 +64,12 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 
   private show(rows: Row[]): void {
     clearTimeout(this.postponed);
+    const dueBy = this.dueBy ?? performance.now() + LONGEST_DELAY_MS;
+    this.dueBy = undefined;
     if (JSON.stringify(rows) === JSON.stringify(this.rows)) return;
-    const wait = this.askedAt + QUIET_MS - performance.now();
+    const wait = Math.min(this.askedAt + QUIET_MS, dueBy) - performance.now();
     if (wait > 0) {
+      this.dueBy = dueBy;
       this.postponed = setTimeout(() => this.show(rows), wait);
       return;
     }
