@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { pathWith } from "../support/project.js";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CLI, pathWith, scratchFolder } from "../support/project.js";
 import { branchesOf, scriptedAgent, SHOP, shop } from "../support/shop.js";
 
 const everything = (where) =>
@@ -48,6 +49,23 @@ describe("before any work", () => {
     };
     const { error, data } = await shop().json(["status"], { env });
     assert.deepEqual([error, data.checkout], [undefined, "ready"]);
+  });
+
+  it("it may be started by a hook, under a git that was given options", () => {
+    const where = shop();
+    const work = `node '${CLI}' work order/total --commit --agent-command "${scriptedAgent().flags[1]}"`;
+    const hooks = scratchFolder("hooks");
+    const places =
+      "GIT_COMMON_DIR=.git GIT_OBJECT_DIRECTORY=.git/objects GIT_INDEX_FILE=.git/index";
+    const hook = `#!/bin/sh\n${places} EDITOR=vi GIT_SSH_COMMAND=ssh ${work}\n`;
+    writeFileSync(join(hooks, "pre-auto-gc"), hook, { mode: 0o755 });
+    where.write({ "workflows/shop.edn": `${SHOP}\n` });
+    where.git(
+      ...["-c", `core.hooksPath=${hooks}`, "-c", "user.name=Hooked", "--literal-pathspecs"],
+      ...["--git-dir=.git", "--work-tree=.", "hook", "run", "pre-auto-gc"],
+    );
+    const authors = where.git("log", "--format=%an", "mycelium/shop");
+    assert.deepEqual(authors.split("\n"), ["Hooked", "Hooked", "Test"]);
   });
 
   it("the flags and the settings must make sense", async () => {

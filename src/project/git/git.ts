@@ -17,8 +17,15 @@ export interface GitAnswer {
   readonly stderr: string;
 }
 
-/** Set for a hook's sake, these would point git at another repository's files. */
-export const REPOSITORY_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
+/**
+ * What the git that runs a hook or an alias tells it of that one call. In a worktree of ours these
+ * would point at other files, or change what a path means.
+ */
+export const CALLERS_GIT_VARIABLES = [
+  ...["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_PREFIX"],
+  ...["GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"],
+  ...["LITERAL", "GLOB", "NOGLOB", "ICASE"].map((kind) => `GIT_${kind}_PATHSPECS`),
+];
 
 /** Git's output, less its last newline. Any exit status but 0 is a failure, however quiet. */
 export async function git(folder: string, args: string[], call: GitCall = {}): Promise<string> {
@@ -40,7 +47,7 @@ export async function askGit(
 ): Promise<GitAnswer> {
   // A commit hook may run a cell's tests, which must never see a key.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !REPOSITORY_VARIABLES.includes(name) && !isKeyVariable(name),
+    ([name]) => !CALLERS_GIT_VARIABLES.includes(name) && !isKeyVariable(name),
   );
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...call.env };
   // Gemini CLI's shell, for one, configures git through its environment.
@@ -58,6 +65,8 @@ export async function askGit(
       "core.sparseCheckoutCone",
       ...configured,
     ],
+    // `git -c` hands its settings on in GIT_CONFIG_PARAMETERS, which only this lets through.
+    unsafe: { allowUnsafeConfigEnvCount: true },
     completion: { onClose: true, onExit: false },
     input: () => call.input,
     errors: (error, { exitCode, stdOut, stdErr }) => {

@@ -1,8 +1,8 @@
-import { REPOSITORY_VARIABLES } from "../git/git.js";
+import { CALLERS_GIT_VARIABLES } from "../git/git.js";
 import { isKeyVariable } from "../../models/keys.js";
 
 /** Meant for this process alone: they would make a child act as a part of its parent. */
-const OWN_VARIABLES = [...REPOSITORY_VARIABLES, "NODE_TEST_CONTEXT", "MYCELIUM_MAILBOX"];
+const OWN_VARIABLES = [...CALLERS_GIT_VARIABLES, "NODE_TEST_CONTEXT", "MYCELIUM_MAILBOX"];
 
 /** For a cell's code and tests, which run on our Node and must never see a key. */
 export function environmentForTests(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
