@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, join } from "node:path";
 import {
   checkRun,
   DUMMY_TOKEN,
@@ -6,12 +10,30 @@ import {
   refuse,
   reviewComment,
 } from "../support/mock-github.js";
-import { eventually, project } from "../support/project.js";
+import { eventually, project, scratchFolder } from "../support/project.js";
 import { journalIn } from "../support/questions.js";
 import { LABEL, scriptedAgent, SHOP, shop, TOTAL } from "../support/shop.js";
 
 const BRANCH = "mycelium/shop";
 const FAST = ["--interval", "0.05"];
+
+/** Its git meets a server that is down at the first fetch, and at the second push. */
+async function pathWithFlakyGit(PATH) {
+  const server = createServer((_, response) => response.writeHead(503).end());
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const folder = scratchFolder("bin");
+  const script = `#!/bin/sh
+    PATH='${PATH}'
+    case $1 in ls-remote | push)
+      echo >> "${folder}/$1"
+      case $1$(grep -c '' "${folder}/$1") in ls-remote1 | push2)
+        exec git $1 http://127.0.0.1:${server.address().port}/shop.git HEAD
+      esac
+    esac
+    exec git "$@"`;
+  writeFileSync(join(folder, "git"), script, { mode: 0o755 });
+  return [folder, PATH].join(delimiter);
+}
 
 // Each step goes on from the last, as one pull request does.
 describe("a pull request, through the real gh", function () {
@@ -122,7 +144,9 @@ describe("a pull request, through the real gh", function () {
       hasBroken = true;
       return refuse(502, "Bad Gateway");
     };
-    const watch = where.start(["--json", "pr", "--watch", "--merge", ...FAST, ...agent.flags]);
+    const watch = where.start(["--json", "pr", "--watch", "--merge", ...FAST, ...agent.flags], {
+      env: { PATH: await pathWithFlakyGit(where.env.PATH) },
+    });
     await eventually(() => /Waiting for job 4/.test(watch.output.stderr), "the new check", 120_000);
     assert.deepEqual(merges(), []);
     Object.assign(hub.checkRuns.at(-1), { status: "completed", conclusion: "success" });
@@ -131,6 +155,8 @@ describe("a pull request, through the real gh", function () {
     const { ok, data } = JSON.parse(stdout);
     assert.deepEqual([ok, data.state], [true, "merged"], stderr);
     assert.match(stderr, /answered 502 .* It is tried again/);
+    assert.match(stderr, /git ls-remote failed: .* 503 It is tried again/);
+    assert.match(stderr, /git push failed: .* 503 It is tried again/);
     assert.deepEqual(agent.calls(), ["order/label 1", "order/total 1"]);
     assert.deepEqual(
       merges().map(({ body }) => body),

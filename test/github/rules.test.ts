@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { checksOn } from "../../src/project/github/checks.js";
 import { GitHubFailure } from "../../src/project/github/github.js";
-import { remotesOf } from "../../src/project/github/remotes.js";
+import { mayPass, remotesOf } from "../../src/project/github/remotes.js";
 import { Journal } from "../../src/project/journal/journal.js";
 import { excerptAgainst } from "../../src/workers/pull-request/blame.js";
 import { bodyOf } from "../../src/workers/pull-request/body.js";
@@ -143,6 +143,26 @@ describe("--merge", () => {
     ["its closing", { pull: { state: "closed" } }, /closed at look 1/],
   ]) {
     it(`heeds ${what}`, async () => assert.match(await outcomeOf(state), outcome));
+  }
+});
+
+describe("a failed fetch or push", () => {
+  for (const [status, stderr, passes] of [
+    [128, "fatal: unable to access 'x': Could not resolve host: x", true],
+    [128, "ssh: connect to host x port 22: Connection timed out", true],
+    [128, "fatal: unable to access 'x': The requested URL returned error: 429", true],
+    [1, "error: RPC failed; HTTP 502 curl 22", true],
+    [1, " ! [rejected] a -> a (fetch first)", true],
+    [1, "error: RPC failed; HTTP 413 curl 22", false],
+    [1, " ! [remote rejected] a -> a (protected branch hook declined)", false],
+    [1, "The linter failed\nerror: failed to push some refs to 'x'", false],
+    [128, "fatal: Authentication failed for 'x'", false],
+    [128, "git@x: Permission denied (publickey).", false],
+    [128, "ERROR: Repository not found.", false],
+  ]) {
+    it(`is ${passes ? "tried again" : "final"} after ${JSON.stringify(stderr)}`, () => {
+      assert.equal(mayPass({ status, stderr }), passes);
+    });
   }
 });
 

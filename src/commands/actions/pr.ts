@@ -12,7 +12,7 @@ import { idWord } from "../../project/shell-word.js";
 import { CollectingBranch } from "../../workers/collecting.js";
 import { faultsIn } from "../../workers/pull-request/account.js";
 import { file, type Outpost } from "../../workers/pull-request/filing.js";
-import { type Ending, Vigil } from "../../workers/pull-request/vigil.js";
+import { type Ending, fileInTheEnd, Vigil } from "../../workers/pull-request/vigil.js";
 import { listed, type Workshop, workshopOf } from "../../workers/workshop.js";
 import type { Context, Outcome } from "../command.js";
 import { describeLaunch } from "../terms/launch.js";
@@ -39,7 +39,9 @@ export async function pullRequest(input: PrInput, context: Context): Promise<Out
     const collecting = new CollectingBranch(workshop, lineage);
     const remotes = await remotesOf(workshop.repository, github);
     const outpost = { workshop, collecting, github, remotes, warn: context.warn };
-    const first = await file(outpost, { base, title, draft, closes: closes?.filter(Boolean) });
+    const wish = { base, title, draft, closes: closes?.filter(Boolean) };
+    const intervalMs = interval * 1000;
+    const first = await (stays ? fileInTheEnd(outpost, wish, intervalMs) : file(outpost, wish));
 
     const reassigned: string[] = [];
     const head = await git(project.root, ["rev-parse", "HEAD"]);
@@ -61,7 +63,7 @@ export async function pullRequest(input: PrInput, context: Context): Promise<Out
       reassign: watch ? reassign : undefined,
       mergeBy: merge ? method : undefined,
       trusted: trust,
-      intervalMs: interval * 1000,
+      intervalMs,
     });
     if (stays) context.report(`Watching ${first.pull.html_url}`);
     const ending: Ending = stays ? await vigil.keep() : { state: "open" };

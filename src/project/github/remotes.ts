@@ -1,12 +1,24 @@
-import { askGit, git } from "../git/git.js";
+import { askGit, failureOf, git, type GitAnswer } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import { Refusal } from "../refusal.js";
-import type { GitHub } from "./github.js";
+import { type GitHub, GitHubFailure } from "./github.js";
 
 /** Where a pull request's two branches lie. They differ where the user pushes to a fork. */
 export interface Remotes {
   readonly head: Remote;
   readonly base: Remote;
+}
+
+/** Git's status where the connection failed. A hook's or a rule's refusal has 1. */
+const FATAL = 128;
+/** A transfer broke off, or someone else pushed first, which the next fetch takes in. */
+const INTERRUPTED = /RPC failed|\[remote failure\]|\[rejected\]/;
+const DENIED =
+  /(error:|HTTP) 4(?!08|29)\d\d|Authentication failed|could not read (Username|Password)|Permission (to .* )?denied|verification failed|not found|not appear to be a git repository/i;
+
+/** True where a fetch or a push that ended so may well succeed later. */
+export function mayPass({ status, stderr }: Pick<GitAnswer, "status" | "stderr">): boolean {
+  return (status === FATAL || INTERRUPTED.test(stderr)) && !DENIED.test(stderr);
 }
 
 export class Remote {
@@ -23,11 +35,11 @@ export class Remote {
   async fetch(branch: string): Promise<string | undefined> {
     const { top } = this.repository;
     const ref = `refs/heads/${branch}`;
-    const lines = (await git(top, ["ls-remote", "--", this.source, ref])).split("\n");
+    const lines = (await this.reach(["ls-remote", "--", this.source, ref])).split("\n");
     const commit = lines.find((line) => line.endsWith(`\t${ref}`))?.split("\t")[0];
     if (commit !== undefined && (await askGit(top, ["cat-file", "-e", commit])).status !== 0) {
       const quietly = ["--no-tags", "--no-write-fetch-head", "--refmap="];
-      await git(top, ["fetch", ...quietly, "--", this.source, ref]);
+      await this.reach(["fetch", ...quietly, "--", this.source, ref]);
     }
     return commit;
   }
@@ -37,7 +49,14 @@ export class Remote {
     const ref = `refs/heads/${branch}`;
     const lease = replacing === undefined ? [] : [`--force-with-lease=${ref}:${replacing}`];
     const args = ["push", "--no-follow-tags", ...lease, "--", this.name, `${commit}:${ref}`];
-    await git(this.repository.top, args);
+    await this.reach(args);
+  }
+
+  private async reach(args: string[]): Promise<string> {
+    const answer = await askGit(this.repository.top, args);
+    if (answer.status === 0) return answer.stdout.toString();
+    const failure = failureOf(args, answer);
+    throw mayPass(answer) ? new GitHubFailure(failure.message, 0) : failure;
   }
 }
 

@@ -14,7 +14,7 @@ import { FEEDBACK_SENDER } from "../../project/journal/message-events.js";
 import { listed } from "../workshop.js";
 import { faultsIn } from "./account.js";
 import { Feedback } from "./feedback.js";
-import { file, type Filing, type Outpost, PullClosed } from "./filing.js";
+import { file, type Filing, type FilingWish, type Outpost, PullClosed } from "./filing.js";
 
 export interface VigilWish {
   /** Gives cells to workers. Without it, feedback is not read, and the first obstacle is the end. */
@@ -36,6 +36,30 @@ type Step = Ending | typeof AGAIN;
 
 /** Checks appear a while after a push, so green must last. With none at all, it must last longer. */
 const LOOKS = { withChecks: 2, without: 4 };
+
+/** The filing with which a vigil begins. It outlasts what the vigil would. */
+export async function fileInTheEnd(
+  outpost: Outpost,
+  wish: FilingWish,
+  intervalMs: number,
+): Promise<Filing> {
+  const { report, signal } = outpost.workshop;
+  for (let lastWords = ""; ; await delay(intervalMs, undefined, { signal })) {
+    try {
+      return await file(outpost, wish);
+    } catch (error) {
+      const words = wordsOnPassing(error);
+      if (words !== lastWords) report(words);
+      lastWords = words;
+    }
+  }
+}
+
+/** A network that is down, or a server that is, is tried again. Any other error is thrown. */
+function wordsOnPassing(error: unknown): string {
+  if (!(error instanceof GitHubFailure) || !error.isPassing) throw error;
+  return `${error.message} It is tried again.`;
+}
 
 /** Looks at a pull request again and again, until it is merged or closed, or the user stops. */
 export class Vigil {
@@ -174,12 +198,10 @@ export class Vigil {
     );
   }
 
-  /** A network that is down, or a server that is, is tried again at the next look. */
   private outlast(error: unknown): Step {
     // The next look tells whether it was merged.
     if (error instanceof PullClosed) return AGAIN;
-    if (!(error instanceof GitHubFailure) || !error.isPassing) throw error;
-    return this.waitFor(`${error.message} It is tried again.`);
+    return this.waitFor(wordsOnPassing(error));
   }
 
   private waitFor(words: string): Step {
