@@ -7,6 +7,7 @@ import { tryParseJson } from "../syntax/json/try-parse.js";
 import { type Account, AGENT_PROGRAMS, type AgentProgramName } from "./agent-programs.js";
 import { isKeyVariable, withoutKeys } from "./keys.js";
 import type { CodingAgentOptions } from "./options.js";
+import { paidFor } from "./paid-for.js";
 import type { Program, RunProgram } from "./run-program.js";
 
 /** How the agent's process, and that of the command that verifies its work, are run. */
@@ -58,7 +59,7 @@ async function workByProgram(
   const program = AGENT_PROGRAMS[name];
   const account: Account = { text: "", usage: {} };
   let complaints = "";
-  const { status } = await run({
+  const running = run({
     command: file,
     args: [...program.args, ...(model === undefined ? [] : [`--model=${model}`])],
     cwd,
@@ -71,7 +72,8 @@ async function workByProgram(
       if (stream === "stdout") Object.assign(account, program.read(tryParseJson(line), account));
       else complaints = `${complaints} ${line.trim()}`.slice(-500);
     },
-  }).finally(() => onUsage(account.usage));
+  });
+  const { status } = await paidFor(running, signal, () => onUsage(account.usage));
   if (account.hasEnded && account.error === undefined) return { text: account.text };
   const why = account.error ?? (complaints.trim() || `exit status ${status ?? "none"}`);
   throw new Error(withoutKeys(`${program.title} could not work: ${why}`, env));
@@ -84,14 +86,15 @@ async function workByCommand(
   { cell, prompt, signal, onUsage }: AgentRequest,
 ): Promise<Reply> {
   const output = { stdout: "", stderr: "" };
-  const { status } = await run({
+  const running = run({
     command,
     cwd,
     env: { ...env, MYCELIUM_CELL: cell },
     input: prompt,
     signal,
     onLine: (line, stream) => (output[stream] = `${output[stream]}${line}\n`.slice(-KEPT_OUTPUT)),
-  }).finally(() => onUsage({}));
+  });
+  const { status } = await paidFor(running, signal, () => onUsage({}));
   if (status === 0) return { text: output.stdout };
   const message = `the agent's command ended with status ${status ?? "none"}. ${output.stderr.slice(-500)}`;
   throw new Error(withoutKeys(message.trim(), env));

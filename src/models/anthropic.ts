@@ -1,7 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { messageOf } from "../runtime/data.js";
-import type { Model, ModelRequest, Reply } from "../runtime/prompts/types.js";
+import type { Model, ModelRequest, Reply, ReplyUsage } from "../runtime/prompts/types.js";
 import type { ResourceDefinition } from "../runtime/types.js";
+import { paidFor } from "./paid-for.js";
 import { DEFAULT_MODEL, usageOfReply } from "./prices.js";
 
 export interface AnthropicModelOptions {
@@ -52,8 +53,12 @@ async function loadSdk(): Promise<typeof Anthropic> {
 async function replyOf(client: Anthropic, model: string, request: ModelRequest): Promise<Reply> {
   const { system, messages, maxTokens = DEFAULT_MAX_TOKENS, signal } = request;
   const body = { model, system, messages: [...messages], max_tokens: maxTokens };
-  const message = await client.messages.stream(body, { signal }).finalMessage();
-  request.onUsage(usageOfReply(message.model, message.usage));
+  let usage: ReplyUsage | undefined;
+  const stream = client.messages.stream(body, { signal }).on("streamEvent", (_, sofar) => {
+    usage = usageOfReply(sofar.model, sofar.usage);
+  });
+  const count = (): void => usage && request.onUsage(usage);
+  const message = await paidFor(stream.finalMessage(), signal, count);
   const text = message.content.map((block) => (block.type === "text" ? block.text : "")).join("");
   switch (message.stop_reason) {
     case "refusal":

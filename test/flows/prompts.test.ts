@@ -96,6 +96,15 @@ describe("a prompt cell", () => {
     }
   });
 
+  it("counts what is known of a reply that breaks off", async () => {
+    const usage = { turns: 1, inputTokens: 100, outputTokens: 0, costUsd: (100 * 2) / 1e6 };
+    for (const reply of [{ breaksWith: "overloaded_error" }, { ...GOOD, endsEarly: true }]) {
+      const { result } = await withReplies([reply]);
+      assert.deepEqual([result.status, result.trace[0].usage], ["failed", usage]);
+    }
+    assert.equal((await withReplies([refuse(400, "invalid")])).result.usage, undefined);
+  });
+
   it("is held to the schema of the transition that it chooses", async () => {
     const output = "[:per-transition {:spam {:why :string} :ham {:score :int}}]";
     const body = `:cells {:start ${ask("", output)}} :edges {:start {:spam :end :ham :end}}`;
@@ -215,10 +224,10 @@ describe("an agent cell", () => {
     const sleeper = identityOf(
       await eventually(() => existsSync(path("pid")) && Number(read("pid")), "its child"),
     );
-    const { error } = await running;
+    const { error, trace } = await running;
     assert.deepEqual(
-      [error.kind, error.message],
-      ["timeout", ":start ran out of the 2000 ms that its agent has"],
+      [error.kind, error.message, trace[0].usage],
+      ["timeout", ":start ran out of the 2000 ms that its agent has", { turns: 1, unpriced: 1 }],
     );
     await eventually(() => !isRunning(sleeper), "the agent's child to end");
   });

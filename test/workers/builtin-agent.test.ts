@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { outcomeOf } from "../support/in-process.js";
 import {
   DUMMY_KEY,
   mockAnthropic,
@@ -97,6 +98,8 @@ describe("the built-in agent", () => {
       const { status, data, requests, where } = await workWith([reply], { args: ["--jobs", "1"] });
       assert.equal(status, 1);
       for (const cell of data.cells) assert.match(cell.message, message);
+      const { usage } = (await outcomeOf(where, "status")).data;
+      assert.equal(usage?.inputTokens, reply.breaksWith && 100);
       assert.equal(new Set(requests.map(({ messages }) => JSON.stringify(messages))).size, 1);
       assert.deepEqual(await statesIn(where), {
         "order/total": "pending",

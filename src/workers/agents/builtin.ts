@@ -65,10 +65,13 @@ async function converse(assignment: Assignment, apiKey: string, model: string): 
   try {
     for await (const stream of runner) {
       stream.on("contentBlock", (block) => block.type === "text" && say(block.text));
-      last = await stream.finalMessage();
-      replies.push({ turns: 1, ...usageOfReply(model, last.usage) });
+      const turn = replies.length;
+      stream.on("streamEvent", (_, { usage }) => {
+        replies[turn] = { turns: 1, ...usageOfReply(model, usage) };
+      });
+      // A reply that breaks off is paid for too.
+      last = await stream.finalMessage().finally(() => replies[turn] && meter(sumOf(replies)));
       const used = sumOf(replies);
-      meter(used);
       if (
         last.stop_reason === "tool_use" &&
         (used.costUsd ?? 0) >= (allowance.costUsd ?? Infinity)
