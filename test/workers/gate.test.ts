@@ -18,15 +18,19 @@ import {
 const settings = (values) => ({ "mycelium.json": JSON.stringify(values) });
 
 describe("the gate", () => {
-  it("type-checks a cell against its contract, where the project has TypeScript", async () => {
+  it("type-checks a cell against its contract, where the project has TypeScript and an alias", async () => {
     const where = shop({
       ".gitignore": "node_modules",
-      "tsconfig.json": '{ "compilerOptions": { "lib": ["es2023"], "module": "preserve" } }',
+      "tsconfig.json": JSON.stringify({
+        compilerOptions: { lib: ["es2023"], module: "preserve", paths: { "@/*": ["./src/*"] } },
+      }),
+      "src/math.ts": "export const times = (a: number, b: number): number => a * b;",
     });
     mkdirSync(where.path("node_modules"));
     symlinkSync(join(REPOSITORY, "node_modules/typescript"), where.path("node_modules/typescript"));
     const typed = (price) =>
-      `export default (_: unknown, data: { price: ${price}; quantity: number }) => ({ total: Number(data.price) * data.quantity });`;
+      `import { times } from "@/math.js";
+      export default (_: unknown, data: { price: ${price}; quantity: number }) => ({ total: times(Number(data.price), data.quantity) });`;
     const agent = scriptedAgent(
       'answer; cp "$NOTES/answers/$MYCELIUM_ATTEMPT" $MYCELIUM_CELL_FILE',
       {
