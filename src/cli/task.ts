@@ -1,6 +1,7 @@
 // The process of one task: it reads its order on stdin, and leaves the result in the task's folder.
 import { json } from "node:stream/consumers";
 import { COMMANDS } from "../commands/all.js";
+import type { Shell } from "../commands/command.js";
 import { execute } from "../commands/execute.js";
 import type { TaskOrder } from "../project/tasks/start.js";
 import { Task } from "../project/tasks/task.js";
@@ -20,8 +21,12 @@ const watch = setInterval(() => {
   if (task.isCancelled()) stop.abort();
 }, CANCEL_POLL_MS);
 
-const report = (line: string): void => task.report(line);
-task.end(
-  await execute(command, order.input, { cwd, env: process.env, signal: stop.signal, report }),
-);
+const shell: Shell = {
+  cwd,
+  env: process.env,
+  signal: stop.signal,
+  report: (line) => task.report(line),
+  waitsFor: (need) => task.waitForCaller(need),
+};
+task.end(await execute(command, order.input, shell));
 clearInterval(watch);

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Finding } from "../analysis/finding.js";
 import type { NextStep, RefusalCode } from "../project/refusal.js";
+import type { Need } from "../project/tasks/task.js";
 
 /** What every command answers, and what `--json` prints. */
 export interface Result<Data = unknown> {
@@ -38,6 +39,8 @@ export interface Shell {
   readonly report: (line: string) => void;
   /** Keeps these lines in view, in place of the last ones. Only a terminal has it. */
   readonly show?: (lines: readonly string[]) => void;
+  /** Hears that the work waits for its caller. Only a task has it, whose caller is not watching. */
+  readonly waitsFor?: (need: Need) => void;
   /** How soon its caller must have an answer, where a wait has no end of its own. */
   readonly patienceSeconds?: number;
 }

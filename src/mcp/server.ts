@@ -19,19 +19,22 @@ export interface Offer {
   readonly commands: readonly Command[];
   readonly instructions: string;
   /** True where a call may name another folder than the server's. */
-  readonly roams: boolean;
+  readonly takesCwd: boolean;
+  /** True where results keep their next steps, which are a conductor's. */
+  readonly advises: boolean;
 }
 
 const CONDUCTORS_OFFER: Offer = {
   commands: COMMANDS,
   instructions: INSTRUCTIONS,
-  roams: true,
+  takesCwd: true,
+  advises: true,
 };
 
 export function workersOffer(cell: string): Offer {
   const instructions = `You are the worker of the cell ${cell}. Call test until it passes. \
 Where its contract can be read in two ways, call ask: do not guess.`;
-  return { commands: toolsOfCell(cell), instructions, roams: false };
+  return { commands: toolsOfCell(cell), instructions, takesCwd: false, advises: false };
 }
 
 /** Serves on stdin and stdout, until stdin ends. */
@@ -39,22 +42,21 @@ export function serve(offer = CONDUCTORS_OFFER): void {
   serveStdio(() => serverFor(offer, { cwd: process.cwd(), env: process.env }));
 }
 
-function serverFor({ commands, instructions, roams }: Offer, place: Place): McpServer {
+function serverFor({ commands, instructions, takesCwd, advises }: Offer, place: Place): McpServer {
   const identity = { name: "mycelium", title: "Mycelium", version: packageJson.version };
   const server = new McpServer(identity, { instructions });
   for (const command of commands) {
     const tool = {
       title: command.title,
       description: descriptionOf(command),
-      inputSchema: inputSchemaOf(command, { cwd: roams }),
+      inputSchema: inputSchemaOf(command, { cwd: takesCwd }),
       outputSchema: resultSchemaOf(command),
       annotations: { readOnlyHint: command.readsOnly ?? false },
     };
     server.registerTool(command.name, tool, async (input, { mcpReq }) => {
-      const given = roams ? input : { ...(input as object), cwd: undefined };
+      const given = takesCwd ? input : { ...(input as object), cwd: undefined };
       const answer = await call(command, given, place, mcpReq);
-      // The usual next steps are a conductor's.
-      const text = JSON.stringify(roams ? answer : { ...answer, next: [] });
+      const text = JSON.stringify(advises ? answer : { ...answer, next: [] });
       const result = JSON.parse(text) as Record<string, unknown>;
       return {
         content: [{ type: "text", text }],

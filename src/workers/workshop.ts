@@ -6,12 +6,14 @@ import type { Repository } from "../project/git/repository.js";
 import { type Journal, journalOf } from "../project/journal/journal.js";
 import type { Project } from "../project/project.js";
 import { stateFolderOf } from "../project/state-folder.js";
+import type { Need } from "../project/tasks/task.js";
 
 export interface Session {
   readonly env: NodeJS.ProcessEnv;
   readonly signal: AbortSignal;
   readonly report: (line: string) => void;
   readonly warn: (text: string) => void;
+  readonly waitsFor?: (need: Need) => void;
 }
 
 /** What all the work of one launcher shares. Its rules come from the user's checkout alone. */
@@ -26,7 +28,7 @@ export interface Workshop extends Session {
 }
 
 export function workshopOf(project: Project, repository: Repository, session: Session): Workshop {
-  const { env, signal, report, warn } = session;
+  const { env, signal, report, warn, waitsFor } = session;
   const journal = journalOf(project.root, repository);
   const around = surroundingsOf(project);
   const cells = cellsOfProject(project);
@@ -35,7 +37,19 @@ export function workshopOf(project: Project, repository: Repository, session: Se
       .flatMap(({ files }) => [files.contract, files.source, files.test])
       .map((file) => posix.join(repository.prefix, file)),
   );
-  return { project, around, repository, journal, cells, cellPaths, env, signal, report, warn };
+  return {
+    project,
+    around,
+    repository,
+    journal,
+    cells,
+    cellPaths,
+    env,
+    signal,
+    report,
+    warn,
+    waitsFor,
+  };
 }
 
 /** A folder of the project's outside its tree, made if it is not there. */

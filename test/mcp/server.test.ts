@@ -6,6 +6,7 @@ import { parametersOf } from "../../src/commands/parameters.js";
 import { connect } from "../support/mcp.js";
 import { eventually, project, REPOSITORY, scratchFolder } from "../support/project.js";
 import { isAlive, scriptedAgent, shop, SHOP } from "../support/shop.js";
+import { plan, post, scriptedTeam, SMALL } from "../support/team.js";
 
 describe("mycelium mcp", () => {
   const where = shop({ "apps/b/workflows/b.edn": SHOP.replace(":id :shop", ":id :b") });
@@ -141,6 +142,15 @@ describe("a task from the command line", () => {
     const { task } = await where.json(["work", "order/total", "--background", ...agent.flags]);
     return { where, task, pid: await eventually(() => agent.note("pid"), "the agent to start") };
   }
+
+  it("ends a wait once it waits for a person, whatever role they have", async () => {
+    const where = post();
+    const flags = ["--tester", "me", ...scriptedTeam(plan(SMALL)).plainFlags];
+    const { task } = await where.json(["work", "--background", ...flags]);
+    const { next } = await where.json(["wait"]);
+    assert.equal(next[0].command, "mycelium done post/fee");
+    await where.json(["cancel", task.id]);
+  });
 
   it("is cancelled as by Ctrl+C: its agent ends, and its edits are kept", async () => {
     const { where, task, pid } = await started();

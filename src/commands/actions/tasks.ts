@@ -6,12 +6,10 @@ import type { Ledger } from "../../project/journal/ledger.js";
 import { type NextStep, Refusal } from "../../project/refusal.js";
 import { projectRootOf } from "../../project/root.js";
 import { startTask } from "../../project/tasks/start.js";
-import { type Task, tasksAround } from "../../project/tasks/task.js";
+import { type Need, type Task, tasksAround } from "../../project/tasks/task.js";
 import type { Command, Result, Shell, TaskState } from "../command.js";
 import { parseInput, resultOfError } from "../execute.js";
 
-/** The commands that may leave a cell to a person. */
-const LAUNCHES = new Set(["work", "retry"]);
 const POLL_MS = 50;
 const LINES_IN_A_RESULT = 20;
 /** How long a launch may take to refuse, or to show that it is under way. */
@@ -102,8 +100,9 @@ async function follow(
   let cursor = patience.after ?? 0;
   let progress: string[] = [];
   for (;;) {
-    // Asked first, so that the last lines of a task that has ended are not missed.
+    // Asked first, so that the lines that came before an end or a need are not missed.
     const isRunning = task.isRunning();
+    const needs = task.needs();
     const fresh = task.progressAfter(cursor);
     for (const line of fresh.lines) report(line);
     cursor = fresh.cursor;
@@ -115,8 +114,9 @@ async function follow(
     // Where the work waits for the caller, the caller must not go on waiting for it.
     const ledger = journal?.read();
     const questions = ledger?.mail.open().filter(({ kind }) => kind === "question") ?? [];
-    const hasAsked = questions.some(({ id }) => fresh.lines.some((line) => line.includes(id)));
-    const yours = ledger && LAUNCHES.has(command) ? cellLeftToPerson(ledger) : undefined;
+    const unseen = needs.filter((need) => need.cursor > (patience.after ?? 0));
+    const hasAsked = questions.some(({ id }) => isAmong(unseen, { kind: "answer", id }));
+    const yours = ledger && cellLeftToPerson(ledger, needs);
     const isStuck = hasAsked || (yours !== undefined && patience.seconds === undefined);
     if (isUnderWay || isStuck || signal.aborted || performance.now() >= deadline) {
       const first = [...adviceOnMessages(questions), ...(yours ? [adviceOnDone(yours)] : [])];
@@ -139,12 +139,14 @@ async function journalAround(cwd: string): Promise<Journal | undefined> {
 }
 
 /** A cell that a person is to write, once no other work can go on without them. */
-function cellLeftToPerson(ledger: Ledger): string | undefined {
+function cellLeftToPerson(ledger: Ledger, needs: readonly Need[]): string | undefined {
   const live = ledger.allJobs().filter((job) => ledger.isLive(job));
-  const isIdle = live.every(({ phase, saidDone, start }) => {
-    return phase === "waiting" && !saidDone && start.agent === "me";
-  });
-  return isIdle ? live[0]?.start.cell : undefined;
+  if (live.some(({ phase, saidDone }) => phase !== "waiting" || saidDone)) return undefined;
+  return live.map(({ start }) => start.cell).find((id) => isAmong(needs, { kind: "cell", id }));
+}
+
+function isAmong(needs: readonly Need[], { kind, id }: Need): boolean {
+  return needs.some((need) => need.kind === kind && need.id === id);
 }
 
 function stillRunning(task: TaskState, first: readonly NextStep[]): Result {

@@ -1,18 +1,7 @@
 import { readFileSync } from "node:fs";
 import { uptime } from "node:os";
-import * as z from "zod";
 import { hasCode } from "../text-file.js";
-
-/** A process, told apart from a later one that is given the same id. */
-export const processIdentity = z.object({
-  pid: z.int(),
-  /** On Linux, the boot's id and the tick at which the process began. */
-  birth: z.string().optional(),
-  /** Elsewhere, when the machine started, in seconds. */
-  bootedAt: z.number().optional(),
-});
-
-export type ProcessIdentity = z.output<typeof processIdentity>;
+import type { ProcessIdentity } from "./identity-shape.js";
 
 /** The boot time is worked out from two clocks, which drift apart. */
 const BOOT_TIME_SLACK_SECONDS = 60;

@@ -2,7 +2,8 @@ import { appendFileSync, existsSync, readdirSync, rmSync, statSync, writeFileSyn
 import { join } from "node:path";
 import * as z from "zod";
 import { tryParseJson } from "../../syntax/json/try-parse.js";
-import { isRunning, processIdentity } from "../processes/identity.js";
+import { isRunning } from "../processes/identity.js";
+import { processIdentity } from "../processes/identity-shape.js";
 import { withoutKeys } from "../../models/keys.js";
 import { projectRootOf } from "../root.js";
 import { stateFolderOf } from "../state-folder.js";
@@ -14,6 +15,13 @@ const recordSchema = z.object({
   process: processIdentity,
 });
 export type TaskRecord = z.output<typeof recordSchema>;
+
+/** What work cannot go on without: the answer to a question, or a cell that a person writes. */
+const needSchema = z.object({ kind: z.enum(["answer", "cell"]), id: z.string() });
+export type Need = z.output<typeof needSchema>;
+/** `cursor` is how far the progress had come when it arose. */
+const notedNeedSchema = needSchema.extend({ cursor: z.int() });
+export type NotedNeed = z.output<typeof notedNeedSchema>;
 
 /** A reader that has fallen far behind gets only the end of the progress. */
 const MOST_BYTES_READ = 64_000;
@@ -63,13 +71,23 @@ export class Task {
 
   /** The whole lines that were reported past this cursor, and the cursor past them. */
   progressAfter(cursor: number): { lines: string[]; cursor: number } {
-    const size = statSync(this.progressFile, { throwIfNoEntry: false })?.size ?? 0;
+    const size = this.progressSize();
     if (size <= cursor) return { lines: [], cursor };
     const from = Math.max(cursor, size - MOST_BYTES_READ);
     const bytes = readBytes(this.progressFile, from);
     const end = bytes.lastIndexOf("\n") + 1;
     const lines = bytes.toString("utf8", 0, end).split("\n").slice(0, -1);
     return { lines: from > cursor ? lines.slice(1) : lines, cursor: from + end };
+  }
+
+  waitForCaller(need: Need): void {
+    const needs = [...this.needs(), { ...need, cursor: this.progressSize() }];
+    replaceText(join(this.folder, "needs.json"), JSON.stringify(needs));
+  }
+
+  /** All that it has waited for. The journal tells which of them are met. */
+  needs(): NotedNeed[] {
+    return z.array(notedNeedSchema).safeParse(this.readJson("needs.json")).data ?? [];
   }
 
   /** A file and not a signal, which Windows cannot catch and a reused process id would misdirect. */
@@ -83,6 +101,10 @@ export class Task {
 
   forget(): void {
     rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private progressSize(): number {
+    return statSync(this.progressFile, { throwIfNoEntry: false })?.size ?? 0;
   }
 
   private readJson(name: string): unknown {

@@ -12,6 +12,7 @@ export const person: Agent = {
     say(`Your brief:    ${briefFile}`);
     say(`Your worktree: ${folder}`);
     say(`When it is ready, run: ${ownCommand(workshop.env.PATH)} done ${idWord(cell.id)}`);
+    workshop.waitsFor?.({ kind: "cell", id: cell.id });
     if (!signal.aborted) await once(signal, "abort");
     throw signal.reason;
   },

@@ -172,7 +172,7 @@ export class Desk {
   }
 
   private async untilAnswered(): Promise<void> {
-    const { journal, project, signal } = this.job.workshop;
+    const { journal, project, signal, waitsFor } = this.job.workshop;
     const minutes = this.agent.isAttended ? Infinity : project.settings.answerMinutes;
     const patience = new AbortController();
     const giveUp = (): void => {
@@ -186,6 +186,7 @@ export class Desk {
       for (const question of open.filter(({ id }) => !told.has(id))) {
         told.add(question.id);
         this.say(`asks: ${gistOf(question)}\nwaits for: mycelium answer ${question.id} TEXT`);
+        waitsFor?.({ kind: "answer", id: question.id });
       }
       return open.length === 0 || undefined;
     };
