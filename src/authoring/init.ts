@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { refuseEscapes } from "../project/boundary.js";
+import type { FileAction } from "../project/file-action.js";
 import { openProject } from "../project/project.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE, SETTINGS_VERSION } from "../project/settings.js";
 import { rewriteText, withLineEndingsOf } from "../project/rewrite-text.js";
@@ -9,7 +10,7 @@ import { PROTOCOL_FILES, refuseBrokenMarkers, writeProtocol } from "./protocol.j
 
 export interface InitialFile {
   file: string;
-  action: "created" | "updated" | "kept";
+  action: FileAction;
 }
 
 const FIRST_WORKFLOW = `;; A workflow is a graph of cells. Each cell says what it reads and what it adds,

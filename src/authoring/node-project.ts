@@ -55,7 +55,8 @@ export function setUpTypeScript(project: Project): InitialFile[] {
 
   const blank = { name: packageNameOf(root), private: true, type: "module" };
   const isNew = createText(path, `${JSON.stringify(blank, null, 2)}\n`);
-  const wanted = PACKAGES.filter(([, name]) => !dependenciesIn(readText(path)).includes(name));
+  const present = dependenciesIn(readText(path));
+  const wanted = PACKAGES.filter(([, name]) => !present.includes(name));
   const isChanged = rewriteText(path, (text) => wanted.reduce(withPackage, text));
   const needsLibrary = wanted.some(([, name]) => name === packageJson.name);
   if (needsLibrary) writeLibrary(root);

@@ -2,6 +2,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { leavesRepository } from "../project/boundary.js";
+import type { FileAction } from "../project/file-action.js";
 import type { Project } from "../project/project.js";
 import { Refusal } from "../project/refusal.js";
 import { rewriteText, withLineEndingsOf } from "../project/rewrite-text.js";
@@ -63,7 +64,7 @@ export function refuseBrokenMarkers({ root }: Project): void {
 }
 
 /** Puts the protocol between its markers, or at the file's end. No other character changes. */
-export function writeProtocol(project: Project, file: string): "created" | "updated" | "kept" {
+export function writeProtocol(project: Project, file: string): FileAction {
   const path = join(project.root, file);
   // Such a link most often leads to instructions that all of a user's projects share.
   if (leavesRepository(project.root)(file)) return "kept";

@@ -4,7 +4,7 @@ import { checkWorkflow } from "../analysis/check.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { readinessOf } from "../project/git/checkouts.js";
 import type { FileReader } from "../project/git/committed-files.js";
-import { findRepository } from "../project/git/repository.js";
+import { findRepository, type Repository } from "../project/git/repository.js";
 import { type Cycle, roleAt } from "../project/journal/cycle.js";
 import type { Phase } from "../project/journal/events.js";
 import { journalOf } from "../project/journal/journal.js";
@@ -28,12 +28,53 @@ import { type Unlanded, unlandedWork } from "./unlanded.js";
 export async function readStatus(project: Project, only?: Workflow): Promise<Status> {
   const repository = await findRepository(project.root);
   const journal = journalOf(project.root, repository);
-  const cells = cellsOfProject(project);
+  const view = await viewOf(project, repository, journal);
+  const workflows = workflowsIn(view, only);
+  const shown = workflows.flatMap(({ cells }) => cells);
+  const inbox = view.ledger.mail
+    .open()
+    .filter(({ cell }) => !only || cell === undefined || shown.some(({ id }) => id === cell));
+  return {
+    totals: totalsOf(shown),
+    workflows,
+    usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
+    inbox: inbox.length > 0 ? inbox.map((message) => messageSchema.parse(message)) : undefined,
+    checkout: repository
+      ? await readinessOf(project.root, Object.values(project.folders))
+      : "no-repository",
+    journal: journal.file,
+  };
+}
+
+/** The status of the workflows alone. It spares the `git status` that only advice needs. */
+export async function readWorkflowStatuses(
+  project: Project,
+  only?: Workflow,
+): Promise<Status["workflows"]> {
+  return workflowsIn(await viewOf(project, await findRepository(project.root)), only);
+}
+
+interface View {
+  readonly project: Project;
+  readonly ledger: Ledger;
+  readonly unlanded: readonly Unlanded[];
+}
+
+async function viewOf(
+  project: Project,
+  repository: Repository | undefined,
+  journal = journalOf(project.root, repository),
+): Promise<View> {
   const unlanded = repository ? await unlandedWork(project, repository) : [];
-  const view = { project, ledger: journal.read(), unlanded };
+  return { project, ledger: journal.read(), unlanded };
+}
+
+function workflowsIn(view: View, only: Workflow | undefined): Status["workflows"] {
+  const { project } = view;
+  const cells = cellsOfProject(project);
   const listed = only ? [only] : project.catalog.workflows();
   const tops = new Set(topsAmong(listed));
-  const workflows = listed.map((workflow) => {
+  return listed.map((workflow) => {
     const conductor = conductorOf(workflow, project.settings.depth);
     const own = cellIdsOf(workflow)
       .flatMap((id) => cells.get(id) ?? [])
@@ -51,26 +92,6 @@ export async function readStatus(project: Project, only?: Workflow): Promise<Sta
       isPart: !tops.has(workflow) || undefined,
     };
   });
-  const shown = workflows.flatMap(({ cells }) => cells);
-  const inbox = view.ledger.mail
-    .open()
-    .filter(({ cell }) => !only || cell === undefined || shown.some(({ id }) => id === cell));
-  return {
-    totals: totalsOf(shown),
-    workflows,
-    usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
-    inbox: inbox.length > 0 ? inbox.map((message) => messageSchema.parse(message)) : undefined,
-    checkout: repository
-      ? await readinessOf(project.root, Object.values(project.folders))
-      : "no-repository",
-    journal: journal.file,
-  };
-}
-
-interface View {
-  readonly project: Project;
-  readonly ledger: Ledger;
-  readonly unlanded: readonly Unlanded[];
 }
 
 function spentOn(cells: Iterable<string>, ledger: Ledger): Status["usage"] {

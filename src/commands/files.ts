@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fileAction } from "../project/file-action.js";
 import { defineCommand } from "./command.js";
 
 export const read = defineCommand({
@@ -38,7 +39,7 @@ export const edit = defineCommand({
   ],
   data: z.object({
     file: z.string(),
-    action: z.enum(["created", "updated", "kept"]),
+    action: fileAction,
     build: z.array(z.string()).describe("the cells that are new, or whose contracts changed"),
   }),
   needsTrust: true,

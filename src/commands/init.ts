@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fileAction } from "../project/file-action.js";
 import { defineCommand } from "./command.js";
 
 export const init = defineCommand({
@@ -10,7 +11,7 @@ export const init = defineCommand({
   positionals: [],
   examples: ["mycelium init"],
   data: z.object({
-    files: z.array(z.object({ file: z.string(), action: z.enum(["created", "updated", "kept"]) })),
+    files: z.array(z.object({ file: z.string(), action: fileAction })),
   }),
   needsTrust: true,
 

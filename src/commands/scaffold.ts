@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fileAction } from "../project/file-action.js";
 import { defineCommand } from "./command.js";
 
 export const scaffold = defineCommand({
@@ -16,7 +17,7 @@ export const scaffold = defineCommand({
         file: z.string(),
         cell: z.string().optional(),
         role: z.enum(["contract", "source", "test", "resources", "fakes", "types"]),
-        action: z.enum(["created", "updated", "kept"]),
+        action: fileAction,
       }),
     ),
   }),

@@ -36,7 +36,7 @@ export interface Situation {
   readonly proposal: Proposal;
   readonly draft: Draft;
   readonly facts: Facts;
-  readonly status: Status;
+  readonly workflows: Status["workflows"];
   readonly ledger: Ledger;
   /** Earlier edits that are not in the draft, since the person has changed those lines. */
   readonly conflicting: readonly Edit[];
@@ -49,7 +49,7 @@ export interface Brief {
 }
 
 export function briefOf(situation: Situation): Brief {
-  const { proposal, draft, facts, status, ledger, conflicting } = situation;
+  const { proposal, draft, facts, workflows, ledger, conflicting } = situation;
   const project = draft.after();
   const spellings = new Set<Spelling>(draft.files().map(spellingOf));
   const findings = findingsIn(project, facts).map(describeFinding).join("\n");
@@ -62,7 +62,7 @@ export function briefOf(situation: Situation): Brief {
       facts.declaredResources &&
         `The project's resources: ${[...facts.declaredResources].join(", ") || "none"}.`,
     ),
-    section("The cells, before any edit of yours", clipped(describeCells(status))),
+    section("The cells, before any edit of yours", clipped(describeCells(workflows))),
     section("Your edit so far, which the manifests above hold", fencedIf(diffOf(draft.edits()))),
     section(
       "Edits of yours to make again, since the person has changed these files",

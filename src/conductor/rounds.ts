@@ -1,5 +1,5 @@
 // One message's work: the conductor edits, the checker answers, and so on until nothing is found.
-import { readStatus } from "../authoring/status.js";
+import { readWorkflowStatuses } from "../authoring/status.js";
 import { factsOf } from "../project/facts.js";
 import type { Allowance, Usage } from "../project/journal/events.js";
 import { dollars } from "../project/journal/usage.js";
@@ -67,10 +67,10 @@ async function runRounds(
   transcript: Transcript,
 ): Promise<string | undefined> {
   const { project, proposals, designer, rounds, dollars: limit } = sitting;
-  const [facts, status] = await Promise.all([factsOf(project), readStatus(project)]);
+  const [facts, workflows] = await Promise.all([factsOf(project), readWorkflowStatuses(project)]);
   const { carried, conflicting } = carriedOver(proposal.edits, manifestsOf(project));
   const draft = new Draft(project, carried);
-  const situation = { proposal, draft, facts, status, ledger: proposals.journal.read() };
+  const situation = { proposal, draft, facts, workflows, ledger: proposals.journal.read() };
   let owed = conflicting;
   let left = designer.knowsCost ? limit : undefined;
 

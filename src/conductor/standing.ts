@@ -25,7 +25,7 @@ const MEANINGS = new Map(
   }),
 );
 
-export function describeCells({ workflows }: Status): string {
+export function describeCells(workflows: Status["workflows"]): string {
   const cells = new Map(workflows.flatMap(({ cells }) => cells).map((cell) => [cell.id, cell]));
   const groups = new Map<string, string[]>();
   for (const cell of cells.values()) {

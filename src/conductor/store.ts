@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import * as z from "zod";
+import { refuseNewerVersion } from "../project/format-version.js";
 import { findRepository } from "../project/git/repository.js";
 import { type Journal, journalOf } from "../project/journal/journal.js";
 import { claim, type Place } from "../project/journal/turns.js";
@@ -39,13 +39,7 @@ export class Proposals {
     const text = readText(file);
     if (text === undefined) throw new Refusal("unknown-name", `There is no proposal ${id}.`, LIST);
     const written = tryParseJson(text);
-    const version = z.object({ version: z.number() }).safeParse(written).data?.version ?? 0;
-    if (version > PROPOSAL_VERSION) {
-      throw new Refusal(
-        "newer-format",
-        `Update Mycelium: ${file} has version ${version}, and this release reads up to ${PROPOSAL_VERSION}.`,
-      );
-    }
+    refuseNewerVersion(file, written, PROPOSAL_VERSION);
     const proposal = proposalSchema.safeParse(written).data;
     if (proposal) return { ...proposal, id };
     throw new Refusal("unreadable", `${file} is damaged: remove it, and design again.`, LIST);

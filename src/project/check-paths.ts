@@ -7,7 +7,7 @@ import { hasManifestExtension } from "../manifest/files.js";
 import { leavesRepository } from "./boundary.js";
 import { manifestsUnder } from "./manifest-files.js";
 import { factsOf } from "./facts.js";
-import { fileIn, openProject, projectAt } from "./project.js";
+import { fileIn, openProject, type Project, projectAt } from "./project.js";
 import { Refusal } from "./refusal.js";
 import { projectRootOf, projectRootsUnder } from "./root.js";
 import { readSourceText } from "./text-file.js";
@@ -19,15 +19,34 @@ interface Home {
   readonly facts?: Facts;
 }
 
+interface Checked {
+  files: string[];
+  findings: Finding[];
+}
+
 /** Checks files and folders, each within its own project. All paths in the answer are from `cwd`. */
-export async function checkPaths(
-  paths: readonly string[],
+export async function checkPaths(paths: readonly string[], cwd: string): Promise<Checked> {
+  if (paths.length === 0) return checkProjects(projectsAround(cwd), cwd);
+  return checkFiles(
+    paths.flatMap((path) => manifestsAt(path, cwd)),
+    cwd,
+    [],
+  );
+}
+
+/** Likewise every manifest of these projects. */
+export function checkProjects(projects: readonly Project[], cwd: string): Promise<Checked> {
+  const wanted = projects.flatMap(({ root, catalog }) =>
+    catalog.manifests().map((file) => join(root, file)),
+  );
+  return checkFiles(wanted, cwd, projects);
+}
+
+async function checkFiles(
+  wanted: readonly string[],
   cwd: string,
-): Promise<{ files: string[]; findings: Finding[] }> {
-  const wanted =
-    paths.length > 0
-      ? paths.flatMap((path) => manifestsAt(path, cwd))
-      : rootsAround(cwd).flatMap(manifestsOfProject);
+  opened: readonly Project[],
+): Promise<Checked> {
   const homes = new Map<string | undefined, Home>();
   const files: string[] = [];
   const findings: Finding[][] = [];
@@ -36,8 +55,10 @@ export async function checkPaths(
     const folder = dirname(path);
     if (!roots.has(folder)) roots.set(folder, projectRootOf(folder));
     const project = roots.get(folder);
-    if (project !== undefined && !homes.has(project))
-      homes.set(project, await homeOf(project, wanted));
+    if (project !== undefined && !homes.has(project)) {
+      const open = opened.find(({ root }) => root === project) ?? openProject(project);
+      homes.set(project, await homeOf(open, wanted));
+    }
     const home = homes.get(project);
     const isListed = home?.catalog.manifests().includes(fileIn(home.root, path));
     const { root, catalog, facts } = home && isListed ? home : alone(path);
@@ -56,21 +77,15 @@ export function findingsFrom(cwd: string, root: string, findings: readonly Findi
   return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
 }
 
-async function homeOf(root: string, wanted: readonly string[]): Promise<Home> {
-  const project = openProject(root);
+async function homeOf(project: Project, wanted: readonly string[]): Promise<Home> {
+  const { root } = project;
   const checkedFiles = new Set(wanted.map((path) => fileIn(root, path)));
   return { root, catalog: project.catalog, facts: { ...(await factsOf(project)), checkedFiles } };
 }
 
-function manifestsOfProject(root: string): string[] {
-  return openProject(root)
-    .catalog.manifests()
-    .map((file) => join(root, file));
-}
-
-function rootsAround(cwd: string): string[] {
+function projectsAround(cwd: string): Project[] {
   const below = projectRootOf(cwd) === undefined ? projectRootsUnder(cwd) : [];
-  return below.length > 0 ? below : [projectAt(cwd).root];
+  return below.length > 0 ? below.map((root) => openProject(root)) : [projectAt(cwd)];
 }
 
 function manifestsAt(written: string, cwd: string): string[] {

@@ -6,6 +6,7 @@ import { AGENT_SETTINGS } from "./agent-settings.js";
 import { isRooted } from "./boundary.js";
 import { readData, refusalAt } from "./data-file.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "./file-names.js";
+import { refuseNewerVersion } from "./format-version.js";
 import { Refusal } from "./refusal.js";
 import { ROLES } from "./roles.js";
 import { readSourceText } from "./text-file.js";
@@ -85,7 +86,9 @@ function readSettingsFile(root: string, file: string): z.input<typeof settingsSc
   const { data, fault } = readData({ file, text }, "json", join(root, file));
   if (fault) throw refusalAt("bad-settings", fault);
   const written = data ?? {};
-  refuseNewerVersion({ file, text }, written);
+  refuseNewerVersion(file, written, SETTINGS_VERSION, () =>
+    locationIn({ file, text }, ["version"]),
+  );
   const issue = settingsSchema.safeParse(written).error?.issues[0];
   if (issue) {
     const place = issue.path.length > 0 ? ` at "${issue.path.join(".")}"` : "";
@@ -97,17 +100,6 @@ function readSettingsFile(root: string, file: string): z.input<typeof settingsSc
     throw new Refusal("bad-settings", `Correct ${file}${place}: ${issue.message}.`, [], location);
   }
   return written as z.input<typeof settingsSchema>;
-}
-
-function refuseNewerVersion(source: Source, written: unknown): void {
-  const version = z.object({ version: z.number() }).safeParse(written).data?.version;
-  if (version === undefined || version <= SETTINGS_VERSION) return;
-  throw new Refusal(
-    "newer-format",
-    `Update Mycelium: ${source.file} has version ${version}, and this release reads up to ${SETTINGS_VERSION}.`,
-    [],
-    locationIn(source, ["version"]),
-  );
 }
 
 /** Of the setting at this path, with its name. */

@@ -1,7 +1,7 @@
 import type { ProjectCell } from "../authoring/cells.js";
 import { conductorOf } from "../authoring/conductors.js";
 import { type Choice, distinctCells } from "../authoring/selection.js";
-import { readStatus } from "../authoring/status.js";
+import { readWorkflowStatuses } from "../authoring/status.js";
 import { Refusal } from "../project/refusal.js";
 import { chooseStaff, type Hiring, type Staff } from "./agents/choose.js";
 import { type Crew, crewOf, type CrewWish, refuseBrokenSandbox, testFirstIn } from "./crew.js";
@@ -142,7 +142,7 @@ async function needsAgents(
   { errand, change }: Launch,
 ): Promise<boolean> {
   if (errand !== undefined || change !== undefined) return errand !== "approve";
-  const { workflows } = await readStatus(project);
+  const workflows = await readWorkflowStatuses(project);
   const built = new Set(
     workflows.flatMap(({ id, cells }) =>
       cells

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { FileAction } from "../../project/file-action.js";
 import type { Project } from "../../project/project.js";
 import { createText, readText, replaceText } from "../../project/text-file.js";
 import type { ProjectCell } from "../cells.js";
@@ -11,7 +12,7 @@ export interface ScaffoldedFile {
   file: string;
   cell?: string;
   role: "contract" | "source" | "test" | "resources" | "fakes" | "types";
-  action: "created" | "updated" | "kept";
+  action: FileAction;
 }
 
 /** Writes what these cells lack. Of the files that exist, only generated contracts are rewritten. */

@@ -3,7 +3,8 @@ import { adviceOn } from "../../authoring/advice.js";
 import { cellsOfProject } from "../../authoring/cells.js";
 import { conductorsFileNamed, conductorsFilesOf } from "../../authoring/conductors-files.js";
 import { readStatus } from "../../authoring/status.js";
-import { checkPaths, findingsFrom } from "../../project/check-paths.js";
+import { checkProjects } from "../../project/check-paths.js";
+import type { FileAction } from "../../project/file-action.js";
 import { fileIn, openProject, projectAt } from "../../project/project.js";
 import { type NextStep, Refusal } from "../../project/refusal.js";
 import { rewriteText, withLineEndingsOf } from "../../project/rewrite-text.js";
@@ -17,8 +18,6 @@ interface Edit {
   readonly replace?: readonly string[];
   readonly text?: string;
 }
-
-type Action = "created" | "updated" | "kept";
 
 export function read(
   name: string | undefined,
@@ -38,7 +37,7 @@ export function read(
 export async function edit(
   wish: Edit,
   cwd: string,
-): Promise<Outcome<{ file: string; action: Action; build: string[] }>> {
+): Promise<Outcome<{ file: string; action: FileAction; build: string[] }>> {
   const project = projectAt(cwd);
   const path = join(project.root, conductorsFileNamed(project, wish.file, cwd));
   const file = fileIn(cwd, path);
@@ -49,14 +48,14 @@ export async function edit(
   const build = [...cellsOfProject(edited).values()]
     .filter(({ id, digest }) => before.get(id)?.digest !== digest)
     .map(({ id }) => id);
-  const findings = findingsFrom(cwd, project.root, (await checkPaths([], project.root)).findings);
+  const { findings } = await checkProjects([edited], cwd);
   const isSound = findings.every(({ severity }) => severity !== "error");
   const next = isSound ? adviceOn(await readStatus(edited)) : [];
   return { data: { file, action, build }, findings, next };
 }
 
 /** Nothing is written over unseen: an edit names the text that it replaces. */
-function write(path: string, { file, find = [], replace = [], text }: Edit): Action {
+function write(path: string, { file, find = [], replace = [], text }: Edit): FileAction {
   if (find.length !== replace.length || (text === undefined) === (find.length === 0)) {
     throw new Refusal("usage", "Give text for a new file, or else one replace for each find.");
   }

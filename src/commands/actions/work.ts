@@ -2,7 +2,7 @@
 import { adviceOn } from "../../authoring/advice.js";
 import { workflowsWithin } from "../../authoring/conductors.js";
 import type { Choice } from "../../authoring/selection.js";
-import { readStatus } from "../../authoring/status.js";
+import { readStatus, readWorkflowStatuses } from "../../authoring/status.js";
 import { requireRepository } from "../../project/git/repository.js";
 import { Refusal } from "../../project/refusal.js";
 import { idWord } from "../../project/shell-word.js";
@@ -106,7 +106,7 @@ export async function retryCell(
       ]);
     }
     const workflow = project.catalog.workflows().find(({ id }) => id === job?.start.workflow);
-    const standing = (await readStatus(project, workflow)).workflows[0]?.cells.find(
+    const standing = (await readWorkflowStatuses(project, workflow))[0]?.cells.find(
       (one) => one.id === id,
     );
     const passes = standing?.state === "passing" && job?.start.change === undefined;

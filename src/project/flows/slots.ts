@@ -3,7 +3,8 @@ import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
-import { identityOf, isRunning, ownIdentity, processIdentity } from "../processes/identity.js";
+import { identityOf, isRunning, ownIdentity } from "../processes/identity.js";
+import { processIdentity } from "../processes/identity-shape.js";
 import { readRecord, replaceText } from "../text-file.js";
 
 /** One of a few places that all processes share. It is free once its processes have died. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { processIdentity } from "../processes/identity-shape.js";
 import { ROLES } from "../roles.js";
 import { cycleSchema } from "./cycle.js";
 import { answerEventSchema, messageEventSchema } from "./message-events.js";
@@ -60,11 +61,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     queue: z.string(),
     /** The ticket that it stands in front of, where it does not go to the end. */
     before: ticket.optional(),
-    process: z.object({
-      pid: z.int(),
-      birth: z.string().optional(),
-      bootedAt: z.number().optional(),
-    }),
+    process: processIdentity,
   }),
   z.object({ type: z.literal("left"), ticket }),
   /** These places also end at this time, in milliseconds since 1970, unless it is put off again. */

@@ -5,16 +5,15 @@ import * as z from "zod";
 import { tryParseJson } from "../../syntax/json/try-parse.js";
 import { slugOf } from "../cell-files.js";
 import { whenFound } from "../folder-watch.js";
+import { refuseNewerVersion } from "../format-version.js";
 import type { Repository } from "../git/repository.js";
 import { withoutKeys } from "../../models/keys.js";
-import { Refusal } from "../refusal.js";
 import { stateFolderOf } from "../state-folder.js";
 import { readBytes } from "../text-file.js";
 import { eventSchema, JOURNAL_VERSION, type JournalEvent } from "./events.js";
 import { Ledger } from "./ledger.js";
 
 const POLL_MS = 100;
-const versioned = z.object({ version: z.number() });
 const timed = z.object({ at: z.string() });
 
 /** A project's journal is shared by all of its worktrees. Without git it is kept aside. */
@@ -88,13 +87,7 @@ export class Journal {
   private parse(line: string): { event: JournalEvent; written: unknown }[] {
     if (line === "") return [];
     const written = tryParseJson(line);
-    const version = versioned.safeParse(written).data?.version ?? JOURNAL_VERSION;
-    if (version > JOURNAL_VERSION) {
-      throw new Refusal(
-        "newer-format",
-        `Update Mycelium: ${this.file} has version ${version}, and this release reads up to ${JOURNAL_VERSION}.`,
-      );
-    }
+    refuseNewerVersion(this.file, written, JOURNAL_VERSION);
     const event = eventSchema.safeParse(written).data;
     return event ? [{ event, written }] : [];
   }

@@ -1,6 +1,6 @@
 import { workflowsWithin } from "../../authoring/conductors.js";
 import { type Choice, distinctCells } from "../../authoring/selection.js";
-import { readStatus } from "../../authoring/status.js";
+import { readWorkflowStatuses } from "../../authoring/status.js";
 import { settingFor } from "../../project/agent-settings.js";
 import { Refusal } from "../../project/refusal.js";
 import { idWord } from "../../project/shell-word.js";
@@ -17,7 +17,7 @@ export async function refuseInPlace(
   wish: CrewWish,
 ): Promise<void> {
   const { project, journal } = workshop;
-  const { workflows } = await readStatus(project);
+  const workflows = await readWorkflowStatuses(project);
   const isTestFirst = testFirstIn(workshop, wish);
   for (const { cell, workflow } of choices) {
     const job = journal.read().jobOf(cell.id);

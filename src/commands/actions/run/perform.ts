@@ -107,8 +107,8 @@ async function perform(
 
 /** A run takes the code in the checkout, which is not what passed until that is landed. */
 async function adviceOnLanding(project: Project, workflow: Workflow): Promise<NextStep[]> {
-  const { readStatus } = await import("../../../authoring/status.js");
-  const { workflows } = await readStatus(project, workflow);
+  const { readWorkflowStatuses } = await import("../../../authoring/status.js");
+  const workflows = await readWorkflowStatuses(project, workflow);
   if (!workflows[0]?.cells.some(({ awaitsLanding }) => awaitsLanding)) return [];
   const why = "the verified cells are not on your branch yet, so a run lacks them";
   return [{ command: `mycelium land ${idWord(workflow.id)}`, why }];

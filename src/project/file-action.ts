@@ -1,0 +1,5 @@
+import * as z from "zod";
+
+/** What a command did with a file. */
+export const fileAction = z.enum(["created", "updated", "kept"]);
+export type FileAction = z.output<typeof fileAction>;
