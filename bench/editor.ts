@@ -19,7 +19,7 @@ const UNTIL_UNDERLINED = `(isWanted) => new Promise((resolve, reject) => {
   const observer = new MutationObserver(() => {
     if (Boolean(document.querySelector(".squiggly-error")) !== isWanted) return;
     observer.disconnect();
-    resolve(performance.now() - pressedAt);
+    resolve(sinceKey());
   });
   observer.observe(document.querySelector(".view-overlays"), { childList: true, subtree: true });
   setTimeout(reject, 30_000, new Error("The underline did not change."));

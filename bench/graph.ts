@@ -1,77 +1,116 @@
-// From a key to the drawn graph, in the real editor.
+// From a key to the drawn graph, in the real editor, beside the editor's own Markdown preview.
 import type { Page } from "playwright-core";
 import { generate } from "./checker/manifests.js";
-import { PROGRESS, quickOpen, SETTLE_MS, withEditor } from "./support/editor.js";
+import { type Bench, PROGRESS, quickOpen, SETTLE_MS, withEditor } from "./support/editor.js";
 import { median, report } from "./support/figures.js";
 
-const RUNS = 3;
+const RUNS = 5;
 const TARGETS = [
   { cells: 50, atMost: 300 },
   { cells: 2000, atMost: 1000 },
 ];
+/** Time for a person to take a picture in. */
+const GLANCE_MS = 2500;
 
 /** Looks into the webview at every frame, which code-server allows, since it has the same origin. */
-const UNTIL_DRAWN = `(id) => new Promise((resolve, reject) => {
-  let begunAt;
+const UNTIL_DRAWN = `(heading) => new Promise((resolve, reject) => {
+  const wait = {};
   (function look() {
     const frame = document.querySelector("iframe.webview")?.contentDocument?.querySelector("iframe");
     const page = frame?.contentDocument;
-    if (page?.querySelector("link")) begunAt ??= performance.now();
-    const isShown = frame?.id === "active-frame" && page.querySelector("h1")?.textContent === id;
+    if (page?.URL.includes("fake.html") || page?.title) wait.made ??= sinceKey();
+    const text = document.querySelector(".editor-group-container.active .view-lines")?.textContent;
+    if (text?.includes(":" + heading + "/")) wait.opened ??= sinceKey();
+    const isShown = frame?.id === "active-frame" && page.querySelector("h1")?.textContent === heading;
     if (!isShown) requestAnimationFrame(look);
-    else setTimeout(() => resolve({ begun: begunAt - pressedAt, drawn: performance.now() - pressedAt }));
+    else setTimeout(() => resolve({ ...wait, drawn: sinceKey() }));
   })();
-  setTimeout(reject, 30_000, new Error("The graph was not drawn."));
+  setTimeout(reject, 30_000, new Error("The page was not drawn."));
 })`;
 
 interface Wait {
-  /** When the editor had made its webview, and given it our HTML. */
-  begun: number;
+  /** When the editor had made its webview, still empty. */
+  made: number;
+  /** When the editor showed the manifest's text, if that came first. */
+  opened?: number;
   drawn: number;
 }
 
-/** The window's first webview, and then another workflow in it. Neither was laid out before. */
-async function waitsIn(page: Page): Promise<Record<"first" | "second", Wait>> {
-  async function waitFor(id: string, query: string, row: string): Promise<Wait> {
-    await page.evaluate(`void (globalThis.waited = (${UNTIL_DRAWN})("${id}"))`);
-    await quickOpen(page, query, row);
-    return page.evaluate<Wait>("waited");
-  }
-  await page.locator(PROGRESS).waitFor();
-  await quickOpen(page, "first.edn", "workflows");
-  await page.waitForTimeout(SETTLE_MS);
-  const first = await waitFor("first", ">Mycelium: Open Graph to the Side", "Open Graph");
-  // The panel takes the focus a moment after it has drawn.
-  await page.waitForTimeout(1000);
-  await page.locator(".tab", { hasText: "first.edn" }).click();
-  return { first, second: await waitFor("second", "second.edn", "workflows") };
+async function waitFor(page: Page, heading: string, act: () => Promise<void>): Promise<Wait> {
+  await page.evaluate(`void (globalThis.waited = (${UNTIL_DRAWN})("${heading}"))`);
+  await act();
+  const wait = await page.evaluate<Wait>("waited");
+  await page.waitForTimeout(GLANCE_MS);
+  return wait;
 }
 
-await withEditor(async ({ folderWith, inWindow }) => {
+async function open(page: Page, file: string): Promise<void> {
+  await page.locator(PROGRESS).waitFor();
+  await quickOpen(page, file, "workflows");
+  await page.waitForTimeout(SETTLE_MS);
+}
+
+type Waits = Record<"newPanel" | "manifest" | "map", Wait>;
+
+/** The window's first webview, and then two other workflows in it. None was drawn before. */
+async function graphsIn(page: Page): Promise<Waits> {
+  await open(page, "first.edn");
+  const newPanel = await waitFor(page, "first", () => {
+    return quickOpen(page, ">Mycelium: Open Graph to the Side", "Open Graph");
+  });
+  await page.locator(".tab", { hasText: "first.edn" }).click();
+  const manifest = await waitFor(page, "second", () => quickOpen(page, "second.edn", "workflows"));
+
+  const graph = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  await graph.getByRole("button", { name: "Project Map" }).click();
+  await graph.getByRole("button", { name: /^third,/ }).focus();
+  await page.keyboard.press("Space");
+  const button = graph.getByRole("button", { name: "Show Its Graph" });
+  await button.focus();
+  await page.waitForTimeout(GLANCE_MS);
+  return { newPanel, manifest, map: await waitFor(page, "third", () => button.press("Enter")) };
+}
+
+function projectOf({ folderWith }: Bench, cells: number): string {
+  const manifests = ["first", "second", "third"].map((id, at) => {
+    return [`workflows/${id}.edn`, generate("diamonds", cells + 3 * at, id)] as const;
+  });
+  return folderWith({ ...Object.fromEntries(manifests), "workflows/notes.md": "# notes\n" });
+}
+
+async function previewIn(page: Page): Promise<Wait> {
+  await open(page, "notes.md");
+  return waitFor(page, "notes", () => {
+    return quickOpen(page, ">Markdown: Open Preview to the Side", "Open Preview");
+  });
+}
+
+async function repeated<Result>(run: () => Promise<Result>): Promise<Result[]> {
+  const results = [];
+  while (results.length < RUNS) results.push(await run());
+  return results;
+}
+
+await withEditor(async (bench) => {
+  const { newPanel } = await bench.inWindow(projectOf(bench, 50), graphsIn);
+  report({ name: "50 cells: the first panel after installing", value: newPanel.drawn, unit: "ms" });
+  const previews = await repeated(() => bench.inWindow(projectOf(bench, 50), previewIn));
+  const value = median(previews.map(({ drawn }) => drawn));
+  report({ name: "the editor's Markdown preview of one line", value, unit: "ms" });
+
   for (const { cells, atMost } of TARGETS) {
-    const runs: Record<"first" | "second", Wait>[] = [];
-    while (runs.length < RUNS) {
-      const folder = folderWith({
-        "workflows/first.edn": generate("diamonds", cells, "first"),
-        "workflows/second.edn": generate("diamonds", cells + 3, "second"),
-      });
-      runs.push(await inWindow(folder, waitsIn));
-    }
-    const show = (name: string, times: number[], target?: number): void =>
-      report({ name: `${cells} cells: ${name}`, value: median(times), unit: "ms", atMost: target });
+    const runs = await repeated(() => bench.inWindow(projectOf(bench, cells), graphsIn));
+    const show = (name: string, timeOf: (waits: Waits) => number, target?: number): void => {
+      const value = median(runs.map(timeOf));
+      report({ name: `${cells} cells: ${name}`, value, unit: "ms", atMost: target });
+    };
+    show("a new panel", ({ newPanel }) => newPanel.drawn, atMost);
+    show("of that, the editor making its webview", ({ newPanel }) => newPanel.made);
+    show("opening a manifest beside the panel", ({ manifest }) => manifest.drawn, atMost);
     show(
-      "from the command to a new panel's picture",
-      runs.map(({ first }) => first.drawn),
-      atMost,
+      "of that, the editor showing its text",
+      ({ manifest }) => manifest.opened ?? manifest.drawn,
     );
-    show(
-      "of that, the editor making its webview",
-      runs.map(({ first }) => first.begun),
-    );
-    show(
-      "from opening a manifest to its picture",
-      runs.map(({ second }) => second.drawn),
-      atMost,
-    );
+    show("a workflow picked in the panel", ({ map }) => map.drawn, atMost);
   }
 });

@@ -22,8 +22,10 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
 };
 
-/** In each window, `pressedAt` is the time at which the last key went down. */
-const KEY_CLOCK = `addEventListener("keydown", (key) => (globalThis.pressedAt = key.timeStamp), true);`;
+/** In each window, `sinceKey()` is the time since the last key went down, there or in a webview. */
+const KEY_CLOCK = `
+  addEventListener("keydown", (key) => (top.pressedAt = performance.timeOrigin + key.timeStamp), true);
+  globalThis.sinceKey = () => performance.timeOrigin + performance.now() - top.pressedAt;`;
 
 export interface Bench {
   /** Makes a folder with these files, and gives its path. */

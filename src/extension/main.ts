@@ -33,7 +33,7 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
   const projects = new Projects(server, log);
   const views = {
     tree: new Tree(projects),
-    graph: new GraphView(projects, server, context.workspaceState),
+    graph: new GraphView(projects, server, context),
     statusBar: new StatusBar(projects),
   };
   const parts = {

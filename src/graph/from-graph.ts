@@ -8,11 +8,20 @@ export const locationSchema = z.object({
   range: z.object({ start: position, end: position }),
 });
 
+const widths = z.array(z.number()).readonly();
+
+/** Takes the place of an earlier request, which is then not answered. A bad sketch gets a fault. */
+const layoutRequest = z.object({
+  type: z.literal("layOut"),
+  sketch: z.custom<Sketch>((sketch) => typeof sketch === "object" && sketch !== null),
+  ruler: z.object({ title: widths, detail: widths }),
+});
+export type LayoutRequest = z.output<typeof layoutRequest>;
+
 /** What the graph's page may send to its host. */
 export const fromGraphSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
-  /** Takes the place of an earlier request, which is then not answered. A bad sketch gets a fault. */
-  z.object({ type: z.literal("layOut"), number: z.int(), sketch: z.custom<Sketch>() }),
+  layoutRequest,
   /**
    * The location is that of the node, or of one of its findings. With `keepFocus` (a click), the
    * keyboard stays in the graph; without (Enter), it moves to the manifest.

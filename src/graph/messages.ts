@@ -1,9 +1,9 @@
 /**
  * What the host of the graph's page sends to it. from-graph.ts has the other way.
  *
- * The host serves an empty body, dist/webview/graph.css and dist/webview/graph.js, and sends
- * nothing before "ready". It sends everything again at each "ready", since a hidden view is
- * reloaded. The page's Content Security Policy comes from `graphPolicy`.
+ * The host serves an empty body, dist/webview/graph.css and dist/webview/graph.js. Each message is
+ * JSON, as UTF-8 bytes. The host need not wait for "ready", since the editor holds messages for a
+ * page that loads; it sends its picture again at each one, since a moved view is reloaded. The page's Content Security Policy comes from `graphPolicy`.
  */
 import type { Layout } from "./layout.js";
 import type { Scene } from "./scene.js";
@@ -32,10 +32,8 @@ export interface Select {
   node: string;
 }
 
-/** The answer to the page's "layOut" of this number. */
-export type LaidOut = { type: "laidOut"; number: number } & (
-  { layout: Layout } | { fault: string }
-);
+/** The answer to a "layOut", which may come ahead of it. `shape` is the sketch, as JSON. */
+export type LaidOut = { type: "laidOut"; shape: string } & ({ layout: Layout } | { fault: string });
 
 export interface ShowNothing {
   type: "empty";

@@ -9,6 +9,7 @@ interface Route {
 
 /** How close a line may come to a node's corner, and to another line. */
 const CLEARANCE = { corner: 10, line: 7 };
+const POINTS_OF_A_STEP = 4;
 
 /**
  * ELK spaces lines evenly along a node's side, so many begin or end with a small step sideways.
@@ -18,24 +19,23 @@ export function straightened<Line extends Route>(
   lines: readonly Line[],
   shapes: readonly (Rectangle & { readonly node?: string })[],
 ): Line[] {
-  const result = [...lines];
+  const result = lines.map((line) => ({ line, stretches: stretchesOf(line.points) }));
+  const labels = lines.flatMap(({ label }) => label ?? []);
   // A second round moves the ends that the first made room for.
-  for (const index of [...lines.keys(), ...lines.keys()]) {
-    const line = result[index];
-    if (!line || line.from === line.to) continue;
-    const obstacles = result.flatMap((other) => [
-      ...(other === line ? [] : stretchesOf(other.points)),
-      ...(other.label ? [other.label] : []),
-    ]);
+  for (const one of [...result, ...result]) {
+    const { line, stretches } = one;
+    if (line.from === line.to || line.points.length < POINTS_OF_A_STEP) continue;
+    const obstacles = [...labels];
+    for (const other of result) if (other !== one) obstacles.push(...other.stretches);
     // A frame that the line passes through already is not in its way.
-    const stretches = stretchesOf(line.points);
     obstacles.push(...shapes.filter((shape) => !stretches.some((part) => overlap(part, shape))));
     const [from, to] = [line.from, line.to].map((name) => shapes.find(({ node }) => node === name));
     const fromStart = withoutFirstStep(line.points, from, obstacles);
-    const fromEnd = withoutFirstStep(fromStart.toReversed(), to, obstacles);
-    result[index] = { ...line, points: fromEnd.toReversed() };
+    const points = withoutFirstStep(fromStart.toReversed(), to, obstacles).toReversed();
+    one.line = { ...line, points };
+    one.stretches = stretchesOf(points);
   }
-  return result;
+  return result.map(({ line }) => line);
 }
 
 function withoutFirstStep(

@@ -1,6 +1,7 @@
 import type { CodeLens, Command, Location } from "vscode-languageserver";
 import { promptCellsOf } from "../authoring/cells.js";
 import type { CellState } from "../authoring/status-shape.js";
+import { entriesOf, fieldOf } from "../syntax/form.js";
 import { positionAt, type Span } from "../syntax/source.js";
 import { withoutIcons } from "../syntax/words.js";
 import type { OpenFile } from "./cursor.js";
@@ -27,10 +28,12 @@ interface PlacedId {
 
 /** `hasCommands` is true for the extension. Another editor gets the lenses that open a file. */
 export function lensesIn(file: OpenFile, hasCommands: boolean): CodeLens[] {
-  const { kind } = file.project.catalog.documentIn(file.file) ?? {};
+  const { kind, root } = file.project.catalog.documentIn(file.file) ?? {};
   // A workflow outside the project's folders is checked, but no command knows of it.
   const isStray = kind === "workflows" && !file.project.catalog.manifests().includes(file.file);
   if (!kind || isStray) return [];
+  // Counting the rows of :cells spares a large manifest the walk through all of its forms.
+  if (entriesOf(fieldOf(root, "cells")).length > MOST_DECORATED_CELLS) return [];
   const cells = cellsIn(file);
   if (cells.length > MOST_DECORATED_CELLS) return [];
   const lines = cells.map(({ span }) => positionAt(span.source, span.start).line);

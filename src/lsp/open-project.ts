@@ -79,6 +79,13 @@ export class OpenProject {
     return fileIn(this.root, path) === this.project?.settings.paths.resources;
   }
 
+  /** Whether this is one of the project's manifests, and was checked with this very text. */
+  holds(path: string, text: string): boolean {
+    const [file, catalog] = [fileIn(this.root, path), this.project?.catalog];
+    if (!this.surveyed || this.surveyed.fault || !catalog?.manifests().includes(file)) return false;
+    return catalog.documentIn(file)?.source.text === text;
+  }
+
   forget(path: string): void {
     this.surveyed = undefined;
     this.project?.catalog.forget(fileIn(this.root, path));

@@ -12,7 +12,7 @@ export const MOST_DECORATED_CELLS = 200;
 export const MANIFEST_PATTERN =
   "**/*.{[eE][dD][nN],[yY][aA][mM][lL],[yY][mM][lL],[jJ][sS][oO][nN]}";
 
-/** Sent by the server, with no parameters, when any of the answers below may have changed. */
+/** Sent by the server, with no parameters, when any answer below may have changed and typing pauses. */
 export const CHANGED = "mycelium/changed";
 
 /** The server's own command, behind the lenses that open a file. Its argument is a location. */

@@ -18,7 +18,9 @@ import { answerRequests } from "./requests.js";
 import { Workspace } from "./workspace.js";
 
 /** Long enough for keystrokes that queued up during a check to be taken as one. */
-const SETTLE_MS = 5;
+const SETTLE_MS = 1;
+/** Findings follow each keystroke. The views wait for a pause, so as not to jump or hold those up. */
+const TYPING_PAUSE_MS = 250;
 const SECOND_REFRESH_MS = 2000;
 
 const WATCHERS = [
@@ -42,6 +44,7 @@ export function serve(): void {
 
   let timer: NodeJS.Timeout | undefined;
   let secondRefresh: NodeJS.Timeout | undefined;
+  let pause: NodeJS.Timeout | undefined;
   function changed(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
@@ -53,14 +56,23 @@ export function serve(): void {
     await Promise.all(workspace.projects().map((project) => project.learnFacts()));
     diagnostics.publish(workspace.projects());
     features.followCellFolders();
-    await connection.sendNotification(CHANGED);
+    if (!pause) await connection.sendNotification(CHANGED);
+  }
+
+  function awaitPause(): void {
+    clearTimeout(pause);
+    pause = setTimeout(() => {
+      pause = undefined;
+      changed();
+    }, TYPING_PAUSE_MS);
   }
 
   function setText(uri: string, text: string | undefined): void {
     const path = pathOf(uri);
     if (path === undefined || !hasManifestExtension(path)) return;
-    workspace.setText(path, text);
-    changed();
+    const effect = workspace.setText(path, text);
+    if (effect === "typed") awaitPause();
+    if (effect !== "none") changed();
   }
 
   function notice(files: readonly { uri: string }[]): void {

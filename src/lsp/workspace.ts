@@ -42,13 +42,16 @@ export class Workspace {
     this.settle(this.folders.flatMap((folder) => this.rootsUnder(folder)));
   }
 
-  /** An editor opened or changed a file or, with no text, closed it. */
-  setText(path: string, text: string | undefined): void {
+  /** An editor opened or changed a file or, with no text, closed it. Gives what came of that. */
+  setText(path: string, text: string | undefined): "typed" | "changed" | "none" {
     const isTyping = text !== undefined && this.texts.has(path);
+    const isKnown = text !== undefined && this.projectOf(path)?.holds(path, text);
     if (text === undefined) this.texts.delete(path);
     else this.texts.set(path, text);
+    if (isKnown) return "none";
     if (!isTyping) this.settle([]);
     for (const project of this.around(path)) project.forget(path);
+    return isTyping ? "typed" : "changed";
   }
 
   /** Files or folders changed, came or went on disk. False where none of them can matter. */

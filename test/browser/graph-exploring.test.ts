@@ -131,17 +131,14 @@ describe("exploring the graph", () => {
       );
     await view.node("thank").click();
     const [before, layouts] = [await view.node("thank").boundingBox(), await view.layouts()];
-    await page.evaluate(
-      (all) => JSON.parse(all).forEach((message) => postMessage(message)),
-      JSON.stringify(
-        ["a", "au", "audit-the-order"].map((name) => ({
-          type: "show",
-          ...withBranch(name),
-          cells: [],
-          actions: [],
-          isLastGood: false,
-        })),
-      ),
+    await view.post(
+      ...["a", "au", "audit-the-order"].map((name) => ({
+        type: "show",
+        ...withBranch(name),
+        cells: [],
+        actions: [],
+        isLastGood: false,
+      })),
     );
     await view.node("audit-the-order").waitFor();
     const after = await view.node("thank").boundingBox();

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
+import { likelySketchOf } from "../../src/extension/layout/foresight.js";
 import { fromGraphSchema } from "../../src/graph/from-graph.js";
 import { CELL_ACTIONS } from "../../src/graph/messages.js";
 import { toSvg } from "../../src/graph/svg.js";
 import { loadEngine } from "../../src/project/layout-engine.js";
 import { AWKWARD, awkwardWorkflow, SPELLINGS, WORKFLOW_ID } from "../support/awkward.js";
 import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
-import { openGraphPage } from "../support/graph-page.js";
-import { awkwardPicture, ORDER, pictureFrom, sceneFrom } from "../support/pictures.js";
+import { answerTo, openGraphPage } from "../support/graph-page.js";
+import { awkwardPicture, CHECKOUT, ORDER, pictureFrom, sceneFrom } from "../support/pictures.js";
 import { eventually, project } from "../support/project.js";
 
 describe("the graph view", () => {
@@ -40,6 +41,22 @@ describe("the graph view", () => {
     assert.ok((await canvas()).width <= 300);
     assert.ok((await page.locator(".line text").first().boundingBox()).height >= 10);
     await saveScreenshot(page, "graph-narrow");
+  });
+
+  it("asks for no layout that the editor has foreseen", async () => {
+    const scene = sceneFrom(...CHECKOUT);
+    scene.picture.location.file = "workflows/another.edn";
+    const sketch = likelySketchOf(scene, { ruler: await view.ruler(), isNarrow: true });
+    await view.post(await answerTo(JSON.stringify(sketch)));
+    await view.show(scene.picture, scene);
+    await view.node("thank").waitFor();
+    assert.equal(await view.layouts(), 1);
+  });
+
+  it("selects the cell at the cursor once its picture has caught up with the typing", async () => {
+    await view.post({ type: "select", node: "charge" });
+    await view.show(pictureFrom(ORDER.replace(/:pay\b/g, ":charge")));
+    await page.locator('[data-node="charge"][aria-current]').waitFor();
   });
 
   it("draws error edges as lines once there is room", async () => {

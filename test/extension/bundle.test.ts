@@ -19,4 +19,11 @@ describe("the extension's bundle", () => {
     packages.delete(undefined);
     assert.deepEqual([...packages].sort(), ["isexe", "which"], "Use `await import` for these.");
   });
+
+  it("has pages whose script and styles can stand inside their HTML", () => {
+    for (const file of ["graph.js", "graph.css", "control.js", "control.css"]) {
+      const text = readFileSync(join(REPOSITORY, "dist/webview", file), "utf8");
+      assert.doesNotMatch(text, /<\/?(script|style)/i, file);
+    }
+  });
 });

@@ -23,6 +23,8 @@ export async function editorOn(project, { folders = [project.root] } = {}) {
   connection.onNotification("textDocument/publishDiagnostics", (published) => {
     diagnostics.set(published.uri, published.diagnostics);
   });
+  let changes = 0;
+  connection.onNotification("mycelium/changed", () => void changes++);
   connection.onRequest("client/registerCapability", () => null);
   // Fails the requests that a crashed server leaves unanswered.
   connection.onClose(() => connection.dispose());
@@ -78,6 +80,8 @@ export async function editorOn(project, { folders = [project.root] } = {}) {
       const position = { line: before.length - 1, character: before.at(-1).length };
       return ask(method, { textDocument: { uri: uri(file) }, position });
     },
+    /** How often the server has told the views to draw again. */
+    changes: () => changes,
     outline: () => ask("mycelium/outline"),
     picture: (file) => ask("mycelium/picture", { root: project.root, file }),
     /** Gives the server's exit status. */

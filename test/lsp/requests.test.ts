@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { renameSync, rmSync } from "node:fs";
-import { project } from "../support/project.js";
+import { eventually, project } from "../support/project.js";
 import { editorOn, stopServers } from "./client.js";
 import { ORDER, ORDER_AND_SHIP, ORDER_FILE, SHIP, SHIP_FILE } from "./manifests.js";
 
@@ -28,6 +28,22 @@ describe("the language server's outline, picture and status", () => {
     assert.deepEqual(idsOf(sale.cells), idsOf(order.cells));
     assert.deepEqual(order.files, [ORDER_FILE, SHIP_FILE]);
     assert.equal(editor.textAt(ORDER_FILE, order.cells[1].location.range), ":pay");
+  });
+
+  it("has the views drawn at a pause in the typing, and not for a file that is merely opened", async () => {
+    const editor = await editorOn(project({ [ORDER_FILE]: ORDER }));
+    await eventually(() => editor.changes() === 1, "the first change");
+    await editor.type(ORDER_FILE, ORDER);
+    await editor.picture(ORDER_FILE);
+    await editor.outline();
+    assert.equal(editor.changes(), 1);
+
+    for (let stroke = 1; stroke <= 12; stroke++) {
+      await editor.type(ORDER_FILE, stroke % 2 ? `${ORDER}]` : ORDER);
+      await editor.underlines(ORDER_FILE, ...(stroke % 2 ? ["syntax"] : []));
+    }
+    assert.ok(editor.changes() < 12, "The views followed every keystroke.");
+    await eventually(() => editor.changes() > 1, "the pause");
   });
 
   it("keeps the last good picture, tree and status while a manifest is half-typed", async () => {

@@ -8,20 +8,25 @@ const POLICY = graphPolicy("'nonce-test'", "'self'");
 const PAGE = `<!doctype html><html lang="en" class="standalone"><meta charset="utf-8">
   <title>Graph</title><link rel="stylesheet" href="graph.css"><body><script nonce="test" src="graph.js"></script>`;
 
-/** Stands in for the editor's side of a webview, and counts the layouts that are asked for. */
+/** Stands in for the editor's side of a webview, and keeps the requests for layouts apart. */
 const HOST = `
-  const watched = { sent: [], layouts: 0 };
+  const watched = { sent: [], requests: [] };
   globalThis.watched = watched;
+  globalThis.post = (json) => postMessage(new TextEncoder().encode(json));
   globalThis.acquireVsCodeApi = () => ({
     async postMessage(message) {
       if (message.type !== "layOut") return watched.sent.push(message);
-      watched.layouts++;
-      const layout = JSON.parse(await layOut(JSON.stringify(message.sketch)));
-      postMessage({ type: "laidOut", number: message.number, layout });
+      watched.requests.push(message);
+      post(await layOut(JSON.stringify(message.sketch)));
     },
   });`;
 
 let engine;
+
+export async function answerTo(shape) {
+  const layout = await layOut(JSON.parse(shape), (engine ??= loadEngine()));
+  return { type: "laidOut", shape, layout };
+}
 
 /** The built graph view in a page of its own, under the policy that it asks of its host. */
 export async function openGraphPage(browser, options = {}) {
@@ -39,14 +44,15 @@ export async function openGraphPage(browser, options = {}) {
     const headers = { "content-type": "text/html", "content-security-policy": POLICY };
     return route.fulfill({ headers, body: PAGE });
   });
-  await page.exposeFunction("layOut", async (sketch) => {
-    return JSON.stringify(await layOut(JSON.parse(sketch), (engine ??= loadEngine())));
-  });
+  await page.exposeFunction("layOut", async (shape) => JSON.stringify(await answerTo(shape)));
   await page.addInitScript(HOST);
   await page.goto("http://127.0.0.1/");
 
-  const post = (message) =>
-    page.evaluate((json) => postMessage(JSON.parse(json)), JSON.stringify(message));
+  const post = (...messages) =>
+    page.evaluate(
+      (texts) => texts.forEach((text) => globalThis.post(text)),
+      messages.map((message) => JSON.stringify(message)),
+    );
   const defaults = { type: "show", cells: [], findings: [], actions: [], isLastGood: false };
   return {
     page,
@@ -55,6 +61,7 @@ export async function openGraphPage(browser, options = {}) {
     show: (picture, more = {}) => post({ ...defaults, picture, ...more }),
     node: (name) => page.locator(`[data-node=${JSON.stringify(name)}]`),
     sent: () => page.evaluate("watched.sent"),
-    layouts: () => page.evaluate("watched.layouts"),
+    layouts: () => page.evaluate("watched.requests.length"),
+    ruler: () => page.evaluate("watched.requests[0].ruler"),
   };
 }

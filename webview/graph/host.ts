@@ -2,6 +2,7 @@ import type { FromGraph } from "../../src/graph/from-graph.js";
 import type { Layout } from "../../src/graph/layout.js";
 import type { LaidOut, ShowPicture, ToGraph } from "../../src/graph/messages.js";
 import type { Sketch } from "../../src/graph/sketch.js";
+import { pageFont } from "./font.js";
 
 declare const acquireVsCodeApi: (() => { postMessage(message: FromGraph): void }) | undefined;
 
@@ -21,9 +22,14 @@ export function listen(receive: (message: Exclude<ToGraph, LaidOut>) => void): v
     if (message) receive(message as ShowPicture);
     return;
   }
-  addEventListener("message", ({ data }: MessageEvent<ToGraph>) => {
-    if (data.type !== "laidOut") receive(data);
-    else if (data.number === request?.number) request.settle(data);
+  let picture: string | undefined;
+  addEventListener("message", ({ data }: MessageEvent<Uint8Array>) => {
+    const text = new TextDecoder().decode(data);
+    if (text === picture) return;
+    const message = JSON.parse(text) as ToGraph;
+    if (message.type === "show" || message.type === "empty") picture = text;
+    if (message.type === "laidOut") takeAnswer(message);
+    else receive(message);
   });
   send({ type: "ready" });
 }
@@ -33,19 +39,26 @@ export function embedded(id: string): unknown {
   return JSON.parse(document.getElementById(id)?.textContent ?? "null");
 }
 
-let request:
-  { number: number; settle(answer: { layout: Layout } | { fault: string }): void } | undefined;
+let request: { shape: string; settle(answer: LaidOut): void } | undefined;
+/** The editor's last layout, which it may have sent unasked. */
+let offer: LaidOut | undefined;
+
+function takeAnswer(answer: LaidOut): void {
+  if ("layout" in answer) offer = answer;
+  if (answer.shape === request?.shape) request.settle(answer);
+}
 
 /** The editor has a warm ELK. One in this page would take longer to start than all the rest. */
 export function askForLayout(sketch: Sketch): Promise<Layout> {
-  request?.settle({ fault: "a newer one was asked for" });
-  const number = (request?.number ?? 0) + 1;
+  const shape = JSON.stringify(sketch);
+  request?.settle({ type: "laidOut", shape, fault: "a newer one was asked for" });
   return new Promise((resolve, reject) => {
     request = {
-      number,
+      shape,
       settle: (answer) =>
         "layout" in answer ? resolve(answer.layout) : reject(new Error(answer.fault)),
     };
-    send({ type: "layOut", number, sketch });
+    if (offer?.shape === shape) request.settle(offer);
+    else send({ type: "layOut", sketch, ruler: pageFont().ruler });
   });
 }

@@ -1,13 +1,11 @@
 import type { Arrangement } from "../../src/graph/arrangement.js";
 import type { Layout } from "../../src/graph/layout.js";
 import { sketchOf } from "../../src/graph/sketch.js";
-import { FONTS, type Measure } from "../../src/graph/text.js";
 import { place } from "./engine.js";
+import { pageFont } from "./font.js";
 
 /** Past this, a layout that is no longer wanted costs more to wait for than starting ELK anew does. */
 const PATIENCE_MS = 1500;
-/** A name that is being typed is a new shape at every letter. The drawing waits for a pause. */
-const SETTLE_MS = 250;
 
 /** Has pictures laid out, one at a time, and only where their shape has changed. */
 export class Layouts {
@@ -15,12 +13,11 @@ export class Layouts {
   private running: Promise<unknown> = Promise.resolve();
 
   /** The same object for the same shape. Undefined where a newer shape came before its turn. */
-  of(arrangement: Arrangement, isNarrow: boolean, isEdit: boolean): Promise<Layout | undefined> {
-    const sketch = sketchOf(arrangement, fontMeasure(), isNarrow);
+  of(arrangement: Arrangement, isNarrow: boolean): Promise<Layout | undefined> {
+    const sketch = sketchOf(arrangement, pageFont().measure, isNarrow);
     const shape = JSON.stringify(sketch);
     if (shape === this.latest?.shape) return this.latest.layout;
-    const pause = isEdit && after(SETTLE_MS);
-    const layout: Promise<Layout | undefined> = Promise.all([this.running, pause]).then(() => {
+    const layout: Promise<Layout | undefined> = this.running.then(() => {
       if (this.latest?.layout !== layout) return undefined;
       const placed = place(sketch);
       this.running = Promise.race([placed.catch(() => undefined), after(PATIENCE_MS)]);
@@ -33,17 +30,4 @@ export class Layouts {
 
 function after(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
-const pen = new OffscreenCanvas(1, 1).getContext("2d");
-
-function fontMeasure(): Measure {
-  const { fontFamily } = getComputedStyle(document.body);
-  if (!pen) throw new Error("text cannot be measured");
-  let inUse: string | undefined;
-  return (text, font) => {
-    if (font !== inUse) pen.font = `${FONTS[font].weight} ${FONTS[font].size}px ${fontFamily}`;
-    inUse = font;
-    return pen.measureText(text).width;
-  };
 }

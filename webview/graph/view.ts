@@ -58,6 +58,8 @@ export class GraphView implements Intents {
   private readonly folds = new Map<string, Map<string, boolean>>();
   /** A part to select once it is drawn. */
   private sought?: { readonly id: string; readonly takesFocus: boolean };
+  /** The name at the cursor, where it was typed after the latest picture. */
+  private unknown?: string;
 
   constructor() {
     this.stage.append(this.search.element, this.viewport.element, this.notice);
@@ -70,7 +72,9 @@ export class GraphView implements Intents {
     if (message.type === "select") this.seek(message.node, false);
     else if (message.type === "show" && message.picture.nodes.length > 0) {
       this.latest = { message, parts: new Parts(message) };
-      void this.draw(this.isShowing(message));
+      if (this.unknown !== undefined) this.seek(this.unknown, false);
+      this.unknown = undefined;
+      void this.draw();
     } else {
       this.latest = undefined;
       this.turn++;
@@ -131,6 +135,7 @@ export class GraphView implements Intents {
 
   private seek(id: string, takesFocus: boolean): void {
     const part = this.latest?.parts.find(id);
+    this.unknown = part ? undefined : id;
     if (!part) return;
     for (const holder of holdersOf(part)) this.ownFolds().set(holder.id, false);
     this.sought = { id, takesFocus };
@@ -148,7 +153,7 @@ export class GraphView implements Intents {
     this.viewport.bringIntoView(node.place.type === "box" ? node.place : node.place.heading);
   }
 
-  private async draw(isEdit = false): Promise<void> {
+  private async draw(): Promise<void> {
     if (!this.latest) return;
     const { message, parts } = this.latest;
     const turn = ++this.turn;
@@ -157,7 +162,7 @@ export class GraphView implements Intents {
     }, SLOW_LAYOUT_MS);
     try {
       const arrangement = new Arrangement(parts, new Map(this.ownFolds()));
-      const laidOut = this.layouts.of(arrangement, NARROW.matches, isEdit);
+      const laidOut = this.layouts.of(arrangement, NARROW.matches);
       const standings = standingsOf(arrangement, message.cells);
       const layout = await laidOut;
       if (layout && turn === this.turn) this.show({ message, arrangement, layout, standings });

@@ -1,10 +1,13 @@
 import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Layout } from "../../graph/layout.js";
 import type { Sketch } from "../../graph/sketch.js";
 import { shippedFile } from "../../project/installation.js";
 
 const MOST_REMEMBERED = 16;
+/** Past this, a layout that is no longer wanted costs more to wait for than starting ELK anew does. */
+const PATIENCE_MS = 1500;
 
 /** The window's one ELK, on a thread of its own. It outlives the pages, so each finds it warm. */
 export class LayoutThread {
@@ -23,10 +26,23 @@ export class LayoutThread {
     return (this.worker = worker);
   }
 
-  /** ELK cannot be interrupted, so aborting a layout that has begun ends the thread. */
   async layOut(sketch: Sketch, signal: AbortSignal): Promise<Layout> {
     const text = JSON.stringify(sketch);
-    const layout = this.remembered.get(text) ?? (await this.inTurn(sketch, signal));
+    const known = this.recall(text);
+    if (known) return known;
+    const layout = this.queue.then(async () => {
+      return this.recall(text) ?? this.remember(text, await this.compute(sketch, signal));
+    });
+    this.queue = layout.catch(() => undefined);
+    return layout;
+  }
+
+  private recall(text: string): Layout | undefined {
+    const layout = this.remembered.get(text);
+    return layout && this.remember(text, layout);
+  }
+
+  private remember(text: string, layout: Layout): Layout {
     this.remembered.delete(text);
     this.remembered.set(text, layout);
     for (const old of [...this.remembered.keys()].slice(0, -MOST_REMEMBERED)) {
@@ -35,22 +51,27 @@ export class LayoutThread {
     return layout;
   }
 
-  private inTurn(sketch: Sketch, signal: AbortSignal): Promise<Layout> {
-    const layout = this.queue.then(() => this.compute(sketch, signal));
-    this.queue = layout.catch(() => undefined);
-    return layout;
-  }
-
-  private async compute(sketch: Sketch, signal: AbortSignal): Promise<Layout> {
-    signal.throwIfAborted();
+  /** ELK cannot be interrupted, so an aborted layout that will not finish ends the thread. */
+  private async compute(sketch: Sketch, wanted: AbortSignal): Promise<Layout> {
+    wanted.throwIfAborted();
     const worker = this.start();
     worker.postMessage(sketch);
+    const over = new AbortController();
+    const { signal } = over;
+    void once(wanted, "abort", { signal })
+      .then(() => setTimeout(PATIENCE_MS, undefined, { signal }))
+      .then(
+        () => over.abort(),
+        () => undefined,
+      );
     try {
       const [layout] = (await once(worker, "message", { signal })) as [Layout];
       return layout;
     } catch (error) {
       this.dispose();
       throw error;
+    } finally {
+      over.abort();
     }
   }
 

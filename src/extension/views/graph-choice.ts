@@ -55,7 +55,7 @@ export class GraphChoice {
     void this.memory.update(CHOSEN, keyOf(shown));
   }
 
-  private workflows(): Shown[] {
+  workflows(): Shown[] {
     return (this.projects.outlines ?? []).flatMap(({ root, workflows }) =>
       workflows.map((workflow) => ({ root, workflow })),
     );

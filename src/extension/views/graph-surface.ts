@@ -1,42 +1,42 @@
 import type * as vscode from "vscode";
 import type { FromGraph } from "../../graph/from-graph.js";
 import type { ToGraph } from "../../graph/messages.js";
-import { messageOf } from "../../syntax/words.js";
-import type { LayoutThread } from "../layout/thread.js";
+import { Layouts, type LayoutService, type Place } from "../layout/layouts.js";
 import { servePage } from "./page.js";
-
-type LayoutRequest = Extract<FromGraph, { type: "layOut" }>;
 
 /** What the user asks for in the page. */
 export type Wish = Exclude<FromGraph, { type: "ready" | "layOut" }>;
 
+const FIRST_DRAWING_MS = 1000;
+
 /** One page that draws the graph: the sidebar's, or the panel's. */
 export class GraphSurface {
   isMap = false;
-  private isReady = false;
+  readonly place: Place;
+  private hasLoaded = false;
   private isGone = false;
-  /** What the page shows, or is to show once it is ready. */
-  private latest: { readonly message: ToGraph; readonly text: string } | undefined;
-  private layoutUnderWay: AbortController | undefined;
+  /** What the page shows, and which manifest that is of. */
+  private latest: { readonly text: string; readonly file?: string } | undefined;
+  private readonly layouts: Layouts;
 
   constructor(
     private readonly holder: vscode.WebviewView | vscode.WebviewPanel,
-    private readonly layouts: LayoutThread,
+    service: LayoutService,
     receive: (wish: Wish, surface: GraphSurface) => Promise<void>,
   ) {
     servePage(holder.webview, "graph", "Workflow graph");
-    layouts.start();
-    // It brings zod, which loads while the page does.
-    const schemas = import("../../graph/from-graph.js");
+    this.place = "viewColumn" in holder ? "panel" : "sidebar";
+    this.layouts = new Layouts(service, this.place, (answer) => this.post(JSON.stringify(answer)));
     holder.webview.onDidReceiveMessage(async (raw: unknown) => {
-      const message = (await schemas).fromGraphSchema.safeParse(raw).data;
-      if (message?.type === "ready") await this.greet();
-      else if (message?.type === "layOut") await this.layOut(message);
+      const { fromGraphSchema } = await import("../../graph/from-graph.js");
+      const message = fromGraphSchema.safeParse(raw).data;
+      if (message?.type === "ready") this.greet();
+      else if (message?.type === "layOut") await this.layouts.grant(message);
       else if (message) await receive(message, this);
     });
     holder.onDidDispose(() => {
       this.isGone = true;
-      this.layoutUnderWay?.abort();
+      this.layouts.giveUp();
     });
   }
 
@@ -49,35 +49,32 @@ export class GraphSurface {
     return "viewColumn" in this.holder ? this.holder.viewColumn : undefined;
   }
 
-  async show(message: ToGraph): Promise<void> {
+  show(message: ToGraph): void {
     const text = JSON.stringify(message);
     if (text === this.latest?.text) return;
-    this.latest = { message, text };
-    await this.post(message);
+    const file = message.type === "show" ? message.picture.location.file : undefined;
+    if (message.type === "show" && file !== this.latest?.file) void this.layouts.foresee(message);
+    this.latest = { text, file };
+    this.post(text);
   }
 
-  async select(node: string): Promise<void> {
-    if (this.isInSight && !this.isMap) await this.post({ type: "select", node });
+  select(node: string): void {
+    const message: ToGraph = { type: "select", node };
+    if (this.isInSight && !this.isMap) this.post(JSON.stringify(message));
   }
 
-  /** A page that is moved to another window or container loads anew, and knows nothing. */
-  private async greet(): Promise<void> {
-    this.isReady = true;
-    this.layoutUnderWay?.abort();
-    if (this.latest) await this.post(this.latest.message);
+  /**
+   * A page that is moved to another window or container loads anew, and knows nothing. The first
+   * one all but surely has what the editor held for it, and is left to draw that in peace.
+   */
+  private greet(): void {
+    const delay = this.hasLoaded ? 0 : FIRST_DRAWING_MS;
+    this.hasLoaded = true;
+    setTimeout(() => this.latest && this.post(this.latest.text), delay);
   }
 
-  private async layOut({ number, sketch }: LayoutRequest): Promise<void> {
-    this.layoutUnderWay?.abort();
-    const { signal } = (this.layoutUnderWay = new AbortController());
-    const answer = await this.layouts.layOut(sketch, signal).then(
-      (layout) => ({ layout }),
-      (error: unknown) => ({ fault: messageOf(error) }),
-    );
-    if (!signal.aborted) await this.post({ type: "laidOut", number, ...answer });
-  }
-
-  private async post(message: ToGraph): Promise<void> {
-    if (this.isReady && !this.isGone) await this.holder.webview.postMessage(message);
+  /** The editor copies an object at each of four hops, and passes bytes on as they are. */
+  private post(json: string): void {
+    if (!this.isGone) void this.holder.webview.postMessage(new TextEncoder().encode(json));
   }
 }

@@ -1,14 +1,18 @@
+import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CELL_ACTIONS, type ToGraph } from "../../graph/messages.js";
 import type { Run } from "../../graph/visits.js";
 import { fileIn } from "../../project/file-names.js";
 import type { LanguageServer } from "../language-server.js";
+import type { LayoutService } from "../layout/layouts.js";
 import { LayoutThread } from "../layout/thread.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import type { Projects } from "../projects.js";
 import { GraphChoice, type Shown } from "./graph-choice.js";
 import { GraphCursor } from "./graph-cursor.js";
+import { Drawings } from "./graph-drawings.js";
 import { type Edge, insertCell } from "./graph-insert.js";
+import { type Likely, LookAhead } from "./graph-look-ahead.js";
 import { GraphRun } from "./graph-run.js";
 import { GraphSurface, type Wish } from "./graph-surface.js";
 
@@ -22,7 +26,11 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   private readonly surfaces = new Set<GraphSurface>();
   private panel: vscode.WebviewPanel | undefined;
   private panelSurface: GraphSurface | undefined;
-  readonly layouts = new LayoutThread();
+  readonly layouts: LayoutService;
+  private readonly drawings: Drawings;
+  private readonly lookAhead: LookAhead;
+  /** The address of the file whose tab is in front. */
+  private inFront: string | undefined;
   private readonly choice: GraphChoice;
   private readonly run: GraphRun;
   private moved: vscode.TextEditor | undefined;
@@ -37,13 +45,18 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   constructor(
     private readonly projects: Projects,
     private readonly server: LanguageServer,
-    memory: vscode.Memento,
+    { workspaceState: memory, globalState }: vscode.ExtensionContext,
   ) {
+    this.layouts = { thread: new LayoutThread(), memory: globalState };
+    this.drawings = new Drawings(server);
+    this.lookAhead = new LookAhead(this.layouts, this.drawings, () => this.likely());
     this.choice = new GraphChoice(projects, memory);
     this.run = new GraphRun(memory, () => void this.draw());
     this.subscriptions = [
       this.cursor,
-      this.layouts,
+      this.drawings,
+      this.lookAhead,
+      this.layouts.thread,
       this.run,
       vscode.window.registerWebviewViewProvider(VIEW, this, {
         webviewOptions: { retainContextWhenHidden: true },
@@ -56,6 +69,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
       }),
       projects.onDidChange(() => this.follow(this.choice.unmatched)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor?.document.uri)),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.followTab()),
     ];
   }
 
@@ -112,6 +126,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     );
     this.surfaces.add(surface);
     holder.onDidDispose(() => this.surfaces.delete(surface));
+    this.lookAhead.soon();
     void this.draw();
     return surface;
   }
@@ -119,9 +134,23 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   private follow(uri: vscode.Uri | undefined): void {
     // A click on a cell of an unfolded workflow opens that one's file, and must leave the graph be.
     const isManifest = this.choice.follow(uri, uri !== undefined && this.cursor.wasSentTo(uri));
-    // Whoever opens a manifest is likely to want its graph next.
-    if (isManifest) this.layouts.start();
+    if (isManifest) this.lookAhead.soon();
     void this.draw();
+  }
+
+  /** A tab is in front long before its editor, which waits for the file to be read and drawn. */
+  private followTab(): void {
+    const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+    const uri = input instanceof vscode.TabInputText ? input.uri : undefined;
+    if (uri && uri.toString() !== this.inFront) this.follow(uri);
+    this.inFront = uri?.toString();
+  }
+
+  /** Whoever opens a manifest may want its graph, and whoever looks at a graph may want another. */
+  private likely(): Likely {
+    const seen = [...this.surfaces].findLast(({ isInSight }) => isInSight);
+    if (seen) return { workflows: this.choice.workflows(), place: seen.place };
+    return { workflows: [this.shown() ?? []].flat(), place: "panel" };
   }
 
   private async selectAtCursor(): Promise<void> {
@@ -133,11 +162,11 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     const { line, character } = editor.selection.active;
     const cursor = { root, workflow: workflow.location.file, file, position: { line, character } };
     const node = await this.server.ask("mycelium/nodeAt", cursor);
-    if (node !== null) await this.select(node);
+    if (node !== null) this.select(node);
   }
 
-  private async select(node: string): Promise<void> {
-    await Promise.all([...this.surfaces].map((surface) => surface.select(node)));
+  private select(node: string): void {
+    for (const surface of this.surfaces) surface.select(node);
   }
 
   private async receive(message: Wish, surface: GraphSurface): Promise<void> {
@@ -175,14 +204,17 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   private async insert(root: string, edge: Edge, { column }: GraphSurface): Promise<void> {
     const name = await insertCell(this.server, root, edge);
     if (name === undefined) return;
-    const drawing = await this.server.ask("mycelium/picture", { root, file: edge.file });
+    this.drawings.forget();
+    const drawing = await this.drawings.of(root, edge.file);
     const added = drawing?.picture.nodes.find((node) => node.name === name);
     if (added) await this.cursor.reveal(root, added.location, false, column);
     await this.draw();
-    if (edge.file === this.shown()?.workflow.location.file) await this.select(name);
+    if (edge.file === this.shown()?.workflow.location.file) this.select(name);
   }
 
   private async send(): Promise<void> {
+    // The editor hears of a new panel only once this turn ends.
+    await setImmediate();
     if (!this.projects.outlines) return;
     const shown = this.shown();
     for (const surface of [...this.surfaces].filter(({ isInSight }) => isInSight)) {
@@ -191,14 +223,14 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
       if (this.panel && surface === this.panelSurface && message.type === "show") {
         this.panel.title = isMap ? MAP_TITLE : `Graph of ${message.picture.id}`;
       }
-      await surface.show(message);
+      surface.show(message);
     }
   }
 
   private async messageFor(shown: Shown, isMap: boolean): Promise<ToGraph> {
     const { root } = shown;
     const file = isMap ? undefined : shown.workflow.location.file;
-    const drawing = await this.server.ask("mycelium/picture", { root, file });
+    const drawing = await this.drawings.of(root, file);
     if (!drawing) return NOTHING;
     const cells =
       file === undefined

@@ -4,7 +4,7 @@ import type { Proposals } from "../../conductor/store.js";
 import type { CellProgress, ToGraph } from "../../graph/messages.js";
 import { messageOf } from "../../syntax/words.js";
 import type { LanguageServer } from "../language-server.js";
-import type { LayoutThread } from "../layout/thread.js";
+import type { LayoutService } from "../layout/layouts.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import { GraphSurface } from "./graph-surface.js";
 
@@ -23,7 +23,7 @@ let panel: vscode.WebviewPanel | undefined;
 /** A workflow as a proposal would have it. It is drawn again whenever the proposal is refined. */
 export function showProposalGraph(
   server: LanguageServer,
-  layouts: LayoutThread,
+  layouts: LayoutService,
   first: Wanted,
 ): void {
   panel?.dispose();
@@ -44,7 +44,7 @@ export function showProposalGraph(
     const message = await pictureFor(server, wanted).catch((error: unknown): ToGraph => {
       return { type: "empty", message: messageOf(error) };
     });
-    await surface.show(message);
+    surface.show(message);
   });
   const surface = new GraphSurface(own, layouts, async (wish) => {
     if (wish.type !== "draw") return;

@@ -1,0 +1,33 @@
+import type { Drawing } from "../../lsp/protocol.js";
+import type { LanguageServer } from "../language-server.js";
+
+export const MOST_DRAWINGS = 8;
+
+/** The server's drawings, kept until it says that something changed. A large one is megabytes. */
+export class Drawings {
+  private readonly kept = new Map<string, Promise<Drawing | null>>();
+  private readonly subscription: { dispose(): unknown };
+
+  constructor(private readonly server: LanguageServer) {
+    this.subscription = server.onDidChange(() => this.forget());
+  }
+
+  /** Of the workflow in this file or, with no file, of the whole project. */
+  of(root: string, file: string | undefined): Promise<Drawing | null> {
+    const key = JSON.stringify([root, file]);
+    const drawing = this.kept.get(key) ?? this.server.ask("mycelium/picture", { root, file });
+    drawing.catch(() => this.forget());
+    this.kept.delete(key);
+    this.kept.set(key, drawing);
+    for (const old of [...this.kept.keys()].slice(0, -MOST_DRAWINGS)) this.kept.delete(old);
+    return drawing;
+  }
+
+  forget(): void {
+    this.kept.clear();
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+}
