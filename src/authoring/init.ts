@@ -1,16 +1,24 @@
 import { join } from "node:path";
+import { convert } from "../manifest/convert/convert.js";
+import { manifestsInMemory } from "../manifest/files.js";
 import { refuseEscapes } from "../project/boundary.js";
 import type { FileAction } from "../project/file-action.js";
 import { openProject } from "../project/project.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE, SETTINGS_VERSION } from "../project/settings.js";
 import { rewriteText, withLineEndingsOf } from "../project/rewrite-text.js";
 import { createText } from "../project/text-file.js";
+import type { Spelling } from "../syntax/spelling.js";
 import { setUpTypeScript } from "./node-project.js";
 import { PROTOCOL_FILES, refuseBrokenMarkers, writeProtocol } from "./protocol.js";
 
 export interface InitialFile {
   file: string;
   action: FileAction;
+}
+
+export interface InitWish {
+  readonly empty?: boolean;
+  readonly format?: Spelling;
 }
 
 const FIRST_WORKFLOW = `;; A workflow is a graph of cells. Each cell says what it reads and what it adds,
@@ -40,12 +48,12 @@ const FIRST_WORKFLOW = `;; A workflow is a graph of cells. Each cell says what i
 `;
 
 /** Sets a folder up. A project that has a workflow gets no other, and nothing is overwritten. */
-export function initialise(root: string, { empty = false } = {}): InitialFile[] {
+export function initialise(root: string, { empty, format = "edn" }: InitWish = {}): InitialFile[] {
   const project = openProject(root);
   const { folders, catalog } = project;
   refuseBrokenMarkers(project);
   const starter = {
-    [`${folders.workflows}/greeting.edn`]: FIRST_WORKFLOW,
+    [`${folders.workflows}/greeting.${format}`]: firstWorkflowIn(format),
     "inputs/greeting.json": `{ "form": { "name": "Sam" } }\n`,
   };
   const files = {
@@ -60,6 +68,12 @@ export function initialise(root: string, { empty = false } = {}): InitialFile[] 
   const toolchain = setUpTypeScript(project);
   const ignored = [LOCAL_SETTINGS_FILE, ...(toolchain.length > 0 ? ["node_modules"] : [])];
   return [...written, ...toolchain, ignore(root, ignored), ...protocols];
+}
+
+function firstWorkflowIn(spelling: Spelling): string {
+  const file = "workflows/greeting.edn";
+  const { rewrites } = convert(manifestsInMemory({ [file]: FIRST_WORKFLOW }), [file], spelling);
+  return rewrites[0]?.text ?? FIRST_WORKFLOW;
 }
 
 function ignore(root: string, names: readonly string[]): InitialFile {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { fileAction } from "../project/file-action.js";
+import { SPELLINGS } from "../syntax/spelling.js";
 import { defineCommand } from "./command.js";
 
 export const init = defineCommand({
@@ -7,9 +8,12 @@ export const init = defineCommand({
   title: "Set Up This Folder",
   summary:
     "Set this folder up, with a first workflow and a protocol for agents; none of your text is overwritten",
-  input: z.object({ empty: z.boolean().optional().describe("leave out the first workflow") }),
+  input: z.object({
+    empty: z.boolean().optional().describe("leave out the first workflow"),
+    format: z.enum(SPELLINGS).optional().describe("the first workflow's spelling; by default, EDN"),
+  }),
   positionals: [],
-  examples: ["mycelium init"],
+  examples: ["mycelium init", "mycelium init --format yaml"],
   data: z.object({
     files: z.array(z.object({ file: z.string(), action: fileAction })),
   }),

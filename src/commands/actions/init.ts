@@ -1,11 +1,11 @@
 import { adviceOn } from "../../authoring/advice.js";
-import { type InitialFile, initialise } from "../../authoring/init.js";
+import { type InitialFile, initialise, type InitWish } from "../../authoring/init.js";
 import { readStatus } from "../../authoring/status.js";
 import { openProject } from "../../project/project.js";
 import type { Outcome } from "../command.js";
 
 export async function init(
-  options: { empty?: boolean },
+  options: InitWish,
   cwd: string,
 ): Promise<Outcome<{ files: InitialFile[] }>> {
   const files = initialise(cwd, options);
