@@ -23,11 +23,13 @@ export function missingFile({ root }: Project, cell: ProjectCell): Refusal | und
   const [fault] = [
     ...cell.contracts
       .flatMap(({ quotes }) => quotes)
-      .flatMap((quote) => (quote.text === undefined ? `:context, but ${quote.fault}` : [])),
-    ...cell.uses.flatMap((file) => faultOfFile(root, file) ?? []).map((why) => `:uses, but ${why}`),
+      .flatMap((quote) => (quote.text === undefined ? `"context", but ${quote.fault}` : [])),
+    ...cell.uses
+      .flatMap((file) => faultOfFile(root, file) ?? [])
+      .map((why) => `"uses", but ${why}`),
   ];
   if (fault === undefined) return undefined;
-  return new Refusal("missing-file", `Correct the manifest: :${cell.id} has a ${fault}.`);
+  return new Refusal("missing-file", `Correct the manifest: ${cell.id} has a ${fault}.`);
 }
 
 /** What keeps a cell's files from being written. */
@@ -42,7 +44,7 @@ function foreignContract({ root }: Project, { id, files }: ProjectCell): Refusal
     return undefined;
   return new Refusal(
     "file-in-the-way",
-    `Move ${files.contract} aside: Mycelium did not write it, and :${id} needs that name for its contract.`,
+    `Move ${files.contract} aside: Mycelium did not write it, and ${id} needs that name for its contract.`,
   );
 }
 
@@ -52,7 +54,7 @@ function missingFake({ project, fakes }: Surroundings, cell: ProjectCell): Refus
   if (unfaked === undefined || !hasExamples || cell.language) return undefined;
   return new Refusal(
     "missing-file",
-    `Add a fake for ${unfaked} to ${project.settings.paths.fakes}: the examples of :${cell.id} cannot run without one.`,
+    `Add a fake for ${unfaked} to ${project.settings.paths.fakes}: the examples of ${cell.id} cannot run without one.`,
     [{ command: "mycelium scaffold", why: "writes that file, if it is not there" }],
   );
 }

@@ -134,7 +134,7 @@ export function refuseClashes(project: Project): void {
     const owner = owners.get(place) ?? id;
     owners.set(place, id);
     if (owner === id) return;
-    throw new Refusal("bad-id", `Rename :${owner} or :${id}: both would have the ${place}.`);
+    throw new Refusal("bad-id", `Rename ${owner} or ${id}: both would have the ${place}.`);
   };
   for (const { id } of project.catalog.workflows()) reserve(`branch name "${slugOf(id)}"`, id);
   for (const { id, files, language } of cellsOfProject(project).values()) {
@@ -148,7 +148,7 @@ export function refuseClashes(project: Project): void {
     const place = `branch name ".${slugOf(id)}"`;
     const cell = owners.get(place);
     if (cell === undefined) continue;
-    const message = `Rename the cell :${cell} or the workflow :${id}: both would have the ${place}.`;
+    const message = `Rename the cell ${cell} or the workflow ${id}: both would have the ${place}.`;
     throw new Refusal("bad-id", message);
   }
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { replayReport } from "../project/run/messages.js";
+import { inQuotes } from "../syntax/spelling.js";
 import { defineCommand } from "./command.js";
 
 const input = z.object({
@@ -45,7 +46,7 @@ export const replay = defineCommand({
     const json = (value: unknown): string => JSON.stringify(value, null, 2);
     const answer = error
       ? [`Failed (${error.kind}): ${error.message}`, ...(error.stack ?? [])].join("\n  ")
-      : `It returned${label === undefined ? "" : `, as :${label},`} ${json(output)}`;
+      : `It returned${label === undefined ? "" : `, as ${inQuotes(label)},`} ${json(output)}`;
     const saved = example?.action === "added" ? "The example is now" : "The example was already";
     const parts = [`${cell} was given ${json(input)}`, answer];
     return [...parts, ...(example ? [`${saved} in ${example.file}.`] : [])].join("\n\n");

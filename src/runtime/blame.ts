@@ -1,3 +1,4 @@
+import { inQuotes } from "../syntax/spelling.js";
 import type { Failure, TraceEntry } from "./types.js";
 
 /** The cell whose code most likely made a run go wrong. */
@@ -74,7 +75,11 @@ function blameWriter({ keys, message }: Fault, steps: readonly Step[]): Blame | 
   const writer = steps.findLast((step) => isCell(step) && writtenBy(step) !== undefined);
   if (writer?.id === undefined) return undefined;
   const key = writtenBy(writer) ?? "";
-  return { id: writer.id, message: `It wrote :${key}, and ${message}`, output: writer.changes };
+  return {
+    id: writer.id,
+    message: `It wrote the key ${inQuotes(key)}, and ${message}`,
+    output: writer.changes,
+  };
 }
 
 /** In the order in which they ended. */

@@ -1,3 +1,4 @@
+import { inQuotes } from "../syntax/spelling.js";
 import { describeFaults, keysAtFault } from "./contract/shape.js";
 import { copyOf, type Data, Layer, messageOf, own } from "./data.js";
 import { CompileError, type CompileProblem } from "./errors.js";
@@ -24,7 +25,7 @@ export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult>
   const failure = (kind: FailureKind, what: string, details: Partial<Failure>): CellResult => {
     return {
       status: "failed",
-      error: failed(plan.place, kind, what, { input, ...details }).failure,
+      error: failed(plan, kind, what, { input, ...details }).failure,
     };
   };
   if (faults.length > 0) {
@@ -59,7 +60,7 @@ function requiredOf({ step: { cell } }: CellPlan, given: Data): Data {
   const problems = names
     .filter((name) => own(given, name) === undefined)
     .map((name): CompileProblem => {
-      const message = `The resource :${name}, which ${cell.id} needs, is not supplied.`;
+      const message = `The resource ${inQuotes(name)}, which ${cell.id} needs, is not supplied.`;
       return { kind: "resource", name, message };
     });
   if (problems.length > 0) throw new CompileError(problems);

@@ -1,5 +1,6 @@
 import { Catalog } from "../manifest/catalog.js";
 import { manifestsInMemory } from "../manifest/files.js";
+import { inQuotes } from "../syntax/spelling.js";
 import { CompileError } from "./errors.js";
 import { fileStore } from "./halts/file-store.js";
 import type { RunStore } from "./halts/store.js";
@@ -43,14 +44,14 @@ export function compile<Types extends WorkflowTypes = Untyped>(
   const name = id.replace(/^:/, "");
   const [file, ...others] = catalog.workflowsWithId(name).map(({ source }) => source.file);
   if (others.length > 0) {
-    const message = `The workflow :${name} is defined twice: in ${[file, ...others].join(" and ")}.`;
+    const message = `The workflow ${inQuotes(name)} is defined twice: in ${[file, ...others].join(" and ")}.`;
     throw new CompileError([{ kind: "workflow", name, message }]);
   }
   const workflow = file === undefined ? undefined : catalog.workflowIn(file);
   if (!workflow) {
-    const known = catalog.workflows().map((other) => `:${other.id}`);
+    const known = catalog.workflows().map((other) => inQuotes(other.id));
     const hint = known.length > 0 ? `There are: ${known.join(", ")}` : "None lies under workflows/";
-    const message = `No manifest defines the workflow :${name}. ${hint}.`;
+    const message = `No manifest defines the workflow ${inQuotes(name)}. ${hint}.`;
     throw new CompileError([{ kind: "workflow", name, message }]);
   }
   const { store = fileStore(), tracer } = options;

@@ -91,14 +91,14 @@ function responseIn(data: Data): Response {
   const [response, html] = [own(data, "response"), own(data, "html")];
   if (isPlainObject(response)) {
     const { status = 200, headers, body } = response;
-    if (typeof status !== "number") throw new TypeError("The :status of :response is no number.");
+    if (typeof status !== "number") throw new TypeError('The "status" of "response" is no number.');
     const init = { status, headers: headersOf(headers) };
     if (body === undefined || typeof body === "string") return new Response(body, init);
     return Response.json(body, init);
   }
   if (typeof html === "string") return new Response(html, { headers: { "content-type": HTML } });
   throw new Error(
-    "The run completed with no map under :response and no text under :html. " +
+    'The run completed with no map under "response" and no text under "html". ' +
       "Let a cell add one, or give fetchHandler a `respond` function.",
   );
 }

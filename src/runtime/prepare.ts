@@ -3,6 +3,7 @@ import type { Finding } from "../analysis/finding.js";
 import type { Catalog } from "../manifest/catalog.js";
 import { readDefinition } from "../manifest/definitions.js";
 import type { Workflow } from "../manifest/workflow.js";
+import { namingFor } from "../syntax/spelling.js";
 import { messageOf } from "./data.js";
 import { CompileError, type CompileProblem } from "./errors.js";
 import type { Plan } from "./steps/plan.js";
@@ -23,7 +24,7 @@ export function prepare(workflow: Workflow, catalog: Catalog): Plan {
   try {
     return planOf(workflow, contractsOf);
   } catch (error) {
-    const message = `A schema of :${workflow.id} cannot be used: ${messageOf(error)}.`;
+    const message = `A schema of ${namingFor(workflow.span)(workflow.id)} cannot be used: ${messageOf(error)}.`;
     throw new CompileError([{ kind: "schema", name: workflow.id, message }]);
   }
 }

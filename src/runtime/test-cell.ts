@@ -1,5 +1,6 @@
 import { Catalog } from "../manifest/catalog.js";
 import { manifestsInMemory } from "../manifest/files.js";
+import { inQuotes } from "../syntax/spelling.js";
 import { callAlone } from "./call-alone.js";
 import { CompileError } from "./errors.js";
 import { prepare } from "./prepare.js";
@@ -34,7 +35,7 @@ export async function testCell(id: string, options: TestCellOptions): Promise<Ce
     .flatMap((workflow) => stepsWithin(prepare(workflow, catalog)))
     .find((step) => step.kind === "cell" && step.place.id === name);
   if (plan?.kind !== "cell") {
-    const message = `No workflow${wanted === undefined ? "" : ` :${wanted}`} uses the cell ${name}.`;
+    const message = `No workflow${wanted === undefined ? "" : ` ${inQuotes(wanted)}`} uses the cell ${name}.`;
     throw new CompileError([{ kind: "cell", name, message }]);
   }
   if (!options.cell && !plan.step.cell.prompt) {

@@ -14,6 +14,18 @@ export function isEdn({ source }: Span): boolean {
   return spellingOf(source.file) === "edn";
 }
 
+/** How a message writes the name of a step, a key or a label. */
+export type Naming = (name: string) => string;
+
+/** For YAML and JSON, and for a name that the application's code gives. */
+export const inQuotes: Naming = (name) => JSON.stringify(name);
+const asKeyword: Naming = (name) => `:${name}`;
+
+/** For a message that also holds others' words, which `wordedFor` would change. */
+export function namingFor(span: Span): Naming {
+  return isEdn(span) ? asKeyword : inQuotes;
+}
+
 const STRING_OR_KEYWORD = /"(?:[^"\\\n]|\\.)*"|(?<=^|[\s(]):([^\s,;"()[\]{}]*[^\s,;"()[\]{}.:])/g;
 
 /** A message that names things as `:total`, in the words of the file that holds this span. */

@@ -125,7 +125,7 @@ export const BUILD_STEPS = {
 };
 
 export function packageAdvice({ summary }: Failure): string {
-  return `${summary}\nInstall it and launch again, or say in the cell's :doc that it must do without.`;
+  return `${summary}\nInstall it and launch again, or say in the cell's doc that it must do without.`;
 }
 
 export function outcome(label: string, data: object): object {

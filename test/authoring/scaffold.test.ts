@@ -86,7 +86,7 @@ describe("scaffold", () => {
     const where = shop({ "workflows/shop.edn": SHOP.replace(":order/label", ":order/Total") });
     const { status, error } = await where.json(["scaffold"]);
     assert.equal(status, 2);
-    assert.match(error.message, /Rename :order\/total or :order\/Total/);
+    assert.match(error.message, /Rename order\/total or order\/Total/);
   });
 
   it("gives types that hold a cell to its contract, whatever text the manifest holds", async () => {

@@ -100,7 +100,7 @@ describe("mycelium run", () => {
       "no resources file",
       { "workflows/main.edn": manifest(":requires [:db]") },
       2,
-      /^Create src\/resources\.ts: it must supply :db/,
+      /^Create src\/resources\.ts: it must supply "db"/,
     ],
     [
       "a missing resource",
@@ -109,7 +109,7 @@ describe("mycelium run", () => {
         "src/resources.ts": "export const resources = {};",
       },
       2,
-      /:db, which :start needs, is not supplied\.\n.*src\/resources\.ts/,
+      /"db", which :start needs, is not supplied\.\n.*src\/resources\.ts/,
     ],
     [
       "input that is not JSON",

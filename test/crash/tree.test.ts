@@ -129,7 +129,7 @@ describe("a tree of conductors, disturbed", function () {
     const split = { "workflows/pay.edn": manifestOf("pay-all", ["bill/a"]) };
     where.commit({ ...split, "workflows/shop.edn": manifestOf("shop", ["pay/all", "pay-all"]) });
     const refused = await work("shop");
-    assert.match(refused.error.message, /^Rename the cell :pay\/all or the workflow :pay-all/);
+    assert.match(refused.error.message, /^Rename the cell pay\/all or the workflow pay-all/);
 
     where.commit({ "workflows/shop.edn": manifestOf("shop", ["pay-all"]) });
     assert.equal((await work("shop")).status, 0);

@@ -159,11 +159,11 @@ describe("a prompt cell", () => {
   it("says what is missing, where it has no model", async () => {
     assert.throws(
       () => workflow(alone(ask()), {}),
-      /:model.*anthropicModel\(\) from "mycelium\/models"/,
+      /"model".*anthropicModel\(\) from "mycelium\/models"/,
     );
     const errorWith = async (model) =>
       (await workflow(alone(ask()), {}, { resources: { model } }).run({ text: "" })).error.message;
-    assert.match(await errorWith({ open: () => ({}) }), /:model cannot answer a prompt/);
+    assert.match(await errorWith({ open: () => ({}) }), /"model" cannot answer a prompt/);
     assert.match(await errorWith(anthropicModel({ apiKey: "" })), /Set ANTHROPIC_API_KEY/);
   });
 

@@ -136,6 +136,6 @@ describe("compile", () => {
 
   it("names the workflows that there are", () => {
     const manifests = { "workflows/a.edn": `{:cells {:start ${cell("a")}} :pipeline [:start]}` };
-    assert.throws(() => compile("b", { manifests, cells: {} }), /workflow :b\. There are: :a\./);
+    assert.throws(() => compile("b", { manifests, cells: {} }), /workflow "b"\. There are: "a"\./);
   });
 });

@@ -87,7 +87,7 @@ describe("a workflow as a Fetch-style handler", () => {
         single("{}", "{:n :string}", () => ({ n: "secret" })),
         500,
         "internal",
-        /no map under :response/,
+        /no map under "response"/,
       ],
       [
         answering(() => ({ response: { headers: { a: "x\r\nb: secret" } } })),

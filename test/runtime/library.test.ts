@@ -76,7 +76,7 @@ describe("testCell", () => {
   });
 
   it("refuses an unknown cell and a missing resource", async () => {
-    await assert.rejects(tried(nothing, { n: 1 }, {}), /resource :log/);
+    await assert.rejects(tried(nothing, { n: 1 }, {}), /resource "log"/);
     await assert.rejects(
       testCell("t/x", { manifests, cell: nothing, input: {} }),
       /uses the cell t\/x/,

@@ -61,7 +61,7 @@ describe("resources", () => {
       a: resource("a", { lifetime: "run" }),
       b: { open: () => opens.shift()() },
     });
-    assert.equal((await flow.run({})).error.message, "The resource :b did not open: refused");
+    assert.equal((await flow.run({})).error.message, 'The resource "b" did not open: refused');
     assert.deepEqual(log, ["open a", "close a failed"]);
     assert.equal((await flow.run({})).status, "completed");
   });
@@ -91,6 +91,6 @@ describe("resources", () => {
     );
     assert.throws(() => requiring(":a", { a: { open, needs: ["a"] } }), /needs itself/);
     const outliving = { a: { open, needs: ["b"] }, b: { open, lifetime: "run" } };
-    assert.throws(() => requiring(":a", outliving), /:a would outlive :b/);
+    assert.throws(() => requiring(":a", outliving), /"a" would outlive "b"/);
   });
 });

@@ -42,7 +42,7 @@ describe("the Temporal entry point", () => {
       cells: { "t/a": never },
       resources: { tx: { lifetime: "run", open: () => 1 }, unused: { open: throwing("opened") } },
     };
-    assert.throws(() => deploy(options), /:tx lives for a run/);
+    assert.throws(() => deploy(options), /"tx" lives for a run/);
     const [{ resources }] = deploy({ ...options, runResources: "per-cell" }).stations;
     assert.deepEqual([...(await resources.lease()).values], [["tx", 1]]);
   });
@@ -67,7 +67,11 @@ describe("the Temporal entry point", () => {
 
   it("keeps the latest of a trace that does not fit", () => {
     const trace = Array.from({ length: 100 }, (_, n) => ({ cell: "start", changes: { n } }));
-    const fitted = resultWithin({ id: "r", status: "completed", data: {}, trace }, 1000);
+    const fitted = resultWithin(
+      { path: [] },
+      { id: "r", status: "completed", data: {}, trace },
+      1000,
+    );
     assert.ok(bytesOf(fitted) > 900 && bytesOf(fitted) <= 1000);
     assert.deepEqual(fitted.trace, trace.slice(-fitted.trace.length));
   });

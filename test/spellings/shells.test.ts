@@ -2,7 +2,10 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { compile, readManifests } from "../../src/runtime/index.js";
 import { editorOn, stopServers } from "../lsp/client.js";
+import { throwing } from "../runtime/workflows.js";
+import { outcomeOf } from "../support/in-process.js";
 import { project, REPOSITORY } from "../support/project.js";
 
 const FILE = "workflows/shop/Order.YML";
@@ -55,6 +58,36 @@ describe("a project in YAML and JSON", () => {
       );
     }
   });
+
+  for (const format of ["yaml", "json"]) {
+    it(`can start in ${format}, and its runs then speak no EDN`, async () => {
+      const user = project({ "tsconfig.json": "{}" }, { git: false });
+      const { data } = await outcomeOf(user, "init", { format });
+      assert.equal(data.files[0].file, `workflows/greeting.${format}`);
+      assert.deepEqual((await outcomeOf(user, "check")).findings, []);
+
+      const failureOf = async (name, readName) => {
+        const cells = { "greeting/read-name": readName, "greeting/greet": () => ({}) };
+        const greeting = compile("greeting", { manifests: readManifests(user.root), cells });
+        return (await greeting.run({ form: { name } })).error.message;
+      };
+      const choosing = (label, more) => () => ({ "mycelium/transition": label, ...more });
+      assert.deepEqual(
+        [
+          await failureOf(3, choosing("missing")),
+          await failureOf("", choosing("missing")),
+          await failureOf("", choosing("named", { extra: 1 })),
+          await failureOf("", throwing("no value for :name")),
+        ],
+        [
+          'The workflow "greeting" cannot take its input: "form.name" is 3 (expected string)',
+          '"start" took the edge "missing" to "error"',
+          '"start" broke its contract for "named": "name" is missing; "extra" is not declared as an output',
+          '"start" threw: no value for :name',
+        ],
+      );
+    });
+  }
 
   it("is underlined as it is typed", async () => {
     const editor = await editorOn(project({ ...FILES, [FILE]: ORDER }, { git: false }));

@@ -330,7 +330,7 @@ describe("a workflow on Temporal", () => {
     const broken = { ...options, resources: { tx: { open: throwing("refused") } }, maxAttempts: 1 };
     const { error } = await onTemporal(broken, (flow) => flow.run({ ok: true }));
     assert.equal(error.kind, "resource");
-    assert.match(error.message, /:tx did not open: refused/);
+    assert.match(error.message, /"tx" did not open: refused/);
   });
 
   it("says what it cannot serve", async () => {
@@ -344,12 +344,12 @@ describe("a workflow on Temporal", () => {
     assert.throws(() => sdk.temporalWorker({ ...options, cells: {} }), /t\/a.* is not supplied/);
     assert.throws(
       () => sdk.temporalWorker({ ...options, workflows: ["x"] }),
-      /defines the workflow :x/,
+      /defines the workflow "x"/,
     );
     assert.throws(() => sdk.temporalWorker({ ...options, heartbeatMs: 0 }), /heartbeatMs is 0/);
     await assert.rejects(
       serve(options, (named) => named("other").run({})),
-      /does not serve the workflow :other/,
+      /does not serve the workflow "other"/,
     );
   });
 

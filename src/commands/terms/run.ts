@@ -4,6 +4,7 @@ import type { NextStep } from "../../project/refusal.js";
 import { type ReportedStep, type RunReport, runReport } from "../../project/run/messages.js";
 import type { RunSummary } from "../../project/run/summary.js";
 import { idWord } from "../../project/shell-word.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import { table } from "./table.js";
 
 /** Empty where the workflow has errors, and so nothing ran. */
@@ -61,8 +62,8 @@ function verdictOf({ id, error, waiting }: RunReport): string {
   if (!waiting) return "Completed.";
   const waits = waiting.map(({ path, reason, keys }) => {
     const why = reason === undefined || reason === true ? "" : ` (${JSON.stringify(reason)})`;
-    const wanted = keys.length > 0 ? `, for ${keys.map((key) => `:${key}`).join(", ")}` : "";
-    return `It waits at ${path.map((name) => `:${name}`).join(" > ")}${why}${wanted}.`;
+    const wanted = keys.length > 0 ? `, for ${keys.map(inQuotes).join(", ")}` : "";
+    return `It waits at ${path.join(" > ")}${why}${wanted}.`;
   });
   return [`Halted as run ${id}.`, ...waits].join("\n");
 }

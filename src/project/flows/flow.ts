@@ -39,9 +39,9 @@ export class Flow {
   }
 
   webhookOf(trigger: WebhookTrigger, secret: string): Webhook {
-    const { workflow } = this.plan;
+    const { workflow, named } = this.plan;
     const fixed = fixedInputOf(trigger);
-    const own = trigger.body && new Shape(trigger.body);
+    const own = trigger.body && new Shape(trigger.body, named);
     const receive = async (body: Data): Promise<Answer> => {
       const sent = own?.read(new Layer(body)) ?? { data: body, faults: [] };
       // Only what the workflow declares goes in, and a sender cannot replace what is fixed.

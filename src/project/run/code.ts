@@ -5,6 +5,7 @@ import { messageOf } from "../../runtime/data.js";
 import { needsOf } from "../../runtime/local/supplies.js";
 import type { Plan } from "../../runtime/steps/plan.js";
 import type { CellFunction, Supplies } from "../../runtime/types.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import { filesOfCell } from "../cell-files.js";
 import type { Project } from "../project.js";
 import { Refusal } from "../refusal.js";
@@ -32,7 +33,7 @@ export function requireFiles(project: Project, plan: Plan): void {
   const needed = [...own, ...functions.keys()];
   const file = settings.paths.resources;
   if (needed.length > 0 && !existsSync(join(root, file))) {
-    const names = needed.map((name) => `:${name}`).join(", ");
+    const names = needed.map(inQuotes).join(", ");
     throw new Refusal("missing-file", `Create ${file}: it must supply ${names}.`);
   }
 }

@@ -4,6 +4,7 @@ import { resourcesFor } from "../../runtime/local/supplies.js";
 import type { CellPlan, Plan } from "../../runtime/steps/plan.js";
 import { stepsWithin } from "../../runtime/steps/planner.js";
 import type { CellResult, Failure, Supplies } from "../../runtime/types.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import type { Project } from "../project.js";
 import { Refusal } from "../refusal.js";
 import { load, loadCell, loadShared } from "./code.js";
@@ -56,7 +57,7 @@ async function definitionsOf(
     if (typeof make === "function") return [name, { open: () => make(fakes.fixture) }] as const;
     throw new Refusal(
       "cannot-run",
-      `Add a fake of :${name} to the export "fakes" of ${paths.fakes}.`,
+      `Add a fake of ${inQuotes(name)} to the export "fakes" of ${paths.fakes}.`,
     );
   });
   return Object.fromEntries(definitions);

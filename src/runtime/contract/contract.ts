@@ -1,6 +1,7 @@
 import { DEFAULT_LABEL, type Outcome, type Routing, routingOf } from "../../manifest/outcomes.js";
 import type { Cell, CellStep } from "../../manifest/workflow.js";
 import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
+import { namingFor } from "../../syntax/spelling.js";
 import {
   type Data,
   Layer,
@@ -48,12 +49,16 @@ export class OutputContract {
   /** Keys that only the cell's other contracts declare. */
   private readonly foreign: ReadonlySet<string>;
 
-  constructor(step: CellStep, otherContracts: readonly Cell[]) {
+  constructor(
+    step: CellStep,
+    otherContracts: readonly Cell[],
+    private readonly named = namingFor(step.span),
+  ) {
     const { by, outcomes } = routingOf(step);
     this.by = by;
     this.candidates = outcomes.map((outcome) => ({
       outcome,
-      shape: new Shape(outcome.owesOutput ? outcome.schema : allOptional(outcome.schema)),
+      shape: new Shape(outcome.owesOutput ? outcome.schema : allOptional(outcome.schema), named),
       test: outcome.predicate && testOf(outcome.predicate),
     }));
     this.keys = new Set(outputKeysOf(step.cell));
@@ -98,7 +103,7 @@ export class OutputContract {
       try {
         holds = candidate.test?.(merged) ?? true;
       } catch (error) {
-        const place = `the dispatch :${candidate.outcome.label ?? ""}`;
+        const place = `the dispatch ${this.named(candidate.outcome.label ?? "")}`;
         verdicts.push(
           breach("no-edge", `left data that ${place} cannot judge: ${messageOf(error)}`),
         );
@@ -114,7 +119,7 @@ export class OutputContract {
 
   private noDispatchHolds(): Breach {
     const tried = this.candidates.map(({ outcome: { label = "", predicate } }) => {
-      return `:${label} ${predicate?.text.replace(/\s+/g, " ") ?? ""}`;
+      return `${this.named(label)} ${predicate?.text.replace(/\s+/g, " ") ?? ""}`;
     });
     return breach("no-edge", `left data for which no dispatch holds: ${tried.join(", ")}`);
   }
@@ -124,7 +129,7 @@ function accept({ outcome, shape }: Candidate, result: Data, before: View): Verd
   const { data, faults } = readResult(shape, result, before);
   if (faults.length === 0) return { ok: true, outcome, changes: data, isGuess: false };
   const contract =
-    outcome.label === undefined ? "its contract" : `its contract for :${outcome.label}`;
+    outcome.label === undefined ? "its contract" : `its contract for ${shape.named(outcome.label)}`;
   return breach("cell-output", `broke ${contract}: ${describeFaults(faults)}`, keysAtFault(faults));
 }
 
@@ -138,7 +143,7 @@ export function readResult(
   for (const key of Object.keys(result)) {
     if (shape.keys.has(key) || key.startsWith(SIGNAL_PREFIX) || result[key] === undefined) continue;
     if (!jsonEquals(result[key], before.get(key))) {
-      reading.faults.push({ key, message: `:${key} is not declared as an output` });
+      reading.faults.push({ key, message: `${shape.named(key)} is not declared as an output` });
     }
   }
   return reading;

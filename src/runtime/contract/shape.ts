@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Entry, MapSchema } from "../../schema/schema.js";
 import { toZod } from "../../schema/zod.js";
+import type { Naming } from "../../syntax/spelling.js";
 import { copyOf, type Data, messageOf, preview, put, SIGNAL_PREFIX, type View } from "../data.js";
 
 /** What is wrong under one top-level key. */
@@ -22,7 +23,10 @@ export class Shape {
   readonly keys: ReadonlySet<string>;
   private readonly entries: readonly (Entry & { readonly validator: z.ZodType })[];
 
-  constructor(schema: MapSchema) {
+  constructor(
+    schema: MapSchema,
+    readonly named: Naming,
+  ) {
     // A schema may list a signal, but the map never holds one.
     const entries = schema.entries.filter(({ key }) => !key.startsWith(SIGNAL_PREFIX));
     this.keys = new Set(entries.map(({ key }) => key));
@@ -38,13 +42,14 @@ export class Shape {
       try {
         const value = copyOf(view.get(key));
         if (value === undefined) {
-          if (!optional) faults.push({ key, message: `:${key} is missing` });
+          if (!optional) faults.push({ key, message: `${this.named(key)} is missing` });
           continue;
         }
         put(data, key, value);
-        if (!z.validate(validator, value)) faults.push(...faultsOf(key, validator, value));
+        if (!z.validate(validator, value))
+          faults.push(...faultsOf(key, validator, value, this.named));
       } catch (error) {
-        faults.push({ key, message: `:${key} cannot be read: ${messageOf(error)}` });
+        faults.push({ key, message: `${this.named(key)} cannot be read: ${messageOf(error)}` });
       }
     }
     return { data, faults };
@@ -66,15 +71,16 @@ export function keysAtFault(faults: readonly Fault[]): string[] {
   return [...new Set(faults.map(({ key }) => key))];
 }
 
-function faultsOf(key: string, validator: z.ZodType, value: unknown): Fault[] {
+function faultsOf(key: string, validator: z.ZodType, value: unknown, named: Naming): Fault[] {
   const issues = validator.safeParse(value, { reportInput: true }).error?.issues ?? [];
-  return issues.map((issue) => ({ key, message: `:${key}${describeIssue(issue)}` }));
+  return issues.map((issue) => ({ key, message: describeIssue(key, issue, named) }));
 }
 
-function describeIssue(issue: z.core.$ZodIssue): string {
-  const place = issue.path
-    .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`))
-    .join("");
+function describeIssue(key: string, issue: z.core.$ZodIssue, named: Naming): string {
+  const parts = issue.path.map((part) =>
+    typeof part === "number" ? `[${part}]` : `.${String(part)}`,
+  );
+  const place = named(key + parts.join(""));
   if (issue.input === undefined && issue.code !== "custom") return `${place} is missing`;
   const why =
     issue.code === "invalid_type"

@@ -4,7 +4,7 @@ import { copyOf, type Data, Layer, messageOf, preview, SIGNAL_PREFIX, type View 
 import { ResumeError } from "../errors.js";
 import { resumeCell } from "../steps/cell.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
-import { nameOf, type Pause, type Position } from "../steps/result.js";
+import { nameOf, type Pause, placeIn, type Position } from "../steps/result.js";
 import type { Wait } from "../types.js";
 
 interface Waiter {
@@ -27,7 +27,7 @@ export function waitsAt(plan: Plan, position: Position): Wait[] {
 export function admitResume(plan: Plan, position: Position, given: unknown): Data {
   const waiters = waitersAt(plan, position);
   const input = readInput(given);
-  const faults = faultsOfInput(waiters, input);
+  const faults = faultsOfInput(plan, waiters, input);
   if (faults.length > 0) throw badInput(describeFaults(faults));
   for (const waiter of waiters) checkWayOn(waiter, input);
   return input;
@@ -35,7 +35,7 @@ export function admitResume(plan: Plan, position: Position, given: unknown): Dat
 
 function waitersAt(plan: Plan, { at, data, pause }: Position): Waiter[] {
   const step = plan.steps.get(at);
-  if (!step) throw changed(`it has no ${nameOf({ path: [...plan.path, at] })} any more`);
+  if (!step) throw changed(`it has no ${placeIn(plan, at).name} any more`);
   return waitersIn({ step, plan, view: new Layer(data) }, pause);
 }
 
@@ -47,12 +47,12 @@ function waitersIn(waiter: Waiter, pause: Pause | undefined): Waiter[] {
     return waitersAt(step.plan, pause.position);
   }
   if (step.kind !== "join" || pause.kind !== "join") {
-    throw changed(`${nameOf(step.place)} was a ${pause.kind}, and is now a ${step.kind}`);
+    throw changed(`${step.name} was a ${pause.kind}, and is now a ${step.kind}`);
   }
   return pause.members.flatMap(({ entry, pause: own }) => {
     if (!own) return [];
     const member = step.members.find(({ plan }) => plan.place.cell === entry.cell);
-    if (!member) throw changed(`it has no ${nameOf(entry)} any more`);
+    if (!member) throw changed(`it has no ${nameOf(entry.path, waiter.plan.named)} any more`);
     return waitersIn({ ...waiter, step: member.plan }, own);
   });
 }
@@ -67,11 +67,11 @@ function readInput(given: unknown): Data {
   }
 }
 
-function faultsOfInput(waiters: readonly Waiter[], input: Data): Fault[] {
+function faultsOfInput({ named }: Plan, waiters: readonly Waiter[], input: Data): Fault[] {
   const shapes = waiters.map(({ step }) => (step.kind === "cell" ? step.resume : undefined));
   const undeclared = Object.keys(input)
     .filter((key) => shapes.every((shape) => shape && !shape.keys.has(key)))
-    .map((key) => ({ key, message: `:${key} is not declared under :resume` }));
+    .map((key) => ({ key, message: `${named(key)} is not declared under ${named("resume")}` }));
   return [...shapes.flatMap((shape) => shape?.read(new Layer(input)).faults ?? []), ...undeclared];
 }
 
@@ -99,7 +99,7 @@ function checkInput(step: StepPlan, view: View, input: Data): void {
   }
   const { faults } = (step.kind === "cell" ? step.input : step.plan.input).read(view);
   if (faults.length === 0) return;
-  const why = `${nameOf(step.place)} could not take its input: ${describeFaults(faults)}`;
+  const why = `${step.name} could not take its input: ${describeFaults(faults)}`;
   throw faults.some(({ key }) => Object.hasOwn(input, key)) ? badInput(why) : changed(why);
 }
 

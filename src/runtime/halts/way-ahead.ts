@@ -2,7 +2,7 @@ import { describeFaults, type Shape } from "../contract/shape.js";
 import { type Data, Layer } from "../data.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
-import { nameOf, type Pause, type Position } from "../steps/result.js";
+import { placeIn, type Pause, type Position } from "../steps/result.js";
 
 /** Tells whether the text of any manifest behind a plan has changed. FNV-1a. */
 export function digestOfPlan(plan: Plan): string {
@@ -42,8 +42,8 @@ export function misfitAhead(plan: Plan, position: Position, input: Data): string
   const readers = [...ahead].filter((step) => step !== halted).flatMap(withNeededMembers);
   return [
     ...misfitsWithin(halted, position.pause, input),
-    ...readers.flatMap((step) => misfitOf(nameOf(step.place), inputOf(step), step)),
-    ...misfitOf(nameOf({ path: [...plan.path, "end"] }), plan.output),
+    ...readers.flatMap((step) => misfitOf(step.name, inputOf(step), step)),
+    ...misfitOf(placeIn(plan, "end").name, plan.output),
   ][0];
 }
 

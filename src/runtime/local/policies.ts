@@ -1,9 +1,10 @@
 import { bulkhead, circuitBreaker, CountBreaker, handleWhenResult, retry } from "cockatiel";
 import type { Resilience } from "../../manifest/workflow.js";
 import type { Attempt, Scope } from "../steps/engine.js";
+import type { NamedPlace } from "../steps/plan.js";
 import { failed, type Failed, interrupted, type StepResult } from "../steps/result.js";
 import { withTimeLimit } from "../steps/time-limit.js";
-import type { Place, PolicyName } from "../types.js";
+import type { PolicyName } from "../types.js";
 
 /** It keeps its state, such as an open circuit, from one run to the next. */
 export type Policy = (scope: Scope, attempt: Attempt) => Promise<StepResult>;
@@ -11,19 +12,19 @@ export type Policy = (scope: Scope, attempt: Attempt) => Promise<StepResult>;
 type Settings<Name extends keyof Resilience> = NonNullable<Resilience[Name]>;
 
 /** The order keeps a call that was turned away from counting against the circuit. */
-export function policyOf(resilience: Resilience, place: Place): Policy {
+export function policyOf(resilience: Resilience, where: NamedPlace): Policy {
   const outermostFirst = [
-    resilience.retry && retrying(resilience.retry, place),
-    resilience.rateLimiter && limitingRate(resilience.rateLimiter, place),
-    resilience.bulkhead && limitingCalls(resilience.bulkhead, place),
-    resilience.circuitBreaker && breaking(resilience.circuitBreaker, place),
-    resilience.timeout && limitingTime(resilience.timeout, place),
+    resilience.retry && retrying(resilience.retry, where),
+    resilience.rateLimiter && limitingRate(resilience.rateLimiter, where),
+    resilience.bulkhead && limitingCalls(resilience.bulkhead, where),
+    resilience.circuitBreaker && breaking(resilience.circuitBreaker, where),
+    resilience.timeout && limitingTime(resilience.timeout, where),
   ].filter((policy) => policy !== undefined);
   return outermostFirst.reduceRight<Policy>(
     (inner, outer) => (scope, attempt) => outer(scope, (within) => inner(within, attempt)),
     async (scope, attempt) => {
       const { reason } = scope.interruption;
-      return reason ? interrupted(place, reason) : attempt(scope);
+      return reason ? interrupted(where, reason) : attempt(scope);
     },
   );
 }
@@ -33,11 +34,11 @@ function isTransient(result: StepResult): result is Failed {
   return result.status === "failed" && ["threw", "policy", "timeout"].includes(result.failure.kind);
 }
 
-function gaveUp(place: Place, policy: PolicyName, what: string): Failed {
-  return failed(place, "policy", what, { policy });
+function gaveUp(where: NamedPlace, policy: PolicyName, what: string): Failed {
+  return failed(where, "policy", what, { policy });
 }
 
-function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, place: Place): Policy {
+function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, where: NamedPlace): Policy {
   return async (scope, attempt) => {
     const isWorthRetrying = (result: StepResult): result is Failed =>
       !scope.interruption.reason && isTransient(result);
@@ -51,12 +52,12 @@ function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, place: P
     const { message, input, cause } = result.failure;
     const what = `failed ${maxAttempts === 1 ? "once" : `${maxAttempts} times`}; last, ${message}`;
     const details = { policy: "retry", input, cause: cause ?? result.failure } as const;
-    const { failure } = failed(place, "policy", what, details);
+    const { failure } = failed(where, "policy", what, details);
     return { ...result, failure: { ...failure, function: result.failure.function } };
   };
 }
 
-function breaking(settings: Settings<"circuitBreaker">, place: Place): Policy {
+function breaking(settings: Settings<"circuitBreaker">, where: NamedPlace): Policy {
   const { failureRate = 50, slidingWindowSize = 100, minimumCalls = 10 } = settings;
   const handled = handleWhenResult((result) => isTransient(result as StepResult));
   const circuit = circuitBreaker(handled, {
@@ -77,25 +78,25 @@ function breaking(settings: Settings<"circuitBreaker">, place: Place): Policy {
       });
     } catch (error) {
       if (call.isMade) throw error;
-      return gaveUp(place, "circuit-breaker", "was not called, as its circuit is open");
+      return gaveUp(where, "circuit-breaker", "was not called, as its circuit is open");
     }
   };
 }
 
-function limitingCalls(settings: Settings<"bulkhead">, place: Place): Policy {
+function limitingCalls(settings: Settings<"bulkhead">, where: NamedPlace): Policy {
   const { maxConcurrent = 25, maxWaitMs = 0 } = settings;
   const slots = bulkhead(maxConcurrent, Infinity);
   const full = `was not called, as ${maxConcurrent} of its calls are under way`;
   return (scope, attempt) => {
     if (maxWaitMs === 0 && slots.executionSlots === 0) {
-      return Promise.resolve(gaveUp(place, "bulkhead", full));
+      return Promise.resolve(gaveUp(where, "bulkhead", full));
     }
     return new Promise((resolve, reject) => {
       let hasLeft = false;
       const stopWaiting = whenOver(maxWaitMs, scope, () => {
         hasLeft = true;
         const { reason } = scope.interruption;
-        resolve(reason ? interrupted(place, reason) : gaveUp(place, "bulkhead", full));
+        resolve(reason ? interrupted(where, reason) : gaveUp(where, "bulkhead", full));
       });
       // One who has left the queue still takes a turn, or cockatiel would not call the next.
       const takeTurn = async (): Promise<void> => {
@@ -108,7 +109,7 @@ function limitingCalls(settings: Settings<"bulkhead">, place: Place): Policy {
 }
 
 /** cockatiel has no rate limiter. Each call books a place in the first period that has one. */
-function limitingRate(settings: Settings<"rateLimiter">, place: Place): Policy {
+function limitingRate(settings: Settings<"rateLimiter">, where: NamedPlace): Policy {
   const { limitForPeriod = 50, limitRefreshPeriodMs = 500, timeoutMs = 5000 } = settings;
   let period = { start: -Infinity, booked: 0 };
   return async (scope, attempt) => {
@@ -120,7 +121,7 @@ function limitingRate(settings: Settings<"rateLimiter">, place: Place): Policy {
         : { start: period.start + limitRefreshPeriodMs, booked: 0 };
     if (free.start - now > timeoutMs) {
       const limit = `${limitForPeriod} in ${limitRefreshPeriodMs} ms`;
-      return gaveUp(place, "rate-limiter", `was not called, as it is at its limit of ${limit}`);
+      return gaveUp(where, "rate-limiter", `was not called, as it is at its limit of ${limit}`);
     }
     period = { start: free.start, booked: free.booked + 1 };
     if (free.start > now) await sleep(free.start - now, scope);
@@ -128,10 +129,10 @@ function limitingRate(settings: Settings<"rateLimiter">, place: Place): Policy {
   };
 }
 
-function limitingTime({ timeoutMs }: Settings<"timeout">, place: Place): Policy {
+function limitingTime({ timeoutMs }: Settings<"timeout">, where: NamedPlace): Policy {
   const message = `ran out of the ${timeoutMs} ms that an attempt may take`;
   return (scope, attempt) =>
-    withTimeLimit(place, timeoutMs, { kind: "policy", policy: "timeout", message }, scope, attempt);
+    withTimeLimit(where, timeoutMs, { kind: "policy", policy: "timeout", message }, scope, attempt);
 }
 
 function sleep(ms: number, scope: Scope): Promise<void> {

@@ -1,10 +1,11 @@
+import { inQuotes } from "../../syntax/spelling.js";
 import { type Data, messageOf } from "../data.js";
 import type { ResourceDefinition, RunStatus } from "../types.js";
 
 /** A resource did not open or close. */
 export class ResourceError extends Error {
   constructor(name: string, verb: "open" | "close", cause: unknown) {
-    super(`The resource :${name} did not ${verb}: ${messageOf(cause)}`, { cause });
+    super(`The resource ${inQuotes(name)} did not ${verb}: ${messageOf(cause)}`, { cause });
   }
 }
 

@@ -9,16 +9,9 @@ import type { Run } from "../steps/engine.js";
 import { admitInput } from "../steps/input.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
 import type { Plan } from "../steps/plan.js";
-import { failed, interrupted, type Position } from "../steps/result.js";
+import { failed, interrupted, placeIn, type Position } from "../steps/result.js";
 import { type Ending, walk } from "../steps/walk.js";
-import type {
-  CompiledWorkflow,
-  Failure,
-  Place,
-  RunOptions,
-  RunResult,
-  Supplies,
-} from "../types.js";
+import type { CompiledWorkflow, Failure, RunOptions, RunResult, Supplies } from "../types.js";
 import { usageIn } from "../usage.js";
 import { type Code, LocalEngine, type Observers } from "./engine.js";
 import { type Lease, ResourceError, type Resources } from "./resources.js";
@@ -91,9 +84,10 @@ export class Runner implements CompiledWorkflow {
   private async goOn(id: string, given: Data, options: RunOptions): Promise<RunResult> {
     const saved = readHaltedRun(id, await this.store.load(id));
     if (saved.workflow !== this.id) {
+      const { named } = this.plan;
       throw new ResumeError(
         "unknown-run",
-        `The run ${id} is of :${saved.workflow}, not :${this.id}.`,
+        `The run ${id} is of ${named(saved.workflow)}, not ${named(this.id)}.`,
       );
     }
     const { position: from, revision } = saved;
@@ -101,7 +95,10 @@ export class Runner implements CompiledWorkflow {
     const misfit = saved.digest === this.digest ? undefined : misfitAhead(this.plan, from, input);
     if (misfit !== undefined) throw changed(misfit);
     if (options.signal?.aborted) {
-      const { failure } = interrupted(placeOf(from.at), cancellation(options.signal.reason));
+      const { failure } = interrupted(
+        placeIn(this.plan, from.at),
+        cancellation(options.signal.reason),
+      );
       return { id, status: "failed", data: from.data, trace: from.trace, error: failure };
     }
     if (!(await this.store.claim(id, revision))) {
@@ -159,12 +156,14 @@ export class Runner implements CompiledWorkflow {
     const { position } = ending;
     const notSaved = (why: string, details: { keys?: string[]; cause?: unknown }): Ending => {
       const what = `halted, but the run cannot be saved: ${why}`;
-      const { failure } = failed(placeOf(position.at), "not-saved", what, details);
+      const { failure } = failed(placeIn(this.plan, position.at), "not-saved", what, details);
       return { ...ending, status: "failed", failure };
     };
     const unsavable = unsavableKeys(position);
     if (unsavable.size > 0) {
-      const reasons = [...unsavable].map(([key, culprit]) => `:${key} holds ${culprit}`);
+      const reasons = [...unsavable].map(
+        ([key, culprit]) => `${this.plan.named(key)} holds ${culprit}`,
+      );
       return notSaved(`${reasons.join("; ")}, which JSON cannot`, { keys: [...unsavable.keys()] });
     }
     try {
@@ -207,9 +206,5 @@ function notStarted(id: string, { at, data, trace }: Position, error: ResourceEr
 }
 
 function resourceFailure(at: string, { message, cause }: ResourceError): Failure {
-  return { kind: "resource", message, ...placeOf(at), keys: [], cause };
-}
-
-function placeOf(cell: string): Place {
-  return { cell, path: [cell] };
+  return { kind: "resource", message, cell: at, path: [at], keys: [], cause };
 }

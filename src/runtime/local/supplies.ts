@@ -1,9 +1,9 @@
+import { inQuotes, type Naming } from "../../syntax/spelling.js";
 import { opaqueFormsIn } from "../contract/predicate.js";
 import { messageOf, own, preview } from "../data.js";
 import { CompileError, type CompileProblem } from "../errors.js";
 import type { CellPlan, Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
-import { nameOf } from "../steps/result.js";
 import type { ResourceDefinition, Supplies } from "../types.js";
 import type { Code } from "./engine.js";
 import { type Policy, policyOf } from "./policies.js";
@@ -15,7 +15,7 @@ export type Needs = Record<"cells" | "resources" | "functions", Map<string, stri
 export function needsOf(plan: Plan): Needs {
   const steps = stepsWithin(plan);
   const collect = (namesOf: (step: StepPlan) => readonly string[]): Map<string, string> =>
-    new Map(steps.flatMap((step) => namesOf(step).map((name) => [name, nameOf(step.place)])));
+    new Map(steps.flatMap((step) => namesOf(step).map((name) => [name, step.name])));
   return {
     cells: collect(({ step }) => (step.kind === "cell" && !step.cell.prompt ? [step.cell.id] : [])),
     resources: collect(({ step }) =>
@@ -38,7 +38,7 @@ function functionsOf(plan: StepPlan): string[] {
 export function bind(plan: Plan, supplies: Supplies): { code: Code; resources: Resources } {
   const needs = needsOf(plan);
   const steps = stepsWithin(plan);
-  const problems = steps.flatMap(opaquePredicatesOf);
+  const problems = steps.flatMap((step) => opaquePredicatesOf(step, plan.named));
   const code = {
     cells: callablesOf("cell", needs.cells, supplies.cells, problems),
     functions: callablesOf("function", needs.functions, supplies.functions, problems),
@@ -62,10 +62,10 @@ function withAdvice(problem: CompileProblem, steps: readonly StepPlan[]): Compil
   return { ...problem, message: `${message} ${maker}() from "mycelium/models" makes one.` };
 }
 
-function opaquePredicatesOf({ step, place }: StepPlan): CompileProblem[] {
-  return step.dispatches.flatMap(({ label, predicate }) =>
+function opaquePredicatesOf(plan: StepPlan, named: Naming): CompileProblem[] {
+  return plan.step.dispatches.flatMap(({ label, predicate }) =>
     opaqueFormsIn(predicate.body).map((name): CompileProblem => {
-      const dispatch = `The dispatch :${label.name} of ${nameOf(place)}`;
+      const dispatch = `The dispatch ${named(label.name)} of ${plan.name}`;
       const message = `${dispatch} uses ${name}, which a predicate may not: let the cell decide it.`;
       return { kind: "predicate", name, message };
     }),
@@ -93,9 +93,9 @@ function callablesOf(
 }
 
 /** The resources of one cell that is called alone, or a CompileError. */
-export function resourcesFor({ step, place }: CellPlan, given: Supplies["resources"]): Resources {
+export function resourcesFor(plan: CellPlan, given: Supplies["resources"]): Resources {
   const problems: CompileProblem[] = [];
-  const required = new Map(step.cell.requires.map(({ name }) => [name, nameOf(place)]));
+  const required = new Map(plan.step.cell.requires.map(({ name }) => [name, plan.name]));
   const definitions = inOpeningOrder(required, given ?? {}, problems);
   if (problems.length > 0) throw new CompileError(problems);
   return new Resources(definitions);
@@ -105,9 +105,9 @@ function policiesOf(steps: readonly StepPlan[], problems: CompileProblem[]): Cod
   const policies = new Map<StepPlan, Policy>();
   for (const plan of steps) {
     try {
-      if (plan.step.resilience) policies.set(plan, policyOf(plan.step.resilience, plan.place));
+      if (plan.step.resilience) policies.set(plan, policyOf(plan.step.resilience, plan));
     } catch (error) {
-      const message = `The :resilience of ${nameOf(plan.place)} is wrong: ${messageOf(error)}.`;
+      const message = `The resilience of ${plan.name} is wrong: ${messageOf(error)}.`;
       problems.push({ kind: "workflow", name: plan.place.cell, message });
     }
   }
@@ -126,11 +126,11 @@ export function inOpeningOrder(
     const definition = own(definitions, name) as ResourceDefinition | undefined;
     const fault = dependents.includes(name) ? "needs itself" : faultOf(definition);
     if (fault !== undefined || !definition) {
-      const message = `The resource :${name}, which ${user} needs, ${fault ?? ""}.`;
+      const message = `The resource ${inQuotes(name)}, which ${user} needs, ${fault ?? ""}.`;
       problems.push({ kind: "resource", name, message });
       return;
     }
-    for (const needed of definition.needs ?? []) add(needed, `:${name}`, [...dependents, name]);
+    for (const needed of definition.needs ?? []) add(needed, inQuotes(name), [...dependents, name]);
     ordered.set(name, definition);
   };
   for (const name of new Set([...Object.keys(definitions), ...required.keys()])) {
@@ -140,7 +140,7 @@ export function inOpeningOrder(
   for (const [name, { lifetime, needs = [] }] of ordered) {
     const shortLived = needs.find((needed) => ordered.get(needed)?.lifetime === "run");
     if (lifetime === "run" || shortLived === undefined) continue;
-    const message = `The resource :${name} would outlive :${shortLived}, which it needs.`;
+    const message = `The resource ${inQuotes(name)} would outlive ${inQuotes(shortLived)}, which it needs.`;
     problems.push({ kind: "resource", name, message });
   }
   return [...ordered];

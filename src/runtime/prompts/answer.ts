@@ -1,4 +1,5 @@
 import type { AgentTerms, Prompt } from "../../manifest/workflow.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import { fillTemplate } from "../../syntax/template.js";
 import { type Data, own } from "../data.js";
 import { verdictAlone } from "../judge.js";
@@ -43,7 +44,9 @@ export async function answer(
   const resource = own(resources, name) as Partial<Model & Agent> | null | undefined;
   for (const method of prompt.agent ? (["work", "verify"] as const) : (["reply"] as const)) {
     if (typeof resource?.[method] === "function") continue;
-    throw new TypeError(`the resource :${name} cannot answer a prompt: it has no ${method}()`);
+    throw new TypeError(
+      `the resource ${inQuotes(name)} cannot answer a prompt: it has no ${method}()`,
+    );
   }
   const meter = Context.meterOf(context);
   const onUsage = ({ inputTokens, outputTokens, costUsd }: ReplyUsage): void => {

@@ -1,7 +1,8 @@
 import { messageOf } from "../data.js";
-import type { Failure, Place } from "../types.js";
+import type { Failure } from "../types.js";
 import type { Scope } from "./engine.js";
 import type { Reason } from "./interruption.js";
+import type { NamedPlace } from "./plan.js";
 import { failed, type Failed, interrupted } from "./result.js";
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
@@ -41,17 +42,17 @@ export class TurnedAway extends Error {
 
 /** The failure for code that threw, or that was interrupted. */
 export function thrown(
-  place: Place,
+  where: NamedPlace,
   scope: Scope,
   cause: unknown,
   { role, ...details }: Pick<Failure, "input" | "function"> & { role?: string },
 ): Failed {
   const { reason } = scope.interruption;
-  if (reason) return interrupted(place, { ...reason, ...details });
-  if (cause instanceof TurnedAway) return interrupted(place, { ...details, ...cause.reason });
+  if (reason) return interrupted(where, { ...reason, ...details });
+  if (cause instanceof TurnedAway) return interrupted(where, { ...details, ...cause.reason });
   const what =
     role === undefined ? "threw" : `failed, as the ${role} ${details.function ?? ""} threw`;
-  return failed(place, "threw", `${what}: ${messageOf(cause)}`, { cause, ...details });
+  return failed(where, "threw", `${what}: ${messageOf(cause)}`, { cause, ...details });
 }
 
 /** Calls a transform, an interceptor or a merge. */
@@ -59,15 +60,15 @@ export async function callNamed(
   role: string,
   name: string,
   argument: unknown,
-  place: Place,
+  where: NamedPlace,
   scope: Scope,
 ): Promise<{ status: "returned"; value: unknown } | Failed> {
   try {
-    const returned = scope.run.engine.callFunction(name, argument, place);
+    const returned = scope.run.engine.callFunction(name, argument, where.place);
     const value = isThenable(returned) ? await unlessInterrupted(returned, scope) : returned;
     const { reason } = scope.interruption;
-    return reason ? interrupted(place, reason) : { status: "returned", value };
+    return reason ? interrupted(where, reason) : { status: "returned", value };
   } catch (error) {
-    return thrown(place, scope, error, { role, function: name });
+    return thrown(where, scope, error, { role, function: name });
   }
 }

@@ -25,12 +25,12 @@ export function resumeCell(plan: CellPlan, view: View, result: Data, input: Data
 async function intercept(plan: CellPlan, view: View, scope: Scope): Promise<StepResult> {
   let { data } = plan.input.read(view);
   for (const name of plan.pre) {
-    const call = await callNamed("interceptor", name, data, plan.place, scope);
+    const call = await callNamed("interceptor", name, data, plan, scope);
     if (call.status === "failed") return call;
     const replaced = call.value ?? data;
     if (!isPlainObject(replaced)) {
       const what = `got ${preview(replaced)} for its input from the interceptor ${name}`;
-      return failed(plan.place, "cell-input", what, { function: name });
+      return failed(plan, "cell-input", what, { function: name });
     }
     data = replaced;
   }
@@ -41,7 +41,7 @@ function callCell(plan: CellPlan, shown: View, view: View, scope: Scope): Awaita
   const { data: input, faults } = plan.input.read(shown);
   if (faults.length > 0) {
     const what = `cannot take its input: ${describeFaults(faults)}`;
-    return failed(plan.place, "cell-input", what, { keys: keysAtFault(faults), input });
+    return failed(plan, "cell-input", what, { keys: keysAtFault(faults), input });
   }
   let returned: unknown;
   try {
@@ -58,7 +58,7 @@ function callCell(plan: CellPlan, shown: View, view: View, scope: Scope): Awaita
 
 function cellThrew(plan: CellPlan, shown: View, scope: Scope, error: unknown): Failed {
   // Read anew, since the cell may have changed its copy.
-  return thrown(plan.place, scope, error, { input: plan.input.read(shown).data });
+  return thrown(plan, scope, error, { input: plan.input.read(shown).data });
 }
 
 function conclude(
@@ -68,7 +68,7 @@ function conclude(
   scope: Scope,
 ): Awaitable<StepResult> {
   const { reason } = scope.interruption;
-  if (reason) return interrupted(plan.place, reason);
+  if (reason) return interrupted(plan, reason);
   return plan.post.length === 0 ? judge(plan, result, view) : review(plan, result, view, scope);
 }
 
@@ -80,7 +80,7 @@ async function review(
 ): Promise<StepResult> {
   let result = first ?? {};
   for (const name of plan.post) {
-    const call = await callNamed("interceptor", name, result, plan.place, scope);
+    const call = await callNamed("interceptor", name, result, plan, scope);
     if (call.status === "failed") return call;
     result = call.value ?? result;
   }
@@ -121,5 +121,5 @@ function resultOf(
     };
   }
   const { kind, message, keys } = verdict;
-  return failed(plan.place, kind, message, { keys, input: plan.input.read(view).data, output });
+  return failed(plan, kind, message, { keys, input: plan.input.read(view).data, output });
 }

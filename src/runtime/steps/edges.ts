@@ -21,10 +21,10 @@ export function succeeded(
       label = plan.dispatches.find(({ test }) => test(merged) === true)?.label ?? DEFAULT_LABEL;
     } catch (error) {
       const what = `left data that its dispatches cannot judge: ${messageOf(error)}`;
-      return { ...failed(plan.place, "no-edge", what), steps };
+      return { ...failed(plan, "no-edge", what), steps };
     }
     if (label === DEFAULT_LABEL && targetOf(plan.step, label) === undefined) {
-      return { ...failed(plan.place, "no-edge", "left data for which no dispatch holds"), steps };
+      return { ...failed(plan, "no-edge", "left data for which no dispatch holds"), steps };
     }
   }
   const { step } = plan;

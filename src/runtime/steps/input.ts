@@ -14,14 +14,15 @@ export function admitInput(plan: Plan, input: unknown): { data: Data; failure?: 
   for (const key of Object.keys(input)) {
     const value = input[key];
     if (plan.input.keys.has(key) || value === undefined || key.startsWith(SIGNAL_PREFIX)) continue;
-    if (plan.workflow.input.closed) faults.push({ key, message: `:${key} is not declared` });
+    if (plan.workflow.input.closed)
+      faults.push({ key, message: `${plan.named(key)} is not declared` });
     put(data, key, value);
   }
   if (faults.length === 0) return { data };
   return { data, failure: refusal(plan, describeFaults(faults), keysAtFault(faults)) };
 }
 
-function refusal({ workflow }: Plan, why: string, keys: string[]): Failure {
-  const message = `The workflow :${workflow.id} cannot take its input: ${why}`;
+function refusal({ workflow, named }: Plan, why: string, keys: string[]): Failure {
+  const message = `The workflow ${named(workflow.id)} cannot take its input: ${why}`;
   return { kind: "workflow-input", message, cell: START, path: [START], keys };
 }

@@ -40,7 +40,7 @@ export async function performJoin(
   const { reason } = scope.interruption;
   const fatal = members.find((member) => member.fatal)?.fatal;
   if (fatal) return { ...fatal, steps };
-  if (reason) return { ...interrupted(plan.place, reason), steps };
+  if (reason) return { ...interrupted(plan, reason), steps };
   if (members.some(({ pause }) => pause)) {
     return { status: "halted", pause: { kind: "join", members }, changes: laterWins(steps), steps };
   }
@@ -96,13 +96,14 @@ function laterWins(entries: readonly TraceEntry[]): Data {
 }
 
 async function mergeOutputs(
-  { step: { mergeFunction }, place }: JoinPlan,
+  plan: JoinPlan,
   entries: readonly TraceEntry[],
   scope: Scope,
 ): Promise<{ status: "merged"; changes: Data } | Failed> {
+  const { mergeFunction } = plan.step;
   if (mergeFunction === undefined) return { status: "merged", changes: laterWins(entries) };
   const outputs = entries.map(({ changes }) => copyOf(changes));
-  const call = await callNamed("merge", mergeFunction, outputs, place, scope);
+  const call = await callNamed("merge", mergeFunction, outputs, plan, scope);
   if (call.status === "failed") return call;
   try {
     const merged = copyOf(call.value);
@@ -111,6 +112,6 @@ async function mergeOutputs(
     return { status: "merged", changes: Object.fromEntries(kept) };
   } catch (error) {
     const what = `cannot use the result of the merge ${mergeFunction}: ${messageOf(error)}`;
-    return failed(place, "cell-output", what, { function: mergeFunction, output: call.value });
+    return failed(plan, "cell-output", what, { function: mergeFunction, output: call.value });
   }
 }

@@ -14,7 +14,7 @@ export async function performNested(
   scope: Scope,
   resumption?: Resumption,
 ): Promise<StepResult> {
-  const { plan, place } = nested;
+  const { plan } = nested;
   let ending: Ending;
   if (resumption?.pause.kind === "workflow") {
     ending = await walk(plan, resumption.pause.position, scope, resumption.input);
@@ -22,7 +22,7 @@ export async function performNested(
     const { data, faults } = plan.input.read(view);
     if (faults.length > 0) {
       const what = `cannot take its input: ${describeFaults(faults)}`;
-      return failed(place, "cell-input", what, { keys: keysAtFault(faults), input: data });
+      return failed(nested, "cell-input", what, { keys: keysAtFault(faults), input: data });
     }
     ending = await walk(plan, { at: START, data, trace: [], error: scope.error }, scope);
   }

@@ -1,4 +1,5 @@
 import type { CellStep, JoinStep, Step, Workflow, WorkflowStep } from "../../manifest/workflow.js";
+import type { Naming } from "../../syntax/spelling.js";
 import type { OutputContract } from "../contract/contract.js";
 import type { Test } from "../contract/predicate.js";
 import type { Shape } from "../contract/shape.js";
@@ -9,6 +10,8 @@ export interface Plan {
   readonly workflow: Workflow;
   /** The names of the steps that hold it; empty for the outermost. */
   readonly path: readonly string[];
+  /** A whole run speaks in the spelling of its outermost workflow. */
+  readonly named: Naming;
   readonly input: Shape;
   readonly output?: Shape;
   readonly steps: ReadonlyMap<string, StepPlan>;
@@ -16,10 +19,15 @@ export interface Plan {
 
 export type StepPlan = CellPlan | NestedPlan | JoinPlan;
 
-interface PlanOf<S extends Step> {
+export interface NamedPlace {
+  readonly place: Place;
+  /** As a message says it, such as `:checkout > :pay`. */
+  readonly name: string;
+}
+
+interface PlanOf<S extends Step> extends NamedPlace {
   readonly kind: S["kind"];
   readonly step: S;
-  readonly place: Place;
   readonly transforms?: TransformPlans;
 }
 

@@ -8,10 +8,12 @@ import type {
   Transforms,
   Workflow,
 } from "../../manifest/workflow.js";
+import { type Naming, namingFor } from "../../syntax/spelling.js";
 import { OutputContract } from "../contract/contract.js";
 import { testOf } from "../contract/predicate.js";
 import { Shape } from "../contract/shape.js";
 import type { Plan, StepPlan, TransformPlan, TransformPlans } from "./plan.js";
+import { nameOf } from "./result.js";
 
 /** Every contract that any manifest gives to this id. */
 export type ContractsOf = (id: string) => readonly Cell[];
@@ -21,11 +23,13 @@ interface Setting {
   /** Those of this workflow and of the ones that hold it, outermost first. */
   readonly interceptors: readonly Interceptor[];
   readonly contractsOf: ContractsOf;
+  readonly named: Naming;
 }
 
 /** The workflow must have no errors. */
 export function planOf(workflow: Workflow, contractsOf: ContractsOf): Plan {
-  return planWorkflow(workflow, { path: [], interceptors: [], contractsOf });
+  const named = namingFor(workflow.span);
+  return planWorkflow(workflow, { path: [], interceptors: [], contractsOf, named });
 }
 
 /** Every step of a plan, however deep. */
@@ -45,11 +49,13 @@ function planWorkflow(workflow: Workflow, outer: Setting): Plan {
     all.flatMap((step) => (step.kind === "join" ? step.members.map(({ name }) => name) : [])),
   );
   const steps = all.filter(({ name, edges }) => edges.length > 0 || !members.has(name));
+  const { path, named } = outer;
   return {
     workflow,
-    path: outer.path,
-    input: new Shape(workflow.input),
-    output: workflow.output && new Shape(workflow.output),
+    path,
+    named,
+    input: new Shape(workflow.input, named),
+    output: workflow.output && new Shape(workflow.output, named),
     steps: new Map(steps.map((step) => [step.name, planStep(step, workflow, setting)])),
   };
 }
@@ -58,7 +64,9 @@ function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): S
   if (!step || step.kind === "unresolved") throw new Error("a step has no definition");
   const cell = step.name;
   const path = Object.freeze([...outer.path, cell]);
-  const transforms = step.transforms && planTransforms(step.transforms);
+  const { named } = outer;
+  const name = nameOf(path, named);
+  const transforms = step.transforms && planTransforms(step.transforms, named);
   const interceptors = outer.interceptors.map((interceptor) => widened(interceptor, cell));
   if (step.kind === "cell") {
     const inScope = interceptors.filter((interceptor) => covers(interceptor, step));
@@ -66,10 +74,11 @@ function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): S
       kind: "cell",
       step,
       place: { cell, id: step.cell.id, path },
+      name,
       transforms,
-      input: new Shape(step.cell.input),
-      contract: new OutputContract(step, outer.contractsOf(step.cell.id)),
-      resume: step.cell.resume && new Shape(step.cell.resume),
+      input: new Shape(step.cell.input, named),
+      contract: new OutputContract(step, outer.contractsOf(step.cell.id), named),
+      resume: step.cell.resume && new Shape(step.cell.resume, named),
       pre: inScope.flatMap(({ pre }) => pre?.name ?? []),
       post: inScope.flatMap(({ post }) => post?.name ?? []).reverse(),
     };
@@ -78,11 +87,14 @@ function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): S
     return { label: label.name, test: testOf(predicate) };
   });
   if (step.kind === "join") {
-    const members = step.members.map(({ name, optional }) => {
+    const members = step.members.map((member) => {
       const setting = { ...outer, path, interceptors };
-      return { plan: planStep(workflow.steps.get(name), workflow, setting), optional };
+      return {
+        plan: planStep(workflow.steps.get(member.name), workflow, setting),
+        optional: member.optional,
+      };
     });
-    return { kind: "join", step, place: { cell, path }, transforms, dispatches, members };
+    return { kind: "join", step, place: { cell, path }, name, transforms, dispatches, members };
   }
   // Names mean nothing inside another workflow.
   const inherited = interceptors.filter(({ scope }) => scope.kind !== "cells");
@@ -90,6 +102,7 @@ function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): S
     kind: "workflow",
     step,
     place: { cell, id: step.workflow.id, path },
+    name,
     transforms,
     dispatches,
     plan: planWorkflow(step.workflow, { ...outer, path, interceptors: inherited }),
@@ -110,14 +123,16 @@ function covers({ scope }: Interceptor, { cell }: CellStep): boolean {
   return new RegExp(`^${parts.join(".*")}$`).test(cell.id);
 }
 
-function planTransforms({ input, output, byLabel }: Transforms): TransformPlans {
+function planTransforms({ input, output, byLabel }: Transforms, named: Naming): TransformPlans {
   return {
-    input: input && planTransform(input),
-    output: output && planTransform(output),
-    byLabel: new Map([...byLabel].map(([label, transform]) => [label, planTransform(transform)])),
+    input: input && planTransform(input, named),
+    output: output && planTransform(output, named),
+    byLabel: new Map(
+      [...byLabel].map(([label, transform]) => [label, planTransform(transform, named)]),
+    ),
   };
 }
 
-function planTransform({ fn, input, output }: Transform): TransformPlan {
-  return { fn: fn.name, input: new Shape(input), output: new Shape(output) };
+function planTransform({ fn, input, output }: Transform, named: Naming): TransformPlan {
+  return { fn: fn.name, input: new Shape(input, named), output: new Shape(output, named) };
 }

@@ -1,7 +1,8 @@
+import type { Naming } from "../../syntax/spelling.js";
 import type { Data } from "../data.js";
 import type { Failure, FailureKind, Place, TraceEntry, Usage } from "../types.js";
 import type { Reason } from "./interruption.js";
-import type { StepPlan } from "./plan.js";
+import type { NamedPlace, Plan, StepPlan } from "./plan.js";
 
 /** A step changes nothing itself: the walk applies the changes of one that completed. */
 export type StepResult = Completed | Halted | Failed;
@@ -67,17 +68,28 @@ export interface Resumption {
 type Details = Partial<Omit<Failure, "kind" | "message" | keyof Place>>;
 
 /** `what` goes on from the step's name. */
-export function failed(place: Place, kind: FailureKind, what: string, details?: Details): Failed {
-  const message = `${nameOf(place)} ${what}`;
+export function failed(
+  { place, name }: NamedPlace,
+  kind: FailureKind,
+  what: string,
+  details?: Details,
+): Failed {
+  const message = `${name} ${what}`;
   return { status: "failed", failure: { kind, message, ...place, keys: [], ...details } };
 }
 
-export function interrupted(place: Place, { kind, message, ...details }: Reason): Failed {
-  return failed(place, kind, message, details);
+export function interrupted(where: NamedPlace, { kind, message, ...details }: Reason): Failed {
+  return failed(where, kind, message, details);
 }
 
-export function nameOf({ path }: Pick<Place, "path">): string {
-  return path.map((name) => `:${name}`).join(" > ");
+export function nameOf(path: readonly string[], named: Naming): string {
+  return path.map(named).join(" > ");
+}
+
+/** A place in a workflow that need not be a step of it, such as its end. */
+export function placeIn(plan: Plan, cell: string): NamedPlace {
+  const path = [...plan.path, cell];
+  return { place: { cell, path }, name: nameOf(path, plan.named) };
 }
 
 /** A failure without the values that may be large or may not be JSON. */

@@ -53,7 +53,7 @@ function guarded(
     : once;
   if (timeoutMs === undefined) return attempt(scope);
   const reason = { kind: "timeout", message: `ran out of its ${timeoutMs} ms` } as const;
-  return withTimeLimit(plan.place, timeoutMs, reason, scope, attempt);
+  return withTimeLimit(plan, timeoutMs, reason, scope, attempt);
 }
 
 function bare(

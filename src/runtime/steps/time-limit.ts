@@ -1,11 +1,11 @@
-import type { Place } from "../types.js";
 import type { Attempt, Scope } from "./engine.js";
 import { Interruption, type Reason } from "./interruption.js";
+import type { NamedPlace } from "./plan.js";
 import { interrupted, type StepResult } from "./result.js";
 
 /** When the time is up, the failure is this step's, whichever cell inside it was at work. */
 export async function withTimeLimit(
-  place: Place,
+  where: NamedPlace,
   ms: number,
   reason: Reason,
   scope: Scope,
@@ -19,8 +19,8 @@ export async function withTimeLimit(
     const ranOut = result.status === "failed" && interruption.reason === reason;
     if (!ranOut) return result;
     const { path, input, function: fn } = result.failure;
-    const own = path === place.path ? { input, function: fn } : {};
-    return { ...interrupted(place, { ...reason, ...own }), steps: result.steps };
+    const own = path === where.place.path ? { input, function: fn } : {};
+    return { ...interrupted(where, { ...reason, ...own }), steps: result.steps };
   } finally {
     stopTimer();
     stopListening();

@@ -1,6 +1,6 @@
 import { describeFaults, keysAtFault } from "../contract/shape.js";
 import { type Data, Layer, merge } from "../data.js";
-import type { Failure, Place, TraceEntry } from "../types.js";
+import type { Failure, TraceEntry } from "../types.js";
 import { errorEdgeOf } from "./edges.js";
 import type { Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
@@ -9,8 +9,8 @@ import {
   entryOf,
   failed,
   interrupted,
-  nameOf,
   type Pause,
+  placeIn,
   type Position,
   type Resumption,
   type StepResult,
@@ -85,9 +85,9 @@ class Walker {
     this.began = run.engine.now() - this.spentBefore;
     this.spentBefore = 0;
     this.resumption = undefined;
-    if (scope.interruption.reason) return interrupted(step.place, scope.interruption.reason);
+    if (scope.interruption.reason) return interrupted(step, scope.interruption.reason);
     if (run.stepsTaken > run.maxSteps) {
-      return failed(step.place, "step-limit", `would pass the limit of ${run.maxSteps} steps`);
+      return failed(step, "step-limit", `would pass the limit of ${run.maxSteps} steps`);
     }
     return perform(step, this.view, scope, resumption);
   }
@@ -96,8 +96,9 @@ class Walker {
     switch (result.status) {
       case "completed": {
         if (result.target === undefined) {
-          const what = result.label === undefined ? "no edge" : `no edge for :${result.label}`;
-          const noEdge = failed(this.step.place, "no-edge", `has ${what}`);
+          const what =
+            result.label === undefined ? "no edge" : `no edge for ${this.plan.named(result.label)}`;
+          const noEdge = failed(this.step, "no-edge", `has ${what}`);
           return this.finishStep({ ...noEdge, steps: result.steps, usage: result.usage });
         }
         // Before the merge, so that it holds the input as the cell had it.
@@ -144,11 +145,11 @@ class Walker {
     const faults = this.plan.output?.read(this.view).faults ?? [];
     if (faults.length === 0)
       return { status: "completed", data: this.data, trace: this.latestTrace() };
-    const place: Place = { cell: "end", path: [...this.plan.path, "end"] };
-    const what = `was reached from :${this.step.place.cell} without the workflow's output`;
+    const end = placeIn(this.plan, "end");
+    const what = `was reached from ${this.plan.named(this.step.place.cell)} without the workflow's output`;
     const details = { keys: keysAtFault(faults) };
     return this.fail(
-      failed(place, "workflow-output", `${what}: ${describeFaults(faults)}`, details).failure,
+      failed(end, "workflow-output", `${what}: ${describeFaults(faults)}`, details).failure,
     );
   }
 
@@ -166,16 +167,17 @@ class Walker {
 
   private errorEnding({ label, changes: output }: Completed): Failure {
     const { step } = this;
+    const { named } = this.plan;
     const input = step.kind === "cell" ? step.input.read(this.view).data : undefined;
     const cause = this.scope.error;
-    const edge = label === undefined ? "its edge" : `the edge :${label}`;
-    const what = `took ${edge} to :error${cause ? `, after ${cause.message}` : ""}`;
-    return failed(step.place, "error-edge", what, { input, output, cause }).failure;
+    const edge = label === undefined ? "its edge" : `the edge ${named(label)}`;
+    const what = `took ${edge} to ${named("error")}${cause ? `, after ${cause.message}` : ""}`;
+    return failed(step, "error-edge", what, { input, output, cause }).failure;
   }
 
   private stepNamed(name: string): StepPlan {
     const step = this.plan.steps.get(name);
-    if (!step) throw new Error(`There is no step ${nameOf({ path: [...this.plan.path, name] })}.`);
+    if (!step) throw new Error(`There is no step ${placeIn(this.plan, name).name}.`);
     return step;
   }
 }

@@ -5,7 +5,8 @@ import { unlessInterrupted, thrown, type TurnedAway } from "../steps/call.js";
 import { Context } from "../steps/context.js";
 import type { Scope } from "../steps/engine.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
-import { nameOf, type StepResult } from "../steps/result.js";
+import type { NamedPlace } from "../steps/plan.js";
+import { type StepResult } from "../steps/result.js";
 import type { Data, Failure, Usage } from "../types.js";
 import { sumOf } from "../usage.js";
 import type { Station } from "./deployment.js";
@@ -84,19 +85,19 @@ async function attempt(
       returned = await unlessInterrupted(Promise.resolve(called), scope);
       return { status: "completed", label: undefined, target: undefined, changes: {} };
     } catch (cause) {
-      return thrown(plan.place, scope, cause, {});
+      return thrown(plan, scope, cause, {});
     }
   });
   if (outcome.status !== "failed")
     return usage ? { ...(returned as Data), [USAGE_SIGNAL]: usage } : returned;
   // A worker that shuts down aborts too, and then the SDK hands the cell to another.
   signal.throwIfAborted();
-  throw failureOf(outcome.failure);
+  throw failureOf(plan, outcome.failure);
 }
 
-function failureOf({ kind, message, path, policy, cause }: Failure): Error {
+function failureOf({ name }: NamedPlace, { kind, message, policy, cause }: Failure): Error {
   if (kind === "threw") return threw(cause);
-  return turnedAway({ kind, policy, message: message.slice(`${nameOf({ path })} `.length) });
+  return turnedAway({ kind, policy, message: message.slice(`${name} `.length) });
 }
 
 function sendable(result: unknown, { maxPayloadBytes }: Limits): unknown {

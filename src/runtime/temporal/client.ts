@@ -7,6 +7,7 @@ import {
   WorkflowNotFoundError,
 } from "@temporalio/client";
 import { START } from "../../manifest/workflow.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import { ResumeError } from "../errors.js";
 import type { Data, Failure, RunResult } from "../types.js";
 import { obstacleIn, unpackFailure } from "./payload.js";
@@ -82,7 +83,10 @@ class Caller implements TemporalWorkflow<unknown> {
       throw new ResumeError("unknown-run", `No run ${id} is halted.`);
     }
     if (run.type !== this.id) {
-      throw new ResumeError("unknown-run", `The run ${id} is of :${run.type}, not :${this.id}.`);
+      throw new ResumeError(
+        "unknown-run",
+        `The run ${id} is of ${inQuotes(run.type)}, not ${inQuotes(this.id)}.`,
+      );
     }
     // As on one machine, a resume that is called off before it begins leaves the run halted.
     if (signal?.aborted) {
@@ -96,7 +100,7 @@ class Caller implements TemporalWorkflow<unknown> {
   private refusalOf(input: unknown): Failure | undefined {
     const obstacle = obstacleIn(input);
     if (!obstacle) return undefined;
-    const message = `The workflow :${this.id} cannot take its input: ${obstacle.why}`;
+    const message = `The workflow ${inQuotes(this.id)} cannot take its input: ${obstacle.why}`;
     return { kind: "workflow-input", message, cell: START, path: [START], keys: obstacle.keys };
   }
 }

@@ -1,5 +1,6 @@
 import { Catalog } from "../../manifest/catalog.js";
 import { manifestsInMemory } from "../../manifest/files.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import { CompileError, type CompileProblem } from "../errors.js";
 import type { Code } from "../local/engine.js";
 import { type Policy, policyOf } from "../local/policies.js";
@@ -8,7 +9,6 @@ import { bind, inOpeningOrder } from "../local/supplies.js";
 import { prepare } from "../prepare.js";
 import type { CellPlan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
-import { nameOf } from "../steps/result.js";
 import type { ResourceDefinition } from "../types.js";
 import type { TemporalWorkerOptions } from "./types.js";
 
@@ -39,7 +39,7 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
   for (const id of new Set(options.workflows?.map((name) => name.replace(/^:/, "")) ?? known)) {
     const workflow = catalog.workflowIn(catalog.workflowsWithId(id)[0]?.source.file ?? "");
     if (!workflow) {
-      const message = `No manifest defines the workflow :${id}. There are: ${known.join(", ")}.`;
+      const message = `No manifest defines the workflow ${inQuotes(id)}. There are: ${known.join(", ")}.`;
       throw new CompileError([{ kind: "workflow", name: id, message }]);
     }
     const whole = prepare(workflow, catalog);
@@ -53,7 +53,7 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
       const required = new Map(plan.step.cell.requires.map(({ name }) => [name, id]));
       const definitions = inOpeningOrder(required, options.resources ?? {}, problems);
       for (const [name, definition] of definitions) used.set(name, definition);
-      const policy = policyOf({ ...plan.step.resilience, retry: undefined }, plan.place);
+      const policy = policyOf({ ...plan.step.resilience, retry: undefined }, plan);
       stations.push({ workflow: id, plan, code, resources: new Resources(definitions), policy });
     }
   }
@@ -67,10 +67,10 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
 }
 
 /** These count calls across runs, which only a worker can, and no worker holds a whole join. */
-function sharedPoliciesOf({ step: { resilience }, place, kind }: StepPlan): CompileProblem[] {
+function sharedPoliciesOf({ step: { resilience }, place, name, kind }: StepPlan): CompileProblem[] {
   if (!(resilience?.circuitBreaker ?? resilience?.bulkhead ?? resilience?.rateLimiter)) return [];
   const message =
-    `On Temporal the ${kind} ${nameOf(place)} cannot have a circuit breaker, a bulkhead or a ` +
+    `On Temporal the ${kind} ${name} cannot have a circuit breaker, a bulkhead or a ` +
     "rate limiter. Give it to a cell inside.";
   return [{ kind: "workflow", name: place.cell, message }];
 }
@@ -80,7 +80,7 @@ function resourcesOfOneRun(used: ReadonlyMap<string, ResourceDefinition>): Compi
     .filter(([, { lifetime }]) => lifetime === "run")
     .map(([name]) => {
       const message =
-        `The resource :${name} lives for a run, but on Temporal a run's cells share no process. ` +
+        `The resource ${inQuotes(name)} lives for a run, but on Temporal a run's cells share no process. ` +
         `Pass runResources: "per-cell" to open and close it around each cell.`;
       return { kind: "resource", name, message };
     });

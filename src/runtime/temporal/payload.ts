@@ -1,4 +1,5 @@
 import { isPlainObject } from "../../schema/json-equality.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import { type Data, messageOf } from "../data.js";
 import { unsavableKeys } from "../halts/halted-run.js";
 import type { Failure, FailureKind, TraceEntry } from "../types.js";
@@ -19,7 +20,7 @@ export function obstacleIn(value: unknown, maxBytes = Infinity): Obstacle | unde
   const data = isMap ? value : { value };
   const lost = unsavableKeys({ at: "", data, trace: [] });
   if (lost.size > 0) {
-    const reasons = [...lost].map(([key, what]) => `${isMap ? `:${key}` : "it"} holds ${what}`);
+    const reasons = [...lost].map(([key, what]) => `${isMap ? inQuotes(key) : "it"} holds ${what}`);
     return { why: `${reasons.join("; ")}, which JSON cannot`, keys: isMap ? [...lost.keys()] : [] };
   }
   const bytes = bytesOf(value);
@@ -31,7 +32,7 @@ export function tooLarge(bytes: number, maxBytes: number, data: Data): Obstacle 
   const largest = sizes.sort((a, b) => b.size - a.size)[0]?.key;
   const why = `it takes ${bytes} bytes, and a payload holds ${maxBytes}`;
   if (largest === undefined) return { why, keys: [] };
-  return { why: `${why}; :${largest} is the largest key`, keys: [largest] };
+  return { why: `${why}; ${inQuotes(largest)} is the largest key`, keys: [largest] };
 }
 
 /** The latest entries that fit. */

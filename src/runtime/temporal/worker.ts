@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { ApplicationFailure } from "@temporalio/activity";
+import { inQuotes } from "../../syntax/spelling.js";
 import { preview } from "../data.js";
 import { CompileError } from "../errors.js";
 import { serveCell, serveFunction, withHeartbeat } from "./activities.js";
@@ -75,10 +76,10 @@ function stationFor(call: CellCall, id: string, all: readonly Station[]): Statio
 
 function load(call: LoadCall, { workflows }: Deployment, program: Program): Program | undefined {
   if (workflows.has(call.workflow)) return call.known === program.digest ? undefined : program;
-  const served = [...workflows.keys()].map((id) => `:${id}`).join(", ");
+  const served = [...workflows.keys()].map(inQuotes).join(", ");
   throw ApplicationFailure.create({
     type: FAILURE_TYPES.unknownWorkflow,
-    message: `The worker does not serve the workflow :${call.workflow}. It serves ${served}.`,
+    message: `The worker does not serve the workflow ${inQuotes(call.workflow)}. It serves ${served}.`,
     nonRetryable: true,
   });
 }

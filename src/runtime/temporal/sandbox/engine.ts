@@ -64,7 +64,7 @@ export class TemporalEngine implements Engine {
   withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult> {
     const { retry, timeout } = plan.step.resilience ?? {};
     const here = plan.kind === "cell" ? { retry } : { retry, timeout };
-    return policyOf(here, plan.place)(scope, attempt);
+    return policyOf(here, plan)(scope, attempt);
   }
 
   private async call(

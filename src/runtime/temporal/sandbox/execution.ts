@@ -4,7 +4,7 @@ import { ResumeError } from "../../errors.js";
 import { admitResume, waitsAt } from "../../halts/waiting.js";
 import { admitInput } from "../../steps/input.js";
 import type { Interruption, Reason } from "../../steps/interruption.js";
-import { interrupted, type Position } from "../../steps/result.js";
+import { interrupted, placeIn, type Position } from "../../steps/result.js";
 import { type Ending, walk } from "../../steps/walk.js";
 import type { Data, Failure, RunResult } from "../../types.js";
 import type { Answer, Program, StartOptions } from "../protocol.js";
@@ -129,7 +129,12 @@ export class Execution {
   private async move(from: Position, isHalted: boolean): Promise<RunResult | undefined> {
     const { mailbox, options, stepsTaken } = this;
     const { program } = this.loaded;
-    const { position, failure } = positionWithin(from, program, program.limits.maxPayloadBytes);
+    const { position, failure } = positionWithin(
+      this.loaded.plan,
+      from,
+      program,
+      program.limits.maxPayloadBytes,
+    );
     if (failure) return this.failedAt(position, failure);
     if (!(await mailbox.prepareToMove())) return undefined;
     if (this.interruption.reason) return this.stoppedAt(from, this.interruption.reason);
@@ -138,7 +143,7 @@ export class Execution {
   }
 
   private stoppedAt(position: Position, reason: Reason): RunResult {
-    const { failure } = interrupted({ cell: position.at, path: [position.at] }, reason);
+    const { failure } = interrupted(placeIn(this.loaded.plan, position.at), reason);
     return this.failedAt(position, failure);
   }
 
@@ -147,7 +152,7 @@ export class Execution {
   }
 
   private fitted(result: RunResult): RunResult {
-    return resultWithin(result, this.loaded.program.limits.maxPayloadBytes);
+    return resultWithin(this.loaded.plan, result, this.loaded.program.limits.maxPayloadBytes);
   }
 }
 

@@ -54,7 +54,8 @@ async function begin(
       throw unserved;
     }
     if (!interruption.reason) throw error;
-    const { failure } = interrupted({ cell: START, path: [START] }, interruption.reason);
+    const start = { place: { cell: START, path: [START] }, name: "The run" };
+    const { failure } = interrupted(start, interruption.reason);
     return { id: workflowInfo().workflowId, status: "failed", data: {}, trace: [], error: failure };
   }
 }
