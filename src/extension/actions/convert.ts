@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { convert as command } from "../../commands/convert.js";
 import { SPELLINGS } from "../../syntax/spelling.js";
 import { type Action, answerTo } from "./action.js";
+import { askForWord } from "./ask.js";
 import { perform, showResult } from "./perform.js";
 import { pickTarget } from "./pick.js";
 
@@ -11,7 +12,7 @@ const MOST_LISTED = 10;
 export const convert: Action = async (editor, subject) => {
   const { title } = command;
   const { root, workflow } = await pickTarget(editor, subject, title, ["project", "workflow"]);
-  const to = await answerTo(vscode.window.showQuickPick(SPELLINGS, { title }));
+  const to = await askForWord(SPELLINGS, { title, placeHolder: "To which spelling?" });
   const input = { paths: workflow === undefined ? [] : [workflow], to };
   let result = await perform(editor, command, root, input);
   const { files, losses } = command.data.parse(result.data);

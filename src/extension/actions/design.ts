@@ -11,6 +11,7 @@ import { running } from "../notify.js";
 import { asLabel } from "../text.js";
 import { showProposalGraph } from "../views/proposal-graph.js";
 import { answerTo, type Editor, endWith, type Subject } from "./action.js";
+import { askToType } from "./ask.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { agentSettings, launchWith } from "./launch.js";
 import { offerToSave, runWithProgress, stopWith } from "./perform.js";
@@ -47,14 +48,11 @@ export async function design(editor: Editor, subject: Subject): Promise<void> {
 }
 
 function askForMessage(): Promise<string> {
-  return answerTo(
-    vscode.window.showInputBox({
-      title: commands.design.title,
-      prompt: "What should the application do? A GitHub issue's number, such as #42, will do too.",
-      ignoreFocusOut: true,
-      validateInput: (text) => (text.trim() === "" ? "Say it in a sentence." : undefined),
-    }),
-  );
+  return askToType({
+    title: commands.design.title,
+    prompt: "What should the application do? A GitHub issue's number, such as #42, will do too.",
+    validateInput: (text) => (text.trim() === "" ? "Say it in a sentence." : undefined),
+  });
 }
 
 /** A setting that is left empty leaves the choice to mycelium.json. */

@@ -1,4 +1,4 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import type { HistoryData } from "../../commands/history.js";
 import { shippedFile } from "../../project/installation.js";
 import { describeSpending } from "../../project/journal/usage.js";
@@ -6,7 +6,8 @@ import type { RunSummary } from "../../project/run/summary.js";
 import { AS_NODE } from "../cli.js";
 import { openTerminal } from "../terminal/terminals.js";
 import { asLabel } from "../text.js";
-import { answerTo, type Editor, endWith, type Subject, type Target } from "./action.js";
+import { type Editor, endWith, type Subject, type Target } from "./action.js";
+import { askToPick } from "./ask.js";
 import { keyEnvironment } from "./key.js";
 import { commandNamed, offerToSave, perform, showResult } from "./perform.js";
 import { pickTarget } from "./pick.js";
@@ -44,8 +45,8 @@ export async function history(editor: Editor, subject: Subject): Promise<void> {
   });
   const { runs } = listed.data as HistoryData;
   if (runs.length === 0) endWith("info", "No run is recorded yet.");
-  const question = { title: command.title, placeHolder: "Which run?", matchOnDescription: true };
-  const { run } = await answerTo(vscode.window.showQuickPick(runs.map(choiceOf), question));
+  const question = { title: command.title, placeHolder: "Which run?" };
+  const { run } = await askToPick(runs.map(choiceOf), question);
 
   const result = await perform(editor, command, root, { name: run.id });
   const { report } = result.data as HistoryData;

@@ -1,7 +1,7 @@
-import * as vscode from "vscode";
 import type { Command } from "../../commands/command.js";
 import { type Arguments, type Parameter, parametersOf } from "../../commands/parameters.js";
-import { type Action, answerTo, type Editor, type Subject, type Target } from "./action.js";
+import type { Action, Editor, Subject, Target } from "./action.js";
+import { askForWord, askToType } from "./ask.js";
 import { perform, showResult } from "./perform.js";
 import { pickTarget, type TargetKind } from "./pick.js";
 
@@ -46,9 +46,7 @@ export async function askForInput(
 }
 
 function askFor({ description, choices }: Parameter, title: string): Promise<string> {
-  return answerTo(
-    choices
-      ? vscode.window.showQuickPick(choices, { title, placeHolder: description })
-      : vscode.window.showInputBox({ title, prompt: description }),
-  );
+  return choices
+    ? askForWord(choices, { title, placeHolder: description })
+    : askToType({ title, prompt: description });
 }

@@ -1,19 +1,16 @@
-import * as vscode from "vscode";
 import { notify } from "../notify.js";
-import { answerTo, type Editor } from "./action.js";
+import type { Editor } from "./action.js";
+import { askToType } from "./ask.js";
 
 const VARIABLE = "ANTHROPIC_API_KEY";
 
 export async function setApiKey({ secrets }: Editor): Promise<void> {
-  const key = await answerTo(
-    vscode.window.showInputBox({
-      title: "Anthropic API Key",
-      prompt: "For the built-in agent and for prompts. It is kept in the editor's secret storage.",
-      password: true,
-      ignoreFocusOut: true,
-      validateInput: (text) => (/^\s*\S+\s*$/.test(text) ? undefined : "Paste the key alone."),
-    }),
-  );
+  const key = await askToType({
+    title: "Anthropic API Key",
+    prompt: "For the built-in agent and for prompts. It is kept in the editor's secret storage.",
+    password: true,
+    validateInput: (text) => (/^\s*\S+\s*$/.test(text) ? undefined : "Paste the key alone."),
+  });
   await secrets.store(VARIABLE, key.trim());
   notify("info", "The key is stored.");
 }

@@ -7,6 +7,7 @@ import { running } from "../notify.js";
 import { distinctCells } from "../projects.js";
 import { openTerminal } from "../terminal/terminals.js";
 import { answerTo, type Editor, endWith, type Subject } from "./action.js";
+import { askToType } from "./ask.js";
 import { askForInput } from "./general.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { commandNamed, offerToSave, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
@@ -58,13 +59,10 @@ export async function retry(editor: Editor, subject: Subject): Promise<void> {
     );
   const ifNone = "No cell has unfinished work to try again.";
   const { root, id, workflow } = await pickAmong(unfinished, subject, command.title, ifNone);
-  const note = await answerTo(
-    vscode.window.showInputBox({
-      title: `Retry ${id}`,
-      prompt: "What should its next worker be told? Leave this empty to just try again.",
-      ignoreFocusOut: true,
-    }),
-  );
+  const note = await askToType({
+    title: `Retry ${id}`,
+    prompt: "What should its next worker be told? Leave this empty to just try again.",
+  });
   await offerToSave(editor, root);
   const { result, input } = await prepare(editor, root, { targets: [id], ...agentSettings(root) });
   stopAtErrors(result);

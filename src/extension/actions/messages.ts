@@ -3,7 +3,8 @@ import { gistOf } from "../../project/journal/message-words.js";
 import type { Reply } from "../control/messages.js";
 import type { PlacedMessage } from "../projects.js";
 import { asLabel, withoutLinks } from "../text.js";
-import { answerTo, type Editor, type Subject } from "./action.js";
+import type { Editor, Subject } from "./action.js";
+import { askToPick, askToType } from "./ask.js";
 import { commandNamed, offerToSave, runWithProgress, showResult, stopWith } from "./perform.js";
 import { pickOne } from "./pick.js";
 
@@ -69,17 +70,13 @@ async function choose(
     ...choices.map((value) => ({ label: asLabel(value), value })),
     { label: "$(edit) Answer in my own words…", value: undefined, alwaysShow: true },
   ];
-  const options = { title, placeHolder: label, ignoreFocusOut: true };
-  return (await answerTo(vscode.window.showQuickPick(items, options))).value;
+  return (await askToPick(items, { title, placeHolder: label })).value;
 }
 
 function type(title: string, prompt: string): Promise<string> {
-  return answerTo(
-    vscode.window.showInputBox({
-      title,
-      prompt: withoutLinks(asLabel(prompt)),
-      ignoreFocusOut: true,
-      validateInput: (value) => (value.trim() === "" ? "Type an answer." : undefined),
-    }),
-  );
+  return askToType({
+    title,
+    prompt: withoutLinks(asLabel(prompt)),
+    validateInput: (value) => (value.trim() === "" ? "Type an answer." : undefined),
+  });
 }

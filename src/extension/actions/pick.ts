@@ -1,11 +1,12 @@
 import { basename } from "node:path";
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import type { ProjectOutline } from "../../lsp/protocol.js";
 import { running } from "../notify.js";
 import { distinctCells, type PlacedCell } from "../projects.js";
 import { asLabel } from "../text.js";
 import { STATE_ICONS } from "../views/tree-rows.js";
-import { answerTo, type Editor, endWith, type Subject, type Target } from "./action.js";
+import { type Editor, endWith, type Subject, type Target } from "./action.js";
+import { askToPick } from "./ask.js";
 
 export type TargetKind = "project" | "workflow" | "cell";
 
@@ -104,7 +105,5 @@ export async function pickOne<Value>(
   const [first, second] = choices;
   if (!first) endWith("info", ifNone, remedies);
   if (!second) return first.value;
-  // The tour takes the focus back after one of its buttons is pressed.
-  const options = { title, placeHolder, matchOnDescription: true, ignoreFocusOut: true };
-  return (await answerTo(vscode.window.showQuickPick(choices, options))).value;
+  return (await askToPick(choices, { title, placeHolder })).value;
 }

@@ -5,7 +5,8 @@ import { pr as prCommand } from "../../commands/pr.js";
 import { CLI_FILE } from "../cli.js";
 import { notify } from "../notify.js";
 import { openTerminal } from "../terminal/terminals.js";
-import { answerTo, type Editor, type Subject } from "./action.js";
+import type { Editor, Subject } from "./action.js";
+import { askToPick } from "./ask.js";
 import { keyEnvironment } from "./key.js";
 import { agentSettings } from "./launch.js";
 import { commandNamed, runWithProgress, stopWith } from "./perform.js";
@@ -27,9 +28,7 @@ export async function pullRequest(editor: Editor, subject: Subject): Promise<voi
   const command = commandNamed("pr");
   const { root, workflow = "" } = await pickTarget(editor, subject, command.title, ["workflow"]);
   const placeHolder = `This pushes the branch of ${workflow} to GitHub`;
-  const { flags } = await answerTo(
-    vscode.window.showQuickPick(WAYS, { title: command.title, placeHolder }),
-  );
+  const { flags } = await askToPick(WAYS, { title: command.title, placeHolder });
   if (flags) {
     const crew = agentSettings(root);
     const argv = [CLI_FILE, ...argvOf(command, { workflow, ...flags, ...crew })];

@@ -9,6 +9,7 @@ import { RUNS_FOLDER } from "../../runtime/halts/file-store.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { asLabel } from "../text.js";
 import { answerTo, type Editor, endWith, type Subject, type Target } from "./action.js";
+import { askToPick } from "./ask.js";
 import { keyForPrompts } from "./flows.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, showResult, stopAtErrors } from "./perform.js";
@@ -52,7 +53,7 @@ async function pickHaltedRun(
   );
   choices.sort((a, b) => b.mtime.getTime() - a.mtime.getTime());
   const question = { title, placeHolder: "Which run?", matchOnDetail: true };
-  return answerTo(vscode.window.showQuickPick(choices, question));
+  return askToPick(choices, question);
 }
 
 async function runOnFile(
@@ -89,15 +90,8 @@ async function pickInputFile(
       const description = dirname(file) === "." ? "" : asLabel(dirname(file));
       return { label: `$(json) ${asLabel(basename(file))}`, description, path };
     });
-  const question = {
-    title,
-    placeHolder: "Which JSON file holds the input?",
-    matchOnDescription: true,
-    ignoreFocusOut: true,
-  };
-  const picked = await answerTo(
-    vscode.window.showQuickPick([...choices, BROWSE, NO_FILE], question),
-  );
+  const question = { title, placeHolder: "Which JSON file holds the input?" };
+  const picked = await askToPick([...choices, BROWSE, NO_FILE], question);
   if (picked !== BROWSE) return picked.path;
   const options = {
     title,
