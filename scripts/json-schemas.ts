@@ -4,6 +4,9 @@ import * as z from "zod";
 import { manifestJsonSchema } from "../src/manifest/json-schema.js";
 import { settingsSchema } from "../src/project/settings.js";
 
+const JUDGING = ["type", "enum", "examples", "required", "minimum", "minItems", "maxItems"];
+const TABLES = ["definitions", "properties", "patternProperties"];
+
 /** The JSON Schemas that ship for editors. package.json says which files each is for. */
 export function writeJsonSchemas(folder: string): void {
   const settings = {
@@ -13,7 +16,28 @@ export function writeJsonSchemas(folder: string): void {
     ...z.toJSONSchema(settingsSchema, { io: "input", target: "draft-7" }),
   };
   mkdirSync(folder, { recursive: true });
-  for (const [name, schema] of Object.entries({ manifest: manifestJsonSchema(), settings })) {
+  const manifest = manifestJsonSchema();
+  const schemas = { manifest, "manifest-hints": hintsOf(manifest), settings };
+  for (const [name, schema] of Object.entries(schemas)) {
     writeFileSync(join(folder, `${name}.json`), `${JSON.stringify(schema, undefined, 2)}\n`);
   }
+}
+
+/**
+ * The schema with only its descriptions left. The language server checks and completes manifests, so
+ * beside it the whole schema would have an editor report each slip and offer each key twice.
+ */
+function hintsOf(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(hintsOf);
+  if (typeof schema !== "object" || schema === null) return schema;
+  const kept = Object.entries(schema).flatMap(([key, value]: [string, unknown]) => {
+    if (JUDGING.includes(key) || value === false) return [];
+    if (key === "if") return [[key, value] as const];
+    if (!TABLES.includes(key)) return [[key, hintsOf(value)] as const];
+    const rows = Object.entries(value as object).map(([name, row]) => {
+      return [name, { ...(hintsOf(row) as object), doNotSuggest: true }] as const;
+    });
+    return [[key, Object.fromEntries(rows)] as const];
+  });
+  return Object.fromEntries(kept);
 }

@@ -12,7 +12,11 @@ let hasAsked = false;
  */
 export async function openTour(): Promise<void> {
   await vscode.commands.executeCommand("workbench.action.openWalkthrough", WALKTHROUGH);
-  if (hasAsked) return;
+  if (hasAsked) {
+    // The editor ticks off no step whose condition held before it read the tour.
+    await vscode.commands.executeCommand("setContext", "mycelium.hasToured", true);
+    return;
+  }
   hasAsked = true;
   await setTimeout(READING_MS);
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
