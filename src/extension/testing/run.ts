@@ -27,10 +27,12 @@ export async function runTests(
 ): Promise<void> {
   const { controller, rowOf, editor } = explorer;
   const excluded = new Set(request.exclude);
+  const holdsExcluded = (item: vscode.TestItem): boolean =>
+    excluded.has(item) || itemsIn(item.children).some(holdsExcluded);
   const targetsIn = (item: vscode.TestItem): vscode.TestItem[] => {
     if (excluded.has(item)) return [];
     const children = itemsIn(item.children);
-    const isWhole = rowOf(item)?.workflow !== undefined && !children.some((it) => excluded.has(it));
+    const isWhole = rowOf(item)?.workflow !== undefined && !children.some(holdsExcluded);
     return isWhole ? [item] : children.flatMap(targetsIn);
   };
   const targets = (request.include ?? itemsIn(controller.items)).flatMap(targetsIn);
@@ -49,11 +51,12 @@ export async function runTests(
 }
 
 async function runTarget(
-  { editor, rowOf }: Explorer,
+  explorer: Explorer,
   run: vscode.TestRun,
   target: vscode.TestItem,
   signal: AbortSignal,
 ): Promise<void> {
+  const { editor, rowOf } = explorer;
   const row = rowOf(target);
   if (!row) return;
   const { root } = row;
@@ -65,7 +68,9 @@ async function runTarget(
 
   for (const item of items) run.started(item);
   const input = { target: row.cell ?? row.workflow };
+  const following = followPasses(explorer, run, root, items);
   const result = await editor.cli.run(commandNamed("test"), input, { cwd: root, signal });
+  following.dispose();
   if (signal.aborted) return;
   const fault = result.error ?? result.findings.find(({ severity }) => severity === "error");
   if (fault) {
@@ -94,6 +99,30 @@ async function runTarget(
   }
 }
 
+/** The command answers only at its end. A cell that comes to pass meanwhile is marked at once. */
+function followPasses(
+  { editor: { projects }, rowOf }: Explorer,
+  run: vscode.TestRun,
+  root: string,
+  items: vscode.TestItem[],
+): vscode.Disposable {
+  const passing = (): Set<string | undefined> => {
+    const cells = projects.cells().filter((cell) => cell.root === root && cell.state === "passing");
+    return new Set(
+      cells.filter((it) => !it.awaitsLanding && !it.awaitsFolding).map(({ id }) => id),
+    );
+  };
+  let known = passing();
+  return projects.onDidChange(() => {
+    const now = passing();
+    for (const item of items) {
+      const cell = rowOf(item)?.cell;
+      if (now.has(cell) && !known.has(cell)) run.passed(item);
+    }
+    known = now;
+  });
+}
+
 /** At the line that the failure names, else atop the first file, else in the manifest. */
 function messageOf(
   failure: Failure,
@@ -114,8 +143,9 @@ function messageOf(
   return message;
 }
 
+/** Those of its sub-workflows too. */
 function cellsOf(item: vscode.TestItem): vscode.TestItem[] {
-  return item.children.size > 0 ? itemsIn(item.children) : [item];
+  return item.children.size > 0 ? itemsIn(item.children).flatMap(cellsOf) : [item];
 }
 
 function itemsIn(collection: vscode.TestItemCollection): vscode.TestItem[] {
