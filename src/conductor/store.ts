@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { refuseNewerVersion } from "../project/format-version.js";
+import { proposalsFolderBeside } from "../project/file-names.js";
 import { findRepository } from "../project/git/repository.js";
 import { type Journal, journalOf } from "../project/journal/journal.js";
 import { claim, type Place } from "../project/journal/turns.js";
@@ -20,7 +21,7 @@ export class Proposals {
   private readonly folder: string;
 
   constructor(readonly journal: Journal) {
-    this.folder = join(dirname(journal.file), "proposals");
+    this.folder = proposalsFolderBeside(journal.file);
   }
 
   /** Oldest first. */

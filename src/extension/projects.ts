@@ -6,6 +6,7 @@ import type { Activity } from "./control/activity.js";
 import type { LanguageServer } from "./language-server.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import { StatusWatch } from "./status-watch.js";
+import type { OpenDesign } from "./views/next-action.js";
 
 /** A cell's status, with the project and the workflow in which it has that status. */
 export interface PlacedCell extends CellStatus {
@@ -62,6 +63,10 @@ export class Projects implements vscode.Disposable {
 
   statusOf(root: string): Status | undefined {
     return this.watches.get(root)?.status;
+  }
+
+  designOf(root: string): OpenDesign | undefined {
+    return this.watches.get(root)?.design;
   }
 
   async activityOf(root: string): Promise<Activity | undefined> {

@@ -1,13 +1,20 @@
-import { unwatchFile, watchFile } from "node:fs";
+import { existsSync, unwatchFile, watchFile } from "node:fs";
 import * as vscode from "vscode";
 import type { Status } from "../authoring/status-shape.js";
 import { resultOfError } from "../commands/execute.js";
 import { isInside } from "../lsp/paths.js";
 import { hasManifestExtension } from "../manifest/files.js";
-import { fileIn, LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/file-names.js";
+import {
+  fileIn,
+  LOCAL_SETTINGS_FILE,
+  proposalsFolderBeside,
+  SETTINGS_FILE,
+} from "../project/file-names.js";
 import type { Activity } from "./control/activity.js";
+import type { Chat } from "./control/chat.js";
 import type { LanguageServer } from "./language-server.js";
 import { oneAtATime } from "./one-at-a-time.js";
+import type { OpenDesign } from "./views/next-action.js";
 
 const SETTLE_MS = 150;
 const JOURNAL_POLL_MS = 300;
@@ -17,6 +24,7 @@ const WORKING_POLL_MS = 3000;
 /** Keeps one project's status fresh, whoever does the work: this window, another, or a shell. */
 export class StatusWatch implements vscode.Disposable {
   status: Status | undefined;
+  design: OpenDesign | undefined;
   /** Why there is no status. */
   fault: string | undefined;
   readonly refresh = oneAtATime(() => this.read());
@@ -24,6 +32,7 @@ export class StatusWatch implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable[];
   private journal: string | undefined;
   private followed: Activity | undefined;
+  private chat: Chat | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isDisposed = false;
 
@@ -75,18 +84,29 @@ export class StatusWatch implements vscode.Disposable {
   }
 
   private async read(): Promise<void> {
-    const before = JSON.stringify([this.status, this.fault]);
+    const known = (): string => JSON.stringify([this.status, this.design, this.fault]);
+    const before = known();
     try {
       this.status = await this.server.ask("mycelium/status", { root: this.root });
+      this.design = await this.designBeside(this.status.journal);
       this.fault = undefined;
     } catch (error) {
-      this.status = undefined;
+      this.status = this.design = undefined;
       this.fault = resultOfError(error).error?.message;
     }
     if (this.isDisposed) return;
     if (this.status) this.watchJournal(this.status.journal);
     if (this.status?.totals.working && !this.timer) this.refreshIn(WORKING_POLL_MS);
-    if (JSON.stringify([this.status, this.fault]) !== before) this.onChange();
+    if (known() !== before) this.onChange();
+  }
+
+  /** What reads proposals is large, and is loaded only where there are some. */
+  private async designBeside(journal: string): Promise<OpenDesign | undefined> {
+    if (!existsSync(proposalsFolderBeside(journal))) return undefined;
+    const { Chat } = await import("./control/chat.js");
+    if (this.chat?.proposals.journal.file !== journal) this.chat = new Chat(journal);
+    const open = this.chat.read().open.find((it) => it.canBeAccepted && !it.isReplying);
+    return open && { id: open.id, title: open.title };
   }
 
   private refreshIn(ms: number): void {

@@ -19,6 +19,17 @@ export async function until(look, pattern = /./) {
   throw new Error(`Gave up waiting for ${pattern} from ${look}. Last seen:\n${seen}`);
 }
 
+/** Takes the first row of each list that the command opens, and waits for its end. */
+export async function answering(command) {
+  let isOver = false;
+  void command.finally(() => (isOver = true));
+  await until(async () => {
+    await vscode.commands.executeCommand("workbench.action.acceptSelectedQuickOpenItem");
+    return isOver;
+  });
+  await command;
+}
+
 /** The tree as it reads on the screen, a row to a line. */
 export function treeText(parent = undefined, indent = "") {
   const { tree } = extension.exports;
@@ -30,6 +41,7 @@ export function treeText(parent = undefined, indent = "") {
 }
 
 export const progressText = () => extension.exports.statusBar.progress.text.replace(/^\S+ /, "");
+export const nextAction = () => extension.exports.statusBar.next;
 export const frontText = () => vscode.window.activeTextEditor?.document.getText();
 
 /** Types over the first `from` in a file, and does not save. */

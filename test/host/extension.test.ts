@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import {
+  answering,
   discardEdits,
   extension,
   frontText,
   git,
+  nextAction,
   progressText,
   root,
   run,
@@ -25,6 +28,8 @@ const setting = (name, value) =>
   vscode.workspace
     .getConfiguration("mycelium")
     .update(name, value, vscode.ConfigurationTarget.Global);
+const logText = () =>
+  vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === "output")?.getText() ?? "";
 const workerTerminal = () => vscode.window.terminals.findLast(({ name }) => name === CELL.cell);
 
 // The tests go through the example's life in order: each starts where the last one left it.
@@ -44,6 +49,8 @@ describe("the extension, on the example", () => {
 
   it("shows the cells' states once they are tested", async () => {
     await until(treeText, /auth\/check-second-factor {2}pending/);
+    await until(treeText, /auth\/parse-request {2}pending · not tested yet/);
+    assert.equal(nextAction().command.command, "mycelium.test");
     await run("test", { workflow: "user-onboarding" });
     await until(progressText, /^4\/5 cells$/);
     assert.equal(
@@ -106,15 +113,6 @@ describe("the extension, on the example", () => {
   });
 
   it("checks, exports the graph and resumes a halted run, from the palette", async () => {
-    const answering = async (command) => {
-      let isOver = false;
-      void command.finally(() => (isOver = true));
-      await until(async () => {
-        await vscode.commands.executeCommand("workbench.action.acceptSelectedQuickOpenItem");
-        return isOver;
-      });
-      await command;
-    };
     await run("check");
     await answering(run("graph", { workflow: CELL.workflow }));
     assert.match(frontText(), /check-second-factor/);
@@ -156,6 +154,46 @@ describe("the extension, on the example", () => {
       () => extension.exports.statusBar.progress.tooltip,
       /^Next: mycelium work \S+ \(builds/,
     );
+    const { text, command } = nextAction();
+    assert.deepEqual(
+      [text, command.command, command.arguments],
+      ["$(rocket) Launch", "mycelium.work", [{ workflow: CELL.workflow, root }]],
+    );
+  });
+
+  it("has a log of the commands that it ran, and describes each setting", async () => {
+    await run("showLog");
+    await until(logText, /\[info\] mycelium .*test.* user-onboarding/);
+
+    const { properties } = extension.packageJSON.contributes.configuration;
+    for (const [name, { markdownDescription }] of Object.entries(properties)) {
+      assert.match(markdownDescription, /\w+ \w+.*\.$/, name);
+      assert.notEqual(vscode.workspace.getConfiguration().get(name), undefined, name);
+    }
+  });
+
+  it("opens a conductor's file, and a page of the manual", async () => {
+    for (const name of ["read", "edit"]) {
+      await answering(run(name));
+      assert.equal(vscode.window.activeTextEditor.document.uri.fsPath, uriOf(MANIFEST).fsPath);
+      await discardEdits();
+    }
+    await answering(run("help"));
+    await until(() => vscode.window.tabGroups.activeTabGroup.activeTab?.label, /^Preview .*\.md$/);
+  });
+
+  it("shows a task that a shell started, and waits for it and cancels it", async () => {
+    const cli = join(extension.extensionPath, "dist/cli.js");
+    const argv = [cli, "work", CELL.cell, "--agent-command=sleep 300", "--background"];
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
+    execFileSync(process.execPath, argv, { cwd: root, env, stdio: "pipe" });
+    await until(progressText, /^4\/5 cells, 1 working$/);
+    const waits = () => logText().match(/mycelium .*wait.* work-\w+/g)?.length;
+    const waiting = [answering(run("tasks")), run("wait")];
+    await until(waits, /^2$/);
+    await Promise.all([...waiting, run("cancel")]);
+    await until(logText, /mycelium .*cancel.* work-\w+/);
+    await until(progressText, /^4\/5 cells$/);
   });
 
   it("gives a terminal the mycelium command", async () => {
@@ -194,11 +232,57 @@ describe("the extension, on the example", () => {
     assert.equal(workerTerminal().exitStatus, undefined);
     assert.equal(existsSync(join(root, SOURCE)), false);
 
-    await run("land", { workflow: CELL.workflow });
+    const { command, arguments: subjects } = nextAction().command;
+    await vscode.commands.executeCommand(command, ...subjects);
     assert.equal(progressText(), "5/5 cells");
     assert.equal(git("ls-files", SOURCE), SOURCE);
     await run("openCode", CELL);
     assert.equal(vscode.window.activeTextEditor.document.uri.fsPath, uriOf(SOURCE).fsPath);
+  });
+
+  it("shows a sub-workflow under its parent, and folds its work into that", async () => {
+    const schema = "{:input {} :output {:n :int}}";
+    const cell = (id) => `{:id :${id} :doc "Gives one." :schema ${schema}}`;
+    const test = `import assert from "node:assert/strict"; import { it } from "node:test";
+      import cell from "../../../src/cells/till/count.js";
+      it("counts", () => assert.deepEqual(cell(), { n: 1 }));`;
+    const files = {
+      "workflows/mall.edn": `{:id :mall :cells {:start :till :sum ${cell("mall/sum")}}
+        :edges {:start {:success :sum :failure :error} :sum :end}}`,
+      "workflows/till.edn": `{:id :till :schema ${schema}
+        :cells {:start ${cell("till/count")}} :edges {:start :end}}`,
+      ".git/count.test.ts": test,
+    };
+    for (const [file, text] of Object.entries(files)) writeFileSync(join(root, file), text);
+    git("add", "workflows");
+    git("commit", "-m", "Add a mall");
+    const mall = (...rows) => new RegExp(`^${rows.join("\n")}\n(?! )`, "m");
+    const sum = "  mall/sum  pending";
+    await until(treeText, mall("mall  0/2", sum, "  till  0/1", "    till/count  pending"));
+    assert.doesNotMatch(treeText(), /^till/m);
+
+    await setting(
+      "agentCommand",
+      `echo 'export default () => ({ n: 1 });' > "$MYCELIUM_CELL_FILE"
+       cp '${root}/.git/count.test.ts' "$MYCELIUM_TEST_FILE"`,
+    );
+    const { tree } = extension.exports;
+    const till = () =>
+      tree.getChildren(tree.getChildren().find(({ label }) => label === "mall")).at(-1);
+    await run("work", till());
+    await until(
+      treeText,
+      mall("mall  1/2 · to land", sum, "  till  1/1", "    till/count  passing"),
+    );
+    assert.match(till().tooltip, /mycelium\/mall\.till: /);
+    assert.equal(tree.getTreeItem(till()).iconPath.id, "pass-filled");
+    assert.equal(
+      git("ls-tree", "--name-only", "mycelium/mall", "src/cells/till"),
+      "src/cells/till",
+    );
+
+    git("reset", "--hard", "HEAD~");
+    await until(() => !/^mall/m.test(treeText()));
   });
 });
 

@@ -22,6 +22,19 @@ async function at(file, marked) {
   return [document.uri, document.positionAt(found + marked.indexOf("|"))];
 }
 
+const labelOf = ({ label }) => label.label ?? label;
+
+async function withFiles(files, use) {
+  try {
+    for (const [file, text] of Object.entries(files)) {
+      await vscode.workspace.fs.writeFile(uriOf(file), Buffer.from(text));
+    }
+    await use();
+  } finally {
+    for (const file of Object.keys(files)) rmSync(uriOf(file).fsPath);
+  }
+}
+
 /** Asks until the answer, as text, matches: the server may still be starting. */
 const answered = (ask, pattern) => until(async () => (await ask()).join("\n"), pattern);
 
@@ -40,6 +53,51 @@ describe("writing manifests, in the editor", () => {
   it("shows who makes a key and who reads it", async () => {
     const [text] = await hoverAt(":input  [:map [:user-|id");
     assert.match(text, /Made by\n- `:validate-session`[^]*Read by[^]*`:fetch-profile`/);
+  });
+
+  it("shows a cell's contract, its state and what is available to it", async () => {
+    const [text] = await hoverAt(":found :render-h|ome");
+    assert.match(
+      text,
+      /`ui\/render-home` · \*\*(passing|pending)\*\*[^]*reads\n:profile[^]*adds\n:html/,
+    );
+    assert.match(text, /:user-id +:string.*:validate-session/);
+  });
+
+  it("completes a manifest's keys, types, edge targets and cell ids", async () => {
+    for (const [marked, label] of [
+      [":|doc", ":regions"],
+      ["[:user-id :|string", ":int"],
+      [":found :|render-home", ":fetch-profile"],
+      [":|user/fetch-profile", ":auth/check-second-factor"],
+    ]) {
+      const { items } = await execute("CompletionItemProvider", ...(await at(MANIFEST, marked)));
+      assert.ok(items.map(labelOf).includes(label), `${marked}: ${items.map(labelOf)}`);
+    }
+  });
+
+  it("goes from an edge to its cell, from an input to its producer, and to a fragment", async () => {
+    const lineAt = async (file, marked) => {
+      const [{ uri, range, targetUri = uri, targetSelectionRange = range }] = await execute(
+        "DefinitionProvider",
+        ...(await at(file, marked)),
+      );
+      const document = await vscode.workspace.openTextDocument(targetUri);
+      return document.lineAt(targetSelectionRange.start).text.trim();
+    };
+    assert.equal(await lineAt(MANIFEST, ":found :render-h|ome"), ":render-home");
+    assert.match(await lineAt(MANIFEST, ":input  [:map [:user-|id"), /:valid .*:user-id/);
+
+    const files = {
+      "workflows/host.edn": `{:cells {:start :user-onboarding}
+        :fragments {:tail {:ref "fragments/tail.edn" :as :tail :exits {:done :end}}}}`,
+      "fragments/tail.edn": "{:id :tail :entry :a :exits [:done] :cells {:a :ui/render-home}}",
+    };
+    await withFiles(files, async () => {
+      const ask = (marked) => () => lineAt("workflows/host.edn", marked).catch(() => "");
+      await until(ask(":user-|onboarding"), /^\{:id :user-onboarding/);
+      await until(ask("fragments/|tail"), /^\{:id :tail/);
+    });
   });
 
   it("completes an input with a key that is available, and its type", async () => {
@@ -95,6 +153,29 @@ describe("writing manifests, in the editor", () => {
     await until(() => codesIn(MANIFEST), /^\[\]$/);
   });
 
+  it("mends a missing key, edge and cell", async () => {
+    const input = ":input  [:map [:user-id :string]";
+    for (const [from, to, code, title] of [
+      [input, `${input} [:zone :int]`, "missing-key", /optional/],
+      [input, `${input} [:zone :int]`, "missing-key", /^Add .*:validate-session/],
+      [", :not-found :error}", "}", "missing-edge", /^Add/],
+      [":not-found :error}", ":not-found :apologise}", "unknown-target", /^Add/],
+    ]) {
+      const document = await typeOver(MANIFEST, from, to);
+      const comments = document.getText().match(/;;.*/g);
+      await until(() => codesIn(MANIFEST), new RegExp(code));
+      const { range } = findingsIn(MANIFEST).find((it) => (it.code.value ?? it.code) === code);
+      const actions = await execute("CodeActionProvider", document.uri, range);
+      const fix = actions.find((action) => title.test(action.title));
+      assert.ok(fix, actions.map((action) => action.title).join("\n"));
+      await vscode.workspace.applyEdit(fix.edit);
+      await until(() => !codesIn(MANIFEST).includes(code));
+      assert.deepEqual(document.getText().match(/;;.*/g), comments);
+      await vscode.commands.executeCommand("workbench.action.files.revert");
+      await until(() => codesIn(MANIFEST), /^\[\]$/);
+    }
+  });
+
   it("has a lens for each cell's state, and one that opens its brief", async () => {
     const lenses = () => execute("CodeLensProvider", uriOf(MANIFEST));
     await at(MANIFEST, "|{");
@@ -107,18 +188,18 @@ describe("writing manifests, in the editor", () => {
   });
 
   it("claims no language, and says nothing of another tool's files", async () => {
-    const { languages, grammars, snippets, configurationDefaults } =
+    const { languages, grammars, snippets, keybindings, configurationDefaults } =
       extension.packageJSON.contributes;
-    assert.equal(languages ?? grammars ?? snippets ?? configurationDefaults, undefined);
+    assert.equal(
+      languages ?? grammars ?? snippets ?? keybindings ?? configurationDefaults,
+      undefined,
+    );
     const files = {
       "deps.edn": '{:paths ["src"] :deps {',
       ".github/workflows/ci.yml": "on: push\njobs:\n  edges:\n    env: {cells: a, start: b",
     };
-    try {
-      for (const [file, text] of Object.entries(files)) {
-        await vscode.workspace.fs.writeFile(uriOf(file), Buffer.from(text));
-        await vscode.window.showTextDocument(uriOf(file));
-      }
+    await withFiles(files, async () => {
+      for (const file of Object.keys(files)) await vscode.window.showTextDocument(uriOf(file));
       await typeOver(MANIFEST, ":found :render-home", ":found :render-hom");
       await until(() => codesIn(MANIFEST), /unknown-target/);
       for (const file of Object.keys(files)) {
@@ -127,9 +208,33 @@ describe("writing manifests, in the editor", () => {
           ["[]", []],
         );
       }
-    } finally {
-      for (const file of ["deps.edn", ".github"]) rmSync(uriOf(file).fsPath, { recursive: true });
-    }
+    });
+  });
+
+  it("has the editor's JSON support explain keys, and neither report nor offer them twice", async () => {
+    const file = "workflows/twice.json";
+    const text = `// A comment.
+      {"cells": {"start": {"id": "twice", "doc": "Does it.", "requirs": [], "requires": [],
+        "schema": {"input": {"n": "int"}, "output": {}}}}, "edges": {"start": "end"}, "edges": {}}`;
+    await withFiles({ [file]: text }, async () => {
+      const { document } = await vscode.window.showTextDocument(uriOf(file));
+      const others = () =>
+        vscode.languages.getDiagnostics(document.uri).filter((it) => it.source !== "mycelium");
+      // The doubled key shows that the editor's own check has run.
+      await until(() => others().length > 0 && findingsIn(file).length > 0);
+      assert.deepEqual(
+        [...new Set(others().map(({ message }) => message))],
+        ["Duplicate object key"],
+      );
+      const [{ contents }] = await execute("HoverProvider", ...(await at(file, '"requi|res"')));
+      assert.match(contents[0].value, /The resources/);
+      for (const marked of ['"|requires"', '"i|nt"']) {
+        const { items } = await execute("CompletionItemProvider", ...(await at(file, marked)));
+        const labels = items.map((item) => labelOf(item).replaceAll('"', ""));
+        assert.ok(labels.length > 5);
+        assert.deepEqual(labels, [...new Set(labels)]);
+      }
+    });
   });
 
   for (const [spelling, language] of Object.entries({

@@ -18,6 +18,10 @@ export const QUIET_SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
+  // These only spare the processor, which also draws the page.
+  "editor.cursorBlinking": "solid",
+  "js/ts.tsserver.useSyntaxServer": "always",
+  "workbench.reduceMotion": "on",
 };
 
 /** A headless Chromium that reaches nothing but loopback. */
@@ -30,6 +34,12 @@ export async function launchBrowser() {
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ],
   });
+}
+
+/** A page for the editor. Compressing its 20 MB of scripts gains nothing on loopback. */
+export function newEditorPage(browser, options = {}) {
+  const extraHTTPHeaders = { "accept-encoding": "identity" };
+  return browser.newPage({ reducedMotion: "reduce", extraHTTPHeaders, ...options });
 }
 
 /** Saves a picture of a page or a locator as test-results/<name>.png, and gives that path. */

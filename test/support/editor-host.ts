@@ -9,7 +9,7 @@ import { startCodeServer } from "../../scripts/code-server.js";
 import { EXAMPLE } from "../../scripts/example.js";
 import { say, script } from "../../scripts/steps.js";
 import { describeEditor, findEditor } from "../../scripts/tools.js";
-import { launchBrowser, QUIET_SETTINGS } from "./editor-browser.js";
+import { launchBrowser, newEditorPage, QUIET_SETTINGS } from "./editor-browser.js";
 import { project, REPOSITORY, scratchFolder } from "./project.js";
 
 const SUITE = join(REPOSITORY, "out/host/index.cjs");
@@ -61,7 +61,7 @@ async function runInCodeServer(editor, folder, env) {
   let server;
   try {
     server = await startCodeServer(editor, { profile, env, settings: QUIET_SETTINGS });
-    const page = await browser.newPage();
+    const page = await newEditorPage(browser);
     let exit;
     const exited = new Promise((resolve) => (exit = resolve));
     setTimeout(() => exit("no end within the time limit"), LIMIT_MS).unref();

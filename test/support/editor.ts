@@ -1,9 +1,13 @@
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
 import { startCodeServer } from "../../scripts/code-server.js";
 import { VSIX } from "../../scripts/steps.js";
 import { findCodeServer } from "../../scripts/tools.js";
-import { launchBrowser, QUIET_SETTINGS, saveScreenshot } from "./editor-browser.js";
+import { launchBrowser, newEditorPage, QUIET_SETTINGS, saveScreenshot } from "./editor-browser.js";
 import { cleanEnvironment, eventually, scratchFolder, withLoginPath } from "./project.js";
+
+/** The extensions of the first editor, which later ones copy in place of installing again. */
+let installed;
 
 /**
  * Opens a folder in a real editor, with the packaged extension installed in a clean profile.
@@ -19,13 +23,16 @@ export async function openEditor(
   } = {},
 ) {
   if (!existsSync(VSIX)) throw new Error(`There is no ${VSIX}: run "npm run package".`);
+  const profile = scratchFolder("profile");
+  if (installed) cpSync(installed, join(profile, "extensions"), { recursive: true });
   const server = await startCodeServer(await findCodeServer(), {
-    profile: scratchFolder("profile"),
+    profile,
     env: { SHELL: "/bin/bash", ...withLoginPath(env) },
     settings: { ...QUIET_SETTINGS, ...settings },
-    vsix: VSIX,
+    vsix: installed ? undefined : VSIX,
     asksForTrust,
   });
+  installed ??= join(profile, "extensions");
   let browser;
   async function close() {
     server.stop();
@@ -34,7 +41,7 @@ export async function openEditor(
   try {
     browser = await launchBrowser();
     const permissions = ["clipboard-read", "clipboard-write"];
-    const page = await browser.newPage({ viewport, permissions });
+    const page = await newEditorPage(browser, { viewport, permissions });
     await page.goto(`${server.address}?${new URLSearchParams({ folder })}`);
     await page.locator(".monaco-workbench .statusbar").waitFor({ timeout: 60_000 });
     return { page, close, ...controlsOf(page) };

@@ -53,6 +53,7 @@ export function projectPart({ root, name }: ProjectView): Part<ProjectView> {
 
   const summary = slot(element("p", { class: "aside" }), (text: string) => [text]);
   const steering = slot(element("div", { class: "buttons" }), (now: Steering) => [
+    now.untested > 0 && command(`Test ${counted(now.untested, "Cell")}`, "test"),
     now.unbuilt > 0 && command(`Launch ${counted(now.unbuilt, "Cell")}`, "work"),
     now.isBusy && (now.isPaused ? command("Unpause", "unpause") : command("Pause", "pause")),
     now.isBusy && command("Stop All", "stop"),
@@ -90,10 +91,10 @@ export function projectPart({ root, name }: ProjectView): Part<ProjectView> {
       metrics.element,
     ),
     show(project) {
-      const { unbuilt, isPaused } = project;
+      const { unbuilt, untested, isPaused } = project;
       const isBusy = [...project.atWork, ...project.needsPerson].some((job) => !job.endedAt);
       summary.show(summaryOf(project));
-      steering.show({ unbuilt, isPaused, isBusy });
+      steering.show({ unbuilt, untested, isPaused, isBusy });
       chat.show(project.chat);
       landing.show(project.landable);
       integrations.show(project.integrations);
@@ -113,6 +114,7 @@ export function projectPart({ root, name }: ProjectView): Part<ProjectView> {
 
 interface Steering {
   unbuilt: number;
+  untested: number;
   isPaused: boolean;
   isBusy: boolean;
 }

@@ -26,7 +26,7 @@ import {
 import { generalAction } from "./general.js";
 import { clearApiKey, setApiKey } from "./key.js";
 import { launch, launchAll, launchMyself, retry } from "./launch.js";
-import { onRunningTask, openConductorsFile, openManual } from "./lookup.js";
+import { onRunningTask, openConductorsFile, openManual, showTasks } from "./lookup.js";
 import { answer } from "./messages.js";
 import { commandNamed } from "./perform.js";
 import { pullRequest } from "./pull-request.js";
@@ -64,6 +64,7 @@ const TAILORED = {
   help: openManual,
   read: openConductorsFile,
   edit: openConductorsFile,
+  tasks: showTasks,
   wait: onRunningTask("wait"),
   cancel: onRunningTask("cancel"),
   check,

@@ -7,7 +7,8 @@ import { tasks } from "../../commands/tasks.js";
 import { fileOfTopic, topicsOfManual } from "../../project/manual.js";
 import { openFile } from "../documents.js";
 import { asLabel } from "../text.js";
-import type { Action, Editor, Subject } from "./action.js";
+import { type Action, type Editor, endWith, type Subject } from "./action.js";
+import { askToPick } from "./ask.js";
 import { commandNamed, perform, showResult } from "./perform.js";
 import { pickOne, pickTarget } from "./pick.js";
 
@@ -29,13 +30,37 @@ export async function openConductorsFile(editor: Editor, subject: Subject): Prom
 
 export function onRunningTask(name: "wait" | "cancel"): Action {
   return async (editor, subject) => {
-    const command = commandNamed(name);
-    const { root } = await pickTarget(editor, subject, command.title, ["project"]);
-    const choices = tasks.data
-      .parse((await perform(editor, tasks, root, {})).data)
-      .tasks.filter(({ status }) => status === "running")
-      .map(({ id, startedAt }) => ({ label: id, description: `since ${startedAt}`, value: id }));
-    const id = await pickOne(choices, command.title, "Which task?", "No task is running.");
-    await showResult(editor, command, await perform(editor, command, root, { id }), id);
+    const { title } = commandNamed(name);
+    const { root } = await pickTarget(editor, subject, title, ["project"]);
+    const choices = (await taskChoices(editor, root)).filter(({ isRunning }) => isRunning);
+    const id = await pickOne(choices, title, "Which task?", "No task is running.");
+    await actOnTask(editor, name, root, id);
   };
+}
+
+/** Lists them, even a single one, and shows the result of the one that is picked. */
+export async function showTasks(editor: Editor, subject: Subject): Promise<void> {
+  const { title } = tasks;
+  const { root } = await pickTarget(editor, subject, title, ["project"]);
+  const choices = await taskChoices(editor, root);
+  if (choices.length === 0) endWith("info", tasks.describe({ tasks: [] }));
+  const { value } = await askToPick(choices, { title, placeHolder: "Which task's result?" });
+  await actOnTask(editor, "wait", root, value);
+}
+
+type TaskChoice = vscode.QuickPickItem & { value: string; isRunning: boolean };
+
+async function taskChoices(editor: Editor, root: string): Promise<TaskChoice[]> {
+  const { data } = await perform(editor, tasks, root, {});
+  return tasks.data.parse(data).tasks.map(({ id, status, startedAt }) => ({
+    label: `$(${status === "running" ? "sync~spin" : "history"}) ${asLabel(id)}`,
+    description: `${status} · started ${new Date(startedAt).toLocaleString()}`,
+    value: id,
+    isRunning: status === "running",
+  }));
+}
+
+async function actOnTask(editor: Editor, name: string, root: string, id: string): Promise<void> {
+  const command = commandNamed(name);
+  await showResult(editor, command, await perform(editor, command, root, { id }), id);
 }

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { REASONS } from "../../authoring/reasons.js";
 import type { CellStatus, Status } from "../../authoring/status-shape.js";
 import { Chronicle, type JobStory } from "../../project/journal/chronicle.js";
 import { roleAt } from "../../project/journal/cycle.js";
@@ -69,12 +70,15 @@ export class Activity {
       .map(([id, jobs]) => ({ id, jobs: jobs.filter((job) => !isLive(job)) }))
       .filter(({ jobs }) => jobs.length > 0)
       .reverse();
-    const unbuilt = status.workflows.flatMap(({ cells }) => cells).filter(needsWorker);
+    const cells = status.workflows.flatMap(({ cells }) => cells);
+    const count = (isCounted: (cell: CellStatus) => boolean): number =>
+      new Set(cells.filter(isCounted).map(({ id }) => id)).size;
     return {
       ...groups,
       inbox: status.inbox,
       isPaused: launchersIn(ledger).some(({ run }) => ledger.isPaused(run)),
-      unbuilt: new Set(unbuilt.map(({ id }) => id)).size,
+      unbuilt: count((cell) => needsWorker(cell) && !isUntested(cell)),
+      untested: count(isUntested),
       landable: [...new Set(groups.toLand.map(({ workflow }) => workflow))],
       integrations: this.failedIntegrations().filter(({ workflow }) => cellsOf.has(workflow)),
       conductors: conductorsAtWork(status, [...latest.values()]),
@@ -132,6 +136,10 @@ function placeOfEnded({ end }: JobStory, cell: CellStatus | undefined): Place | 
   if (!cell || cell.state === "passing" || end?.result === "merged") return undefined;
   const redesign: ControlCommand[] = end?.result === "impasse" ? ["design"] : [];
   return { group: "needsPerson", commands: ["retry", ...redesign, "changes", "logs"] };
+}
+
+function isUntested({ state, reason }: CellStatus): boolean {
+  return state === "pending" && reason === REASONS.unverified;
 }
 
 function needsWorker({ state, awaitsApproval }: CellStatus): boolean {

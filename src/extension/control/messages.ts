@@ -95,6 +95,8 @@ export interface ProjectView {
   isPaused: boolean;
   /** How many cells have no worker and need one. */
   unbuilt: number;
+  /** How many have code that is not verified yet. */
+  untested: number;
   inbox?: MessageView[];
   needsPerson: JobView[];
   atWork: JobView[];

@@ -4,10 +4,12 @@ import type { Status } from "../../authoring/status-shape.js";
 import { counted } from "../../syntax/words.js";
 import { distinctCells, isWaiting, type Projects } from "../projects.js";
 import { asLabel } from "../text.js";
+import { nextActionOn } from "./next-action.js";
 
-/** Progress at a glance and, while a person has a cell, the button that hands it in. */
+/** Progress at a glance, and a button for what to do next, which may be to hand in a cell. */
 export class StatusBar implements vscode.Disposable {
   readonly progress = itemNamed("progress", "Mycelium Progress", 1);
+  readonly next = itemNamed("next", "Mycelium: Next Action", 0.5);
   private readonly done = itemNamed("done", "Mycelium: Hand In a Cell", 0);
   private readonly subscription: vscode.Disposable;
 
@@ -20,7 +22,31 @@ export class StatusBar implements vscode.Disposable {
       setText(this.progress, this.progressText());
       this.progress.tooltip = this.advice();
       setText(this.done, this.doneText());
+      this.offerNext();
     });
+  }
+
+  /** Of the first project that has one. */
+  private offerNext(): void {
+    const { projects, next } = this;
+    const outlines = projects.outlines ?? [];
+    const [action] = outlines.flatMap(({ root }) => {
+      const status = projects.statusOf(root);
+      const action = status && nextActionOn(status, projects.designOf(root));
+      return action ? { ...action, root } : [];
+    });
+    if (!action) {
+      setText(next, undefined);
+      return;
+    }
+    const { text, why, command, subject, root } = action;
+    next.tooltip = why;
+    next.command = {
+      title: text,
+      command: `mycelium.${command}`,
+      arguments: [{ ...subject, root }],
+    };
+    setText(next, outlines.length > 1 ? `${text} (${asLabel(projects.nameOf(root))})` : text);
   }
 
   private progressText(): string | undefined {
@@ -70,7 +96,7 @@ export class StatusBar implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const each of [this.subscription, this.progress, this.done]) each.dispose();
+    for (const each of [this.subscription, this.progress, this.next, this.done]) each.dispose();
   }
 }
 

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { REASONS } from "../../authoring/reasons.js";
 import type {
   CellState,
   CellStatus,
@@ -45,6 +46,12 @@ const WAITING_ICON = { id: "account", color: "charts.blue" };
 const ASKING_ICON = { id: "question", color: "charts.yellow" };
 const HELD_ICON = { id: "eye", color: "charts.blue" };
 const FAULT_ICON = { id: "warning", color: "list.errorForeground" };
+
+/** Code that is there already needs something other than a first worker. */
+const PENDING_NOTES = new Map<string, string>([
+  [REASONS.unverified, "not tested yet"],
+  [REASONS.stale, "contract changed"],
+]);
 
 /** With one project, its workflows are the top rows. */
 export function rowsOf(projects: Projects): Row[] {
@@ -204,9 +211,10 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
   }
   // A sidebar is narrow. Where the reason is no news, the tooltip has it.
   const isNews = state === "working" || state === "failing";
+  const news = isNews ? asLabel(reason) : PENDING_NOTES.get(reason);
   return {
     ...row,
-    description: isNews ? `${state} · ${asLabel(reason)}` : state,
+    description: news ? `${state} · ${news}` : state,
     tooltip: [`${cell.id} is ${state}: ${reason}`, cell.doc].filter(Boolean).join("\n\n"),
     icon: isWaiting(status) ? WAITING_ICON : STATE_ICONS[state],
     traits: [
