@@ -55,7 +55,7 @@ describe("mycelium serve", () => {
       refusals.map(({ status }) => status),
       [401, 401, 401, 413, 413, 400, 400, 400, 405, 404],
     );
-    assert.match(refusals[7].error, /:n is "one"/);
+    assert.match(refusals[7].error, /"n" is "one"/);
 
     const body = '{"n": 1, "by": "me", "extra": true}';
     const accepted = await server.post(body, signed(body));
@@ -84,7 +84,7 @@ describe("mycelium serve", () => {
     const { runs } = (await app.json(["history", "main"])).data;
     assert.deepEqual(
       runs.map(({ status, message }) => `${status}: ${message}`),
-      ["skipped: A run of main is under way.", "failed: :start was cancelled"],
+      ["skipped: A run of main is under way.", 'failed: "start" was cancelled'],
     );
   });
 

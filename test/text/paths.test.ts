@@ -85,7 +85,7 @@ describe("paths stay inside the repository", () => {
         const { error } = await where.run("brief", { cell: "shop/one" });
         assert.match(
           error.message,
-          new RegExp(`:${key}, but .* (lies outside|is no path)|no file \\.\\.\\\\`),
+          new RegExp(`"${key}", but .* (lies outside|is no path)|no file \\.\\.\\\\`),
         );
       }
     }

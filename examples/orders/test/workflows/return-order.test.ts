@@ -23,7 +23,7 @@ describe("return-order", () => {
     const rival = await returns.run({ ...input("large-return"), "return-id": "R-3" });
     assert.equal(rival.data.reason, "not-returnable");
 
-    await assert.rejects(returns.resume(halted.id, { approved: true }), /:approver is missing/);
+    await assert.rejects(returns.resume(halted.id, { approved: true }), /"approver" is missing/);
     const { data } = await returns.resume(halted.id, input("approval"));
     assert.deepEqual([data.status, payments.refunds.get("R-2")?.cents], ["accepted", 21_420]);
   });
