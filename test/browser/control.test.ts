@@ -57,7 +57,7 @@ const proposal = {
 const earlier = [{ ...proposal, id: 1, state: "declined", canBeAccepted: false }];
 const chat = { open: [proposal], earlier, faults: [], isSending: false };
 const shop = (line) => ({
-  ...{ root: "/shop", name: "shop", isPaused: false, unbuilt: 1, landable: ["shop"] },
+  ...{ root: "/shop", name: "shop", isPaused: false, unbuilt: 1, untested: 2, landable: ["shop"] },
   inbox: [
     {
       ...{ id: "q1", kind: "question", from: "worker", cell: "order/total", text: MARKUP },
@@ -135,7 +135,7 @@ describe("the control center's page", () => {
   it("shows a worker's phase, attempt, time, cost, last line and verdict, all as text", async () => {
     const text = await row("order/total").innerText();
     assert.match(text, /being written\s+coder\s+claude\s+attempt 2 of 3\s+\d+:\d\d\s+\$0\.24/);
-    assert.match(text, /contract\s+passed\s+tests\s+failed\s+teeth\s+not reached/);
+    assert.match(text, /contract\s+passed\s+tests\s+failed\s+teeth\s+not run/);
     assert.ok(text.includes(MARKUP));
     await row("order/tax")
       .getByRole("button", { name: /impasse/ })
@@ -192,6 +192,7 @@ describe("the control center's page", () => {
     await page.getByText("Write src/cells").waitFor();
     await page.keyboard.press("Enter");
     await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByRole("button", { name: "Test 2 Cells" }).click();
     await page.getByRole("button", { name: "Show Older Runs" }).click();
     assert.deepEqual(await page.evaluate("JSON.parse(JSON.stringify(sent))"), [
       { type: "ready" },
@@ -201,6 +202,7 @@ describe("the control center's page", () => {
         subject: { root: "/shop", workflow: "shop", cell: "order/total" },
       },
       { type: "run", command: "pause", subject: { root: "/shop" } },
+      { type: "run", command: "test", subject: { root: "/shop" } },
       { type: "older" },
     ]);
   });

@@ -13,6 +13,7 @@ const SUMS = `{:id :sums
                  :doc "Doubles n."
                  :schema {:input {:n [:int {:min 0 :max 99}]} :output {:twice :int}}}}
  :edges {:start :end}}`;
+const MALL = "{:id :mall :cells {:start :shop} :edges {:start {:success :end :failure :error}}}";
 const CODE = "export default (_: unknown, { n }: { n: number }) => ({ twice: n * 2 });";
 const TEST = [
   'import assert from "node:assert/strict";',
@@ -115,6 +116,23 @@ describe("from an empty folder, with no agent at hand", () => {
     assert.equal(folder.git("show", "mycelium/sums:src/cells/sums/double.ts"), CODE);
   });
 
+  it("ends the tour: lands the cell, and runs its workflow", async () => {
+    folder.write({ "inputs/sums.json": '{ "n": 21 }' });
+    const tour = editor.page.locator(".gettingStartedContainer");
+    await editor.palette("Mycelium: Get Started");
+    await tour.locator('[data-done-step-id$="#gate"].complete').waitFor();
+    await tour.getByText("Land it, and run it").click();
+    await tour.getByRole("button", { name: "Land", exact: true }).click();
+    await editor.progressIs(/^1\/3 cells$/);
+    assert.equal(folder.read("src/cells/sums/double.ts"), CODE);
+    await tour.getByText("run the workflow").click();
+    await editor.pick("sums");
+    await editor.pick("sums.json");
+    await editor.sees(editor.frontText, /twice\W+42/);
+    await tour.locator('[data-done-step-id$="#land"].complete').waitFor();
+    await editor.screenshot("first-8-ran");
+  });
+
   describe("and then beside a second project, in one workspace", () => {
     const agent = scriptedAgent(`
       answer
@@ -157,6 +175,20 @@ describe("from an empty folder, with no agent at hand", () => {
       await editor.reload();
       await editor.progressIs(/1 working/);
       await job("At work", "order/total").getByText("being written").waitFor();
+    });
+
+    it("pauses and unpauses, and opens a worker's terminal", async () => {
+      await press(center(), "Pause");
+      await center()
+        .getByText(/^Paused/)
+        .waitFor();
+      await press(center(), "Unpause");
+      await center()
+        .getByText(/^Paused/)
+        .waitFor({ state: "detached" });
+      await press(job("At work", "order/total"), /Show Terminal/);
+      await editor.page.locator(".terminal.xterm.focus").waitFor();
+      await editor.sees(editor.terminalText, /Multiplying <b>now<\/b>/);
     });
 
     it("puts a worker's questions to the user, as a prompt and as a form, and hands the answers back", async () => {
@@ -210,10 +242,11 @@ describe("from an empty folder, with no agent at hand", () => {
       await clear();
     });
 
-    it("shows a failing cell in the Test Explorer, on the line that failed", async () => {
+    it("shows a sub-workflow's failing cell in the Test Explorer, on the line that failed", async () => {
       const wrong = TOTAL_ANSWER[TOTAL.test].replace("42", "43");
       await store.cli(["scaffold", "shop"]);
       store.write({ ...TOTAL_ANSWER, ...LABEL_ANSWER, [TOTAL.test]: wrong });
+      store.write({ "workflows/mall.edn": MALL });
       store.git("branch", "-D", "mycelium/shop");
       await editor.palette("Mycelium: Refresh");
       await editor.openFile(TOTAL.test);

@@ -34,6 +34,7 @@ export async function editorOn(project, options = {}) {
     sees,
     row,
     progress,
+    nextAction: page.locator('[id="mycelium.mycelium.next"]'),
     dialog,
     graph: editor.webview(),
     /** The page of the webview that is open as an editor. */

@@ -78,7 +78,7 @@ export function jobPart(root: string, first: JobView): Part<JobView> {
     facts.show({ ...job, line: "" });
     buttons.show(job.commands);
     line.element.classList.toggle("live", isLive);
-    line.show(isOpen || isLive ? job.line : headlineOf(job));
+    line.show(isLive ? job.line : isOpen ? epilogueOf(job) : headlineOf(job));
     gate.show(isOpen ? [] : job.attempts);
     attempts.show(isOpen ? job.attempts : []);
   }
@@ -90,8 +90,18 @@ export function jobPart(root: string, first: JobView): Part<JobView> {
 }
 
 /** The state's words say all that there is to say of work that went well. */
-function headlineOf({ state, line }: JobView): string {
-  return ["merged", "verified", "held"].includes(state) ? "" : (line.split("\n")[0] ?? "");
+function headlineOf(job: JobView): string {
+  if (["merged", "verified", "held"].includes(job.state)) return "";
+  return lastRefusalOf(job) ?? job.line.split("\n")[0] ?? "";
+}
+
+/** An impasse's message lists the attempts, which an open row shows in full, and ends with advice. */
+function epilogueOf(job: JobView): string {
+  return lastRefusalOf(job) ? (job.line.split("\n").at(-1) ?? "") : job.line;
+}
+
+function lastRefusalOf({ state, attempts }: JobView): string | undefined {
+  return state === "impasse" ? attempts.at(-1)?.failure?.summary : undefined;
 }
 
 function factsOf(job: JobView): Content[] {

@@ -136,7 +136,15 @@ function summaryOf(project: ProjectView): string {
     toLand.length > 0 && `${toLand.length} to land`,
     cost,
   ];
-  return parts.filter(Boolean).join(" · ") || "No worker is running.";
+  return parts.filter(Boolean).join(" · ") || restOf(project);
+}
+
+function restOf({ unbuilt, untested }: ProjectView): string {
+  const parts = [
+    unbuilt > 0 && `${counted(unbuilt, "cell")} to build`,
+    untested > 0 && `${counted(untested, "cell")} to test`,
+  ];
+  return parts.filter(Boolean).join(" · ") || "Nothing to build.";
 }
 
 function integrationRow({ workflow, failure, culprit }: FailedIntegration): Content {

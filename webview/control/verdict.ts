@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 import { type Content, present } from "./parts.js";
 
 const MARKS = { passed: "check", failed: "close", skipped: "dash" } as const;
-const WORDS = { passed: "passed", failed: "failed", skipped: "not reached" };
+const WORDS = { passed: "passed", failed: "failed", skipped: "not run" };
 
 const QUESTIONS = new Map(
   Object.entries({

@@ -11,8 +11,8 @@ import { notify, running } from "../notify.js";
 import { withoutLinks } from "../text.js";
 import { answerTo, Dismissed, type Editor, endWith } from "./action.js";
 
-/** A command that ends sooner than this shows no notification of its progress. */
-const QUIET_MS = 800;
+/** Until then, only the status bar shows that a command runs. A notification can also cancel it. */
+const QUIET_MS = 3000;
 
 export function commandNamed(name: string): Command {
   const command = COMMANDS.find((command) => command.name === name);
@@ -55,11 +55,9 @@ export async function runWithProgress(
   let shown: vscode.Progress<{ message: string }> | undefined;
   const report = (line: string): void => shown?.report({ message: withoutLinks(line) });
   const ended = cli.run(command, input, { cwd, env, signal: stop.signal, report });
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: `Mycelium: ${command.title}`,
-    cancellable: true,
-  };
+  const title = `Mycelium: ${command.title}`;
+  void vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () => ended);
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   const timer = setTimeout(() => {
     void vscode.window.withProgress(options, (progress, cancellation) => {
       shown = progress;

@@ -68,7 +68,7 @@ export async function logs(editor: Editor, subject: Subject): Promise<void> {
 /** Work from a shell or another window has no terminal here, so its log stands in. */
 export async function showTerminal(editor: Editor, subject: Subject): Promise<void> {
   const target = await pickTarget(editor, subject, "Show a Worker's Terminal", ["cell"]);
-  const terminal = terminalOf(
+  const terminal = await terminalOf(
     editor.projects.labelOf({ root: target.root, id: target.cell ?? "" }),
   );
   if (terminal) terminal.show();

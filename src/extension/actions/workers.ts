@@ -29,13 +29,22 @@ export async function openWorktree(editor: Editor, subject: Subject): Promise<vo
 
 export async function land(editor: Editor, subject: Subject): Promise<void> {
   const command = commandNamed("land");
-  const { target, input } = await askForInput(editor, command, subject);
+  const { target, input } = await askForInput(editor, command, orOnlyLandable(editor, subject));
   const result = await perform(editor, command, target.root, input);
   stopAtErrors(result);
   const text = command.describe(result.data);
   if (result.ok) endWith("info", text, { "Run Workflow": running("mycelium.run", target) });
   if (text.includes("\n")) return editor.reports.show("land.txt", text);
   notify("warning", text);
+}
+
+/** Where just one workflow has work to land, there is nothing to ask. */
+function orOnlyLandable({ projects }: Editor, subject: Subject): Subject {
+  const [first, ...others] = projects.cells().filter(({ awaitsLanding }) => awaitsLanding);
+  if (!first || subject.root !== undefined || subject.workflow !== undefined) return subject;
+  const { root, workflow } = first;
+  const isOnly = others.every((cell) => cell.root === root && cell.workflow === workflow);
+  return isOnly ? { root, workflow } : subject;
 }
 
 /** With several waiting, the one whose file is in front is meant. */

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { shippedFile } from "../../project/installation.js";
 import { AS_NODE } from "../cli.js";
@@ -11,10 +12,19 @@ import { asLabel } from "../text.js";
 import type { Order } from "./order.js";
 
 const IS_WINDOWS = process.platform === "win32";
+const YOUNG_WINDOW_S = 30;
+const RECONNECT_MS = 5000;
+const POLL_MS = 100;
 
 /** The newest terminal with this label. Terminals outlive a window's reload, and are known by name. */
-export function terminalOf(label: string): vscode.Terminal | undefined {
-  return vscode.window.terminals.findLast(({ name }) => name === asLabel(label));
+export async function terminalOf(label: string): Promise<vscode.Terminal | undefined> {
+  // Just after a reload they have no names yet, and no event tells when they do.
+  const deadline = Date.now() + (process.uptime() < YOUNG_WINDOW_S ? RECONNECT_MS : 0);
+  for (;;) {
+    const found = vscode.window.terminals.findLast(({ name }) => name === asLabel(label));
+    if (found || Date.now() >= deadline) return found;
+    await setTimeout(POLL_MS);
+  }
 }
 
 /** Opens a terminal, named by a cell's label, that carries out the order. `ended` says when it has. */

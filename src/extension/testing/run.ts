@@ -74,6 +74,7 @@ async function runTarget(
   if (signal.aborted) return;
   const fault = result.error ?? result.findings.find(({ severity }) => severity === "error");
   if (fault) {
+    for (const item of items) if (item !== target) run.skipped(item);
     run.errored(target, new vscode.TestMessage(fault.message));
     return;
   }

@@ -81,11 +81,16 @@ function projectRow({ root, fault, workflows }: ProjectOutline, projects: Projec
     });
   }
   const place = vscode.workspace.asRelativePath(root);
+  const totals = projects.statusOf(root)?.totals;
+  const notes = [
+    totals && `${totals.passing}/${totals.cells}`,
+    place !== root && place !== projects.nameOf(root) && place,
+  ];
   return {
     id: JSON.stringify([root]),
     root,
     label: projects.nameOf(root),
-    description: place === root || place === projects.nameOf(root) ? "" : place,
+    description: notes.filter(Boolean).join(" · "),
     tooltip: root,
     icon: { id: "root-folder" },
     traits: ["project"],
@@ -209,12 +214,9 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
     const [tooltip, traits] = [`${cell.id}: ${reason}`, ["cell", "asking", state]];
     return { ...row, description: "has a question", tooltip, icon: ASKING_ICON, traits };
   }
-  // A sidebar is narrow. Where the reason is no news, the tooltip has it.
-  const isNews = state === "working" || state === "failing";
-  const news = isNews ? asLabel(reason) : PENDING_NOTES.get(reason);
   return {
     ...row,
-    description: news ? `${state} · ${news}` : state,
+    description: standingOf(status),
     tooltip: [`${cell.id} is ${state}: ${reason}`, cell.doc].filter(Boolean).join("\n\n"),
     icon: isWaiting(status) ? WAITING_ICON : STATE_ICONS[state],
     traits: [
@@ -223,4 +225,14 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
       ...(status.awaitsLanding || status.awaitsFolding ? ["unlanded"] : []),
     ],
   };
+}
+
+/** A sidebar is narrow. Where the reason is no news, or is long, the tooltip has it. */
+function standingOf(status: CellStatus): string {
+  const { state, reason, history } = status;
+  if (isWaiting(status)) return "yours to write";
+  if (state === "failing" && history) return "at an impasse";
+  const isNews = state === "working" || state === "failing";
+  const news = isNews ? asLabel(reason) : PENDING_NOTES.get(reason);
+  return news ? `${state} · ${news}` : state;
 }

@@ -14,6 +14,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView("mycelium.workflows", {
     treeDataProvider: this,
+    showCollapseAll: true,
   });
   private readonly subscription: vscode.Disposable;
   private readonly rows: Row[] = [];
