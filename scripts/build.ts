@@ -18,12 +18,10 @@ const shared: BuildOptions = {
   logLevel: "warning",
 };
 
-/** Programs that Node starts. They share chunks, and each loads only those that it comes to use. */
+/** The other programs that Node starts. They share chunks, and each loads only those that it comes to use. */
 const programs: BuildOptions = {
   ...shared,
   entryPoints: {
-    "every-command": "src/cli/every-command.ts",
-    task: "src/cli/task.ts",
     "run-host": "src/project/run/host.ts",
     models: "src/models/index.ts",
     "type-checker": "src/authoring/harness/type-checker.ts",
@@ -45,15 +43,14 @@ const programs: BuildOptions = {
   },
 };
 
-/** The `mycelium` command. It only picks a bundle, and so shares no chunk. */
+/** The `mycelium` command, and a task's process. They only load a bundle, and so share no chunk. */
 const cli: BuildOptions = {
   ...shared,
-  entryPoints: { cli: "src/cli/main.ts" },
+  entryPoints: { cli: "src/cli/main.ts", task: "src/cli/task-main.ts" },
   outdir: "dist",
   platform: "node",
   target: "node20",
   format: "esm",
-  external: ["./every-command.js"],
 };
 
 /** Commander loads child_process, which is slow, for a kind of subcommand that we do not have. */
@@ -69,12 +66,16 @@ const lazyChildProcess: Plugin = {
   },
 };
 
-/** `mycelium check` alone, as one script, whose compiled code src/cli/precompiled.ts can keep. */
-const onlyCheck: BuildOptions = {
+/**
+ * `check` alone, and all the commands. Each is one script, whose compiled code
+ * src/cli/precompiled.ts can keep. A module in it runs only once it is imported.
+ */
+const commands: BuildOptions = {
   ...shared,
   ...META_URL_IN_COMMONJS,
-  entryPoints: ["src/cli/only-check.ts"],
-  outfile: "dist/check.cjs",
+  entryPoints: { check: "src/cli/only-check.ts", "every-command": "src/cli/every-command.ts" },
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
   platform: "node",
   target: "node20",
   format: "cjs",
@@ -197,7 +198,7 @@ async function bundle(...all: BuildOptions[]): Promise<Metafile[]> {
 rmSync("dist", { recursive: true, force: true });
 const [ofLibrary, ofTools, ofExtension] = await Promise.all([
   bundle(commonJsLibrary, models, ...temporalBuilds),
-  bundle(programs, cli, onlyCheck, loader, compiler, parsers, webviews),
+  bundle(programs, cli, commands, loader, compiler, parsers, webviews),
   buildExtension(shared),
 ]);
 writeNotices("dist/library", ofLibrary);

@@ -3,8 +3,12 @@ import { MESSAGE_COMMANDS } from "../commands/worker-tools.js";
 import { addOthers, isWorker } from "./other-commands.js";
 import { runProgram } from "./program.js";
 
-await runProgram(isWorker ? [...COMMANDS, ...MESSAGE_COMMANDS] : COMMANDS, {
-  addOthers,
-  executeAsTask: async (...order) =>
-    (await import("../commands/actions/tasks.js")).executeAsTask(...order),
-});
+export { runTask } from "./task.js";
+
+export function runCommandLine(): Promise<void> {
+  return runProgram(isWorker ? [...COMMANDS, ...MESSAGE_COMMANDS] : COMMANDS, {
+    addOthers,
+    executeAsTask: async (...order) =>
+      (await import("../commands/actions/tasks.js")).executeAsTask(...order),
+  });
+}

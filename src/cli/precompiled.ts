@@ -6,23 +6,29 @@ const fs = load("node:fs") as typeof import("node:fs");
 const { fileURLToPath } = load("node:url") as typeof import("node:url");
 const { Script } = load("node:vm") as typeof import("node:vm");
 
+const REFUSED = 2;
+
 /**
- * Runs a CommonJS bundle with V8's compiled code from an earlier run, which is kept beside it.
- * Where that folder cannot be written, every run compiles.
+ * Loads a CommonJS bundle of this folder, with V8's compiled code from an earlier run of the same
+ * `use`, which is kept beside it. Where the folder cannot be written, every run compiles.
  */
-export function runPrecompiled(bundle: URL): void {
-  const filename = fileURLToPath(bundle);
+export function requirePrecompiled(bundle: string, use = "any"): unknown {
+  const filename = fileURLToPath(new URL(bundle, import.meta.url));
   // V8 tells sources apart by their length alone.
   const edition = `${Math.round(fs.statSync(filename).mtimeMs)}-${process.versions.v8}`;
-  const cache = `${filename}.${edition}-${process.arch}.cache`;
+  const cache = `${filename}.${use}-${edition}-${process.arch}.cache`;
   const cachedData = attempt(() => fs.readFileSync(cache));
-  const source = `(function (require, __filename) {${fs.readFileSync(filename, "utf8")}\n})`;
+  const source = `(function (require, module, __filename) {${fs.readFileSync(filename, "utf8")}\n})`;
   const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    // By the end, the functions that a run needs have all been compiled.
-    process.once("exit", () => attempt(() => save(cache, script.createCachedData())));
+    // By the end, the functions that a run needs have all been compiled, unless it was refused.
+    process.once("exit", (status) => {
+      if (status !== REFUSED) attempt(() => save(cache, script.createCachedData()));
+    });
   }
-  (script.runInThisContext() as (require: NodeJS.Require, file: string) => void)(load, filename);
+  const module = { exports: {} };
+  (script.runInThisContext() as (...scope: unknown[]) => void)(load, module, filename);
+  return module.exports;
 }
 
 function save(path: string, data: Buffer): void {

@@ -1,4 +1,3 @@
-// The process of one task: it reads its order on stdin, and leaves the result in the task's folder.
 import { json } from "node:stream/consumers";
 import { COMMANDS } from "../commands/all.js";
 import type { Shell } from "../commands/command.js";
@@ -9,24 +8,27 @@ import { STOP_SIGNALS } from "./stop-signal.js";
 
 const CANCEL_POLL_MS = 100;
 
-const order = (await json(process.stdin)) as TaskOrder;
-const command = COMMANDS.find(({ name }) => name === order.command);
-if (!command) throw new Error(`There is no command named ${order.command}.`);
-const cwd = process.cwd();
-const task = new Task(order.id, cwd);
+/** The process of one task: it reads its order on stdin, and leaves the result in the task's folder. */
+export async function runTask(): Promise<void> {
+  const order = (await json(process.stdin)) as TaskOrder;
+  const command = COMMANDS.find(({ name }) => name === order.command);
+  if (!command) throw new Error(`There is no command named ${order.command}.`);
+  const cwd = process.cwd();
+  const task = new Task(order.id, cwd);
 
-const stop = new AbortController();
-for (const name of STOP_SIGNALS) process.once(name, () => stop.abort());
-const watch = setInterval(() => {
-  if (task.isCancelled()) stop.abort();
-}, CANCEL_POLL_MS);
+  const stop = new AbortController();
+  for (const name of STOP_SIGNALS) process.once(name, () => stop.abort());
+  const watch = setInterval(() => {
+    if (task.isCancelled()) stop.abort();
+  }, CANCEL_POLL_MS);
 
-const shell: Shell = {
-  cwd,
-  env: process.env,
-  signal: stop.signal,
-  report: (line) => task.report(line),
-  waitsFor: (need) => task.waitForCaller(need),
-};
-task.end(await execute(command, order.input, shell));
-clearInterval(watch);
+  const shell: Shell = {
+    cwd,
+    env: process.env,
+    signal: stop.signal,
+    report: (line) => task.report(line),
+    waitsFor: (need) => task.waitForCaller(need),
+  };
+  task.end(await execute(command, order.input, shell));
+  clearInterval(watch);
+}
