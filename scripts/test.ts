@@ -16,7 +16,9 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
     (flags) => {
       // Before the tests run side by side, so that two do not install it at once.
       findGh();
-      return mocha("test", [
+      // The longest files start first, so that no core is left idle at the end.
+      const folders = ["test/workers", "test/authoring", "test/!(workers|authoring)"];
+      return mocha(folders, [
         "--parallel",
         // One more than the cores, since these tests often wait for a process.
         `--jobs=${availableParallelism() + 1}`,
@@ -31,27 +33,27 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
     async (flags) => {
       say(`Using ${describeEditor(await findCodeServer())} and ${await findBrowser()}`);
       await makeVsix();
-      return mocha("test/browser", ["--timeout=180000", ...flags]);
+      return mocha(["test/browser"], ["--timeout=180000", ...flags]);
     },
   ],
   [
     "install",
     (flags) => {
       makeTarball();
-      return mocha("test/install", ["--timeout=300000", ...flags]);
+      return mocha(["test/install"], ["--timeout=300000", ...flags]);
     },
   ],
-  ["agents", (flags) => mocha("test/agents", flags)],
-  ["crash", (flags) => mocha("test/crash", flags)],
-  ["temporal", (flags) => mocha("test/temporal", ["--timeout=180000", ...flags])],
+  ["agents", (flags) => mocha(["test/agents"], flags)],
+  ["crash", (flags) => mocha(["test/crash"], flags)],
+  ["temporal", (flags) => mocha(["test/temporal"], ["--timeout=180000", ...flags])],
 ]);
 /** The other suites install hundreds of megabytes or take minutes, so they run only when named. */
 const USUAL_SUITES = ["unit", "host", "browser"];
 
-function mocha(folder: string, flags: string[]): string[] {
+function mocha(folders: string[], flags: string[]): string[] {
   return [
     "node_modules/mocha/bin/mocha.js",
-    `${folder}/**/*.test.ts`,
+    ...folders.map((folder) => `${folder}/**/*.test.ts`),
     "--reporter=./test/support/tally-reporter.js",
     "--forbid-only",
     "--forbid-pending",
