@@ -5,7 +5,6 @@ import {
 } from "../../authoring/scaffold/scaffold.js";
 import { scaffoldTypes } from "../../authoring/scaffold/workflow-types.js";
 import { distinctCells, refuseClashes } from "../../authoring/selection.js";
-import { findWorkflow } from "../../project/project.js";
 import { idWord } from "../../project/shell-word.js";
 import type { Outcome } from "../command.js";
 import { resolveTargets } from "./targets.js";
@@ -14,15 +13,14 @@ export function scaffold(
   target: string | undefined,
   cwd: string,
 ): Outcome<{ files: ScaffoldedFile[] }> {
-  const { project, choices, errors } = resolveTargets(target === undefined ? [] : [target], cwd);
+  const { project, choices, named, errors } = resolveTargets(
+    target === undefined ? [] : [target],
+    cwd,
+  );
   if (errors.length > 0) return { data: { files: [] }, findings: errors };
   refuseClashes(project);
   const typed = choices.filter(({ cell }) => !cell.language).map(({ workflow }) => workflow);
   // No cell is chosen from a workflow that has only prompts, and its types are wanted all the same.
-  const named =
-    target === undefined
-      ? project.catalog.workflows()
-      : [findWorkflow(project, target, cwd) ?? []].flat();
   const prompted = named.filter((workflow) => {
     const steps = cellStepsWithin(workflow);
     return steps.length > 0 && steps.every(({ cell }) => cell.prompt);

@@ -3,12 +3,15 @@ import type { Finding } from "../../analysis/finding.js";
 import { settleCells } from "../../authoring/cells.js";
 import { type Choice, errorsIn, select } from "../../authoring/selection.js";
 import { hasManifestExtension } from "../../manifest/files.js";
+import type { Workflow } from "../../manifest/workflow.js";
 import { findingsFrom } from "../../project/check-paths.js";
 import { findWorkflow, type Project, projectAt } from "../../project/project.js";
 
 export interface Targets {
   readonly project: Project;
   readonly choices: readonly Choice[];
+  /** The workflows that were named themselves, not through a cell. With no name at all, every one. */
+  readonly named: readonly Workflow[];
   /** The errors in the workflows concerned. With any, a command reports them and does nothing. */
   readonly errors: Finding[];
 }
@@ -31,7 +34,7 @@ export function resolveTargets(
     return !complete && choices.some(({ cell }) => cell.workflows.includes(id));
   });
   const errors = errorsIn([...named, ...choices.map((choice) => choice.workflow), ...unreadable]);
-  return { project, choices, errors: findingsFrom(cwd, project.root, errors) };
+  return { project, choices, named, errors: findingsFrom(cwd, project.root, errors) };
 }
 
 /** The project of the manifest that is named by its path, else the one around `cwd`. */

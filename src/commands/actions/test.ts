@@ -7,7 +7,7 @@ import { distinctCells } from "../../authoring/selection.js";
 import { type CellVerdict, testCells } from "../../authoring/test-cells.js";
 import { findRepository } from "../../project/git/repository.js";
 import { journalOf } from "../../project/journal/journal.js";
-import { findWorkflow, type Project } from "../../project/project.js";
+import type { Project } from "../../project/project.js";
 import type { NextStep } from "../../project/refusal.js";
 import { shellWord } from "../../project/shell-word.js";
 import type { Context, Outcome } from "../command.js";
@@ -17,15 +17,14 @@ export async function test(
   target: string | undefined,
   { cwd, env, signal }: Context,
 ): Promise<Outcome<{ cells: CellVerdict[]; integrations: IntegrationReport[] }>> {
-  const { project, choices, errors } = resolveTargets(target === undefined ? [] : [target], cwd);
+  const { project, choices, named, errors } = resolveTargets(
+    target === undefined ? [] : [target],
+    cwd,
+  );
   if (errors.length > 0) return { data: { cells: [], integrations: [] }, findings: errors };
   const cells = await testCells(project, distinctCells(choices), { env, signal });
 
   const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
-  const named =
-    target === undefined
-      ? project.catalog.workflows()
-      : [findWorkflow(project, target, cwd) ?? []].flat();
   const bench = { around: surroundingsOf(project), folder: project.root, env, signal };
   const integrations: IntegrationReport[] = [];
   for (const workflow of named) {

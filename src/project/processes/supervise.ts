@@ -5,25 +5,19 @@ import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
+import type { Program as PlainProgram } from "../../models/run-program.js";
 import { LONGEST_TIMER_MS } from "../../runtime/local/timer.js";
 import { shippedFile } from "../installation.js";
 import { inSandbox } from "./sandbox.js";
 import { endTree, markerOf } from "./tree.js";
 
-export interface Program {
-  readonly command: string;
-  /** Without these, `command` is a line for the shell. */
-  readonly args?: readonly string[];
-  readonly cwd: string;
-  readonly env: NodeJS.ProcessEnv;
-  readonly input?: string;
+export interface Program extends Omit<PlainProgram, "onLine"> {
   readonly timeoutMs?: number;
   /** The words of a command that is to run it, from the setting of that name. */
   readonly sandbox?: readonly string[];
   /** True where it reads and writes this process's terminal, and no pipes. */
   readonly inTerminal?: boolean;
-  readonly signal: AbortSignal;
-  readonly onLine?: (line: string, stream: "stdout" | "stderr") => void;
+  readonly onLine?: PlainProgram["onLine"];
 }
 
 export interface Ending {

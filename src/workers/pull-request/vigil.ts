@@ -44,7 +44,8 @@ export async function fileInTheEnd(
   intervalMs: number,
 ): Promise<Filing> {
   const { report, signal } = outpost.workshop;
-  for (let lastWords = ""; ; await delay(intervalMs, undefined, { signal })) {
+  let lastWords = "";
+  for (;;) {
     try {
       return await file(outpost, wish);
     } catch (error) {
@@ -52,6 +53,7 @@ export async function fileInTheEnd(
       if (words !== lastWords) report(words);
       lastWords = words;
     }
+    await delay(intervalMs, undefined, { signal });
   }
 }
 
