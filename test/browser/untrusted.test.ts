@@ -70,4 +70,15 @@ describe("in a workspace that is not trusted, with markup in its manifest", () =
     await editor.notified(/Correct 1 error in workflows\/\[link\]/);
     assert.equal(await editor.page.locator(".notification-list-item-message a").count(), 0);
   });
+
+  it("has its page among the extensions, with its icon", async () => {
+    const { page } = editor;
+    await editor.palette("View: Close All Editors");
+    await page.locator('.activitybar a[aria-label^="Extensions"]').click();
+    await page.locator(".extension-list-item", { hasText: "Mycelium" }).first().click();
+    const icon = page.locator(".extension-editor .header img").first();
+    await editor.sees(() => icon.evaluate((image) => image.naturalWidth), /^256$/);
+    await editor.panel.getByRole("heading", { name: "What you get" }).waitFor();
+    await editor.screenshot("marketplace");
+  });
 });
