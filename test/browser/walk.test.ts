@@ -11,8 +11,13 @@ const CELL = "auth/check-second-factor";
 const SOURCE = `src/cells/${CELL}.ts`;
 const SOLUTION = join(REPOSITORY, "test/fixtures/second-factor");
 
-/** Breaks the contract at first. Its second attempt waits for a latch, and then is right. */
+/**
+ * Breaks the contract at first. Its second attempt waits for a latch, and then is right. Of the cells
+ * of a design, it never ends one, and leaves the other unwritten.
+ */
 const agentIn = (folder) => `
+  [ "$MYCELIUM_CELL" = ui/render-home ] && exec sleep 300
+  [ "$MYCELIUM_CELL" = user/count-visit ] && exec touch stray.txt
   cat > "${folder}/brief-$MYCELIUM_ATTEMPT"
   cp "${SOLUTION}/check-second-factor.test.ts" "$MYCELIUM_TEST_FILE"
   if [ "$MYCELIUM_ATTEMPT" = 1 ]; then
@@ -51,12 +56,14 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     { ...say("Let me think"), until: new Promise(() => {}) },
     use(...COUNT_VISITS.map(([old, now]) => edit(old, now, MANIFEST))),
     say("I added a cell that counts the visit."),
+    say("Its contract is clear enough."),
   ];
-  let example, editor;
+  let example, editor, model;
   before(async () => {
     example = project({}, { from: EXAMPLE, name: "user-onboarding" });
     await example.cli(["test", "user-onboarding"]);
-    Object.assign(example.env, (await mockAnthropic((_, index) => replies[index])).env);
+    model = await mockAnthropic((_, index) => replies[index]);
+    Object.assign(example.env, model.env);
     editor = await editorOn(example, { settings: { "mycelium.agentCommand": agentIn(notes) } });
   });
   after(() => editor?.close());
@@ -287,7 +294,8 @@ describe("from a manifest to a merged cell, in the real editor", () => {
       .waitFor();
     await editor.screenshot("design-diff");
 
-    await editor.palette("View: Close All Editors");
+    await editor.nextAction.getByText("Review Design").waitFor();
+    await editor.palette("View: Close All Editor Groups");
     await editor.openFile(MANIFEST);
     await editor.typeOver("Takes a signed-in", "Brings a signed-in");
     await editor.palette("Mycelium: Accept a Proposal and Build");
@@ -297,5 +305,27 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.palette("Mycelium: Accept a Proposal and Build");
     await editor.sees(() => editor.dialog.innerText(), /Commit and Launch/);
     assert.match(example.read(MANIFEST), /:user\/count-visit/);
+  });
+
+  it("builds the design's cells, has one redesigned at its impasse, and stops the other", async () => {
+    const job = (cell) => editor.panel.locator(`[data-cell="${cell}"]`).first();
+    await editor.press("Commit and Launch");
+    await editor.progressIs(/working/);
+    assert.equal(example.git("status", "--porcelain", MANIFEST), "");
+    await editor.palette("Mycelium: Open Control Center");
+    await job("user/count-visit").getByRole("button", { name: "Redesign" }).click();
+    await editor.panel.getByText("Its contract is clear enough.").waitFor();
+    assert.match(
+      JSON.stringify(model.requests.at(-1).messages),
+      /count-visit.*The gate refused each/,
+    );
+    await editor.screenshot("design-impasse");
+
+    await job("ui/render-home").getByRole("button", { name: /^Stop/ }).click();
+    await editor.notified(/2 cells are not built/);
+    const history = editor.panel.locator('[data-section="History"]');
+    await editor.sees(() => history.innerText(), /1 stopped/);
+    await history.getByText("1 merged").click();
+    await history.locator(`[data-cell="${CELL}"]`).getByText("attempt 2 of 3").waitFor();
   });
 });
