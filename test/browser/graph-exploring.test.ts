@@ -7,6 +7,7 @@ import { toMermaid } from "../../src/graph/mermaid.js";
 import { CELL_ACTIONS } from "../../src/graph/messages.js";
 import { mapSceneOf } from "../../src/graph/project-map.js";
 import { printable } from "../../src/graph/text.js";
+import { locationOf } from "../../src/syntax/source.js";
 import { AWKWARD } from "../support/awkward.js";
 import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
 import { openGraphPage } from "../support/graph-page.js";
@@ -152,12 +153,18 @@ describe("exploring the graph", () => {
   it("leads from the project's map to a workflow", async () => {
     const outer = workflowFrom(...CHECKOUT);
     const workflows = [outer, outer.steps.get("pay").workflow];
+    const findings = ["warning", "error", "warning", "error", "warning"].map((severity) => {
+      return { severity, message: `Some ${severity}.`, ...locationOf(outer.span) };
+    });
     await show(
       mapSceneOf(
         "shop",
-        workflows.map((workflow) => ({ workflow, findings: [] })),
+        workflows.map((workflow) => ({ workflow, findings: workflow === outer ? findings : [] })),
       ),
     );
+    assert.equal(await view.node("checkout").locator(".badge").textContent(), "2");
+    await press("checkout 2 errors, 3 warnings");
+    assert.match(await details(), /^checkout workflow.* Some error. Some error. Some warning./);
     await view.node("shop/log").click();
     assert.match(await details(), /Used by checkout payment/);
     await view.node("payment").dblclick();

@@ -7,7 +7,7 @@ import type { Layout, PlacedBox, PlacedFrame } from "../../src/graph/layout.js";
 import { estimateWidth } from "../../src/graph/text.js";
 import { setAttributes, svgElement } from "../dom.js";
 import { type Emphasis, lineId, type Tag } from "./emphasis.js";
-import { describe, isFault, type Standing } from "./standing.js";
+import { describe, isFault, type Standing, worstKindOf } from "./standing.js";
 
 export interface DrawnNode {
   readonly name: string;
@@ -33,6 +33,7 @@ export class Canvas {
       marks.map(({ attributes }, at) => [attributes["data-node"], elements[at]]),
     );
     this.element.replaceChildren(...elements);
+    this.element.classList.toggle("map", layout.isMap);
     this.nodes = [...layout.frames, ...layout.boxes]
       .flatMap((place) => {
         const element = elementOf.get(place.node);
@@ -133,13 +134,14 @@ export class Canvas {
   }
 }
 
-/** A count on the node's corner: in a disc for errors, and in a triangle for warnings. */
+/** A count on the node's corner: of its errors in a disc, else of its warnings in a triangle. */
 function badgeOf(faults: readonly Finding[], { x, y, width }: Rectangle): Mark {
+  const { length } = worstKindOf(faults);
   const isError = faults[0]?.severity === "error";
-  const shape = isError ? mark("circle", { r: 7.5 }) : mark("path", { d: "M0-9L9 7H-9z" });
-  const count = faults.length === 1 || faults.length > 9 ? "!" : String(faults.length);
-  const text = drawText("detail", { x: 0, y: isError ? 0 : 1.5 }, count, "middle");
-  const transform = `translate(${x + width - 3} ${y + 2})`;
+  const shape = isError ? mark("circle", { r: 7.5 }) : mark("path", { d: "M0-10.5L10 7H-10z" });
+  const count = length === 1 || length > 9 ? "!" : String(length);
+  const text = drawText("detail", { x: 0, y: isError ? 0 : 1.8 }, count, "middle");
+  const transform = `translate(${x + width - 3} ${y + 1})`;
   return mark("g", { class: "badge", transform }, shape, text);
 }
 

@@ -10,6 +10,7 @@ import {
   leavesTrigger,
   progressRow,
   section,
+  tallyRows,
   visitSections,
 } from "./facts.js";
 import { hasEditor, send } from "./host.js";
@@ -53,7 +54,7 @@ export class Details {
     const placed = worstFirst(findings).map((finding) => ({ ...finding, prefix: "" }));
     const facts = [
       ...paragraph(picture.doc),
-      ...findingRows(placed, this.intents),
+      ...(isMap ? tallyRows : findingRows)(placed, this.intents),
       ...(contract ? contractSections(contract, (key) => this.intents.pickKey(key, "")) : []),
     ];
     const identity = isMap ? "project" : "workflow";

@@ -1,5 +1,6 @@
 // The sections of the details pane.
 import type { ShownEdge } from "../../src/graph/arrangement.js";
+import { grouped } from "../../src/graph/links.js";
 import type { Contract, TypedKey } from "../../src/graph/scene.js";
 import { dataAfter, type Run, type Visit } from "../../src/graph/visits.js";
 import { describeSpending } from "../../src/project/journal/usage.js";
@@ -8,7 +9,7 @@ import { element, plainButton } from "../dom.js";
 import { send } from "./host.js";
 import { icon } from "./icon.js";
 import type { Intents } from "./intents.js";
-import type { PlacedFinding, Progress } from "./standing.js";
+import { countFindings, isFault, type PlacedFinding, type Progress } from "./standing.js";
 
 /** Of any one list. The search reaches the rest. */
 const MOST_ROWS = 50;
@@ -40,10 +41,32 @@ export function findingRows(findings: readonly PlacedFinding[], intents: Intents
         send({ type: "reveal", node: cell, location: { file, range }, keepFocus: false });
       },
       icon(severity === "error" ? "failing" : severity),
-      element("span", {}, message),
+      element("span", {}, ...withNamesApart(message)),
     );
     row.onfocus = row.onpointerenter = () => intents.showPath(finding);
     return row;
+  });
+}
+
+/** A keyword or a quoted name that is short enough to be kept on one line. */
+const NAME = /((?<=^|[\s([]):[\w/?!*-]{1,28}(?![\w/?!*-])|"[\w/?!*-]{1,28}")/;
+
+function withNamesApart(message: string): (Node | string)[] {
+  return message
+    .split(NAME)
+    .map((text, at) => (at % 2 === 0 ? text : element("code", { class: "name" }, text)));
+}
+
+/** For the map: a row for each workflow with faults. Many of them share one, by way of a fragment. */
+export function tallyRows(findings: readonly PlacedFinding[], intents: Intents): HTMLElement[] {
+  return [...grouped(findings.filter(isFault), ({ cell }) => cell ?? "")].map(([id, faults]) => {
+    const [{ severity }] = faults;
+    return plainButton(
+      { class: "row finding", "data-severity": severity, title: `Show the findings of ${id}` },
+      () => intents.goTo(id),
+      icon(severity === "error" ? "failing" : severity),
+      element("span", {}, `${id} `, element("span", { class: "muted" }, countFindings(faults))),
+    );
   });
 }
 

@@ -5,7 +5,7 @@ import { hasEditor, send } from "./host.js";
 import { icon } from "./icon.js";
 import type { Intents } from "./intents.js";
 import type { Search } from "./search.js";
-import { countFindings, isFault, worstFirst } from "./standing.js";
+import { countFindings, isFault, worstFirst, worstKindOf } from "./standing.js";
 import type { Viewport } from "./viewport.js";
 
 export const ZOOM_STEP = 1.25;
@@ -54,11 +54,9 @@ export class Header {
     const { severity } = first;
     const label = `${countFindings(faults)}: show the next`;
     setAttributes(this.count, { "data-severity": severity, "aria-label": label, title: label });
-    // The sign is that of the worst kind, so the number is too.
-    const worst = faults.filter((fault) => fault.severity === severity);
     this.count.replaceChildren(
       icon(severity === "error" ? "failing" : severity),
-      `${worst.length}`,
+      `${worstKindOf(faults).length}`,
     );
     this.count.onclick = () => {
       const { cell = "", file, range } = faults[this.presses++ % faults.length] ?? first;

@@ -69,6 +69,11 @@ export function worstFirst<One extends Finding>(findings: readonly One[]): One[]
   return SEVERITIES.flatMap((severity) => findings.filter((one) => one.severity === severity));
 }
 
+/** Of findings that have the worst first, those that are as bad as that one. */
+export function worstKindOf(findings: readonly Finding[]): Finding[] {
+  return findings.filter(({ severity }) => severity === findings[0]?.severity);
+}
+
 export function isFault({ severity }: Finding): boolean {
   return severity !== "info";
 }
