@@ -8,6 +8,7 @@ import type { LayoutService } from "../layout/layouts.js";
 import { LayoutThread } from "../layout/thread.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import type { Projects } from "../projects.js";
+import { onFileInFront } from "./front-file.js";
 import { GraphChoice, type Shown } from "./graph-choice.js";
 import { GraphCursor } from "./graph-cursor.js";
 import { Drawings } from "./graph-drawings.js";
@@ -29,8 +30,6 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   readonly layouts: LayoutService;
   private readonly drawings: Drawings;
   private readonly lookAhead: LookAhead;
-  /** The address of the file whose tab is in front. */
-  private inFront: string | undefined;
   private readonly choice: GraphChoice;
   private readonly run: GraphRun;
   private moved: vscode.TextEditor | undefined;
@@ -68,8 +67,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
         },
       }),
       projects.onDidChange(() => this.follow(this.choice.unmatched)),
-      vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor?.document.uri)),
-      vscode.window.tabGroups.onDidChangeTabs(() => this.followTab()),
+      onFileInFront((uri) => this.follow(uri)),
     ];
   }
 
@@ -136,14 +134,6 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     const isManifest = this.choice.follow(uri, uri !== undefined && this.cursor.wasSentTo(uri));
     if (isManifest) this.lookAhead.soon();
     void this.draw();
-  }
-
-  /** A tab is in front long before its editor, which waits for the file to be read and drawn. */
-  private followTab(): void {
-    const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-    const uri = input instanceof vscode.TabInputText ? input.uri : undefined;
-    if (uri && uri.toString() !== this.inFront) this.follow(uri);
-    this.inFront = uri?.toString();
   }
 
   /** Whoever opens a manifest may want its graph, and whoever looks at a graph may want another. */
