@@ -55,7 +55,7 @@ export function lensesIn(file: OpenFile, hasCommands: boolean): CodeLens[] {
     const range = rangeOf(span);
     return commands.map((command, index) => {
       const title =
-        sharesLine && index === 0 ? `${withoutIcons(name)}: ${command.title}` : command.title;
+        sharesLine && index === 0 ? `${withoutIcons(name)}:\u00a0${command.title}` : command.title;
       return { range, command: { ...command, title } };
     });
   });

@@ -64,6 +64,19 @@ describe("the extension's layouts", () => {
     assert.deepEqual(panel.answers, []);
   });
 
+  it("are not given up for a guess", async () => {
+    const { layouts, answers } = pageIn("panel");
+    const asked = sketchFor(checkout, true);
+    await Promise.all([
+      layouts.grant({ sketch: { ...asked, isMap: true }, ruler }),
+      layouts.foresee(order),
+    ]);
+    assert.deepEqual(
+      answers.map(({ layout }) => layout.isMap),
+      [true],
+    );
+  });
+
   it("measure a text with an unusual letter whole", () => {
     const measure = measureWith(ruler, (text) => 100 + text.length);
     assert.deepEqual([measure("a → b", "title"), measure("ne\u0301e", "title")], [35, 104]);

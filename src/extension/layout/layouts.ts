@@ -15,7 +15,7 @@ export interface LayoutService {
 
 export type Place = "panel" | "sidebar";
 
-/** The layouts for one page. Each takes the place of the one before, which is then not answered. */
+/** The layouts for one page. A request takes the place of the one before, which is then not answered. */
 export class Layouts {
   private underWay: { readonly shape: string; readonly controller: AbortController } | undefined;
   private readonly key: string;
@@ -41,7 +41,8 @@ export class Layouts {
     const habit = this.service.memory.get<Habit>(this.key);
     if (!habit || scene.picture.nodes.length === 0) return;
     const { likelySketchOf } = await import("./foresight.js");
-    await this.layOut(likelySketchOf(scene, habit));
+    // The page may be waiting for what is under way, so a guess never takes its place.
+    if (!this.underWay) await this.layOut(likelySketchOf(scene, habit));
   }
 
   giveUp(): void {
