@@ -161,11 +161,15 @@ describe("from a manifest to a merged cell, in the real editor", () => {
   });
 
   it("5. commits the scaffold when asked, and launches the cell in a terminal of its name", async () => {
+    await editor.row(CELL).click();
     await editor.act(CELL, /Launch/);
     await editor.sees(() => editor.dialog.innerText(), /check-second-factor/);
     await editor.screenshot("walk-5-uncommitted");
     await editor.press("Commit and Launch");
+    await editor.page.locator(".view-line", { hasText: ":requires" }).first().click();
     await editor.progressIs(/^4\/5 cells, 1 working$/);
+    await editor.page.locator(".terminal.xterm").first().click();
+    await editor.page.locator(".codelens-decoration", { hasText: "working" }).waitFor();
     await editor.page.locator(".part.panel").getByText(CELL).first().waitFor();
     assert.equal(example.git("status", "--porcelain"), "");
   });
