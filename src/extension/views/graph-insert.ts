@@ -19,6 +19,7 @@ export async function insertCell(
   const answer = await vscode.window.showInputBox({
     title: `Insert a Cell Between ${asLabel(from)} and ${asLabel(to)}`,
     placeHolder: "The new cell's name, such as check-stock",
+    ignoreFocusOut: true,
     validateInput: (text) =>
       text === ""
         ? undefined

@@ -8,6 +8,8 @@ import { servePage } from "./page.js";
 export type Wish = Exclude<FromGraph, { type: "ready" | "layOut" }>;
 
 const FIRST_DRAWING_MS = 1000;
+/** A larger picture goes ahead of its contracts, which are half of its weight and are not drawn. */
+const MOST_NODES_AT_ONCE = 500;
 
 /** One page that draws the graph: the sidebar's, or the panel's. */
 export class GraphSurface {
@@ -50,12 +52,18 @@ export class GraphSurface {
   }
 
   show(message: ToGraph): void {
+    const file = message.type === "show" ? message.picture.location.file : undefined;
+    const isAnother = message.type === "show" && file !== this.latest?.file;
+    const isStaged = isAnother && message.picture.nodes.length > MOST_NODES_AT_ONCE;
+    if (isAnother) void this.layouts.foresee(message);
+    if (isStaged)
+      this.post(JSON.stringify({ ...message, contracts: undefined, traffic: undefined }));
+
     const text = JSON.stringify(message);
     if (text === this.latest?.text) return;
-    const file = message.type === "show" ? message.picture.location.file : undefined;
-    if (message.type === "show" && file !== this.latest?.file) void this.layouts.foresee(message);
     this.latest = { text, file };
-    this.post(text);
+    if (isStaged) this.repeatIn(FIRST_DRAWING_MS);
+    else this.post(text);
   }
 
   select(node: string): void {
@@ -68,9 +76,12 @@ export class GraphSurface {
    * one all but surely has what the editor held for it, and is left to draw that in peace.
    */
   private greet(): void {
-    const delay = this.hasLoaded ? 0 : FIRST_DRAWING_MS;
+    this.repeatIn(this.hasLoaded ? 0 : FIRST_DRAWING_MS);
     this.hasLoaded = true;
-    setTimeout(() => this.latest && this.post(this.latest.text), delay);
+  }
+
+  private repeatIn(ms: number): void {
+    setTimeout(() => this.latest && this.post(this.latest.text), ms);
   }
 
   /** The editor copies an object at each of four hops, and passes bytes on as they are. */
