@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { checksOn } from "../../src/project/github/checks.js";
 import { GitHubFailure } from "../../src/project/github/github.js";
-import { mayPass, remotesOf } from "../../src/project/github/remotes.js";
+import { mayPass, Remote, remotesOf } from "../../src/project/github/remotes.js";
 import { Journal } from "../../src/project/journal/journal.js";
 import { excerptAgainst } from "../../src/workers/pull-request/blame.js";
 import { bodyOf } from "../../src/workers/pull-request/body.js";
@@ -164,6 +164,17 @@ describe("a failed fetch or push", () => {
       assert.equal(mayPass({ status, stderr }), passes);
     });
   }
+
+  it("is judged by git's English words, whatever the user's language", async () => {
+    const { env } = process;
+    process.env = { ...env, LANGUAGE: "de" };
+    const gone = new Remote({ top: project({}).root }, "origin", "shop/gone", scratchFolder());
+    await assert.rejects(
+      gone.fetch("main").finally(() => (process.env = env)),
+      (error) =>
+        !(error instanceof GitHubFailure) && /Could not read from remote/.test(error.message),
+    );
+  });
 });
 
 describe("GitHub's side", () => {

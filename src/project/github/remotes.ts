@@ -53,7 +53,8 @@ export class Remote {
   }
 
   private async reach(args: string[]): Promise<string> {
-    const answer = await askGit(this.repository.top, args);
+    // `mayPass` reads git's words. LANGUAGE leaves the rest of the locale to the user's hooks.
+    const answer = await askGit(this.repository.top, args, { env: { LANGUAGE: "en" } });
     if (answer.status === 0) return answer.stdout.toString();
     const failure = failureOf(args, answer);
     throw mayPass(answer) ? new GitHubFailure(failure.message, 0) : failure;
