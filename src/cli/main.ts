@@ -3,7 +3,7 @@ import type * as EveryCommand from "./every-command.js";
 import { requirePrecompiled } from "./precompiled.js";
 
 /** These are run most, so the code that is kept for each is just what it uses. */
-const FREQUENT = ["status", "test", "work"];
+const FREQUENT = ["status", "test", "work", "lsp", "mcp"];
 
 const command = process.argv.slice(2).find((argument) => argument !== "--json") ?? "status";
 if (command === "check") {

@@ -3,7 +3,8 @@
  *
  * The host serves an empty body, dist/webview/graph.css and dist/webview/graph.js. Each message is
  * JSON, as UTF-8 bytes. The host need not wait for "ready", since the editor holds messages for a
- * page that loads; it sends its picture again at each one, since a moved view is reloaded. The page's Content Security Policy comes from `graphPolicy`.
+ * page that loads; it sends its picture again at each one, since a moved view is reloaded. The
+ * page's Content Security Policy comes from `graphPolicy`.
  */
 import type { Layout } from "./layout.js";
 import type { Scene } from "./scene.js";

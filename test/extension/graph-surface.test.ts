@@ -22,8 +22,8 @@ describe("a graph's page, from the extension's side", () => {
     assert.equal(posted.length, 1);
     await say({ type: "ready" });
     await say({ type: "ready" });
-    await eventually(() => posted.length > 1, "the picture");
-    assert.deepEqual(posted[1], posted[0]);
+    await eventually(() => posted.length === 3, "a picture for each load");
+    assert.deepEqual(posted.slice(1), [posted[0], posted[0]]);
   });
 
   it("gets a large picture ahead of its contracts", async () => {

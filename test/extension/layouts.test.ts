@@ -15,12 +15,15 @@ describe("the extension's layouts", () => {
     sketchOf(new Arrangement(new Parts(scene)), measureWith(ruler, estimateWidth), isNarrow);
   const [order, checkout] = [sceneFrom(ORDER), sceneFrom(...CHECKOUT)];
   const sketch = sketchFor(order);
+  const guessers = new Set();
   after(() => thread.dispose());
 
   function pageIn(place, stored = new Map()) {
     const memory = { get: (key) => stored.get(key), update: (key, it) => stored.set(key, it) };
     const answers = [];
-    const layouts = new Layouts({ thread, memory }, place, (answer) => answers.push(answer));
+    const layouts = new Layouts({ thread, memory, guessers }, place, (answer) =>
+      answers.push(answer),
+    );
     return { layouts, answers, stored };
   }
 
@@ -75,6 +78,14 @@ describe("the extension's layouts", () => {
       answers.map(({ layout }) => layout.isMap),
       [true],
     );
+  });
+
+  it("are given up where they are for no page, once a page asks", async () => {
+    const [page, guesser] = [pageIn("panel"), pageIn("panel")];
+    guessers.add(guesser.layouts);
+    const guess = guesser.layouts.grant({ sketch: sketchFor(checkout), ruler });
+    await Promise.all([guess, page.layouts.grant({ sketch, ruler })]);
+    assert.deepEqual([guesser.answers.length, page.answers.length], [0, 1]);
   });
 
   it("measure a text with an unusual letter whole", () => {

@@ -11,6 +11,8 @@ import type { LayoutThread } from "./thread.js";
 export interface LayoutService {
   readonly thread: LayoutThread;
   readonly memory: vscode.Memento;
+  /** Those that work ahead for no page. They give way to any page that asks. */
+  readonly guessers: Set<Layouts>;
 }
 
 export type Place = "panel" | "sidebar";
@@ -33,6 +35,7 @@ export class Layouts {
     const habit: Habit = { ruler, isNarrow: sketch.isNarrow };
     const isNew = JSON.stringify(habit) !== JSON.stringify(this.service.memory.get(this.key));
     if (isNew) void this.service.memory.update(this.key, habit);
+    for (const guesser of this.service.guessers) guesser.giveUp();
     await this.layOut(sketch);
   }
 

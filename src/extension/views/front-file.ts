@@ -9,7 +9,8 @@ export function onFileInFront(listener: (uri: vscode.Uri | undefined) => void): 
   let last = vscode.window.activeTextEditor?.document.uri;
   return vscode.Disposable.from(
     vscode.window.onDidChangeActiveTextEditor((editor) => {
-      last = editor?.document.uri ?? last;
+      // The Output view is an editor too, but has no tab.
+      if (editor?.viewColumn !== undefined) last = editor.document.uri;
       listener(editor?.document.uri);
     }),
     tabGroups.onDidChangeTabs(() => {

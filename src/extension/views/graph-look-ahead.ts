@@ -21,7 +21,7 @@ export class LookAhead {
     private readonly likely: () => Likely,
   ) {}
 
-  /** Takes the place of a look that is under way. */
+  /** A look that is under way ends with its present workflow. */
   soon(): void {
     clearTimeout(this.timer);
     // A graph that fails here fails again when it is wanted, and then says why.
@@ -32,10 +32,15 @@ export class LookAhead {
   private async look(timer: NodeJS.Timeout): Promise<void> {
     const { workflows, place } = this.likely();
     const layouts = new Layouts(this.service, place, () => undefined);
-    for (const { root, workflow } of workflows.slice(0, MOST_DRAWINGS - 1)) {
-      if (timer !== this.timer) return;
-      const drawing = await this.drawings.of(root, workflow.location.file);
-      if (drawing) await layouts.foresee(drawing);
+    this.service.guessers.add(layouts);
+    try {
+      for (const { root, workflow } of workflows.slice(0, MOST_DRAWINGS - 1)) {
+        if (timer !== this.timer) return;
+        const drawing = await this.drawings.of(root, workflow.location.file);
+        if (drawing) await layouts.foresee(drawing);
+      }
+    } finally {
+      this.service.guessers.delete(layouts);
     }
   }
 

@@ -46,7 +46,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     private readonly server: LanguageServer,
     { workspaceState: memory, globalState }: vscode.ExtensionContext,
   ) {
-    this.layouts = { thread: new LayoutThread(), memory: globalState };
+    this.layouts = { thread: new LayoutThread(), memory: globalState, guessers: new Set() };
     this.drawings = new Drawings(server);
     this.lookAhead = new LookAhead(this.layouts, this.drawings, () => this.likely());
     this.choice = new GraphChoice(projects, memory);
