@@ -7,7 +7,7 @@ import { describeSpending } from "../../src/project/journal/usage.js";
 import { iconButton } from "../controls.js";
 import { element, plainButton } from "../dom.js";
 import { send } from "./host.js";
-import { icon } from "./icon.js";
+import { icon, severityIcon } from "./icon.js";
 import type { Intents } from "./intents.js";
 import { countFindings, isFault, type PlacedFinding, type Progress } from "./standing.js";
 
@@ -40,7 +40,7 @@ export function findingRows(findings: readonly PlacedFinding[], intents: Intents
         intents.goTo(prefix + cell);
         send({ type: "reveal", node: cell, location: { file, range }, keepFocus: false });
       },
-      icon(severity === "error" ? "failing" : severity),
+      severityIcon(severity),
       element("span", {}, ...withNamesApart(message)),
     );
     row.onfocus = row.onpointerenter = () => intents.showPath(finding);
@@ -64,7 +64,7 @@ export function tallyRows(findings: readonly PlacedFinding[], intents: Intents):
     return plainButton(
       { class: "row finding", "data-severity": severity, title: `Show the findings of ${id}` },
       () => intents.goTo(id),
-      icon(severity === "error" ? "failing" : severity),
+      severityIcon(severity),
       element("span", {}, `${id} `, element("span", { class: "muted" }, countFindings(faults))),
     );
   });

@@ -2,7 +2,7 @@ import type { ShowPicture } from "../../src/graph/messages.js";
 import { iconButton } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
 import { hasEditor, send } from "./host.js";
-import { icon } from "./icon.js";
+import { severityIcon } from "./icon.js";
 import type { Intents } from "./intents.js";
 import type { Search } from "./search.js";
 import { countFindings, isFault, worstFirst, worstKindOf } from "./standing.js";
@@ -54,10 +54,7 @@ export class Header {
     const { severity } = first;
     const label = `${countFindings(faults)}: show the next`;
     setAttributes(this.count, { "data-severity": severity, "aria-label": label, title: label });
-    this.count.replaceChildren(
-      icon(severity === "error" ? "failing" : severity),
-      `${worstKindOf(faults).length}`,
-    );
+    this.count.replaceChildren(severityIcon(severity), `${worstKindOf(faults).length}`);
     this.count.onclick = () => {
       const { cell = "", file, range } = faults[this.presses++ % faults.length] ?? first;
       this.intents.goTo(cell);

@@ -1,3 +1,4 @@
+import type { Severity } from "../../src/analysis/finding.js";
 import { mark } from "../../src/graph/drawing.js";
 import { type Glyph, GLYPH_SIZE, GLYPHS } from "../../src/graph/glyphs.js";
 import { svgElement } from "../dom.js";
@@ -10,4 +11,8 @@ export function icon(glyph: Glyph): SVGElement {
     "aria-hidden": "true",
   };
   return svgElement(mark("svg", attributes, mark("path", { d: GLYPHS[glyph] })));
+}
+
+export function severityIcon(severity: Severity): SVGElement {
+  return icon(severity === "error" ? "failing" : severity);
 }

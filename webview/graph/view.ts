@@ -72,9 +72,10 @@ export class GraphView implements Intents {
     if (message.type === "select") this.seek(message.node, false);
     else if (message.type === "show" && message.picture.nodes.length > 0) {
       this.latest = { message, parts: new Parts(message) };
-      if (this.unknown !== undefined) this.seek(this.unknown, false);
+      const typed = this.unknown === undefined ? undefined : this.latest.parts.find(this.unknown);
       this.unknown = undefined;
-      void this.draw();
+      if (typed) this.seek(typed.id, false);
+      else void this.draw();
     } else {
       this.latest = undefined;
       this.turn++;

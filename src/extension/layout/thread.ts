@@ -4,6 +4,7 @@ import { Worker } from "node:worker_threads";
 import type { Layout } from "../../graph/layout.js";
 import type { Sketch } from "../../graph/sketch.js";
 import { shippedFile } from "../../project/installation.js";
+import { Recent } from "../recent.js";
 
 const MOST_REMEMBERED = 16;
 /** Past this, a layout that is no longer wanted costs more to wait for than starting ELK anew does. */
@@ -13,8 +14,8 @@ const PATIENCE_MS = 1500;
 export class LayoutThread {
   private worker: Worker | undefined;
   private queue: Promise<unknown> = Promise.resolve();
-  /** By the sketch's text, the oldest first. */
-  private readonly remembered = new Map<string, Layout>();
+  /** By the sketch's text. */
+  private readonly remembered = new Recent<Layout>(MOST_REMEMBERED);
 
   /** Starts the thread, unless it runs. It rehearses until it is given work. */
   start(): Worker {
@@ -28,26 +29,13 @@ export class LayoutThread {
 
   async layOut(sketch: Sketch, signal: AbortSignal): Promise<Layout> {
     const text = JSON.stringify(sketch);
-    const known = this.recall(text);
+    const known = this.remembered.get(text);
     if (known) return known;
     const layout = this.queue.then(async () => {
-      return this.recall(text) ?? this.remember(text, await this.compute(sketch, signal));
+      const made = this.remembered.get(text) ?? (await this.compute(sketch, signal));
+      return this.remembered.keep(text, made);
     });
     this.queue = layout.catch(() => undefined);
-    return layout;
-  }
-
-  private recall(text: string): Layout | undefined {
-    const layout = this.remembered.get(text);
-    return layout && this.remember(text, layout);
-  }
-
-  private remember(text: string, layout: Layout): Layout {
-    this.remembered.delete(text);
-    this.remembered.set(text, layout);
-    for (const old of [...this.remembered.keys()].slice(0, -MOST_REMEMBERED)) {
-      this.remembered.delete(old);
-    }
     return layout;
   }
 

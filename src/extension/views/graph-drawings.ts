@@ -1,11 +1,12 @@
 import type { Drawing } from "../../lsp/protocol.js";
 import type { LanguageServer } from "../language-server.js";
+import { Recent } from "../recent.js";
 
 export const MOST_DRAWINGS = 8;
 
 /** The server's drawings, kept until it says that something changed. A large one is megabytes. */
 export class Drawings {
-  private readonly kept = new Map<string, Promise<Drawing | null>>();
+  private readonly kept = new Recent<Promise<Drawing | null>>(MOST_DRAWINGS);
   private readonly subscription: { dispose(): unknown };
 
   constructor(private readonly server: LanguageServer) {
@@ -17,10 +18,7 @@ export class Drawings {
     const key = JSON.stringify([root, file]);
     const drawing = this.kept.get(key) ?? this.server.ask("mycelium/picture", { root, file });
     drawing.catch(() => this.forget());
-    this.kept.delete(key);
-    this.kept.set(key, drawing);
-    for (const old of [...this.kept.keys()].slice(0, -MOST_DRAWINGS)) this.kept.delete(old);
-    return drawing;
+    return this.kept.keep(key, drawing);
   }
 
   forget(): void {
