@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { isRooted, leavesRepository } from "../project/boundary.js";
+import { isRooted } from "../manifest/files.js";
+import { leavesRepository } from "../project/boundary.js";
 import { readText } from "../project/text-file.js";
 
 /** A file, or a section of one, that `:context` names. */

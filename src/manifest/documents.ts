@@ -1,6 +1,6 @@
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
 import { type Document, outsideDocument, readDocument } from "./document.js";
-import type { ManifestFiles, ManifestKind } from "./files.js";
+import { isRooted, type ManifestFiles, type ManifestKind } from "./files.js";
 import { IdIndex } from "./id-index.js";
 
 const KINDS = ["contracts", "workflows", "fragments"] as const;
@@ -56,7 +56,7 @@ export class Documents {
 
   /** The file that a fragment's `:ref` names; undefined where it leads out of the project. */
   fileOfRef(ref: string): string | undefined {
-    if (/^([a-z]:|[/\\])|\0/i.test(ref)) return undefined;
+    if (isRooted(ref)) return undefined;
     const parts: string[] = [];
     for (const part of `${this.files.base}/${ref}`.split(/[/\\]/)) {
       if (part === ".." && parts.pop() === undefined) return undefined;

@@ -17,6 +17,11 @@ export function hasManifestExtension(file: string): boolean {
   return MANIFEST_NAME.test(file);
 }
 
+/** True of a path that some system would not start from the project, or that none can open. */
+export function isRooted(file: string): boolean {
+  return /^([a-z]:|[/\\])|\0/i.test(file);
+}
+
 /** Manifests held in memory, laid out as in a project: `{ "workflows/order.edn": text }`. */
 export function manifestsInMemory(texts: Readonly<Record<string, string>>): ManifestFiles {
   const files = new Map(Object.entries(texts));

@@ -1,15 +1,11 @@
 // A cloned project's settings, manifests and links must give no way to the rest of the machine.
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isRooted } from "../manifest/files.js";
 import { Refusal } from "./refusal.js";
 
 /** Systems give up on a chain of links at about this length. */
-const MOST_LINKS = 40;
-
-/** True of a path that some system would not start from the project, or that none can open. */
-export function isRooted(file: string): boolean {
-  return /^([a-z]:|[/\\])|\0/i.test(file);
-}
+export const MOST_LINKS = 40;
 
 /**
  * A test for paths from `root`, which need not exist: true of those that end outside the

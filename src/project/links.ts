@@ -1,9 +1,7 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { MOST_LINKS } from "./boundary.js";
 import { fileIn, type Project } from "./project.js";
-
-/** As many links in a row as Linux follows. */
-const MOST_LINKS = 40;
 
 /**
  * The paths by which git knows all that is needed to read this file: each link on the way to it,
