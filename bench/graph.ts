@@ -1,7 +1,7 @@
 // From a key to the drawn graph, in the real editor, beside the editor's own Markdown preview.
 import type { Page } from "playwright-core";
 import { generate } from "./checker/manifests.js";
-import { type Bench, PROGRESS, quickOpen, SETTLE_MS, withEditor } from "./support/editor.js";
+import { PROGRESS, quickOpen, SETTLE_MS, withEditor, type Checkout } from "./support/editor.js";
 import { median, report } from "./support/figures.js";
 
 const RUNS = 5;
@@ -71,7 +71,7 @@ async function graphsIn(page: Page): Promise<Waits> {
   return { newPanel, manifest, map: await waitFor(page, "third", () => button.press("Enter")) };
 }
 
-function projectOf({ folderWith }: Bench, cells: number): string {
+function projectOf({ folderWith }: Checkout, cells: number): string {
   const manifests = ["first", "second", "third"].map((id, at) => {
     return [`workflows/${id}.edn`, generate("diamonds", cells + 3 * at, id)] as const;
   });

@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY } from "../scripts/steps.js";
-import { withScratchFolder } from "../src/project/scratch-folder.js";
-import { replaceText } from "../src/project/text-file.js";
+import { withScratchFolder } from "../src/system/scratch-folder.js";
+import { replaceText } from "../src/system/text-file.js";
 import { report } from "./support/figures.js";
 
 const FILES = 20_000;

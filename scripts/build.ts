@@ -22,12 +22,12 @@ const shared: BuildOptions = {
 const programs: BuildOptions = {
   ...shared,
   entryPoints: {
-    "run-host": "src/project/run/host.ts",
-    models: "src/models/index.ts",
-    "type-checker": "src/authoring/harness/type-checker.ts",
-    watchdog: "src/project/processes/watchdog.ts",
-    "write-guard": "src/workers/agents/write-guard.ts",
-    "mocha-one-file": "src/authoring/harness/mocha-one-file.ts",
+    "run-host": "src/run/host.ts",
+    models: "src/agents/models/index.ts",
+    "type-checker": "src/gate/type-checker.ts",
+    watchdog: "src/system/processes/watchdog.ts",
+    "write-guard": "src/agents/write-guard.ts",
+    "mocha-one-file": "src/gate/mocha-one-file.ts",
     terminal: "src/extension/terminal/main.ts",
   },
   outdir: "dist",
@@ -88,7 +88,7 @@ const commands: BuildOptions = {
 /** The TypeScript loader starts with every test run, so it shares no chunks and stays small. */
 const loader: BuildOptions = {
   ...shared,
-  entryPoints: ["src/project/loader/register.ts", "src/project/loader/import-hooks.ts"],
+  entryPoints: ["src/system/loader/register.ts", "src/system/loader/import-hooks.ts"],
   outdir: "dist",
   platform: "node",
   target: "node20",
@@ -98,7 +98,7 @@ const loader: BuildOptions = {
 /** CommonJS, so that require() can load it at the moment when it is needed. */
 const compiler: BuildOptions = {
   ...loader,
-  entryPoints: ["src/project/loader/compiler.ts"],
+  entryPoints: ["src/system/loader/compiler.ts"],
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   minify: true,
@@ -185,7 +185,7 @@ const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 /** `mycelium/models`. Here too the SDK is the application's own. */
 const models: BuildOptions = {
   ...commonJsLibrary,
-  entryPoints: ["src/models/index.ts"],
+  entryPoints: ["src/agents/models/index.ts"],
   outdir: "dist/library/models",
   external: ["@anthropic-ai/sdk"],
 };
@@ -214,4 +214,4 @@ chmodSync("dist/cli.js", 0o755);
 writeJsonSchemas("dist/schemas");
 writeDeclarations("src/runtime/index.ts", "dist/library/types");
 writeDeclarations("src/runtime/temporal/index.ts", "dist/library/types");
-writeDeclarations("src/models/index.ts", "dist/library/types");
+writeDeclarations("src/agents/models/index.ts", "dist/library/types");

@@ -3,13 +3,13 @@
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { DEFAULT_MODEL } from "../src/models/prices.js";
-import { describeSpending, spendingOf } from "../src/project/journal/usage.js";
-import { withScratchFolder } from "../src/project/scratch-folder.js";
+import { DEFAULT_MODEL } from "../src/agents/models/prices.js";
+import { describeSpending, spendingOf } from "../src/journal/usage.js";
 import { messageOf } from "../src/syntax/words.js";
+import { withScratchFolder } from "../src/system/scratch-folder.js";
 import { buildTasks } from "./eval/build-tasks.js";
 import { DESIGN_TASKS } from "./eval/design-tasks.js";
-import { type Score, type Task, Trial } from "./eval/trial.js";
+import { Trial, type Score, type Task } from "./eval/trial.js";
 import { build, say } from "./steps.js";
 
 const optionsSchema = z.object({

@@ -14,7 +14,7 @@ import { REPOSITORY } from "./steps.js";
 
 const ENTRY_POINTS = {
   mycelium: "src/runtime/index.ts",
-  "mycelium/models": "src/models/index.ts",
+  "mycelium/models": "src/agents/models/index.ts",
   "mycelium/temporal": "src/runtime/temporal/index.ts",
 };
 

@@ -17,12 +17,12 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
       // Before the tests run side by side, so that two do not install it at once.
       findGh();
       // The longest files start first, so that no core is left idle at the end.
-      const folders = ["test/workers", "test/authoring", "test/!(workers|authoring)"];
+      const folders = ["test/build", "test/gate", "test/!(build|gate)"];
       return mocha(folders, [
         "--parallel",
         // One more than the cores, since these tests often wait for a process.
         `--jobs=${availableParallelism() + 1}`,
-        "--ignore=test/{host,browser,install,agents,crash,temporal,fixtures}/**",
+        "--ignore=test/{host,browser,install,agent-programs,crash,temporal,fixtures}/**",
         ...flags,
       ]);
     },
@@ -43,7 +43,7 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
       return mocha(["test/install"], ["--timeout=300000", ...flags]);
     },
   ],
-  ["agents", (flags) => mocha(["test/agents"], flags)],
+  ["agents", (flags) => mocha(["test/agent-programs"], flags)],
   ["crash", (flags) => mocha(["test/crash"], flags)],
   ["temporal", (flags) => mocha(["test/temporal"], ["--timeout=180000", ...flags])],
 ]);

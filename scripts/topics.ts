@@ -1,6 +1,6 @@
 // The README's tables are the manual's one list of contents, and `mycelium help` gives it too.
 import { readFileSync, writeFileSync } from "node:fs";
-import type { Topic } from "../src/project/manual.js";
+import type { Topic } from "../src/system/manual.js";
 
 const ROW_OF_A_PAGE = /^\| \[.*?\]\(docs\/([\w-]+)\.md\) +\| (.*?) +\|\r?$/gm;
 

@@ -1,12 +1,12 @@
 // Each written cell of the examples, built again from its brief alone.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { cellsOfProject, type ProjectCell } from "../../src/authoring/cells.js";
 import { test } from "../../src/commands/test.js";
 import { work } from "../../src/commands/work.js";
-import { collectingBranch } from "../../src/project/git/branch-names.js";
-import { journalOf } from "../../src/project/journal/journal.js";
-import { requireRepository } from "../../src/project/git/repository.js";
+import { collectingBranch } from "../../src/git/branch-names.js";
+import { requireRepository } from "../../src/git/repository.js";
+import { journalOf } from "../../src/journal/journal.js";
+import { cellsOfProject, type ProjectCell } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { REPOSITORY } from "../steps.js";
 import type { Score, Task, Trial } from "./trial.js";

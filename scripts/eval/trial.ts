@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import type { Command, Result } from "../../src/commands/command.js";
-import { type Arguments, argvOf } from "../../src/commands/parameters.js";
-import type { Usage } from "../../src/project/journal/events.js";
+import { argvOf, type Arguments } from "../../src/commands/parameters.js";
+import type { Usage } from "../../src/journal/events.js";
 import { repositoryOfExample } from "../example.js";
 import { REPOSITORY, run } from "../steps.js";
 

@@ -1,11 +1,11 @@
 // Completion in a shell. Each script only asks `mycelium completion --for`, so it never goes stale.
-import { cellsOfProject } from "../authoring/cells.js";
-import type { Command } from "../commands/command.js";
-import { type Parameter, parametersOf } from "../commands/parameters.js";
 import { SEVERITIES } from "../analysis/codes.js";
-import { topicsOfManual } from "../project/manual.js";
+import type { Command } from "../commands/command.js";
+import { parametersOf, type Parameter } from "../commands/parameters.js";
+import { cellsOfProject } from "../project/cells.js";
 import { projectAt } from "../project/project.js";
-import { idArgument } from "../project/shell-word.js";
+import { topicsOfManual } from "../system/manual.js";
+import { idArgument } from "../system/shell-word.js";
 
 const ASK = "mycelium completion --for --";
 

@@ -1,6 +1,6 @@
-import { type Command as Program, Option } from "commander";
+import { Option, type Command as Program } from "commander";
+import { MAILBOX_VARIABLE } from "../agents/worker-tools.js";
 import { COMMANDS } from "../commands/all.js";
-import { MAILBOX_VARIABLE } from "../workers/messages/terms.js";
 
 export const isWorker = Boolean(process.env[MAILBOX_VARIABLE]);
 

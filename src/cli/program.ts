@@ -2,10 +2,10 @@ import { Argument, Command as Program, CommanderError, Option } from "commander"
 import packageJson from "../../package.json" with { type: "json" };
 import type { Command, Result, Shell } from "../commands/command.js";
 import { execute, resultOfError } from "../commands/execute.js";
-import { type Parameter, parametersOf } from "../commands/parameters.js";
-import { Refusal } from "../project/refusal.js";
-import { hasCode } from "../project/text-file.js";
+import { parametersOf, type Parameter } from "../commands/parameters.js";
 import { withoutControls } from "../syntax/words.js";
+import { Refusal } from "../system/refusal.js";
+import { hasCode } from "../system/text-file.js";
 import { printResult } from "./print.js";
 import { progressOn } from "./progress.js";
 import { stopSignal } from "./stop-signal.js";

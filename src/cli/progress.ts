@@ -1,6 +1,6 @@
 import type { Context } from "../commands/command.js";
-import { terminalLoans } from "../project/processes/terminal.js";
 import { withoutControls } from "../syntax/words.js";
+import { terminalLoans } from "../system/processes/terminal.js";
 
 type Progress = Pick<Context, "report" | "show">;
 

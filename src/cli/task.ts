@@ -2,8 +2,8 @@ import { json } from "node:stream/consumers";
 import { COMMANDS } from "../commands/all.js";
 import type { Shell } from "../commands/command.js";
 import { execute } from "../commands/execute.js";
-import type { TaskOrder } from "../project/tasks/start.js";
-import { Task } from "../project/tasks/task.js";
+import type { TaskOrder } from "../journal/tasks/start.js";
+import { Task } from "../journal/tasks/task.js";
 import { STOP_SIGNALS } from "./stop-signal.js";
 
 const CANCEL_POLL_MS = 100;

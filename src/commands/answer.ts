@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { answerSchema } from "../project/journal/message-events.js";
+import { answerSchema } from "../journal/message-events.js";
 import { defineCommand } from "./command.js";
 
 export const answer = defineCommand({

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { launchReportSchema } from "../workers/report-shape.js";
+import { launchReportSchema } from "../build/report-shape.js";
 import { defineCommand } from "./command.js";
 import { describeLaunch } from "./terms/launch.js";
 
@@ -19,7 +19,7 @@ export const approve = defineCommand({
   async run({ targets }, context) {
     const { heldCells, launchCells } = await import("./actions/work.js");
     // With a second attempt allowed, work that no longer passes is pending and not at an impasse.
-    return launchCells({ targets, errand: "approve", attempts: 2 }, context, heldCells);
+    return launchCells({ targets, mode: "approve", attempts: 2 }, context, heldCells);
   },
 
   describe: describeLaunch,

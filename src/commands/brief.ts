@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ROLES } from "../project/roles.js";
+import { ROLES } from "../journal/roles.js";
 import { defineCommand } from "./command.js";
 
 const briefSchema = z.object({

@@ -13,7 +13,7 @@ export const bundle = defineCommand({
 
   async run(_input, { cwd }) {
     const { resolveTargets } = await import("./actions/targets.js");
-    const { writeBundle } = await import("../authoring/bundle.js");
+    const { writeBundle } = await import("../scaffold/bundle.js");
     const { project, errors } = resolveTargets([], cwd);
     return errors.length > 0
       ? { data: {}, findings: errors }

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Finding } from "../analysis/finding.js";
-import type { NextStep, RefusalCode } from "../project/refusal.js";
-import type { Need } from "../project/tasks/task.js";
+import type { Need } from "../journal/tasks/task.js";
+import type { NextStep, RefusalCode } from "../system/refusal.js";
 
 /** What every command answers, and what `--json` prints. */
 export interface Result<Data = unknown> {

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { cellsToBuild, effectsSchema, proposalSchema } from "../conductor/proposal.js";
-import { usageSchema } from "../project/journal/events.js";
-import { describeSpending } from "../project/journal/usage.js";
+import { cellsToBuild, effectsSchema, proposalSchema } from "../design/proposal.js";
+import { usageSchema } from "../journal/events.js";
+import { describeSpending } from "../journal/usage.js";
 import { defineCommand } from "./command.js";
 import { WORKER_FLAGS } from "./terms/launch.js";
 

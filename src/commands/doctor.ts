@@ -24,7 +24,7 @@ export const doctor = defineCommand({
   needsTrust: true,
 
   async run(_, context) {
-    const { examine } = await import("../workers/doctor.js");
+    const { examine } = await import("../build/doctor.js");
     const checks = await examine(context.cwd, context);
     return { data: { checks }, ok: checks.every(({ result }) => result !== "error") };
   },

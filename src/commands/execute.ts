@@ -1,5 +1,5 @@
-import { Refusal } from "../project/refusal.js";
 import { messageOf } from "../syntax/words.js";
+import { Refusal } from "../system/refusal.js";
 import type { Command, Context, Result, Shell } from "./command.js";
 import { nextAfter, recoveryFrom, STATUS } from "./next-steps.js";
 

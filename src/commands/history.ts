@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { describeSpending } from "../project/journal/usage.js";
-import { runReport, runUsage } from "../project/run/messages.js";
-import { runSummary } from "../project/run/summary.js";
+import { describeSpending } from "../journal/usage.js";
+import { runReport, runUsage } from "../run/messages.js";
+import { runSummary } from "../run/summary.js";
 import { defineCommand } from "./command.js";
 import { describeRun, rowOfRun } from "./terms/run.js";
 import { table } from "./terms/table.js";

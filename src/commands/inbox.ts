@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { type Message, messageSchema } from "../project/journal/message-events.js";
-import { answerInWords } from "../project/journal/message-words.js";
+import { messageSchema, type Message } from "../journal/message-events.js";
+import { answerInWords } from "../journal/message-words.js";
 import { indent } from "../schema/typescript.js";
 import { defineCommand } from "./command.js";
 

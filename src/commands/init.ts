@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { fileAction } from "../project/file-action.js";
 import { SPELLINGS } from "../syntax/spelling.js";
+import { fileAction } from "../system/file-action.js";
 import { defineCommand } from "./command.js";
 
 export const init = defineCommand({

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { metricsSchema } from "../project/journal/metrics-shape.js";
-import { agentGridOf, cycleSummaryOf, phaseGridOf } from "../project/journal/metrics-words.js";
+import { metricsSchema } from "../journal/metrics-shape.js";
+import { agentGridOf, cycleSummaryOf, phaseGridOf } from "../journal/metrics-words.js";
 import { defineCommand } from "./command.js";
 import { table } from "./terms/table.js";
 

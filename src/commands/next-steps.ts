@@ -1,7 +1,7 @@
 // What a result advises where its command had nothing more exact to say.
 import type { Finding } from "../analysis/finding.js";
-import { FIRST_COMMIT, GIT_INIT } from "../authoring/advice.js";
-import type { NextStep } from "../project/refusal.js";
+import { FIRST_COMMIT, GIT_INIT } from "../status/advice.js";
+import type { NextStep } from "../system/refusal.js";
 import type { Command, ErrorCode } from "./command.js";
 
 export const STATUS = {

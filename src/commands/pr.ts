@@ -66,7 +66,7 @@ export const pr = defineCommand({
   needsTrust: true,
   duration: "varies",
 
-  run: async (wish, context) => (await import("./actions/pr.js")).pullRequest(wish, context),
+  run: async (options, context) => (await import("./actions/pr.js")).pullRequest(options, context),
 
   describe({ url, branch, base, created, state, reassigned, obstacle }) {
     const verb = { open: created ? "Opened" : "Updated", merged: "Merged", closed: "Closed" }[

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { replayReport } from "../project/run/messages.js";
+import { replayReport } from "../run/messages.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { defineCommand } from "./command.js";
 

@@ -30,10 +30,10 @@ export const run = defineCommand({
   data: runData,
   needsTrust: true,
   duration: "varies",
-  async run({ watch, ...wish }, context) {
-    if (watch) return (await import("./actions/run/watch.js")).watchRuns(wish, context);
+  async run({ watch, ...options }, context) {
+    if (watch) return (await import("./actions/run/watch.js")).watchRuns(options, context);
     const { startRun } = await import("./actions/run/perform.js");
-    return startRun(wish, context);
+    return startRun(options, context);
   },
   describe: describeRun,
 });

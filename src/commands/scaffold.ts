@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fileAction } from "../project/file-action.js";
+import { fileAction } from "../system/file-action.js";
 import { defineCommand } from "./command.js";
 
 export const scaffold = defineCommand({

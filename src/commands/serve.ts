@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { describeSpending } from "../project/journal/usage.js";
-import { runUsage } from "../project/run/messages.js";
+import { describeSpending } from "../journal/usage.js";
+import { runUsage } from "../run/messages.js";
 import { defineCommand } from "./command.js";
 
 const serveInput = z.object({

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { describeHistory } from "../authoring/history.js";
-import { type CellStatus, type ConductorStatus, statusSchema } from "../authoring/status-shape.js";
-import { describeSpending } from "../project/journal/usage.js";
+import { describeSpending } from "../journal/usage.js";
+import { describeHistory } from "../status/attempt-history.js";
+import { statusSchema, type CellStatus, type ConductorStatus } from "../status/status-shape.js";
 import { counted } from "../syntax/words.js";
 import { defineCommand } from "./command.js";
 import { MARKS, table } from "./terms/table.js";

@@ -1,10 +1,6 @@
 import * as z from "zod";
-import {
-  describeIntegration,
-  describeVerdict,
-  integrationReportSchema,
-} from "../authoring/harness/verdict.js";
-import { failureSchema } from "../project/journal/events.js";
+import { describeIntegration, describeVerdict, integrationReportSchema } from "../gate/verdict.js";
+import { failureSchema } from "../journal/events.js";
 import { indent } from "../schema/typescript.js";
 import { defineCommand } from "./command.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { launchReportSchema } from "../workers/report-shape.js";
+import { launchReportSchema } from "../build/report-shape.js";
 import { defineCommand } from "./command.js";
 import { describeLaunch, RUN_FLAGS, WORKER_FLAGS } from "./terms/launch.js";
 

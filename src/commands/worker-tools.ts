@@ -1,15 +1,15 @@
 // The commands that exist only for a worker, in its shell and as its MCP tools.
 import * as z from "zod";
-import { Refusal } from "../project/refusal.js";
 import {
   ASK,
-  type Letter,
   MAILBOX_VARIABLE,
   NOTE,
-  type Receipt,
   receiptSchema,
-} from "../workers/messages/terms.js";
-import { type Command, type Context, defineCommand, type Outcome } from "./command.js";
+  type Letter,
+  type Receipt,
+} from "../agents/worker-tools.js";
+import { Refusal } from "../system/refusal.js";
+import { defineCommand, type Command, type Context, type Outcome } from "./command.js";
 import { test } from "./test.js";
 
 const ask = defineCommand({
@@ -63,6 +63,6 @@ async function send(letter: Letter, { env, signal }: Context): Promise<Outcome<R
   if (!mailbox) {
     throw new Refusal("not-running", 'Only a worker that "mycelium work" started can be heard.');
   }
-  const { post } = await import("../workers/messages/mailbox.js");
+  const { post } = await import("../agents/mailbox.js");
   return { data: await post(mailbox, letter, signal) };
 }

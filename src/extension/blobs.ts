@@ -15,7 +15,7 @@ export function provideBlobs(): vscode.Disposable {
       const query = new URLSearchParams(uri.query);
       const [root, id] = [query.get("root"), query.get("id") ?? ""];
       if (!vscode.workspace.isTrusted || root === null || !/^[\da-f]+$/.test(id)) return undefined;
-      const { askGit, failureOf } = await import("../project/git/git.js");
+      const { askGit, failureOf } = await import("../git/git.js");
       const args = ["cat-file", "blob", id];
       const answer = await askGit(root, args);
       if (answer.status !== 0) throw failureOf(args, answer);

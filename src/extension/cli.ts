@@ -6,7 +6,7 @@ import type * as vscode from "vscode";
 import type { Command, Result } from "../commands/command.js";
 import { resultOfError } from "../commands/execute.js";
 import type { Arguments } from "../commands/parameters.js";
-import { shippedFile } from "../project/installation.js";
+import { shippedFile } from "../system/installation.js";
 
 export const CLI_FILE = shippedFile("dist/cli.js");
 

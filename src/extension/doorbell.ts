@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import { gistOf } from "../project/journal/message-words.js";
+import { gistOf } from "../journal/message-words.js";
 import { counted } from "../syntax/words.js";
 import { notify, running } from "./notify.js";
 import type { PlacedMessage, Projects } from "./projects.js";

@@ -1,7 +1,7 @@
 import { delimiter, join } from "node:path";
 import * as vscode from "vscode";
-import { writeShim } from "../project/shim.js";
-import { type ExtensionManifest, registerActions } from "./actions/register.js";
+import { writeShim } from "../system/shim.js";
+import { registerActions, type ExtensionManifest } from "./actions/register.js";
 import { Batches } from "./batches.js";
 import { provideBlobs } from "./blobs.js";
 import { Cli } from "./cli.js";

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import type { CellStatus, Status } from "../authoring/status-shape.js";
 import type { ProjectOutline } from "../lsp/protocol.js";
+import type { CellStatus, Status } from "../status/status-shape.js";
 import type { Activity } from "./control/activity.js";
 import type { LanguageServer } from "./language-server.js";
 import { oneAtATime } from "./one-at-a-time.js";

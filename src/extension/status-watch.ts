@@ -1,15 +1,15 @@
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import * as vscode from "vscode";
-import type { Status } from "../authoring/status-shape.js";
 import { resultOfError } from "../commands/execute.js";
 import { isInside } from "../lsp/paths.js";
 import { hasManifestExtension } from "../manifest/files.js";
+import type { Status } from "../status/status-shape.js";
 import {
   fileIn,
   LOCAL_SETTINGS_FILE,
   proposalsFolderBeside,
   SETTINGS_FILE,
-} from "../project/file-names.js";
+} from "../system/file-names.js";
 import type { Activity } from "./control/activity.js";
 import type { Chat } from "./control/chat.js";
 import type { LanguageServer } from "./language-server.js";

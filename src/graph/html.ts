@@ -1,7 +1,7 @@
 import type { ShowPicture } from "./messages.js";
 import { graphPolicy } from "./policy.js";
-import type { Scene } from "./scene.js";
 import { escapeMarkup } from "./svg.js";
+import type { ViewModel } from "./view-model.js";
 import type { Run } from "./visits.js";
 
 /** The built graph view: the texts of dist/webview/graph.js and graph.css, and of ELK's worker. */
@@ -13,13 +13,13 @@ export interface ViewFiles {
 
 /** The editor's graph view as one file, which loads nothing and runs only its own script. */
 export async function toHtml(
-  scene: Scene,
+  viewModel: ViewModel,
   { script, style, engine }: ViewFiles,
   run?: Run,
 ): Promise<string> {
   const message: ShowPicture = {
     type: "show",
-    ...scene,
+    ...viewModel,
     run,
     cells: [],
     actions: [],
@@ -32,7 +32,7 @@ export async function toHtml(
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}; worker-src blob:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escapeMarkup(scene.picture.id)}</title>
+<title>${escapeMarkup(viewModel.picture.id)}</title>
 <style>${style}</style>
 </head>
 <body>

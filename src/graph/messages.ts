@@ -7,13 +7,13 @@
  * page's Content Security Policy comes from `graphPolicy`.
  */
 import type { Layout } from "./layout.js";
-import type { Scene } from "./scene.js";
+import type { ViewModel } from "./view-model.js";
 import type { Run } from "./visits.js";
 
 export type ToGraph = ShowPicture | ShowNothing | Select | LaidOut;
 
 /** Send it whenever any part changes. The layout and the view stay put unless the shape changed. */
-export interface ShowPicture extends Scene {
+export interface ShowPicture extends ViewModel {
   type: "show";
   /** A cell that is not listed is drawn with no state. */
   cells: CellProgress[];

@@ -1,8 +1,8 @@
-import { type Link, memberLinks } from "./links.js";
-import { type Nest, type Nesting, nestingOf } from "./nesting.js";
+import { memberLinks, type Link } from "./links.js";
+import { nestingOf, type Nest, type Nesting } from "./nesting.js";
 import type { NodeKind, PictureGroup, PictureNode } from "./picture.js";
-import type { Scene, Sheet } from "./scene.js";
 import { stretcher } from "./stretches.js";
+import type { Sheet, ViewModel } from "./view-model.js";
 
 export type PartKind = NodeKind | PictureGroup["kind"] | "stretch";
 
@@ -39,11 +39,11 @@ export class Parts {
 
   /** With `hasStretches`, a long row of parts is cut into groups, so that it can fold. */
   constructor(
-    readonly scene: Scene,
+    readonly viewModel: ViewModel,
     private readonly hasStretches = true,
   ) {
-    this.sheets = new Map(scene.inner?.map((sheet) => [sheet.picture.id, sheet]));
-    this.top = this.partsOf(scene, "");
+    this.sheets = new Map(viewModel.inner?.map((sheet) => [sheet.picture.id, sheet]));
+    this.top = this.partsOf(viewModel, "");
   }
 
   find(id: string): Part | undefined {
@@ -55,7 +55,7 @@ export class Parts {
 
   canFold(part: Part): boolean {
     if (part.members) return true;
-    return !this.scene.isMap && (this.sheetIn(part)?.picture.nodes.length ?? 0) > 0;
+    return !this.viewModel.isMap && (this.sheetIn(part)?.picture.nodes.length ?? 0) > 0;
   }
 
   inside(part: Part): readonly Part[] {

@@ -1,9 +1,9 @@
 import type { Finding } from "../analysis/finding.js";
 import type { Workflow } from "../manifest/workflow.js";
-import { type Location, locationOf } from "../syntax/source.js";
+import { locationOf, type Location } from "../syntax/source.js";
 import { grouped } from "./links.js";
-import { type Picture, type PictureEdge, type PictureNode, pictureOf } from "./picture.js";
-import type { Scene } from "./scene.js";
+import { pictureOf, type Picture, type PictureEdge, type PictureNode } from "./picture.js";
+import type { ViewModel } from "./view-model.js";
 
 const FILE_START = { line: 0, character: 0 };
 const NOWHERE: Location = { file: "", range: { start: FILE_START, end: FILE_START } };
@@ -44,10 +44,10 @@ export function mapOf(name: string, workflows: readonly Workflow[]): Picture {
 }
 
 /** The map, with as much of each workflow as its state and its findings need. */
-export function mapSceneOf(
+export function mapViewModelOf(
   name: string,
   checked: readonly { readonly workflow: Workflow; readonly findings: readonly Finding[] }[],
-): Scene {
+): ViewModel {
   const workflows = checked.map(({ workflow }) => workflow);
   return {
     picture: mapOf(name, workflows),

@@ -4,10 +4,10 @@ import type { Arrangement } from "./arrangement.js";
 import { changeOfAll, changeRows } from "./changes.js";
 import type { Size } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
-import { grouped, type Link, linksOf } from "./links.js";
+import { grouped, linksOf, type Link } from "./links.js";
 import type { Part, PartKind } from "./parts.js";
 import type { Change } from "./picture.js";
-import { type Font, type Measure, shortened } from "./text.js";
+import { shortened, type Font, type Measure } from "./text.js";
 
 /**
  * What is to be drawn, with its text cut and measured, but not yet placed. It holds nothing that
@@ -70,7 +70,7 @@ const MOST_ROWS = 3;
 
 export function sketchOf(arrangement: Arrangement, measure: Measure, isNarrow = false): Sketch {
   const { parts, shown, edges, memberLinks } = arrangement;
-  const isMap = parts.scene.isMap ?? false;
+  const isMap = parts.viewModel.isMap ?? false;
   const limits = isNarrow ? (isMap ? NARROW_MAP : NARROW) : WIDE;
   const endings = new Set(shown.filter(({ kind }) => kind === "ending").map(({ id }) => id));
   const { drawn, written } = linksOf(edges, endings, isNarrow);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { mapSceneOf } from "../graph/project-map.js";
-import { sceneOf } from "../graph/scene.js";
+import { mapViewModelOf } from "../graph/project-map.js";
+import { viewModelOf } from "../graph/view-model.js";
 import { nodeAt } from "./node-at.js";
 import type { OpenProject, ShownWorkflow } from "./open-project.js";
 import type { Cursor, Drawing } from "./protocol.js";
@@ -8,11 +8,14 @@ import type { Cursor, Drawing } from "./protocol.js";
 /** Of the workflow in this file or, with no file, of the whole project. */
 export function drawingIn(project: OpenProject | undefined, file?: string): Drawing | null {
   if (project && file === undefined) {
-    return { ...mapSceneOf(basename(project.root), project.survey().workflows), isLastGood: false };
+    return {
+      ...mapViewModelOf(basename(project.root), project.survey().workflows),
+      isLastGood: false,
+    };
   }
   const shown = shownIn(project, file);
   return shown
-    ? { ...sceneOf(shown.workflow, shown.findings), isLastGood: shown.isLastGood }
+    ? { ...viewModelOf(shown.workflow, shown.findings), isLastGood: shown.isLastGood }
     : null;
 }
 

@@ -1,17 +1,17 @@
-import { type Hover, MarkupKind } from "vscode-languageserver";
+import { MarkupKind, type Hover } from "vscode-languageserver";
 import { keysAvailableAt, producersAt } from "../analysis/available.js";
-import { bullets, code, fenced, paragraphs } from "../authoring/brief/markdown.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
 import type { MapSchema } from "../schema/schema.js";
 import { nameOf } from "../syntax/form.js";
 import { isEdn } from "../syntax/spelling.js";
-import { type Cursor, type Subject, subjectAt } from "./cursor.js";
-import { CLOJURE, type Style, YAML } from "./hover-style.js";
-import { type KeyUse, usesLike } from "./keys.js";
+import { bullets, code, fenced, paragraphs } from "../system/markdown.js";
+import { subjectAt, type Cursor, type Subject } from "./cursor.js";
+import { CLOJURE, YAML, type Style } from "./hover-style.js";
+import { usesLike, type KeyUse } from "./keys.js";
 import { rangeOf } from "./places.js";
-import { declarationsOf, type PlacedStep, stepsMadeBy } from "./steps.js";
+import { declarationsOf, stepsMadeBy, type PlacedStep } from "./steps.js";
 
 /** Past this many lines of one list, a hover only counts the rest. */
 const MOST_LISTED = 100;

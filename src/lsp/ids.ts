@@ -2,17 +2,17 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Location } from "vscode-languageserver";
-import type { ProjectCell } from "../authoring/cells.js";
+import type { ProjectCell } from "../project/cells.js";
 import { languageOf } from "../project/language.js";
 import type { Project } from "../project/project.js";
-import { Refusal } from "../project/refusal.js";
 import { fieldOf, nameOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
+import { Refusal } from "../system/refusal.js";
 import type { OpenFile } from "./cursor.js";
 import type { OpenProject } from "./open-project.js";
 import { uriOf } from "./paths.js";
 import { TOP } from "./places.js";
-import { type Site, sitesIn } from "./slots.js";
+import { sitesIn, type Site } from "./slots.js";
 import { documentsOf } from "./steps.js";
 
 export function sitesOfId({ project, file }: OpenFile, id: string): Site[] {

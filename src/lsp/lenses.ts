@@ -1,6 +1,6 @@
 import type { CodeLens, Command, Location } from "vscode-languageserver";
-import { promptCellsOf } from "../authoring/cells.js";
-import type { CellState } from "../authoring/status-shape.js";
+import { promptCellsOf } from "../project/cells.js";
+import type { CellState } from "../status/status-shape.js";
 import { entriesOf, fieldOf } from "../syntax/form.js";
 import { positionAt, type Span } from "../syntax/source.js";
 import { withoutIcons } from "../syntax/words.js";

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { RenameFile, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageserver";
 import { filesOfCell } from "../project/cell-files.js";
-import { readText } from "../project/text-file.js";
+import { readText } from "../system/text-file.js";
 import type { OpenFile } from "./cursor.js";
-import { CannotEdit, type Edit, replace } from "./edits/forms.js";
+import { CannotEdit, replace, type Edit } from "./edits/forms.js";
 import { uriOf } from "./paths.js";
 import { workspaceEditOf } from "./places.js";
 

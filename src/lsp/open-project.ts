@@ -1,16 +1,16 @@
 import { join } from "node:path";
-import { checkFile, type Facts, tidy } from "../analysis/check.js";
+import { checkFile, tidy, type Facts } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
-import { cellsOfProject, type ProjectCell } from "../authoring/cells.js";
-import type { CellStatus, Status } from "../authoring/status-shape.js";
 import type { Catalog } from "../manifest/catalog.js";
 import type { Workflow } from "../manifest/workflow.js";
+import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import { factsOf } from "../project/facts.js";
 import type { UnsavedText } from "../project/manifest-files.js";
 import { fileIn, openProject, type Project } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
-import { Refusal } from "../project/refusal.js";
+import type { CellStatus, Status } from "../status/status-shape.js";
 import { messageOf } from "../syntax/words.js";
+import { Refusal } from "../system/refusal.js";
 import { sourcesOf } from "./outline.js";
 
 const FILE_START = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };

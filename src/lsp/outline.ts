@@ -1,5 +1,5 @@
-import { ownCellIdsOf, subWorkflowsOf } from "../authoring/conductors.js";
 import type { CellStep, Step, Workflow } from "../manifest/workflow.js";
+import { ownCellIdsOf, subWorkflowsOf } from "../project/conductors.js";
 import { locationOf, type Source } from "../syntax/source.js";
 import type { ShownWorkflow } from "./open-project.js";
 import type { CellOutline, WorkflowOutline } from "./protocol.js";

@@ -1,9 +1,9 @@
 /** What the language server answers beyond LSP. The sidebar is drawn from these alone. */
 import type { WorkspaceEdit } from "vscode-languageserver";
 import type { Finding } from "../analysis/finding.js";
-import type { Status } from "../authoring/status-shape.js";
-import type { Edit } from "../conductor/proposal.js";
-import type { Scene } from "../graph/scene.js";
+import type { Edit } from "../design/proposal.js";
+import type { ViewModel } from "../graph/view-model.js";
+import type { Status } from "../status/status-shape.js";
 import type { Location, Position } from "../syntax/source.js";
 
 /** The editor stalls on thousands of lenses or gutter icons, so a larger manifest gets none. */
@@ -35,7 +35,7 @@ export interface Requests {
   /** The workflow with this id, as a proposal's edits would have it. */
   "mycelium/proposalPicture": {
     params: { root: string; edits: Edit[]; workflow: string };
-    result: Scene | null;
+    result: ViewModel | null;
   };
   /** The name of the node that the text at the cursor is about. */
   "mycelium/nodeAt": { params: Cursor; result: string | null };
@@ -97,6 +97,6 @@ export interface Cursor {
   position: Position;
 }
 
-export interface Drawing extends Scene {
+export interface Drawing extends ViewModel {
   isLastGood: boolean;
 }

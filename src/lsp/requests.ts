@@ -1,7 +1,7 @@
-import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
-import { readStatus } from "../authoring/status.js";
-import { sceneOfChange } from "../conductor/scene.js";
+import { LSPErrorCodes, ResponseError, type Connection } from "vscode-languageserver";
+import { viewModelOfChange } from "../design/view-model.js";
 import { findWorkflow } from "../project/project.js";
+import { readStatus } from "../status/status.js";
 import { messageOf } from "../syntax/words.js";
 import { CannotEdit } from "./edits/forms.js";
 import { insertCell } from "./edits/steps.js";
@@ -41,7 +41,7 @@ export function answerRequests(
     "mycelium/picture": ({ root, file }) => drawingIn(projectAt(root), file),
     "mycelium/proposalPicture": ({ root, edits, workflow }) => {
       const project = projectAt(root)?.saved();
-      return (project && sceneOfChange(project, edits, workflow)) ?? null;
+      return (project && viewModelOfChange(project, edits, workflow)) ?? null;
     },
     "mycelium/nodeAt": (cursor) => nodeUnder(projectAt(cursor.root), cursor),
 

@@ -4,7 +4,7 @@ import type { ServerContext } from "@modelcontextprotocol/server";
 import { executeAsTask } from "../commands/actions/tasks.js";
 import type { Command, Result, Shell } from "../commands/command.js";
 import { execute, resultOfError } from "../commands/execute.js";
-import { Refusal } from "../project/refusal.js";
+import { Refusal } from "../system/refusal.js";
 import { callOptionsSchema, PATIENCE_SECONDS } from "./schemas.js";
 
 export type Place = Pick<Shell, "cwd" | "env">;

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { ROLES } from "../journal/roles.js";
 import { isPlainObject } from "../schema/json-equality.js";
-import { ROLES } from "./roles.js";
 
 export const AGENT_NAMES = [
   "claude",
@@ -13,17 +13,17 @@ export const AGENT_NAMES = [
 ] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];
 
-const wishSchema = z.strictObject({
+const choiceSchema = z.strictObject({
   agent: z.enum(AGENT_NAMES).optional(),
   agentCommand: z.string().min(1).optional(),
   model: z.string().min(1).optional(),
 });
 /** Who is to write a cell, as far as one flag or setting says. */
-export type AgentWish = z.output<typeof wishSchema>;
+export type AgentChoice = z.output<typeof choiceSchema>;
 
-const workerSchema = wishSchema.extend({
+const workerSchema = choiceSchema.extend({
   /** For the second attempt, the third and so on. The last one takes all that follow. */
-  retryWith: z.array(wishSchema).optional(),
+  retryWith: z.array(choiceSchema).optional(),
 });
 export type WorkerSettings = z.output<typeof workerSchema>;
 
@@ -45,7 +45,7 @@ export const AGENT_SETTINGS = {
   ...cellSettingsSchema.shape,
   perCell: z.preprocess(withProtoKept, z.record(z.string(), cellSettingsSchema)).default({}),
   /** For the conductor that `design` runs. */
-  design: wishSchema
+  design: choiceSchema
     .extend({ rounds: z.int().min(1).default(4), dollars: z.number().positive().optional() })
     .prefault({}),
   attemptTurns: z.int().min(1).default(40),

@@ -1,5 +1,8 @@
 import { posix } from "node:path";
-import { digestOf } from "./digest.js";
+import type { Workflow } from "../manifest/workflow.js";
+import { stemOf } from "../system/slug.js";
+import type { ProjectCell } from "./cells.js";
+import type { Project } from "./project.js";
 import type { Settings } from "./settings.js";
 
 /** Paths from the project's root. */
@@ -21,37 +24,13 @@ export function filesOfCell({ paths }: Settings, id: string): CellFiles {
   };
 }
 
-/** An id as a relative path without an extension, which cannot leave the folder that it is put in. */
-export function stemOf(id: string): string {
-  return id.split("/").map(fileNameOf).join("/");
+/** It lies beside the cell's tests for the length of one turn, and is never committed. */
+export function planFileOf({ files }: ProjectCell): string {
+  return files.test.replace(/(\.test)?\.ts$/, ".plan.json");
 }
 
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
-const PLAIN_FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_-]*(\.[\p{L}\p{N}_-]+)*$/u;
-const LONGEST_NAME = 60;
-
-function fileNameOf(part: string): string {
-  const isSafe =
-    PLAIN_FILE_NAME.test(part) &&
-    part.length <= LONGEST_NAME &&
-    !WINDOWS_DEVICE.test(part) &&
-    !/\.(contract|test|d)$|^node_modules$/.test(part);
-  return isSafe ? part : distinctSlug(part);
-}
-
-/** A name for a branch or a folder: lower-case words and dashes. An unusual id gets a digest too. */
-export function slugOf(id: string): string {
-  const isPlain = /^[a-z0-9]+([-/_][a-z0-9]+)*$/.test(id) && id.length <= LONGEST_NAME;
-  return isPlain && !WINDOWS_DEVICE.test(id) ? id.replaceAll("/", "-") : distinctSlug(id);
-}
-
-function distinctSlug(text: string): string {
-  const words = text
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .match(/[a-z0-9]+/g);
-  const readable = (words ?? []).join("-").slice(0, 40).replace(/-$/, "");
-  const digest = digestOf(text).slice(0, 6);
-  return readable === "" ? digest : `${readable}-${digest}`;
+/** workflows/shop/order.edn is tested by test/workflows/shop/order.test.ts. */
+export function integrationTestOf({ folders, settings }: Project, { span }: Workflow): string {
+  const manifest = posix.relative(`/${folders.workflows}`, `/${span.source.file}`);
+  return posix.join(settings.paths.workflowTests, manifest.replace(/\.\w+$/, ".test.ts"));
 }

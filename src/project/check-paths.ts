@@ -1,16 +1,16 @@
 import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { checkFile, type Facts, tidy } from "../analysis/check.js";
+import { checkFile, tidy, type Facts } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import { Catalog } from "../manifest/catalog.js";
 import { hasManifestExtension } from "../manifest/files.js";
-import { leavesRepository } from "./boundary.js";
-import { manifestsUnder } from "./manifest-files.js";
+import { leavesRepository } from "../system/boundary.js";
+import { Refusal } from "../system/refusal.js";
+import { readSourceText } from "../system/text-file.js";
 import { factsOf } from "./facts.js";
-import { fileIn, openProject, type Project, projectAt } from "./project.js";
-import { Refusal } from "./refusal.js";
+import { manifestsUnder } from "./manifest-files.js";
+import { fileIn, openProject, projectAt, type Project } from "./project.js";
 import { projectRootOf, projectRootsUnder } from "./root.js";
-import { readSourceText } from "./text-file.js";
 
 /** Manifests that may refer to each other. */
 interface Home {

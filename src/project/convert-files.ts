@@ -5,10 +5,10 @@ import { convertAndCompare } from "../analysis/conversion.js";
 import type { Finding } from "../analysis/finding.js";
 import type { Conversion, Rewrite } from "../manifest/convert/convert.js";
 import type { Spelling } from "../syntax/spelling.js";
+import { Refusal } from "../system/refusal.js";
+import { rewriteText, writeTextLike } from "../system/rewrite-text.js";
 import { manifestsOnDisk } from "./manifest-files.js";
-import { fileIn, findWorkflow, type Project, projectAt } from "./project.js";
-import { Refusal } from "./refusal.js";
-import { rewriteText, writeTextLike } from "./rewrite-text.js";
+import { fileIn, findWorkflow, projectAt, type Project } from "./project.js";
 
 export interface Plan extends Conversion {
   readonly root: string;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Facts } from "../analysis/check.js";
+import { readText } from "../system/text-file.js";
 import type { Project } from "./project.js";
 import { plainResourceNames } from "./source/plain-interface.js";
-import { readText } from "./text-file.js";
 
 /** What the checker can learn from a project's source, without running any of it. */
 export async function factsOf(project: Project): Promise<Facts> {

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 import { pascalCase } from "../schema/typescript.js";
-import { type CellFiles, stemOf } from "./cell-files.js";
+import { Refusal } from "../system/refusal.js";
+import { stemOf } from "../system/slug.js";
+import { readText } from "../system/text-file.js";
+import type { CellFiles } from "./cell-files.js";
 import type { Project } from "./project.js";
-import { Refusal } from "./refusal.js";
 import { SETTINGS_FILE } from "./settings.js";
-import { readText } from "./text-file.js";
 
 /** How cells are laid out and verified in a project that is not TypeScript. */
 export interface Language {

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { MOST_LINKS } from "./boundary.js";
+import { MOST_LINKS } from "../system/boundary.js";
 import { fileIn, type Project } from "./project.js";
 
 /**

@@ -4,9 +4,9 @@ import type { ManifestFiles, ManifestKind } from "../manifest/files.js";
 import { mayBeManifest } from "../manifest/recognize.js";
 import { candidatesUnder } from "../runtime/read-manifests.js";
 import { spellingOf } from "../syntax/spelling.js";
-import { leavesRepository } from "./boundary.js";
+import { leavesRepository } from "../system/boundary.js";
+import { readSourceText } from "../system/text-file.js";
 import type { Settings } from "./settings.js";
-import { readSourceText } from "./text-file.js";
 
 export type ManifestFolders = Record<ManifestKind, string>;
 

@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
 import { Catalog } from "../manifest/catalog.js";
 import type { Workflow } from "../manifest/workflow.js";
-import { refuseEscapes } from "./boundary.js";
-import { fileIn } from "./file-names.js";
+import { refuseEscapes } from "../system/boundary.js";
+import { fileIn } from "../system/file-names.js";
+import { Refusal } from "../system/refusal.js";
+import { shellWord } from "../system/shell-word.js";
 import {
-  type ManifestFolders,
   manifestFoldersOf,
   manifestsOnDisk,
+  type ManifestFolders,
   type UnsavedText,
 } from "./manifest-files.js";
-import { Refusal } from "./refusal.js";
 import { projectRootOf, projectRootsUnder } from "./root.js";
 import { readSettings, type Settings } from "./settings.js";
-import { shellWord } from "./shell-word.js";
 
 export { fileIn };
 

@@ -1,15 +1,15 @@
 import { join, posix } from "node:path";
 import * as z from "zod";
-import { jsonParser } from "../syntax/parsers.js";
-import { type Location, locationOf, type Source } from "../syntax/source.js";
+import { ROLES } from "../journal/roles.js";
 import { isRooted } from "../manifest/files.js";
+import { jsonParser } from "../syntax/parsers.js";
+import { locationOf, type Location, type Source } from "../syntax/source.js";
+import { readData, refusalAt } from "../system/data-file.js";
+import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../system/file-names.js";
+import { refuseNewerVersion } from "../system/format-version.js";
+import { Refusal } from "../system/refusal.js";
+import { readSourceText } from "../system/text-file.js";
 import { AGENT_SETTINGS } from "./agent-settings.js";
-import { readData, refusalAt } from "./data-file.js";
-import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "./file-names.js";
-import { refuseNewerVersion } from "./format-version.js";
-import { Refusal } from "./refusal.js";
-import { ROLES } from "./roles.js";
-import { readSourceText } from "./text-file.js";
 
 export { LOCAL_SETTINGS_FILE, SETTINGS_FILE };
 export const SETTINGS_VERSION = 1;

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
+import { readText } from "../system/text-file.js";
 import type { Project } from "./project.js";
 import type { TestRunner } from "./settings.js";
-import { readText } from "./text-file.js";
 
 const names = z.record(z.string(), z.unknown()).catch({});
 const packageSchema = z.object({

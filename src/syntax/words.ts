@@ -36,3 +36,9 @@ export function withoutControls(text: string): string {
 export function withoutIcons(text: string): string {
   return text.replaceAll("$(", "\\$(");
 }
+
+/** At most a few paths by name, for a message. */
+export function listed(paths: readonly string[], most = 10): string {
+  const rest = paths.length > most ? ` and ${paths.length - most} more` : "";
+  return paths.slice(0, most).join(", ") + rest;
+}

@@ -5,7 +5,7 @@ import { generate } from "../../bench/checker/manifests.js";
 import { fromGraphSchema } from "../../src/graph/from-graph.js";
 import { toMermaid } from "../../src/graph/mermaid.js";
 import { CELL_ACTIONS } from "../../src/graph/messages.js";
-import { mapSceneOf } from "../../src/graph/project-map.js";
+import { mapViewModelOf } from "../../src/graph/project-map.js";
 import { printable } from "../../src/graph/text.js";
 import { locationOf } from "../../src/syntax/source.js";
 import { AWKWARD } from "../support/awkward.js";
@@ -18,18 +18,18 @@ import {
   CHECKOUT_RUN,
   ORDER,
   pictureFrom,
-  sceneFrom,
+  viewModelFrom,
   workflowFrom,
 } from "../support/pictures.js";
 import { REPOSITORY } from "../support/project.js";
 import { applyTheme, THEMES } from "../support/themes.js";
 
 describe("exploring the graph", () => {
-  const checkout = sceneFrom(...CHECKOUT);
+  const checkout = viewModelFrom(...CHECKOUT);
   let browser, view, page;
 
-  const show = (scene, more) =>
-    view.show(scene.picture, { ...scene, actions: CELL_ACTIONS, ...more });
+  const show = (viewModel, more) =>
+    view.show(viewModel.picture, { ...viewModel, actions: CELL_ACTIONS, ...more });
   const press = (name) => page.getByRole("button", { name }).first().click();
   const selected = (name) => view.node(name).and(page.locator("[aria-current]")).waitFor();
   const lastSent = async () => fromGraphSchema.parse((await view.sent()).at(-1));
@@ -111,7 +111,7 @@ describe("exploring the graph", () => {
   });
 
   it("follows the cursor into a large workflow, and moves the cursor with the arrows", async () => {
-    const large = sceneFrom(generate("chain", 500));
+    const large = viewModelFrom(generate("chain", 500));
     await show(large);
     await view.post({ type: "select", node: "c300" });
     await selected("c300");
@@ -124,7 +124,7 @@ describe("exploring the graph", () => {
 
   it("holds the selected cell still, while a name is typed for a new branch above it", async () => {
     const withBranch = (name) =>
-      sceneFrom(
+      viewModelFrom(
         CHECKOUT[0]
           .replace(":pay :payment", `:pay :payment ${cell(name)}`)
           .replace(":log :pay", `:log :${name} :${name} :pay`),
@@ -157,7 +157,7 @@ describe("exploring the graph", () => {
       return { severity, message: `Some ${severity}.`, ...locationOf(outer.span) };
     });
     await show(
-      mapSceneOf(
+      mapViewModelOf(
         "shop",
         workflows.map((workflow) => ({ workflow, findings: workflow === outer ? findings : [] })),
       ),
@@ -172,7 +172,7 @@ describe("exploring the graph", () => {
   });
 
   it("passes axe in every theme, with a run, a finding, the details and the search in sight", async () => {
-    const broken = sceneFrom(
+    const broken = viewModelFrom(
       CHECKOUT[0].replace("{:receipt :string}", "{:recipe :string}"),
       CHECKOUT[1],
     );

@@ -4,11 +4,17 @@ import { likelySketchOf } from "../../src/extension/layout/foresight.js";
 import { fromGraphSchema } from "../../src/graph/from-graph.js";
 import { CELL_ACTIONS } from "../../src/graph/messages.js";
 import { toSvg } from "../../src/graph/svg.js";
-import { loadEngine } from "../../src/project/layout-engine.js";
+import { loadEngine } from "../../src/system/layout-engine.js";
 import { AWKWARD, awkwardWorkflow, SPELLINGS, WORKFLOW_ID } from "../support/awkward.js";
 import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
 import { answerTo, openGraphPage } from "../support/graph-page.js";
-import { awkwardPicture, CHECKOUT, ORDER, pictureFrom, sceneFrom } from "../support/pictures.js";
+import {
+  awkwardPicture,
+  CHECKOUT,
+  ORDER,
+  pictureFrom,
+  viewModelFrom,
+} from "../support/pictures.js";
 import { eventually, project } from "../support/project.js";
 
 describe("the graph view", () => {
@@ -44,11 +50,11 @@ describe("the graph view", () => {
   });
 
   it("asks for no layout that the editor has foreseen", async () => {
-    const scene = sceneFrom(...CHECKOUT);
-    scene.picture.location.file = "workflows/another.edn";
-    const sketch = likelySketchOf(scene, { ruler: await view.ruler(), isNarrow: true });
+    const viewModel = viewModelFrom(...CHECKOUT);
+    viewModel.picture.location.file = "workflows/another.edn";
+    const sketch = likelySketchOf(viewModel, { ruler: await view.ruler(), isNarrow: true });
     await view.post(await answerTo(JSON.stringify(sketch)));
-    await view.show(scene.picture, scene);
+    await view.show(viewModel.picture, viewModel);
     await view.node("thank").waitFor();
     assert.equal(await view.layouts(), 1);
   });
@@ -163,12 +169,12 @@ describe("the graph view", () => {
 
   it("keeps a manifest's text as text, and so does the SVG", async () => {
     const [markup] = AWKWARD;
-    const { picture, ...scene } = sceneFrom(SPELLINGS.edn(awkwardWorkflow()));
+    const { picture, ...viewModel } = viewModelFrom(SPELLINGS.edn(awkwardWorkflow()));
     const trace = AWKWARD.map((text) => {
       return { cell: text, status: "ok", label: text, ms: 1, changes: { [text]: `${text}!` } };
     });
     await view.show(picture, {
-      ...scene,
+      ...viewModel,
       run: { id: "run", status: "completed", data: {}, trace },
     });
     await page.locator("h1", { hasText: "alert" }).waitFor();

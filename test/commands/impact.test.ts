@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { cellsOfProject } from "../../src/authoring/cells.js";
 import { diff } from "../../src/commands/diff.js";
 import { execute } from "../../src/commands/execute.js";
 import { explain } from "../../src/commands/explain.js";
 import { where } from "../../src/commands/where.js";
+import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { project } from "../support/project.js";
 

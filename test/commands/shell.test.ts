@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { delimiter } from "node:path";
-import { writeShim } from "../../src/project/shim.js";
+import { writeShim } from "../../src/system/shim.js";
 import { scratchFolder } from "../support/project.js";
 import { shop, SHOP } from "../support/shop.js";
 import { startInTerminal } from "../support/terminal.js";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Journal } from "../../src/project/journal/journal.js";
+import { Journal } from "../../src/journal/journal.js";
 import { eventually } from "../support/project.js";
 import { isAlive, scriptedAgent, shop, TOTAL } from "../support/shop.js";
 

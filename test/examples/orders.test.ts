@@ -4,8 +4,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { checkFile } from "../../src/analysis/check.js";
-import { loaderArguments } from "../../src/project/loader/arguments.js";
 import { openProject } from "../../src/project/project.js";
+import { loaderArguments } from "../../src/system/loader/arguments.js";
 import { project, REPOSITORY } from "../support/project.js";
 
 const EXAMPLE = join(REPOSITORY, "examples/orders");

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { linkPackages } from "../../scripts/example.js";
 import { checkFile } from "../../src/analysis/check.js";
-import { loaderArguments } from "../../src/project/loader/arguments.js";
 import { openProject } from "../../src/project/project.js";
+import { loaderArguments } from "../../src/system/loader/arguments.js";
 import { eventually, project, REPOSITORY } from "../support/project.js";
 
 const EXAMPLE = join(REPOSITORY, "examples/user-onboarding");

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { generate } from "../../bench/checker/manifests.js";
 import { GraphSurface } from "../../src/extension/views/graph-surface.js";
-import { ORDER, sceneFrom } from "../support/pictures.js";
+import { ORDER, viewModelFrom } from "../support/pictures.js";
 import { eventually } from "../support/project.js";
 
 describe("a graph's page, from the extension's side", () => {
-  function surfaceShowing(scene) {
+  function surfaceShowing(viewModel) {
     const page = { posted: [] };
     const webview = {
       postMessage: (bytes) => page.posted.push(JSON.parse(new TextDecoder().decode(bytes))),
@@ -13,12 +13,12 @@ describe("a graph's page, from the extension's side", () => {
     };
     const service = { thread: { start: () => undefined }, memory: new Map() };
     const surface = new GraphSurface({ webview, onDidDispose: () => undefined }, service);
-    for (let time = 0; time < 2; time++) surface.show({ type: "show", ...scene });
+    for (let time = 0; time < 2; time++) surface.show({ type: "show", ...viewModel });
     return page;
   }
 
   it("gets a picture once, without asking, and again when it has loaded anew", async () => {
-    const { posted, say } = surfaceShowing(sceneFrom(ORDER));
+    const { posted, say } = surfaceShowing(viewModelFrom(ORDER));
     assert.equal(posted.length, 1);
     await say({ type: "ready" });
     await say({ type: "ready" });
@@ -27,7 +27,7 @@ describe("a graph's page, from the extension's side", () => {
   });
 
   it("gets a large picture ahead of its contracts", async () => {
-    const { posted } = surfaceShowing(sceneFrom(generate("chain", 600)));
+    const { posted } = surfaceShowing(viewModelFrom(generate("chain", 600)));
     await eventually(() => posted.length > 1, "the contracts");
     const sizes = posted.map(({ picture, contracts }) => [picture.nodes.length, contracts?.length]);
     assert.deepEqual(sizes, [

@@ -6,14 +6,14 @@ import { Parts } from "../../src/graph/parts.js";
 import { measureWith, rulerOf } from "../../src/graph/ruler.js";
 import { sketchOf } from "../../src/graph/sketch.js";
 import { estimateWidth } from "../../src/graph/text.js";
-import { CHECKOUT, ORDER, sceneFrom } from "../support/pictures.js";
+import { CHECKOUT, ORDER, viewModelFrom } from "../support/pictures.js";
 
 describe("the extension's layouts", () => {
   const thread = new LayoutThread();
   const ruler = rulerOf(() => 7);
-  const sketchFor = (scene, isNarrow = false) =>
-    sketchOf(new Arrangement(new Parts(scene)), measureWith(ruler, estimateWidth), isNarrow);
-  const [order, checkout] = [sceneFrom(ORDER), sceneFrom(...CHECKOUT)];
+  const sketchFor = (viewModel, isNarrow = false) =>
+    sketchOf(new Arrangement(new Parts(viewModel)), measureWith(ruler, estimateWidth), isNarrow);
+  const [order, checkout] = [viewModelFrom(ORDER), viewModelFrom(...CHECKOUT)];
   const sketch = sketchFor(order);
   const guessers = new Set();
   after(() => thread.dispose());

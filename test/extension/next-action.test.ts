@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { REASONS } from "../../src/authoring/reasons.js";
 import { nextActionOn } from "../../src/extension/views/next-action.js";
+import { REASONS } from "../../src/status/reasons.js";
 
 const DESIGN = { id: 2, title: "Add tax" };
 const QUESTION = { id: "q1", kind: "question", from: "worker", text: "Round up?" };

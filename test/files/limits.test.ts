@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
-import { readInput } from "../../src/project/run/input-file.js";
 import { readSettings } from "../../src/project/settings.js";
+import { readInput } from "../../src/run/input-file.js";
 import { LIMITS } from "../../src/syntax/limits.js";
 import { project } from "../support/project.js";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { mkdirSync, symlinkSync } from "node:fs";
-import { quoteOf } from "../../src/authoring/quotes.js";
 import { checkPaths } from "../../src/project/check-paths.js";
+import { quoteOf } from "../../src/project/contract/quotes.js";
 import { manifestsOnDisk } from "../../src/project/manifest-files.js";
 import { openProject } from "../../src/project/project.js";
-import { readInput } from "../../src/project/run/input-file.js";
 import { readSettings } from "../../src/project/settings.js";
+import { readInput } from "../../src/run/input-file.js";
 import { readManifests } from "../../src/runtime/read-manifests.js";
 import { digestsIn } from "../spellings/support.js";
 import { project } from "../support/project.js";

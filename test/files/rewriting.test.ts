@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { cellsOfProject } from "../../src/authoring/cells.js";
-import { saveExample } from "../../src/authoring/examples/save.js";
-import { initialise } from "../../src/authoring/init.js";
-import { addLesson } from "../../src/authoring/lessons.js";
+import { addLesson } from "../../src/brief/lessons.js";
 import { edit } from "../../src/commands/actions/files.js";
+import { cellsOfProject } from "../../src/project/cells.js";
 import { applyConversion, planConversion } from "../../src/project/convert-files.js";
+import { saveExample } from "../../src/project/examples/save.js";
 import { openProject } from "../../src/project/project.js";
+import { initialise } from "../../src/scaffold/init.js";
 import { project } from "../support/project.js";
 import { SAVINGS } from "./support.js";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readIssue } from "../../src/project/github/issues.js";
+import { readIssue } from "../../src/github/issues.js";
 import { mockGitHub, refuse } from "../support/mock-github.js";
 import { cleanEnvironment, project } from "../support/project.js";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { checksOn } from "../../src/project/github/checks.js";
-import { GitHubFailure } from "../../src/project/github/github.js";
-import { mayPass, Remote, remotesOf } from "../../src/project/github/remotes.js";
-import { Journal } from "../../src/project/journal/journal.js";
-import { excerptAgainst } from "../../src/workers/pull-request/blame.js";
-import { bodyOf } from "../../src/workers/pull-request/body.js";
-import { Vigil } from "../../src/workers/pull-request/vigil.js";
+import { checksOn } from "../../src/github/checks.js";
+import { GitHubFailure } from "../../src/github/github.js";
+import { excerptAgainst } from "../../src/github/pull-request/blame.js";
+import { bodyOf } from "../../src/github/pull-request/body.js";
+import { PullRequestWatcher } from "../../src/github/pull-request/watcher.js";
+import { mayPass, Remote, remotesOf } from "../../src/github/remotes.js";
+import { Journal } from "../../src/journal/journal.js";
 import { project, scratchFolder } from "../support/project.js";
 
 const FILE = "src/cells/pay/error.ts";
@@ -97,14 +97,14 @@ describe("--merge", () => {
       },
     };
     const journal = new Journal(`${scratchFolder()}/journal.jsonl`);
-    const workshop = { journal, signal: stop.signal, report() {} };
-    const outpost = { github, workshop, collecting: { tip: async () => "abc" } };
+    const context = { journal, signal: stop.signal, report() {} };
+    const target = { github, context, collecting: { tip: async () => "abc" } };
     const filing = {
       pull: { ...open, user: "author" },
       account: { commit: "abc", cells: [], integration },
     };
-    const wish = { mergeBy: "merge", trusted: [], intervalMs: 0 };
-    const { state, obstacle } = await new Vigil(outpost, filing, wish).keep();
+    const options = { mergeBy: "merge", trusted: [], intervalMs: 0 };
+    const { state, obstacle } = await new PullRequestWatcher(target, filing, options).keep();
     return obstacle ?? `${state} at look ${looks}`;
   }
 

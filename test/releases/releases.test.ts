@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import packageJson from "../../package.json" with { type: "json" };
 import { publicSurface } from "../../scripts/surface.js";
-import { eventSchema } from "../../src/project/journal/events.js";
+import { eventSchema } from "../../src/journal/events.js";
 import { project, REPOSITORY } from "../support/project.js";
 
 const RELEASES = join(REPOSITORY, "test/fixtures/releases");

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { checkFile } from "../../src/analysis/check.js";
 import { convertAndCompare } from "../../src/analysis/conversion.js";
-import { contractOf } from "../../src/authoring/contract.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { rewritten } from "../../src/manifest/convert/convert.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { scopeOf } from "../../src/manifest/read-contract.js";
+import { contractOf } from "../../src/project/contract/contract.js";
 import { readSchema } from "../../src/schema/read.js";
 import { readTree } from "../../src/syntax/read.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { layOut } from "../../src/graph/layout.js";
 import { graphPolicy } from "../../src/graph/policy.js";
-import { loadEngine } from "../../src/project/layout-engine.js";
+import { loadEngine } from "../../src/system/layout-engine.js";
 import { REPOSITORY } from "./project.js";
 
 const POLICY = graphPolicy("'nonce-test'", "'self'");

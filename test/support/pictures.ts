@@ -1,5 +1,5 @@
 import { pictureOf } from "../../src/graph/picture.js";
-import { sceneOf } from "../../src/graph/scene.js";
+import { viewModelOf } from "../../src/graph/view-model.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { AWKWARD } from "./awkward.js";
@@ -11,7 +11,7 @@ export function workflowFrom(manifest, otherFiles = {}) {
 }
 
 export const pictureFrom = (...texts) => pictureOf(workflowFrom(...texts));
-export const sceneFrom = (...texts) => sceneOf(workflowFrom(...texts));
+export const viewModelFrom = (...texts) => viewModelOf(workflowFrom(...texts));
 
 /** An entry of `:cells`, whose id is `shop/<name>`. */
 export function cell(name, more = "") {

@@ -1,5 +1,5 @@
-import { Journal } from "../../src/project/journal/journal.js";
-import { answer } from "../../src/project/journal/messages.js";
+import { Journal } from "../../src/journal/journal.js";
+import { answer } from "../../src/journal/messages.js";
 
 export const journalIn = (where) => new Journal(where.path(".git/mycelium/journal.jsonl"));
 

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
-import { shellWord } from "../../src/project/shell-word.js";
+import { shellWord } from "../../src/system/shell-word.js";
 import { CLI, eventually, pathWith } from "./project.js";
 
 /** Runs the built command line in a real terminal, which `script` makes. */

@@ -35,11 +35,11 @@ describe("a workflow on Temporal", () => {
   const statusOf = async (id) => (await client.workflow.getHandle(id).describe()).status.name;
 
   /** Plays the same scene on both engines, and gives the results, which must be alike. */
-  async function alike(options, scene) {
+  async function alike(options, viewModel) {
     const local = sdk.compile("main", { ...options, store: sdk.memoryStore() });
-    const expected = [await scene(local)].flat();
+    const expected = [await viewModel(local)].flat();
     await local.close();
-    const results = [await onTemporal(options, scene)].flat();
+    const results = [await onTemporal(options, viewModel)].flat();
     assert.deepEqual(results.map(comparable), expected.map(comparable));
     return results;
   }

@@ -12,7 +12,7 @@ import { REPOSITORY } from "../support/project.js";
 import { comparable, stage } from "./stage.js";
 
 /** Plays a scene on each engine, with fresh fakes. Results and effects must be alike. */
-async function alike(example, { fakes, ...supplies }, scene) {
+async function alike(example, { fakes, ...supplies }, viewModel) {
   const { sdk, serve } = await stage();
   const root = join(REPOSITORY, "examples", example);
   const input = (name) => JSON.parse(readFileSync(join(root, `inputs/${name}.json`), "utf8"));
@@ -20,7 +20,7 @@ async function alike(example, { fakes, ...supplies }, scene) {
     const world = Object.entries(fakes).map(([name, make]) => [name, make()]);
     const resources = Object.fromEntries(world.map(([name, fake]) => [name, { open: () => fake }]));
     const options = { manifests: sdk.readManifests(root), resources, ...supplies };
-    const results = await engine(options, (named) => scene(named, input));
+    const results = await engine(options, (named) => viewModel(named, input));
     const effects = world.flatMap(([, fake]) =>
       Object.values(fake).filter((part) => typeof part === "object"),
     );

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { Draft } from "../../src/conductor/draft.js";
+import { Draft } from "../../src/design/draft.js";
+import { linkDependencies } from "../../src/gate/link-dependencies.js";
 import { openProject } from "../../src/project/project.js";
-import { furnish } from "../../src/workers/furnish.js";
 import { outcomeOf } from "../support/in-process.js";
 import { project, scratchFolder, writeFiles } from "../support/project.js";
 
@@ -177,7 +177,7 @@ describe("paths stay inside the repository", () => {
     function copied(links) {
       const { root } = beside({ "local/a": "near", ...settings({ copy: ["local"] }) }, links);
       const tree = scratchFolder("tree");
-      furnish({ project: openProject(root), repository: { top: root, prefix: "" } }, tree);
+      linkDependencies({ project: openProject(root), repository: { top: root, prefix: "" } }, tree);
       return readFileSync(join(tree, "local/deep/b"), "utf8");
     }
     assert.equal(copied({ "local/deep/b": "../project/local/a" }), "near");

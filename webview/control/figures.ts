@@ -1,6 +1,6 @@
 import type { JobView } from "../../src/extension/control/messages.js";
-import type { Usage } from "../../src/project/journal/events.js";
-import { dollars, spendingOf } from "../../src/project/journal/usage.js";
+import type { Usage } from "../../src/journal/events.js";
+import { dollars, spendingOf } from "../../src/journal/usage.js";
 import { counted } from "../../src/syntax/words.js";
 import { element } from "../dom.js";
 

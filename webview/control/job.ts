@@ -1,11 +1,11 @@
 import type { ControlCommand, JobState, JobView } from "../../src/extension/control/messages.js";
-import type { AttemptStory } from "../../src/project/journal/chronicle.js";
+import type { AttemptStory } from "../../src/journal/job-history.js";
 import { button, pictureButton } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
 import { clock, costOf } from "./figures.js";
 import { send } from "./host.js";
 import { icon, type IconName } from "./icons.js";
-import { type Content, type Part, slot } from "./parts.js";
+import { slot, type Content, type Part } from "./parts.js";
 import { attemptDetails, checkList, checksOf, titleOf } from "./verdict.js";
 
 export const STATES: Record<JobState, { words: string; icon: IconName; tone: string }> = {

@@ -1,12 +1,12 @@
-import type { Metrics } from "../../src/project/journal/metrics-shape.js";
+import type { Metrics } from "../../src/journal/metrics-shape.js";
 import {
   agentGridOf,
   cycleSummaryOf,
-  type Grid,
   phaseGridOf,
-} from "../../src/project/journal/metrics-words.js";
+  type Grid,
+} from "../../src/journal/metrics-words.js";
 import { element } from "../dom.js";
-import { type Content, type Part, slot } from "./parts.js";
+import { slot, type Content, type Part } from "./parts.js";
 
 /** How all the work has gone, in the words of `mycelium metrics`. It hides while there is none. */
 export function metricsPart(): Part<Metrics> {

@@ -6,20 +6,20 @@ import type {
   ProjectView,
   RunView,
 } from "../../src/extension/control/messages.js";
+import { pressingFirst } from "../../src/journal/message-words.js";
 import { counted } from "../../src/syntax/words.js";
 import { button } from "../controls.js";
 import { element } from "../dom.js";
-import { conductorsPart } from "./conductors.js";
 import { chatPart } from "./chat.js";
+import { conductorsPart } from "./conductors.js";
 import { costOf } from "./figures.js";
 import { runPart } from "./history.js";
 import { send } from "./host.js";
 import { icon } from "./icons.js";
-import { pressingFirst } from "../../src/project/journal/message-words.js";
 import { messagePart } from "./inbox.js";
 import { jobPart } from "./job.js";
 import { metricsPart } from "./metrics.js";
-import { type Content, keyedList, type Part, present, slot } from "./parts.js";
+import { keyedList, present, slot, type Content, type Part } from "./parts.js";
 import { evidenceOf } from "./verdict.js";
 
 const IDLE =

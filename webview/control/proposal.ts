@@ -1,7 +1,7 @@
-import type { Effects, Message } from "../../src/conductor/proposal.js";
+import type { Effects, Message } from "../../src/design/proposal.js";
 import type { ProposalView } from "../../src/extension/control/chat-messages.js";
 import type { ControlCommand } from "../../src/extension/control/messages.js";
-import { describeSpending } from "../../src/project/journal/usage.js";
+import { describeSpending } from "../../src/journal/usage.js";
 import { counted } from "../../src/syntax/words.js";
 import { button } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
@@ -9,13 +9,13 @@ import { composer } from "./composer.js";
 import { costOfAll } from "./figures.js";
 import { send } from "./host.js";
 import { icon, type IconName } from "./icons.js";
-import { type Content, keyedList, type Part, present, slot } from "./parts.js";
+import { keyedList, present, slot, type Content, type Part } from "./parts.js";
 
 const SPEAKERS = { person: "You", conductor: "Conductor", mycelium: "Mycelium" };
 /** In pixels. A reader who has scrolled up further than this is left there. */
 const NEAR_THE_END = 40;
 
-interface Standing {
+interface Verdict {
   words: string;
   icon: IconName;
   tone: string;
@@ -79,7 +79,7 @@ export function proposalPart(
       const { isReplying } = outcome;
       const { scrollHeight, scrollTop, clientHeight } = log.element;
       const follows = scrollHeight - scrollTop - clientHeight < NEAR_THE_END;
-      setAttributes(row, { "data-tone": standingOf(outcome).tone });
+      setAttributes(row, { "data-tone": verdictOf(outcome).tone });
       head.show({ ...outcome, cost: costOfAll([usage]) });
       // A screen reader waits for the whole reply.
       setAttributes(log.element, { "aria-busy": String(isReplying) });
@@ -93,7 +93,7 @@ export function proposalPart(
   };
 }
 
-function standingOf({ state, isReplying, canBeAccepted, effects }: Outcome): Standing {
+function verdictOf({ state, isReplying, canBeAccepted, effects }: Outcome): Verdict {
   if (state === "accepted") return { words: state, icon: "pass", tone: "good" };
   if (state === "declined") return { words: state, icon: "slash", tone: "quiet" };
   if (isReplying) return { words: "being written", icon: "loading", tone: "busy" };
@@ -103,7 +103,7 @@ function standingOf({ state, isReplying, canBeAccepted, effects }: Outcome): Sta
 }
 
 function headOf(outcome: Outcome & { cost?: string }): Content[] {
-  const { words, icon: name } = standingOf(outcome);
+  const { words, icon: name } = verdictOf(outcome);
   const title = [
     icon("chevron"),
     icon(name),

@@ -1,9 +1,9 @@
-import type { AttemptStory } from "../../src/project/journal/chronicle.js";
-import type { CheckRecord, Failure } from "../../src/project/journal/events.js";
-import { describeSpending } from "../../src/project/journal/usage.js";
+import type { CheckRecord, Failure } from "../../src/journal/events.js";
+import type { AttemptStory } from "../../src/journal/job-history.js";
+import { describeSpending } from "../../src/journal/usage.js";
 import { element } from "../dom.js";
 import { icon } from "./icons.js";
-import { type Content, present } from "./parts.js";
+import { present, type Content } from "./parts.js";
 
 const MARKS = { passed: "check", failed: "close", skipped: "dash" } as const;
 const WORDS = { passed: "passed", failed: "failed", skipped: "not run" };

@@ -1,13 +1,13 @@
 import type { Finding } from "../../src/analysis/finding.js";
 import type { Ends } from "../../src/graph/arrangement.js";
-import { drawingOf, drawText, type Mark, mark } from "../../src/graph/drawing.js";
+import { drawingOf, drawText, mark, type Mark } from "../../src/graph/drawing.js";
 import type { Point, Rectangle } from "../../src/graph/geometry.js";
 import { GLYPHS } from "../../src/graph/glyphs.js";
 import type { Layout, PlacedBox, PlacedFrame } from "../../src/graph/layout.js";
 import { estimateWidth } from "../../src/graph/text.js";
 import { setAttributes, svgElement } from "../dom.js";
-import { type Emphasis, lineId, type Tag } from "./emphasis.js";
-import { describe, isFault, type Standing, worstKindOf } from "./standing.js";
+import { describe, isFault, worstKindOf, type PartState } from "./cell-states.js";
+import { lineId, type Emphasis, type Tag } from "./emphasis.js";
 
 export interface DrawnNode {
   readonly name: string;
@@ -58,24 +58,24 @@ export class Canvas {
     }
   }
 
-  showStandings(standings: ReadonlyMap<string, Standing>, emphasis: Emphasis | undefined): void {
+  showStates(states: ReadonlyMap<string, PartState>, emphasis: Emphasis | undefined): void {
     this.element.classList.toggle("has-emphasis", emphasis !== undefined);
     for (const line of this.lines()) {
       line.classList.toggle("emphasised", emphasis?.lines.has(lineId(line.dataset)) ?? false);
     }
     for (const { name, place, element } of this.nodes) {
       element.classList.toggle("emphasised", emphasis?.nodes.has(name) ?? false);
-      const standing = standings.get(name);
-      if (!standing) continue;
+      const partState = states.get(name);
+      if (!partState) continue;
       const tag = emphasis?.nodes.get(name);
-      const text = describe(standing, tag?.spoken);
+      const text = describe(partState, tag?.spoken);
       // In SVG, the title is both the tooltip and the accessible name.
       const title = element.querySelector("title");
       if (title?.textContent === text) continue;
-      const state = place.type === "box" ? standing.progress?.state : undefined;
-      const faults = standing.findings.filter(isFault);
+      const state = place.type === "box" ? partState.progress?.state : undefined;
+      const faults = partState.findings.filter(isFault);
       setAttributes(element, {
-        "aria-expanded": standing.isOpen?.toString(),
+        "aria-expanded": partState.isOpen?.toString(),
         "data-state": state,
         "data-severity": faults[0]?.severity,
       });

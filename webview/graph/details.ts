@@ -3,6 +3,7 @@ import type { CellAction, CellProgress, ShowPicture } from "../../src/graph/mess
 import type { Visit } from "../../src/graph/visits.js";
 import { button, iconButton } from "../controls.js";
 import { element } from "../dom.js";
+import { identityOf, worstFirst, type PartState } from "./cell-states.js";
 import {
   contractSections,
   edgeRow,
@@ -15,7 +16,6 @@ import {
 } from "./facts.js";
 import { hasEditor, send } from "./host.js";
 import type { Intents } from "./intents.js";
-import { identityOf, type Standing, worstFirst } from "./standing.js";
 
 const LABELS: Record<CellAction, string> = {
   work: "Launch",
@@ -62,11 +62,11 @@ export class Details {
   }
 
   showPart(
-    standing: Standing,
+    partState: PartState,
     message: ShowPicture,
     step?: { visit: Visit; number: number },
   ): void {
-    const { part, progress, findings, exits } = standing;
+    const { part, progress, findings, exits } = partState;
     const { node, site } = part;
     const contract = node && site.sheet.contracts?.find((one) => one.node === node.name);
     const pick = (key: string): void => this.intents.pickKey(key, site.prefix);
@@ -91,7 +91,7 @@ export class Details {
           ]
         : section("Edges", edges)),
     ];
-    const actions = this.actionsOn(standing, message);
+    const actions = this.actionsOn(partState, message);
     this.show({ title: part.title, identity: identityOf(part), facts, actions }, [
       part.id,
       findings,
@@ -117,7 +117,7 @@ export class Details {
     this.show(content, file);
   }
 
-  private actionsOn({ part, progress, isOpen }: Standing, message: ShowPicture): Action[] {
+  private actionsOn({ part, progress, isOpen }: PartState, message: ShowPicture): Action[] {
     const { cell, workflow } = part.node ?? {};
     if (part.node?.prompt) return [];
     if (cell !== undefined) {

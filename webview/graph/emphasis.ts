@@ -4,7 +4,7 @@ import { grouped } from "../../src/graph/links.js";
 import type { Part } from "../../src/graph/parts.js";
 import type { Visit } from "../../src/graph/visits.js";
 import { START } from "../../src/manifest/workflow.js";
-import type { PlacedFinding } from "./standing.js";
+import type { PlacedFinding } from "./cell-states.js";
 
 /** What stands out of the drawing, while the rest recedes. */
 export interface Emphasis {

@@ -1,15 +1,15 @@
 // The sections of the details pane.
 import type { ShownEdge } from "../../src/graph/arrangement.js";
 import { grouped } from "../../src/graph/links.js";
-import type { Contract, TypedKey } from "../../src/graph/scene.js";
+import type { Contract, TypedKey } from "../../src/graph/view-model.js";
 import { dataAfter, type Run, type Visit } from "../../src/graph/visits.js";
-import { describeSpending } from "../../src/project/journal/usage.js";
+import { describeSpending } from "../../src/journal/usage.js";
 import { iconButton } from "../controls.js";
 import { element, plainButton } from "../dom.js";
+import { countFindings, isFault, type PlacedFinding, type Progress } from "./cell-states.js";
 import { send } from "./host.js";
 import { icon, severityIcon } from "./icon.js";
 import type { Intents } from "./intents.js";
-import { countFindings, isFault, type PlacedFinding, type Progress } from "./standing.js";
 
 /** Of any one list. The search reaches the rest. */
 const MOST_ROWS = 50;

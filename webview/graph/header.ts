@@ -1,11 +1,11 @@
 import type { ShowPicture } from "../../src/graph/messages.js";
 import { iconButton } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
+import { countFindings, isFault, worstFirst, worstKindOf } from "./cell-states.js";
 import { hasEditor, send } from "./host.js";
 import { severityIcon } from "./icon.js";
 import type { Intents } from "./intents.js";
 import type { Search } from "./search.js";
-import { countFindings, isFault, worstFirst, worstKindOf } from "./standing.js";
 import type { Viewport } from "./viewport.js";
 
 export const ZOOM_STEP = 1.25;

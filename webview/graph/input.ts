@@ -25,7 +25,7 @@ function onClick(view: GraphView, { target, detail: clicks }: MouseEvent): void 
 
 /** A light touch selects a part and shows its text. A firm one goes there, or into the part. */
 function activate(view: GraphView, id: string, isLight: boolean): void {
-  const { part, isOpen } = view.standingOf(id) ?? {};
+  const { part, isOpen } = view.stateOf(id) ?? {};
   const { location, workflow } = part?.node ?? {};
   view.goTo(id);
   if (workflow !== undefined && isOpen === undefined) {

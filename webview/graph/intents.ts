@@ -1,4 +1,4 @@
-import type { PlacedFinding } from "./standing.js";
+import type { PlacedFinding } from "./cell-states.js";
 
 /** What the panes and bars may ask of the view. */
 export interface Intents {

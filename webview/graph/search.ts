@@ -2,9 +2,9 @@ import { keysIn } from "../../src/graph/key-flow.js";
 import type { Part, Parts } from "../../src/graph/parts.js";
 import { iconButton, textField } from "../controls.js";
 import { element, plainButton } from "../dom.js";
+import { identityOf } from "./cell-states.js";
 import { icon } from "./icon.js";
 import type { Intents } from "./intents.js";
-import { identityOf } from "./standing.js";
 
 const MOST_RESULTS = 30;
 
@@ -47,7 +47,7 @@ export class Search {
         name.toLowerCase().startsWith(sought),
         ...[name, ...more].map((text) => text?.toLowerCase().includes(sought)),
       ].indexOf(true);
-    const { traffic } = parts.scene;
+    const { traffic } = parts.viewModel;
     const candidates = sought === "" ? [] : parts.within(parts.top);
     const found = [
       ...candidates

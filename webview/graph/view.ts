@@ -6,6 +6,7 @@ import { START } from "../../src/manifest/workflow.js";
 import { messageOf } from "../../src/syntax/words.js";
 import { element, setAttributes } from "../dom.js";
 import { Canvas } from "./canvas.js";
+import { isFault, statesOf, type PartState, type PlacedFinding } from "./cell-states.js";
 import { Details } from "./details.js";
 import { lineId, matchEmphasis, pathOf } from "./emphasis.js";
 import { Header } from "./header.js";
@@ -15,7 +16,6 @@ import type { Intents } from "./intents.js";
 import { Layouts } from "./layouts.js";
 import { Overlays } from "./overlays.js";
 import { Search } from "./search.js";
-import { isFault, type PlacedFinding, type Standing, standingsOf } from "./standing.js";
 import { Viewport } from "./viewport.js";
 
 const NARROW = matchMedia("(max-width: 480px)");
@@ -27,7 +27,7 @@ interface Shown {
   readonly message: ShowPicture;
   readonly arrangement: Arrangement;
   readonly layout: Layout;
-  readonly standings: ReadonlyMap<string, Standing>;
+  readonly states: ReadonlyMap<string, PartState>;
 }
 
 /** The whole view: what is drawn, what is folded and what is selected. `input.ts` works it. */
@@ -92,7 +92,7 @@ export class GraphView implements Intents {
   }
 
   toggleFold(id: string): void {
-    const isOpen = this.shown?.standings.get(id)?.isOpen;
+    const isOpen = this.shown?.states.get(id)?.isOpen;
     if (isOpen === undefined) return;
     this.ownFolds().set(id, isOpen);
     this.selected = id;
@@ -118,8 +118,8 @@ export class GraphView implements Intents {
     this.select(undefined);
   }
 
-  standingOf(id: string): Standing | undefined {
-    return this.shown?.standings.get(id);
+  stateOf(id: string): PartState | undefined {
+    return this.shown?.states.get(id);
   }
 
   private focus(): void {
@@ -164,9 +164,9 @@ export class GraphView implements Intents {
     try {
       const arrangement = new Arrangement(parts, new Map(this.ownFolds()));
       const laidOut = this.layouts.of(arrangement, NARROW.matches);
-      const standings = standingsOf(arrangement, message.cells);
+      const states = statesOf(arrangement, message.cells);
       const layout = await laidOut;
-      if (layout && turn === this.turn) this.show({ message, arrangement, layout, standings });
+      if (layout && turn === this.turn) this.show({ message, arrangement, layout, states });
     } catch (error) {
       const cause = messageOf(error);
       if (turn === this.turn) this.showWords(`This graph could not be drawn: ${cause}.`);
@@ -214,21 +214,21 @@ export class GraphView implements Intents {
   private paint(): void {
     if (!this.shown) return;
     const { shown, selected } = this;
-    const { message, arrangement, standings } = shown;
+    const { message, arrangement, states } = shown;
     const matches = this.search.show(arrangement.parts);
     const overlay = this.overlays.show(message.run, arrangement, selected);
-    this.canvas.showStandings(standings, matches ? matchEmphasis(matches, arrangement) : overlay);
+    this.canvas.showStates(states, matches ? matchEmphasis(matches, arrangement) : overlay);
     this.canvas.showSelection(selected);
 
-    const standing = typeof selected === "string" ? standings.get(selected) : undefined;
+    const partState = typeof selected === "string" ? states.get(selected) : undefined;
     const line = typeof selected === "object" ? lineId(selected) : undefined;
     const [edge, ...parallel] = line ? arrangement.edges.filter((one) => lineId(one) === line) : [];
-    if (standing) this.details.showPart(standing, message, this.overlays.current);
+    if (partState) this.details.showPart(partState, message, this.overlays.current);
     else if (edge) this.details.showLine([edge, ...parallel], message);
     else this.details.showWhole(message);
 
     const firstError = message.findings.find(({ severity, path }) => severity === "error" && path);
     const unprompted = firstError && !overlay ? { ...firstError, prefix: "" } : undefined;
-    this.showPath(standing?.findings.find((one) => isFault(one) && one.path) ?? unprompted);
+    this.showPath(partState?.findings.find((one) => isFault(one) && one.path) ?? unprompted);
   }
 }

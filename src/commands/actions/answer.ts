@@ -1,15 +1,15 @@
-import { adviceOnMessages } from "../../authoring/advice.js";
-import { findRepository } from "../../project/git/repository.js";
-import { type Journal, journalOf } from "../../project/journal/journal.js";
-import { type Answer, answer, type Message, openMessage } from "../../project/journal/messages.js";
-import { inTurn } from "../../project/journal/turns.js";
+import { MAILBOX_VARIABLE } from "../../agents/worker-tools.js";
+import { findRepository } from "../../git/repository.js";
+import { journalOf, type Journal } from "../../journal/journal.js";
+import { answer, openMessage, type Answer, type Message } from "../../journal/messages.js";
+import { inTurn } from "../../journal/turns.js";
 import { projectAt } from "../../project/project.js";
-import { Refusal } from "../../project/refusal.js";
-import { idWord } from "../../project/shell-word.js";
+import { adviceOnMessages } from "../../status/advice.js";
 import { counted } from "../../syntax/words.js";
-import { MAILBOX_VARIABLE } from "../../workers/messages/terms.js";
+import { Refusal } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
-import { type Enacted, ENACTORS } from "./enact.js";
+import { ENACTORS, type Enacted } from "./enact.js";
 
 const ALL_NOTES = "notes";
 

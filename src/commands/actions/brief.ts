@@ -1,22 +1,22 @@
-import { briefOf } from "../../authoring/brief/brief.js";
-import { conductorBriefOf } from "../../authoring/brief/conductor.js";
-import { regionBriefOf } from "../../authoring/brief/region.js";
-import type { Task } from "../../authoring/brief/role-sections.js";
-import type { ProjectCell } from "../../authoring/cells.js";
-import { conductorOf, conductorsIn } from "../../authoring/conductors.js";
-import { surroundingsOf } from "../../authoring/scaffold/templates.js";
-import { cellNamed, distinctCells, regionNamed, workflowNamed } from "../../authoring/selection.js";
-import { findRepository } from "../../project/git/repository.js";
-import { journalOf } from "../../project/journal/journal.js";
+import { briefOf } from "../../brief/brief.js";
+import { conductorBriefOf } from "../../brief/conductor.js";
+import { regionBriefOf } from "../../brief/region.js";
+import type { Task } from "../../brief/role-sections.js";
+import { findRepository } from "../../git/repository.js";
+import { journalOf } from "../../journal/journal.js";
+import { PHASE_OF, type Role } from "../../journal/roles.js";
+import type { ProjectCell } from "../../project/cells.js";
+import { conductorOf, conductorsIn } from "../../project/conductors.js";
 import { findWorkflow, type Project } from "../../project/project.js";
-import { Refusal } from "../../project/refusal.js";
-import { PHASE_OF, type Role } from "../../project/roles.js";
-import { ownCommand } from "../../project/shim.js";
+import { cellNamed, distinctCells, regionNamed, workflowNamed } from "../../project/selection.js";
+import { surroundingsOf } from "../../project/surroundings.js";
+import { Refusal } from "../../system/refusal.js";
+import { ownCommand } from "../../system/shim.js";
 import type { Briefs } from "../brief.js";
 import type { Context, Outcome } from "../command.js";
 import { projectFor, resolveTargets } from "./targets.js";
 
-interface Wish {
+interface SelectOptions {
   readonly cell?: string;
   readonly workflow?: string;
   readonly role?: Role;
@@ -25,7 +25,7 @@ interface Wish {
 }
 
 export async function brief(
-  { cell, workflow, role, all, region }: Wish,
+  { cell, workflow, role, all, region }: SelectOptions,
   context: Context,
 ): Promise<Outcome<Briefs>> {
   if ([cell, all, region].filter(Boolean).length !== 1) {
@@ -39,7 +39,7 @@ export async function brief(
 
 async function ofCell(
   name: string,
-  { workflow, role }: Wish,
+  { workflow, role }: SelectOptions,
   { cwd, env }: Context,
 ): Promise<Outcome<Briefs>> {
   const cell = cellNamed(projectFor(workflow, cwd), name);

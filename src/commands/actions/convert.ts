@@ -4,9 +4,9 @@ import type { Rewrite } from "../../manifest/convert/convert.js";
 import { findingsFrom } from "../../project/check-paths.js";
 import { applyConversion, planConversion, refuseClashes } from "../../project/convert-files.js";
 import { fileIn } from "../../project/project.js";
-import { shellWord } from "../../project/shell-word.js";
-import { type Location, locationOf } from "../../syntax/source.js";
-import { type Spelling, wordedFor } from "../../syntax/spelling.js";
+import { locationOf, type Location } from "../../syntax/source.js";
+import { wordedFor, type Spelling } from "../../syntax/spelling.js";
+import { shellWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
 
 interface Input {

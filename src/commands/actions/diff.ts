@@ -1,15 +1,15 @@
 import { producersAt } from "../../analysis/available.js";
 import { checkFile, tidy } from "../../analysis/check.js";
 import type { Finding } from "../../analysis/finding.js";
-import { cellIdsOf } from "../../authoring/cells.js";
-import { changesBetween, type ContractChange } from "../../authoring/changes.js";
+import { commitOf, requireRepository } from "../../git/repository.js";
 import type { Workflow } from "../../manifest/workflow.js";
+import { cellIdsOf } from "../../project/cells.js";
 import { findingsFrom } from "../../project/check-paths.js";
-import { projectAtCommit } from "../../project/git/project-at-commit.js";
-import { commitOf, requireRepository } from "../../project/git/repository.js";
-import { type Project, projectAt } from "../../project/project.js";
-import { Refusal } from "../../project/refusal.js";
-import { withScratchFolder } from "../../project/scratch-folder.js";
+import { changesBetween, type ContractChange } from "../../project/contract-changes.js";
+import { projectAtCommit } from "../../project/project-at-commit.js";
+import { projectAt, type Project } from "../../project/project.js";
+import { Refusal } from "../../system/refusal.js";
+import { withScratchFolder } from "../../system/scratch-folder.js";
 import type { Outcome } from "../command.js";
 import type { Break, Impact } from "../diff.js";
 

@@ -1,10 +1,10 @@
-import { cellNamed } from "../../authoring/selection.js";
-import { requireRepository } from "../../project/git/repository.js";
-import { journalOf } from "../../project/journal/journal.js";
+import { requireRepository } from "../../git/repository.js";
+import { journalOf } from "../../journal/journal.js";
+import { tasksAround } from "../../journal/tasks/task.js";
 import { projectAt } from "../../project/project.js";
-import { Refusal } from "../../project/refusal.js";
-import { idWord } from "../../project/shell-word.js";
-import { tasksAround } from "../../project/tasks/task.js";
+import { cellNamed } from "../../project/selection.js";
+import { Refusal } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
 import type { Outcome } from "../command.js";
 
 export async function done(name: string, cwd: string): Promise<Outcome<{ cell: string }>> {

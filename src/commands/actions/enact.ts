@@ -1,14 +1,14 @@
 // What a yes does, for the proposals that workers make.
 import * as z from "zod";
-import { saveExample } from "../../authoring/examples/save.js";
-import { addLesson, LESSON_FILES } from "../../authoring/lessons.js";
-import { cellNamed } from "../../authoring/selection.js";
-import { exampleSchema } from "../../project/journal/cycle.js";
-import type { Message } from "../../project/journal/messages.js";
+import { addLesson, LESSON_FILES } from "../../brief/lessons.js";
+import { exampleSchema } from "../../journal/cycle.js";
+import type { Message } from "../../journal/messages.js";
+import { saveExample } from "../../project/examples/save.js";
 import { openProject, type Project } from "../../project/project.js";
-import type { NextStep } from "../../project/refusal.js";
-import { idWord } from "../../project/shell-word.js";
+import { cellNamed } from "../../project/selection.js";
 import { counted } from "../../syntax/words.js";
+import type { NextStep } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
 import type { Context } from "../command.js";
 
 /** Carries out a proposal that a person has accepted. Where it throws, the proposal stays open. */

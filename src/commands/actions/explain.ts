@@ -1,8 +1,8 @@
 import { SEVERITIES } from "../../analysis/codes.js";
 import { demonstrate, EXPLANATIONS, isCode } from "../../analysis/explanations/all.js";
 import { describeFinding } from "../../analysis/finding.js";
-import { Refusal } from "../../project/refusal.js";
 import { nearMiss } from "../../syntax/near-miss.js";
+import { Refusal } from "../../system/refusal.js";
 import type { Outcome } from "../command.js";
 import type { Explained } from "../explain.js";
 

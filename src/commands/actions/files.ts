@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { adviceOn } from "../../authoring/advice.js";
-import { cellsOfProject } from "../../authoring/cells.js";
-import { conductorsFileNamed, conductorsFilesOf } from "../../authoring/conductors-files.js";
-import { readStatus } from "../../authoring/status.js";
+import { cellsOfProject } from "../../project/cells.js";
 import { checkProjects } from "../../project/check-paths.js";
-import type { FileAction } from "../../project/file-action.js";
+import { conductorsFileNamed, conductorsFilesOf } from "../../project/conductors-files.js";
 import { fileIn, openProject, projectAt } from "../../project/project.js";
-import { type NextStep, Refusal } from "../../project/refusal.js";
-import { rewriteText, withLineEndingsOf } from "../../project/rewrite-text.js";
-import { shellWord } from "../../project/shell-word.js";
-import { createText, readText } from "../../project/text-file.js";
+import { adviceOn } from "../../status/advice.js";
+import { readStatus } from "../../status/status.js";
+import type { FileAction } from "../../system/file-action.js";
+import { Refusal, type NextStep } from "../../system/refusal.js";
+import { rewriteText, withLineEndingsOf } from "../../system/rewrite-text.js";
+import { shellWord } from "../../system/shell-word.js";
+import { createText, readText } from "../../system/text-file.js";
 import type { Outcome } from "../command.js";
 
 interface Edit {
@@ -35,14 +35,14 @@ export function read(
 }
 
 export async function edit(
-  wish: Edit,
+  options: Edit,
   cwd: string,
 ): Promise<Outcome<{ file: string; action: FileAction; build: string[] }>> {
   const project = projectAt(cwd);
-  const path = join(project.root, conductorsFileNamed(project, wish.file, cwd));
+  const path = join(project.root, conductorsFileNamed(project, options.file, cwd));
   const file = fileIn(cwd, path);
   const before = cellsOfProject(project);
-  const action = write(path, { ...wish, file });
+  const action = write(path, { ...options, file });
 
   const edited = openProject(project.root);
   const build = [...cellsOfProject(edited).values()]

@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { workflowNamed } from "../../authoring/selection.js";
-import { type Picture, pictureOf } from "../../graph/picture.js";
-import { mapOf, mapSceneOf } from "../../graph/project-map.js";
-import type { Scene } from "../../graph/scene.js";
+import { pictureOf, type Picture } from "../../graph/picture.js";
+import { mapOf, mapViewModelOf } from "../../graph/project-map.js";
+import type { ViewModel } from "../../graph/view-model.js";
 import type { Run } from "../../graph/visits.js";
 import type { Workflow } from "../../manifest/workflow.js";
-import { shippedFile } from "../../project/installation.js";
-import { ENGINE_FILE, loadEngine } from "../../project/layout-engine.js";
 import { findWorkflow } from "../../project/project.js";
-import { Refusal } from "../../project/refusal.js";
-import { readInputFile } from "../../project/run/input-file.js";
-import { runReport } from "../../project/run/messages.js";
+import { workflowNamed } from "../../project/selection.js";
+import { readInputFile } from "../../run/input-file.js";
+import { runReport } from "../../run/messages.js";
+import { shippedFile } from "../../system/installation.js";
+import { ENGINE_FILE, loadEngine } from "../../system/layout-engine.js";
+import { Refusal } from "../../system/refusal.js";
 import type { Outcome } from "../command.js";
 import type { GraphData, GraphInput } from "../graph.js";
 import { projectFor } from "./targets.js";
@@ -29,10 +29,10 @@ export async function drawGraph(input: GraphInput, cwd: string): Promise<Outcome
 
   async function toPage(): Promise<string> {
     const { checkWorkflow } = await import("../../analysis/check.js");
-    const { sceneOf } = await import("../../graph/scene.js");
+    const { viewModelOf } = await import("../../graph/view-model.js");
     const checked = workflows.map((one) => ({ workflow: one, findings: checkWorkflow(one) }));
-    if (!workflow) return pageOf(mapSceneOf(picture.id, checked));
-    return pageOf(sceneOf(workflow), trace === undefined ? trace : runIn(trace, workflow, cwd));
+    if (!workflow) return pageOf(mapViewModelOf(picture.id, checked));
+    return pageOf(viewModelOf(workflow), trace === undefined ? trace : runIn(trace, workflow, cwd));
   }
 
   const text = await (format === "html" ? toPage() : render(format, picture, !workflow));
@@ -49,14 +49,15 @@ async function drawProposal(
   cwd: string,
 ): Promise<Outcome<GraphData>> {
   if (trace !== undefined) throw new Refusal("usage", "Give --trace or --proposal, not both.");
-  const { proposalsOf } = await import("../../conductor/store.js");
-  const { sceneOfChange } = await import("../../conductor/scene.js");
+  const { proposalsOf } = await import("../../design/store.js");
+  const { viewModelOfChange } = await import("../../design/view-model.js");
   const project = projectFor(name, cwd);
   const { edits, effects } = (await proposalsOf(project.root)).read(id);
   const named = name && (findWorkflow(project, name, cwd)?.id ?? name.replace(/^:/, ""));
   const workflow = named ?? effects.workflows[0];
-  const scene = workflow === undefined ? undefined : sceneOfChange(project, edits, workflow);
-  if (!scene) {
+  const viewModel =
+    workflow === undefined ? undefined : viewModelOfChange(project, edits, workflow);
+  if (!viewModel) {
     const changed = effects.workflows.join(", ") || "no workflow";
     throw new Refusal(
       "unknown-name",
@@ -64,19 +65,19 @@ async function drawProposal(
       [{ command: `mycelium proposals ${id}`, why: "shows its diff" }],
     );
   }
-  const { picture } = scene;
-  const text = await (format === "html" ? pageOf(scene) : render(format, picture, false));
+  const { picture } = viewModel;
+  const text = await (format === "html" ? pageOf(viewModel) : render(format, picture, false));
   return { data: { format, picture, text } };
 }
 
-async function pageOf(scene: Scene, run?: Run): Promise<string> {
+async function pageOf(viewModel: ViewModel, run?: Run): Promise<string> {
   const { toHtml } = await import("../../graph/html.js");
   const view = {
     script: readFileSync(shippedFile("dist/webview/graph.js"), "utf8"),
     style: readFileSync(shippedFile("dist/webview/graph.css"), "utf8"),
     engine: readFileSync(ENGINE_FILE, "utf8"),
   };
-  return toHtml(scene, view, run);
+  return toHtml(viewModel, view, run);
 }
 
 async function render(

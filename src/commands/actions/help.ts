@@ -1,6 +1,6 @@
-import { pageOfManual, sectionsOf, type Topic, topicsOfManual } from "../../project/manual.js";
-import { Refusal } from "../../project/refusal.js";
 import { nearMiss } from "../../syntax/near-miss.js";
+import { pageOfManual, sectionsOf, topicsOfManual, type Topic } from "../../system/manual.js";
+import { Refusal } from "../../system/refusal.js";
 import type { Outcome } from "../command.js";
 
 const LIST = { command: "mycelium help", why: "lists the topics" };

@@ -1,11 +1,11 @@
-import { cellsOfProject } from "../../authoring/cells.js";
-import { findWorkflow, type Project, projectAt } from "../../project/project.js";
-import { type NextStep, Refusal } from "../../project/refusal.js";
-import { idNamed, reportOfRun, summariesIn } from "../../project/run/history.js";
-import type { RunReport } from "../../project/run/messages.js";
-import type { RunSummary } from "../../project/run/summary.js";
+import { cellsOfProject } from "../../project/cells.js";
+import { findWorkflow, projectAt, type Project } from "../../project/project.js";
+import { idNamed, reportOfRun, summariesIn } from "../../run/history.js";
+import type { RunReport } from "../../run/messages.js";
+import type { RunSummary } from "../../run/summary.js";
 import { blameOf } from "../../runtime/blame.js";
 import { sumOf } from "../../runtime/usage.js";
+import { Refusal, type NextStep } from "../../system/refusal.js";
 import type { Context, Outcome } from "../command.js";
 import type { HistoryData, HistoryInput } from "../history.js";
 import { nextAfter } from "../terms/run.js";

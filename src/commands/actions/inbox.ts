@@ -1,12 +1,12 @@
-import { adviceOnMessages } from "../../authoring/advice.js";
-import { select } from "../../authoring/selection.js";
-import { findRepository } from "../../project/git/repository.js";
-import { journalOf } from "../../project/journal/journal.js";
-import type { Ledger } from "../../project/journal/ledger.js";
-import { messageSchema } from "../../project/journal/message-events.js";
-import { pressingFirst } from "../../project/journal/message-words.js";
-import type { Message } from "../../project/journal/messages.js";
+import { findRepository } from "../../git/repository.js";
+import { journalOf } from "../../journal/journal.js";
+import type { Ledger } from "../../journal/ledger.js";
+import { messageSchema } from "../../journal/message-events.js";
+import { pressingFirst } from "../../journal/message-words.js";
+import type { Message } from "../../journal/messages.js";
 import { findWorkflow, type Project } from "../../project/project.js";
+import { select } from "../../project/selection.js";
+import { adviceOnMessages } from "../../status/advice.js";
 import type { Context, Outcome } from "../command.js";
 import { projectFor } from "./targets.js";
 

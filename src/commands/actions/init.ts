@@ -1,11 +1,11 @@
-import { adviceOn } from "../../authoring/advice.js";
-import { type InitialFile, initialise, type InitWish } from "../../authoring/init.js";
-import { readStatus } from "../../authoring/status.js";
 import { openProject } from "../../project/project.js";
+import { initialise, type InitialFile, type InitOptions } from "../../scaffold/init.js";
+import { adviceOn } from "../../status/advice.js";
+import { readStatus } from "../../status/status.js";
 import type { Outcome } from "../command.js";
 
 export async function init(
-  options: InitWish,
+  options: InitOptions,
   cwd: string,
 ): Promise<Outcome<{ files: InitialFile[] }>> {
   const files = initialise(cwd, options);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { LIBRARY_FILE, writeLibrary } from "../../project/library-tarball.js";
 import { fileIn, projectAt } from "../../project/project.js";
-import { shellWord } from "../../project/shell-word.js";
+import { LIBRARY_FILE, writeLibrary } from "../../scaffold/library-tarball.js";
+import { shellWord } from "../../system/shell-word.js";
 import type { Outcome } from "../command.js";
 
 export function library(cwd: string): Outcome<{ file: string }> {

@@ -1,23 +1,23 @@
-import { cellNamed } from "../../authoring/selection.js";
-import type { Ledger } from "../../project/journal/ledger.js";
+import { logFileOf } from "../../build/cell-log.js";
+import type { Ledger } from "../../journal/ledger.js";
 import { projectAt } from "../../project/project.js";
-import { readText } from "../../project/text-file.js";
-import { logFileOf } from "../../workers/cell-log.js";
+import { cellNamed } from "../../project/selection.js";
+import { readText } from "../../system/text-file.js";
 import type { Context } from "../command.js";
 import { claimsIn, journalAt } from "./steering.js";
 
 export async function readLog(
-  wish: { cell: string; lines?: number; follow?: boolean },
+  options: { cell: string; lines?: number; follow?: boolean },
   context: Context,
 ): Promise<{ cell: string; file?: string; lines: string[] }> {
   const journal = await journalAt(context.cwd);
-  const isKnown = journal.read().jobOf(wish.cell) !== undefined;
-  const cell = isKnown ? wish.cell : cellNamed(projectAt(context.cwd), wish.cell).id;
+  const isKnown = journal.read().jobOf(options.cell) !== undefined;
+  const cell = isKnown ? options.cell : cellNamed(projectAt(context.cwd), options.cell).id;
   const file = logFileOf(journal, cell);
   const read = (): string[] => readText(file)?.split("\n").slice(0, -1) ?? [];
   const all = read();
-  let shown = Math.max(0, all.length - (wish.lines ?? Infinity));
-  if (!wish.follow)
+  let shown = Math.max(0, all.length - (options.lines ?? Infinity));
+  if (!options.follow)
     return { cell, file: all.length > 0 ? file : undefined, lines: all.slice(shown) };
 
   const { signal, report } = context;

@@ -1,7 +1,7 @@
-import { findRepository } from "../../project/git/repository.js";
-import { Journal, journalOf } from "../../project/journal/journal.js";
-import type { Metrics } from "../../project/journal/metrics-shape.js";
-import { Meter } from "../../project/journal/metrics.js";
+import { findRepository } from "../../git/repository.js";
+import { Journal, journalOf } from "../../journal/journal.js";
+import type { Metrics } from "../../journal/metrics-shape.js";
+import { Meter } from "../../journal/metrics.js";
 import type { Context, Outcome } from "../command.js";
 import { projectFor, resolveTargets } from "./targets.js";
 

@@ -1,53 +1,58 @@
-import { type Collection, collectionsIn } from "../../authoring/conductors.js";
-import { workflowNamed } from "../../authoring/selection.js";
-import { BRANCH_PREFIX } from "../../project/git/branch-names.js";
-import { git } from "../../project/git/git.js";
-import { mergeBase, requireRepository } from "../../project/git/repository.js";
-import { withoutTokens } from "../../project/github/gh.js";
-import { openGitHub } from "../../project/github/github.js";
-import { remotesOf } from "../../project/github/remotes.js";
-import { claim } from "../../project/journal/turns.js";
-import { type NextStep, Refusal } from "../../project/refusal.js";
-import { idWord } from "../../project/shell-word.js";
-import { CollectingBranch } from "../../workers/collecting.js";
-import { faultsIn } from "../../workers/pull-request/account.js";
-import { file, type Outpost } from "../../workers/pull-request/filing.js";
-import { type Ending, fileInTheEnd, Vigil } from "../../workers/pull-request/vigil.js";
-import { listed, type Workshop, workshopOf } from "../../workers/workshop.js";
+import { CollectingBranch } from "../../build/collecting.js";
+import { BRANCH_PREFIX } from "../../git/branch-names.js";
+import { git } from "../../git/git.js";
+import { mergeBase, requireRepository } from "../../git/repository.js";
+import { withoutTokens } from "../../github/gh.js";
+import { openGitHub } from "../../github/github.js";
+import { faultsIn } from "../../github/pull-request/account.js";
+import { file, type PullRequestTarget } from "../../github/pull-request/filing.js";
+import {
+  fileInTheEnd,
+  PullRequestWatcher,
+  type Ending,
+} from "../../github/pull-request/watcher.js";
+import { remotesOf } from "../../github/remotes.js";
+import { claim } from "../../journal/turns.js";
+import { buildContextOf, type BuildContext } from "../../project/build-context.js";
+import { collectionsIn, type Collection } from "../../project/conductors.js";
+import { workflowNamed } from "../../project/selection.js";
+import { listed } from "../../syntax/words.js";
+import { Refusal, type NextStep } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
-import { describeLaunch } from "../terms/launch.js";
-import { launchCells } from "./work.js";
 import type { PrData, PrInput } from "../pr.js";
+import { describeLaunch } from "../terms/launch.js";
 import { projectFor } from "./targets.js";
+import { launchCells } from "./work.js";
 
 /** GitHub's hourly limit has always been reset by then. */
 const LONG_PATIENCE_MS = 61 * 60_000;
 
 export async function pullRequest(input: PrInput, context: Context): Promise<Outcome<PrData>> {
   const { workflow, base, title, closes, draft, watch, trust = [], merge, ...rest } = input;
-  const { method = "merge", interval = 20, ...crew } = rest;
+  const { method = "merge", interval = 20, ...launch } = rest;
   if (draft && merge) throw new Refusal("usage", "A draft cannot be merged: leave one flag out.");
   const project = projectFor(workflow, context.cwd);
-  const workshop = workshopOf(project, await requireRepository(project.root), context);
-  const { lineage, branch } = await collectionNamed(workshop, workflow, context.cwd);
+  const build = buildContextOf(project, await requireRepository(project.root), context);
+  const { lineage, branch } = await collectionNamed(build, workflow, context.cwd);
   const stays = watch === true || merge === true;
-  const place = stays ? claim(workshop.journal, `watch ${branch}`) : undefined;
+  const place = stays ? claim(build.journal, `watch ${branch}`) : undefined;
   if (stays && !place) throw new Refusal("at-work", `Another process watches ${branch} already.`);
   try {
-    const session = { ...workshop, cwd: project.root };
+    const session = { ...build, cwd: project.root };
     const github = await openGitHub(session, stays ? LONG_PATIENCE_MS : undefined);
-    const collecting = new CollectingBranch(workshop, lineage);
-    const remotes = await remotesOf(workshop.repository, github);
-    const outpost = { workshop, collecting, github, remotes, warn: context.warn };
-    const wish = { base, title, draft, closes: closes?.filter(Boolean) };
+    const collecting = new CollectingBranch(build, lineage);
+    const remotes = await remotesOf(build.repository, github);
+    const target = { context: build, collecting, github, remotes, warn: context.warn };
+    const options = { base, title, draft, closes: closes?.filter(Boolean) };
     const intervalMs = interval * 1000;
-    const first = await (stays ? fileInTheEnd(outpost, wish, intervalMs) : file(outpost, wish));
+    const first = await (stays ? fileInTheEnd(target, options, intervalMs) : file(target, options));
 
     const reassigned: string[] = [];
     const head = await git(project.root, ["rev-parse", "HEAD"]);
     const reassign = async (targets: string[]): Promise<void> => {
-      await refuseMovedHead(outpost, head);
-      const order = { ...crew, targets, workflow: lineage[0] };
+      await refuseMovedHead(target, head);
+      const order = { ...launch, targets, workflow: lineage[0] };
       // These workers read what others wrote, and have no use for the sign-in.
       const env = withoutTokens(context.env);
       const launched = await launchCells(
@@ -59,21 +64,21 @@ export async function pullRequest(input: PrInput, context: Context): Promise<Out
       reassigned.push(...targets);
       for (const line of describeLaunch(launched.data).split("\n")) context.report(line);
     };
-    const vigil = new Vigil(outpost, first, {
+    const watcher = new PullRequestWatcher(target, first, {
       reassign: watch ? reassign : undefined,
       mergeBy: merge ? method : undefined,
       trusted: trust,
       intervalMs,
     });
     if (stays) context.report(`Watching ${first.pull.html_url}`);
-    const ending: Ending = stays ? await vigil.keep() : { state: "open" };
+    const ending: Ending = stays ? await watcher.keep() : { state: "open" };
 
-    const { pull, account, isNew: created } = vigil.filing;
+    const { pull, account, isNew: created } = watcher.filing;
     const faults = faultsIn(account);
     if (!stays && faults.length > 0) context.warn(`The gate has not passed it: ${listed(faults)}.`);
     const data = {
       ...{ number: pull.number, url: pull.html_url, branch, base: pull.base.ref, created },
-      ...{ commit: account.commit, closes: [...vigil.filing.closes], reassigned, ...ending },
+      ...{ commit: account.commit, closes: [...watcher.filing.closes], reassigned, ...ending },
     };
     return { data, ok: !merge || ending.state === "merged", next: stepsAfter(data) };
   } finally {
@@ -82,7 +87,7 @@ export async function pullRequest(input: PrInput, context: Context): Promise<Out
 }
 
 async function collectionNamed(
-  { project, repository }: Workshop,
+  { project, repository }: BuildContext,
   name: string | undefined,
   cwd: string,
 ): Promise<Collection> {
@@ -112,10 +117,13 @@ async function collectionNamed(
 }
 
 /** A launch takes the user's HEAD into the branch, which is then pushed. */
-async function refuseMovedHead({ workshop, collecting }: Outpost, atStart: string): Promise<void> {
-  const head = await git(workshop.repository.top, ["rev-parse", "HEAD"]);
+async function refuseMovedHead(
+  { context: build, collecting }: PullRequestTarget,
+  atStart: string,
+): Promise<void> {
+  const head = await git(build.repository.top, ["rev-parse", "HEAD"]);
   if (head === atStart) return;
-  if ((await mergeBase(workshop.repository, head, await collecting.tip())) === head) return;
+  if ((await mergeBase(build.repository, head, await collecting.tip())) === head) return;
   throw new Refusal(
     "dirty-tree",
     "A cell needs a worker, but your checkout has moved since this watch began, and a launch would publish its commits.",

@@ -1,11 +1,8 @@
-import { cellStepsWithin } from "../../authoring/cells.js";
-import {
-  scaffold as scaffoldCells,
-  type ScaffoldedFile,
-} from "../../authoring/scaffold/scaffold.js";
-import { scaffoldTypes } from "../../authoring/scaffold/workflow-types.js";
-import { distinctCells, refuseClashes } from "../../authoring/selection.js";
-import { idWord } from "../../project/shell-word.js";
+import { cellStepsWithin } from "../../project/cells.js";
+import { distinctCells, refuseClashes } from "../../project/selection.js";
+import { scaffold as scaffoldCells, type ScaffoldedFile } from "../../scaffold/scaffold.js";
+import { scaffoldTypes } from "../../scaffold/workflow-types.js";
+import { idWord } from "../../system/shell-word.js";
 import type { Outcome } from "../command.js";
 import { resolveTargets } from "./targets.js";
 

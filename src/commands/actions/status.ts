@@ -1,11 +1,11 @@
-import { adviceOn, warningsOn } from "../../authoring/advice.js";
-import { workflowNamed } from "../../authoring/selection.js";
-import { readStatus } from "../../authoring/status.js";
-import type { Status } from "../../authoring/status-shape.js";
-import { canBeAccepted } from "../../conductor/proposal.js";
-import { Proposals } from "../../conductor/store.js";
-import { Journal } from "../../project/journal/journal.js";
-import type { NextStep } from "../../project/refusal.js";
+import { canBeAccepted } from "../../design/proposal.js";
+import { Proposals } from "../../design/store.js";
+import { Journal } from "../../journal/journal.js";
+import { workflowNamed } from "../../project/selection.js";
+import { adviceOn, warningsOn } from "../../status/advice.js";
+import type { Status } from "../../status/status-shape.js";
+import { readStatus } from "../../status/status.js";
+import type { NextStep } from "../../system/refusal.js";
 import type { Context, Outcome } from "../command.js";
 import { projectFor } from "./targets.js";
 

@@ -1,12 +1,12 @@
 // What `stop` and `pause` do. They reach the launchers through the journal alone.
-import { select } from "../../authoring/selection.js";
-import { requireRepository } from "../../project/git/repository.js";
-import { type Journal, journalOf } from "../../project/journal/journal.js";
-import type { Ledger } from "../../project/journal/ledger.js";
-import { CELL_QUEUE } from "../../project/journal/turns.js";
+import { launchersIn } from "../../build/run.js";
+import { requireRepository } from "../../git/repository.js";
+import { journalOf, type Journal } from "../../journal/journal.js";
+import type { Ledger } from "../../journal/ledger.js";
+import { CELL_QUEUE } from "../../journal/turns.js";
 import { projectAt } from "../../project/project.js";
-import { Refusal } from "../../project/refusal.js";
-import { launchersIn } from "../../workers/run.js";
+import { select } from "../../project/selection.js";
+import { Refusal } from "../../system/refusal.js";
 import type { Context } from "../command.js";
 
 /** A stopped job may take half a minute to let git finish its step. */

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { Finding } from "../../analysis/finding.js";
-import { settleCells } from "../../authoring/cells.js";
-import { type Choice, errorsIn, select } from "../../authoring/selection.js";
 import { hasManifestExtension } from "../../manifest/files.js";
 import type { Workflow } from "../../manifest/workflow.js";
+import { settleCells } from "../../project/cells.js";
 import { findingsFrom } from "../../project/check-paths.js";
-import { findWorkflow, type Project, projectAt } from "../../project/project.js";
+import { findWorkflow, projectAt, type Project } from "../../project/project.js";
+import { errorsIn, select, type Choice } from "../../project/selection.js";
 
 export interface Targets {
   readonly project: Project;

@@ -1,12 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { adviceOnDone, adviceOnMessages } from "../../authoring/advice.js";
-import { findRepository } from "../../project/git/repository.js";
-import { type Journal, journalOf } from "../../project/journal/journal.js";
-import type { Ledger } from "../../project/journal/ledger.js";
-import { type NextStep, Refusal } from "../../project/refusal.js";
+import { findRepository } from "../../git/repository.js";
+import { journalOf, type Journal } from "../../journal/journal.js";
+import type { Ledger } from "../../journal/ledger.js";
+import { startTask } from "../../journal/tasks/start.js";
+import { tasksAround, type Need, type Task } from "../../journal/tasks/task.js";
 import { projectRootOf } from "../../project/root.js";
-import { startTask } from "../../project/tasks/start.js";
-import { type Need, type Task, tasksAround } from "../../project/tasks/task.js";
+import { adviceOnDone, adviceOnMessages } from "../../status/advice.js";
+import { Refusal, type NextStep } from "../../system/refusal.js";
 import type { Command, Result, Shell, TaskState } from "../command.js";
 import { parseInput, resultOfError } from "../execute.js";
 

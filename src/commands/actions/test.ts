@@ -1,15 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
-import { adviceOnDone } from "../../authoring/advice.js";
-import { testIntegration, integrationTestOf } from "../../authoring/harness/integration.js";
-import type { IntegrationReport } from "../../authoring/harness/verdict.js";
-import { surroundingsOf } from "../../authoring/scaffold/templates.js";
-import { distinctCells } from "../../authoring/selection.js";
-import { type CellVerdict, testCells } from "../../authoring/test-cells.js";
-import { findRepository } from "../../project/git/repository.js";
-import { journalOf } from "../../project/journal/journal.js";
+import { testIntegration } from "../../gate/integration.js";
+import { testCells, type CellVerdict } from "../../gate/test-cells.js";
+import type { IntegrationReport } from "../../gate/verdict.js";
+import { findRepository } from "../../git/repository.js";
+import { journalOf } from "../../journal/journal.js";
+import { integrationTestOf } from "../../project/cell-files.js";
 import type { Project } from "../../project/project.js";
-import type { NextStep } from "../../project/refusal.js";
-import { shellWord } from "../../project/shell-word.js";
+import { distinctCells } from "../../project/selection.js";
+import { surroundingsOf } from "../../project/surroundings.js";
+import { adviceOnDone } from "../../status/advice.js";
+import type { NextStep } from "../../system/refusal.js";
+import { shellWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
 import { resolveTargets } from "./targets.js";
 
@@ -25,12 +26,12 @@ export async function test(
   const cells = await testCells(project, distinctCells(choices), { env, signal });
 
   const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
-  const bench = { around: surroundingsOf(project), folder: project.root, env, signal };
+  const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };
   const integrations: IntegrationReport[] = [];
   for (const workflow of named) {
     if (choices.some((choice) => choice.workflow === workflow && failing.has(choice.cell.id)))
       continue;
-    const result = await testIntegration(workflow, bench);
+    const result = await testIntegration(workflow, checkout);
     const file = integrationTestOf(project, workflow);
     if (result)
       integrations.push({ workflow: workflow.id, file, passed: !result.failure, ...result });

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { producersAt } from "../../analysis/available.js";
-import { type KeyUse, keyUsesIn, stepsReachedBy } from "../../analysis/uses.js";
-import { cellStepsWithin } from "../../authoring/cells.js";
+import { keyUsesIn, stepsReachedBy, type KeyUse } from "../../analysis/uses.js";
 import type { Workflow } from "../../manifest/workflow.js";
-import { fileIn, type Project, projectAt } from "../../project/project.js";
-import { Refusal } from "../../project/refusal.js";
+import { cellStepsWithin } from "../../project/cells.js";
+import { fileIn, projectAt, type Project } from "../../project/project.js";
 import { describeSchema } from "../../schema/describe.js";
 import { nearMiss } from "../../syntax/near-miss.js";
-import { type Location, locationOf, type Span } from "../../syntax/source.js";
+import { locationOf, type Location, type Span } from "../../syntax/source.js";
+import { Refusal } from "../../system/refusal.js";
 import type { Outcome } from "../command.js";
 import type { Match, Use } from "../where.js";
 

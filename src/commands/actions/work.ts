@@ -1,57 +1,57 @@
 // What `work`, `retry` and `approve` do once they know their cells.
-import { adviceOn } from "../../authoring/advice.js";
-import { workflowsWithin } from "../../authoring/conductors.js";
-import type { Choice } from "../../authoring/selection.js";
-import { readStatus, readWorkflowStatuses } from "../../authoring/status.js";
-import { requireRepository } from "../../project/git/repository.js";
-import { Refusal } from "../../project/refusal.js";
-import { idWord } from "../../project/shell-word.js";
-import { boardOf } from "../../workers/board.js";
-import { type Launch, launch } from "../../workers/launch.js";
-import type { LaunchReport } from "../../workers/report-shape.js";
-import { type Workshop, workshopOf } from "../../workers/workshop.js";
+import { boardOf } from "../../build/board.js";
+import { launch, type LaunchOptions } from "../../build/launch.js";
+import type { LaunchReport } from "../../build/report-shape.js";
+import { requireRepository } from "../../git/repository.js";
+import { buildContextOf, type BuildContext } from "../../project/build-context.js";
+import { workflowsWithin } from "../../project/conductors.js";
+import type { Choice } from "../../project/selection.js";
+import { adviceOn } from "../../status/advice.js";
+import { readStatus, readWorkflowStatuses } from "../../status/status.js";
+import { Refusal } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
 import { resolveTargets } from "./targets.js";
 
 const REDRAW_MS = 250;
 
-interface Order extends Omit<Launch, "commandLine"> {
+interface Order extends Omit<LaunchOptions, "commandLine"> {
   readonly targets: readonly string[];
   readonly workflow?: string;
 }
 
 /** Narrows the cells that were named to those that are launched, and may refuse. */
-type Pick = (workshop: Workshop, choices: readonly Choice[]) => Promise<readonly Choice[]>;
+type Pick = (build: BuildContext, choices: readonly Choice[]) => Promise<readonly Choice[]>;
 
 export async function launchCells(
-  { targets, workflow, ...wish }: Order,
+  { targets, workflow, ...options }: Order,
   context: Context,
   pick?: Pick,
 ): Promise<Outcome<LaunchReport>> {
   const { project, choices: named, errors } = resolveTargets(targets, context.cwd, workflow);
   if (errors.length > 0) return { data: { cells: [] }, findings: errors };
 
-  const workshop = workshopOf(project, await requireRepository(project.root), context);
-  const choices = (await pick?.(workshop, named)) ?? withoutParts(named);
+  const build = buildContextOf(project, await requireRepository(project.root), context);
+  const choices = (await pick?.(build, named)) ?? withoutParts(named);
   // A cell is tried again where it was tried last.
-  const last = wish.errand === "retry" && workshop.journal.read().jobOf(choices[0]?.cell.id ?? "");
-  const inPlace = wish.inPlace ?? (last && last.start.baseline !== undefined);
+  const last = options.mode === "retry" && build.journal.read().jobOf(choices[0]?.cell.id ?? "");
+  const inPlace = options.inPlace ?? (last && last.start.baseline !== undefined);
   const commandLine = [
     "mycelium work",
     ...targets.map(idWord),
     ...(inPlace ? ["--in-place"] : []),
   ].join(" ");
   const { show } = context;
-  const board = boardOf(workshop.journal, new Set(choices.map(({ cell }) => cell.id)));
+  const board = boardOf(build.journal, new Set(choices.map(({ cell }) => cell.id)));
   const redraw = show && setInterval(() => show(board()), REDRAW_MS);
-  const data = await launch(workshop, choices, { ...wish, inPlace, commandLine }).finally(() => {
+  const data = await launch(build, choices, { ...options, inPlace, commandLine }).finally(() => {
     clearInterval(redraw);
     show?.([]);
   });
-  const allowed = wish.prepare ? ["passing", "working", "pending"] : ["passing", "working"];
+  const allowed = options.prepare ? ["passing", "working", "pending"] : ["passing", "working"];
   const { integrations = [], conductors = [] } = data;
   const isWhole =
-    wish.prepare === true ||
+    options.prepare === true ||
     (integrations.every(({ passed }) => passed) &&
       conductors.every(({ state }) => state !== "failing"));
   const ok =
@@ -72,14 +72,12 @@ function withoutParts(choices: readonly Choice[]): Choice[] {
 }
 
 /** The cells that wait for approval, each in the workflow that it was built for. */
-export const heldCells: Pick = (workshop, choices) => {
-  const ledger = workshop.journal.read();
+export const heldCells: Pick = (build, choices) => {
+  const ledger = build.journal.read();
   const held = choices.flatMap(({ cell }) => {
     const job = ledger.jobOf(cell.id);
     if (!job?.isHeld || job.start.contract !== cell.digest) return [];
-    const workflow = workshop.project.catalog
-      .workflows()
-      .find(({ id }) => id === job.start.workflow);
+    const workflow = build.project.catalog.workflows().find(({ id }) => id === job.start.workflow);
     return workflow ? { cell, workflow } : [];
   });
   if (held.length > 0)
@@ -91,11 +89,16 @@ export const heldCells: Pick = (workshop, choices) => {
 
 /** Sends one cell back to a fresh worker, in the workflow that it was last built for. */
 export async function retryCell(
-  { cell: name, note, ...wish }: Omit<Order, "targets"> & { cell: string; note?: string },
+  { cell: name, note, ...options }: Omit<Order, "targets"> & { cell: string; note?: string },
   context: Context,
 ): Promise<Outcome<LaunchReport>> {
   let sendBack: (() => void) | undefined;
-  const order = { ...wish, targets: [name], errand: "retry" as const, onStart: () => sendBack?.() };
+  const order = {
+    ...options,
+    targets: [name],
+    mode: "retry" as const,
+    onStart: () => sendBack?.(),
+  };
   return launchCells(order, context, async ({ project, journal, cells }) => {
     const id = name.replace(/^:/, "");
     const [cell, job, word] = [cells.get(id), journal.read().jobOf(id), idWord(id)];
@@ -106,10 +109,10 @@ export async function retryCell(
       ]);
     }
     const workflow = project.catalog.workflows().find(({ id }) => id === job?.start.workflow);
-    const standing = (await readWorkflowStatuses(project, workflow))[0]?.cells.find(
+    const status = (await readWorkflowStatuses(project, workflow))[0]?.cells.find(
       (one) => one.id === id,
     );
-    const passes = standing?.state === "passing" && job?.start.change === undefined;
+    const passes = status?.state === "passing" && job?.start.change === undefined;
     if (!workflow || job?.end?.result === "merged" || passes) {
       throw new Refusal("not-waiting", `${id} has no unfinished work to try again.`, [
         { command: `mycelium work ${word}`, why: "builds it, if it does not pass" },

@@ -1,10 +1,10 @@
 // The flags and the report that `work`, `retry` and `approve` have in common.
 import * as z from "zod";
-import { describeIntegration } from "../../authoring/harness/verdict.js";
-import { describeSpending, spendingOf } from "../../project/journal/usage.js";
-import type { Role } from "../../project/roles.js";
+import type { CellReport, LaunchReport } from "../../build/report-shape.js";
+import { describeIntegration } from "../../gate/verdict.js";
+import type { Role } from "../../journal/roles.js";
+import { describeSpending, spendingOf } from "../../journal/usage.js";
 import { AGENT_NAMES } from "../../project/settings.js";
-import type { CellReport, LaunchReport } from "../../workers/report-shape.js";
 import { MARKS } from "./table.js";
 
 const count = z.int().min(1).optional();

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { describeSpending } from "../../project/journal/usage.js";
-import type { NextStep } from "../../project/refusal.js";
-import { type ReportedStep, type RunReport, runReport } from "../../project/run/messages.js";
-import type { RunSummary } from "../../project/run/summary.js";
-import { idWord } from "../../project/shell-word.js";
+import { describeSpending } from "../../journal/usage.js";
+import { runReport, type ReportedStep, type RunReport } from "../../run/messages.js";
+import type { RunSummary } from "../../run/summary.js";
 import { inQuotes } from "../../syntax/spelling.js";
+import type { NextStep } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
 import { table } from "./table.js";
 
 /** Empty where the workflow has errors, and so nothing ran. */

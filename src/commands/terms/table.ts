@@ -1,4 +1,4 @@
-import type { CellState } from "../../authoring/status-shape.js";
+import type { CellState } from "../../status/status-shape.js";
 
 export const MARKS: Record<CellState, string> = {
   pending: "○",

@@ -1,12 +1,12 @@
 import type * as vscode from "vscode";
 import type { HistoryData } from "../../commands/history.js";
-import { shippedFile } from "../../project/installation.js";
-import { describeSpending } from "../../project/journal/usage.js";
-import type { RunSummary } from "../../project/run/summary.js";
+import { describeSpending } from "../../journal/usage.js";
+import type { RunSummary } from "../../run/summary.js";
+import { shippedFile } from "../../system/installation.js";
 import { AS_NODE } from "../cli.js";
 import { openTerminal } from "../terminal/terminals.js";
 import { asLabel } from "../text.js";
-import { type Editor, endWith, type Subject, type Target } from "./action.js";
+import { endWith, type Editor, type Subject, type Target } from "./action.js";
 import { askToPick } from "./ask.js";
 import { keyEnvironment } from "./key.js";
 import { commandNamed, offerToSave, perform, showResult } from "./perform.js";

@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
+import { launchReportSchema } from "../../build/report-shape.js";
 import type { Result } from "../../commands/command.js";
-import { type Arguments, argvOf } from "../../commands/parameters.js";
-import { launchReportSchema } from "../../workers/report-shape.js";
+import { argvOf, type Arguments } from "../../commands/parameters.js";
 import { CLI_FILE } from "../cli.js";
 import { running } from "../notify.js";
 import { distinctCells } from "../projects.js";
 import { openTerminal } from "../terminal/terminals.js";
-import { answerTo, type Editor, endWith, type Subject } from "./action.js";
+import { answerTo, endWith, type Editor, type Subject } from "./action.js";
 import { askToType } from "./ask.js";
 import { askForInput } from "./general.js";
 import { keyEnvironment, setApiKey } from "./key.js";

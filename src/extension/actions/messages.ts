@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { gistOf } from "../../project/journal/message-words.js";
+import { gistOf } from "../../journal/message-words.js";
 import type { Reply } from "../control/messages.js";
 import type { PlacedMessage } from "../projects.js";
 import { asLabel, withoutLinks } from "../text.js";

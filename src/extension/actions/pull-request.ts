@@ -30,10 +30,10 @@ export async function pullRequest(editor: Editor, subject: Subject): Promise<voi
   const placeHolder = `This pushes the branch of ${workflow} to GitHub`;
   const { flags } = await askToPick(WAYS, { title: command.title, placeHolder });
   if (flags) {
-    const crew = agentSettings(root);
-    const argv = [CLI_FILE, ...argvOf(command, { workflow, ...flags, ...crew })];
+    const launch = agentSettings(root);
+    const argv = [CLI_FILE, ...argvOf(command, { workflow, ...flags, ...launch })];
     // Claude Code would use the stored key in place of the user's sign-in.
-    const mayNeedKey = crew.agent === "builtin" || !which.sync("claude", { nothrow: true });
+    const mayNeedKey = launch.agent === "builtin" || !which.sync("claude", { nothrow: true });
     const order = { argv, cwd: root, env: (mayNeedKey && (await keyEnvironment(editor))) || {} };
     (await openTerminal(`Pull request: ${workflow}`, order)).terminal.show(true);
     return;

@@ -1,5 +1,5 @@
-import { git } from "../../project/git/git.js";
-import { findRepository } from "../../project/git/repository.js";
+import { git } from "../../git/git.js";
+import { findRepository } from "../../git/repository.js";
 import { messageOf } from "../../syntax/words.js";
 import { endWith } from "./action.js";
 

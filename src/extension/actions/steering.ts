@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
+import { launchReportSchema } from "../../build/report-shape.js";
 import { changes as changesCommand } from "../../commands/changes.js";
 import { logs as logsCommand } from "../../commands/logs.js";
-import { launchReportSchema } from "../../workers/report-shape.js";
 import { blobUri } from "../blobs.js";
 import { openFile } from "../documents.js";
 import { terminalOf } from "../terminal/terminals.js";
 import { asLabel } from "../text.js";
-import { type Action, type Editor, endWith, type Subject } from "./action.js";
+import { endWith, type Action, type Editor, type Subject } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, showResult, stopAtErrors } from "./perform.js";
 import { pickAmong, pickTarget } from "./pick.js";

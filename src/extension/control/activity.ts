@@ -1,12 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { REASONS } from "../../authoring/reasons.js";
-import type { CellStatus, Status } from "../../authoring/status-shape.js";
-import { Chronicle, type JobStory } from "../../project/journal/chronicle.js";
-import { roleAt } from "../../project/journal/cycle.js";
-import { Journal } from "../../project/journal/journal.js";
-import { Meter } from "../../project/journal/metrics.js";
-import { logFileOf } from "../../workers/cell-log.js";
-import { launchersIn } from "../../workers/run.js";
+import { logFileOf } from "../../build/cell-log.js";
+import { launchersIn } from "../../build/run.js";
+import { roleAt } from "../../journal/cycle.js";
+import { JobHistory, type JobStory } from "../../journal/job-history.js";
+import { Journal } from "../../journal/journal.js";
+import { Meter } from "../../journal/metrics.js";
+import { REASONS } from "../../status/reasons.js";
+import type { CellStatus, Status } from "../../status/status-shape.js";
 import type {
   ConductorView,
   ControlCommand,
@@ -22,13 +22,13 @@ export type Work = Omit<ProjectView, "root" | "name" | "chat">;
 
 /** Follows one project's journal, and sorts its jobs by what `status` says of their cells. */
 export class Activity {
-  private readonly chronicle = new Chronicle();
+  private readonly jobHistory = new JobHistory();
   private readonly meter = new Meter();
   private readonly journal: Journal;
 
   constructor(readonly file: string) {
     this.journal = new Journal(file, (event, at) => {
-      this.chronicle.apply(event, at);
+      this.jobHistory.apply(event, at);
       this.meter.apply(event, at);
     });
   }
@@ -43,7 +43,7 @@ export class Activity {
 
   failedIntegrations(): FailedIntegration[] {
     this.journal.read();
-    return [...this.chronicle.integrations.values()].flatMap(
+    return [...this.jobHistory.integrations.values()].flatMap(
       ({ workflow, top, failure, culprit }) =>
         failure ? { workflow, ...(top && { top }), failure, culprit } : [],
     );
@@ -51,7 +51,7 @@ export class Activity {
 
   read(status: Status, mostRuns: number): Work {
     const ledger = this.journal.read();
-    const { latest, runs } = this.chronicle;
+    const { latest, runs } = this.jobHistory;
     const isLive = (job: JobStory): boolean => !job.end && ledger.holds(job.start.ticket);
     const cellsOf = new Map(
       status.workflows.map(({ id, cells }) => [id, new Map(cells.map((cell) => [cell.id, cell]))]),

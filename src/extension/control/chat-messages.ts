@@ -1,6 +1,6 @@
 // What the control center's page is told of the conductor's proposals.
-import type { Proposal } from "../../conductor/proposal.js";
-import type { Usage } from "../../project/journal/events.js";
+import type { Proposal } from "../../design/proposal.js";
+import type { Usage } from "../../journal/events.js";
 
 export interface ProposalView extends Omit<Proposal, "issue" | "cell" | "edits"> {
   files: string[];

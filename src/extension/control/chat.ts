@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { canBeAccepted, type Proposal, spentOn } from "../../conductor/proposal.js";
-import { Proposals } from "../../conductor/store.js";
-import { Journal } from "../../project/journal/journal.js";
+import { canBeAccepted, spentOn, type Proposal } from "../../design/proposal.js";
+import { Proposals } from "../../design/store.js";
+import { Journal } from "../../journal/journal.js";
 import { messageOf } from "../../syntax/words.js";
 import type { ChatView, ProposalView } from "./chat-messages.js";
 

@@ -1,9 +1,9 @@
 // What the control center's page and the extension say to each other. The page imports this too.
-import type { CellState, Status } from "../../authoring/status-shape.js";
-import type { AttemptStory } from "../../project/journal/chronicle.js";
-import type { EventOf, Failure, Phase } from "../../project/journal/events.js";
-import type { Metrics } from "../../project/journal/metrics-shape.js";
-import type { Role } from "../../project/roles.js";
+import type { EventOf, Failure, Phase } from "../../journal/events.js";
+import type { AttemptStory } from "../../journal/job-history.js";
+import type { Metrics } from "../../journal/metrics-shape.js";
+import type { Role } from "../../journal/roles.js";
+import type { CellState, Status } from "../../status/status-shape.js";
 import type { ChatView } from "./chat-messages.js";
 
 /** The editor's commands, after `mycelium.`, that the page may ask for. */

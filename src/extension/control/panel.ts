@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import * as z from "zod";
-import { shippedFile } from "../../project/installation.js";
 import { messageOf } from "../../syntax/words.js";
+import { shippedFile } from "../../system/installation.js";
 import { subjectSchema } from "../actions/action.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import type { Projects } from "../projects.js";

@@ -2,9 +2,9 @@ import { Arrangement } from "../../graph/arrangement.js";
 import { Parts } from "../../graph/parts.js";
 import type { Picture } from "../../graph/picture.js";
 import { measureWith, type Ruler } from "../../graph/ruler.js";
-import type { Scene } from "../../graph/scene.js";
-import { type Sketch, sketchOf } from "../../graph/sketch.js";
+import { sketchOf, type Sketch } from "../../graph/sketch.js";
 import { estimateWidth } from "../../graph/text.js";
+import type { ViewModel } from "../../graph/view-model.js";
 
 /** How a kind of page last drew. */
 export interface Habit {
@@ -16,8 +16,8 @@ export interface Habit {
 const arrangements = new WeakMap<Picture, Arrangement>();
 
 /** The sketch that a page with this habit will make of a scene that it has not seen yet. */
-export function likelySketchOf(scene: Scene, { ruler, isNarrow }: Habit): Sketch {
-  const arrangement = arrangements.get(scene.picture) ?? new Arrangement(new Parts(scene));
-  arrangements.set(scene.picture, arrangement);
+export function likelySketchOf(viewModel: ViewModel, { ruler, isNarrow }: Habit): Sketch {
+  const arrangement = arrangements.get(viewModel.picture) ?? new Arrangement(new Parts(viewModel));
+  arrangements.set(viewModel.picture, arrangement);
   return sketchOf(arrangement, measureWith(ruler, estimateWidth), isNarrow);
 }

@@ -1,8 +1,8 @@
 import type * as vscode from "vscode";
 import type { LayoutRequest } from "../../graph/from-graph.js";
 import type { LaidOut } from "../../graph/messages.js";
-import type { Scene } from "../../graph/scene.js";
 import type { Sketch } from "../../graph/sketch.js";
+import type { ViewModel } from "../../graph/view-model.js";
 import { messageOf } from "../../syntax/words.js";
 import type { Habit } from "./foresight.js";
 import type { LayoutThread } from "./thread.js";
@@ -40,12 +40,12 @@ export class Layouts {
   }
 
   /** Answers what the page is likely to ask of this scene. A wrong guess only costs the time saved. */
-  async foresee(scene: Scene): Promise<void> {
+  async foresee(viewModel: ViewModel): Promise<void> {
     const habit = this.service.memory.get<Habit>(this.key);
-    if (!habit || scene.picture.nodes.length === 0) return;
+    if (!habit || viewModel.picture.nodes.length === 0) return;
     const { likelySketchOf } = await import("./foresight.js");
     // The page may be waiting for what is under way, so a guess never takes its place.
-    if (!this.underWay) await this.layOut(likelySketchOf(scene, habit));
+    if (!this.underWay) await this.layOut(likelySketchOf(viewModel, habit));
   }
 
   giveUp(): void {

@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Layout } from "../../graph/layout.js";
 import type { Sketch } from "../../graph/sketch.js";
-import { shippedFile } from "../../project/installation.js";
+import { shippedFile } from "../../system/installation.js";
 import { Recent } from "../recent.js";
 
 const MOST_REMEMBERED = 16;

@@ -2,7 +2,7 @@
 import { parentPort } from "node:worker_threads";
 import { layOut } from "../../graph/layout.js";
 import type { Box, Line, Sketch } from "../../graph/sketch.js";
-import { loadEngine } from "../../project/layout-engine.js";
+import { loadEngine } from "../../system/layout-engine.js";
 
 /** ELK's first layout takes five times as long as a later one, while V8 compiles it. */
 const REHEARSALS = 8;

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
-import { shippedFile } from "../../project/installation.js";
+import { shippedFile } from "../../system/installation.js";
 import { AS_NODE } from "../cli.js";
 import { asLabel } from "../text.js";
 import type { Order } from "./order.js";

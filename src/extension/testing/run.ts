@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { describeVerdict } from "../../authoring/harness/verdict.js";
 import { test } from "../../commands/test.js";
-import type { Failure } from "../../project/journal/events.js";
+import { describeVerdict } from "../../gate/verdict.js";
+import type { Failure } from "../../journal/events.js";
 import { withoutControls } from "../../syntax/words.js";
 import type { Editor } from "../actions/action.js";
 import { commandNamed } from "../actions/perform.js";

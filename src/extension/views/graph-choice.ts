@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { WorkflowOutline } from "../../lsp/protocol.js";
-import { fileIn } from "../../project/file-names.js";
+import { fileIn } from "../../system/file-names.js";
 import type { Projects } from "../projects.js";
 
 const CHOSEN = "graph.chosen";

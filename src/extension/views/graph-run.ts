@@ -2,7 +2,7 @@ import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
 import type * as vscode from "vscode";
 import { identifyRun, type Run } from "../../graph/visits.js";
-import { HISTORY_FOLDER, SUMMARIES_FOLDER } from "../../project/file-names.js";
+import { HISTORY_FOLDER, SUMMARIES_FOLDER } from "../../system/file-names.js";
 
 const POLL_MS = 500;
 
@@ -65,7 +65,7 @@ function keyOf(root: string, workflow: string): string {
 
 /** A history that cannot be read is no reason to draw no graph. `mycelium history` says what is wrong. */
 async function latestRun(root: string, workflow: string): Promise<Run | undefined> {
-  const { latestReportOf } = await import("../../project/run/history.js");
+  const { latestReportOf } = await import("../../run/history.js");
   try {
     return latestReportOf(root, workflow);
   } catch {

@@ -5,7 +5,7 @@ import { Layouts, type LayoutService, type Place } from "../layout/layouts.js";
 import { servePage } from "./page.js";
 
 /** What the user asks for in the page. */
-export type Wish = Exclude<FromGraph, { type: "ready" | "layOut" }>;
+export type PageRequest = Exclude<FromGraph, { type: "ready" | "layOut" }>;
 
 const FIRST_DRAWING_MS = 1000;
 /** A larger picture goes ahead of its contracts, which are half of its weight and are not drawn. */
@@ -24,7 +24,7 @@ export class GraphSurface {
   constructor(
     private readonly holder: vscode.WebviewView | vscode.WebviewPanel,
     service: LayoutService,
-    receive: (wish: Wish, surface: GraphSurface) => Promise<void>,
+    receive: (request: PageRequest, surface: GraphSurface) => Promise<void>,
   ) {
     servePage(holder.webview, "graph", "Workflow graph");
     this.place = "viewColumn" in holder ? "panel" : "sidebar";

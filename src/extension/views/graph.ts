@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CELL_ACTIONS, type ToGraph } from "../../graph/messages.js";
 import type { Run } from "../../graph/visits.js";
-import { fileIn } from "../../project/file-names.js";
+import { fileIn } from "../../system/file-names.js";
 import type { LanguageServer } from "../language-server.js";
 import type { LayoutService } from "../layout/layouts.js";
 import { LayoutThread } from "../layout/thread.js";
@@ -12,10 +12,10 @@ import { onFileInFront } from "./front-file.js";
 import { GraphChoice, type Shown } from "./graph-choice.js";
 import { GraphCursor } from "./graph-cursor.js";
 import { Drawings } from "./graph-drawings.js";
-import { type Edge, insertCell } from "./graph-insert.js";
-import { type Likely, LookAhead } from "./graph-look-ahead.js";
+import { insertCell, type Edge } from "./graph-insert.js";
+import { LookAhead, type Likely } from "./graph-look-ahead.js";
 import { GraphRun } from "./graph-run.js";
-import { GraphSurface, type Wish } from "./graph-surface.js";
+import { GraphSurface, type PageRequest } from "./graph-surface.js";
 
 const VIEW = "mycelium.graph";
 const PANEL = "mycelium.graphPanel";
@@ -119,8 +119,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   private serve(holder: vscode.WebviewView | vscode.WebviewPanel): GraphSurface {
-    const surface = new GraphSurface(holder, this.layouts, (wish, from) =>
-      this.receive(wish, from),
+    const surface = new GraphSurface(holder, this.layouts, (request, from) =>
+      this.receive(request, from),
     );
     this.surfaces.add(surface);
     holder.onDidDispose(() => this.surfaces.delete(surface));
@@ -159,7 +159,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     for (const surface of this.surfaces) surface.select(node);
   }
 
-  private async receive(message: Wish, surface: GraphSurface): Promise<void> {
+  private async receive(message: PageRequest, surface: GraphSurface): Promise<void> {
     const shown = this.shown();
     if (!shown) return this.draw();
     const { root, workflow } = shown;

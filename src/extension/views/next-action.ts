@@ -1,6 +1,6 @@
-import { adviceOn } from "../../authoring/advice.js";
-import type { Status } from "../../authoring/status-shape.js";
-import { idWord } from "../../project/shell-word.js";
+import { adviceOn } from "../../status/advice.js";
+import type { Status } from "../../status/status-shape.js";
+import { idWord } from "../../system/shell-word.js";
 
 /** A proposal that waits for the user's decision. */
 export interface OpenDesign {

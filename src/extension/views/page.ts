@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type * as vscode from "vscode";
 import { graphPolicy } from "../../graph/policy.js";
-import { shippedFile } from "../../project/installation.js";
+import { shippedFile } from "../../system/installation.js";
 
 /**
  * Gives a webview its script and styles. They stand in the page, since the editor fetches a webview's

@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from "node:fs";
 import * as vscode from "vscode";
-import type { Proposals } from "../../conductor/store.js";
+import type { Proposals } from "../../design/store.js";
 import type { CellProgress, ToGraph } from "../../graph/messages.js";
 import { messageOf } from "../../syntax/words.js";
 import type { LanguageServer } from "../language-server.js";
@@ -46,9 +46,9 @@ export function showProposalGraph(
     });
     surface.show(message);
   });
-  const surface = new GraphSurface(own, layouts, async (wish) => {
-    if (wish.type !== "draw") return;
-    wanted = { ...wanted, workflow: wish.workflow ?? first.workflow };
+  const surface = new GraphSurface(own, layouts, async (options) => {
+    if (options.type !== "draw") return;
+    wanted = { ...wanted, workflow: options.workflow ?? first.workflow };
     await draw();
   });
   const [file, redraw] = [first.proposals.fileOf(first.id), (): void => void draw()];
@@ -63,13 +63,13 @@ export function showProposalGraph(
 async function pictureFor(server: LanguageServer, wanted: Wanted): Promise<ToGraph> {
   const { root, proposals, id, workflow } = wanted;
   const { edits, effects } = proposals.read(id);
-  const scene = await server.ask("mycelium/proposalPicture", { root, edits, workflow });
-  if (!scene) return { type: "empty", message: `Proposal ${id} has no workflow ${workflow}.` };
+  const viewModel = await server.ask("mycelium/proposalPicture", { root, edits, workflow });
+  if (!viewModel) return { type: "empty", message: `Proposal ${id} has no workflow ${workflow}.` };
   const pending = (cells: string[], reason: string): CellProgress[] =>
     cells.map((cell) => ({ id: cell, state: "pending", reason }));
   const cells = [
     ...pending(effects.added, "new, and to be built"),
     ...pending(effects.stale, "stale, and to be built again"),
   ];
-  return { type: "show", ...scene, cells, actions: [], isLastGood: false, isProposal: true };
+  return { type: "show", ...viewModel, cells, actions: [], isLastGood: false, isProposal: true };
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { adviceOn } from "../../authoring/advice.js";
-import type { Status } from "../../authoring/status-shape.js";
+import { adviceOn } from "../../status/advice.js";
+import type { Status } from "../../status/status-shape.js";
 import { counted } from "../../syntax/words.js";
 import { distinctCells, isWaiting, type Projects } from "../projects.js";
 import { asLabel } from "../text.js";

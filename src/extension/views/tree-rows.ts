@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
-import { REASONS } from "../../authoring/reasons.js";
+import type { CellOutline, ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
+import { REASONS } from "../../status/reasons.js";
 import type {
   CellState,
   CellStatus,
   ConductorStatus,
   WorkflowStatus,
-} from "../../authoring/status-shape.js";
-import type { CellOutline, ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
+} from "../../status/status-shape.js";
 import type { Location } from "../../syntax/source.js";
 import { counted } from "../../syntax/words.js";
 import { isWaiting, type Projects } from "../projects.js";
@@ -127,7 +127,7 @@ function workflowRow(family: Family, workflow: WorkflowOutline, lineage: string[
     awaitsLanding && "to land",
   ];
   const icon = conductor && !isTop ? STATE_ICONS[conductor.state] : WORKFLOW_ICON;
-  const standing = conductor && `${conductor.branch}: ${conductor.reason}`;
+  const progress = conductor && `${conductor.branch}: ${conductor.reason}`;
   const isFirst = !shown.has(workflow);
   shown.add(workflow);
   return {
@@ -137,7 +137,7 @@ function workflowRow(family: Family, workflow: WorkflowOutline, lineage: string[
     id: JSON.stringify([root, "workflow", top.location.file, ...lineage.slice(1)]),
     label: asLabel(id),
     description: notes.filter(Boolean).join(" · "),
-    tooltip: [location.file, standing, doc].filter(Boolean).join("\n\n"),
+    tooltip: [location.file, progress, doc].filter(Boolean).join("\n\n"),
     icon: errors > 0 ? FAULT_ICON : icon,
     traits: [
       "workflow",

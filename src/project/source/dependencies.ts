@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, resolve } from "node:path";
-import { readText } from "../text-file.js";
+import { readText } from "../../system/text-file.js";
 import { installedPackage } from "../toolchain.js";
 import { importResolver, importsIn } from "./imports.js";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { ImportDeclaration, Node, Statement } from "@babel/types";
-import { leavesRepository } from "../boundary.js";
-import { fileIn } from "../file-names.js";
-import { readText } from "../text-file.js";
+import { leavesRepository } from "../../system/boundary.js";
+import { fileIn } from "../../system/file-names.js";
+import { readText } from "../../system/text-file.js";
 import { importResolver } from "./imports.js";
 import { declarationIn, shortened, signatureOf } from "./signature.js";
 import { nameOf, nodesIn, parseTypeScript, textOf } from "./syntax-tree.js";

@@ -1,13 +1,13 @@
 import { inspect } from "node:util";
-import { briefOf } from "../../../authoring/brief/brief.js";
-import { cellsOfProject } from "../../../authoring/cells.js";
-import { surroundingsOf } from "../../../authoring/scaffold/templates.js";
+import { briefOf } from "../../../brief/brief.js";
+import { cellsOfProject } from "../../../project/cells.js";
 import { fileIn, type Project } from "../../../project/project.js";
-import { Refusal } from "../../../project/refusal.js";
-import { keepBrief } from "../../../project/run/history.js";
-import type { RunReport } from "../../../project/run/messages.js";
-import { ownCommand } from "../../../project/shim.js";
+import { surroundingsOf } from "../../../project/surroundings.js";
+import { keepBrief } from "../../../run/history.js";
+import type { RunReport } from "../../../run/messages.js";
 import { blameOf } from "../../../runtime/blame.js";
+import { Refusal } from "../../../system/refusal.js";
+import { ownCommand } from "../../../system/shim.js";
 import type { Context } from "../../command.js";
 
 /** The cell at fault in a failed run, with the brief for a worker who is to mend it. */

@@ -3,28 +3,28 @@ import type { Finding } from "../../../analysis/finding.js";
 import { fixedInputOf } from "../../../manifest/meaning.js";
 import type { Trigger, Workflow } from "../../../manifest/workflow.js";
 import { findingsFrom } from "../../../project/check-paths.js";
-import { findWorkflow, type Project, projectAt } from "../../../project/project.js";
-import { type NextStep, Refusal } from "../../../project/refusal.js";
-import { requireFiles } from "../../../project/run/code.js";
-import { workflowOfRun } from "../../../project/run/halted-runs.js";
-import { type InputSource, readInput } from "../../../project/run/input-file.js";
-import { runRecorded, slotFor, type Start, whyBusy } from "../../../project/run/recorded.js";
-import { idWord } from "../../../project/shell-word.js";
+import { findWorkflow, projectAt, type Project } from "../../../project/project.js";
+import { requireFiles } from "../../../run/code.js";
+import { workflowOfRun } from "../../../run/halted-runs.js";
+import { readInput, type InputSource } from "../../../run/input-file.js";
+import { runRecorded, slotFor, whyBusy, type Start } from "../../../run/recorded.js";
 import { CompileError } from "../../../runtime/errors.js";
 import { prepare } from "../../../runtime/prepare.js";
 import type { Plan } from "../../../runtime/steps/plan.js";
+import { Refusal, type NextStep } from "../../../system/refusal.js";
+import { idWord } from "../../../system/shell-word.js";
 import type { Context, Outcome } from "../../command.js";
-import { reassignmentOf } from "./blame.js";
 import { nextAfter, type RunData } from "../../terms/run.js";
+import { reassignmentOf } from "./blame.js";
 
 /** The input's keys replace those that the trigger gives. */
-export interface RunWish extends InputSource {
+export interface RunRequest extends InputSource {
   readonly workflow: string;
   readonly trigger?: string;
 }
 
 export function startRun(
-  { workflow: name, trigger: triggerName, ...source }: RunWish,
+  { workflow: name, trigger: triggerName, ...source }: RunRequest,
   context: Context,
 ): Promise<Outcome<RunData>> {
   const project = projectAt(context.cwd);
@@ -107,7 +107,7 @@ async function perform(
 
 /** A run takes the code in the checkout, which is not what passed until that is landed. */
 async function adviceOnLanding(project: Project, workflow: Workflow): Promise<NextStep[]> {
-  const { readWorkflowStatuses } = await import("../../../authoring/status.js");
+  const { readWorkflowStatuses } = await import("../../../status/status.js");
   const workflows = await readWorkflowStatuses(project, workflow);
   if (!workflows[0]?.cells.some(({ awaitsLanding }) => awaitsLanding)) return [];
   const why = "the verified cells are not on your branch yet, so a run lacks them";

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import { projectAt } from "../../../project/project.js";
-import { Refusal } from "../../../project/refusal.js";
-import { watchSources } from "../../../project/run/changes.js";
+import { watchSources } from "../../../run/changes.js";
 import { messageOf } from "../../../runtime/data.js";
+import { Refusal } from "../../../system/refusal.js";
 import type { Context, Outcome } from "../../command.js";
 import { describeRun, type RunData } from "../../terms/run.js";
-import { resumeRun, type RunWish, startRun } from "./perform.js";
+import { resumeRun, startRun, type RunRequest } from "./perform.js";
 
 /** Runs at each change, in a fresh process, until it is stopped. The result is the last one. */
-export async function watchRuns(wish: RunWish, context: Context): Promise<Outcome<RunData>> {
+export async function watchRuns(options: RunRequest, context: Context): Promise<Outcome<RunData>> {
   const { cwd, signal, report } = context;
-  const inputs = wish.input === undefined ? [] : [resolve(cwd, wish.input)];
+  const inputs = options.input === undefined ? [] : [resolve(cwd, options.input)];
   const changes = await watchSources(projectAt(cwd), inputs, signal);
   let last: Outcome<RunData> = { ok: false, data: {} };
   let halted: string | undefined;
@@ -22,7 +22,7 @@ export async function watchRuns(wish: RunWish, context: Context): Promise<Outcom
       if (!(error instanceof Refusal) || error.code === "cannot-run") throw error;
       report(`${error.message}\nA new run begins.`);
     }
-    return startRun(wish, context);
+    return startRun(options, context);
   };
 
   try {

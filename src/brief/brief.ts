@@ -1,0 +1,198 @@
+import { ROLE_AT } from "../journal/cycle.js";
+import type { Failure } from "../journal/events.js";
+import type { Message } from "../journal/messages.js";
+import type { ProjectCell } from "../project/cells.js";
+import { contractSections, sampleSection } from "../project/contract/text.js";
+import type { Language } from "../project/language.js";
+import { importPath, type Surroundings } from "../project/surroundings.js";
+import { missingFile } from "../scaffold/obstacles.js";
+import { functionNameOf } from "../scaffold/templates.js";
+import { DIALECTS } from "../scaffold/test-dialects.js";
+import { literalOf } from "../schema/literal.js";
+import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
+import { idWord } from "../system/shell-word.js";
+import { resourceSection, sharedCodeSection } from "./code-sections.js";
+import { CLOSING_RULE, lessonSections, reflectionSection } from "./lesson-sections.js";
+import { ASKING_SECTION, messageSections } from "./message-sections.js";
+import { SECTIONS, worded, type Sections } from "./override.js";
+import {
+  revertSection,
+  roleFilesSection,
+  roleRules,
+  roleTestingSection,
+  taskSection,
+  type Task,
+} from "./role-sections.js";
+
+export interface Occasion {
+  /** What starts Mycelium in the worker's shell. */
+  readonly program: string;
+  /** Why the work that stands in the cell's files was refused. */
+  readonly failure?: Failure;
+  /** How the contract differs from the one that the cell's code was written for. */
+  readonly contractChange?: string;
+  /** What is to behave differently in a cell that passes. */
+  readonly change?: string;
+  /** The section for a worker that has no worktree of its own. */
+  readonly sharedFolder?: string;
+  /** What was asked and noted about the cell, oldest first. */
+  readonly messages?: readonly Message[];
+  /** True where a launcher hears the worker's questions. */
+  readonly mayAsk?: boolean;
+  /** On the attempts that were refused, oldest first. */
+  readonly reflections?: readonly string[];
+  /** Present where the worker has one role in the test-first cycle. */
+  readonly task?: Task;
+}
+
+/** All that a worker needs to write one cell. It names no other. */
+export function briefOf(cell: ProjectCell, around: Surroundings, occasion: Occasion): string {
+  const refusal = missingFile(around.project, cell);
+  if (refusal) throw refusal;
+  const { task } = occasion;
+  const sections = sectionsOf(cell, around, occasion);
+  const role = task ? ROLE_AT[task.step] : "worker";
+  const text = worded(around.project, role, {
+    ...sections,
+    standard: paragraphs(...SECTIONS.map((name) => sections[name])),
+    cell: cell.id,
+    role,
+    cellFile: cell.files.source,
+    testFile: cell.files.test,
+  });
+  return `${text.trimEnd()}\n`;
+}
+
+function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion): Sections {
+  const { task, failure, change, contractChange, reflections = [] } = occasion;
+  const command = `${occasion.program} test ${idWord(cell.id)}`;
+  const refusal =
+    failure &&
+    (task?.revertedDiff === undefined
+      ? reassignmentSection(failure, task)
+      : revertSection(failure, task.revertedDiff));
+  const shared = {
+    failure: paragraphs(refusal, reflectionSection(reflections)),
+    change: paragraphs(
+      change && requestSection(change, task),
+      contractChange && changeSection(contractChange, task),
+    ),
+    contract: contractSections(cell),
+    answers: messageSections(cell, occasion.messages ?? []),
+    sample: sampleSection(cell),
+    resources: cell.language ? "" : resourceSection(cell, around),
+    sharedCode: cell.language ? "" : sharedCodeSection(cell, around),
+    lessons: lessonSections(around.project, cell.id),
+    asking: occasion.mayAsk ? ASKING_SECTION : "",
+  };
+  if (task) {
+    const role = ROLE_AT[task.step];
+    return {
+      ...shared,
+      task: taskSection(cell, task),
+      files: roleFilesSection(cell, around, role),
+      testing: roleTestingSection(role, command),
+      rules: section("Rules", bullets(roleRules(role, CODE_RULES))),
+    };
+  }
+  return {
+    ...shared,
+    task: paragraphs(
+      `# Write the cell ${code(cell.id)}`,
+      "A cell is one function with a fixed contract. All that you need for it is on this page.",
+    ),
+    files: cell.language ? foreignFilesSection(cell, cell.language) : filesSection(cell, around),
+    testing: section(
+      "Testing",
+      "Run this in the project's folder until it passes. It makes the checks that your work must pass.",
+      fenced(command, "sh"),
+    ),
+    rules: paragraphs(section("Rules", bullets(RULES)), occasion.sharedFolder),
+  };
+}
+
+const CODE_RULES = [
+  "Import no other cell, and install nothing. If you cannot do without a package that the project lacks, import it and stop: that is taken as a request for it.",
+  "Return a plain map of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.",
+  "Keep to the contract for every input that its type allows. The cell is also tried on inputs that you have not seen.",
+];
+
+const RULES = [
+  "Change your two files and no other. A change to any other file fails the work.",
+  ...CODE_RULES,
+  "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused.",
+  "Do not commit, and do not use git. When you stop, your files are verified and merged for you.",
+  CLOSING_RULE,
+];
+
+function filesSection(cell: ProjectCell, around: Surroundings): string {
+  const { source, test, contract } = cell.files;
+  const name = functionNameOf(cell);
+  const { params } = cell.contracts[0].step;
+  const outline = `import type { Handler } from ${importPath(around, source, contract)};
+
+// data is an Input. context is { signal: AbortSignal, params: ${literalOf(params).replace(/\n\s*/g, " ")} }.
+const ${name}: Handler = async (resources, data, context) => {
+  // Return an Output.
+};
+
+export default ${name};`;
+  return section(
+    "Your two files",
+    bullets([
+      `${code(source)}: the cell.`,
+      `${code(test)}: its tests, for ${DIALECTS[around.runner].name}. They import the cell from ${code(importPath(around, test, source))} and call it.`,
+    ]),
+    `Read both first, as they hold a start or earlier work. ${code(contract)} is generated, and exports the types above with \`Context\` and \`Handler\`.`,
+    fenced(outline, "ts"),
+  );
+}
+
+function foreignFilesSection({ files, requires, uses }: ProjectCell, { name }: Language): string {
+  return section(
+    "Your two files",
+    `Write them in ${name}. The types above are in TypeScript's notation only to show the data's shape.`,
+    bullets([`${code(files.source)}: the cell.`, `${code(files.test)}: its tests.`]),
+    "Read both first, and keep to their form. Leave anything in them that is not this cell's as it is.",
+    requires.length > 0 && `The cell is given these resources: ${requires.map(code).join(", ")}.`,
+    uses.length > 0 && `It may use ${uses.map(code).join(", ")}, and not change them.`,
+  );
+}
+
+function requestSection(change: string, task?: Task): string {
+  return section(
+    "The change to make",
+    task
+      ? "The cell was written before. The team is to change it as follows, within its contract:"
+      : "The cell is written, and passes. Change it as follows, within its contract:",
+    quoted(change),
+    !task &&
+      "Add a test that shows the change. Your work is refused unless a test fails on the old code.",
+  );
+}
+
+function reassignmentSection(
+  { check, summary, detail, input, output }: Failure,
+  task?: Task,
+): string {
+  const where = task
+    ? "Its code is still in the cell."
+    : "Its code is still in your two files: mend it or start again.";
+  return section(
+    "The last attempt was refused",
+    `${where} The ${code(check)} check said:`,
+    fenced(paragraphs(summary, detail), "text"),
+    input !== undefined && `The cell was given:\n\n${fenced(input, "js")}`,
+    output !== undefined && `It returned:\n\n${fenced(output, "js")}`,
+  );
+}
+
+function changeSection(difference: string, task?: Task): string {
+  return section(
+    "The contract has changed",
+    task
+      ? "The cell and its tests were written for an earlier contract. The tester may rewrite a test that no longer holds."
+      : "The code in your two files was written for an earlier contract. Keep what still holds, and bring it and its tests up to date.",
+    fenced(difference, "diff"),
+  );
+}

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import type { ProjectCell } from "../project/cells.js";
+import { Excerpts, readModule } from "../project/source/excerpts.js";
+import { provides, type ResourceMembers } from "../project/source/resource-declarations.js";
+import { textOf } from "../project/source/syntax-tree.js";
+import { importPath, type Surroundings } from "../project/surroundings.js";
+import { indent } from "../schema/typescript.js";
+import { code, fenced, paragraphs, section } from "../system/markdown.js";
+
+/** The types of the resources that the cell requires, and their fakes, and no others. */
+export function resourceSection(cell: ProjectCell, around: Surroundings): string {
+  if (cell.requires.length === 0) return "";
+  const {
+    root,
+    settings: { paths },
+  } = around.project;
+  const types = excerptOf(
+    around.resources,
+    cell.requires,
+    new Excerpts(root, "types"),
+    "interface CellResources",
+  );
+  const fakes = excerptOf(
+    around.fakes,
+    cell.requires,
+    new Excerpts(root, "values"),
+    "export const fakes =",
+  );
+  const lacking = (declared: ResourceMembers | undefined): string =>
+    cell.requires
+      .filter((name) => !provides(declared, name))
+      .map(code)
+      .join(", ");
+  const [untyped, unfaked] = [lacking(around.resources), lacking(around.fakes)];
+  return section(
+    "Resources",
+    `The first argument holds ${cell.requires.map(code).join(", ")}, from ${code(paths.resources)}.`,
+    types && fenced(types, "ts"),
+    untyped && `No type is declared there for ${untyped}.`,
+    fakes &&
+      `Tests import \`fakes\` from ${code(importPath(around, cell.files.test, paths.fakes))}, and call one for a fresh fake. This is what they hold and return:\n\n${fenced(fakes, "ts")}`,
+    unfaked && `The project has no fake for ${unfaked}: write what you need in your test file.`,
+  );
+}
+
+export function sharedCodeSection(cell: ProjectCell, around: Surroundings): string {
+  const parts = cell.uses.map((file) => {
+    const module = readModule(join(around.project.root, file));
+    const excerpts = new Excerpts(around.project.root, "types");
+    if (module) excerpts.addExportsOf(module);
+    return paragraphs(
+      `You may import ${code(importPath(around, cell.files.source, file))}, and not change it.`,
+      excerpts.text && fenced(excerpts.text, "ts"),
+    );
+  });
+  return section("Shared code", ...parts);
+}
+
+function excerptOf(
+  declared: ResourceMembers | undefined,
+  names: readonly string[],
+  excerpts: Excerpts,
+  opening: string,
+): string {
+  const members = names.flatMap((name) => declared?.members.get(name) ?? []);
+  if (!declared) return "";
+  if (!declared.complete && members.length < names.length) {
+    // A spread or a call brings the rest in, so only the whole declaration shows them.
+    excerpts.addName(declared.module, declared.name);
+    return excerpts.text;
+  }
+  if (members.length === 0) return "";
+  for (const member of members) excerpts.addReferencesOf(declared.module, member);
+  const lines = members.map((member) => textOf(declared.module.text, member));
+  const body = lines.join(excerpts.depth === "types" ? "\n" : ",\n");
+  return paragraphs(`${opening} {\n${indent(body)}\n}`, excerpts.text);
+}

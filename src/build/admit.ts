@@ -1,0 +1,60 @@
+import type { Agent } from "../agents/agent.js";
+import type { Allowance } from "../journal/events.js";
+import { inTurn } from "../journal/turns.js";
+import type { Job } from "./job.js";
+import { grantFor, type Grant } from "./limits.js";
+
+/** Why no worker may start on the cell, through no fault of the cell's. */
+export function hindranceTo(job: Job, agent: Agent): string | undefined {
+  const grant = grantOf(job, agent);
+  return job.launch.run.outageOf(agent) ?? (grant.kind === "spent" ? grant.message : undefined);
+}
+
+/** Waits until an attempt may start, and records that it has. A string says why it never will. */
+export async function admit(job: Job, agent: Agent, attempt: number): Promise<Allowance | string> {
+  const { context, launch, cell } = job;
+  const { journal, signal } = context;
+  const isPaused = (): boolean => agent.name !== "me" && journal.read().isPaused(launch.run.id);
+  const mustWait = (): boolean => isPaused() || grantOf(job, agent).kind === "lent";
+  const tryToStart = (): Allowance | string | undefined => {
+    const hindrance = hindranceTo(job, agent);
+    const grant = grantOf(job, agent);
+    if (hindrance !== undefined || isPaused() || grant.kind !== "allowed") return hindrance;
+    const { allowance } = grant;
+    const { name, model, role, isAttended } = agent;
+    journal.append({
+      type: "assigned",
+      cell: cell.id,
+      attempt,
+      agent: name,
+      model,
+      role,
+      allowance,
+    });
+    journal.append({
+      type: "phase",
+      cell: cell.id,
+      phase: isAttended ? "waiting" : "agent",
+      attempt,
+    });
+    return allowance;
+  };
+
+  const { runTurns, runDollars } = launch.limitsOf(cell.id);
+  for (;;) {
+    // Two launchers must not both be lent the same remainder.
+    const answer = await ((runTurns ?? runDollars)
+      ? inTurn(journal, { queue: "limits", signal }, () => Promise.resolve(tryToStart()))
+      : tryToStart());
+    if (answer !== undefined) return answer;
+    const phase = isPaused() ? "paused" : "queued";
+    journal.append({ type: "phase", cell: cell.id, phase, attempt });
+    if (phase === "paused") context.report(`${cell.id}: paused until "mycelium unpause"`);
+    await journal.until(() => !mustWait(), signal);
+  }
+}
+
+function grantOf({ context, launch, cell }: Job, agent: Agent): Grant {
+  const request = { run: launch.run.id, cell: cell.id, agent, jobs: launch.jobs };
+  return grantFor(context.journal.read(), { ...request, limits: launch.limitsOf(cell.id) });
+}

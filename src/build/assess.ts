@@ -1,0 +1,93 @@
+import { verifyAt } from "../gate/clean-checkout.js";
+import { INTEGRATION_CHECK } from "../gate/integration.js";
+import { filesBehind, verificationOf, type VerificationState } from "../gate/verification.js";
+import type { Lineage } from "../git/branch-names.js";
+import { readCommitted } from "../git/committed-files.js";
+import { mergeBase } from "../git/repository.js";
+import { FEEDBACK_SENDER } from "../journal/message-events.js";
+import type { Workflow } from "../manifest/workflow.js";
+import type { BuildContext } from "../project/build-context.js";
+import { cellIdsOf, type ProjectCell } from "../project/cells.js";
+import { collectionsIn, collects } from "../project/conductors.js";
+import { hasSameCode, laterDelivery } from "./cell-branch.js";
+import type { CollectingBranch } from "./collecting.js";
+import { mergeCell } from "./merge.js";
+
+/** Whether a cell needs a worker. Code that exists is tried, or borrowed, before one is paid for. */
+export async function assess(
+  context: BuildContext,
+  collecting: CollectingBranch,
+  cell: ProjectCell,
+): Promise<VerificationState> {
+  const tip = await collecting.tip();
+  const known = await verificationAt(context, tip, cell);
+  if (known.kind === "passing" || (await adopt(context, collecting, cell)))
+    return { kind: "passing" };
+  return tryUnknown(context, tip, cell, known);
+}
+
+/** Tries code that is not known to pass in a commit, unless that could tell nothing new. */
+export async function tryUnknown(
+  context: BuildContext,
+  tip: string,
+  cell: ProjectCell,
+  known: VerificationState,
+): Promise<VerificationState> {
+  if (known.kind === "unwritten" || known.kind === "stale") return known;
+  // The cell's own checks passed when it was blamed from outside, and would pass again.
+  const outside = [INTEGRATION_CHECK, FEEDBACK_SENDER];
+  if (known.kind === "failing" && outside.includes(known.failure.check)) return known;
+  const { failure } = await verifyAt(context, tip, cell, { delivered: false });
+  return failure ? { kind: "failing", failure } : { kind: "passing" };
+}
+
+/** What the journal knows of a cell as it is in a commit. */
+export async function verificationAt(
+  context: BuildContext,
+  commit: string,
+  cell: ProjectCell,
+): Promise<VerificationState> {
+  const { repository, journal } = context;
+  const read = await readCommitted(repository, commit, filesBehind(cell, journal.read()));
+  return verificationOf(cell, read, journal.read());
+}
+
+/** The workflow's cells, at any depth, that are not known to pass in a commit. */
+export async function unfinishedAt(
+  { repository, journal, cells }: BuildContext,
+  commit: string,
+  workflow: Workflow,
+): Promise<ProjectCell[]> {
+  const within = cellIdsOf(workflow).flatMap((id) => cells.get(id) ?? []);
+  const files = within.flatMap((cell) => filesBehind(cell, journal.read()));
+  const read = await readCommitted(repository, commit, files);
+  return within.filter((cell) => verificationOf(cell, read, journal.read()).kind !== "passing");
+}
+
+/** Takes the cell from another conductor's branch, if it was verified there. */
+export async function adopt(
+  context: BuildContext,
+  collecting: CollectingBranch,
+  cell: ProjectCell,
+  isSource: (lineage: Lineage) => boolean = () => true,
+): Promise<boolean> {
+  const { project, repository } = context;
+  if (cell.workflows.length === 1) return false;
+  for (const collection of await collectionsIn(project, repository)) {
+    const { branch, lineage, tip: commit } = collection;
+    if (branch === collecting.name || !collects(collection, cell) || !isSource(lineage)) continue;
+    if ((await verificationAt(context, commit, cell)).kind !== "passing") continue;
+    const tip = await collecting.tip();
+    const fork = await mergeBase(repository, tip, commit);
+    if (fork === undefined) continue;
+    // Code that has changed on this branch since the two parted is someone's work. It gives way
+    // only to a later worker's in the same tree, which is to end up with one version.
+    const isUntouched = await hasSameCode(context, cell, fork, tip);
+    const isKin = lineage[0] === collecting.workflowId;
+    if (!isUntouched && !(isKin && (await laterDelivery(context, cell, tip, commit)) === commit))
+      continue;
+    const base = isUntouched ? fork : tip;
+    if (!(await mergeCell(context, collecting, cell, { base, commit }))) return true;
+  }
+  return false;
+}

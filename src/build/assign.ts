@@ -1,0 +1,191 @@
+import { delimiter } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { labelOf, OUT_OF_TURNS, type Agent, type Assignment, type Turn } from "../agents/agent.js";
+import { Mailbox } from "../agents/mailbox.js";
+import { MAILBOX_VARIABLE } from "../agents/worker-tools.js";
+import { briefOf } from "../brief/brief.js";
+import type { Task } from "../brief/role-sections.js";
+import { ROLE_AT } from "../journal/cycle.js";
+import type { Allowance, Failure, Usage } from "../journal/events.js";
+import type { Role } from "../journal/roles.js";
+import { outsideFolder } from "../project/build-context.js";
+import { planFileOf } from "../project/cell-files.js";
+import type { ProjectCell } from "../project/cells.js";
+import { withoutKeys } from "../system/keys.js";
+import { quoted, section } from "../system/markdown.js";
+import { environmentForAgent, pathVariableIn } from "../system/processes/environment.js";
+import { markerOf } from "../system/processes/tree.js";
+import { writeShim } from "../system/shim.js";
+import { replaceText } from "../system/text-file.js";
+import { admit } from "./admit.js";
+import type { AgentResult } from "./build-steps.js";
+import { voiceOf } from "./cell-log.js";
+import type { Job } from "./job.js";
+import { overhear, type ClosingWords } from "./reflection.js";
+import { withInbox, type WorkerInbox } from "./worker-inbox.js";
+
+const WATCH_MS = 200;
+
+/** Writes the brief, and lets a fresh worker have the worktree until it stops or its time is up. */
+export async function assign(
+  job: Job,
+  attempt: number,
+  failure: Failure | undefined,
+  task?: Task,
+): Promise<AgentResult> {
+  const agent = job.launch.agentFor(job.cell.id, attempt, task && ROLE_AT[task.step]);
+  if (!agent) return { stopped: `It needs a worker. ${failure?.summary ?? ""}`.trim() };
+  return withInbox(job, agent, (inbox) => giveTurn(job, agent, { attempt, failure, task, inbox }));
+}
+
+interface Call {
+  readonly attempt: number;
+  readonly failure?: Failure;
+  readonly task?: Task;
+  readonly inbox: WorkerInbox;
+}
+
+async function giveTurn(
+  job: Job,
+  agent: Agent,
+  { attempt, failure, task, inbox }: Call,
+): Promise<AgentResult> {
+  const { context, cell, worktree, launch } = job;
+  const brief = withoutKeys(briefFor(job, agent, failure, task), context.env);
+  replaceText(worktree.briefFile, brief);
+  const allowance = await admit(job, agent, attempt);
+  if (typeof allowance === "string") return { stopped: allowance };
+  const say = voiceOf(context, cell.id, "launcher");
+  const as = agent.role ? `${agent.role}, ` : "";
+  say(`${as}attempt ${attempt} of ${launch.attempts}, by ${labelOf(agent)}, on ${worktree.branch}`);
+
+  const closing: ClosingWords = { lessons: [] };
+  const turn = await oversee(job, agent, { attempt, task, inbox, brief, allowance, closing });
+  if (!worktree.exists()) return { stopped: "Its worktree was deleted." };
+  if (turn.unavailable === undefined) return { remark: turn.remark, closing };
+  // The first launcher to meet an outage words it for all.
+  const message = launch.run.outageOf(agent) ?? withoutKeys(turn.unavailable, context.env);
+  context.journal.append({ type: "outage", agent: labelOf(agent), message });
+  return { stopped: message };
+}
+
+/** The files that a worker may write, from the project's root. */
+export function filesOf(cell: ProjectCell, role?: Role): string[] {
+  const { source, test } = cell.files;
+  if (role === undefined) return [source, test];
+  return [{ architect: planFileOf(cell), tester: test, coder: source, refactorer: source }[role]];
+}
+
+function briefFor(
+  { context, cell, contractChange, change, inPlace }: Job,
+  agent: Agent,
+  failure: Failure | undefined,
+  task: Task | undefined,
+): string {
+  const history = context.journal.read().jobOf(cell.id)?.history ?? [];
+  // A role learns only from the reverts that led up to its turn.
+  const failed = task ? history.slice(history.findLastIndex((one) => !one.failure) + 1) : history;
+  const brief = briefOf(cell, context.around, {
+    program: "mycelium",
+    failure,
+    contractChange,
+    change,
+    messages: context.journal.read().mail.about(cell.id),
+    mayAsk: agent.name !== "me",
+    sharedFolder: inPlace?.section(),
+    task,
+    reflections: failure && failed.flatMap(({ reflection }) => reflection ?? []),
+  });
+  const notes = context.journal.read().jobOf(cell.id)?.notes ?? [];
+  if (notes.length === 0) return brief;
+  const lead = "The user has seen the work on this cell, and asks this of you:";
+  return `${brief}\n${section("Notes from the user", lead, ...notes.map(quoted))}\n`;
+}
+
+interface Terms extends Call {
+  readonly brief: string;
+  readonly allowance: Allowance;
+  /** Filled in as the worker speaks. */
+  readonly closing: ClosingWords;
+}
+
+/** Runs the agent, and ends it at a limit or at a person's word. What it wrote is still judged. */
+async function oversee(
+  job: Job,
+  agent: Agent,
+  { attempt, task, inbox, brief, allowance, closing }: Terms,
+): Promise<Turn> {
+  const { context, cell, worktree } = job;
+  const { journal } = context;
+  const cut = new AbortController();
+  let ending: Turn = {};
+  const end = (remark?: string): void => {
+    ending = { remark };
+    cut.abort();
+  };
+  const minutes = context.project.settings.attemptMinutes;
+  const deadline = agent.isAttended ? Infinity : inbox.now() + minutes * 60_000;
+  const watch = setInterval(() => {
+    if (!worktree.exists() || journal.read().jobOf(cell.id)?.saidDone || inbox.dismissesAgent)
+      end();
+    else if (inbox.now() > deadline) end(`The agent was stopped after ${minutes} minutes.`);
+  }, WATCH_MS);
+  const mailbox = new Mailbox(inbox.receive);
+
+  let usage: Usage = {};
+  const say = voiceOf(context, cell.id, "agent");
+  const assignment: Assignment = {
+    ...{ context, cell, brief, allowance, folder: worktree.folder, briefFile: worktree.briefFile },
+    files: filesOf(cell, agent.role),
+    env: { ...environmentOf(job, attempt, task), [MAILBOX_VARIABLE]: mailbox.folder },
+    mailbox: mailbox.folder,
+    signal: AbortSignal.any([context.signal, cut.signal]),
+    say(text) {
+      say(text);
+      if (!agent.isAttended)
+        overhear(closing, withoutKeys(stripVTControlCharacters(text), context.env));
+    },
+    meter(more) {
+      const before = JSON.stringify(usage);
+      usage = { ...usage, ...more };
+      if (JSON.stringify(usage) === before) return;
+      journal.append({ type: "usage", cell: cell.id, attempt, usage });
+      if ((usage.turns ?? 0) > (allowance.turns ?? Infinity)) end(OUT_OF_TURNS);
+    },
+  };
+  try {
+    return await agent.work(assignment);
+  } catch (error) {
+    if (!cut.signal.aborted || context.signal.aborted) throw error;
+    return ending;
+  } finally {
+    for (const receipt of mailbox.close()) inbox.delivered(receipt);
+    clearInterval(watch);
+  }
+}
+
+function environmentOf(
+  { context, cell, worktree, ticket }: Job,
+  attempt: number,
+  task: Task | undefined,
+): NodeJS.ProcessEnv {
+  const programs = outsideFolder(context, "bin");
+  writeShim(programs);
+  const pathName = pathVariableIn(context.env);
+  return {
+    ...environmentForAgent(context.env),
+    [pathName]: [programs, context.env[pathName]].filter(Boolean).join(delimiter),
+    // By this, a later launcher finds an agent that outlived both its launcher and the watchdog.
+    [markerOf(ticket)]: "1",
+    PWD: worktree.folder,
+    MYCELIUM_CELL: cell.id,
+    MYCELIUM_CELL_FILE: cell.files.source,
+    MYCELIUM_TEST_FILE: cell.files.test,
+    MYCELIUM_BRIEF_FILE: worktree.briefFile,
+    MYCELIUM_ATTEMPT: String(attempt),
+    MYCELIUM_ROLE: task && ROLE_AT[task.step],
+    MYCELIUM_STEP: task?.step,
+    MYCELIUM_BEHAVIOUR: task?.left[0]?.title,
+    MYCELIUM_PLAN_FILE: task && planFileOf(cell),
+  };
+}

@@ -1,0 +1,161 @@
+import { contractChangeOf } from "../brief/contract-change.js";
+import type { VerificationState } from "../gate/verification.js";
+import { claimCell, inTurn, type StepAside } from "../journal/turns.js";
+import type { BuildContext } from "../project/build-context.js";
+import type { ProjectCell } from "../project/cells.js";
+import { messageOf } from "../syntax/words.js";
+import { withoutKeys } from "../system/keys.js";
+import { hindranceTo } from "./admit.js";
+import { Lapsed } from "./in-place/reservation.js";
+import { heldMessage, runJob, type JobEnd } from "./job.js";
+import type { LaunchSettings } from "./launch-settings.js";
+import type { CellReport } from "./report-shape.js";
+import type { BuildTarget, Claim, Workspace } from "./target.js";
+
+type Progress = Pick<CellReport, "state" | "message"> &
+  Partial<Pick<CellReport, "attempts" | "usage" | "awaitsApproval">>;
+
+const STATE_AFTER = {
+  merged: "passing",
+  held: "pending",
+  impasse: "failing",
+  blocked: "failing",
+  stopped: "pending",
+} as const;
+const STOPPED = "Stopped. Its edits are kept, and the next work carries on from them.";
+
+/** Gets one cell to pass at one site. Without a crew, it only finds out whether it does. */
+export async function buildCell(
+  launcher: BuildContext,
+  target: BuildTarget,
+  cell: ProjectCell,
+  launch: LaunchSettings | undefined,
+): Promise<CellReport> {
+  const report = {
+    id: cell.id,
+    workflow: target.lineage[0],
+    branch: target.branchOf(cell.id),
+    attempts: 0,
+  };
+  const place = claimCell(launcher.journal, cell.id);
+  if (!place) return { ...report, state: "working", message: "Another launcher is at work on it." };
+  const { ticket } = place;
+  const context = { ...launcher, signal: launch?.run.signalFor(ticket) ?? launcher.signal };
+  const build = (within: BuildContext): Promise<Progress> =>
+    buildIfNeeded({ context: within, cell, ticket }, target, launch);
+  try {
+    const progress = await (launch
+      ? target.keepApart({ context, cell, ticket }, build)
+      : build(context));
+    return { ...report, ...progress };
+  } catch (error) {
+    const { result, message } = endOf(context, error);
+    return { ...report, state: STATE_AFTER[result], message };
+  } finally {
+    place.leave();
+  }
+}
+
+async function buildIfNeeded(
+  claim: Claim,
+  target: BuildTarget,
+  launch: LaunchSettings | undefined,
+): Promise<Progress> {
+  const { context, cell } = claim;
+  context.signal.throwIfAborted();
+  const last = context.journal.read().jobOf(cell.id);
+  const verification = await target.assess(context, cell);
+  const unfinished =
+    context.journal.read().jobOf(cell.id)?.end?.result === "merged" ? undefined : last;
+  const change = launch?.change ?? (launch?.mode && unfinished?.start.change);
+  const isHeld = unfinished?.isHeld && unfinished.start.contract === cell.digest;
+  if (verification.kind === "passing" && change === undefined) {
+    return { state: "passing", message: "It passes already." };
+  }
+  if (isHeld && launch?.mode !== "approve") {
+    return { state: "pending", awaitsApproval: true, message: heldMessage(cell.id) };
+  }
+  if (!launch || !(isHeld || launch.agentFor(cell.id, 1))) {
+    return { state: "pending", message: "It needs a worker." };
+  }
+  return startJob(claim, { target, launch, verification, change });
+}
+
+interface JobRequest {
+  readonly target: BuildTarget;
+  readonly launch: LaunchSettings;
+  readonly verification: VerificationState;
+  readonly change?: string;
+}
+
+async function startJob(
+  claim: Claim,
+  { target, launch, verification, change }: JobRequest,
+): Promise<Progress> {
+  const { context, cell, ticket } = claim;
+  const { journal, signal } = context;
+  const [workflow, ...under] = target.lineage;
+  const workspace = await target.open(claim);
+  const { worktree } = workspace;
+  const contractChange = contractChangeOf(cell, verification);
+  const job = { ...claim, ...workspace, launch, change, contractChange };
+  const agent = launch.agentFor(cell.id, 1);
+  journal.append({
+    type: "started",
+    cell: cell.id,
+    ticket,
+    workflow,
+    under: under.length > 0 ? under : undefined,
+    contract: cell.digest,
+    // An approval starts no worker: the cell is still the work of the last one.
+    agent: agent?.name ?? journal.read().jobOf(cell.id)?.start.agent ?? "me",
+    attempts: launch.attempts,
+    folder: worktree.folder,
+    briefFile: worktree.briefFile,
+    run: launch.run.id,
+    baseline: workspace.inPlace?.baseline,
+    change,
+    review: launch.wantsReview(cell.id) || undefined,
+    tdd: launch.isTestFirst(cell.id) || undefined,
+  });
+  const record = journal.read().jobOf(cell.id);
+  const failure =
+    record?.failure ?? (verification.kind === "failing" ? verification.failure : undefined);
+  const start = { "awaits-gate": record?.awaitsGate ?? false, ...(failure && { failure }) };
+  const run = async (stepAside?: StepAside): Promise<JobEnd> => {
+    const message = agent && !start["awaits-gate"] ? hindranceTo(job, agent) : undefined;
+    return message === undefined
+      ? runJob({ ...job, stepAside }, start)
+      : { result: "stopped", message };
+  };
+
+  // A person takes as long as they take, and must not keep agents waiting.
+  const running =
+    !agent || agent.name === "me"
+      ? run()
+      : inTurn(journal, { queue: "jobs", width: launch.jobs, signal }, run);
+  const end = await running.catch((error: unknown) => endOf(context, error, worktree));
+  // Once its reservation has expired, the cell may be another launcher's.
+  if (journal.read().jobOf(cell.id) === record)
+    journal.append({ type: "ended", cell: cell.id, ...end });
+  const made = journal
+    .read()
+    .attemptsAt(cell.id)
+    .filter(({ start }) => start.ticket === ticket);
+  return {
+    state: STATE_AFTER[end.result],
+    message: withoutKeys(end.message, context.env),
+    attempts: made.filter(({ failure }) => failure ?? end.result !== "stopped").length,
+    usage: made.flatMap(({ usage }) => usage ?? []),
+    awaitsApproval: end.result === "held" || undefined,
+  };
+}
+
+function endOf({ signal }: BuildContext, error: unknown, worktree?: Workspace["worktree"]): JobEnd {
+  const cut: unknown = signal.aborted ? signal.reason : error;
+  if (cut instanceof Lapsed) return { result: "stopped", message: cut.message };
+  if (signal.aborted) return { result: "stopped", message: STOPPED };
+  const cause = messageOf(error);
+  const kept = worktree?.exists() ? `\nIts edits are kept in ${worktree.folder}` : "";
+  return { result: "blocked", message: cause + kept };
+}

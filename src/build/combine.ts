@@ -1,0 +1,126 @@
+import { baseRef, parentBranchOf } from "../git/branch-names.js";
+import { readCommitted } from "../git/committed-files.js";
+import { git } from "../git/git.js";
+import { commitOf, mergeBase } from "../git/repository.js";
+import {
+  commitAsMycelium,
+  commitAsUser,
+  entriesIn,
+  mergeTrees,
+  treeWith,
+  type TreeEdits,
+} from "../git/trees.js";
+import { fromTop, type BuildContext } from "../project/build-context.js";
+import { isUnwritten } from "../scaffold/marks.js";
+import { isCurrent } from "../scaffold/scaffold.js";
+import { testFileOf } from "../scaffold/test-template.js";
+import { listed } from "../syntax/words.js";
+import { allPaths, laterDelivery } from "./cell-branch.js";
+
+export interface Sides {
+  /** The collecting branch's name. */
+  readonly branch: string;
+  /** The user's commit or, under a parent, the parent's. */
+  readonly head: string;
+  /** The collecting branch's. */
+  readonly tip: string;
+}
+
+/** The commit that holds both the user's work and the collected cells. No branch is moved. */
+export async function combine(context: BuildContext, sides: Sides): Promise<string> {
+  const { repository } = context;
+  const { branch, head, tip } = sides;
+  if (head === tip) return head;
+  const common = await mergeBase(repository, head, tip);
+  if (common === tip) return head;
+
+  const base = await commitOf(repository.top, baseRef(branch));
+  const hasLeftBase =
+    base !== undefined && base !== common && (await mergeBase(repository, base, head)) !== base;
+  if (hasLeftBase) return transplant(context, sides, base);
+  if (common === head) return tip;
+
+  const tree = await mergedTree(context, sides, head);
+  const message = `Merge ${branch}\n`;
+  return commitAsUser(repository, { tree, parents: [head, tip], message });
+}
+
+/**
+ * The user has changed branch, or rewritten theirs. A merge would bring the commits that they
+ * left back in, so only what was collected since `base` is carried over.
+ */
+async function transplant(context: BuildContext, sides: Sides, base: string): Promise<string> {
+  const { repository } = context;
+  const headTree = await git(repository.top, ["rev-parse", `${sides.head}^{tree}`]);
+  const standIn = { tree: headTree, parents: [base], message: "The user's files\n" };
+  const tree = await mergedTree(context, sides, await commitAsMycelium(repository, standIn));
+  if (tree === headTree) return sides.head;
+  const message = `Add the verified cells of ${sides.branch}\n`;
+  return commitAsUser(repository, { tree, parents: [sides.head], message });
+}
+
+async function mergedTree(
+  context: BuildContext,
+  { branch, tip }: Sides,
+  head: string,
+): Promise<string> {
+  const { repository } = context;
+  const { tree, conflicts } = await mergeTrees(repository, head, tip);
+  if (conflicts.length === 0) return tree;
+  const generated = await generatedAmong(context, head, new Set(conflicts));
+  const edits = await entriesIn(
+    repository,
+    tip,
+    [...generated].filter((path) => conflicts.includes(path)),
+  );
+  if (parentBranchOf(branch) !== undefined) {
+    for (const edit of await laterDeliveries(context, [head, tip], conflicts)) edits.set(...edit);
+  }
+  const real = conflicts.filter((path) => !edits.has(path));
+  if (real.length === 0) {
+    const draft = await commitAsMycelium(repository, { tree, parents: [], message: "Draft\n" });
+    return treeWith(repository, draft, edits);
+  }
+  const above = parentBranchOf(branch) ?? "Your branch";
+  throw new Error(
+    `${above} and ${branch} conflict in ${listed(real)}: run "git merge ${branch}" and resolve them. Nothing was changed.`,
+  );
+}
+
+/** The paths that hold nothing of the user's own: a scaffold gives way to a worker's code. */
+async function generatedAmong(
+  context: BuildContext,
+  head: string,
+  paths: ReadonlySet<string>,
+): Promise<Set<string>> {
+  const generated = new Set<string>();
+  for (const cell of context.cells.values()) {
+    const { contract, source, test } = cell.files;
+    if (![contract, source, test].some((file) => paths.has(fromTop(context, file)))) continue;
+    const read = await readCommitted(context.repository, head, [source, test]);
+    const files = [
+      ...(read(source) === undefined ? [] : [contract]),
+      ...(read(source) !== undefined && isUnwritten(cell, read(source)) ? [source] : []),
+      ...(isCurrent(read(test), testFileOf(cell, context.around)) ? [test] : []),
+    ];
+    for (const file of files) generated.add(fromTop(context, file));
+  }
+  return generated;
+}
+
+/** A cell that two conductors share may have been built again for one. Its later code stands. */
+async function laterDeliveries(
+  context: BuildContext,
+  commits: [string, string],
+  conflicts: readonly string[],
+): Promise<TreeEdits> {
+  const edits: TreeEdits = new Map();
+  for (const cell of context.cells.values()) {
+    const paths = allPaths(context, cell);
+    if (!paths.some((path) => conflicts.includes(path))) continue;
+    const later = await laterDelivery(context, cell, ...commits);
+    if (later === undefined) continue;
+    for (const edit of await entriesIn(context.repository, later, paths)) edits.set(...edit);
+  }
+  return edits;
+}

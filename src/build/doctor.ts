@@ -1,0 +1,147 @@
+import { accessSync, constants } from "node:fs";
+import { tmpdir } from "node:os";
+import { labelOf } from "../agents/agent.js";
+import { chooseAgents, findProgram, PROGRAMS } from "../agents/choose.js";
+import { git } from "../git/git.js";
+import { requireRepository } from "../git/repository.js";
+import { commitAsUser } from "../git/trees.js";
+import {
+  buildContextOf,
+  outsideFolder,
+  type BuildContext,
+  type Session,
+} from "../project/build-context.js";
+import { projectAt, type Project } from "../project/project.js";
+import { errorsIn } from "../project/selection.js";
+import { listed, messageOf } from "../syntax/words.js";
+import { KEY_VARIABLES } from "../system/keys.js";
+import { environmentForTests } from "../system/processes/environment.js";
+import { supervise } from "../system/processes/supervise.js";
+import { refuseBrokenSandbox, testFirstIn, warningsOnAgents } from "./launch-settings.js";
+import { refuseUnbuildable, reportSubmodules, uncommittedInputs } from "./preflight.js";
+
+export interface Check {
+  readonly name: string;
+  readonly result: "ok" | "note" | "warning" | "error";
+  readonly message: string;
+}
+type Answer = string | Omit<Check, "name">;
+
+const VERSION_MS = 30_000;
+
+/** Tries what `work` will need, and changes nothing. It calls no model, and shows no key. */
+export async function examine(cwd: string, session: Session): Promise<Check[]> {
+  const programs = [PROGRAMS.claude, PROGRAMS.codex, PROGRAMS.gemini].map((program) =>
+    check(program.title, () => versionOf(program.file, session)),
+  );
+  const found: { project?: Project; context?: BuildContext } = {};
+  const checks = [
+    await check("project", () => describeProject((found.project = projectAt(cwd)))),
+    await check("git", async () => {
+      const repository = await requireRepository(found.project?.root ?? cwd);
+      found.context = found.project && buildContextOf(found.project, repository, session);
+      return git(repository.top, ["version"]);
+    }),
+  ];
+  if (found.context) checks.push(...(await examineRepository(found.context)));
+  return [
+    ...checks,
+    ...(await Promise.all(programs)),
+    await check("keys", () => keysIn(session.env)),
+  ];
+}
+
+async function examineRepository(context: BuildContext): Promise<Check[]> {
+  const { repository, project, env, journal } = context;
+  const { settings } = project;
+  const cells = [...context.cells.values()];
+  const warnings: string[] = [];
+  const checks = [
+    await check("commits", async () => {
+      // A commit that no ref names shows whether the name and the signing work.
+      const tree = await git(repository.top, ["rev-parse", "HEAD^{tree}"]);
+      await commitAsUser(repository, { tree, parents: [], message: "Try a commit\n" });
+      const unsaved = await uncommittedInputs(context, cells);
+      if (unsaved.length === 0) return "git can commit in your name";
+      return { result: "warning", message: `Commit ${listed(unsaved)}, or use "work --commit".` };
+    }),
+    await check("tests", () => {
+      refuseUnbuildable(context, cells);
+      return `they run in ${context.around.runner}`;
+    }),
+    await check("worktrees", () => {
+      journal.read();
+      accessSync(outsideFolder(context), constants.W_OK);
+      reportSubmodules({ ...context, warn: (line) => warnings.push(line) });
+      return `they go in ${outsideFolder(context)}`;
+    }),
+    await check("agent", async () => {
+      const byHand = { command: "mycelium work --agent me", why: "needs no agent" };
+      const request = {
+        flags: {},
+        settings,
+        env,
+        attempts: settings.attempts,
+        isAhead: true,
+        byHand,
+        isTestFirst: testFirstIn(context, {}),
+      };
+      const cellAgents = await chooseAgents(
+        cells.length > 0 ? cells.map(({ id }) => id) : [""],
+        request,
+      );
+      warnings.push(...warningsOnAgents(context, cellAgents, {}));
+      return [...new Set([...cellAgents.values()].flat().map(labelOf))].join(", ");
+    }),
+    await check("sandbox", async () => {
+      await refuseBrokenSandbox(context);
+      const wrapped = (["agent", "gate"] as const).filter((part) => settings.sandbox[part]?.length);
+      if (wrapped.length > 0) return `it runs, around the ${wrapped.join(" and the ")}`;
+      return { result: "note", message: "none: agents and cells can do whatever you can" };
+    }),
+  ];
+  const asCheck = (line: string): Check => {
+    return { name: "set-up", result: "warning", message: line };
+  };
+  return [...checks, ...warnings.map(asCheck)];
+}
+
+async function check(name: string, step: () => Answer | Promise<Answer>): Promise<Check> {
+  try {
+    const answer = await step();
+    return typeof answer === "string"
+      ? { name, result: "ok", message: answer }
+      : { name, ...answer };
+  } catch (error) {
+    const message = messageOf(error);
+    return { name, result: "error", message: message.replace(/\s*\n\s*/g, " ") };
+  }
+}
+
+function describeProject({ root, catalog }: Project): Answer {
+  const [first] = errorsIn(catalog.workflows());
+  if (!first) return root;
+  return { result: "error", message: `${first.file} has errors: run "mycelium check".` };
+}
+
+async function versionOf(file: string, { env, signal }: Session): Promise<Answer> {
+  const command = findProgram(file, env);
+  if (command === undefined) return { result: "note", message: `no "${file}" on the PATH` };
+  const { status, output } = await supervise({
+    command,
+    args: ["--version"],
+    cwd: tmpdir(),
+    env: environmentForTests(env),
+    timeoutMs: VERSION_MS,
+    signal,
+  }).catch((error: unknown) => ({ status: null, output: String(error) }));
+  const said = output.trim().split("\n").at(-1) ?? "";
+  if (status === 0) return `${said}, at ${command}`;
+  return { result: "warning", message: `${command} does not start. ${said}`.trim() };
+}
+
+function keysIn(env: NodeJS.ProcessEnv): Answer {
+  const set = KEY_VARIABLES.filter((name) => env[name]?.trim());
+  if (set.length > 0) return `set, and not tried: ${set.join(", ")}`;
+  return { result: "note", message: "none in the environment; a program may have its own sign-in" };
+}

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { changesIn, STAGE_PATHS } from "../../git/checkouts.js";
+import { git } from "../../git/git.js";
+import { commitAsMycelium, entriesIn, treeWith } from "../../git/trees.js";
+import type { BuildContext } from "../../project/build-context.js";
+import { withScratchFolder } from "../../system/scratch-folder.js";
+import { isIncidental } from "../worktree.js";
+
+/** Other workers go on writing meanwhile, and git fails on a file that goes as it is read. */
+const TRIES = 3;
+
+/** A commit of the checkout's files as they are saved. No ref, index or hook of the user's is touched. */
+export async function snapshot(context: BuildContext, tries = TRIES): Promise<string> {
+  const { repository } = context;
+  const { top } = repository;
+  const [head, changes] = await Promise.all([git(top, ["rev-parse", "HEAD"]), changesIn(top)]);
+  const paths = changes
+    // A path that ends in a slash is a repository of its own.
+    .filter(
+      ({ path, isUntracked }) =>
+        !isUntracked || !(path.endsWith("/") || isIncidental(context, path)),
+    )
+    .map(({ path }) => `${path}\0`);
+  if (paths.length === 0) return head;
+  try {
+    const tree = await withScratchFolder(async (folder) => {
+      const env = { GIT_INDEX_FILE: join(folder, "index") };
+      await git(top, ["read-tree", head], { env });
+      await git(top, STAGE_PATHS, { env, input: paths.join("") });
+      return git(top, ["write-tree"], { env });
+    });
+    return await commitAsMycelium(repository, { tree, parents: [head], message: "The checkout\n" });
+  } catch (error) {
+    if (tries <= 1) throw error;
+    return snapshot(context, tries - 1);
+  }
+}
+
+/** A commit that is `base`, but with these paths as they are in `source`. */
+export async function overlaid(
+  { repository }: BuildContext,
+  base: string,
+  source: string,
+  paths: readonly string[],
+): Promise<string> {
+  const tree = await treeWith(repository, base, await entriesIn(repository, source, paths));
+  return commitAsMycelium(repository, { tree, parents: [base], message: "The cell's files\n" });
+}

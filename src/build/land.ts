@@ -1,0 +1,122 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { verifyAt } from "../gate/clean-checkout.js";
+import type { Lineage } from "../git/branch-names.js";
+import { changesIn } from "../git/checkouts.js";
+import { git } from "../git/git.js";
+import { entriesIn, pathsChangedBetween } from "../git/trees.js";
+import type { BuildContext } from "../project/build-context.js";
+import type { ProjectCell } from "../project/cells.js";
+import { isLandableFrom, workflowsWithin } from "../project/conductors.js";
+import { counted, listed } from "../syntax/words.js";
+import { Refusal } from "../system/refusal.js";
+import { idWord } from "../system/shell-word.js";
+import { adopt, verificationAt } from "./assess.js";
+import { allPaths } from "./cell-branch.js";
+import { CollectingBranch, fastForward } from "./collecting.js";
+import { combine } from "./combine.js";
+import { firstIntegrationFailure } from "./integrate.js";
+
+export interface Landing {
+  workflow: string;
+  branch: string;
+  /** The ids of the cells that it brought. Empty where there was nothing to land. */
+  cells: string[];
+  /** The user's commit afterwards. */
+  commit: string;
+}
+
+/** Merges a workflow's collecting branch into the user's, once the merged tree is verified. */
+export async function land(context: BuildContext, workflowId: string): Promise<Landing> {
+  const { repository } = context;
+  const collecting = new CollectingBranch(context, [workflowId]);
+  await refuseDirtyTree(context);
+  await adoptFromOthers(context, collecting);
+
+  return collecting.inTurn(async () => {
+    const head = await git(repository.top, ["rev-parse", "HEAD"]);
+    const tip = await collecting.findTip();
+    const branch = collecting.name;
+    const merged = tip === undefined ? head : await combine(context, { branch, head, tip });
+    const changed = await pathsChangedBetween(repository, head, merged);
+    const cells = [...context.cells.values()].filter((cell) =>
+      allPaths(context, cell).some((path) => changed.includes(path)),
+    );
+    const landing = {
+      workflow: workflowId,
+      branch,
+      cells: cells.map(({ id }) => id),
+    };
+    if (changed.length === 0) return { ...landing, commit: head };
+
+    await refuseFilesInTheWay(context, head, changed);
+    await verifyMerged(context, workflowId, merged, cells);
+    await fastForward(repository.top, merged);
+    await collecting.move(await collecting.tip(), merged, merged);
+    return { ...landing, commit: merged };
+  });
+}
+
+async function refuseDirtyTree({ repository }: BuildContext): Promise<void> {
+  const dirty = (await changesIn(repository.top)).filter(({ isUntracked }) => !isUntracked);
+  if (dirty.length === 0) return;
+  const files = listed(dirty.map(({ path }) => path));
+  throw new Refusal("dirty-tree", `Commit or stash your changes to ${files}, then land again.`);
+}
+
+async function refuseFilesInTheWay(
+  { repository }: BuildContext,
+  head: string,
+  changed: readonly string[],
+): Promise<void> {
+  const inTheWay = [...(await entriesIn(repository, head, changed))]
+    .filter(
+      ([path, entry]) => !entry && lstatSync(join(repository.top, path), { throwIfNoEntry: false }),
+    )
+    .map(([path]) => path);
+  if (inTheWay.length === 0) return;
+  throw new Refusal(
+    "dirty-tree",
+    `Landing would overwrite ${listed(inTheWay)}: commit or remove them, then land again.`,
+  );
+}
+
+/** A cell that this workflow shares with another may have been built for that one. */
+async function adoptFromOthers(context: BuildContext, collecting: CollectingBranch): Promise<void> {
+  const shared = [...context.cells.values()].filter(
+    ({ workflows }) => workflows.length > 1 && workflows.includes(collecting.workflowId),
+  );
+  const isSource = (lineage: Lineage): boolean => isLandableFrom(lineage, collecting.workflowId);
+  for (const cell of shared) {
+    if ((await verificationAt(context, "HEAD", cell)).kind === "passing") continue;
+    if ((await collecting.findTip()) === undefined) await collecting.catchUp();
+    const verification = await verificationAt(context, await collecting.tip(), cell);
+    if (verification.kind !== "passing") await adopt(context, collecting, cell, isSource);
+  }
+}
+
+async function verifyMerged(
+  context: BuildContext,
+  workflowId: string,
+  merged: string,
+  cells: readonly ProjectCell[],
+): Promise<void> {
+  context.report(`Verifying ${counted(cells.length, "cell")} in the merged tree.`);
+  const faults = await Promise.all(
+    cells.map(async (cell) => {
+      if ((await verificationAt(context, merged, cell)).kind === "stale") {
+        return [`${cell.id}: Its contract has changed since it was built.`];
+      }
+      const { failure } = await verifyAt(context, merged, cell, { delivered: false });
+      return failure ? [`${cell.id}: ${failure.summary}`] : [];
+    }),
+  );
+  const workflow = context.project.catalog.workflows().find(({ id }) => id === workflowId);
+  if (workflow && faults.flat().length === 0) {
+    const failure = await firstIntegrationFailure(context, workflowsWithin(workflow), merged);
+    if (!failure) return;
+    faults.push([failure.summary]);
+  }
+  const advice = `Nothing was landed, as the cells do not pass together with your branch. Run "mycelium work ${idWord(workflowId)}" to mend them.`;
+  throw new Error([advice, ...faults.flat()].join("\n  "));
+}

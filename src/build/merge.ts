@@ -1,0 +1,62 @@
+import { verifyAt, withCleanCheckout } from "../gate/clean-checkout.js";
+import type { Delivery } from "../gate/gate.js";
+import { runProjectCommands } from "../gate/project-commands.js";
+import { checkTests } from "../gate/tests-check.js";
+import { failureWithoutKeys } from "../gate/verify.js";
+import { withoutReferences } from "../git/references.js";
+import { commitAsUser, entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
+import type { Failure } from "../journal/events.js";
+import type { BuildContext } from "../project/build-context.js";
+import type { ProjectCell } from "../project/cells.js";
+import { allPaths, ownPaths } from "./cell-branch.js";
+import type { CollectingBranch } from "./collecting.js";
+
+/**
+ * Puts a verified cell's three files on the collecting branch, as one commit. The branch moves
+ * only to a tree in which the cell has passed.
+ */
+export async function mergeCell(
+  context: BuildContext,
+  collecting: CollectingBranch,
+  cell: ProjectCell,
+  { base, commit, story }: Omit<Delivery, "start">,
+): Promise<Failure | undefined> {
+  const { repository } = context;
+  const files = await entriesIn(repository, commit, allPaths(context, cell));
+  return collecting.inTurn(async () => {
+    const tip = await collecting.tip();
+    const [moved, tree] = await Promise.all([
+      pathsChangedBetween(repository, base, tip),
+      treeWith(repository, tip, files),
+    ]);
+    if (moved.some((path) => ownPaths(context, cell).includes(path))) {
+      const summary = `Someone else changed the cell on ${collecting.name} meanwhile, and their code was kept.`;
+      return { check: "merge", summary };
+    }
+    const failure = await verifyMerged(context, tree, cell, moved);
+    if (failure) return failure;
+    if ((await pathsChangedBetween(repository, tip, tree)).length === 0) return undefined;
+    const message = withoutReferences(`Write the cell ${cell.id}\n${story ? `\n${story}\n` : ""}`);
+    await collecting.move(tip, await commitAsUser(repository, { tree, parents: [tip], message }));
+    return undefined;
+  });
+}
+
+/** `moved` is what the branch has gained since the gate. Other cells' files call for less than the rest. */
+async function verifyMerged(
+  context: BuildContext,
+  tree: string,
+  cell: ProjectCell,
+  moved: readonly string[],
+): Promise<Failure | undefined> {
+  if (moved.length === 0) return undefined;
+  if (!moved.every((path) => context.cellPaths.has(path))) {
+    return (await verifyAt(context, tree, cell, { delivered: true })).failure;
+  }
+  return withCleanCheckout(context, tree, async (checkout) => {
+    const { failure } = await checkTests(cell, checkout);
+    return failure
+      ? failureWithoutKeys(failure, checkout.env)
+      : runProjectCommands(context, checkout, cell);
+  });
+}

@@ -1,0 +1,153 @@
+// The commits on a cell's branch in test-first mode. Each subject starts with its phase.
+import { readCommitted } from "../../git/committed-files.js";
+import { git, GitFailure } from "../../git/git.js";
+import { commitAsMycelium, entriesIn, treeWith } from "../../git/trees.js";
+import { fromTop } from "../../project/build-context.js";
+import { isCurrent } from "../../scaffold/scaffold.js";
+import { blankTestFileOf, testFileOf } from "../../scaffold/test-template.js";
+import { ownPaths } from "../cell-branch.js";
+import type { Job } from "../job.js";
+import { SPARSE_CONFIG } from "../sparse.js";
+import type { Trees } from "./turn-gate.js";
+
+/** A turn's edits, committed and not yet named by their verdict. */
+export interface Draft {
+  /** The commit that the turn began on. */
+  readonly from: string;
+  /** The branch's commit without the worker's last edits. It is `commit` where there were none. */
+  readonly parent: string;
+  readonly commit: string;
+  readonly trees: Trees;
+  /** Where a hook of the user's refused the commit, which was then made without it. */
+  readonly objection?: GitFailure;
+}
+
+export interface Message {
+  readonly subject: string;
+  readonly body: readonly (string | undefined)[];
+}
+
+const LONGEST_DIFF = 3000;
+
+export function headOf({ worktree }: Job): Promise<string> {
+  return git(worktree.folder, ["rev-parse", `refs/heads/${worktree.branch}`]);
+}
+
+/** The tree of the branch, with the cell's two files as they are in `source`. */
+export async function treeWithCodeOf(job: Job, source: string): Promise<string> {
+  const { context, cell } = job;
+  const { repository } = context;
+  const head = await headOf(job);
+  if (head === source) return treeOf(job, head);
+  return treeWith(repository, head, await entriesIn(repository, source, ownPaths(context, cell)));
+}
+
+/** Commits what a worker left. `opening` is the tree that its turn is held against. */
+export async function saveDraft(
+  job: Job,
+  { from, opening, hooks }: { from: string; opening: string; hooks: boolean },
+): Promise<Draft> {
+  const save = (hooks: boolean): Promise<string> => job.worktree.save("Keep a turn", { hooks });
+  const parent = await headOf(job);
+  let objection: GitFailure | undefined;
+  const commit = await save(hooks).catch((error: unknown) => {
+    if (!hooks || !(error instanceof GitFailure)) throw error;
+    objection = error;
+    return save(false);
+  });
+  return {
+    from,
+    parent,
+    commit,
+    objection,
+    trees: { from: opening, to: await treeOf(job, commit) },
+  };
+}
+
+/** Takes the commit back, and leaves its edits in the worktree. */
+export async function unsave({ worktree }: Job, { parent, commit }: Draft): Promise<void> {
+  await git(worktree.folder, ["update-ref", "HEAD", parent, commit]);
+}
+
+/** Names a draft, once, however often a crash has it judged. Gives the commit of that name. */
+export async function mark(job: Job, draft: Draft, message: Message): Promise<string> {
+  const { folder } = job.worktree;
+  const { from, parent, commit, trees } = draft;
+  if (parent === commit) {
+    const log = await git(folder, [
+      "log",
+      "--first-parent",
+      "--format=%H %s",
+      `${from}..${commit}`,
+    ]);
+    const named = log.split("\n").find((line) => line.endsWith(` ${message.subject}`));
+    if (named) return named.slice(0, named.indexOf(" "));
+  }
+  const marked = await commitOn(job, parent, trees.to, message);
+  await git(folder, ["update-ref", "HEAD", marked, commit]);
+  return marked;
+}
+
+/** Undoes a draft by a second commit. Gives the first, which keeps the attempt. */
+export async function revert(job: Job, draft: Draft, { subject, body }: Message): Promise<string> {
+  const refused = await mark(job, draft, { subject: `[REFUSED] ${subject}`, body });
+  await advanceTo(job, draft.trees.from, {
+    subject: `[REVERT] ${subject}`,
+    body: [`This reverts commit ${refused}.`],
+  });
+  return refused;
+}
+
+/**
+ * Tests are added one at a time, so a plan's commit takes out those of the scaffold.
+ * After an impasse it goes back to `beforeTest`, the commit before the failing one.
+ */
+export async function commitPlan(
+  job: Job,
+  beforeTest: string | null,
+  message: Message,
+): Promise<void> {
+  const { context, cell } = job;
+  const { repository, around } = context;
+  const { test } = cell.files;
+  const head = await headOf(job);
+  const read = await readCommitted(repository, beforeTest ?? head, [test]);
+  const blank = new Map([[fromTop(context, test), blankTestFileOf(cell, around)]]);
+  const tree = isCurrent(read(test), testFileOf(cell, around))
+    ? await treeWith(repository, head, blank)
+    : await treeWithCodeOf(job, beforeTest ?? head);
+  await advanceTo(job, tree, message);
+}
+
+/** Short enough for a brief. */
+export async function diffOf({ context }: Job, { from, to }: Trees): Promise<string> {
+  const args = ["diff-tree", "-r", "--patch", "--no-color", "--no-ext-diff", from, to];
+  const diff = (await git(context.repository.top, args)).replace(/^(diff --git|index) .*\n/gm, "");
+  return diff.length > LONGEST_DIFF ? `${diff.slice(0, LONGEST_DIFF)}\n[The rest is cut.]` : diff;
+}
+
+/** Puts a commit of this tree on top of the branch, and brings the worktree to it. */
+async function advanceTo(job: Job, tree: string, message: Message): Promise<void> {
+  const commit = await commitOn(job, await headOf(job), tree, message);
+  await git(job.worktree.folder, [
+    ...SPARSE_CONFIG,
+    "merge",
+    "--ff-only",
+    "--no-autostash",
+    commit,
+  ]);
+}
+
+function commitOn(
+  { context }: Job,
+  parent: string,
+  tree: string,
+  { subject, body }: Message,
+): Promise<string> {
+  const message = `${[subject, ...body].filter(Boolean).join("\n\n").replaceAll("\0", "")}\n`;
+  return commitAsMycelium(context.repository, { tree, parents: [parent], message });
+}
+
+function treeOf({ context }: Job, commit: string): Promise<string> {
+  return git(context.repository.top, ["rev-parse", `${commit}^{tree}`]);
+}

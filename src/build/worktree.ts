@@ -1,0 +1,199 @@
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { linkDependencies } from "../gate/link-dependencies.js";
+import { isPassingFile } from "../gate/passing-files.js";
+import { BRANCH_PREFIX, cellBranch, historyRef, type Lineage } from "../git/branch-names.js";
+import { changesIn, checkoutOf, STAGE_PATHS } from "../git/checkouts.js";
+import { git } from "../git/git.js";
+import { tipOf } from "../git/repository.js";
+import { fromTop, outsideFolder, type BuildContext } from "../project/build-context.js";
+import type { ProjectCell } from "../project/cells.js";
+import { readText, replaceText } from "../system/text-file.js";
+import { startingCommit } from "./cell-branch.js";
+import { inWorktreeTurn, updateRefs } from "./collecting.js";
+import { patternsFor, SPARSE_CONFIG } from "./sparse.js";
+
+const TOOL_FOLDERS = ["node_modules", "__pycache__", ".cpcache"];
+
+export interface Saving {
+  /** False for a commit that the user's hooks are not to see. */
+  readonly hooks?: boolean;
+}
+
+/** One cell's branch, and the checkout of it in which its workers write. */
+export class Worktree {
+  readonly branch: string;
+  /** The worktree's copy of the project's root. */
+  readonly folder: string;
+  readonly briefFile: string;
+  /** Holds the checkout and, beside it, what must not be in it: the brief and the packages. */
+  private readonly holder: string;
+  private readonly tree: string;
+
+  constructor(
+    private readonly context: BuildContext,
+    lineage: Lineage,
+    cellId: string,
+  ) {
+    this.branch = cellBranch(lineage, cellId);
+    const name = this.branch.slice(BRANCH_PREFIX.length);
+    this.holder = outsideFolder(context, "worktrees", name);
+    this.tree = join(this.holder, name);
+    this.folder = resolve(this.tree, context.repository.prefix);
+    this.briefFile = join(this.holder, "brief.md");
+  }
+
+  exists(): boolean {
+    return existsSync(join(this.tree, ".git"));
+  }
+
+  /** Makes it ready for a worker, on top of `tip`, keeping earlier work. Gives the commit it is at. */
+  async prepare(cell: ProjectCell, tip: string, saving?: Saving): Promise<string> {
+    const { context, tree } = this;
+    const earlier = await tipOf(context.repository, this.branch);
+    if (earlier === undefined && !this.exists()) {
+      const start = await startingCommit(context, cell, tip);
+      await this.checkOut(cell, ["-b", this.branch, tree, start], start);
+      return start;
+    }
+    await this.checkOut(cell, ["--force", "--force", tree, this.branch], earlier ?? tip);
+    const saved = await this.save("Keep the edits of a worker that stopped", saving);
+    const start = await startingCommit(context, cell, tip, saved);
+    if (start !== saved)
+      await git(tree, [...SPARSE_CONFIG, "merge", "--ff-only", "--no-autostash", start]);
+    if (await this.narrowTo(cell, start))
+      await git(tree, [...SPARSE_CONFIG, "read-tree", "-m", "-u", "HEAD"]);
+    return start;
+  }
+
+  /** Commits whatever the worker left, with the user's hooks, and gives the branch's commit. */
+  async save(message: string, { hooks = true }: Saving = {}): Promise<string> {
+    const { tree } = this;
+    const ref = `refs/heads/${this.branch}`;
+    // A worker may have changed branch. Its files stay as they are, and are judged as they are.
+    if (readText(join(this.gitFolder(), "HEAD"))?.trim() !== `ref: ${ref}`) {
+      await git(tree, ["symbolic-ref", "HEAD", ref]);
+    }
+    const paths = await this.unsavedPaths();
+    if (paths.length > 0) {
+      await git(tree, [...SPARSE_CONFIG, ...STAGE_PATHS], {
+        input: paths.map((path) => `${path.replace(/\/$/, "")}\0`).join(""),
+      });
+      await git(tree, [
+        ...SPARSE_CONFIG,
+        "commit",
+        "--allow-empty",
+        "--message",
+        message,
+        ...(hooks ? [] : ["--no-verify"]),
+      ]);
+    }
+    return (await tipOf(this.context.repository, this.branch)) ?? git(tree, ["rev-parse", "HEAD"]);
+  }
+
+  /** Commits any edits that are left, and gives the branch's commit. */
+  async lastCommit(): Promise<string | undefined> {
+    if (this.exists()) return this.save("Keep the edits of a worker that stopped");
+    return tipOf(this.context.repository, this.branch);
+  }
+
+  /** Removes it with no merge. Its work stays in the history, and this gives its ref there. */
+  async discard(): Promise<string> {
+    const commit = await this.lastCommit();
+    if (commit === undefined || !(await this.remove(commit))) {
+      throw new Error(`${this.branch} was changed just now`);
+    }
+    return historyRef(this.branch, commit);
+  }
+
+  /** After a merge of `merged`. False where edits were made since: then all is left as it is. */
+  async remove(merged: string): Promise<boolean> {
+    const { context, branch, tree } = this;
+    if (this.exists()) {
+      const isAsMerged = (await git(tree, ["rev-parse", "HEAD"])) === merged;
+      if (!isAsMerged || (await this.unsavedPaths()).length > 0) return false;
+    }
+    // It goes in one step: half removed, it would look as if a worker had deleted files.
+    if (existsSync(tree)) renameSync(tree, `${tree}.${Date.now()}.removed`);
+    rmSync(this.holder, { recursive: true, force: true, maxRetries: 5 });
+    await inWorktreeTurn(context, async () => {
+      const remove = ["worktree", "remove", "--force", "--force", tree];
+      await git(context.repository.top, remove).catch(async () => {
+        // A launcher that died may have come this far already.
+        const checkout = await checkoutOf(context.repository, branch);
+        if (checkout !== undefined) throw new Error(`${branch} is checked out in ${checkout}.`);
+      });
+    });
+    await updateRefs(context, [
+      `update ${historyRef(branch, merged)} ${merged}`,
+      `delete refs/heads/${branch} ${merged}`,
+    ]);
+    return true;
+  }
+
+  private async checkOut(
+    cell: ProjectCell,
+    addArguments: readonly string[],
+    commit: string,
+  ): Promise<void> {
+    const { context, tree } = this;
+    if (!this.exists()) {
+      mkdirSync(this.holder, { recursive: true });
+      await inWorktreeTurn(context, async () => {
+        const elsewhere = await checkoutOf(context.repository, this.branch);
+        if (elsewhere !== undefined && elsewhere !== tree && existsSync(elsewhere)) {
+          throw new Error(
+            `${this.branch} is checked out in ${elsewhere}: switch that to another branch.`,
+          );
+        }
+        await git(context.repository.top, ["worktree", "add", "--no-checkout", ...addArguments]);
+      });
+    }
+    // The index is written last, so a checkout that was cut short has none, and is made again.
+    const index = join(this.gitFolder(), "index");
+    rmSync(`${index}.lock`, { force: true });
+    if (!existsSync(index)) {
+      await this.narrowTo(cell, commit);
+      await git(tree, [
+        ...SPARSE_CONFIG,
+        "read-tree",
+        "--reset",
+        "-u",
+        "--no-recurse-submodules",
+        "HEAD",
+      ]);
+    }
+    linkDependencies(context, tree);
+  }
+
+  /** Says which files the checkout is to show. True where that has changed. */
+  private async narrowTo(cell: ProjectCell, commit: string): Promise<boolean> {
+    const file = join(this.gitFolder(), "info", "sparse-checkout");
+    const patterns = `${(await patternsFor(this.context, cell, commit)).join("\n")}\n`;
+    if (readText(file) === patterns) return false;
+    replaceText(file, patterns);
+    return true;
+  }
+
+  private gitFolder(): string {
+    const pointer = readText(join(this.tree, ".git"));
+    if (pointer === undefined) throw new Error(`Its worktree, ${this.tree}, was deleted.`);
+    return resolve(this.tree, pointer.replace(/^gitdir: /, "").trimEnd());
+  }
+
+  private async unsavedPaths(): Promise<string[]> {
+    return (await changesIn(this.tree, SPARSE_CONFIG))
+      .filter(({ path, isUntracked }) => !isUntracked || !isIncidental(this.context, path))
+      .map(({ path }) => path);
+  }
+}
+
+/** Copied files, packages, caches and the harness's leavings are nobody's work. */
+export function isIncidental(context: BuildContext, path: string): boolean {
+  const copied = context.project.settings.copy.map((file) => fromTop(context, file));
+  return (
+    isPassingFile(path) ||
+    path.split("/").some((part) => TOOL_FOLDERS.includes(part)) ||
+    copied.some((file) => path === file || path.startsWith(`${file}/`))
+  );
+}

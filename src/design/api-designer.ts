@@ -1,0 +1,95 @@
+// The conductor on the Anthropic API. It has no tool that reaches past the draft.
+import Anthropic from "@anthropic-ai/sdk";
+import * as z from "zod";
+import { OUT_OF_MONEY, OUT_OF_TURNS, type Turn } from "../agents/agent.js";
+import { DEFAULT_MODEL, priceOfToken, usageOfReply, type Tokens } from "../agents/models/prices.js";
+import { CONTEXT_FULL, isContextFull } from "../agents/program.js";
+import type { Usage } from "../journal/events.js";
+import { sumOf } from "../journal/usage.js";
+import type { Designer, Round } from "./designer.js";
+import { callTool, TOOLS } from "./tools.js";
+
+const MOST_TOKENS_A_REPLY = 32_000;
+const RETRIES = 4;
+
+/** After a remark there is another round. Where the model is unavailable, there is none. */
+const ENDINGS = new Map<string | null, Turn>([
+  ["end_turn", {}],
+  ["stop_sequence", {}],
+  ["max_tokens", { remark: "The reply was cut off at its length limit." }],
+  ["refusal", { unavailable: "The model declined the request: word it another way." }],
+  ["model_context_window_exceeded", { remark: CONTEXT_FULL }],
+  [null, { remark: "The reply broke off." }],
+]);
+
+const tools = TOOLS.map(({ name, description, input }): Anthropic.Tool => {
+  const { properties, required } = z.toJSONSchema(input);
+  return { name, description, input_schema: { type: "object", properties, required } };
+});
+
+export function apiDesigner(apiKey: string, model = DEFAULT_MODEL): Designer {
+  return {
+    name: "builtin",
+    model,
+    knowsCost: priceOfToken(model) !== undefined,
+    work: (round) =>
+      converse(round, apiKey, model).catch((error: unknown) => {
+        round.signal.throwIfAborted();
+        if (error instanceof Anthropic.AnthropicError) return turnOfError(error, model);
+        throw error;
+      }),
+  };
+}
+
+async function converse(round: Round, apiKey: string, model: string): Promise<Turn> {
+  const { draft, brief, env, allowance, signal, write, say, meter } = round;
+  const baseURL = env.ANTHROPIC_BASE_URL;
+  const client = new Anthropic({ apiKey, authToken: null, baseURL, maxRetries: RETRIES });
+  const cache_control = { type: "ephemeral" } as const;
+  const system = [{ type: "text" as const, text: brief.standing, cache_control }];
+  const messages: Anthropic.MessageParam[] = [{ role: "user", content: brief.task }];
+  const replies: Usage[] = [];
+
+  for (let turn = 0; turn < (allowance.turns ?? Infinity); turn++) {
+    const left = (allowance.costUsd ?? Infinity) - (sumOf(replies).costUsd ?? 0);
+    if (left <= 0) return { remark: OUT_OF_MONEY };
+    const affordable = Math.ceil(left / (priceOfToken(model) ?? 0));
+    const max_tokens = Math.min(MOST_TOKENS_A_REPLY, affordable);
+    const count = (tokens: Tokens): void => {
+      replies[turn] = { turns: 1, ...usageOfReply(model, tokens) };
+      meter(sumOf(replies));
+    };
+    const { content, stop_reason } = await client.messages
+      .stream({ model, system, messages, tools, max_tokens, cache_control }, { signal })
+      .on("text", (piece) => write(piece))
+      // Counted as it comes, so that a reply that is cancelled still shows what is known of it.
+      .on("streamEvent", ({ type }, { usage }) => type.startsWith("message_") && count(usage))
+      .finalMessage();
+
+    const calls = content.filter((block) => block.type === "tool_use");
+    // The last call of a reply that was cut off may look whole, so none of its calls is made.
+    if (stop_reason !== "tool_use" || calls.length === 0) {
+      const unknown = { remark: `The model stopped early (${stop_reason ?? ""}).` };
+      return ENDINGS.get(stop_reason) ?? unknown;
+    }
+    const results = calls.map(({ id, name, input }): Anthropic.ToolResultBlockParam => {
+      const { text, isError, line } = callTool(draft, name, input);
+      say(line);
+      return { type: "tool_result", tool_use_id: id, content: text, is_error: isError };
+    });
+    messages.push({ role: "assistant", content }, { role: "user", content: results });
+  }
+  return { remark: OUT_OF_TURNS };
+}
+
+function turnOfError(error: Error, model: string): Turn {
+  const stop = (cause: string): Turn => ({ unavailable: `The Anthropic API ${cause}` });
+  if (error instanceof Anthropic.AuthenticationError) return stop("refused the key: set another.");
+  if (error instanceof Anthropic.NotFoundError) return stop(`has no model "${model}".`);
+  if (error instanceof Anthropic.RateLimitError) return stop("is at its rate limit: go on later.");
+  if (error instanceof Anthropic.APIConnectionError) return stop("cannot be reached.");
+  if (isContextFull(error.message)) return { remark: CONTEXT_FULL };
+  // The SDK has tried again already where there is a status, but never in mid-reply.
+  if (error instanceof Anthropic.APIError && error.status) return stop(`said: ${error.message}`);
+  return { remark: `The reply broke off, or was malformed: ${error.message}` };
+}

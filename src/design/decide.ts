@@ -1,0 +1,84 @@
+// The person's yes or no. Nothing else in the conductor writes to the project.
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { factsOf } from "../project/facts.js";
+import { openProject } from "../project/project.js";
+import { Refusal } from "../system/refusal.js";
+import { rewriteText } from "../system/rewrite-text.js";
+import { readText, replaceText } from "../system/text-file.js";
+import { Draft, faultOfNewFile, manifestsOf } from "./draft.js";
+import { outdatedIn } from "./patch.js";
+import { cellsToBuild, type Edit, type Proposal } from "./proposal.js";
+import { reviewOf } from "./review.js";
+import type { Proposals } from "./store.js";
+
+export function accept(root: string, proposals: Proposals, id: number): Promise<Proposal> {
+  return proposals.holding(id, async (proposal) => {
+    const { edits, issue } = proposal;
+    const facts = await factsOf(openProject(root));
+    // From here on nothing waits, so the files that are judged are those that are replaced.
+    const project = openProject(root);
+    const again = [{ command: `mycelium design --proposal ${id}`, why: "has the conductor go on" }];
+    if (edits.length === 0) {
+      throw new Refusal("not-waiting", `Proposal ${id} changes no file yet.`, again);
+    }
+    const outdated = outdatedIn(root, edits);
+    if (outdated.length > 0) {
+      const message = `Nothing was written, since ${outdated.join(", ")} changed after proposal ${id} was made: have the conductor bring it up to date.`;
+      throw new Refusal("outdated", message, again);
+    }
+    const due = edits.filter(({ file, after }) => readText(join(root, file)) !== after);
+    const manifests = manifestsOf(project);
+    for (const { file } of due) {
+      const fault = manifests.has(file) ? undefined : faultOfNewFile(project, file);
+      if (fault !== undefined) throw new Refusal("file-in-the-way", fault, again);
+    }
+    const { effects } = reviewOf(new Draft(project, edits), facts);
+    if (effects.errors.length > 0) {
+      const message = `Nothing was written, since proposal ${id} would leave errors: have the conductor mend them.`;
+      throw new Refusal("outdated", [message, ...effects.errors].join("\n"), again);
+    }
+
+    writeAll(root, due);
+    const reach = { workflows: effects.workflows, cells: cellsToBuild(effects) };
+    proposals.journal.append({ type: "accepted", proposal: id, issue: issue?.number, ...reach });
+    const accepted: Proposal = { ...proposal, state: "accepted", effects };
+    proposals.save(accepted);
+    return accepted;
+  });
+}
+
+export function decline(proposals: Proposals, id: number): Promise<Proposal> {
+  return proposals.holding(id, (proposal) => {
+    const declined: Proposal = { ...proposal, state: "declined" };
+    proposals.save(declined);
+    return Promise.resolve(declined);
+  });
+}
+
+/** All of them or none. */
+function writeAll(root: string, edits: readonly Edit[]): void {
+  const undoings: (() => void)[] = [];
+  const removed: string[] = [];
+  try {
+    for (const { file, before, after } of edits) {
+      const path = join(root, file);
+      if (after === undefined) {
+        const aside = `${path}.${process.pid}.tmp`;
+        renameSync(path, aside);
+        undoings.push(() => renameSync(aside, path));
+        removed.push(aside);
+      } else if (before === undefined) {
+        replaceText(path, after);
+        undoings.push(() => rmSync(path));
+      } else {
+        rewriteText(path, () => after);
+        undoings.push(() => rewriteText(path, () => before));
+      }
+    }
+  } catch (error) {
+    for (const undo of undoings.reverse()) undo();
+    throw error;
+  }
+  for (const aside of removed) rmSync(aside);
+}

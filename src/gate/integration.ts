@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Failure } from "../journal/events.js";
+import type { Workflow } from "../manifest/workflow.js";
+import { integrationTestOf } from "../project/cell-files.js";
+import { blameOf, type EndedRun } from "../runtime/blame.js";
+import { withScratchFolder } from "../system/scratch-folder.js";
+import { readText } from "../system/text-file.js";
+import { runTestFile, type Checkout } from "./test-run.js";
+import { failureWithoutKeys } from "./verify.js";
+
+export const INTEGRATION_CHECK = "integration";
+
+export interface Integration {
+  readonly failure?: Failure;
+  /** The id of the cell that the trace blames. */
+  readonly culprit?: string;
+}
+
+/** Runs the workflow's integration test. Undefined where it has none. */
+export async function testIntegration(
+  workflow: Workflow,
+  checkout: Checkout,
+): Promise<Integration | undefined> {
+  const file = integrationTestOf(checkout.around.project, workflow);
+  if (!existsSync(join(checkout.folder, file))) return undefined;
+  return withScratchFolder(async (scratch) => {
+    const traces = join(scratch, "traces");
+    const env = { ...checkout.env, MYCELIUM_TRACE_FILE: traces };
+    const { fault, output } = await runTestFile({ ...checkout, env }, file);
+    if (fault === undefined) return {};
+
+    const runs = (readText(traces) ?? "").split("\n").slice(0, -1);
+    const blame = runs.map((line) => blameOf(JSON.parse(line) as EndedRun)).findLast(Boolean);
+    const shown = (value: unknown): string | undefined =>
+      value === undefined ? undefined : JSON.stringify(value, null, 2);
+    const failure = {
+      check: INTEGRATION_CHECK,
+      summary: `The tests in ${file} ${fault}.${blame ? ` ${blame.message}` : ""}`,
+      detail: output,
+      input: shown(blame?.input),
+      output: shown(blame?.output),
+    };
+    return { failure: failureWithoutKeys(failure, checkout.env), culprit: blame?.id };
+  });
+}

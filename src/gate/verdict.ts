@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { failureSchema, type Failure } from "../journal/events.js";
+import { indent } from "../schema/typescript.js";
+
+export interface Verdict {
+  readonly failure?: Failure;
+  readonly warnings: string[];
+}
+
+export function describeVerdict({ failure, warnings }: Verdict): string {
+  const lines = [
+    failure?.summary ?? "It passes.",
+    failure?.input && `Input:  ${failure.input}`,
+    failure?.output && `Output: ${failure.output}`,
+    failure?.detail,
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+export const integrationReportSchema = z.object({
+  workflow: z.string(),
+  file: z.string(),
+  passed: z.boolean(),
+  failure: failureSchema.optional(),
+  /** The id of the cell that the trace blames, where it blames one. */
+  culprit: z.string().optional(),
+});
+export type IntegrationReport = z.output<typeof integrationReportSchema>;
+
+export function describeIntegration({ file, failure, culprit }: IntegrationReport): string {
+  if (!failure) return `✓ ${file}`;
+  const blame =
+    culprit === undefined ? "Its trace blames no cell." : `Its trace blames ${culprit}.`;
+  return `✗ ${file}\n${indent(`${describeVerdict({ failure, warnings: [] })}\n${blame}`)}`;
+}

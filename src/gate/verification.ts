@@ -1,0 +1,67 @@
+import type { FileReader } from "../git/committed-files.js";
+import type { EventOf, Failure } from "../journal/events.js";
+import type { Ledger } from "../journal/ledger.js";
+import type { ProjectCell } from "../project/cells.js";
+import type { Settings } from "../project/settings.js";
+import { digestIn, isUnwritten } from "../scaffold/marks.js";
+import { digestOf } from "../system/digest.js";
+
+/** Everything that a verdict depends on, as digests. The same fingerprint has the same verdict. */
+export type Fingerprint = Pick<
+  EventOf<"verdict">,
+  "cell" | "code" | "contract" | "shared" | "sharedFiles"
+>;
+
+/** What is known of one version of a cell's code, without running it. */
+export type VerificationState =
+  | { readonly kind: "unwritten" | "unverified" | "passing" }
+  | { readonly kind: "failing"; readonly failure: Failure }
+  /** It was written for another contract. `contractText` is that one, where the journal has it. */
+  | { readonly kind: "stale"; readonly contractText?: string };
+
+/** The files, other than its own, that the manifest ties a cell to. */
+export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
+  return [...cell.uses, ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
+}
+
+/** Every file that `standingOf` reads. */
+export function filesBehind(cell: ProjectCell, ledger: Ledger): string[] {
+  const { contract, source, test } = cell.files;
+  return [
+    contract,
+    source,
+    test,
+    ...ledger.verdictsOf(cell.id).flatMap(({ sharedFiles }) => sharedFiles),
+  ];
+}
+
+export function codeDigestOf({ files }: ProjectCell, read: FileReader): string {
+  return digestOf(read(files.source), read(files.test));
+}
+
+export function verificationOf(
+  cell: ProjectCell,
+  read: FileReader,
+  ledger: Ledger,
+): VerificationState {
+  if (isUnwritten(cell, read(cell.files.source))) return { kind: "unwritten" };
+  const [code, contract] = [codeDigestOf(cell, read), cell.digest];
+  const verdicts = ledger.verdictsOf(cell.id).filter((verdict) => verdict.code === code);
+
+  // Old code often passes a new contract's checks, since no check reads the doc. So code belongs
+  // to the contract that it first passed under, and to those for which a worker delivered it.
+  const owners = verdicts
+    .filter(({ failure }) => !failure)
+    .filter(({ delivered }, index) => delivered || index === 0);
+  if (owners.length > 0 && owners.every((verdict) => verdict.contract !== contract)) {
+    return { kind: "stale", contractText: owners.at(-1)?.contractText };
+  }
+
+  const latest = verdicts.findLast(
+    (one) => one.contract === contract && one.shared === digestOf(...one.sharedFiles.map(read)),
+  );
+  if (latest)
+    return latest.failure ? { kind: "failing", failure: latest.failure } : { kind: "passing" };
+  const generatedFor = digestIn(read(cell.files.contract)) ?? contract;
+  return { kind: owners.length === 0 && generatedFor !== contract ? "stale" : "unverified" };
+}

@@ -1,0 +1,116 @@
+import { FRESH_COUNTS, NEW_CYCLE, type Cycle } from "./cycle.js";
+import type { EventOf, Failure, Phase, Usage } from "./events.js";
+
+/** One worker's turn at a cell. */
+export interface AttemptRecord extends Omit<EventOf<"assigned">, "type"> {
+  /** The job that it was part of. */
+  readonly start: EventOf<"started">;
+  usage?: Usage;
+  failure?: Failure;
+  reflection?: string;
+}
+
+/**
+ * The latest run of workers on one cell. Until the cell is merged or its contract changes,
+ * everything from `awaitsGate` on carries over to the next job.
+ */
+export interface JobRecord {
+  readonly start: EventOf<"started">;
+  phase: Phase;
+  attempt: number;
+  /** True from a person's word until the next phase. */
+  saidDone: boolean;
+  end?: EventOf<"ended">;
+  /** True from the end of an agent's turn until its work is refused or merged. */
+  awaitsGate: boolean;
+  /** True where its work may be merged only once the user approves it. */
+  readonly needsReview: boolean;
+  /** True from when its work has passed the gate until it is approved or sent back. */
+  isHeld: boolean;
+  /** The last refusal. */
+  failure?: Failure;
+  /** What the user has to say to its workers. */
+  readonly notes: string[];
+  /** Oldest first. */
+  readonly history: AttemptRecord[];
+  /** Where it stands in test-first mode. */
+  cycle?: Cycle;
+}
+
+/** The workflows from the top of its tree down to the one that the job was started for. */
+export function lineageOfJob({ start }: Pick<JobRecord, "start">): [string, ...string[]] {
+  return [start.workflow, ...(start.under ?? [])];
+}
+
+export function nextJob(start: EventOf<"started">, last: JobRecord | undefined): JobRecord {
+  const isUnfinished = last?.start.workflow === start.workflow && last.end?.result !== "merged";
+  // Work in the user's checkout and work in a worktree know nothing of each other.
+  const isSamePlace = (last?.start.baseline === undefined) === (start.baseline === undefined);
+  const carried =
+    isUnfinished && isSamePlace && last.start.contract === start.contract ? last : undefined;
+  return {
+    start,
+    phase: "queued",
+    attempt: 0,
+    saidDone: false,
+    awaitsGate: carried?.awaitsGate ?? false,
+    // Work that was to be reviewed is still in the worktree, whatever its contract has become.
+    needsReview: start.review === true || (isUnfinished && last.needsReview),
+    isHeld: carried?.isHeld ?? false,
+    failure: carried?.failure,
+    notes: carried?.notes ?? [],
+    history: carried?.history ?? [],
+    cycle: start.tdd && start.change === carried?.start.change ? carried?.cycle : undefined,
+  };
+}
+
+type Step = EventOf<
+  "phase" | "assigned" | "cycle" | "done" | "usage" | "refused" | "retry" | "ended"
+>;
+
+export function advance(job: JobRecord, event: Step): void {
+  const latest = job.history.at(-1);
+  switch (event.type) {
+    case "phase":
+      job.phase = event.phase;
+      job.attempt = event.attempt;
+      job.saidDone = false;
+      if (event.phase === "gate") job.awaitsGate = true;
+      if (event.phase === "agent" || event.phase === "waiting") job.awaitsGate = false;
+      return;
+    case "assigned":
+      job.history.push({ ...event, start: job.start });
+      return;
+    case "cycle":
+      job.cycle = { ...NEW_CYCLE, ...job.cycle, ...event.changes };
+      return;
+    case "done":
+      job.saidDone = true;
+      return;
+    case "usage":
+      if (latest) latest.usage = event.usage;
+      return;
+    case "refused":
+      job.failure = event.failure;
+      job.awaitsGate = job.isHeld = false;
+      // What is built test-first is no one worker's.
+      if (!latest || job.cycle?.next === "gate") return;
+      Object.assign(latest, { failure: event.failure, reflection: event.reflection });
+      return;
+    case "retry":
+      if (event.note !== undefined) job.notes.push(event.note);
+      if (event.note === undefined && !job.isHeld) return;
+      job.awaitsGate = job.isHeld = false;
+      // What the user asks of a finished cell, or in place of a proposal, is for the architect.
+      if (job.cycle?.next === "gate") job.cycle.next = "plan";
+      if (job.cycle?.next === "decide") job.cycle.next = "rethink";
+      return;
+    case "ended":
+      job.end = event;
+      if (event.result === "merged") job.isHeld = false;
+      if (event.result === "impasse") job.cycle &&= { ...job.cycle, ...FRESH_COUNTS };
+      if (event.result !== "held") return;
+      job.isHeld = true;
+      job.failure = undefined;
+  }
+}

@@ -1,0 +1,150 @@
+import { isRunning } from "../system/processes/identity.js";
+import type { EventOf, JournalEvent } from "./events.js";
+import { advance, nextJob, type AttemptRecord, type JobRecord } from "./jobs.js";
+import { Mail } from "./mail.js";
+
+export type { JobRecord };
+
+/** What the journal's events add up to. */
+export class Ledger {
+  /** Each time that an agent could not work at all, oldest first. */
+  readonly outages: EventOf<"outage">[] = [];
+  readonly mail = new Mail();
+  /** The latest of each branch. */
+  readonly filings = new Map<string, EventOf<"filed">>();
+  /** The conductor's proposals that the user accepted, oldest first. */
+  readonly accepted: EventOf<"accepted">[] = [];
+  /** By the branch: the last word of a sub-workflow's conductor to its parent. */
+  readonly conclusions = new Map<string, EventOf<"concluded">>();
+  private readonly tickets = new Map<string, EventOf<"queued">>();
+  private readonly expiries = new Map<string, number>();
+  private readonly jobs = new Map<string, JobRecord>();
+  private readonly attempts = new Map<string, AttemptRecord[]>();
+  private readonly verdicts = new Map<string, EventOf<"verdict">[]>();
+  private readonly stopped = new Set<string>();
+  private readonly pausedRuns = new Set<string>();
+
+  /** The tickets in a queue whose processes still run, first come first. */
+  queue(name: string): string[] {
+    return this.places((queue) => queue === name).map(({ ticket }) => ticket);
+  }
+
+  /** The places, in all the queues that are wanted, whose processes still run. */
+  places(isWanted: (queue: string) => boolean): EventOf<"queued">[] {
+    return [...this.tickets.values()].filter(
+      ({ queue, ticket }) => isWanted(queue) && this.holds(ticket),
+    );
+  }
+
+  holds(ticket: string): boolean {
+    const place = this.tickets.get(ticket);
+    if (place && !isRunning(place.process)) this.tickets.delete(ticket);
+    return this.tickets.has(ticket) && Date.now() < (this.expiries.get(ticket) ?? Infinity);
+  }
+
+  jobOf(cell: string): JobRecord | undefined {
+    return this.jobs.get(cell);
+  }
+
+  /** The latest job of every cell that has had one. */
+  allJobs(): JobRecord[] {
+    return [...this.jobs.values()];
+  }
+
+  isLive(job: JobRecord): boolean {
+    return job.end === undefined && this.holds(job.start.ticket);
+  }
+
+  /** Every attempt that was ever made at a cell, or at any cell. */
+  attemptsAt(cell?: string): readonly AttemptRecord[] {
+    if (cell === undefined) return [...this.attempts.values()].flat();
+    return this.attempts.get(cell) ?? [];
+  }
+
+  /** Whether the holder of this ticket was asked to stop. */
+  isStopped(ticket: string): boolean {
+    return this.stopped.has(ticket);
+  }
+
+  isPaused(run: string): boolean {
+    return this.pausedRuns.has(run);
+  }
+
+  /** Oldest first. */
+  verdictsOf(cell: string): readonly EventOf<"verdict">[] {
+    return this.verdicts.get(cell) ?? [];
+  }
+
+  apply(event: JournalEvent): void {
+    switch (event.type) {
+      case "queued":
+        this.enqueue(event);
+        return;
+      case "left":
+        this.tickets.delete(event.ticket);
+        this.expiries.delete(event.ticket);
+        return;
+      case "leased":
+        for (const ticket of event.tickets) this.expiries.set(ticket, event.until);
+        return;
+      case "stop":
+        this.stopped.add(event.ticket);
+        return;
+      case "pause":
+        if (event.paused) this.pausedRuns.add(event.run);
+        else this.pausedRuns.delete(event.run);
+        return;
+      case "filed":
+        this.filings.set(event.branch, event);
+        return;
+      case "message":
+      case "answer":
+        this.mail.apply(event);
+        return;
+      case "concluded":
+        this.conclusions.set(event.branch, event);
+        return;
+      case "outage":
+        this.outages.push(event);
+        return;
+      case "accepted":
+        this.accepted.push(event);
+        return;
+      case "verdict":
+        this.verdicts.set(event.cell, [...this.verdictsOf(event.cell), event]);
+        return;
+      case "started":
+        this.mail.withdrawQuestionsOf(event.cell, event.contract);
+        this.jobs.set(event.cell, nextJob(event, this.jobs.get(event.cell)));
+        return;
+      case "judged":
+      case "integrated":
+        return;
+      case "discarded":
+        this.mail.withdrawQuestionsOf(event.cell);
+        this.jobs.delete(event.cell);
+        return;
+      default: {
+        const job = this.jobs.get(event.cell);
+        if (!job) return;
+        advance(job, event);
+        if (event.type === "ended" && event.result === "merged") {
+          this.mail.withdrawQuestionsOf(event.cell);
+          this.mail.settleFeedbackOn(event.cell);
+        }
+        if (event.type !== "assigned") return;
+        this.attempts.set(event.cell, [...this.attemptsAt(event.cell), ...job.history.slice(-1)]);
+      }
+    }
+  }
+
+  private enqueue(place: EventOf<"queued">): void {
+    const all = place.before === undefined ? [] : [...this.tickets.values()];
+    const cut = all.findIndex(({ ticket }) => ticket === place.before);
+    // A map keeps the order in which its entries were set.
+    for (const one of [place, ...(cut < 0 ? [] : all.slice(cut))]) {
+      this.tickets.delete(one.ticket);
+      this.tickets.set(one.ticket, one);
+    }
+  }
+}

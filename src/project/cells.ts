@@ -1,0 +1,122 @@
+import { posix } from "node:path";
+import { kindOfPrompt } from "../manifest/read-prompt.js";
+import type { CellStep, Workflow } from "../manifest/workflow.js";
+import { digestOf } from "../system/digest.js";
+import { filesOfCell, type CellFiles } from "./cell-files.js";
+import { contractOf, type Contract } from "./contract/contract.js";
+import { languageOf, type Language } from "./language.js";
+import type { Project } from "./project.js";
+
+/** A cell as the whole project sees it: one id, one piece of code, and what each use asks of it. */
+export interface ProjectCell {
+  readonly id: string;
+  readonly files: CellFiles;
+  /** Present where the project is not TypeScript. */
+  readonly language?: Language;
+  /** Nearly always one. The code is held to each. */
+  readonly contracts: readonly [Contract, ...Contract[]];
+  /** Changes when any of the contracts does. */
+  readonly digest: string;
+  readonly requires: readonly string[];
+  /** Shared code that it may import. */
+  readonly uses: readonly string[];
+  /** The ids of the workflows that run it, themselves or through another. */
+  readonly workflows: readonly string[];
+  /** True where some step's error leads here. */
+  readonly handlesErrors: boolean;
+  /** True where every use of it has an edge for its errors. */
+  readonly mayThrow: boolean;
+}
+
+export interface PromptCell {
+  readonly id: string;
+  readonly kind: "prompt" | "agent";
+}
+
+interface Usage {
+  readonly steps: [CellStep, ...CellStep[]];
+  readonly workflows: string[];
+  handlesErrors: boolean;
+}
+
+const settled = new WeakMap<Project, ReadonlyMap<string, ProjectCell>>();
+
+/** Every cell that some workflow uses and that has code, by id. */
+export function cellsOfProject(project: Project): ReadonlyMap<string, ProjectCell> {
+  return settled.get(project) ?? readCells(project);
+}
+
+/** Reads the cells once and for all, of a project that is opened for one command alone. */
+export function settleCells(project: Project): void {
+  settled.set(project, cellsOfProject(project));
+}
+
+function readCells(project: Project): ReadonlyMap<string, ProjectCell> {
+  const workflows = project.catalog.workflows();
+  const language = languageOf(project);
+  const usages = new Map<string, Usage>();
+  for (const { steps } of workflows) {
+    const handlers = new Set([...steps.values()].map(({ onError }) => onError?.name));
+    for (const step of steps.values()) {
+      if (step.kind !== "cell" || step.cell.prompt) continue;
+      const known = usages.get(step.cell.id);
+      known?.steps.push(step);
+      const usage = known ?? { steps: [step], workflows: [], handlesErrors: false };
+      usage.handlesErrors ||= handlers.has(step.name);
+      usages.set(step.cell.id, usage);
+    }
+  }
+  for (const workflow of workflows) {
+    for (const id of cellIdsOf(workflow)) usages.get(id)?.workflows.push(workflow.id);
+  }
+  return new Map([...usages].map(([id, usage]) => [id, cellOf(project, usage, language)]));
+}
+
+/** The ids of a workflow's cells that have code, with those of the workflows that it uses as cells. */
+export function cellIdsOf(workflow: Workflow): string[] {
+  const ids = cellStepsWithin(workflow).flatMap(({ cell }) => (cell.prompt ? [] : cell.id));
+  return [...new Set(ids)];
+}
+
+/** The others, which a model or an agent answers. They have no files, and need no worker. */
+export function promptCellsOf(workflow: Workflow): PromptCell[] {
+  const cells = cellStepsWithin(workflow).flatMap(({ cell: { id, prompt } }) => {
+    return prompt ? [[id, { id, kind: kindOfPrompt(prompt) }] as const] : [];
+  });
+  return [...new Map(cells).values()];
+}
+
+export function cellStepsWithin(outermost: Workflow): CellStep[] {
+  const found: CellStep[] = [];
+  const workflows = new Set([outermost]);
+  for (const { steps } of workflows) {
+    for (const step of steps.values()) {
+      if (step.kind === "cell") found.push(step);
+      if (step.kind === "workflow") workflows.add(step.workflow);
+    }
+  }
+  return found;
+}
+
+function cellOf({ root, settings }: Project, usage: Usage, language?: Language): ProjectCell {
+  const [first, ...others] = usage.steps;
+  const contracts: [Contract, ...Contract[]] = [contractOf(root, first)];
+  for (const contract of others.map((step) => contractOf(root, step))) {
+    if (contracts.every(({ digest }) => digest !== contract.digest)) contracts.push(contract);
+  }
+  const namesOf = (field: "requires" | "uses"): string[] => [
+    ...new Set(contracts.flatMap(({ step }) => step.cell[field].map(({ name }) => name))),
+  ];
+  return {
+    id: first.cell.id,
+    files: language?.filesOf(first.cell.id) ?? filesOfCell(settings, first.cell.id),
+    language,
+    contracts,
+    digest: digestOf(...contracts.map(({ digest }) => digest).sort()),
+    requires: namesOf("requires"),
+    uses: namesOf("uses").map((file) => posix.normalize(file)),
+    workflows: usage.workflows,
+    handlesErrors: usage.handlesErrors,
+    mayThrow: usage.steps.every(({ onError }) => onError !== undefined),
+  };
+}

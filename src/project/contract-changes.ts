@@ -1,0 +1,161 @@
+import { outputOf } from "../analysis/flow/flow.js";
+import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
+import { printSchema } from "../schema/print.js";
+import type { MapSchema } from "../schema/schema.js";
+import { printType } from "../schema/short/print.js";
+import { isEdn } from "../syntax/spelling.js";
+import { cellsOfProject, cellStepsWithin } from "./cells.js";
+import { contractOf, partsOf } from "./contract/contract.js";
+import type { Project } from "./project.js";
+
+/** How the contract of a cell, or the input and output of a workflow, differ between two projects. */
+export interface ContractChange {
+  kind: "cell" | "workflow";
+  id: string;
+  change: "added" | "removed" | "changed";
+  parts: string[];
+  keys: { side: Side; key: string; before?: string; after?: string }[];
+}
+
+type Side = "input" | "output";
+
+/** A contract as texts that can be compared. */
+interface Outline {
+  readonly identity: string;
+  /** Whether it is written in YAML or JSON. */
+  readonly isTyped: boolean;
+  readonly parts: readonly Readonly<Record<string, string>>[];
+  readonly keys: Readonly<Record<Side, ReadonlyMap<string, Said>>>;
+}
+
+/** All that some schemas say of a key, in each spelling. They are compared as EDN. */
+interface Said {
+  readonly edn: string;
+  readonly typed: string;
+}
+
+export function changesBetween(before: Project, after: Project): ContractChange[] {
+  return [
+    ...compare("cell", cellsOf(before), cellsOf(after)),
+    ...compare("workflow", workflowsOf(before), workflowsOf(after)),
+  ];
+}
+
+function compare(
+  kind: ContractChange["kind"],
+  before: ReadonlyMap<string, Outline>,
+  after: ReadonlyMap<string, Outline>,
+): ContractChange[] {
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .sort()
+    .flatMap((id): ContractChange[] => {
+      const [old, now] = [before.get(id), after.get(id)];
+      if (!old || !now)
+        return [{ kind, id, change: old ? "removed" : "added", parts: [], keys: [] }];
+      if (old.identity === now.identity) return [];
+      const textOf = ({ parts }: Outline, part: string): string =>
+        JSON.stringify([...new Set(parts.map((it) => it[part]))].sort());
+      const parts = Object.keys({ ...old.parts[0], ...now.parts[0] }).filter(
+        (it) => textOf(old, it) !== textOf(now, it),
+      );
+      const spelling = now.isTyped ? "typed" : "edn";
+      const keys = (["input", "output"] as const).flatMap((side) =>
+        [...new Set([...old.keys[side].keys(), ...now.keys[side].keys()])]
+          .filter((key) => old.keys[side].get(key)?.edn !== now.keys[side].get(key)?.edn)
+          .map((key) => ({
+            side,
+            key,
+            before: old.keys[side].get(key)?.[spelling],
+            after: now.keys[side].get(key)?.[spelling],
+          })),
+      );
+      return [{ kind, id, change: "changed", parts, keys }];
+    });
+}
+
+/** A cell in use is known by the digest that makes its code stale. */
+function cellsOf(project: Project): Map<string, Outline> {
+  const { catalog } = project;
+  const prompted = catalog
+    .workflows()
+    .flatMap(cellStepsWithin)
+    .filter(({ cell }) => cell.prompt);
+  const alone = [...catalog.contracts().map(stepOf), ...prompted].map((step) => {
+    const contract = contractOf(project.root, step);
+    return { id: step.cell.id, digest: contract.digest, contracts: [contract] };
+  });
+  const cells = [...alone, ...cellsOfProject(project).values()];
+  return new Map(
+    cells.map(({ id, digest, contracts }) => {
+      const input = contracts.map(({ step }) => ({ schema: step.cell.input }));
+      const output = contracts.flatMap(({ step }) => outputsOf(step.cell));
+      const keys = { input: keysOf(input), output: keysOf(output) };
+      const isTyped = contracts.some(({ step }) => !isEdn(step.cell.span));
+      return [id, { identity: digest, isTyped, parts: contracts.map(partsOf), keys }];
+    }),
+  );
+}
+
+function stepOf(cell: Cell): CellStep {
+  return {
+    kind: "cell",
+    name: cell.id,
+    span: cell.span,
+    cell,
+    params: {},
+    edges: [],
+    dispatches: [],
+  };
+}
+
+interface Keys {
+  readonly label?: string;
+  readonly schema: MapSchema;
+}
+
+function outputsOf({ output, resume }: Cell): Keys[] {
+  const own =
+    output.kind === "single"
+      ? [output]
+      : [...output.schemas].map(([label, schema]) => ({ label, schema }));
+  return resume ? [...own, { label: "resume", schema: resume }] : own;
+}
+
+function workflowsOf({ catalog }: Project): Map<string, Outline> {
+  return new Map(catalog.workflows().map((workflow) => [workflow.id, outlineOf(workflow)]));
+}
+
+function outlineOf(workflow: Workflow): Outline {
+  const schema = outputOf(workflow);
+  const keys = {
+    input: keysOf([{ schema: workflow.input }]),
+    output: keysOf(schema ? [{ schema }] : []),
+  };
+  const textOf = (side: Side): string =>
+    JSON.stringify([...keys[side]].map(([key, { edn }]) => [key, edn]).sort());
+  const parts = { input: textOf("input"), output: textOf("output") };
+  return { identity: JSON.stringify(parts), isTyped: !isEdn(workflow.span), parts: [parts], keys };
+}
+
+function keysOf(all: readonly Keys[]): Map<string, Said> {
+  const sayings = new Map<string, Said[]>();
+  for (const { label = "", schema: map } of all) {
+    for (const { key, optional, schema } of map.entries) {
+      const worded = (type: string, name: string): string =>
+        `${optional ? "optional " : ""}${type}${label ? ` on ${name}` : ""}`;
+      const type = printType(schema, { isForMessage: false, isNamed: () => false });
+      const said = {
+        edn: worded(printSchema(schema), `:${label}`),
+        typed: worded(type, `"${label}"`),
+      };
+      sayings.set(key, [...(sayings.get(key) ?? []), said]);
+    }
+  }
+  return new Map(
+    [...sayings].map(([key, each]) => {
+      const joined = (spelling: keyof Said): string =>
+        [...new Set(each.map((said) => said[spelling]))].sort().join(" or ");
+      return [key, { edn: joined("edn"), typed: joined("typed") }];
+    }),
+  );
+}

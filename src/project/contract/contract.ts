@@ -1,0 +1,63 @@
+import { printJavaScript } from "../../manifest/javascript/print.js";
+import { canonical, exampleAsJson } from "../../manifest/meaning.js";
+import { routingOf, type Routing } from "../../manifest/outcomes.js";
+import type { CellStep } from "../../manifest/workflow.js";
+import { digestOf } from "../../system/digest.js";
+import { quoteOf, type Quote } from "./quotes.js";
+
+/** All that one use of a cell asks of its code. */
+export interface Contract {
+  readonly step: CellStep;
+  readonly routing: Routing;
+  readonly quotes: readonly Quote[];
+  readonly digest: string;
+}
+
+export function contractOf(root: string, step: CellStep): Contract {
+  const routing = routingOf(step);
+  const quotes = step.cell.context.map(({ name }) => quoteOf(root, name));
+  return {
+    step,
+    routing,
+    quotes,
+    digest: digestOf(canonical(meaningOf({ step, routing, quotes }))),
+  };
+}
+
+/** Each part that goes into the digest, as a text to compare. */
+export function partsOf(contract: Contract): Record<string, string> {
+  const parts = Object.entries(meaningOf(contract));
+  return Object.fromEntries(parts.map(([part, meaning]) => [part, canonical([meaning])]));
+}
+
+function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<string, unknown> {
+  const { doc, input, requires, examples, uses, resume, prompt } = step.cell;
+  return {
+    doc: doc.replace(/\s+/g, " "),
+    input,
+    outcomes: outcomesOf(routing),
+    requires: requires.map(({ name }) => name).sort(),
+    examples: examples.map(exampleAsJson),
+    uses: uses.map(({ name }) => name).sort(),
+    quotes: quotes.map(({ text }) => text),
+    params: JSON.stringify(step.params),
+    resume,
+    ...(prompt && { prompt }),
+  };
+}
+
+/** Where an outcome leads is the workflow's business, and a lone one needs no name. */
+function outcomesOf({ by, outcomes }: Routing): unknown[] {
+  const isAlone = outcomes.length === 1;
+  const meanings = outcomes.map(({ label, schema, owesOutput, predicate }) => ({
+    label: isAlone ? undefined : label,
+    schema,
+    owesOutput,
+    predicate:
+      !predicate || (isAlone && predicate.body.kind === "literal")
+        ? undefined
+        : printJavaScript(predicate.body),
+  }));
+  if (by === "dispatch") return meanings;
+  return meanings.toSorted((one, other) => ((one.label ?? "") < (other.label ?? "") ? -1 : 1));
+}

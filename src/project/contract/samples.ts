@@ -1,0 +1,88 @@
+import type { Outcome } from "../../manifest/outcomes.js";
+import type { Expression } from "../../manifest/predicate.js";
+import { judgeResult } from "../../runtime/judge.js";
+import { exampleOf, isJsonObject } from "../../schema/example.js";
+import type { MapSchema } from "../../schema/schema.js";
+import { toJson, type Json, type JsonObject } from "../../schema/value.js";
+import type { Contract } from "./contract.js";
+
+export const TRANSITION = "mycelium/transition";
+
+/** How many variants are tried in search of a result that takes a given outcome. */
+const SEARCHED_VARIANTS = 24;
+
+/** One of the manifest's `:examples`, as the cell meets it. */
+export interface PlainExample {
+  readonly input: JsonObject;
+  readonly fixture?: string;
+  readonly transition?: string;
+  /** What the result must hold: the example's output, with its transition where the cell names it. */
+  readonly expected: JsonObject;
+}
+
+export function examplesOf({ step, routing }: Contract): PlainExample[] {
+  return step.cell.examples.map(({ input, output, transition, fixture }) => {
+    const namesIt = routing.by === "transition" && transition !== undefined;
+    return {
+      input: asObject(toJson(input)),
+      fixture,
+      transition,
+      expected: {
+        ...(namesIt ? { [TRANSITION]: transition } : {}),
+        ...asObject(output && toJson(output)),
+      },
+    };
+  });
+}
+
+/** Up to `count` different inputs, the most ordinary first. They are the same every time. */
+export function sampleInputs(contract: Contract, count: number): JsonObject[] {
+  return samplesOf(contract.step.cell.input, count, hintsOf(contract));
+}
+
+/** Different results that keep to the contract and take this outcome, the most ordinary first. */
+export function sampleResults(contract: Contract, outcome: Outcome): JsonObject[] {
+  const { step, routing } = contract;
+  const [input = {}] = sampleInputs(contract, 1);
+  const signal: JsonObject =
+    routing.by === "transition" ? { [TRANSITION]: outcome.label ?? "" } : {};
+  return samplesOf(outcome.schema, SEARCHED_VARIANTS, hintsOf(contract))
+    .map((output) => ({ ...signal, ...output }))
+    .filter((result) => {
+      const judgement = judgeResult(step, input, result);
+      return judgement.ok && (routing.by !== "dispatch" || judgement.label === outcome.label);
+    });
+}
+
+function samplesOf(schema: MapSchema, count: number, hints: Map<string, Json[]>): JsonObject[] {
+  const samples = new Map<string, JsonObject>();
+  for (let variant = 0; variant < count; variant++) {
+    const sample = exampleOf(schema, { variant, hints });
+    if (isJsonObject(sample)) samples.set(JSON.stringify(sample), sample);
+  }
+  return [...samples.values()];
+}
+
+/** For each key that a predicate compares with a literal: that value, and its neighbours. */
+function hintsOf({ routing }: Contract): Map<string, Json[]> {
+  const hints = new Map<string, Json[]>();
+  const visit = (expression: Expression): void => {
+    if (expression.kind !== "call") return;
+    const values = expression.args
+      .flatMap((argument) => (argument.kind === "literal" ? [toJson(argument.value)] : []))
+      .flatMap((value): Json[] =>
+        typeof value === "number" ? [value, value + 1, value - 1] : [value],
+      );
+    for (const argument of expression.args) {
+      const key = argument.kind === "get" ? toJson(argument.key) : undefined;
+      if (typeof key === "string") hints.set(key, [...(hints.get(key) ?? []), ...values]);
+      visit(argument);
+    }
+  };
+  for (const { predicate } of routing.outcomes) if (predicate) visit(predicate.body);
+  return hints;
+}
+
+function asObject(value: Json | undefined): JsonObject {
+  return isJsonObject(value) ? value : {};
+}

@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { fixedInputOf } from "../../manifest/meaning.js";
+import type { ScheduleTrigger, Trigger, WebhookTrigger } from "../../manifest/workflow.js";
+import { describeFaults, Shape } from "../../runtime/contract/shape.js";
+import { Layer, type Data } from "../../runtime/data.js";
+import type { Plan } from "../../runtime/steps/plan.js";
+import { keepRun, summaryOfRun } from "../history.js";
+import type { Surroundings } from "../launch.js";
+import { runRecorded, slotFor, whyBusy } from "../recorded.js";
+import type { RunSummary } from "../summary.js";
+import { ticksOf } from "./clock.js";
+import { flowFolderOf } from "./folder.js";
+import { refused, type Answer, type Webhook } from "./webhooks.js";
+
+const RETRY_AFTER_SECONDS = "10";
+
+/** One workflow while it is served: starts a run for each of its triggers that goes off. */
+export class Flow {
+  private readonly running = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly root: string,
+    private readonly plan: Plan,
+    private readonly surroundings: Surroundings,
+    /** Is told of each run that has ended, or that never began. */
+    private readonly onEnd: (run: RunSummary) => void,
+  ) {}
+
+  /** Ends when the signal aborts. */
+  async follow(trigger: ScheduleTrigger): Promise<void> {
+    const folder = flowFolderOf(this.root, this.plan.workflow.id);
+    for await (const tick of ticksOf(trigger, folder, this.surroundings.signal)) {
+      if (tick.missedSince !== undefined) {
+        const since = new Date(tick.missedSince).toISOString();
+        this.pass(trigger, "missed", `It was not being served at ${since}.`);
+      }
+      if (tick.isDue) await this.start(trigger, fixedInputOf(trigger));
+    }
+  }
+
+  webhookOf(trigger: WebhookTrigger, secret: string): Webhook {
+    const { workflow, named } = this.plan;
+    const fixed = fixedInputOf(trigger);
+    const own = trigger.body && new Shape(trigger.body, named);
+    const receive = async (body: Data): Promise<Answer> => {
+      const sent = own?.read(new Layer(body)) ?? { data: body, faults: [] };
+      // Only what the workflow declares goes in, and a sender cannot replace what is fixed.
+      const input = this.plan.input.read(new Layer(fixed, new Layer(sent.data)));
+      const { faults } = sent.faults.length > 0 ? sent : input;
+      if (faults.length > 0) return refused(400, `The body is refused: ${describeFaults(faults)}.`);
+      if (this.surroundings.signal.aborted) return refused(503, "The server is stopping.");
+      const id = await this.start(trigger, input.data);
+      if (id !== undefined) return { status: 202, body: { id } };
+      return refused(429, whyBusy(workflow), { "retry-after": RETRY_AFTER_SECONDS });
+    };
+    const path = `/${[...workflow.id.split("/"), trigger.name].map(encodeURIComponent).join("/")}`;
+    return { path, secret, maxBytes: trigger.maxBytes, receive };
+  }
+
+  /** Waits for the runs that are under way. */
+  async settled(): Promise<void> {
+    while (this.running.size > 0) await Promise.all(this.running);
+  }
+
+  /** Gives the run's id once it has begun, or undefined where it is turned away. */
+  private async start(trigger: Trigger, input: Data): Promise<string | undefined> {
+    const { root, surroundings } = this;
+    const { workflow } = this.plan;
+    const slot = await slotFor(root, workflow);
+    if (!slot) {
+      this.pass(trigger, "skipped", whyBusy(workflow));
+      return undefined;
+    }
+    const id = randomUUID();
+    const report = (line: string): void => surroundings.report(`${id.slice(0, 8)} | ${line}`);
+    const start = { root, workflow, trigger: trigger.name, order: { id, input } };
+    const run = runRecorded(start, slot, { ...surroundings, report })
+      // The history has the reason.
+      .catch(() => undefined)
+      .then(() => {
+        this.running.delete(run);
+        const summary = summaryOfRun(root, id);
+        if (summary) this.onEnd(summary);
+      });
+    this.running.add(run);
+    return id;
+  }
+
+  private pass({ name: trigger }: Trigger, status: "skipped" | "missed", message: string): void {
+    const [id, startedAt] = [randomUUID(), new Date().toISOString()];
+    const summary = { id, workflow: this.plan.workflow.id, trigger, startedAt, status, message };
+    keepRun(this.root, summary);
+    this.onEnd(summary);
+  }
+}

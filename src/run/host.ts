@@ -1,0 +1,136 @@
+// The process in which `run`, `resume` and `replay` load a project's code. See launch.ts for its other end.
+import { openProject, type Project } from "../project/project.js";
+import { asJson } from "../runtime/as-json.js";
+import { messageOf } from "../runtime/data.js";
+import { CompileError, ResumeError } from "../runtime/errors.js";
+import type { Observers } from "../runtime/local/engine.js";
+import { Runner } from "../runtime/local/runner.js";
+import { prepare } from "../runtime/prepare.js";
+import type { CellPlan, Plan } from "../runtime/steps/plan.js";
+import type { RunResult } from "../runtime/types.js";
+import { Refusal } from "../system/refusal.js";
+import { loadSupplies } from "./code.js";
+import { refusalOf, storeOf } from "./halted-runs.js";
+import { record } from "./history.js";
+import type { FromHost, Order, RecordedCall, RunOrder, ToHost } from "./messages.js";
+import { replayCall } from "./replay.js";
+import { reportOf } from "./report.js";
+
+type Answer = FromHost["mycelium"];
+
+/** How long cells get to stop, and resources to close. */
+const GRACE_MS = 2000;
+
+const exit = process.exit.bind(process);
+const stop = new AbortController();
+let isRunning = false;
+
+process.on("message", (message: ToHost) => {
+  if ("cancel" in message) {
+    stop.abort();
+    return;
+  }
+  guardProcess();
+  perform(message.order).then(answer, (error: unknown) => answer({ fault: messageOf(error) }));
+});
+
+/** Whatever would end this process, or leave it with nothing to do, ends the run in good order. */
+function guardProcess(): void {
+  const abandon = (why: string, cause?: unknown): void => {
+    if (!isRunning || stop.signal.aborted) answer({ fault: `The run was abandoned: ${why}.` });
+    else
+      stop.abort(Object.assign(new Error(why), cause instanceof Error && { stack: cause.stack }));
+  };
+  process.exit = (status) => {
+    throw new Error(`process.exit(${status ?? ""}) was called, which a cell may not do`);
+  };
+  process.on("uncaughtException", (error) =>
+    abandon(`nothing caught "${messageOf(error)}"`, error),
+  );
+  process.on("beforeExit", () => {
+    abandon("it awaits a promise that nothing is left to settle");
+    // Keeps the process alive until the abort has had its effect.
+    setImmediate(() => undefined);
+  });
+  process.channel?.unref();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => stop.abort());
+  process.on("disconnect", () => {
+    stop.abort();
+    setTimeout(exit, 2 * GRACE_MS, 1).unref();
+  });
+}
+
+async function perform(order: Order): Promise<Answer> {
+  const project = openProject(order.root);
+  const workflow = project.catalog.workflowIn(order.file);
+  if (!workflow) throw new Error(`${order.file} no longer holds a workflow.`);
+  const plan = prepare(workflow, project.catalog);
+  try {
+    const result = await ("replay" in order
+      ? replayCall(project, plan, order.replay, stop.signal)
+      : run(project, plan, order));
+    return { report: reportOf(result, order.root) };
+  } catch (error) {
+    const refusal = error instanceof ResumeError ? refusalOf(error) : error;
+    if (refusal instanceof Refusal) return { refusal: refusal.code, message: refusal.message };
+    if (!(error instanceof CompileError)) throw error;
+    return { refusal: "cannot-run", message: explain(error, project.settings.paths.resources) };
+  }
+}
+
+async function run(
+  project: Project,
+  plan: Plan,
+  { id, input, isResume }: RunOrder,
+): Promise<RunResult> {
+  const calls = new Map<CellPlan, RecordedCall>();
+  const onCall: Observers["onCall"] = (step, given, { error }) => {
+    calls.delete(step);
+    calls.set(step, asJson({ ...step.place, input: given, error }) as RecordedCall);
+  };
+  const supplies = await loadSupplies(project, plan);
+  const runner = new Runner(plan, supplies, storeOf(project.root), { onCall });
+  try {
+    const options = { signal: stop.signal, graceMs: GRACE_MS };
+    isRunning = true;
+    const result = await (isResume
+      ? runner.resume(id, input, options)
+      : runner.runAs(id, input, options));
+    try {
+      record(project.root, result.id, runner.id, [...calls.values()]);
+    } catch (error) {
+      console.error(`This run cannot be replayed: ${messageOf(error)}`);
+    }
+    return result;
+  } finally {
+    await closeInTime(runner);
+  }
+}
+
+function explain({ problems, message }: CompileError, resourcesFile: string): string {
+  const exports = ["resource", "function"]
+    .filter((kind) => problems.some((problem) => problem.kind === kind))
+    .map((kind) => `"${kind}s"`);
+  if (exports.length === 0) return message;
+  return `${message}\nCorrect the export ${exports.join(" and ")} of ${resourcesFile}.`;
+}
+
+/** The run's result stands, whatever becomes of the resources that outlive it. */
+async function closeInTime(runner: Runner): Promise<void> {
+  const late = new Promise<never>((_resolve, reject) => {
+    setTimeout(reject, GRACE_MS, new Error(`A resource did not close in ${GRACE_MS} ms.`));
+  });
+  await Promise.race([runner.close(), late]).catch((error: unknown) => {
+    console.error(messageOf(error));
+  });
+}
+
+/** Exits once all is written, whatever handles the project's code has left open. */
+function answer(mycelium: Answer): void {
+  process.channel?.ref();
+  const written = [process.stdout, process.stderr].map((stream) => {
+    return new Promise((resolve) => stream.write("", resolve));
+  });
+  const sent = new Promise((resolve) => process.send?.({ mycelium } satisfies FromHost, resolve));
+  void Promise.all([...written, sent]).then(() => exit(0));
+}

@@ -1,0 +1,70 @@
+import type { Project } from "../project/project.js";
+import { callAlone } from "../runtime/call-alone.js";
+import { own, type Data } from "../runtime/data.js";
+import { resourcesFor } from "../runtime/local/supplies.js";
+import type { CellPlan, Plan } from "../runtime/steps/plan.js";
+import { stepsWithin } from "../runtime/steps/planner.js";
+import type { CellResult, Failure, Supplies } from "../runtime/types.js";
+import { inQuotes } from "../syntax/spelling.js";
+import { Refusal } from "../system/refusal.js";
+import { load, loadCell, loadShared } from "./code.js";
+import type { RecordedCall, ReplayOrder } from "./messages.js";
+
+/** The step that made a call, or else another of the same cell: the manifest may have changed. */
+export function stepOfCall(plan: Plan, { id, path }: RecordedCall): CellPlan {
+  const steps = stepsWithin(plan).filter((step) => step.kind === "cell");
+  const uses = steps.filter(({ place }) => place.id === id);
+  const step = uses.find(({ place }) => place.path.join(" ") === path.join(" ")) ?? uses[0];
+  if (step) return step;
+  throw new Refusal("cannot-run", `The workflow ${plan.workflow.id} no longer uses ${id}.`);
+}
+
+/** Calls the cell's present code. Resources of the run close as "failed", so that they roll back. */
+export async function replayCall(
+  project: Project,
+  plan: Plan,
+  { call, fakes }: ReplayOrder,
+  signal: AbortSignal,
+): Promise<CellResult> {
+  const step = stepOfCall(plan, call);
+  const cell = step.step.cell.prompt ? undefined : await loadCell(project, call.id);
+  const resources = resourcesFor(step, await definitionsOf(project, plan, step, fakes));
+  try {
+    const lease = await resources.lease();
+    const error = call.error as Failure | undefined;
+    const given = Object.fromEntries(lease.values);
+    const calling = callAlone(step, { cell, input: call.input, resources: given, error, signal });
+    return await Promise.race([calling, rejectionOn(signal)]).finally(() =>
+      lease.release("failed"),
+    );
+  } finally {
+    await resources.close();
+  }
+}
+
+async function definitionsOf(
+  project: Project,
+  plan: Plan,
+  { step: { cell } }: CellPlan,
+  fakes: ReplayOrder["fakes"],
+): Promise<Supplies["resources"]> {
+  if (cell.requires.length === 0) return {};
+  if (!fakes) return (await loadShared(project, plan)).resources;
+  const { paths } = project.settings;
+  const makers = ((await load(project.root, paths.fakes)).fakes ?? {}) as Data;
+  const definitions = cell.requires.map(({ name }) => {
+    const make = own(makers, name) as ((fixture?: string) => unknown) | undefined;
+    if (typeof make === "function") return [name, { open: () => make(fakes.fixture) }] as const;
+    throw new Refusal(
+      "cannot-run",
+      `Add a fake of ${inQuotes(name)} to the export "fakes" of ${paths.fakes}.`,
+    );
+  });
+  return Object.fromEntries(definitions);
+}
+
+function rejectionOn(signal: AbortSignal): Promise<never> {
+  return new Promise((_resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason as Error));
+  });
+}

@@ -1,0 +1,55 @@
+import type { ProjectCell } from "../project/cells.js";
+import { contractSections } from "../project/contract/text.js";
+import { dataTypesOf, handlerTypesOf } from "../project/contract/types.js";
+import { provides } from "../project/source/resource-declarations.js";
+import { importPath, type Surroundings } from "../project/surroundings.js";
+import { indent, pascalCase, propertyName } from "../schema/typescript.js";
+import { code } from "../system/markdown.js";
+import { stubMessage } from "./marks.js";
+
+const GENERATED =
+  "Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.";
+
+export function contractFileOf(cell: ProjectCell, around: Surroundings): string {
+  if (cell.language) {
+    const header = `<!-- ${GENERATED} -->\n<!-- Contract ${cell.digest} -->`;
+    return `${header}\n\n# ${code(cell.id)}\n\n${contractSections(cell)}\n`;
+  }
+  const isDeclared = (name: string): boolean => provides(around.resources, name);
+  const members = cell.requires.map((name) => {
+    const type = isDeclared(name) ? `Resources[${JSON.stringify(name)}]` : "unknown";
+    return `${propertyName(name)}: ${type};`;
+  });
+  const from = importPath(around, cell.files.contract, around.project.settings.paths.resources);
+  const parts = [
+    `// ${GENERATED}\n// Contract ${cell.digest}`,
+    ...(cell.requires.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
+    dataTypesOf(cell),
+    members.length === 0
+      ? "export type CellResources = Record<string, never>;"
+      : `export interface CellResources {\n${indent(members.join("\n"))}\n}`,
+    handlerTypesOf(cell),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+export function stubOf(cell: ProjectCell, around: Surroundings): string {
+  if (cell.language) return cell.language.templateOf(cell.id, "source");
+  const name = functionNameOf(cell);
+  return `import type { Handler } from ${importPath(around, cell.files.source, cell.files.contract)};
+
+const ${name}: Handler = async (_resources, _data) => {
+  throw new Error(${JSON.stringify(stubMessage(cell.id))});
+};
+
+export default ${name};
+`;
+}
+
+/** A name of two words or more is neither a reserved word nor one that the generated test uses. */
+export function functionNameOf({ id }: ProjectCell): string {
+  const name = pascalCase(id.slice(id.lastIndexOf("/") + 1)).replace(/^\d+/, "");
+  const camelCase = name.charAt(0).toLowerCase() + name.slice(1);
+  if (name === "") return "theCell";
+  return /[a-z\d][A-Z]/.test(camelCase) ? camelCase : `${camelCase}Cell`;
+}

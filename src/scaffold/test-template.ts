@@ -1,0 +1,98 @@
+import type { ProjectCell } from "../project/cells.js";
+import { examplesOf, sampleInputs, TRANSITION } from "../project/contract/samples.js";
+import { provides } from "../project/source/resource-declarations.js";
+import { importPath, type Surroundings } from "../project/surroundings.js";
+import { accessOf, keyLiteral, literalOf } from "../schema/literal.js";
+import { indent } from "../schema/typescript.js";
+import type { JsonObject } from "../schema/value.js";
+import { functionNameOf } from "./templates.js";
+import { DIALECTS } from "./test-dialects.js";
+
+/** A cell's first test: one case for each example, else one on a made-up input. */
+export function testFileOf(cell: ProjectCell, around: Surroundings): string {
+  if (cell.language) return cell.language.templateOf(cell.id, "test");
+  const cases = exampleCases(cell, around);
+  return fileWith(cell, around, cases.length > 0 ? cases : [shapeCase(cell, around)]);
+}
+
+/** The same with no case yet, for a tester who adds one at a time. */
+export function blankTestFileOf(cell: ProjectCell, around: Surroundings): string {
+  const call = callOf(cell, around, sampleInputs(cell.contracts[0], 1)[0] ?? {});
+  const hint = ["A test calls the cell like this. Replace these lines with the first.", ...call];
+  return fileWith(cell, around, [hint.join("\n").replace(/^/gm, "// ")]);
+}
+
+function fileWith(cell: ProjectCell, around: Surroundings, cases: readonly string[]): string {
+  const { test, source, contract } = cell.files;
+  const usesFakes = cell.requires.some((name) => provides(around.fakes, name));
+  const fakesPath = importPath(around, test, around.project.settings.paths.fakes);
+  const imports = [
+    ...DIALECTS[around.runner].imports,
+    `import type { Context, Input } from ${importPath(around, test, contract)};`,
+    `import ${functionNameOf(cell)} from ${importPath(around, test, source)};`,
+    ...(usesFakes ? [`import { fakes } from ${fakesPath};`] : []),
+  ];
+  return `${imports.join("\n")}
+
+const context: Context = {
+  signal: new AbortController().signal,
+${indent(`params: ${literalOf(cell.contracts[0].step.params)},`)}
+};
+
+describe(${JSON.stringify(cell.id)}, () => {
+${indent(cases.join("\n\n"))}
+});
+`;
+}
+
+function exampleCases(cell: ProjectCell, around: Surroundings): string[] {
+  return cell.contracts
+    .flatMap(examplesOf)
+    .filter(({ expected }) => Object.keys(expected).length > 0)
+    .map(({ input, fixture, transition, expected }, index) =>
+      caseOf(`keeps to example ${index + 1}${transition === undefined ? "" : `: ${transition}`}`, [
+        ...callOf(cell, around, input, fixture),
+        `const expected = ${literalOf(expected)};`,
+        DIALECTS[around.runner].resultHoldsExpected,
+      ]),
+    );
+}
+
+function shapeCase(cell: ProjectCell, around: Surroundings): string {
+  const [contract] = cell.contracts;
+  const keysByOutcome = contract.routing.outcomes.map(({ schema, owesOutput }) => [
+    ...(contract.routing.by === "transition" ? [TRANSITION] : []),
+    ...schema.entries.filter(({ optional }) => owesOutput && !optional).map(({ key }) => key),
+  ]);
+  const hasKeys = "keysByOutcome.some((keys) => keys.every((key) => key in result))";
+  return caseOf("gives the keys of one of its outcomes", [
+    ...callOf(cell, around, sampleInputs(contract, 1)[0] ?? {}),
+    "// Assert the values themselves too: the gate refuses tests that any valid answer passes.",
+    `const keysByOutcome: string[][] = ${literalOf(keysByOutcome)};`,
+    DIALECTS[around.runner].isTrue(hasKeys),
+  ]);
+}
+
+function callOf(
+  cell: ProjectCell,
+  around: Surroundings,
+  input: JsonObject,
+  fixture?: string,
+): string[] {
+  const argument = fixture === undefined ? "" : JSON.stringify(fixture);
+  const members = cell.requires.map((name) => {
+    const fake = provides(around.fakes, name)
+      ? `fakes${accessOf(name)}(${argument})`
+      : "{} as never";
+    return `${keyLiteral(name)}: ${fake}`;
+  });
+  const resources = members.length === 0 ? "{}" : `{ ${members.join(", ")} }`;
+  return [
+    `const input: Input = ${literalOf(input)};`,
+    `const result = await ${functionNameOf(cell)}(${resources}, input, context);`,
+  ];
+}
+
+function caseOf(title: string, statements: readonly string[]): string {
+  return `it(${JSON.stringify(title)}, async () => {\n${indent(statements.join("\n"))}\n});`;
+}

@@ -1,0 +1,77 @@
+import { join, posix } from "node:path";
+import { outputOf } from "../analysis/flow/flow.js";
+import type { Workflow } from "../manifest/workflow.js";
+import { cellStepsWithin } from "../project/cells.js";
+import type { Project } from "../project/project.js";
+import { provides } from "../project/source/resource-declarations.js";
+import { importPath, surroundingsOf, type Surroundings } from "../project/surroundings.js";
+import type { MapSchema } from "../schema/schema.js";
+import { indent, propertyName, TypeWriter } from "../schema/typescript.js";
+import { refuseEscapes } from "../system/boundary.js";
+import { Refusal } from "../system/refusal.js";
+import { slugOf } from "../system/slug.js";
+import { readText, replaceText } from "../system/text-file.js";
+import { isCurrent, type ScaffoldedFile } from "./scaffold.js";
+
+const HEADER =
+  "// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.";
+const OWN_NAMES = ["Input", "Output", "ResumeInput", "Workflow", "Resources"];
+
+/** Beside the folder of cells. */
+export function typesFileOf({ settings }: Project, workflowId: string): string {
+  return posix.join(
+    posix.dirname(settings.paths.cells),
+    `workflows/${slugOf(workflowId)}.contract.ts`,
+  );
+}
+
+/** Writes the types with which tsc checks a call of `compile`. They import no package. */
+export function scaffoldTypes(project: Project, workflows: readonly Workflow[]): ScaffoldedFile[] {
+  const around = surroundingsOf(project);
+  return workflows.map((workflow) => {
+    const file = typesFileOf(project, workflow.id);
+    refuseEscapes(project.root, [file]);
+    const path = join(project.root, file);
+    const [written, generated] = [readText(path), typesOf(workflow, file, around)];
+    if (isCurrent(written, generated)) return { file, role: "types", action: "kept" };
+    if (written !== undefined && !written.includes(HEADER)) {
+      const message = `Move ${file} away: the types of the workflow ${workflow.id} belong there.`;
+      throw new Refusal("file-in-the-way", message);
+    }
+    replaceText(path, generated);
+    return { file, role: "types", action: written === undefined ? "created" : "updated" };
+  });
+}
+
+function typesOf(workflow: Workflow, file: string, around: Surroundings): string {
+  const writer = new TypeWriter(OWN_NAMES);
+  const typeOf = (schema?: MapSchema): string =>
+    schema ? writer.type(schema) : "Record<string, unknown>";
+  const cells = cellStepsWithin(workflow).map(({ cell }) => cell);
+  const resumes = new Set(cells.flatMap(({ resume }) => (resume ? typeOf(resume) : [])));
+  const required = [...new Set(cells.flatMap(({ requires }) => requires.map(({ name }) => name)))];
+  const isDeclared = (name: string): boolean => provides(around.resources, name);
+  const resources = required.map((name) => {
+    const type = isDeclared(name) ? `Resources[${JSON.stringify(name)}]` : "unknown";
+    return `${propertyName(name)}: ${type};`;
+  });
+  const from = importPath(around, file, around.project.settings.paths.resources);
+  const id = JSON.stringify(workflow.id);
+  const parts = [
+    HEADER,
+    ...(required.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
+    `export type Input = ${typeOf(workflow.input)};`,
+    `export type Output = ${typeOf(outputOf(workflow))};`,
+    `export type ResumeInput = ${[...resumes].join(" | ") || typeOf()};`,
+    ...writer.declarations(),
+    `/** The type argument of \`compile\`. */
+export interface Workflow {
+  id: ${id};
+  input: Input;
+  output: Output;
+  resume: ResumeInput;
+  resources: ${resources.length === 0 ? "object" : `{\n${indent(indent(resources.join("\n")))}\n  }`};
+}`,
+  ];
+  return `${parts.join("\n\n")}\n`;
+}

@@ -1,0 +1,243 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { checkWorkflow } from "../analysis/check.js";
+import { verificationOf, type VerificationState } from "../gate/verification.js";
+import { readinessOf } from "../git/checkouts.js";
+import type { FileReader } from "../git/committed-files.js";
+import { findRepository, type Repository } from "../git/repository.js";
+import { roleAt, type Cycle } from "../journal/cycle.js";
+import type { Phase } from "../journal/events.js";
+import { journalOf } from "../journal/journal.js";
+import type { JobRecord, Ledger } from "../journal/ledger.js";
+import { messageSchema } from "../journal/message-events.js";
+import type { Role } from "../journal/roles.js";
+import { spendingOf } from "../journal/usage.js";
+import type { Workflow } from "../manifest/workflow.js";
+import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "../project/cells.js";
+import {
+  collects,
+  conductorOf,
+  isLandableFrom,
+  topsAmong,
+  type Conductor,
+} from "../project/conductors.js";
+import type { Project } from "../project/project.js";
+import { errorsIn } from "../project/selection.js";
+import { readText } from "../system/text-file.js";
+import { historyOf } from "./attempt-history.js";
+import { conductorStatuses } from "./conductor-status.js";
+import { REASONS } from "./reasons.js";
+import type { CellState, CellStatus, Status } from "./status-shape.js";
+import { unlandedWork, type Unlanded } from "./unlanded.js";
+
+/** Where every cell stands, from the files, git and the journal. It runs none of the code. */
+export async function readStatus(project: Project, only?: Workflow): Promise<Status> {
+  const repository = await findRepository(project.root);
+  const journal = journalOf(project.root, repository);
+  const view = await viewOf(project, repository, journal);
+  const workflows = workflowsIn(view, only);
+  const shown = workflows.flatMap(({ cells }) => cells);
+  const inbox = view.ledger.mail
+    .open()
+    .filter(({ cell }) => !only || cell === undefined || shown.some(({ id }) => id === cell));
+  return {
+    totals: totalsOf(shown),
+    workflows,
+    usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
+    inbox: inbox.length > 0 ? inbox.map((message) => messageSchema.parse(message)) : undefined,
+    checkout: repository
+      ? await readinessOf(project.root, Object.values(project.folders))
+      : "no-repository",
+    journal: journal.file,
+  };
+}
+
+/** The status of the workflows alone. It spares the `git status` that only advice needs. */
+export async function readWorkflowStatuses(
+  project: Project,
+  only?: Workflow,
+): Promise<Status["workflows"]> {
+  return workflowsIn(await viewOf(project, await findRepository(project.root)), only);
+}
+
+interface View {
+  readonly project: Project;
+  readonly ledger: Ledger;
+  readonly unlanded: readonly Unlanded[];
+}
+
+async function viewOf(
+  project: Project,
+  repository: Repository | undefined,
+  journal = journalOf(project.root, repository),
+): Promise<View> {
+  const unlanded = repository ? await unlandedWork(project, repository) : [];
+  return { project, ledger: journal.read(), unlanded };
+}
+
+function workflowsIn(view: View, only: Workflow | undefined): Status["workflows"] {
+  const { project } = view;
+  const cells = cellsOfProject(project);
+  const listed = only ? [only] : project.catalog.workflows();
+  const tops = new Set(topsAmong(listed));
+  return listed.map((workflow) => {
+    const conductor = conductorOf(workflow, project.settings.depth);
+    const own = cellIdsOf(workflow)
+      .flatMap((id) => cells.get(id) ?? [])
+      .map((cell) => withQuestion(statusOf(cell, conductor, view), view.ledger));
+    return {
+      id: workflow.id,
+      file: workflow.span.source.file,
+      errors: errorsIn([workflow]).length,
+      warnings: checkWorkflow(workflow).filter(({ severity }) => severity === "warning").length,
+      cells: own,
+      prompts: promptCellsOf(workflow),
+      isServable: workflow.triggers?.some(({ type }) => type !== "manual") ?? false,
+      conductors:
+        conductor.children.length > 0 ? conductorStatuses(conductor, own, view) : undefined,
+      isPart: !tops.has(workflow) || undefined,
+    };
+  });
+}
+
+function spentOn(cells: Iterable<string>, ledger: Ledger): Status["usage"] {
+  const attempts = [...cells].flatMap((id) => ledger.attemptsAt(id));
+  return spendingOf(attempts.filter(({ agent }) => agent !== "me").map(({ usage }) => usage));
+}
+
+function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
+  const { project, ledger } = view;
+  const unlanded = view.unlanded.filter((work) => collects(work, cell));
+  const shared = {
+    id: cell.id,
+    files: cell.files,
+    awaitsLanding: false,
+    usage: spentOn([cell.id], ledger),
+  };
+  const job = ledger.jobOf(cell.id);
+  if (job && isAtWork(job, ledger)) return { ...shared, ...workingStatus(job) };
+  const isHeld = job?.isHeld && job.start.contract === cell.digest;
+  if (isHeld && job.start.change !== undefined) {
+    return {
+      ...shared,
+      state: "passing",
+      reason: "a change waits for your approval",
+      awaitsApproval: true,
+    };
+  }
+
+  const saved: FileReader = (file) => readText(join(project.root, file));
+  const onceLanded = (work: Unlanded | undefined): VerificationState =>
+    verificationOf(cell, (file) => work?.read(file) ?? saved(file), ledger);
+  const differs = (work: Unlanded | undefined, other?: Unlanded): boolean =>
+    [cell.files.source, cell.files.test].some(
+      (file) => (work?.read(file) ?? saved(file)) !== (other?.read(file) ?? saved(file)),
+    );
+  const offers = (work: Unlanded): boolean => differs(work) && onceLanded(work).kind === "passing";
+  const toFold = ({ branch }: Unlanded): CellStatus => {
+    return { ...shared, state: "passing", reason: `verified, on ${branch}`, awaitsFolding: true };
+  };
+
+  const own = unlanded.find(({ branch }) => branch === top.branch);
+  const unfolded = unlanded.filter((work) => work.isUnfolded && offers(work));
+  const below = unfolded.find((work) => work.lineage[0] === top.workflow.id && differs(work, own));
+  if (below) return toFold(below);
+  const verification = onceLanded(own);
+  if (verification.kind === "passing" && !differs(own)) {
+    return { ...shared, state: "passing", reason: "verified" };
+  }
+  // A cell that was verified for one workflow serves every other.
+  if (unlanded.some((work) => isLandableFrom(work.lineage, top.workflow.id) && offers(work))) {
+    return { ...shared, state: "passing", reason: "verified, not landed", awaitsLanding: true };
+  }
+  if (unfolded[0]) return toFold(unfolded[0]);
+  // The cell may stand, and fail, on a sub-workflow's branch alone.
+  const inner = unlanded.findLast((work) => work.lineage[0] === top.workflow.id && differs(work));
+  return {
+    ...shared,
+    ...unfinishedStatus(
+      inner ? onceLanded(inner) : verification,
+      job?.start.contract === cell.digest ? job : undefined,
+    ),
+  };
+}
+
+function withQuestion(status: CellStatus, ledger: Ledger): CellStatus {
+  const [question] = ledger.mail.openQuestionsOf(status.id);
+  return question ? { ...status, reason: ASKING, question: question.id } : status;
+}
+
+function isAtWork(job: JobRecord, ledger: Ledger): boolean {
+  const needsFolder = job.phase === "agent" || job.phase === "waiting";
+  return ledger.isLive(job) && (!needsFolder || existsSync(job.start.folder));
+}
+
+type Words = Pick<CellStatus, "state" | "reason" | "worker" | "history" | "awaitsApproval">;
+
+export const ASKING = "waiting for an answer";
+
+const DOING: Record<Phase, string> = {
+  queued: "waiting for a free job",
+  preparing: "setting up its worktree",
+  paused: "paused",
+  agent: "being written",
+  waiting: "waiting for you",
+  gate: "at the gate",
+  merging: "being merged",
+};
+
+export function workingStatus({ start, phase, attempt, history, cycle }: JobRecord): Words {
+  const { attempts, folder, briefFile } = start;
+  const { agent = start.agent, model } = history.findLast((one) => one.start === start) ?? {};
+  const role = cycle && roleAt(cycle.next);
+  const doing = cycle && role ? describeTurn(cycle, role, phase) : DOING[phase];
+  const reason = doing + (attempt > 1 ? `, attempt ${attempt} of ${attempts}` : "");
+  const worker = { agent, model, role, phase, attempt, folder, briefFile };
+  return { state: "working", reason, worker };
+}
+
+/** Such as "with the coder, behaviour 2 of 5". */
+function describeTurn({ built, left }: Cycle, role: Role, phase: Phase): string {
+  const doing = phase === "agent" ? `with the ${role}` : `${DOING[phase]} (${role})`;
+  if (left.length === 0) return doing;
+  return `${doing}, behaviour ${built.length + 1} of ${built.length + left.length}`;
+}
+
+function unfinishedStatus(verification: VerificationState, job: JobRecord | undefined): Words {
+  const [ending = ""] = job?.end?.message.split("\n") ?? [];
+  if (job?.isHeld) {
+    return {
+      state: "pending",
+      reason: "verified, waiting for your approval",
+      awaitsApproval: true,
+    };
+  }
+  if (job?.end?.result === "impasse")
+    return { state: "failing", reason: ending, history: historyOf(job) };
+  if (job?.end?.result === "blocked") return { state: "failing", reason: ending };
+  if (job?.end?.result === "stopped") return { state: "pending", reason: ending };
+  if (job && job.end?.result !== "merged") {
+    return { state: "pending", reason: "its worker stopped; work carries on from there" };
+  }
+  if (verification.kind === "failing")
+    return { state: "failing", reason: verification.failure.summary };
+  return {
+    state: "pending",
+    reason: REASONS[verification.kind === "passing" ? "unverified" : verification.kind],
+  };
+}
+
+/** A cell that stands differently in two workflows counts by the state that comes first here. */
+const MOST_TELLING: readonly CellState[] = ["working", "failing", "pending", "passing"];
+
+function totalsOf(cells: readonly CellStatus[]): Status["totals"] {
+  const totals = { cells: 0, pending: 0, working: 0, passing: 0, failing: 0 };
+  const counted = new Set<string>();
+  for (const state of MOST_TELLING) {
+    for (const { id } of cells.filter((cell) => cell.state === state)) {
+      if (!counted.has(id)) totals[state]++;
+      counted.add(id);
+    }
+  }
+  return { ...totals, cells: counted.size };
+}

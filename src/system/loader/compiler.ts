@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { createPathsMatcher, getTsconfig, type TsConfigJson } from "get-tsconfig";
+import { transform, type Options } from "sucrase";
+import { messageOf } from "../../syntax/words.js";
+import { readText } from "../text-file.js";
+
+export type Format = "module" | "commonjs";
+
+interface Folder {
+  readonly packageType?: string;
+  readonly options: TsConfigJson.CompilerOptions;
+  readonly matchPaths?: (specifier: string) => string[];
+}
+
+const MODULE_SYNTAX = /^\s*(import\s*[\w{*"']|export\b)|\bimport\.meta\b|^(\w.*)?\bawait\b/m;
+
+/** JavaScript in which every statement stays on its line, so stack traces need no source map. */
+export function compile(path: string, format: Format): string {
+  const { options } = folderOf(path);
+  const transforms: Options["transforms"] = ["typescript"];
+  if (path.endsWith("x")) transforms.push("jsx");
+  if (format === "commonjs") transforms.push("imports");
+  return transform(readText(path) ?? readFileSync(path, "utf8"), {
+    transforms,
+    filePath: path,
+    disableESTransforms: true,
+    preserveDynamicImport: true,
+    injectCreateRequireForImportRequire: format === "module",
+    jsxRuntime: options.jsx === "react" ? "classic" : "automatic",
+    jsxImportSource: options.jsxImportSource,
+    jsxPragma: options.jsxFactory,
+    jsxFragmentPragma: options.jsxFragmentFactory,
+    production: true,
+  }).code;
+}
+
+/** What the project says the file is. Where it says nothing, the file's syntax decides. */
+export function formatOf(path: string): Format {
+  if (isDeclaredModule(path)) return "module";
+  if (path.endsWith(".cts")) return "commonjs";
+  const { packageType, options } = folderOf(path);
+  if (options.module) return /^(es|preserve)/i.test(options.module) ? "module" : "commonjs";
+  if (packageType === "commonjs") return "commonjs";
+  return MODULE_SYNTAX.test(readText(path) ?? "") ? "module" : "commonjs";
+}
+
+export function isDeclaredModule(path: string): boolean {
+  if (/\.[cm]ts$/.test(path)) return path.endsWith(".mts");
+  return folderOf(path).packageType === "module";
+}
+
+/** Where the `paths` and `baseUrl` of the importer's tsconfig.json put this specifier. */
+export function aliasesOf(specifier: string, importer: string): string[] {
+  return folderOf(importer).matchPaths?.(specifier) ?? [];
+}
+
+const folders = new Map<string, Folder>();
+const tsconfigCache = new Map<string, string>();
+
+function folderOf(file: string): Folder {
+  const path = dirname(file);
+  let folder = folders.get(path);
+  if (!folder) {
+    folder = { packageType: packageTypeOf(path), ...tsconfigOf(path) };
+    folders.set(path, folder);
+  }
+  return folder;
+}
+
+function tsconfigOf(folder: string): Pick<Folder, "options" | "matchPaths"> {
+  try {
+    const tsconfig = getTsconfig(folder, "tsconfig.json", tsconfigCache);
+    return {
+      options: tsconfig?.config.compilerOptions ?? {},
+      matchPaths: (tsconfig && createPathsMatcher(tsconfig)) ?? undefined,
+    };
+  } catch (error) {
+    // Most often it extends a package that is not installed, and the code runs well without it.
+    const cause = messageOf(error);
+    if (!warned.has(cause)) process.emitWarning(`tsconfig.json is ignored: ${cause}`);
+    warned.add(cause);
+    return { options: {} };
+  }
+}
+
+const warned = new Set<string>();
+
+function packageTypeOf(folder: string): string | undefined {
+  const path = join(folder, "package.json");
+  const text = readText(path);
+  if (text === undefined) {
+    return folder === dirname(folder) ? undefined : packageTypeOf(dirname(folder));
+  }
+  try {
+    return (JSON.parse(text) as { type?: string }).type;
+  } catch (cause) {
+    throw new Error(`${path} is not a JSON object.`, { cause });
+  }
+}
