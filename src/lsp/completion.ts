@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type CompletionItem, CompletionItemKind } from "vscode-languageserver";
+import type { Kind, Role, Shape } from "../manifest/grammar.js";
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
 import { offersInExample, offersInPredicate, offersInSchema } from "./completion/data.js";
 import { type Gap, gapAt, MARK } from "./completion/gap.js";
@@ -17,9 +18,9 @@ import { skeletonOf, snippetsFor } from "./completion/snippets.js";
 import { offersInPrompt } from "./completion/variables.js";
 import type { Cursor } from "./cursor.js";
 import type { Literal } from "./edits/literal.js";
-import type { Role, Shape } from "./grammar.js";
+import { isSchema } from "./slots.js";
 
-const BY_ROLE: Partial<Record<Role, (cursor: Cursor, gap: Gap) => Offer[]>> = {
+const OFFERS: Partial<Record<Role | Kind, (cursor: Cursor, gap: Gap) => Offer[]>> = {
   step: stepNames,
   target: targets,
   label: labels,
@@ -59,18 +60,16 @@ function offersAt(cursor: Cursor, gap: Gap): Offer[] {
   const isItem = parent.form.kind !== "map";
   const { fields = {}, holds } = parent.shape;
   return [
-    ...(slot.value ? Object.entries(fields).map(fieldOffer) : []),
+    ...(slot.value ? Object.entries(fields).flatMap(fieldOffer) : []),
     ...(shape.choices ?? []).map((label) => ({ label, kind: CompletionItemKind.EnumMember })),
-    ...((shape.role && BY_ROLE[shape.role]?.(cursor, gap)) ?? []),
+    ...(OFFERS[shape.role ?? shape.kind ?? "data"]?.(cursor, gap) ?? []),
     ...(slot.value || isItem ? snippetsFor(holds, gap, owner.replaceAll("/", "-")) : []),
   ].map((offer) => withEmptyValue(offer, gap));
 }
 
-function fieldOffer([label, { doc }]: [string, Shape]): Offer {
-  return { label, kind: CompletionItemKind.Property, doc };
+function fieldOffer([label, { doc, isHidden }]: [string, Shape]): Offer[] {
+  return isHidden ? [] : [{ label, kind: CompletionItemKind.Property, doc }];
 }
-
-const TEXT_KEYS = ["doc", "ref", "prompt", "model", "verify", "cron", "timezone", "secret-env"];
 
 /** A new key gets the brackets or the quotes that its value takes, with the cursor between them. */
 function withEmptyValue(offer: Offer, { slot, spelling, lacksValue }: Gap): Offer {
@@ -78,9 +77,8 @@ function withEmptyValue(offer: Offer, { slot, spelling, lacksValue }: Gap): Offe
   const shape = kind === CompletionItemKind.Property && slot.parent?.shape.fields?.[label];
   if (!shape || !lacksValue || spelling === "yaml") return offer;
   const between = (open: string, close: string): Literal => ({ raw: open + blank() + close });
-  const isSchema = shape.role === "input" || shape.role === "output" || shape.role === "schema";
-  if (shape.fields ?? shape.table ?? isSchema) return { ...offer, value: between("{", "}") };
+  if (shape.fields ?? shape.table ?? isSchema(shape)) return { ...offer, value: between("{", "}") };
   if (shape.item) return { ...offer, value: between("[", "]") };
-  const isText = TEXT_KEYS.includes(label) || (spelling === "json" && shape.role);
+  const isText = shape.kind === "text" || (spelling === "json" && shape.role);
   return isText ? { ...offer, value: between('"', '"') } : offer;
 }

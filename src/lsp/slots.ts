@@ -1,7 +1,7 @@
 import type { Document } from "../manifest/document.js";
 import type { ManifestKind } from "../manifest/files.js";
+import { entryIn, type Role, ROOTS, type Shape } from "../manifest/grammar.js";
 import { type Form, type MapForm, nameOf, type TextForm } from "../syntax/form.js";
-import { GROUP, type Role, ROOTS, type Shape } from "./grammar.js";
 
 /** A key or a value, with what the grammar expects of it. A schema or a predicate is one slot. */
 export interface Slot extends Surroundings {
@@ -27,7 +27,9 @@ export interface Site extends Slot {
   readonly name: string;
 }
 
-const WHOLE: readonly (Role | undefined)[] = ["input", "output", "schema", "predicate"];
+export function isSchema({ kind }: Shape): boolean {
+  return kind === "schema" || kind === "output";
+}
 
 /** It reads forms and not the workflow, so it has the names that are wrong or half-typed too. */
 export function slotsIn(root: Form, kind: ManifestKind): Slot[] {
@@ -35,9 +37,10 @@ export function slotsIn(root: Form, kind: ManifestKind): Slot[] {
 
   function visit(form: Form, shape: Shape, around: Surroundings): void {
     const parent = { form, shape };
-    if (WHOLE.includes(shape.role)) slots.push({ ...around, form, shape });
+    if (isSchema(shape) || shape.kind === "predicate") slots.push({ ...around, form, shape });
     else if (form.kind === "map") {
-      visitMap(form, shape, shape.isGraph ? { parent, graph: form } : { ...around, parent });
+      const isGraph = shape.title === "workflow" || shape.title === "fragment";
+      visitMap(form, shape, isGraph ? { parent, graph: form } : { ...around, parent });
     } else if ("items" in form) {
       form.items.forEach((item, at) => {
         const inner = shape.tuple?.[at] ?? shape.item;
@@ -46,26 +49,20 @@ export function slotsIn(root: Form, kind: ManifestKind): Slot[] {
     } else slots.push({ ...around, form, shape });
   }
 
-  function visitMap(map: MapForm, { fields = {}, table }: Shape, around: Surroundings): void {
+  function visitMap(map: MapForm, outer: Shape, around: Surroundings): void {
     for (const { key, value } of map.entries) {
-      const name = nameOf(key) ?? "";
-      const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
-      const isGroup = table?.value.role === "target" && /^parallel\//.test(name);
-      const row = isGroup && value.kind === "map" ? GROUP_ROW : table;
-      const shape = (field ? undefined : row?.key) ?? {};
+      const entry = entryIn(outer, nameOf(key) ?? "", value);
+      const shape = entry?.key ?? {};
       const isStep = shape.role === "step" || shape.role === "declaration";
       const inner = isStep ? { ...around, step: key } : around;
       slots.push({ ...inner, form: key, shape, value });
-      const expected = field ?? row?.value;
-      if (expected) visit(value, expected, inner);
+      if (entry) visit(value, entry.value, inner);
     }
   }
 
   visit(root, ROOTS[kind], {});
   return slots;
 }
-
-const GROUP_ROW: Shape["table"] = { key: { role: "declaration" }, value: GROUP };
 
 const sites = new WeakMap<Document, Site[]>();
 
@@ -76,7 +73,7 @@ export function sitesIn(document: Document | undefined): Site[] {
     slotsIn(document.root, document.kind).flatMap((slot) => {
       const { role } = slot.shape;
       const name = nameOf(slot.form);
-      const isName = role && name !== undefined && !WHOLE.includes(role);
+      const isName = role && name !== undefined && !isSchema(slot.shape);
       return isName ? { ...slot, form: slot.form as TextForm, role, name } : [];
     });
   sites.set(document, found);

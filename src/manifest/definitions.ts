@@ -4,8 +4,9 @@ import { entriesOf, fieldOf, type Form, nameOf } from "../syntax/form.js";
 import type { Problem } from "../syntax/problem.js";
 import { cellsOfContractFile, type Definition, type Document } from "./document.js";
 import { need, readFields, readId, readMention } from "./fields.js";
+import { CELL } from "./grammar.js";
 import { canonical } from "./meaning.js";
-import { CELL_KEYS, type CellFields, readCell } from "./read-cell.js";
+import { type CellFields, readCell } from "./read-cell.js";
 import { scopeOf } from "./read-contract.js";
 import type { Cell, Mention } from "./workflow.js";
 
@@ -24,7 +25,7 @@ export function readDefinition(
   const around = graph && surroundingsOf(graph, definition.document.root);
   const problems: Problem[] = [...(around?.problems ?? [])];
   const report = (problem: Problem): void => void problems.push(problem);
-  const fields = readFields(form, CELL_KEYS, report);
+  const fields = readFields(form, CELL, report);
   const allLabels = (): string[] => [...labels, ...(around?.labels.get(name) ?? [])];
   const cell = readCell(id, fields, allLabels, { names: around?.names ?? new Map(), report });
   return { cell, fields, problems };
@@ -38,7 +39,7 @@ export function readContractFile(document: Document): { cells: Cell[]; problems:
   for (const { fields } of defined) readId(fields.id, report);
   const withId = new Set(document.definitions.map(({ form }) => form));
   for (const form of cellsOfContractFile(document.root).filter((it) => !withId.has(it))) {
-    readMention(need(form, readFields(form, CELL_KEYS, report), "id", report), report);
+    readMention(need(form, readFields(form, CELL, report), "id", report), report);
   }
   return { cells: defined.flatMap(({ cell }) => cell ?? []), problems };
 }

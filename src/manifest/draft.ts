@@ -4,6 +4,7 @@ import { nearMiss, suggesting } from "../syntax/near-miss.js";
 import type { Problem, Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
 import type { Fields } from "./fields.js";
+import type { GRAPH } from "./grammar.js";
 import {
   type Dispatch,
   type Edge,
@@ -14,23 +15,9 @@ import {
   type Transforms,
 } from "./workflow.js";
 
-export const GRAPH_KEYS = [
-  "id",
-  "doc",
-  "cells",
-  "edges",
-  "dispatches",
-  "schemas",
-  "joins",
-  "timeouts",
-  "error-groups",
-  "resilience",
-  "transforms",
-] as const;
-
 /** A workflow's own part of the graph, or that of one fragment in it. */
 export interface Section {
-  readonly fields: Fields<(typeof GRAPH_KEYS)[number]>;
+  readonly fields: Fields<typeof GRAPH>;
   readonly scope: Scope;
   readonly fragment?: string;
   /** What a name written in this section is called in the workflow. */

@@ -3,20 +3,23 @@ import { nearMiss, suggesting } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
+import type { Shape } from "./grammar.js";
 import type { Mention } from "./workflow.js";
 
 // Each reader here takes nil for "not given", and reports a form of the wrong shape.
 
-export type Fields<Key extends string> = Partial<Record<Key, Form>>;
+/** What is written under each key that the grammar gives this map. */
+export type Fields<Of extends { fields: object }> = Partial<Record<keyof Of["fields"], Form>>;
 
 /** A map's values by key. A misspelt key is read as the one meant, so no other finding follows. */
 export function readFields<Key extends string>(
   form: Form | undefined,
-  keys: readonly Key[],
+  shape: { readonly fields: Record<Key, Shape> },
   report: Report,
-): Fields<Key> {
-  const fields: Fields<Key> = {};
-  const isKey = (name?: string): name is Key => keys.includes(name as Key);
+): Partial<Record<Key, Form>> {
+  const keys = Object.keys(shape.fields);
+  const fields: Partial<Record<Key, Form>> = {};
+  const isKey = (name?: string): name is Key => name !== undefined && keys.includes(name);
   const pairs = readTable(form, report);
   for (const { name, span, value } of pairs) {
     if (isKey(name)) {
@@ -112,7 +115,7 @@ export function readCount(form: Form | undefined, report: Report): number | unde
 
 export function readChoice<Choice extends string>(
   form: Form | undefined,
-  choices: readonly Choice[],
+  { choices }: { readonly choices: readonly Choice[] },
   report: Report,
 ): Choice | undefined {
   if (!isGiven(form)) return undefined;
@@ -124,8 +127,8 @@ export function readChoice<Choice extends string>(
 /** Reports a key that the map must have, and lacks. */
 export function need<Key extends string>(
   form: Form,
-  fields: Fields<Key>,
-  key: Key,
+  fields: Partial<Record<Key, Form>>,
+  key: NoInfer<Key>,
   report: Report,
 ): Form | undefined {
   if (!fields[key] && (form.kind === "map" || form.kind === "nil")) {

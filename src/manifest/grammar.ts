@@ -1,248 +1,397 @@
 /**
- * What may stand where in a manifest. Conversion walks a file by this, and the JSON Schema that
- * editors use is made from it. The readers are the judge; a test holds this to their keys.
+ * What may stand where in a manifest. The readers take their keys from here, and so do the JSON
+ * Schema, conversion and the language server. Keys are listed to users in the order given here.
  */
-export type Shape =
-  | { readonly kind: Leaf }
-  | { readonly kind: "choice"; readonly choices: readonly string[] }
-  | { readonly kind: "list"; readonly of: Shape }
-  /** From any names. In `edges`, a name that starts with `parallel/` holds a `group`. */
-  | { readonly kind: "table"; readonly of: Shape; readonly group?: Shape }
-  | Fields
-  | { readonly kind: "either"; readonly map: Shape; readonly other: Shape };
+import type { Form } from "../syntax/form.js";
+import type { ManifestKind } from "./files.js";
 
-export type Leaf =
+/** A kind of value. Where several parts are given, the form that is written decides which counts. */
+export interface Shape {
+  /** For the value of a key: what an editor says of that key. */
+  readonly doc?: string;
+  readonly kind?: Kind;
+  readonly role?: Role;
+  /** The only names that may stand here. */
+  readonly choices?: readonly string[];
+  /** A map with fixed keys. */
+  readonly fields?: Readonly<Record<string, Shape>>;
+  readonly required?: readonly string[];
+  /** A map with any keys, or the other keys beside `fields`. */
+  readonly table?: Entry;
+  /** In a table: the entries for which `isGroup` holds. */
+  readonly group?: Entry;
+  readonly item?: Shape;
+  readonly tuple?: readonly Shape[];
+  /** The name of a map that has a definition of its own in the JSON Schema. */
+  readonly title?: "workflow" | "fragment" | "cell";
+  /** The snippet that makes an entry or an item here. */
+  readonly holds?: "cell" | "join" | "fragment" | "example" | "constraint" | "dispatch";
+  /** True of a key that is read, and that completion does not offer. */
+  readonly isHidden?: boolean;
+}
+
+export type Kind =
   | "name"
   | "text"
   | "number"
   | "boolean"
-  /** The path of a fragment's file. */
-  | "ref"
   | "schema"
   /** A schema, or one for each transition. */
   | "output"
+  | "predicate"
+  /** A predicate for each label, as a map or as a list of pairs. */
   | "dispatches"
+  /** Anything. */
   | "data";
 
-export interface Fields {
-  readonly kind: "fields";
-  readonly title?: string;
-  readonly fields: Readonly<Record<string, readonly [shape: Shape, description: string]>>;
-  readonly required?: readonly string[];
-  readonly others?: Shape;
+/** What a value stands for, which tells the editor what to offer there and where it leads. */
+export type Role =
+  /** A step's name, where the step is made. */
+  | "declaration"
+  | "step"
+  /** A step, an ending or a fragment's exit. */
+  | "target"
+  | "label"
+  /** Of a cell, or of a workflow that is used as one. */
+  | "id"
+  | "workflow-id"
+  | "fragment-file"
+  | "exit"
+  | "resource"
+  | "prompt"
+  /** A schema of keys that earlier steps must supply. */
+  | "input"
+  | "example-input"
+  | "example-output";
+
+interface Entry {
+  readonly key: Shape;
+  readonly value: Shape;
 }
 
-const NAME: Shape = { kind: "name" };
-const TEXT: Shape = { kind: "text" };
-const NUMBER: Shape = { kind: "number" };
-const SCHEMA: Shape = { kind: "schema" };
-export const DATA: Shape = { kind: "data" };
+export interface MapShape<Fields extends Record<string, Shape>> extends Shape {
+  readonly fields: Fields;
+}
 
-const list = (of: Shape): Shape => ({ kind: "list", of });
-const table = (of: Shape): Shape => ({ kind: "table", of });
-const choice = (...choices: string[]): Shape => ({ kind: "choice", choices });
-const either = (map: Shape, other: Shape): Shape => ({ kind: "either", map, other });
-const map = (fields: Fields["fields"], ...required: string[]): Fields => {
-  return { kind: "fields", fields, required };
+export interface Amount extends Shape {
+  readonly least: number;
+}
+
+/** What stands under this key of a map. Undefined where the key means nothing. */
+export function entryIn(shape: Shape, name: string, value: Form): Entry | undefined {
+  const field = shape.fields && Object.hasOwn(shape.fields, name) && shape.fields[name];
+  if (field) return { key: NAME, value: field };
+  return shape.group && isGroup({ name, value }) ? shape.group : shape.table;
+}
+
+/** Whether an entry of the edges declares a join in place. */
+export function isGroup({ name, value }: { name: string; value: Form }): boolean {
+  return name.startsWith("parallel/") && value.kind === "map";
+}
+
+export function keysOf<Fields extends Record<string, Shape>>(fields: Fields): KeyOf<Fields>[] {
+  return Object.keys(fields) as KeyOf<Fields>[];
+}
+
+/** Of a union, the keys of each member. */
+type KeyOf<Fields> = Fields extends unknown ? keyof Fields & string : never;
+
+function map<Fields extends Record<string, Shape>>(
+  fields: Fields,
+  ...required: (keyof Fields & string)[]
+): MapShape<Fields> {
+  return { fields, required };
+}
+
+function choice<Choice extends string>(...choices: Choice[]): { kind: Kind; choices: Choice[] } {
+  return { kind: "name", choices };
+}
+
+const key = <Value extends Shape>(value: Value, doc: string): Value => ({ ...value, doc });
+const name = (role?: Role): Shape => ({ kind: "name", role });
+const text = (role?: Role): Shape => ({ kind: "text", role });
+const list = (item: Shape, holds?: Shape["holds"]): Shape => ({ item, holds });
+const either = (one: Shape, other: Shape): Shape => ({ ...one, ...other });
+const table = (key: Shape, value: Shape, holds?: Shape["holds"]): Shape => {
+  return { table: { key, value }, holds };
 };
+const dataMap = (role?: Role): Shape => either(DATA, table(name(role), DATA));
+const atLeast = (least: number): Amount => ({ ...NUMBER, least });
 
-const NAMES = list(NAME);
-const doc = [TEXT, "Its purpose."] as const;
-const input = [SCHEMA, "The keys that it reads."] as const;
-const contract = map({ input, output: [SCHEMA, "The keys that it adds."] });
+export const DATA: Shape = { kind: "data" };
+export const PREDICATE: Shape = { kind: "predicate" };
+const NUMBER: Shape = { kind: "number" };
+const BOOLEAN: Shape = { kind: "boolean" };
+const SCHEMA: Shape = { kind: "schema" };
+const NAME = name();
+const TEXT = text();
+const STEP = name("step");
+const STEPS = list(STEP);
+const DECLARATION = name("declaration");
+const TARGET = name("target");
+const LABEL = name("label");
+
+const doc = key(TEXT, "Its purpose.");
+const input = key<Shape>({ ...SCHEMA, role: "input" }, "The keys that it reads.");
+const output = key(SCHEMA, "The keys that it adds.");
+
+export const CELL_CONTRACT = map({ input, output: { ...output, kind: "output" } });
 
 export const EXAMPLE = map({
+  input: key(dataMap("example-input"), "What the cell is given."),
+  output: key(dataMap("example-output"), "Keys that its result must have."),
+  transition: key(LABEL, "The outcome that it must take."),
+  fixture: key(TEXT, "A state of the fake resources."),
   doc,
-  input: [DATA, "What the cell is given."],
-  output: [DATA, "Keys that its result must have."],
-  transition: [NAME, "The outcome that it must take."],
-  fixture: [TEXT, "A state of the fake resources."],
 });
 
-const agent = map(
+export const AGENT = map(
   {
-    verify: [TEXT, "A shell command that must pass after the agent's work."],
-    "timeout-ms": [NUMBER, "The time for all attempts together. Ten minutes by default."],
+    verify: key(TEXT, "A shell command that must pass after the agent's work."),
+    "timeout-ms": key(NUMBER, "The time for all attempts together. Ten minutes by default."),
   },
   "verify",
 );
 
-export const CELL: Fields = {
-  title: "cell",
-  ...map(
-    {
-      id: [NAME, "The name of its code, such as cart/total."],
-      doc,
-      schema: [
-        either(
-          map({ input, output: [{ kind: "output" }, "The keys that it adds."] }),
-          choice("inherit"),
-        ),
-        "Its contract, or inherit for the one in contracts/.",
-      ],
-      requires: [NAMES, "The resources that it is given."],
-      transitions: [NAMES, "Its outcomes."],
-      "on-error": [NAME, "Where a run goes when it throws or breaks its contract."],
-      params: [DATA, "Values for this use of the cell."],
-      "async?": [{ kind: "boolean" }, "Without effect: any cell may be async."],
-      examples: [list(EXAMPLE), "Behaviour that the gate holds its code to."],
-      uses: [list(TEXT), "Shared code that it may import."],
-      context: [list(TEXT), "Files, or sections of them, that its brief quotes."],
-      resume: [SCHEMA, "The data that a run waits for after this cell."],
-      prompt: [TEXT, "In place of code: what a model is asked, with {{variables}} from the input."],
-      model: [TEXT, "The model that answers the prompt."],
-      attempts: [NUMBER, "How many replies the prompt may take. 3 by default."],
-      "max-tokens": [NUMBER, "The most tokens in one reply."],
-      agent: [agent, "Hands the prompt to a coding agent."],
-    },
-    "id",
+export const PROMPT_KEYS = {
+  prompt: key(
+    text("prompt"),
+    "In place of code: what a model is asked, with {{variables}} from the input.",
   ),
+  model: key(TEXT, "The model that answers the prompt."),
+  attempts: key(NUMBER, "How many replies the prompt may take. 3 by default."),
+  "max-tokens": key(NUMBER, "The most tokens in one reply."),
+  agent: key(AGENT, "Hands the prompt to a coding agent."),
 };
 
-const join = {
+const CELL_KEYS = {
+  id: key(name("id"), "The name of its code, such as cart/total."),
   doc,
-  cells: [NAMES, "Its members, which are all given the same data."],
-  strategy: [choice("parallel", "sequential"), "How the members run."],
-  optional: [NAMES, "The members that may fail."],
-  "timeout-ms": [NUMBER, "After this long, its timeout edge is taken."],
-  "merge-fn": [NAME, "The application's function that merges the results."],
-  "on-error": [NAME, "Where a run goes when a member fails."],
-  "on-failure": [DATA, "Without effect: use a failure edge."],
-} as const;
-
-const amounts = (...keys: string[]): Shape => {
-  return map(Object.fromEntries(keys.map((key) => [key, [NUMBER, ""]])));
+  schema: key(
+    either(CELL_CONTRACT, choice("inherit")),
+    "Its contract, or inherit for the one in contracts/.",
+  ),
+  requires: key(list(name("resource")), "The resources that it is given."),
+  transitions: key(list(LABEL), "Its outcomes."),
+  "on-error": key(TARGET, "Where a run goes when it throws or breaks its contract."),
+  params: key(dataMap(), "Values for this use of the cell."),
+  "async?": key(BOOLEAN, "Without effect: any cell may be async."),
+  examples: key(list(EXAMPLE, "example"), "Behaviour that the gate holds its code to."),
+  uses: key(list(TEXT), "Shared code that it may import."),
+  context: key(list(TEXT), "Files, or sections of them, that its brief quotes."),
+  resume: key(SCHEMA, "The data that a run waits for after this cell."),
+  ...PROMPT_KEYS,
 };
 
-const resilience = map({
-  timeout: [amounts("timeout-ms"), "Gives up on a slow call."],
-  retry: [amounts("max-attempts", "wait-ms"), "Calls again after a failure."],
-  "circuit-breaker": [
-    amounts("failure-rate", "minimum-calls", "sliding-window-size", "wait-in-open-ms"),
+export const CELL = { ...map(CELL_KEYS, "id"), title: "cell" } as const;
+const CELL_OR_ID = either(CELL, name("id"));
+
+export const JOIN = map(
+  {
+    cells: key(STEPS, "Its members, which are all given the same data."),
+    strategy: key(choice("parallel", "sequential"), "How the members run."),
+    "timeout-ms": key(NUMBER, "After this long, its timeout edge is taken."),
+    "merge-fn": key(NAME, "The application's function that merges the results."),
+    optional: key(STEPS, "The members that may fail."),
+    "on-error": key(TARGET, "Where a run goes when a member fails."),
+    "on-failure": key({ ...DATA, isHidden: true }, "Without effect: use a failure edge."),
+    doc,
+  },
+  "cells",
+);
+
+export const GROUP = map(
+  { ...JOIN.fields, join: key(TARGET, "Where the run goes on.") },
+  "cells",
+  "join",
+);
+
+export const RESILIENCE = map({
+  timeout: key(map({ "timeout-ms": atLeast(1) }), "Gives up on a slow call."),
+  retry: key(
+    map({ "max-attempts": atLeast(1), "wait-ms": atLeast(0) }),
+    "Calls again after a failure.",
+  ),
+  "circuit-breaker": key(
+    map({
+      "failure-rate": atLeast(0),
+      "minimum-calls": atLeast(1),
+      "sliding-window-size": atLeast(1),
+      "wait-in-open-ms": atLeast(0),
+    }),
     "Stops calling while too many calls fail.",
-  ],
-  bulkhead: [amounts("max-concurrent", "max-wait-ms"), "Limits the calls at one time."],
-  "rate-limiter": [
-    amounts("limit-for-period", "limit-refresh-period-ms", "timeout-ms"),
+  ),
+  bulkhead: key(
+    map({ "max-concurrent": atLeast(1), "max-wait-ms": atLeast(0) }),
+    "Limits the calls at one time.",
+  ),
+  "rate-limiter": key(
+    map({
+      "limit-for-period": atLeast(1),
+      "limit-refresh-period-ms": atLeast(1),
+      "timeout-ms": atLeast(0),
+    }),
     "Limits the calls in a period.",
-  ],
+  ),
 });
 
-const transform = map(
-  { doc, fn: [NAME, "The application's function."], schema: [contract, "Its contract."] },
+export const TRANSFORM = map(
+  {
+    fn: key(NAME, "The application's function."),
+    schema: key(map({ input, output }), "Its contract."),
+    doc,
+  },
   "fn",
 );
-const afterwards = { output: [transform, "Runs once the edge is chosen."] } as const;
-const transforms: Fields = {
-  ...map({ input: [transform, "Runs before the step."], ...afterwards }),
-  others: map(afterwards),
+
+export const EDGE_TRANSFORMS = map({ output: key(TRANSFORM, "Runs once the edge is chosen.") });
+
+export const STEP_TRANSFORMS = {
+  ...map({ input: key(TRANSFORM, "Runs before the step."), ...EDGE_TRANSFORMS.fields }),
+  table: { key: LABEL, value: EDGE_TRANSFORMS },
 };
 
-const errorGroup = map(
-  { doc, cells: [NAMES, "Its members."], "on-error": [NAME, "Their handler."] },
+export const ERROR_GROUP = map(
+  { cells: key(STEPS, "Its members."), "on-error": key(TARGET, "Their handler."), doc },
   "cells",
   "on-error",
 );
 
-const graph = {
-  id: [NAME, "Its name; by default, the file's."],
-  doc,
-  schemas: [table(SCHEMA), "Schemas by name."],
-  cells: [table(either(CELL, NAME)), "For each name a cell, or the id of a cell or a workflow."],
-  edges: [
-    {
-      kind: "table",
-      of: either(table(NAME), NAME),
-      group: map({ ...join, join: [NAME, "Where the run goes on."] }, "cells", "join"),
-    },
-    "For each step a target, or one for each label. The endings are end, error and halt.",
-  ],
-  dispatches: [table({ kind: "dispatches" }), "For each step, predicates that pick its edge."],
-  joins: [table(map(join, "cells")), "Cells that run side by side, with edges done and failure."],
-  timeouts: [table(NUMBER), "For each step, the milliseconds until its timeout edge is taken."],
-  "error-groups": [table(errorGroup), "Cells that share an error handler."],
-  resilience: [table(resilience), "For each step, its policies."],
-  transforms: [table(transforms), "For each step, functions that reshape the data around it."],
-} as const;
-
-export const FRAGMENT: Fields = {
-  title: "fragment",
-  ...map(
-    {
-      ...graph,
-      entry: [NAME, "The cell where it begins."],
-      exits: [NAMES, "Its ways out. An edge takes one as _exit/name."],
-    },
-    "entry",
-  ),
+const EDGES: Shape = {
+  ...table(STEP, either(table(LABEL, TARGET), TARGET)),
+  group: { key: DECLARATION, value: GROUP },
 };
 
-const fragmentUse = map({
+const DISPATCHES: Shape = {
+  kind: "dispatches",
+  ...table(LABEL, PREDICATE, "dispatch"),
+  item: { tuple: [LABEL, PREDICATE] },
+};
+
+/** What a workflow and a fragment have in common. */
+export const GRAPH = map({
+  id: key(NAME, "Its name; by default, the file's."),
   doc,
-  ref: [{ kind: "ref" }, "Its file, from the folder that holds workflows/."],
-  fragment: [FRAGMENT, "The fragment itself, in place of a ref."],
-  as: [NAME, "The name of its entry in this workflow."],
-  exits: [table(NAME), "For each of its exits, a target."],
+  cells: key(
+    table(DECLARATION, CELL_OR_ID, "cell"),
+    "For each name a cell, or the id of a cell or a workflow.",
+  ),
+  edges: key(
+    EDGES,
+    "For each step a target, or one for each label. The endings are end, error and halt.",
+  ),
+  dispatches: key(table(STEP, DISPATCHES), "For each step, predicates that pick its edge."),
+  schemas: key(table(NAME, SCHEMA), "Schemas by name."),
+  joins: key(
+    table(DECLARATION, JOIN, "join"),
+    "Cells that run side by side, with edges done and failure.",
+  ),
+  timeouts: key(
+    table(STEP, NUMBER),
+    "For each step, the milliseconds until its timeout edge is taken.",
+  ),
+  "error-groups": key(table(NAME, ERROR_GROUP), "Cells that share an error handler."),
+  resilience: key(table(STEP, RESILIENCE), "For each step, its policies."),
+  transforms: key(
+    table(STEP, STEP_TRANSFORMS),
+    "For each step, functions that reshape the data around it.",
+  ),
 });
 
-const scope = map({
-  "id-match": [TEXT, "A pattern of cell ids, such as ui/*."],
-  cells: [NAMES, "The steps."],
-});
+const FRAGMENT_KEYS = {
+  ...GRAPH.fields,
+  entry: key(STEP, "The cell where it begins."),
+  exits: key(list(NAME), "Its ways out. An edge takes one as _exit/name."),
+};
 
-const interceptor = map({
-  id: [NAME, "Its name."],
+export const FRAGMENT = { ...map(FRAGMENT_KEYS, "entry"), title: "fragment" } as const;
+
+export const FRAGMENT_USE = map({
+  ref: key(text("fragment-file"), "Its file, from the folder that holds workflows/."),
+  fragment: key(FRAGMENT, "The fragment itself, in place of a ref."),
+  as: key(DECLARATION, "The name of its entry in this workflow."),
+  exits: key(table(name("exit"), TARGET), "For each of its exits, a target."),
   doc,
-  scope: [either(scope, choice("all")), "The cells that it runs around."],
-  pre: [NAME, "The application's function to run before each."],
-  post: [NAME, "The application's function to run after each."],
 });
 
-const constraint = map(
+export const INTERCEPTOR_SCOPE = map({
+  "id-match": key(TEXT, "A pattern of cell ids, such as ui/*."),
+  cells: key(STEPS, "The steps."),
+});
+
+export const INTERCEPTOR = map({
+  id: key(NAME, "Its name."),
+  doc,
+  scope: key(either(INTERCEPTOR_SCOPE, choice("all")), "The cells that it runs around."),
+  pre: key(NAME, "The application's function to run before each."),
+  post: key(NAME, "The application's function to run after each."),
+});
+
+export const CONSTRAINT = map(
   {
-    type: [
+    type: key(
       choice("must-follow", "must-precede", "never-together", "always-reachable"),
       "The rule.",
-    ],
+    ),
     doc,
-    if: [NAME, "For must-follow: the earlier step."],
-    then: [NAME, "For must-follow: the step that must come after it."],
-    cell: [NAME, "For must-precede and always-reachable: the step that must run."],
-    before: [NAME, "For must-precede: the later step."],
-    cells: [NAMES, "For never-together: steps of which no run has two."],
+    if: key(STEP, "For must-follow: the earlier step."),
+    then: key(STEP, "For must-follow: the step that must come after it."),
+    cell: key(STEP, "For must-precede and always-reachable: the step that must run."),
+    before: key(STEP, "For must-precede: the later step."),
+    cells: key(STEPS, "For never-together: steps of which no run has two."),
   },
   "type",
 );
+
+/** The keys that only one type of trigger has. */
+export const TRIGGER_KEYS = {
+  schedule: {
+    cron: key(TEXT, "For a schedule: minute, hour, day, month and weekday."),
+    timezone: key(TEXT, "For a schedule: an IANA name. UTC by default."),
+    "catch-up": key(BOOLEAN, "For a schedule: whether one run makes up for missed ones."),
+  },
+  webhook: {
+    "secret-env": key(TEXT, "For a webhook: the environment variable that holds its secret."),
+    "max-bytes": key(NUMBER, "For a webhook: the largest body. 1 MiB by default."),
+    schema: key(SCHEMA, "For a webhook: the keys of its body. By default, the workflow's input."),
+  },
+};
 
 export const TRIGGER = map(
   {
-    type: [choice("schedule", "webhook", "manual"), "What sets it off."],
+    type: key(choice("schedule", "webhook", "manual"), "What sets it off."),
     doc,
-    input: [DATA, "Keys that it gives to every run."],
-    cron: [TEXT, "For a schedule: minute, hour, day, month and weekday."],
-    timezone: [TEXT, "For a schedule: an IANA name. UTC by default."],
-    "catch-up": [{ kind: "boolean" }, "For a schedule: whether one run makes up for missed ones."],
-    "secret-env": [TEXT, "For a webhook: the environment variable that holds its secret."],
-    "max-bytes": [NUMBER, "For a webhook: the largest body. 1 MiB by default."],
-    schema: [SCHEMA, "For a webhook: the keys of its body. By default, the workflow's input."],
+    input: key(dataMap(), "Keys that it gives to every run."),
+    ...TRIGGER_KEYS.schedule,
+    ...TRIGGER_KEYS.webhook,
   },
   "type",
 );
 
-export const WORKFLOW: Fields = {
-  title: "workflow",
-  ...map({
-    ...graph,
-    pipeline: [NAMES, "Steps to run in a row, in place of edges."],
-    schema: [contract, "The workflow's own contract."],
-    "input-schema": input,
-    fragments: [table(fragmentUse), "Shared parts of a graph, by name."],
-    interceptors: [list(interceptor), "Functions that run around cells."],
-    constraints: [list(constraint), "Rules for the order of steps, which the checker proves."],
-    regions: [table(NAMES), "Steps by region, for the graph and for briefs."],
-    triggers: [table(TRIGGER), "What starts a run: a schedule, a webhook, or a person."],
-    concurrency: [NUMBER, "With triggers: how many runs may be under way at once. 1 by default."],
-  }),
+const workflowInput = key(SCHEMA, "The keys that it reads.");
+
+const WORKFLOW_KEYS = {
+  ...GRAPH.fields,
+  id: key(name("workflow-id"), "Its name; by default, the file's."),
+  pipeline: key(STEPS, "Steps to run in a row, in place of edges."),
+  schema: key(map({ input: workflowInput, output }), "The workflow's own contract."),
+  "input-schema": workflowInput,
+  fragments: key(table(NAME, FRAGMENT_USE, "fragment"), "Shared parts of a graph, by name."),
+  interceptors: key(list(INTERCEPTOR), "Functions that run around cells."),
+  constraints: key(
+    list(CONSTRAINT, "constraint"),
+    "Rules for the order of steps, which the checker proves.",
+  ),
+  regions: key(table(NAME, STEPS), "Steps by region, for the graph and for briefs."),
+  triggers: key(table(NAME, TRIGGER), "What starts a run: a schedule, a webhook, or a person."),
+  concurrency: key(NUMBER, "With triggers: how many runs may be under way at once. 1 by default."),
 };
 
-export const CONTRACT_FILE: Shape = either(CELL, list(CELL));
+export const WORKFLOW = { ...map(WORKFLOW_KEYS), title: "workflow" } as const;
+
+/** The whole of each kind of file. */
+export const ROOTS: Record<ManifestKind, Shape> = {
+  workflows: WORKFLOW,
+  fragments: FRAGMENT,
+  contracts: either(CELL, list(CELL_OR_ID, "cell")),
+};

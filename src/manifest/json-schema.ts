@@ -1,5 +1,5 @@
 import type { JsonObject } from "../schema/value.js";
-import { CELL, type Fields, FRAGMENT, type Leaf, type Shape, WORKFLOW } from "./grammar.js";
+import { CELL, FRAGMENT, type Kind, type Shape, WORKFLOW } from "./grammar.js";
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 const having = (key: string): JsonObject => ({ type: "object", required: [key] });
@@ -56,10 +56,9 @@ function isCell(): JsonObject {
 
 const PREDICATE = { type: ["string", "boolean"], description: "JavaScript about data." };
 
-const LEAVES: Record<Leaf, JsonObject> = {
+const KINDS: Record<Kind, JsonObject> = {
   name: typed("string"),
   text: typed("string"),
-  ref: typed("string"),
   number: { ...typed("number"), minimum: 0 },
   boolean: typed("boolean"),
   data: {},
@@ -68,6 +67,7 @@ const LEAVES: Record<Leaf, JsonObject> = {
     allOf: [ref("schema")],
     properties: { "per-transition": { type: "object", description: "A schema for each outcome." } },
   },
+  predicate: PREDICATE,
   dispatches: {
     type: ["object", "array", "null"],
     additionalProperties: PREDICATE,
@@ -76,29 +76,31 @@ const LEAVES: Record<Leaf, JsonObject> = {
 };
 
 function schemaOf(shape: Shape): JsonObject {
-  switch (shape.kind) {
-    case "choice":
-      return { enum: [...shape.choices] };
-    case "list":
-      return { ...typed("array"), items: schemaOf(shape.of) };
-    case "table": {
-      const rows = { ...typed("object"), additionalProperties: schemaOf(shape.of) };
-      if (!shape.group) return rows;
-      const group = schemaOf({ kind: "either", map: shape.group, other: shape.of });
-      return { ...rows, patternProperties: { "^parallel/": group } };
-    }
-    case "either":
-      return { ...when({ type: "object" }, schemaOf(shape.map)), else: schemaOf(shape.other) };
-    case "fields":
-      return shape.title ? { allOf: [ref(shape.title)] } : fieldsOf(shape);
-    default:
-      return LEAVES[shape.kind];
-  }
+  const { kind, choices, item } = shape;
+  if (kind === "data" || kind === "dispatches") return KINDS[kind];
+  if (item) return { ...typed("array"), items: schemaOf(item) };
+  const map = mapOf(shape);
+  const other = choices ? { enum: [...choices] } : kind && KINDS[kind];
+  return map && other ? eitherOf(map, other) : { ...map, ...other };
 }
 
-function fieldsOf({ fields, required = [], others }: Fields): JsonObject {
-  const properties = Object.entries(fields).map(([key, [shape, description]]) => {
-    return [key, { ...schemaOf(shape), ...(description && { description }) }] as const;
+function eitherOf(map: JsonObject, other: JsonObject): JsonObject {
+  return { ...when({ type: "object" }, map), else: other };
+}
+
+function mapOf(shape: Shape): JsonObject | undefined {
+  const { title, fields, table, group } = shape;
+  if (fields) return title ? { allOf: [ref(title)] } : fieldsOf(shape);
+  if (!table) return undefined;
+  const value = schemaOf(table.value);
+  const rows = { ...typed("object"), additionalProperties: value };
+  if (!group) return rows;
+  return { ...rows, patternProperties: { "^parallel/": eitherOf(schemaOf(group.value), value) } };
+}
+
+function fieldsOf({ fields = {}, required = [], table }: Shape): JsonObject {
+  const properties = Object.entries(fields).map(([key, shape]) => {
+    return [key, { ...schemaOf(shape), ...(shape.doc && { description: shape.doc }) }] as const;
   });
   return {
     ...typed("object"),
@@ -106,6 +108,6 @@ function fieldsOf({ fields, required = [], others }: Fields): JsonObject {
     required: [...required],
     // Other tools' keys, and YAML's merge key.
     patternProperties: { "/|^x-|^\\$schema$|^<<$": {} },
-    additionalProperties: others ? schemaOf(others) : false,
+    additionalProperties: table ? schemaOf(table.value) : false,
   };
 }

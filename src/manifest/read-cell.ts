@@ -11,27 +11,12 @@ import {
   readMentions,
   readString,
 } from "./fields.js";
+import { type CELL, CELL_CONTRACT, EXAMPLE } from "./grammar.js";
 import { readKeys, readOutput } from "./read-contract.js";
-import { PROMPT_KEYS, readPrompt, resourceOf } from "./read-prompt.js";
+import { readPrompt, resourceOf } from "./read-prompt.js";
 import type { Cell, Example, Mention } from "./workflow.js";
 
-export const CELL_KEYS = [
-  "id",
-  "doc",
-  "schema",
-  "requires",
-  "transitions",
-  "on-error",
-  "params",
-  "async?",
-  "examples",
-  "uses",
-  "context",
-  "resume",
-  ...PROMPT_KEYS,
-] as const;
-
-export type CellFields = Fields<(typeof CELL_KEYS)[number]>;
+export type CellFields = Fields<typeof CELL>;
 
 /** Undefined where the schemas are too broken to say what the cell reads and adds. */
 export function readCell(
@@ -43,7 +28,7 @@ export function readCell(
   const { report } = scope;
   const transitions = readMentions(fields.transitions, report);
   const labels = (): string[] => [...edgeLabels(), ...transitions.map(({ name }) => name)];
-  const schema = readFields(fields.schema, ["input", "output"], report);
+  const schema = readFields(fields.schema, CELL_CONTRACT, report);
   const input = readKeys(schema.input, scope);
   const output = readOutput(schema.output, labels, scope);
   const resume = fields.resume && readKeys(fields.resume, scope);
@@ -75,7 +60,7 @@ export function readCell(
 
 function readExamples(form: Form | undefined, report: Report): Example[] {
   return readList(form, report).flatMap((span) => {
-    const fields = readFields(span, ["input", "output", "transition", "fixture", "doc"], report);
+    const fields = readFields(span, EXAMPLE, report);
     if (span.kind !== "map") return [];
     for (const data of [fields.input, fields.output]) reportAmbiguities(data, report);
     return {

@@ -3,7 +3,7 @@ import type { Form } from "../syntax/form.js";
 import { nearMiss, suggesting } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
-import { GRAPH_KEYS, type Section } from "./draft.js";
+import type { Section } from "./draft.js";
 import {
   need,
   readFields,
@@ -13,12 +13,12 @@ import {
   readTable,
   type Row,
 } from "./fields.js";
+import { FRAGMENT, FRAGMENT_USE } from "./grammar.js";
 import type { Library } from "./library.js";
 import { scopeOf } from "./read-contract.js";
 import type { Mention } from "./workflow.js";
 
 const EXIT_PREFIX = "_exit/";
-const FRAGMENT_KEYS = [...GRAPH_KEYS, "entry", "exits"] as const;
 
 /** How a host joins a fragment to itself. */
 interface Wiring {
@@ -35,7 +35,7 @@ export function readFragmentUse(
   library: Library,
 ): { section?: Section; as?: Mention } {
   const { report } = host;
-  const fields = readFields(row.value, ["ref", "fragment", "as", "exits", "doc"], report);
+  const fields = readFields(row.value, FRAGMENT_USE, report);
   const as = readMention(fields.as, report);
   const wiring = { name: row.name, as, exits: { use: row, rows: readTable(fields.exits, report) } };
   if (fields.fragment) return { as, section: readFragment(fields.fragment, wiring, report, host) };
@@ -56,8 +56,8 @@ export function readFragment(
   wiring: Wiring,
   report: Report,
   host?: Scope,
-): Section | undefined {
-  const fields = readFields(form, FRAGMENT_KEYS, report);
+): (Section & { entry: string }) | undefined {
+  const fields = readFields(form, FRAGMENT, report);
   const entry = readMention(need(form, fields, "entry", report), report);
   if (!entry) return undefined;
   const steps = [fields.cells, fields.joins, fields.edges].flatMap((it) => readTable(it, report));
@@ -81,7 +81,8 @@ export function readFragment(
     report({ code: "bad-fragment", span: mention.span, ...words });
     return { ...mention, name: "error", ...targets.get(meant ?? "") };
   };
-  return { fields, scope: scopeOf(fields.schemas, report, host), fragment: wiring.name, rename };
+  const scope = scopeOf(fields.schemas, report, host);
+  return { fields, scope, fragment: wiring.name, rename, entry: entry.name };
 }
 
 function targetsOfExits(

@@ -13,6 +13,16 @@ import {
   readMentions,
   readTable,
 } from "./fields.js";
+import {
+  type Amount,
+  EDGE_TRANSFORMS,
+  ERROR_GROUP,
+  keysOf,
+  type MapShape,
+  RESILIENCE,
+  STEP_TRANSFORMS,
+  TRANSFORM,
+} from "./grammar.js";
 import { readKeys } from "./read-contract.js";
 import type { Resilience, Transform } from "./workflow.js";
 
@@ -43,7 +53,7 @@ export function readPolicies(section: Section, drafts: Drafts): void {
 type StepReader = (form: Form, draft: Draft, report: Report) => void;
 
 function readErrorGroup(form: Form, { rename, scope: { report } }: Section, drafts: Drafts): void {
-  const fields = readFields(form, ["cells", "on-error", "doc"], report);
+  const fields = readFields(form, ERROR_GROUP, report);
   const handler = readMention(need(form, fields, "on-error", report), report);
   for (const member of readMentions(need(form, fields, "cells", report), report)) {
     const draft = drafts.find(rename(member));
@@ -51,28 +61,15 @@ function readErrorGroup(form: Form, { rename, scope: { report } }: Section, draf
   }
 }
 
-/** For each policy: its settings, and the least value of each. */
-const POLICIES = {
-  timeout: { "timeout-ms": 1 },
-  retry: { "max-attempts": 1, "wait-ms": 0 },
-  "circuit-breaker": {
-    "failure-rate": 0,
-    "minimum-calls": 1,
-    "sliding-window-size": 1,
-    "wait-in-open-ms": 0,
-  },
-  bulkhead: { "max-concurrent": 1, "max-wait-ms": 0 },
-  "rate-limiter": { "limit-for-period": 1, "limit-refresh-period-ms": 1, "timeout-ms": 0 },
-} as const;
-
 function readResilience(form: Form, report: Report): Resilience {
-  const policies = readFields(form, Object.keys(POLICIES), report);
-  const read = (policy: keyof typeof POLICIES): Record<string, number> | undefined => {
+  const policies = readFields(form, RESILIENCE, report);
+  const read = (policy: keyof typeof policies): Record<string, number> | undefined => {
     const written = policies[policy];
     if (!written) return undefined;
-    const fields = readFields(written, Object.keys(POLICIES[policy]), report);
+    const shape: MapShape<Record<string, Amount>> = RESILIENCE.fields[policy];
+    const fields = readFields(written, shape, report);
     if (policy === "timeout") need(written, fields, "timeout-ms", report);
-    const settings = Object.entries<number>(POLICIES[policy]).flatMap(([key, least]) => {
+    const settings = Object.entries(shape.fields).flatMap(([key, { least }]) => {
       const amount = readAmount(fields[key], report, least);
       return amount === undefined ? [] : [[camelCase(key), amount] as const];
     });
@@ -92,7 +89,7 @@ function camelCase(key: string): string {
   return key.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
-const SIDES = ["input", "output"];
+const SIDES: string[] = keysOf(STEP_TRANSFORMS.fields);
 
 function readTransforms(form: Form, draft: Draft, scope: Scope): void {
   const { report } = scope;
@@ -116,7 +113,7 @@ function readTransforms(form: Form, draft: Draft, scope: Scope): void {
       sides.set(meant, sides.get(meant) ?? value);
       continue;
     }
-    const transform = read(readFields(value, ["output"], report).output);
+    const transform = read(readFields(value, EDGE_TRANSFORMS, report).output);
     if (transform) byLabel.set(name, transform);
     if (draft.edges.some(({ label }) => label === undefined || label.name === name)) continue;
     report({
@@ -130,9 +127,9 @@ function readTransforms(form: Form, draft: Draft, scope: Scope): void {
 }
 
 function readTransform(form: Form, scope: Scope): Transform | undefined {
-  const fields = readFields(form, ["fn", "schema", "doc"], scope.report);
+  const fields = readFields(form, TRANSFORM, scope.report);
   const fn = readFunction(need(form, fields, "fn", scope.report));
-  const schema = readFields(fields.schema, ["input", "output"], scope.report);
+  const schema = readFields(fields.schema, TRANSFORM.fields.schema, scope.report);
   const [input, output] = [readKeys(schema.input, scope), readKeys(schema.output, scope)];
   return fn && input && output && { fn, input, output };
 }

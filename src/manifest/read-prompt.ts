@@ -13,21 +13,17 @@ import {
   readString,
   refuse,
 } from "./fields.js";
+import { AGENT, type CELL, keysOf, PROMPT_KEYS } from "./grammar.js";
 import type { AgentTerms, Mention, Prompt } from "./workflow.js";
-
-export const PROMPT_KEYS = ["prompt", "model", "attempts", "max-tokens", "agent"] as const;
-export const AGENT_KEYS = ["verify", "timeout-ms"] as const;
 
 const DEFAULT_ATTEMPTS = 3;
 const DEFAULT_AGENT_MS = 600_000;
 
-type PromptFields = Fields<(typeof PROMPT_KEYS)[number]>;
-
 /** Undefined for a cell that has code. */
-export function readPrompt(fields: PromptFields, report: Report): Prompt | undefined {
+export function readPrompt(fields: Fields<typeof CELL>, report: Report): Prompt | undefined {
   const { prompt: form } = fields;
   if (!form) {
-    const key = PROMPT_KEYS.find((name) => fields[name]);
+    const key = keysOf(PROMPT_KEYS).find((name) => fields[name]);
     const span = key && fields[key];
     if (span)
       report({ code: "bad-value", span, message: `${printKey(key)} needs a :prompt beside it.` });
@@ -81,7 +77,7 @@ function readVariables(form: TextForm, report: Report): Mention[][] {
 }
 
 function readAgentTerms(form: Form, report: Report): AgentTerms {
-  const fields = readFields(form, AGENT_KEYS, report);
+  const fields = readFields(form, AGENT, report);
   const command = need(form, fields, "verify", report);
   const verify = readString(command, report);
   if (command && verify?.trim() === "") refuse(command, "a command", report);

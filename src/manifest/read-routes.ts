@@ -4,6 +4,7 @@ import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
 import { type Draft, type Drafts, reportAt, type Section } from "./draft.js";
 import {
+  type Fields,
   need,
   readAmount,
   readChoice,
@@ -16,20 +17,10 @@ import {
   refuse,
   type Row,
 } from "./fields.js";
+import { GROUP, isGroup, JOIN } from "./grammar.js";
 import { readJavaScript } from "./javascript/read.js";
 import { readPredicate } from "./read-predicate.js";
 import type { Edge, Mention } from "./workflow.js";
-
-const JOIN_KEYS = [
-  "cells",
-  "strategy",
-  "timeout-ms",
-  "merge-fn",
-  "optional",
-  "on-error",
-  "on-failure",
-  "doc",
-] as const;
 
 export function declareSteps(section: Section, drafts: Drafts): void {
   const { fields, rename, scope } = section;
@@ -74,10 +65,6 @@ export function readPipeline(form: Form, drafts: Drafts, report: Report): void {
   });
 }
 
-function isGroup({ name, value }: Row): boolean {
-  return name.startsWith("parallel/") && value.kind === "map";
-}
-
 function joinRows({ fields, scope }: Section): Row[] {
   const groups = readTable(fields.edges, scope.report).filter(isGroup);
   return [...readTable(fields.joins, scope.report), ...groups];
@@ -87,7 +74,7 @@ function readJoin(row: Row, draft: Draft, drafts: Drafts): void {
   const { rename, scope } = draft.section;
   const report = reportAt(draft.name, scope.report);
   const group = isGroup(row);
-  const fields = readFields(row.value, group ? [...JOIN_KEYS, "join"] : JOIN_KEYS, report);
+  const fields: Fields<typeof GROUP> = readFields(row.value, group ? GROUP : JOIN, report);
   const written = readMentions(need(row.value, fields, "cells", report), report).map(rename);
   const members = drafts.known(written);
   const optional = readMentions(fields.optional, report).map(rename);
@@ -102,7 +89,7 @@ function readJoin(row: Row, draft: Draft, drafts: Drafts): void {
   const isOptional = ({ name }: Mention): boolean => optional.some((it) => it.name === name);
   draft.join = {
     members: members.map((member) => ({ ...member, optional: isOptional(member) })),
-    strategy: readChoice(fields.strategy, ["parallel", "sequential"], report) ?? "parallel",
+    strategy: readChoice(fields.strategy, JOIN.fields.strategy, report) ?? "parallel",
     mergeFunction: readFunction(fields["merge-fn"])?.name,
     isGroup: group,
   };

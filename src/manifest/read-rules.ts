@@ -12,6 +12,7 @@ import {
   readString,
   readTable,
 } from "./fields.js";
+import { CONSTRAINT, INTERCEPTOR, INTERCEPTOR_SCOPE } from "./grammar.js";
 import type { Constraint, Interceptor, Mention } from "./workflow.js";
 
 // The parts of a workflow that speak of several steps at once.
@@ -22,7 +23,7 @@ export function readInterceptors(
   report: Report,
 ): Interceptor[] {
   return readList(form, report).map((item, index) => {
-    const fields = readFields(item, ["id", "doc", "scope", "pre", "post"], report);
+    const fields = readFields(item, INTERCEPTOR, report);
     return {
       id: readMention(fields.id, report)?.name ?? `interceptor-${index + 1}`,
       scope: readScope(fields.scope, drafts, report),
@@ -34,18 +35,11 @@ export function readInterceptors(
 
 function readScope(form: Form | undefined, drafts: Drafts, report: Report): Interceptor["scope"] {
   if (!form || nameOf(form) === "all") return { kind: "all" };
-  const fields = readFields(form, ["id-match", "cells"], report);
+  const fields = readFields(form, INTERCEPTOR_SCOPE, report);
   const glob = readString(fields["id-match"], report);
   if (glob !== undefined) return { kind: "id-match", glob };
   return { kind: "cells", cells: drafts.known(readMentions(fields.cells, report)) };
 }
-
-const CONSTRAINT_TYPES = [
-  "must-follow",
-  "must-precede",
-  "never-together",
-  "always-reachable",
-] as const;
 
 export function readConstraints(
   form: Form | undefined,
@@ -56,12 +50,12 @@ export function readConstraints(
 }
 
 function readConstraint(span: Form, drafts: Drafts, report: Report): Constraint | undefined {
-  const fields = readFields(span, ["type", "doc", "if", "then", "cell", "before", "cells"], report);
+  const fields = readFields(span, CONSTRAINT, report);
   const step = (key: keyof typeof fields): Mention | undefined => {
     const mention = readMention(need(span, fields, key, report), report);
     return mention && drafts.known([mention])[0];
   };
-  const type = readChoice(need(span, fields, "type", report), CONSTRAINT_TYPES, report);
+  const type = readChoice(need(span, fields, "type", report), CONSTRAINT.fields.type, report);
   switch (type) {
     case "must-follow": {
       const [first, then] = [step("if"), step("then")];

@@ -11,8 +11,9 @@ import { differingParts, readDefinition } from "./definitions.js";
 import type { Definition } from "./document.js";
 import { type Draft, reportAt } from "./draft.js";
 import { need, readFields, readId, readMention, refuse } from "./fields.js";
+import { CELL } from "./grammar.js";
 import type { Library } from "./library.js";
-import { CELL_KEYS, type CellFields, readCell } from "./read-cell.js";
+import { type CellFields, readCell } from "./read-cell.js";
 import { resourceOf } from "./read-prompt.js";
 import type { Cell, Mention, Step, Workflow } from "./workflow.js";
 
@@ -54,7 +55,7 @@ function readBody(form: Form, draft: Draft, scope: Scope, library: Library): Bod
     refuse(form, "a cell, or the id of a cell or a workflow", report);
     return { fields: {} };
   }
-  const fields = form.kind === "map" ? readFields(form, CELL_KEYS, report) : { id: form };
+  const fields = form.kind === "map" ? readFields(form, CELL, report) : { id: form };
   const id = readId(need(form, fields, "id", report), report);
   if (!id) return { fields };
   const labels = (): string[] => {
@@ -140,24 +141,14 @@ function inherit(
   // Another workflow's :on-error and :params belong to that workflow.
   const fields = definition.graph ? own : { ...defined.fields, ...own };
   if (!local || !defined.cell) return { fields };
-  const given = OVERRIDABLE.filter((key) => own[key]).map((key) => [key, local[key]] as const);
+  // A part of a cell has the name of the key that it is read from.
+  const given = Object.entries(local).filter(([key]) => key in own);
   const cell: Cell = { ...defined.cell, ...Object.fromEntries(given) };
   if (!cell.prompt) return { fields, cell };
   // A prompt of this use's own does not go to the resource that the definition names.
   const named = local.prompt ? local.requires : cell.requires;
   return { fields, cell: { ...cell, requires: [resourceOf(cell.prompt, named, scope.report)] } };
 }
-
-const OVERRIDABLE = [
-  "doc",
-  "requires",
-  "transitions",
-  "examples",
-  "uses",
-  "context",
-  "resume",
-  "prompt",
-] as const;
 
 function reportBroken({ name, span }: Mention, file: string, report: Report): void {
   const message = `${printKey(name)} is defined in ${file}, which cannot be read. Correct that file.`;

@@ -15,20 +15,15 @@ import {
   refuse,
   type Row,
 } from "./fields.js";
+import { keysOf, TRIGGER, TRIGGER_KEYS } from "./grammar.js";
 import { readKeys } from "./read-contract.js";
 import { faultOfCron, isTimeZone } from "./schedule.js";
 import type { ScheduleTrigger, Trigger, WebhookTrigger } from "./workflow.js";
 
-export const TRIGGER_TYPES = ["schedule", "webhook", "manual"] as const;
-
-const SCHEDULE_KEYS = ["cron", "timezone", "catch-up"] as const;
-const WEBHOOK_KEYS = ["secret-env", "max-bytes", "schema"] as const;
-export const TRIGGER_KEYS = ["type", "doc", "input", ...SCHEDULE_KEYS, ...WEBHOOK_KEYS] as const;
-
 const DEFAULT_MAX_BYTES = 1_048_576;
 const VARIABLE_NAME = /^[A-Z_][A-Z0-9_]*$/;
 
-type TriggerFields = Fields<(typeof TRIGGER_KEYS)[number]>;
+type TriggerFields = Fields<typeof TRIGGER>;
 
 /** A trigger that is too broken to say what it is has its finding, and is left out. */
 export function readTriggers(form: Form | undefined, scope: Scope): Trigger[] {
@@ -37,11 +32,11 @@ export function readTriggers(form: Form | undefined, scope: Scope): Trigger[] {
 
 function readTrigger({ name, span, value: form }: Row, scope: Scope): Trigger | undefined {
   const { report } = scope;
-  const fields = readFields(form, TRIGGER_KEYS, report);
-  const type = readChoice(need(form, fields, "type", report), TRIGGER_TYPES, report);
+  const fields = readFields(form, TRIGGER, report);
+  const type = readChoice(need(form, fields, "type", report), TRIGGER.fields.type, report);
   if (!type) return undefined;
-  for (const [owner, keys] of Object.entries({ schedule: SCHEDULE_KEYS, webhook: WEBHOOK_KEYS })) {
-    for (const key of owner === type ? [] : keys) {
+  for (const owner of ["schedule", "webhook"] as const) {
+    for (const key of owner === type ? [] : keysOf(TRIGGER_KEYS[owner])) {
       const message = `Only a trigger of the type ${printKey(owner)} has a ${printKey(key)}.`;
       if (fields[key]) report({ code: "bad-value", span: fields[key], message });
     }

@@ -5,16 +5,9 @@ import { LIMITS } from "../syntax/limits.js";
 import type { Problem, Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
 import type { Document } from "./document.js";
-import { Drafts, GRAPH_KEYS, type Section } from "./draft.js";
-import {
-  type Fields,
-  readCount,
-  readFields,
-  readId,
-  readMention,
-  readString,
-  readTable,
-} from "./fields.js";
+import { Drafts, type Section } from "./draft.js";
+import { type Fields, readCount, readFields, readId, readString, readTable } from "./fields.js";
+import { WORKFLOW } from "./grammar.js";
 import type { Library } from "./library.js";
 import { readKeys, scopeOf } from "./read-contract.js";
 import { readFragment, readFragmentUse } from "./read-fragments.js";
@@ -25,25 +18,12 @@ import { readStep } from "./read-step.js";
 import { readTriggers } from "./read-triggers.js";
 import { START, type Step, type Workflow } from "./workflow.js";
 
-export const WORKFLOW_KEYS = [
-  ...GRAPH_KEYS,
-  "pipeline",
-  "schema",
-  "input-schema",
-  "fragments",
-  "interceptors",
-  "constraints",
-  "regions",
-  "triggers",
-  "concurrency",
-] as const;
-
-type WorkflowFields = Fields<(typeof WORKFLOW_KEYS)[number]>;
+type WorkflowFields = Fields<typeof WORKFLOW>;
 
 export function readWorkflow(document: Document, library: Library): Workflow {
   const problems = [...document.problems];
   const report: Report = (problem) => void problems.push(problem);
-  const fields = withinLimits(readFields(document.root, WORKFLOW_KEYS, report), report);
+  const fields = withinLimits(readFields(document.root, WORKFLOW, report), report);
   const scope = scopeOf(fields.schemas, report);
   const drafts = new Drafts(report);
   drafts.hasGaps = [document.root, fields.cells].some((form) => form && form.kind !== "map");
@@ -66,7 +46,7 @@ export function readWorkflow(document: Document, library: Library): Workflow {
   const steps = readSteps([...sections, host], drafts, library);
 
   readId(fields.id, report);
-  const schema = readFields(fields.schema, ["input", "output"], report);
+  const schema = readFields(fields.schema, WORKFLOW.fields.schema, report);
   const inputForm = schema.input ?? fields["input-schema"];
   const input = inputForm ? readKeys(inputForm, scope) : inputOf(steps, START);
   return {
@@ -100,7 +80,7 @@ export function readFragmentAlone(document: Document, library: Library): Workflo
     span: id.span,
     doc: readString(section?.fields.doc, report) ?? "",
     steps: readSteps(section ? [section] : [], drafts, library),
-    entry: readMention(section && readFields(root, ["entry"], () => undefined).entry, report)?.name,
+    entry: section?.entry,
     input: EMPTY_MAP,
     interceptors: [],
     constraints: [],

@@ -4,11 +4,9 @@ import { join } from "node:path";
 import Ajv from "ajv";
 import fc from "fast-check";
 import { parse } from "yaml";
+import { Catalog } from "../../src/manifest/catalog.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
-import { CELL, WORKFLOW } from "../../src/manifest/grammar.js";
 import { manifestJsonSchema } from "../../src/manifest/json-schema.js";
-import { CELL_KEYS } from "../../src/manifest/read-cell.js";
-import { WORKFLOW_KEYS } from "../../src/manifest/read-workflow.js";
 import { manifestsOnDisk } from "../../src/project/manifest-files.js";
 import { openProject } from "../../src/project/project.js";
 import { project, REPOSITORY } from "../support/project.js";
@@ -233,8 +231,13 @@ describe("mycelium convert", () => {
 
 describe("the shipped JSON Schemas", () => {
   it("know the keys that the readers know", () => {
-    assert.deepEqual(Object.keys(WORKFLOW.fields).sort(), [...WORKFLOW_KEYS].sort());
-    assert.deepEqual(Object.keys(CELL.fields).sort(), [...CELL_KEYS].sort());
+    const text = "{:colour 1 :cells {:start {:id :a :schema {} :colour 1}}}";
+    const [{ problems }] = new Catalog(manifestsInMemory({ "workflows/a.edn": text })).workflows();
+    const { workflow, cell } = manifestJsonSchema().definitions;
+    assert.deepEqual(
+      problems.map(({ message }) => message.split("The keys here are ")[1].match(/[\w?-]+/g)),
+      [workflow, cell].map(({ properties }) => Object.keys(properties)),
+    );
   });
 
   it("are where the extension says, refuse slips, and leave other tools' files alone", () => {

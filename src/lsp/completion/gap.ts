@@ -3,6 +3,7 @@
  * way after another, until the text reads; the grammar then says what may stand at the mark.
  */
 import type { ManifestKind } from "../../manifest/files.js";
+import { ROOTS } from "../../manifest/grammar.js";
 import { mayBeManifest } from "../../manifest/recognize.js";
 import { entriesOf, type Form, nameOf, textOf } from "../../syntax/form.js";
 import { readTree } from "../../syntax/read.js";
@@ -11,7 +12,6 @@ import { type Spelling, spellingOf } from "../../syntax/spelling.js";
 import type { Cursor } from "../cursor.js";
 import { formsWithin } from "../edits/around.js";
 import { holds, lineBefore } from "../edits/forms.js";
-import { ROOTS } from "../grammar.js";
 import { type Slot, slotsIn } from "../slots.js";
 
 export const MARK = "mycelium_cursor";

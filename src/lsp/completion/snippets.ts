@@ -1,8 +1,8 @@
 /** Snippets come from the server, so they are offered only where they fit, and in no other file. */
 import { CompletionItemKind } from "vscode-languageserver";
 import type { ManifestKind } from "../../manifest/files.js";
+import type { Shape } from "../../manifest/grammar.js";
 import type { Literal } from "../edits/literal.js";
-import type { Shape } from "../grammar.js";
 import type { Gap } from "./gap.js";
 import { blank, type Offer } from "./offer.js";
 

@@ -57,7 +57,7 @@ export function typesAt(gap: Gap, isHead: boolean): Offer[] {
   const named = (label: string, code?: string): Offer => {
     return { ...type(label, code), kind: CompletionItemKind.Struct, detail: "named schema" };
   };
-  const isOutput = slot.shape.role === "output" && forms.length === 1 && !isInString;
+  const isOutput = slot.shape.kind === "output" && forms.length === 1 && !isInString;
   const outcomes = { ...type("per-transition"), detail: "an output for each outcome" };
   const whole = isOutput && spelling !== "yaml" ? [{ ...outcomes, text: outcomesIn(gap) }] : [];
   if (spelling !== "edn") {

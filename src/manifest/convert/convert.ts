@@ -4,7 +4,7 @@ import { Catalog } from "../catalog.js";
 import type { Document } from "../document.js";
 import { Documents } from "../documents.js";
 import type { ManifestFiles } from "../files.js";
-import { CONTRACT_FILE, FRAGMENT, WORKFLOW } from "../grammar.js";
+import { ROOTS } from "../grammar.js";
 import { Comments } from "./comments.js";
 import type { Loss, Surroundings } from "./context.js";
 import { surroundingsIn } from "./surroundings.js";
@@ -25,7 +25,6 @@ export interface Conversion {
   readonly losses: readonly Loss[];
 }
 
-const SHAPES = { workflows: WORKFLOW, fragments: FRAGMENT, contracts: CONTRACT_FILE };
 const WRITERS = { edn: writeEdn, yaml: writeYaml, json: writeJson };
 
 /** These manifests in another spelling. Those that have it already, or cannot be read, are left. */
@@ -72,7 +71,7 @@ function respelt(
     lose("comment", first.span, `JSON has no comments, and this file has ${comments.all.length}.`);
   }
   const header = comments.before(root.start);
-  const piece = translate(root, SHAPES[kind], {
+  const piece = translate(root, ROOTS[kind], {
     ...surroundings,
     to,
     names: new Map(),

@@ -14,7 +14,7 @@ import {
 } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
-import { DATA, EXAMPLE, type Fields, type Shape, TRIGGER } from "../grammar.js";
+import { DATA, entryIn, EXAMPLE, PREDICATE, type Shape, TRIGGER } from "../grammar.js";
 import { scopeOf } from "../read-contract.js";
 import type { Context } from "./context.js";
 import { type KeyedRow, name, type Piece, pieceOf, type Row, text, vector } from "./piece.js";
@@ -23,58 +23,51 @@ import { translateOutput, translateSchema } from "./schemas.js";
 
 /** The form in the new spelling. Whatever is not of the shape that belongs there goes over as data. */
 export function translate(form: Form, shape: Shape, context: Context): Piece {
+  const { kind, item } = shape;
   // YAML and JSON spell schemas and predicates alike.
-  const crosses = isEdn(form) !== (context.to === "edn") && form.kind !== "nil";
-  switch (shape.kind) {
+  const crosses = isEdn(form) !== (context.to === "edn");
+  const isNil = form.kind === "nil";
+  if (kind !== "data" && kind !== "dispatches") {
+    if (form.kind === "map" && (shape.fields ?? shape.table)) return fields(form, shape, context);
+    if (item && itemsOf(form)) return list(form, (it) => translate(it, item, context), context);
+  }
+  switch (kind) {
     case "name":
-    case "choice":
       // A function that is written in place is known by its text.
       if (form.kind === "list" || form.kind === "lambda") return text(textOf(form));
       return keyOf(form, context);
-    case "text":
-    case "ref": {
+    case "text": {
       const written = nameOf(form);
       if (written === undefined) break;
-      return text(shape.kind === "ref" ? context.refTo(written) : written);
+      return text(shape.role === "fragment-file" ? context.refTo(written) : written);
     }
     case "schema":
-      if (crosses || (form.kind === "nil" && textOf(form) === "null" && context.to === "edn")) {
+      if (isNil ? textOf(form) === "null" && context.to === "edn" : crosses) {
         return translateSchema(form, context);
       }
       break;
     case "output":
-      if (crosses) return translateOutput(form, context);
+      if (crosses && !isNil) return translateOutput(form, context);
+      break;
+    case "predicate":
+      if (crosses) return translatePredicate(form, context);
       break;
     case "dispatches":
-      if (crosses) return dispatches(form, context);
-      break;
-    case "either":
-      return translate(form, form.kind === "map" ? shape.map : shape.other, context);
-    case "list":
-      if (itemsOf(form)) return list(form, (item) => translate(item, shape.of, context), context);
-      break;
-    case "table":
-      if (form.kind !== "map") break;
-      return map(form, context, (key, value) => {
-        const isGroup = key.startsWith("parallel/") && value.kind === "map";
-        return translate(value, (isGroup ? shape.group : undefined) ?? shape.of, context);
-      });
-    case "fields":
-      if (form.kind === "map") return fields(form, shape, context);
+      if (crosses && !isNil) return dispatches(form, context);
       break;
     default:
   }
   return data(form, ANY, context);
 }
 
-function fields(form: MapForm, shape: Fields, outer: Context): Piece {
-  const schemas = "schemas" in shape.fields ? fieldOf(form, "schemas") : undefined;
+function fields(form: MapForm, shape: Shape, outer: Context): Piece {
+  const schemas = shape.fields?.schemas && fieldOf(form, "schemas");
   const report = (): void => undefined;
-  const { names } = scopeOf(schemas, report, { names: outer.names, report });
-  const context = { ...outer, names };
+  const names = schemas && scopeOf(schemas, report, { names: outer.names, report }).names;
+  const context = names ? { ...outer, names } : outer;
   const entries = form.entries.filter(({ key }) => {
     const written = nameOf(key) ?? "";
-    if (context.to !== "edn" || shape.others || !/^(x-|\$schema$)/.test(written)) return true;
+    if (context.to !== "edn" || shape.table || !/^(x-|\$schema$)/.test(written)) return true;
     if (written !== "$schema") context.lose("annotation", key, `EDN has no place for ${written}.`);
     return false;
   });
@@ -84,8 +77,7 @@ function fields(form: MapForm, shape: Fields, outer: Context): Piece {
     }
     if (shape === TRIGGER && key === "input")
       return data(value, context.inputs.get(form.source.file) ?? ANY, context);
-    const [own] = Object.hasOwn(shape.fields, key) ? (shape.fields[key] ?? []) : [];
-    return translate(value, own ?? shape.others ?? DATA, context);
+    return translate(value, entryIn(shape, key, value)?.value ?? DATA, context);
   });
 }
 
@@ -114,7 +106,7 @@ function dispatches(form: Form, context: Context): Piece {
   const rows = pairs.flatMap((pair): KeyedRow[] => {
     const [label, predicate, extra] = pair ?? [];
     if (!label || !predicate || extra) return [];
-    const value = (): Piece => translatePredicate(predicate, context);
+    const value = (): Piece => translate(predicate, PREDICATE, context);
     return [{ key: keyOf(label, context), ...row(label, predicate, value, context) }];
   });
   if (rows.length < pairs.length || rows.length === 0) return data(form, ANY, context);
