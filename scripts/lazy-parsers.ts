@@ -23,7 +23,7 @@ export function lazyParsers(place: "apart" | "within"): Plugin {
   });
   const preamble = `
     import { createRequire } from "node:module";
-    import { shippedFile } from "../project/installation.js";
+    import { shippedFile } from "../system/installation.js";
     const loadFrom = (path) => createRequire(path)(path);`;
   const contents = [place === "apart" ? preamble : "", ...functions].join("\n");
   return {
