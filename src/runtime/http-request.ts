@@ -1,5 +1,16 @@
 import { messageOf } from "./data.js";
-import type { RequestData } from "./http.js";
+
+/** What a workflow is given under `request`. Header names are in lower case. */
+export interface RequestData {
+  readonly method: string;
+  /** As it was sent: percent escapes are not decoded. */
+  readonly path: string;
+  /** Of a name that repeats, the last value. */
+  readonly query: Record<string, string>;
+  readonly headers: Record<string, string>;
+  /** JSON and forms are parsed, and the rest is text. Absent where it is empty. */
+  readonly body?: unknown;
+}
 
 const STATUS_OF = { "bad-body": 400, "body-too-large": 413, "unsupported-body": 415 };
 

@@ -1,23 +1,11 @@
 import { isPlainObject } from "../schema/json-equality.js";
 import { messageOf, own } from "./data.js";
-import { bodyOf, HttpRefusal, requestDataOf } from "./http-request.js";
+import { bodyOf, HttpRefusal, requestDataOf, type RequestData } from "./http-request.js";
 import type { Data, FailureKind, RunResult } from "./types.js";
 
 /** A compiled workflow, or one on Temporal. */
 export interface Runnable<Input, Output> {
   run(input: Input, options: { signal?: AbortSignal }): Promise<RunResult<Output>>;
-}
-
-/** What a workflow is given under `request`. Header names are in lower case. */
-export interface RequestData {
-  readonly method: string;
-  /** As it was sent: percent escapes are not decoded. */
-  readonly path: string;
-  /** Of a name that repeats, the last value. */
-  readonly query: Record<string, string>;
-  readonly headers: Record<string, string>;
-  /** JSON and forms are parsed, and the rest is text. Absent where it is empty. */
-  readonly body?: unknown;
 }
 
 export interface FetchHandlerOptions<Input = Data, Output = Data> {

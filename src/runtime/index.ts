@@ -4,7 +4,8 @@ export { CompileError, type CompileProblem, ResumeError, type ResumeErrorCode } 
 export { fileStore } from "./halts/file-store.js";
 export { type HaltedRun, memoryStore, type RunStore } from "./halts/store.js";
 export { type StoreTest, storeTests } from "./halts/store-tests.js";
-export { fetchHandler, type FetchHandlerOptions, type RequestData } from "./http.js";
+export { fetchHandler, type FetchHandlerOptions } from "./http.js";
+export type { RequestData } from "./http-request.js";
 export { fakeReplies, type FakeReply } from "./prompts/fake.js";
 export type {
   Agent,

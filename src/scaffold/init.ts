@@ -5,16 +5,11 @@ import { openProject } from "../project/project.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE, SETTINGS_VERSION } from "../project/settings.js";
 import type { Spelling } from "../syntax/spelling.js";
 import { refuseEscapes } from "../system/boundary.js";
-import type { FileAction } from "../system/file-action.js";
+import type { InitialFile } from "../system/file-action.js";
 import { rewriteText, withLineEndingsOf } from "../system/rewrite-text.js";
 import { createText } from "../system/text-file.js";
 import { setUpTypeScript } from "./node-project.js";
 import { PROTOCOL_FILES, refuseBrokenMarkers, writeProtocol } from "./protocol.js";
-
-export interface InitialFile {
-  file: string;
-  action: FileAction;
-}
 
 export interface InitOptions {
   readonly empty?: boolean;

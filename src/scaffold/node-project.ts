@@ -6,9 +6,9 @@ import packageJson from "../../package.json" with { type: "json" };
 import { languageOf } from "../project/language.js";
 import type { Project } from "../project/project.js";
 import { dependenciesIn, foldersUpFrom, readPackage } from "../project/toolchain.js";
+import type { InitialFile } from "../system/file-action.js";
 import { rewriteText } from "../system/rewrite-text.js";
 import { createText, readText } from "../system/text-file.js";
-import type { InitialFile } from "./init.js";
 import { LIBRARY_FILE, writeLibrary } from "./library-tarball.js";
 
 /** With any of these, someone has set the project up already, and its packages are theirs to choose. */

@@ -3,3 +3,8 @@ import * as z from "zod";
 /** What a command did with a file. */
 export const fileAction = z.enum(["created", "updated", "kept"]);
 export type FileAction = z.output<typeof fileAction>;
+
+export interface InitialFile {
+  file: string;
+  action: FileAction;
+}

@@ -1,7 +1,8 @@
 import { openProject } from "../../project/project.js";
-import { initialise, type InitialFile, type InitOptions } from "../../scaffold/init.js";
+import { initialise, type InitOptions } from "../../scaffold/init.js";
 import { adviceOn } from "../../status/advice.js";
 import { readStatus } from "../../status/status.js";
+import type { InitialFile } from "../../system/file-action.js";
 import type { Outcome } from "../command.js";
 
 export async function init(

@@ -1,5 +1,5 @@
 import { START } from "../../manifest/workflow.js";
-import { type Data, messageOf } from "../data.js";
+import { messageOf, type Data } from "../data.js";
 import { ResumeError } from "../errors.js";
 import { HALTED_RUN_VERSION, readHaltedRun, unsavableKeys } from "../halts/halted-run.js";
 import type { RunStore } from "../halts/store.js";
@@ -10,14 +10,15 @@ import { admitInput } from "../steps/input.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
 import type { Plan } from "../steps/plan.js";
 import { failed, interrupted, placeIn, type Position } from "../steps/result.js";
-import { type Ending, walk } from "../steps/walk.js";
+import { perform } from "../steps/step.js";
+import { walk, type Ending } from "../steps/walk.js";
 import type { CompiledWorkflow, Failure, RunOptions, RunResult, Supplies } from "../types.js";
 import { usageIn } from "../usage.js";
-import { type Code, LocalEngine, type Observers } from "./engine.js";
-import { type Lease, ResourceError, type Resources } from "./resources.js";
+import { LocalEngine, type Code, type Observers } from "./engine.js";
+import { ResourceError, type Lease, type Resources } from "./resources.js";
 import { inRunSpan } from "./spans.js";
 import { bind } from "./supplies.js";
-import { type RunListener, traceFileWriter } from "./trace-file.js";
+import { traceFileWriter, type RunListener } from "./trace-file.js";
 
 /** One stretch of a run, from its start or a halt to an ending. */
 interface Leg {
@@ -134,7 +135,13 @@ export class Runner implements CompiledWorkflow {
 
     let ending: Ending;
     try {
-      ending = await walk(this.plan, leg.from, { run, interruption, error: undefined }, leg.input);
+      ending = await walk(
+        perform,
+        this.plan,
+        leg.from,
+        { run, interruption, error: undefined },
+        leg.input,
+      );
     } catch (error) {
       interruption.interrupt(cancellation(error));
       await lease.release("failed").catch(asResourceError);

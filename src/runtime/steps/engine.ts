@@ -1,9 +1,9 @@
-import type { Data } from "../data.js";
+import type { Data, View } from "../data.js";
 import type { CellContext, Failure, RunOptions, Usage } from "../types.js";
 import type { Meter } from "../usage.js";
 import type { Interruption } from "./interruption.js";
 import type { CellPlan, StepPlan } from "./plan.js";
-import type { StepResult } from "./result.js";
+import type { Resumption, StepResult } from "./result.js";
 
 export type Awaitable<T> = T | Promise<T>;
 
@@ -22,6 +22,14 @@ export interface Engine {
 }
 
 export type Attempt = (scope: Scope) => Awaitable<StepResult>;
+
+/** Performs a step of any kind. A join and a workflow, which hold other steps, are handed this. */
+export type Perform = (
+  plan: StepPlan,
+  view: View,
+  scope: Scope,
+  resumption?: Resumption,
+) => Awaitable<StepResult>;
 
 /** One call of `run` or `resume`. */
 export interface Run extends Required<Pick<RunOptions, "graceMs" | "maxSteps" | "traceLimit">> {

@@ -1,20 +1,19 @@
 import { isPlainObject } from "../../schema/json-equality.js";
-import { copyOf, type Data, merge, messageOf, preview, SIGNAL_PREFIX, type View } from "../data.js";
+import { copyOf, merge, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
 import type { TraceEntry } from "../types.js";
 import { callNamed } from "./call.js";
 import { succeeded } from "./edges.js";
-import type { Scope } from "./engine.js";
+import type { Perform, Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
 import {
   entryOf,
   failed,
-  type Failed,
   interrupted,
+  type Failed,
   type MemberState,
   type Resumption,
   type StepResult,
 } from "./result.js";
-import { perform } from "./step.js";
 
 interface MemberResult extends MemberState {
   /** Present where the member failed and the join cannot do without it. */
@@ -23,13 +22,14 @@ interface MemberResult extends MemberState {
 
 /** A parallel join waits for every member, so which failure counts never depends on timing. */
 export async function performJoin(
+  perform: Perform,
   plan: JoinPlan,
   view: View,
   scope: Scope,
   resumption?: Resumption,
 ): Promise<StepResult> {
   const starts = plan.members.map(({ plan: member, optional }) => {
-    return () => performMember(member, optional, view, scope, resumption);
+    return () => performMember(perform, member, optional, view, scope, resumption);
   });
   const members =
     plan.step.strategy === "parallel"
@@ -64,6 +64,7 @@ async function inTurn(
 }
 
 async function performMember(
+  perform: Perform,
   plan: StepPlan,
   optional: boolean,
   view: View,

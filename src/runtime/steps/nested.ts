@@ -1,14 +1,15 @@
 import { START } from "../../manifest/workflow.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
-import { type Data, own, put, type View } from "../data.js";
+import { own, put, type Data, type View } from "../data.js";
 import { succeeded } from "./edges.js";
-import type { Scope } from "./engine.js";
+import type { Perform, Scope } from "./engine.js";
 import type { NestedPlan } from "./plan.js";
 import { failed, type Resumption, type StepResult } from "./result.js";
-import { type Ending, walk } from "./walk.js";
+import { walk, type Ending } from "./walk.js";
 
 /** A workflow as a cell. It has a map of its own, which begins with the keys of its input. */
 export async function performNested(
+  perform: Perform,
   nested: NestedPlan,
   view: View,
   scope: Scope,
@@ -17,14 +18,14 @@ export async function performNested(
   const { plan } = nested;
   let ending: Ending;
   if (resumption?.pause.kind === "workflow") {
-    ending = await walk(plan, resumption.pause.position, scope, resumption.input);
+    ending = await walk(perform, plan, resumption.pause.position, scope, resumption.input);
   } else {
     const { data, faults } = plan.input.read(view);
     if (faults.length > 0) {
       const what = `cannot take its input: ${describeFaults(faults)}`;
       return failed(nested, "cell-input", what, { keys: keysAtFault(faults), input: data });
     }
-    ending = await walk(plan, { at: START, data, trace: [], error: scope.error }, scope);
+    ending = await walk(perform, plan, { at: START, data, trace: [], error: scope.error }, scope);
   }
 
   const steps = ending.trace;

@@ -66,8 +66,8 @@ function bare(
     case "cell":
       return performCell(plan, view, scope);
     case "join":
-      return performJoin(plan, view, scope, resumption);
+      return performJoin(perform, plan, view, scope, resumption);
     case "workflow":
-      return performNested(plan, view, scope, resumption);
+      return performNested(perform, plan, view, scope, resumption);
   }
 }

@@ -1,22 +1,21 @@
 import { describeFaults, keysAtFault } from "../contract/shape.js";
-import { type Data, Layer, merge } from "../data.js";
+import { Layer, merge, type Data } from "../data.js";
 import type { Failure, TraceEntry } from "../types.js";
 import { errorEdgeOf } from "./edges.js";
-import type { Run, Scope } from "./engine.js";
+import type { Perform, Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
 import {
-  type Completed,
   entryOf,
   failed,
   interrupted,
-  type Pause,
   placeIn,
+  summaryOf,
+  type Completed,
+  type Pause,
   type Position,
   type Resumption,
   type StepResult,
-  summaryOf,
 } from "./result.js";
-import { perform } from "./step.js";
 
 export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[] } & (
   | { readonly status: "completed" }
@@ -32,6 +31,7 @@ const STEPS_BETWEEN_BREATHS = 4096;
  * `isBreakDue` holds between two steps, the walk halts before the second.
  */
 export async function walk(
+  perform: Perform,
   plan: Plan,
   from: Position,
   scope: Scope,
@@ -44,7 +44,7 @@ export async function walk(
     if (++run.stepsTaken % STEPS_BETWEEN_BREATHS === 0) {
       await new Promise<void>((resolve) => run.engine.after(0, resolve));
     }
-    const started = walker.startStep();
+    const started = walker.startStep(perform);
     const ending = walker.finishStep(started instanceof Promise ? await started : started);
     if (ending) return ending;
     if (isBreakDue?.()) return walker.halt();
@@ -80,7 +80,7 @@ class Walker {
     if (pause) this.spentBefore = this.trace.pop()?.ms ?? 0;
   }
 
-  startStep(): StepResult | Promise<StepResult> {
+  startStep(perform: Perform): StepResult | Promise<StepResult> {
     const { run, step, scope, resumption } = this;
     this.began = run.engine.now() - this.spentBefore;
     this.spentBefore = 0;

@@ -5,12 +5,13 @@ import { admitResume, waitsAt } from "../../halts/waiting.js";
 import { admitInput } from "../../steps/input.js";
 import type { Interruption, Reason } from "../../steps/interruption.js";
 import { interrupted, placeIn, type Position } from "../../steps/result.js";
-import { type Ending, walk } from "../../steps/walk.js";
+import { perform } from "../../steps/step.js";
+import { walk, type Ending } from "../../steps/walk.js";
 import type { Data, Failure, RunResult } from "../../types.js";
 import type { Answer, Program, StartOptions } from "../protocol.js";
 import { TemporalEngine } from "./engine.js";
 import type { Mailbox } from "./mailbox.js";
-import { type Loaded, loadProgram, unservedIn } from "./program.js";
+import { loadProgram, unservedIn, type Loaded } from "./program.js";
 import { positionWithin, resultWithin } from "./results.js";
 
 /** The server terminates an execution at 51,200 events or 50 MB. We fail it, with its trace, first. */
@@ -78,7 +79,7 @@ export class Execution {
     const isBreakDue = (): boolean =>
       (isBreak = workflowInfo().continueAsNewSuggested && !interruption.reason);
     const scope = { run, interruption, error: undefined };
-    const ending = await walk(plan, from, scope, input, isBreakDue);
+    const ending = await walk(perform, plan, from, scope, input, isBreakDue);
     this.stepsTaken = run.stepsTaken;
     return { ending, isBreak };
   }
