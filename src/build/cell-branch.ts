@@ -1,8 +1,7 @@
 import { codeDigestOf } from "../gate/verification.js";
 import { collectingBranch, type Lineage } from "../git/branch-names.js";
 import { readCommitted } from "../git/committed-files.js";
-import { git } from "../git/git.js";
-import { mergeBase } from "../git/repository.js";
+import { mergeBase, treeOf } from "../git/repository.js";
 import {
   commitAsMycelium,
   entriesIn,
@@ -45,7 +44,7 @@ export async function startingCommit(
     return commitAsMycelium(repository, { tree, parents: [tip], message: "Scaffold the cell\n" });
   }
   const isUpToDate =
-    tree === (await git(repository.top, ["rev-parse", `${earlier}^{tree}`])) &&
+    tree === (await treeOf(repository, earlier)) &&
     (await mergeBase(repository, tip, earlier)) === tip;
   if (isUpToDate) return earlier;
   const message = "Keep the cell's own files, on the collecting branch\n";

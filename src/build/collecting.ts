@@ -4,7 +4,7 @@ import { baseRef, collectingBranch, historyRef, type Lineage } from "../git/bran
 import { checkoutOf } from "../git/checkouts.js";
 import { git } from "../git/git.js";
 import { outlastLocks } from "../git/locks.js";
-import { mergeBase, tipOf } from "../git/repository.js";
+import { headOf, mergeBase, tipOf } from "../git/repository.js";
 import { inTurn } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
 import { combine } from "./combine.js";
@@ -48,7 +48,7 @@ export class CollectingBranch {
   async catchUp(): Promise<void> {
     const { context, name, parent } = this;
     await this.inTurn(async () => {
-      const head = await (parent?.tip() ?? git(context.repository.top, ["rev-parse", "HEAD"]));
+      const head = await (parent?.tip() ?? headOf(context.repository.top));
       const tip = await this.findTip();
       await this.move(tip, tip ? await combine(context, { branch: name, head, tip }) : head, head);
     });

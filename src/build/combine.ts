@@ -1,7 +1,6 @@
 import { baseRef, parentBranchOf } from "../git/branch-names.js";
 import { readCommitted } from "../git/committed-files.js";
-import { git } from "../git/git.js";
-import { commitOf, mergeBase } from "../git/repository.js";
+import { commitOf, mergeBase, treeOf } from "../git/repository.js";
 import {
   commitAsMycelium,
   commitAsUser,
@@ -51,7 +50,7 @@ export async function combine(context: BuildContext, sides: Sides): Promise<stri
  */
 async function transplant(context: BuildContext, sides: Sides, base: string): Promise<string> {
   const { repository } = context;
-  const headTree = await git(repository.top, ["rev-parse", `${sides.head}^{tree}`]);
+  const headTree = await treeOf(repository, sides.head);
   const standIn = { tree: headTree, parents: [base], message: "The user's files\n" };
   const tree = await mergedTree(context, sides, await commitAsMycelium(repository, standIn));
   if (tree === headTree) return sides.head;

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { labelOf } from "../agents/agent.js";
 import { chooseAgents, findProgram, PROGRAMS } from "../agents/choose.js";
 import { git } from "../git/git.js";
-import { requireRepository } from "../git/repository.js";
+import { requireRepository, treeOf } from "../git/repository.js";
 import { commitAsUser } from "../git/trees.js";
 import {
   buildContextOf,
@@ -59,7 +59,7 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
   const checks = [
     await check("commits", async () => {
       // A commit that no ref names shows whether the name and the signing work.
-      const tree = await git(repository.top, ["rev-parse", "HEAD^{tree}"]);
+      const tree = await treeOf(repository, "HEAD");
       await commitAsUser(repository, { tree, parents: [], message: "Try a commit\n" });
       const unsaved = await uncommittedInputs(context, cells);
       if (unsaved.length === 0) return "git can commit in your name";

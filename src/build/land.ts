@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { verifyAt } from "../gate/clean-checkout.js";
 import type { Lineage } from "../git/branch-names.js";
 import { changesIn } from "../git/checkouts.js";
-import { git } from "../git/git.js";
+import { headOf } from "../git/repository.js";
 import { entriesIn, pathsChangedBetween } from "../git/trees.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
@@ -34,7 +34,7 @@ export async function land(context: BuildContext, workflowId: string): Promise<L
   await adoptFromOthers(context, collecting);
 
   return collecting.inTurn(async () => {
-    const head = await git(repository.top, ["rev-parse", "HEAD"]);
+    const head = await headOf(repository.top);
     const tip = await collecting.findTip();
     const branch = collecting.name;
     const merged = tip === undefined ? head : await combine(context, { branch, head, tip });

@@ -5,7 +5,7 @@ import { isPassingFile } from "../gate/passing-files.js";
 import { BRANCH_PREFIX, cellBranch, historyRef, type Lineage } from "../git/branch-names.js";
 import { changesIn, checkoutOf, STAGE_PATHS } from "../git/checkouts.js";
 import { git } from "../git/git.js";
-import { tipOf } from "../git/repository.js";
+import { headOf, tipOf } from "../git/repository.js";
 import { fromTop, outsideFolder, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { readText, replaceText } from "../system/text-file.js";
@@ -88,7 +88,7 @@ export class Worktree {
         ...(hooks ? [] : ["--no-verify"]),
       ]);
     }
-    return (await tipOf(this.context.repository, this.branch)) ?? git(tree, ["rev-parse", "HEAD"]);
+    return (await tipOf(this.context.repository, this.branch)) ?? headOf(tree);
   }
 
   /** Commits any edits that are left, and gives the branch's commit. */
@@ -110,7 +110,7 @@ export class Worktree {
   async remove(merged: string): Promise<boolean> {
     const { context, branch, tree } = this;
     if (this.exists()) {
-      const isAsMerged = (await git(tree, ["rev-parse", "HEAD"])) === merged;
+      const isAsMerged = (await headOf(tree)) === merged;
       if (!isAsMerged || (await this.unsavedPaths()).length > 0) return false;
     }
     // It goes in one step: half removed, it would look as if a worker had deleted files.

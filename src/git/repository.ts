@@ -68,6 +68,16 @@ export async function commitOf(folder: string, name: string): Promise<string | u
   return status === 0 ? stdout.toString().trim() : undefined;
 }
 
+/** The commit that is checked out in a folder. */
+export function headOf(folder: string): Promise<string> {
+  return git(folder, ["rev-parse", "HEAD"]);
+}
+
+/** The id of a commit's tree. */
+export function treeOf({ top }: Repository, commit: string): Promise<string> {
+  return git(top, ["rev-parse", `${commit}^{tree}`]);
+}
+
 /** The commit of a branch, if it exists. One that was moved lately has a file of its own. */
 export async function tipOf(repository: Repository, branch: string): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { changesIn, STAGE_PATHS } from "../../git/checkouts.js";
 import { git } from "../../git/git.js";
+import { headOf } from "../../git/repository.js";
 import { commitAsMycelium, entriesIn, treeWith } from "../../git/trees.js";
 import type { BuildContext } from "../../project/build-context.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
@@ -13,7 +14,7 @@ const TRIES = 3;
 export async function snapshot(context: BuildContext, tries = TRIES): Promise<string> {
   const { repository } = context;
   const { top } = repository;
-  const [head, changes] = await Promise.all([git(top, ["rev-parse", "HEAD"]), changesIn(top)]);
+  const [head, changes] = await Promise.all([headOf(top), changesIn(top)]);
   const paths = changes
     // A path that ends in a slash is a repository of its own.
     .filter(

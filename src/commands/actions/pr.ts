@@ -1,7 +1,6 @@
 import { CollectingBranch } from "../../build/collecting.js";
 import { BRANCH_PREFIX } from "../../git/branch-names.js";
-import { git } from "../../git/git.js";
-import { mergeBase, requireRepository } from "../../git/repository.js";
+import { headOf, mergeBase, requireRepository } from "../../git/repository.js";
 import { withoutTokens } from "../../github/gh.js";
 import { openGitHub } from "../../github/github.js";
 import { faultsIn } from "../../github/pull-request/account.js";
@@ -49,7 +48,7 @@ export async function pullRequest(input: PrInput, context: Context): Promise<Out
     const first = await (stays ? fileInTheEnd(target, options, intervalMs) : file(target, options));
 
     const reassigned: string[] = [];
-    const head = await git(project.root, ["rev-parse", "HEAD"]);
+    const head = await headOf(project.root);
     const reassign = async (targets: string[]): Promise<void> => {
       await refuseMovedHead(target, head);
       const order = { ...launch, targets, workflow: lineage[0] };
@@ -121,7 +120,7 @@ async function refuseMovedHead(
   { context: build, collecting }: PullRequestTarget,
   atStart: string,
 ): Promise<void> {
-  const head = await git(build.repository.top, ["rev-parse", "HEAD"]);
+  const head = await headOf(build.repository.top);
   if (head === atStart) return;
   if ((await mergeBase(build.repository, head, await collecting.tip())) === head) return;
   throw new Refusal(
