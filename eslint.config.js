@@ -82,21 +82,4 @@ export default defineConfig(
     },
   },
   LAYERS.flatMap((folders, row) => folders.map((folder) => importRules(folder, row))),
-  {
-    files: ["src/commands/*.ts", "src/commands/terms/**"],
-    rules: {
-      "@typescript-eslint/no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            {
-              regex: "/actions/",
-              allowTypeImports: true,
-              message: "Every shell loads every definition: import its work in run().",
-            },
-          ],
-        },
-      ],
-    },
-  },
 );

@@ -1,7 +1,7 @@
 // Bundles the extension in parts, so that activation reads only what it runs.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { build, type BuildOptions, type Metafile, type Plugin, transform } from "esbuild";
+import { build, transform, type BuildOptions, type Metafile } from "esbuild";
 import { lazyParsers } from "./lazy-parsers.js";
 
 /** CommonJS has no import.meta. */
@@ -9,17 +9,6 @@ export const META_URL_IN_COMMONJS = {
   define: { "import.meta.url": "importMetaUrl" },
   banner: {
     js: `"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;`,
-  },
-};
-
-/** The extension reads the commands' definitions and runs none, so what `run` imports stays out. */
-const definitionsOnly: Plugin = {
-  name: "definitions-only",
-  setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ kind, importer }) => {
-      const isForRun = kind === "dynamic-import" && /[\\/]src[\\/]commands[\\/]/.test(importer);
-      return isForRun ? { external: true } : undefined;
-    });
   },
 };
 
@@ -38,7 +27,7 @@ export async function buildExtension(shared: BuildOptions): Promise<Metafile> {
     format: "esm",
     splitting: true,
     external: ["vscode"],
-    plugins: [definitionsOnly, lazyParsers("apart")],
+    plugins: [lazyParsers("apart")],
     sourcemap: "inline",
     write: false,
     metafile: true,

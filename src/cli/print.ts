@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import { describeFinding } from "../analysis/finding.js";
 import type { Command, Result } from "../commands/command.js";
-import { describeResult } from "../commands/describe.js";
+import { describeResult } from "../commands/execute.js";
 import { goesWithoutSaying } from "../commands/next-steps.js";
 import { withoutControls } from "../syntax/words.js";
 

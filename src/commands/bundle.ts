@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { writeBundle } from "../scaffold/bundle.js";
 import { defineCommand } from "./command.js";
+import { resolveTargets } from "./shared/targets.js";
 
 export const bundle = defineCommand({
   name: "bundle",
@@ -11,9 +13,7 @@ export const bundle = defineCommand({
   data: z.object({ file: z.string().optional() }),
   needsTrust: true,
 
-  async run(_input, { cwd }) {
-    const { resolveTargets } = await import("./actions/targets.js");
-    const { writeBundle } = await import("../scaffold/bundle.js");
+  run(_input, { cwd }) {
     const { project, errors } = resolveTargets([], cwd);
     return errors.length > 0
       ? { data: {}, findings: errors }

@@ -1,5 +1,8 @@
 import * as z from "zod";
+import { changesOf } from "../build/changes.js";
+import { select } from "../project/selection.js";
 import { defineCommand } from "./command.js";
+import { buildContextAt } from "./shared/targets.js";
 
 export const changes = defineCommand({
   name: "changes",
@@ -36,8 +39,9 @@ export const changes = defineCommand({
   readsOnly: true,
 
   async run({ targets }, context) {
-    const { showChanges } = await import("./actions/upkeep.js");
-    return { data: { changes: await showChanges(targets, context) } };
+    const build = await buildContextAt(context);
+    const choices = select(build.project, { targets, cwd: context.cwd });
+    return { data: { changes: await changesOf(build, choices) } };
   },
 
   describe: ({ changes }) =>

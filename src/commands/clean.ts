@@ -1,5 +1,8 @@
 import * as z from "zod";
+import { cleanUp } from "../build/clean.js";
+import { cellNamed } from "../project/selection.js";
 import { defineCommand } from "./command.js";
+import { buildContextAt } from "./shared/targets.js";
 
 const items = z.array(z.object({ name: z.string(), why: z.string() }));
 
@@ -16,8 +19,11 @@ export const clean = defineCommand({
   needsTrust: true,
 
   async run({ cells }, context) {
-    const { cleanProject } = await import("./actions/upkeep.js");
-    return { data: await cleanProject(cells, context) };
+    const build = await buildContextAt(context);
+    // A cell may have left the manifest since it was launched.
+    const idOf = (name: string): string =>
+      build.journal.read().jobOf(name) ? name : cellNamed(build.project, name).id;
+    return { data: await cleanUp(build, cells.map(idOf)) };
   },
 
   describe: ({ removed, kept }) =>

@@ -50,10 +50,7 @@ export interface Context extends Shell {
   readonly warn: (text: string) => void;
 }
 
-/**
- * An action, defined once. The palette entry, the subcommand and the MCP tool are made from this.
- * Every shell loads every definition, so `run` imports anything heavy only when it is called.
- */
+/** An action, defined once. The palette entry, the subcommand and the MCP tool are made from this. */
 export interface Command<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   readonly name: string;
   /** For the palette, in title case. */
@@ -75,7 +72,10 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Data = unknown
    * gives its id over MCP at once; one that "varies" gives it only if it has not ended in time.
    */
   readonly duration?: "long" | "varies";
-  run(input: z.output<Input>, context: Context): Promise<Outcome<Data>>;
+  run(
+    input: z.output<Input>,
+    context: Context,
+  ): Outcome<NoInfer<Data>> | Promise<Outcome<NoInfer<Data>>>;
   /** The data as a person reads it. The shell adds the findings and the next steps. */
   describe(data: Data): string;
   /** True where that text has the findings in it, so that the shell must not add them. */

@@ -1,5 +1,11 @@
+import { join } from "node:path";
 import * as z from "zod";
-import { SPELLINGS } from "../syntax/spelling.js";
+import { findingsFrom } from "../project/check-paths.js";
+import { applyConversion, planConversion, refuseClashes } from "../project/convert-files.js";
+import { fileIn } from "../project/project.js";
+import { locationOf } from "../syntax/source.js";
+import { SPELLINGS, wordedFor } from "../syntax/spelling.js";
+import { shellWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
 
 const position = z.object({ line: z.number(), character: z.number() });
@@ -38,9 +44,46 @@ export const convert = defineCommand({
   }),
   needsTrust: true,
 
-  async run(input, context) {
-    const { runConversion } = await import("./actions/convert.js");
-    return runConversion(input, context);
+  run({ paths, to, write, lossy, overwrite }, { cwd, report }) {
+    const plan = planConversion(paths, to, cwd);
+    if (plan.faults.length > 0) {
+      const findings = findingsFrom(cwd, plan.root, plan.faults);
+      return { data: { action: "held-back" as const, files: [], losses: [] }, findings };
+    }
+    if (write) refuseClashes(plan, overwrite);
+    const seen = (file: string): string => fileIn(cwd, join(plan.root, file));
+    const files = plan.rewrites.map((it) => ({ ...it, from: seen(it.from), to: seen(it.to) }));
+    const losses = plan.losses.map(({ of, span, message }) => {
+      return {
+        of,
+        message: wordedFor(span, message),
+        ...locationOf(span),
+        file: seen(span.source.file),
+      };
+    });
+    // Apart from the result, so that the printed manifest can go straight into a file.
+    for (const { of, file, range, message } of losses) {
+      report(
+        `${file}:${range.start.line + 1}:${range.start.character + 1} loss of ${of}: ${message}`,
+      );
+    }
+    const ok = losses.length === 0 || lossy;
+    if (write && ok) {
+      applyConversion(plan);
+      return { data: { action: "written" as const, files, losses } };
+    }
+    const flags = [
+      "--to",
+      to,
+      "--write",
+      ...(losses.length > 0 ? ["--lossy"] : []),
+      ...(overwrite ? ["--overwrite"] : []),
+    ];
+    const command = ["mycelium convert", ...paths.map(shellWord), ...flags].join(" ");
+    const why = `replaces the old files${losses.length > 0 ? ", with these losses" : ""}`;
+    const next = files.length > 0 ? [{ command, why }] : [];
+    const action: "held-back" | "printed" = write ? "held-back" : "printed";
+    return { ok, data: { action, files, losses }, next };
   },
 
   describe({ action, files }) {

@@ -1,5 +1,27 @@
 import * as z from "zod";
+import { producersAt } from "../analysis/available.js";
+import { checkFile, tidy } from "../analysis/check.js";
+import type { Finding } from "../analysis/finding.js";
+import { commitOf, requireRepository } from "../git/repository.js";
+import type { Workflow } from "../manifest/workflow.js";
+import { cellIdsOf } from "../project/cells.js";
+import { findingsFrom } from "../project/check-paths.js";
+import { changesBetween, type ContractChange } from "../project/contract-changes.js";
+import { projectAtCommit } from "../project/project-at-commit.js";
+import { projectAt, type Project } from "../project/project.js";
+import { Refusal } from "../system/refusal.js";
+import { withScratchFolder } from "../system/scratch-folder.js";
 import { defineCommand } from "./command.js";
+
+const BREAKING = new Set([
+  "missing-key",
+  "type-mismatch",
+  "type-unproven",
+  "int-as-double",
+  "same-in-json",
+  "join-conflict",
+  "unproduced-key",
+]);
 
 const changeSchema = z.object({
   kind: z.enum(["cell", "workflow"]),
@@ -33,9 +55,8 @@ const impactSchema = z.object({
   unreadable: z.array(z.string()).describe("the manifests that could not be read at the ref"),
 });
 
-export type Change = z.output<typeof changeSchema>;
-export type Break = z.output<typeof breakSchema>;
-export type Impact = z.output<typeof impactSchema>;
+type Change = z.output<typeof changeSchema>;
+type Break = z.output<typeof breakSchema>;
 
 export const diff = defineCommand({
   name: "diff",
@@ -50,8 +71,30 @@ export const diff = defineCommand({
   data: impactSchema,
   needsTrust: true,
   readsOnly: true,
+
+  /** Compares the saved files with a commit. The findings are those that the commit did not have. */
   async run({ ref }, { cwd }) {
-    return (await import("./actions/diff.js")).impactSince(ref, cwd);
+    const project = projectAt(cwd);
+    const repository = await requireRepository(project.root);
+    const commit = ref.startsWith("-") ? undefined : await commitOf(project.root, ref);
+    if (commit === undefined)
+      throw new Refusal("unknown-name", `Git knows no branch, tag or commit ${ref}.`);
+    const [unreadable] = unreadableIn(project);
+    if (unreadable !== undefined) {
+      const message = `Correct ${unreadable} first: it cannot be read, so its contracts are unknown.`;
+      throw new Refusal("unreadable", message, [{ command: "mycelium check", why: "shows where" }]);
+    }
+    return withScratchFolder(async (folder) => {
+      const before = await projectAtCommit(repository, commit, folder);
+      const changes = changesBetween(before, project);
+      const { findings, breaks } = faultsSince(before, project, changes);
+      const inUse = new Set(project.catalog.workflows().flatMap(cellIdsOf));
+      const rebuild = changes
+        .filter(({ kind, change, id }) => kind === "cell" && change === "changed" && inUse.has(id))
+        .map(({ id }) => id);
+      const data = { ref, commit, changes, breaks, rebuild, unreadable: unreadableIn(before) };
+      return { data, findings: findingsFrom(cwd, project.root, findings) };
+    });
   },
   describe({ ref, changes, breaks, rebuild, unreadable }) {
     const sections = {
@@ -83,4 +126,73 @@ function describeChange({ kind, id, change, parts, keys }: Change): string[] {
 function describeBreak({ workflow, reader, key, code, causes }: Break): string {
   const cause = causes.length > 0 ? `the change to ${causes.join(", ")}` : "a change of the graph";
   return `${reader} in ${workflow}: ${code} on ${key}, through ${cause}`;
+}
+
+function unreadableIn({ catalog }: Project): string[] {
+  return catalog.manifests().filter((file) => catalog.documentIn(file)?.complete === false);
+}
+
+function faultsSince(
+  before: Project,
+  { catalog }: Project,
+  changes: readonly ContractChange[],
+): { findings: Finding[]; breaks: Break[] } {
+  const identityOf = ({ code, cell, key }: Finding): string => JSON.stringify([code, cell, key]);
+  const earlier = new Map(before.catalog.workflows().map((workflow) => [workflow.id, workflow]));
+  const findings: Finding[] = [];
+  const breaks: Break[] = [];
+  for (const file of catalog.manifests()) {
+    const workflow = catalog.workflowIn(file);
+    const old = workflow && earlier.get(workflow.id);
+    const known = new Set(checkFile(before.catalog, old?.span.source.file ?? file).map(identityOf));
+    for (const finding of checkFile(catalog, file)) {
+      if (known.has(identityOf(finding))) continue;
+      findings.push(finding);
+      const { code, cell: reader, key } = finding;
+      if (!workflow || !old || !BREAKING.has(code) || reader === undefined || key === undefined)
+        continue;
+      const causes = causesOf(reader, key, [old, workflow], changes);
+      breaks.push({ workflow: workflow.id, reader, key, code, causes });
+    }
+  }
+  return { findings: tidy(findings), breaks };
+}
+
+/** The changes to this key in the reader itself, and in whoever gave or gives it to the reader. */
+function causesOf(
+  reader: string,
+  key: string,
+  versions: readonly Workflow[],
+  changes: readonly ContractChange[],
+): string[] {
+  const causes = versions.flatMap((workflow) => {
+    const changed = (step: string | undefined, side: "input" | "output"): string[] => {
+      const owner = ownerOf(step, workflow);
+      // What a workflow takes in, its first reader is given; and :end reads what it gives out.
+      const ownSide = step === undefined || step === "end" ? OPPOSITE[side] : side;
+      const change = changes.find(({ kind, id }) => kind === owner?.kind && id === owner.id);
+      const touchesKey = change?.keys.some((it) => it.key === key && it.side === ownSide);
+      return change && (touchesKey || change.change !== "changed") ? [change.id] : [];
+    };
+    const step = workflow.steps.get(reader);
+    const producers = [
+      ...producersAt(workflow, reader, key).map((it) => it.step),
+      ...(step?.kind === "join" ? step.members.map(({ name }) => name) : []),
+      ...(step?.dispatches.length ? [reader] : []),
+    ];
+    return [...changed(reader, "input"), ...producers.flatMap((it) => changed(it, "output"))];
+  });
+  return [...new Set(causes)];
+}
+
+const OPPOSITE = { input: "output", output: "input" } as const;
+
+function ownerOf(
+  name: string | undefined,
+  workflow: Workflow,
+): Pick<ContractChange, "kind" | "id"> | undefined {
+  if (name === undefined || name === "end") return { kind: "workflow", id: workflow.id };
+  const step = workflow.steps.get(name);
+  if (step?.kind === "workflow") return { kind: "workflow", id: step.workflow.id };
+  return step?.kind === "cell" ? { kind: "cell", id: step.cell.id } : undefined;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { examine } from "../build/doctor.js";
 import { defineCommand } from "./command.js";
-import { table } from "./terms/table.js";
+import { table } from "./shared/table.js";
 
 const MARKS = { ok: "✓", note: "–", warning: "!", error: "✗" };
 
@@ -24,7 +25,6 @@ export const doctor = defineCommand({
   needsTrust: true,
 
   async run(_, context) {
-    const { examine } = await import("../build/doctor.js");
     const checks = await examine(context.cwd, context);
     return { data: { checks }, ok: checks.every(({ result }) => result !== "error") };
   },

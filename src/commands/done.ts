@@ -1,4 +1,11 @@
 import * as z from "zod";
+import { requireRepository } from "../git/repository.js";
+import { journalOf } from "../journal/journal.js";
+import { tasksAround } from "../journal/tasks/task.js";
+import { projectAt } from "../project/project.js";
+import { cellNamed } from "../project/selection.js";
+import { Refusal } from "../system/refusal.js";
+import { idWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
 
 export const done = defineCommand({
@@ -12,7 +19,25 @@ export const done = defineCommand({
   needsTrust: true,
   duration: "varies",
 
-  run: async ({ cell }, { cwd }) => (await import("./actions/done.js")).done(cell, cwd),
+  async run({ cell: name }, { cwd }) {
+    const project = projectAt(cwd);
+    const { id } = cellNamed(project, name);
+    const journal = journalOf(project.root, await requireRepository(project.root));
+    const ledger = journal.read();
+    const job = ledger.jobOf(id);
+    if (!job || !ledger.isLive(job) || job.phase !== "waiting") {
+      const command = `mycelium work ${idWord(id)} --agent me`;
+      throw new Refusal(
+        "not-waiting",
+        `Nothing is waiting for your word on ${id}: launch it with the agent "me" first.`,
+        [{ command, why: "carries on from any edits that are in its worktree" }],
+      );
+    }
+    journal.append({ type: "done", cell: id });
+    const isInBackground = tasksAround(cwd).some(({ task }) => task.isRunning());
+    const next = isInBackground ? [{ command: "mycelium wait", why: "gives the verdict" }] : [];
+    return { data: { cell: id }, next };
+  },
 
   describe: ({ cell }) => `${cell} goes to the gate. The verdict appears where it was launched.`,
 });

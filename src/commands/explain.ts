@@ -1,6 +1,11 @@
 import * as z from "zod";
+import { SEVERITIES } from "../analysis/codes.js";
+import { demonstrate, EXPLANATIONS, isCode } from "../analysis/explanations/all.js";
+import { describeFinding } from "../analysis/finding.js";
+import { nearMiss } from "../syntax/near-miss.js";
+import { Refusal } from "../system/refusal.js";
 import { defineCommand } from "./command.js";
-import { table } from "./terms/table.js";
+import { table } from "./shared/table.js";
 
 const explainedSchema = z.object({
   codes: z.array(
@@ -19,7 +24,6 @@ const explainedSchema = z.object({
     }),
   ),
 });
-export type Explained = z.output<typeof explainedSchema>;
 
 export const explain = defineCommand({
   name: "explain",
@@ -34,7 +38,26 @@ export const explain = defineCommand({
   needsTrust: false,
   readsOnly: true,
 
-  run: async ({ code }) => (await import("./actions/explain.js")).explain(code),
+  run({ code }) {
+    const known = Object.keys(EXPLANATIONS).filter(isCode);
+    if (code !== undefined && !isCode(code)) {
+      const meant = nearMiss(code, known);
+      const message = `No finding has the code ${code}.${meant ? ` Did you mean ${meant}?` : ""}`;
+      throw new Refusal("unknown-name", message, [
+        { command: "mycelium explain", why: "lists the codes" },
+      ]);
+    }
+    const codes = (code === undefined ? known : [code]).map((one) => {
+      const { meaning, remedy } = EXPLANATIONS[one];
+      const shown = code && demonstrate(code);
+      const example = shown && {
+        files: shown.files,
+        output: shown.findings.map(describeFinding).join("\n"),
+      };
+      return { code: one, severity: SEVERITIES[one], meaning, remedy, example };
+    });
+    return { data: { codes } };
+  },
 
   describe({ codes }) {
     const [first] = codes;

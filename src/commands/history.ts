@@ -1,10 +1,18 @@
 import * as z from "zod";
 import { describeSpending } from "../journal/usage.js";
-import { runReport, runUsage } from "../run/messages.js";
-import { runSummary } from "../run/summary.js";
-import { defineCommand } from "./command.js";
-import { describeRun, rowOfRun } from "./terms/run.js";
-import { table } from "./terms/table.js";
+import { cellsOfProject } from "../project/cells.js";
+import { findWorkflow, projectAt, type Project } from "../project/project.js";
+import { idNamed, reportOfRun, summariesIn } from "../run/history.js";
+import { runReport, runUsage, type RunReport } from "../run/messages.js";
+import { runSummary, type RunSummary } from "../run/summary.js";
+import { blameOf } from "../runtime/blame.js";
+import { sumOf } from "../runtime/usage.js";
+import { Refusal, type NextStep } from "../system/refusal.js";
+import { defineCommand, type Outcome } from "./command.js";
+import { describeRun, nextAfter, rowOfRun } from "./shared/run-report.js";
+import { table } from "./shared/table.js";
+
+const LIST: NextStep = { command: "mycelium history", why: "lists the latest runs" };
 
 const historyInput = z.object({
   name: z
@@ -23,7 +31,6 @@ const historyData = z.object({
   report: runReport.optional(),
 });
 
-export type HistoryInput = z.output<typeof historyInput>;
 export type HistoryData = z.output<typeof historyData>;
 
 export const history = defineCommand({
@@ -36,7 +43,27 @@ export const history = defineCommand({
   data: historyData,
   needsTrust: false,
   readsOnly: true,
-  run: async (input, context) => (await import("./actions/history.js")).history(input, context),
+  run({ name, limit }, { cwd }) {
+    const project = projectAt(cwd);
+    const all = summariesIn(project.root);
+    if (name === undefined) return listOf(all.slice(0, limit));
+    const workflow = findWorkflow(project, name, cwd)?.id ?? name;
+    const own = all.filter((run) => run.workflow === workflow);
+    if (own.length > 0 || project.catalog.workflowsWithId(workflow).length > 0) {
+      return listOf(own.slice(0, limit));
+    }
+    const id = idNamed(
+      all.map((run) => run.id),
+      name,
+    );
+    const run = all.find((it) => it.id === id);
+    if (!run) throw new Refusal("unknown-name", `There is no workflow or run "${name}".`, [LIST]);
+    const report = reportOfRun(project.root, run.id);
+    return {
+      data: { runs: [run], usage: run.usage, report },
+      next: report ? adviceOn(project, report) : [],
+    };
+  },
   describe({ runs, usage, report }) {
     const lines = table(runs.map(rowOfRun));
     if (report) return [...lines, "", describeRun(report)].join("\n");
@@ -44,3 +71,19 @@ export const history = defineCommand({
     return [...lines, ...(spent ? [`In all: ${spent}`] : [])].join("\n") || "No run is recorded.";
   },
 });
+
+function listOf(runs: RunSummary[]): Outcome<HistoryData> {
+  const data = { runs, usage: sumOf(...runs.map(({ usage }) => usage)) };
+  const shown = runs.find(({ status }) => status === "failed") ?? runs[0];
+  const next = shown
+    ? { command: `mycelium history ${shown.id.slice(0, 8)}`, why: "shows that run's trace" }
+    : { command: "mycelium status", why: "says what there is to run" };
+  return { data, next: [next] };
+}
+
+/** Only a cell that has code can be mended by a worker. */
+function adviceOn(project: Project, report: RunReport): NextStep[] {
+  const blame = report.status === "failed" ? blameOf(report) : undefined;
+  const hasCode = blame && cellsOfProject(project).has(blame.id);
+  return nextAfter({ ...report, blame: hasCode ? blame : undefined });
+}

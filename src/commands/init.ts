@@ -1,4 +1,8 @@
 import * as z from "zod";
+import { openProject } from "../project/project.js";
+import { initialise } from "../scaffold/init.js";
+import { adviceOn } from "../status/advice.js";
+import { readStatus } from "../status/status.js";
 import { SPELLINGS } from "../syntax/spelling.js";
 import { fileAction } from "../system/file-action.js";
 import { defineCommand } from "./command.js";
@@ -19,7 +23,17 @@ export const init = defineCommand({
   }),
   needsTrust: true,
 
-  run: async (input, { cwd }) => (await import("./actions/init.js")).init(input, cwd),
+  async run(options, { cwd }) {
+    const files = initialise(cwd, options);
+    const next = adviceOn(await readStatus(openProject(cwd)));
+    if (files.some(({ file, action }) => file === "package.json" && action !== "kept")) {
+      next.push({
+        command: "npm install",
+        why: "optional: with TypeScript, the gate checks types too",
+      });
+    }
+    return { data: { files }, next };
+  },
 
   describe: ({ files }) => files.map(({ file, action }) => `${action.padEnd(8)}${file}`).join("\n"),
 });

@@ -1,4 +1,8 @@
+import { join } from "node:path";
 import * as z from "zod";
+import { fileIn, projectAt } from "../project/project.js";
+import { LIBRARY_FILE, writeLibrary } from "../scaffold/library-tarball.js";
+import { shellWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
 
 export const library = defineCommand({
@@ -11,7 +15,13 @@ export const library = defineCommand({
   data: z.object({ file: z.string() }),
   needsTrust: true,
 
-  run: async (_input, { cwd }) => (await import("./actions/library.js")).library(cwd),
+  run(_input, { cwd }) {
+    const { root } = projectAt(cwd);
+    writeLibrary(root);
+    const file = fileIn(cwd, join(root, LIBRARY_FILE));
+    const command = `npm install ${shellWord(file.startsWith("../") ? file : `./${file}`)}`;
+    return { data: { file }, next: [{ command, why: 'lets your code import "mycelium"' }] };
+  },
 
   describe: ({ file }) =>
     `The library is in ${file}. Commit it, so that every checkout can install it.`,

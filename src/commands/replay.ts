@@ -1,7 +1,16 @@
+import { join } from "node:path";
 import * as z from "zod";
-import { replayReport } from "../run/messages.js";
+import { saveExample } from "../project/examples/save.js";
+import { fileIn, projectAt } from "../project/project.js";
+import { recordedRunNamed, type RecordedRun } from "../run/history.js";
+import { runInHost } from "../run/launch.js";
+import { replayReport, type RecordedCall } from "../run/messages.js";
+import { stepOfCall } from "../run/replay.js";
 import { inQuotes } from "../syntax/spelling.js";
+import { Refusal } from "../system/refusal.js";
+import { idWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
+import { planFor, workflowWithId } from "./shared/runs.js";
 
 const input = z.object({
   run: z.string().describe('the id of a run, the beginning of one, or "last"'),
@@ -23,9 +32,6 @@ const data = z.union([
   z.strictObject({}),
 ]);
 
-export type ReplayInput = z.output<typeof input>;
-export type ReplayData = z.output<typeof data>;
-
 export const replay = defineCommand({
   name: "replay",
   title: "Replay a Cell",
@@ -36,9 +42,40 @@ export const replay = defineCommand({
   data,
   needsTrust: true,
   duration: "varies",
-  async run(given, context) {
-    const { replayCell } = await import("./actions/run/replay.js");
-    return replayCell(given, context);
+  async run({ run: name, cell, save, fixture }, context) {
+    const project = projectAt(context.cwd);
+    const { root } = project;
+    const run = recordedRunNamed(root, name);
+    const call = callOf(run, cell.replace(/^:/, ""));
+    const workflow = workflowWithId(project, run.workflow, run.id);
+    const plan = planFor(project, workflow, context.cwd);
+    if (Array.isArray(plan)) return { data: {}, findings: plan };
+    const { step } = stepOfCall(plan, call);
+    if (save && step.cell.prompt) {
+      throw new Refusal(
+        "usage",
+        `${call.id} has a prompt, and no code to hold to an example. Leave out --save.`,
+      );
+    }
+
+    // The gate holds a cell to its examples on the fakes, so that is where one must come from.
+    const fakes = save || fixture !== undefined ? { fixture } : undefined;
+    const order = { root, file: workflow.span.source.file, replay: { call, fakes } };
+    const report = replayReport.parse(await runInHost(order, context));
+    const data = { ...report, cell: call.id, input: call.input };
+    const ok = report.status === "completed";
+    if (!save || report.error?.kind === "cell-input") return { ok, data };
+
+    const example = { input: call.input, output: report.output, transition: report.label, fixture };
+    const { file, action } = saveExample(project, step.cell, example);
+    const command = `mycelium work ${idWord(call.id)} --commit`;
+    return {
+      ok,
+      data: { ...data, example: { file: fileIn(context.cwd, join(root, file)), action } },
+      next: [
+        { command, why: "holds the cell to the example; correct its output first if need be" },
+      ],
+    };
   },
   describe(data) {
     if (!("cell" in data)) return "The workflow has errors, so nothing was run.";
@@ -52,3 +89,11 @@ export const replay = defineCommand({
     return [...parts, ...(example ? [`${saved} in ${example.file}.`] : [])].join("\n\n");
   },
 });
+
+/** The latest call, where a cell was called more than once. */
+function callOf({ id, calls }: RecordedRun, name: string): RecordedCall {
+  const call = calls.findLast((it) => it.id === name) ?? calls.findLast((it) => it.cell === name);
+  if (call) return call;
+  const called = [...new Set(calls.map((it) => it.id))].join(", ") || "none";
+  throw new Refusal("unknown-name", `The run ${id} did not call ${name}. It called: ${called}.`);
+}

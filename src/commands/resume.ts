@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineCommand } from "./command.js";
-import { describeRun, runData } from "./terms/run.js";
+import { describeRun, runData } from "./shared/run-report.js";
+import { resumeRun } from "./shared/runs.js";
 
 export const resume = defineCommand({
   name: "resume",
@@ -19,9 +20,6 @@ export const resume = defineCommand({
   data: runData,
   needsTrust: true,
   duration: "varies",
-  async run({ id, ...source }, context) {
-    const { resumeRun } = await import("./actions/run/perform.js");
-    return resumeRun(id, source, context);
-  },
+  run: ({ id, ...source }, context) => resumeRun(id, source, context),
   describe: describeRun,
 });

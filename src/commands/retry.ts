@@ -1,7 +1,10 @@
 import * as z from "zod";
 import { launchReportSchema } from "../build/report-shape.js";
+import { readWorkflowStatuses } from "../status/status.js";
+import { Refusal } from "../system/refusal.js";
+import { idWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
-import { describeLaunch, WORKER_FLAGS } from "./terms/launch.js";
+import { describeLaunch, launchCells, WORKER_FLAGS } from "./shared/launch.js";
 
 export const retry = defineCommand({
   name: "retry",
@@ -21,9 +24,36 @@ export const retry = defineCommand({
   needsTrust: true,
   duration: "long",
 
-  async run(input, context) {
-    const { retryCell } = await import("./actions/work.js");
-    return retryCell(input, context);
+  async run({ cell: name, note, ...options }, context) {
+    let sendBack: (() => void) | undefined;
+    const order = {
+      ...options,
+      targets: [name],
+      mode: "retry" as const,
+      onStart: () => sendBack?.(),
+    };
+    return launchCells(order, context, async ({ project, journal, cells }) => {
+      const id = name.replace(/^:/, "");
+      const [cell, job, word] = [cells.get(id), journal.read().jobOf(id), idWord(id)];
+      if (!cell) throw new Refusal("usage", `${name} is a workflow: name one of its cells.`);
+      if (job && journal.read().isLive(job)) {
+        throw new Refusal("at-work", `${id} has a worker now: stop that one first.`, [
+          { command: `mycelium stop ${word}`, why: "ends it, and keeps its edits" },
+        ]);
+      }
+      const workflow = project.catalog.workflows().find(({ id }) => id === job?.start.workflow);
+      const status = (await readWorkflowStatuses(project, workflow))[0]?.cells.find(
+        (one) => one.id === id,
+      );
+      const passes = status?.state === "passing" && job?.start.change === undefined;
+      if (!workflow || job?.end?.result === "merged" || passes) {
+        throw new Refusal("not-waiting", `${id} has no unfinished work to try again.`, [
+          { command: `mycelium work ${word}`, why: "builds it, if it does not pass" },
+        ]);
+      }
+      sendBack = () => journal.append({ type: "retry", cell: id, note });
+      return [{ cell, workflow }];
+    });
   },
 
   describe: describeLaunch,

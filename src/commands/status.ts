@@ -1,10 +1,23 @@
 import * as z from "zod";
+import { canBeAccepted } from "../design/proposal.js";
+import { Proposals } from "../design/store.js";
+import { Journal } from "../journal/journal.js";
 import { describeSpending } from "../journal/usage.js";
+import { workflowNamed } from "../project/selection.js";
+import { adviceOn, warningsOn } from "../status/advice.js";
 import { describeHistory } from "../status/attempt-history.js";
-import { statusSchema, type CellStatus, type ConductorStatus } from "../status/status-shape.js";
+import {
+  statusSchema,
+  type CellStatus,
+  type ConductorStatus,
+  type Status,
+} from "../status/status-shape.js";
+import { readStatus } from "../status/status.js";
 import { counted } from "../syntax/words.js";
+import type { NextStep } from "../system/refusal.js";
 import { defineCommand } from "./command.js";
-import { MARKS, table } from "./terms/table.js";
+import { MARKS, table } from "./shared/table.js";
+import { projectFor } from "./shared/targets.js";
 
 export const status = defineCommand({
   name: "status",
@@ -17,8 +30,13 @@ export const status = defineCommand({
   needsTrust: true,
   readsOnly: true,
 
-  run: async ({ workflow }, context) =>
-    (await import("./actions/status.js")).status(workflow, context),
+  async run({ workflow }, { cwd, warn }) {
+    const project = projectFor(workflow, cwd);
+    const only = workflow === undefined ? undefined : workflowNamed(project, workflow, cwd);
+    const data = await readStatus(project, only);
+    warningsOn(data).forEach(warn);
+    return { data, next: [...adviceOn(data), ...adviceOnProposals(data)] };
+  },
 
   describe({ workflows, totals, usage }) {
     // A sub-workflow shows in its parent's tree.
@@ -70,4 +88,10 @@ function detailsOf(cell: CellStatus | undefined): string[] {
   return phase === "waiting" && briefFile && folder
     ? [`brief:    ${briefFile}`, `worktree: ${folder}`]
     : describeHistory(cell?.history ?? []);
+}
+
+function adviceOnProposals({ journal }: Status): NextStep[] {
+  const open = new Proposals(new Journal(journal)).all().findLast(canBeAccepted);
+  const why = "shows a design that waits for your decision";
+  return open ? [{ command: `mycelium proposals ${open.id}`, why }] : [];
 }

@@ -1,50 +1,7 @@
 import * as z from "zod";
+import { tasksAround } from "../journal/tasks/task.js";
 import { defineCommand } from "./command.js";
-import { table } from "./terms/table.js";
-
-/** The data of whichever command the task ran. */
-const anyData = z.looseObject({});
-
-export const wait = defineCommand({
-  name: "wait",
-  title: "Wait for a Task",
-  summary: "Follow a command that runs in the background, and give its result",
-  input: z.object({
-    id: z.string().optional().describe("the task's id; by default, the latest"),
-    seconds: z.number().min(0).optional().describe("answer after this long, ended or not"),
-    after: z.int().min(0).optional().describe("leave out the progress before this cursor"),
-  }),
-  positionals: ["id"],
-  examples: ["mycelium wait", "mycelium wait work-3fa2c1 --seconds 60"],
-  data: anyData,
-  needsTrust: true,
-  readsOnly: true,
-
-  async run(input, context) {
-    const result = await (await import("./actions/tasks.js")).waitFor(input, context);
-    return { ...result, data: anyData.parse(result.data) };
-  },
-
-  describe: () => "",
-});
-
-export const cancel = defineCommand({
-  name: "cancel",
-  title: "Cancel a Task",
-  summary: "Stop a command that runs in the background, as Ctrl+C would, and give its result",
-  input: z.object({ id: z.string().describe("the task's id") }),
-  positionals: ["id"],
-  examples: ["mycelium cancel work-3fa2c1"],
-  data: anyData,
-  needsTrust: true,
-
-  async run({ id }, context) {
-    const result = await (await import("./actions/tasks.js")).cancelTask(id, context);
-    return { ...result, data: anyData.parse(result.data) };
-  },
-
-  describe: () => "",
-});
+import { table } from "./shared/table.js";
 
 export const tasks = defineCommand({
   name: "tasks",
@@ -66,8 +23,11 @@ export const tasks = defineCommand({
   needsTrust: true,
   readsOnly: true,
 
-  async run(_input, { cwd }) {
-    const tasks = (await import("./actions/tasks.js")).listTasks(cwd);
+  run(_input, { cwd }) {
+    const tasks = tasksAround(cwd).map(({ task, command, startedAt }) => {
+      const status = task.isRunning() ? ("running" as const) : ("ended" as const);
+      return { id: task.id, command, status, startedAt };
+    });
     const next = tasks
       .filter(({ status }) => status === "running")
       .map(({ id }) => ({ command: `mycelium wait ${id}`, why: "gives its result" }));

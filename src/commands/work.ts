@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { launchReportSchema } from "../build/report-shape.js";
 import { defineCommand } from "./command.js";
-import { describeLaunch, RUN_FLAGS, WORKER_FLAGS } from "./terms/launch.js";
+import { describeLaunch, launchCells, RUN_FLAGS, WORKER_FLAGS } from "./shared/launch.js";
 
 export const work = defineCommand({
   name: "work",
@@ -51,10 +51,7 @@ export const work = defineCommand({
   needsTrust: true,
   duration: "long",
 
-  async run(input, context) {
-    const { launchCells } = await import("./actions/work.js");
-    return launchCells(input, context);
-  },
+  run: (input, context) => launchCells(input, context),
 
   describe: describeLaunch,
 });

@@ -1,5 +1,6 @@
 // The commands that exist only for a worker, in its shell and as its MCP tools.
 import * as z from "zod";
+import { post } from "../agents/mailbox.js";
 import {
   ASK,
   MAILBOX_VARIABLE,
@@ -63,6 +64,5 @@ async function send(letter: Letter, { env, signal }: Context): Promise<Outcome<R
   if (!mailbox) {
     throw new Refusal("not-running", 'Only a worker that "mycelium work" started can be heard.');
   }
-  const { post } = await import("../agents/mailbox.js");
   return { data: await post(mailbox, letter, signal) };
 }

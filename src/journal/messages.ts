@@ -25,7 +25,7 @@ export function ask(journal: Journal, question: Letter & Pick<Message, "fields">
 
 /**
  * Puts something to a person, unless the same already waits. Its proposer may be gone by the
- * time of the answer, so a yes is acted on by its subject's entry in commands/actions/enact.ts.
+ * time of the answer, so a yes is acted on by its subject's entry in commands/answer.ts.
  */
 export function propose(journal: Journal, proposal: Letter & { subject: string }): Message {
   return sendOnce(journal, { ...proposal, kind: "proposal", to: "person" });

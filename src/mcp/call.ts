@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ServerContext } from "@modelcontextprotocol/server";
-import { executeAsTask } from "../commands/actions/tasks.js";
 import type { Command, Result, Shell } from "../commands/command.js";
 import { execute, resultOfError } from "../commands/execute.js";
+import { executeAsTask } from "../commands/shared/background.js";
 import { Refusal } from "../system/refusal.js";
 import { callOptionsSchema, PATIENCE_SECONDS } from "./schemas.js";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { Mailbox } from "../../src/agents/mailbox.js";
 import { Desk } from "../../src/build/worker-inbox.js";
-import { answer } from "../../src/commands/answer.js";
+import { answer, ON_ACCEPT } from "../../src/commands/answer.js";
 import { brief } from "../../src/commands/brief.js";
 import { execute } from "../../src/commands/execute.js";
 import { inbox } from "../../src/commands/inbox.js";
@@ -223,11 +223,9 @@ describe("the inbox", () => {
   });
 
   it("carries a proposal out once, and leaves it open where that fails", async () => {
-    // The command loads this module by `import()`, and the test must share its copy.
-    const { ENACTORS } = await import("../../src/commands/actions/enact.js");
-    const enacted = [];
-    ENACTORS.set("trial", async ({ payload }) => {
-      if (enacted.push(payload) === 1) throw new Error("The disk is full.");
+    const effect = [];
+    ON_ACCEPT.set("trial", async ({ payload }) => {
+      if (effect.push(payload) === 1) throw new Error("The disk is full.");
       return { done: "Done." };
     });
     const { id } = propose(journal, { ...about, subject: "trial", text: "Try.", payload: [7] });
@@ -235,8 +233,8 @@ describe("the inbox", () => {
     assert.equal(await refusalOf({ id, accept: true }), "The disk is full.");
     const both = await Promise.all([1, 2].map(() => refusalOf({ id, accept: true })));
     assert.deepEqual(both.sort(), [`${id} was already accepted.`, undefined]);
-    assert.deepEqual(enacted, [[7], [7]]);
-    ENACTORS.delete("trial");
+    assert.deepEqual(effect, [[7], [7]]);
+    ON_ACCEPT.delete("trial");
   });
 
   it("gives one who stepped aside the next free turn, and never one more than there are", async () => {

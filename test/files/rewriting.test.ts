@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { addLesson } from "../../src/brief/lessons.js";
-import { edit } from "../../src/commands/actions/files.js";
+import { edit } from "../../src/commands/edit.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { applyConversion, planConversion } from "../../src/project/convert-files.js";
 import { saveExample } from "../../src/project/examples/save.js";
@@ -39,7 +39,8 @@ const CHANGES = {
     [MAIN],
   ],
   edit: [
-    (root) => edit({ file: MAIN, find: ['🍄"\n'], replace: ['é"\n\n :typo 1\n'] }, root),
+    (root) =>
+      edit.run({ file: MAIN, find: ['🍄"\n'], replace: ['é"\n\n :typo 1\n'] }, { cwd: root }),
     [MAIN],
   ],
   "a lesson": [(root) => addLesson(root, "lesson", "Zwei 🍄"), ["LESSONS.md"]],

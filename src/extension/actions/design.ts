@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { accept as acceptCommand } from "../../commands/accept.js";
 import type { Result } from "../../commands/command.js";
-import * as commands from "../../commands/design.js";
+import { decline as declineCommand } from "../../commands/decline.js";
+import { design as designCommand } from "../../commands/design.js";
+import { proposals as proposalsCommand } from "../../commands/proposals.js";
 import type { Proposal } from "../../design/proposal.js";
 import { Proposals } from "../../design/store.js";
 import { Journal } from "../../journal/journal.js";
@@ -23,7 +26,7 @@ const ISSUE = /^#(\d+)(?:\s+([^]+))?$/;
 
 /** The reply is not shown from here: the control center follows it in the stored proposal. */
 export async function design(editor: Editor, subject: Subject): Promise<void> {
-  const { root } = await pickTarget(editor, subject, commands.design.title, ["project"]);
+  const { root } = await pickTarget(editor, subject, designCommand.title, ["project"]);
   const { cell, proposal } = subject;
   const text = (subject.words ?? (cell === undefined ? await askForMessage() : "")).trim();
   const [, issue, rest] = (proposal === undefined && ISSUE.exec(text)) || [];
@@ -33,7 +36,7 @@ export async function design(editor: Editor, subject: Subject): Promise<void> {
   await editor.controlCenter.show();
 
   const run = async (env?: Record<string, string>): Promise<Result["error"]> =>
-    (await editor.cli.run(commands.design, input, { cwd: root, env })).error;
+    (await editor.cli.run(designCommand, input, { cwd: root, env })).error;
   let error = await run();
   // The stored key leaves its store only once it is clear that nothing else will do.
   if (error?.code === "no-agent" || error?.code === "no-key") {
@@ -49,7 +52,7 @@ export async function design(editor: Editor, subject: Subject): Promise<void> {
 
 function askForMessage(): Promise<string> {
   return askToType({
-    title: commands.design.title,
+    title: designCommand.title,
     prompt: "What should the application do? A GitHub issue's number, such as #42, will do too.",
     validateInput: (text) => (text.trim() === "" ? "Say it in a sentence." : undefined),
   });
@@ -78,7 +81,7 @@ async function write(
   editor: Editor,
   subject: Subject,
 ): Promise<{ root: string; build: string[]; workflow?: string }> {
-  const { root, proposal } = await pickProposal(editor, subject, commands.accept.title);
+  const { root, proposal } = await pickProposal(editor, subject, acceptCommand.title);
   const unsaved = proposal.edits
     .map(({ file }) => file)
     .filter((file) => {
@@ -89,7 +92,7 @@ async function write(
     const remedy = "Undo them; or save them, and have the conductor bring the proposal up to date.";
     endWith("warning", `Nothing was written: ${unsaved.join(", ")} has unsaved edits. ${remedy}`);
   }
-  const { data, error } = await runWithProgress(editor, commands.accept, root, {
+  const { data, error } = await runWithProgress(editor, acceptCommand, root, {
     proposal: proposal.id,
   });
   if (error?.code === "outdated") {
@@ -97,19 +100,19 @@ async function write(
     endWith("warning", error.message, { "Bring It Up to Date": running("mycelium.design", goOn) });
   }
   if (error) stopWith(editor, error);
-  return { root, ...commands.accept.data.parse(data) };
+  return { root, ...acceptCommand.data.parse(data) };
 }
 
 export async function decline(editor: Editor, subject: Subject): Promise<void> {
-  const { root, proposal } = await pickProposal(editor, subject, commands.decline.title);
-  const { error } = await runWithProgress(editor, commands.decline, root, {
+  const { root, proposal } = await pickProposal(editor, subject, declineCommand.title);
+  const { error } = await runWithProgress(editor, declineCommand, root, {
     proposal: proposal.id,
   });
   if (error) stopWith(editor, error);
 }
 
 export async function showDiff(editor: Editor, subject: Subject): Promise<void> {
-  const { proposal } = await pickProposal(editor, subject, commands.proposals.title);
+  const { proposal } = await pickProposal(editor, subject, proposalsCommand.title);
   const sides = proposal.edits.map(({ file, before, after }) => {
     // Named by their content, so that a diff that is open stays that of one version.
     const [left, right] = [before, after].map((text) =>

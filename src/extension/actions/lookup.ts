@@ -1,8 +1,8 @@
 // Commands whose argument is picked from what another call lists.
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { read } from "../../commands/files.js";
 import { help } from "../../commands/help.js";
+import { read } from "../../commands/read.js";
 import { tasks } from "../../commands/tasks.js";
 import { fileOfTopic, topicsOfManual } from "../../system/manual.js";
 import { openFile } from "../documents.js";

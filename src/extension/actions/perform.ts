@@ -3,13 +3,13 @@ import * as vscode from "vscode";
 import type { Finding } from "../../analysis/finding.js";
 import { COMMANDS } from "../../commands/all.js";
 import type { Command, Result } from "../../commands/command.js";
-import { describeResult } from "../../commands/describe.js";
+import { describeResult } from "../../commands/execute.js";
 import type { Arguments } from "../../commands/parameters.js";
 import { counted } from "../../syntax/words.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { notify, running } from "../notify.js";
 import { withoutLinks } from "../text.js";
-import { answerTo, Dismissed, type Editor, endWith } from "./action.js";
+import { answerTo, Dismissed, endWith, type Editor } from "./action.js";
 
 /** Until then, only the status bar shows that a command runs. A notification can also cancel it. */
 const QUIET_MS = 3000;

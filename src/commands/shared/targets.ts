@@ -1,11 +1,14 @@
 import { resolve } from "node:path";
 import type { Finding } from "../../analysis/finding.js";
+import { requireRepository } from "../../git/repository.js";
 import { hasManifestExtension } from "../../manifest/files.js";
 import type { Workflow } from "../../manifest/workflow.js";
+import { buildContextOf, type BuildContext } from "../../project/build-context.js";
 import { settleCells } from "../../project/cells.js";
 import { findingsFrom } from "../../project/check-paths.js";
 import { findWorkflow, projectAt, type Project } from "../../project/project.js";
 import { errorsIn, select, type Choice } from "../../project/selection.js";
+import type { Context } from "../command.js";
 
 export interface Targets {
   readonly project: Project;
@@ -40,4 +43,9 @@ export function resolveTargets(
 /** The project of the manifest that is named by its path, else the one around `cwd`. */
 export function projectFor(name: string | undefined, cwd: string): Project {
   return projectAt(name !== undefined && hasManifestExtension(name) ? resolve(cwd, name) : cwd);
+}
+
+export async function buildContextAt(context: Context): Promise<BuildContext> {
+  const project = projectAt(context.cwd);
+  return buildContextOf(project, await requireRepository(project.root), context);
 }

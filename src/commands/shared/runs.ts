@@ -1,21 +1,29 @@
 import { randomUUID } from "node:crypto";
-import type { Finding } from "../../../analysis/finding.js";
-import { fixedInputOf } from "../../../manifest/meaning.js";
-import type { Trigger, Workflow } from "../../../manifest/workflow.js";
-import { findingsFrom } from "../../../project/check-paths.js";
-import { findWorkflow, projectAt, type Project } from "../../../project/project.js";
-import { requireFiles } from "../../../run/code.js";
-import { workflowOfRun } from "../../../run/halted-runs.js";
-import { readInput, type InputSource } from "../../../run/input-file.js";
-import { runRecorded, slotFor, whyBusy, type Start } from "../../../run/recorded.js";
-import { CompileError } from "../../../runtime/errors.js";
-import { prepare } from "../../../runtime/prepare.js";
-import type { Plan } from "../../../runtime/steps/plan.js";
-import { Refusal, type NextStep } from "../../../system/refusal.js";
-import { idWord } from "../../../system/shell-word.js";
-import type { Context, Outcome } from "../../command.js";
-import { nextAfter, type RunData } from "../../terms/run.js";
-import { reassignmentOf } from "./blame.js";
+import { inspect } from "node:util";
+import type { Finding } from "../../analysis/finding.js";
+import { briefOf } from "../../brief/brief.js";
+import { fixedInputOf } from "../../manifest/meaning.js";
+import type { Trigger, Workflow } from "../../manifest/workflow.js";
+import { cellsOfProject } from "../../project/cells.js";
+import { findingsFrom } from "../../project/check-paths.js";
+import { fileIn, findWorkflow, projectAt, type Project } from "../../project/project.js";
+import { surroundingsOf } from "../../project/surroundings.js";
+import { requireFiles } from "../../run/code.js";
+import { workflowOfRun } from "../../run/halted-runs.js";
+import { keepBrief } from "../../run/history.js";
+import { readInput, type InputSource } from "../../run/input-file.js";
+import type { RunReport } from "../../run/messages.js";
+import { runRecorded, slotFor, whyBusy, type Start } from "../../run/recorded.js";
+import { blameOf } from "../../runtime/blame.js";
+import { CompileError } from "../../runtime/errors.js";
+import { prepare } from "../../runtime/prepare.js";
+import type { Plan } from "../../runtime/steps/plan.js";
+import { readWorkflowStatuses } from "../../status/status.js";
+import { Refusal, type NextStep } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
+import { ownCommand } from "../../system/shim.js";
+import type { Context, Outcome } from "../command.js";
+import { nextAfter, type RunData } from "./run-report.js";
 
 /** The input's keys replace those that the trigger gives. */
 export interface RunRequest extends InputSource {
@@ -107,9 +115,48 @@ async function perform(
 
 /** A run takes the code in the checkout, which is not what passed until that is landed. */
 async function adviceOnLanding(project: Project, workflow: Workflow): Promise<NextStep[]> {
-  const { readWorkflowStatuses } = await import("../../../status/status.js");
   const workflows = await readWorkflowStatuses(project, workflow);
   if (!workflows[0]?.cells.some(({ awaitsLanding }) => awaitsLanding)) return [];
   const why = "the verified cells are not on your branch yet, so a run lacks them";
   return [{ command: `mycelium land ${idWord(workflow.id)}`, why }];
+}
+
+/** The cell at fault in a failed run, with the brief for a worker who is to mend it. */
+function reassignmentOf(
+  project: Project,
+  report: RunReport,
+  { cwd, env }: Context,
+): RunReport["blame"] {
+  const blame = blameOf(report);
+  const cell = blame && cellsOfProject(project).get(blame.id);
+  if (!cell) return undefined;
+  const { id, message, input, output } = blame;
+  const failure = {
+    check: "run",
+    summary: message,
+    detail: report.error?.id === id ? report.error.stack?.join("\n") : undefined,
+    input: shown(input),
+    output: shown(output),
+  };
+  try {
+    const brief = briefOf(cell, surroundingsOf(project), {
+      program: ownCommand(env.PATH),
+      failure,
+    });
+    return {
+      id,
+      message,
+      brief,
+      briefFile: fileIn(cwd, keepBrief(project.root, report.id, brief)),
+    };
+  } catch (error) {
+    // The run's own failure is the news, even where a file that the brief quotes is missing.
+    if (error instanceof Refusal) return { id, message };
+    throw error;
+  }
+}
+
+function shown(value: unknown): string | undefined {
+  const limits = { depth: 8, maxStringLength: 500, maxArrayLength: 20 };
+  return value === undefined ? undefined : inspect(value, limits);
 }

@@ -1,11 +1,24 @@
-// The flags and the report that `work`, `retry` and `approve` have in common.
+// The flags, the launch and the report that `work`, `retry` and `approve` have in common.
 import * as z from "zod";
+import { boardOf } from "../../build/board.js";
+import { launch, type LaunchOptions } from "../../build/launch.js";
 import type { CellReport, LaunchReport } from "../../build/report-shape.js";
 import { describeIntegration } from "../../gate/verdict.js";
+import { requireRepository } from "../../git/repository.js";
 import type { Role } from "../../journal/roles.js";
 import { describeSpending, spendingOf } from "../../journal/usage.js";
+import { buildContextOf, type BuildContext } from "../../project/build-context.js";
+import { workflowsWithin } from "../../project/conductors.js";
+import type { Choice } from "../../project/selection.js";
 import { AGENT_NAMES } from "../../project/settings.js";
+import { adviceOn } from "../../status/advice.js";
+import { readStatus } from "../../status/status.js";
+import { idWord } from "../../system/shell-word.js";
+import type { Context, Outcome } from "../command.js";
 import { MARKS } from "./table.js";
+import { resolveTargets } from "./targets.js";
+
+const REDRAW_MS = 250;
 
 const count = z.int().min(1).optional();
 const amount = z.number().positive().optional();
@@ -77,4 +90,63 @@ function describeGroup(group: [CellReport, ...CellReport[]]): string {
 
 function spentOn(cells: readonly CellReport[]): string {
   return describeSpending(spendingOf(cells.flatMap(({ usage = [] }) => usage)));
+}
+
+interface Order extends Omit<LaunchOptions, "commandLine"> {
+  readonly targets: readonly string[];
+  readonly workflow?: string;
+}
+
+/** Narrows the cells that were named to those that are launched, and may refuse. */
+export type Narrow = (
+  build: BuildContext,
+  choices: readonly Choice[],
+) => Promise<readonly Choice[]>;
+
+export async function launchCells(
+  { targets, workflow, ...options }: Order,
+  context: Context,
+  narrow?: Narrow,
+): Promise<Outcome<LaunchReport>> {
+  const { project, choices: named, errors } = resolveTargets(targets, context.cwd, workflow);
+  if (errors.length > 0) return { data: { cells: [] }, findings: errors };
+
+  const build = buildContextOf(project, await requireRepository(project.root), context);
+  const choices = (await narrow?.(build, named)) ?? withoutParts(named);
+  // A cell is tried again where it was tried last.
+  const last = options.mode === "retry" && build.journal.read().jobOf(choices[0]?.cell.id ?? "");
+  const inPlace = options.inPlace ?? (last && last.start.baseline !== undefined);
+  const commandLine = [
+    "mycelium work",
+    ...targets.map(idWord),
+    ...(inPlace ? ["--in-place"] : []),
+  ].join(" ");
+  const { show } = context;
+  const board = boardOf(build.journal, new Set(choices.map(({ cell }) => cell.id)));
+  const redraw = show && setInterval(() => show(board()), REDRAW_MS);
+  const data = await launch(build, choices, { ...options, inPlace, commandLine }).finally(() => {
+    clearInterval(redraw);
+    show?.([]);
+  });
+  const allowed = options.prepare ? ["passing", "working", "pending"] : ["passing", "working"];
+  const { integrations = [], conductors = [] } = data;
+  const isWhole =
+    options.prepare === true ||
+    (integrations.every(({ passed }) => passed) &&
+      conductors.every(({ state }) => state !== "failing"));
+  const ok =
+    isWhole && data.cells.every((cell) => cell.awaitsApproval ?? allowed.includes(cell.state));
+  return { data, ok, next: adviceOn(await readStatus(project, choices[0]?.workflow)) };
+}
+
+/** A sub-workflow that is launched together with its parent is built as a part of that. */
+function withoutParts(choices: readonly Choice[]): Choice[] {
+  const launched = [...new Set(choices.map(({ workflow }) => workflow))];
+  const parts = new Map(launched.map((one) => [one, workflowsWithin(one).slice(0, -1)]));
+  return choices.filter(
+    ({ workflow, cell }) =>
+      !choices.some(
+        (other) => other.cell === cell && parts.get(other.workflow)?.includes(workflow),
+      ),
+  );
 }

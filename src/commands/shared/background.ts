@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import * as z from "zod";
 import { findRepository } from "../../git/repository.js";
 import { journalOf, type Journal } from "../../journal/journal.js";
 import type { Ledger } from "../../journal/ledger.js";
@@ -14,8 +15,6 @@ const POLL_MS = 50;
 const LINES_IN_A_RESULT = 20;
 /** How long a launch may take to refuse, or to show that it is under way. */
 const START_SECONDS = 10;
-/** How long a cancelled task is given to end its agents and finish its step in git. */
-const CANCEL_SECONDS = 40;
 
 interface Patience {
   /** Without this, until the task ends. */
@@ -53,29 +52,7 @@ export async function executeAsTask(
   }
 }
 
-export function waitFor(
-  { id, seconds, after }: Patience & { id?: string },
-  shell: Shell,
-): Promise<Result> {
-  const patience = { seconds: seconds ?? shell.patienceSeconds, after };
-  return follow(taskNamed(id, shell.cwd), patience, shell);
-}
-
-export function cancelTask(id: string, shell: Shell): Promise<Result> {
-  const task = taskNamed(id, shell.cwd);
-  task.cancel();
-  return follow(task, { seconds: CANCEL_SECONDS, after: task.progressAfter(0).cursor }, shell);
-}
-
-export function listTasks(
-  cwd: string,
-): (Omit<TaskState, "progress" | "cursor"> & { startedAt: string })[] {
-  return tasksAround(cwd).map(({ task, command, startedAt }) => {
-    return { id: task.id, command, status: task.isRunning() ? "running" : "ended", startedAt };
-  });
-}
-
-function taskNamed(id: string | undefined, cwd: string): Task {
+export function taskNamed(id: string | undefined, cwd: string): Task {
   const tasks = tasksAround(cwd).map(({ task }) => task);
   const task =
     id === undefined
@@ -89,7 +66,7 @@ function taskNamed(id: string | undefined, cwd: string): Task {
   );
 }
 
-async function follow(
+export async function follow(
   task: Task,
   patience: Patience,
   { cwd, signal, report }: Shell,
@@ -157,3 +134,6 @@ function stillRunning(task: TaskState, first: readonly NextStep[]): Result {
   ];
   return { ok: true, data: {}, findings: [], next, task };
 }
+
+/** The data of whichever command the task ran. */
+export const anyData = z.looseObject({});

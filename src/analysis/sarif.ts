@@ -1,9 +1,9 @@
 import type * as Sarif from "sarif";
-import packageJson from "../../../../package.json" with { type: "json" };
-import { SEVERITIES } from "../../../analysis/codes.js";
-import { EXPLANATIONS, isCode } from "../../../analysis/explanations/all.js";
-import type { Finding } from "../../../analysis/finding.js";
-import type { Location } from "../../../syntax/source.js";
+import packageJson from "../../package.json" with { type: "json" };
+import type { Location } from "../syntax/source.js";
+import { SEVERITIES } from "./codes.js";
+import { EXPLANATIONS, isCode } from "./explanations/all.js";
+import type { Finding } from "./finding.js";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
 

@@ -1,0 +1,25 @@
+import * as z from "zod";
+import * as decide from "../design/decide.js";
+import { proposalsOf } from "../design/store.js";
+import { projectAt } from "../project/project.js";
+import { defineCommand } from "./command.js";
+import { proposalInput, START } from "./shared/proposal-report.js";
+
+export const decline = defineCommand({
+  name: "decline",
+  title: "Decline a Proposal",
+  summary: "Close a proposal, and write nothing",
+  input: proposalInput,
+  positionals: ["proposal"],
+  examples: ["mycelium decline", "mycelium decline 2"],
+  data: z.object({ id: z.int() }),
+  needsTrust: true,
+
+  async run({ proposal: named }, { cwd }) {
+    const proposals = await proposalsOf(projectAt(cwd).root);
+    const { id } = await decide.decline(proposals, named ?? proposals.onlyOpen());
+    return { data: { id }, next: [START] };
+  },
+
+  describe: ({ id }) => `Proposal ${id} is declined.`,
+});

@@ -1,0 +1,118 @@
+import * as z from "zod";
+import { diffOf, outdatedIn } from "../../design/patch.js";
+import {
+  canBeAccepted,
+  cellsToBuild,
+  effectsSchema,
+  proposalSchema,
+  spentOn,
+  type Proposal,
+} from "../../design/proposal.js";
+import type { Proposals } from "../../design/store.js";
+import { usageSchema } from "../../journal/events.js";
+import { describeSpending } from "../../journal/usage.js";
+import type { NextStep } from "../../system/refusal.js";
+import { idWord } from "../../system/shell-word.js";
+
+export const START: NextStep = {
+  command: "mycelium design TEXT",
+  why: "has the conductor propose an edit",
+};
+
+export const positiveInteger = z.coerce.number().int().min(1).optional();
+export const proposalInput = z.object({
+  proposal: positiveInteger.describe("its number; by default, the one that is open"),
+});
+
+export const summarySchema = proposalSchema
+  .pick({ id: true, state: true, title: true, isAnswered: true })
+  .extend({
+    issue: z.int().optional(),
+    isReplying: z.boolean(),
+    usage: usageSchema.describe("of all its replies"),
+  });
+
+export const reportSchema = summarySchema.extend({
+  ...effectsSchema.shape,
+  messages: proposalSchema.shape.messages,
+  files: z.array(z.string()).describe("the manifests that it changes, from the project's root"),
+  diff: z.string(),
+  outdated: z.array(z.string()).describe("the files that have changed since it was made"),
+});
+
+export type ProposalSummary = z.output<typeof summarySchema>;
+export type ProposalReport = z.output<typeof reportSchema>;
+
+export function describeSummary({ id, state, title, isReplying, usage }: ProposalSummary): string {
+  const facts = [isReplying ? "being written" : state, describeSpending(usage)].filter(Boolean);
+  return `Proposal ${id}: ${title} (${facts.join("; ")})`;
+}
+
+export function describeProposal(report: ProposalReport): string {
+  const { diff, added, stale, removed, errors, warnings, outdated } = report;
+  const lists = {
+    "New cells": added,
+    "Stale cells, to build again": stale,
+    "Cells no longer used, whose files stay": removed,
+  };
+  const reach = Object.entries(lists)
+    .filter(([, ids]) => ids.length > 0)
+    .map(([title, ids]) => `${title}: ${ids.join(", ")}`);
+  if (cellsToBuild(report).length === 0) reach.push("No cell needs building.");
+  return [
+    diff,
+    ...errors,
+    ...warnings,
+    describeSummary(report),
+    ...(diff === "" ? ["It changes no file."] : errors.length > 0 ? ["It has errors."] : reach),
+    outdated.length > 0 && `Changed since it was made: ${outdated.join(", ")}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function summaryOf(proposals: Proposals, proposal: Proposal): ProposalSummary {
+  const { id, state, title, isAnswered, issue } = proposal;
+  const isReplying = proposals.isHeld(id);
+  return {
+    id,
+    state,
+    title,
+    isAnswered,
+    issue: issue?.number,
+    isReplying,
+    usage: spentOn(proposal),
+  };
+}
+
+export function reportOf(root: string, proposals: Proposals, proposal: Proposal): ProposalReport {
+  const { state, edits, effects, messages } = proposal;
+  return {
+    ...summaryOf(proposals, proposal),
+    ...effects,
+    messages,
+    files: edits.map(({ file }) => file),
+    diff: diffOf(edits),
+    outdated: state === "open" ? outdatedIn(root, edits) : [],
+  };
+}
+
+export function nextOn(proposal: Proposal, { outdated }: ProposalReport): NextStep[] {
+  const { id, state, effects } = proposal;
+  if (state !== "open") return [START];
+  const others = [
+    { command: `mycelium design --proposal ${id} TEXT`, why: "says more to the conductor" },
+    { command: `mycelium decline ${id}`, why: "closes it" },
+  ];
+  if (outdated.length > 0 || !proposal.isAnswered) return [goingOn(id), ...others];
+  if (!canBeAccepted(proposal)) return others;
+  const graphs = effects.workflows.slice(0, 1).map((workflow) => ({
+    command: `mycelium graph ${idWord(workflow)} --proposal ${id}`,
+    why: "draws it, with the changes marked",
+  }));
+  return [...graphs, { command: `mycelium accept ${id}`, why: "writes its manifests" }, ...others];
+}
+
+function goingOn(id: number): NextStep {
+  return { command: `mycelium design --proposal ${id}`, why: "has the conductor go on" };
+}
