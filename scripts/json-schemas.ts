@@ -25,7 +25,7 @@ export function writeJsonSchemas(folder: string): void {
 
 /**
  * The schema with only its descriptions left. The language server checks and completes manifests, so
- * beside it the whole schema would have an editor report each slip and offer each key twice.
+ * beside it the whole schema would have an editor report each mistake and offer each key twice.
  */
 function hintsOf(schema: unknown): unknown {
   if (Array.isArray(schema)) return schema.map(hintsOf);

@@ -25,11 +25,11 @@ function timeEdit(root: string, runs: number): Promise<number> {
   let text = saved;
   const unsaved = (other: string): string | undefined => (other === path ? text : undefined);
   const project = new OpenProject(root, unsaved, () => []);
-  assert.deepEqual(project.survey().findings, []);
+  assert.deepEqual(project.analyze().findings, []);
   const edit = (): void => {
     text = text === saved ? saved.replace("[:side3 ", "[:other ") : saved;
     project.forget(path);
-    assert.equal(project.survey().findings.length, text === saved ? 0 : 1);
+    assert.equal(project.analyze().findings.length, text === saved ? 0 : 1);
   };
   return medianTime(edit, { runs });
 }

@@ -2,7 +2,12 @@ import { posix } from "node:path";
 import { type CompletionItem, CompletionItemKind } from "vscode-languageserver";
 import type { Kind, Role, Shape } from "../manifest/grammar.js";
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
-import { offersInExample, offersInPredicate, offersInSchema } from "./completion/data.js";
+import {
+  offersInExample,
+  offersInPredicate,
+  offersInPrompt,
+  offersInSchema,
+} from "./completion/data.js";
 import { type Gap, gapAt, MARK } from "./completion/gap.js";
 import {
   exits,
@@ -15,7 +20,6 @@ import {
 } from "./completion/names.js";
 import { blank, itemOf, type Offer } from "./completion/offer.js";
 import { skeletonOf, snippetsFor } from "./completion/snippets.js";
-import { offersInPrompt } from "./completion/variables.js";
 import type { Cursor } from "./cursor.js";
 import type { Literal } from "./edits/literal.js";
 import { isSchema } from "./slots.js";

@@ -2,7 +2,7 @@ import type { Project } from "../project/project.js";
 import type { Span } from "../syntax/source.js";
 import { keyAt, type KeyUse } from "./keys.js";
 import type { OpenProject } from "./open-project.js";
-import { type Site, sitesIn } from "./slots.js";
+import { type NameSlot, nameSlotsIn } from "./slots.js";
 import { namesStep } from "./steps.js";
 
 /** A file that a request is about. It need not be a manifest. */
@@ -19,22 +19,22 @@ export interface Cursor extends OpenFile {
 
 /** What the text at a cursor stands for. */
 export type Subject = { readonly span: Span } & (
-  | { readonly kind: "step" | "id" | "fragment-file"; readonly site: Site }
+  | { readonly kind: "step" | "id" | "fragment-file"; readonly slot: NameSlot }
   | { readonly kind: "key"; readonly use: KeyUse }
 );
 
 export function subjectAt({ project: { catalog }, file, offset }: Cursor): Subject | undefined {
   const document = catalog.documentIn(file);
   if (!document?.kind) return undefined;
-  const site = sitesIn(document).find(({ form }) => form.start <= offset && offset <= form.end);
-  const kind = site && kindOf(site);
-  if (kind) return { kind, site, span: site.form };
+  const slot = nameSlotsIn(document).find(({ form }) => form.start <= offset && offset <= form.end);
+  const kind = slot && kindOf(slot);
+  if (kind) return { kind, slot, span: slot.form };
   const use = keyAt(catalog, file, offset);
   return use && { kind: "key", use, span: use.span };
 }
 
-function kindOf(site: Site): "step" | "id" | "fragment-file" | undefined {
-  if (namesStep(site)) return "step";
-  if (site.role === "id" || site.role === "workflow-id") return "id";
-  return site.role === "fragment-file" ? site.role : undefined;
+function kindOf(slot: NameSlot): "step" | "id" | "fragment-file" | undefined {
+  if (namesStep(slot)) return "step";
+  if (slot.role === "id" || slot.role === "workflow-id") return "id";
+  return slot.role === "fragment-file" ? slot.role : undefined;
 }

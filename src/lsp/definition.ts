@@ -3,11 +3,11 @@ import { producersAt } from "../analysis/available.js";
 import { entriesOf, fieldOf, nameOf, textOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { type Cursor, type OpenFile, type Subject, subjectAt } from "./cursor.js";
-import { formsAround } from "./edits/around.js";
-import { cellOwning, codeOf, definitionsOfId, idBeside, sitesOfId } from "./ids.js";
+import { formsAround } from "./edits/forms.js";
+import { cellOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids.js";
 import { type KeyUse, usesLike } from "./keys.js";
 import { distinct, identityOf, placeOf } from "./places.js";
-import type { Site } from "./slots.js";
+import type { NameSlot } from "./slots.js";
 import { declarationsOf, fragmentAt, fragmentOf, stepsMadeBy } from "./steps.js";
 
 /** One step further in: from an edge to its cell, from a cell to its contract, and on to its code. */
@@ -31,37 +31,37 @@ export function declarationOf(file: OpenFile): Location[] {
   const id = cellOwning(file)?.id;
   if (id === undefined) return [];
   const defined = definitionsOfId(file, id);
-  const spans = defined.length > 0 ? defined : sitesOfId(file, id).map(({ form }) => form);
+  const spans = defined.length > 0 ? defined : slotsOfId(file, id).map(({ form }) => form);
   return spans.map((span) => placeOf(file.project.root, span));
 }
 
 /** The id that a subject has, or that its step has. */
 function idOf({ project }: OpenFile, subject: Subject): string | undefined {
-  if (subject.kind === "id") return subject.site.name;
-  if (subject.kind !== "step" || !subject.site.graph) return undefined;
-  const [declaration] = declarationsOf(project, subject.site.graph, subject.site.name);
+  if (subject.kind === "id") return subject.slot.name;
+  if (subject.kind !== "step" || !subject.slot.graph) return undefined;
+  const [declaration] = declarationsOf(project, subject.slot.graph, subject.slot.name);
   const step = declaration && stepsMadeBy(project, declaration)[0]?.step;
   return step?.kind === "cell" ? step.cell.id : declaration && idBeside(declaration);
 }
 
 function definitionsOf(cursor: Cursor, subject: Subject): Span[] {
   if (subject.kind === "key") return producersOf(cursor, subject.use);
-  const { site } = subject;
+  const { slot } = subject;
   switch (subject.kind) {
     case "fragment-file": {
-      const fragment = fragmentAt(cursor.project, site.name);
+      const fragment = fragmentAt(cursor.project, slot.name);
       return fragment ? [fragment.id.span] : [];
     }
     case "id":
-      return fieldOf(site.parent?.form, "schema")?.kind === "map" || site.role === "workflow-id"
+      return fieldOf(slot.parent?.form, "schema")?.kind === "map" || slot.role === "workflow-id"
         ? []
-        : definitionsOfId(cursor, site.name);
+        : definitionsOfId(cursor, slot.name);
     case "step":
-      return site.role === "declaration" ? madeFrom(cursor, site) : declared(cursor, site);
+      return slot.role === "declaration" ? madeFrom(cursor, slot) : declared(cursor, slot);
   }
 }
 
-function declared({ project }: Cursor, { graph, name }: Site): Span[] {
+function declared({ project }: Cursor, { graph, name }: NameSlot): Span[] {
   if (!graph) return [];
   const exits = fieldOf(graph, "exits");
   const listed = exits && "items" in exits ? exits.items : [];
@@ -72,13 +72,13 @@ function declared({ project }: Cursor, { graph, name }: Site): Span[] {
 }
 
 /** The fragment's entry for an `as`; for a cell that is defined elsewhere, that place. */
-function madeFrom(cursor: Cursor, site: Site): Span[] {
+function madeFrom(cursor: Cursor, slot: NameSlot): Span[] {
   const { project } = cursor;
-  const fragment = site.value ? undefined : fragmentOf(project, site.parent?.form);
+  const fragment = slot.value ? undefined : fragmentOf(project, slot.parent?.form);
   const entry = nameOf(fieldOf(fragment, "entry"));
   if (fragment && entry) return declarationsOf(project, fragment, entry).map(({ form }) => form);
-  const id = idBeside(site);
-  const isOwn = fieldOf(site.value, "schema")?.kind === "map";
+  const id = idBeside(slot);
+  const isOwn = fieldOf(slot.value, "schema")?.kind === "map";
   return id === undefined || isOwn ? [] : definitionsOfId(cursor, id);
 }
 

@@ -24,7 +24,7 @@ export class Diagnostics {
   publish(projects: OpenProject[]): void {
     const byPath = new Map([...this.sent.keys()].map((path) => [path, [] as Diagnostic[]]));
     for (const project of projects) {
-      for (const finding of project.survey().findings) {
+      for (const finding of project.analyze().findings) {
         const path = join(project.root, finding.file);
         const diagnostics = byPath.get(path) ?? [];
         diagnostics.push(diagnosticOf(finding, project.root));

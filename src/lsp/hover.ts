@@ -1,20 +1,47 @@
-import { MarkupKind, type Hover } from "vscode-languageserver";
+import { type Hover, MarkupKind } from "vscode-languageserver";
 import { keysAvailableAt, producersAt } from "../analysis/available.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
-import type { MapSchema } from "../schema/schema.js";
+import { summarizeSchema } from "../schema/print.js";
+import type { MapSchema, Schema } from "../schema/schema.js";
+import { summarizeType } from "../schema/short/print.js";
 import { nameOf } from "../syntax/form.js";
 import { isEdn } from "../syntax/spelling.js";
 import { bullets, code, fenced, paragraphs } from "../system/markdown.js";
-import { subjectAt, type Cursor, type Subject } from "./cursor.js";
-import { CLOJURE, YAML, type Style } from "./hover-style.js";
-import { usesLike, type KeyUse } from "./keys.js";
+import { type Cursor, type Subject, subjectAt } from "./cursor.js";
+import { type KeyUse, usesLike } from "./keys.js";
 import { rangeOf } from "./places.js";
-import { declarationsOf, stepsMadeBy, type PlacedStep } from "./steps.js";
+import { declarationsOf, type PlacedStep, stepsMadeBy } from "./steps.js";
 
 /** Past this many lines of one list, a hover only counts the rest. */
 const MOST_LISTED = 100;
+
+/** How a hover lists keys, in the spelling of its file. */
+interface Style {
+  readonly language: string;
+  readonly heading: (text: string) => string;
+  readonly name: (name: string) => string;
+  readonly type: (schema: Schema) => string;
+  readonly entry: (key: string, schema: Schema, note?: string) => string;
+}
+
+const CLOJURE: Style = {
+  language: "clojure",
+  heading: (text) => `;; ${text}`,
+  name: (name) => `:${name}`,
+  type: summarizeSchema,
+  entry: (key, schema, note) => `:${key} ${summarizeSchema(schema)}${note ? ` ; ${note}` : ""}`,
+};
+
+/** For JSON too, which has no comments. */
+const YAML: Style = {
+  language: "yaml",
+  heading: (text) => `# ${text}`,
+  name: (name) => name,
+  type: summarizeType,
+  entry: (key, schema, note) => `${key}: ${summarizeType(schema)}${note ? ` # ${note}` : ""}`,
+};
 
 export function hoverAt(cursor: Cursor): Hover | null {
   const subject = subjectAt(cursor);
@@ -27,7 +54,7 @@ function describe(cursor: Cursor, subject: Subject, style: Style): string | unde
   const { project } = cursor;
   if (subject.kind === "key") return describeKey(cursor, subject.use, style);
   if (subject.kind === "fragment-file") return undefined;
-  const { graph, step, name, role } = subject.site;
+  const { graph, step, name, role } = subject.slot;
   const stepName = subject.kind === "step" ? name : nameOf(step);
   const [declaration] = graph && stepName ? declarationsOf(project, graph, stepName) : [];
   const [placed] = declaration ? stepsMadeBy(project, declaration) : [];
@@ -62,8 +89,8 @@ function describeStep(cursor: Cursor, { workflow, step }: PlacedStep, style: Sty
 }
 
 function headingOf({ open }: Cursor, { id, doc, prompt }: Cell): string {
-  const standing = open.standingOf(id);
-  const state = standing ? ` · **${standing.state}**, ${asText(standing.reason)}` : "";
+  const status = open.statusOf(id);
+  const state = status ? ` · **${status.state}**, ${asText(status.reason)}` : "";
   const kind = prompt ? `${kindOfPrompt(prompt)} cell` : "cell";
   const verified = prompt?.agent && `Verified by ${code(prompt.agent.verify.name)}.`;
   return paragraphs(`${kind} ${code(id)}${prompt ? "" : state}`, asText(doc), verified);

@@ -12,12 +12,12 @@ import type { OpenFile } from "./cursor.js";
 import type { OpenProject } from "./open-project.js";
 import { uriOf } from "./paths.js";
 import { TOP } from "./places.js";
-import { sitesIn, type Site } from "./slots.js";
+import { nameSlotsIn, type NameSlot } from "./slots.js";
 import { documentsOf } from "./steps.js";
 
-export function sitesOfId({ project, file }: OpenFile, id: string): Site[] {
+export function slotsOfId({ project, file }: OpenFile, id: string): NameSlot[] {
   return documentsOf(project, file)
-    .flatMap(sitesIn)
+    .flatMap(nameSlotsIn)
     .filter(({ role, name }) => name === id && (role === "id" || role === "workflow-id"));
 }
 
@@ -30,7 +30,7 @@ export function definitionsOfId({ project: { catalog } }: OpenFile, id: string):
 }
 
 /** The id that stands beside a name under `cells`. */
-export function idBeside({ value, parent }: Site): string | undefined {
+export function idBeside({ value, parent }: NameSlot): string | undefined {
   if (parent?.shape.holds !== "cell") return undefined;
   return nameOf(fieldOf(value, "id") ?? value);
 }

@@ -9,7 +9,7 @@ import { declarationOf } from "./definition.js";
 import { cellOwning, codeOf, idBeside } from "./ids.js";
 import { rangeOf, TOP } from "./places.js";
 import { MOST_DECORATED_CELLS, OPEN_COMMAND } from "./protocol.js";
-import { sitesIn } from "./slots.js";
+import { nameSlotsIn } from "./slots.js";
 
 const ICONS: Record<CellState, string> = {
   pending: "circle-large-outline",
@@ -76,17 +76,17 @@ export function lensesInCode(file: OpenFile): CodeLens[] {
 
 /** From the text and not the workflow, so that the lines do not jump while a cell is half-typed. */
 function cellsIn({ project: { catalog }, file }: OpenFile): PlacedId[] {
-  return sitesIn(catalog.documentIn(file)).flatMap((site) => {
-    const isContract = site.role === "id" && !site.graph;
-    const id = isContract ? site.name : site.role === "declaration" && idBeside(site);
+  return nameSlotsIn(catalog.documentIn(file)).flatMap((slot) => {
+    const isContract = slot.role === "id" && !slot.graph;
+    const id = isContract ? slot.name : slot.role === "declaration" && idBeside(slot);
     const isCell = id && (catalog.definitionsOf(id).length > 0 || !catalog.workflowsWithId(id)[0]);
-    return isCell ? { name: site.name, id, span: site.form } : [];
+    return isCell ? { name: slot.name, id, span: slot.form } : [];
   });
 }
 
 /** For each cell, a workflow that runs it. */
 function workflowsById({ open }: OpenFile): Map<string, string> {
-  const pairs = open.survey().workflows.flatMap(({ workflow: { id, steps } }) => {
+  const pairs = open.analyze().workflows.flatMap(({ workflow: { id, steps } }) => {
     return [...steps.values()].flatMap((step) => {
       return step.kind === "cell" ? [[step.cell.id, id] as const] : [];
     });
@@ -100,9 +100,9 @@ function actionsOn({ open }: OpenFile, cell: string, workflow: string): Command[
     return { title, tooltip, command: `mycelium.${name}`, arguments: [subject] };
   };
   const actions = Object.entries(ACTIONS).map(([name, title]) => command(name, title));
-  const standing = open.standingOf(cell);
-  if (!standing) return actions;
-  const { state, reason } = standing;
+  const status = open.statusOf(cell);
+  if (!status) return actions;
+  const { state, reason } = status;
   const opens = state === "working" ? "showTerminal" : "openCode";
   // The editor drops a plain space after an icon.
   return [command(opens, `$(${ICONS[state]})\u00a0${state}`, reason), ...actions];

@@ -24,7 +24,7 @@ export interface ShownWorkflow {
 }
 
 /** All that follows from the present texts. */
-export interface Survey {
+export interface Analysis {
   readonly findings: Finding[];
   readonly workflows: ShownWorkflow[];
   /** Why the project cannot be read as it is. It is among the findings too. */
@@ -36,14 +36,14 @@ export class OpenProject {
   /** With broken settings, the project as the last good ones made it. */
   project: Project | undefined;
   /** By id, as a client last asked for them. The server never runs git unasked. */
-  private standings = new Map<string, CellStatus>();
+  private statuses = new Map<string, CellStatus>();
   private settingsFault: Finding | undefined;
   private readonly lastGood = new Map<string, ShownWorkflow>();
   private facts: Facts = {};
   /** The project that the facts were read for. */
   private factsFor: Project | undefined;
-  private surveyed: Survey | undefined;
-  private readonly cellsBySurvey = new WeakMap<Survey, ReadonlyMap<string, ProjectCell>>();
+  private analyzed: Analysis | undefined;
+  private readonly cellsByAnalysis = new WeakMap<Analysis, ReadonlyMap<string, ProjectCell>>();
 
   constructor(
     readonly root: string,
@@ -56,7 +56,7 @@ export class OpenProject {
 
   /** Reads the settings, and all else, again. */
   reopen(): void {
-    this.surveyed = undefined;
+    this.analyzed = undefined;
     try {
       this.project = openProject(this.root, this.unsaved);
       this.settingsFault = undefined;
@@ -72,7 +72,7 @@ export class OpenProject {
     this.factsFor = project;
     // What cannot be read is not checked against.
     this.facts = await factsOf(project).catch(() => ({}));
-    this.surveyed = undefined;
+    this.analyzed = undefined;
   }
 
   hasFactsFrom(path: string): boolean {
@@ -82,46 +82,46 @@ export class OpenProject {
   /** Whether this is one of the project's manifests, and was checked with this very text. */
   holds(path: string, text: string): boolean {
     const [file, catalog] = [fileIn(this.root, path), this.project?.catalog];
-    if (!this.surveyed || this.surveyed.fault || !catalog?.manifests().includes(file)) return false;
+    if (!this.analyzed || this.analyzed.fault || !catalog?.manifests().includes(file)) return false;
     return catalog.documentIn(file)?.source.text === text;
   }
 
   forget(path: string): void {
-    this.surveyed = undefined;
+    this.analyzed = undefined;
     this.project?.catalog.forget(fileIn(this.root, path));
   }
 
-  survey(): Survey {
-    if (this.surveyed) return this.surveyed;
+  analyze(): Analysis {
+    if (this.analyzed) return this.analyzed;
     let fault = this.settingsFault;
-    let read: Survey = { findings: [], workflows: [] };
+    let read: Analysis = { findings: [], workflows: [] };
     try {
       if (this.project) read = this.read(this.project);
     } catch (error) {
       fault = faultOf(error);
     }
     const findings = fault ? [fault, ...read.findings] : read.findings;
-    return (this.surveyed = { ...read, findings, fault });
+    return (this.analyzed = { ...read, findings, fault });
   }
 
-  /** Gives whether any cell stands otherwise than it did. */
+  /** Gives whether any cell's status has changed. */
   learnStatus({ workflows }: Status): boolean {
-    const before = JSON.stringify([...this.standings]);
-    this.standings = new Map(workflows.flatMap(({ cells }) => cells.map((it) => [it.id, it])));
-    return JSON.stringify([...this.standings]) !== before;
+    const before = JSON.stringify([...this.statuses]);
+    this.statuses = new Map(workflows.flatMap(({ cells }) => cells.map((it) => [it.id, it])));
+    return JSON.stringify([...this.statuses]) !== before;
   }
 
-  standingOf(id: string): CellStatus | undefined {
-    return this.standings.get(id);
+  statusOf(id: string): CellStatus | undefined {
+    return this.statuses.get(id);
   }
 
   /** None while the language profile is wrong, which the commands report. */
   cells(): ReadonlyMap<string, ProjectCell> {
-    const survey = this.survey();
+    const analysis = this.analyze();
     try {
       const cells =
-        this.cellsBySurvey.get(survey) ?? (this.project && cellsOfProject(this.project));
-      if (cells) this.cellsBySurvey.set(survey, cells);
+        this.cellsByAnalysis.get(analysis) ?? (this.project && cellsOfProject(this.project));
+      if (cells) this.cellsByAnalysis.set(analysis, cells);
       return cells ?? new Map();
     } catch (error) {
       if (error instanceof Refusal) return new Map();
@@ -140,7 +140,7 @@ export class OpenProject {
   /** The project on disk. A half-typed workflow stands in it as it last was, and keeps its cells. */
   saved(): Project {
     const texts = new Map(
-      this.survey()
+      this.analyze()
         .workflows.filter(({ isLastGood }) => isLastGood)
         .flatMap(({ workflow }) => sourcesOf(workflow))
         .map(({ file, text }) => [join(this.root, file), text]),
@@ -148,7 +148,7 @@ export class OpenProject {
     return openProject(this.root, (path) => texts.get(path));
   }
 
-  private read({ catalog }: Project): Survey {
+  private read({ catalog }: Project): Analysis {
     const workflows = catalog.workflows().map((written) => this.show(written, catalog));
     const shown = new Map(workflows.map(({ file, findings }) => [file, findings]));
     for (const file of this.lastGood.keys()) if (!shown.has(file)) this.lastGood.delete(file);

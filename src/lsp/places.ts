@@ -1,8 +1,15 @@
-/** Spans and edits as the protocol has them. */
+/** Spans, edits and refusals as the protocol has them. */
 import { join } from "node:path";
-import type { Location, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver";
+import {
+  type Location,
+  LSPErrorCodes,
+  type Range,
+  ResponseError,
+  type TextEdit,
+  type WorkspaceEdit,
+} from "vscode-languageserver";
 import { locationOf, type Span } from "../syntax/source.js";
-import type { Edit } from "./edits/forms.js";
+import { CannotEdit, type Edit } from "./edits/forms.js";
 import { uriOf } from "./paths.js";
 
 export const TOP: Range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
@@ -32,4 +39,14 @@ export function workspaceEditOf(root: string, edits: readonly Edit[]): Workspace
     (changes[uri] ??= []).push({ range, newText: edit.text });
   }
   return { changes };
+}
+
+/** Lets the reason why an edit cannot be made reach the user as it is worded. */
+export function refusing<Result>(answer: () => Result): Result {
+  try {
+    return answer();
+  } catch (error) {
+    if (!(error instanceof CannotEdit)) throw error;
+    throw new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+  }
 }

@@ -6,7 +6,7 @@ import { wordedFor } from "../syntax/spelling.js";
 import type { OpenFile } from "./cursor.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { CannotEdit, type Edit } from "./edits/forms.js";
-import type { Fix, Fixer, Trouble } from "./fixes/fix.js";
+import type { Fix, Fixer, FixContext } from "./fixes/fix.js";
 import { supplyKey } from "./fixes/missing-key.js";
 import { useNearName } from "./fixes/near-name.js";
 import {
@@ -39,17 +39,17 @@ export function quickFixesIn(file: OpenFile, { start, end }: Range): CodeAction[
   const { open, project } = file;
   const source = project.catalog.documentIn(file.file)?.source;
   if (!source) return [];
-  const findings = open.survey().findings.filter(({ file: its, range }) => {
+  const findings = open.analyze().findings.filter(({ file: its, range }) => {
     return its === file.file && !isBefore(range.end, start) && !isBefore(end, range.start);
   });
   return findings.slice(0, MOST_FINDINGS).flatMap((finding) => {
-    const trouble = troubleOf(file, source, finding);
-    const fixes = [...useNearName(trouble), ...(FIXERS[finding.code]?.(trouble) ?? [])];
+    const context = contextOf(file, source, finding);
+    const fixes = [...useNearName(context), ...(FIXERS[finding.code]?.(context) ?? [])];
     return fixes.flatMap((fix) => {
       const edits = editsOf(fix);
       if (edits.length === 0) return [];
       return {
-        title: wordedFor(trouble.span, fix.title),
+        title: wordedFor(context.span, fix.title),
         kind: CodeActionKind.QuickFix,
         diagnostics: [diagnosticOf(finding, project.root)],
         isPreferred: fix.isPreferred,
@@ -59,11 +59,15 @@ export function quickFixesIn(file: OpenFile, { start, end }: Range): CodeAction[
   });
 }
 
-function troubleOf({ open, project, file }: OpenFile, source: Source, finding: Finding): Trouble {
+function contextOf(
+  { open, project, file }: OpenFile,
+  source: Source,
+  finding: Finding,
+): FixContext {
   const text = TextDocument.create(file, "", 0, source.text);
   const { start, end } = finding.range;
   const span = { source, start: text.offsetAt(start), end: text.offsetAt(end) };
-  const shown = open.survey().workflows.find(({ findings }) => findings.includes(finding));
+  const shown = open.analyze().workflows.find(({ findings }) => findings.includes(finding));
   // The places of a workflow as it last was no longer fit the text.
   const workflow = shown?.isLastGood
     ? undefined

@@ -1,11 +1,11 @@
 import type { Location } from "vscode-languageserver";
 import type { Span } from "../syntax/source.js";
 import { type Cursor, type Subject, subjectAt } from "./cursor.js";
-import { codeOf, definitionsOfId, sitesOfId } from "./ids.js";
+import { codeOf, definitionsOfId, slotsOfId } from "./ids.js";
 import { usesLike } from "./keys.js";
 import { distinct, placeOf } from "./places.js";
-import { sitesIn } from "./slots.js";
-import { documentsOf, fragmentAt, sitesOfStep } from "./steps.js";
+import { nameSlotsIn } from "./slots.js";
+import { documentsOf, fragmentAt, slotsOfStep } from "./steps.js";
 
 interface Reference {
   readonly span: Span;
@@ -21,7 +21,7 @@ export function referencesAt(cursor: Cursor, includeDeclaration = true): Locatio
     .map(({ span }) => span);
   return [
     ...distinct(spans).map((span) => placeOf(cursor.project.root, span)),
-    ...(subject.kind === "id" ? codeOf(cursor, subject.site.name, "source", "test") : []),
+    ...(subject.kind === "id" ? codeOf(cursor, subject.slot.name, "source", "test") : []),
   ];
 }
 
@@ -33,19 +33,19 @@ function referencesTo(cursor: Cursor, subject: Subject): Reference[] {
         return { span, isDeclaration: role === "makes" };
       });
     case "step":
-      return sitesOfStep(project, subject.site).map(({ form, role }) => {
+      return slotsOfStep(project, subject.slot).map(({ form, role }) => {
         return { span: form, isDeclaration: role === "declaration" };
       });
     case "id": {
-      const definitions = definitionsOfId(cursor, subject.site.name);
-      return sitesOfId(cursor, subject.site.name).map(({ form }) => {
+      const definitions = definitionsOfId(cursor, subject.slot.name);
+      return slotsOfId(cursor, subject.slot.name).map(({ form }) => {
         return { span: form, isDeclaration: definitions.includes(form) };
       });
     }
     case "fragment-file": {
-      const fragment = fragmentAt(project, subject.site.name);
+      const fragment = fragmentAt(project, subject.slot.name);
       return documentsOf(project, file)
-        .flatMap(sitesIn)
+        .flatMap(nameSlotsIn)
         .filter(({ role, name }) => role === subject.kind && fragmentAt(project, name) === fragment)
         .map(({ form }) => ({ span: form, isDeclaration: false }));
     }

@@ -6,19 +6,19 @@ import { type Cursor, type Subject, subjectAt } from "./cursor.js";
 import { CannotEdit, type Edit, replace, replaceName } from "./edits/forms.js";
 import { replaceKey } from "./edits/keys.js";
 import { checkName, checkStepName, workflowsUsing } from "./edits/steps.js";
-import { sitesOfId } from "./ids.js";
+import { slotsOfId } from "./ids.js";
 import { type KeyUse, usesIn, usesLike } from "./keys.js";
 import { withFilesMoved } from "./move-cell.js";
 import { distinct, rangeOf, workspaceEditOf } from "./places.js";
-import type { Site } from "./slots.js";
-import { documentsOf, sitesOfStep } from "./steps.js";
+import type { NameSlot } from "./slots.js";
+import { documentsOf, slotsOfStep } from "./steps.js";
 
 /** The name alone, without its colon or quotes. Null leaves the place to other language servers. */
 export function prepareRename(cursor: Cursor): { range: Range; placeholder: string } | null {
   const subject = renamableAt(cursor);
   if (!subject) return null;
   const { span } = subject;
-  const placeholder = subject.kind === "key" ? subject.use.key : subject.site.name;
+  const placeholder = subject.kind === "key" ? subject.use.key : subject.slot.name;
   const start = span.start + textOf(span).indexOf(placeholder);
   const word = start < span.start ? span : { ...span, start, end: start + placeholder.length };
   const isUnderCursor = word.start <= cursor.offset && cursor.offset <= word.end;
@@ -30,7 +30,7 @@ export function renameAt(cursor: Cursor, given: string, movesFiles = false): Wor
   if (!subject) return null;
   const { project } = cursor;
   const name = given.trim().replace(/^:/, "");
-  const old = subject.kind === "key" ? subject.use.key : subject.site.name;
+  const old = subject.kind === "key" ? subject.use.key : subject.slot.name;
   if (name === old) return { changes: {} };
   checkName(name);
   const broken = documentsOf(project, cursor.file).find(({ complete, source }) => {
@@ -40,7 +40,7 @@ export function renameAt(cursor: Cursor, given: string, movesFiles = false): Wor
 
   const done = (edits: Edit[]): WorkspaceEdit => workspaceEditOf(project.root, distinct(edits));
   if (subject.kind === "key") return done(renameKey(project, subject.use, name));
-  if (subject.kind === "step") return done(renameStep(project, subject.site, name));
+  if (subject.kind === "step") return done(renameStep(project, subject.slot, name));
   const edit = done(renameId(cursor, old, name));
   return movesFiles ? withFilesMoved(cursor, edit, old, name) : edit;
 }
@@ -48,42 +48,42 @@ export function renameAt(cursor: Cursor, given: string, movesFiles = false): Wor
 function renamableAt(cursor: Cursor): Subject | undefined {
   const subject = subjectAt(cursor);
   if (subject?.kind !== "step") return subject?.kind === "fragment-file" ? undefined : subject;
-  const sites = sitesOfStep(cursor.project, subject.site);
-  const isStart = sites.some(({ role, name, graph }) => {
+  const slots = slotsOfStep(cursor.project, subject.slot);
+  const isStart = slots.some(({ role, name, graph }) => {
     const { kind, root } = cursor.project.catalog.documentIn(graph?.source.file ?? "") ?? {};
     return role === "declaration" && name === START && kind === "workflows" && graph === root;
   });
   if (isStart) throw new CannotEdit(`A run begins at "${START}", so that name must stay.`);
-  return sites.length > 0 ? subject : undefined;
+  return slots.length > 0 ? subject : undefined;
 }
 
-export function renameStep(project: Project, site: Site, name: string): Edit[] {
-  const sites = sitesOfStep(project, site);
-  const files = new Set(sites.map(({ form }) => form.source.file));
+export function renameStep(project: Project, slot: NameSlot, name: string): Edit[] {
+  const slots = slotsOfStep(project, slot);
+  const files = new Set(slots.map(({ form }) => form.source.file));
   checkStepName(
     name,
     [...files].flatMap((file) => workflowsUsing(project.catalog, file)),
   );
-  const isGroup = sites.some(({ role, parent }) => {
+  const isGroup = slots.some(({ role, parent }) => {
     return role === "declaration" && parent?.shape.table?.key.role === "step";
   });
   if (isGroup && !name.startsWith("parallel/")) {
     throw new CannotEdit('The name of a parallel group starts with "parallel/".');
   }
-  return sites.map(({ form }) => replaceName(form, name));
+  return slots.map(({ form }) => replaceName(form, name));
 }
 
 function renameId(cursor: Cursor, id: string, name: string): Edit[] {
   const { catalog } = cursor.project;
-  if (sitesOfId(cursor, name).length + catalog.workflowsWithId(name).length > 0) {
+  if (slotsOfId(cursor, name).length + catalog.workflowsWithId(name).length > 0) {
     throw new CannotEdit(`A cell or a workflow already has the id "${name}".`);
   }
-  const sites = sitesOfId(cursor, id);
+  const slots = slotsOfId(cursor, id);
   const [workflow] = catalog.workflowsWithId(id);
-  if (workflow && !sites.some(({ role }) => role === "workflow-id")) {
+  if (workflow && !slots.some(({ role }) => role === "workflow-id")) {
     throw new CannotEdit(`${workflow.source.file} is named after its file. Give it an id first.`);
   }
-  return sites.map(({ form }) => replaceName(form, name));
+  return slots.map(({ form }) => replaceName(form, name));
 }
 
 function renameKey({ catalog }: Project, use: KeyUse, name: string): Edit[] {

@@ -1,16 +1,18 @@
-import { LSPErrorCodes, ResponseError, type Connection } from "vscode-languageserver";
+import { basename } from "node:path";
+import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import { viewModelOfChange } from "../design/view-model.js";
+import { mapViewModelOf } from "../graph/project-map.js";
+import { viewModelOf } from "../graph/view-model.js";
 import { findWorkflow } from "../project/project.js";
 import { readStatus } from "../status/status.js";
 import { messageOf } from "../syntax/words.js";
 import { CannotEdit } from "./edits/forms.js";
 import { insertCell } from "./edits/steps.js";
-import { drawingIn, nodeUnder } from "./graph-requests.js";
-import type { OpenProject } from "./open-project.js";
+import { nodeAt } from "./node-at.js";
+import type { OpenProject, ShownWorkflow } from "./open-project.js";
 import { outlineOf } from "./outline.js";
-import { workspaceEditOf } from "./places.js";
-import type { Requests } from "./protocol.js";
-import { refusing } from "./refusing.js";
+import { refusing, workspaceEditOf } from "./places.js";
+import type { Cursor, Drawing, Requests } from "./protocol.js";
 import type { Workspace } from "./workspace.js";
 
 type Handlers = {
@@ -34,7 +36,7 @@ export function answerRequests(
         .projects()
         .filter((project) => workspace.includes(project))
         .map((project) => {
-          const { fault, workflows } = project.survey();
+          const { fault, workflows } = project.analyze();
           return { root: project.root, fault, workflows: workflows.map(outlineOf) };
         }),
 
@@ -76,4 +78,29 @@ export function answerRequests(
   for (const [method, handler] of Object.entries(handlers)) {
     connection.onRequest<unknown, unknown>(method, handler);
   }
+}
+
+/** Of the workflow in this file or, with no file, of the whole project. */
+function drawingIn(project: OpenProject | undefined, file?: string): Drawing | null {
+  if (project && file === undefined) {
+    return {
+      ...mapViewModelOf(basename(project.root), project.analyze().workflows),
+      isLastGood: false,
+    };
+  }
+  const shown = shownIn(project, file);
+  return shown
+    ? { ...viewModelOf(shown.workflow, shown.findings), isLastGood: shown.isLastGood }
+    : null;
+}
+
+function nodeUnder(project: OpenProject | undefined, cursor: Cursor): string | null {
+  const [shown, catalog] = [shownIn(project, cursor.workflow), project?.project?.catalog];
+  // The places of a last good workflow are those of a text that is gone.
+  if (!shown || !catalog || shown.isLastGood) return null;
+  return nodeAt(catalog, shown.workflow, cursor.file, cursor.position) ?? null;
+}
+
+function shownIn(project: OpenProject | undefined, file?: string): ShownWorkflow | undefined {
+  return project?.analyze().workflows.find((workflow) => workflow.file === file);
 }

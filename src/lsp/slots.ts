@@ -21,7 +21,7 @@ interface Surroundings {
 }
 
 /** A slot that holds a name. */
-export interface Site extends Slot {
+export interface NameSlot extends Slot {
   readonly form: TextForm;
   readonly role: Role;
   readonly name: string;
@@ -64,18 +64,18 @@ export function slotsIn(root: Form, kind: ManifestKind): Slot[] {
   return slots;
 }
 
-const sites = new WeakMap<Document, Site[]>();
+const nameSlots = new WeakMap<Document, NameSlot[]>();
 
-export function sitesIn(document: Document | undefined): Site[] {
+export function nameSlotsIn(document: Document | undefined): NameSlot[] {
   if (!document?.root || !document.kind) return [];
   const found =
-    sites.get(document) ??
+    nameSlots.get(document) ??
     slotsIn(document.root, document.kind).flatMap((slot) => {
       const { role } = slot.shape;
       const name = nameOf(slot.form);
       const isName = role && name !== undefined && !isSchema(slot.shape);
       return isName ? { ...slot, form: slot.form as TextForm, role, name } : [];
     });
-  sites.set(document, found);
+  nameSlots.set(document, found);
   return found;
 }

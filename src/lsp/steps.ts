@@ -7,7 +7,7 @@ import { entriesOf, fieldOf, type Form, nameOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { posix } from "node:path";
 import { workflowsUsing } from "./edits/steps.js";
-import { type Site, sitesIn } from "./slots.js";
+import { type NameSlot, nameSlotsIn } from "./slots.js";
 
 export interface PlacedStep {
   readonly workflow: Workflow;
@@ -43,46 +43,46 @@ function graphsAround(project: Project, graph: Form): Form[] {
   return [...new Set([graph, ...relatives])].filter((it) => it !== undefined);
 }
 
-function sitesOfGraph(catalog: Catalog, graph: Form): Site[] {
-  return sitesIn(catalog.documentIn(graph.source.file)).filter((site) => site.graph === graph);
+function slotsOfGraph(catalog: Catalog, graph: Form): NameSlot[] {
+  return nameSlotsIn(catalog.documentIn(graph.source.file)).filter((slot) => slot.graph === graph);
 }
 
-export function namesStep({ role }: Site): boolean {
+export function namesStep({ role }: NameSlot): boolean {
   return role === "declaration" || role === "step" || role === "target";
 }
 
 /** Where the step with this name is made. A fragment may mean another step in each of its hosts. */
-export function declarationsOf(project: Project, graph: Form, name: string): Site[] {
-  const declaredIn = (it: Form): Site[] =>
-    sitesOfGraph(project.catalog, it).filter((site) => {
-      return site.role === "declaration" && site.name === name;
+export function declarationsOf(project: Project, graph: Form, name: string): NameSlot[] {
+  const declaredIn = (it: Form): NameSlot[] =>
+    slotsOfGraph(project.catalog, it).filter((slot) => {
+      return slot.role === "declaration" && slot.name === name;
     });
   const own = declaredIn(graph);
   return own.length > 0 ? own : graphsAround(project, graph).flatMap(declaredIn);
 }
 
 /** Every place that names the step, its declaration too. */
-export function sitesOfStep(project: Project, { graph, name }: Site): Site[] {
+export function slotsOfStep(project: Project, { graph, name }: NameSlot): NameSlot[] {
   const declarations = new Set(graph && declarationsOf(project, graph, name));
-  const means = (it: Form): Site[] => declarationsOf(project, it, name);
+  const means = (it: Form): NameSlot[] => declarationsOf(project, it, name);
   const graphs = new Set<Form>();
   // Through a shared fragment, the steps of two hosts must keep one name.
   for (const declaration of declarations) {
     for (const other of declaration.graph ? graphsAround(project, declaration.graph) : []) {
-      const sites = sitesOfGraph(project.catalog, other);
-      if (graphs.has(other) || !sites.some((it) => namesStep(it) && it.name === name)) continue;
+      const slots = slotsOfGraph(project.catalog, other);
+      if (graphs.has(other) || !slots.some((it) => namesStep(it) && it.name === name)) continue;
       if (!means(other).includes(declaration)) continue;
       graphs.add(other);
       for (const meant of means(other)) declarations.add(meant);
     }
   }
   return [...graphs]
-    .flatMap((it) => sitesOfGraph(project.catalog, it))
-    .filter((site) => namesStep(site) && site.name === name);
+    .flatMap((it) => slotsOfGraph(project.catalog, it))
+    .filter((slot) => namesStep(slot) && slot.name === name);
 }
 
 /** The step that a declaration makes, in each workflow that has it. */
-export function stepsMadeBy({ catalog }: Project, { form, name }: Site): PlacedStep[] {
+export function stepsMadeBy({ catalog }: Project, { form, name }: NameSlot): PlacedStep[] {
   const isHere = ({ source, start }: Span): boolean =>
     source.file === form.source.file && start === form.start;
   return workflowsUsing(catalog, form.source.file).flatMap((workflow) => {

@@ -1,9 +1,8 @@
 import { LIMITS } from "../syntax/limits.js";
 import { readDefinition } from "./definitions.js";
-import type { Definition, Document } from "./document.js";
+import type { Definition, Document, Library } from "./document.js";
 import { Documents } from "./documents.js";
 import type { ManifestFiles } from "./files.js";
-import type { Library } from "./library.js";
 import { readFragmentAlone, readWorkflow } from "./read-workflow.js";
 import type { Cell, Workflow } from "./workflow.js";
 

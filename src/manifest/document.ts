@@ -1,13 +1,13 @@
 import { entriesOf, fieldOf, type Form, itemsOf, nameOf, type Tree } from "../syntax/form.js";
 import { nearMiss } from "../syntax/near-miss.js";
+import type { Problem } from "../syntax/problem.js";
 import { readTree } from "../syntax/read.js";
 import type { Source, Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { withinEncoding } from "../syntax/stray-text.js";
 import type { ManifestKind } from "./files.js";
-import { withinFormat } from "./format.js";
 import { mayBeManifest } from "./recognize.js";
-import type { Mention } from "./workflow.js";
+import type { Mention, Workflow } from "./workflow.js";
 
 /** One file as forms, with what other files may look up in it. */
 export interface Document extends Tree {
@@ -29,6 +29,17 @@ export interface Definition {
   /** The workflow or fragment around the cell, and its name there. Absent in a contract file. */
   readonly graph?: Form;
   readonly name?: string;
+}
+
+/** The rest of the project, as one workflow sees it while it is read. */
+export interface Library {
+  /** The file that a fragment's `:ref` names. */
+  fragment(ref: string): Document | undefined;
+  /** Those in contract files come first. */
+  definitionsOf(id: string): readonly Definition[];
+  workflowWithId(id: string): Workflow | "contains-itself" | "too-deep" | undefined;
+  /** For suggestions. */
+  ids(): Iterable<string>;
 }
 
 /** `folder` is the kind that the file's place suggests. */
@@ -126,4 +137,25 @@ function stemOf(file: string): string {
 
 function startOf(source: Source): Span {
   return { source, start: 0, end: Math.min(1, source.text.length) };
+}
+
+/** A manifest that does not say is of format 1. */
+const MANIFEST_FORMAT = 1;
+const FORMAT_KEY = "mycelium/format";
+
+/** A manifest of a later format counts as unreadable, so that nothing judges it or rewrites it. */
+function withinFormat(tree: Tree): Tree {
+  const tops = itemsOf(tree.root) ?? [tree.root];
+  const span = tops.map((form) => fieldOf(form, FORMAT_KEY)).find(Boolean);
+  if (!span || (span.kind === "int" && span.value === MANIFEST_FORMAT)) return tree;
+  if (span.kind === "int" && span.value > MANIFEST_FORMAT) {
+    const message = `Update Mycelium: this manifest has format ${span.value}, and this release reads up to ${MANIFEST_FORMAT}.`;
+    return { ...tree, complete: false, problems: [{ code: "newer-format", span, message }] };
+  }
+  const problem: Problem = {
+    code: "bad-value",
+    span,
+    message: `A format is a whole number from 1.`,
+  };
+  return { ...tree, problems: [...tree.problems, problem] };
 }

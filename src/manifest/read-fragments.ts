@@ -3,6 +3,7 @@ import type { Form } from "../syntax/form.js";
 import { nearMiss, suggesting } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
+import type { Library } from "./document.js";
 import type { Section } from "./draft.js";
 import {
   need,
@@ -14,7 +15,6 @@ import {
   type Row,
 } from "./fields.js";
 import { FRAGMENT, FRAGMENT_USE } from "./grammar.js";
-import type { Library } from "./library.js";
 import { scopeOf } from "./read-contract.js";
 import type { Mention } from "./workflow.js";
 

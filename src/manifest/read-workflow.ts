@@ -1,14 +1,13 @@
-import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import { eitherMap } from "../schema/merge.js";
+import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import { entriesOf } from "../syntax/form.js";
 import { LIMITS } from "../syntax/limits.js";
 import type { Problem, Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
-import type { Document } from "./document.js";
+import type { Document, Library } from "./document.js";
 import { Drafts, type Section } from "./draft.js";
 import { type Fields, readCount, readFields, readId, readString, readTable } from "./fields.js";
 import { WORKFLOW } from "./grammar.js";
-import type { Library } from "./library.js";
 import { readKeys, scopeOf } from "./read-contract.js";
 import { readFragment, readFragmentUse } from "./read-fragments.js";
 import { readPolicies } from "./read-policies.js";

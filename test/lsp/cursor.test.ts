@@ -4,16 +4,16 @@ import { hoverAt } from "../../src/lsp/hover.js";
 import { lensesIn, lensesInCode } from "../../src/lsp/lenses.js";
 import { referencesAt } from "../../src/lsp/references.js";
 import { symbolsIn, symbolsMatching } from "../../src/lsp/symbols.js";
-import { deskWith, inEachSpelling } from "./desk.js";
+import { editorWith, inEachSpelling } from "./editor.js";
 import { PROJECTS } from "./spellings.js";
 
 const CODE = { "src/cells/order/price.ts": "", "test/cells/order/price.test.ts": "" };
 
 inEachSpelling("at the cursor", (open, spelling) => {
-  let desk;
-  beforeEach(() => (desk = open(CODE)));
-  const found = (feature, file, marked) => feature(desk.at(file, marked)).map(desk.read);
-  const hover = (file, marked) => hoverAt(desk.at(file, marked))?.contents.value;
+  let editor;
+  beforeEach(() => (editor = open(CODE)));
+  const found = (feature, file, marked) => feature(editor.at(file, marked)).map(editor.read);
+  const hover = (file, marked) => hoverAt(editor.at(file, marked))?.contents.value;
 
   for (const [what, file, marked, expected] of [
     ["an edge to its cell", "order", "due p|ay", ["order pay"]],
@@ -34,24 +34,24 @@ inEachSpelling("at the cursor", (open, spelling) => {
   }
 
   it("goes to the very producer, and from a named schema's use to its definition", () => {
-    const [{ range }] = definitionAt(desk.at("order", "input tot|al"));
-    assert.match(desk.lineAt("order", range), spelling === "yaml" ? /^ +total: int/ : /output/);
+    const [{ range }] = definitionAt(editor.at("order", "input tot|al"));
+    assert.match(editor.lineAt("order", range), spelling === "yaml" ? /^ +total: int/ : /output/);
     const schemas = {
       edn: ":schemas {:Sum :int} :id :tally",
       yaml: "schemas: { Sum: int }\nid: tally",
       json: '"schemas": { "Sum": "int" }, "id": "tally"',
     };
-    desk.change("tally", "id tally", schemas[spelling]);
-    desk.reword("tally", "total int", "int", "Sum");
+    editor.change("tally", "id tally", schemas[spelling]);
+    editor.reword("tally", "total int", "int", "Sum");
     assert.deepEqual(found(definitionAt, "tally", "total S|um"), ["tally Sum"]);
   });
 
   it("goes from a cell to its code and test, and back from both", () => {
     assert.deepEqual(found(implementationAt, "order", "st|art id"), ["price.ts", "price.test.ts"]);
     for (const file of Object.keys(CODE)) {
-      assert.deepEqual(declarationOf(desk.file(file)).map(desk.read), ["order order/price"]);
+      assert.deepEqual(declarationOf(editor.file(file)).map(editor.read), ["order order/price"]);
     }
-    const titles = (file) => lensesInCode(desk.file(file)).map(({ command }) => command.title);
+    const titles = (file) => lensesInCode(editor.file(file)).map(({ command }) => command.title);
     assert.deepEqual(Object.keys(CODE).map(titles), [
       ["Cell order/price", "Test file"],
       ["Cell order/price", "Code"],
@@ -74,7 +74,7 @@ inEachSpelling("at the cursor", (open, spelling) => {
 
   it("shows a cell's contract, its state, and the keys there with their producers", () => {
     const cells = [{ id: "order/pay", state: "pending", reason: "not written yet" }];
-    desk.open.learnStatus({ workflows: [{ cells }] });
+    editor.open.learnStatus({ workflows: [{ cells }] });
     const inEdn = `clojure
 ;; reads
 :total :int
@@ -120,12 +120,12 @@ total: int & Above<0> # from start`;
   });
 
   it("shows a doc as text, never as a link or an image", () => {
-    desk.change("order", "Takes the money.", "See ![a](b.png) <i>");
+    editor.change("order", "Takes the money.", "See ![a](b.png) <i>");
     assert.ok(hover("order", "due p|ay").includes("\\!\\[a\\]\\(b.png\\) \\<i\\>"));
   });
 
   it("outlines a manifest, and finds a cell anywhere by name or id", () => {
-    const [{ name, children }] = symbolsIn(desk.file("order"));
+    const [{ name, children }] = symbolsIn(editor.file("order"));
     assert.deepEqual(
       [name, ...children.map((child) => `${child.name} ${child.detail}`)],
       [
@@ -137,25 +137,25 @@ total: int & Above<0> # from start`;
         "money region",
       ],
     );
-    const matches = symbolsMatching([desk.project()], "ship/po").map((it) =>
-      desk.read(it.location),
+    const matches = symbolsMatching([editor.project()], "ship/po").map((it) =>
+      editor.read(it.location),
     );
     assert.deepEqual(matches, ["ship post"]);
   });
 
   it("puts each cell's state and actions above it, and none above a sub-workflow", () => {
-    desk.open.learnStatus({ workflows: [{ cells: [{ id: "ship/pack", state: "passing" }] }] });
-    const lenses = lensesIn(desk.file("ship"), true).map(({ command }) => command);
+    editor.open.learnStatus({ workflows: [{ cells: [{ id: "ship/pack", state: "passing" }] }] });
+    const lenses = lensesIn(editor.file("ship"), true).map(({ command }) => command);
     const actions = ["Scaffold", "Brief", "Launch", "Test"];
     const titles = lenses.map(({ title }) => title);
     assert.deepEqual(titles, ["$(pass)\u00a0passing", ...actions, ...actions]);
     assert.equal(lenses[3].command, "mycelium.work");
     assert.deepEqual(lenses[3].arguments, [
-      { root: desk.root, workflow: "order", cell: "ship/pack" },
+      { root: editor.root, workflow: "order", cell: "ship/pack" },
     ]);
-    assert.equal(lensesIn(desk.file("shared"), true).length, 4);
-    assert.deepEqual(lensesIn(desk.file("shop"), true), []);
-    const elsewhere = lensesIn(desk.file("order"), false).map(({ command }) => command.title);
+    assert.equal(lensesIn(editor.file("shared"), true).length, 4);
+    assert.deepEqual(lensesIn(editor.file("shop"), true), []);
+    const elsewhere = lensesIn(editor.file("order"), false).map(({ command }) => command.title);
     assert.deepEqual(elsewhere, ["Code", "Test file"]);
   });
 });
@@ -163,10 +163,12 @@ total: int & Above<0> # from start`;
 describe("at the cursor, in another language", () => {
   it("finds a cell's code where the Clojure project defines it", () => {
     const code = { "deps.edn": "{}", "src/shop/money.clj": "(defcell :order/pay {})" };
-    const desk = deskWith({ ...PROJECTS.edn, ...code });
-    assert.deepEqual(definitionAt(desk.at("order", "order/p|ay")).map(desk.read), ["money.clj"]);
-    const back = declarationOf(desk.file("src/shop/money.clj"));
-    assert.deepEqual(back.map(desk.read), ["order order/pay"]);
+    const editor = editorWith({ ...PROJECTS.edn, ...code });
+    assert.deepEqual(definitionAt(editor.at("order", "order/p|ay")).map(editor.read), [
+      "money.clj",
+    ]);
+    const back = declarationOf(editor.file("src/shop/money.clj"));
+    assert.deepEqual(back.map(editor.read), ["order order/pay"]);
   });
 });
 
@@ -177,14 +179,14 @@ describe("lenses", () => {
   };
 
   it("are left out of a very large manifest, and of one that no command knows of", () => {
-    const desk = deskWith({
+    const editor = editorWith({
       "workflows/large.edn": workflowOf(200),
       "workflows/larger.edn": workflowOf(201),
       "draft.edn": workflowOf(1),
     });
     const files = ["workflows/large.edn", "workflows/larger.edn", "draft.edn"];
     assert.deepEqual(
-      files.map((file) => lensesIn(desk.file(file), true).length),
+      files.map((file) => lensesIn(editor.file(file), true).length),
       [800, 0, 0],
     );
   });

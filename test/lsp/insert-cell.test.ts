@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import { insertCell } from "../../src/lsp/edits/steps.js";
 import { workspaceEditOf } from "../../src/lsp/places.js";
-import { inEachSpelling } from "./desk.js";
+import { inEachSpelling } from "./editor.js";
 
 inEachSpelling("inserting a cell", (open, spelling) => {
-  function insert(desk, id, insertion) {
-    const { catalog } = desk.project();
-    const edits = insertCell(catalog, desk.workflow(id), insertion);
-    desk.apply(workspaceEditOf(desk.root, edits));
-    assert.deepEqual(desk.findings(), []);
+  function insert(editor, id, insertion) {
+    const { catalog } = editor.project();
+    const edits = insertCell(catalog, editor.workflow(id), insertion);
+    editor.apply(workspaceEditOf(editor.root, edits));
+    assert.deepEqual(editor.findings(), []);
     return (name) =>
-      desk
+      editor
         .workflow(id)
         .steps.get(name)
         .edges.map(({ target }) => target.name);
@@ -32,9 +32,9 @@ inEachSpelling("inserting a cell", (open, spelling) => {
   }
 
   it("lays the cell out as its neighbours are, with the file's line ends", () => {
-    const desk = open();
-    desk.type("order", desk.text("order").replaceAll("\n", "\r\n"));
-    insert(desk, "order", { from: "start", label: "due", name: "audit" });
+    const editor = open();
+    editor.type("order", editor.text("order").replaceAll("\n", "\r\n"));
+    insert(editor, "order", { from: "start", label: "due", name: "audit" });
     const expected = {
       edn: `; priced
          :audit {:id :order/audit
@@ -55,7 +55,10 @@ inEachSpelling("inserting a cell", (open, spelling) => {
     },
     "pay": {`,
     }[spelling];
-    assert.ok(desk.text("order").includes(expected.replaceAll("\n", "\r\n")), desk.text("order"));
+    assert.ok(
+      editor.text("order").includes(expected.replaceAll("\n", "\r\n")),
+      editor.text("order"),
+    );
   });
 
   it("says why it cannot", () => {

@@ -1,21 +1,21 @@
 import assert from "node:assert/strict";
 import { quickFixesIn } from "../../src/lsp/quick-fixes.js";
-import { deskWith, inEachSpelling } from "./desk.js";
+import { editorWith, inEachSpelling } from "./editor.js";
 
 /** Applies the fix with this title to the first finding, and gives the findings that are left. */
-function fix(desk, code, title) {
-  const finding = desk.open.survey().findings.find((it) => it.code === code);
-  assert.ok(finding, `No ${code} among [${desk.findings()}]`);
-  const actions = quickFixesIn(desk.file(finding.file), finding.range);
+function fix(editor, code, title) {
+  const finding = editor.open.analyze().findings.find((it) => it.code === code);
+  assert.ok(finding, `No ${code} among [${editor.findings()}]`);
+  const actions = quickFixesIn(editor.file(finding.file), finding.range);
   const titles = actions.map((action) => action.title.replace(/[:"]/g, ""));
   assert.ok(titles.includes(title), `No "${title}" among [${titles.join("; ")}]`);
-  desk.apply(actions[titles.indexOf(title)].edit);
-  return desk.findings();
+  editor.apply(actions[titles.indexOf(title)].edit);
+  return editor.findings();
 }
 
 inEachSpelling("quick fixes", (open, spelling) => {
-  let desk;
-  beforeEach(() => (desk = open()));
+  let editor;
+  beforeEach(() => (editor = open()));
   const inSpelling = (texts) => texts[spelling];
 
   for (const [code, file, words, from, to] of [
@@ -32,10 +32,10 @@ inEachSpelling("quick fixes", (open, spelling) => {
     ["bad-fragment", "ship", "_exit/sent", "_exit/sent", "_exit/snet"],
   ]) {
     it(`uses the near name for ${code} in ${file}`, () => {
-      const before = desk.text(file);
-      desk.reword(file, words, from, to);
-      assert.deepEqual(fix(desk, code, `Change to ${from}`), []);
-      assert.equal(desk.text(file), before);
+      const before = editor.text(file);
+      editor.reword(file, words, from, to);
+      assert.deepEqual(fix(editor, code, `Change to ${from}`), []);
+      assert.equal(editor.text(file), before);
     });
   }
 
@@ -48,15 +48,15 @@ inEachSpelling("quick fixes", (open, spelling) => {
     ["shared", "total", "total", "Make coupon-id optional in log"],
   ]) {
     it(`offers "${title}"`, () => {
-      desk.reword(file, words, key, title.split(" ")[1]);
-      assert.deepEqual(fix(desk, "missing-key", title), []);
+      editor.reword(file, words, key, title.split(" ")[1]);
+      assert.deepEqual(fix(editor, "missing-key", title), []);
     });
   }
 
   it("adds a key only to the outcome that leads on", () => {
-    desk.reword("ship", "input parcel", "parcel", "coupon");
-    fix(desk, "missing-key", "Add coupon to the output of pay");
-    const { schemas } = desk.workflow("order").steps.get("pay").cell.output;
+    editor.reword("ship", "input parcel", "parcel", "coupon");
+    fix(editor, "missing-key", "Add coupon to the output of pay");
+    const { schemas } = editor.workflow("order").steps.get("pay").cell.output;
     const keys = [...schemas.values()].map(({ entries }) => entries.map(({ key }) => key));
     assert.deepEqual(keys, [["receipt", "coupon"], ["reason"]]);
   });
@@ -67,10 +67,10 @@ inEachSpelling("quick fixes", (open, spelling) => {
       yaml: "\n    declined: error",
       json: ', "declined": "error"',
     };
-    const before = desk.text("order");
-    desk.change("order", inSpelling(edge), "");
-    assert.deepEqual(fix(desk, "missing-edge", "Add the edge declined, to error"), []);
-    assert.equal(desk.text("order"), before);
+    const before = editor.text("order");
+    editor.change("order", inSpelling(edge), "");
+    assert.deepEqual(fix(editor, "missing-edge", "Add the edge declined, to error"), []);
+    assert.equal(editor.text("order"), before);
   });
 
   it("adds a first edge, in a fragment to its exit", () => {
@@ -79,8 +79,8 @@ inEachSpelling("quick fixes", (open, spelling) => {
       yaml: "\n  post: _exit/sent",
       json: ', "post": "_exit/sent"',
     };
-    desk.change("ship", inSpelling(edge), "");
-    assert.deepEqual(fix(desk, "no-exit", "Add an edge from post to the end"), []);
+    editor.change("ship", inSpelling(edge), "");
+    assert.deepEqual(fix(editor, "no-exit", "Add an edge from post to the end"), []);
   });
 
   it("adds a missing dispatch", () => {
@@ -89,16 +89,16 @@ inEachSpelling("quick fixes", (open, spelling) => {
       yaml: '\n    free: data["total"] <= 0',
       json: ',\n      "free": "data[\\"total\\"] <= 0"',
     };
-    desk.change("order", inSpelling(dispatch), "");
-    assert.deepEqual(fix(desk, "missing-predicate", "Add a dispatch for free"), []);
+    editor.change("order", inSpelling(dispatch), "");
+    assert.deepEqual(fix(editor, "missing-predicate", "Add a dispatch for free"), []);
   });
 
   it("adds a missing cell, with an edge unless it is in a pipeline", () => {
-    desk.reword("order", "free end", "end", "thank");
-    assert.deepEqual(fix(desk, "unknown-target", "Add the cell thank"), []);
-    desk.reword("sale", "pipeline start note", "note", "thank");
-    assert.deepEqual(fix(desk, "unknown-target", "Add the cell thank"), ["unreachable-cell"]);
-    assert.deepEqual(fix(desk, "unreachable-cell", "Run note after thank"), []);
+    editor.reword("order", "free end", "end", "thank");
+    assert.deepEqual(fix(editor, "unknown-target", "Add the cell thank"), []);
+    editor.reword("sale", "pipeline start note", "note", "thank");
+    assert.deepEqual(fix(editor, "unknown-target", "Add the cell thank"), ["unreachable-cell"]);
+    assert.deepEqual(fix(editor, "unreachable-cell", "Run note after thank"), []);
   });
 
   it("adds the edge for a time-out beside a plain one", () => {
@@ -107,13 +107,13 @@ inEachSpelling("quick fixes", (open, spelling) => {
       yaml: "id: tally\ntimeouts: { start: 5 }",
       json: '"id": "tally", "timeouts": { "start": 5 }',
     };
-    desk.change("tally", "id tally", inSpelling(limit));
-    assert.deepEqual(fix(desk, "no-timeout-edge", "Add the edge timeout, to error"), []);
+    editor.change("tally", "id tally", inSpelling(limit));
+    assert.deepEqual(fix(editor, "no-timeout-edge", "Add the edge timeout, to error"), []);
   });
 
   it("names the first cell start", () => {
-    desk.type("tally", desk.text("tally").replaceAll("start", "begin"));
-    assert.deepEqual(fix(desk, "no-start", "Rename begin to start"), []);
+    editor.type("tally", editor.text("tally").replaceAll("start", "begin"));
+    assert.deepEqual(fix(editor, "no-start", "Rename begin to start"), []);
   });
 });
 
@@ -154,7 +154,7 @@ cells:
         "Add k to the workflow's input",
         "Make k optional in b",
       ]) {
-        assert.deepEqual(fix(deskWith(files), "missing-key", title), [], title);
+        assert.deepEqual(fix(editorWith(files), "missing-key", title), [], title);
       }
     });
   }
@@ -162,11 +162,11 @@ cells:
 
 describe("a quick fix within a prompt", () => {
   it("writes the near name bare", () => {
-    const desk = deskWith({
+    const editor = editorWith({
       "workflows/ask.edn": `{:id :ask :pipeline [:start]
         :cells {:start {:id :ask/model :doc "Asks." :prompt "On {{topc}}"
                         :schema {:input {:topic :string} :output {:text :string}}}}}`,
     });
-    assert.deepEqual(fix(desk, "unknown-variable", "Change to topic"), []);
+    assert.deepEqual(fix(editor, "unknown-variable", "Change to topic"), []);
   });
 });

@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
 import { prepareRename, renameAt } from "../../src/lsp/rename.js";
-import { deskWith, inEachSpelling } from "./desk.js";
+import { editorWith, inEachSpelling } from "./editor.js";
 
 inEachSpelling("rename", (open) => {
-  let desk;
-  beforeEach(() => (desk = open()));
-  const count = (file, word) => desk.text(file).split(word).length - 1;
+  let editor;
+  beforeEach(() => (editor = open()));
+  const count = (file, word) => editor.text(file).split(word).length - 1;
   function rename(file, marked, name) {
-    desk.apply(renameAt(desk.at(file, marked), name));
-    assert.deepEqual(desk.findings(), []);
+    editor.apply(renameAt(editor.at(file, marked), name));
+    assert.deepEqual(editor.findings(), []);
   }
 
   it("renames a step wherever it is named, and leaves its id", () => {
-    const cursor = desk.at("order", "due p|ay");
+    const cursor = editor.at("order", "due p|ay");
     const { range, placeholder } = prepareRename(cursor);
     assert.deepEqual([placeholder, range.end.character - range.start.character], ["pay", 3]);
     rename("order", "due p|ay", ":charge");
@@ -20,7 +20,7 @@ inEachSpelling("rename", (open) => {
   });
 
   it("renames a fragment's cell in the fragment and in its host", () => {
-    desk.reword("order", "money start", "start", "post");
+    editor.reword("order", "money start", "start", "post");
     rename("ship", "pack po|st", "mail");
     assert.deepEqual([count("ship", "mail"), count("order", "mail")], [3, 1]);
   });
@@ -30,7 +30,7 @@ inEachSpelling("rename", (open) => {
     const counts = ["order", "sale", "shared"].map((file) => count(file, "audit/write"));
     assert.deepEqual(counts, [1, 1, 1]);
     rename("shop", "start sa|le", "deal");
-    assert.equal(desk.workflow("shop").steps.get("start").workflow.id, "deal");
+    assert.equal(editor.workflow("shop").steps.get("start").workflow.id, "deal");
   });
 
   for (const name of ["sum", "sum-due", "money/due?"]) {
@@ -44,20 +44,22 @@ inEachSpelling("rename", (open) => {
   }
 
   it("moves a cell's files with its id, and mends their imports", () => {
-    desk = open({
+    editor = open({
       "src/cells/order/pay.ts": 'import "./pay.contract.js";\nimport "../../money.js";',
       "test/cells/order/pay.test.ts": 'import pay from "../../../src/cells/order/pay.js";',
     });
-    const { documentChanges } = renameAt(desk.at("order", "order/p|ay"), "charge", true);
+    const { documentChanges } = renameAt(editor.at("order", "order/p|ay"), "charge", true);
     const edits = documentChanges.filter((it) => it.edits);
-    desk.apply({ changes: Object.fromEntries(edits.map((it) => [it.textDocument.uri, it.edits])) });
+    editor.apply({
+      changes: Object.fromEntries(edits.map((it) => [it.textDocument.uri, it.edits])),
+    });
     const moved = documentChanges.flatMap(
       ({ newUri }) => newUri?.split("/").slice(-3).join("/") ?? [],
     );
     assert.deepEqual(moved, ["src/cells/charge.ts", "test/cells/charge.test.ts"]);
     const code = 'import "./charge.contract.js";\nimport "../money.js";';
-    assert.equal(desk.text("src/cells/order/pay.ts"), code);
-    assert.match(desk.text("test/cells/order/pay.test.ts"), /"..\/..\/src\/cells\/charge.js"/);
+    assert.equal(editor.text("src/cells/order/pay.ts"), code);
+    assert.match(editor.text("test/cells/order/pay.test.ts"), /"..\/..\/src\/cells\/charge.js"/);
   });
 
   it("says why it cannot", () => {
@@ -69,17 +71,17 @@ inEachSpelling("rename", (open) => {
       ["order/p|ay", "ship/pack", /already has the id/],
       ["input tot|al", "parcel", /already has a key/],
     ]) {
-      assert.throws(() => renameAt(desk.at("order", marked), name), reason);
+      assert.throws(() => renameAt(editor.at("order", marked), name), reason);
     }
-    assert.equal(prepareRename(desk.at("order", "free e|nd")), null);
-    desk.type("shared", `${desk.text("shared")}]`);
-    assert.throws(() => renameAt(desk.at("order", "input tot|al"), "sum"), /cannot be read/);
+    assert.equal(prepareRename(editor.at("order", "free e|nd")), null);
+    editor.type("shared", `${editor.text("shared")}]`);
+    assert.throws(() => renameAt(editor.at("order", "input tot|al"), "sum"), /cannot be read/);
   });
 });
 
 describe("rename of a key, in the rarer ways to write one", () => {
   it("follows JSON Schema, aliases, optional keys, tests for presence and braces", () => {
-    const desk = deskWith({
+    const editor = editorWith({
       "workflows/a.yaml": `cells:
   start:
     id: a/start
@@ -93,8 +95,8 @@ dispatches:
   start: { big: data.total > 9 && data?.total < 99, some: '"total" in data' }
 `,
     });
-    desk.apply(renameAt(desk.at("a", "properties to|tal"), "sum-due"));
-    assert.deepEqual([desk.findings(), desk.text("a").match(/total/g)], [[], null]);
-    assert.match(desk.text("a"), /required: \[sum-due\][^]*sum-due\?: int/);
+    editor.apply(renameAt(editor.at("a", "properties to|tal"), "sum-due"));
+    assert.deepEqual([editor.findings(), editor.text("a").match(/total/g)], [[], null]);
+    assert.match(editor.text("a"), /required: \[sum-due\][^]*sum-due\?: int/);
   });
 });

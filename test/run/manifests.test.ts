@@ -9,7 +9,7 @@ import { hoverAt } from "../../src/lsp/hover.js";
 import { renameAt } from "../../src/lsp/rename.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { manifestJsonSchema } from "../../src/manifest/json-schema.js";
-import { deskWith } from "../lsp/desk.js";
+import { editorWith } from "../lsp/editor.js";
 import { converted, digestsIn, TOUR } from "../spellings/support.js";
 import { catalogOf, checkFiles, checkManifest, MAIN, summaryOf } from "../support/manifests.js";
 
@@ -200,14 +200,14 @@ describe("prompts and triggers", () => {
   });
 
   it("are known to completion, hover and rename", () => {
-    const desk = deskWith({ [MAIN]: WHOLE });
-    const labels = (marked) => completionsAt(desk.at(MAIN, marked)).map(({ label }) => label);
+    const editor = editorWith({ [MAIN]: WHOLE });
+    const labels = (marked) => completionsAt(editor.at(MAIN, marked)).map(({ label }) => label);
     assert.deepEqual(labels("{{to|pic}}"), ["topic", "user"]);
     assert.deepEqual(labels("{{user.n|ame}}"), ["user.name"]);
     assert.deepEqual(labels(":type :man|ual"), [":schedule", ":webhook", ":manual"]);
-    assert.match(hoverAt(desk.at(MAIN, "{{te|xt}}")).contents.value, /Made by\n- `:start`/);
-    assert.match(hoverAt(desk.at(MAIN, ":t/sa|ve")).contents.value, /^agent cell[^]*test -f/);
-    desk.apply(renameAt(desk.at(MAIN, "{{to|pic}}"), "subject"));
-    assert.equal(desk.text(MAIN), WHOLE.replaceAll("topic", "subject"));
+    assert.match(hoverAt(editor.at(MAIN, "{{te|xt}}")).contents.value, /Made by\n- `:start`/);
+    assert.match(hoverAt(editor.at(MAIN, ":t/sa|ve")).contents.value, /^agent cell[^]*test -f/);
+    editor.apply(renameAt(editor.at(MAIN, "{{to|pic}}"), "subject"));
+    assert.equal(editor.text(MAIN), WHOLE.replaceAll("topic", "subject"));
   });
 });

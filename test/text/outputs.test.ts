@@ -20,7 +20,7 @@ import { openProject } from "../../src/project/project.js";
 import { nodesIn } from "../../src/project/source/syntax-tree.js";
 import { withoutControls } from "../../src/syntax/words.js";
 import { idWord } from "../../src/system/shell-word.js";
-import { deskWith } from "../lsp/desk.js";
+import { editorWith } from "../lsp/editor.js";
 import { takeAllTheWay } from "../support/awkward-journey.js";
 import {
   AWKWARD,
@@ -161,9 +161,9 @@ describe("awkward text", () => {
 
   for (const spelling of Object.keys(SPELLINGS)) {
     it(`is no link or icon in a hover, a lens or a completion, in ${spelling}`, () => {
-      const desk = deskWith(awkwardFiles(spelling));
-      const { steps } = desk.workflow(WORKFLOW_ID);
-      const file = desk.file("odd");
+      const editor = editorWith(awkwardFiles(spelling));
+      const { steps } = editor.workflow(WORKFLOW_ID);
+      const file = editor.file("odd");
       const places = [...steps.values()].flatMap(({ span, cell }) => [
         span,
         ...cell.input.entries.map((it) => it.span),
@@ -176,16 +176,16 @@ describe("awkward text", () => {
         assert.doesNotMatch(command.title, /(?<!\\)\$\(alert/);
 
       const [{ target }] = steps.get("start").edges;
-      const [text, { start, end }] = [desk.text("odd"), target.span];
+      const [text, { start, end }] = [editor.text("odd"), target.span];
       const blank = spelling === "edn" ? ":x" : spelling === "json" ? '"x"' : "x";
-      desk.type("odd", text.slice(0, start) + blank + text.slice(end));
-      const items = completionsAt({ ...desk.file("odd"), offset: start + 1 }, false);
+      editor.type("odd", text.slice(0, start) + blank + text.slice(end));
+      const items = completionsAt({ ...editor.file("odd"), offset: start + 1 }, false);
       for (const { label } of items) assert.doesNotMatch(label, /(?<!\\)\$\(/);
-      const typed = desk.text("odd");
+      const typed = editor.text("odd");
       const targets = items.map(({ textEdit }) => {
-        desk.type("odd", typed);
-        desk.apply({ changes: { [`file://${desk.root}/${file.file}`]: [textEdit] } });
-        return desk.workflow(WORKFLOW_ID)?.steps.get("start")?.edges[0]?.target.name;
+        editor.type("odd", typed);
+        editor.apply({ changes: { [`file://${editor.root}/${file.file}`]: [textEdit] } });
+        return editor.workflow(WORKFLOW_ID)?.steps.get("start")?.edges[0]?.target.name;
       });
       assert.deepEqual(
         AWKWARD.filter((name) => !targets.includes(name)),

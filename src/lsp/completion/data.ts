@@ -1,8 +1,10 @@
-/** What may stand in a schema, a predicate or an example: the keys of the data, and types. */
+/** What may stand in a schema, a predicate, an example or a prompt: the keys of the data, and types. */
 import { CompletionItemKind } from "vscode-languageserver";
 import { keysAvailableAt } from "../../analysis/available.js";
+import { describeSchema } from "../../schema/describe.js";
+import { entryOf, resolved } from "../../schema/parts.js";
 import { shorten } from "../../schema/print.js";
-import type { Schema } from "../../schema/schema.js";
+import type { Entry, Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
 import { isIdentifier } from "../../schema/short/print.js";
 import { entriesOf, type Form, itemsOf, nameOf, textOf } from "../../syntax/form.js";
@@ -116,4 +118,27 @@ function keysOfStep(cursor: Cursor, gap: Gap, role: "reads" | "makes"): Key[] {
     .map(keysOf)
     .find((found) => found.length > 0);
   return [...new Map(keys?.map((found) => [found.key, found])).values()];
+}
+
+/** After `{{` in a prompt: the keys of the cell's input, or those under the path so far. */
+export function offersInPrompt(cursor: Cursor, gap: Gap): Offer[] {
+  const { source, start } = gap.word;
+  if (!/\{\{\s*$/.test(source.text.slice(Math.max(0, start - 20), start))) return [];
+  const [placed] = stepsAt(cursor, gap);
+  if (placed?.step.kind !== "cell") return [];
+  const path = source.text.slice(start, cursor.offset).split(".").slice(0, -1);
+  return entriesUnder(placed.step.cell.input, path).map(({ key, schema, doc }) => ({
+    label: [...path, key].join("."),
+    kind: CompletionItemKind.Variable,
+    detail: describeSchema(schema, gap.word),
+    doc,
+  }));
+}
+
+function entriesUnder(schema: Schema, [key, ...rest]: readonly string[]): readonly Entry[] {
+  const map = resolved(schema);
+  if (map.kind !== "map") return [];
+  if (key === undefined) return map.entries;
+  const entry = entryOf(map, key);
+  return entry ? entriesUnder(entry.schema, rest) : [];
 }

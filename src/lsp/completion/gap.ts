@@ -10,8 +10,7 @@ import { readTree } from "../../syntax/read.js";
 import type { Source, Span } from "../../syntax/source.js";
 import { type Spelling, spellingOf } from "../../syntax/spelling.js";
 import type { Cursor } from "../cursor.js";
-import { formsWithin } from "../edits/around.js";
-import { holds, lineBefore } from "../edits/forms.js";
+import { formsWithin, holds, lineBefore } from "../edits/forms.js";
 import { type Slot, slotsIn } from "../slots.js";
 
 export const MARK = "mycelium_cursor";

@@ -5,7 +5,7 @@ import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes
 import { ENDINGS, type Step, type Workflow } from "../../manifest/workflow.js";
 import { entriesOf, fieldOf, type Form, itemsOf, nameOf } from "../../syntax/form.js";
 import type { Cursor } from "../cursor.js";
-import { formsWithin } from "../edits/around.js";
+import { formsWithin } from "../edits/forms.js";
 import { workflowsUsing, writtenName } from "../edits/steps.js";
 import { slotsIn } from "../slots.js";
 import { documentsOf, fragmentOf, type PlacedStep } from "../steps.js";

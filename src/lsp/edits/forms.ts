@@ -1,4 +1,5 @@
 /** Edits to a manifest's text. Each touches as little as it can, so comments and layout stay. */
+import type { Catalog } from "../../manifest/catalog.js";
 import {
   type Form,
   type MapForm,
@@ -26,6 +27,24 @@ export interface Edit extends Span {
 
 /** An edit that cannot be made. Its message is for the user. */
 export class CannotEdit extends Error {}
+
+/** The forms that hold a span, the innermost first. */
+export function formsAround(catalog: Catalog, span: Span): Form[] {
+  return formsWithin(catalog.documentIn(span.source.file)?.root, span);
+}
+
+export function formsWithin(outermost: Form | undefined, span: Span): Form[] {
+  const forms: Form[] = [];
+  for (let form = outermost; form; form = partsOf(form).find((part) => holds(part, span))) {
+    forms.unshift(form);
+  }
+  return forms;
+}
+
+function partsOf(form: Form): readonly Form[] {
+  if (form.kind === "map") return form.entries.flatMap(({ key, value }) => [key, value]);
+  return "items" in form ? form.items : [];
+}
 
 export function replace({ source, start, end }: Span, text: string): Edit {
   return { source, start, end, text };

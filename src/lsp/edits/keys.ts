@@ -15,12 +15,12 @@ import {
 } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn, spellingOf } from "../../syntax/spelling.js";
-import { formsAround } from "./around.js";
 import {
   addEntry,
   addItem,
   CannotEdit,
   type Edit,
+  formsAround,
   insert,
   isBlock,
   removeItem,

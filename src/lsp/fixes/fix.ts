@@ -5,7 +5,7 @@ import type { Span } from "../../syntax/source.js";
 import type { Edit } from "../edits/forms.js";
 
 /** A finding, with what it is about. */
-export interface Trouble {
+export interface FixContext {
   readonly project: Project;
   readonly finding: Finding;
   readonly span: Span;
@@ -21,4 +21,4 @@ export interface Fix {
   readonly isPreferred?: boolean;
 }
 
-export type Fixer = (trouble: Trouble) => Fix[];
+export type Fixer = (context: FixContext) => Fix[];

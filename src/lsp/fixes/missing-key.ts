@@ -7,12 +7,18 @@ import { writeKey } from "../../schema/short/names.js";
 import { fieldOf, type Form, type MapForm } from "../../syntax/form.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { printKey } from "../../syntax/words.js";
-import { formsAround } from "../edits/around.js";
-import { addEntryUnder, CannotEdit, type Edit, pairOf, setValue } from "../edits/forms.js";
+import {
+  addEntryUnder,
+  CannotEdit,
+  type Edit,
+  formsAround,
+  pairOf,
+  setValue,
+} from "../edits/forms.js";
 import { addKey, makeOptional, typeIn } from "../edits/keys.js";
 import { graphAround } from "../edits/steps.js";
 import { usesIn } from "../keys.js";
-import type { Fix, Trouble } from "./fix.js";
+import type { Fix, FixContext } from "./fix.js";
 
 const MOST_PRODUCERS = 3;
 
@@ -22,7 +28,7 @@ interface Producer {
   readonly labels: readonly (string | undefined)[];
 }
 
-export function supplyKey({ project: { catalog }, finding, workflow, step }: Trouble): Fix[] {
+export function supplyKey({ project: { catalog }, finding, workflow, step }: FixContext): Fix[] {
   const { key, path = [] } = finding;
   if (!workflow || key === undefined) return [];
   const own = usesIn(workflow).find((it) => {

@@ -1,21 +1,20 @@
 import { nameOf } from "../../syntax/form.js";
-import { formsAround } from "../edits/around.js";
-import { type Edit, replace, replaceName } from "../edits/forms.js";
+import { type Edit, formsAround, replace, replaceName } from "../edits/forms.js";
 import { replaceKey } from "../edits/keys.js";
 import { usesIn } from "../keys.js";
 import { distinct } from "../places.js";
-import type { Fix, Trouble } from "./fix.js";
+import type { Fix, FixContext } from "./fix.js";
 
-export function useNearName(trouble: Trouble): Fix[] {
-  const written = trouble.finding.suggestion;
+export function useNearName(context: FixContext): Fix[] {
+  const written = context.finding.suggestion;
   if (written === undefined) return [];
-  const edits = (): Edit[] => editsFor(trouble, written);
+  const edits = (): Edit[] => editsFor(context, written);
   return [{ title: `Change to ${written}`, edits, isPreferred: true }];
 }
 
 const QUOTED = /^"([^"\\\p{Cc}]|\\["\\bfnrt])*"$/u;
 
-function editsFor({ project, finding, span, workflow, step }: Trouble, written: string): Edit[] {
+function editsFor({ project, finding, span, workflow, step }: FixContext, written: string): Edit[] {
   const { catalog } = project;
   const { code, key } = finding;
   const name = QUOTED.test(written)

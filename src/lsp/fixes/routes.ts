@@ -3,8 +3,7 @@ import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes
 import { START, type Step } from "../../manifest/workflow.js";
 import { fieldOf, type MapForm, nameOf } from "../../syntax/form.js";
 import { printKey } from "../../syntax/words.js";
-import { formsAround } from "../edits/around.js";
-import { addItem, type Edit, pairOf, replaceName, setValue } from "../edits/forms.js";
+import { addItem, type Edit, formsAround, pairOf, replaceName, setValue } from "../edits/forms.js";
 import type { Literal } from "../edits/literal.js";
 import {
   addCell,
@@ -15,12 +14,12 @@ import {
   writtenName,
 } from "../edits/steps.js";
 import { renameStep } from "../rename.js";
-import { sitesIn } from "../slots.js";
-import type { Fix, Trouble } from "./fix.js";
+import { nameSlotsIn } from "../slots.js";
+import type { Fix, FixContext } from "./fix.js";
 
-export function addMissingCell(trouble: Trouble): Fix[] {
-  const { project, span, workflow } = trouble;
-  const name = nameAt(trouble);
+export function addMissingCell(context: FixContext): Fix[] {
+  const { project, span, workflow } = context;
+  const name = nameAt(context);
   if (name === undefined || !workflow) return [];
   const edits = (): Edit[] => {
     checkStepName(name, [workflow]);
@@ -34,8 +33,8 @@ export function addMissingCell(trouble: Trouble): Fix[] {
   return [{ title: `Add the cell ${printKey(name)}`, edits }];
 }
 
-export function addMissingEdges(trouble: Trouble): Fix[] {
-  const { step, span, finding } = trouble;
+export function addMissingEdges(context: FixContext): Fix[] {
+  const { step, span, finding } = context;
   if (!step) return [];
   const stranded = strandedOutcomes(step);
   // Each outcome has a finding of its own, and they may all stand at the step's name.
@@ -52,7 +51,7 @@ export function addMissingEdges(trouble: Trouble): Fix[] {
     ...["end", "error"].map((ending) => ({
       title: `Add the edge ${printKey(label)}, to ${printKey(ending)}`,
       edits: () => {
-        const graph = graphOf(trouble, step);
+        const graph = graphOf(context, step);
         const target = ending === "end" ? endingOf(graph) : ending;
         return addEdge(graph, writtenName(step), target, label);
       },
@@ -60,11 +59,11 @@ export function addMissingEdges(trouble: Trouble): Fix[] {
   ];
 }
 
-export function addFirstEdge(trouble: Trouble): Fix[] {
-  const { step } = trouble;
+export function addFirstEdge(context: FixContext): Fix[] {
+  const { step } = context;
   if (!step || step.edges.length > 0) return [];
   const edits = (): Edit[] => {
-    const graph = graphOf(trouble, step);
+    const graph = graphOf(context, step);
     const end = endingOf(graph);
     const entries = strandedOutcomes(step).map((label) => [label, end] as const);
     return addEdge(graph, writtenName(step), entries.length > 0 ? { entries } : end);
@@ -74,11 +73,11 @@ export function addFirstEdge(trouble: Trouble): Fix[] {
   ];
 }
 
-export function addTimeoutEdge(trouble: Trouble): Fix[] {
-  const { step } = trouble;
+export function addTimeoutEdge(context: FixContext): Fix[] {
+  const { step } = context;
   if (!step) return [];
   const edits = (): Edit[] => {
-    const graph = graphOf(trouble, step);
+    const graph = graphOf(context, step);
     const from = writtenName(step);
     const table = fieldOf(graph, "edges");
     const pair = table?.kind === "map" ? pairOf(table, from) : undefined;
@@ -97,15 +96,15 @@ export function addTimeoutEdge(trouble: Trouble): Fix[] {
   return [{ title: `Add the edge ${printKey(TIMEOUT_LABEL)}, to :error`, edits }];
 }
 
-export function addMissingDispatch(trouble: Trouble): Fix[] {
-  const { step, span } = trouble;
-  const label = nameAt(trouble);
+export function addMissingDispatch(context: FixContext): Fix[] {
+  const { step, span } = context;
+  const label = nameAt(context);
   if (!step || label === undefined) return [];
   const hasDefault = step.edges.some((edge) => edge.label?.name === DEFAULT_LABEL);
   return [
     {
       title: `Add a dispatch for ${printKey(label)}`,
-      edits: () => addDispatch(graphOf(trouble, step), writtenName(step), label),
+      edits: () => addDispatch(graphOf(context, step), writtenName(step), label),
     },
     {
       title: `Change to ${printKey(DEFAULT_LABEL)}, which takes the rest`,
@@ -115,8 +114,8 @@ export function addMissingDispatch(trouble: Trouble): Fix[] {
 }
 
 /** Puts a lost cell where a run now ends. */
-export function reachCell(trouble: Trouble): Fix[] {
-  const { step, workflow } = trouble;
+export function reachCell(context: FixContext): Fix[] {
+  const { step, workflow } = context;
   if (!step || !workflow) return [];
   const lastEdges = [...workflow.steps.values()]
     .filter((from) => from !== step && from.span.source === step.span.source)
@@ -125,19 +124,19 @@ export function reachCell(trouble: Trouble): Fix[] {
   return lastEdges.slice(-3).map(({ from, label, target }) => ({
     title: `Run ${printKey(step.name)} after ${printKey(from.name)}${label ? `, on ${printKey(label.name)}` : ""}`,
     edits: () => {
-      const pipeline = fieldOf(graphOf(trouble, step), "pipeline");
+      const pipeline = fieldOf(graphOf(context, step), "pipeline");
       if (pipeline && "items" in pipeline) return addItem(pipeline, step.name);
       return [replaceName(target.span, step.name)];
     },
   }));
 }
 
-export function nameStart({ project, span }: Trouble): Fix[] {
-  const sites = sitesIn(project.catalog.documentIn(span.source.file));
-  const site = sites.find(({ role, form }) => role === "declaration" && form.start === span.start);
-  if (!site) return [];
-  const edits = (): Edit[] => renameStep(project, site, START);
-  return [{ title: `Rename ${printKey(site.name)} to ${printKey(START)}`, edits }];
+export function nameStart({ project, span }: FixContext): Fix[] {
+  const slots = nameSlotsIn(project.catalog.documentIn(span.source.file));
+  const slot = slots.find(({ role, form }) => role === "declaration" && form.start === span.start);
+  if (!slot) return [];
+  const edits = (): Edit[] => renameStep(project, slot, START);
+  return [{ title: `Rename ${printKey(slot.name)} to ${printKey(START)}`, edits }];
 }
 
 /** The labels of the outcomes that have no edge. */
@@ -158,10 +157,10 @@ function endingOf(graph: MapForm): string {
   return exit === undefined ? "end" : `_exit/${exit}`;
 }
 
-function graphOf({ project }: Trouble, step: Step): MapForm {
+function graphOf({ project }: FixContext, step: Step): MapForm {
   return graphAround(project.catalog, step.span);
 }
 
-function nameAt({ project, span }: Trouble): string | undefined {
+function nameAt({ project, span }: FixContext): string | undefined {
   return nameOf(formsAround(project.catalog, span)[0]);
 }

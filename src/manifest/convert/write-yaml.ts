@@ -46,7 +46,7 @@ function nodeOf(piece: Piece, depth: number): Node {
 function scalarOf(value: string | number | boolean | null): Scalar {
   const scalar = new (yamlParser().Scalar)(value);
   if (typeof value !== "string") return scalar;
-  // Bare, these would be a merge key and a slip; and only double quotes keep every kind of space.
+  // Bare, these would be a merge key and a mistake; and only double quotes keep every kind of space.
   if (/^<<$|^[“„‘]/.test(value)) scalar.type = "QUOTE_SINGLE";
   if (/[^\S \n]|^\s|\s\n|\s$/.test(value)) scalar.type = "QUOTE_DOUBLE";
   return scalar;

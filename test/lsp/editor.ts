@@ -15,7 +15,7 @@ const COMMENTS = /(?:;|#|\/\/) (?:Orders|priced|routed|last)/g;
 export function inEachSpelling(title, define) {
   for (const [spelling, files] of Object.entries(PROJECTS)) {
     describe(`${title}, in ${spelling}`, () => {
-      define((more = {}) => deskWith({ ...files, ...more }), spelling);
+      define((more = {}) => editorWith({ ...files, ...more }), spelling);
     });
   }
 }
@@ -23,8 +23,8 @@ export function inEachSpelling(title, define) {
 const patternOf = (words) => words.replaceAll(" ", "[^\\w/]+");
 
 /** A manifest is named by its path, or by its name without the extension. */
-export function deskWith(files) {
-  const root = scratchFolder("desk");
+export function editorWith(files) {
+  const root = scratchFolder("editor");
   for (const [file, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), text);
@@ -35,18 +35,18 @@ export function deskWith(files) {
   const typed = new Map();
   const fileOf = (name) =>
     Object.keys(files).find((file) => basename(file).replace(/\.\w+$/, "") === name) ?? name;
-  const documentOf = (name) => TextDocument.create("", "", 0, desk.text(name));
+  const documentOf = (name) => TextDocument.create("", "", 0, editor.text(name));
 
-  const desk = {
+  const editor = {
     root,
     open,
     fileOf,
     project: () => open.project,
     workflow: (id) => open.project.catalog.workflows().find((workflow) => workflow.id === id),
     text: (name) => typed.get(fileOf(name)) ?? readFileSync(join(root, fileOf(name)), "utf8"),
-    findings: () => open.survey().findings.map(({ code }) => code),
+    findings: () => open.analyze().findings.map(({ code }) => code),
     type(name, text) {
-      open.survey();
+      open.analyze();
       typed.set(fileOf(name), text);
       workspace.setText(join(root, fileOf(name)), text);
     },
@@ -54,36 +54,36 @@ export function deskWith(files) {
     /** The cursor that a bar marks among some words, whatever the spelling puts between them. */
     at(name, marked) {
       const [before, after] = marked.split("|").map(patternOf);
-      const found = new RegExp(`(${before})${after}`).exec(desk.text(name));
+      const found = new RegExp(`(${before})${after}`).exec(editor.text(name));
       assert.ok(found, `${name} does not hold ${marked}`);
-      return { ...desk.file(name), offset: found.index + found[1].length };
+      return { ...editor.file(name), offset: found.index + found[1].length };
     },
     /** Types over some words, with their colons and quotes. A bar in `to` marks the cursor. */
     change(name, words, to) {
-      const text = desk.text(name);
+      const text = editor.text(name);
       const isWords = /^[\w /-]+$/.test(words);
       const [from] = isWords ? (text.match(`[:"]?${patternOf(words)}"?`) ?? []) : [words];
       assert.ok(from && text.includes(from), `${name} does not hold ${words}`);
-      desk.type(
+      editor.type(
         name,
         text.replace(from, () => to.replace("|", "")),
       );
-      return { ...desk.file(name), offset: text.indexOf(from) + to.indexOf("|") };
+      return { ...editor.file(name), offset: text.indexOf(from) + to.indexOf("|") };
     },
     /** Changes one word among some words. */
     reword(name, words, from, to) {
-      const [found] = desk.text(name).match(patternOf(words)) ?? [];
+      const [found] = editor.text(name).match(patternOf(words)) ?? [];
       assert.ok(found, `${name} does not hold ${words}`);
-      desk.type(name, desk.text(name).replace(found, found.replace(from, to)));
+      editor.type(name, editor.text(name).replace(found, found.replace(from, to)));
     },
-    lineAt: (name, { start }) => desk.text(name).split("\n")[start.line],
+    lineAt: (name, { start }) => editor.text(name).split("\n")[start.line],
     /** Applies a workspace edit, which must keep every comment. */
     apply({ changes }) {
       for (const [uri, edits] of Object.entries(changes)) {
         const file = fileIn(root, pathOf(uri));
         const text = TextDocument.applyEdits(documentOf(file), edits);
-        assert.deepEqual(text.match(COMMENTS), desk.text(file).match(COMMENTS));
-        desk.type(file, text);
+        assert.deepEqual(text.match(COMMENTS), editor.text(file).match(COMMENTS));
+        editor.type(file, text);
       }
     },
     /** A location as "order total": the file's name, and the word that stands there. */
@@ -95,5 +95,5 @@ export function deskWith(files) {
       return `${basename(file).replace(/\.(edn|yaml|json)$/, "")} ${word}`.trim();
     },
   };
-  return desk;
+  return editor;
 }
