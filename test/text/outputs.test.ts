@@ -282,8 +282,8 @@ describe("awkward text", () => {
   it("is only code in a pull request's body", () => {
     const project = openProject(odd().root);
     const [workflow] = project.catalog.workflows();
-    const standing = { kind: "failing", failure: { summary: EVERYTHING } };
-    const cells = [...cellsOfProject(project).values()].map((cell) => ({ cell, standing }));
+    const verification = { kind: "failing", failure: { summary: EVERYTHING } };
+    const cells = [...cellsOfProject(project).values()].map((cell) => ({ cell, verification }));
     const account = { commit: "abc", workflow, picture: pictureOf(workflow), changes: [], cells };
     const body = bodyOf(account, []);
     assert.doesNotMatch(proseOf(body).split("\n").slice(1, -1).join("\n"), /[<@`$]|#\d/);
