@@ -98,10 +98,14 @@ const loader: BuildOptions = {
 /** CommonJS, so that require() can load it at the moment when it is needed. */
 const compiler: BuildOptions = {
   ...loader,
-  entryPoints: ["src/system/loader/compiler.ts"],
+  entryPoints: ["src/system/loader/compiler.ts", "src/system/loader/decorators.ts"],
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   minify: true,
+  ...META_URL_IN_COMMONJS,
+  // Node prints the line that threw.
+  lineLimit: 200,
+  sourcemap: false,
 };
 
 /** Likewise the parsers that only YAML and JSON manifests need. */
@@ -109,7 +113,6 @@ const parsers: BuildOptions = {
   ...compiler,
   entryPoints: PARSERS,
   outdir: "dist/parsers",
-  sourcemap: false,
 };
 
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */

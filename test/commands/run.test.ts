@@ -31,6 +31,24 @@ describe("mycelium run", () => {
     assert.deepEqual(Object.keys(data), ["id", "status", "data", "trace"]);
   });
 
+  it("runs and tests a cell that imports a decorated class", async () => {
+    const app = withCell("", {
+      "workflows/main.edn": manifest(":examples [{:input {:n 1} :output {:m 2}}]"),
+      "src/till.ts": `const doubled = (method: (n: number) => number) => (n: number) => 2 * method(n);
+        export class Till { @doubled total(n: number): number { return n; } }`,
+      "src/cells/t/a.ts": `import { Till } from "../../till.js";
+        export default (_: unknown, { n }: { n: number }) => ({ m: new Till().total(n) });`,
+      "test/cells/t/a.test.ts": `import assert from "node:assert/strict";
+        import { it } from "node:test";
+        import cell from "../../../src/cells/t/a.js";
+        it("doubles", () => assert.deepEqual(cell({}, { n: 4 }), { m: 8 }));`,
+    });
+    assert.deepEqual((await app.json(RUN)).data.data, { n: 1, m: 2 });
+    const { status, stdout } = await app.cli(["test"]);
+    assert.equal(status, 0, stdout);
+    assert.match(stdout, /✓ t\/a/);
+  });
+
   it("prints the trace, and the line that threw", async () => {
     const { status, stdout } = await withCell(`throw new Error("bo\\u001bom");`).cli(RUN);
     assert.equal(status, 1);

@@ -45,7 +45,70 @@ const KINDS = {
   "a project that does not say": {},
 };
 
+const DECORATED = {
+  standard: {
+    options: {},
+    source: `const doubled = (method: any) => function (this: any) { return 2 * method.call(this); };
+      const plusOne = () => (value: number) => value + 1;
+      export class Till {
+        fail(): never {
+          throw new Error(\`two
+lines\`);
+        }
+        @plusOne cents = 20;
+        @doubled
+        total(): number { return this.cents; }
+        failLater(): void {
+          console.log(1,
+            this.fail());
+        }
+      }`,
+  },
+  legacy: {
+    options: { experimentalDecorators: true, emitDecoratorMetadata: true, target: "es2020" },
+    source: `let seen = 0; Reflect.metadata = (key, type) => () => { if (type === Number) seen += 10; };
+      const counted = () => void (seen += 11), read = (to, key) => { Object.defineProperty(to, key, { get: () => seen }); };
+      @counted export class Till {
+        fail(@counted _why?: string): never {
+          throw new Error(\`two
+lines\`);
+        }
+        @read cents: number;
+        @Reflect.metadata("unit", Number)
+        total() { return this.cents; }
+        failLater(): void {
+          console.log(1,
+            this.fail());
+        }
+      }`,
+  },
+};
+
 describe("the TypeScript loader", () => {
+  for (const [kind, { options, source }] of Object.entries(DECORATED)) {
+    for (const type of ["module", "commonjs"]) {
+      it(`compiles ${kind} decorators in a ${type} package, and keeps the lines`, () => {
+        const files = {
+          "package.json": JSON.stringify({ type }),
+          "tsconfig.json": JSON.stringify({ compilerOptions: options }),
+          "till.ts": source,
+          "main.mjs": `import { Till } from "./till.js";
+            console.log(new Till().total());
+            try { new Till().failLater(); } catch ({ message, stack }) {
+              console.log(message, ...stack.match(/till\\.ts:\\d+/g));
+            }`,
+        };
+        assert.equal(node(files, "main.mjs").output, "42\ntwo\nlines till.ts:5 till.ts:13\n");
+      });
+    }
+  }
+
+  it("loads TypeScript's own compiler for no tag in a comment or a string", () => {
+    const main = `// @param\nconst mail: string = \`a\n@b\`;
+      console.log(Object.keys(require.cache).filter((file) => /(compiler|decorators)\\.cjs$/.test(file)).length);`;
+    assert.equal(node({ "main.ts": main }, "main.ts").output, "1\n");
+  });
+
   for (const [kind, { type, module }] of Object.entries<Record<string, string>>(KINDS)) {
     const files = {
       ...SOURCES,
@@ -99,6 +162,12 @@ describe("the TypeScript loader", () => {
     const { status, output } = node({ "main.ts": `export const a = 1;\nconst b = ;` }, "main.ts");
     assert.equal(status, 1);
     assert.match(output, /main\.ts: Unexpected token \(2:11\)/);
+  });
+
+  it("names the line of a syntax error beside a decorator", () => {
+    const { status, output } = node({ "main.ts": `@sealed class A {}\nconst b = ;` }, "main.ts");
+    assert.equal(status, 1);
+    assert.match(output, /main\.ts: Expression expected\. \(2:11\)/);
   });
 
   it("runs with a warning where tsconfig.json extends a package that is not installed", () => {

@@ -1,9 +1,12 @@
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { createPathsMatcher, getTsconfig, type TsConfigJson } from "get-tsconfig";
-import { transform, type Options } from "sucrase";
+import { getFormattedTokens, transform, type Options } from "sucrase";
 import { messageOf } from "../../syntax/words.js";
+import { shippedFile } from "../installation.js";
 import { readText } from "../text-file.js";
+import type * as Decorators from "./decorators.js";
 
 export type Format = "module" | "commonjs";
 
@@ -21,7 +24,7 @@ export function compile(path: string, format: Format): string {
   const transforms: Options["transforms"] = ["typescript"];
   if (path.endsWith("x")) transforms.push("jsx");
   if (format === "commonjs") transforms.push("imports");
-  return transform(readText(path) ?? readFileSync(path, "utf8"), {
+  const settings: Options = {
     transforms,
     filePath: path,
     disableESTransforms: true,
@@ -32,7 +35,24 @@ export function compile(path: string, format: Format): string {
     jsxPragma: options.jsxFactory,
     jsxFragmentPragma: options.jsxFragmentFactory,
     production: true,
-  }).code;
+  };
+  const text = readText(path) ?? readFileSync(path, "utf8");
+  if (!hasDecorators(text, settings)) return transform(text, settings).code;
+  // It holds all of TypeScript, which takes longer to load than most runs take.
+  const bundle = shippedFile("dist/decorators.cjs");
+  const { compileDecorators } = createRequire(bundle)(bundle) as typeof Decorators;
+  return transform(compileDecorators(text, path, options), settings).code;
+}
+
+/** The pattern spares most files a second parse. The tokens tell a decorator from a comment's tag. */
+function hasDecorators(text: string, settings: Options): boolean {
+  if (!/(?<!["'`]|\* )@/.test(text)) return false;
+  try {
+    return /^\S+ +@ /m.test(getFormattedTokens(text, settings));
+  } catch {
+    // Sucrase cannot read a parameter's decorator. TypeScript can, and reports any real mistake.
+    return true;
+  }
 }
 
 /** What the project says the file is. Where it says nothing, the file's syntax decides. */
