@@ -188,6 +188,7 @@ const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 /** `mycelium/models`. Here too the SDK is the application's own. */
 const models: BuildOptions = {
   ...commonJsLibrary,
+  ...META_URL_IN_COMMONJS,
   entryPoints: ["src/agents/models/index.ts"],
   outdir: "dist/library/models",
   external: ["@anthropic-ai/sdk"],

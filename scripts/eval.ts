@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { DEFAULT_MODEL } from "../src/agents/models/prices.js";
+import { DEFAULT_MODEL } from "../src/agents/builtin/prices.js";
 import { describeSpending, spendingOf } from "../src/journal/usage.js";
 import { messageOf } from "../src/syntax/words.js";
 import { withScratchFolder } from "../src/system/scratch-folder.js";

@@ -1,34 +1,61 @@
+import type * as z from "zod";
 import type { Allowance, Usage } from "../journal/events.js";
 import type { Role } from "../journal/roles.js";
-import type { BuildContext } from "../project/build-context.js";
-import type { ProjectCell } from "../project/cells.js";
-import type { AgentName } from "../project/settings.js";
+import type { Program } from "../system/processes/supervise.js";
 
-/** One worker's turn at one cell. */
-export interface Assignment {
-  readonly context: BuildContext;
-  readonly cell: ProjectCell;
-  /** The worktree's copy of the project's root. */
-  readonly folder: string;
-  /** The files that it may write, from that folder. */
-  readonly files: readonly string[];
-  readonly brief: string;
-  readonly briefFile: string;
-  /** With the MYCELIUM_ variables, and `mycelium` on the PATH. */
-  readonly env: NodeJS.ProcessEnv;
-  /** The temporary folder through which it asks and leaves notes. It goes when the turn ends. */
-  readonly mailbox: string;
-  /** The most that it may spend, in those measures that it reports. */
-  readonly allowance: Allowance;
-  /** Aborted when the work is stopped, its time or turns are up, or the worktree is gone. */
-  readonly signal: AbortSignal;
-  readonly say: (line: string) => void;
-  /** Takes what the attempt has used so far. A field that is left out keeps its last value. */
-  readonly meter: (usage: Usage) => void;
+/** One entry of the registry: all that the rest of Mycelium knows of an agent. */
+export interface AgentKind<Name extends string = string> {
+  /** As settings and flags spell it. */
+  readonly name: Name;
+  /** Its label and its description in the editor's settings. */
+  readonly title: string;
+  readonly description: string;
+  /** Where no agent is named, the lowest that is at hand is taken. Those without one come last. */
+  readonly rank?: Readonly<Record<Use, number>>;
+  /** Present where it is a program that works unattended on any task, and so on an agent cell. */
+  readonly program?: AgentProgram;
+  /** True where a person is at it. It then has no time limit, and `mycelium done` ends it. */
+  readonly isAttended?: boolean;
+  /** True where it is the user, who is never paused, queued or charged, and asks nobody. */
+  readonly isPerson?: boolean;
+  /** Present where it takes over the terminal: the agent that does the same without one. */
+  readonly withoutTerminal?: AgentKind;
+  readonly needsApiKey?: boolean;
+  /** True where it runs the `agentCommand` setting. */
+  readonly needsCommand?: boolean;
+  find(wanted: Wanted): Abilities | Missing;
 }
 
-/** Whoever follows an agent's program as it works. */
-export type Follower = Pick<Assignment, "folder" | "say" | "meter">;
+export type Use = "work" | "design";
+
+export interface Wanted {
+  readonly use: Use;
+  readonly env: NodeJS.ProcessEnv;
+  readonly model?: string;
+  readonly agentCommand?: string;
+}
+
+/** Why an agent is not at hand. */
+export interface Missing {
+  readonly code: "no-agent" | "no-key";
+  /** A sentence without its full stop. */
+  readonly advice: string;
+}
+
+/** An agent only edits files. Whatever it reports, the gate or the checker judges them. */
+export interface Abilities {
+  readonly model?: string;
+  /** What it tells of its own spending. No limit in another measure can hold it. */
+  readonly reports: readonly (keyof Allowance)[];
+  readonly work: (assignment: Assignment) => Promise<Turn>;
+  readonly design?: (round: DesignRound) => Promise<Turn>;
+}
+
+/** An agent that was found on this machine. */
+export interface Agent extends AgentKind, Abilities {
+  /** Its role in test-first mode. */
+  readonly role?: Role;
+}
 
 export interface Turn {
   /** Why the agent could not work at all, such as a refused key. That is not the cell's failure. */
@@ -37,21 +64,94 @@ export interface Turn {
   readonly remark?: string;
 }
 
-/** An agent only edits files. Whatever it reports, the launcher commits and the gate judges. */
-export interface Agent {
-  readonly name: AgentName;
-  readonly model?: string;
-  /** What it is hired as, in test-first mode. */
-  readonly role?: Role;
-  /** What it tells of its own spending. No limit in another measure can hold it. */
-  readonly reports: readonly (keyof Allowance)[];
-  /** True where a person is at it. It then has no time limit, and `mycelium done` ends it. */
-  readonly isAttended?: boolean;
-  work(assignment: Assignment): Promise<Turn>;
+/** Whoever follows an agent as it works. */
+export interface Follower {
+  /** Where the agent works. */
+  readonly folder: string;
+  readonly say: (line: string) => void;
+  /** Takes what has been used so far. A field that is left out keeps its last value. */
+  readonly meter: (usage: Usage) => void;
+}
+
+/** One worker's turn at one cell, in the worktree's copy of the project's root. */
+export interface Assignment extends Follower {
+  /** The cell's id. */
+  readonly cell: string;
+  /** The files that it may write, from its folder. */
+  readonly files: readonly string[];
+  readonly brief: string;
+  readonly briefFile: string;
+  /** With the MYCELIUM_ variables, and `mycelium` on the PATH. */
+  readonly env: NodeJS.ProcessEnv;
+  /** The PATH of the user's own shell, which may have no `mycelium`. */
+  readonly usersPath?: string;
+  readonly sandbox?: readonly string[];
+  /** The temporary folder through which it asks and leaves notes. It goes when the turn ends. */
+  readonly mailbox: string;
+  /** The most that it may spend, in those measures that it reports. */
+  readonly allowance: Allowance;
+  /** Aborted when the work is stopped, its time or turns are up, or the worktree is gone. */
+  readonly signal: AbortSignal;
+  /** Tells whoever follows the launch that it now waits for a person. */
+  readonly waitsFor?: (need: { kind: "cell"; id: string }) => void;
+  /** Does what the brief's test command does. Gives one line for the log, and the whole report. */
+  readonly runTests: () => Promise<{ summary: string; report: string }>;
+  /** Why it may not read this file of its folder, if it may not. */
+  readonly whyHidden: (file: string) => string | undefined;
+}
+
+/** One turn at a draft of the manifests. An agent edits it either by tools or in a folder. */
+export interface DesignRound extends Pick<Follower, "meter"> {
+  readonly brief: { readonly system: string; readonly task: string };
+  readonly allowance: Allowance;
+  readonly signal: AbortSignal;
+  /** Takes the reply piece by piece, as it comes. */
+  readonly write: (text: string) => void;
+  readonly tools: readonly { name: string; description: string; input: z.ZodObject }[];
+  readonly callTool: (name: string, input: unknown) => { text: string; isError: boolean };
+  /** Lays the draft out in a scratch folder for a program, and takes its edits back. */
+  readonly inFolder: (work: (start: Start, follower: Follower) => Promise<Turn>) => Promise<Turn>;
+}
+
+/** Where a process starts, and with what on stdin. */
+export type Start = Omit<Program, "command" | "args">;
+
+/** A coding agent that takes its prompt on stdin, and writes one JSON event a line. */
+export interface AgentProgram {
+  readonly title: string;
+  /** Its name on the PATH. */
+  readonly file: string;
+  /** Where it keeps a project's instructions and settings. */
+  readonly settingsFolder: string;
+  readonly reports: Abilities["reports"];
+  /** What it needs changed in its environment, whatever it is used for. */
+  readonly environment?: (env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv;
+  /** It may write the cell's files, run the brief's test command and call the cell's tools. */
+  readonly asWorker: (assignment: Assignment) => { args: string[]; env?: NodeJS.ProcessEnv };
+  /** These two may edit their folder, and have no shell outside a sandbox. */
+  readonly asDesigner: (allowance: Allowance) => readonly string[];
+  readonly asAgentCell: readonly string[];
+  /** Makes the reader of one run's events, which gives the result at the event that has it. */
+  readonly reader: (follower: Follower) => (json: unknown) => ProgramResult | undefined;
+}
+
+export interface ProgramResult {
+  /** Its last message. */
+  readonly text: string;
+  /** Why it failed, in its own words. */
+  readonly error?: string;
+  /** Present where it stopped early, though it could reach its model. */
+  readonly remark?: string;
 }
 
 export const OUT_OF_TURNS = "The agent used all of its turns.";
 export const OUT_OF_MONEY = "The agent used all of its money.";
+export const CONTEXT_FULL = "The agent's context was full.";
+
+/** An error that this one conversation brought about, and that another cell would not meet. */
+export function isContextFull(message: string): boolean {
+  return /prompt is too long|context.(window|length)|token count.*exceeds/i.test(message);
+}
 
 /** Such as "claude (claude-opus-5-6)". */
 export function labelOf({ name, model }: { name: string; model?: string }): string {

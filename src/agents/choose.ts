@@ -1,31 +1,16 @@
-import which from "which";
+// Which agent takes a job, as flags and settings say, and whether it is at hand.
 import { ROLES, type Role } from "../journal/roles.js";
-import {
-  AGENT_NAMES,
-  layersFor,
-  type AgentChoice,
-  type AgentName,
-  type WorkerSettings,
-} from "../project/agent-settings.js";
-import type { Settings } from "../project/settings.js";
-import { pathVariableIn } from "../system/processes/environment.js";
 import { hasTerminal } from "../system/processes/terminal.js";
 import { Refusal, type NextStep } from "../system/refusal.js";
-import type { Agent } from "./agent.js";
-import { interactiveClaudeAgent } from "./claude-interactive.js";
-import { claudeAgent } from "./claude.js";
-import { codexAgent } from "./codex.js";
-import { commandAgent } from "./command.js";
-import { geminiAgent } from "./gemini.js";
-import { person } from "./person.js";
-
-/** The agents that are programs of their own. */
-export const PROGRAMS = {
-  claude: { title: "Claude Code", file: "claude", adapt: claudeAgent },
-  "claude-interactive": { title: "Claude Code", file: "claude", adapt: interactiveClaudeAgent },
-  codex: { title: "Codex", file: "codex", adapt: codexAgent },
-  gemini: { title: "Gemini CLI", file: "gemini", adapt: geminiAgent },
-};
+import type { Agent, DesignRound, Missing, Turn } from "./agent.js";
+import { command } from "./command.js";
+import { AGENT_NAMES, agentNamed, firstAtHand, type AgentName } from "./registry.js";
+import {
+  layersFor,
+  type AgentChoice,
+  type AgentSettings,
+  type WorkerSettings,
+} from "./settings.js";
 
 /** A role's flag is an agent's name, with a colon and a model if it is not to use its own. */
 export type AgentFlags = AgentChoice & Partial<Record<Role, string>>;
@@ -33,7 +18,7 @@ export type AgentFlags = AgentChoice & Partial<Record<Role, string>>;
 export interface AgentRequest {
   readonly flags: AgentFlags;
   readonly isTestFirst?: (cell: string) => boolean;
-  readonly settings: Settings;
+  readonly settings: AgentSettings;
   readonly env: NodeJS.ProcessEnv;
   readonly attempts: number;
   /** True where the workers will start later, in terminals of their own. */
@@ -45,14 +30,9 @@ export interface AgentRequest {
 export type CellAgents = ReadonlyMap<string, readonly Agent[]>;
 
 /** Finds every agent that these cells may come to need, so that none is missed in mid-run. */
-export async function chooseAgents(
-  cells: readonly string[],
-  request: AgentRequest,
-): Promise<CellAgents> {
+export function chooseAgents(cells: readonly string[], request: AgentRequest): CellAgents {
   const { flags, settings, attempts } = request;
-  if (flags.agentCommand !== undefined && (flags.agent ?? "command") !== "command") {
-    throw new Refusal("usage", "Give --agent or --agent-command, not both.");
-  }
+  refuseTwoAgents(flags);
   const found = new Map<string, Agent>();
   const cellAgents = new Map<string, Agent[]>();
   for (const cell of cells) {
@@ -61,7 +41,7 @@ export async function chooseAgents(
       const retries = layersOf(settings, cell, role).map(({ retryWith = [] }) => retryWith.length);
       for (let attempt = 1; attempt <= Math.min(attempts, 1 + Math.max(...retries)); attempt++) {
         const options = choiceFor(settings, flags, cell, attempt, role);
-        const agent = found.get(JSON.stringify(options)) ?? (await findAgent(options, request));
+        const agent = found.get(JSON.stringify(options)) ?? findWorker(options, request);
         found.set(JSON.stringify(options), agent);
         agents.push({ ...agent, role });
       }
@@ -73,7 +53,7 @@ export async function chooseAgents(
 
 /** Flags outrank a cell's settings, which outrank the project's. In each, a role's and a retry's come last. */
 export function choiceFor(
-  settings: Settings,
+  settings: AgentSettings,
   flags: AgentFlags,
   cell: string,
   attempt: number,
@@ -84,7 +64,7 @@ export function choiceFor(
     ...(layer.retryWith ?? []).slice(0, attempt - 1).slice(-1),
   ]);
   return [...layers, flags, ...choiceOfFlag(flags, role)].reduce<AgentChoice>((under, over) => {
-    const agent = over.agent ?? (over.agentCommand === undefined ? under.agent : "command");
+    const agent = nameIn(over) ?? under.agent;
     // One agent's model means nothing to another. A flag may fill in what the settings left open.
     const isSame = agent === under.agent || (under.agent === undefined && over === flags);
     return {
@@ -95,7 +75,7 @@ export function choiceFor(
   }, {});
 }
 
-function layersOf(settings: Settings, cell: string, role?: Role): WorkerSettings[] {
+function layersOf(settings: AgentSettings, cell: string, role?: Role): WorkerSettings[] {
   return layersFor(settings, cell).flatMap((layer) => [layer, (role && layer.roles?.[role]) ?? {}]);
 }
 
@@ -103,7 +83,7 @@ function choiceOfFlag(flags: AgentFlags, role?: Role): AgentChoice[] {
   const flag = role && flags[role];
   if (flag === undefined) return [];
   const [name, ...model] = flag.split(":");
-  const agent = AGENT_NAMES.find((known) => known === name);
+  const agent = agentNamed(name)?.name;
   if (agent) return [{ agent, model: model.join(":") || undefined }];
   throw new Refusal(
     "usage",
@@ -111,46 +91,63 @@ function choiceOfFlag(flags: AgentFlags, role?: Role): AgentChoice[] {
   );
 }
 
-async function findAgent(
-  options: AgentChoice,
-  { env, byHand, isAhead }: AgentRequest,
-): Promise<Agent> {
-  const lacking = (code: "no-agent" | "no-key", advice: string): Refusal =>
+function findWorker(choice: AgentChoice, { env, byHand, isAhead }: AgentRequest): Agent {
+  const lacking = ({ code, advice }: Missing): Refusal =>
     new Refusal(code, `${advice}, or write the cell yourself with the agent "me".`, [byHand]);
-  const name = options.agent ?? firstAtHand(env);
-  switch (name) {
-    case undefined:
-      throw lacking("no-agent", "No agent is at hand: install Claude Code, set ANTHROPIC_API_KEY");
-    case "me":
-      return person;
-    case "command":
-      if (options.agentCommand !== undefined) return commandAgent(options.agentCommand);
-      throw lacking("no-agent", "No command is set for the agent: give --agent-command");
-    case "builtin": {
-      const key = anthropicKeyIn(env);
-      if (key !== undefined) return (await import("./builtin.js")).builtinAgent(key, options.model);
-      throw lacking("no-key", "The built-in agent has no API key: set ANTHROPIC_API_KEY");
-    }
+  const kind = agentNamed(choice.agent) ?? firstAtHand("work", env);
+  if (!kind) {
+    const advice = "No agent is at hand: install Claude Code, set ANTHROPIC_API_KEY";
+    throw lacking({ code: "no-agent", advice });
   }
-  const { title, file, adapt } = PROGRAMS[name];
-  const program = findProgram(file, env);
-  if (program === undefined) throw lacking("no-agent", `${title} is not on the PATH: install it`);
-  if (name === "claude-interactive" && !isAhead && !hasTerminal()) {
-    throw new Refusal("usage", `The agent "${name}" needs a terminal: use one, or "claude".`);
+  const found = kind.find({ ...choice, use: "work", env });
+  if ("advice" in found) throw lacking(found);
+  if (kind.withoutTerminal && !isAhead && !hasTerminal()) {
+    const other = kind.withoutTerminal.name;
+    throw new Refusal(
+      "usage",
+      `The agent "${kind.name}" needs a terminal: use one, or "${other}".`,
+    );
   }
-  return adapt(program, options.model);
+  return { ...kind, ...found };
 }
 
-export function firstAtHand(env: NodeJS.ProcessEnv): AgentName | undefined {
-  return (["claude", "builtin", "codex", "gemini"] as const).find((name) =>
-    name === "builtin" ? anthropicKeyIn(env) : findProgram(PROGRAMS[name].file, env),
-  );
+/** The agent that speaks as the conductor in `design`. */
+export interface Designer extends Agent {
+  readonly design: (round: DesignRound) => Promise<Turn>;
 }
 
-export function findProgram(file: string, env: NodeJS.ProcessEnv): string | undefined {
-  return which.sync(file, { path: env[pathVariableIn(env)], nothrow: true }) ?? undefined;
+/** The flags, else the `design` setting, else the workers' agent, else the first at hand. */
+export function chooseDesigner(
+  flags: AgentChoice,
+  settings: AgentChoice & { readonly design: AgentChoice },
+  env: NodeJS.ProcessEnv,
+): Designer {
+  refuseTwoAgents(flags);
+  const [set, workers] = [nameIn(settings.design), agentNamed(settings.agent)];
+  // A command that is set for the workers expects a cell.
+  const usual = workers?.needsCommand || workers?.isPerson ? undefined : workers;
+  const named = agentNamed(nameIn(flags) ?? set) ?? usual ?? firstAtHand("design", env);
+  const isAsSet = set === undefined || set === named?.name;
+  const model = flags.model ?? (isAsSet ? settings.design.model : undefined);
+  const agentCommand = flags.agentCommand ?? settings.design.agentCommand;
+  const lacking = ({ code, advice }: Missing): Refusal =>
+    new Refusal(code, `${advice}.`, [{ command: "mycelium doctor", why: "shows what is at hand" }]);
+
+  const kind = named?.withoutTerminal ?? named;
+  const found = kind?.find({ use: "design", env, model, agentCommand });
+  if (found && "advice" in found) throw lacking(found);
+  if (kind && found?.design) return { ...kind, ...found, design: found.design };
+  const advice = "No agent is at hand: set ANTHROPIC_API_KEY, or install Claude Code";
+  throw lacking({ code: "no-agent", advice });
 }
 
-export function anthropicKeyIn(env: NodeJS.ProcessEnv): string | undefined {
-  return env.ANTHROPIC_API_KEY?.trim() || undefined;
+/** To give a command is to name the agent that runs one. */
+function nameIn({ agent, agentCommand }: AgentChoice): AgentName | undefined {
+  return agent ?? (agentCommand === undefined ? undefined : command.name);
+}
+
+function refuseTwoAgents(flags: AgentChoice): void {
+  if (flags.agentCommand !== undefined && nameIn(flags) !== command.name) {
+    throw new Refusal("usage", "Give --agent or --agent-command, not both.");
+  }
 }

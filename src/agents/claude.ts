@@ -1,16 +1,154 @@
+// Claude Code, on the user's own sign-in or key.
+import { dirname, join, sep } from "node:path";
 import * as z from "zod";
-import type { Usage } from "../journal/events.js";
-import type { Program } from "../system/processes/supervise.js";
+import type { Allowance, Usage } from "../journal/events.js";
+import { shippedFile } from "../system/installation.js";
+import { supervise } from "../system/processes/supervise.js";
+import { lendTerminal } from "../system/processes/terminal.js";
+import { shellWord } from "../system/shell-word.js";
+import { replaceText } from "../system/text-file.js";
 import {
   OUT_OF_MONEY,
   OUT_OF_TURNS,
-  type Agent,
+  type AgentKind,
+  type AgentProgram,
   type Assignment,
   type Follower,
+  type ProgramResult,
   type Turn,
 } from "./agent.js";
-import { environmentForClaude, settingsArguments } from "./claude-settings.js";
-import { CONTEXT_FULL, followEvents, fromFolder, isContextFull, programOf } from "./program.js";
+import {
+  CALL_LIMIT_MS,
+  findProgram,
+  fromFolder,
+  modelArguments,
+  notInstalled,
+  programAgent,
+  SERVER_NAME,
+  startOf,
+  toolServerOf,
+} from "./program.js";
+
+const HEADLESS = ["-p", "--output-format", "stream-json", "--verbose"];
+/** With no shell and no server. Its own tools keep to its folder. */
+const EDITS_ONLY = [...HEADLESS, "--strict-mcp-config", "--permission-mode", "acceptEdits"];
+/** Left to itself, Claude Code retries a refused key for three minutes. */
+const RETRIES = "4";
+
+const program = {
+  title: "Claude Code",
+  file: "claude" as const,
+  settingsFolder: ".claude",
+  reports: ["turns", "costUsd"],
+  environment: (env) => ({ CLAUDE_CODE_MAX_RETRIES: RETRIES, ...environmentFor(env) }),
+  asWorker: (assignment) => ({
+    args: [
+      ...[...HEADLESS, "--permission-mode", "dontAsk", "--tools", "Read,Write,Edit,Bash"],
+      ...limitArguments(assignment.allowance),
+      ...cellArguments(assignment),
+    ],
+  }),
+  asDesigner: (allowance) => [
+    ...EDITS_ONLY,
+    "--tools=Read,Write,Edit",
+    ...limitArguments(allowance),
+  ],
+  asAgentCell: [...EDITS_ONLY, "--tools=Read,Write,Edit,Glob,Grep"],
+  reader,
+} satisfies AgentProgram;
+
+export const claude: AgentKind<"claude"> = {
+  ...programAgent(program),
+  rank: { work: 1, design: 2 },
+};
+
+export const interactiveClaude: AgentKind<"claude-interactive"> = {
+  name: "claude-interactive",
+  title: "Claude Code, interactive",
+  description: "The same, with its own interface in the cell's terminal.",
+  isAttended: true,
+  withoutTerminal: claude,
+  find({ env, model }) {
+    const command = findProgram(program, env);
+    if (command === undefined) return notInstalled(program);
+    return { model, reports: [], work: (assignment) => workInTerminal(command, model, assignment) };
+  },
+};
+
+/** Leaving it starts the gate. */
+async function workInTerminal(
+  command: string,
+  model: string | undefined,
+  assignment: Assignment,
+): Promise<Turn> {
+  const args = [
+    ...cellArguments(assignment),
+    ...modelArguments(model),
+    // In its automatic mode it would allow itself more than its cell needs, without asking.
+    "--permission-mode=manual",
+    ...["--append-system-prompt-file", assignment.briefFile],
+    "Do the work on the cell that the brief in your system prompt describes.",
+  ];
+  const env = environmentFor(assignment.env);
+  assignment.say("Claude Code takes the terminal. Leave it with /exit, and the gate runs.");
+  const { status } = await lendTerminal(() =>
+    supervise({ ...startOf(assignment), command, args, env, inTerminal: true }),
+  );
+  if (status === 0) return {};
+  return { unavailable: `Claude Code was left with exit status ${status ?? "none"}.` };
+}
+
+function limitArguments({ turns, costUsd }: Allowance): string[] {
+  return [
+    ...(turns === undefined ? [] : [`--max-turns=${turns}`]),
+    ...(costUsd === undefined ? [] : [`--max-budget-usd=${costUsd}`]),
+  ];
+}
+
+/**
+ * The arguments that keep Claude Code to its cell. They only steer it early: hooks fail open, and
+ * see no write from a shell. The gate's diff is what proves which files it changed.
+ */
+function cellArguments(assignment: Assignment): string[] {
+  const { folder, files, briefFile } = assignment;
+  const own = files.map((file) => join(folder, file));
+  // Claude Code runs a hook in a POSIX shell, on Windows too.
+  const guard = [process.execPath, shippedFile("dist/write-guard.js"), ...own].map(shellWord);
+  const hook = { type: "command", command: `ELECTRON_RUN_AS_NODE=1 ${guard.join(" ")}` };
+  const settings = {
+    permissions: {
+      allow: [
+        ...own.map((path) => `Edit(${ruleFor(path)})`),
+        "Bash(mycelium test:*)",
+        `mcp__${SERVER_NAME}`,
+      ],
+    },
+    hooks: { PreToolUse: [{ matcher: "Write|Edit|MultiEdit|NotebookEdit", hooks: [hook] }] },
+    disableAllHooks: false,
+  };
+  const file = join(dirname(briefFile), "claude-settings.json");
+  replaceText(file, JSON.stringify(settings));
+  const servers = join(dirname(briefFile), "claude-servers.json");
+  const server = { ...toolServerOf(assignment), timeout: CALL_LIMIT_MS, alwaysLoad: true };
+  replaceText(servers, JSON.stringify({ mcpServers: { [SERVER_NAME]: server } }));
+  return [`--mcp-config=${servers}`, "--settings", file];
+}
+
+/**
+ * With CLAUDECODE set, it would take itself to be inside the session that started us. And it would
+ * put a long call, such as `ask`, in the background and go on without the answer.
+ */
+function environmentFor(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { ...env, CLAUDECODE: undefined, CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0" };
+}
+
+/** A rule's path is a gitignore pattern. It starts with two slashes, and a drive is `/c`. */
+function ruleFor(path: string): string {
+  const posixPath = path
+    .replaceAll(sep, "/")
+    .replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+  return `/${posixPath.replace(/[[\]()\\]/g, "?")}`;
+}
 
 const blockSchema = z.object({
   text: z.string().optional(),
@@ -42,8 +180,6 @@ type Result = z.output<typeof resultSchema>;
 
 const eventSchema = z.discriminatedUnion("type", [replySchema, resultSchema]);
 
-/** Left to itself, Claude Code retries a refused key for three minutes. */
-const RETRIES = "4";
 /** The model of a reply that Claude Code made up itself, to word an error. */
 const NO_MODEL = "<synthetic>";
 
@@ -52,44 +188,21 @@ const EARLY_ENDINGS = new Map([
   ["error_max_budget_usd", OUT_OF_MONEY],
 ]);
 
-/** Claude Code without its interface, on the user's own sign-in or key. */
-export function claudeAgent(program: string, model: string | undefined): Agent {
-  return {
-    name: "claude",
-    model,
-    reports: ["turns", "costUsd"],
-    work(assignment) {
-      const args = [...headlessArguments(assignment), ...settingsArguments(assignment, model)];
-      return followClaude(programOf(assignment, program, args), assignment);
-    },
-  };
-}
-
-export async function followClaude(run: Program, follower: Follower): Promise<Turn> {
+function reader(follower: Follower): (json: unknown) => ProgramResult | undefined {
   const { say, meter } = follower;
-  const env = { CLAUDE_CODE_MAX_RETRIES: RETRIES, ...environmentForClaude(run) };
   const replies = new Set<string>();
-  let result: Result | undefined;
-  const lastWords = await followEvents({ ...run, env }, eventSchema, (event) => {
-    if (event.type === "result") {
-      result = event;
+  return (json) => {
+    const event = eventSchema.safeParse(json).data;
+    if (event?.type === "result") {
       meter(usageOf(event));
-    } else if (event.message.model !== NO_MODEL) {
+      return resultOf(event);
+    }
+    if (event && event.message.model !== NO_MODEL) {
       meter({ turns: replies.add(event.message.id).size });
       for (const block of event.message.content) say(describeBlock(block, follower));
     }
-  });
-  if (result) return turnOf(result);
-  return { unavailable: `Claude Code ended without a result: ${lastWords}` };
-}
-
-function headlessArguments({ allowance: { turns, costUsd } }: Assignment): string[] {
-  return [
-    ...["-p", "--output-format", "stream-json", "--verbose"],
-    ...["--permission-mode", "dontAsk", "--tools", "Read,Write,Edit,Bash"],
-    ...(turns === undefined ? [] : [`--max-turns=${turns}`]),
-    ...(costUsd === undefined ? [] : [`--max-budget-usd=${costUsd}`]),
-  ];
+    return undefined;
+  };
 }
 
 function describeBlock(block: z.output<typeof blockSchema>, follower: Follower): string {
@@ -104,12 +217,11 @@ function usageOf({ usage: tokens, total_cost_usd: costUsd }: Result): Usage {
   return { costUsd, inputTokens: tokens.input_tokens + cached, outputTokens: tokens.output_tokens };
 }
 
-function turnOf({ is_error, subtype, result = "" }: Result): Turn {
-  if (!is_error) return {};
-  if (subtype !== "success") {
-    return { remark: EARLY_ENDINGS.get(subtype) ?? `The agent stopped early (${subtype}).` };
-  }
+function resultOf({ is_error, subtype, result: text = "" }: Result): ProgramResult {
+  if (!is_error) return { text };
+  const error = text || subtype;
   // A refused key, a rate limit and an overload all end as an error whose subtype is "success".
-  if (isContextFull(result)) return { remark: CONTEXT_FULL };
-  return { unavailable: `Claude Code could not reach its model: ${result}` };
+  if (subtype === "success") return { text, error };
+  const remark = EARLY_ENDINGS.get(subtype) ?? `The agent stopped early (${subtype}).`;
+  return { text, error, remark };
 }

@@ -1,46 +1,26 @@
 import * as z from "zod";
 import { isKeyVariable } from "../system/keys.js";
-import type { Program } from "../system/processes/supervise.js";
-import type { Agent, Assignment, Follower, Turn } from "./agent.js";
-import { CONTEXT_FULL, followEvents, fromFolder, isContextFull, programOf } from "./program.js";
-import { CALL_LIMIT_MS, SERVER_NAME, toolServerOf } from "./tool-server.js";
+import type { Assignment, Follower, ProgramResult } from "./agent.js";
+import { CALL_LIMIT_MS, fromFolder, programAgent, SERVER_NAME, toolServerOf } from "./program.js";
 
-const itemSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("agent_message"), text: z.string() }),
-  z.object({ type: z.literal("command_execution"), command: z.string() }),
-  z.object({ type: z.literal("file_change"), changes: z.array(z.object({ path: z.string() })) }),
-  z.object({ type: z.literal("mcp_tool_call"), tool: z.string() }),
-  z.object({ type: z.literal("web_search"), query: z.string() }),
-]);
-
-const eventSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("item.completed"), item: itemSchema }),
-  z.object({
-    type: z.literal("turn.completed"),
-    usage: z.object({ input_tokens: z.int(), output_tokens: z.int() }),
-  }),
-  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
-]);
-
-/** A login shell would set its own PATH, which has no `mycelium` on it. */
-const ARGUMENTS = ["exec", "--json", "-s", "workspace-write", "-c", "allow_login_shell=false"];
-
+const HEADLESS = ["exec", "--json", "--sandbox=workspace-write"];
+const IN_ANY_FOLDER = [...HEADLESS, "--skip-git-repo-check"];
 /** Its own ten are few on a machine that is busy with other workers. */
 const STARTUP_SECONDS = 60;
 
-/** Codex does not say where one reply ends, so each of its tool calls counts as a turn. */
-export function codexAgent(program: string, model: string | undefined): Agent {
-  const args = [...ARGUMENTS, ...(model === undefined ? [] : [`--model=${model}`])];
-  return {
-    name: "codex",
-    model,
-    reports: ["turns"],
-    work(assignment) {
-      const all = [...args, ...toolArguments(assignment), "-"];
-      return followCodex(programOf(assignment, program, all), assignment);
-    },
-  };
-}
+export const codex = programAgent({
+  title: "Codex",
+  file: "codex",
+  settingsFolder: ".codex",
+  reports: ["turns"],
+  // A login shell would set its own PATH, which has no `mycelium` on it.
+  asWorker: (assignment) => ({
+    args: [...HEADLESS, "-c", "allow_login_shell=false", ...toolArguments(assignment), "-"],
+  }),
+  asDesigner: () => IN_ANY_FOLDER,
+  asAgentCell: IN_ANY_FOLDER,
+  reader,
+});
 
 /** Each value is TOML, which reads JSON's strings, numbers and lists as they are. */
 function toolArguments(assignment: Assignment): string[] {
@@ -61,24 +41,41 @@ function toolArguments(assignment: Assignment): string[] {
   ]);
 }
 
-export async function followCodex(run: Program, follower: Follower): Promise<Turn> {
+const itemSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("agent_message"), text: z.string() }),
+  z.object({ type: z.literal("command_execution"), command: z.string() }),
+  z.object({ type: z.literal("file_change"), changes: z.array(z.object({ path: z.string() })) }),
+  z.object({ type: z.literal("mcp_tool_call"), tool: z.string() }),
+  z.object({ type: z.literal("web_search"), query: z.string() }),
+]);
+
+const eventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("item.completed"), item: itemSchema }),
+  z.object({
+    type: z.literal("turn.completed"),
+    usage: z.object({ input_tokens: z.int(), output_tokens: z.int() }),
+  }),
+  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
+]);
+
+/** Codex does not say where one reply ends, so each of its tool calls counts as a turn. */
+function reader(follower: Follower): (json: unknown) => ProgramResult | undefined {
   const { say, meter } = follower;
-  let turns = 0;
-  let turn: Turn | undefined;
-  const lastWords = await followEvents(run, eventSchema, (event) => {
-    if (event.type === "item.completed") {
-      say(describeItem(event.item, follower));
-      if (event.item.type !== "agent_message") meter({ turns: ++turns });
-    } else if (event.type === "turn.completed") {
+  let [turns, text] = [0, ""];
+  return (json) => {
+    const event = eventSchema.safeParse(json).data;
+    if (event?.type === "turn.failed") return { text, error: event.error.message };
+    if (event?.type === "turn.completed") {
       meter({ inputTokens: event.usage.input_tokens, outputTokens: event.usage.output_tokens });
-      turn = {};
-    } else {
-      turn = isContextFull(event.error.message)
-        ? { remark: CONTEXT_FULL }
-        : { unavailable: `Codex could not reach its model: ${event.error.message}` };
+      return { text };
     }
-  });
-  return turn ?? { unavailable: `Codex ended without a result: ${lastWords}` };
+    if (event) {
+      say(describeItem(event.item, follower));
+      if (event.item.type === "agent_message") text = event.item.text;
+      else meter({ turns: ++turns });
+    }
+    return undefined;
+  };
 }
 
 function describeItem(item: z.output<typeof itemSchema>, follower: Follower): string {

@@ -1,8 +1,60 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import * as z from "zod";
-import type { Program } from "../system/processes/supervise.js";
-import type { Agent, Follower, Turn } from "./agent.js";
-import { geminiHomeFor } from "./gemini-home.js";
-import { CONTEXT_FULL, followEvents, fromFolder, isContextFull, programOf } from "./program.js";
+import { jsonParser } from "../syntax/parsers.js";
+import { readText, replaceText } from "../system/text-file.js";
+import type { Assignment, Follower, ProgramResult } from "./agent.js";
+import { CALL_LIMIT_MS, fromFolder, programAgent, SERVER_NAME, toolServerOf } from "./program.js";
+
+/** It may edit files. Nobody is there to allow anything else. */
+const EDITS_ONLY = ["--output-format=stream-json", "--skip-trust", "--approval-mode=auto_edit"];
+const [FOLDER, SETTINGS] = [".gemini", "settings.json"];
+/** What else Gemini CLI looks for in a home. */
+const BESIDE = [".env", ".agents"];
+
+export const gemini = programAgent({
+  title: "Gemini CLI",
+  file: "gemini",
+  settingsFolder: FOLDER,
+  reports: ["turns"],
+  asWorker: (assignment) => ({
+    args: [...EDITS_ONLY, "--allowed-tools=run_shell_command(mycelium test)"],
+    env: { GEMINI_CLI_HOME: homeFor(assignment) },
+  }),
+  asDesigner: () => EDITS_ONLY,
+  asAgentCell: EDITS_ONLY,
+  reader,
+});
+
+const settingsSchema = z.looseObject({ mcpServers: z.looseObject({}).optional() }).catch({});
+
+/**
+ * A home for one turn, which is the user's with the cell's tools added. Gemini CLI takes no server
+ * by a flag, heeds system settings only where root owns them, and a project's would be in the diff.
+ */
+function homeFor(assignment: Assignment): string {
+  const { env, mailbox } = assignment;
+  const [own, home] = [env.GEMINI_CLI_HOME ?? env.HOME ?? homedir(), join(mailbox, "gemini")];
+  mkdirSync(join(home, FOLDER), { recursive: true });
+  const kept = existsSync(join(own, FOLDER)) ? readdirSync(join(own, FOLDER)) : [];
+  const inside = kept.filter((name) => name !== SETTINGS).map((name) => join(FOLDER, name));
+  for (const file of [...inside, ...BESIDE]) link(join(own, file), join(home, file));
+
+  const written = readText(join(own, FOLDER, SETTINGS)) ?? "{}";
+  const settings = settingsSchema.parse(jsonParser().parse(written));
+  const server = { ...toolServerOf(assignment), trust: true, timeout: CALL_LIMIT_MS };
+  const mcpServers = { ...settings.mcpServers, [SERVER_NAME]: server };
+  replaceText(join(home, FOLDER, SETTINGS), JSON.stringify({ ...settings, mcpServers }));
+  return home;
+}
+
+/** Windows lets anyone link a folder, but not a file. */
+function link(target: string, path: string): void {
+  const found = statSync(target, { throwIfNoEntry: false });
+  if (found?.isFile() && process.platform === "win32") copyFileSync(target, path);
+  else if (found) symlinkSync(target, path, "junction");
+}
 
 const resultSchema = z.object({
   type: z.literal("result"),
@@ -22,59 +74,36 @@ const eventSchema = z.discriminatedUnion("type", [
   resultSchema,
 ]);
 
-/** It may edit files and run the brief's test command. Nobody is there to allow anything else. */
-const ARGUMENTS = [
-  ...["--output-format=stream-json", "--skip-trust", "--approval-mode=auto_edit"],
-  "--allowed-tools=run_shell_command(mycelium test)",
-];
-
-export function geminiAgent(program: string, model: string | undefined): Agent {
-  const args = [...ARGUMENTS, ...(model === undefined ? [] : [`--model=${model}`])];
-  return {
-    name: "gemini",
-    model,
-    reports: ["turns"],
-    work(assignment) {
-      const env = { ...assignment.env, GEMINI_CLI_HOME: geminiHomeFor(assignment) };
-      return followGemini({ ...programOf(assignment, program, args), env }, assignment);
-    },
-  };
-}
-
-export async function followGemini(run: Program, follower: Follower): Promise<Turn> {
+function reader(follower: Follower): (json: unknown) => ProgramResult | undefined {
   const { say, meter } = follower;
-  let [turns, isReplying, text] = [0, false, ""];
-  let turn: Turn | undefined;
-  const lastWords = await followEvents(run, eventSchema, (event) => {
+  let [turns, isReplying, pieces] = [0, false, ""];
+  return (json) => {
+    const event = eventSchema.safeParse(json).data;
+    if (!event) return undefined;
     const wasReplying = isReplying;
     isReplying = event.type === "message" || event.type === "tool_use";
     if (isReplying && !wasReplying) meter({ turns: ++turns });
     // Text comes in pieces. A key that is split between two would not be blanked.
     if (event.type === "message") {
-      text += event.content;
-      return;
+      pieces += event.content;
+      return undefined;
     }
+    const text = pieces;
+    pieces = "";
     say(text);
-    text = "";
     if (event.type === "tool_use") {
       const { file_path, command = "" } = event.parameters;
       say(`${event.tool_name} ${fromFolder(follower, file_path ?? command)}`);
-    } else if (event.type === "result") {
-      meter({
-        inputTokens: event.stats?.input_tokens,
-        outputTokens: event.stats?.output_tokens,
-      });
-      turn = turnOf(event);
     }
-  });
-  return turn ?? { unavailable: `Gemini CLI ended without a result: ${lastWords}` };
+    if (event.type !== "result") return undefined;
+    meter({ inputTokens: event.stats?.input_tokens, outputTokens: event.stats?.output_tokens });
+    return resultOf(event, text);
+  };
 }
 
-function turnOf({ status, error }: z.output<typeof resultSchema>): Turn {
-  if (status === "success") return {};
-  if (!error || /TurnLimited|ToolExecution/.test(error.type ?? "")) {
-    return { remark: `The agent stopped early. ${error?.message ?? ""}`.trim() };
-  }
-  if (isContextFull(error.message)) return { remark: CONTEXT_FULL };
-  return { unavailable: `Gemini CLI could not reach its model: ${error.message}` };
+function resultOf({ status, error }: z.output<typeof resultSchema>, text: string): ProgramResult {
+  if (status === "success") return { text };
+  const isEarly = !error || /TurnLimited|ToolExecution/.test(error.type ?? "");
+  const remark = isEarly ? `The agent stopped early. ${error?.message ?? ""}`.trim() : undefined;
+  return { text, error: error?.message, remark };
 }

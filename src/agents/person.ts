@@ -1,19 +1,25 @@
 import { once } from "node:events";
+import { PERSON } from "../journal/roles.js";
 import { idWord } from "../system/shell-word.js";
 import { ownCommand } from "../system/shim.js";
-import type { Agent } from "./agent.js";
+import type { AgentKind, Assignment } from "./agent.js";
 
-/** A person, who says `mycelium done` when the cell is ready for the gate. */
-export const person: Agent = {
-  name: "me",
-  reports: [],
+/** The user, who says `mycelium done` when the cell is ready for the gate. */
+export const person: AgentKind<typeof PERSON> = {
+  name: PERSON,
+  title: "Me",
+  description: "Opens the worktree and the brief for you, and waits for your word.",
   isAttended: true,
-  async work({ context, cell, folder, briefFile, signal, say }) {
-    say(`Your brief:    ${briefFile}`);
-    say(`Your worktree: ${folder}`);
-    say(`When it is ready, run: ${ownCommand(context.env.PATH)} done ${idWord(cell.id)}`);
-    context.waitsFor?.({ kind: "cell", id: cell.id });
-    if (!signal.aborted) await once(signal, "abort");
-    throw signal.reason;
-  },
+  isPerson: true,
+  find: () => ({ reports: [], work }),
 };
+
+async function work(assignment: Assignment): Promise<never> {
+  const { cell, folder, briefFile, usersPath, waitsFor, signal, say } = assignment;
+  say(`Your brief:    ${briefFile}`);
+  say(`Your worktree: ${folder}`);
+  say(`When it is ready, run: ${ownCommand(usersPath)} done ${idWord(cell)}`);
+  waitsFor?.({ kind: "cell", id: cell });
+  if (!signal.aborted) await once(signal, "abort");
+  throw signal.reason;
+}

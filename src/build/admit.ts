@@ -14,7 +14,7 @@ export function hindranceTo(job: Job, agent: Agent): string | undefined {
 export async function admit(job: Job, agent: Agent, attempt: number): Promise<Allowance | string> {
   const { context, launch, cell } = job;
   const { journal, signal } = context;
-  const isPaused = (): boolean => agent.name !== "me" && journal.read().isPaused(launch.run.id);
+  const isPaused = (): boolean => !agent.isPerson && journal.read().isPaused(launch.run.id);
   const mustWait = (): boolean => isPaused() || grantOf(job, agent).kind === "lent";
   const tryToStart = (): Allowance | string | undefined => {
     const hindrance = hindranceTo(job, agent);

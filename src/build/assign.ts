@@ -5,6 +5,8 @@ import { Mailbox } from "../agents/mailbox.js";
 import { MAILBOX_VARIABLE } from "../agents/worker-tools.js";
 import { briefOf } from "../brief/brief.js";
 import type { Task } from "../brief/role-sections.js";
+import { describeVerdict } from "../gate/verdict.js";
+import { checksAt, verifyCell } from "../gate/verify.js";
 import { ROLE_AT } from "../journal/cycle.js";
 import type { Allowance, Failure, Usage } from "../journal/events.js";
 import type { Role } from "../journal/roles.js";
@@ -91,7 +93,7 @@ function briefFor(
     contractChange,
     change,
     messages: context.journal.read().mail.about(cell.id),
-    mayAsk: agent.name !== "me",
+    mayAsk: !agent.isPerson,
     sharedFolder: inPlace?.section(),
     task,
     reflections: failure && failed.flatMap(({ reflection }) => reflection ?? []),
@@ -134,12 +136,21 @@ async function oversee(
 
   let usage: Usage = {};
   const say = voiceOf(context, cell.id, "agent");
+  const { folder, briefFile } = worktree;
+  const signal = AbortSignal.any([context.signal, cut.signal]);
   const assignment: Assignment = {
-    ...{ context, cell, brief, allowance, folder: worktree.folder, briefFile: worktree.briefFile },
+    ...{ cell: cell.id, brief, allowance, folder, briefFile, signal },
+    ...{ usersPath: context.env.PATH, waitsFor: context.waitsFor },
+    sandbox: context.project.settings.sandbox.agent,
     files: filesOf(cell, agent.role),
     env: { ...environmentOf(job, attempt, task), [MAILBOX_VARIABLE]: mailbox.folder },
     mailbox: mailbox.folder,
-    signal: AbortSignal.any([context.signal, cut.signal]),
+    whyHidden: (file) => whyHidden(job, file),
+    async runTests() {
+      const checkout = { around: context.around, folder, env: context.env, signal };
+      const verdict = await verifyCell(cell, checkout, checksAt(cell, task?.step));
+      return { summary: verdict.failure?.summary ?? "passes", report: describeVerdict(verdict) };
+    },
     say(text) {
       say(text);
       if (!agent.isAttended)
@@ -162,6 +173,16 @@ async function oversee(
     for (const receipt of mailbox.close()) inbox.delivered(receipt);
     clearInterval(watch);
   }
+}
+
+function whyHidden({ context, cell }: Job, file: string): string | undefined {
+  const isOwn = Object.values(cell.files).includes(file);
+  if (!isOwn && context.cellPaths.has(context.repository.prefix + file)) {
+    return "That file belongs to another cell. Your brief has all that you need.";
+  }
+  const { copy } = context.project.settings;
+  const isPrivate = copy.some((copied) => `${file}/`.startsWith(`${copied}/`));
+  return isPrivate ? "That file is private to this machine." : undefined;
 }
 
 function environmentOf(

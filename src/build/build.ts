@@ -1,5 +1,6 @@
 import { contractChangeOf } from "../brief/contract-change.js";
 import type { VerificationState } from "../gate/verification.js";
+import { PERSON } from "../journal/roles.js";
 import { claimCell, inTurn, type StepAside } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
@@ -108,7 +109,7 @@ async function startJob(
     under: under.length > 0 ? under : undefined,
     contract: cell.digest,
     // An approval starts no worker: the cell is still the work of the last one.
-    agent: agent?.name ?? journal.read().jobOf(cell.id)?.start.agent ?? "me",
+    agent: agent?.name ?? journal.read().jobOf(cell.id)?.start.agent ?? PERSON,
     attempts: launch.attempts,
     folder: worktree.folder,
     briefFile: worktree.briefFile,
@@ -131,7 +132,7 @@ async function startJob(
 
   // A person takes as long as they take, and must not keep agents waiting.
   const running =
-    !agent || agent.name === "me"
+    !agent || agent.isPerson
       ? run()
       : inTurn(journal, { queue: "jobs", width: launch.jobs, signal }, run);
   const end = await running.catch((error: unknown) => endOf(context, error, worktree));

@@ -1,7 +1,9 @@
 import { accessSync, constants } from "node:fs";
 import { tmpdir } from "node:os";
-import { labelOf } from "../agents/agent.js";
-import { chooseAgents, findProgram, PROGRAMS } from "../agents/choose.js";
+import { labelOf, type AgentProgram } from "../agents/agent.js";
+import { chooseAgents } from "../agents/choose.js";
+import { findProgram } from "../agents/program.js";
+import { PROGRAMS } from "../agents/registry.js";
 import { git } from "../git/git.js";
 import { requireRepository, treeOf } from "../git/repository.js";
 import { commitAsUser } from "../git/trees.js";
@@ -31,8 +33,8 @@ const VERSION_MS = 30_000;
 
 /** Tries what `work` will need, and changes nothing. It calls no model, and shows no key. */
 export async function examine(cwd: string, session: Session): Promise<Check[]> {
-  const programs = [PROGRAMS.claude, PROGRAMS.codex, PROGRAMS.gemini].map((program) =>
-    check(program.title, () => versionOf(program.file, session)),
+  const programs = PROGRAMS.map((program) =>
+    check(program.title, () => versionOf(program, session)),
   );
   const found: { project?: Project; context?: BuildContext } = {};
   const checks = [
@@ -75,7 +77,7 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
       reportSubmodules({ ...context, warn: (line) => warnings.push(line) });
       return `they go in ${outsideFolder(context)}`;
     }),
-    await check("agent", async () => {
+    await check("agent", () => {
       const byHand = { command: "mycelium work --agent me", why: "needs no agent" };
       const request = {
         flags: {},
@@ -86,10 +88,7 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
         byHand,
         isTestFirst: testFirstIn(context, {}),
       };
-      const cellAgents = await chooseAgents(
-        cells.length > 0 ? cells.map(({ id }) => id) : [""],
-        request,
-      );
+      const cellAgents = chooseAgents(cells.length > 0 ? cells.map(({ id }) => id) : [""], request);
       warnings.push(...warningsOnAgents(context, cellAgents, {}));
       return [...new Set([...cellAgents.values()].flat().map(labelOf))].join(", ");
     }),
@@ -124,9 +123,9 @@ function describeProject({ root, catalog }: Project): Answer {
   return { result: "error", message: `${first.file} has errors: run "mycelium check".` };
 }
 
-async function versionOf(file: string, { env, signal }: Session): Promise<Answer> {
-  const command = findProgram(file, env);
-  if (command === undefined) return { result: "note", message: `no "${file}" on the PATH` };
+async function versionOf(program: AgentProgram, { env, signal }: Session): Promise<Answer> {
+  const command = findProgram(program, env);
+  if (command === undefined) return { result: "note", message: `no "${program.file}" on the PATH` };
   const { status, output } = await supervise({
     command,
     args: ["--version"],

@@ -1,7 +1,7 @@
 import type { Agent } from "../agents/agent.js";
 import type { AgentFlags, CellAgents } from "../agents/choose.js";
+import { namesCell, settingFor } from "../agents/settings.js";
 import { ROLES, type Role } from "../journal/roles.js";
-import { namesCell, settingFor } from "../project/agent-settings.js";
 import type { BuildContext } from "../project/build-context.js";
 import { SETTINGS_FILE, type Settings } from "../project/settings.js";
 import { environmentForTests } from "../system/processes/environment.js";

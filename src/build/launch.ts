@@ -49,7 +49,7 @@ export async function launch(
   const uncommitted = await refuseUnready(context, choices, options);
   const request = agentRequestOf(context, options);
   const ids = distinctCells(choices).map(({ id }) => id);
-  const cellAgents = await chooseAgents(
+  const cellAgents = chooseAgents(
     (await needsAgents(context, choices, options)) ? ids : [],
     request,
   );
@@ -138,16 +138,16 @@ function schedulerSettingsOf(
   };
   return {
     first: settingsFor(cellAgents, options.change),
-    forBlamed: async (cell) =>
-      settingsFor(options.mode === "approve" ? new Map() : await agentsAtHand(cell, request)),
+    forBlamed: (cell) =>
+      settingsFor(options.mode === "approve" ? new Map() : agentsAtHand(cell, request)),
     rounds: request.attempts,
   };
 }
 
 /** A cell that the integration test blames stays pending where its agent is missing. */
-async function agentsAtHand(cell: ProjectCell, request: AgentRequest): Promise<CellAgents> {
+function agentsAtHand(cell: ProjectCell, request: AgentRequest): CellAgents {
   try {
-    return await chooseAgents([cell.id], request);
+    return chooseAgents([cell.id], request);
   } catch (error) {
     if (error instanceof Refusal) return new Map();
     throw error;

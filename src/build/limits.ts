@@ -83,7 +83,7 @@ export function grantFor(ledger: Ledger, request: Request): Grant {
 
 /** One line for each limit that is set, and that this agent gives no figure for. */
 export function warningsOn(agent: Agent, limits: Limits): string[] {
-  if (agent.name === "me") return [];
+  if (agent.isPerson) return [];
   return (["turns", "costUsd"] as const)
     .filter((measure) => !agent.reports.includes(measure))
     .flatMap((measure) => {

@@ -12,7 +12,7 @@ export interface SchedulerSettings {
   /** Undefined where no worker is to start. */
   readonly first?: LaunchSettings;
   /** For a cell that an integration test blames, which may not have been launched. */
-  forBlamed(cell: ProjectCell): Promise<LaunchSettings | undefined>;
+  forBlamed(cell: ProjectCell): LaunchSettings | undefined;
   /** How often a blamed cell may go back to a worker. */
   readonly rounds: number;
 }
@@ -43,7 +43,7 @@ export class CellScheduler {
   /** True where the blamed cell passes again. */
   rebuild(target: BuildTarget, cell: ProjectCell): Promise<boolean> {
     return this.inTurn(cell, async () => {
-      const report = await buildCell(this.context, target, cell, await this.crews.forBlamed(cell));
+      const report = await buildCell(this.context, target, cell, this.crews.forBlamed(cell));
       this.keep(report);
       return report.state === "passing";
     });

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
+import { PROGRAMS } from "../agents/registry.js";
 import { ownPackagesOf } from "../gate/link-dependencies.js";
 import { sharedFilesOf } from "../gate/verification.js";
 import { readCommitted } from "../git/committed-files.js";
@@ -25,7 +26,7 @@ export const SPARSE_CONFIG = [
 
 const EVERYTHING = "/*";
 /** Where agents keep a project's instructions and settings. */
-const AGENT_FOLDERS = [".claude", ".codex", ".gemini"];
+const AGENT_FOLDERS = PROGRAMS.map(({ settingsFolder }) => settingsFolder);
 const CONFIGURATION = /(\.config\.\w+|^tsconfig.*\.json|^\.mocharc.*|^package\.json)$/;
 
 /** The sparse-checkout patterns of a cell's worktree at `commit`: what it needs, and no other cell. */

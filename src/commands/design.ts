@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { labelOf } from "../agents/agent.js";
-import { chooseDesigner } from "../design/designer.js";
+import { chooseDesigner } from "../agents/choose.js";
+import { DESIGNERS } from "../agents/registry.js";
 import { openingOf } from "../design/opening.js";
 import { converse } from "../design/rounds.js";
 import { proposalsOf } from "../design/store.js";
@@ -24,7 +25,7 @@ const designInput = z.object({
   cell: z.string().optional().describe("a cell at an impasse, to make clearer or to split"),
   proposal: positiveInteger.describe("an open proposal to go on with"),
   agent: z
-    .enum(["builtin", "claude", "codex", "gemini", "command"])
+    .enum(DESIGNERS.map(({ name }) => name))
     .optional()
     .describe("who conducts; by default, the first at hand"),
   agentCommand: WORKER_FLAGS.agentCommand,
@@ -65,9 +66,9 @@ export const design = defineCommand({
     const { root, settings } = project;
     const proposals = await proposalsOf(root);
     const cellId = cell === undefined ? undefined : cellNamed(project, cell).id;
-    const designer = await chooseDesigner(input, settings, env);
+    const designer = chooseDesigner(input, settings, env);
     const dollars = input.dollars ?? settings.design.dollars ?? settings.runDollars;
-    if (dollars !== undefined && !designer.knowsCost) {
+    if (dollars !== undefined && !designer.reports.includes("costUsd")) {
       context.warn(
         `The cost of ${labelOf(designer)} is unknown, so no limit on money can hold it.`,
       );
@@ -77,9 +78,19 @@ export const design = defineCommand({
     const id = given ?? proposals.add(openingOf({ message, cell: cellId, issue: read }, env)).id;
 
     const rounds = input.rounds ?? settings.design.rounds;
-    const sitting = { project, proposals, designer, rounds, dollars, env, signal, report, show };
+    const conversation = {
+      project,
+      proposals,
+      designer,
+      rounds,
+      dollars,
+      env,
+      signal,
+      report,
+      show,
+    };
     const further = given === undefined ? undefined : message;
-    const proposal = await converse(sitting, id, further);
+    const proposal = await converse(conversation, id, further);
     const data = reportOf(root, proposals, proposal);
     return { ok: proposal.isAnswered, data, next: nextOn(proposal, data) };
   },

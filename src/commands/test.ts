@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import * as z from "zod";
+import { agentNamed } from "../agents/registry.js";
 import { testIntegration } from "../gate/integration.js";
 import { testCells, type CellVerdict } from "../gate/test-cells.js";
 import {
@@ -94,7 +95,8 @@ async function adviceToPerson(project: Project, cells: CellVerdict[]): Promise<N
   const ledger = journalOf(project.root, await findRepository(project.root)).read();
   const steps = cells.flatMap(({ id, passed }) => {
     const job = ledger.jobOf(id);
-    if (job?.phase !== "waiting" || job.start.agent !== "me" || !ledger.isLive(job)) return [];
+    const isByHand = agentNamed(job?.start.agent)?.isPerson;
+    if (job?.phase !== "waiting" || !isByHand || !ledger.isLive(job)) return [];
     const { folder } = job.start;
     if (!existsSync(folder)) return [];
     if (realpathSync(folder) === realpathSync(project.root)) return passed ? adviceOnDone(id) : [];

@@ -44,7 +44,7 @@ export interface Situation {
 
 export interface Brief {
   /** The same in every round, so that it can be cached. */
-  readonly standing: string;
+  readonly system: string;
   readonly task: string;
 }
 
@@ -83,7 +83,7 @@ export function briefOf(situation: Situation): Brief {
       ),
     section("The conversation", ...latest(proposal.messages).map(describeMessage)),
   );
-  return { standing: paragraphs(ROLE, languageIn(spellings)), task };
+  return { system: paragraphs(ROLE, languageIn(spellings)), task };
 }
 
 function manifestsIn(draft: Draft): string[] {

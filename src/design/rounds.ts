@@ -1,5 +1,6 @@
 // One message's work: the conductor edits, the checker answers, and so on until nothing is found.
 import { labelOf, OUT_OF_TURNS, type Turn } from "../agents/agent.js";
+import type { Designer } from "../agents/choose.js";
 import type { Allowance, Usage } from "../journal/events.js";
 import { dollars } from "../journal/usage.js";
 import { factsOf } from "../project/facts.js";
@@ -8,12 +9,13 @@ import { LONGEST_TIMER_MS } from "../runtime/local/timer.js";
 import { readWorkflowStatuses } from "../status/status.js";
 import { counted, messageOf } from "../syntax/words.js";
 import { briefOf, type Brief } from "./brief.js";
-import type { Designer } from "./designer.js";
+import { inDraftFolder } from "./draft-folder.js";
 import { Draft, manifestsOf } from "./draft.js";
 import { carriedOver } from "./patch.js";
 import type { Proposal } from "./proposal.js";
 import { reviewOf } from "./review.js";
 import type { Proposals } from "./store.js";
+import { callTool, TOOLS } from "./tools.js";
 import { Transcript, type Audience } from "./transcript.js";
 
 const STOP_WATCH_MS = 100;
@@ -21,7 +23,7 @@ const MOST_FAULTS = 20;
 /** In dollars. Less than this buys no reply. */
 const LEAST = 1e-4;
 
-export interface Sitting extends Audience {
+export interface Conversation extends Audience {
   readonly project: Project;
   readonly proposals: Proposals;
   readonly designer: Designer;
@@ -32,18 +34,22 @@ export interface Sitting extends Audience {
 }
 
 /** Has the conductor answer a further message on an open proposal or, with none, go on. */
-export function converse(sitting: Sitting, id: number, message?: string): Promise<Proposal> {
-  const { proposals } = sitting;
+export function converse(
+  conversation: Conversation,
+  id: number,
+  message?: string,
+): Promise<Proposal> {
+  const { proposals } = conversation;
   return proposals.holding(id, async (proposal, { ticket }) => {
-    const transcript = new Transcript(proposal, proposals, sitting);
+    const transcript = new Transcript(proposal, proposals, conversation);
     proposal.isAnswered = false;
     if (message !== undefined) transcript.hear(message);
     const cancelled = new AbortController();
     const watch = setInterval(() => {
       if (proposals.journal.read().isStopped(ticket)) cancelled.abort();
     }, STOP_WATCH_MS);
-    const signal = AbortSignal.any([sitting.signal, cancelled.signal]);
-    const stopped = await runRounds({ ...sitting, signal }, proposal, transcript)
+    const signal = AbortSignal.any([conversation.signal, cancelled.signal]);
+    const stopped = await runRounds({ ...conversation, signal }, proposal, transcript)
       .catch((error: unknown) => {
         if (signal.aborted) return "The reply was cancelled.";
         transcript.note(`The reply failed: ${messageOf(error)}`);
@@ -62,23 +68,23 @@ export function converse(sitting: Sitting, id: number, message?: string): Promis
  * finished: one that is cancelled leaves it as it was.
  */
 async function runRounds(
-  sitting: Sitting,
+  conversation: Conversation,
   proposal: Proposal,
   transcript: Transcript,
 ): Promise<string | undefined> {
-  const { project, proposals, designer, rounds, dollars: limit } = sitting;
+  const { project, proposals, designer, rounds, dollars: limit } = conversation;
   const [facts, workflows] = await Promise.all([factsOf(project), readWorkflowStatuses(project)]);
   const { carried, conflicting } = carriedOver(proposal.edits, manifestsOf(project));
   const draft = new Draft(project, carried);
   const situation = { proposal, draft, facts, workflows, ledger: proposals.journal.read() };
   let owed = conflicting;
-  let left = designer.knowsCost ? limit : undefined;
+  let left = designer.reports.includes("costUsd") ? limit : undefined;
 
   for (let round = 1; ; round++) {
     const earlier = JSON.stringify(draft.edits());
     const brief = briefOf({ ...situation, conflicting: owed });
     const allowance = { turns: project.settings.attemptTurns, costUsd: left };
-    const { turn, usage } = await runRound(sitting, transcript, { draft, brief, allowance });
+    const { turn, usage } = await runRound(conversation, transcript, { draft, brief, allowance });
     if (turn.unavailable !== undefined) return turn.unavailable;
 
     const edits = draft.edits();
@@ -106,7 +112,7 @@ async function runRounds(
 }
 
 async function runRound(
-  { project: { settings }, designer, env, signal }: Sitting,
+  { project: { settings }, designer, env, signal }: Conversation,
   transcript: Transcript,
   task: { draft: Draft; brief: Brief; allowance: Allowance },
 ): Promise<{ turn: Turn; usage?: Usage }> {
@@ -120,12 +126,28 @@ async function runRound(
     if ((usage.turns ?? 0) > settings.attemptTurns) spent.abort(OUT_OF_TURNS);
   };
   const { write, say } = transcript;
-  const own = { settings, env, write, say, meter, signal: AbortSignal.any([signal, spent.signal]) };
+  const round = {
+    ...task,
+    env,
+    write,
+    say,
+    meter,
+    signal: AbortSignal.any([signal, spent.signal]),
+  };
   transcript.beginReply(labelOf(designer));
   let turn: Turn;
   let usage: Usage | undefined;
   try {
-    turn = await designer.work({ ...task, ...own });
+    turn = await designer.design({
+      ...round,
+      tools: TOOLS,
+      callTool(name, input) {
+        const answer = callTool(task.draft, name, input);
+        say(answer.line);
+        return answer;
+      },
+      inFolder: (work) => inDraftFolder({ ...round, sandbox: settings.sandbox.agent }, work),
+    });
   } catch (error) {
     if (!spent.signal.aborted) throw error;
     turn = { unavailable: String(spent.signal.reason) };

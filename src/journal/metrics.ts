@@ -1,7 +1,7 @@
 import type { EventOf, JournalEvent, Phase, Usage } from "./events.js";
 import { MEASURED_PHASES, type MeasuredPhase, type Metrics } from "./metrics-shape.js";
 import { PHASE_OF } from "./roles.js";
-import { spendingOf } from "./usage.js";
+import { spentByAgents } from "./usage.js";
 
 interface Attempt extends Pick<EventOf<"assigned">, "agent" | "model" | "role"> {
   readonly phase: MeasuredPhase;
@@ -53,7 +53,7 @@ export class Meter {
             attempts: judgedIn(own).length,
             refused: refusedIn(own),
             seconds: sum(accounts.map(({ ms }) => ms.get(phase) ?? 0)) / 1000,
-            usage: spendingOf(own.filter(({ agent }) => agent !== "me").map(({ usage }) => usage)),
+            usage: spentByAgents(own),
           };
         },
       ),

@@ -9,3 +9,6 @@ export const PHASE_OF = {
   coder: "green",
   refactorer: "blue",
 } as const;
+
+/** The agent's name on an attempt that the user made by hand. */
+export const PERSON = "me";

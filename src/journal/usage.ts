@@ -1,5 +1,6 @@
 import { counted, withCommas } from "../syntax/words.js";
 import type { Usage } from "./events.js";
+import { PERSON } from "./roles.js";
 
 const FIELDS = ["turns", "inputTokens", "outputTokens", "costUsd"] as const;
 
@@ -23,6 +24,13 @@ export function spendingOf(attempts: readonly (Usage | undefined)[]): Spending |
   const total = sumOf(attempts);
   if (Object.keys(total).length === 0) return undefined;
   return { ...total, unpriced: attempts.filter((usage) => usage?.costUsd === undefined).length };
+}
+
+/** A person's attempt has no cost that could be unknown, so it is left out. */
+export function spentByAgents(
+  attempts: readonly { agent: string; usage?: Usage }[],
+): Spending | undefined {
+  return spendingOf(attempts.filter(({ agent }) => agent !== PERSON).map(({ usage }) => usage));
 }
 
 /** Such as "4 turns, 1,200 tokens in, 80 out, $0.02". A cost that is not known is not made up. */

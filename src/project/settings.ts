@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import * as z from "zod";
+import { AGENT_SETTINGS } from "../agents/settings.js";
 import { ROLES } from "../journal/roles.js";
 import { isRooted } from "../manifest/files.js";
 import { jsonParser } from "../syntax/parsers.js";
@@ -9,12 +10,9 @@ import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../system/file-names.js";
 import { refuseNewerVersion } from "../system/format-version.js";
 import { Refusal } from "../system/refusal.js";
 import { readSourceText } from "../system/text-file.js";
-import { AGENT_SETTINGS } from "./agent-settings.js";
 
 export { LOCAL_SETTINGS_FILE, SETTINGS_FILE };
 export const SETTINGS_VERSION = 1;
-
-export { AGENT_NAMES, type AgentName } from "./agent-settings.js";
 
 export const TEST_RUNNERS = ["vitest", "jest", "mocha", "node"] as const;
 export type TestRunner = (typeof TEST_RUNNERS)[number];

@@ -1,41 +1,34 @@
-import type { CodingAgentOptions } from "../agents/models/options.js";
+import { anthropicModel } from "../agents/models/anthropic.js";
+import { openAgent } from "../agents/models/coding-agent.js";
+import { agentNamed } from "../agents/registry.js";
 import { usualResourceOf } from "../manifest/read-prompt.js";
 import type { Project } from "../project/project.js";
-import type { Settings } from "../project/settings.js";
+import type { Agent } from "../runtime/prompts/types.js";
 import type { Plan } from "../runtime/steps/plan.js";
 import { stepsWithin } from "../runtime/steps/planner.js";
 import type { ResourceDefinition } from "../runtime/types.js";
+import { environmentForAgent } from "../system/processes/environment.js";
 
-/** What answers a plan's prompts where the project's resources do not. Each loads when it opens. */
+/** What answers a plan's prompts where the project's resources do not. */
 export function readyMadeFor(project: Project, plan: Plan): Record<string, ResourceDefinition> {
-  const makers = { model: openModel, agent: () => openProjectAgent(project) };
+  const resources = { model: anthropicModel(), agent: { open: () => openProjectAgent(project) } };
   const names = stepsWithin(plan).flatMap(({ step }) => {
     return step.kind === "cell" && step.cell.prompt ? usualResourceOf(step.cell.prompt) : [];
   });
-  return Object.fromEntries(names.map((name) => [name, { open: makers[name] }]));
+  return Object.fromEntries(names.map((name) => [name, resources[name]]));
 }
 
-async function openModel(): Promise<unknown> {
-  const { anthropicModel } = await import("../agents/models/anthropic.js");
-  return anthropicModel().open(undefined as never);
-}
-
-/** Under the watchdog and in the project's sandboxes, as a worker and its gate are. */
-async function openProjectAgent({ root, settings }: Project): Promise<unknown> {
-  const { openAgent } = await import("../agents/models/agent.js");
-  const { supervise } = await import("../system/processes/supervise.js");
-  const { environmentForAgent } = await import("../system/processes/environment.js");
+/**
+ * The project's own agent, where that is one that can work unattended on any task. It runs under
+ * the watchdog and in the project's sandboxes, as a worker and its gate do.
+ */
+function openProjectAgent({ root, settings }: Project): Agent {
+  const { agent, agentCommand, model, sandbox } = settings;
+  const kind = agentNamed(agent);
+  const command = !kind || kind.needsCommand ? agentCommand : undefined;
+  const choice = kind?.program ? { agent, model } : { command };
   return openAgent(
-    { ...choiceIn(settings), folder: root, env: environmentForAgent(process.env) },
-    {
-      work: (program) => supervise({ ...program, sandbox: settings.sandbox.agent }),
-      verify: (program) => supervise({ ...program, sandbox: settings.sandbox.gate }),
-    },
+    { ...choice, folder: root, env: environmentForAgent(process.env) },
+    { work: { sandbox: sandbox.agent }, verify: { sandbox: sandbox.gate } },
   );
-}
-
-/** The project's own agent, where that is one that can work unattended on any task. */
-function choiceIn({ agent, agentCommand, model }: Settings): CodingAgentOptions {
-  if (agent === "claude" || agent === "codex" || agent === "gemini") return { agent, model };
-  return (agent ?? "command") === "command" ? { command: agentCommand } : {};
 }

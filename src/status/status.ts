@@ -11,7 +11,7 @@ import { journalOf } from "../journal/journal.js";
 import type { JobRecord, Ledger } from "../journal/ledger.js";
 import { messageSchema } from "../journal/message-events.js";
 import type { Role } from "../journal/roles.js";
-import { spendingOf } from "../journal/usage.js";
+import { spentByAgents } from "../journal/usage.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "../project/cells.js";
 import {
@@ -102,7 +102,7 @@ function workflowsIn(view: View, only: Workflow | undefined): Status["workflows"
 
 function spentOn(cells: Iterable<string>, ledger: Ledger): Status["usage"] {
   const attempts = [...cells].flatMap((id) => ledger.attemptsAt(id));
-  return spendingOf(attempts.filter(({ agent }) => agent !== "me").map(({ usage }) => usage));
+  return spentByAgents(attempts);
 }
 
 function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { builtinAgent } from "../../src/agents/builtin.js";
+import { builtin } from "../../src/agents/builtin/builtin.js";
 import { choiceFor } from "../../src/agents/choose.js";
 import { grantFor } from "../../src/build/limits.js";
 import { Journal } from "../../src/journal/journal.js";
@@ -126,6 +126,7 @@ describe("limits", () => {
 });
 
 describe("the built-in agent, when its last reply stops at", () => {
+  const builtinOn = (env) => builtin.find({ env: { ...env, ANTHROPIC_API_KEY: DUMMY_KEY } });
   const endings = {
     end_turn: [1, /^\{\}$/],
     stop_sequence: [1, /^\{\}$/],
@@ -141,7 +142,7 @@ describe("the built-in agent, when its last reply stops at", () => {
   for (const [reason, [calls, ending]] of Object.entries(endings)) {
     it(reason, async () => {
       const { env, requests } = await mockAnthropic(() => say("Hm.", reason));
-      const turn = await builtinAgent(DUMMY_KEY).work({
+      const turn = await builtinOn(env).work({
         ...{ env, brief: "Write.", allowance: { turns: 2 }, signal: new AbortController().signal },
         ...{ say: () => undefined, meter: () => undefined },
       });
@@ -153,7 +154,7 @@ describe("the built-in agent, when its last reply stops at", () => {
 
   it("stops once its money is spent", async () => {
     const { env, requests } = await mockAnthropic(() => use(["unknown", {}]));
-    const turn = await builtinAgent(DUMMY_KEY).work({
+    const turn = await builtinOn(env).work({
       ...{
         env,
         brief: "Write.",

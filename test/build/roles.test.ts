@@ -12,7 +12,7 @@ describe("the agents of the roles", () => {
   });
   async function agentsOfCells(cell, flags = {}) {
     const env = { ANTHROPIC_API_KEY: "dummy" };
-    const cellAgents = await chooseAgents([cell], {
+    const cellAgents = chooseAgents([cell], {
       settings,
       flags,
       env,

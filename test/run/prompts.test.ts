@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { anthropicModel, codingAgent } from "../../src/agents/models/index.js";
-import { usageOfReply } from "../../src/agents/models/prices.js";
+import { usageOfReply } from "../../src/agents/builtin/prices.js";
 import { fakeReplies, testCell } from "../../src/runtime/index.js";
 import { identityOf, isRunning } from "../../src/system/processes/identity.js";
 import { cell, route, workflow } from "../runtime/workflows.js";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { runInNewContext } from "node:vm";
 import { parse } from "@babel/parser";
-import { toolServerOf } from "../../src/agents/tool-server.js";
+import { toolServerOf } from "../../src/agents/program.js";
 import { COMMANDS } from "../../src/commands/all.js";
 import { asLabel, withoutLinks } from "../../src/extension/text.js";
 import { checkCommand } from "../../src/gate/command-check.js";
@@ -14,7 +14,7 @@ import { exampleSchema } from "../../src/journal/cycle.js";
 import { completionsAt } from "../../src/lsp/completion.js";
 import { hoverAt } from "../../src/lsp/hover.js";
 import { lensesIn } from "../../src/lsp/lenses.js";
-import { settingFor } from "../../src/project/agent-settings.js";
+import { settingFor } from "../../src/agents/settings.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { nodesIn } from "../../src/project/source/syntax-tree.js";
@@ -252,7 +252,7 @@ describe("awkward text", () => {
 
   it("reaches a worker's tools, with nothing in it for an agent to expand", async () => {
     const [, , id] = AWKWARD_IDS;
-    const { args, env } = toolServerOf({ cell: { id }, mailbox: scratchFolder(), env: {} });
+    const { args, env } = toolServerOf({ cell: id, mailbox: scratchFolder(), env: {} });
     assert.doesNotMatch(args.at(-1), /\$/);
     const { child, output, ended } = odd().start(args.slice(1), { env });
     const params = {

@@ -2,8 +2,9 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { messageOf } from "../../runtime/data.js";
 import type { Model, ModelRequest, Reply, ReplyUsage } from "../../runtime/prompts/types.js";
 import type { ResourceDefinition } from "../../runtime/types.js";
+import { apiKeyIn, connect, RETRIES } from "../builtin/api.js";
+import { DEFAULT_MODEL, usageOfReply } from "../builtin/prices.js";
 import { paidFor } from "./paid-for.js";
-import { DEFAULT_MODEL, usageOfReply } from "./prices.js";
 
 export interface AnthropicModelOptions {
   /** By default, ANTHROPIC_API_KEY. */
@@ -16,37 +17,25 @@ export interface AnthropicModelOptions {
 
 /** The model's thinking counts against it too. */
 const DEFAULT_MAX_TOKENS = 16_000;
-/** The SDK waits between them for as long as the API asks, and else longer each time. */
-const RETRIES = 4;
 
 /** The Anthropic API, as the resource of prompt cells. The SDK is loaded when it opens. */
 export function anthropicModel(options: AnthropicModelOptions = {}): ResourceDefinition<Model> {
   return {
     async open() {
-      const apiKey = options.apiKey ?? process.env.ANTHROPIC_API_KEY?.trim();
+      const apiKey = options.apiKey ?? apiKeyIn(process.env);
       if (!apiKey) throw new Error("it has no API key. Set ANTHROPIC_API_KEY.");
-      const Client = await loadSdk();
-      const { baseURL } = options;
-      const client = new Client({ apiKey, authToken: null, baseURL, maxRetries: RETRIES });
+      const { client, sdk } = await connect(apiKey, options.baseURL);
       return {
         reply(request) {
           const model = request.model ?? options.model ?? DEFAULT_MODEL;
           return replyOf(client, model, request).catch((cause: unknown) => {
             request.signal.throwIfAborted();
-            throw new Error(describe(cause, Client, model).replaceAll(apiKey, "[key]"), { cause });
+            throw new Error(describe(cause, sdk, model).replaceAll(apiKey, "[key]"), { cause });
           });
         },
       };
     },
   };
-}
-
-async function loadSdk(): Promise<typeof Anthropic> {
-  try {
-    return (await import("@anthropic-ai/sdk")).Anthropic;
-  } catch (cause) {
-    throw new Error(`install @anthropic-ai/sdk, which it needs. ${messageOf(cause)}`, { cause });
-  }
 }
 
 /** It streams, since the SDK refuses to wait for a long reply in one piece. */
@@ -72,12 +61,12 @@ async function replyOf(client: Anthropic, model: string, request: ModelRequest):
   }
 }
 
-function describe(error: unknown, Client: typeof Anthropic, model: string): string {
-  if (error instanceof Client.AuthenticationError) return "the Anthropic API refused the key";
-  if (error instanceof Client.NotFoundError) return `the Anthropic API has no model "${model}"`;
-  if (error instanceof Client.RateLimitError) {
+function describe(error: unknown, sdk: typeof Anthropic, model: string): string {
+  if (error instanceof sdk.AuthenticationError) return "the Anthropic API refused the key";
+  if (error instanceof sdk.NotFoundError) return `the Anthropic API has no model "${model}"`;
+  if (error instanceof sdk.RateLimitError) {
     return `the Anthropic API's rate limit was still reached after ${RETRIES} retries`;
   }
-  if (!(error instanceof Client.AnthropicError)) return messageOf(error);
+  if (!(error instanceof sdk.AnthropicError)) return messageOf(error);
   return `the Anthropic API did not answer as it should: ${error.message}`;
 }

@@ -1,4 +1,4 @@
-import { settingFor } from "../../project/agent-settings.js";
+import { settingFor } from "../../agents/settings.js";
 import type { BuildContext } from "../../project/build-context.js";
 import { workflowsWithin } from "../../project/conductors.js";
 import { distinctCells, type Choice } from "../../project/selection.js";

@@ -1,5 +1,6 @@
 // The flags, the launch and the report that `work`, `retry` and `approve` have in common.
 import * as z from "zod";
+import { AGENT_NAMES } from "../../agents/registry.js";
 import { boardOf } from "../../build/board.js";
 import { launch, type LaunchOptions } from "../../build/launch.js";
 import type { CellReport, LaunchReport } from "../../build/report-shape.js";
@@ -10,7 +11,6 @@ import { describeSpending, spendingOf } from "../../journal/usage.js";
 import { buildContextOf, type BuildContext } from "../../project/build-context.js";
 import { workflowsWithin } from "../../project/conductors.js";
 import type { Choice } from "../../project/selection.js";
-import { AGENT_NAMES } from "../../project/settings.js";
 import { adviceOn } from "../../status/advice.js";
 import { readStatus } from "../../status/status.js";
 import { idWord } from "../../system/shell-word.js";

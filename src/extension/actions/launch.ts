@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { agentNamed } from "../../agents/registry.js";
 import { launchReportSchema } from "../../build/report-shape.js";
 import type { Result } from "../../commands/command.js";
 import { argvOf, type Arguments } from "../../commands/parameters.js";
@@ -82,11 +83,12 @@ async function startWorker(
   argv: string[],
   agents: string[],
 ): Promise<vscode.Terminal | undefined> {
-  const env = (agents.includes("builtin") && (await keyEnvironment(editor))) || {};
+  const env =
+    (agents.some((name) => agentNamed(name)?.needsApiKey) && (await keyEnvironment(editor))) || {};
   const order = { argv: [CLI_FILE, ...argv], cwd: cell.root, env };
   const { terminal, ended } = await openTerminal(editor.projects.labelOf(cell), order);
   void editor.batches.during(cell, ended);
-  if (agents[0] !== "me") return terminal;
+  if (!agentNamed(agents[0])?.isPerson) return terminal;
   editor.handover.expect(cell);
   return undefined;
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import which from "which";
+import { agentNamed, firstAtHand } from "../../agents/registry.js";
 import { argvOf } from "../../commands/parameters.js";
 import { pr as prCommand } from "../../commands/pr.js";
 import { CLI_FILE } from "../cli.js";
@@ -33,7 +33,8 @@ export async function pullRequest(editor: Editor, subject: Subject): Promise<voi
     const launch = agentSettings(root);
     const argv = [CLI_FILE, ...argvOf(command, { workflow, ...flags, ...launch })];
     // Claude Code would use the stored key in place of the user's sign-in.
-    const mayNeedKey = launch.agent === "builtin" || !which.sync("claude", { nothrow: true });
+    const usual = firstAtHand("work", { ...process.env, ANTHROPIC_API_KEY: "stored" });
+    const mayNeedKey = agentNamed(launch.agent)?.needsApiKey ?? usual?.needsApiKey;
     const order = { argv, cwd: root, env: (mayNeedKey && (await keyEnvironment(editor))) || {} };
     (await openTerminal(`Pull request: ${workflow}`, order)).terminal.show(true);
     return;

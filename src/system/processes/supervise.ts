@@ -7,18 +7,28 @@ import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { LONGEST_TIMER_MS } from "../../runtime/local/timer.js";
 import { shippedFile } from "../installation.js";
-import type { Program as PlainProgram } from "./run-program.js";
-import { inSandbox } from "./sandbox.js";
 import { endTree, markerOf } from "./tree.js";
 
-export interface Program extends Omit<PlainProgram, "onLine"> {
+export interface Program {
+  readonly command: string;
+  /** Without these, `command` is a line for the shell. */
+  readonly args?: readonly string[];
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly input?: string;
+  readonly signal: AbortSignal;
   readonly timeoutMs?: number;
   /** The words of a command that is to run it, from the setting of that name. */
   readonly sandbox?: readonly string[];
   /** True where it reads and writes this process's terminal, and no pipes. */
   readonly inTerminal?: boolean;
-  readonly onLine?: PlainProgram["onLine"];
+  readonly onLine?: (line: string, stream: "stdout" | "stderr") => void;
+  /** By default, the watchdog. */
+  readonly guard?: Guard;
 }
+
+/** Ends the process tree that has this marker, should this process die before it. */
+export type Guard = (marker: string) => { started(pid: number): void; ended(): void };
 
 export interface Ending {
   /** Null where it was killed. */
@@ -39,10 +49,8 @@ const DRAIN_MS = 2000;
 export async function supervise(wanted: Program): Promise<Ending> {
   const program = inSandbox(wanted);
   program.signal.throwIfAborted();
-  const watchdog = startWatchdog();
   const marker = markerOf(randomUUID());
-  // Said beforehand, as this process may die the moment that the child exists.
-  watchdog.stdin?.write(`${marker} starts\n`);
+  const guard = (program.guard ?? guardByWatchdog)(marker);
   const child = spawn(program.command, program.args ?? [], {
     cwd: program.cwd,
     env: { ...program.env, [marker]: "1" },
@@ -54,7 +62,8 @@ export async function supervise(wanted: Program): Promise<Ending> {
   });
   if (child.pid === undefined) throw (await once(child, "error"))[0];
   const tree = { pid: child.pid, marker };
-  watchdog.stdin?.write(`${marker} ${tree.pid}\n`);
+  // Before its input is written: an agent does nothing until it has its prompt.
+  guard.started(tree.pid);
 
   let timedOut = false;
   const end = (): void => {
@@ -80,7 +89,7 @@ export async function supervise(wanted: Program): Promise<Ending> {
   program.signal.removeEventListener("abort", end);
   // Windows may already have given the id of an ended process to another.
   if (process.platform !== "win32") end();
-  watchdog.stdin?.write(`${marker} ended\n`);
+  guard.ended();
   await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of child.stdio) stream?.destroy();
   program.signal.throwIfAborted();
@@ -98,6 +107,29 @@ function follow(child: ChildProcess, { input, onLine }: Program): () => string {
   // A program is free to end without reading its input.
   child.stdin?.on("error", () => undefined).end(input);
   return () => output;
+}
+
+/** Set inside a sandbox, so that an agent's `mycelium test` does not start another within it. */
+const INSIDE = "MYCELIUM_IN_SANDBOX";
+
+/** The program, as the last arguments of its sandbox command, if it has one. */
+function inSandbox(program: Program): Program {
+  const { sandbox = [], cwd, env } = program;
+  const [command, ...words] = sandbox.map((word) =>
+    word.replace(/\{(folder|temp)\}/g, (_, name) => (name === "folder" ? cwd : tmpdir())),
+  );
+  if (command === undefined || env[INSIDE]) return program;
+  const shell = process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
+  const inner = program.args ? [program.command, ...program.args] : [...shell, program.command];
+  return { ...program, command, args: [...words, ...inner], env: { ...env, [INSIDE]: "1" } };
+}
+
+function guardByWatchdog(marker: string): ReturnType<Guard> {
+  const { stdin } = startWatchdog();
+  const tell = (word: string | number): void => void stdin?.write(`${marker} ${word}\n`);
+  // Said beforehand, as this process may die the moment that the child exists.
+  tell("starts");
+  return { started: tell, ended: () => tell("ended") };
 }
 
 let watchdog: ChildProcess | undefined;

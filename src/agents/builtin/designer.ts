@@ -1,16 +1,17 @@
-// The conductor on the Anthropic API. It has no tool that reaches past the draft.
-import Anthropic from "@anthropic-ai/sdk";
-import * as z from "zod";
-import { OUT_OF_MONEY, OUT_OF_TURNS, type Turn } from "../agents/agent.js";
-import { DEFAULT_MODEL, priceOfToken, usageOfReply, type Tokens } from "../agents/models/prices.js";
-import { CONTEXT_FULL, isContextFull } from "../agents/program.js";
-import type { Usage } from "../journal/events.js";
-import { sumOf } from "../journal/usage.js";
-import type { Designer, Round } from "./designer.js";
-import { callTool, TOOLS } from "./tools.js";
-
-const MOST_TOKENS_A_REPLY = 32_000;
-const RETRIES = 4;
+// The built-in agent as the designer. It has no tool that reaches past the draft.
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Usage } from "../../journal/events.js";
+import { sumOf } from "../../journal/usage.js";
+import {
+  CONTEXT_FULL,
+  isContextFull,
+  OUT_OF_MONEY,
+  OUT_OF_TURNS,
+  type DesignRound,
+  type Turn,
+} from "../agent.js";
+import { inputSchemaOf, MOST_TOKENS_A_REPLY, type Api } from "./api.js";
+import { priceOfToken, usageOfReply, type Tokens } from "./prices.js";
 
 /** After a remark there is another round. Where the model is unavailable, there is none. */
 const ENDINGS = new Map<string | null, Turn>([
@@ -22,31 +23,21 @@ const ENDINGS = new Map<string | null, Turn>([
   [null, { remark: "The reply broke off." }],
 ]);
 
-const tools = TOOLS.map(({ name, description, input }): Anthropic.Tool => {
-  const { properties, required } = z.toJSONSchema(input);
-  return { name, description, input_schema: { type: "object", properties, required } };
-});
-
-export function apiDesigner(apiKey: string, model = DEFAULT_MODEL): Designer {
-  return {
-    name: "builtin",
-    model,
-    knowsCost: priceOfToken(model) !== undefined,
-    work: (round) =>
-      converse(round, apiKey, model).catch((error: unknown) => {
-        round.signal.throwIfAborted();
-        if (error instanceof Anthropic.AnthropicError) return turnOfError(error, model);
-        throw error;
-      }),
-  };
+export function design(round: DesignRound, { client, sdk }: Api, model: string): Promise<Turn> {
+  return converse(round, client, model).catch((error: unknown) => {
+    round.signal.throwIfAborted();
+    if (error instanceof sdk.AnthropicError) return turnOfError(error, sdk, model);
+    throw error;
+  });
 }
 
-async function converse(round: Round, apiKey: string, model: string): Promise<Turn> {
-  const { draft, brief, env, allowance, signal, write, say, meter } = round;
-  const baseURL = env.ANTHROPIC_BASE_URL;
-  const client = new Anthropic({ apiKey, authToken: null, baseURL, maxRetries: RETRIES });
+async function converse(round: DesignRound, client: Anthropic, model: string): Promise<Turn> {
+  const { brief, callTool, allowance, signal, write, meter } = round;
+  const tools = round.tools.map(({ name, description, input }) => {
+    return { name, description, input_schema: inputSchemaOf(input) };
+  });
   const cache_control = { type: "ephemeral" } as const;
-  const system = [{ type: "text" as const, text: brief.standing, cache_control }];
+  const system = [{ type: "text" as const, text: brief.system, cache_control }];
   const messages: Anthropic.MessageParam[] = [{ role: "user", content: brief.task }];
   const replies: Usage[] = [];
 
@@ -73,8 +64,7 @@ async function converse(round: Round, apiKey: string, model: string): Promise<Tu
       return ENDINGS.get(stop_reason) ?? unknown;
     }
     const results = calls.map(({ id, name, input }): Anthropic.ToolResultBlockParam => {
-      const { text, isError, line } = callTool(draft, name, input);
-      say(line);
+      const { text, isError } = callTool(name, input);
       return { type: "tool_result", tool_use_id: id, content: text, is_error: isError };
     });
     messages.push({ role: "assistant", content }, { role: "user", content: results });
@@ -82,14 +72,14 @@ async function converse(round: Round, apiKey: string, model: string): Promise<Tu
   return { remark: OUT_OF_TURNS };
 }
 
-function turnOfError(error: Error, model: string): Turn {
+function turnOfError(error: Error, sdk: Api["sdk"], model: string): Turn {
   const stop = (cause: string): Turn => ({ unavailable: `The Anthropic API ${cause}` });
-  if (error instanceof Anthropic.AuthenticationError) return stop("refused the key: set another.");
-  if (error instanceof Anthropic.NotFoundError) return stop(`has no model "${model}".`);
-  if (error instanceof Anthropic.RateLimitError) return stop("is at its rate limit: go on later.");
-  if (error instanceof Anthropic.APIConnectionError) return stop("cannot be reached.");
+  if (error instanceof sdk.AuthenticationError) return stop("refused the key: set another.");
+  if (error instanceof sdk.NotFoundError) return stop(`has no model "${model}".`);
+  if (error instanceof sdk.RateLimitError) return stop("is at its rate limit: go on later.");
+  if (error instanceof sdk.APIConnectionError) return stop("cannot be reached.");
   if (isContextFull(error.message)) return { remark: CONTEXT_FULL };
   // The SDK has tried again already where there is a status, but never in mid-reply.
-  if (error instanceof Anthropic.APIError && error.status) return stop(`said: ${error.message}`);
+  if (error instanceof sdk.APIError && error.status) return stop(`said: ${error.message}`);
   return { remark: `The reply broke off, or was malformed: ${error.message}` };
 }

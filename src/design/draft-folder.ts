@@ -1,20 +1,13 @@
-// A coding agent as the conductor. It works in a scratch folder that holds the manifests alone.
+// How a program edits a draft: in a scratch folder that holds the manifests alone.
 import { mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import type { Follower, Turn } from "../agents/agent.js";
-import { followClaude } from "../agents/claude.js";
-import { followCodex } from "../agents/codex.js";
-import { followCommand } from "../agents/command.js";
-import { followGemini } from "../agents/gemini.js";
-import { AGENT_PROGRAMS } from "../agents/models/agent-programs.js";
+import type { DesignRound, Follower, Turn } from "../agents/agent.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import { paragraphs } from "../system/markdown.js";
 import { environmentForAgent } from "../system/processes/environment.js";
-import type { Program } from "../system/processes/supervise.js";
 import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText, replaceText } from "../system/text-file.js";
-import type { Designer, Round } from "./designer.js";
-import { BadEdit } from "./draft.js";
+import { BadEdit, type Draft } from "./draft.js";
 
 const HOW =
   "The manifests are the files in your working folder. Edit them there, and nothing else.";
@@ -22,69 +15,27 @@ const HOW =
 /** These would show it the way to the project. */
 const PLACES = { OLDPWD: undefined, INIT_CWD: undefined };
 
-type Follow = (program: Program, follower: Follower) => Promise<Turn>;
-
-/** Claude Code and Gemini get no shell, and their own tools keep to the folder. */
-const WAYS = {
-  claude: {
-    follow: followClaude,
-    args: ({ allowance: { turns, costUsd } }: Round) => [
-      ...["-p", "--output-format", "stream-json", "--verbose", "--strict-mcp-config"],
-      ...["--permission-mode", "acceptEdits", "--tools", "Read,Write,Edit"],
-      ...(turns === undefined ? [] : [`--max-turns=${turns}`]),
-      ...(costUsd === undefined ? [] : [`--max-budget-usd=${costUsd}`]),
-    ],
-  },
-  codex: {
-    follow: followCodex,
-    args: () => AGENT_PROGRAMS.codex.args,
-  },
-  gemini: {
-    follow: followGemini,
-    args: () => AGENT_PROGRAMS.gemini.args,
-  },
-};
-
-export function programDesigner(
-  name: keyof typeof WAYS,
-  command: string,
-  model: string | undefined,
-): Designer {
-  const { follow, args } = WAYS[name];
-  const choice = model === undefined ? [] : [`--model=${model}`];
-  return {
-    name,
-    model,
-    knowsCost: name === "claude",
-    work: (round) => inScratchFolder(round, follow, { command, args: [...args(round), ...choice] }),
-  };
+interface Round extends Pick<DesignRound, "brief" | "signal">, Omit<Follower, "folder"> {
+  readonly env: NodeJS.ProcessEnv;
+  readonly draft: Draft;
+  readonly sandbox?: readonly string[];
 }
 
-export function commandDesigner(command: string): Designer {
-  return {
-    name: "command",
-    knowsCost: false,
-    work: (round) => inScratchFolder(round, followCommand, { command }),
-  };
-}
-
-function inScratchFolder(
+export function inDraftFolder(
   round: Round,
-  follow: Follow,
-  program: Pick<Program, "command" | "args">,
+  work: Parameters<DesignRound["inFolder"]>[0],
 ): Promise<Turn> {
-  const { draft, brief, settings, signal, say, meter } = round;
+  const { draft, brief, sandbox, signal, say, meter } = round;
   return withScratchFolder(async (scratch) => {
     const folder = join(realpathSync(scratch), "manifests");
     const briefFile = join(scratch, "brief.md");
-    const input = paragraphs(brief.standing, brief.task, HOW);
+    const input = paragraphs(brief.system, brief.task, HOW);
     mkdirSync(folder);
     replaceText(briefFile, input);
     for (const file of draft.files()) replaceText(join(folder, file), draft.read(file));
     const own = { ...PLACES, PWD: folder, MYCELIUM_BRIEF_FILE: briefFile };
     const env = { ...environmentForAgent(round.env), ...own };
-    const run = { ...program, cwd: folder, env, input, signal, sandbox: settings.sandbox.agent };
-    const turn = await follow(run, { folder, say, meter });
+    const turn = await work({ cwd: folder, env, input, signal, sandbox }, { folder, say, meter });
     const remark = [turn.remark ?? [], takeEdits(round, folder)].flat().join("\n");
     return { ...turn, remark: remark || undefined };
   });

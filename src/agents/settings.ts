@@ -1,17 +1,7 @@
 import * as z from "zod";
 import { ROLES } from "../journal/roles.js";
 import { isPlainObject } from "../schema/json-equality.js";
-
-export const AGENT_NAMES = [
-  "claude",
-  "claude-interactive",
-  "codex",
-  "gemini",
-  "builtin",
-  "command",
-  "me",
-] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
+import { AGENT_NAMES } from "./registry.js";
 
 const choiceSchema = z.strictObject({
   agent: z.enum(AGENT_NAMES).optional(),
@@ -59,7 +49,7 @@ export const AGENT_SETTINGS = {
     .transform((given) => (Array.isArray(given) ? { agent: given, gate: given } : given)),
 };
 
-interface Layered extends CellSettings {
+export interface AgentSettings extends CellSettings {
   readonly perCell: Readonly<Record<string, CellSettings>>;
 }
 
@@ -70,7 +60,7 @@ export function namesCell(pattern: string, id: string): boolean {
 }
 
 /** The settings that bear on a cell, from the project's to the most particular. */
-export function layersFor(settings: Layered, id: string): CellSettings[] {
+export function layersFor(settings: AgentSettings, id: string): CellSettings[] {
   const rank = (pattern: string): number => (pattern.endsWith("*") ? pattern.length : Infinity);
   const own = Object.entries(settings.perCell)
     .filter(([pattern]) => namesCell(pattern, id))
@@ -79,7 +69,7 @@ export function layersFor(settings: Layered, id: string): CellSettings[] {
 }
 
 export function settingFor<Key extends keyof CellSettings>(
-  settings: Layered,
+  settings: AgentSettings,
   id: string,
   key: Key,
 ): CellSettings[Key] | undefined {
