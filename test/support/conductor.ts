@@ -1,5 +1,6 @@
 // The conductor's commands, run in this process against a scripted model.
 import { COMMANDS } from "../../src/commands/all.js";
+import { execute } from "../../src/commands/execute.js";
 import { mockAnthropic, say, use } from "./mock-anthropic.js";
 
 export const edit = (old, now, file = "workflows/shop.edn") => [
@@ -27,8 +28,6 @@ export const TAX_REPLIES = [use(...ADD_TAX, READ_TAX), say("I added the tax.")];
 /** `replies` may be added to later. The last one answers all further requests. */
 export async function conducting(where, replies = []) {
   const model = await mockAnthropic((_, index) => replies[index] ?? replies.at(-1));
-  // As the commands import their actions, or tsx would give each side a `Refusal` of its own.
-  const { execute } = await import("../../src/commands/execute.js");
   const lines = [];
   const run = (name, input = {}, shell = {}) =>
     execute(
