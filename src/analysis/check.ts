@@ -6,7 +6,6 @@ import type { Problem } from "../syntax/problem.js";
 import { locationOf, type Span } from "../syntax/source.js";
 import { wordedFor } from "../syntax/spelling.js";
 import { SEVERITIES } from "./codes.js";
-import { withoutEchoes } from "./echoes.js";
 import type { Fault, Rule } from "./fault.js";
 import type { Finding } from "./finding.js";
 import { flowOf } from "./flow/flow.js";
@@ -127,7 +126,7 @@ function analyse(workflow: Workflow): Finding[] {
   const problems = workflow.problems.map(presentProblem);
   if (!workflow.complete || workflow.hasGaps) return tidy(problems);
   const flow = flowOf(workflow);
-  const faults = withoutEchoes(RULES.flatMap((rule) => [...rule(workflow, flow)]));
+  const faults = withoutFollowOnFaults(RULES.flatMap((rule) => [...rule(workflow, flow)]));
   return tidy([...problems, ...faults.map(present)]);
 }
 
@@ -180,4 +179,24 @@ function located(related: Problem["related"]): Finding["related"] {
     ...locationOf(span),
     message: wordedFor(span, message),
   }));
+}
+
+/** A slip in a schema breaks the chain, and sets the cell's examples at odds with it too. */
+function withoutFollowOnFaults(faults: readonly Fault[]): readonly Fault[] {
+  if (!faults.some(({ code }) => code === "bad-example")) return faults;
+  const causes = faults.filter(({ code }) => code === "missing-key" || code === "type-mismatch");
+  return faults.filter((fault) => !causes.some((cause) => followsFrom(fault, cause)));
+}
+
+function followsFrom(fault: Fault, cause: Fault): boolean {
+  if (fault.code !== "bad-example" || fault.part === "transition") return false;
+  const { flaw, part, cell, key } = fault;
+  if (cause.code === "type-mismatch") {
+    const culprit = part === "input" ? cause.cell : cause.producer?.step;
+    return flaw.kind === "refused" && cell === culprit && key === cause.key;
+  }
+  if (part === "output") return flaw.kind === "undeclared" && key === cause.key;
+  if (cell !== cause.cell) return false;
+  if (flaw.kind === "lacks") return key === cause.key;
+  return flaw.kind === "undeclared" && flaw.meant === cause.key;
 }

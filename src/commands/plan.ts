@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { routesOf } from "../analysis/main-route.js";
+import { routesOf } from "../analysis/routes.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import { promptCellsOf, type ProjectCell } from "../project/cells.js";

@@ -60,8 +60,8 @@ export const replay = defineCommand({
 
     // The gate holds a cell to its examples on the fakes, so that is where one must come from.
     const fakes = save || fixture !== undefined ? { fixture } : undefined;
-    const order = { root, file: workflow.span.source.file, replay: { call, fakes } };
-    const report = replayReport.parse(await runInHost(order, context));
+    const request = { root, file: workflow.span.source.file, replay: { call, fakes } };
+    const report = replayReport.parse(await runInHost(request, context));
     const data = { ...report, cell: call.id, input: call.input };
     const ok = report.status === "completed";
     if (!save || report.error?.kind === "cell-input") return { ok, data };

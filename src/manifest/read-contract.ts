@@ -1,9 +1,9 @@
-import { type Scope, withDefinitions } from "../schema/malli/registry.js";
+import { withDefinitions, type Scope } from "../schema/malli/registry.js";
+import { flattenToMap } from "../schema/merge.js";
 import { isFaulty, resolved } from "../schema/parts.js";
 import { readSchema } from "../schema/read.js";
 import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
-import { flattenToMap } from "../schema/top-level.js";
-import { entriesOf, excerptOf, fieldOf, type Form, nameOf } from "../syntax/form.js";
+import { entriesOf, excerptOf, fieldOf, nameOf, type Form } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
 import { isEdn } from "../syntax/spelling.js";
 import { readTable, refuse } from "./fields.js";

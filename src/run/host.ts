@@ -1,4 +1,6 @@
 // The process in which `run`, `resume` and `replay` load a project's code. See launch.ts for its other end.
+import { sep } from "node:path";
+import { pathToFileURL } from "node:url";
 import { openProject, type Project } from "../project/project.js";
 import { asJson } from "../runtime/as-json.js";
 import { messageOf } from "../runtime/data.js";
@@ -7,14 +9,13 @@ import type { Observers } from "../runtime/local/engine.js";
 import { Runner } from "../runtime/local/runner.js";
 import { prepare } from "../runtime/prepare.js";
 import type { CellPlan, Plan } from "../runtime/steps/plan.js";
-import type { RunResult } from "../runtime/types.js";
+import type { CellResult, Failure, RunResult } from "../runtime/types.js";
 import { Refusal } from "../system/refusal.js";
 import { loadSupplies } from "./code.js";
 import { refusalOf, storeOf } from "./halted-runs.js";
 import { record } from "./history.js";
-import type { FromHost, Order, RecordedCall, RunOrder, ToHost } from "./messages.js";
+import type { FromHost, HostRequest, RecordedCall, RunRequest, ToHost } from "./messages.js";
 import { replayCall } from "./replay.js";
-import { reportOf } from "./report.js";
 
 type Answer = FromHost["mycelium"];
 
@@ -31,7 +32,7 @@ process.on("message", (message: ToHost) => {
     return;
   }
   guardProcess();
-  perform(message.order).then(answer, (error: unknown) => answer({ fault: messageOf(error) }));
+  perform(message.request).then(answer, (error: unknown) => answer({ fault: messageOf(error) }));
 });
 
 /** Whatever would end this process, or leave it with nothing to do, ends the run in good order. */
@@ -60,16 +61,16 @@ function guardProcess(): void {
   });
 }
 
-async function perform(order: Order): Promise<Answer> {
-  const project = openProject(order.root);
-  const workflow = project.catalog.workflowIn(order.file);
-  if (!workflow) throw new Error(`${order.file} no longer holds a workflow.`);
+async function perform(request: HostRequest): Promise<Answer> {
+  const project = openProject(request.root);
+  const workflow = project.catalog.workflowIn(request.file);
+  if (!workflow) throw new Error(`${request.file} no longer holds a workflow.`);
   const plan = prepare(workflow, project.catalog);
   try {
-    const result = await ("replay" in order
-      ? replayCall(project, plan, order.replay, stop.signal)
-      : run(project, plan, order));
-    return { report: reportOf(result, order.root) };
+    const result = await ("replay" in request
+      ? replayCall(project, plan, request.replay, stop.signal)
+      : run(project, plan, request));
+    return { report: reportOf(result, request.root) };
   } catch (error) {
     const refusal = error instanceof ResumeError ? refusalOf(error) : error;
     if (refusal instanceof Refusal) return { refusal: refusal.code, message: refusal.message };
@@ -81,7 +82,7 @@ async function perform(order: Order): Promise<Answer> {
 async function run(
   project: Project,
   plan: Plan,
-  { id, input, isResume }: RunOrder,
+  { id, input, isResume }: RunRequest,
 ): Promise<RunResult> {
   const calls = new Map<CellPlan, RecordedCall>();
   const onCall: Observers["onCall"] = (step, given, { error }) => {
@@ -133,4 +134,29 @@ function answer(mycelium: Answer): void {
   });
   const sent = new Promise((resolve) => process.send?.({ mycelium } satisfies FromHost, resolve));
   void Promise.all([...written, sent]).then(() => exit(0));
+}
+
+/** A result as JSON. What JSON cannot hold, such as a bigint under `:any`, is put in words. */
+function reportOf(result: RunResult | CellResult, root: string): unknown {
+  if (result.status !== "failed") return asJson(result);
+  return asJson({ ...result, error: failureOf(result.error, root) });
+}
+
+/** What was thrown gives way to the frames of the project's own code. */
+function failureOf({ cause, ...failure }: Failure, root: string): object {
+  const isEarlierFailure = failure.kind === "error-edge" && cause !== undefined;
+  if (isEarlierFailure) return { ...failure, cause: failureOf(cause as Failure, root) };
+  return { ...failure, stack: framesOf(cause, root) };
+}
+
+function framesOf(thrown: unknown, root: string): string[] | undefined {
+  if (!(thrown instanceof Error)) return undefined;
+  const prefixes = [`${pathToFileURL(root).href}/`, root + sep];
+  return (thrown.stack ?? "")
+    .split("\n")
+    .filter((line) => /^\s+at /.test(line) && !line.includes("node_modules"))
+    .flatMap((line) => {
+      const prefix = prefixes.find((candidate) => line.includes(candidate));
+      return prefix === undefined ? [] : [line.trim().replace(prefix, "")];
+    });
 }

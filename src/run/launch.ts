@@ -3,9 +3,9 @@ import { createInterface } from "node:readline";
 import { shippedFile } from "../system/installation.js";
 import { loaderArguments } from "../system/loader/arguments.js";
 import { Refusal } from "../system/refusal.js";
-import type { FromHost, Order, ToHost } from "./messages.js";
+import type { FromHost, HostRequest, ToHost } from "./messages.js";
 
-export interface Surroundings {
+export interface HostOptions {
   readonly env: NodeJS.ProcessEnv;
   readonly signal: AbortSignal;
   /** Gets each line that the project's code prints. */
@@ -19,12 +19,12 @@ const STOP_MS = 5000;
 
 /** Runs the project's code in a process of its own, so that nothing it does can harm the command. */
 export async function runInHost(
-  order: Order,
-  { env, signal, report }: Surroundings,
+  request: HostRequest,
+  { env, signal, report }: HostOptions,
   onStart?: (pid: number) => void,
 ): Promise<unknown> {
   const host = spawn(process.execPath, [...loaderArguments(), shippedFile("dist/run-host.js")], {
-    cwd: order.root,
+    cwd: request.root,
     env,
     stdio: ["ignore", "pipe", "pipe", "ipc"],
   });
@@ -42,7 +42,7 @@ export async function runInHost(
     send({ cancel: true });
     setTimeout(() => host.kill("SIGKILL"), STOP_MS).unref();
   };
-  send({ order });
+  send({ request });
   if (signal.aborted) cancel();
   signal.addEventListener("abort", cancel);
   host.on("exit", () =>

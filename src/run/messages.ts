@@ -2,26 +2,26 @@ import * as z from "zod";
 import type { RefusalCode } from "../system/refusal.js";
 
 /** What the command asks of the process that runs the project's code. */
-export type Order = {
+export type HostRequest = {
   readonly root: string;
   /** The workflow's manifest. */
   readonly file: string;
-} & (RunOrder | { readonly replay: ReplayOrder });
+} & (RunRequest | { readonly replay: ReplayRequest });
 
-export interface RunOrder {
+export interface RunRequest {
   readonly id: string;
   readonly input: Record<string, unknown>;
   /** True where the id is that of a halted run. */
   readonly isResume?: boolean;
 }
 
-export interface ReplayOrder {
+export interface ReplayRequest {
   readonly call: RecordedCall;
   /** Present where the fakes stand in for the real resources. */
   readonly fakes?: { readonly fixture?: string };
 }
 
-export type ToHost = { readonly order: Order } | { readonly cancel: true };
+export type ToHost = { readonly request: HostRequest } | { readonly cancel: true };
 
 /** Under a key of ours, since a cell may call process.send too. */
 export interface FromHost {

@@ -4,14 +4,14 @@ import { messageOf } from "../runtime/data.js";
 import { flowFolderOf } from "./flows/folder.js";
 import { takeSlot, type Slot } from "./flows/slots.js";
 import { keepRun, summaryOfRun } from "./history.js";
-import { runInHost, type Surroundings } from "./launch.js";
-import { runReport, type RunOrder, type RunReport } from "./messages.js";
+import { runInHost, type HostOptions } from "./launch.js";
+import { runReport, type RunRequest, type RunReport } from "./messages.js";
 import type { RunSummary } from "./summary.js";
 
 export interface Start {
   readonly root: string;
   readonly workflow: Workflow;
-  readonly order: RunOrder;
+  readonly request: RunRequest;
   readonly trigger?: string;
 }
 
@@ -31,11 +31,11 @@ export function whyBusy({ id, concurrency = 1 }: Workflow): string {
 
 /** Runs or resumes in a slot, which it then leaves, and keeps what came of it in the history. */
 export async function runRecorded(
-  { root, workflow, order, trigger }: Start,
+  { root, workflow, request, trigger }: Start,
   slot: Slot,
-  surroundings: Surroundings,
+  hostOptions: HostOptions,
 ): Promise<RunReport> {
-  const { id, isResume } = order;
+  const { id, isResume } = request;
   const began = Date.now();
   const earlier = isResume ? summaryOfRun(root, id) : undefined;
   const known = earlier ?? { id, trigger, startedAt: new Date(began).toISOString() };
@@ -47,7 +47,7 @@ export async function runRecorded(
     try {
       keepRun(root, { ...known, workflow: workflow.id, ms, ...news }, report);
     } catch (error) {
-      surroundings.report(`This run is not in the history: ${messageOf(error)}`);
+      hostOptions.report(`This run is not in the history: ${messageOf(error)}`);
     }
   };
   // A resume that is refused leaves the run as it was.
@@ -55,7 +55,7 @@ export async function runRecorded(
   try {
     const place = { root, file: workflow.span.source.file };
     const onStart = (pid: number): void => slot.shareWith(pid);
-    const report = runReport.parse(await runInHost({ ...order, ...place }, surroundings, onStart));
+    const report = runReport.parse(await runInHost({ ...request, ...place }, hostOptions, onStart));
     keep({ status: report.status, usage: report.usage, message: report.error?.message }, report);
     return report;
   } catch (error) {

@@ -8,7 +8,7 @@ import type { CellResult, Failure, Supplies } from "../runtime/types.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { Refusal } from "../system/refusal.js";
 import { load, loadCell, loadShared } from "./code.js";
-import type { RecordedCall, ReplayOrder } from "./messages.js";
+import type { RecordedCall, ReplayRequest } from "./messages.js";
 
 /** The step that made a call, or else another of the same cell: the manifest may have changed. */
 export function stepOfCall(plan: Plan, { id, path }: RecordedCall): CellPlan {
@@ -23,7 +23,7 @@ export function stepOfCall(plan: Plan, { id, path }: RecordedCall): CellPlan {
 export async function replayCall(
   project: Project,
   plan: Plan,
-  { call, fakes }: ReplayOrder,
+  { call, fakes }: ReplayRequest,
   signal: AbortSignal,
 ): Promise<CellResult> {
   const step = stepOfCall(plan, call);
@@ -46,7 +46,7 @@ async function definitionsOf(
   project: Project,
   plan: Plan,
   { step: { cell } }: CellPlan,
-  fakes: ReplayOrder["fakes"],
+  fakes: ReplayRequest["fakes"],
 ): Promise<Supplies["resources"]> {
   if (cell.requires.length === 0) return {};
   if (!fakes) return (await loadShared(project, plan)).resources;

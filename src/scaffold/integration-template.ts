@@ -1,4 +1,4 @@
-import type { Leg } from "../analysis/main-route.js";
+import type { RouteStep } from "../analysis/routes.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { START, type Workflow } from "../manifest/workflow.js";
 import { integrationTestOf } from "../project/cell-files.js";
@@ -18,7 +18,7 @@ import { DIALECTS } from "./test-dialects.js";
 export function integrationTemplateOf(
   workflow: Workflow,
   cells: readonly ProjectCell[],
-  route: readonly Leg[],
+  route: readonly RouteStep[],
   around: Surroundings,
 ): string {
   const { project } = around;
@@ -74,7 +74,7 @@ ${indent(indent(statements.join("\n")))}
 }
 
 /** A run halts after a cell that has a `:resume`, before it takes an edge. */
-function untilItWaits({ steps }: Workflow, route: readonly Leg[]): readonly Leg[] {
+function untilItWaits({ steps }: Workflow, route: readonly RouteStep[]): readonly RouteStep[] {
   const at = route.findIndex(({ cell }) => {
     const step = steps.get(cell);
     return step?.kind === "cell" && step.cell.resume !== undefined;
@@ -86,7 +86,7 @@ function untilItWaits({ steps }: Workflow, route: readonly Leg[]): readonly Leg[
 /** For each resource that answers prompts and has no fake: replies that keep to the route. */
 function repliesFor(
   workflow: Workflow,
-  route: readonly Leg[],
+  route: readonly RouteStep[],
   around: Surroundings,
 ): Map<string, string> {
   const tables = new Map<string, JsonObject>();
@@ -104,7 +104,7 @@ function repliesFor(
 }
 
 /** Made from the schema, under the first cell's example for that route where it has one. */
-function inputFor({ steps, input }: Workflow, [first]: readonly Leg[]): Json {
+function inputFor({ steps, input }: Workflow, [first]: readonly RouteStep[]): Json {
   const start = steps.get(START);
   const examples = start?.kind === "cell" ? start.cell.examples : [];
   const example = examples.find(({ transition = first?.label }) => transition === first?.label);

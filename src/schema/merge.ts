@@ -1,5 +1,5 @@
-import { unionOf } from "./parts.js";
-import type { Entry, MapSchema } from "./schema.js";
+import { childrenOf, resolved, unionOf } from "./parts.js";
+import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "./schema.js";
 
 /** Malli's `:merge`: the later entry wins, and maps under one key are merged in turn. */
 export function mergeMaps(maps: readonly MapSchema[]): MapSchema {
@@ -28,4 +28,19 @@ export function eitherMap(maps: readonly MapSchema[]): MapSchema {
     schema: unionOf(same.map((entry) => entry.schema)),
   }));
   return { kind: "map", entries, closed: false };
+}
+
+const DEEPEST = 8;
+
+/** The keys that a schema of maps speaks of, as one map. Undefined where it allows no map. */
+export function flattenToMap(schema: Schema, depth = 0): MapSchema | undefined {
+  const target = resolved(schema);
+  if (target.kind === "map") return target;
+  if (["any", "map-of", "opaque", "not"].includes(target.kind)) return EMPTY_MAP;
+  if (!["or", "and", "multi"].includes(target.kind) || depth > DEEPEST) return undefined;
+  const parts = childrenOf(target).map((part) => {
+    return part.kind === "nil" ? EMPTY_MAP : flattenToMap(part, depth + 1);
+  });
+  if (!parts.every((part) => part !== undefined)) return undefined;
+  return target.kind === "and" ? mergeMaps(parts) : eitherMap(parts);
 }

@@ -43,7 +43,7 @@ describe("the Temporal entry point", () => {
       resources: { tx: { lifetime: "run", open: () => 1 }, unused: { open: throwing("opened") } },
     };
     assert.throws(() => deploy(options), /"tx" lives for a run/);
-    const [{ resources }] = deploy({ ...options, runResources: "per-cell" }).stations;
+    const [{ resources }] = deploy({ ...options, runResources: "per-cell" }).servedCells;
     assert.deepEqual([...(await resources.lease()).values], [["tx", 1]]);
   });
 

@@ -34,7 +34,7 @@ export interface Passages {
   readonly ways: { readonly target: Mention; readonly effects: readonly Effect[] }[];
 }
 
-export interface Surroundings {
+export interface StepContext {
   readonly steps: ReadonlyMap<string, Step>;
   readonly outputOf: (child: Workflow) => MapSchema | undefined;
 }
@@ -53,7 +53,7 @@ export interface Success {
 const MOST_REMEMBERED = 200;
 const NONE: readonly Effect[] = [];
 
-export function passagesOf(step: Step, around: Surroundings): Passages {
+export function passagesOf(step: Step, around: StepContext): Passages {
   const readers: Reader[] = [];
   const ways: Passages["ways"] = [];
   const successes = successesOf(step, around, readers);
@@ -77,7 +77,7 @@ export function isFailureEdge(step: Step, { label }: Edge): boolean {
   return isTimeoutLabel(step, label?.name);
 }
 
-function handlersOf(step: Step, { steps }: Surroundings): Mention[] {
+function handlersOf(step: Step, { steps }: StepContext): Mention[] {
   const own = step.onError ? [step.onError] : [];
   if (step.kind !== "join" || step.edges.some(({ label }) => label?.name === FAILURE_LABEL))
     return own;
@@ -88,7 +88,7 @@ function handlersOf(step: Step, { steps }: Surroundings): Mention[] {
 /** Adds to `readers` everyone who reads on the way. */
 export function successesOf(
   step: Step,
-  around: Surroundings,
+  around: StepContext,
   readers: Reader[] = [],
   before: readonly Effect[] = NONE,
 ): Success[] {
@@ -130,7 +130,7 @@ interface Outcome extends Pick<Success, "label" | "edge" | "predicate"> {
 
 function outcomesOf(
   step: Step,
-  around: Surroundings,
+  around: StepContext,
   readers: Reader[],
   given: readonly Effect[],
 ): Outcome[] {
@@ -183,7 +183,7 @@ function narrowing(predicate: Predicate | undefined, holds: boolean): readonly E
 
 function joined(
   join: JoinStep,
-  around: Surroundings,
+  around: StepContext,
   readers: Reader[],
   given: readonly Effect[],
 ): Effect[] {
@@ -198,7 +198,7 @@ function joined(
 /** What each member adds whatever its outcome; undefined for one of which that is not known. */
 export function writesOfMembers(
   join: JoinStep,
-  around: Surroundings,
+  around: StepContext,
   readers: Reader[] = [],
   given: readonly Effect[] = [],
 ): (Write | undefined)[] {

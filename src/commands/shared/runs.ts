@@ -44,8 +44,8 @@ export function startRun(
   }
   const trigger = triggerNamed(workflow, triggerName);
   const input = { ...(trigger && fixedInputOf(trigger)), ...readInput(context.cwd, source) };
-  const order = { id: randomUUID(), input };
-  return perform(project, { workflow, order, trigger: trigger?.name }, context);
+  const request = { id: randomUUID(), input };
+  return perform(project, { workflow, request, trigger: trigger?.name }, context);
 }
 
 function triggerNamed({ id, triggers = [] }: Workflow, name?: string): Trigger | undefined {
@@ -64,7 +64,7 @@ export async function resumeRun(
   const project = projectAt(context.cwd);
   const workflow = workflowWithId(project, await workflowOfRun(project.root, id), id);
   const input = readInput(context.cwd, source);
-  return perform(project, { workflow, order: { id, input, isResume: true } }, context);
+  return perform(project, { workflow, request: { id, input, isResume: true } }, context);
 }
 
 export function workflowWithId({ catalog }: Project, id: string, run: string): Workflow {

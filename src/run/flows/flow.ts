@@ -5,7 +5,7 @@ import { describeFaults, Shape } from "../../runtime/contract/shape.js";
 import { Layer, type Data } from "../../runtime/data.js";
 import type { Plan } from "../../runtime/steps/plan.js";
 import { keepRun, summaryOfRun } from "../history.js";
-import type { Surroundings } from "../launch.js";
+import type { HostOptions } from "../launch.js";
 import { runRecorded, slotFor, whyBusy } from "../recorded.js";
 import type { RunSummary } from "../summary.js";
 import { ticksOf } from "./clock.js";
@@ -21,7 +21,7 @@ export class Flow {
   constructor(
     private readonly root: string,
     private readonly plan: Plan,
-    private readonly surroundings: Surroundings,
+    private readonly hostOptions: HostOptions,
     /** Is told of each run that has ended, or that never began. */
     private readonly onEnd: (run: RunSummary) => void,
   ) {}
@@ -29,7 +29,7 @@ export class Flow {
   /** Ends when the signal aborts. */
   async follow(trigger: ScheduleTrigger): Promise<void> {
     const folder = flowFolderOf(this.root, this.plan.workflow.id);
-    for await (const tick of ticksOf(trigger, folder, this.surroundings.signal)) {
+    for await (const tick of ticksOf(trigger, folder, this.hostOptions.signal)) {
       if (tick.missedSince !== undefined) {
         const since = new Date(tick.missedSince).toISOString();
         this.pass(trigger, "missed", `It was not being served at ${since}.`);
@@ -48,7 +48,7 @@ export class Flow {
       const input = this.plan.input.read(new Layer(fixed, new Layer(sent.data)));
       const { faults } = sent.faults.length > 0 ? sent : input;
       if (faults.length > 0) return refused(400, `The body is refused: ${describeFaults(faults)}.`);
-      if (this.surroundings.signal.aborted) return refused(503, "The server is stopping.");
+      if (this.hostOptions.signal.aborted) return refused(503, "The server is stopping.");
       const id = await this.start(trigger, input.data);
       if (id !== undefined) return { status: 202, body: { id } };
       return refused(429, whyBusy(workflow), { "retry-after": RETRY_AFTER_SECONDS });
@@ -64,7 +64,7 @@ export class Flow {
 
   /** Gives the run's id once it has begun, or undefined where it is turned away. */
   private async start(trigger: Trigger, input: Data): Promise<string | undefined> {
-    const { root, surroundings } = this;
+    const { root, hostOptions } = this;
     const { workflow } = this.plan;
     const slot = await slotFor(root, workflow);
     if (!slot) {
@@ -72,9 +72,9 @@ export class Flow {
       return undefined;
     }
     const id = randomUUID();
-    const report = (line: string): void => surroundings.report(`${id.slice(0, 8)} | ${line}`);
-    const start = { root, workflow, trigger: trigger.name, order: { id, input } };
-    const run = runRecorded(start, slot, { ...surroundings, report })
+    const report = (line: string): void => hostOptions.report(`${id.slice(0, 8)} | ${line}`);
+    const start = { root, workflow, trigger: trigger.name, request: { id, input } };
+    const run = runRecorded(start, slot, { ...hostOptions, report })
       // The history has the reason.
       .catch(() => undefined)
       .then(() => {

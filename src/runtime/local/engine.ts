@@ -5,7 +5,7 @@ import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
 import type { CellContext, Tracer } from "../types.js";
 import type { Policy } from "./policies.js";
-import { inStepSpan } from "./spans.js";
+import { inStepSpan } from "./tracing.js";
 import { after } from "./timer.js";
 
 type Callable = (...args: unknown[]) => unknown;

@@ -2,9 +2,9 @@ import { START } from "../../manifest/workflow.js";
 import { messageOf, type Data } from "../data.js";
 import { ResumeError } from "../errors.js";
 import { HALTED_RUN_VERSION, readHaltedRun, unsavableKeys } from "../halts/halted-run.js";
+import { digestOfPlan, misfitAhead } from "../halts/remaining-steps.js";
 import type { RunStore } from "../halts/store.js";
 import { admitResume, changed, waitsAt } from "../halts/waiting.js";
-import { digestOfPlan, misfitAhead } from "../halts/way-ahead.js";
 import type { Run } from "../steps/engine.js";
 import { admitInput } from "../steps/input.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
@@ -16,12 +16,11 @@ import type { CompiledWorkflow, Failure, RunOptions, RunResult, Supplies } from 
 import { usageIn } from "../usage.js";
 import { LocalEngine, type Code, type Observers } from "./engine.js";
 import { ResourceError, type Lease, type Resources } from "./resources.js";
-import { inRunSpan } from "./spans.js";
 import { bind } from "./supplies.js";
-import { traceFileWriter, type RunListener } from "./trace-file.js";
+import { inRunSpan, traceFileWriter, type RunListener } from "./tracing.js";
 
 /** One stretch of a run, from its start or a halt to an ending. */
-interface Leg {
+interface Segment {
   readonly id: string;
   /** How often the run has halted so far. */
   readonly revision: number;
@@ -79,7 +78,7 @@ export class Runner implements CompiledWorkflow {
     const from = { at: START, data, trace: [] };
     const lease = this.resources.standingLease ?? (await this.lease());
     if (lease instanceof ResourceError) return notStarted(id, from, lease);
-    return await this.travel({ id, revision: 0, from }, lease, options);
+    return await this.runSegment({ id, revision: 0, from }, lease, options);
   }
 
   private async goOn(id: string, given: Data, options: RunOptions): Promise<RunResult> {
@@ -112,7 +111,7 @@ export class Runner implements CompiledWorkflow {
     }
     let result: RunResult | undefined;
     try {
-      result = await this.travel({ id, revision, from, input }, lease, options);
+      result = await this.runSegment({ id, revision, from, input }, lease, options);
       return result;
     } finally {
       if (result?.status !== "halted") await this.store.remove(id);
@@ -123,10 +122,14 @@ export class Runner implements CompiledWorkflow {
     return this.resources.lease().catch(asResourceError);
   }
 
-  private async travel(leg: Leg, lease: Lease, options: RunOptions): Promise<RunResult> {
+  private async runSegment(
+    segment: Segment,
+    lease: Lease,
+    options: RunOptions,
+  ): Promise<RunResult> {
     const { signal, onStep, graceMs = 0, maxSteps = 100_000, traceLimit = 10_000 } = options;
     const engine = new LocalEngine(this.code, lease.values, this.observers);
-    const usage = usageIn(leg.from.trace);
+    const usage = usageIn(segment.from.trace);
     const run: Run = { engine, onStep, graceMs, maxSteps, traceLimit, stepsTaken: 0, usage };
     const interruption = new Interruption(signal !== undefined);
     const cancel = (): void => interruption.interrupt(cancellation(signal?.reason));
@@ -138,9 +141,9 @@ export class Runner implements CompiledWorkflow {
       ending = await walk(
         perform,
         this.plan,
-        leg.from,
+        segment.from,
         { run, interruption, error: undefined },
-        leg.input,
+        segment.input,
       );
     } catch (error) {
       interruption.interrupt(cancellation(error));
@@ -149,15 +152,15 @@ export class Runner implements CompiledWorkflow {
     } finally {
       signal?.removeEventListener("abort", cancel);
     }
-    if (ending.status === "halted") ending = await this.save(leg, ending);
-    if (lease !== this.resources.standingLease) ending = await this.release(leg, lease, ending);
-    const result = this.resultOf(leg.id, ending);
+    if (ending.status === "halted") ending = await this.save(segment, ending);
+    if (lease !== this.resources.standingLease) ending = await this.release(segment, lease, ending);
+    const result = this.resultOf(segment.id, ending);
     return run.usage ? { ...result, usage: run.usage } : result;
   }
 
   /** Before the resources close, so that a run that cannot be saved commits nothing. */
   private async save(
-    { id, revision }: Leg,
+    { id, revision }: Segment,
     ending: Ending & { status: "halted" },
   ): Promise<Ending> {
     const { position } = ending;
@@ -182,7 +185,7 @@ export class Runner implements CompiledWorkflow {
     }
   }
 
-  private async release({ id, from }: Leg, lease: Lease, ending: Ending): Promise<Ending> {
+  private async release({ id, from }: Segment, lease: Lease, ending: Ending): Promise<Ending> {
     const error = await lease.release(ending.status).catch(asResourceError);
     if (!error || ending.status === "failed") return ending;
     if (ending.status === "halted") await this.store.remove(id);

@@ -24,7 +24,7 @@ export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[
 );
 
 /** Cells that answer at once would otherwise keep timers and signals from ever being heard. */
-const STEPS_BETWEEN_BREATHS = 4096;
+const STEPS_BETWEEN_YIELDS = 4096;
 
 /**
  * Follows a workflow's edges from a position to an ending. `input` is that of a resume. Where
@@ -41,7 +41,7 @@ export async function walk(
   const { run } = scope;
   const walker = new Walker(plan, from, scope, input);
   for (;;) {
-    if (++run.stepsTaken % STEPS_BETWEEN_BREATHS === 0) {
+    if (++run.stepsTaken % STEPS_BETWEEN_YIELDS === 0) {
       await new Promise<void>((resolve) => run.engine.after(0, resolve));
     }
     const started = walker.startStep(perform);

@@ -9,7 +9,7 @@ import type { NamedPlace } from "../steps/plan.js";
 import { type StepResult } from "../steps/result.js";
 import type { Data, Failure, Usage } from "../types.js";
 import { sumOf } from "../usage.js";
-import type { Station } from "./deployment.js";
+import type { ServedCell } from "./deployment.js";
 import { obstacleIn, packThrown, unpackFailure } from "./payload.js";
 import { type CellCall, FAILURE_TYPES, type Limits, USAGE_SIGNAL } from "./protocol.js";
 
@@ -30,16 +30,16 @@ export async function withHeartbeat<T>(limits: Limits, work: () => Promise<T>): 
 
 /** Calls a cell with its resources. Its result is judged in the workflow. */
 export async function serveCell(
-  station: Station,
+  served: ServedCell,
   call: CellCall,
   limits: Limits,
 ): Promise<unknown> {
-  const lease = await station.resources.lease().catch((error: unknown) => {
+  const lease = await served.resources.lease().catch((error: unknown) => {
     throw resourceFailure(error, { nonRetryable: false });
   });
   let result: unknown;
   try {
-    result = sendable(await attempt(station, lease.values, call), limits);
+    result = sendable(await attempt(served, lease.values, call), limits);
   } catch (error) {
     // The cell's failure is the one worth telling.
     await lease.release("failed").catch(() => undefined);
@@ -63,7 +63,7 @@ export async function serveFunction(call: () => unknown, limits: Limits): Promis
 }
 
 async function attempt(
-  { plan, code, policy }: Station,
+  { plan, code, policy }: ServedCell,
   resources: ReadonlyMap<string, unknown>,
   { input, params, error }: CellCall,
 ): Promise<unknown> {

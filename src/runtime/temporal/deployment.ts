@@ -13,7 +13,7 @@ import type { ResourceDefinition } from "../types.js";
 import type { TemporalWorkerOptions } from "./types.js";
 
 /** One step of one workflow, as its activity performs it. */
-export interface Station {
+export interface ServedCell {
   readonly workflow: string;
   readonly plan: CellPlan;
   readonly code: Code;
@@ -25,7 +25,7 @@ export interface Station {
 export interface Deployment {
   /** The code of each workflow, by its id. */
   readonly workflows: ReadonlyMap<string, Code>;
-  readonly stations: readonly Station[];
+  readonly servedCells: readonly ServedCell[];
 }
 
 /** Checks what `compile` does, and what Temporal adds to that. Throws a CompileError. */
@@ -33,7 +33,7 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
   const catalog = new Catalog(manifestsInMemory(options.manifests));
   const known = catalog.workflows().map(({ id }) => id);
   const workflows = new Map<string, Code>();
-  const stations: Station[] = [];
+  const servedCells: ServedCell[] = [];
   const problems: CompileProblem[] = [];
   const used = new Map<string, ResourceDefinition>();
   for (const id of new Set(options.workflows?.map((name) => name.replace(/^:/, "")) ?? known)) {
@@ -54,7 +54,7 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
       const definitions = inOpeningOrder(required, options.resources ?? {}, problems);
       for (const [name, definition] of definitions) used.set(name, definition);
       const policy = policyOf({ ...plan.step.resilience, retry: undefined }, plan);
-      stations.push({ workflow: id, plan, code, resources: new Resources(definitions), policy });
+      servedCells.push({ workflow: id, plan, code, resources: new Resources(definitions), policy });
     }
   }
   if (workflows.size === 0) {
@@ -63,7 +63,7 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
   }
   if (options.runResources !== "per-cell") problems.push(...resourcesOfOneRun(used));
   if (problems.length > 0) throw new CompileError(problems);
-  return { workflows, stations };
+  return { workflows, servedCells };
 }
 
 /** These count calls across runs, which only a worker can, and no worker holds a whole join. */

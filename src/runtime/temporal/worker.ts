@@ -5,7 +5,7 @@ import { inQuotes } from "../../syntax/spelling.js";
 import { preview } from "../data.js";
 import { CompileError } from "../errors.js";
 import { serveCell, serveFunction, withHeartbeat } from "./activities.js";
-import { deploy, type Deployment, type Station } from "./deployment.js";
+import { deploy, type Deployment, type ServedCell } from "./deployment.js";
 import type { TemporalWorker, TemporalWorkerOptions } from "./types.js";
 import { bytesOf } from "./payload.js";
 import {
@@ -22,13 +22,15 @@ import {
 /** What `Worker.create` needs to serve these workflows. Throws a CompileError, as `compile` does. */
 export function temporalWorker(options: TemporalWorkerOptions): TemporalWorker {
   const deployment = deploy(options);
-  const { stations } = deployment;
+  const { servedCells } = deployment;
   const program = programOf(options);
   const { limits } = program;
-  const cells = stations.map((first) => {
+  const cells = servedCells.map((first) => {
     const { id } = first.plan.step.cell;
     const activity = (call: CellCall): Promise<unknown> =>
-      withHeartbeat(limits, () => serveCell(stationFor(call, id, stations) ?? first, call, limits));
+      withHeartbeat(limits, () =>
+        serveCell(servedCellFor(call, id, servedCells) ?? first, call, limits),
+      );
     return [id, activity] as const;
   });
   return {
@@ -39,7 +41,9 @@ export function temporalWorker(options: TemporalWorkerOptions): TemporalWorker {
       [FUNCTION_ACTIVITY]: (call: FunctionCall) => callFunction(call, deployment, limits),
     },
     async close() {
-      const closings = await Promise.allSettled(stations.map(({ resources }) => resources.close()));
+      const closings = await Promise.allSettled(
+        servedCells.map(({ resources }) => resources.close()),
+      );
       for (const closing of closings) if (closing.status === "rejected") throw closing.reason;
     },
   };
@@ -66,7 +70,11 @@ function programOf(options: TemporalWorkerOptions): Program {
 }
 
 /** Undefined for a run that began under a manifest in which the cell stood elsewhere. */
-function stationFor(call: CellCall, id: string, all: readonly Station[]): Station | undefined {
+function servedCellFor(
+  call: CellCall,
+  id: string,
+  all: readonly ServedCell[],
+): ServedCell | undefined {
   const path = JSON.stringify(call.path);
   return all.find(
     ({ workflow, plan: { place } }) =>

@@ -1,12 +1,11 @@
-import type { Alias, ParsedNode, Scalar, YAMLMap } from "yaml";
-import { excerptOf, type Form, textOf, type Tree } from "../form.js";
+import type { Alias, ParsedNode, Scalar, YAMLError, YAMLMap } from "yaml";
+import { excerptOf, textOf, type Form, type Tree } from "../form.js";
 import { LIMITS } from "../limits.js";
 import { distinctPairs, type NamedPair } from "../pairs.js";
 import { yamlParser } from "../parsers.js";
 import type { Problem } from "../problem.js";
 import type { Source, Span } from "../source.js";
 import { CURLY_QUOTES, strayTextIn } from "../stray-text.js";
-import { problemOf, TOO_DEEP } from "./errors.js";
 
 /** Reads one YAML 1.2 document, with anchors and merge keys. It recovers, and never throws. */
 export function readYaml(source: Source): Tree {
@@ -171,4 +170,33 @@ class Reader {
     while (end > start && " \t\r\n".includes(this.source.text.charAt(end - 1))) end--;
     return { source: this.source, start, end };
   }
+}
+
+const TOO_DEEP = `Values are nested more than ${LIMITS.nesting} deep here.`;
+
+const WHOLE = "Put the whole value in single quotes";
+
+/** Where TypeScript and JavaScript look like YAML's own syntax. Each is tried on the line at fault. */
+const COLLISIONS = [
+  [/:\s+!/, `YAML reads a leading ! as a tag. ${WHOLE}.`],
+  [/:\s+["'][^"']*["']\s*(\||in\s|[!=]==)/, `YAML ends a value at its closing quote. ${WHOLE}.`],
+  [/[{[].*\w\[\]/, `Between braces, YAML reads [] as a list. ${WHOLE}, or write Array<T>.`],
+  [/:\s+\[.*\]\./, `YAML reads a leading [ as a list. ${WHOLE}.`],
+  [/^[^{[]*:\s+\w.*:\s/, `YAML reads a colon and a space as the end of a key. ${WHOLE}.`],
+] as const;
+
+/** The parser's complaint, with the likely cause where the line shows one. */
+function problemOf({ code, pos: [from, to], message }: YAMLError, source: Source): Problem {
+  const { text } = source;
+  const start = Math.max(0, Math.min(from, text.trimEnd().length - 1));
+  const [rest = ""] = /^.*/.exec(text.slice(start, start + 500)) ?? [];
+  const span = { source, start, end: Math.max(start + 1, Math.min(to, start + rest.length)) };
+  if (code === "RESOURCE_EXHAUSTION") return { code: "limit", span, message: TOO_DEEP };
+  if (code === "TAB_AS_INDENT") {
+    return { code: "syntax", span, message: "YAML indents with spaces, and this is a tab." };
+  }
+  const lineStart = Math.max(text.lastIndexOf("\n", start) + 1, start - 200);
+  const line = text.slice(lineStart, start) + rest.slice(0, 200);
+  const cause = COLLISIONS.find(([pattern]) => pattern.test(line))?.[1];
+  return { code: "syntax", span, message: cause ?? `This is not YAML. ${message}.` };
 }

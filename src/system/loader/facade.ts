@@ -1,5 +1,4 @@
-import { compiler } from "./lazy-compiler.js";
-import { isTypeScript, resolveAsTypeScript } from "./resolve.js";
+import { compiler, isTypeScript, resolveAsTypeScript } from "./resolve.js";
 
 // The three forms in which sucrase writes an export.
 const ASSIGNED = /\bexports\.([\p{ID_Continue}$]+)\s*=/gu;

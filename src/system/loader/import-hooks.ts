@@ -10,8 +10,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { shippedFile } from "../installation.js";
 import { hasCode } from "../text-file.js";
 import { moduleFacadeOf } from "./facade.js";
-import { compiler } from "./lazy-compiler.js";
-import { fileAt, isTypeScript, resolveAsTypeScript, SHIPPED_LIBRARY } from "./resolve.js";
+import { compiler, fileAt, isTypeScript, resolveAsTypeScript, SHIPPED_LIBRARY } from "./resolve.js";
 
 let entryUrl: string | undefined;
 

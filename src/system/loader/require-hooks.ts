@@ -1,8 +1,8 @@
 import Module, { isBuiltin } from "node:module";
 import { shippedFile } from "../installation.js";
 import { hasCode } from "../text-file.js";
-import { compiler } from "./lazy-compiler.js";
 import {
+  compiler,
   isTypeScript,
   resolveAsTypeScript,
   SHIPPED_LIBRARY,

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { compiler } from "./lazy-compiler.js";
+import { shippedFile } from "../installation.js";
+import type * as Compiler from "./compiler.js";
 
 /** Our own copies of the library's entry points, for a project that has not installed it. */
 export const SHIPPED_LIBRARY = new Map([
@@ -53,4 +55,12 @@ function isFile(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+let loaded: typeof Compiler | undefined;
+
+/** Hooks run on two threads, and most programs need the compiler on only one of them. */
+export function compiler(): typeof Compiler {
+  loaded ??= createRequire(import.meta.url)(shippedFile("dist/compiler.cjs")) as typeof Compiler;
+  return loaded;
 }

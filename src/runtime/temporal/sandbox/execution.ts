@@ -19,7 +19,7 @@ const MOST_EVENTS = 48_000;
 const MOST_HISTORY_BYTES = 42_000_000;
 
 /** What a run takes along to a new history. */
-export interface Luggage {
+export interface CarriedOver {
   readonly program: Program;
   readonly position: Position;
   readonly isHalted: boolean;
@@ -45,7 +45,7 @@ export class Execution {
     return failure ? this.failedAt(from, failure) : this.goOn(from, false);
   }
 
-  arrive({ position, isHalted, stepsTaken }: Luggage): Promise<RunResult> {
+  arrive({ position, isHalted, stepsTaken }: CarriedOver): Promise<RunResult> {
     this.stepsTaken = stepsTaken;
     return this.goOn(position, isHalted);
   }
@@ -139,8 +139,14 @@ export class Execution {
     if (failure) return this.failedAt(position, failure);
     if (!(await mailbox.prepareToMove())) return undefined;
     if (this.interruption.reason) return this.stoppedAt(from, this.interruption.reason);
-    const luggage: Luggage = { program, position, isHalted, stepsTaken, answers: mailbox.answers };
-    return continueAsNew({}, options, luggage);
+    const carriedOver: CarriedOver = {
+      program,
+      position,
+      isHalted,
+      stepsTaken,
+      answers: mailbox.answers,
+    };
+    return continueAsNew({}, options, carriedOver);
   }
 
   private stoppedAt(position: Position, reason: Reason): RunResult {

@@ -12,7 +12,7 @@ import { Interruption } from "../../steps/interruption.js";
 import { interrupted } from "../../steps/result.js";
 import type { RunResult } from "../../types.js";
 import { FAILURE_TYPES, type Report, type StartOptions } from "../protocol.js";
-import { Execution, type Luggage } from "./execution.js";
+import { Execution, type CarriedOver } from "./execution.js";
 import { Mailbox } from "./mailbox.js";
 import { loadProgram, planned, unservedIn } from "./program.js";
 
@@ -20,7 +20,7 @@ import { loadProgram, planned, unservedIn } from "./program.js";
 export default function run(
   input: unknown = {},
   options: StartOptions = {},
-  luggage?: unknown,
+  carriedOver?: unknown,
 ): Promise<Report> {
   const interruption = new Interruption();
   CancellationScope.current().cancelRequested.catch(() => {
@@ -28,7 +28,9 @@ export default function run(
   });
   // The step logic ends its own work when it is interrupted, and so leaves a trace.
   return CancellationScope.nonCancellable(async () => {
-    const carried = workflowInfo().continuedFromExecutionRunId ? (luggage as Luggage) : undefined;
+    const carried = workflowInfo().continuedFromExecutionRunId
+      ? (carriedOver as CarriedOver)
+      : undefined;
     const mailbox = new Mailbox(carried?.answers ?? []);
     const running = carried
       ? new Execution(planned(carried.program), options, mailbox, interruption).arrive(carried)

@@ -1,14 +1,14 @@
 import { type Edge, START, type Step, type Workflow } from "../manifest/workflow.js";
 
 /** A step and the edge that it is left by, in the terms of a trace's entry. */
-export interface Leg {
+export interface RouteStep {
   cell: string;
   label?: string;
   next: string;
 }
 
 /** The edges of a workflow, as the way that a run is expected to take and the ways that it is not. */
-export function routesOf(workflow: Workflow): { main: Leg[]; others: Leg[] } {
+export function routesOf(workflow: Workflow): { main: RouteStep[]; others: RouteStep[] } {
   const main = routeTo("end", workflow) ?? routeTo("halt", workflow) ?? [];
   const taken = new Set(main.map(({ edge }) => edge));
   const others = [...workflow.steps.values()].flatMap((step) =>
@@ -45,6 +45,6 @@ function routeTo(ending: string, { steps }: Workflow): Move[] | undefined {
   return undefined;
 }
 
-function legOf({ step, edge }: Move): Leg {
+function legOf({ step, edge }: Move): RouteStep {
   return { cell: step.name, label: edge.label?.name, next: edge.target.name };
 }
