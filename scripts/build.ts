@@ -27,7 +27,7 @@ const programs: BuildOptions = {
     "type-checker": "src/gate/type-checker.ts",
     watchdog: "src/system/processes/watchdog.ts",
     "write-guard": "src/agents/write-guard.ts",
-    "mocha-one-file": "src/gate/mocha-one-file.ts",
+    "mocha-one-file": "src/gate/runners/mocha-one-file.ts",
     terminal: "src/extension/terminal/main.ts",
   },
   outdir: "dist",

@@ -5,7 +5,7 @@ import type { Job } from "./job.js";
 import { grantFor, type Grant } from "./limits.js";
 
 /** Why no worker may start on the cell, through no fault of the cell's. */
-export function hindranceTo(job: Job, agent: Agent): string | undefined {
+export function whyCannotStart(job: Job, agent: Agent): string | undefined {
   const grant = grantOf(job, agent);
   return job.launch.run.outageOf(agent) ?? (grant.kind === "spent" ? grant.message : undefined);
 }
@@ -17,9 +17,9 @@ export async function admit(job: Job, agent: Agent, attempt: number): Promise<Al
   const isPaused = (): boolean => !agent.isPerson && journal.read().isPaused(launch.run.id);
   const mustWait = (): boolean => isPaused() || grantOf(job, agent).kind === "lent";
   const tryToStart = (): Allowance | string | undefined => {
-    const hindrance = hindranceTo(job, agent);
+    const reason = whyCannotStart(job, agent);
     const grant = grantOf(job, agent);
-    if (hindrance !== undefined || isPaused() || grant.kind !== "allowed") return hindrance;
+    if (reason !== undefined || isPaused() || grant.kind !== "allowed") return reason;
     const { allowance } = grant;
     const { name, model, role, isAttended } = agent;
     journal.append({

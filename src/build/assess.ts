@@ -1,6 +1,6 @@
-import { verifyAt } from "../gate/clean-checkout.js";
 import { INTEGRATION_CHECK } from "../gate/integration.js";
 import { filesBehind, verificationOf, type VerificationState } from "../gate/verification.js";
+import { verifyAt } from "../gate/verify.js";
 import type { Lineage } from "../git/branch-names.js";
 import { readCommitted } from "../git/committed-files.js";
 import { mergeBase } from "../git/repository.js";
@@ -37,7 +37,7 @@ export async function tryUnknown(
   // The cell's own checks passed when it was blamed from outside, and would pass again.
   const outside = [INTEGRATION_CHECK, FEEDBACK_SENDER];
   if (known.kind === "failing" && outside.includes(known.failure.check)) return known;
-  const { failure } = await verifyAt(context, tip, cell, { delivered: false });
+  const { failure } = await verifyAt(context, tip, cell);
   return failure ? { kind: "failing", failure } : { kind: "passing" };
 }
 

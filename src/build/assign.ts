@@ -5,14 +5,13 @@ import { Mailbox } from "../agents/mailbox.js";
 import { MAILBOX_VARIABLE } from "../agents/worker-tools.js";
 import { briefOf } from "../brief/brief.js";
 import type { Task } from "../brief/role-sections.js";
+import { runChecks } from "../gate/gate.js";
 import { describeVerdict } from "../gate/verdict.js";
-import { checksAt, verifyCell } from "../gate/verify.js";
+import { stageOfWorker } from "../gate/verify.js";
 import { ROLE_AT } from "../journal/cycle.js";
 import type { Allowance, Failure, Usage } from "../journal/events.js";
-import type { Role } from "../journal/roles.js";
 import { outsideFolder } from "../project/build-context.js";
-import { planFileOf } from "../project/cell-files.js";
-import type { ProjectCell } from "../project/cells.js";
+import { filesOfWorker, planFileOf } from "../project/cell-files.js";
 import { withoutKeys } from "../system/keys.js";
 import { quoted, section } from "../system/markdown.js";
 import { environmentForAgent, pathVariableIn } from "../system/processes/environment.js";
@@ -20,10 +19,9 @@ import { markerOf } from "../system/processes/tree.js";
 import { writeShim } from "../system/shim.js";
 import { replaceText } from "../system/text-file.js";
 import { admit } from "./admit.js";
-import type { AgentResult } from "./build-steps.js";
-import { voiceOf } from "./cell-log.js";
-import type { Job } from "./job.js";
-import { overhear, type ClosingWords } from "./reflection.js";
+import { loggerOf } from "./cell-log.js";
+import type { AgentResult, ClosingWords, Job } from "./job.js";
+import { noteWords } from "./reflection.js";
 import { withInbox, type WorkerInbox } from "./worker-inbox.js";
 
 const WATCH_MS = 200;
@@ -40,7 +38,7 @@ export async function assign(
   return withInbox(job, agent, (inbox) => giveTurn(job, agent, { attempt, failure, task, inbox }));
 }
 
-interface Call {
+interface TurnRequest {
   readonly attempt: number;
   readonly failure?: Failure;
   readonly task?: Task;
@@ -50,32 +48,32 @@ interface Call {
 async function giveTurn(
   job: Job,
   agent: Agent,
-  { attempt, failure, task, inbox }: Call,
+  { attempt, failure, task, inbox }: TurnRequest,
 ): Promise<AgentResult> {
   const { context, cell, worktree, launch } = job;
   const brief = withoutKeys(briefFor(job, agent, failure, task), context.env);
   replaceText(worktree.briefFile, brief);
   const allowance = await admit(job, agent, attempt);
   if (typeof allowance === "string") return { stopped: allowance };
-  const say = voiceOf(context, cell.id, "launcher");
+  const say = loggerOf(context, cell.id, "launcher");
   const as = agent.role ? `${agent.role}, ` : "";
   say(`${as}attempt ${attempt} of ${launch.attempts}, by ${labelOf(agent)}, on ${worktree.branch}`);
 
   const closing: ClosingWords = { lessons: [] };
-  const turn = await oversee(job, agent, { attempt, task, inbox, brief, allowance, closing });
+  const turn = await runWithinLimits(job, agent, {
+    attempt,
+    task,
+    inbox,
+    brief,
+    allowance,
+    closing,
+  });
   if (!worktree.exists()) return { stopped: "Its worktree was deleted." };
   if (turn.unavailable === undefined) return { remark: turn.remark, closing };
   // The first launcher to meet an outage words it for all.
   const message = launch.run.outageOf(agent) ?? withoutKeys(turn.unavailable, context.env);
   context.journal.append({ type: "outage", agent: labelOf(agent), message });
   return { stopped: message };
-}
-
-/** The files that a worker may write, from the project's root. */
-export function filesOf(cell: ProjectCell, role?: Role): string[] {
-  const { source, test } = cell.files;
-  if (role === undefined) return [source, test];
-  return [{ architect: planFileOf(cell), tester: test, coder: source, refactorer: source }[role]];
 }
 
 function briefFor(
@@ -104,7 +102,7 @@ function briefFor(
   return `${brief}\n${section("Notes from the user", lead, ...notes.map(quoted))}\n`;
 }
 
-interface Terms extends Call {
+interface Briefing extends TurnRequest {
   readonly brief: string;
   readonly allowance: Allowance;
   /** Filled in as the worker speaks. */
@@ -112,10 +110,10 @@ interface Terms extends Call {
 }
 
 /** Runs the agent, and ends it at a limit or at a person's word. What it wrote is still judged. */
-async function oversee(
+async function runWithinLimits(
   job: Job,
   agent: Agent,
-  { attempt, task, inbox, brief, allowance, closing }: Terms,
+  { attempt, task, inbox, brief, allowance, closing }: Briefing,
 ): Promise<Turn> {
   const { context, cell, worktree } = job;
   const { journal } = context;
@@ -135,26 +133,26 @@ async function oversee(
   const mailbox = new Mailbox(inbox.receive);
 
   let usage: Usage = {};
-  const say = voiceOf(context, cell.id, "agent");
+  const say = loggerOf(context, cell.id, "agent");
   const { folder, briefFile } = worktree;
   const signal = AbortSignal.any([context.signal, cut.signal]);
   const assignment: Assignment = {
     ...{ cell: cell.id, brief, allowance, folder, briefFile, signal },
     ...{ usersPath: context.env.PATH, waitsFor: context.waitsFor },
     sandbox: context.project.settings.sandbox.agent,
-    files: filesOf(cell, agent.role),
+    files: filesOfWorker(cell, agent.role),
     env: { ...environmentOf(job, attempt, task), [MAILBOX_VARIABLE]: mailbox.folder },
     mailbox: mailbox.folder,
     whyHidden: (file) => whyHidden(job, file),
     async runTests() {
       const checkout = { around: context.around, folder, env: context.env, signal };
-      const verdict = await verifyCell(cell, checkout, checksAt(cell, task?.step));
+      const verdict = await runChecks({ ...checkout, cell, stage: stageOfWorker(task?.step) });
       return { summary: verdict.failure?.summary ?? "passes", report: describeVerdict(verdict) };
     },
     say(text) {
       say(text);
       if (!agent.isAttended)
-        overhear(closing, withoutKeys(stripVTControlCharacters(text), context.env));
+        noteWords(closing, withoutKeys(stripVTControlCharacters(text), context.env));
     },
     meter(more) {
       const before = JSON.stringify(usage);

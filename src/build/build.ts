@@ -1,15 +1,15 @@
-import { contractChangeOf } from "../brief/contract-change.js";
 import type { VerificationState } from "../gate/verification.js";
 import { PERSON } from "../journal/roles.js";
 import { claimCell, inTurn, type StepAside } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
+import { contractChangeOf } from "../project/contract/text.js";
 import { messageOf } from "../syntax/words.js";
 import { withoutKeys } from "../system/keys.js";
-import { hindranceTo } from "./admit.js";
+import { whyCannotStart } from "./admit.js";
 import { Lapsed } from "./in-place/reservation.js";
-import { heldMessage, runJob, type JobEnd } from "./job.js";
 import type { LaunchSettings } from "./launch-settings.js";
+import { heldMessage, runJob, type JobEnd } from "./life-cycle.js";
 import type { CellReport } from "./report-shape.js";
 import type { BuildTarget, Claim, Workspace } from "./target.js";
 
@@ -25,7 +25,7 @@ const STATE_AFTER = {
 } as const;
 const STOPPED = "Stopped. Its edits are kept, and the next work carries on from them.";
 
-/** Gets one cell to pass at one site. Without a crew, it only finds out whether it does. */
+/** Gets one cell to pass at one target. Without launch settings, it only finds out whether it does. */
 export async function buildCell(
   launcher: BuildContext,
   target: BuildTarget,
@@ -98,7 +98,8 @@ async function startJob(
   const [workflow, ...under] = target.lineage;
   const workspace = await target.open(claim);
   const { worktree } = workspace;
-  const contractChange = contractChangeOf(cell, verification);
+  const contractChange =
+    verification.kind === "stale" ? contractChangeOf(cell, verification.contractText) : undefined;
   const job = { ...claim, ...workspace, launch, change, contractChange };
   const agent = launch.agentFor(cell.id, 1);
   journal.append({
@@ -124,7 +125,7 @@ async function startJob(
     record?.failure ?? (verification.kind === "failing" ? verification.failure : undefined);
   const start = { "awaits-gate": record?.awaitsGate ?? false, ...(failure && { failure }) };
   const run = async (stepAside?: StepAside): Promise<JobEnd> => {
-    const message = agent && !start["awaits-gate"] ? hindranceTo(job, agent) : undefined;
+    const message = agent && !start["awaits-gate"] ? whyCannotStart(job, agent) : undefined;
     return message === undefined
       ? runJob({ ...job, stepAside }, start)
       : { result: "stopped", message };

@@ -11,7 +11,7 @@ export function logFileOf(journal: Journal, cell: string): string {
 }
 
 /** What is said of a cell is shown and logged, as plain text and without any key. */
-export function voiceOf(
+export function loggerOf(
   { journal, env, report }: BuildContext,
   cell: string,
   speaker: "agent" | "launcher",

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
+import { CHECKOUT_SLOT, CHECKOUTS_FOLDER } from "../gate/checkout.js";
 import { baseRef, cellBranch, collectingBranch, type Lineage } from "../git/branch-names.js";
 import { checkoutOf } from "../git/checkouts.js";
 import { ourBranches } from "../git/our-branches.js";
@@ -54,8 +55,8 @@ export async function cleanUp(context: BuildContext, named: readonly string[]): 
     const isNeeded = cleaning.kept.some(({ name }) => `${name}.`.startsWith(`${branch}.`));
     if (!isNeeded) await decide(branch, () => cleanCollecting(context, lineage));
   }
-  const benches = outsideFolder(context, "benches");
-  for (const slot of existsSync(benches) ? readdirSync(benches) : []) {
+  const checkouts = outsideFolder(context, CHECKOUTS_FOLDER);
+  for (const slot of existsSync(checkouts) ? readdirSync(checkouts) : []) {
     await decide(`the gate's checkout ${slot}`, () =>
       Promise.resolve(cleanCheckout(context, slot)),
     );
@@ -116,10 +117,10 @@ async function cleanCollecting(context: BuildContext, lineage: Lineage): Promise
 }
 
 function cleanCheckout(context: BuildContext, slot: string): Fate {
-  const place = claim(context.journal, `bench ${slot}`);
+  const place = claim(context.journal, `${CHECKOUT_SLOT} ${slot}`);
   if (!place) return ["kept", "it is in use"];
   try {
-    rmSync(outsideFolder(context, "benches", slot), {
+    rmSync(outsideFolder(context, CHECKOUTS_FOLDER, slot), {
       recursive: true,
       force: true,
       maxRetries: 5,

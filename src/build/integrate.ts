@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { withCleanCheckout } from "../gate/clean-checkout.js";
+import { withCleanCheckout } from "../gate/checkout.js";
 import { testIntegration, type Integration } from "../gate/integration.js";
 import type { IntegrationReport } from "../gate/verdict.js";
-import { fingerprintOf, recordVerdict } from "../gate/verdicts.js";
+import { fingerprintOf, recordVerdict } from "../gate/verification.js";
 import type { Failure } from "../journal/events.js";
 import { inTurn } from "../journal/turns.js";
 import type { Workflow } from "../manifest/workflow.js";

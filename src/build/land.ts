@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { verifyAt } from "../gate/clean-checkout.js";
+import { verifyAt } from "../gate/verify.js";
 import type { Lineage } from "../git/branch-names.js";
 import { changesIn } from "../git/checkouts.js";
 import { headOf } from "../git/repository.js";
@@ -107,7 +107,7 @@ async function verifyMerged(
       if ((await verificationAt(context, merged, cell)).kind === "stale") {
         return [`${cell.id}: Its contract has changed since it was built.`];
       }
-      const { failure } = await verifyAt(context, merged, cell, { delivered: false });
+      const { failure } = await verifyAt(context, merged, cell);
       return failure ? [`${cell.id}: ${failure.summary}`] : [];
     }),
   );

@@ -22,7 +22,7 @@ export async function clearAbandonedJobs(context: BuildContext): Promise<void> {
     ledger.allJobs().filter((job) => !job.end && !ledger.isLive(job));
   if (findAbandoned().length === 0) return;
   // Launchers that start together wait here, or one would take the other's claim for a worker's.
-  await inTurn(journal, { queue: "wrecks", signal }, async () => {
+  await inTurn(journal, { queue: "abandoned jobs", signal }, async () => {
     // Deleting any branch takes this lock, and git gives up on it after a second.
     await outlastLocks([join(repository.commonFolder, "packed-refs.lock")]);
     for (const job of findAbandoned()) {

@@ -1,8 +1,8 @@
-import { verifyAt, withCleanCheckout } from "../gate/clean-checkout.js";
-import type { Delivery } from "../gate/gate.js";
-import { runProjectCommands } from "../gate/project-commands.js";
-import { checkTests } from "../gate/tests-check.js";
-import { failureWithoutKeys } from "../gate/verify.js";
+import { withCleanCheckout } from "../gate/checkout.js";
+import { commands } from "../gate/checks/commands.js";
+import { tests } from "../gate/checks/tests.js";
+import { runChecks } from "../gate/gate.js";
+import { verifyAt } from "../gate/verify.js";
 import { withoutReferences } from "../git/references.js";
 import { commitAsUser, entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
 import type { Failure } from "../journal/events.js";
@@ -10,6 +10,7 @@ import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { allPaths, ownPaths } from "./cell-branch.js";
 import type { CollectingBranch } from "./collecting.js";
+import type { Delivery } from "./target.js";
 
 /**
  * Puts a verified cell's three files on the collecting branch, as one commit. The branch moves
@@ -19,7 +20,7 @@ export async function mergeCell(
   context: BuildContext,
   collecting: CollectingBranch,
   cell: ProjectCell,
-  { base, commit, story }: Omit<Delivery, "start">,
+  { base, commit, story }: Delivery,
 ): Promise<Failure | undefined> {
   const { repository } = context;
   const files = await entriesIn(repository, commit, allPaths(context, cell));
@@ -51,12 +52,10 @@ async function verifyMerged(
 ): Promise<Failure | undefined> {
   if (moved.length === 0) return undefined;
   if (!moved.every((path) => context.cellPaths.has(path))) {
-    return (await verifyAt(context, tree, cell, { delivered: true })).failure;
+    return (await verifyAt(context, tree, cell, { isDelivered: true })).failure;
   }
   return withCleanCheckout(context, tree, async (checkout) => {
-    const { failure } = await checkTests(cell, checkout);
-    return failure
-      ? failureWithoutKeys(failure, checkout.env)
-      : runProjectCommands(context, checkout, cell);
+    const submission = { ...checkout, cell, stage: "whole", isDelivered: true } as const;
+    return (await runChecks(submission, [tests, commands])).failure;
   });
 }

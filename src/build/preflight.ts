@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { refuseBrokenTemplates } from "../brief/override.js";
 import { refuseEscapingCopies } from "../gate/link-dependencies.js";
-import { programOf } from "../gate/runners.js";
+import { programOf } from "../gate/runners/runners.js";
 import { sharedFilesOf } from "../gate/verification.js";
 import { changesIn } from "../git/checkouts.js";
 import { git, literally } from "../git/git.js";

@@ -1,27 +1,21 @@
 // What is learnt from a worker's turn: for the next attempt, and for the project.
 import { labelOf } from "../agents/agent.js";
 import { hasLesson, LESSON_FILES, type LessonKind } from "../brief/lessons.js";
+import { CHECKS } from "../gate/gate.js";
 import type { Failure } from "../journal/events.js";
 import { propose } from "../journal/messages.js";
 import { listed } from "../syntax/words.js";
 import { withoutKeys } from "../system/keys.js";
-import { voiceOf } from "./cell-log.js";
-import type { Job } from "./job.js";
+import { loggerOf } from "./cell-log.js";
+import type { ClosingWords, Job } from "./job.js";
 
 const LONGEST_WORDS = 400;
 const LONGEST_LESSON = 300;
 const MOST_LESSONS = 2;
 const LESSON_LINE = /^[\s>*_-]*(lesson|nope)[*_]*:[*_]*\s*(\S.*)$/i;
 
-/** What a worker said of its own turn. It is passed on as its word, and decides nothing. */
-export interface ClosingWords {
-  /** The last thing that it said. */
-  words?: string;
-  lessons: { kind: LessonKind; text: string }[];
-}
-
 /** Takes in one more thing that the worker has said. */
-export function overhear(closing: ClosingWords, said: string): void {
+export function noteWords(closing: ClosingWords, said: string): void {
   const rest = said.split("\n").filter((line) => {
     const [, word, text] = LESSON_LINE.exec(line.trim()) ?? [];
     if (word === undefined || text === undefined) return true;
@@ -31,19 +25,6 @@ export function overhear(closing: ClosingWords, said: string): void {
   });
   closing.words = oneLine(rest.join(" "), LONGEST_WORDS) || closing.words;
 }
-
-/** What to do differently, by the check that refused. */
-const ADVICE = new Map(
-  Object.entries({
-    ownership: "Solve it inside what is yours.",
-    types: "Start from the types in the contract file.",
-    contract: "Think of the smallest and the oddest inputs that the contract allows.",
-    examples: "The manifest's examples outrank any other reading of the purpose.",
-    tests: "Run the test command before you stop.",
-    teeth: "Assert values, not shapes.",
-    red: "Run the test command, and read why the test fails.",
-  }),
-);
 
 export interface FailedAttempt {
   readonly failure: Failure;
@@ -70,7 +51,7 @@ export function reflectOn(
     closing?.words && `It said: ${JSON.stringify(closing.words)}`,
     isRepeat
       ? "The attempt before it was refused in the same words, so take another approach."
-      : ADVICE.get(failure.check),
+      : CHECKS.find(({ name }) => name === failure.check)?.advice,
   ];
   return withoutKeys(sentences.filter(Boolean).join(" "), context.env);
 }
@@ -97,7 +78,7 @@ export function proposeLessons(
       text,
       payload: { kind, text: lesson },
     });
-    voiceOf(context, cell.id, "launcher")(`a lesson waits in "mycelium inbox", as ${id}`);
+    loggerOf(context, cell.id, "launcher")(`a lesson waits in "mycelium inbox", as ${id}`);
   }
 }
 

@@ -26,12 +26,12 @@ export class CellScheduler {
 
   constructor(
     private readonly context: BuildContext,
-    private readonly crews: SchedulerSettings,
+    private readonly settings: SchedulerSettings,
   ) {}
 
   /** A shared cell is built for the first conductor that asks, and the others take it from there. */
   build(target: BuildTarget, cell: ProjectCell): Promise<void> {
-    const { first } = this.crews;
+    const { first } = this.settings;
     return this.inTurn(cell, async () => {
       const earlier = this.reportsOn(cell.id);
       if (earlier.some(({ state }) => state !== "passing")) return;
@@ -43,7 +43,7 @@ export class CellScheduler {
   /** True where the blamed cell passes again. */
   rebuild(target: BuildTarget, cell: ProjectCell): Promise<boolean> {
     return this.inTurn(cell, async () => {
-      const report = await buildCell(this.context, target, cell, this.crews.forBlamed(cell));
+      const report = await buildCell(this.context, target, cell, this.settings.forBlamed(cell));
       this.keep(report);
       return report.state === "passing";
     });
@@ -67,7 +67,7 @@ export class CellScheduler {
     workflows: readonly Workflow[],
     rebuild: Reassignment["rebuild"],
   ): Promise<IntegrationReport | undefined> {
-    const { rounds } = this.crews;
+    const { rounds } = this.settings;
     for (const workflow of workflows) {
       const report = await integrate(this.context, workflow, target, { rounds, rebuild });
       if (!report) continue;

@@ -1,4 +1,3 @@
-import type { Delivery } from "../gate/gate.js";
 import type { VerificationState } from "../gate/verification.js";
 import type { Lineage } from "../git/branch-names.js";
 import type { Failure } from "../journal/events.js";
@@ -21,7 +20,7 @@ export interface BuildTarget {
   open(claim: Claim): Promise<Workspace>;
 }
 
-/** A launcher's hold on one cell. The workshop's signal ends with it. */
+/** A launcher's hold on one cell. The context's signal ends with it. */
 export interface Claim {
   readonly context: BuildContext;
   readonly cell: ProjectCell;
@@ -40,7 +39,7 @@ export interface Workspace {
     readonly workflowId: string;
     /** The commit that the cell is judged on. */
     tip(): Promise<string>;
-    merge(delivery: Omit<Delivery, "start">): Promise<Failure | undefined>;
+    merge(delivery: Delivery): Promise<Failure | undefined>;
   };
   /** Present where the workers write in the user's own checkout. */
   readonly inPlace?: {
@@ -49,4 +48,13 @@ export interface Workspace {
     /** What a brief must add for that. */
     section(): string;
   };
+}
+
+/** A worker's code that has passed the gate. */
+export interface Delivery {
+  /** The collecting branch's commit that it was judged on. */
+  readonly base: string;
+  readonly commit: string;
+  /** The body of the message with which it is merged. */
+  readonly story?: string;
 }

@@ -5,9 +5,8 @@ import { answer, ask, leaveNote, type Message } from "../journal/messages.js";
 import { join } from "../journal/turns.js";
 import { LONGEST_TIMER_MS } from "../runtime/local/timer.js";
 import { withoutKeys } from "../system/keys.js";
-import type { AgentResult } from "./build-steps.js";
-import { voiceOf } from "./cell-log.js";
-import type { Job } from "./job.js";
+import { loggerOf } from "./cell-log.js";
+import type { AgentResult, Job } from "./job.js";
 
 /** The agents that stand idle until they are answered. */
 const IDLE_QUEUE = "asking";
@@ -52,7 +51,7 @@ export class WorkerInbox {
     private readonly job: Job,
     private readonly agent: Agent,
   ) {
-    this.say = voiceOf(job.context, job.cell.id, "launcher");
+    this.say = loggerOf(job.context, job.cell.id, "launcher");
   }
 
   /** In milliseconds, by a clock that stands still while a question waits. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { linkDependencies } from "../gate/link-dependencies.js";
-import { isPassingFile } from "../gate/passing-files.js";
+import { isTemporaryFile } from "../gate/runners/temporary-files.js";
 import { BRANCH_PREFIX, cellBranch, historyRef, type Lineage } from "../git/branch-names.js";
 import { changesIn, checkoutOf, STAGE_PATHS } from "../git/checkouts.js";
 import { git } from "../git/git.js";
@@ -188,11 +188,11 @@ export class Worktree {
   }
 }
 
-/** Copied files, packages, caches and the harness's leavings are nobody's work. */
+/** Copied files, packages, caches and the gate's temporary files are nobody's work. */
 export function isIncidental(context: BuildContext, path: string): boolean {
   const copied = context.project.settings.copy.map((file) => fromTop(context, file));
   return (
-    isPassingFile(path) ||
+    isTemporaryFile(path) ||
     path.split("/").some((part) => TOOL_FOLDERS.includes(part)) ||
     copied.some((file) => path === file || path.startsWith(`${file}/`))
   );

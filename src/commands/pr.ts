@@ -6,7 +6,11 @@ import { withoutTokens } from "../github/gh.js";
 import { openGitHub } from "../github/github.js";
 import { faultsIn } from "../github/pull-request/account.js";
 import { file, type PullRequestTarget } from "../github/pull-request/filing.js";
-import { fileInTheEnd, PullRequestWatcher, type Ending } from "../github/pull-request/watcher.js";
+import {
+  fileWithRetries,
+  PullRequestWatcher,
+  type Ending,
+} from "../github/pull-request/watcher.js";
 import { remotesOf } from "../github/remotes.js";
 import { claim } from "../journal/turns.js";
 import { buildContextOf, type BuildContext } from "../project/build-context.js";
@@ -104,7 +108,7 @@ export const pr = defineCommand({
       const options = { base, title, draft, closes: closes?.filter(Boolean) };
       const intervalMs = interval * 1000;
       const first = await (stays
-        ? fileInTheEnd(target, options, intervalMs)
+        ? fileWithRetries(target, options, intervalMs)
         : file(target, options));
 
       const reassigned: string[] = [];

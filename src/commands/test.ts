@@ -2,13 +2,13 @@ import { existsSync, realpathSync } from "node:fs";
 import * as z from "zod";
 import { agentNamed } from "../agents/registry.js";
 import { testIntegration } from "../gate/integration.js";
-import { testCells, type CellVerdict } from "../gate/test-cells.js";
 import {
   describeIntegration,
   describeVerdict,
   integrationReportSchema,
   type IntegrationReport,
 } from "../gate/verdict.js";
+import { verifySaved, type CellVerdict } from "../gate/verify.js";
 import { findRepository } from "../git/repository.js";
 import { failureSchema } from "../journal/events.js";
 import { journalOf } from "../journal/journal.js";
@@ -53,7 +53,7 @@ export const test = defineCommand({
       cwd,
     );
     if (errors.length > 0) return { data: { cells: [], integrations: [] }, findings: errors };
-    const cells = await testCells(project, distinctCells(choices), { env, signal });
+    const cells = await verifySaved(project, distinctCells(choices), { env, signal });
 
     const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
     const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };

@@ -1,13 +1,81 @@
+// What every check is given, and what it gives back.
+import type { Repository } from "../git/repository.js";
+import { ROLE_AT, type TurnStep } from "../journal/cycle.js";
 import type { Failure } from "../journal/events.js";
+import type { Role } from "../journal/roles.js";
 import type { ProjectCell } from "../project/cells.js";
-import type { Checkout } from "./test-run.js";
+import type { Checkout } from "./checkout.js";
+import type { TestRun } from "./runners/test-run.js";
+
+/** How much of the cell is to be there. In the test-first cycle, a role answers for its own part. */
+export type Stage = "whole" | "plan" | "failing-test" | "code";
+
+/** One worker's attempt, as commits. */
+export interface Attempt {
+  readonly repository: Repository;
+  /** The commit or tree that the worker started from. */
+  readonly start: string;
+  /** The one that it left. */
+  readonly commit: string;
+  /** The collecting branch's commit that `start` was made on. Absent for one role's turn. */
+  readonly base?: string;
+  /** True under `--change`. */
+  readonly isChange?: boolean;
+  readonly turn?: RoleTurn;
+}
+
+/** An attempt by one role, in test-first mode. */
+export interface RoleTurn {
+  readonly role: Role;
+  /** What is wrong with the architect's plan, which is in no commit. */
+  readonly planFailure?: Failure;
+  /** True where the cell is to behave differently, so that an old test may have become wrong. */
+  readonly mayDropTests: boolean;
+  /** By the digest of the cell's two files. One turn's result is what the next is held against. */
+  readonly testRuns: Map<string, TestRun>;
+}
+
+/** A cell's code in some folder, to be judged. */
+export interface Submission extends Checkout {
+  readonly cell: ProjectCell;
+  readonly stage: Stage;
+  /** True for a worker's finished code, on its way to a branch. */
+  readonly isDelivered?: boolean;
+  /** Present where a worker has just handed the code in. */
+  readonly attempt?: Attempt;
+}
 
 export interface CheckResult {
-  readonly failure?: Failure;
+  /** It has the check's name, unless it gives a more exact one. */
+  readonly failure?: Omit<Failure, "check"> & { readonly check?: string };
   /** True where the check had no way to judge this cell. */
   readonly skipped?: boolean;
   /** What is worth knowing, but no reason to refuse the cell. */
   readonly warnings?: readonly string[];
 }
 
-export type Check = (cell: ProjectCell, checkout: Checkout) => CheckResult | Promise<CheckResult>;
+export interface Check {
+  readonly name: string;
+  /** True where it judges how the code was handed in. Its refusal then says nothing of the cell. */
+  readonly isAboutDelivery?: boolean;
+  /** What the next worker should do differently, after a refusal. */
+  readonly advice?: string;
+  appliesTo(submission: Submission): boolean;
+  run(submission: Submission): CheckResult | Promise<CheckResult>;
+}
+
+/** True for a whole cell in TypeScript, which the gate can call by itself. */
+export function isCallable({ cell, stage }: Submission): boolean {
+  return !cell.language && stage === "whole";
+}
+
+/** True where the cell's source is to work. */
+export function hasCode({ stage }: Submission): boolean {
+  return stage === "whole" || stage === "code";
+}
+
+/** The stage that a step of the test-first cycle brings a cell to. */
+export function stageAfter(step: TurnStep): Stage {
+  if (ROLE_AT[step] === "architect") return "plan";
+  return step === "red" ? "failing-test" : "code";
+}

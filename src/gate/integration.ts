@@ -6,8 +6,9 @@ import { integrationTestOf } from "../project/cell-files.js";
 import { blameOf, type EndedRun } from "../runtime/blame.js";
 import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText } from "../system/text-file.js";
-import { runTestFile, type Checkout } from "./test-run.js";
-import { failureWithoutKeys } from "./verify.js";
+import type { Checkout } from "./checkout.js";
+import { runTestFile } from "./runners/test-run.js";
+import { failureWithoutKeys } from "./verdict.js";
 
 export const INTEGRATION_CHECK = "integration";
 

@@ -9,8 +9,9 @@ import { DIALECTS } from "../scaffold/test-dialects.js";
 import type { JsonObject } from "../schema/value.js";
 import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText } from "../system/text-file.js";
-import { passingNameFor, withFiles } from "./passing-files.js";
-import { runTestFile, type Checkout, type TestRun } from "./test-run.js";
+import type { Checkout } from "./checkout.js";
+import { temporaryNameFor, withFiles } from "./runners/temporary-files.js";
+import { runTestFile, type TestRun } from "./runners/test-run.js";
 
 export interface Call {
   readonly input: JsonObject;
@@ -53,7 +54,7 @@ export async function probe(
       error,
     }));
     writeFileSync(callsPath, JSON.stringify(plain));
-    const file = passingNameFor(cell.files.test);
+    const file = temporaryNameFor(cell.files.test);
     const source = probeSource(cell, checkout, callsPath, answersPath);
     const run = await withFiles(checkout.folder, { [file]: source }, () =>
       runTestFile(checkout, file),

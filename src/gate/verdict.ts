@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { failureSchema, type Failure } from "../journal/events.js";
 import { indent } from "../schema/typescript.js";
+import { withoutKeys } from "../system/keys.js";
 
 export interface Verdict {
   readonly failure?: Failure;
@@ -33,4 +34,15 @@ export function describeIntegration({ file, failure, culprit }: IntegrationRepor
   const blame =
     culprit === undefined ? "Its trace blames no cell." : `Its trace blames ${culprit}.`;
   return `✗ ${file}\n${indent(`${describeVerdict({ failure, warnings: [] })}\n${blame}`)}`;
+}
+
+/** A cell gets no key from us, but its worker had one, and may have written it down. */
+export function failureWithoutKeys(failure: Failure, env: NodeJS.ProcessEnv): Failure {
+  const safe = (text?: string): string | undefined => text && withoutKeys(text, env);
+  return {
+    ...failure,
+    summary: withoutKeys(failure.summary, env),
+    detail: safe(failure.detail),
+    output: safe(failure.output),
+  };
 }

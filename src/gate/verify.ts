@@ -1,101 +1,93 @@
-import { ROLE_AT } from "../journal/cycle.js";
-import type { CheckRecord, Failure } from "../journal/events.js";
-import type { Role } from "../journal/roles.js";
+// The two places where a cell is judged: a commit, and the files as they are saved.
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { findRepository } from "../git/repository.js";
+import { TURN_STEPS } from "../journal/cycle.js";
+import { journalOf } from "../journal/journal.js";
+import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
-import { provides } from "../project/source/resource-declarations.js";
-import { withoutKeys } from "../system/keys.js";
-import type { Check, CheckResult } from "./check.js";
-import { checkContract } from "./contract-check.js";
-import { checkFiles, checkImports } from "./files-check.js";
-import { checkOutcomes } from "./outcomes-check.js";
-import { readPlan } from "./plan-file.js";
-import { checkRed } from "./red-check.js";
-import type { Checkout } from "./test-run.js";
-import { checkTeeth, checkTests } from "./tests-check.js";
-import { checkTypes } from "./types-check.js";
+import type { Project } from "../project/project.js";
+import { surroundingsOf } from "../project/surroundings.js";
+import { isUnwritten } from "../scaffold/marks.js";
+import { isCurrent } from "../scaffold/scaffold.js";
+import { contractFileOf } from "../scaffold/templates.js";
+import { isInStateFolder } from "../system/state-folder.js";
+import { readText } from "../system/text-file.js";
+import { stageAfter, type Stage, type Submission } from "./check.js";
+import { withCleanCheckout, type Checkout } from "./checkout.js";
+import { runChecks, type CheckedVerdict } from "./gate.js";
 import type { Verdict } from "./verdict.js";
+import { fingerprintOf, recordVerdict, verificationOf } from "./verification.js";
 
-export type NamedChecks = readonly (readonly [name: string, check: Check])[];
+export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 
-const CHECKS: NamedChecks = [
-  ["files", checkFiles],
-  ["fakes", checkFakes],
-  ["types", checkTypes],
-  ["contract", checkContract],
-  ["tests", checkTests],
-  ["teeth", checkTeeth],
-  ["outcomes", checkOutcomes],
-];
-
-export interface CheckedVerdict extends Verdict {
-  /** In order, with those that were not reached. */
-  readonly checks: CheckRecord[];
-}
-
-/** Of a cell in another language, only the files and the tests can be tried. */
-export function checksFor(cell: ProjectCell): NamedChecks {
-  return cell.language ? CHECKS.filter(([name]) => name === "files" || name === "tests") : CHECKS;
-}
-
-const CODE_CHECKS = CHECKS.filter(([name]) => ["files", "types", "tests"].includes(name));
-
-/** In mid-cycle a cell is not whole, so each role is held only to its own part. */
-export const ROLE_CHECKS: Record<Role, NamedChecks> = {
-  architect: [["plan", (cell, { folder }) => readPlan(cell, folder)]],
-  tester: [
-    ["red", checkRed],
-    ["imports", checkImports],
-  ],
-  coder: CODE_CHECKS,
-  refactorer: CODE_CHECKS,
-};
-
-/** What a worker at this step of the cycle must pass. Any other, or one that mends, is held to all. */
-export function checksAt(cell: ProjectCell, step: string | undefined): NamedChecks {
-  const [, role] = Object.entries(ROLE_AT).find(([name]) => name === step) ?? [];
-  return role && !step?.startsWith("mend") ? ROLE_CHECKS[role] : checksFor(cell);
-}
-
-/** Tries a cell's code as it stands in the bench's folder. The first check that fails ends it. */
-export async function verifyCell(
+/** Judges a cell in a clean checkout of a commit or a tree, and remembers the verdict. */
+export function verifyAt(
+  context: BuildContext,
+  commit: string,
   cell: ProjectCell,
-  checkout: Checkout,
-  wanted: NamedChecks = checksFor(cell),
+  { isDelivered = false, attempt }: Pick<Submission, "isDelivered" | "attempt"> = {},
 ): Promise<CheckedVerdict> {
-  const warnings: string[] = [];
-  const checks = skipping(wanted);
-  for (const [index, [name, check]] of wanted.entries()) {
-    const { failure, skipped, warnings: more = [] } = await check(cell, checkout);
-    warnings.push(...more.map((warning) => withoutKeys(warning, checkout.env)));
-    if (!skipped) checks[index] = { name, result: failure ? "failed" : "passed" };
-    if (failure) return { failure: failureWithoutKeys(failure, checkout.env), warnings, checks };
-  }
-  return { warnings, checks };
+  return withCleanCheckout(context, commit, async (checkout) => {
+    const fingerprint = fingerprintOf(cell, context.project.settings, checkout.folder);
+    const verdict = await runChecks({ ...checkout, cell, stage: "whole", isDelivered, attempt });
+    const { failure, refusedBy } = verdict;
+    // Code that a worker left as it was may fail this delivery and still be a passing cell.
+    if (!refusedBy?.isAboutDelivery) {
+      recordVerdict(context.journal, cell, { ...fingerprint, failure, delivered: isDelivered });
+    }
+    return verdict;
+  });
 }
 
-export function skipping(checks: NamedChecks): CheckRecord[] {
-  return checks.map(([name]) => ({ name, result: "skipped" }));
+/** Judges these cells as they are saved, side by side, and remembers the verdicts. */
+export async function verifySaved(
+  project: Project,
+  cells: readonly ProjectCell[],
+  session: Pick<Checkout, "env" | "signal">,
+): Promise<CellVerdict[]> {
+  const { root, settings } = project;
+  const checkout = { ...session, around: surroundingsOf(project), folder: root };
+  // Of a worker's code, in its worktree or in place, only the gate's verdict counts.
+  const isWorker = isInStateFolder(root) || session.env.MYCELIUM_CELL !== undefined;
+  const journal = isWorker ? undefined : journalOf(root, await findRepository(root));
+  const read = (file: string): string | undefined => readText(join(root, file));
+  return pLimit(availableParallelism()).map(cells, async (cell) => {
+    const fingerprint = fingerprintOf(cell, settings, root);
+    const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
+    const stage = stageOfWorker(journal ? undefined : await stepOf(root, cell, session.env));
+    const { failure, warnings } = await runChecks({ ...checkout, cell, stage });
+    if (!isUnwritten(cell, read(cell.files.source))) {
+      if (isStale) {
+        warnings.push(
+          "Its contract has changed since this code was written, so it stays pending until a worker or you have changed it.",
+        );
+      } else if (journal) {
+        recordVerdict(journal, cell, { ...fingerprint, failure, delivered: false });
+      }
+      if (!isCurrent(read(cell.files.contract), contractFileOf(cell, checkout.around))) {
+        warnings.push(`${cell.files.contract} is not up to date: run "mycelium scaffold".`);
+      }
+    }
+    return { id: cell.id, passed: !failure, failure, warnings };
+  });
 }
 
-function checkFakes({ requires }: ProjectCell, { around }: Checkout): CheckResult {
-  const file = around.project.settings.paths.fakes;
-  return {
-    warnings: requires
-      .filter((name) => !provides(around.fakes, name))
-      .map(
-        (name) =>
-          `${file} has no fake for ${name}, so only the cell's own tests reach what uses it.`,
-      ),
-  };
+/** What a worker's own test run holds it to. One that mends a finished cell answers for all of it. */
+export function stageOfWorker(step: string | undefined): Stage {
+  const known = TURN_STEPS.find((name) => name === step);
+  return known && !known.startsWith("mend") ? stageAfter(known) : "whole";
 }
 
-/** A cell gets no key from us, but its worker had one, and may have written it down. */
-export function failureWithoutKeys(failure: Failure, env: NodeJS.ProcessEnv): Failure {
-  const safe = (text?: string): string | undefined => text && withoutKeys(text, env);
-  return {
-    ...failure,
-    summary: withoutKeys(failure.summary, env),
-    detail: safe(failure.detail),
-    output: safe(failure.output),
-  };
+/** The step of the test-first cycle that a worker is at. An agent is told, and a person's is looked up. */
+async function stepOf(
+  root: string,
+  { id }: ProjectCell,
+  env: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
+  if (env.MYCELIUM_STEP ?? env.MYCELIUM_CELL) return env.MYCELIUM_STEP;
+  const ledger = journalOf(root, await findRepository(root)).read();
+  const job = ledger.jobOf(id);
+  return job?.phase === "waiting" && ledger.isLive(job) ? job.cycle?.next : undefined;
 }

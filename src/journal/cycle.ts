@@ -24,7 +24,7 @@ const behaviourSchema = z.object({
 });
 export type Behaviour = z.output<typeof behaviourSchema>;
 
-/** The steps of workflows/tdd-cell.edn that a worker takes, each with its role. */
+/** The steps of workflows/tdd-cell.yaml that a worker takes, each with its role. */
 export const ROLE_AT = {
   plan: "architect",
   red: "tester",
@@ -35,9 +35,10 @@ export const ROLE_AT = {
   "mend-test": "tester",
 } as const;
 export type TurnStep = keyof typeof ROLE_AT;
+export const TURN_STEPS = Object.keys(ROLE_AT) as TurnStep[];
 
 export const cycleSchema = z.object({
-  next: z.enum([...(Object.keys(ROLE_AT) as TurnStep[]), "decide", "gate"]),
+  next: z.enum([...TURN_STEPS, "decide", "gate"]),
   /** The collecting branch's commit that the work stands on. */
   base: z.string(),
   /** The titles of the behaviours that are built. */

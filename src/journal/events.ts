@@ -178,7 +178,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     /** The ids of the cells that it added or made stale. */
     cells: z.array(z.string()),
   }),
-  /** The harness judged this content. `code`, `contract` and `shared` are digests. */
+  /** The gate judged this content. `code`, `contract` and `shared` are digests. */
   z.object({
     type: z.literal("verdict"),
     cell,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import type { Role } from "../journal/roles.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { stemOf } from "../system/slug.js";
-import type { ProjectCell } from "./cells.js";
 import type { Project } from "./project.js";
 import type { Settings } from "./settings.js";
 
@@ -25,7 +25,7 @@ export function filesOfCell({ paths }: Settings, id: string): CellFiles {
 }
 
 /** It lies beside the cell's tests for the length of one turn, and is never committed. */
-export function planFileOf({ files }: ProjectCell): string {
+export function planFileOf({ files }: { files: CellFiles }): string {
   return files.test.replace(/(\.test)?\.ts$/, ".plan.json");
 }
 
@@ -33,4 +33,11 @@ export function planFileOf({ files }: ProjectCell): string {
 export function integrationTestOf({ folders, settings }: Project, { span }: Workflow): string {
   const manifest = posix.relative(`/${folders.workflows}`, `/${span.source.file}`);
   return posix.join(settings.paths.workflowTests, manifest.replace(/\.\w+$/, ".test.ts"));
+}
+
+/** The files that a worker may write, from the project's root. */
+export function filesOfWorker(cell: { files: CellFiles }, role?: Role): string[] {
+  const { source, test } = cell.files;
+  if (role === undefined) return [source, test];
+  return [{ architect: planFileOf(cell), tester: test, coder: source, refactorer: source }[role]];
 }

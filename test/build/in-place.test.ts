@@ -19,8 +19,8 @@ describe("work --in-place", () => {
     const where = shop({ "notes.md": "old", "staged.md": "old" });
     where.write({ "notes.md": "mine", "staged.md": "staged", "new.md": "new" });
     where.git("add", "staged.md");
-    const standing = () => [where.git("rev-parse", "HEAD"), where.git("ls-files", "--stage")];
-    const before = standing();
+    const gitState = () => [where.git("rev-parse", "HEAD"), where.git("ls-files", "--stage")];
+    const before = gitState();
     // Each waits for the other, so both are in the folder at once.
     const agent = scriptedAgent(
       'touch "$NOTES/${MYCELIUM_CELL#*/}"; await_file total; await_file label; answer',
@@ -33,7 +33,7 @@ describe("work --in-place", () => {
     assert.doesNotMatch(stderr, /changed while/);
     assert.equal(where.read(TOTAL.source), TOTAL_ANSWER[TOTAL.source]);
     assert.deepEqual(["notes.md", "new.md"].map(where.read), ["mine", "new"]);
-    assert.deepEqual([standing(), branchesOf(where)], [before, ["main"]]);
+    assert.deepEqual([gitState(), branchesOf(where)], [before, ["main"]]);
     assert.equal((await where.json(["status"])).data.totals.passing, 2);
   });
 

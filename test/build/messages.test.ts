@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { Mailbox } from "../../src/agents/mailbox.js";
-import { Desk } from "../../src/build/worker-inbox.js";
+import { WorkerInbox } from "../../src/build/worker-inbox.js";
 import { answer, ON_ACCEPT } from "../../src/commands/answer.js";
 import { brief } from "../../src/commands/brief.js";
 import { execute } from "../../src/commands/execute.js";
@@ -35,8 +35,8 @@ describe("a worker's question", () => {
     await eventually(() => journalIn(where).read().jobOf(other)?.end, "the other cell's merge");
 
     const { data, next } = await call(where, status);
-    const standing = data.workflows[0].cells.find((one) => one.id === cell);
-    assert.deepEqual([standing.state, standing.reason], ["working", "waiting for an answer"]);
+    const status = data.workflows[0].cells.find((one) => one.id === cell);
+    assert.deepEqual([status.state, status.reason], ["working", "waiting for an answer"]);
     assert.deepEqual(next[0], {
       command: `mycelium answer ${id} TEXT`,
       why: `${cell} asks: Is a "tie" rounded up?`,
@@ -110,9 +110,9 @@ describe("a worker's question", () => {
     const project = { settings: { answerMinutes: 30 } };
     const context = { journal, project, signal, env: {}, report() {} };
     const [one, other] = ["order/total", "order/label"].map(
-      (id) => new Desk({ context, launch: { jobs: 1 }, cell: { id }, collecting: {} }, {}),
+      (id) => new WorkerInbox({ context, launch: { jobs: 1 }, cell: { id }, collecting: {} }, {}),
     );
-    const receipts = [one, other].map((desk) => desk.receive({ question: "Which?" }));
+    const receipts = [one, other].map((inbox) => inbox.receive({ question: "Which?" }));
     const asked = one.now();
     assert.deepEqual([one.dismissesAgent, other.dismissesAgent], [false, true]);
     const open = (await call(where, inbox)).data.messages;

@@ -10,7 +10,7 @@ import { programOf } from "../../src/cli/program.js";
 import { COMMANDS } from "../../src/commands/all.js";
 import { parseInput } from "../../src/commands/execute.js";
 import { MESSAGE_COMMANDS } from "../../src/commands/worker-tools.js";
-import { readPlan } from "../../src/gate/plan-file.js";
+import { readPlan } from "../../src/gate/checks/plan.js";
 import { planFileOf } from "../../src/project/cell-files.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { checkPaths } from "../../src/project/check-paths.js";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { constantAnswers } from "../../src/gate/tests-check.js";
+import { constantAnswers } from "../../src/gate/checks/teeth.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import {

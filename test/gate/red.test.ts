@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { failingIn, wrongReasonIn } from "../../src/gate/red-check.js";
-import { runTestFile } from "../../src/gate/test-run.js";
+import { failingIn, wrongReasonIn } from "../../src/gate/checks/red.js";
+import { runTestFile } from "../../src/gate/runners/test-run.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { surroundingsOf } from "../../src/project/surroundings.js";

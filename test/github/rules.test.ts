@@ -37,7 +37,7 @@ describe("a pull request's body", () => {
     picture: { id: "shop", nodes: [], edges: [], groups: [] },
     cells: Array.from({ length: count }, (_, index) => ({
       ...{ cell: { id: `cell/${index}` }, attempts: [] },
-      standing: { kind: "failing", failure: { summary: doc } },
+      verification: { kind: "failing", failure: { summary: doc } },
     })),
   });
 

@@ -1,4 +1,4 @@
-// Kills launchers at seeded moments, and checks what the next one makes of the wreck.
+// Kills launchers at seeded moments, and checks what the next one makes of what is left.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";

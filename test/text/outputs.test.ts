@@ -3,9 +3,10 @@ import { execFileSync } from "node:child_process";
 import { runInNewContext } from "node:vm";
 import { parse } from "@babel/parser";
 import { toolServerOf } from "../../src/agents/program.js";
+import { settingFor } from "../../src/agents/settings.js";
 import { COMMANDS } from "../../src/commands/all.js";
 import { asLabel, withoutLinks } from "../../src/extension/text.js";
-import { checkCommand } from "../../src/gate/command-check.js";
+import { runShellCommand } from "../../src/gate/runners/shell-command.js";
 import { cellBranch } from "../../src/git/branch-names.js";
 import { withoutReferences } from "../../src/git/references.js";
 import { bodyOf } from "../../src/github/pull-request/body.js";
@@ -14,7 +15,6 @@ import { exampleSchema } from "../../src/journal/cycle.js";
 import { completionsAt } from "../../src/lsp/completion.js";
 import { hoverAt } from "../../src/lsp/hover.js";
 import { lensesIn } from "../../src/lsp/lenses.js";
-import { settingFor } from "../../src/agents/settings.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { nodesIn } from "../../src/project/source/syntax-tree.js";
@@ -225,15 +225,14 @@ describe("awkward text", () => {
     await dataOf(where, "scaffold");
     const around = { project: openProject(where.root) };
     const cells = cellsOfProject(around.project);
-    const bench = {
+    const checkout = {
       around,
       folder: where.root,
       env: where.env,
       signal: new AbortController().signal,
     };
     for (const id of AWKWARD_IDS) {
-      const check = { check: "verify", command: verify, seconds: 60 };
-      assert.deepEqual(await checkCommand(cells.get(id), bench, check), {});
+      assert.deepEqual(await runShellCommand({ ...checkout, cell: cells.get(id) }, verify, 60), {});
     }
     assert.deepEqual(where.read("seen").split("\0"), [...AWKWARD_IDS, ""]);
   });

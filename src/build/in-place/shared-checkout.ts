@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { verifyAt } from "../../gate/clean-checkout.js";
+import { verifyAt } from "../../gate/verify.js";
 import { pathsChangedBetween } from "../../git/trees.js";
 import type { Failure } from "../../journal/events.js";
 import type { JobRecord } from "../../journal/jobs.js";
@@ -12,7 +12,7 @@ import { code, section } from "../../system/markdown.js";
 import { slugOf } from "../../system/slug.js";
 import { verificationAt } from "../assess.js";
 import { allPaths, hasSameCode, ownPaths } from "../cell-branch.js";
-import { voiceOf } from "../cell-log.js";
+import { loggerOf } from "../cell-log.js";
 import type { Baseline } from "./baseline.js";
 import type { Reservation } from "./reservation.js";
 import { overlaid, snapshot } from "./snapshot.js";
@@ -80,7 +80,7 @@ export class SharedCheckout {
     if (!(await hasSameCode(context, cell, delivered, checkout)))
       return { check: "merge", summary: "Its files were changed while the gate judged them." };
     if ((await verificationAt(context, checkout, cell)).kind !== "passing") {
-      const { failure } = await verifyAt(context, checkout, cell, { delivered: false });
+      const { failure } = await verifyAt(context, checkout, cell);
       if (failure) return failure;
     }
     await this.baseline.accept(delivered, ownPaths(context, cell));
@@ -116,7 +116,7 @@ export class SharedCheckout {
     const strays = changed.filter((path) => !expected.has(path));
     if (strays.length === 0) return;
     for (const path of strays) this.strays.add(path);
-    const warn = voiceOf({ ...context, report: context.warn }, cell.id, "launcher");
+    const warn = loggerOf({ ...context, report: context.warn }, cell.id, "launcher");
     warn(
       `${listed(strays)} changed while its worker ran, by you or by a worker. The gate went by what was there before, and nothing was undone.`,
     );

@@ -1,10 +1,10 @@
-import type { Plan } from "../../gate/plan-file.js";
+import type { Plan } from "../../gate/checks/plan.js";
 import { answer, handOff, propose, type Message } from "../../journal/messages.js";
 import { examplesOf } from "../../project/contract/samples.js";
 import { jsonEquals } from "../../schema/json-equality.js";
 import { counted } from "../../syntax/words.js";
 import { withoutKeys } from "../../system/keys.js";
-import { voiceOf } from "../cell-log.js";
+import { loggerOf } from "../cell-log.js";
 import type { Job } from "../job.js";
 
 const CHANGE_SUBJECT = "contract-change";
@@ -30,7 +30,7 @@ export function mailOf({ context, cell, collecting }: Job): CycleMail {
   const put = (subject: string, text: string, payload?: unknown): string => {
     const letter = { ...about, from: "architect", subject, text: withoutKeys(text, env), payload };
     const { id } = propose(journal, letter);
-    voiceOf(context, cell.id, "launcher")(`a proposal waits in "mycelium inbox", as ${id}`);
+    loggerOf(context, cell.id, "launcher")(`a proposal waits in "mycelium inbox", as ${id}`);
     return id;
   };
   const latest = (): Message | undefined =>

@@ -8,7 +8,12 @@ import { blankTestFileOf, testFileOf } from "../../scaffold/test-template.js";
 import { ownPaths } from "../cell-branch.js";
 import type { Job } from "../job.js";
 import { SPARSE_CONFIG } from "../sparse.js";
-import type { Trees } from "./turn-gate.js";
+
+/** The trees before and after a turn. */
+export interface Trees {
+  readonly from: string;
+  readonly to: string;
+}
 
 /** A turn's edits, committed and not yet named by their verdict. */
 export interface Draft {

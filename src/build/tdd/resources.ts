@@ -1,15 +1,14 @@
 import { historyRef } from "../../git/branch-names.js";
 import { NEW_CYCLE } from "../../journal/cycle.js";
-import type { BuildResources } from "../build-steps.js";
 import { hasSameCode } from "../cell-branch.js";
-import { voiceOf } from "../cell-log.js";
+import { loggerOf } from "../cell-log.js";
 import type { Job } from "../job.js";
+import type { BuildResources, Resources } from "../resources.js";
 import { mailOf } from "./mail.js";
-import type { CycleResources } from "./steps.js";
 import { cycleOf, moveCycle, Turns, wantsHooks } from "./turn.js";
 
-/** What workflows/tdd-cell.edn needs, on top of what every job has. */
-export function cycleResourcesOf(job: Job, ordinary: BuildResources): CycleResources {
+/** What workflows/tdd-cell.yaml needs, on top of what every job has. */
+export function cycleResourcesOf(job: Job, ordinary: BuildResources): Resources {
   const { context, cell, worktree } = job;
   const mail = mailOf(job);
   const turns = new Turns(job, mail);
@@ -35,7 +34,7 @@ export function cycleResourcesOf(job: Job, ordinary: BuildResources): CycleResou
         // Someone else's code takes the place of the branch's, and the plan was not made for it.
         const isOutdated = earlier !== "" && !(await hasSameCode(context, cell, earlier, base));
         if (isOutdated)
-          voiceOf(
+          loggerOf(
             context,
             cell.id,
             "launcher",

@@ -1,66 +1,67 @@
-// The cells of workflows/tdd-cell.edn, which says in what order they run.
-import type { Plan } from "../../gate/plan-file.js";
-import { ROLE_AT, roleAt, type Behaviour, type Cycle, type TurnStep } from "../../journal/cycle.js";
+// The cells of workflows/tdd-cell.yaml, which says in what order they run.
+import type { Handler as Blue } from "../../../workflows/types/tdd/blue.contract.js";
+import type { Handler as Decide } from "../../../workflows/types/tdd/decide.contract.js";
+import type { Handler as Green } from "../../../workflows/types/tdd/green.contract.js";
+import type { Handler as Impasse } from "../../../workflows/types/tdd/impasse.contract.js";
+import type { Handler as Mend } from "../../../workflows/types/tdd/mend.contract.js";
+import type { Handler as Next } from "../../../workflows/types/tdd/next.contract.js";
+import type { Handler as PlanFirst } from "../../../workflows/types/tdd/plan.contract.js";
+import type { Handler as Prepare } from "../../../workflows/types/tdd/prepare.contract.js";
+import type { Handler as Red } from "../../../workflows/types/tdd/red.contract.js";
+import type { Handler as Rethink } from "../../../workflows/types/tdd/rethink.contract.js";
+import type { Handler as Retry } from "../../../workflows/types/tdd/retry.contract.js";
+import type { Handler as Triage } from "../../../workflows/types/tdd/triage.contract.js";
+import type { Plan } from "../../gate/checks/plan.js";
+import { ROLE_AT, roleAt, type Behaviour, type TurnStep } from "../../journal/cycle.js";
 import type { Failure } from "../../journal/events.js";
+import { TRANSITION } from "../../project/contract/samples.js";
 import { counted } from "../../syntax/words.js";
-import { outcome, refusal, type BuildResources } from "../build-steps.js";
-import type { CycleMail } from "./mail.js";
-import type { Kept, TurnEnd } from "./turn.js";
+import type { Resources } from "../resources.js";
+import type { Kept } from "./turn.js";
 
-export interface CycleResources extends BuildResources {
-  readonly cycle: {
-    now(): Cycle;
-    move(changes: Partial<Cycle>): void;
-    /** Begins the cycle, or takes it up on this commit of the collecting branch. */
-    standOn(base: string): Promise<void>;
-    /** Whether a failure is about the cell's tests, and not its code. */
-    blamesTests(failure: Failure): boolean;
-  };
-  /** One worker's turn, which ends committed or reverted. */
-  readonly turn: (step: TurnStep, failure?: Failure) => Promise<TurnEnd>;
-  readonly mail: CycleMail;
-}
+type TurnResources = Pick<Resources, "turn" | "cycle" | "mail">;
 
-/** The data map. Each step is shown only the keys that the manifest gives it. */
-interface Data {
-  attempt: number;
-  attempts: number;
-  failure: Failure;
-}
-type Step<Shown = Data> = (resources: CycleResources, data: Shown) => object | Promise<object>;
+/** How a worker's turn leaves its step. */
+type TurnOutcome<Label> =
+  | { [TRANSITION]: Label }
+  | { [TRANSITION]: "reverted"; failure: Failure }
+  | { [TRANSITION]: "stopped"; result: "stopped" | "blocked"; message: string };
 
 /** In one launch. A third strategy is unlikely to be better, and each is paid for. */
 const MOST_RETHINKS = 2;
 /** What every verdict on a turn clears. */
 const SETTLED = { turn: null, reverted: null, reverts: 0 };
 
-const prepare: Step = async ({ git, cycle, journal }) => {
+const prepare: Prepare = async ({ git, cycle, journal }) => {
   journal.enter("preparing", 1);
-  const footing = await git.prepare();
-  await cycle.standOn(footing.base);
-  return outcome(cycle.now().next, footing);
+  const commits = await git.prepare();
+  await cycle.standOn(commits.base);
+  return { [TRANSITION]: cycle.now().next, ...commits };
 };
 
 /** A step that is one worker's turn. `onKept` says what follows where its work stands. */
-function turnAt(
+function turnAt<const Label extends string>(
   step: TurnStep | undefined,
-  onKept: (resources: CycleResources, kept: Kept) => string,
-): Step<Partial<Data>> {
+  onKept: (resources: TurnResources, kept: Kept) => Label,
+): (
+  resources: TurnResources,
+  data: { base: string; failure?: Failure },
+) => Promise<TurnOutcome<Label>> {
   return async (resources, { failure }) => {
     const { cycle, turn } = resources;
     const taken = step ?? (cycle.now().next === "mend-test" ? "mend-test" : "mend-code");
     const end = await turn(taken, failure);
-    if (end.kind === "kept") return outcome(onKept(resources, end), {});
+    if (end.kind === "kept") return { [TRANSITION]: onKept(resources, end) };
     if (end.kind !== "reverted")
-      return outcome("stopped", { result: end.kind, message: end.message });
+      return { [TRANSITION]: "stopped", result: end.kind, message: end.message };
     if (taken === "blue") finishBehaviour(resources);
     else cycle.move({ turn: null, reverted: end.trees, reverts: cycle.now().reverts + 1 });
-    return refusal(end.failure, "reverted");
+    return { [TRANSITION]: "reverted", failure: end.failure };
   };
 }
 
 /** A plan takes the place of the behaviour at hand, if there is one. */
-function followPlan({ cycle, mail }: CycleResources, { plan, words }: Kept): string {
+function followPlan({ cycle, mail }: TurnResources, { plan, words }: Kept): "proposed" | "planned" {
   const { behaviours = [], contractChange }: Partial<Plan> = plan ?? {};
   const settled = { ...SETTLED, beforeTest: null };
   if (contractChange !== undefined) {
@@ -89,7 +90,7 @@ function followPlan({ cycle, mail }: CycleResources, { plan, words }: Kept): str
   return "planned";
 }
 
-function finishBehaviour({ cycle, mail }: CycleResources, words?: string): void {
+function finishBehaviour({ cycle, mail }: TurnResources, words?: string): void {
   const { next, built, left: all } = cycle.now();
   const [done, ...left] = all;
   const from = roleAt(next) ?? next;
@@ -108,7 +109,7 @@ function takerOf(left: readonly Behaviour[]): string {
   return left.length > 0 ? "tester" : "gate";
 }
 
-const red = turnAt("red", (resources, { from, failing, words }) => {
+const red: Red = turnAt("red", (resources, { from, failing, words }) => {
   if (failing === undefined) {
     finishBehaviour(resources, words);
     return "covered";
@@ -118,54 +119,62 @@ const red = turnAt("red", (resources, { from, failing, words }) => {
   return "red";
 });
 
-const green = turnAt("green", ({ cycle, mail }, { words, diff }) => {
+const green: Green = turnAt("green", ({ cycle, mail }, { words, diff }) => {
   mail.handOff("coder", "refactorer", words, `Every test passes, after this change:\n\n${diff}`);
   cycle.move({ ...SETTLED, next: "blue", beforeTest: null });
   return "green";
 });
 
-const finishing =
-  (label: string) =>
-  (resources: CycleResources, { words }: Kept): string => {
-    finishBehaviour(resources, words);
-    return label;
-  };
+const blue: Blue = turnAt("blue", (resources, { words }) => {
+  finishBehaviour(resources, words);
+  return "blue";
+});
 
-const takeNext: Step = ({ cycle }) => {
+const mend: Mend = turnAt(undefined, (resources, { words }) => {
+  finishBehaviour(resources, words);
+  return "mended";
+});
+
+const takeNext: Next = ({ cycle }) => {
   const { left, refusals } = cycle.now();
-  return left.length > 0 ? outcome("more", {}) : outcome("built", { attempt: refusals + 1 });
+  return left.length > 0
+    ? { [TRANSITION]: "more" }
+    : { [TRANSITION]: "built", attempt: refusals + 1 };
 };
 
-const retry: Step = ({ cycle, mail }, { attempts, failure }) => {
+const retry: Retry = ({ cycle, mail }, { attempts, failure }) => {
   const { next, reverts, rethinks } = cycle.now();
-  if (reverts < attempts) return outcome(next, {});
+  if (next === "blue" || next === "decide" || next === "gate") {
+    throw new Error(`No turn is reverted and taken again at the step "${next}".`);
+  }
+  if (reverts < attempts) return { [TRANSITION]: next };
   const role = roleAt(next) ?? "architect";
-  if (role === "architect" || rethinks >= MOST_RETHINKS) return outcome("exhausted", {});
+  if (role === "architect" || rethinks >= MOST_RETHINKS) return { [TRANSITION]: "exhausted" };
   const story = `An impasse: ${counted(reverts, "turn")} of the ${role} in a row had to be reverted.`;
   mail.handOff(role, "architect", undefined, `${story} The last: ${failure.summary}`);
   cycle.move({ next: "rethink", reverts: 0, rethinks: rethinks + 1 });
-  return outcome("rethink", {});
+  return { [TRANSITION]: "rethink" };
 };
 
-const decide: Step = ({ cycle, mail }) => {
+const decide: Decide = ({ cycle, mail }) => {
   const { proposal, left } = cycle.now();
   const { text, answer } = mail.proposal(proposal) ?? {};
   if (text !== undefined && (answer === undefined || answer.result === "accepted")) {
     const message = answer
       ? `You accepted a change to its contract: make it in the manifest, and launch again.\n${text}`
       : `The architect proposes a change to its contract, which is yours to decide: see "mycelium inbox".\n${text}`;
-    return outcome("waiting", { result: "impasse", message });
+    return { [TRANSITION]: "waiting", result: "impasse", message };
   }
   const declined = `This was declined, so find a way within the contract:\n${text ?? ""}`;
   mail.handOff("person", "architect", answer?.text, declined);
   cycle.move({ next: left.length > 0 ? "rethink" : "plan", proposal: null });
-  return outcome("declined", {});
+  return { [TRANSITION]: "declined" };
 };
 
 /** The checks that refuse a cell for what it does, and not for how it is written. */
 const OF_BEHAVIOUR = ["contract", "examples", "change"];
 
-const triage: Step = ({ cycle, mail, journal }, { attempt, attempts, failure }) => {
+const triage: Triage = ({ cycle, mail, journal }, { attempt, attempts, failure }) => {
   journal.refuse(attempt, failure);
   const { check, summary, detail, input, output } = failure;
   const mending = cycle.blamesTests(failure) ? "mend-test" : "mend-code";
@@ -180,10 +189,10 @@ const triage: Step = ({ cycle, mail, journal }, { attempt, attempts, failure }) 
   mail.handOff("gate", ROLE_AT[next], undefined, `The ${check} check refused the finished cell.`);
   const left = [{ title, examples: [], evidence: evidence.filter(Boolean).join("\n") }];
   cycle.move({ ...SETTLED, next, left, refusals: attempt });
-  return outcome(attempt < attempts ? "again" : "exhausted", {});
+  return { [TRANSITION]: attempt < attempts ? "again" : "exhausted" };
 };
 
-const impasse: Step = ({ git, cycle, journal }, { failure }) => {
+const impasse: Impasse = ({ git, cycle, journal }, { failure }) => {
   const { built, left } = cycle.now();
   const where = left[0] ? `on ${JSON.stringify(left[0].title)}` : "on its plan";
   const lines = [
@@ -196,15 +205,15 @@ const impasse: Step = ({ git, cycle, journal }, { failure }) => {
 
 export const CYCLE_STEPS = {
   "tdd/prepare": prepare,
-  "tdd/plan": turnAt("plan", followPlan),
+  "tdd/plan": turnAt("plan", followPlan) satisfies PlanFirst,
   "tdd/next": takeNext,
   "tdd/red": red,
   "tdd/green": green,
-  "tdd/blue": turnAt("blue", finishing("blue")),
+  "tdd/blue": blue,
   "tdd/retry": retry,
-  "tdd/rethink": turnAt("rethink", followPlan),
+  "tdd/rethink": turnAt("rethink", followPlan) satisfies Rethink,
   "tdd/decide": decide,
   "tdd/triage": triage,
-  "tdd/mend": turnAt(undefined, finishing("mended")),
+  "tdd/mend": mend,
   "tdd/impasse": impasse,
 };

@@ -1,7 +1,13 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_CHECK } from "../../gate/files-check.js";
-import { readPlan, type Plan } from "../../gate/plan-file.js";
+import { stageAfter } from "../../gate/check.js";
+import { withCleanCheckout } from "../../gate/checkout.js";
+import { PACKAGE_CHECK, packageAdvice } from "../../gate/checks/imports.js";
+import { readPlan, type Plan } from "../../gate/checks/plan.js";
+import { failingIn } from "../../gate/checks/red.js";
+import { runTestsOf } from "../../gate/checks/tests.js";
+import { runChecks, type CheckedVerdict } from "../../gate/gate.js";
+import { tidied, type TestRun } from "../../gate/runners/test-run.js";
 import { pathsChangedBetween } from "../../git/trees.js";
 import { NEW_CYCLE, ROLE_AT, type Cycle, type TurnStep } from "../../journal/cycle.js";
 import type { Failure } from "../../journal/events.js";
@@ -9,9 +15,8 @@ import { PHASE_OF } from "../../journal/roles.js";
 import { planFileOf } from "../../project/cell-files.js";
 import { counted } from "../../syntax/words.js";
 import { assign } from "../assign.js";
-import { packageAdvice, type AgentResult } from "../build-steps.js";
-import { voiceOf } from "../cell-log.js";
-import type { Job } from "../job.js";
+import { loggerOf } from "../cell-log.js";
+import type { AgentResult, Job } from "../job.js";
 import { proposeLessons, reflectOn } from "../reflection.js";
 import type { CycleMail } from "./mail.js";
 import {
@@ -24,8 +29,10 @@ import {
   treeWithCodeOf,
   unsave,
   type Draft,
+  type Trees,
 } from "./phase-commits.js";
-import { TurnGate, type Ruling, type Trees } from "./turn-gate.js";
+
+const LONGEST_ERROR = 1500;
 
 export interface Kept {
   readonly kind: "kept";
@@ -46,7 +53,9 @@ export type TurnEnd =
   | { readonly kind: "stopped" | "blocked"; readonly message: string };
 
 /** A turn whose worker has stopped, as the gate found it. */
-interface Judged extends Ruling {
+interface Judged extends CheckedVerdict {
+  /** After the tester's turn: the tests that fail, with their errors. Absent where none does. */
+  readonly failing?: string;
   readonly step: TurnStep;
   readonly attempt: number;
   readonly agentResult: AgentResult;
@@ -71,15 +80,14 @@ export function wantsHooks({ next, turn }: Cycle): boolean {
 
 /** Takes the turns of one job. A turn that a crash cut short is taken up where it was. */
 export class Turns {
-  private readonly gate: TurnGate;
+  private readonly testRuns = new Map<string, TestRun>();
   private readonly say: (text: string) => void;
 
   constructor(
     private readonly job: Job,
     private readonly mail: CycleMail,
   ) {
-    this.gate = new TurnGate(job);
-    this.say = voiceOf(job.context, job.cell.id, "launcher");
+    this.say = loggerOf(job.context, job.cell.id, "launcher");
   }
 
   /** `known` is why the code that the cell started with does not pass. */
@@ -105,8 +113,30 @@ export class Turns {
     job.context.journal.append({ type: "phase", cell: job.cell.id, phase: "gate", attempt });
     const planning = isArchitect ? takePlan(job) : {};
     const draft = await saveDraft(job, { from, opening, hooks: wantsHooks(cycleOf(job)) });
-    const ruling = await this.gate.judge(step, draft.trees, planning.failure);
+    const ruling = await this.judge(step, draft.trees, planning.failure);
     return this.settle({ ...ruling, step, attempt, agentResult, draft, plan: planning.plan });
+  }
+
+  /** The gate, for one role's part. Like the whole gate, it takes no worker's word. */
+  private async judge(
+    step: TurnStep,
+    { from, to }: Trees,
+    planFailure?: Failure,
+  ): Promise<CheckedVerdict & Pick<Judged, "failing">> {
+    if (step === "blue" && from === to) return { warnings: [], checks: [] };
+    const { context, cell, change, contractChange } = this.job;
+    const mayDropTests = (change ?? contractChange) !== undefined;
+    const turn = { role: ROLE_AT[step], planFailure, mayDropTests, testRuns: this.testRuns };
+    const attempt = { repository: context.repository, start: from, commit: to, turn };
+    return withCleanCheckout(context, to, async (checkout) => {
+      const submission = { ...checkout, cell, stage: stageAfter(step), attempt };
+      const verdict = await runChecks(submission);
+      if (verdict.failure || step !== "red") return verdict;
+      const failing = failingIn(await runTestsOf(submission)).map(({ name, error = "" }) => {
+        return `${name}\n${tidied(`${error}\n`, checkout.folder).slice(0, LONGEST_ERROR)}`;
+      });
+      return { ...verdict, failing: failing.join("\n\n") || undefined };
+    });
   }
 
   private async assign(step: TurnStep, attempt: number, known?: Failure): Promise<AgentResult> {

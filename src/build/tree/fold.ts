@@ -1,5 +1,7 @@
-import { verifyAt, withCleanCheckout } from "../../gate/clean-checkout.js";
-import { runProjectCommands } from "../../gate/project-commands.js";
+import { withCleanCheckout } from "../../gate/checkout.js";
+import { commands } from "../../gate/checks/commands.js";
+import { runChecks } from "../../gate/gate.js";
+import { verifyAt } from "../../gate/verify.js";
 import { pathsChangedBetween } from "../../git/trees.js";
 import type { Failure } from "../../journal/events.js";
 import type { BuildContext } from "../../project/build-context.js";
@@ -51,7 +53,7 @@ async function verifyMerged(
     const { kind } = await verificationAt(context, merged, cell);
     const { failure } =
       kind === "unverified"
-        ? await verifyAt(context, merged, cell, { delivered: false })
+        ? await verifyAt(context, merged, cell)
         : { failure: { check: "merge", summary: `It is ${kind} there.` } };
     if (failure) return { ...failure, summary: `${cell.id}: ${failure.summary}` };
   }
@@ -72,8 +74,9 @@ async function runCommands(
   const cell = [...context.cells.values()].find((one) =>
     allPaths(context, one).some((path) => brought.includes(path)),
   );
-  return (
-    cell &&
-    withCleanCheckout(context, merged, (checkout) => runProjectCommands(context, checkout, cell))
-  );
+  if (!cell) return undefined;
+  return withCleanCheckout(context, merged, async (checkout) => {
+    const submission = { ...checkout, cell, stage: "whole", isDelivered: true } as const;
+    return (await runChecks(submission, [commands])).failure;
+  });
 }

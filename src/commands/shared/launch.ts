@@ -1,8 +1,8 @@
 // The flags, the launch and the report that `work`, `retry` and `approve` have in common.
 import * as z from "zod";
 import { AGENT_NAMES } from "../../agents/registry.js";
-import { boardOf } from "../../build/board.js";
 import { launch, type LaunchOptions } from "../../build/launch.js";
+import { progressTableOf } from "../../build/progress-table.js";
 import type { CellReport, LaunchReport } from "../../build/report-shape.js";
 import { describeIntegration } from "../../gate/verdict.js";
 import { requireRepository } from "../../git/repository.js";
@@ -122,7 +122,7 @@ export async function launchCells(
     ...(inPlace ? ["--in-place"] : []),
   ].join(" ");
   const { show } = context;
-  const board = boardOf(build.journal, new Set(choices.map(({ cell }) => cell.id)));
+  const board = progressTableOf(build.journal, new Set(choices.map(({ cell }) => cell.id)));
   const redraw = show && setInterval(() => show(board()), REDRAW_MS);
   const data = await launch(build, choices, { ...options, inPlace, commandLine }).finally(() => {
     clearInterval(redraw);

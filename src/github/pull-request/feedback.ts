@@ -1,8 +1,7 @@
 // Each comment and each failed check becomes one note in the journal, which is how it counts once.
 import * as z from "zod";
 import { ownPaths } from "../../build/cell-branch.js";
-import { recordVerdict } from "../../gate/verdicts.js";
-import { codeDigestOf, filesBehind } from "../../gate/verification.js";
+import { codeDigestOf, filesBehind, recordVerdict } from "../../gate/verification.js";
 import { readCommitted } from "../../git/committed-files.js";
 import { FEEDBACK_SENDER } from "../../journal/message-events.js";
 import { gistOf } from "../../journal/message-words.js";

@@ -37,8 +37,8 @@ type Step = Ending | typeof AGAIN;
 /** Checks appear a while after a push, so green must last. With none at all, it must last longer. */
 const LOOKS = { withChecks: 2, without: 4 };
 
-/** The filing with which a vigil begins. It outlasts what the vigil would. */
-export async function fileInTheEnd(
+/** The filing with which a watch begins. It outlasts the same failures as the watch. */
+export async function fileWithRetries(
   target: PullRequestTarget,
   options: FilingOptions,
   intervalMs: number,

@@ -1,3 +1,4 @@
+import { structuredPatch } from "diff";
 import type { Outcome } from "../../manifest/outcomes.js";
 import { literalOf } from "../../schema/literal.js";
 import { isEdn } from "../../syntax/spelling.js";
@@ -94,4 +95,13 @@ function manifestExamples(contract: Contract): string {
     return `// Given this input${state}\n${literalOf(input)}\n// the result${outcome} holds\n${literalOf(expected)}`;
   });
   return examples.length === 0 ? "" : fenced(paragraphs(...examples), "js");
+}
+
+/** How the contract differs from an earlier text of it, as the lines of a diff. */
+export function contractChangeOf(cell: ProjectCell, earlier: string | undefined): string {
+  const unknown = "# What changed is not on record: hold the code against the contract below.";
+  if (earlier === undefined) return unknown;
+  const [before, now] = [`${earlier}\n`, `${contractSections(cell)}\n`];
+  const { hunks } = structuredPatch("", "", before, now, "", "", { context: 2 });
+  return hunks.map(({ lines }) => lines.join("\n")).join("\n@@\n") || unknown;
 }

@@ -1,0 +1,65 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { git } from "../git/git.js";
+import { inTurn, withSlot } from "../journal/turns.js";
+import { outsideFolder, type BuildContext } from "../project/build-context.js";
+import type { Surroundings } from "../project/surroundings.js";
+import { linkDependencies } from "./link-dependencies.js";
+
+/** In the state folder. It holds a clean checkout for each slot. */
+export const CHECKOUTS_FOLDER = "benches";
+export const CHECKOUT_SLOT = "checkout";
+
+/** A copy of the project in which a cell is tried, and how. */
+export interface Checkout {
+  readonly around: Surroundings;
+  /** The copy of the project's root that holds the code to try. */
+  readonly folder: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly signal: AbortSignal;
+}
+
+/**
+ * Lends a full checkout that holds exactly what a commit does, and that no worker has touched.
+ * A few of these stand ready, since moving one to another commit is far quicker than making one.
+ */
+export async function withCleanCheckout<T>(
+  context: BuildContext,
+  commit: string,
+  work: (checkout: Checkout) => Promise<T>,
+): Promise<T> {
+  const { journal, signal, around, repository, env } = context;
+  const turn = { queue: "checkouts", width: Math.max(2, availableParallelism()), signal };
+  return inTurn(journal, turn, () =>
+    withSlot(journal, CHECKOUT_SLOT, async (slot) => {
+      const tree = await checkOut(
+        context,
+        outsideFolder(context, CHECKOUTS_FOLDER, String(slot)),
+        commit,
+      );
+      const folder = join(tree, repository.prefix);
+      return work({ around, folder, signal, env: { ...env, MYCELIUM_SLOT: String(slot) } });
+    }),
+  );
+}
+
+/** With an index of its own and no HEAD, it is no worktree of the user's repository. */
+async function checkOut(context: BuildContext, holder: string, commit: string): Promise<string> {
+  const tree = join(holder, "tree");
+  const env = {
+    GIT_DIR: context.repository.commonFolder,
+    GIT_WORK_TREE: tree,
+    GIT_INDEX_FILE: join(holder, "index"),
+  };
+  mkdirSync(tree, { recursive: true });
+  // The slot is ours alone, so a lock here was left by a process that died.
+  rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
+  const config = ["-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false"];
+  await git(tree, [...config, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit], {
+    env,
+  });
+  await git(tree, [...config, "clean", "-ffdx"], { env });
+  linkDependencies(context, tree);
+  return tree;
+}

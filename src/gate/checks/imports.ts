@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Failure } from "../../journal/events.js";
+import { fileIn } from "../../project/project.js";
+import { missingPackages } from "../../project/source/dependencies.js";
+import { importResolver, importsIn } from "../../project/source/imports.js";
+import { readText } from "../../system/text-file.js";
+import type { Check, CheckResult, Submission } from "../check.js";
+
+/** Neither file imports another cell, or a package that is not installed. */
+export const imports: Check = {
+  name: "imports",
+  appliesTo: ({ cell, stage }) => !cell.language && stage !== "plan",
+  run: checkImports,
+};
+
+function checkImports({ cell: { files }, around, folder }: Submission): CheckResult {
+  const own = [files.source, files.contract];
+  for (const file of [files.source, files.test]) {
+    const text = readText(join(folder, file)) ?? "";
+    const resolve = importResolver(join(folder, file));
+    const foreign = importsIn(text)
+      .flatMap(({ specifier }) => resolve(specifier))
+      .find((path) => belongsToCell(path) && !own.includes(fileIn(folder, path)));
+    const missing = missingPackages(around.project.root, join(folder, file), text);
+    if (missing.length > 0) return { failure: packageRequest(missing) };
+    if (foreign === undefined) continue;
+    const summary = `${file} imports ${fileIn(folder, foreign)}, which belongs to another cell.`;
+    return { failure: { summary } };
+  }
+  return {};
+}
+
+export const PACKAGE_CHECK = "package";
+
+/** No worker can mend this, so it ends the work on the cell, and is no attempt. */
+export function packageRequest(names: readonly string[]): Failure {
+  const summary = `It asks for a package that the project lacks: ${names.join(", ")}.`;
+  return { check: PACKAGE_CHECK, summary };
+}
+
+/** A cell's source has its contract beside it. */
+function belongsToCell(path: string): boolean {
+  return existsSync(path.replace(/(\.contract)?\.ts$/, ".contract.ts"));
+}
+
+export function packageAdvice({ summary }: Failure): string {
+  return `${summary}\nInstall it and launch again, or say in the cell's doc that it must do without.`;
+}

@@ -1,0 +1,34 @@
+import { posix } from "node:path";
+import { environmentForTests } from "../../system/processes/environment.js";
+import { supervise } from "../../system/processes/supervise.js";
+import type { CheckResult, Submission } from "../check.js";
+import { tidied } from "./test-run.js";
+
+/** Runs one of the project's own shell commands for a cell. It passes by exiting with 0. */
+export async function runShellCommand(
+  checkout: Submission,
+  command: string,
+  seconds: number,
+): Promise<CheckResult> {
+  const { id, files } = checkout.cell;
+  const { dir, name } = posix.parse(files.test);
+  const { status, timedOut, output } = await supervise({
+    command,
+    cwd: checkout.folder,
+    env: {
+      ...environmentForTests(checkout.env),
+      ELECTRON_RUN_AS_NODE: undefined,
+      PWD: checkout.folder,
+      MYCELIUM_CELL: id,
+      MYCELIUM_CELL_FILE: files.source,
+      MYCELIUM_TEST_FILE: files.test,
+      MYCELIUM_TEST_NAMESPACE: [...dir.split("/").slice(1), name].join(".").replaceAll("_", "-"),
+    },
+    sandbox: checkout.around.project.settings.sandbox.gate,
+    timeoutMs: seconds * 1000,
+    signal: checkout.signal,
+  });
+  if (status === 0) return {};
+  const summary = `The command ${JSON.stringify(command)} ${timedOut ? `did not end within ${seconds} s` : "fails"}.`;
+  return { failure: { summary, detail: tidied(output, checkout.folder) } };
+}

@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import type { ProjectCell } from "../../project/cells.js";
+import { importResolver, importsIn } from "../../project/source/imports.js";
+import { importPath } from "../../project/surroundings.js";
+import { readText } from "../../system/text-file.js";
+import type { Checkout } from "../checkout.js";
+import { temporaryNameFor, withFiles } from "./temporary-files.js";
+import { runTestFile, type TestRun } from "./test-run.js";
+
+/**
+ * Runs a copy of the cell's tests that imports a stand-in. The cell's own files are never touched.
+ * `code` declares the function `replacement`, and has the cell itself as `real`.
+ */
+export function runTestsWithStandIn(
+  cell: ProjectCell,
+  checkout: Checkout,
+  code: string,
+): Promise<TestRun> {
+  const { around, folder } = checkout;
+  const { source, test } = cell.files;
+  const [standIn, copy] = [temporaryNameFor(source), temporaryNameFor(test)];
+  const resolve = importResolver(join(folder, test));
+  const original = readText(join(folder, test)) ?? "";
+  const redirected = importsIn(original)
+    .filter(({ specifier }) => resolve(specifier).includes(join(folder, source)))
+    .reduceRight(
+      (text, { start, end }) =>
+        text.slice(0, start) + importPath(around, copy, standIn) + text.slice(end),
+      original,
+    );
+  const real = importPath(around, standIn, source);
+  const files = {
+    [standIn]: `// @ts-nocheck
+import real from ${real};
+export * from ${real};
+${code}
+export default replacement as typeof real;
+`,
+    [copy]: redirected,
+  };
+  return withFiles(folder, files, () => runTestFile(checkout, copy));
+}

@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { environmentForTests } from "../../system/processes/environment.js";
+import { supervise } from "../../system/processes/supervise.js";
+import { withScratchFolder } from "../../system/scratch-folder.js";
+import type { Checkout } from "../checkout.js";
+import { RUNNERS, type Tally } from "./runners.js";
+import type { TestCase } from "./test-cases.js";
+
+export interface TestRun {
+  /** Why the run does not count as passed, as a clause about "its tests". */
+  readonly fault?: string;
+  readonly timedOut: boolean;
+  readonly exitedWell: boolean;
+  readonly passed: number;
+  readonly cases: readonly TestCase[];
+  readonly output: string;
+}
+
+const LONGEST_OUTPUT = 6000;
+
+/** Runs one test file in the project's runner, in a process of its own, with a time limit. */
+export async function runTestFile(checkout: Checkout, file: string): Promise<TestRun> {
+  const { around, folder, signal } = checkout;
+  const seconds = around.project.settings.testSeconds;
+  const runner = RUNNERS[around.runner];
+  return withScratchFolder(async (scratch) => {
+    const report = join(scratch, "report");
+    const { status, timedOut, output } = await supervise({
+      command: process.execPath,
+      args: runner.arguments({ folder, file: join(folder, file), report }),
+      cwd: folder,
+      env: environmentForTests(checkout.env),
+      sandbox: around.project.settings.sandbox.gate,
+      timeoutMs: seconds * 1000,
+      signal,
+    });
+    const tally = runner.tally(report);
+    return {
+      fault: timedOut ? `did not end within ${seconds} s` : faultOf(status, tally),
+      timedOut,
+      exitedWell: status === 0,
+      passed: tally?.passed ?? 0,
+      cases: tally?.cases ?? [],
+      output: tidied(`${output}\n${tally?.messages ?? ""}`, folder),
+    };
+  });
+}
+
+/** An exit status of 0 proves nothing by itself: the runner must also report tests that passed. */
+function faultOf(status: number | null, tally: Tally | undefined): string | undefined {
+  if (tally && tally.failed > 0) return "fail";
+  if (status !== 0) return "could not run to their end";
+  if (!tally) return "hold no test, or end the process before the runner is done";
+  return tally.passed === 0 ? "hold no test that runs" : undefined;
+}
+
+/** Without colours, the frames of Node and of packages, or the path of this copy of the project. */
+export function tidied(output: string, folder: string): string {
+  const text = stripVTControlCharacters(output)
+    .replace(/^\s*at .*(node:|node_modules|<anonymous>\)).*\n/gm, "")
+    .replaceAll(`file://${folder}/`, "")
+    .replaceAll(join(folder, "/"), "")
+    .trim();
+  if (text.length <= LONGEST_OUTPUT) return text;
+  return `${text.slice(0, LONGEST_OUTPUT / 2)}\n[…]\n${text.slice(-LONGEST_OUTPUT / 2)}`;
+}

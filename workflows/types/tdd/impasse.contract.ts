@@ -1,0 +1,43 @@
+// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
+// Contract 2f933e0b13cd14a5
+
+import type { Resources } from "../../../src/build/resources.js";
+
+export type Input = {
+  failure: Failure;
+};
+
+export type Output = {
+  result: "impasse";
+  message: string;
+};
+
+export type Failure = {
+  check: string;
+  summary: string;
+  detail?: string;
+  input?: string;
+  output?: string;
+};
+
+export interface CellResources {
+  git: Resources["git"];
+  cycle: Resources["cycle"];
+  journal: Resources["journal"];
+}
+
+export interface Context {
+  /** Aborted when the run is cancelled or the cell's time is up. */
+  signal: AbortSignal;
+  /** None are given. */
+  params: Record<string, unknown>;
+  /** Present where another step's failure led here. */
+  error?: { kind: string; cell: string; message: string };
+}
+
+/** Says where the work is stuck, what was tried, and where it is kept. */
+export type Handler = (
+  resources: CellResources,
+  data: Input,
+  context: Context,
+) => Output | Promise<Output>;
