@@ -4,8 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { build } from "esbuild";
-import { lazyParsers } from "../scripts/lazy-parsers.js";
-import { generate, generateProject, type Shape, SHAPES } from "./checker/manifests.js";
+import { generate, generateProject, SHAPES, type Shape } from "./checker/manifests.js";
 import { median, medianTime, report } from "./support/figures.js";
 
 interface Measurement {
@@ -72,8 +71,6 @@ async function measureStart(): Promise<void> {
   report({ name: "node -e 0", value: median(bare), unit: "ms" });
   report({ name: "mycelium check on the example, the first time", value: first, unit: "ms" });
   report({ name: "mycelium check on the example", value: median(ours), unit: "ms" });
-  const value = median(ours) / median(bare);
-  report({ name: "mycelium check over node -e 0", value, unit: "times", atMost: 3 });
 }
 
 try {
@@ -81,7 +78,6 @@ try {
     entryPoints: ["bench/checker/probe.ts"],
     outfile: PROBE,
     bundle: true,
-    plugins: [lazyParsers("apart")],
     platform: "node",
     format: "esm",
     mainFields: ["module", "main"],

@@ -4,7 +4,13 @@ import type { Page } from "playwright-core";
 import { EXAMPLE } from "../scripts/example.js";
 import { VSIX } from "../scripts/steps.js";
 import { generate } from "./checker/manifests.js";
-import { PROGRESS, quickOpen, SETTLE_MS, withEditor, type Checkout } from "./support/editor.js";
+import {
+  PROGRESS,
+  quickOpen,
+  SETTLE_MS,
+  withEditor,
+  type InstalledEditor,
+} from "./support/editor.js";
 import { median, percentile, report } from "./support/figures.js";
 
 const RUNS = 3;
@@ -38,7 +44,7 @@ async function activationTimes(page: Page): Promise<Map<string, number>> {
   );
 }
 
-async function measureActivation({ folderWith, inWindow }: Checkout): Promise<void> {
+async function measureActivation({ folderWith, inWindow }: InstalledEditor): Promise<void> {
   const project = folderWith({});
   cpSync(EXAMPLE, project, { recursive: true, filter: (path) => !path.includes("node_modules") });
   const runs: Map<string, number>[] = [];
@@ -61,7 +67,7 @@ async function measureActivation({ folderWith, inWindow }: Checkout): Promise<vo
   });
 }
 
-async function measureAbsence({ folderWith, inWindow }: Checkout): Promise<void> {
+async function measureAbsence({ folderWith, inWindow }: InstalledEditor): Promise<void> {
   const files = { ".github/workflows/ci.yml": "on: push\n", "deps.edn": "{}\n", "a.json": "{}\n" };
   const times = await inWindow(folderWith(files), async (page) => {
     await page.waitForTimeout(SEARCH_LIMIT_MS);
@@ -74,7 +80,7 @@ async function measureAbsence({ folderWith, inWindow }: Checkout): Promise<void>
 }
 
 /** A letter typed into a key that a cell reads draws an underline, and Backspace takes that away. */
-async function measureTyping({ folderWith, inWindow }: Checkout): Promise<void> {
+async function measureTyping({ folderWith, inWindow }: InstalledEditor): Promise<void> {
   const text = generate("chain", CELLS);
   const at = text.indexOf(`k${CELLS / 2 - 1}`, text.indexOf(`Step c${CELLS / 2}`)) + 1;
   const lines = text.slice(0, at).split("\n");
@@ -101,9 +107,9 @@ async function measureTyping({ folderWith, inWindow }: Checkout): Promise<void> 
   report({ name: `${name}, 90th percentile`, value: percentile(times, 90), unit: "ms" });
 }
 
-await withEditor(async (bench) => {
+await withEditor(async (editor) => {
   report({ name: "the .vsix", value: statSync(VSIX).size / 1e6, unit: "MB", atMost: 5 });
-  await measureActivation(bench);
-  await measureAbsence(bench);
-  await measureTyping(bench);
+  await measureActivation(editor);
+  await measureAbsence(editor);
+  await measureTyping(editor);
 });

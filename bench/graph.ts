@@ -1,14 +1,17 @@
 // From a key to the drawn graph, in the real editor, beside the editor's own Markdown preview.
 import type { Page } from "playwright-core";
 import { generate } from "./checker/manifests.js";
-import { PROGRESS, quickOpen, SETTLE_MS, withEditor, type Checkout } from "./support/editor.js";
+import {
+  PROGRESS,
+  quickOpen,
+  SETTLE_MS,
+  withEditor,
+  type InstalledEditor,
+} from "./support/editor.js";
 import { median, report } from "./support/figures.js";
 
 const RUNS = 5;
-const TARGETS = [
-  { cells: 50, atMost: 300 },
-  { cells: 2000, atMost: 1000 },
-];
+const SIZES = [50, 2000];
 /** Time for a person to take a picture in. */
 const GLANCE_MS = 2500;
 
@@ -71,7 +74,7 @@ async function graphsIn(page: Page): Promise<Waits> {
   return { newPanel, manifest, map: await waitFor(page, "third", () => button.press("Enter")) };
 }
 
-function projectOf({ folderWith }: Checkout, cells: number): string {
+function projectOf({ folderWith }: InstalledEditor, cells: number): string {
   const manifests = ["first", "second", "third"].map((id, at) => {
     return [`workflows/${id}.edn`, generate("diamonds", cells + 3 * at, id)] as const;
   });
@@ -91,26 +94,24 @@ async function repeated<Result>(run: () => Promise<Result>): Promise<Result[]> {
   return results;
 }
 
-await withEditor(async (bench) => {
-  const { newPanel } = await bench.inWindow(projectOf(bench, 50), graphsIn);
-  report({ name: "50 cells: the first panel after installing", value: newPanel.drawn, unit: "ms" });
-  const previews = await repeated(() => bench.inWindow(projectOf(bench, 50), previewIn));
+await withEditor(async (editor) => {
+  const previews = await repeated(() => editor.inWindow(projectOf(editor, 50), previewIn));
   const value = median(previews.map(({ drawn }) => drawn));
   report({ name: "the editor's Markdown preview of one line", value, unit: "ms" });
 
-  for (const { cells, atMost } of TARGETS) {
-    const runs = await repeated(() => bench.inWindow(projectOf(bench, cells), graphsIn));
-    const show = (name: string, timeOf: (waits: Waits) => number, target?: number): void => {
+  for (const cells of SIZES) {
+    const runs = await repeated(() => editor.inWindow(projectOf(editor, cells), graphsIn));
+    const show = (name: string, timeOf: (waits: Waits) => number): void => {
       const value = median(runs.map(timeOf));
-      report({ name: `${cells} cells: ${name}`, value, unit: "ms", atMost: target });
+      report({ name: `${cells} cells: ${name}`, value, unit: "ms" });
     };
-    show("a new panel", ({ newPanel }) => newPanel.drawn, atMost);
+    show("a new panel", ({ newPanel }) => newPanel.drawn);
     show("of that, the editor making its webview", ({ newPanel }) => newPanel.made);
-    show("opening a manifest beside the panel", ({ manifest }) => manifest.drawn, atMost);
+    show("opening a manifest beside the panel", ({ manifest }) => manifest.drawn);
     show(
       "of that, the editor showing its text",
       ({ manifest }) => manifest.opened ?? manifest.drawn,
     );
-    show("a workflow picked in the panel", ({ map }) => map.drawn, atMost);
+    show("a workflow picked in the panel", ({ map }) => map.drawn);
   }
 });

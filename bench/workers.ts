@@ -30,7 +30,7 @@ function manifestOf(size: number): string {
   return `{:id :big :cells {${cells.join("\n")}} :pipeline [:${names.join(" :")}]}`;
 }
 
-/** From a cold start: no worktree, bench or type checker is there beforehand. */
+/** From a cold start: no worktree, clean checkout or type checker is there beforehand. */
 function secondsACell(size: number): Promise<number> {
   return withScratchFolder((folder) => {
     const root = join(folder, "project");

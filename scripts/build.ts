@@ -5,7 +5,6 @@ import { build, type BuildOptions, type Metafile, type Plugin } from "esbuild";
 import { writeDeclarations } from "./declarations.js";
 import { buildExtension, META_URL_IN_COMMONJS } from "./extension-bundle.js";
 import { writeJsonSchemas } from "./json-schemas.js";
-import { lazyParsers, PARSERS } from "./lazy-parsers.js";
 import { writeNotices } from "./notices.js";
 import { writeTopics } from "./topics.js";
 
@@ -13,6 +12,8 @@ const shared: BuildOptions = {
   bundle: true,
   // jsonc-parser's CommonJS build hides its requires from the bundler.
   mainFields: ["module", "main"],
+  // The package's build for Node requires Node's own modules, which the library must do without.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   sourcemap: true,
   metafile: true,
   logLevel: "warning",
@@ -36,7 +37,6 @@ const programs: BuildOptions = {
   target: "node20",
   format: "esm",
   splitting: true,
-  plugins: [lazyParsers("apart")],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: `import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);`,
@@ -53,34 +53,17 @@ const cli: BuildOptions = {
   format: "esm",
 };
 
-/** Commander loads child_process, which is slow, for a kind of subcommand that we do not have. */
-const lazyChildProcess: Plugin = {
-  name: "lazy-child-process",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer, path }) => {
-      return /[\\/]commander[\\/]/.test(importer) ? { path, namespace: "lazy" } : undefined;
-    });
-    bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
-      contents: `exports.spawn = (...args) => require("child_process").spawn(...args);`,
-    }));
-  },
-};
-
-/**
- * `check` alone, and all the commands. Each is one script, whose compiled code
- * src/cli/precompiled.ts can keep. A module in it runs only once it is imported.
- */
+/** All the commands, as one script, whose compiled code src/cli/precompiled.ts can keep. */
 const commands: BuildOptions = {
   ...shared,
   ...META_URL_IN_COMMONJS,
-  entryPoints: { check: "src/cli/only-check.ts", "every-command": "src/cli/every-command.ts" },
+  entryPoints: { commands: "src/cli/bundle.ts" },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   platform: "node",
   target: "node20",
   format: "cjs",
   lineLimit: 200,
-  plugins: [lazyParsers("apart"), lazyChildProcess],
   supported: { "dynamic-import": false },
   minify: true,
 };
@@ -108,13 +91,6 @@ const compiler: BuildOptions = {
   sourcemap: false,
 };
 
-/** Likewise the parsers that only YAML and JSON manifests need. */
-const parsers: BuildOptions = {
-  ...compiler,
-  entryPoints: PARSERS,
-  outdir: "dist/parsers",
-};
-
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */
 const webviews: BuildOptions = {
   ...shared,
@@ -140,7 +116,6 @@ const library: BuildOptions = {
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  plugins: [lazyParsers("within")],
 };
 const commonJsLibrary: BuildOptions = {
   ...library,
@@ -167,13 +142,13 @@ const temporal: BuildOptions = {
   entryPoints: ["src/runtime/temporal/index.ts"],
   outdir: "dist/library/temporal",
   external: ["@temporalio/*"],
-  plugins: [lazyParsers("within"), errorsFrom("../index.js")],
+  plugins: [errorsFrom("../index.js")],
 };
 const commonJsTemporal: BuildOptions = {
   ...temporal,
   format: "cjs",
   outExtension: { ".js": ".cjs" },
-  plugins: [lazyParsers("within"), errorsFrom("../index.cjs")],
+  plugins: [errorsFrom("../index.cjs")],
   ...META_URL_IN_COMMONJS,
 };
 /** Temporal's worker bundles this for its sandbox, where nothing of Node's may be imported. */
@@ -181,7 +156,7 @@ const temporalSandbox: BuildOptions = {
   ...temporal,
   entryPoints: ["src/runtime/temporal/sandbox/workflow.ts"],
   platform: "neutral",
-  plugins: library.plugins,
+  plugins: [],
 };
 const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 
@@ -202,7 +177,7 @@ async function bundle(...all: BuildOptions[]): Promise<Metafile[]> {
 rmSync("dist", { recursive: true, force: true });
 const [ofLibrary, ofTools, ofExtension] = await Promise.all([
   bundle(commonJsLibrary, models, ...temporalBuilds),
-  bundle(programs, cli, commands, loader, compiler, parsers, webviews),
+  bundle(programs, cli, commands, loader, compiler, webviews),
   buildExtension(shared),
 ]);
 writeNotices("dist/library", ofLibrary);

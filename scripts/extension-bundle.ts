@@ -2,7 +2,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { build, transform, type BuildOptions, type Metafile } from "esbuild";
-import { lazyParsers } from "./lazy-parsers.js";
 
 /** CommonJS has no import.meta. */
 export const META_URL_IN_COMMONJS = {
@@ -17,17 +16,16 @@ export const META_URL_IN_COMMONJS = {
  * esbuild splits only ES modules, so the parts are made as those and then converted one by one.
  */
 export async function buildExtension(shared: BuildOptions): Promise<Metafile> {
-  const forNode = { platform: "node", target: "node20", minifyWhitespace: true } as const;
+  const forNode = { platform: "node", target: "node20", minify: true } as const;
   const { outputFiles, metafile } = await build({
     ...shared,
     ...forNode,
-    entryPoints: { main: "src/extension/main.ts", layout: "src/extension/layout/worker.ts" },
+    entryPoints: { main: "src/extension/main.ts", layout: "src/extension/views/layout-worker.ts" },
     outdir: "dist/extension",
     outExtension: { ".js": ".cjs" },
     format: "esm",
     splitting: true,
     external: ["vscode"],
-    plugins: [lazyParsers("apart")],
     sourcemap: "inline",
     write: false,
     metafile: true,

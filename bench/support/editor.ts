@@ -27,7 +27,7 @@ const KEY_CLOCK = `
   addEventListener("keydown", (key) => (top.pressedAt = performance.timeOrigin + key.timeStamp), true);
   globalThis.sinceKey = () => performance.timeOrigin + performance.now() - top.pressedAt;`;
 
-export interface Checkout {
+export interface InstalledEditor {
   /** Makes a folder with these files, and gives its path. */
   readonly folderWith: (files: Record<string, string>) => string;
   /** A new window with a new extension host. The browser keeps the editor's own files cached. */
@@ -37,7 +37,9 @@ export interface Checkout {
   ) => Promise<Result>;
 }
 
-export async function withEditor(measure: (bench: Checkout) => Promise<void>): Promise<void> {
+export async function withEditor(
+  measure: (editor: InstalledEditor) => Promise<void>,
+): Promise<void> {
   await makeVsix();
   const scratch = mkdtempSync(join(tmpdir(), "mycelium-bench-"));
   const server = await startCodeServer(await findCodeServer(), {

@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { parse } from "jsonc-parser";
 import * as z from "zod";
-import { jsonParser } from "../syntax/parsers.js";
 import { readText, replaceText } from "../system/text-file.js";
 import type { Assignment, Follower, ProgramResult } from "./agent.js";
 import { CALL_LIMIT_MS, fromFolder, programAgent, SERVER_NAME, toolServerOf } from "./program.js";
@@ -42,7 +42,7 @@ function homeFor(assignment: Assignment): string {
   for (const file of [...inside, ...BESIDE]) link(join(own, file), join(home, file));
 
   const written = readText(join(own, FOLDER, SETTINGS)) ?? "{}";
-  const settings = settingsSchema.parse(jsonParser().parse(written));
+  const settings = settingsSchema.parse(parse(written));
   const server = { ...toolServerOf(assignment), trust: true, timeout: CALL_LIMIT_MS };
   const mcpServers = { ...settings.mcpServers, [SERVER_NAME]: server };
   replaceText(join(home, FOLDER, SETTINGS), JSON.stringify({ ...settings, mcpServers }));

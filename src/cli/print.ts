@@ -1,8 +1,7 @@
 import { styleText } from "node:util";
 import { describeFinding } from "../analysis/finding.js";
 import type { Command, Result } from "../commands/command.js";
-import { describeResult } from "../commands/execute.js";
-import { goesWithoutSaying } from "../commands/next-steps.js";
+import { describeResult, goesWithoutSaying } from "../commands/execute.js";
 import { withoutControls } from "../syntax/words.js";
 
 const COLOURS = { error: "red", warning: "yellow", info: "blue" } as const;

@@ -1,11 +1,16 @@
 import { Argument, Command as Program, CommanderError, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
+import { MAILBOX_VARIABLE } from "../agents/worker-tools.js";
+import { COMMANDS } from "../commands/all.js";
 import type { Command, Result, Shell } from "../commands/command.js";
 import { execute, resultOfError } from "../commands/execute.js";
 import { parametersOf, type Parameter } from "../commands/parameters.js";
+import { executeAsTask } from "../commands/shared/background.js";
+import { MESSAGE_COMMANDS } from "../commands/worker-tools.js";
 import { withoutControls } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
 import { hasCode } from "../system/text-file.js";
+import { candidatesFor, SCRIPTS } from "./completion.js";
 import { printResult } from "./print.js";
 import { progressOn } from "./progress.js";
 import { stopSignal } from "./stop-signal.js";
@@ -14,15 +19,11 @@ const JSON_HELP = "print one JSON object and nothing else";
 
 const BACKGROUND_HELP = 'answer with a task\'s id, for "mycelium wait"';
 
-/** What the whole program has, and the small bundle for `check` does without. */
-export interface Extras {
-  /** Adds the subcommands that give no result. */
-  readonly addOthers: (program: Program) => void;
-  readonly executeAsTask: typeof execute;
-}
+const isWorker = Boolean(process.env[MAILBOX_VARIABLE]);
 
 /** Does what this process's arguments ask. */
-export async function runProgram(commands: readonly Command[], extras?: Extras): Promise<void> {
+export async function runProgram(): Promise<void> {
+  const commands = isWorker ? [...COMMANDS, ...MESSAGE_COMMANDS] : COMMANDS;
   tolerateClosedPipes();
   const argv = process.argv.slice(2);
   const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
@@ -33,10 +34,9 @@ export async function runProgram(commands: readonly Command[], extras?: Extras):
     process.exitCode = exitStatusOf(result);
   };
   const program = programOf(commands, async (command, { background, ...input }) => {
-    const perform = background && extras ? extras.executeAsTask : execute;
+    const perform = background ? executeAsTask : execute;
     finish(await perform(command, input, terminalShell()), command);
   });
-  extras?.addOthers(program);
 
   try {
     const isBare = argv.every((argument) => argument === "--json");
@@ -63,6 +63,7 @@ export function programOf(
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
   for (const command of commands) addCommand(program, command, (input) => act(command, input));
+  addOthers(program);
   return program;
 }
 
@@ -124,4 +125,46 @@ function optionFor({ type, required, description, choices }: Parameter, flag: st
 function exitStatusOf({ ok, error }: Result): number {
   if (ok) return 0;
   return error && error.code !== "failed" ? 2 : 1;
+}
+
+/** Adds the subcommands that give no result. The two servers are large, and load only when asked for. */
+function addOthers(program: Program): void {
+  program
+    .command("mcp")
+    .description("Offer every command as a tool, by the Model Context Protocol on stdio")
+    .option("--cell <id>", "offer only a worker's tools, for this cell")
+    .action(async ({ cell }: { cell?: string }) => {
+      const { serve, workersOffer } = await import("../mcp/server.js");
+      // A worker's agent may start the project's own server too, and must not conduct with it.
+      // A launcher encodes the id that it gives: see `toolServerOf`.
+      const own = isWorker
+        ? (process.env.MYCELIUM_CELL ?? (cell && decodeURIComponent(cell)))
+        : cell;
+      serve(own === undefined ? undefined : workersOffer(own));
+    });
+  program
+    .command("lsp")
+    .description("Serve manifests to any editor that speaks the Language Server Protocol")
+    .option("--stdio", "talk on stdin and stdout, which is the only way")
+    .addOption(new Option("--clientProcessId <pid>", "end when this process does").hideHelp())
+    .action(async () => (await import("../lsp/server.js")).serve());
+  program
+    .command("completion")
+    .description("Print a script that completes commands, flags and ids")
+    .argument("<shell...>", "bash, zsh or fish")
+    .addOption(
+      new Option("--for", "take the words of a command line, and complete the last").hideHelp(),
+    )
+    .addHelpText(
+      "after",
+      "\nExamples:\n  source <(mycelium completion bash)\n  mycelium completion fish | source",
+    )
+    .action((words: string[], options: { for?: boolean }) => {
+      const subcommands = program.commands.map((one) => one.name());
+      const script = new Map(Object.entries(SCRIPTS)).get(words.join(" "));
+      const lines = options.for
+        ? candidatesFor(words, COMMANDS, subcommands)
+        : [script ?? program.error("Name a shell: bash, zsh or fish.")];
+      for (const line of lines) console.log(line);
+    });
 }

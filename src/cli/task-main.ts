@@ -1,4 +1,3 @@
-import type * as EveryCommand from "./every-command.js";
-import { requirePrecompiled } from "./precompiled.js";
+import { loadCommands } from "./precompiled.js";
 
-await (requirePrecompiled("every-command.cjs", "task") as typeof EveryCommand).runTask();
+await loadCommands().runTask();

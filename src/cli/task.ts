@@ -13,8 +13,7 @@ export async function runTask(): Promise<void> {
   const order = (await json(process.stdin)) as TaskOrder;
   const command = COMMANDS.find(({ name }) => name === order.command);
   if (!command) throw new Error(`There is no command named ${order.command}.`);
-  const cwd = process.cwd();
-  const task = new Task(order.id, cwd);
+  const task = new Task(order.id, order.root);
 
   const stop = new AbortController();
   for (const name of STOP_SIGNALS) process.once(name, () => stop.abort());
@@ -23,7 +22,7 @@ export async function runTask(): Promise<void> {
   }, CANCEL_POLL_MS);
 
   const shell: Shell = {
-    cwd,
+    cwd: process.cwd(),
     env: process.env,
     signal: stop.signal,
     report: (line) => task.report(line),

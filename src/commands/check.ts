@@ -38,8 +38,8 @@ export const check = defineCommand({
   }),
   needsTrust: false,
   readsOnly: true,
-  async run({ path, format }, { cwd }) {
-    const { files, findings } = await checkPaths(path, cwd);
+  run({ path, format }, { cwd }) {
+    const { files, findings } = checkPaths(path, cwd);
     const count = (severity: string): number =>
       findings.filter((it) => it.severity === severity).length;
     const report = format === "text" ? undefined : reportFor(format, findings, cwd);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { requireRepository } from "../git/repository.js";
 import { journalOf } from "../journal/journal.js";
-import { tasksAround } from "../journal/tasks/task.js";
+import { tasksOf } from "../journal/tasks/task.js";
 import { projectAt } from "../project/project.js";
 import { cellNamed } from "../project/selection.js";
 import { Refusal } from "../system/refusal.js";
@@ -34,7 +34,7 @@ export const done = defineCommand({
       );
     }
     journal.append({ type: "done", cell: id });
-    const isInBackground = tasksAround(cwd).some(({ task }) => task.isRunning());
+    const isInBackground = tasksOf(project.root).some(({ task }) => task.isRunning());
     const next = isInBackground ? [{ command: "mycelium wait", why: "gives the verdict" }] : [];
     return { data: { cell: id }, next };
   },

@@ -46,7 +46,7 @@ export const edit = defineCommand({
     const build = [...cellsOfProject(edited).values()]
       .filter(({ id, digest }) => before.get(id)?.digest !== digest)
       .map(({ id }) => id);
-    const { findings } = await checkProjects([edited], cwd);
+    const { findings } = checkProjects([edited], cwd);
     const isSound = findings.every(({ severity }) => severity !== "error");
     const next = isSound ? adviceOn(await readStatus(edited)) : [];
     return { data: { file, action, build }, findings, next };

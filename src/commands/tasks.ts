@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { tasksAround } from "../journal/tasks/task.js";
 import { defineCommand } from "./command.js";
+import { tasksAround } from "./shared/background.js";
 import { table } from "./shared/table.js";
 
 export const tasks = defineCommand({

@@ -13,11 +13,11 @@ import { reviewOf } from "./review.js";
 import type { Proposals } from "./store.js";
 
 export function accept(root: string, proposals: Proposals, id: number): Promise<Proposal> {
-  return proposals.holding(id, async (proposal) => {
+  return proposals.holding(id, (proposal) => {
     const { edits, issue } = proposal;
-    const facts = await factsOf(openProject(root));
-    // From here on nothing waits, so the files that are judged are those that are replaced.
+    // Nothing waits here, so the files that are judged are those that are replaced.
     const project = openProject(root);
+    const facts = factsOf(project);
     const again = [{ command: `mycelium design --proposal ${id}`, why: "has the conductor go on" }];
     if (edits.length === 0) {
       throw new Refusal("not-waiting", `Proposal ${id} changes no file yet.`, again);
@@ -44,7 +44,7 @@ export function accept(root: string, proposals: Proposals, id: number): Promise<
     proposals.journal.append({ type: "accepted", proposal: id, issue: issue?.number, ...reach });
     const accepted: Proposal = { ...proposal, state: "accepted", effects };
     proposals.save(accepted);
-    return accepted;
+    return Promise.resolve(accepted);
   });
 }
 

@@ -73,7 +73,7 @@ async function runRounds(
   transcript: Transcript,
 ): Promise<string | undefined> {
   const { project, proposals, designer, rounds, dollars: limit } = conversation;
-  const [facts, workflows] = await Promise.all([factsOf(project), readWorkflowStatuses(project)]);
+  const [facts, workflows] = [factsOf(project), await readWorkflowStatuses(project)];
   const { carried, conflicting } = carriedOver(proposal.edits, manifestsOf(project));
   const draft = new Draft(project, carried);
   const situation = { proposal, draft, facts, workflows, ledger: proposals.journal.read() };

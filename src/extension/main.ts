@@ -7,10 +7,10 @@ import { provideBlobs } from "./blobs.js";
 import { Cli } from "./cli.js";
 import { ControlCenter } from "./control/control-center.js";
 import { Reports } from "./documents.js";
-import { Doorbell } from "./doorbell.js";
-import { Handover } from "./handover.js";
 import { LanguageServer } from "./language-server.js";
+import { ManualWork } from "./manual-work.js";
 import { McpProvider } from "./mcp-provider.js";
+import { MessageNotifier } from "./message-notifier.js";
 import { Projects } from "./projects.js";
 import { TestExplorer } from "./testing/explorer.js";
 import { GraphView } from "./views/graph.js";
@@ -41,8 +41,8 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
     projects,
     reports: new Reports(),
     batches: new Batches(projects),
-    doorbell: new Doorbell(projects),
-    handover: new Handover(projects),
+    messageNotifier: new MessageNotifier(projects),
+    manualWork: new ManualWork(projects),
     controlCenter: new ControlCenter(projects),
   };
   const manifest = context.extension.packageJSON as ExtensionManifest;

@@ -1,6 +1,7 @@
 import { labelOf } from "./changes.js";
 import type { Link } from "./links.js";
-import { holdersOf, type Part, Parts, type Site } from "./parts.js";
+import type { Part, SheetInstance } from "./part.js";
+import { holdersOf, Parts } from "./parts.js";
 import type { Picture, PictureEdge } from "./picture.js";
 import { MOST_PARTS } from "./stretches.js";
 
@@ -10,10 +11,10 @@ export type Folds = ReadonlyMap<string, boolean>;
 /** An edge between the parts that stand for its ends. */
 export interface ShownEdge extends Pick<PictureEdge, "from" | "to" | "label" | "kind" | "change"> {
   readonly edge: PictureEdge;
-  readonly site: Site;
+  readonly instance: SheetInstance;
 }
 
-/** What is left in sight of a scene, once its groups are folded. */
+/** What is left in sight of a view model, once its groups are folded. */
 export class Arrangement {
   /** The outer ones first. */
   readonly shown: readonly Part[];
@@ -27,15 +28,15 @@ export class Arrangement {
     const shown = [...parts.top];
     for (const part of shown) if (this.isOpen(part)) shown.push(...parts.inside(part));
     this.shown = shown;
-    const sites = [...new Set(shown.map(({ site }) => site))];
-    this.edges = sites.flatMap((site) =>
-      site.sheet.picture.edges.flatMap((edge) => {
-        const ends = this.endsOf(edge, site.prefix);
+    const instances = [...new Set(shown.map(({ instance }) => instance))];
+    this.edges = instances.flatMap((instance) =>
+      instance.sheet.picture.edges.flatMap((edge) => {
+        const ends = this.endsOf(edge, instance.prefix);
         const { kind, change } = edge;
-        return ends ? { ...ends, label: labelOf(edge), kind, change, edge, site } : [];
+        return ends ? { ...ends, label: labelOf(edge), kind, change, edge, instance } : [];
       }),
     );
-    this.memberLinks = sites.flatMap(({ memberLinks, prefix }) =>
+    this.memberLinks = instances.flatMap(({ memberLinks, prefix }) =>
       memberLinks.flatMap((link) => {
         const ends = this.endsOf(link, prefix);
         return ends ? { ...link, ...ends } : [];
@@ -52,7 +53,7 @@ export class Arrangement {
   isOpen(part: Part): boolean {
     if (!this.parts.canFold(part)) return false;
     if (this.folds === "none") return true;
-    const isLarge = part.site.sheet.picture.nodes.length > MOST_PARTS;
+    const isLarge = part.instance.sheet.picture.nodes.length > MOST_PARTS;
     return !(this.folds.get(part.id) ?? (isLarge || part.kind === "workflow"));
   }
 

@@ -8,15 +8,11 @@ export const locationSchema = z.object({
   range: z.object({ start: position, end: position }),
 });
 
-const widths = z.array(z.number()).readonly();
-
 /** Takes the place of an earlier request, which is then not answered. A bad sketch gets a fault. */
 const layoutRequest = z.object({
   type: z.literal("layOut"),
   sketch: z.custom<Sketch>((sketch) => typeof sketch === "object" && sketch !== null),
-  ruler: z.object({ title: widths, detail: widths }),
 });
-export type LayoutRequest = z.output<typeof layoutRequest>;
 
 /** What the graph's page may send to its host. */
 export const fromGraphSchema = z.discriminatedUnion("type", [

@@ -33,7 +33,7 @@ export interface Select {
   node: string;
 }
 
-/** The answer to a "layOut", which may come ahead of it. `shape` is the sketch, as JSON. */
+/** The answer to a "layOut". `shape` is the sketch, as JSON. */
 export type LaidOut = { type: "laidOut"; shape: string } & ({ layout: Layout } | { fault: string });
 
 export interface ShowNothing {

@@ -1,36 +1,13 @@
-import { memberLinks, type Link } from "./links.js";
+import { memberLinks } from "./links.js";
 import { nestingOf, type Nest, type Nesting } from "./nesting.js";
-import type { NodeKind, PictureGroup, PictureNode } from "./picture.js";
+import type { Part } from "./part.js";
+import type { PictureNode } from "./picture.js";
 import { stretcher } from "./stretches.js";
 import type { Sheet, ViewModel } from "./view-model.js";
 
-export type PartKind = NodeKind | PictureGroup["kind"] | "stretch";
-
-/** A node or a group, in its place in the whole scene. */
-export interface Part {
-  /** A node's is its name, after those of the workflow steps that hold it. */
-  readonly id: string;
-  readonly title: string;
-  readonly kind: PartKind;
-  readonly site: Site;
-  readonly node?: PictureNode;
-  readonly strategy?: PictureGroup["strategy"];
-  /** What a group holds. A workflow's parts are made on demand: see `Parts.inside`. */
-  readonly members?: readonly Part[];
-  parent?: Part;
-}
-
-/** One use of a sheet. */
-export interface Site {
-  readonly sheet: Sheet;
-  /** What the ids of its parts begin with. */
-  readonly prefix: string;
-  readonly memberLinks: readonly Link[];
-}
-
 export const WITHIN = " › ";
 
-/** A scene as one tree. Workflows may nest to a vast number of parts, so it grows as it is read. */
+/** A view model as one tree. Workflows may nest to a vast number of parts, so it grows as it is read. */
 export class Parts {
   readonly top: readonly Part[];
   private readonly sheets: ReadonlyMap<string, Sheet>;
@@ -86,16 +63,16 @@ export class Parts {
   private partsOf(sheet: Sheet, prefix: string): readonly Part[] {
     const { picture } = sheet;
     const nesting = nestingOf(picture);
-    const site = { sheet, prefix, memberLinks: memberLinks(picture, nesting) };
+    const instance = { sheet, prefix, memberLinks: memberLinks(picture, nesting) };
     const nodes = new Map(picture.nodes.map((node) => [node.name, node]));
-    const stretched = this.hasStretches ? stretcher(site) : (parts: Part[]) => parts;
+    const stretched = this.hasStretches ? stretcher(instance) : (parts: Part[]) => parts;
 
     const partsIn = (holder: Nesting, id: string, ownNode?: PictureNode): Part[] => {
       const plain = holder.nodes
         .flatMap((name) => nodes.get(name) ?? [])
         .filter((node) => node !== ownNode)
         .map((node): Part => {
-          return { id: prefix + node.name, title: node.name, kind: node.kind, site, node };
+          return { id: prefix + node.name, title: node.name, kind: node.kind, instance, node };
         });
       return stretched([...plain, ...holder.nests.map(groupOf)], id);
     };
@@ -105,7 +82,7 @@ export class Parts {
       const id = prefix + (node ? name : `(${kind} ${name})`);
       const members = partsIn(nest, id, node);
       if (node) members.sort((a, b) => names.indexOf(a.title) - names.indexOf(b.title));
-      return { id, title: name, kind, site, node, strategy, members };
+      return { id, title: name, kind, instance, node, strategy, members };
     };
 
     const top = partsIn(nesting, prefix);

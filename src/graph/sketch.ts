@@ -5,7 +5,7 @@ import { changeOfAll, changeRows } from "./changes.js";
 import type { Size } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
 import { grouped, linksOf, type Link } from "./links.js";
-import type { Part, PartKind } from "./parts.js";
+import type { Part, PartKind } from "./part.js";
 import type { Change } from "./picture.js";
 import { shortened, type Font, type Measure } from "./text.js";
 

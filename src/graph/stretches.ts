@@ -1,6 +1,6 @@
 import { START } from "../manifest/workflow.js";
 import { grouped } from "./links.js";
-import type { Part, Site } from "./parts.js";
+import type { Part, SheetInstance } from "./part.js";
 import type { Picture } from "./picture.js";
 
 /** More parts than this, side by side, are slow to lay out and too many to take in. */
@@ -12,10 +12,10 @@ const STRETCH = { parts: 20, stretches: 10 };
  * Cuts a long row of parts into stretches that follow the flow, and many stretches into longer ones.
  * A stretch's id is its number, so it stays folded or unfolded while its cells come and go.
  */
-export function stretcher(site: Site): (parts: Part[], holder: string) => Part[] {
+export function stretcher(instance: SheetInstance): (parts: Part[], holder: string) => Part[] {
   let ranks: ReadonlyMap<string, number> | undefined;
   const rankOf = (part: Part): number =>
-    (ranks ??= flowOrder(site.sheet.picture)).get(namesIn(part)[0] ?? "") ?? 0;
+    (ranks ??= flowOrder(instance.sheet.picture)).get(namesIn(part)[0] ?? "") ?? 0;
 
   return (parts, holder) => {
     if (parts.length <= MOST_PARTS) return parts;
@@ -24,10 +24,10 @@ export function stretcher(site: Site): (parts: Part[], holder: string) => Part[]
     let row = parts.filter((part) => !isOutside(part)).sort((a, b) => rankOf(a) - rankOf(b));
     for (let level = 1; row.length > MOST_STRETCHES; level++) {
       const size = level === 1 ? STRETCH.parts : STRETCH.stretches;
-      row = cut(row, size, site.sheet.picture).map((members, index): Part => {
+      row = cut(row, size, instance.sheet.picture).map((members, index): Part => {
         const id = `${holder}(stretch ${level}.${index + 1})`;
         const title = `${titleAt(members, 0)} … ${titleAt(members, -1)}`;
-        return { id, title, kind: "stretch", site, members };
+        return { id, title, kind: "stretch", instance, members };
       });
     }
     return [...row, ...outside];

@@ -63,7 +63,7 @@ function withoutTriggers(sheet: Sheet): Sheet {
   return { ...sheet, picture: { ...picture, nodes, edges } };
 }
 
-/** A scene is asked for at every change of state, and most of those leave the workflow alone. */
+/** A view model is asked for at every change of state, and most of those leave the workflow alone. */
 const drawn = new WeakMap<Workflow, Omit<Sheet, "findings">>();
 
 function sheetOf(workflow: Workflow, findings: Finding[]): Sheet {

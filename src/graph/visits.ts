@@ -1,4 +1,4 @@
-import { type Parts, WITHIN } from "./parts.js";
+import { WITHIN, type Parts } from "./parts.js";
 
 type Data = Readonly<Record<string, unknown>>;
 type Status = "completed" | "halted" | "failed";
@@ -24,7 +24,7 @@ export interface TracedStep {
   steps?: readonly TracedStep[];
 }
 
-/** One step of a run, at its part of the scene. */
+/** One step of a run, at its part of the picture. */
 export interface Visit {
   readonly id: string;
   /** Of the ids in its workflow. */
@@ -45,7 +45,7 @@ export function visitsOf({ trace }: Run, parts: Parts): Visit[] {
       const part = parts.find(visit.id);
       if (part) visits.push(visit);
       if (part?.kind === "workflow") {
-        const contract = part.site.sheet.contracts?.find(({ node }) => node === step.cell);
+        const contract = part.instance.sheet.contracts?.find(({ node }) => node === step.cell);
         const given = contract?.reads.map(({ key }) => key);
         follow(step.steps ?? [], visit.id + WITHIN, { after: from.after, given });
       } else if (part) follow(step.steps ?? [], prefix, from, part.strategy === "parallel");

@@ -66,12 +66,16 @@ export class OpenProject {
   }
 
   /** Reads what the checker can know of the project's source, once for each reopening. */
-  async learnFacts(): Promise<void> {
+  learnFacts(): void {
     const { project } = this;
     if (!project || project === this.factsFor) return;
     this.factsFor = project;
-    // What cannot be read is not checked against.
-    this.facts = await factsOf(project).catch(() => ({}));
+    try {
+      this.facts = factsOf(project);
+    } catch {
+      // What cannot be read is not checked against.
+      this.facts = {};
+    }
     this.analyzed = undefined;
   }
 

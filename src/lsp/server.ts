@@ -1,12 +1,12 @@
+import { TextDocument } from "vscode-languageserver-textdocument";
 import {
   createConnection,
   DidChangeWatchedFilesNotification,
-  type InitializeParams,
   TextDocuments,
   TextDocumentSyncKind,
   WatchKind,
+  type InitializeParams,
 } from "vscode-languageserver/node";
-import { TextDocument } from "vscode-languageserver-textdocument";
 import packageJson from "../../package.json" with { type: "json" };
 import { hasManifestExtension } from "../manifest/files.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
@@ -53,7 +53,7 @@ export function serve(): void {
   }
 
   async function publish(): Promise<void> {
-    await Promise.all(workspace.projects().map((project) => project.learnFacts()));
+    for (const project of workspace.projects()) project.learnFacts();
     diagnostics.publish(workspace.projects());
     features.followCellFolders();
     if (!pause) await connection.sendNotification(CHANGED);

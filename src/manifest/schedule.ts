@@ -1,5 +1,4 @@
-import type { Cron } from "croner";
-import { cronParser } from "../syntax/parsers.js";
+import { Cron } from "croner";
 import type { ScheduleTrigger } from "./workflow.js";
 
 type Schedule = Pick<ScheduleTrigger, "cron" | "timezone">;
@@ -34,6 +33,5 @@ export function isTimeZone(timeZone: string): boolean {
 
 /** Given no function, it sets no timer. A list of hours counts as fixed times, as in Vixie cron. */
 function cronOf({ cron, timezone }: Schedule): Cron {
-  const { Cron } = cronParser();
   return new Cron(cron, { timezone, mode: "5-or-6-parts", fixedTimeRule: "no-wildcard" });
 }

@@ -25,7 +25,7 @@ interface Checked {
 }
 
 /** Checks files and folders, each within its own project. All paths in the answer are from `cwd`. */
-export async function checkPaths(paths: readonly string[], cwd: string): Promise<Checked> {
+export function checkPaths(paths: readonly string[], cwd: string): Checked {
   if (paths.length === 0) return checkProjects(projectsAround(cwd), cwd);
   return checkFiles(
     paths.flatMap((path) => manifestsAt(path, cwd)),
@@ -35,18 +35,14 @@ export async function checkPaths(paths: readonly string[], cwd: string): Promise
 }
 
 /** Likewise every manifest of these projects. */
-export function checkProjects(projects: readonly Project[], cwd: string): Promise<Checked> {
+export function checkProjects(projects: readonly Project[], cwd: string): Checked {
   const wanted = projects.flatMap(({ root, catalog }) =>
     catalog.manifests().map((file) => join(root, file)),
   );
   return checkFiles(wanted, cwd, projects);
 }
 
-async function checkFiles(
-  wanted: readonly string[],
-  cwd: string,
-  opened: readonly Project[],
-): Promise<Checked> {
+function checkFiles(wanted: readonly string[], cwd: string, opened: readonly Project[]): Checked {
   const homes = new Map<string | undefined, Home>();
   const files: string[] = [];
   const findings: Finding[][] = [];
@@ -57,7 +53,7 @@ async function checkFiles(
     const project = roots.get(folder);
     if (project !== undefined && !homes.has(project)) {
       const open = opened.find(({ root }) => root === project) ?? openProject(project);
-      homes.set(project, await homeOf(open, wanted));
+      homes.set(project, homeOf(open, wanted));
     }
     const home = homes.get(project);
     const isListed = home?.catalog.manifests().includes(fileIn(home.root, path));
@@ -77,10 +73,10 @@ export function findingsFrom(cwd: string, root: string, findings: readonly Findi
   return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
 }
 
-async function homeOf(project: Project, wanted: readonly string[]): Promise<Home> {
+function homeOf(project: Project, wanted: readonly string[]): Home {
   const { root } = project;
   const checkedFiles = new Set(wanted.map((path) => fileIn(root, path)));
-  return { root, catalog: project.catalog, facts: { ...(await factsOf(project)), checkedFiles } };
+  return { root, catalog: project.catalog, facts: { ...factsOf(project), checkedFiles } };
 }
 
 function projectsAround(cwd: string): Project[] {

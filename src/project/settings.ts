@@ -1,9 +1,9 @@
 import { join, posix } from "node:path";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import * as z from "zod";
 import { AGENT_SETTINGS } from "../agents/settings.js";
 import { ROLES } from "../journal/roles.js";
 import { isRooted } from "../manifest/files.js";
-import { jsonParser } from "../syntax/parsers.js";
 import { locationOf, type Location, type Source } from "../syntax/source.js";
 import { readData, refusalAt } from "../system/data-file.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../system/file-names.js";
@@ -102,7 +102,6 @@ function readSettingsFile(root: string, file: string): z.input<typeof settingsSc
 
 /** Of the setting at this path, with its name. */
 function locationIn(source: Source, path: PropertyKey[]): Location {
-  const { findNodeAtLocation, parseTree } = jsonParser();
   const root = parseTree(source.text);
   const value =
     root &&

@@ -1,7 +1,7 @@
+import * as babel from "@babel/parser";
 import type { Expression, Node, TSType } from "@babel/types";
-import { type TextForm, textOf } from "./form.js";
+import { textOf, type TextForm } from "./form.js";
 import { LIMITS } from "./limits.js";
-import { babelParser } from "./parsers.js";
 import type { Span } from "./source.js";
 
 /** JavaScript or TypeScript that stands in a string of a manifest. It is parsed, and never run. */
@@ -14,12 +14,12 @@ export type Embedded<Root> =
   | { readonly root?: undefined; readonly span: Span; readonly fault: string };
 
 export function parseExpression(form: TextForm): Embedded<Expression> {
-  return parse(form, "", (text) => babelParser().parseExpression(text, { attachComment: false }));
+  return parse(form, "", (text) => babel.parseExpression(text, { attachComment: false }));
 }
 
 export function parseType(form: TextForm): Embedded<TSType> {
   return parse(form, "type T = ", (text) => {
-    const { program } = babelParser().parse(text, {
+    const { program } = babel.parse(text, {
       plugins: ["typescript"],
       attachComment: false,
     });

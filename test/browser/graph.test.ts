@@ -1,20 +1,13 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { likelySketchOf } from "../../src/extension/layout/foresight.js";
 import { fromGraphSchema } from "../../src/graph/from-graph.js";
 import { CELL_ACTIONS } from "../../src/graph/messages.js";
 import { toSvg } from "../../src/graph/svg.js";
 import { loadEngine } from "../../src/system/layout-engine.js";
 import { AWKWARD, awkwardWorkflow, SPELLINGS, WORKFLOW_ID } from "../support/awkward.js";
 import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
-import { answerTo, openGraphPage } from "../support/graph-page.js";
-import {
-  awkwardPicture,
-  CHECKOUT,
-  ORDER,
-  pictureFrom,
-  viewModelFrom,
-} from "../support/pictures.js";
+import { openGraphPage } from "../support/graph-page.js";
+import { awkwardPicture, ORDER, pictureFrom, viewModelFrom } from "../support/pictures.js";
 import { eventually, project } from "../support/project.js";
 
 describe("the graph view", () => {
@@ -47,16 +40,6 @@ describe("the graph view", () => {
     assert.ok((await canvas()).width <= 300);
     assert.ok((await page.locator(".line text").first().boundingBox()).height >= 10);
     await saveScreenshot(page, "graph-narrow");
-  });
-
-  it("asks for no layout that the editor has foreseen", async () => {
-    const viewModel = viewModelFrom(...CHECKOUT);
-    viewModel.picture.location.file = "workflows/another.edn";
-    const sketch = likelySketchOf(viewModel, { ruler: await view.ruler(), isNarrow: true });
-    await view.post(await answerTo(JSON.stringify(sketch)));
-    await view.show(viewModel.picture, viewModel);
-    await view.node("thank").waitFor();
-    assert.equal(await view.layouts(), 1);
   });
 
   it("selects the cell at the cursor once its picture has caught up with the typing", async () => {

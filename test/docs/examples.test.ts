@@ -5,7 +5,6 @@ import { parse as parseJson } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
 import packageJson from "../../package.json" with { type: "json" };
 import { topicsIn } from "../../scripts/topics.js";
-import { addOthers } from "../../src/cli/other-commands.js";
 import { programOf } from "../../src/cli/program.js";
 import { COMMANDS } from "../../src/commands/all.js";
 import { parseInput } from "../../src/commands/execute.js";
@@ -100,7 +99,6 @@ describe("a command line", () => {
       delete input.background;
       parseInput(command, input);
     });
-    addOthers(program);
     for (const other of program.commands.slice(commands.length)) other.action(() => undefined);
     const words = wordsOf(call).filter((word) => word !== "--json");
     await program.parseAsync(words.length > 0 ? words : ["status"], { from: "user" });

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { generate } from "../../bench/checker/manifests.js";
 import { GraphSurface } from "../../src/extension/views/graph-surface.js";
 import { ORDER, viewModelFrom } from "../support/pictures.js";
 import { eventually } from "../support/project.js";
@@ -11,8 +10,8 @@ describe("a graph's page, from the extension's side", () => {
       postMessage: (bytes) => page.posted.push(JSON.parse(new TextDecoder().decode(bytes))),
       onDidReceiveMessage: (listener) => (page.say = listener),
     };
-    const service = { thread: { start: () => undefined }, memory: new Map() };
-    const surface = new GraphSurface({ webview, onDidDispose: () => undefined }, service);
+    const thread = { start: () => undefined };
+    const surface = new GraphSurface({ webview, onDidDispose: () => undefined }, thread);
     for (let time = 0; time < 2; time++) surface.show({ type: "show", ...viewModel });
     return page;
   }
@@ -24,15 +23,5 @@ describe("a graph's page, from the extension's side", () => {
     await say({ type: "ready" });
     await eventually(() => posted.length === 3, "a picture for each load");
     assert.deepEqual(posted.slice(1), [posted[0], posted[0]]);
-  });
-
-  it("gets a large picture ahead of its contracts", async () => {
-    const { posted } = surfaceShowing(viewModelFrom(generate("chain", 600)));
-    await eventually(() => posted.length > 1, "the contracts");
-    const sizes = posted.map(({ picture, contracts }) => [picture.nodes.length, contracts?.length]);
-    assert.deepEqual(sizes, [
-      [601, undefined],
-      [601, 601],
-    ]);
   });
 });

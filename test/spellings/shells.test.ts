@@ -94,19 +94,4 @@ describe("a project in YAML and JSON", () => {
     await editor.type(FILE, ORDER.replace("data.n", "data.nn"));
     assert.equal((await editor.underlines(FILE, "unproduced-key"))[0].text, "nn");
   });
-
-  it("is the only kind that loads their parsers", async () => {
-    const spy = `const Module = require("node:module");
-      process.on("exit", () => console.error(Object.keys(Module._cache).join("\\n")));`;
-    const parsersFor = async (files) => {
-      const user = project({ ...files, "spy.cjs": spy }, { git: false });
-      const { stderr } = await user.cli(["check"], {
-        env: { NODE_OPTIONS: "--require ./spy.cjs" },
-      });
-      return (stderr.match(/(?<=parsers[\\/])\w+/g) ?? []).sort();
-    };
-    assert.deepEqual(await parsersFor(FILES), ["babelParser", "jsonParser", "yamlParser"]);
-    const edn = { "workflows/a.edn": "{:cells {}}", "workflows/ci.yml": "on: push\njobs: {}" };
-    assert.deepEqual(await parsersFor(edn), []);
-  });
 });

@@ -23,7 +23,7 @@ const HOST = `
 
 let engine;
 
-export async function answerTo(shape) {
+async function answerTo(shape) {
   const layout = await layOut(JSON.parse(shape), (engine ??= loadEngine()));
   return { type: "laidOut", shape, layout };
 }
@@ -62,6 +62,5 @@ export async function openGraphPage(browser, options = {}) {
     node: (name) => page.locator(`[data-node=${JSON.stringify(name)}]`),
     sent: () => page.evaluate("watched.sent"),
     layouts: () => page.evaluate("watched.requests.length"),
-    ruler: () => page.evaluate("watched.requests[0].ruler"),
   };
 }

@@ -2,7 +2,7 @@ import type { Finding, Severity } from "../../src/analysis/finding.js";
 import type { Arrangement, ShownEdge } from "../../src/graph/arrangement.js";
 import { grouped } from "../../src/graph/links.js";
 import type { CellProgress } from "../../src/graph/messages.js";
-import type { Part } from "../../src/graph/parts.js";
+import type { Part } from "../../src/graph/part.js";
 import type { Sheet } from "../../src/graph/view-model.js";
 import { counted } from "../../src/syntax/words.js";
 
@@ -33,7 +33,7 @@ export function statesOf(
   const exitsFrom = grouped(edges, ({ from }) => from);
   const indexes = new Map<Sheet, Map<string, Finding[]>>();
 
-  function findingsAt({ node, site: { sheet, prefix } }: Part): PlacedFinding[] {
+  function findingsAt({ node, instance: { sheet, prefix } }: Part): PlacedFinding[] {
     const index = indexes.get(sheet) ?? grouped(sheet.findings, ({ cell }) => cell ?? "");
     indexes.set(sheet, index);
     return ((node && index.get(node.name)) ?? []).map((finding) => ({ ...finding, prefix }));

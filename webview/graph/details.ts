@@ -67,9 +67,9 @@ export class Details {
     step?: { visit: Visit; number: number },
   ): void {
     const { part, progress, findings, exits } = partState;
-    const { node, site } = part;
-    const contract = node && site.sheet.contracts?.find((one) => one.node === node.name);
-    const pick = (key: string): void => this.intents.pickKey(key, site.prefix);
+    const { node, instance } = part;
+    const contract = node && instance.sheet.contracts?.find((one) => one.node === node.name);
+    const pick = (key: string): void => this.intents.pickKey(key, instance.prefix);
     const users = message.picture.edges.filter(({ to }) => message.isMap && to === part.id);
     const edges = exits.map((exit) => edgeRow(exit, canEdit(message)));
     const facts = [
@@ -101,7 +101,7 @@ export class Details {
   /** The edges that one line stands for. */
   showLine([first, ...others]: readonly [ShownEdge, ...ShownEdge[]], message: ShowPicture): void {
     const { from, to, label } = first.edge;
-    const { file } = first.site.sheet.picture.location;
+    const { file } = first.instance.sheet.picture.location;
     const insert: Action = [
       "Insert a Cell on This Edge",
       () => send({ type: "insert", file, from, to, label }),

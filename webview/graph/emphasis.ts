@@ -1,7 +1,7 @@
 import type { Arrangement, Ends } from "../../src/graph/arrangement.js";
 import type { KeyFlow } from "../../src/graph/key-flow.js";
 import { grouped } from "../../src/graph/links.js";
-import type { Part } from "../../src/graph/parts.js";
+import type { Part } from "../../src/graph/part.js";
 import type { Visit } from "../../src/graph/visits.js";
 import { START } from "../../src/manifest/workflow.js";
 import type { PlacedFinding } from "./cell-states.js";

@@ -94,11 +94,11 @@ function keyRow({ key, type, optional }: TypedKey, pick: (key: string) => void):
 }
 
 export function edgeRow(shown: ShownEdge, canInsert: boolean): HTMLElement {
-  const { edge, site, label: words } = shown;
+  const { edge, instance, label: words } = shown;
   const { from, to, label } = edge;
   const text = `${words ?? "then"} → ${to}`;
   const insert = iconButton("add", `Insert a Cell on This Edge: ${text}`, () => {
-    send({ type: "insert", file: site.sheet.picture.location.file, from, to, label });
+    send({ type: "insert", file: instance.sheet.picture.location.file, from, to, label });
   });
   return element(
     "div",
@@ -109,8 +109,8 @@ export function edgeRow(shown: ShownEdge, canInsert: boolean): HTMLElement {
 }
 
 /** A run begins at the start, so no cell can stand on such an edge. */
-export function leavesTrigger({ edge, site }: ShownEdge): boolean {
-  return site.sheet.picture.nodes.some(
+export function leavesTrigger({ edge, instance }: ShownEdge): boolean {
+  return instance.sheet.picture.nodes.some(
     ({ name, kind }) => name === edge.from && kind === "trigger",
   );
 }

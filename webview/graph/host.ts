@@ -2,7 +2,6 @@ import type { FromGraph } from "../../src/graph/from-graph.js";
 import type { Layout } from "../../src/graph/layout.js";
 import type { LaidOut, ShowPicture, ToGraph } from "../../src/graph/messages.js";
 import type { Sketch } from "../../src/graph/sketch.js";
-import { pageFont } from "./font.js";
 
 declare const acquireVsCodeApi: (() => { postMessage(message: FromGraph): void }) | undefined;
 
@@ -40,11 +39,8 @@ export function embedded(id: string): unknown {
 }
 
 let request: { shape: string; settle(answer: LaidOut): void } | undefined;
-/** The editor's last layout, which it may have sent unasked. */
-let offer: LaidOut | undefined;
 
 function takeAnswer(answer: LaidOut): void {
-  if ("layout" in answer) offer = answer;
   if (answer.shape === request?.shape) request.settle(answer);
 }
 
@@ -58,7 +54,6 @@ export function askForLayout(sketch: Sketch): Promise<Layout> {
       settle: (answer) =>
         "layout" in answer ? resolve(answer.layout) : reject(new Error(answer.fault)),
     };
-    if (offer?.shape === shape) request.settle(offer);
-    else send({ type: "layOut", sketch, ruler: pageFont().ruler });
+    send({ type: "layOut", sketch });
   });
 }

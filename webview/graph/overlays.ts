@@ -1,8 +1,8 @@
 import type { Arrangement } from "../../src/graph/arrangement.js";
 import { flowOfKey } from "../../src/graph/key-flow.js";
 import { WITHIN } from "../../src/graph/parts.js";
-import { identifyRun, type Run, type Visit, visitsOf } from "../../src/graph/visits.js";
-import { type Emphasis, keyEmphasis, runEmphasis } from "./emphasis.js";
+import { identifyRun, visitsOf, type Run, type Visit } from "../../src/graph/visits.js";
+import { keyEmphasis, runEmphasis, type Emphasis } from "./emphasis.js";
 import { send } from "./host.js";
 import type { Intents } from "./intents.js";
 import { KeyStrip, RunStrip } from "./strips.js";
@@ -59,7 +59,8 @@ export class Overlays {
   private showKey(shown: Arrangement): Emphasis | undefined {
     const { key = "", prefix = "" } = this.key ?? {};
     const holder = prefix === "" ? undefined : shown.parts.find(prefix.slice(0, -WITHIN.length));
-    const traffic = (holder ? shown.parts.inside(holder) : shown.parts.top)[0]?.site.sheet.traffic;
+    const traffic = (holder ? shown.parts.inside(holder) : shown.parts.top)[0]?.instance.sheet
+      .traffic;
     const flow = this.key && traffic && flowOfKey(key, traffic);
     this.keyStrip.show(flow && { key, flow });
     return flow && keyEmphasis(flow, prefix, shown);

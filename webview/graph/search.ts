@@ -1,5 +1,6 @@
 import { keysIn } from "../../src/graph/key-flow.js";
-import type { Part, Parts } from "../../src/graph/parts.js";
+import type { Part } from "../../src/graph/part.js";
+import type { Parts } from "../../src/graph/parts.js";
 import { iconButton, textField } from "../controls.js";
 import { element, plainButton } from "../dom.js";
 import { identityOf } from "./cell-states.js";
@@ -82,7 +83,7 @@ export class Search {
       if (part) this.intents.goTo(part.id);
       else this.intents.pickKey(key, "");
     };
-    const name = part ? part.site.prefix + part.title : key;
+    const name = part ? part.instance.prefix + part.title : key;
     const note = element("span", { class: "muted" }, part ? identityOf(part) : "key");
     const glyph = part?.kind === "ending" ? "end" : (part?.kind ?? "key");
     return plainButton(

@@ -4,7 +4,7 @@ import { findRepository } from "../../git/repository.js";
 import { journalOf, type Journal } from "../../journal/journal.js";
 import type { Ledger } from "../../journal/ledger.js";
 import { startTask } from "../../journal/tasks/start.js";
-import { tasksAround, type Need, type Task } from "../../journal/tasks/task.js";
+import { tasksOf, type Need, type Task } from "../../journal/tasks/task.js";
 import { projectRootOf } from "../../project/root.js";
 import { adviceOnDone, adviceOnMessages } from "../../status/advice.js";
 import { Refusal, type NextStep } from "../../system/refusal.js";
@@ -37,7 +37,8 @@ export async function executeAsTask(
 ): Promise<Result> {
   try {
     parseInput(command, input);
-    const task = await startTask(command.name, input, shell);
+    const { cwd, env } = shell;
+    const task = await startTask(command.name, input, { root: rootAround(cwd), cwd, env });
     const patience = { seconds: seconds ?? START_SECONDS, untilUnderWay: seconds === undefined };
     const { task: state, ...result } = await follow(task, patience, shell);
     if (state?.status === "running") {
@@ -50,6 +51,15 @@ export async function executeAsTask(
   } catch (error) {
     return resultOfError(error, command);
   }
+}
+
+/** Outside a project, the folder itself has the tasks. */
+function rootAround(cwd: string): string {
+  return projectRootOf(cwd) ?? cwd;
+}
+
+export function tasksAround(cwd: string): ReturnType<typeof tasksOf> {
+  return tasksOf(rootAround(cwd));
 }
 
 export function taskNamed(id: string | undefined, cwd: string): Task {

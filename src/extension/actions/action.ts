@@ -4,8 +4,8 @@ import type { Batches } from "../batches.js";
 import type { Cli } from "../cli.js";
 import type { ControlCenter } from "../control/control-center.js";
 import type { Reports } from "../documents.js";
-import type { Handover } from "../handover.js";
 import type { LanguageServer } from "../language-server.js";
+import type { ManualWork } from "../manual-work.js";
 import { notify } from "../notify.js";
 import type { Projects } from "../projects.js";
 import type { GraphView } from "../views/graph.js";
@@ -19,7 +19,7 @@ export interface Editor {
   readonly graph: GraphView;
   readonly controlCenter: ControlCenter;
   readonly batches: Batches;
-  readonly handover: Handover;
+  readonly manualWork: ManualWork;
   readonly secrets: vscode.SecretStorage;
   readonly log: vscode.LogOutputChannel;
 }

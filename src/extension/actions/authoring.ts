@@ -124,7 +124,7 @@ export async function openCode(editor: Editor, subject: Subject): Promise<void> 
   const cell = editor.projects.cells().find(({ root, id }) => {
     return root === target.root && id === target.cell;
   });
-  if (cell?.worker?.phase === "waiting") return editor.handover.open(cell);
+  if (cell?.worker?.phase === "waiting") return editor.manualWork.open(cell);
   if (cell?.awaitsLanding) {
     endWith("info", `The code of ${cell.id} is verified, and not on your branch yet.`, {
       Land: running("mycelium.land", { root: cell.root, workflow: cell.workflow }),

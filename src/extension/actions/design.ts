@@ -130,7 +130,7 @@ export async function showGraphOfProposal(editor: Editor, subject: Subject): Pro
   const choices = proposal.effects.workflows.map((id) => ({ label: asLabel(id), value: id }));
   const ifNone = `Proposal ${proposal.id} changes no workflow.`;
   const workflow = subject.workflow ?? (await pickOne(choices, title, "Which workflow?", ifNone));
-  showProposalGraph(editor.server, editor.graph.layouts, {
+  showProposalGraph(editor.server, editor.graph.layoutThread, {
     root,
     proposals,
     id: proposal.id,

@@ -3,6 +3,9 @@ import { agentNamed } from "../../agents/registry.js";
 import { launchReportSchema } from "../../build/report-shape.js";
 import type { Result } from "../../commands/command.js";
 import { argvOf, type Arguments } from "../../commands/parameters.js";
+import { git } from "../../git/git.js";
+import { findRepository } from "../../git/repository.js";
+import { messageOf } from "../../syntax/words.js";
 import { CLI_FILE } from "../cli.js";
 import { running } from "../notify.js";
 import { distinctCells } from "../projects.js";
@@ -13,7 +16,6 @@ import { askForInput } from "./general.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { commandNamed, offerToSave, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
 import { pickAmong, pickTarget } from "./pick.js";
-import { startRepository } from "./repository.js";
 
 const COMMIT = "Commit and Launch";
 const START = "Set Up Git and Launch";
@@ -89,7 +91,7 @@ async function startWorker(
   const { terminal, ended } = await openTerminal(editor.projects.labelOf(cell), order);
   void editor.batches.during(cell, ended);
   if (!agentNamed(agents[0])?.isPerson) return terminal;
-  editor.handover.expect(cell);
+  editor.manualWork.expect(cell);
   return undefined;
 }
 
@@ -183,4 +185,14 @@ export function agentSettings(root: string): Arguments {
   const valueOf = (name: string): Arguments[string] =>
     settings.get<string | number | boolean | null>(name) || undefined;
   return Object.fromEntries(SETTINGS.map((name) => [name, valueOf(name)]));
+}
+
+/** Gives work a commit to start from. It is empty: which of their files to commit is the user's choice. */
+async function startRepository(root: string): Promise<void> {
+  try {
+    if (!(await findRepository(root))) await git(root, ["init"]);
+    await git(root, ["commit", "--allow-empty", "--only", "--message", "Start the project"]);
+  } catch (error) {
+    endWith("warning", messageOf(error));
+  }
 }

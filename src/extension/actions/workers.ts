@@ -3,7 +3,7 @@ import { isInside } from "../../lsp/paths.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { notify, running } from "../notify.js";
 import { isWaiting, type PlacedCell } from "../projects.js";
-import { type Editor, endWith, type Subject } from "./action.js";
+import { endWith, type Editor, type Subject } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
 import { pickAmong } from "./pick.js";
@@ -15,7 +15,7 @@ export async function done(editor: Editor, subject: Subject): Promise<void> {
   const folder = worker?.folder;
   const unsaved = unsavedDocuments((path) => folder !== undefined && isInside(folder, path));
   if (!(await saveAll(unsaved))) return;
-  editor.handover.expect({ root, id });
+  editor.manualWork.expect({ root, id });
   const { error } = await runWithProgress(editor, command, root, { cell: id });
   if (error) stopWith(editor, error);
 }

@@ -34,11 +34,11 @@ export class GraphChoice {
 
   /**
    * A workflow's own file shows that workflow, unless `keepsUser`. Any other file keeps the workflow
-   * that is shown, if that uses it. False where no workflow does.
+   * that is shown, if that uses it.
    */
-  follow(uri: vscode.Uri | undefined, keepsUser: boolean): boolean {
+  follow(uri: vscode.Uri | undefined, keepsUser: boolean): void {
     this.unmatched = uri;
-    if (uri?.scheme !== "file") return false;
+    if (uri?.scheme !== "file") return;
     const users = [this.shown() ?? [], this.workflows()]
       .flat()
       .filter(({ root, workflow }) => workflow.files.includes(fileIn(root, uri.fsPath)));
@@ -47,7 +47,6 @@ export class GraphChoice {
     });
     const next = keepsUser ? users[0] : (owner ?? users[0]);
     if (next) this.keep(next);
-    return next !== undefined;
   }
 
   private keep(shown: Shown): void {
@@ -55,7 +54,7 @@ export class GraphChoice {
     void this.memory.update(CHOSEN, keyOf(shown));
   }
 
-  workflows(): Shown[] {
+  private workflows(): Shown[] {
     return (this.projects.outlines ?? []).flatMap(({ root, workflows }) =>
       workflows.map((workflow) => ({ root, workflow })),
     );

@@ -1,12 +1,9 @@
 import type { Drawing } from "../../lsp/protocol.js";
 import type { LanguageServer } from "../language-server.js";
-import { Recent } from "../recent.js";
-
-export const MOST_DRAWINGS = 8;
 
 /** The server's drawings, kept until it says that something changed. A large one is megabytes. */
 export class Drawings {
-  private readonly kept = new Recent<Promise<Drawing | null>>(MOST_DRAWINGS);
+  private readonly kept = new Map<string, Promise<Drawing | null>>();
   private readonly subscription: { dispose(): unknown };
 
   constructor(private readonly server: LanguageServer) {
@@ -18,7 +15,8 @@ export class Drawings {
     const key = JSON.stringify([root, file]);
     const drawing = this.kept.get(key) ?? this.server.ask("mycelium/picture", { root, file });
     drawing.catch(() => this.forget());
-    return this.kept.keep(key, drawing);
+    this.kept.set(key, drawing);
+    return drawing;
   }
 
   forget(): void {

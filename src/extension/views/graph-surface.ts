@@ -1,44 +1,40 @@
 import type * as vscode from "vscode";
 import type { FromGraph } from "../../graph/from-graph.js";
 import type { ToGraph } from "../../graph/messages.js";
-import { Layouts, type LayoutService, type Place } from "../layout/layouts.js";
+import type { Sketch } from "../../graph/sketch.js";
+import { messageOf } from "../../syntax/words.js";
+import type { LayoutThread } from "./layout-thread.js";
 import { servePage } from "./page.js";
 
 /** What the user asks for in the page. */
 export type PageRequest = Exclude<FromGraph, { type: "ready" | "layOut" }>;
 
-const FIRST_DRAWING_MS = 1000;
-/** A larger picture goes ahead of its contracts, which are half of its weight and are not drawn. */
-const MOST_NODES_AT_ONCE = 500;
-
 /** One page that draws the graph: the sidebar's, or the panel's. */
 export class GraphSurface {
   isMap = false;
-  readonly place: Place;
-  private hasLoaded = false;
   private isGone = false;
-  /** What the page shows, and which manifest that is of. */
-  private latest: { readonly text: string; readonly file?: string } | undefined;
-  private readonly layouts: Layouts;
+  /** What the page shows, as JSON. */
+  private latest: string | undefined;
+  private layoutUnderWay: AbortController | undefined;
 
   constructor(
     private readonly holder: vscode.WebviewView | vscode.WebviewPanel,
-    service: LayoutService,
+    private readonly thread: LayoutThread,
     receive: (request: PageRequest, surface: GraphSurface) => Promise<void>,
   ) {
     servePage(holder.webview, "graph", "Workflow graph");
-    this.place = "viewColumn" in holder ? "panel" : "sidebar";
-    this.layouts = new Layouts(service, this.place, (answer) => this.post(JSON.stringify(answer)));
+    // ELK loads while the editor makes the page.
+    thread.start();
     holder.webview.onDidReceiveMessage(async (raw: unknown) => {
       const { fromGraphSchema } = await import("../../graph/from-graph.js");
       const message = fromGraphSchema.safeParse(raw).data;
-      if (message?.type === "ready") this.greet();
-      else if (message?.type === "layOut") await this.layouts.grant(message);
+      if (message?.type === "ready") this.showAgain();
+      else if (message?.type === "layOut") await this.layOut(message.sketch);
       else if (message) await receive(message, this);
     });
     holder.onDidDispose(() => {
       this.isGone = true;
-      this.layouts.giveUp();
+      this.layoutUnderWay?.abort();
     });
   }
 
@@ -52,18 +48,10 @@ export class GraphSurface {
   }
 
   show(message: ToGraph): void {
-    const file = message.type === "show" ? message.picture.location.file : undefined;
-    const isAnother = message.type === "show" && file !== this.latest?.file;
-    const isStaged = isAnother && message.picture.nodes.length > MOST_NODES_AT_ONCE;
-    if (isAnother) void this.layouts.foresee(message);
-    if (isStaged)
-      this.post(JSON.stringify({ ...message, contracts: undefined, traffic: undefined }));
-
     const text = JSON.stringify(message);
-    if (text === this.latest?.text) return;
-    this.latest = { text, file };
-    if (isStaged) this.repeatIn(FIRST_DRAWING_MS);
-    else this.post(text);
+    if (text === this.latest) return;
+    this.latest = text;
+    this.post(text);
   }
 
   select(node: string): void {
@@ -71,17 +59,21 @@ export class GraphSurface {
     if (this.isInSight && !this.isMap) this.post(JSON.stringify(message));
   }
 
-  /**
-   * A page that is moved to another window or container loads anew, and knows nothing. The first
-   * one all but surely has what the editor held for it, and is left to draw that in peace.
-   */
-  private greet(): void {
-    this.repeatIn(this.hasLoaded ? 0 : FIRST_DRAWING_MS);
-    this.hasLoaded = true;
+  /** A page that is moved to another window or container loads anew, and knows nothing. */
+  private showAgain(): void {
+    if (this.latest !== undefined) this.post(this.latest);
   }
 
-  private repeatIn(ms: number): void {
-    setTimeout(() => this.latest && this.post(this.latest.text), ms);
+  /** A page asks again only when it has its answer, or has stopped waiting for it. */
+  private async layOut(sketch: Sketch): Promise<void> {
+    this.layoutUnderWay?.abort();
+    const { signal } = (this.layoutUnderWay = new AbortController());
+    const outcome = await this.thread.layOut(sketch, signal).then(
+      (layout) => ({ layout }),
+      (error: unknown) => ({ fault: messageOf(error) }),
+    );
+    const answer: ToGraph = { type: "laidOut", shape: JSON.stringify(sketch), ...outcome };
+    if (!signal.aborted) this.post(JSON.stringify(answer));
   }
 
   /** The editor copies an object at each of four hops, and passes bytes on as they are. */

@@ -4,18 +4,15 @@ import { CELL_ACTIONS, type ToGraph } from "../../graph/messages.js";
 import type { Run } from "../../graph/visits.js";
 import { fileIn } from "../../system/file-names.js";
 import type { LanguageServer } from "../language-server.js";
-import type { LayoutService } from "../layout/layouts.js";
-import { LayoutThread } from "../layout/thread.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import type { Projects } from "../projects.js";
-import { onFileInFront } from "./front-file.js";
 import { GraphChoice, type Shown } from "./graph-choice.js";
 import { GraphCursor } from "./graph-cursor.js";
 import { Drawings } from "./graph-drawings.js";
 import { insertCell, type Edge } from "./graph-insert.js";
-import { LookAhead, type Likely } from "./graph-look-ahead.js";
 import { GraphRun } from "./graph-run.js";
 import { GraphSurface, type PageRequest } from "./graph-surface.js";
+import { LayoutThread } from "./layout-thread.js";
 
 const VIEW = "mycelium.graph";
 const PANEL = "mycelium.graphPanel";
@@ -27,9 +24,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   private readonly surfaces = new Set<GraphSurface>();
   private panel: vscode.WebviewPanel | undefined;
   private panelSurface: GraphSurface | undefined;
-  readonly layouts: LayoutService;
+  readonly layoutThread = new LayoutThread();
   private readonly drawings: Drawings;
-  private readonly lookAhead: LookAhead;
   private readonly choice: GraphChoice;
   private readonly run: GraphRun;
   private moved: vscode.TextEditor | undefined;
@@ -44,18 +40,15 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   constructor(
     private readonly projects: Projects,
     private readonly server: LanguageServer,
-    { workspaceState: memory, globalState }: vscode.ExtensionContext,
+    { workspaceState: memory }: vscode.ExtensionContext,
   ) {
-    this.layouts = { thread: new LayoutThread(), memory: globalState, guessers: new Set() };
     this.drawings = new Drawings(server);
-    this.lookAhead = new LookAhead(this.layouts, this.drawings, () => this.likely());
     this.choice = new GraphChoice(projects, memory);
     this.run = new GraphRun(memory, () => void this.draw());
     this.subscriptions = [
       this.cursor,
       this.drawings,
-      this.lookAhead,
-      this.layouts.thread,
+      this.layoutThread,
       this.run,
       vscode.window.registerWebviewViewProvider(VIEW, this, {
         webviewOptions: { retainContextWhenHidden: true },
@@ -119,28 +112,19 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   private serve(holder: vscode.WebviewView | vscode.WebviewPanel): GraphSurface {
-    const surface = new GraphSurface(holder, this.layouts, (request, from) =>
+    const surface = new GraphSurface(holder, this.layoutThread, (request, from) =>
       this.receive(request, from),
     );
     this.surfaces.add(surface);
     holder.onDidDispose(() => this.surfaces.delete(surface));
-    this.lookAhead.soon();
     void this.draw();
     return surface;
   }
 
   private follow(uri: vscode.Uri | undefined): void {
     // A click on a cell of an unfolded workflow opens that one's file, and must leave the graph be.
-    const isManifest = this.choice.follow(uri, uri !== undefined && this.cursor.wasSentTo(uri));
-    if (isManifest) this.lookAhead.soon();
+    this.choice.follow(uri, uri !== undefined && this.cursor.wasSentTo(uri));
     void this.draw();
-  }
-
-  /** Whoever opens a manifest may want its graph, and whoever looks at a graph may want another. */
-  private likely(): Likely {
-    const seen = [...this.surfaces].findLast(({ isInSight }) => isInSight);
-    if (seen) return { workflows: this.choice.workflows(), place: seen.place };
-    return { workflows: [this.shown() ?? []].flat(), place: "panel" };
   }
 
   private async selectAtCursor(): Promise<void> {
@@ -238,4 +222,26 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   dispose(): void {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
+}
+
+/**
+ * Tells of each file that comes to the front: by its tab, and again by its editor. The tab is there
+ * long before the editor, which waits for the file to be read and drawn.
+ */
+function onFileInFront(listener: (uri: vscode.Uri | undefined) => void): vscode.Disposable {
+  const { tabGroups } = vscode.window;
+  let last = vscode.window.activeTextEditor?.document.uri;
+  return vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor((editor) => {
+      // The Output view is an editor too, but has no tab.
+      if (editor?.viewColumn !== undefined) last = editor.document.uri;
+      listener(editor?.document.uri);
+    }),
+    tabGroups.onDidChangeTabs(() => {
+      const input = tabGroups.activeTabGroup.activeTab?.input;
+      if (!(input instanceof vscode.TabInputText) || String(input.uri) === String(last)) return;
+      last = input.uri;
+      listener(last);
+    }),
+  );
 }

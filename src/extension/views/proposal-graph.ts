@@ -4,9 +4,9 @@ import type { Proposals } from "../../design/store.js";
 import type { CellProgress, ToGraph } from "../../graph/messages.js";
 import { messageOf } from "../../syntax/words.js";
 import type { LanguageServer } from "../language-server.js";
-import type { LayoutService } from "../layout/layouts.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import { GraphSurface } from "./graph-surface.js";
+import type { LayoutThread } from "./layout-thread.js";
 
 const POLL_MS = 1000;
 
@@ -23,7 +23,7 @@ let panel: vscode.WebviewPanel | undefined;
 /** A workflow as a proposal would have it. It is drawn again whenever the proposal is refined. */
 export function showProposalGraph(
   server: LanguageServer,
-  layouts: LayoutService,
+  thread: LayoutThread,
   first: Wanted,
 ): void {
   panel?.dispose();
@@ -46,7 +46,7 @@ export function showProposalGraph(
     });
     surface.show(message);
   });
-  const surface = new GraphSurface(own, layouts, async (options) => {
+  const surface = new GraphSurface(own, thread, async (options) => {
     if (options.type !== "draw") return;
     wanted = { ...wanted, workflow: options.workflow ?? first.workflow };
     await draw();

@@ -216,7 +216,7 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
   }
   return {
     ...row,
-    description: standingOf(status),
+    description: describeState(status),
     tooltip: [`${cell.id} is ${state}: ${reason}`, cell.doc].filter(Boolean).join("\n\n"),
     icon: isWaiting(status) ? WAITING_ICON : STATE_ICONS[state],
     traits: [
@@ -228,7 +228,7 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
 }
 
 /** A sidebar is narrow. Where the reason is no news, or is long, the tooltip has it. */
-function standingOf(status: CellStatus): string {
+function describeState(status: CellStatus): string {
   const { state, reason, history } = status;
   if (isWaiting(status)) return "yours to write";
   if (state === "failing" && history) return "at an impasse";

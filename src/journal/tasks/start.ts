@@ -9,6 +9,7 @@ import { forgetOldTasks, Task } from "./task.js";
 /** What a task's process reads on stdin. It is never stored, since input may hold a secret. */
 export interface TaskOrder {
   readonly id: string;
+  readonly root: string;
   readonly command: string;
   readonly input: unknown;
 }
@@ -16,10 +17,10 @@ export interface TaskOrder {
 export async function startTask(
   command: string,
   input: unknown,
-  { cwd, env }: { cwd: string; env: NodeJS.ProcessEnv },
+  { root, cwd, env }: { root: string; cwd: string; env: NodeJS.ProcessEnv },
 ): Promise<Task> {
-  forgetOldTasks(cwd);
-  const task = new Task(`${command}-${randomBytes(3).toString("hex")}`, cwd);
+  forgetOldTasks(root);
+  const task = new Task(`${command}-${randomBytes(3).toString("hex")}`, root);
   mkdirSync(task.folder, { recursive: true, mode: 0o700 });
   const log = openSync(task.progressFile, "a");
   const child = spawn(process.execPath, [shippedFile("dist/task.js")], {
@@ -33,7 +34,7 @@ export async function startTask(
   if (child.pid === undefined) throw (await once(child, "error"))[0];
   task.begin({ command, startedAt: new Date().toISOString(), process: identityOf(child.pid) });
 
-  const order: TaskOrder = { id: task.id, command, input };
+  const order: TaskOrder = { id: task.id, root, command, input };
   // A process that dies before it has read this is seen as a task without a result.
   child.stdin?.on("error", () => undefined).end(JSON.stringify(order));
   child.unref();

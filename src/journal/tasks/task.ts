@@ -1,7 +1,6 @@
 import { appendFileSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { projectRootOf } from "../../project/root.js";
 import { tryParseJson } from "../../syntax/json/try-parse.js";
 import { withoutKeys } from "../../system/keys.js";
 import { processIdentity } from "../../system/processes/identity-shape.js";
@@ -37,9 +36,9 @@ export class Task {
 
   constructor(
     readonly id: string,
-    cwd: string,
+    root: string,
   ) {
-    this.folder = join(tasksFolderOf(cwd), id);
+    this.folder = join(tasksFolderOf(root), id);
     this.progressFile = join(this.folder, "progress.log");
   }
 
@@ -112,11 +111,11 @@ export class Task {
   }
 }
 
-/** The tasks of the project around this folder, the latest first. */
-export function tasksAround(cwd: string): (TaskRecord & { task: Task })[] {
-  const folder = tasksFolderOf(cwd);
+/** The tasks of the project at this root, the latest first. */
+export function tasksOf(root: string): (TaskRecord & { task: Task })[] {
+  const folder = tasksFolderOf(root);
   return (existsSync(folder) ? readdirSync(folder) : [])
-    .map((id) => new Task(id, cwd))
+    .map((id) => new Task(id, root))
     .flatMap((task) => {
       const record = task.record();
       return record ? { ...record, task } : [];
@@ -124,11 +123,11 @@ export function tasksAround(cwd: string): (TaskRecord & { task: Task })[] {
     .sort((a, b) => b.startedAt.localeCompare(a.startedAt));
 }
 
-export function forgetOldTasks(cwd: string): void {
-  const ended = tasksAround(cwd).filter(({ task }) => !task.isRunning());
+export function forgetOldTasks(root: string): void {
+  const ended = tasksOf(root).filter(({ task }) => !task.isRunning());
   for (const { task } of ended.slice(ENDED_TASKS_KEPT)) task.forget();
 }
 
-function tasksFolderOf(cwd: string): string {
-  return join(stateFolderOf(projectRootOf(cwd) ?? cwd), "tasks");
+function tasksFolderOf(root: string): string {
+  return join(stateFolderOf(root), "tasks");
 }

@@ -1,11 +1,10 @@
-import type { Node, Scalar } from "yaml";
-import { yamlParser } from "../../syntax/parsers.js";
-import { hasComments, LINE_WIDTH, type Page, type Piece, type Row, rowsOf } from "./piece.js";
+import { Document, Pair, Scalar, YAMLMap, YAMLSeq, type Node } from "yaml";
+import { hasComments, LINE_WIDTH, rowsOf, type Page, type Piece, type Row } from "./piece.js";
 import { keyText } from "./write-json.js";
 
 export function writeYaml({ header, root, footer }: Page): string {
   // With `compat`, a text such as "no" is quoted for the readers that would take it for false.
-  const document = new (yamlParser().Document)(undefined, { compat: "yaml-1.1" });
+  const document = new Document(undefined, { compat: "yaml-1.1" });
   document.contents = nodeOf(root, 0);
   document.commentBefore = commentOf(header);
   document.comment = commentOf(footer);
@@ -21,7 +20,6 @@ function commentOf(lines: readonly string[] = []): string | null {
 }
 
 function nodeOf(piece: Piece, depth: number): Node {
-  const { Pair, YAMLMap, YAMLSeq } = yamlParser();
   const above = <Marked extends Node>(node: Marked, row: Row, at: number): Marked => {
     const isBlock = rowsOf(row.value) !== undefined && !isShort(row.value, depth + 1);
     const spaceBefore = at > 0 && isBlock && depth < 2;
@@ -44,7 +42,7 @@ function nodeOf(piece: Piece, depth: number): Node {
 }
 
 function scalarOf(value: string | number | boolean | null): Scalar {
-  const scalar = new (yamlParser().Scalar)(value);
+  const scalar = new Scalar(value);
   if (typeof value !== "string") return scalar;
   // Bare, these would be a merge key and a mistake; and only double quotes keep every kind of space.
   if (/^<<$|^[“„‘]/.test(value)) scalar.type = "QUOTE_SINGLE";

@@ -1,10 +1,10 @@
+import { parse } from "@babel/parser";
 import type { Node, Program } from "@babel/types";
-import { babelParser } from "../../syntax/parsers.js";
 
 /** A TypeScript file's tree, or undefined where it cannot be read. Nothing is run. */
 export function parseTypeScript(text: string): Program | undefined {
   try {
-    return babelParser().parse(text, {
+    return parse(text, {
       sourceType: "module",
       plugins: ["typescript", "decorators"],
       errorRecovery: true,

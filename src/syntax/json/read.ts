@@ -1,8 +1,7 @@
-import type { Node, ParseError } from "jsonc-parser";
-import { excerptOf, type Form, textOf, type Tree } from "../form.js";
+import { parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { excerptOf, textOf, type Form, type Tree } from "../form.js";
 import { LIMITS } from "../limits.js";
 import { distinctPairs, type NamedPair } from "../pairs.js";
-import { jsonParser } from "../parsers.js";
 import type { Problem } from "../problem.js";
 import type { Source, Span } from "../source.js";
 import { CURLY_QUOTES, strayTextIn } from "../stray-text.js";
@@ -40,7 +39,7 @@ export function readJson(source: Source): Tree {
 
   try {
     const options = { allowTrailingComma: true, allowEmptyContent: true };
-    const node = jsonParser().parseTree(source.text.replace(/^\uFEFF/, " "), errors, options);
+    const node = parseTree(source.text.replace(/^\uFEFF/, " "), errors, options);
     const root = node && formOf(node, 0);
     const [error] = errors;
     if (!error) return { root, problems, complete: true };
@@ -73,7 +72,7 @@ const MESSAGES: Partial<Record<string, string>> = {
 function problemOf({ error }: ParseError, at: Span): Problem {
   const span = at.end > at.start ? at : lastCharacterBefore(at);
   const text = textOf(span);
-  let message = MESSAGES[jsonParser().printParseErrorCode(error)];
+  let message = MESSAGES[printParseErrorCode(error)];
   if (/^[“”„‘]/.test(text)) message = CURLY_QUOTES;
   else if (/^\d/.test(text) && at.source.text[at.start - 1] === "0") {
     message = "A number cannot start with 0. Drop the zero, or put the value in quotes.";

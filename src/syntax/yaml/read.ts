@@ -1,15 +1,25 @@
-import type { Alias, ParsedNode, Scalar, YAMLError, YAMLMap } from "yaml";
+import {
+  Composer,
+  isAlias,
+  isMap,
+  isScalar,
+  Lexer,
+  Parser,
+  type Alias,
+  type ParsedNode,
+  type Scalar,
+  type YAMLError,
+  type YAMLMap,
+} from "yaml";
 import { excerptOf, textOf, type Form, type Tree } from "../form.js";
 import { LIMITS } from "../limits.js";
 import { distinctPairs, type NamedPair } from "../pairs.js";
-import { yamlParser } from "../parsers.js";
 import type { Problem } from "../problem.js";
 import type { Source, Span } from "../source.js";
 import { CURLY_QUOTES, strayTextIn } from "../stray-text.js";
 
 /** Reads one YAML 1.2 document, with anchors and merge keys. It recovers, and never throws. */
 export function readYaml(source: Source): Tree {
-  const { Composer, Lexer, Parser } = yamlParser();
   const parser = new Parser();
   const tokens = [];
   // The package knows no line that ends in a carriage return alone.
@@ -68,7 +78,7 @@ class Reader {
   constructor(private readonly source: Source) {}
 
   formOf(node: ParsedNode): Form {
-    if (yamlParser().isAlias(node)) return this.aliasOf(node);
+    if (isAlias(node)) return this.aliasOf(node);
     const { size, deepest } = this;
     // Until it is read, an alias of this name would stand for what contains it.
     if (node.anchor) this.anchors.delete(node.anchor);
@@ -87,7 +97,6 @@ class Reader {
   }
 
   private contentOf(node: Exclude<ParsedNode, Alias.Parsed>): Form {
-    const { isScalar, isMap } = yamlParser();
     if (isScalar(node)) return this.scalarOf(node);
     const span = this.spanOf(node);
     if (isMap(node)) return { kind: "map", ...span, entries: this.pairsOf(node) };

@@ -5,7 +5,7 @@ import { notify, running } from "./notify.js";
 import type { PlacedMessage, Projects } from "./projects.js";
 
 /** Tells of each question and proposal once, and never takes the focus. Notes wait to be found. */
-export class Doorbell implements vscode.Disposable {
+export class MessageNotifier implements vscode.Disposable {
   private readonly told = new Set<string>();
   private readonly subscription: vscode.Disposable;
 

@@ -5,7 +5,7 @@ import { notify, running } from "./notify.js";
 import { cellKey, distinctCells, isWaiting, type PlacedCell, type Projects } from "./projects.js";
 
 /** Hands a cell to the person at this window, when the agent is "me". */
-export class Handover implements vscode.Disposable {
+export class ManualWork implements vscode.Disposable {
   /** The cells that this window's user asked for, each with the attempt that they were last given. */
   private readonly given = new Map<string, number>();
   /** Cells whose worktree has been opened in this window. */
