@@ -11,17 +11,9 @@ import { SETTINGS_FILE } from "../project/settings.js";
 import type { CellStatus, Status } from "../status/status-shape.js";
 import { messageOf } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
-import { sourcesOf } from "./outline.js";
+import { sourcesOf, type ShownWorkflow } from "./outline.js";
 
 const FILE_START = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
-
-/** A workflow as it is shown: as written, or as it last was while its text is half-typed. */
-export interface ShownWorkflow {
-  readonly file: string;
-  readonly workflow: Workflow;
-  readonly isLastGood: boolean;
-  readonly findings: Finding[];
-}
 
 /** All that follows from the present texts. */
 export interface Analysis {

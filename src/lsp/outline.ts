@@ -1,8 +1,16 @@
+import type { Finding } from "../analysis/finding.js";
 import type { CellStep, Step, Workflow } from "../manifest/workflow.js";
 import { ownCellIdsOf, subWorkflowsOf } from "../project/conductors.js";
 import { locationOf, type Source } from "../syntax/source.js";
-import type { ShownWorkflow } from "./open-project.js";
 import type { CellOutline, WorkflowOutline } from "./protocol.js";
+
+/** A workflow as it is shown: as written, or as it last was while its text is half-typed. */
+export interface ShownWorkflow {
+  readonly file: string;
+  readonly workflow: Workflow;
+  readonly isLastGood: boolean;
+  readonly findings: Finding[];
+}
 
 export function outlineOf({ workflow, isLastGood, findings }: ShownWorkflow): WorkflowOutline {
   const cells = new Map<string, CellOutline>();

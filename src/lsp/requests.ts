@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
+import { LSPErrorCodes, ResponseError, type Connection } from "vscode-languageserver";
 import { viewModelOfChange } from "../design/view-model.js";
 import { mapViewModelOf } from "../graph/project-map.js";
 import { viewModelOf } from "../graph/view-model.js";
@@ -9,8 +9,8 @@ import { messageOf } from "../syntax/words.js";
 import { CannotEdit } from "./edits/forms.js";
 import { insertCell } from "./edits/steps.js";
 import { nodeAt } from "./node-at.js";
-import type { OpenProject, ShownWorkflow } from "./open-project.js";
-import { outlineOf } from "./outline.js";
+import type { OpenProject } from "./open-project.js";
+import { outlineOf, type ShownWorkflow } from "./outline.js";
 import { refusing, workspaceEditOf } from "./places.js";
 import type { Cursor, Drawing, Requests } from "./protocol.js";
 import type { Workspace } from "./workspace.js";

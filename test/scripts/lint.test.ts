@@ -8,7 +8,10 @@ import packageJson from "../../package.json" with { type: "json" };
 import { REPOSITORY, scratchFolder, writeFiles } from "../support/project.js";
 
 describe("the linter", () => {
-  const eslint = new ESLint({ cwd: REPOSITORY, overrideConfig: tseslint.configs.disableTypeChecked });
+  const eslint = new ESLint({
+    cwd: REPOSITORY,
+    overrideConfig: tseslint.configs.disableTypeChecked,
+  });
 
   async function rulesBrokenBy(folder, text) {
     const [{ messages }] = await eslint.lintText(text, { filePath: `src/${folder}/planted.ts` });
@@ -20,7 +23,9 @@ describe("the linter", () => {
       const text = `export type { T } from "../${folder === "cli" ? "extension" : "cli"}/a.js";`;
       assert.deepEqual(await rulesBrokenBy(folder, text), ["no-restricted-imports"], folder);
     }
-    assert.deepEqual(await rulesBrokenBy("git", `await import("../gate/a.js");`), ["no-restricted-syntax"]);
+    assert.deepEqual(await rulesBrokenBy("git", `await import("../gate/a.js");`), [
+      "no-restricted-syntax",
+    ]);
     assert.deepEqual(await rulesBrokenBy("gate", `export * from "../git/a.js";`), []);
   });
 

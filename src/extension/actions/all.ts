@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { running } from "../notify.js";
-import { type EditorOnlyName, PALETTE, type PaletteEntry } from "../palette.js";
-import { type Action, Dismissed, type Editor, endWith, subjectSchema } from "./action.js";
+import { PALETTE, type EditorOnlyName, type PaletteEntry } from "../palette.js";
+import { Dismissed, endWith, type Action, type Editor } from "./action.js";
 import {
   brief,
   check,
@@ -14,7 +14,6 @@ import {
   test,
 } from "./authoring.js";
 import { convert } from "./convert.js";
-import { history, serve } from "./flows.js";
 import {
   accept,
   acceptAndBuild,
@@ -23,6 +22,7 @@ import {
   showDiff,
   showGraphOfProposal,
 } from "./design.js";
+import { history, serve } from "./flows.js";
 import { generalAction } from "./general.js";
 import { clearApiKey, setApiKey } from "./key.js";
 import { launch, launchAll, launchMyself, retry } from "./launch.js";
@@ -32,6 +32,7 @@ import { commandNamed } from "./perform.js";
 import { pullRequest } from "./pull-request.js";
 import { resume, run } from "./run.js";
 import { approve, changes, logs, quietly, showTerminal } from "./steering.js";
+import { subjectSchema } from "./subject.js";
 import { openTour } from "./tour.js";
 import { done, land, openWorktree } from "./workers.js";
 

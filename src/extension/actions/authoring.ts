@@ -6,10 +6,11 @@ import { counted } from "../../syntax/words.js";
 import { slugOf } from "../../system/slug.js";
 import { columnBesidePages, openFile } from "../documents.js";
 import { notify, running } from "../notify.js";
-import { answerTo, endWith, type Editor, type Subject } from "./action.js";
+import { answerTo, endWith, type Editor } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, showProblems, showResult, stopAtErrors } from "./perform.js";
 import { pickTarget } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 const GRAPH_LANGUAGES = new Map(Object.entries({ svg: "xml", html: "html", json: "json" }));
 

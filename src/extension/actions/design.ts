@@ -13,12 +13,13 @@ import { unsavedDocuments } from "../documents.js";
 import { running } from "../notify.js";
 import { asLabel } from "../text.js";
 import { showProposalGraph } from "../views/proposal-graph.js";
-import { answerTo, endWith, type Editor, type Subject } from "./action.js";
+import { answerTo, endWith, type Editor } from "./action.js";
 import { askToType } from "./ask.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { agentSettings, launchWith } from "./launch.js";
 import { offerToSave, runWithProgress, stopWith } from "./perform.js";
 import { pickOne, pickTarget } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 const SET_KEY = "Set API Key";
 /** "#42", and perhaps some words on it. */

@@ -6,11 +6,12 @@ import { shippedFile } from "../../system/installation.js";
 import { AS_NODE } from "../cli.js";
 import { openTerminal } from "../terminal/terminals.js";
 import { asLabel } from "../text.js";
-import { endWith, type Editor, type Subject, type Target } from "./action.js";
+import { endWith, type Editor } from "./action.js";
 import { askToPick } from "./ask.js";
 import { keyEnvironment } from "./key.js";
 import { commandNamed, offerToSave, perform, showResult } from "./perform.js";
 import { pickTarget } from "./pick.js";
+import type { Subject, Target } from "./subject.js";
 
 const MOST_LISTED = 200;
 

@@ -1,9 +1,10 @@
 import type { Command } from "../../commands/command.js";
-import { type Arguments, type Parameter, parametersOf } from "../../commands/parameters.js";
-import type { Action, Editor, Subject, Target } from "./action.js";
+import { parametersOf, type Arguments, type Parameter } from "../../commands/parameters.js";
+import type { Action, Editor } from "./action.js";
 import { askForWord, askToType } from "./ask.js";
 import { perform, showResult } from "./perform.js";
 import { pickTarget, type TargetKind } from "./pick.js";
+import type { Subject, Target } from "./subject.js";
 
 /** Positional parameters of these names are picked from the project, not typed. */
 const KINDS_BY_NAME = new Map<string, TargetKind[]>([

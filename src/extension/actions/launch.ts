@@ -10,12 +10,13 @@ import { CLI_FILE } from "../cli.js";
 import { running } from "../notify.js";
 import { distinctCells } from "../projects.js";
 import { openTerminal } from "../terminal/terminals.js";
-import { answerTo, endWith, type Editor, type Subject } from "./action.js";
+import { answerTo, endWith, type Editor } from "./action.js";
 import { askToType } from "./ask.js";
 import { askForInput } from "./general.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { commandNamed, offerToSave, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
 import { pickAmong, pickTarget } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 const COMMIT = "Commit and Launch";
 const START = "Set Up Git and Launch";

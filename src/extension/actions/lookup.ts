@@ -7,10 +7,11 @@ import { tasks } from "../../commands/tasks.js";
 import { fileOfTopic, topicsOfManual } from "../../system/manual.js";
 import { openFile } from "../documents.js";
 import { asLabel } from "../text.js";
-import { endWith, type Action, type Editor, type Subject } from "./action.js";
+import { endWith, type Action, type Editor } from "./action.js";
 import { askToPick } from "./ask.js";
 import { commandNamed, perform, showResult } from "./perform.js";
 import { pickOne, pickTarget } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 export async function openManual(): Promise<void> {
   const choices = topicsOfManual().map(({ topic, about }) => {

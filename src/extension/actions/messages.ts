@@ -3,10 +3,11 @@ import { gistOf } from "../../journal/message-words.js";
 import type { Reply } from "../control/messages.js";
 import type { PlacedMessage } from "../projects.js";
 import { asLabel, withoutLinks } from "../text.js";
-import type { Editor, Subject } from "./action.js";
+import type { Editor } from "./action.js";
 import { askToPick, askToType } from "./ask.js";
 import { commandNamed, offerToSave, runWithProgress, showResult, stopWith } from "./perform.js";
 import { pickOne } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 /** A prompt shows one line, and a list's title a short one. The control center shows any text whole. */
 const LONGEST = { prompt: 160, title: 70 };

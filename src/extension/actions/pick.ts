@@ -5,8 +5,9 @@ import { running } from "../notify.js";
 import { distinctCells, type PlacedCell } from "../projects.js";
 import { asLabel } from "../text.js";
 import { STATE_ICONS } from "../views/tree-rows.js";
-import { type Editor, endWith, type Subject, type Target } from "./action.js";
+import { endWith, type Editor } from "./action.js";
 import { askToPick } from "./ask.js";
+import type { Subject, Target } from "./subject.js";
 
 export type TargetKind = "project" | "workflow" | "cell";
 

@@ -5,12 +5,13 @@ import { pr as prCommand } from "../../commands/pr.js";
 import { CLI_FILE } from "../cli.js";
 import { notify } from "../notify.js";
 import { openTerminal } from "../terminal/terminals.js";
-import type { Editor, Subject } from "./action.js";
+import type { Editor } from "./action.js";
 import { askToPick } from "./ask.js";
 import { keyEnvironment } from "./key.js";
 import { agentSettings } from "./launch.js";
 import { commandNamed, runWithProgress, stopWith } from "./perform.js";
 import { pickTarget } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 const WAYS = [
   { label: "Open or update it", flags: undefined },

@@ -8,12 +8,13 @@ import { workflowOfRun } from "../../run/halted-runs.js";
 import { RUNS_FOLDER } from "../../runtime/halts/file-store.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { asLabel } from "../text.js";
-import { answerTo, endWith, type Editor, type Subject, type Target } from "./action.js";
+import { answerTo, endWith, type Editor } from "./action.js";
 import { askToPick } from "./ask.js";
 import { keyForPrompts } from "./flows.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, showResult, stopAtErrors } from "./perform.js";
 import { pickTarget } from "./pick.js";
+import type { Subject, Target } from "./subject.js";
 
 const CONFIGURATION = /^(package(-lock)?|[jt]sconfig.*|mycelium(\.local)?|\..*)\.json$/;
 const MOST_FILES = 500;

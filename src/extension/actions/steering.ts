@@ -6,10 +6,11 @@ import { blobUri } from "../blobs.js";
 import { openFile } from "../documents.js";
 import { terminalOf } from "../terminal/terminals.js";
 import { asLabel } from "../text.js";
-import { endWith, type Action, type Editor, type Subject } from "./action.js";
+import { endWith, type Action, type Editor } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, showResult, stopAtErrors } from "./perform.js";
 import { pickAmong, pickTarget } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 /** For a command whose effect the views show at once. Only a failure is put into words. */
 export function quietly(name: string): Action {

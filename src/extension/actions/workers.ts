@@ -3,10 +3,11 @@ import { isInside } from "../../lsp/paths.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { notify, running } from "../notify.js";
 import { isWaiting, type PlacedCell } from "../projects.js";
-import { endWith, type Editor, type Subject } from "./action.js";
+import { endWith, type Editor } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
 import { pickAmong } from "./pick.js";
+import type { Subject } from "./subject.js";
 
 /** Says that a person's cell is ready for the gate. */
 export async function done(editor: Editor, subject: Subject): Promise<void> {

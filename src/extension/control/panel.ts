@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import * as z from "zod";
 import { messageOf } from "../../syntax/words.js";
 import { shippedFile } from "../../system/installation.js";
-import { subjectSchema } from "../actions/action.js";
+import { subjectSchema } from "../actions/subject.js";
 import { oneAtATime } from "../one-at-a-time.js";
 import type { Projects } from "../projects.js";
 import { servePage } from "../views/page.js";
