@@ -121,7 +121,6 @@ function clipped(text: string): string {
   return `${wellFormed(text.slice(0, LONGEST_SECTION))}\n[The rest is left out.]`;
 }
 
-
 /** The sections that are about the tools, and not about what a manifest may say. */
 const ASIDES =
   /^## (Limits|Converting|In the editor|Files|Replies|Who answers|Testing|By hand|The history)\s*$/m;

@@ -2,13 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync, symlinkSync, chmodSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { COMMANDS } from "../../src/commands/all.js";
+import { execute } from "../../src/commands/execute.js";
 import { project, REPOSITORY, scratchFolder, writeFiles } from "../support/project.js";
 import { LABEL_ANSWER, shop, SHOP, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 
 /** In this process, since none of these starts another. */
 async function ask({ root, env }, name, input = {}) {
-  // As a command imports its own work, so that there is one class of refusal.
-  const { execute } = await import("../../src/commands/execute.js");
   const command = COMMANDS.find((one) => one.name === name);
   return execute(command, input, { cwd: root, env, signal: AbortSignal.any([]), report() {} });
 }
