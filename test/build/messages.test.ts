@@ -35,8 +35,8 @@ describe("a worker's question", () => {
     await eventually(() => journalIn(where).read().jobOf(other)?.end, "the other cell's merge");
 
     const { data, next } = await call(where, status);
-    const status = data.workflows[0].cells.find((one) => one.id === cell);
-    assert.deepEqual([status.state, status.reason], ["working", "waiting for an answer"]);
+    const asking = data.workflows[0].cells.find((one) => one.id === cell);
+    assert.deepEqual([asking.state, asking.reason], ["working", "waiting for an answer"]);
     assert.deepEqual(next[0], {
       command: `mycelium answer ${id} TEXT`,
       why: `${cell} asks: Is a "tie" rounded up?`,
