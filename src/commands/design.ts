@@ -78,19 +78,9 @@ export const design = defineCommand({
     const id = given ?? proposals.add(openingOf({ message, cell: cellId, issue: read }, env)).id;
 
     const rounds = input.rounds ?? settings.design.rounds;
-    const conversation = {
-      project,
-      proposals,
-      designer,
-      rounds,
-      dollars,
-      env,
-      signal,
-      report,
-      show,
-    };
+    const terms = { project, proposals, designer, rounds, dollars };
     const further = given === undefined ? undefined : message;
-    const proposal = await converse(conversation, id, further);
+    const proposal = await converse({ ...terms, env, signal, report, show }, id, further);
     const data = reportOf(root, proposals, proposal);
     return { ok: proposal.isAnswered, data, next: nextOn(proposal, data) };
   },

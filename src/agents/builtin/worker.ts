@@ -112,67 +112,47 @@ const path = z.string().describe("From the project's folder.");
 /** All that the built-in agent can do. An error thrown here goes back to the model as the answer. */
 function toolsFor(assignment: Assignment): BetaRunnableTool[] {
   const { folder, files, runTests, mailbox, signal, say } = assignment;
+  const reads = "Reads a text file of the project.";
+  const writes = "Replaces the whole text of a file that your brief gives you.";
+  const tests = "Runs the brief's test command: the contract's checks and your tests.";
   return [
-    tool({
-      name: "read_file",
-      description: "Reads a text file of the project.",
-      inputSchema: z.object({ path }),
-      run: (input) => {
-        say(`Read ${input.path}`);
-        return read(assignment, resolve(folder, input.path));
-      },
+    tool("read_file", reads, z.object({ path }), (input) => {
+      say(`Read ${input.path}`);
+      return read(assignment, resolve(folder, input.path));
     }),
-    tool({
-      name: "write_file",
-      description: "Replaces the whole text of a file that your brief gives you.",
-      inputSchema: z.object({ path, content: z.string() }),
-      run: (input) => {
-        const target = resolve(folder, input.path);
-        if (!files.includes(fileIn(folder, target))) {
-          throw new Error(`You may write only ${files.join(" and ")}.`);
-        }
-        say(`Write ${input.path}`);
-        replaceText(target, input.content);
-        return "Written.";
-      },
+    tool("write_file", writes, z.object({ path, content: z.string() }), (input) => {
+      const target = resolve(folder, input.path);
+      if (!files.includes(fileIn(folder, target))) {
+        throw new Error(`You may write only ${files.join(" and ")}.`);
+      }
+      say(`Write ${input.path}`);
+      replaceText(target, input.content);
+      return "Written.";
     }),
-    tool({
-      name: "run_tests",
-      description: "Runs the brief's test command: the contract's checks and your tests.",
-      inputSchema: z.object({}),
-      run: async () => {
-        const { summary, report } = await runTests();
-        say(`Test: ${summary}`);
-        return report;
-      },
+    tool("run_tests", tests, z.object({}), async () => {
+      const { summary, report } = await runTests();
+      say(`Test: ${summary}`);
+      return report;
     }),
-    tool({
-      name: "ask",
-      description: `${ASK.summary}.`,
-      inputSchema: ASK.input,
-      run: async (question) => (await post(mailbox, question, signal)).answer ?? "",
+    tool("ask", `${ASK.summary}.`, ASK.input, async (question) => {
+      return (await post(mailbox, question, signal)).answer ?? "";
     }),
-    tool({
-      name: "note",
-      description: `${NOTE.summary}.`,
-      inputSchema: NOTE.input,
-      run: (note) => post(mailbox, note, signal).then(() => "Noted."),
+    tool("note", `${NOTE.summary}.`, NOTE.input, async (note) => {
+      await post(mailbox, note, signal);
+      return "Noted.";
     }),
   ];
 }
 
 /** The SDK has a helper for this, but importing it would load the SDK. */
-function tool<Input extends z.ZodObject>({
-  inputSchema,
-  ...rest
-}: {
-  name: string;
-  description: string;
-  inputSchema: Input;
-  run: (input: z.output<Input>) => string | Promise<string>;
-}): BetaRunnableTool {
-  const input_schema = inputSchemaOf(inputSchema);
-  return { ...rest, type: "custom", input_schema, parse: (input) => inputSchema.parse(input) };
+function tool<Input extends z.ZodObject>(
+  name: string,
+  description: string,
+  input: Input,
+  run: (input: z.output<Input>) => string | Promise<string>,
+): BetaRunnableTool {
+  const parse = (given: unknown): z.output<Input> => input.parse(given);
+  return { type: "custom", name, description, input_schema: inputSchemaOf(input), parse, run };
 }
 
 function read({ folder, whyHidden }: Assignment, target: string): string {

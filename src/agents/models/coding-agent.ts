@@ -1,10 +1,10 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Usage } from "../../journal/events.js";
 import type { Agent, AgentRequest, Reply, VerifyRequest } from "../../runtime/prompts/types.js";
 import { isKeyVariable, withoutKeys } from "../../system/keys.js";
 import { supervise, type Program } from "../../system/processes/supervise.js";
+import { withScratchFolder } from "../../system/scratch-folder.js";
 import type { AgentProgram } from "../agent.js";
 import { findProgram, runAgent } from "../program.js";
 import { PROGRAMS } from "../registry.js";
@@ -97,12 +97,11 @@ async function workByCommand(
 }
 
 /** The run's data is in files, and never in the command. What the agent wrote gets no key. */
-async function verifyIn(
+function verifyIn(
   { env, ...place }: Place,
   { cell, command, input, output: result, signal }: VerifyRequest,
 ): ReturnType<Agent["verify"]> {
-  const folder = await mkdtemp(join(tmpdir(), "mycelium-verify-"));
-  try {
+  return withScratchFolder(async (folder) => {
     const files = {
       MYCELIUM_INPUT_FILE: join(folder, "input.json"),
       MYCELIUM_OUTPUT_FILE: join(folder, "output.json"),
@@ -110,16 +109,12 @@ async function verifyIn(
     await writeFile(files.MYCELIUM_INPUT_FILE, JSON.stringify(input));
     await writeFile(files.MYCELIUM_OUTPUT_FILE, JSON.stringify(result));
     const harmless = Object.entries(env).filter(([name]) => !isKeyVariable(name));
-    let output = "";
-    const { status } = await supervise({
+    const { status, output } = await supervise({
       command,
       ...place,
       env: { ...Object.fromEntries(harmless), ...files, MYCELIUM_CELL: cell, NO_COLOR: "1" },
       signal,
-      onLine: (line) => (output = `${output}${line}\n`.slice(-KEPT_OUTPUT)),
     });
     return { passed: status === 0, output: withoutKeys(output, env) };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
