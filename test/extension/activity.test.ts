@@ -18,10 +18,13 @@ describe("what the control center is told of work from a shell", () => {
     await store.cli(["work", "order/total", ...agent.flags]);
     const { toLand, landable, unbuilt } = await look();
     const [first, second] = toLand[0].attempts;
-    assert.match(checksOf(first), /^ownership failed, keys skipped, files skipped, .*teeth skipped/);
+    assert.match(
+      checksOf(first),
+      /^ownership failed, keys skipped, files skipped, .*teeth skipped/,
+    );
     assert.match(
       checksOf(second),
-      /^ownership passed, files passed, .*types skipped, .*outcomes passed$/,
+      /^ownership passed, keys passed, files passed, .*types skipped, .*outcomes passed$/,
     );
     assert.deepEqual([landable, unbuilt], [["shop"], 1]);
     assert.ok(toLand[0].endedAt > toLand[0].startedAt);
