@@ -4,6 +4,7 @@
  */
 import type { Form } from "../syntax/form.js";
 import type { ManifestKind } from "./files.js";
+import { AMBIENTS } from "./workflow.js";
 
 /** A kind of value. Where several parts are given, the form that is written decides which counts. */
 export interface Shape {
@@ -39,6 +40,10 @@ export type Kind =
   /** A schema, or one for each transition. */
   | "output"
   | "predicate"
+  /** A predicate about a cell's input. */
+  | "given"
+  /** A predicate about a cell's input, output and transition. */
+  | "ensures"
   /** A predicate for each label, as a map or as a list of pairs. */
   | "dispatches"
   /** Anything. */
@@ -58,6 +63,8 @@ export type Role =
   | "fragment-file"
   | "exit"
   | "resource"
+  /** A resource's method, such as db.setStock. */
+  | "method"
   | "prompt"
   /** A schema of keys that earlier steps must supply. */
   | "input"
@@ -110,7 +117,9 @@ function choice<Choice extends string>(...choices: Choice[]): { kind: Kind; choi
 const key = <Value extends Shape>(value: Value, doc: string): Value => ({ ...value, doc });
 const name = (role?: Role): Shape => ({ kind: "name", role });
 const text = (role?: Role): Shape => ({ kind: "text", role });
-const list = (item: Shape, holds?: Shape["holds"]): Shape => ({ item, holds });
+const list = <Item extends Shape>(item: Item, holds?: Shape["holds"]): Shape & { item: Item } => {
+  return { item, holds };
+};
 const either = (one: Shape, other: Shape): Shape => ({ ...one, ...other });
 const table = (key: Shape, value: Shape, holds?: Shape["holds"]): Shape => {
   return { table: { key, value }, holds };
@@ -142,6 +151,10 @@ export const EXAMPLE = map({
   output: key(dataMap("example-output"), "Keys that its result must have."),
   transition: key(LABEL, "The outcome that it must take."),
   fixture: key(TEXT, "A state of the fake resources."),
+  calls: key(
+    list(table(name("method"), list(DATA))),
+    "The calls that it must make, such as db.setStock: [mug, 8]. It makes no other write.",
+  ),
   doc,
 });
 
@@ -176,6 +189,9 @@ const CELL_KEYS = {
   "on-error": key(TARGET, "Where a run goes when it throws or breaks its contract."),
   params: key(dataMap(), "Values for this use of the cell."),
   "async?": key(BOOLEAN, "Without effect: any cell may be async."),
+  given: key(list({ kind: "given" }), "Rules that its input keeps, beyond the schema."),
+  ensures: key(list({ kind: "ensures" }), "Rules that every result keeps, beyond the schema."),
+  ambient: key(list(choice(...AMBIENTS)), "What its code may reach without a resource."),
   examples: key(list(EXAMPLE, "example"), "Behaviour that the gate holds its code to."),
   uses: key(list(TEXT), "Shared code that it may import."),
   context: key(list(TEXT), "Files, or sections of them, that its brief quotes."),

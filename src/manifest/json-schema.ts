@@ -1,5 +1,5 @@
 import type { JsonObject } from "../schema/value.js";
-import { CELL, FRAGMENT, type Kind, type Shape, WORKFLOW } from "./grammar.js";
+import { CELL, FRAGMENT, WORKFLOW, type Kind, type Shape } from "./grammar.js";
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 const having = (key: string): JsonObject => ({ type: "object", required: [key] });
@@ -68,6 +68,8 @@ const KINDS: Record<Kind, JsonObject> = {
     properties: { "per-transition": { type: "object", description: "A schema for each outcome." } },
   },
   predicate: PREDICATE,
+  given: { ...PREDICATE, description: "JavaScript about input." },
+  ensures: { ...PREDICATE, description: "JavaScript about input, output and transition." },
   dispatches: {
     type: ["object", "array", "null"],
     additionalProperties: PREDICATE,

@@ -1,9 +1,21 @@
-import { type JsonObject, toJson } from "../schema/value.js";
+import { toJson, type Json, type JsonObject } from "../schema/value.js";
 import type { Example, Trigger } from "./workflow.js";
 
 /** To a cell a keyword is a string, so this is the same in every spelling. */
-export function exampleAsJson({ input, output, transition, fixture }: Example): string {
-  return JSON.stringify([toJson(input), output && toJson(output), transition, fixture]);
+export function exampleAsJson(example: Example): string {
+  const { input, output, transition, fixture } = example;
+  const calls = plainCallsOf(example);
+  const parts = [toJson(input), output && toJson(output), transition, fixture];
+  return JSON.stringify(calls ? [...parts, calls] : parts);
+}
+
+export interface PlainCall {
+  readonly method: string;
+  readonly args: Json[];
+}
+
+export function plainCallsOf({ calls }: Example): PlainCall[] | undefined {
+  return calls?.map(({ method, args }) => ({ method, args: args.map((arg) => toJson(arg)) }));
 }
 
 /** What a trigger gives to every run. */

@@ -2,19 +2,33 @@ import type { Scope } from "../schema/malli/registry.js";
 import { valueOf } from "../schema/read-value.js";
 import type { Form } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
+import { isEdn } from "../syntax/spelling.js";
 import { reportAmbiguities } from "../syntax/yaml/ambiguity.js";
 import {
-  type Fields,
+  readChoice,
   readFields,
   readList,
   readMention,
   readMentions,
   readString,
+  readTable,
+  refuse,
+  type Fields,
 } from "./fields.js";
-import { type CELL, CELL_CONTRACT, EXAMPLE } from "./grammar.js";
+import { CELL, CELL_CONTRACT, EXAMPLE } from "./grammar.js";
+import { readJavaScript } from "./javascript/read.js";
+import type { Predicate, RuleKind } from "./predicate.js";
 import { readKeys, readOutput } from "./read-contract.js";
+import { readPredicate } from "./read-predicate.js";
 import { readPrompt, resourceOf } from "./read-prompt.js";
-import type { Cell, Example, Mention } from "./workflow.js";
+import {
+  AMBIENTS,
+  type Ambient,
+  type Cell,
+  type Example,
+  type Mention,
+  type ResourceCall,
+} from "./workflow.js";
 
 export type CellFields = Fields<typeof CELL>;
 
@@ -36,6 +50,9 @@ export function readCell(
   const prompt = readPrompt(fields, report);
   const named = readMentions(fields.requires, report);
   const requires = prompt ? [resourceOf(prompt, named, report)] : named;
+  const given = readRules(fields.given, "given", report);
+  const ensures = readRules(fields.ensures, "ensures", report);
+  const ambient = readAmbient(fields.ambient, report);
   const examples = readExamples(fields.examples, report);
   const uses = readMentions(fields.uses, report);
   const context = readMentions(fields.context, report);
@@ -50,12 +67,28 @@ export function readCell(
     output,
     requires,
     transitions,
+    given,
+    ensures,
+    ambient,
     examples,
     uses,
     context,
     resume,
     ...(prompt && { prompt }),
   };
+}
+
+function readRules(form: Form | undefined, kind: RuleKind, report: Report): Predicate[] {
+  return readList(form, report).flatMap((rule) =>
+    isEdn(rule) ? readPredicate(rule, kind) : (readJavaScript(rule, report, kind) ?? []),
+  );
+}
+
+function readAmbient(form: Form | undefined, report: Report): Ambient[] {
+  const named = readList(form, report).map((it) =>
+    readChoice(it, CELL.fields.ambient.item, report),
+  );
+  return AMBIENTS.filter((name) => named.includes(name));
 }
 
 function readExamples(form: Form | undefined, report: Report): Example[] {
@@ -69,6 +102,23 @@ function readExamples(form: Form | undefined, report: Report): Example[] {
       output: fields.output && valueOf(fields.output),
       transition: readMention(fields.transition, report)?.name,
       fixture: readMention(fields.fixture, report)?.name,
+      ...(fields.calls && { calls: readCalls(fields.calls, report) }),
     };
+  });
+}
+
+function readCalls(form: Form, report: Report): ResourceCall[] {
+  const sample = isEdn(form) ? '{:db.setStock ["mug" 8]}' : "{ db.setStock: [mug, 8] }";
+  return readList(form, report).flatMap((call) => {
+    const isCall =
+      call.kind === "map" && call.entries.every(({ value }) => value.kind === "vector");
+    if (!isCall || call.entries.length === 0) {
+      refuse(call, `a method with the list of its arguments, such as ${sample}`, report);
+      return [];
+    }
+    return readTable(call, report).map(({ name, span, value }) => {
+      reportAmbiguities(value, report);
+      return { span, method: name, args: readList(value, report).map((arg) => valueOf(arg)) };
+    });
   });
 }

@@ -1,6 +1,14 @@
 import { valueOf } from "../schema/read-value.js";
-import { excerptOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js";
-import type { Expression, JavaScriptOperator, Operator, Predicate } from "./predicate.js";
+import { excerptOf, itemsOf, nameOf, textOf, type Form } from "../syntax/form.js";
+import {
+  RULE_NAMES,
+  ruleName,
+  type Expression,
+  type JavaScriptOperator,
+  type Operator,
+  type Predicate,
+  type RuleKind,
+} from "./predicate.js";
 
 type ClojureOperator = Exclude<Operator, JavaScriptOperator>;
 
@@ -39,8 +47,9 @@ const LAMBDA_BINDINGS: Bindings = new Map([
   ["%1", DATA],
 ]);
 
-export function readPredicate(form: Form): Predicate {
-  return { span: form, text: textOf(form), body: bodyOf(form) };
+export function readPredicate(form: Form, rule?: RuleKind): Predicate {
+  const names = rule && new Map(RULE_NAMES[rule].map((name) => [name, ruleName(name, form)]));
+  return { span: form, text: textOf(form), body: names ? expression(form, names) : bodyOf(form) };
 }
 
 function bodyOf(form: Form): Expression {

@@ -101,6 +101,10 @@ export interface Dispatch {
   readonly predicate: Predicate;
 }
 
+/** What a cell's own file may reach past its resources, where the manifest allows it by name. */
+export const AMBIENTS = ["clock", "random", "env", "files", "network"] as const;
+export type Ambient = (typeof AMBIENTS)[number];
+
 /** What a manifest says of a cell, wherever that cell is used. */
 export interface Cell {
   readonly id: string;
@@ -112,6 +116,12 @@ export interface Cell {
   readonly requires: readonly Mention[];
   /** As declared under `:transitions`. */
   readonly transitions: readonly Mention[];
+  /** What holds of every input, beyond its schema. */
+  readonly given: readonly Predicate[];
+  /** What holds of every result, beyond its schema. */
+  readonly ensures: readonly Predicate[];
+  /** In the order of AMBIENTS. */
+  readonly ambient: readonly Ambient[];
   readonly examples: readonly Example[];
   readonly uses: readonly Mention[];
   readonly context: readonly Mention[];
@@ -177,6 +187,16 @@ export interface Example {
   readonly output?: Value;
   readonly transition?: string;
   readonly fixture?: string;
+  /** What the cell must do to its resources. Empty for "changes nothing", absent for "says nothing". */
+  readonly calls?: readonly ResourceCall[];
+}
+
+export interface ResourceCall {
+  /** Of the method. */
+  readonly span: Span;
+  /** A resource and the names that follow it, such as `db.setStock`. */
+  readonly method: string;
+  readonly args: readonly Value[];
 }
 
 export interface Resilience {

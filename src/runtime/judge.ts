@@ -1,9 +1,23 @@
 import type { Cell, CellStep } from "../manifest/workflow.js";
 import { hiding, OutputContract, type Verdict } from "./contract/contract.js";
 import { UNKNOWN } from "./contract/predicate.js";
+import { appliesTo, checkOf } from "./contract/rules.js";
 import { own, SIGNAL_PREFIX, type View } from "./data.js";
 
-export type Judgement = { ok: true; label?: string } | { ok: false; message: string };
+export type Judgement =
+  | { ok: true; label?: string }
+  /** With `isRule`, the result fits the schema of the outcome `label`, and breaks an `ensures`. */
+  | { ok: false; message: string; isRule?: true; label?: string };
+
+const givens = new WeakMap<CellStep, ReturnType<typeof checkOf>>();
+
+/** Why an input that fits the schema breaks the cell's `given`, if it does. */
+export function brokenGiven(step: CellStep, input: Record<string, unknown>): string | undefined {
+  const check = givens.get(step) ?? checkOf(step.cell.given);
+  givens.set(step, check);
+  const broken = check({ input });
+  return broken && `The input breaks the rule ${broken}.`;
+}
 
 const contracts = new WeakMap<CellStep, OutputContract>();
 
@@ -23,6 +37,10 @@ export function judgeResult(
   const verdict = verdictAlone(step, contractOf(step, otherContracts), data, result);
   if (!verdict.ok) return { ok: false, message: `The cell ${verdict.message}.` };
   const { label } = verdict.outcome;
+  const rules = step.cell.ensures.filter((rule) => appliesTo(rule, verdict.outcome.schema));
+  const broken = checkOf(rules)({ input: data, output: verdict.changes, transition: label });
+  if (broken)
+    return { ok: false, message: `The cell broke its rule ${broken}.`, isRule: true, label };
   return verdict.isGuess || label === undefined ? { ok: true } : { ok: true, label };
 }
 

@@ -6,7 +6,14 @@ import { excerptOf, type Form } from "../../syntax/form.js";
 import { LIMITS } from "../../syntax/limits.js";
 import type { Report } from "../../syntax/problem.js";
 import type { Span } from "../../syntax/source.js";
-import type { Expression, Operator, Predicate } from "../predicate.js";
+import {
+  RULE_NAMES,
+  ruleName,
+  type Expression,
+  type Operator,
+  type Predicate,
+  type RuleKind,
+} from "../predicate.js";
 import { FALSY, isBoolean } from "./truth.js";
 
 // A JavaScript predicate is read into the same expressions as a Clojure one. What JavaScript means
@@ -14,7 +21,7 @@ import { FALSY, isBoolean } from "./truth.js";
 // narrowing and the runtime know one meaning only.
 
 /** Undefined, and reported, where the form is no JavaScript expression. */
-export function readJavaScript(form: Form, report: Report): Predicate | undefined {
+export function readJavaScript(form: Form, report: Report, rule?: RuleKind): Predicate | undefined {
   if (form.kind === "boolean") {
     return { span: form, text: String(form.value), body: literal({ ...TRUE, value: form.value }) };
   }
@@ -33,7 +40,10 @@ export function readJavaScript(form: Form, report: Report): Predicate | undefine
   const isArrow = root.type === "ArrowFunctionExpression" && !root.async && root.params.length < 2;
   const [parameter] = isArrow ? root.params : [];
   const name = parameter ? textOf(parameter) : "data";
-  const body = new Reader(name, spanOf, textOf).test(isArrow ? root.body : root);
+  const names = new Map(
+    rule ? RULE_NAMES[rule].map((it) => [it, ruleName(it, form)]) : [[name, DATA]],
+  );
+  const body = new Reader(names, spanOf, textOf).test(isArrow ? root.body : root);
   return { span: form, text: form.value.trim(), body };
 }
 
@@ -52,7 +62,7 @@ class Reader {
   private depth = 0;
 
   constructor(
-    private readonly parameter: string,
+    private readonly names: ReadonlyMap<string, Expression>,
     private readonly spanOf: (node: Node) => Span,
     private readonly textOf: (node: Node) => string,
   ) {}
@@ -80,7 +90,7 @@ class Reader {
     if (constant) return literal(constant);
     switch (node.type) {
       case "Identifier":
-        return node.name === this.parameter ? DATA : undefined;
+        return this.names.get(node.name);
       case "MemberExpression":
       case "OptionalMemberExpression":
         return this.member(node.object, node.property, node.computed);

@@ -31,7 +31,8 @@ export function partsOf(contract: Contract): Record<string, string> {
 }
 
 function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<string, unknown> {
-  const { doc, input, requires, examples, uses, resume, prompt } = step.cell;
+  const { doc, input, requires, examples, uses, resume, prompt, given, ensures, ambient } =
+    step.cell;
   return {
     doc: doc.replace(/\s+/g, " "),
     input,
@@ -43,6 +44,10 @@ function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<
     params: JSON.stringify(step.params),
     resume,
     ...(prompt && { prompt }),
+    // A contract without these has the digest that it has always had.
+    ...(given.length > 0 && { given: given.map(({ body }) => printJavaScript(body)).sort() }),
+    ...(ensures.length > 0 && { ensures: ensures.map(({ body }) => printJavaScript(body)).sort() }),
+    ...(ambient.length > 0 && { ambient }),
   };
 }
 

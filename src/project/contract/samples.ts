@@ -1,6 +1,7 @@
+import { plainCallsOf, type PlainCall } from "../../manifest/meaning.js";
 import type { Outcome } from "../../manifest/outcomes.js";
 import type { Expression } from "../../manifest/predicate.js";
-import { judgeResult } from "../../runtime/judge.js";
+import { brokenGiven, judgeResult } from "../../runtime/judge.js";
 import { exampleOf, isJsonObject } from "../../schema/example.js";
 import type { MapSchema } from "../../schema/schema.js";
 import { toJson, type Json, type JsonObject } from "../../schema/value.js";
@@ -18,15 +19,19 @@ export interface PlainExample {
   readonly transition?: string;
   /** What the result must hold: the example's output, with its transition where the cell names it. */
   readonly expected: JsonObject;
+  /** What the cell must do to its resources. Empty for "changes nothing", absent for "says nothing". */
+  readonly calls?: readonly PlainCall[];
 }
 
 export function examplesOf({ step, routing }: Contract): PlainExample[] {
-  return step.cell.examples.map(({ input, output, transition, fixture }) => {
+  return step.cell.examples.map((example) => {
+    const { input, output, transition, fixture } = example;
     const namesIt = routing.by === "transition" && transition !== undefined;
     return {
       input: asObject(toJson(input)),
       fixture,
       transition,
+      ...(example.calls && { calls: plainCallsOf(example) }),
       expected: {
         ...(namesIt ? { [TRANSITION]: transition } : {}),
         ...asObject(output && toJson(output)),
@@ -35,12 +40,18 @@ export function examplesOf({ step, routing }: Contract): PlainExample[] {
   });
 }
 
-/** Up to `count` different inputs, the most ordinary first. They are the same every time. */
+/** Up to `count` different inputs, the same every time. Those that keep `given` come first. */
 export function sampleInputs(contract: Contract, count: number): JsonObject[] {
-  return samplesOf(contract.step.cell.input, count, hintsOf(contract));
+  const { step } = contract;
+  if (step.cell.given.length === 0) return samplesOf(step.cell.input, count, hintsOf(contract));
+  const made = samplesOf(step.cell.input, Math.max(count, SEARCHED_VARIANTS), hintsOf(contract));
+  const written = examplesOf(contract).map(({ input }) => input);
+  const all = [...new Map([...made, ...written].map((it) => [JSON.stringify(it), it])).values()];
+  const keeps = (input: JsonObject): boolean => brokenGiven(step, input) === undefined;
+  return [...all.filter(keeps), ...made.filter((input) => !keeps(input))].slice(0, count);
 }
 
-/** Different results that keep to the contract and take this outcome, the most ordinary first. */
+/** Different results that fit the schema, whatever `ensures` says, and take this outcome, the most ordinary first. */
 export function sampleResults(contract: Contract, outcome: Outcome): JsonObject[] {
   const { step, routing } = contract;
   const [input = {}] = sampleInputs(contract, 1);
@@ -50,7 +61,8 @@ export function sampleResults(contract: Contract, outcome: Outcome): JsonObject[
     .map((output) => ({ ...signal, ...output }))
     .filter((result) => {
       const judgement = judgeResult(step, input, result);
-      return judgement.ok && (routing.by !== "dispatch" || judgement.label === outcome.label);
+      const fits = judgement.ok || judgement.isRule === true;
+      return fits && (routing.by !== "dispatch" || judgement.label === outcome.label);
     });
 }
 
@@ -64,7 +76,7 @@ function samplesOf(schema: MapSchema, count: number, hints: Map<string, Json[]>)
 }
 
 /** For each key that a predicate compares with a literal: that value, and its neighbours. */
-function hintsOf({ routing }: Contract): Map<string, Json[]> {
+function hintsOf({ routing, step }: Contract): Map<string, Json[]> {
   const hints = new Map<string, Json[]>();
   const visit = (expression: Expression): void => {
     if (expression.kind !== "call") return;
@@ -80,6 +92,7 @@ function hintsOf({ routing }: Contract): Map<string, Json[]> {
     }
   };
   for (const { predicate } of routing.outcomes) if (predicate) visit(predicate.body);
+  for (const { body } of step.cell.given) visit(body);
   return hints;
 }
 

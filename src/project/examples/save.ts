@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { checkWorkflow } from "../../analysis/check.js";
 import { readDefinition } from "../../manifest/definitions.js";
 import type { Definition } from "../../manifest/document.js";
+import { plainCallsOf } from "../../manifest/meaning.js";
 import type { Cell, Example } from "../../manifest/workflow.js";
 import { jsonEquals } from "../../schema/json-equality.js";
 import { toJson } from "../../schema/value.js";
@@ -64,9 +65,18 @@ function definitionsIn({ catalog }: Project, file: string): readonly Definition[
   return catalog.documentIn(file)?.definitions ?? [];
 }
 
-function isSame(known: Example, { input, output, transition, fixture }: NewExample): boolean {
-  return jsonEquals(
-    [toJson(known.input), known.output && toJson(known.output), known.transition, known.fixture],
-    [input, output, transition, fixture],
+function isSame(
+  known: Example,
+  { input, output, transition, fixture, calls }: NewExample,
+): boolean {
+  return (
+    jsonEquals(
+      plainCallsOf(known),
+      calls?.map(({ method, args }) => ({ method, args })),
+    ) &&
+    jsonEquals(
+      [toJson(known.input), known.output && toJson(known.output), known.transition, known.fixture],
+      [input, output, transition, fixture],
+    )
   );
 }

@@ -11,12 +11,13 @@ export interface NewExample {
   readonly output?: Record<string, unknown>;
   readonly transition?: string;
   readonly fixture?: string;
+  readonly calls?: readonly { readonly method: string; readonly args: readonly unknown[] }[];
 }
 
 export type Field = readonly [key: string, value: string];
 
 const KEYWORD = /^[A-Za-z_*+!?<>=][\w*+!?<>=.-]*(\/[A-Za-z_*+!?<>=][\w*+!?<>=.-]*)?$/;
-const PLAIN_YAML_KEY = /^(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][\w-]*$/i;
+const PLAIN_YAML_KEY = /^(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][\w.-]*$/i;
 
 /** The example's fields as a manifest writes them, each on one line. */
 export function spelledFields(
@@ -27,13 +28,23 @@ export function spelledFields(
   const name: Schema = { kind: "keyword", qualified: false };
   const outputSchema =
     output.kind === "single" ? output.schema : output.schemas.get(example.transition ?? "");
-  const schemas = { input, fixture: name, transition: name, output: outputSchema ?? ANY };
-  return (["input", "fixture", "transition", "output"] as const).flatMap((key): Field[] => {
-    const json = example[key];
-    if (json === undefined) return [];
-    if (spelling === "edn") return [[`:${key}`, edn(asDeclared(valueOfJson(json), schemas[key]))]];
-    return [[flowKey(key, spelling), flow(json, spelling)]];
-  });
+  const schemas = {
+    input,
+    fixture: name,
+    transition: name,
+    output: outputSchema ?? ANY,
+    calls: ANY,
+  };
+  const calls = example.calls?.map(({ method, args }) => ({ [method]: args }));
+  return (["input", "fixture", "transition", "output", "calls"] as const).flatMap(
+    (key): Field[] => {
+      const json = key === "calls" ? calls : example[key];
+      if (json === undefined) return [];
+      if (spelling === "edn")
+        return [[`:${key}`, edn(asDeclared(valueOfJson(json), schemas[key]))]];
+      return [[flowKey(key, spelling), flow(json, spelling)]];
+    },
+  );
 }
 
 function valueOfJson(json: unknown): Value {
