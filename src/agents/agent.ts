@@ -60,8 +60,10 @@ export interface Agent extends AgentKind, Abilities {
 export interface Turn {
   /** Why the agent could not work at all, such as a refused key. That is not the cell's failure. */
   readonly unavailable?: string;
-  /** Anything unusual in how it ended, which may explain a refusal. */
+  /** How it ended, where that was not well. It may explain a refusal. */
   readonly remark?: string;
+  /** What to tell the user, where it looks as if the agent was never started. */
+  readonly setUpFault?: string;
 }
 
 /** Whoever follows an agent as it works. */

@@ -33,6 +33,8 @@ export interface Occasion {
   readonly contractChange?: string;
   /** What is to behave differently in a cell that passes. */
   readonly change?: string;
+  /** True where the gate refuses the code as it stands, unless it is told why. */
+  readonly mustChange?: boolean;
   /** The section for a worker that has no worktree of its own. */
   readonly sharedFolder?: string;
   /** What was asked and noted about the cell, oldest first. */
@@ -76,6 +78,7 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
     change: paragraphs(
       change && requestSection(change, task),
       contractChange && changeSection(contractChange, task),
+      occasion.mustChange && (!task || ROLE_AT[task.step] === "architect") && UNCHANGED_SECTION,
     ),
     contract: contractSections(cell),
     answers: messageSections(cell, occasion.messages ?? []),
@@ -125,6 +128,11 @@ const RULES = [
   CLOSING_RULE,
 ];
 
+const UNCHANGED_SECTION = section(
+  "If no change is needed",
+  "The cell was written before what this page now asks. If its code does all of that already, leave it, and end with a line that starts `Unchanged:` and says why. The user is shown that line. Without it, the same code is refused.",
+);
+
 function filesSection(cell: ProjectCell, around: Surroundings): string {
   const { source, test, contract } = cell.files;
   const name = functionNameOf(cell);
@@ -167,7 +175,7 @@ function requestSection(change: string, task?: Task): string {
       : "The cell is written, and passes. Change it as follows, within its contract:",
     quoted(change),
     !task &&
-      "Add a test that shows the change. Your work is refused unless a test fails on the old code.",
+      "Add a test that shows the change. Your work is refused unless a test fails on the old code. Keep each old test, under its name, unless the change makes it wrong: the user is asked about every one that fails or is gone.",
   );
 }
 

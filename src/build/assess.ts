@@ -21,8 +21,8 @@ export async function assess(
 ): Promise<VerificationState> {
   const tip = await collecting.tip();
   const known = await verificationAt(context, tip, cell);
-  if (known.kind === "passing" || (await adopt(context, collecting, cell)))
-    return { kind: "passing" };
+  if (known.kind === "passing") return known;
+  if (await adopt(context, collecting, cell)) return { kind: "passing" };
   return tryUnknown(context, tip, cell, known);
 }
 
@@ -37,8 +37,8 @@ export async function tryUnknown(
   // The cell's own checks passed when it was blamed from outside, and would pass again.
   const outside = [INTEGRATION_CHECK, FEEDBACK_SENDER];
   if (known.kind === "failing" && outside.includes(known.failure.check)) return known;
-  const { failure } = await verifyAt(context, tip, cell);
-  return failure ? { kind: "failing", failure } : { kind: "passing" };
+  const { failure, warnings } = await verifyAt(context, tip, cell);
+  return failure ? { kind: "failing", failure } : { kind: "passing", warnings };
 }
 
 /** What the journal knows of a cell as it is in a commit. */

@@ -1,4 +1,4 @@
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { labelOf, OUT_OF_TURNS, type Agent, type Assignment, type Turn } from "../agents/agent.js";
 import { Mailbox } from "../agents/mailbox.js";
@@ -10,6 +10,7 @@ import { describeVerdict } from "../gate/verdict.js";
 import { stageOfWorker } from "../gate/verify.js";
 import { ROLE_AT } from "../journal/cycle.js";
 import type { Allowance, Failure, Usage } from "../journal/events.js";
+import { FEEDBACK_SENDER, type Message } from "../journal/message-events.js";
 import { outsideFolder } from "../project/build-context.js";
 import { filesOfWorker, planFileOf } from "../project/cell-files.js";
 import { withoutKeys } from "../system/keys.js";
@@ -17,7 +18,7 @@ import { quoted, section } from "../system/markdown.js";
 import { environmentForAgent, pathVariableIn } from "../system/processes/environment.js";
 import { markerOf } from "../system/processes/tree.js";
 import { writeShim } from "../system/shim.js";
-import { replaceText } from "../system/text-file.js";
+import { readText, replaceText } from "../system/text-file.js";
 import { admit } from "./admit.js";
 import { loggerOf } from "./cell-log.js";
 import type { AgentResult, ClosingWords, Job } from "./job.js";
@@ -25,6 +26,8 @@ import { noteWords } from "./reflection.js";
 import { withInbox, type WorkerInbox } from "./worker-inbox.js";
 
 const WATCH_MS = 200;
+/** A person who ends a turn needs no other reason to leave the code as it is. */
+const VOUCHED = "You were there, and said that it is done.";
 
 /** Writes the brief, and lets a fresh worker have the worktree until it stops or its time is up. */
 export async function assign(
@@ -60,6 +63,9 @@ async function giveTurn(
   say(`${as}attempt ${attempt} of ${launch.attempts}, by ${labelOf(agent)}, on ${worktree.branch}`);
 
   const closing: ClosingWords = { lessons: [] };
+  const files = filesOfWorker(cell, agent.role).map((file) => join(worktree.folder, file));
+  const found = files.map((file) => readText(file));
+  const told = context.journal.read().mail.about(cell.id).length;
   const turn = await runWithinLimits(job, agent, {
     attempt,
     task,
@@ -69,11 +75,23 @@ async function giveTurn(
     closing,
   });
   if (!worktree.exists()) return { stopped: "Its worktree was deleted." };
-  if (turn.unavailable === undefined) return { remark: turn.remark, closing };
+  if (turn.setUpFault !== undefined && files.every((file, at) => readText(file) === found[at]))
+    return { stopped: turn.setUpFault };
+  if (turn.unavailable === undefined) {
+    const { remark } = turn;
+    const note = context.journal.read().mail.about(cell.id).slice(told).findLast(isWorkersNote);
+    const whyUnchanged = agent.isAttended ? VOUCHED : (closing.whyUnchanged ?? note?.text);
+    context.journal.append({ type: "finished", cell: cell.id, remark, whyUnchanged });
+    return { remark, closing };
+  }
   // The first launcher to meet an outage words it for all.
   const message = launch.run.outageOf(agent) ?? withoutKeys(turn.unavailable, context.env);
   context.journal.append({ type: "outage", agent: labelOf(agent), message });
   return { stopped: message };
+}
+
+function isWorkersNote({ kind, from }: Message): boolean {
+  return kind === "note" && from !== FEEDBACK_SENDER;
 }
 
 function briefFor(
@@ -90,6 +108,7 @@ function briefFor(
     failure,
     contractChange,
     change,
+    mustChange: context.journal.read().jobOf(cell.id)?.request !== undefined,
     messages: context.journal.read().mail.about(cell.id),
     mayAsk: !agent.isPerson,
     sharedFolder: inPlace?.section(),

@@ -14,7 +14,7 @@ import type { CellReport } from "./report-shape.js";
 import type { BuildTarget, Claim, Workspace } from "./target.js";
 
 type Progress = Pick<CellReport, "state" | "message"> &
-  Partial<Pick<CellReport, "attempts" | "usage" | "awaitsApproval">>;
+  Partial<Pick<CellReport, "attempts" | "usage" | "awaitsApproval" | "warnings">>;
 
 const STATE_AFTER = {
   merged: "passing",
@@ -71,10 +71,11 @@ async function buildIfNeeded(
   const change = launch?.change ?? (launch?.mode && unfinished?.start.change);
   const isHeld = unfinished?.isHeld && unfinished.start.contract === cell.digest;
   if (verification.kind === "passing" && change === undefined) {
-    return { state: "passing", message: "It passes already." };
+    return { state: "passing", message: "It passes already.", warnings: verification.warnings };
   }
   if (isHeld && launch?.mode !== "approve") {
-    return { state: "pending", awaitsApproval: true, message: heldMessage(cell.id) };
+    const { warnings } = unfinished;
+    return { state: "pending", awaitsApproval: true, message: heldMessage(cell.id), warnings };
   }
   if (!launch || !(isHeld || launch.agentFor(cell.id, 1))) {
     return { state: "pending", message: "It needs a worker." };
@@ -100,7 +101,8 @@ async function startJob(
   const { worktree } = workspace;
   const contractChange =
     verification.kind === "stale" ? contractChangeOf(cell, verification.contractText) : undefined;
-  const job = { ...claim, ...workspace, launch, change, contractChange };
+  const isStale = verification.kind === "stale";
+  const job = { ...claim, ...workspace, launch, change, isStale, contractChange };
   const agent = launch.agentFor(cell.id, 1);
   journal.append({
     type: "started",
@@ -150,6 +152,7 @@ async function startJob(
     attempts: made.filter(({ failure }) => failure ?? end.result !== "stopped").length,
     usage: made.flatMap(({ usage }) => usage ?? []),
     awaitsApproval: end.result === "held" || undefined,
+    warnings: end.result === "held" || end.result === "merged" ? record?.warnings : undefined,
   };
 }
 

@@ -8,6 +8,8 @@ export interface Job extends Claim, Workspace {
   readonly launch: LaunchSettings;
   /** Frees its job slot for a while. Absent where it has none. */
   readonly stepAside?: StepAside;
+  /** True where the cell's code was written for another contract. */
+  readonly isStale: boolean;
   readonly contractChange?: string;
   /** What is to behave differently, where a cell that passes is being changed. */
   readonly change?: string;
@@ -25,5 +27,7 @@ export interface AgentResult {
 export interface ClosingWords {
   /** The last thing that it said. */
   words?: string;
+  /** Why it left the code as it was. */
+  whyUnchanged?: string;
   lessons: { kind: LessonKind; text: string }[];
 }

@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { excerptOf } from "../gate/verdict.js";
 import { verifyAt } from "../gate/verify.js";
 import type { Lineage } from "../git/branch-names.js";
 import { changesIn } from "../git/checkouts.js";
@@ -104,11 +105,15 @@ async function verifyMerged(
   context.report(`Verifying ${counted(cells.length, "cell")} in the merged tree.`);
   const faults = await Promise.all(
     cells.map(async (cell) => {
-      if ((await verificationAt(context, merged, cell)).kind === "stale") {
+      const known = await verificationAt(context, merged, cell);
+      if (known.kind === "stale") {
         return [`${cell.id}: Its contract has changed since it was built.`];
       }
-      const { failure } = await verifyAt(context, merged, cell);
-      return failure ? [`${cell.id}: ${failure.summary}`] : [];
+      const { failure, warnings } = await verifyAt(context, merged, cell);
+      const earlier = (known.kind === "passing" && known.warnings) || [];
+      for (const warning of new Set([...earlier, ...warnings])) context.warn(`${cell.id}: ${warning}`);
+      if (!failure) return [];
+      return [`${cell.id}: ${failure.summary}`, ...excerptOf(failure).map((line) => `  ${line}`)];
     }),
   );
   const workflow = context.project.catalog.workflows().find(({ id }) => id === workflowId);

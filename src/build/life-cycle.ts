@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { excerptOf } from "../gate/verdict.js";
 import { verifyAt } from "../gate/verify.js";
 import { pathsChangedBetween } from "../git/trees.js";
 import type { EventOf, Failure } from "../journal/events.js";
@@ -10,6 +11,7 @@ import { assign } from "./assign.js";
 import { loggerOf } from "./cell-log.js";
 import type { Job } from "./job.js";
 import { proposeLessons, reflectOn, type FailedAttempt } from "./reflection.js";
+import { noteRequest, requestOf } from "./request.js";
 import type { BuildResources } from "./resources.js";
 import { BUILD_STEPS } from "./steps.js";
 import type { Workspace } from "./target.js";
@@ -82,6 +84,7 @@ function resourcesOf(job: Job): BuildResources {
   const { context, launch, cell, collecting, worktree } = job;
   const say = loggerOf(context, cell.id, "launcher");
   const record = context.journal.read().jobOf(cell.id);
+  let needsConsent = false;
   let latest: Omit<FailedAttempt, "failure"> = {};
   return {
     git: {
@@ -90,7 +93,9 @@ function resourcesOf(job: Job): BuildResources {
       isInPlace: job.inPlace !== undefined,
       async prepare(saving) {
         const base = await collecting.tip();
-        return { base, start: await worktree.prepare(cell, base, saving) };
+        const start = await worktree.prepare(cell, base, saving);
+        await noteRequest(job, start);
+        return { base, start };
       },
       save(attempt) {
         context.journal.read();
@@ -109,11 +114,14 @@ function resourcesOf(job: Job): BuildResources {
       latest = { closing: agentResult.closing };
       return agentResult;
     },
-    review: () =>
-      record?.needsReview && launch.mode !== "approve" ? heldMessage(cell.id) : undefined,
+    review() {
+      const mustWait = (needsConsent || record?.needsReview) && launch.mode !== "approve";
+      return mustWait ? heldMessage(cell.id) : undefined;
+    },
     async gate(delivery) {
       const attempt = {
         ...delivery,
+        ...requestOf(job),
         repository: context.repository,
         isChange: job.change !== undefined,
       };
@@ -122,6 +130,7 @@ function resourcesOf(job: Job): BuildResources {
         attempt,
       });
       const { failure, warnings, checks } = verdict;
+      needsConsent = verdict.needsConsent === true;
       context.journal.append({ type: "judged", cell: cell.id, failure, warnings, checks });
       const warn = loggerOf({ ...context, report: context.warn }, cell.id, "launcher");
       for (const warning of warnings) warn(warning);
@@ -145,6 +154,11 @@ function resourcesOf(job: Job): BuildResources {
         const reflection = reflectOn(job, { ...latest, failure });
         context.journal.append({ type: "refused", cell: cell.id, attempt, failure, reflection });
         say(`refused (${failure.check}): ${failure.summary}`);
+        for (const line of excerptOf(failure)) say(`  ${line}`);
+      },
+      hasAgentFailed() {
+        const refused = context.journal.read().jobOf(cell.id)?.history.slice(-launch.attempts);
+        return refused?.every(({ ending }) => ending?.remark !== undefined) ?? false;
       },
       history: () => describeHistory(historyOf(context.journal.read().jobOf(cell.id))),
     },

@@ -13,9 +13,12 @@ const LONGEST_WORDS = 400;
 const LONGEST_LESSON = 300;
 const MOST_LESSONS = 2;
 const LESSON_LINE = /^[\s>*_-]*(lesson|nope)[*_]*:[*_]*\s*(\S.*)$/i;
+const UNCHANGED_LINE = /^[ \t>*_`-]*(?:unchanged|no change needed)[*_`]*:[*_`]*[ \t]*(\S.*)$/im;
 
 /** Takes in one more thing that the worker has said. */
 export function noteWords(closing: ClosingWords, said: string): void {
+  const [, reason] = UNCHANGED_LINE.exec(said) ?? [];
+  if (reason !== undefined) closing.whyUnchanged = oneLine(reason, LONGEST_WORDS);
   const rest = said.split("\n").filter((line) => {
     const [, word, text] = LESSON_LINE.exec(line.trim()) ?? [];
     if (word === undefined || text === undefined) return true;

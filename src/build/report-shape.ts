@@ -18,6 +18,8 @@ const cellReportSchema = z.object({
   agents: z.array(z.string()).optional(),
   /** True where it is verified, and stays pending until `approve`. */
   awaitsApproval: z.boolean().optional(),
+  /** What the gate warns of, in work that it has passed. */
+  warnings: z.array(z.string()).optional(),
 });
 
 const conductorReportSchema = z.object({

@@ -25,6 +25,8 @@ export interface Resources {
   readonly journal: {
     enter(phase: Phase, attempt: number): void;
     refuse(attempt: number, failure: Failure): void;
+    /** True where none of this launch's workers ended well. */
+    hasAgentFailed(): boolean;
     /** One line for each attempt that was refused under this contract. */
     history(): string[];
   };

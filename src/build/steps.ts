@@ -7,8 +7,10 @@ import type { Handler as Prepare } from "../../workflows/types/build/prepare.con
 import type { Handler as Retry } from "../../workflows/types/build/retry.contract.js";
 import type { Handler as Review } from "../../workflows/types/build/review.contract.js";
 import { PACKAGE_CHECK, packageAdvice } from "../gate/checks/imports.js";
+import { excerptOf } from "../gate/verdict.js";
 import { TRANSITION } from "../project/contract/samples.js";
 import { counted } from "../syntax/words.js";
+import type { Resources } from "./resources.js";
 
 const prepare: Prepare = async ({ git, journal }, data) => {
   journal.enter("preparing", data.attempt);
@@ -61,11 +63,17 @@ const impasse: Impasse = ({ git, journal }, { attempts, failure }) => {
     : `Its attempts are kept on ${git.branch}.`;
   const lines = [
     `At an impasse after ${counted(attempts, "attempt")}: ${failure.summary}`,
-    ...journal.history().map((line) => `  ${line}`),
-    `${kept} Make its contract clearer, or split the cell.`,
+    ...[...journal.history(), ...excerptOf(failure)].map((line) => `  ${line}`),
+    `${kept} ${adviceAtImpasse(journal)}`,
   ];
   return { result: "impasse", message: lines.join("\n") };
 };
+
+export function adviceAtImpasse(journal: Resources["journal"]): string {
+  return journal.hasAgentFailed()
+    ? 'No worker ended well, so look at the agent\'s set-up and limits first: "mycelium doctor" helps.'
+    : "Make its contract clearer, or split the cell.";
+}
 
 export const BUILD_STEPS = {
   "build/prepare": prepare,

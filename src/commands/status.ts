@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { canBeAccepted } from "../design/proposal.js";
 import { Proposals } from "../design/store.js";
+import { excerptOf } from "../gate/verdict.js";
 import { Journal } from "../journal/journal.js";
 import { describeSpending } from "../journal/usage.js";
 import { workflowNamed } from "../project/selection.js";
@@ -82,12 +83,16 @@ function describeCells(cells: readonly CellStatus[]): string[] {
   ]);
 }
 
-/** Where a person finds the cell that waits for them, or what was tried before an impasse. */
+/** Where a person finds the cell that waits for them, or what was tried and what the gate said. */
 function detailsOf(cell: CellStatus | undefined): string[] {
   const { phase, briefFile, folder } = cell?.worker ?? {};
   return phase === "waiting" && briefFile && folder
     ? [`brief:    ${briefFile}`, `worktree: ${folder}`]
-    : describeHistory(cell?.history ?? []);
+    : [
+        ...describeHistory(cell?.history ?? []),
+        ...(cell?.failure ? excerptOf(cell.failure) : []),
+        ...(cell?.warnings ?? []).flatMap((warning) => `Warning: ${warning}`.split("\n")),
+      ];
 }
 
 function adviceOnProposals({ journal }: Status): NextStep[] {

@@ -1,7 +1,7 @@
 // What every check is given, and what it gives back.
 import type { Repository } from "../git/repository.js";
 import { ROLE_AT, type TurnStep } from "../journal/cycle.js";
-import type { Failure } from "../journal/events.js";
+import type { EventOf, Failure } from "../journal/events.js";
 import type { Role } from "../journal/roles.js";
 import type { ProjectCell } from "../project/cells.js";
 import type { Checkout } from "./checkout.js";
@@ -22,6 +22,10 @@ export interface Attempt {
   /** True under `--change`. */
   readonly isChange?: boolean;
   readonly turn?: RoleTurn;
+  /** Present where the code was to change, for a cause that no check can read. */
+  readonly request?: Pick<EventOf<"requested">, "cause" | "code">;
+  /** How the worker ended. */
+  readonly ending?: Pick<EventOf<"finished">, "remark" | "whyUnchanged">;
 }
 
 /** An attempt by one role, in test-first mode. */
@@ -48,6 +52,8 @@ export interface Submission extends Checkout {
 export interface CheckResult {
   /** It has the check's name, unless it gives a more exact one. */
   readonly failure?: Omit<Failure, "check"> & { readonly check?: string };
+  /** True where the work may be merged only once the user has seen the warnings, and approves. */
+  readonly needsConsent?: boolean;
   /** True where the check had no way to judge this cell. */
   readonly skipped?: boolean;
   /** What is worth knowing, but no reason to refuse the cell. */

@@ -8,10 +8,12 @@ import { fakes } from "./checks/fakes.js";
 import { files } from "./checks/files.js";
 import { imports } from "./checks/imports.js";
 import { keys } from "./checks/keys.js";
+import { oldTests } from "./checks/old-tests.js";
 import { outcomes } from "./checks/outcomes.js";
 import { ownership } from "./checks/ownership.js";
 import { plan } from "./checks/plan.js";
 import { red } from "./checks/red.js";
+import { request } from "./checks/request.js";
 import { teeth } from "./checks/teeth.js";
 import { tests } from "./checks/tests.js";
 import { types } from "./checks/types.js";
@@ -31,8 +33,10 @@ export const CHECKS: readonly Check[] = [
   red,
   teeth,
   outcomes,
+  request,
   commands,
   failsOnOldCode,
+  oldTests,
 ];
 
 export interface CheckedVerdict extends Verdict {
@@ -40,6 +44,8 @@ export interface CheckedVerdict extends Verdict {
   readonly checks: CheckRecord[];
   /** The check that refused. */
   readonly refusedBy?: Check;
+  /** True where the user must see the warnings, and approve, before the work is merged. */
+  readonly needsConsent?: boolean;
 }
 
 /** Runs the checks that apply. The first that fails ends it. */
@@ -47,15 +53,17 @@ export async function runChecks(submission: Submission, among = CHECKS): Promise
   const { env } = submission;
   const wanted = among.filter((check) => check.appliesTo(submission));
   const checks = wanted.map(({ name }): CheckRecord => ({ name, result: "skipped" }));
+  let needsConsent = false;
   const warnings: string[] = [];
   for (const [index, check] of wanted.entries()) {
     const { name } = check;
     const result = await check.run(submission);
     warnings.push(...(result.warnings ?? []).map((warning) => withoutKeys(warning, env)));
     if (!result.skipped) checks[index] = { name, result: result.failure ? "failed" : "passed" };
+    needsConsent ||= result.needsConsent === true;
     if (!result.failure) continue;
     const failure = failureWithoutKeys({ check: name, ...result.failure }, env);
     return { failure, refusedBy: check, warnings, checks };
   }
-  return { warnings, checks };
+  return { warnings, checks, needsConsent };
 }

@@ -46,3 +46,21 @@ export function failureWithoutKeys(failure: Failure, env: NodeJS.ProcessEnv): Fa
     output: safe(failure.output),
   };
 }
+
+const MOST_LINES = 14;
+/** What a test runner says of the tests that pass, and its sums. */
+const ROUTINE = /^\s*([✔✓√▶ℹ]|$)/;
+const PLACE = /\.\w+(:\d+|\(\d+,\d+\))/;
+
+/** What a failure has beyond its summary, in a few lines: the first, and those that name a place. */
+export function excerptOf({ input, output, detail = "" }: Failure): string[] {
+  const all = [...new Set(detail.split(/\r?\n/))].filter((line) => !ROUTINE.test(line));
+  const kept = all.filter((line, index) => index < MOST_LINES || PLACE.test(line));
+  const shown = kept.slice(0, 2 * MOST_LINES);
+  return [
+    ...(input === undefined ? [] : `Input:  ${input}`.split("\n")),
+    ...(output === undefined ? [] : `Output: ${output}`.split("\n")),
+    ...shown,
+    ...(shown.length < all.length ? ["[…]"] : []),
+  ];
+}

@@ -20,7 +20,8 @@ export type Fingerprint = Pick<
 
 /** What is known of one version of a cell's code, without running it. */
 export type VerificationState =
-  | { readonly kind: "unwritten" | "unverified" | "passing" }
+  | { readonly kind: "unwritten" | "unverified" }
+  | { readonly kind: "passing"; readonly warnings?: string[] }
   | { readonly kind: "failing"; readonly failure: Failure }
   /** It was written for another contract. `contractText` is that one, where the journal has it. */
   | { readonly kind: "stale"; readonly contractText?: string };
@@ -66,8 +67,12 @@ export function verificationOf(
   const latest = verdicts.findLast(
     (one) => one.contract === contract && one.shared === digestOf(...one.sharedFiles.map(read)),
   );
-  if (latest)
-    return latest.failure ? { kind: "failing", failure: latest.failure } : { kind: "passing" };
+  if (latest?.failure) return { kind: "failing", failure: latest.failure };
+  if (latest) {
+    // A merge verifies a delivery again, and must not lose what was said of how it came about.
+    const said = latest.delivered ? owners.filter((one) => one.contract === contract) : [latest];
+    return { kind: "passing", warnings: [...new Set(said.flatMap(({ warnings = [] }) => warnings))] };
+  }
   const generatedFor = digestIn(read(cell.files.contract)) ?? contract;
   return { kind: owners.length === 0 && generatedFor !== contract ? "stale" : "unverified" };
 }
@@ -95,7 +100,7 @@ export function fingerprintOf(cell: ProjectCell, settings: Settings, folder: str
 export function recordVerdict(
   journal: Journal,
   cell: ProjectCell,
-  verdict: Fingerprint & { failure?: Failure; delivered: boolean },
+  verdict: Fingerprint & { failure?: Failure; warnings?: string[]; delivered: boolean },
 ): void {
   const contractText = verdict.failure ? undefined : contractSections(cell);
   journal.append({ type: "verdict", ...verdict, contractText });

@@ -32,10 +32,10 @@ export function verifyAt(
   return withCleanCheckout(context, commit, async (checkout) => {
     const fingerprint = fingerprintOf(cell, context.project.settings, checkout.folder);
     const verdict = await runChecks({ ...checkout, cell, stage: "whole", isDelivered, attempt });
-    const { failure, refusedBy } = verdict;
+    const { failure, warnings, refusedBy } = verdict;
     // Code that a worker left as it was may fail this delivery and still be a passing cell.
     if (!refusedBy?.isAboutDelivery) {
-      recordVerdict(context.journal, cell, { ...fingerprint, failure, delivered: isDelivered });
+      recordVerdict(context.journal, cell, { ...fingerprint, failure, warnings, delivered: isDelivered });
     }
     return verdict;
   });
@@ -64,7 +64,7 @@ export async function verifySaved(
           "Its contract has changed since this code was written, so it stays pending until a worker or you have changed it.",
         );
       } else if (journal) {
-        recordVerdict(journal, cell, { ...fingerprint, failure, delivered: false });
+        recordVerdict(journal, cell, { ...fingerprint, failure, warnings, delivered: false });
       }
       if (!isCurrent(read(cell.files.contract), contractFileOf(cell, checkout.around))) {
         warnings.push(`${cell.files.contract} is not up to date: run "mycelium scaffold".`);

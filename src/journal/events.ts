@@ -102,6 +102,22 @@ export const eventSchema = z.discriminatedUnion("type", [
   /** The test-first cycle has moved on. What is not named stays as it was. */
   z.object({ type: z.literal("cycle"), cell, changes: cycleSchema.partial() }),
   z.object({ type: z.literal("phase"), cell, phase: z.enum(PHASES), attempt: z.int() }),
+  /** Code that may well pass every check is to change. `code` is a digest of it as it stands. */
+  z.object({
+    type: z.literal("requested"),
+    cell,
+    cause: z.enum(["contract", "review", "feedback"]),
+    code: z.string(),
+  }),
+  /** The latest worker has stopped. */
+  z.object({
+    type: z.literal("finished"),
+    cell,
+    /** Present where it did not end well. */
+    remark: z.string().optional(),
+    /** Why, in its own words, the code needs no change. */
+    whyUnchanged: z.string().optional(),
+  }),
   /** A person said that the cell is ready for the gate. */
   z.object({ type: z.literal("done"), cell }),
   /** What the latest attempt has used so far. */
@@ -191,6 +207,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     delivered: z.boolean(),
     /** The contract as a brief words it, to tell a later worker what has changed. */
     contractText: z.string().optional(),
+    warnings: z.array(z.string()).optional(),
     failure: failureSchema.optional(),
   }),
 ]);

@@ -8,6 +8,7 @@ export interface AttemptRecord extends Omit<EventOf<"assigned">, "type"> {
   usage?: Usage;
   failure?: Failure;
   reflection?: string;
+  ending?: EventOf<"finished">;
 }
 
 /**
@@ -27,6 +28,14 @@ export interface JobRecord {
   readonly needsReview: boolean;
   /** True from when its work has passed the gate until it is approved or sent back. */
   isHeld: boolean;
+  /** True once the user has rejected its work, or has asked for more in a note. */
+  isSentBack: boolean;
+  /** True where the work that is kept was begun under another contract. */
+  readonly isOutdated: boolean;
+  /** What its workers must either change, or give a reason for. */
+  request?: EventOf<"requested">;
+  /** What the gate warned of, when it last judged the work. */
+  warnings?: string[];
   /** The last refusal. */
   failure?: Failure;
   /** What the user has to say to its workers. */
@@ -46,8 +55,8 @@ export function nextJob(start: EventOf<"started">, last: JobRecord | undefined):
   const isUnfinished = last?.start.workflow === start.workflow && last.end?.result !== "merged";
   // Work in the user's checkout and work in a worktree know nothing of each other.
   const isSamePlace = (last?.start.baseline === undefined) === (start.baseline === undefined);
-  const carried =
-    isUnfinished && isSamePlace && last.start.contract === start.contract ? last : undefined;
+  const isKept = isUnfinished && isSamePlace;
+  const carried = isKept && last.start.contract === start.contract ? last : undefined;
   return {
     start,
     phase: "queued",
@@ -57,6 +66,10 @@ export function nextJob(start: EventOf<"started">, last: JobRecord | undefined):
     // Work that was to be reviewed is still in the worktree, whatever its contract has become.
     needsReview: start.review === true || (isUnfinished && last.needsReview),
     isHeld: carried?.isHeld ?? false,
+    isSentBack: carried?.isSentBack ?? false,
+    isOutdated: carried?.isOutdated ?? isKept,
+    request: carried?.request,
+    warnings: carried?.warnings,
     failure: carried?.failure,
     notes: carried?.notes ?? [],
     history: carried?.history ?? [],
@@ -65,7 +78,7 @@ export function nextJob(start: EventOf<"started">, last: JobRecord | undefined):
 }
 
 type Step = EventOf<
-  "phase" | "assigned" | "cycle" | "done" | "usage" | "refused" | "retry" | "ended"
+  "phase" | "assigned" | "cycle" | "judged" | "requested" | "finished" | "done" | "usage" | "refused" | "retry" | "ended"
 >;
 
 export function advance(job: JobRecord, event: Step): void {
@@ -84,6 +97,15 @@ export function advance(job: JobRecord, event: Step): void {
     case "cycle":
       job.cycle = { ...NEW_CYCLE, ...job.cycle, ...event.changes };
       return;
+    case "judged":
+      job.warnings = event.warnings.length > 0 ? event.warnings : undefined;
+      return;
+    case "requested":
+      job.request = event;
+      return;
+    case "finished":
+      if (latest) latest.ending = event;
+      return;
     case "done":
       job.saidDone = true;
       return;
@@ -101,6 +123,8 @@ export function advance(job: JobRecord, event: Step): void {
       if (event.note !== undefined) job.notes.push(event.note);
       if (event.note === undefined && !job.isHeld) return;
       job.awaitsGate = job.isHeld = false;
+      job.isSentBack = true;
+      job.request = undefined;
       // What the user asks of a finished cell, or in place of a proposal, is for the architect.
       if (job.cycle?.next === "gate") job.cycle.next = "plan";
       if (job.cycle?.next === "decide") job.cycle.next = "rethink";

@@ -117,7 +117,6 @@ export class Ledger {
         this.mail.withdrawQuestionsOf(event.cell, event.contract);
         this.jobs.set(event.cell, nextJob(event, this.jobs.get(event.cell)));
         return;
-      case "judged":
       case "integrated":
         return;
       case "discarded":

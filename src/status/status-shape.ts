@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { PHASES, usageSchema } from "../journal/events.js";
+import { failureSchema, PHASES, usageSchema } from "../journal/events.js";
 import { messageSchema } from "../journal/message-events.js";
 import { ROLES } from "../journal/roles.js";
 
@@ -35,6 +35,10 @@ const cellStatusSchema = z.object({
   usage: spendingSchema.optional(),
   /** Present at an impasse: what was tried under this contract, oldest first. */
   history: z.array(refusedAttemptSchema).optional(),
+  /** Of a cell that is failing: all that the gate said. */
+  failure: failureSchema.optional(),
+  /** What the gate warns of, in code that it has passed. */
+  warnings: z.array(z.string()).optional(),
   /** From the project's root. They need not exist yet. */
   files: z.object({ contract: z.string(), source: z.string(), test: z.string() }),
   /** Present while the cell is being worked on. Paths are absolute. */

@@ -122,6 +122,7 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
       ...shared,
       state: "passing",
       reason: "a change waits for your approval",
+      warnings: job.warnings,
       awaitsApproval: true,
     };
   }
@@ -134,8 +135,13 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
       (file) => (work?.read(file) ?? saved(file)) !== (other?.read(file) ?? saved(file)),
     );
   const offers = (work: Unlanded): boolean => differs(work) && onceLanded(work).kind === "passing";
-  const toFold = ({ branch }: Unlanded): CellStatus => {
-    return { ...shared, state: "passing", reason: `verified, on ${branch}`, awaitsFolding: true };
+  const passing = (work: Unlanded | undefined, reason: string): CellStatus => {
+    const known = onceLanded(work);
+    const warnings = known.kind === "passing" && known.warnings?.length ? known.warnings : undefined;
+    return { ...shared, state: "passing", reason, warnings };
+  };
+  const toFold = (work: Unlanded): CellStatus => {
+    return { ...passing(work, `verified, on ${work.branch}`), awaitsFolding: true };
   };
 
   const own = unlanded.find(({ branch }) => branch === top.branch);
@@ -143,13 +149,10 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
   const below = unfolded.find((work) => work.lineage[0] === top.workflow.id && differs(work, own));
   if (below) return toFold(below);
   const verification = onceLanded(own);
-  if (verification.kind === "passing" && !differs(own)) {
-    return { ...shared, state: "passing", reason: "verified" };
-  }
+  if (verification.kind === "passing" && !differs(own)) return passing(own, "verified");
   // A cell that was verified for one workflow serves every other.
-  if (unlanded.some((work) => isLandableFrom(work.lineage, top.workflow.id) && offers(work))) {
-    return { ...shared, state: "passing", reason: "verified, not landed", awaitsLanding: true };
-  }
+  const ready = unlanded.find((work) => isLandableFrom(work.lineage, top.workflow.id) && offers(work));
+  if (ready) return { ...passing(ready, "verified, not landed"), awaitsLanding: true };
   if (unfolded[0]) return toFold(unfolded[0]);
   // The cell may stand, and fail, on a sub-workflow's branch alone.
   const inner = unlanded.findLast((work) => work.lineage[0] === top.workflow.id && differs(work));
@@ -172,7 +175,7 @@ function isAtWork(job: JobRecord, ledger: Ledger): boolean {
   return ledger.isLive(job) && (!needsFolder || existsSync(job.start.folder));
 }
 
-type Words = Pick<CellStatus, "state" | "reason" | "worker" | "history" | "awaitsApproval">;
+type Words = Pick<CellStatus, "state" | "reason" | "worker" | "history" | "awaitsApproval" | "failure" | "warnings">;
 
 export const ASKING = "waiting for an answer";
 
@@ -209,18 +212,21 @@ function unfinishedStatus(verification: VerificationState, job: JobRecord | unde
     return {
       state: "pending",
       reason: "verified, waiting for your approval",
+      warnings: job.warnings,
       awaitsApproval: true,
     };
   }
   if (job?.end?.result === "impasse")
-    return { state: "failing", reason: ending, history: historyOf(job) };
+    return { state: "failing", reason: ending, history: historyOf(job), failure: job.failure };
   if (job?.end?.result === "blocked") return { state: "failing", reason: ending };
   if (job?.end?.result === "stopped") return { state: "pending", reason: ending };
   if (job && job.end?.result !== "merged") {
     return { state: "pending", reason: "its worker stopped; work carries on from there" };
   }
-  if (verification.kind === "failing")
-    return { state: "failing", reason: verification.failure.summary };
+  if (verification.kind === "failing") {
+    const { failure } = verification;
+    return { state: "failing", reason: failure.summary, failure };
+  }
   return {
     state: "pending",
     reason: REASONS[verification.kind === "passing" ? "unverified" : verification.kind],

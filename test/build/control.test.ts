@@ -61,7 +61,7 @@ describe("control", function () {
 
   it("a verified cell waits for approve through later launches, and retry takes a note", async () => {
     const where = shop();
-    const agent = scriptedAgent();
+    const agent = scriptedAgent("answer; echo Unchanged: it has integers.");
     const held = await where.json(["work", "order/total", "--review", ...agent.flags]);
     assert.deepEqual([held.status, held.data.cells[0].awaitsApproval], [0, true]);
     assert.equal((await where.json(["work", "order/total"])).data.cells[0].awaitsApproval, true);

@@ -158,7 +158,7 @@ describe("work", () => {
     where.commit({ "workflows/shop.edn": SHOP.replace("Words the total.", "Words it in French.") });
     await where.json(["test"]);
     assert.deepEqual(await statesIn(where), { "order/total": "passing", "order/label": "pending" });
-    const agent = scriptedAgent('cp $MYCELIUM_CELL_FILE "$NOTES/found"');
+    const agent = scriptedAgent('cp $MYCELIUM_CELL_FILE "$NOTES/found"; echo Unchanged: oui');
     await where.json(["work", ...agent.flags]);
     assert.deepEqual(agent.calls(), ["order/label 1"]);
     assert.equal(agent.note("found"), LABEL_ANSWER[LABEL.source].trim());

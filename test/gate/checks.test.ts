@@ -154,6 +154,17 @@ describe("testing a cell", () => {
     );
   });
 
+  it("refuses a file that holds an API key, and does not repeat the key", async () => {
+    const env = { ANTHROPIC_API_KEY: "sk-ant-dummy-key" };
+    for (const file of [TOTAL.source, TOTAL.test]) {
+      const text = `${TOTAL_ANSWER[file]}// ${env.ANTHROPIC_API_KEY}\n`;
+      assert.deepEqual((await verdictOn({ [file]: text }, { env })).failure, {
+        check: "keys",
+        summary: `${file} holds an agent's API key, which no cell may.`,
+      });
+    }
+  });
+
   it("keeps API keys from the cell", async () => {
     const source = cellOf(`({ total: process.env.ANTHROPIC_API_KEY ?? ${PRODUCT} })`);
     const env = { ANTHROPIC_API_KEY: "sk-ant-dummy" };

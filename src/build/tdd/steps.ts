@@ -12,11 +12,14 @@ import type { Handler as Rethink } from "../../../workflows/types/tdd/rethink.co
 import type { Handler as Retry } from "../../../workflows/types/tdd/retry.contract.js";
 import type { Handler as Triage } from "../../../workflows/types/tdd/triage.contract.js";
 import type { Plan } from "../../gate/checks/plan.js";
+import { request } from "../../gate/checks/request.js";
+import { excerptOf } from "../../gate/verdict.js";
 import { ROLE_AT, roleAt, type Behaviour, type TurnStep } from "../../journal/cycle.js";
 import type { Failure } from "../../journal/events.js";
 import { TRANSITION } from "../../project/contract/samples.js";
 import { counted } from "../../syntax/words.js";
 import type { Resources } from "../resources.js";
+import { adviceAtImpasse } from "../steps.js";
 import type { Kept } from "./turn.js";
 
 type TurnResources = Pick<Resources, "turn" | "cycle" | "mail">;
@@ -178,7 +181,8 @@ const triage: Triage = ({ cycle, mail, journal }, { attempt, attempts, failure }
   journal.refuse(attempt, failure);
   const { check, summary, detail, input, output } = failure;
   const mending = cycle.blamesTests(failure) ? "mend-test" : "mend-code";
-  const next = OF_BEHAVIOUR.includes(check) ? "red" : mending;
+  const repair = OF_BEHAVIOUR.includes(check) ? "red" : mending;
+  const next = check === request.name ? "plan" : repair;
   const evidence = [
     summary,
     input && `Given: ${input}`,
@@ -197,8 +201,8 @@ const impasse: Impasse = ({ git, cycle, journal }, { failure }) => {
   const where = left[0] ? `on ${JSON.stringify(left[0].title)}` : "on its plan";
   const lines = [
     `At an impasse ${where}, with ${counted(built.length, "behaviour")} built: ${failure.summary}`,
-    ...journal.history().map((line) => `  ${line}`),
-    `Its attempts are kept on ${git.branch}. Make its contract clearer, or split the cell.`,
+    ...[...journal.history(), ...excerptOf(failure)].map((line) => `  ${line}`),
+    `Its attempts are kept on ${git.branch}. ${adviceAtImpasse(journal)}`,
   ];
   return { result: "impasse", message: lines.join("\n") };
 };

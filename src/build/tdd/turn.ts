@@ -8,6 +8,7 @@ import { failingIn } from "../../gate/checks/red.js";
 import { runTestsOf } from "../../gate/checks/tests.js";
 import { runChecks, type CheckedVerdict } from "../../gate/gate.js";
 import { tidied, type TestRun } from "../../gate/runners/test-run.js";
+import { excerptOf } from "../../gate/verdict.js";
 import { pathsChangedBetween } from "../../git/trees.js";
 import { NEW_CYCLE, ROLE_AT, type Cycle, type TurnStep } from "../../journal/cycle.js";
 import type { Failure } from "../../journal/events.js";
@@ -219,6 +220,7 @@ export class Turns {
     context.journal.append({ type: "refused", cell: cell.id, attempt, failure, reflection });
     const kept = commit ? ` "git show ${commit.slice(0, 12)}" has the attempt.` : "";
     this.say(`[REVERT] ${markOf(step)}, by ${failure.check}: ${summary}${kept}`);
+    for (const line of excerptOf(failure)) this.say(`  ${line}`);
     return { kind: "reverted", failure, trees };
   }
 

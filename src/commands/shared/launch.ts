@@ -84,7 +84,8 @@ export function describeLaunch({
 
 function describeGroup(group: [CellReport, ...CellReport[]]): string {
   const [{ state, message }] = group;
-  const text = [message, spentOn(group)].filter(Boolean).join("\n").replaceAll("\n", "\n    ");
+  const warnings = group.flatMap(({ warnings = [] }) => warnings).map((one) => `Warning: ${one}`);
+  const text = [message, ...warnings, spentOn(group)].filter(Boolean).join("\n").replaceAll("\n", "\n    ");
   return `${MARKS[state]} ${group.map(({ id }) => id).join(", ")}: ${text}`;
 }
 
@@ -113,8 +114,8 @@ export async function launchCells(
 
   const build = buildContextOf(project, await requireRepository(project.root), context);
   const choices = (await narrow?.(build, named)) ?? withoutParts(named);
-  // A cell is tried again where it was tried last.
-  const last = options.mode === "retry" && build.journal.read().jobOf(choices[0]?.cell.id ?? "");
+  // A cell is tried again, or approved, where it was tried last.
+  const last = options.mode && build.journal.read().jobOf(choices[0]?.cell.id ?? "");
   const inPlace = options.inPlace ?? (last && last.start.baseline !== undefined);
   const commandLine = [
     "mycelium work",

@@ -89,9 +89,13 @@ export async function showResult(
   result: Result,
   about?: string,
 ): Promise<void> {
-  const { ok, findings } = result;
+  const { ok, findings, warnings = [] } = result;
   const errors = findings.filter(({ severity }) => severity === "error");
-  const text = [...errors.map(describeFinding), describeResult(result, command, COMMANDS)]
+  const text = [
+    ...errors.map(describeFinding),
+    describeResult(result, command, COMMANDS),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ]
     .join("\n\n")
     .trim();
   const name = [command.name, about?.replace(/[\p{Cc}/\\]/gu, "-")].filter(Boolean).join(" ");

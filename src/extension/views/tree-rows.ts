@@ -205,9 +205,10 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
     const icon = { id: "circle-small" };
     return { ...row, description: "", tooltip: cell.doc || cell.id, icon, traits: ["cell"] };
   }
-  const { state, reason } = status;
+  const { state, reason, failure, warnings = [] } = status;
+  const said = [failure?.detail, ...warnings.map((warning) => `Warning: ${warning}`)];
   if (status.awaitsApproval) {
-    const tooltip = `${cell.id}: ${reason}`;
+    const tooltip = [`${cell.id}: ${reason}`, ...said].filter(Boolean).join("\n\n");
     return { ...row, description: "to review", tooltip, icon: HELD_ICON, traits: ["cell", "held"] };
   }
   if (status.question !== undefined) {
@@ -216,8 +217,10 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
   }
   return {
     ...row,
-    description: describeState(status),
-    tooltip: [`${cell.id} is ${state}: ${reason}`, cell.doc].filter(Boolean).join("\n\n"),
+    description: [describeState(status), warnings.length > 0 && counted(warnings.length, "warning")]
+      .filter(Boolean)
+      .join(", "),
+    tooltip: [`${cell.id} is ${state}: ${reason}`, ...said, cell.doc].filter(Boolean).join("\n\n"),
     icon: isWaiting(status) ? WAITING_ICON : STATE_ICONS[state],
     traits: [
       "cell",

@@ -92,12 +92,12 @@ async function faultAgainstEarlier(
   return "Its new test passes, on the stub too: call the cell, and assert what it gives.";
 }
 
-function namesOf({ cases }: TestRun, ...results: TestCase["result"][]): string[] {
+export function namesOf({ cases }: TestRun, ...results: TestCase["result"][]): string[] {
   return cases.filter(({ result }) => results.includes(result)).map(({ name }) => name);
 }
 
 /** The names that `others` does not have as often. Two tests may share a name. */
-function lacking(names: readonly string[], others: readonly string[]): string[] {
+export function lacking(names: readonly string[], others: readonly string[]): string[] {
   const unmatched = [...others];
   return names.filter((name) => {
     const index = unmatched.indexOf(name);
