@@ -37,7 +37,9 @@ export const command: AgentKind<"command"> = {
 async function run(program: Program, { say }: Follower): Promise<Turn> {
   const { status, output } = await supervise({ ...program, onLine: say });
   if (status === 0) return {};
-  const lines = stripVTControlCharacters(output).trim().split(/\s*[\r\n]\s*/);
+  const lines = stripVTControlCharacters(output)
+    .trim()
+    .split(/\s*[\r\n]\s*/);
   const complaint = lines.findLast((line) => COMPLAINT.test(line));
   const lastWords = lines.at(-1) ?? "";
   if (status === UNAVAILABLE)

@@ -111,7 +111,8 @@ async function verifyMerged(
       }
       const { failure, warnings } = await verifyAt(context, merged, cell);
       const earlier = (known.kind === "passing" && known.warnings) || [];
-      for (const warning of new Set([...earlier, ...warnings])) context.warn(`${cell.id}: ${warning}`);
+      for (const warning of new Set([...earlier, ...warnings]))
+        context.warn(`${cell.id}: ${warning}`);
       if (!failure) return [];
       return [`${cell.id}: ${failure.summary}`, ...excerptOf(failure).map((line) => `  ${line}`)];
     }),

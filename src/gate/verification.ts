@@ -71,7 +71,10 @@ export function verificationOf(
   if (latest) {
     // A merge verifies a delivery again, and must not lose what was said of how it came about.
     const said = latest.delivered ? owners.filter((one) => one.contract === contract) : [latest];
-    return { kind: "passing", warnings: [...new Set(said.flatMap(({ warnings = [] }) => warnings))] };
+    return {
+      kind: "passing",
+      warnings: [...new Set(said.flatMap(({ warnings = [] }) => warnings))],
+    };
   }
   const generatedFor = digestIn(read(cell.files.contract)) ?? contract;
   return { kind: owners.length === 0 && generatedFor !== contract ? "stale" : "unverified" };

@@ -35,7 +35,12 @@ export function verifyAt(
     const { failure, warnings, refusedBy } = verdict;
     // Code that a worker left as it was may fail this delivery and still be a passing cell.
     if (!refusedBy?.isAboutDelivery) {
-      recordVerdict(context.journal, cell, { ...fingerprint, failure, warnings, delivered: isDelivered });
+      recordVerdict(context.journal, cell, {
+        ...fingerprint,
+        failure,
+        warnings,
+        delivered: isDelivered,
+      });
     }
     return verdict;
   });

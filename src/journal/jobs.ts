@@ -78,7 +78,17 @@ export function nextJob(start: EventOf<"started">, last: JobRecord | undefined):
 }
 
 type Step = EventOf<
-  "phase" | "assigned" | "cycle" | "judged" | "requested" | "finished" | "done" | "usage" | "refused" | "retry" | "ended"
+  | "phase"
+  | "assigned"
+  | "cycle"
+  | "judged"
+  | "requested"
+  | "finished"
+  | "done"
+  | "usage"
+  | "refused"
+  | "retry"
+  | "ended"
 >;
 
 export function advance(job: JobRecord, event: Step): void {

@@ -137,7 +137,8 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
   const offers = (work: Unlanded): boolean => differs(work) && onceLanded(work).kind === "passing";
   const passing = (work: Unlanded | undefined, reason: string): CellStatus => {
     const known = onceLanded(work);
-    const warnings = known.kind === "passing" && known.warnings?.length ? known.warnings : undefined;
+    const warnings =
+      known.kind === "passing" && known.warnings?.length ? known.warnings : undefined;
     return { ...shared, state: "passing", reason, warnings };
   };
   const toFold = (work: Unlanded): CellStatus => {
@@ -151,7 +152,9 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
   const verification = onceLanded(own);
   if (verification.kind === "passing" && !differs(own)) return passing(own, "verified");
   // A cell that was verified for one workflow serves every other.
-  const ready = unlanded.find((work) => isLandableFrom(work.lineage, top.workflow.id) && offers(work));
+  const ready = unlanded.find(
+    (work) => isLandableFrom(work.lineage, top.workflow.id) && offers(work),
+  );
   if (ready) return { ...passing(ready, "verified, not landed"), awaitsLanding: true };
   if (unfolded[0]) return toFold(unfolded[0]);
   // The cell may stand, and fail, on a sub-workflow's branch alone.
@@ -175,7 +178,10 @@ function isAtWork(job: JobRecord, ledger: Ledger): boolean {
   return ledger.isLive(job) && (!needsFolder || existsSync(job.start.folder));
 }
 
-type Words = Pick<CellStatus, "state" | "reason" | "worker" | "history" | "awaitsApproval" | "failure" | "warnings">;
+type Words = Pick<
+  CellStatus,
+  "state" | "reason" | "worker" | "history" | "awaitsApproval" | "failure" | "warnings"
+>;
 
 export const ASKING = "waiting for an answer";
 

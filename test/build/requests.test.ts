@@ -61,7 +61,11 @@ describe("code that is asked to change", function () {
     assert.equal((await where.json(["approve", "order/total"])).error.code, "not-waiting");
     assert.equal((await cellAfter(where, ["work", ...ONCE], "answer")).state, "failing");
 
-    const noted = await cellAfter(where, ["work", ...ONCE], "mycelium note 'It is right as it is.'");
+    const noted = await cellAfter(
+      where,
+      ["work", ...ONCE],
+      "mycelium note 'It is right as it is.'",
+    );
     assert.equal(noted.awaitsApproval, true);
     assert.match(noted.warnings.join(), /It is right as it is\./);
     where.commit({ "workflows/shop.edn": DOUBLED });
@@ -84,14 +88,16 @@ describe("code that is asked to change", function () {
 
   for (const place of [[], ["--in-place"]]) {
     it(`names each old test that a change fails or drops, and waits for consent ${place}`, async () => {
-      const zero = 'it("is free for none", async () => assert.equal((await cell({}, { price: 7, quantity: 0 })).total, 0));';
+      const zero =
+        'it("is free for none", async () => assert.equal((await cell({}, { price: 7, quantity: 0 })).total, 0));';
       const where = shop({ ...TOTAL_ANSWER, [TOTAL.test]: TOTAL_ANSWER[TOTAL.test] + zero });
       const agent = scriptedAgent("answer", {
         [TOTAL.source]: cellOf("({ total: 2 * data.price * data.quantity })"),
         [TOTAL.test]: testOf("total", { price: 7, quantity: 6 }, { total: 84 }),
       });
       const change = ["work", ...ONCE, "--change", "Double it.", ...place, ...agent.flags];
-      const named = /"works" fails on the new code\.\s+Warning: The old test "is free for none" is gone/;
+      const named =
+        /"works" fails on the new code\.\s+Warning: The old test "is free for none" is gone/;
       const { stdout } = await where.cli(change);
       assert.match(stdout, /waiting for your approval/);
       assert.match(stdout, named);

@@ -85,7 +85,10 @@ export function describeLaunch({
 function describeGroup(group: [CellReport, ...CellReport[]]): string {
   const [{ state, message }] = group;
   const warnings = group.flatMap(({ warnings = [] }) => warnings).map((one) => `Warning: ${one}`);
-  const text = [message, ...warnings, spentOn(group)].filter(Boolean).join("\n").replaceAll("\n", "\n    ");
+  const text = [message, ...warnings, spentOn(group)]
+    .filter(Boolean)
+    .join("\n")
+    .replaceAll("\n", "\n    ");
   return `${MARKS[state]} ${group.map(({ id }) => id).join(", ")}: ${text}`;
 }
 

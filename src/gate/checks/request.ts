@@ -26,7 +26,8 @@ const LAYOUT = /^(start|end|loc|extra|\w+Comments)$/;
 export const request: Check = {
   name: "request",
   isAboutDelivery: true,
-  advice: 'Make the change, or end with a line that starts "Unchanged:" and says why none is needed.',
+  advice:
+    'Make the change, or end with a line that starts "Unchanged:" and says why none is needed.',
   appliesTo: ({ attempt }) => attempt?.request !== undefined,
   run({ cell, folder, attempt }) {
     if (!attempt?.request) return { skipped: true };
@@ -51,5 +52,7 @@ export function digestFor(cause: Cause, cell: ProjectCell, read: FileReader): st
   const source = read(cell.files.source) ?? "";
   const tree = cell.language ? undefined : parseTypeScript(source);
   if (!tree) return digestOf(source.replace(/\s+/g, " ").trim());
-  return digestOf(JSON.stringify(tree, (key, value: unknown) => (LAYOUT.test(key) ? undefined : value)));
+  return digestOf(
+    JSON.stringify(tree, (key, value: unknown) => (LAYOUT.test(key) ? undefined : value)),
+  );
 }
