@@ -4,7 +4,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
 import { build, makeTarball, makeVsix, say, SetupError, succeeds } from "./steps.js";
-import { describeEditor, findBrowser, findCodeServer, findGh } from "./tools.js";
+import { describeEditor, findBrowser, findCodeServer, findGh, provideBubblewrap } from "./tools.js";
 
 const tallySchema = z.object({ passed: z.int(), failed: z.int() });
 type Tally = z.output<typeof tallySchema>;
@@ -92,6 +92,7 @@ async function runSuites(argv: string[]): Promise<Tally> {
     if (prepare) return { name, prepare };
     throw new SetupError(`There is no suite "${name}". Choose: ${[...SUITES.keys()].join(", ")}.`);
   });
+  provideBubblewrap();
   build();
   const total = { passed: 0, failed: 0 };
   const lines = [];

@@ -2,7 +2,7 @@
 // then a package manager, then the tool's own download.
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import which from "which";
 import { cachePath, REPOSITORY, run, say, SetupError, succeeds } from "./steps.js";
 
@@ -67,6 +67,18 @@ export function findGh(): string {
   const path = programFromConda("gh", "gh") ?? programFromDebian("gh");
   if (path) return path;
   throw new SetupError(`Put "gh" (GitHub CLI) or "micromamba" on the PATH, and try again.`);
+}
+
+/** Puts bubblewrap on this process's PATH, so that on Linux the tests run cells in a sandbox. */
+export function provideBubblewrap(): void {
+  if (process.platform !== "linux") return;
+  const path =
+    onPath("bwrap", cachePath("bwrap", "bin", "bwrap")) ??
+    programFromDebian("bwrap", "bubblewrap") ??
+    programFromConda("bwrap", "bubblewrap");
+  if (!path)
+    throw new SetupError(`Put "bwrap" (bubblewrap) or "micromamba" on the PATH, and try again.`);
+  if (!onPath("bwrap")) process.env.PATH = [process.env.PATH, dirname(path)].join(delimiter);
 }
 
 export function describeEditor(editor: Editor): string {
@@ -142,14 +154,14 @@ function programFromConda(name: string, spec: string): string | undefined {
   return found() ?? (installFromConda(spec, prefix) ? found() : undefined);
 }
 
-function programFromDebian(name: string): string | undefined {
+function programFromDebian(name: string, debianPackage = name): string | undefined {
   if (process.getuid?.() !== 0 || !existsSync("/etc/debian_version") || !onPath("apt-get")) {
     return undefined;
   }
-  say(`Installing Debian's ${name}`);
+  say(`Installing Debian's ${debianPackage}`);
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
   succeeds("apt-get", ["update", "-qq"], { env });
-  succeeds("apt-get", ["install", "-qq", "--no-install-recommends", name], { env });
+  succeeds("apt-get", ["install", "-qq", "--no-install-recommends", debianPackage], { env });
   return onPath(name);
 }
 

@@ -87,7 +87,7 @@ export interface Assignment extends Follower {
   readonly env: NodeJS.ProcessEnv;
   /** The PATH of the user's own shell, which may have no `mycelium`. */
   readonly usersPath?: string;
-  readonly sandbox?: readonly string[];
+  readonly sandbox?: Program["sandbox"];
   /** The temporary folder through which it asks and leaves notes. It goes when the turn ends. */
   readonly mailbox: string;
   /** The most that it may spend, in those measures that it reports. */

@@ -28,7 +28,24 @@ const cellSettingsSchema = workerSchema.extend({
 export type CellSettings = z.output<typeof cellSettingsSchema>;
 
 const words = z.array(z.string());
-const sandboxes = z.strictObject({ agent: words.optional(), gate: words.optional() });
+const paths = z.array(z.string().min(1));
+const variables = z.array(
+  z.string().regex(/^[^\s=*]+\*?$/, "must be a variable's name, or the start of one and a star"),
+);
+const sandboxes = z.strictObject({
+  /** Commands of the user's own. The gate's takes the place of the system's sandbox. */
+  agent: words.optional(),
+  gate: words.optional(),
+  /** What a worker's code gets beyond the usual. */
+  env: variables.optional(),
+  network: z.boolean().optional(),
+  read: paths.optional(),
+  write: paths.optional(),
+});
+type Sandboxes = z.output<typeof sandboxes>;
+
+/** Where neither a flag nor a setting gives `runDollars`. */
+export const DEFAULT_RUN_DOLLARS = 20;
 
 /** The keys of mycelium.json that say who works, within what limits, and in what sandbox. */
 export const AGENT_SETTINGS = {
@@ -43,10 +60,13 @@ export const AGENT_SETTINGS = {
   runDollars: z.number().positive().optional(),
   sandbox: z
     .union([words, sandboxes], {
-      error: 'must be a command as a list of words, or { "agent": […], "gate": […] }',
+      error:
+        'must be a command as a list of words, or an object with "network" (true or false) and lists for "env", "read", "write", "agent" and "gate"',
     })
     .default({})
-    .transform((given) => (Array.isArray(given) ? { agent: given, gate: given } : given)),
+    .transform((given): Sandboxes =>
+      Array.isArray(given) ? { agent: given, gate: given } : given,
+    ),
 };
 
 export interface AgentSettings extends CellSettings {

@@ -1,4 +1,5 @@
 import type { Agent } from "../agents/agent.js";
+import { whyPackagesAreSuspect } from "../gate/checks/packages.js";
 import type { Allowance } from "../journal/events.js";
 import { inTurn } from "../journal/turns.js";
 import type { Job } from "./job.js";
@@ -7,7 +8,8 @@ import { grantFor, type Grant } from "./limits.js";
 /** Why no worker may start on the cell, through no fault of the cell's. */
 export function whyCannotStart(job: Job, agent: Agent): string | undefined {
   const grant = grantOf(job, agent);
-  return job.launch.run.outageOf(agent) ?? (grant.kind === "spent" ? grant.message : undefined);
+  const spent = grant.kind === "spent" ? grant.message : undefined;
+  return job.launch.run.outageOf(agent) ?? spent ?? whyPackagesAreSuspect(job.context.project);
 }
 
 /** Waits until an attempt may start, and records that it has. A string says why it never will. */
@@ -40,10 +42,11 @@ export async function admit(job: Job, agent: Agent, attempt: number): Promise<Al
     return allowance;
   };
 
-  const { runTurns, runDollars } = launch.limitsOf(cell.id);
+  const isShared =
+    agent.reports.includes("costUsd") || launch.limitsOf(cell.id).runTurns !== undefined;
   for (;;) {
     // Two launchers must not both be lent the same remainder.
-    const answer = await ((runTurns ?? runDollars)
+    const answer = await (isShared
       ? inTurn(journal, { queue: "limits", signal }, () => Promise.resolve(tryToStart()))
       : tryToStart());
     if (answer !== undefined) return answer;

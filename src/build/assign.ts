@@ -5,7 +5,9 @@ import { Mailbox } from "../agents/mailbox.js";
 import { MAILBOX_VARIABLE } from "../agents/worker-tools.js";
 import { briefOf } from "../brief/brief.js";
 import type { Task } from "../brief/role-sections.js";
+import { watchingPackages } from "../gate/checks/packages.js";
 import { runChecks } from "../gate/gate.js";
+import { packageGuardOf } from "../gate/runners/confinement.js";
 import { describeVerdict } from "../gate/verdict.js";
 import { stageOfWorker } from "../gate/verify.js";
 import { ROLE_AT } from "../journal/cycle.js";
@@ -155,10 +157,13 @@ async function runWithinLimits(
   const say = loggerOf(context, cell.id, "agent");
   const { folder, briefFile } = worktree;
   const signal = AbortSignal.any([context.signal, cut.signal]);
+  // The agents that we know keep to their folder by their own means, which a sandbox could break.
+  const wantsGuard = agent.name === "command" && !context.project.settings.sandbox.agent;
+  const guard = wantsGuard ? packageGuardOf(context.project, context.env) : undefined;
   const assignment: Assignment = {
     ...{ cell: cell.id, brief, allowance, folder, briefFile, signal },
     ...{ usersPath: context.env.PATH, waitsFor: context.waitsFor },
-    sandbox: context.project.settings.sandbox.agent,
+    sandbox: context.project.settings.sandbox.agent ?? guard,
     files: filesOfWorker(cell, agent.role),
     env: { ...environmentOf(job, attempt, task), [MAILBOX_VARIABLE]: mailbox.folder },
     mailbox: mailbox.folder,
@@ -182,7 +187,8 @@ async function runWithinLimits(
     },
   };
   try {
-    return await agent.work(assignment);
+    const work = (): Promise<Turn> => agent.work(assignment);
+    return await (guard ? work() : watchingPackages(context.project, work));
   } catch (error) {
     if (!cut.signal.aborted || context.signal.aborted) throw error;
     return ending;

@@ -19,8 +19,9 @@ import { listed, messageOf } from "../syntax/words.js";
 import { KEY_VARIABLES } from "../system/keys.js";
 import { environmentForTests } from "../system/processes/environment.js";
 import { supervise } from "../system/processes/supervise.js";
-import { refuseBrokenSandbox, testFirstIn, warningsOnAgents } from "./launch-settings.js";
+import { testFirstIn, warningsOnAgents } from "./launch-settings.js";
 import { refuseUnbuildable, reportSubmodules, uncommittedInputs } from "./preflight.js";
+import { describeSandbox, refuseBrokenSandbox, warningOnSandbox } from "./sandbox-trial.js";
 
 export interface Check {
   readonly name: string;
@@ -94,9 +95,8 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
     }),
     await check("sandbox", async () => {
       await refuseBrokenSandbox(context);
-      const wrapped = (["agent", "gate"] as const).filter((part) => settings.sandbox[part]?.length);
-      if (wrapped.length > 0) return `it runs, around the ${wrapped.join(" and the ")}`;
-      return { result: "note", message: "none: agents and cells can do whatever you can" };
+      const warning = warningOnSandbox(context);
+      return warning ? { result: "warning", message: warning } : describeSandbox(context);
     }),
   ];
   const asCheck = (line: string): Check => {

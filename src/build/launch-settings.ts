@@ -3,9 +3,7 @@ import type { AgentFlags, CellAgents } from "../agents/choose.js";
 import { namesCell, settingFor } from "../agents/settings.js";
 import { ROLES, type Role } from "../journal/roles.js";
 import type { BuildContext } from "../project/build-context.js";
-import { SETTINGS_FILE, type Settings } from "../project/settings.js";
-import { environmentForTests } from "../system/processes/environment.js";
-import { supervise } from "../system/processes/supervise.js";
+import { type Settings } from "../project/settings.js";
 import { Refusal } from "../system/refusal.js";
 import { warningsOn, type Limits } from "./limits.js";
 import type { Run } from "./run.js";
@@ -108,32 +106,4 @@ function limitsOf(settings: Settings, options: WorkerOptions, cell: string): Lim
     runTurns: options.runTurns ?? settings.runTurns,
     runDollars: options.runDollars ?? settings.runDollars,
   };
-}
-
-const SANDBOX_TRIAL_MS = 60_000;
-
-/** A sandbox that cannot start a program would fail every attempt, and the cells get the blame. */
-export async function refuseBrokenSandbox({
-  project,
-  env,
-  signal,
-}: Pick<BuildContext, "project" | "env" | "signal">): Promise<void> {
-  for (const [part, sandbox] of Object.entries<string[] | undefined>(project.settings.sandbox)) {
-    if (!sandbox?.length) continue;
-    const { output } = await supervise({
-      command: process.execPath,
-      args: ["--print", "6 * 7"],
-      cwd: project.root,
-      env: environmentForTests(env),
-      timeoutMs: SANDBOX_TRIAL_MS,
-      sandbox,
-      signal,
-    }).catch((error: unknown) => ({ output: String(error) }));
-    signal.throwIfAborted();
-    if (/^42\r?$/m.test(output)) continue;
-    throw new Refusal(
-      "bad-settings",
-      `Correct "sandbox" in ${SETTINGS_FILE}: the ${part}'s cannot run Node. ${output.trim()}`.trim(),
-    );
-  }
 }

@@ -8,7 +8,6 @@ import { Refusal } from "../system/refusal.js";
 import { conductInPlace, refuseInPlace } from "./in-place/conduct.js";
 import {
   launchSettingsOf,
-  refuseBrokenSandbox,
   testFirstIn,
   type LaunchSettings,
   type WorkerOptions,
@@ -24,6 +23,7 @@ import {
 } from "./preflight.js";
 import type { LaunchReport } from "./report-shape.js";
 import { inRun, type Run } from "./run.js";
+import { refuseBrokenSandbox, warningOnSandbox } from "./sandbox-trial.js";
 import { CellScheduler, type SchedulerSettings } from "./scheduler.js";
 import { Conducting } from "./tree/conduct.js";
 
@@ -54,6 +54,8 @@ export async function launch(
     request,
   );
   await refuseBrokenSandbox(context);
+  const unconfined = warningOnSandbox(context);
+  if (unconfined) context.warn(unconfined);
 
   await clearAbandonedJobs(context);
   if (uncommitted.length > 0) await commitInputs(context, uncommitted);

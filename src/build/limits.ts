@@ -1,4 +1,5 @@
 import { labelOf, type Agent } from "../agents/agent.js";
+import { DEFAULT_RUN_DOLLARS } from "../agents/settings.js";
 import type { Allowance } from "../journal/events.js";
 import type { AttemptRecord } from "../journal/jobs.js";
 import type { Ledger } from "../journal/ledger.js";
@@ -10,6 +11,7 @@ export interface Limits {
   readonly cellTurns?: number;
   readonly cellDollars?: number;
   readonly runTurns?: number;
+  /** Absent where the user has set none, and the default holds. */
   readonly runDollars?: number;
 }
 
@@ -31,6 +33,11 @@ const MEASURES = {
 } as const;
 type Measure = keyof typeof MEASURES;
 
+/** With less, an attempt is likely to be cut off, and its money wasted. */
+const USEFUL_DOLLARS = 2;
+/** By default, one attempt may not use up the run's money, nor keep the others waiting for it. */
+const DEFAULT_ATTEMPT_DOLLARS = DEFAULT_RUN_DOLLARS / 4;
+
 export interface Request {
   readonly run: string;
   readonly cell: string;
@@ -51,11 +58,17 @@ export type Grant =
  * run's limit is shared out beforehand among the attempts that may run at once.
  */
 export function grantFor(ledger: Ledger, request: Request): Grant {
-  const { run, cell, agent, limits, jobs } = request;
+  const { run, cell, agent, jobs } = request;
+  const limits = {
+    ...request.limits,
+    runDollars: request.limits.runDollars ?? DEFAULT_RUN_DOLLARS,
+  };
+  const isDefault = (request.limits.runDollars ?? request.limits.cellDollars) === undefined;
   const allowance: Allowance = {};
   for (const measure of agent.reports) {
     const { ofCell, ofRun, least, words } = MEASURES[measure];
-    const bounds = measure === "turns" ? [limits.attemptTurns] : [];
+    const bounds =
+      measure === "turns" ? [limits.attemptTurns] : isDefault ? [DEFAULT_ATTEMPT_DOLLARS] : [];
     for (const [scope, setting] of [
       ["cell", ofCell],
       ["run", ofRun],
@@ -71,9 +84,11 @@ export function grantFor(ledger: Ledger, request: Request): Grant {
         return { kind: "spent", message };
       }
       const left = limit - spent - lent;
-      if (left < least) return { kind: "lent" };
+      const useful = setting === "runDollars" ? Math.min(USEFUL_DOLLARS, limit / 4) : least;
+      if (left < least || (left < useful && lent > 0)) return { kind: "lent" };
       const sharers = scope === "cell" ? 1 : Math.min(jobs, liveJobsIn(ledger)) - borrowers;
-      const share = Math.floor(left / Math.max(1, sharers) / least + 1e-6) / (1 / least);
+      const fair = Math.max(left / Math.max(1, sharers), Math.min(left, useful));
+      const share = Math.floor(fair / least + 1e-6) / (1 / least);
       bounds.push(Math.max(least, share));
     }
     if (bounds.length > 0) allowance[measure] = Math.min(...bounds);

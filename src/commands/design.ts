@@ -1,3 +1,4 @@
+import { DEFAULT_RUN_DOLLARS } from "../agents/settings.js";
 import * as z from "zod";
 import { labelOf } from "../agents/agent.js";
 import { chooseDesigner } from "../agents/choose.js";
@@ -67,8 +68,9 @@ export const design = defineCommand({
     const proposals = await proposalsOf(root);
     const cellId = cell === undefined ? undefined : cellNamed(project, cell).id;
     const designer = chooseDesigner(input, settings, env);
-    const dollars = input.dollars ?? settings.design.dollars ?? settings.runDollars;
-    if (dollars !== undefined && !designer.reports.includes("costUsd")) {
+    const chosen = input.dollars ?? settings.design.dollars ?? settings.runDollars;
+    const dollars = chosen ?? DEFAULT_RUN_DOLLARS;
+    if (chosen !== undefined && !designer.reports.includes("costUsd")) {
       context.warn(
         `The cost of ${labelOf(designer)} is unknown, so no limit on money can hold it.`,
       );

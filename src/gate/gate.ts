@@ -11,6 +11,7 @@ import { keys } from "./checks/keys.js";
 import { oldTests } from "./checks/old-tests.js";
 import { outcomes } from "./checks/outcomes.js";
 import { ownership } from "./checks/ownership.js";
+import { packages } from "./checks/packages.js";
 import { plan } from "./checks/plan.js";
 import { red } from "./checks/red.js";
 import { request } from "./checks/request.js";
@@ -22,6 +23,7 @@ import { failureWithoutKeys, type Verdict } from "./verdict.js";
 /** Every check of a cell, in order. `work`, `test`, `land` and the Test Explorer all run this list. */
 export const CHECKS: readonly Check[] = [
   ownership,
+  packages,
   keys,
   plan,
   files,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Failure } from "../journal/events.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { integrationTestOf } from "../project/cell-files.js";
+import { cellsOfProject } from "../project/cells.js";
 import { blameOf, type EndedRun } from "../runtime/blame.js";
 import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText } from "../system/text-file.js";
@@ -28,7 +29,10 @@ export async function testIntegration(
   return withScratchFolder(async (scratch) => {
     const traces = join(scratch, "traces");
     const env = { ...checkout.env, MYCELIUM_TRACE_FILE: traces };
-    const { fault, output } = await runTestFile({ ...checkout, env }, file);
+    const cells = [...cellsOfProject(checkout.around.project).values()].filter(({ workflows }) =>
+      workflows.includes(workflow.id),
+    );
+    const { fault, output } = await runTestFile({ ...checkout, env, cells }, file);
     if (fault === undefined) return {};
 
     const runs = (readText(traces) ?? "").split("\n").slice(0, -1);

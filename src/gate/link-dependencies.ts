@@ -14,12 +14,19 @@ import type { BuildContext } from "../project/build-context.js";
 import { fileIn, type Project } from "../project/project.js";
 import { foldersUpFrom } from "../project/toolchain.js";
 import { leavesFolder, realPathOf, refuseEscapes } from "../system/boundary.js";
-import { hasCode } from "../system/text-file.js";
+import { isInStateFolder } from "../system/state-folder.js";
+import { hasCode, readText, replaceText } from "../system/text-file.js";
+import { CACHE_FOLDERS } from "./package-folders.js";
+
+/** Beside a checkout of ours. It holds the path of the project's root in the user's own. */
+const ORIGIN_FILE = "mycelium-origin";
 
 /** Gives a checkout what git does not: the installed packages, and the files listed under `copy`. */
 export function linkDependencies(context: BuildContext, tree: string): void {
   linkPackages(context, tree);
   const { project, repository } = context;
+  const origin = join(dirname(tree), ORIGIN_FILE);
+  if (readText(origin) !== project.root) replaceText(origin, project.root);
   refuseEscapingCopies(project);
   const top = realPathOf(tree);
   // A link in the checkout that leads out of it is not written through.
@@ -29,6 +36,19 @@ export function linkDependencies(context: BuildContext, tree: string): void {
     if (existsSync(from))
       cpSync(from, to, { recursive: true, dereference: true, force: false, filter });
   }
+}
+
+/**
+ * For a folder in a checkout of ours: the folder that holds the checkout and its links, and the
+ * user's own project. The outermost counts, since a worker's code can write in the checkout.
+ */
+export function holderOf(folder: string): { folder: string; origin: string } | undefined {
+  if (!isInStateFolder(folder)) return undefined;
+  const above = dirname(realpathSync(folder));
+  const outer = holderOf(above);
+  if (outer) return outer;
+  const origin = readText(join(above, ORIGIN_FILE));
+  return origin === undefined ? undefined : { folder: above, origin };
 }
 
 /** A copy follows links, so none may lead out, however deep in a folder it lies. */
@@ -51,7 +71,12 @@ export function refuseEscapingCopies({ root, settings }: Project): void {
  * through a link in the tree itself, `npm ci` would empty the user's own node_modules.
  */
 function linkPackages(context: BuildContext, tree: string): void {
-  for (const [name, { path, inRepository }] of installedFor(context)) {
+  const installed = installedFor(context);
+  // In a sandbox, a tool can write in its cache here, but cannot make it.
+  for (const cache of installed.size > 0 ? CACHE_FOLDERS : []) {
+    mkdirSync(join(dirname(tree), "node_modules", cache), { recursive: true });
+  }
+  for (const [name, { path, inRepository }] of installed) {
     // A package of the repository itself must load from this tree.
     link(
       join(dirname(tree), "node_modules", name),

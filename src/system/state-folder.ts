@@ -18,7 +18,7 @@ export function isInStateFolder(path: string): boolean {
   return existsSync(home) && realpathSync(path).startsWith(realpathSync(home) + sep);
 }
 
-function stateHome(): string {
+export function stateHome(): string {
   const { MYCELIUM_HOME, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   if (MYCELIUM_HOME) return resolve(MYCELIUM_HOME);
   const platformHome = process.platform === "win32" ? LOCALAPPDATA : XDG_STATE_HOME;

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { delimiter } from "node:path";
 import { cachePath } from "../../scripts/steps.js";
-import { pathWith } from "../support/project.js";
 import { answerWhenAsked } from "../support/questions.js";
 import { scriptedAgent, shop, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 
@@ -24,8 +22,7 @@ it("is confined", () => assert.throws(() => writeFileSync(${JSON.stringify(outsi
       },
     );
     void answerWhenAsked(where, "That one.");
-    const env = { PATH: pathWith("bwrap") + delimiter + where.env.PATH };
-    const { data } = await where.json(["work", "order/total", ...agent.flags], { env });
+    const { data } = await where.json(["work", "order/total", ...agent.flags]);
     assert.deepEqual(
       [data.cells[0].state, data.cells[0].attempts],
       ["passing", 1],

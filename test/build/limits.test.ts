@@ -102,6 +102,17 @@ describe("limits", () => {
     assert.equal(a.ask("the next run").costUsd, 5);
   });
 
+  it("hold a run to 20 dollars by default, in shares that are worth an attempt", () => {
+    const [a, b] = runOf({}, ["a", "b"]);
+    for (const costUsd of [5, 5, 5, 2]) {
+      assert.equal(a.ask().costUsd, costUsd === 2 ? 2.5 : 5);
+      a.finish({ costUsd });
+    }
+    assert.deepEqual([a.ask().costUsd, b.ask()], [2, "lent"]);
+    a.finish({ costUsd: 3 });
+    assert.match(b.ask(), /The run's limit of \$20.00 is spent: raise runDollars/);
+  });
+
   it("give a cell's next attempt what its earlier ones left", () => {
     const [a] = runOf({ cellTurns: 50, cellDollars: 2 }, ["a"]);
     assert.deepEqual(a.ask(), { turns: 40, costUsd: 2 });

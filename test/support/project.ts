@@ -30,7 +30,8 @@ export function pathWith(...programs) {
   return folder;
 }
 
-const PATH = pathWith(..."git sh bash env cat cp grep ln mv rm mkdir sleep touch npm".split(" "));
+export const PROGRAMS = "git sh bash env cat cp grep ln mv rm mkdir sleep touch npm".split(" ");
+const PATH = pathWith(...PROGRAMS, ...(process.platform === "linux" ? ["bwrap"] : []));
 
 /** An environment with a home of its own and none of this machine's keys or settings. */
 export function cleanEnvironment() {

@@ -54,7 +54,7 @@ export const WORKER_FLAGS = {
 export const RUN_FLAGS = {
   jobs: count.describe("how many agents work at once; by default, 4"),
   runTurns: count.describe("the most turns for all cells together"),
-  runDollars: amount.describe("the most money for all cells together"),
+  runDollars: amount.describe("the most money for all cells together, by default 20"),
 };
 
 export function describeLaunch({

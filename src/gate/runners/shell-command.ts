@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { environmentForTests } from "../../system/processes/environment.js";
 import { supervise } from "../../system/processes/supervise.js";
 import type { CheckResult, Submission } from "../check.js";
+import { enclosureOf, withSandboxHint } from "./confinement.js";
 import { tidied } from "./test-run.js";
 
 /** Runs one of the project's own shell commands for a cell. It passes by exiting with 0. */
@@ -12,11 +12,12 @@ export async function runShellCommand(
 ): Promise<CheckResult> {
   const { id, files } = checkout.cell;
   const { dir, name } = posix.parse(files.test);
+  const enclosure = enclosureOf(checkout);
   const { status, timedOut, output } = await supervise({
     command,
     cwd: checkout.folder,
     env: {
-      ...environmentForTests(checkout.env),
+      ...enclosure.env,
       ELECTRON_RUN_AS_NODE: undefined,
       PWD: checkout.folder,
       MYCELIUM_CELL: id,
@@ -24,11 +25,12 @@ export async function runShellCommand(
       MYCELIUM_TEST_FILE: files.test,
       MYCELIUM_TEST_NAMESPACE: [...dir.split("/").slice(1), name].join(".").replaceAll("_", "-"),
     },
-    sandbox: checkout.around.project.settings.sandbox.gate,
+    sandbox: enclosure.sandbox,
     timeoutMs: seconds * 1000,
     signal: checkout.signal,
   });
   if (status === 0) return {};
   const summary = `The command ${JSON.stringify(command)} ${timedOut ? `did not end within ${seconds} s` : "fails"}.`;
-  return { failure: { summary, detail: tidied(output, checkout.folder) } };
+  const detail = withSandboxHint(tidied(output, checkout.folder), enclosure);
+  return { failure: { summary, detail } };
 }

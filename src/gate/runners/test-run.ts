@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { environmentForTests } from "../../system/processes/environment.js";
 import { supervise } from "../../system/processes/supervise.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
-import type { Checkout } from "../checkout.js";
+import { enclosureOf, withSandboxHint, type CodeInCheckout } from "./confinement.js";
 import { RUNNERS, type Tally } from "./runners.js";
 import type { TestCase } from "./test-cases.js";
 
@@ -20,18 +19,18 @@ export interface TestRun {
 const LONGEST_OUTPUT = 6000;
 
 /** Runs one test file in the project's runner, in a process of its own, with a time limit. */
-export async function runTestFile(checkout: Checkout, file: string): Promise<TestRun> {
+export async function runTestFile(checkout: CodeInCheckout, file: string): Promise<TestRun> {
   const { around, folder, signal } = checkout;
   const seconds = around.project.settings.testSeconds;
   const runner = RUNNERS[around.runner];
   return withScratchFolder(async (scratch) => {
     const report = join(scratch, "report");
+    const enclosure = enclosureOf(checkout);
     const { status, timedOut, output } = await supervise({
       command: process.execPath,
       args: runner.arguments({ folder, file: join(folder, file), report }),
       cwd: folder,
-      env: environmentForTests(checkout.env),
-      sandbox: around.project.settings.sandbox.gate,
+      ...enclosure,
       timeoutMs: seconds * 1000,
       signal,
     });
@@ -42,7 +41,7 @@ export async function runTestFile(checkout: Checkout, file: string): Promise<Tes
       exitedWell: status === 0,
       passed: tally?.passed ?? 0,
       cases: tally?.cases ?? [],
-      output: tidied(`${output}\n${tally?.messages ?? ""}`, folder),
+      output: withSandboxHint(tidied(`${output}\n${tally?.messages ?? ""}`, folder), enclosure),
     };
   });
 }

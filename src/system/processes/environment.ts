@@ -13,10 +13,33 @@ export const CALLERS_GIT_VARIABLES = [
 /** Meant for this process alone: they would make a child act as a part of its parent. */
 const OWN_VARIABLES = [...CALLERS_GIT_VARIABLES, "NODE_TEST_CONTEXT", "MYCELIUM_MAILBOX"];
 
-/** For a cell's code and tests, which run on our Node and must never see a key. */
-export function environmentForTests(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const rest = Object.entries(without(env, [...OWN_VARIABLES, "FORCE_COLOR"]));
-  return { ...Object.fromEntries(rest.filter(([name]) => !isKeyVariable(name))), NO_COLOR: "1" };
+/** What programs need to find themselves and their files. None of these holds a secret. */
+const HARMLESS_VARIABLES = [
+  "PATH HOME USER LOGNAME SHELL TERM TMPDIR TEMP TMP TZ LANG LANGUAGE LC_* CI MYCELIUM_*",
+  "NODE_ENV NODE_PATH NODE_EXTRA_CA_CERTS SSL_CERT_FILE SSL_CERT_DIR ELECTRON_RUN_AS_NODE",
+  "LD_LIBRARY_PATH NIX_LD NIX_LD_LIBRARY_PATH DEVELOPER_DIR SDKROOT",
+  "NVM_DIR VOLTA_HOME PNPM_HOME COREPACK_HOME ASDF_DIR ASDF_DATA_DIR PYENV_ROOT PYENV_VERSION",
+  "VIRTUAL_ENV CONDA_PREFIX PYTHONPATH JAVA_HOME GOROOT GOPATH CARGO_HOME RUSTUP_HOME GEM_HOME GEM_PATH",
+  // Windows.
+  "SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT OS USERNAME USERPROFILE HOMEDRIVE HOMEPATH",
+  "APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES* PROCESSOR_ARCHITECTURE NUMBER_OF_PROCESSORS",
+].flatMap((line) => line.split(" "));
+
+/**
+ * For a cell's code and tests, which run on our Node. `added` has names, or their starts and a
+ * star. An agent's key is never passed on.
+ */
+export function environmentForTests(
+  env: NodeJS.ProcessEnv,
+  added: readonly string[] = [],
+): NodeJS.ProcessEnv {
+  const patterns = [...HARMLESS_VARIABLES, ...added].map((pattern) => pattern.toUpperCase());
+  const isAllowed = (name: string): boolean =>
+    patterns.some((one) => (one.endsWith("*") ? name.startsWith(one.slice(0, -1)) : name === one));
+  const allowed = Object.entries(without(env, [...OWN_VARIABLES, "FORCE_COLOR"])).filter(
+    ([name]) => isAllowed(name.toUpperCase()) && !isKeyVariable(name),
+  );
+  return { ...Object.fromEntries(allowed), NO_COLOR: "1" };
 }
 
 export function environmentForAgent(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

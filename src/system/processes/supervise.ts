@@ -18,13 +18,18 @@ export interface Program {
   readonly input?: string;
   readonly signal: AbortSignal;
   readonly timeoutMs?: number;
-  /** The words of a command that is to run it, from the setting of that name. */
-  readonly sandbox?: readonly string[];
+  /** A command that is to run it: the words in the setting of that name, or one of our own. */
+  readonly sandbox?: readonly string[] | Wrapper;
   /** True where it reads and writes this process's terminal, and no pipes. */
   readonly inTerminal?: boolean;
   readonly onLine?: (line: string, stream: "stdout" | "stderr") => void;
   /** By default, the watchdog. */
   readonly guard?: Guard;
+}
+
+/** A command whose words are taken as they are. */
+export interface Wrapper {
+  readonly words: readonly string[];
 }
 
 /** Ends the process tree that has this marker, should this process die before it. */
@@ -109,19 +114,24 @@ function follow(child: ChildProcess, { input, onLine }: Program): () => string {
   return () => output;
 }
 
-/** Set inside a sandbox, so that an agent's `mycelium test` does not start another within it. */
+/** Set inside the user's sandbox, so that an agent's `mycelium test` does not start it again. */
 const INSIDE = "MYCELIUM_IN_SANDBOX";
 
-/** The program, as the last arguments of its sandbox command, if it has one. */
 function inSandbox(program: Program): Program {
   const { sandbox = [], cwd, env } = program;
-  const [command, ...words] = sandbox.map((word) =>
+  if ("words" in sandbox) return wrapped(program, sandbox);
+  if (sandbox.length === 0 || env[INSIDE]) return program;
+  const words = sandbox.map((word) =>
     word.replace(/\{(folder|temp)\}/g, (_, name) => (name === "folder" ? cwd : tmpdir())),
   );
-  if (command === undefined || env[INSIDE]) return program;
+  return wrapped({ ...program, env: { ...env, [INSIDE]: "1" } }, { words });
+}
+
+/** The program, as the last arguments of another. */
+function wrapped(program: Program, { words: [command = "", ...words] }: Wrapper): Program {
   const shell = process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
   const inner = program.args ? [program.command, ...program.args] : [...shell, program.command];
-  return { ...program, command, args: [...words, ...inner], env: { ...env, [INSIDE]: "1" } };
+  return { ...program, command, args: [...words, ...inner] };
 }
 
 function guardByWatchdog(marker: string): ReturnType<Guard> {
