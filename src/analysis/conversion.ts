@@ -1,6 +1,6 @@
 import { Catalog } from "../manifest/catalog.js";
 import type { Loss } from "../manifest/convert/context.js";
-import { type Conversion, convert, rewritten } from "../manifest/convert/convert.js";
+import { convert, rewritten, type Conversion } from "../manifest/convert/convert.js";
 import { readContractFile } from "../manifest/definitions.js";
 import type { ManifestFiles } from "../manifest/files.js";
 import { printJavaScript } from "../manifest/javascript/print.js";
@@ -105,5 +105,8 @@ function meaningOfStep(step: Step): unknown {
 }
 
 function meaningOfCell(cell: Cell): unknown {
-  return { ...cell, examples: cell.examples.map(exampleAsJson) };
+  const [given, ensures] = [cell.given, cell.ensures].map((rules) =>
+    rules.map(({ body }) => printJavaScript(body)),
+  );
+  return { ...cell, given, ensures, examples: cell.examples.map(exampleAsJson) };
 }

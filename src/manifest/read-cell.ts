@@ -4,6 +4,7 @@ import type { Form } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
 import { isEdn } from "../syntax/spelling.js";
 import { reportAmbiguities } from "../syntax/yaml/ambiguity.js";
+import { readPredicate } from "./clojure/read.js";
 import {
   readChoice,
   readFields,
@@ -19,7 +20,6 @@ import { CELL, CELL_CONTRACT, EXAMPLE } from "./grammar.js";
 import { readJavaScript } from "./javascript/read.js";
 import type { Predicate, RuleKind } from "./predicate.js";
 import { readKeys, readOutput } from "./read-contract.js";
-import { readPredicate } from "./read-predicate.js";
 import { readPrompt, resourceOf } from "./read-prompt.js";
 import {
   AMBIENTS,

@@ -1,10 +1,10 @@
-import { type Form, itemsOf } from "../syntax/form.js";
+import { itemsOf, type Form } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
-import { type Draft, type Drafts, reportAt, type Section } from "./draft.js";
+import { readPredicate } from "./clojure/read.js";
+import { reportAt, type Draft, type Drafts, type Section } from "./draft.js";
 import {
-  type Fields,
   need,
   readAmount,
   readChoice,
@@ -15,11 +15,11 @@ import {
   readMentions,
   readTable,
   refuse,
+  type Fields,
   type Row,
 } from "./fields.js";
 import { GROUP, isGroup, JOIN } from "./grammar.js";
 import { readJavaScript } from "./javascript/read.js";
-import { readPredicate } from "./read-predicate.js";
 import type { Edge, Mention } from "./workflow.js";
 
 export function declareSteps(section: Section, drafts: Drafts): void {

@@ -1,6 +1,6 @@
 import { inQuotes } from "../syntax/spelling.js";
-import { describeFaults, keysAtFault } from "./contract/shape.js";
-import { copyOf, type Data, Layer, messageOf, own } from "./data.js";
+import { refusalOfInput } from "./contract/contract.js";
+import { copyOf, Layer, messageOf, own, type Data } from "./data.js";
 import { CompileError, type CompileProblem } from "./errors.js";
 import { verdictAlone } from "./judge.js";
 import { answer } from "./prompts/answer.js";
@@ -28,10 +28,8 @@ export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult>
       error: failed(plan, kind, what, { input, ...details }).failure,
     };
   };
-  if (faults.length > 0) {
-    const what = `cannot take its input: ${describeFaults(faults)}`;
-    return failure("cell-input", what, { keys: keysAtFault(faults) });
-  }
+  const refusal = refusalOfInput(plan.step.cell, input, faults);
+  if (refusal) return failure("cell-input", refusal.what, { keys: refusal.keys });
   const context: CellContext = {
     signal: call.signal ?? new AbortController().signal,
     params: copyOf(plan.step.params) as Data,

@@ -1,7 +1,13 @@
+import { UNKNOWN } from "../manifest/evaluate.js";
+import { firstBrokenGiven } from "../manifest/rules.js";
 import type { Cell, CellStep } from "../manifest/workflow.js";
-import { hiding, OutputContract, type Verdict } from "./contract/contract.js";
-import { UNKNOWN } from "./contract/predicate.js";
-import { appliesTo, checkOf } from "./contract/rules.js";
+import {
+  heldToRules,
+  hiding,
+  OutputContract,
+  type Acceptance,
+  type Verdict,
+} from "./contract/contract.js";
 import { own, SIGNAL_PREFIX, type View } from "./data.js";
 
 export type Judgement =
@@ -9,14 +15,10 @@ export type Judgement =
   /** With `isRule`, the result fits the schema of the outcome `label`, and breaks an `ensures`. */
   | { ok: false; message: string; isRule?: true; label?: string };
 
-const givens = new WeakMap<CellStep, ReturnType<typeof checkOf>>();
-
 /** Why an input that fits the schema breaks the cell's `given`, if it does. */
 export function brokenGiven(step: CellStep, input: Record<string, unknown>): string | undefined {
-  const check = givens.get(step) ?? checkOf(step.cell.given);
-  givens.set(step, check);
-  const broken = check({ input });
-  return broken && `The input breaks the rule ${broken}.`;
+  const broken = firstBrokenGiven(step.cell, input);
+  return broken && `The input breaks ${broken.account}.`;
 }
 
 const contracts = new WeakMap<CellStep, OutputContract>();
@@ -35,13 +37,17 @@ export function judgeResult(
   otherContracts: readonly Cell[] = [],
 ): Judgement {
   const verdict = verdictAlone(step, contractOf(step, otherContracts), data, result);
-  if (!verdict.ok) return { ok: false, message: `The cell ${verdict.message}.` };
-  const { label } = verdict.outcome;
-  const rules = step.cell.ensures.filter((rule) => appliesTo(rule, verdict.outcome.schema));
-  const broken = checkOf(rules)({ input: data, output: verdict.changes, transition: label });
-  if (broken)
-    return { ok: false, message: `The cell broke its rule ${broken}.`, isRule: true, label };
-  return verdict.isGuess || label === undefined ? { ok: true } : { ok: true, label };
+  if (verdict.ok) return { ok: true, ...labelOf(verdict) };
+  const { message, ofSchema } = verdict;
+  return {
+    ok: false,
+    message: `The cell ${message}.`,
+    ...(ofSchema && { isRule: true, ...labelOf(ofSchema) }),
+  };
+}
+
+function labelOf({ outcome: { label }, isGuess }: Acceptance): { label?: string } {
+  return isGuess || label === undefined ? {} : { label };
 }
 
 export function verdictAlone(
@@ -60,7 +66,7 @@ export function verdictAlone(
     whole: () => UNKNOWN,
   };
   const resumed = resume && hiding(new Set(resume.entries.map(({ key }) => key)));
-  return contract.judge(result, before, resumed);
+  return heldToRules(step.cell, contract.judge(result, before, resumed), () => data);
 }
 
 function contractOf(step: CellStep, otherContracts: readonly Cell[]): OutputContract {

@@ -5,6 +5,8 @@ export const LIMITS = {
   aliasedCharacters: 1_000_000,
   nesting: 200,
   embeddedNesting: 50,
+  /** Of one evaluation of a predicate, which fails past it. */
+  predicateSteps: 20_000_000,
   cells: 100_000,
   nestedWorkflows: 50,
   mergedNames: 20,

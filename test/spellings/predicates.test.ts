@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { manifestsInMemory } from "../../src/manifest/files.js";
 import { Catalog } from "../../src/manifest/catalog.js";
-import { testOf } from "../../src/runtime/contract/predicate.js";
+import { testOf } from "../../src/manifest/evaluate.js";
+import { manifestsInMemory } from "../../src/manifest/files.js";
 import { compile, memoryStore } from "../../src/runtime/index.js";
 import { chain, codesIn, converted, digestsIn, JSON_FILE } from "./support.js";
 

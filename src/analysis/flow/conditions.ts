@@ -1,14 +1,14 @@
 import type { Expression, Operator } from "../../manifest/predicate.js";
 import {
-  type Filter,
   hasCount,
   holding,
   isAmong,
   isInRange,
   isNotAmong,
   isPresent,
-  type Range,
   under,
+  type Filter,
+  type Range,
 } from "../../schema/filters.js";
 import type { Value } from "../../schema/value.js";
 
@@ -49,9 +49,6 @@ export function conditionOf(expression: Expression, holds: boolean): Condition {
       return about(first, hasCount(holds === (operator === "seq") ? { min: 1 } : { max: 0 }));
     case "contains?":
       return second ? containing(first, second, holds) : NOTHING;
-    case "count":
-    case "??":
-      return NOTHING;
     case "includes":
     case "startsWith":
     case "endsWith":
@@ -64,10 +61,16 @@ export function conditionOf(expression: Expression, holds: boolean): Condition {
       return compared("=", first, ZERO, holds);
     case "not=":
       return conditionOf({ kind: "call", operator: "=", args }, !holds);
-    default: {
+    case "=":
+    case "<":
+    case "<=":
+    case ">":
+    case ">=": {
       const parts = args.slice(1).map((arg, at) => compared(operator, args[at] ?? arg, arg, holds));
       return { kind: holds ? "all" : "any", parts };
     }
+    default:
+      return NOTHING;
   }
 }
 

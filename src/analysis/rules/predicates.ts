@@ -1,3 +1,4 @@
+import { everyPartOf } from "../../manifest/predicate.js";
 import type { Workflow } from "../../manifest/workflow.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import type { Fault } from "../fault.js";
@@ -5,7 +6,7 @@ import { isSignal } from "../flow/effects.js";
 import type { Flow } from "../flow/flow.js";
 import type { Place } from "../flow/graph.js";
 import { ABSENT } from "../flow/possibilities.js";
-import { keysTestedBy, partsOf } from "../flow/tested-keys.js";
+import { keysTestedBy } from "../flow/tested-keys.js";
 import { mostExplained } from "./inputs.js";
 
 export function* predicateFaults(_workflow: Workflow, flow: Flow): Iterable<Fault> {
@@ -16,7 +17,7 @@ export function* predicateFaults(_workflow: Workflow, flow: Flow): Iterable<Faul
     const reported: string[] = [];
 
     for (const { predicate } of step.dispatches) {
-      const opaque = partsOf(predicate.body).find((part) => part.kind === "opaque");
+      const opaque = everyPartOf(predicate.body).find((part) => part.kind === "opaque");
       if (opaque) yield { code: "opaque-predicate", span: predicate.span, cell, form: opaque.name };
       for (const { key, span } of keysTestedBy(predicate)) {
         if (isSignal(key) || reported.includes(key)) continue;

@@ -1,33 +1,40 @@
-import { identityOf } from "../../schema/accepts.js";
-import { printValue } from "../../schema/print.js";
-import type { Value } from "../../schema/value.js";
-import { type Form, textOf } from "../../syntax/form.js";
-import { printKey } from "../../syntax/words.js";
-import { printJavaScript } from "../javascript/print.js";
+import { isIdentifier } from "../../schema/short/print.js";
+import { textOf, type Form } from "../../syntax/form.js";
+import { DATA_NAME, printClojure } from "../clojure/print.js";
+import { readPredicate } from "../clojure/read.js";
+import { spellJavaScript } from "../javascript/print.js";
 import { readJavaScript } from "../javascript/read.js";
-import { FALSY } from "../javascript/truth.js";
-import type { Expression, JavaScriptOperator } from "../predicate.js";
-import { readPredicate } from "../read-predicate.js";
+import {
+  everyPartOf,
+  isPath,
+  reads,
+  renamed,
+  TRANSITION,
+  type Expression,
+  type JavaScriptOperator,
+  type RuleKind,
+} from "../predicate.js";
 import type { Context } from "./context.js";
-import { code, type Piece, text } from "./piece.js";
+import { code, text, type Piece } from "./piece.js";
 
 /** A predicate that has no spelling on the other side goes over as one that is just as opaque. */
-export function translatePredicate(form: Form, context: Context): Piece {
-  const { to, keywords, lose } = context;
+export function translatePredicate(form: Form, context: Context, rule?: RuleKind): Piece {
+  const { to, lose } = context;
   const ignore = (): void => undefined;
   if (to === "edn") {
-    const predicate = readJavaScript(form, ignore);
+    const predicate = readJavaScript(form, ignore, rule);
     if (predicate && isShared(predicate.body, context))
-      return code(printClojure(predicate.body, keywords));
+      return code(inClojure(predicate.body, context, rule));
     lose("meaning", form, "The predicates of EDN cannot say this, so a run would refuse it.");
     return code(`(javascript ${JSON.stringify(predicate?.text ?? textOf(form))})`);
   }
-  const { body } = readPredicate(form);
-  const printed = printJavaScript(body);
+  const { body } = readPredicate(form, rule);
+  const printed = inJavaScript(body);
   const source = { file: "", text: printed };
   const again = readJavaScript(
     { kind: "string", value: printed, source, start: 0, end: printed.length },
     ignore,
+    rule,
   );
   if (again && isShared(again.body, context)) return text(printed);
   lose(
@@ -39,53 +46,42 @@ export function translatePredicate(form: Form, context: Context): Piece {
 }
 
 const ONLY_JAVASCRIPT: Record<JavaScriptOperator, true> = {
-  "??": true,
   includes: true,
   startsWith: true,
   endsWith: true,
 };
 
 /** Whether both languages can say it. */
-function isShared(expression: Expression, context: Context): boolean {
-  const inner = (part: Expression): boolean => isShared(part, context);
-  switch (expression.kind) {
-    case "call":
-      if (expression.isLength && context.hasLengthKey) return false;
-      return !(expression.operator in ONLY_JAVASCRIPT) && expression.args.every(inner);
-    case "get":
-      return inner(expression.from) && (!expression.fallback || inner(expression.fallback));
-    default:
-      return expression.kind !== "opaque";
-  }
+function isShared(body: Expression, { hasLengthKey }: Context): boolean {
+  return everyPartOf(body).every((part) => {
+    if (part.kind !== "call") return part.kind !== "opaque";
+    // Clojure says `??` by writing its left side twice.
+    if (part.operator === "??") return part.args.slice(0, 1).every(isPath);
+    return !(part.operator in ONLY_JAVASCRIPT) && !(part.isLength && hasLengthKey);
+  });
 }
 
-/** A string among `keywords` is written as a keyword, which is what Clojure would compare it with. */
-function printClojure(body: Expression, keywords: ReadonlySet<string>): string {
-  const constant = (value: Value): string => {
-    if (value.kind === "keyword") return printKey(value.value);
-    if (value.kind === "string" && keywords.has(value.value)) return printKey(value.value);
-    if (value === FALSY || !("items" in value)) return printValue(value);
-    if (value.kind !== "set") return `[${value.items.map(constant).join(" ")}]`;
-    const distinct = new Map(value.items.map((item) => [identityOf(item), constant(item)]));
-    return `#{${[...distinct.values()].join(" ")}}`;
-  };
-  const print = (expression: Expression): string => {
-    if (expression.kind === "literal") return constant(expression.value);
-    if (expression.kind === "call") {
-      const { operator, args } = expression;
-      const [inner] = args;
-      const opposite = operator === "not" && inner?.kind === "call" && OPPOSITES[inner.operator];
-      const parts = opposite
-        ? [opposite, ...inner.args.map(print)]
-        : [operator, ...args.map(print)];
-      return `(${parts.join(" ")})`;
-    }
-    if (expression.kind !== "get") return "d";
-    const [key, from] = [constant(expression.key), print(expression.from)];
-    const parts = key.startsWith(":") ? [key, from] : ["get", from, key];
-    return `(${[...parts, ...(expression.fallback ? [print(expression.fallback)] : [])].join(" ")})`;
-  };
-  return body.kind === "literal" ? `(constantly ${print(body)})` : `(fn [d] ${print(body)})`;
+function inClojure(body: Expression, { keywords, labels }: Context, rule?: RuleKind): string {
+  const named = renamed(body, ({ name }) => (MEANT_IN_CLOJURE.test(name) ? `a-${name}` : name));
+  if (rule)
+    return printClojure(
+      named,
+      reads(body, TRANSITION) ? new Set([...keywords, ...labels]) : keywords,
+    );
+  const printed = printClojure(named, keywords);
+  return body.kind === "literal" ? `(constantly ${printed})` : `(fn [${DATA_NAME}] ${printed})`;
 }
 
-const OPPOSITES: Partial<Record<string, string>> = { "=": "not=", "nil?": "some?" };
+function inJavaScript(body: Expression): string {
+  return spellJavaScript(
+    renamed(body, ({ name, slot }) => {
+      const joined = name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+      return isIdentifier(joined) && !MEANT_IN_JAVASCRIPT.test(joined) ? joined : `item${slot}`;
+    }),
+  );
+}
+
+// A parameter with such a name would hide something that the other language's text needs.
+const MEANT_IN_CLOJURE =
+  /^(d|nil|and|or|not|get|count|some|filter|map|min|max|abs|rem|reduce|apply|when|identity|fn)$/;
+const MEANT_IN_JAVASCRIPT = /^(data|sum|case|class|default|in|new|null|return|switch|this|var)$/;

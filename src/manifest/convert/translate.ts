@@ -6,18 +6,18 @@ import {
   entriesOf,
   excerptOf,
   fieldOf,
-  type Form,
   itemsOf,
-  type MapForm,
   nameOf,
   textOf,
+  type Form,
+  type MapForm,
 } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
-import { DATA, entryIn, EXAMPLE, PREDICATE, type Shape, TRIGGER } from "../grammar.js";
+import { DATA, entryIn, EXAMPLE, PREDICATE, TRIGGER, type Shape } from "../grammar.js";
 import { scopeOf } from "../read-contract.js";
 import type { Context } from "./context.js";
-import { type KeyedRow, name, type Piece, pieceOf, type Row, text, vector } from "./piece.js";
+import { name, pieceOf, text, vector, type KeyedRow, type Piece, type Row } from "./piece.js";
 import { translatePredicate } from "./predicates.js";
 import { translateOutput, translateSchema } from "./schemas.js";
 
@@ -51,6 +51,10 @@ export function translate(form: Form, shape: Shape, context: Context): Piece {
       break;
     case "predicate":
       if (crosses) return translatePredicate(form, context);
+      break;
+    case "given":
+    case "ensures":
+      if (crosses) return translatePredicate(form, context, kind);
       break;
     case "dispatches":
       if (crosses && !isNil) return dispatches(form, context);

@@ -1,6 +1,17 @@
 import { isIdentifier } from "../../schema/short/print.js";
 import { toJson, type Value } from "../../schema/value.js";
-import type { Expression, Operator } from "../predicate.js";
+import {
+  isAggregate,
+  isArithmetic,
+  isRoot,
+  reads,
+  renamed,
+  type Aggregate,
+  type Arithmetic,
+  type Expression,
+  type Loop,
+  type Operator,
+} from "../predicate.js";
 import { FALSY, isBoolean } from "./truth.js";
 
 /**
@@ -8,11 +19,23 @@ import { FALSY, isBoolean } from "./truth.js";
  * same text, so it also serves as the predicate's identity across spellings.
  */
 export function printJavaScript(body: Expression): string {
+  return spellJavaScript(renamed(body, ({ slot }) => `item${slot}`));
+}
+
+/** The same, with the names that its functions give their parameters. */
+export function spellJavaScript(body: Expression): string {
   return test(body, true).text;
 }
 
+/** A part of a predicate as a message names it, where every `.` is understood as a `?.`. */
+export function describeJavaScript(part: Expression): string {
+  return value(part).text.replace(/"(?:[^"\\]|\\.)*"|\?\.\[?/g, (it) => PLAIN_STEPS[it] ?? it);
+}
+
+const PLAIN_STEPS: Partial<Record<string, string>> = { "?.": ".", "?.[": "[" };
+
 /** From the loosest binding to the tightest. */
-const LEVELS = ["or", "and", "comparison", "unary", "atom"] as const;
+const LEVELS = ["or", "and", "comparison", "sum", "product", "unary", "atom"] as const;
 
 interface Code {
   readonly text: string;
@@ -26,7 +49,7 @@ function within({ text, level }: Code, least: Code["level"]): string {
 }
 
 function compared(left: Code, operator: string, right: Code): Code {
-  const text = `${within(left, "unary")} ${operator} ${within(right, "unary")}`;
+  const text = `${within(left, "sum")} ${operator} ${within(right, "sum")}`;
   return { text, level: "comparison" };
 }
 
@@ -47,7 +70,7 @@ function test(expression: Expression, holds: boolean): Code {
     const json = toJson(expression.value);
     return atom(String((json !== null && json !== false) === holds));
   }
-  if (expression.kind === "opaque") return negated(value(expression), holds);
+  if (expression.kind !== "call" && isBoolean(expression)) return negated(value(expression), holds);
   const known = expression.kind === "call" && callAsTest(expression, holds);
   if (known) return known;
   const subject = value(expression);
@@ -64,7 +87,7 @@ const ZERO: Expression = { kind: "literal", value: { kind: "int", value: 0 } };
 const SIGNS = { "pos?": ">", "neg?": "<", "zero?": "=" } as const;
 
 function callAsTest({ operator, args }: Call, holds: boolean): Code | undefined {
-  const [first = NIL, second = NIL] = args;
+  const [first = NIL, second = NIL, third = NIL] = args;
   const as = (other: Operator, operands: Expression[], sense = holds): Code =>
     test({ kind: "call", operator: other, args: operands }, sense);
   const pairs = (print: (a: Expression, b: Expression) => Code): Code => {
@@ -117,10 +140,15 @@ function callAsTest({ operator, args }: Call, holds: boolean): Code | undefined 
     case "startsWith":
     case "endsWith":
       return negated(method(first, operator, second), holds);
-    case "count":
-    case "??":
+    case "if":
+      return conditional(first, test(second, holds), test(third, holds));
+    default:
       return undefined;
   }
+}
+
+function conditional(condition: Expression, yes: Code, no: Code): Code {
+  return atom(`(${test(condition, true).text} ? ${yes.text} : ${no.text})`);
 }
 
 function equality(left: Expression, right: Expression, holds: boolean): Code {
@@ -157,7 +185,7 @@ function containing(collection: Expression, item: Expression, holds: boolean): C
     return negated(atom(`${json(collection.value)}.includes(${value(item).text})`), holds);
   }
   // A set is an array at run time, in which `in` would look for an index.
-  const isMap = collection.kind === "data";
+  const isMap = isRoot(collection);
   const code = isMap
     ? compared(value(item), "in", value(collection))
     : method(collection, "has", item);
@@ -179,6 +207,10 @@ function value(expression: Expression): Code {
   switch (expression.kind) {
     case "data":
       return atom("data");
+    case "variable":
+      return atom(expression.name);
+    case "loop":
+      return loop(expression);
     case "literal":
       // An array would be compared in order.
       if (expression.value.kind === "set") return atom(`new Set(${json(expression.value)})`);
@@ -196,13 +228,44 @@ function value(expression: Expression): Code {
         return testsTruth(expression) ? atom(`Boolean(${code.text})`) : code;
       }
       const { operator, args } = expression;
-      const operands = args.map((arg) => within(value(arg), "atom"));
-      if (operator === "count") return atom(`${operands.join()}.length`);
+      if (isArithmetic(operator)) return arithmetic(operator, args.map(number));
+      if (isAggregate(operator)) return aggregate(operator, args);
+      const [first = NIL, second = NIL, third = NIL] = args;
+      if (operator === "if") return conditional(first, value(second), value(third));
+      if (operator === "at") return atom(`${within(value(first), "atom")}[${value(second).text}]`);
       if (operator === "??")
         return atom(`(${args.map((arg) => within(value(arg), "unary")).join(" ?? ")})`);
+      const operands = args.map((arg) => within(value(arg), "atom"));
+      if (operator === "count") return atom(`${operands.join()}.length`);
       return atom(`unsupported(${[JSON.stringify(operator), ...operands].join(", ")})`);
     }
   }
+}
+
+function arithmetic(operator: Arithmetic, operands: readonly Code[]): Code {
+  const [first = atom("0"), ...rest] = operands;
+  if (operator === "-" && rest.length === 0)
+    return { text: `-${within(first, "atom")}`, level: "unary" };
+  const sign = operator === "rem" ? "%" : operator;
+  if (sign.length > 1) return atom(`Math.${sign}(${operands.map(({ text }) => text).join(", ")})`);
+  const [level, tighter] = "+-".includes(sign)
+    ? (["sum", "product"] as const)
+    : (["product", "unary"] as const);
+  const parts = [within(first, level), ...rest.map((operand) => within(operand, tighter))];
+  return { text: parts.join(` ${sign} `), level };
+}
+
+function aggregate(operator: Aggregate, args: readonly Expression[]): Code {
+  const list = value(args.at(-1) ?? NIL).text;
+  if (operator === "sum") return atom(`sum(${list})`);
+  const operands = [...args.slice(0, -1).map(number), atom(`...${list}`)];
+  return arithmetic(operator === "apply min" ? "min" : "max", operands);
+}
+
+function loop({ operator, list, item, index, body }: Loop): Code {
+  const parameters = reads(body, index) ? `${item.name}, ${index.name}` : item.name;
+  const { text } = operator === "map" ? value(body) : test(body, true);
+  return atom(`${within(value(list), "atom")}.${operator}((${parameters}) => ${text})`);
 }
 
 /** Such a test is printed as its bare subject, which need not be a boolean. */
@@ -213,9 +276,9 @@ function testsTruth(expression: Expression): boolean {
 
 function lookUp({ from, key, fallback }: Expression & { kind: "get" }): Code {
   const name = toJson(key);
-  const isNested = from.kind !== "data";
+  const isNested = from.kind !== "data" && from.kind !== "variable";
   const isPlain =
-    typeof name === "string" && isIdentifier(name) && !(isNested && name === "length");
+    typeof name === "string" && isIdentifier(name) && (isRoot(from) || name !== "length");
   const step = isPlain ? `${isNested ? "?" : ""}.${name}` : `${isNested ? "?." : ""}[${json(key)}]`;
   const map = value(from);
   const text = within(map, "atom") + step;

@@ -1,19 +1,20 @@
-import { DEFAULT_LABEL, type Outcome, type Routing, routingOf } from "../../manifest/outcomes.js";
+import { testOf, UNKNOWN, type Test } from "../../manifest/evaluate.js";
+import { DEFAULT_LABEL, routingOf, type Outcome, type Routing } from "../../manifest/outcomes.js";
+import { firstBrokenEnsures, firstBrokenGiven } from "../../manifest/rules.js";
 import type { Cell, CellStep } from "../../manifest/workflow.js";
 import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
 import { namingFor } from "../../syntax/spelling.js";
 import {
-  type Data,
   Layer,
   messageOf,
   own,
   preview,
   SIGNAL_PREFIX,
   TRANSITION_SIGNAL,
+  type Data,
   type View,
 } from "../data.js";
-import { type Test, testOf, UNKNOWN } from "./predicate.js";
-import { allOptional, describeFaults, type Fault, keysAtFault, Shape } from "./shape.js";
+import { allOptional, describeFaults, keysAtFault, Shape, type Fault } from "./shape.js";
 
 export type Verdict = Acceptance | Breach;
 
@@ -32,6 +33,8 @@ export interface Breach {
   /** Goes on from the cell's name: "returned …". */
   readonly message: string;
   readonly keys: string[];
+  /** Present where the result fits the schema, and breaks an `ensures`. */
+  readonly ofSchema?: Acceptance;
 }
 
 interface Candidate {
@@ -123,6 +126,29 @@ export class OutputContract {
     });
     return breach("no-edge", `left data for which no dispatch holds: ${tried.join(", ")}`);
   }
+}
+
+/** The verdict on a result once the cell's `ensures` have had their say. */
+export function heldToRules(cell: Cell, verdict: Verdict, inputOf: () => Data): Verdict {
+  if (!verdict.ok || cell.ensures.length === 0) return verdict;
+  const outcome = verdict.isGuess ? undefined : verdict.outcome;
+  const broken = firstBrokenEnsures(cell, inputOf(), verdict.changes, outcome);
+  if (!broken) return verdict;
+  return { ...breach("cell-output", `broke ${broken.account}`, broken.keys), ofSchema: verdict };
+}
+
+/** Why a cell cannot take an input that was read with these faults, if it cannot. */
+export function refusalOfInput(
+  cell: Cell,
+  input: Data,
+  faults: readonly Fault[],
+): { what: string; keys: string[] } | undefined {
+  if (faults.length > 0)
+    return { what: `cannot take its input: ${describeFaults(faults)}`, keys: keysAtFault(faults) };
+  const broken = firstBrokenGiven(cell, input);
+  return (
+    broken && { what: `cannot take its input: it breaks ${broken.account}`, keys: broken.keys }
+  );
 }
 
 function accept({ outcome, shape }: Candidate, result: Data, before: View): Verdict {

@@ -1,12 +1,12 @@
+import { opaqueFormsIn } from "../../manifest/evaluate.js";
 import { inQuotes, type Naming } from "../../syntax/spelling.js";
-import { opaqueFormsIn } from "../contract/predicate.js";
 import { messageOf, own, preview } from "../data.js";
 import { CompileError, type CompileProblem } from "../errors.js";
 import type { CellPlan, Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import type { ResourceDefinition, Supplies } from "../types.js";
 import type { Code } from "./engine.js";
-import { type Policy, policyOf } from "./policies.js";
+import { policyOf, type Policy } from "./policies.js";
 import { Resources } from "./resources.js";
 
 /** Each name, with a step that needs it. */

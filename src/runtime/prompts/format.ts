@@ -1,10 +1,11 @@
 import { routingOf } from "../../manifest/outcomes.js";
+import { lineOf } from "../../manifest/rules.js";
 import type { CellStep } from "../../manifest/workflow.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { childrenOf } from "../../schema/parts.js";
 import type { MapSchema, RefSchema, Schema } from "../../schema/schema.js";
 import { printType } from "../../schema/short/print.js";
-import { type Data, messageOf, SIGNAL_PREFIX, TRANSITION_SIGNAL } from "../data.js";
+import { messageOf, SIGNAL_PREFIX, TRANSITION_SIGNAL, type Data } from "../data.js";
 
 const STYLE = { isForMessage: false, isNamed: () => true };
 
@@ -23,7 +24,15 @@ export function formatOf(step: CellStep): string | undefined {
   const forms = [...new Set(schemas.map((schema) => printType(schema, STYLE)))];
   const names = namesIn(schemas).map((it) => `type ${it.name} = ${printType(it.resolve(), STYLE)}`);
   const lead = forms.length === 1 ? "this type" : "one of these types";
-  return [`one JSON object of ${lead}:`, ...forms, ...names, NOTATION].join("\n\n");
+  return [`one JSON object of ${lead}:`, ...forms, ...names, NOTATION, ...rulesOf(step)].join(
+    "\n\n",
+  );
+}
+
+function rulesOf({ cell: { ensures } }: CellStep): string[] {
+  const lead =
+    "These rules must hold, where output is your object and input is the data of the task:";
+  return ensures.length === 0 ? [] : [[lead, ...ensures.map(lineOf)].join("\n")];
 }
 
 function withTransition(label: string, schema: MapSchema): MapSchema {

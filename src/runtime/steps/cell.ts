@@ -1,12 +1,11 @@
 import { isPlainObject } from "../../schema/json-equality.js";
-import { hiding, type Verdict } from "../contract/contract.js";
-import { describeFaults, keysAtFault } from "../contract/shape.js";
-import { type Data, HALT_SIGNAL, isTruthy, Layer, own, preview, type View } from "../data.js";
+import { heldToRules, hiding, refusalOfInput, type Verdict } from "../contract/contract.js";
+import { HALT_SIGNAL, isTruthy, Layer, own, preview, type Data, type View } from "../data.js";
 import { callNamed, isThenable, thrown, unlessInterrupted } from "./call.js";
 import { Context } from "./context.js";
 import type { Awaitable, Scope } from "./engine.js";
 import type { CellPlan } from "./plan.js";
-import { type Completed, failed, type Failed, interrupted, type StepResult } from "./result.js";
+import { failed, interrupted, type Completed, type Failed, type StepResult } from "./result.js";
 
 /** A cell that answers at once costs no promise. */
 export function performCell(plan: CellPlan, view: View, scope: Scope): Awaitable<StepResult> {
@@ -16,7 +15,10 @@ export function performCell(plan: CellPlan, view: View, scope: Scope): Awaitable
 /** Completes a cell that halted, from the result that it gave then and the input of the resume. */
 export function resumeCell(plan: CellPlan, view: View, result: Data, input: Data): StepResult {
   const supplied = plan.resume ? plan.resume.read(new Layer(input)).data : input;
-  const verdict = plan.contract.judge(result, view, (merged) => new Layer(supplied, merged));
+  const ofSchema = plan.contract.judge(result, view, (merged) => new Layer(supplied, merged));
+  // Only now is the outcome sure. What an interceptor made of the input is not saved.
+  const inputOf = (): Data => plan.input.read(view).data;
+  const verdict = plan.pre.length > 0 ? ofSchema : heldToRules(plan.step.cell, ofSchema, inputOf);
   const completed = resultOf(plan, verdict, view, result);
   if (completed.status === "failed") return completed;
   return { ...completed, changes: { ...completed.changes, ...supplied } };
@@ -39,19 +41,17 @@ async function intercept(plan: CellPlan, view: View, scope: Scope): Promise<Step
 
 function callCell(plan: CellPlan, shown: View, view: View, scope: Scope): Awaitable<StepResult> {
   const { data: input, faults } = plan.input.read(shown);
-  if (faults.length > 0) {
-    const what = `cannot take its input: ${describeFaults(faults)}`;
-    return failed(plan, "cell-input", what, { keys: keysAtFault(faults), input });
-  }
+  const refusal = refusalOfInput(plan.step.cell, input, faults);
+  if (refusal) return failed(plan, "cell-input", refusal.what, { keys: refusal.keys, input });
   let returned: unknown;
   try {
     returned = scope.run.engine.callCell(plan, input, new Context(plan.step.params, scope));
   } catch (error) {
     return cellThrew(plan, shown, scope, error);
   }
-  if (!isThenable(returned)) return conclude(plan, returned, view, scope);
+  if (!isThenable(returned)) return conclude(plan, returned, shown, view, scope);
   return unlessInterrupted(returned, scope).then(
-    (result) => conclude(plan, result, view, scope),
+    (result) => conclude(plan, result, shown, view, scope),
     (error: unknown) => cellThrew(plan, shown, scope, error),
   );
 }
@@ -64,17 +64,21 @@ function cellThrew(plan: CellPlan, shown: View, scope: Scope, error: unknown): F
 function conclude(
   plan: CellPlan,
   result: unknown,
+  shown: View,
   view: View,
   scope: Scope,
 ): Awaitable<StepResult> {
   const { reason } = scope.interruption;
   if (reason) return interrupted(plan, reason);
-  return plan.post.length === 0 ? judge(plan, result, view) : review(plan, result, view, scope);
+  return plan.post.length === 0
+    ? judge(plan, result, shown, view)
+    : review(plan, result, shown, view, scope);
 }
 
 async function review(
   plan: CellPlan,
   first: unknown,
+  shown: View,
   view: View,
   scope: Scope,
 ): Promise<StepResult> {
@@ -84,11 +88,12 @@ async function review(
     if (call.status === "failed") return call;
     result = call.value ?? result;
   }
-  return judge(plan, result, view);
+  return judge(plan, result, shown, view);
 }
 
-function judge(plan: CellPlan, result: unknown, view: View): StepResult {
-  const verdict = plan.contract.judge(result, view, plan.resume && hiding(plan.resume.keys));
+function judge(plan: CellPlan, result: unknown, shown: View, view: View): StepResult {
+  const ofSchema = plan.contract.judge(result, view, plan.resume && hiding(plan.resume.keys));
+  const verdict = heldToRules(plan.step.cell, ofSchema, () => plan.input.read(shown).data);
   const completed = resultOf(plan, verdict, view, result);
   if (!verdict.ok || completed.status === "failed") return completed;
   const whole = isPlainObject(result) ? result : {};

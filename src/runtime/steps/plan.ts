@@ -1,7 +1,7 @@
+import type { Test } from "../../manifest/evaluate.js";
 import type { CellStep, JoinStep, Step, Workflow, WorkflowStep } from "../../manifest/workflow.js";
 import type { Naming } from "../../syntax/spelling.js";
 import type { OutputContract } from "../contract/contract.js";
-import type { Test } from "../contract/predicate.js";
 import type { Shape } from "../contract/shape.js";
 import type { Place } from "../types.js";
 

@@ -1,4 +1,5 @@
 import { outputOf } from "../../analysis/flow/flow.js";
+import { testOf } from "../../manifest/evaluate.js";
 import type {
   Cell,
   CellStep,
@@ -8,9 +9,8 @@ import type {
   Transforms,
   Workflow,
 } from "../../manifest/workflow.js";
-import { type Naming, namingFor } from "../../syntax/spelling.js";
+import { namingFor, type Naming } from "../../syntax/spelling.js";
 import { OutputContract } from "../contract/contract.js";
-import { testOf } from "../contract/predicate.js";
 import { Shape } from "../contract/shape.js";
 import type { Plan, StepPlan, TransformPlan, TransformPlans } from "./plan.js";
 import { nameOf } from "./result.js";
