@@ -4,11 +4,12 @@ import type { Document } from "../manifest/document.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { Problem } from "../syntax/problem.js";
 import { locationOf, type Span } from "../syntax/source.js";
-import { wordedFor } from "../syntax/spelling.js";
+import { isEdn, wordedFor } from "../syntax/spelling.js";
 import { SEVERITIES } from "./codes.js";
 import type { Fault, Rule } from "./fault.js";
-import type { Finding } from "./finding.js";
+import type { Finding, Severity } from "./finding.js";
 import { flowOf } from "./flow/flow.js";
+import { ruleFaults, ruleFaultsOf } from "./rules/cell-rules.js";
 import { closedEdges } from "./rules/closed-edges.js";
 import { brokenConstraints } from "./rules/constraints.js";
 import { badExamples, badExamplesOf } from "./rules/examples.js";
@@ -45,6 +46,7 @@ const RULES: readonly Rule[] = [
   closedEdges,
   brokenConstraints,
   badExamples,
+  ruleFaults,
   promptFaults,
   triggerFaults,
 ];
@@ -135,6 +137,7 @@ function checkContracts(document: Document, { declaredResources }: Facts): Findi
   const { cells, problems } = readContractFile(document);
   const faults = cells.flatMap((cell) => [
     ...badExamplesOf(cell),
+    ...ruleFaultsOf(cell),
     ...promptFaultsOf(cell),
     ...(declaredResources ? undeclaredResources(cell, declaredResources) : []),
   ]);
@@ -143,10 +146,9 @@ function checkContracts(document: Document, { declaredResources }: Facts): Findi
 
 function present(fault: Fault): Finding {
   const { code, span, cell, key, path } = fault;
-  const severity = code === "join-conflict" && fault.laterWins ? "warning" : SEVERITIES[code];
   const message = wordedFor(span, messageOf(fault));
   return {
-    severity,
+    severity: severityOf(fault),
     code,
     message,
     ...locationOf(span),
@@ -156,6 +158,12 @@ function present(fault: Fault): Finding {
     ...suggested(span, suggestionOf(fault)),
     related: located(relatedTo(fault)),
   };
+}
+
+function severityOf(fault: Fault): Severity {
+  if (fault.code === "join-conflict" && fault.laterWins) return "warning";
+  // Clojure may run what is in EDN. Nothing runs this.
+  return fault.code === "opaque-predicate" && !isEdn(fault.span) ? "error" : SEVERITIES[fault.code];
 }
 
 function presentProblem({ code, span, message, suggestion, cell, related }: Problem): Finding {

@@ -4,7 +4,7 @@ import { convert, rewritten, type Conversion } from "../manifest/convert/convert
 import { readContractFile } from "../manifest/definitions.js";
 import type { ManifestFiles } from "../manifest/files.js";
 import { printJavaScript } from "../manifest/javascript/print.js";
-import { canonical, exampleAsJson, fixedInputOf } from "../manifest/meaning.js";
+import { canonical, exampleAsJson, fixedInputOf, meaningOfRules } from "../manifest/meaning.js";
 import type { Cell, Step } from "../manifest/workflow.js";
 import type { Span } from "../syntax/source.js";
 import type { Spelling } from "../syntax/spelling.js";
@@ -105,8 +105,6 @@ function meaningOfStep(step: Step): unknown {
 }
 
 function meaningOfCell(cell: Cell): unknown {
-  const [given, ensures] = [cell.given, cell.ensures].map((rules) =>
-    rules.map(({ body }) => printJavaScript(body)),
-  );
+  const [given, ensures] = [cell.given, cell.ensures].map(meaningOfRules);
   return { ...cell, given, ensures, examples: cell.examples.map(exampleAsJson) };
 }

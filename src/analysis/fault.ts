@@ -1,9 +1,11 @@
 import type { ContractPart } from "../manifest/definitions.js";
+import type { BrokenRule } from "../manifest/rules.js";
 import type { Constraint, Mention, Workflow } from "../manifest/workflow.js";
 import type { Fit } from "../schema/fit.js";
 import type { Schema } from "../schema/schema.js";
 import type { Value } from "../schema/value.js";
 import type { Span } from "../syntax/source.js";
+import type { Sort } from "./expression-types.js";
 import type { Producer } from "./flow/effects.js";
 import type { Flow } from "./flow/flow.js";
 import type { Reader } from "./flow/passages.js";
@@ -54,6 +56,23 @@ type Detail =
       readonly code: "bad-example";
       readonly part: "input" | "output" | "transition";
       readonly flaw: ExampleFlaw;
+    }
+  | { readonly code: "bad-rule"; readonly flaw: RuleFlaw }
+  | {
+      readonly code: "unknown-field";
+      /** The part of the predicate in which the key is looked up. */
+      readonly holder: string;
+      readonly name: string;
+      readonly keys: readonly string[];
+      readonly meant?: string;
+    }
+  | { readonly code: "mistyped-predicate"; readonly flaw: TypeFlaw }
+  | { readonly code: "broken-rule"; readonly part: "input" | "output"; readonly broken: BrokenRule }
+  | {
+      readonly code: "bad-call";
+      readonly resource: string;
+      readonly required: readonly string[];
+      readonly meant?: string;
     }
   | { readonly code: "undeclared-resource"; readonly resource: string; readonly meant?: string }
   | {
@@ -107,6 +126,39 @@ export type ExampleFlaw =
   | { readonly kind: "lacks"; readonly name: string }
   | { readonly kind: "undeclared"; readonly name: string; readonly meant?: string }
   | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema };
+
+export type RuleFlaw =
+  /** `names` are those that the rule may read. */
+  | {
+      readonly kind: "opaque";
+      readonly form: string;
+      readonly names: readonly string[];
+      readonly meant?: string;
+    }
+  | { readonly kind: "no-outcome"; readonly keys: readonly string[] };
+
+/** Subjects and sides are parts of a predicate, as it writes them. */
+export type TypeFlaw =
+  | {
+      readonly kind: "wrong";
+      readonly subject: string;
+      readonly sorts: Sorts;
+      readonly wanted: Sorts;
+    }
+  | {
+      readonly kind: "unlike";
+      readonly sides: readonly [string, string];
+      readonly sorts: readonly [Sorts, Sorts];
+    }
+  | {
+      readonly kind: "never";
+      readonly subject: string;
+      readonly value: string;
+      readonly names: readonly string[];
+      readonly meant?: string;
+    };
+
+type Sorts = readonly Sort[];
 
 export type TriggerFlaw =
   | { readonly kind: "lacks" }

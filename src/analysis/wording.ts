@@ -5,7 +5,16 @@ import type { Problem } from "../syntax/problem.js";
 import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
-import type { ExampleFlaw, Fault, MemberFault, Misfit, MissingKey, TriggerFlaw } from "./fault.js";
+import type {
+  ExampleFlaw,
+  Fault,
+  MemberFault,
+  Misfit,
+  MissingKey,
+  RuleFlaw,
+  TriggerFlaw,
+  TypeFlaw,
+} from "./fault.js";
 import type { Producer } from "./flow/effects.js";
 
 /** What is wrong, where it came from, and what to do. */
@@ -76,6 +85,24 @@ export function messageOf(fault: Fault): string {
       return `This example's ${printKey(fault.part)} ${flaw(fault.flaw, fault.part === "transition", fault.span)}.${
         "meant" in fault.flaw ? didYouMean(fault.flaw.meant) : ""
       }`;
+    case "bad-rule":
+      return ruleFlaw(fault.flaw);
+    case "unknown-field":
+      return `${fault.holder} has no key ${printKey(fault.name)}.${
+        didYouMean(fault.meant) ||
+        (fault.keys.length > 0
+          ? ` Its schema declares ${list(fault.keys)}.`
+          : " Its schema declares none.")
+      }`;
+    case "mistyped-predicate":
+      return typeFlaw(fault.flaw);
+    case "broken-rule":
+      return `This example's ${fault.part} breaks ${fault.broken.account}. Correct the example or the rule.`;
+    case "bad-call":
+      return `This example calls ${printKey(fault.resource)}, which the cell does not require.${
+        didYouMean(fault.meant) ||
+        ` Add it to :requires${fault.required.length > 0 ? `, or call ${list(fault.required)}` : ""}.`
+      }`;
     case "undeclared-resource":
       return `The project declares no resource ${printKey(fault.resource)}.${didYouMean(fault.meant) || " Add it to the resources file."}`;
     case "contract-conflict":
@@ -115,6 +142,8 @@ export function relatedTo(fault: Fault): Problem["related"] {
         span,
         message: `${printKey(name)} writes ${key} here.`,
       }));
+    case "broken-rule":
+      return [{ span: fault.broken.rule.span, message: "The rule is here." }];
     case "contract-conflict":
     case "duplicate-id":
       return [{ span: fault.other, message: "The other is here." }];
@@ -190,6 +219,29 @@ function flaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {
         : `has ${printKey(flaw.name)}, which the schema does not declare`;
     case "refused":
       return `has a ${printKey(flaw.name)} that is not ${describeSchema(flaw.wanted, span)}`;
+  }
+}
+
+function ruleFlaw(flaw: RuleFlaw): string {
+  if (flaw.kind === "no-outcome") {
+    return `No outcome has all of ${list(flaw.keys)}, so this rule applies to none. Write a rule for each outcome, or let this one test transition.`;
+  }
+  const { form, names, meant } = flaw;
+  if (!/^[a-z_$][\w$]*$/i.test(form)) {
+    return `${form} is outside what a rule may use.${/^[^=!<>]+=[^=>]/.test(form) ? " To compare, write ===." : ' "mycelium help rules" lists what it may.'}`;
+  }
+  return `${form} means nothing in this rule, which can read ${names.join(", ")}.${didYouMean(meant)}`;
+}
+
+function typeFlaw(flaw: TypeFlaw): string {
+  const sorts = (all: readonly string[]): string => all.map((sort) => `a ${sort}`).join(" or ");
+  switch (flaw.kind) {
+    case "wrong":
+      return `${flaw.subject} is ${sorts(flaw.sorts)}, where ${sorts(flaw.wanted)} is needed.`;
+    case "unlike":
+      return `${flaw.sides[0]} holds ${sorts(flaw.sorts[0])} and ${flaw.sides[1]} is ${sorts(flaw.sorts[1])}, so they cannot be compared.`;
+    case "never":
+      return `${flaw.subject} never holds ${printKey(flaw.value)}.${didYouMean(flaw.meant) || (flaw.names.length > 0 ? ` It may hold ${list(flaw.names)}.` : "")}`;
   }
 }
 

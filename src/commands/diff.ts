@@ -36,6 +36,16 @@ const changeSchema = z.object({
       after: z.string().optional().describe("its schema; absent where the key is gone"),
     }),
   ),
+  rules: z
+    .array(
+      z.object({
+        kind: z.enum(["given", "ensures"]),
+        change: z.enum(["added", "removed"]),
+        text: z.string(),
+      }),
+    )
+    .optional()
+    .describe("the rules that came or went"),
 });
 
 const breakSchema = z.object({
@@ -113,13 +123,14 @@ export const diff = defineCommand({
   },
 });
 
-function describeChange({ kind, id, change, parts, keys }: Change): string[] {
+function describeChange({ kind, id, change, parts, keys, rules = [] }: Change): string[] {
   const name = kind === "cell" ? id : `the workflow ${id}`;
   return [
     `${change.padEnd(8)}${name}${parts.length > 0 ? ` (${parts.join(", ")})` : ""}`,
     ...keys.map(({ side, key, before, after }) => {
       return `          ${side} ${key} was ${before ?? "absent"}, and is ${after ?? "gone"}`;
     }),
+    ...rules.map((rule) => `          ${rule.change} ${rule.kind} ${rule.text}`),
   ];
 }
 

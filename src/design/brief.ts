@@ -134,7 +134,7 @@ function languageIn(spellings: ReadonlySet<Spelling>): string {
   const parts = [
     ...partsOf("manifests").filter((part) => hasEdn || !OF_EDN_ALONE.test(part)),
     ...(hasOthers ? partsOf("yaml-and-json") : []),
-    ...["prompts", "flows"].flatMap(partsOf),
+    ...["rules", "prompts", "flows"].flatMap(partsOf),
   ];
   return parts
     .filter((part) => !ASIDES.test(part))

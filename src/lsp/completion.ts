@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type CompletionItem, CompletionItemKind } from "vscode-languageserver";
+import { CompletionItemKind, type CompletionItem } from "vscode-languageserver";
 import type { Kind, Role, Shape } from "../manifest/grammar.js";
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
 import {
@@ -8,7 +8,7 @@ import {
   offersInPrompt,
   offersInSchema,
 } from "./completion/data.js";
-import { type Gap, gapAt, MARK } from "./completion/gap.js";
+import { gapAt, MARK, type Gap } from "./completion/gap.js";
 import {
   exits,
   fragmentFiles,
@@ -19,6 +19,7 @@ import {
   targets,
 } from "./completion/names.js";
 import { blank, itemOf, type Offer } from "./completion/offer.js";
+import { methods, offersInRule } from "./completion/rules.js";
 import { skeletonOf, snippetsFor } from "./completion/snippets.js";
 import type { Cursor } from "./cursor.js";
 import type { Literal } from "./edits/literal.js";
@@ -33,6 +34,9 @@ const OFFERS: Partial<Record<Role | Kind, (cursor: Cursor, gap: Gap) => Offer[]>
   exit: exits,
   resource: resources,
   predicate: offersInPredicate,
+  given: (cursor, gap) => offersInRule(cursor, gap, "given"),
+  ensures: (cursor, gap) => offersInRule(cursor, gap, "ensures"),
+  method: methods,
   prompt: offersInPrompt,
   input: offersInSchema,
   output: offersInSchema,

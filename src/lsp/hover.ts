@@ -1,7 +1,8 @@
-import { type Hover, MarkupKind } from "vscode-languageserver";
+import { MarkupKind, type Hover } from "vscode-languageserver";
 import { keysAvailableAt, producersAt } from "../analysis/available.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
+import { lineOf as lineOfRule } from "../manifest/rules.js";
 import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
 import { summarizeSchema } from "../schema/print.js";
 import type { MapSchema, Schema } from "../schema/schema.js";
@@ -9,10 +10,10 @@ import { summarizeType } from "../schema/short/print.js";
 import { nameOf } from "../syntax/form.js";
 import { isEdn } from "../syntax/spelling.js";
 import { bullets, code, fenced, paragraphs } from "../system/markdown.js";
-import { type Cursor, type Subject, subjectAt } from "./cursor.js";
-import { type KeyUse, usesLike } from "./keys.js";
+import { subjectAt, type Cursor, type Subject } from "./cursor.js";
+import { usesLike, type KeyUse } from "./keys.js";
 import { rangeOf } from "./places.js";
-import { declarationsOf, type PlacedStep, stepsMadeBy } from "./steps.js";
+import { declarationsOf, stepsMadeBy, type PlacedStep } from "./steps.js";
 
 /** Past this many lines of one list, a hover only counts the rest. */
 const MOST_LISTED = 100;
@@ -131,7 +132,14 @@ function contractOf(step: CellStep, style: Style): (string | undefined)[] {
     ...routingOf(step).outcomes.map(({ label, schema }) => {
       return keysOf(label === undefined ? "adds" : `on ${style.name(label)}, adds`, schema, style);
     }),
+    linesOf("given", step.cell.given.map(lineOfRule), style),
+    linesOf("ensures", step.cell.ensures.map(lineOfRule), style),
+    linesOf("ambient", step.cell.ambient.map(style.name), style),
   ];
+}
+
+function linesOf(heading: string, lines: readonly string[], style: Style): string | undefined {
+  return lines.length > 0 ? [style.heading(heading), ...lines].join("\n") : undefined;
 }
 
 function keysOf(heading: string, { entries }: MapSchema, style: Style): string {
@@ -158,7 +166,7 @@ function describeKey({ project }: Cursor, use: KeyUse, style: Style): string {
     `key ${code(style.name(use.key))}`,
     asText(uses.find(({ entry }) => entry?.doc)?.entry?.doc ?? ""),
     list("Made by", isInput ? "Given in the workflow's input." : "Nothing makes it.", "makes"),
-    list("Read by", "Nothing reads it.", "reads", "tests"),
+    list("Read by", "Nothing reads it.", "reads", "tests", "rule"),
   );
 }
 
@@ -168,7 +176,7 @@ function lineOf(use: KeyUse, here: Workflow | undefined, style: Style): string {
   const own = role === "makes" ? "the input" : "the output";
   const who = name === undefined ? own : code(style.name(name));
   const where = workflow && workflow !== here ? ` in ${code(workflow.id)}` : "";
-  if (!entry) return `a dispatch of ${who}${where}`;
+  if (!entry) return `a ${role === "rule" ? "rule" : "dispatch"} of ${who}${where}`;
   return `${who}${where}, as ${code(style.type(entry.schema))}${entry.optional ? ", optional" : ""}`;
 }
 

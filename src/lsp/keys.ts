@@ -1,9 +1,9 @@
 /** Where the keys of the data are made and read. */
 import type { Catalog } from "../manifest/catalog.js";
-import type { Expression, Predicate } from "../manifest/predicate.js";
+import { everyPartOf, keysOfRule, type Predicate } from "../manifest/predicate.js";
 import type { Cell, Mention, Step, Workflow } from "../manifest/workflow.js";
 import type { Entry, MapSchema } from "../schema/schema.js";
-import { entriesOf, fieldOf, type Form, nameOf, textOf } from "../syntax/form.js";
+import { entriesOf, fieldOf, nameOf, textOf, type Form } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { workflowsUsing } from "./edits/steps.js";
@@ -12,7 +12,7 @@ import { identityOf } from "./places.js";
 export interface KeyUse {
   readonly key: string;
   readonly span: Span;
-  readonly role: "makes" | "reads" | "tests" | "example" | "variable";
+  readonly role: "makes" | "reads" | "tests" | "example" | "variable" | "rule";
   readonly entry?: Entry;
   /** Absent for a cell in contracts/, seen on its own. */
   readonly workflow?: Workflow;
@@ -131,6 +131,9 @@ function usesOfCell(cell: Cell): KeyUse[] {
     ...declared("reads", input),
     ...[...outputs, resume].flatMap((schema) => declared("makes", schema)),
     ...shown,
+    ...[...cell.given, ...cell.ensures]
+      .flatMap(keysOfRule)
+      .map(({ key, span }): KeyUse => ({ key, span, role: "rule" })),
     ...(prompt?.variables ?? []).flatMap((path) => mentioned("variable", path.slice(0, 1))),
   ].map((use) => ({ ...use, cell }));
 }
@@ -152,11 +155,9 @@ const PRESENCE_IN_JAVASCRIPT = /["']([^"'\\]+)(?=\\?["']+\s+in\s+[\w$]+(?![\w$.[
 
 function testedBy({ body, span }: Predicate): KeyUse[] {
   const uses = new Map<number, KeyUse>();
-  const parts: Expression[] = [body];
+  const parts = everyPartOf(body);
   for (const part of parts) {
-    if (part.kind === "call") parts.push(...part.args);
     if (part.kind !== "get") continue;
-    parts.push(part.from, ...(part.fallback ? [part.fallback] : []));
     const { key, from } = part;
     if (from.kind !== "data" || (key.kind !== "keyword" && key.kind !== "string")) continue;
     uses.set(part.span.start, { key: key.value, span: part.span, role: "tests" });

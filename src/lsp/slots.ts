@@ -1,7 +1,7 @@
 import type { Document } from "../manifest/document.js";
 import type { ManifestKind } from "../manifest/files.js";
-import { entryIn, type Role, ROOTS, type Shape } from "../manifest/grammar.js";
-import { type Form, type MapForm, nameOf, type TextForm } from "../syntax/form.js";
+import { entryIn, ROOTS, type Role, type Shape } from "../manifest/grammar.js";
+import { nameOf, type Form, type MapForm, type TextForm } from "../syntax/form.js";
 
 /** A key or a value, with what the grammar expects of it. A schema or a predicate is one slot. */
 export interface Slot extends Surroundings {
@@ -31,13 +31,17 @@ export function isSchema({ kind }: Shape): boolean {
   return kind === "schema" || kind === "output";
 }
 
+function isExpression({ kind }: Shape): boolean {
+  return kind === "predicate" || kind === "given" || kind === "ensures";
+}
+
 /** It reads forms and not the workflow, so it has the names that are wrong or half-typed too. */
 export function slotsIn(root: Form, kind: ManifestKind): Slot[] {
   const slots: Slot[] = [];
 
   function visit(form: Form, shape: Shape, around: Surroundings): void {
     const parent = { form, shape };
-    if (isSchema(shape) || shape.kind === "predicate") slots.push({ ...around, form, shape });
+    if (isSchema(shape) || isExpression(shape)) slots.push({ ...around, form, shape });
     else if (form.kind === "map") {
       const isGraph = shape.title === "workflow" || shape.title === "fragment";
       visitMap(form, shape, isGraph ? { parent, graph: form } : { ...around, parent });

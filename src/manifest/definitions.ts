@@ -1,12 +1,12 @@
 import type { Scope } from "../schema/malli/registry.js";
 import { printSchema } from "../schema/print.js";
-import { entriesOf, fieldOf, type Form, nameOf } from "../syntax/form.js";
+import { entriesOf, fieldOf, nameOf, type Form } from "../syntax/form.js";
 import type { Problem } from "../syntax/problem.js";
 import { cellsOfContractFile, type Definition, type Document } from "./document.js";
 import { need, readFields, readId, readMention } from "./fields.js";
 import { CELL } from "./grammar.js";
-import { canonical } from "./meaning.js";
-import { type CellFields, readCell } from "./read-cell.js";
+import { canonical, meaningOfRules } from "./meaning.js";
+import { readCell, type CellFields } from "./read-cell.js";
 import { scopeOf } from "./read-contract.js";
 import type { Cell, Mention } from "./workflow.js";
 
@@ -68,7 +68,18 @@ function surroundingsOf(graph: Form, root: Form | undefined): Surroundings {
   return { names, labels, problems };
 }
 
-const PARTS = ["input", "output", "resume", "requires", "transitions", "doc", "prompt"] as const;
+const PARTS = [
+  "input",
+  "output",
+  "resume",
+  "requires",
+  "transitions",
+  "doc",
+  "prompt",
+  "given",
+  "ensures",
+  "ambient",
+] as const;
 export type ContractPart = (typeof PARTS)[number];
 
 const printed = new WeakMap<Definition, Record<ContractPart, string> | undefined>();
@@ -95,6 +106,9 @@ function print({
   transitions,
   doc,
   prompt,
+  given,
+  ensures,
+  ambient,
 }: Cell): Record<ContractPart, string> {
   const names = (mentions: readonly Mention[]): string[] => mentions.map(({ name }) => name);
   const outputs =
@@ -109,5 +123,8 @@ function print({
     transitions: names(transitions).sort().join(),
     doc,
     prompt: canonical([prompt]),
+    given: canonical(meaningOfRules(given)),
+    ensures: canonical(meaningOfRules(ensures)),
+    ambient: ambient.join(),
   };
 }

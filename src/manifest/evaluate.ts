@@ -141,7 +141,6 @@ function callOf({ operator, args, isLength }: Expression & { kind: "call" }): Ev
   if (operator === "contains?" && args[0]?.kind === "data") return hasKey(operands[1]);
   const apply = isLength ? lengthOf : (setComparison(operator, args) ?? OPERATIONS[operator]);
   const isStrict = needsValue(operator);
-  const readsAll = operator !== "at" && operator !== "count";
   const checks: (((frame: Frame) => void) | undefined)[] = [];
   return (frame) => {
     const values = operands.map((operand) => operand(frame));
@@ -151,13 +150,15 @@ function callOf({ operator, args, isLength }: Expression & { kind: "call" }): Ev
       (checks[missing] ??= rangeCheckOf(args[missing]))?.(frame);
       return UNKNOWN;
     }
-    for (const value of values) {
-      if (readsAll && Array.isArray(value)) spend(frame, value.length);
-      else if (!readsAll && operator === "count" && isPlainObject(value))
-        spend(frame, countOf(value));
-    }
+    if (operator !== "at") for (const value of values) spend(frame, costOf(value, operator));
     return apply(values);
   };
+}
+
+/** A list knows its length. A map's keys must be counted. */
+function costOf(value: unknown, operator: Operator): number {
+  if (Array.isArray(value)) return operator === "count" ? 0 : value.length;
+  return operator === "count" && isPlainObject(value) ? countOf(value) : 0;
 }
 
 /** An item past the end of a list is no optional value: a rule that needs it does not hold. */

@@ -1,4 +1,4 @@
-import { entriesOf, excerptOf, type Form, itemsOf, nameOf, textOf } from "../syntax/form.js";
+import { entriesOf, excerptOf, itemsOf, nameOf, textOf, type Form } from "../syntax/form.js";
 import { nearMiss, suggesting } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
 import { isEdn } from "../syntax/spelling.js";
@@ -120,8 +120,14 @@ export function readChoice<Choice extends string>(
 ): Choice | undefined {
   if (!isGiven(form)) return undefined;
   const choice = choices.find((name) => name === nameOf(form));
-  if (!choice) refuse(form, `one of ${choices.map(printKey).join(", ")}`, report);
-  return choice;
+  if (choice) return choice;
+  const sentence = `Expected one of ${choices.map(printKey).join(", ")}, but found ${excerptOf(form)}.`;
+  report({
+    code: "bad-value",
+    span: form,
+    ...suggesting(sentence, nearMiss(nameOf(form) ?? "", choices)),
+  });
+  return undefined;
 }
 
 /** Reports a key that the map must have, and lacks. */

@@ -1,4 +1,6 @@
 import { toJson, type Json, type JsonObject } from "../schema/value.js";
+import { printJavaScript } from "./javascript/print.js";
+import type { Predicate } from "./predicate.js";
 import type { Example, Trigger } from "./workflow.js";
 
 /** To a cell a keyword is a string, so this is the same in every spelling. */
@@ -16,6 +18,11 @@ export interface PlainCall {
 
 export function plainCallsOf({ calls }: Example): PlainCall[] | undefined {
   return calls?.map(({ method, args }) => ({ method, args: args.map((arg) => toJson(arg)) }));
+}
+
+/** The same in every spelling and in any order. */
+export function meaningOfRules(rules: readonly Predicate[]): string[] {
+  return rules.map(({ body }) => printJavaScript(body)).sort();
 }
 
 /** What a trigger gives to every run. */

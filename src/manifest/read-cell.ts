@@ -79,6 +79,10 @@ export function readCell(
 }
 
 function readRules(form: Form | undefined, kind: RuleKind, report: Report): Predicate[] {
+  if (form?.kind === "list" && form.items[0]?.kind === "symbol") {
+    refuse(form, "a vector of rules", report);
+    return [];
+  }
   return readList(form, report).flatMap((rule) =>
     isEdn(rule) ? readPredicate(rule, kind) : (readJavaScript(rule, report, kind) ?? []),
   );

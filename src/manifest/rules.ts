@@ -114,8 +114,12 @@ function breachOf(
   // Notes cost time, so only a rule that is broken takes them.
   const notes = new Map<Expression, unknown>();
   if (!(cause instanceof RangeError)) causeOfBreach(rule, { variables, lacking, notes, steps: 0 });
+  const isSecret = SECRET.test(rule.text);
   const values = new Set(
-    [...notes].map(([part, value]) => `${describePart(part, rule)} is ${shown(value)}`),
+    [...notes].map(
+      ([part, value]) =>
+        `${describePart(part, rule)} is ${shown(value, isSecret && part !== TRANSITION)}`,
+    ),
   );
   const where =
     values.size > 0 ? `, where ${[...values].slice(0, MOST_VALUES_SHOWN).join(", ")}` : "";
@@ -136,12 +140,16 @@ function causeOfBreach(rule: Predicate, frame: Frame): false | Error | undefined
 
 const LONGEST_VALUE = 120;
 
-function shown(value: unknown): string {
+/** Messages reach logs and traces, so they hide the text of what is named like this. */
+const SECRET = /passw|secret|token|credential|authorization|api.?key|private.?key/i;
+
+function shown(value: unknown, isSecret: boolean): string {
   if (value === null || value === UNKNOWN) return "null or absent";
-  if (typeof value !== "object") return preview(value);
-  // A value of any type may hold a bigint, which JSON has not.
-  const text = JSON.stringify(value, (_, it: unknown) =>
-    typeof it === "bigint" ? preview(it) : it,
-  );
+  if (typeof value !== "object")
+    return isSecret && typeof value === "string" ? "(hidden)" : preview(value);
+  const text = JSON.stringify(value, (key, it: unknown) => {
+    if (SECRET.test(key) || (isSecret && typeof it === "string")) return "(hidden)";
+    return typeof it === "bigint" ? preview(it) : it;
+  });
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }

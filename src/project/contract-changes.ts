@@ -1,4 +1,7 @@
 import { outputOf } from "../analysis/flow/flow.js";
+import { printJavaScript } from "../manifest/javascript/print.js";
+import type { RuleKind } from "../manifest/predicate.js";
+import { lineOf } from "../manifest/rules.js";
 import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
 import { printSchema } from "../schema/print.js";
 import type { MapSchema } from "../schema/schema.js";
@@ -15,6 +18,8 @@ export interface ContractChange {
   change: "added" | "removed" | "changed";
   parts: string[];
   keys: { side: Side; key: string; before?: string; after?: string }[];
+  /** Absent where no rule came or went. */
+  rules?: { kind: RuleKind; change: "added" | "removed"; text: string }[];
 }
 
 type Side = "input" | "output";
@@ -26,6 +31,8 @@ interface Outline {
   readonly isTyped: boolean;
   readonly parts: readonly Readonly<Record<string, string>>[];
   readonly keys: Readonly<Record<Side, ReadonlyMap<string, Said>>>;
+  /** By what they mean. */
+  readonly rules?: ReadonlyMap<string, { kind: RuleKind; text: string }>;
 }
 
 /** All that some schemas say of a key, in each spelling. They are compared as EDN. */
@@ -69,8 +76,31 @@ function compare(
             after: now.keys[side].get(key)?.[spelling],
           })),
       );
-      return [{ kind, id, change: "changed", parts, keys }];
+      const rules = [...rulesOnlyIn(old, now, "removed"), ...rulesOnlyIn(now, old, "added")];
+      return [{ kind, id, change: "changed", parts, keys, ...(rules.length > 0 && { rules }) }];
     });
+}
+
+function rulesOnlyIn(
+  one: Outline,
+  other: Outline,
+  change: "added" | "removed",
+): NonNullable<ContractChange["rules"]> {
+  return [...(one.rules ?? [])].flatMap(([meaning, rule]) =>
+    other.rules?.has(meaning) ? [] : { ...rule, change },
+  );
+}
+
+function rulesOf(cells: readonly Cell[]): Outline["rules"] {
+  const all = (["given", "ensures"] as const).flatMap((kind) => {
+    return cells.flatMap((cell) => cell[kind].map((rule) => ({ kind, rule })));
+  });
+  return new Map(
+    all.map(({ kind, rule }) => [
+      `${kind} ${printJavaScript(rule.body)}`,
+      { kind, text: lineOf(rule) },
+    ]),
+  );
 }
 
 /** A cell in use is known by the digest that makes its code stale. */
@@ -91,7 +121,8 @@ function cellsOf(project: Project): Map<string, Outline> {
       const output = contracts.flatMap(({ step }) => outputsOf(step.cell));
       const keys = { input: keysOf(input), output: keysOf(output) };
       const isTyped = contracts.some(({ step }) => !isEdn(step.cell.span));
-      return [id, { identity: digest, isTyped, parts: contracts.map(partsOf), keys }];
+      const rules = rulesOf(contracts.map(({ step }) => step.cell));
+      return [id, { identity: digest, isTyped, parts: contracts.map(partsOf), keys, rules }];
     }),
   );
 }

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { manifestsInMemory } from "../../src/manifest/files.js";
+import { plainCallsOf } from "../../src/manifest/meaning.js";
+import { converted } from "../spellings/support.js";
 import { saveExample } from "../../src/project/examples/save.js";
 import { openProject } from "../../src/project/project.js";
 import { project } from "../support/project.js";
@@ -67,6 +70,28 @@ pipeline: [start]
       cells.start.examples,
       [1, 2].map((n) => ({ input, output: { n } })),
     );
+  });
+
+  it("writes an example's calls, in each spelling", () => {
+    const yaml = "cells:\n  start: { id: t/a, requires: [db], schema: {} }\npipeline: [start]\n";
+    const calls = [
+      { method: "db.stock.set", args: ["mug", { left: 8 }] },
+      { method: "db", args: [] },
+    ];
+    for (const to of ["yaml", "json", "edn"]) {
+      const [rewrite] = converted(manifestsInMemory({ "workflows/w.yaml": yaml }), to).rewrites;
+      const made = project({ [`workflows/w.${to}`]: rewrite?.text ?? yaml }, { git: false });
+      const cellNow = () => openProject(made.root).catalog.workflows()[0].steps.get("start").cell;
+      const save = (calls) =>
+        saveExample(openProject(made.root), cellNow(), { input: {}, calls }).action;
+      assert.deepEqual([calls, [], undefined, calls].map(save), [
+        "added",
+        "added",
+        "added",
+        "kept",
+      ]);
+      assert.deepEqual(cellNow().examples.map(plainCallsOf), [calls, [], undefined]);
+    }
   });
 
   it("leaves the file alone where an anchor would give the example to another cell too", () => {

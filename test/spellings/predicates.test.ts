@@ -4,7 +4,7 @@ import { Catalog } from "../../src/manifest/catalog.js";
 import { testOf } from "../../src/manifest/evaluate.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { compile, memoryStore } from "../../src/runtime/index.js";
-import { chain, codesIn, converted, digestsIn, JSON_FILE } from "./support.js";
+import { chain, codesIn, converted, digestsIn, findingsIn, JSON_FILE } from "./support.js";
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 100);
 
@@ -42,7 +42,14 @@ describe("a JavaScript predicate", () => {
       `data.x; data["y"]; data.x?.a; data.x == null; data.x === null; data.y !== undefined;
       data.x === "a"; 0 !== data.y; data.n > 1; data.list.length; data.list.length <= data.n; "x" in data;
       ["a", 1].includes(data.y); Boolean(data.x) === true; ("y" in data ? data.y : 1) === 1; data.list[0];
-      (data.x?.a ?? 2) > 1; true; 0`.split(/;\s*/);
+      (data.x?.a ?? 2) > 1; true; 0; data.n == 1; data.n != 2; data.n - 1; -data.n % 2 === -1; 5 - (data.n - 1) * 2 > 4;
+      data.n / (2 / 4) >= 2; Math.max(data.n, 1) - Math.abs(-1); Math.round(data.n / 2) === Math.floor(data.n / 2);
+      data.list[data.n - 1]; data.x ? data.y : data.n; (data.n ? 1 : 2) === 1; (data.x ?? 1) === 1; (data.x || 1) === 1;
+      data.list.every((it, i) => i < data.n || it === "a"); data.list.some((it) => data.list.some((other) => it < other));
+      data.list.filter((it, i) => i).length; data.list.map((count, d) => d + count.length)[1] === 2;
+      data.list.reduce((total, it) => total + it.length - data.n, 1) > 0; Math.min(1, ...data.list.map(() => data.n))`.split(
+        /;\s*/,
+      );
     const predicates = formulas(
       tests,
       (a) => `!(${a})`,
@@ -63,7 +70,9 @@ describe("a JavaScript predicate", () => {
   it("made from Clojure decides as the original does", () => {
     const tests = `(:x d); (get d :y 1); (get-in d [:x :a]); (nil? (:x d)); (some? (:y d)); (true? (:x d));
       (= :a (:x d)); (not= 0 (:y d) (:x d)); (< 0 (:n d) 2); (pos? (:n d)); (seq (:list d)); (empty? (:list d));
-      (count (:list d)); (contains? d :x); (contains? #{:a 1} (:y d)); (contains? (:list d) "a"); 0; nil`;
+      (count (:list d)); (contains? d :x); (contains? #{:a 1} (:y d)); (contains? (:list d) "a"); 0; nil;
+      (zero? (mod (dec (:n d)) 2)); (< (- 3 (:n d) 1) (* 1 (- (:n d)) -1)); (if (:x d) (:y d) (:n d)); (get (:list d) (:n d));
+      (every? #(= % "a") (:list d)); (some (fn [an-item] (= an-item (:x d))) (:list d)); (= 2 (reduce + (map count (:list d))))`;
     const predicates = formulas(
       tests.split(/;\s*/),
       (a) => `(not ${a})`,
@@ -110,17 +119,29 @@ describe("a JavaScript predicate", () => {
     const outside = [
       "process.exit(1)",
       "x > 1",
-      "data.x == 1",
-      'data.x < "b"',
+      'data.x + "b"',
       "data.x = 1",
-      "data[data.x]",
-      "data.x + 1",
+      "data.x ** 2",
+      "[1].map(process.exit)",
+      "[1].reduce((a, b) => a * b, 1)",
+      "[1].reduce((a, b) => a + a, 1)",
       `${"!".repeat(500)}data.x`,
     ];
     for (const predicate of outside) {
       assert.deepEqual(codesIn(chain("int", "int", predicate)), ["opaque-predicate"], predicate);
     }
     assert.deepEqual(codesIn(chain("int", "int", "data.x >")), ["bad-value"]);
+    assert.equal(findingsIn(chain("int", "int", outside[0]))[0].severity, "error");
+  });
+
+  it("is held to the types of what it calculates with, and goes through", () => {
+    const lines = "{ price: int }[]";
+    assert.deepEqual(codesIn(chain("string", "string", "data.x - 1 > 0")), ["mistyped-predicate"]);
+    assert.deepEqual(codesIn(chain(lines, lines, "data.x.some((l) => l.prise > 1)")), [
+      "unknown-field",
+    ]);
+    assert.deepEqual(codesIn(chain(lines, lines, "data.x.some((l) => l.price > 1)")), []);
+    assert.deepEqual(codesIn(chain("string", "string", 'data.x == "paid"')), []);
   });
 
   it("routes a run of the library, where 0 is false", async () => {

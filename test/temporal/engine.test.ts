@@ -45,6 +45,19 @@ describe("a workflow on Temporal", () => {
   }
 
   describe("gives what it gives on one machine", () => {
+    it("holds a cell to its rules", async () => {
+      const options = single("{:n :int}", "{:m :int}", (_, { n }) => ({ m: Math.min(n * 2, 9) }), {
+        more: ":given [(pos? (:n input))] :ensures [(= (:m output) (* 2 (:n input)))]",
+      });
+      const results = await alike(options, (flow) =>
+        Promise.all([1, 0, 5].map((n) => flow.run({ n }))),
+      );
+      assert.deepEqual(
+        results.map(({ error }) => error?.kind),
+        [undefined, "cell-input", "cell-output"],
+      );
+    });
+
     it("has a prompt answered by the worker's model, with its cost in the trace", async () => {
       const reply = async ({ messages, onUsage }) => {
         onUsage({ costUsd: 1 });

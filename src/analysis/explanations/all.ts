@@ -8,10 +8,12 @@ import type { Explanation } from "./explanation.js";
 import { FILES } from "./files.js";
 import { FLOWS } from "./flows.js";
 import { GRAPH } from "./graph.js";
+import { RULES } from "./rules.js";
 import { TEXT } from "./text.js";
 
 export const TOPICS = {
   Data: DATA,
+  Rules: RULES,
   "The graph": GRAPH,
   "The text": TEXT,
   "Across files": FILES,
@@ -20,6 +22,7 @@ export const TOPICS = {
 
 export const EXPLANATIONS: Readonly<Record<Code, Explanation>> = {
   ...DATA,
+  ...RULES,
   ...GRAPH,
   ...TEXT,
   ...FILES,

@@ -1,4 +1,4 @@
-import { type Explanation, oneCell, TO_END, workflow } from "./explanation.js";
+import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 
 function handOver(key: string, given: string, wanted: string): string {
   return workflow(
@@ -84,7 +84,8 @@ export const DATA = {
   "opaque-predicate": {
     meaning:
       "A predicate uses a form outside the subset. Nothing is proven from it, and a run refuses it.",
-    remedy: "Let the cell work the answer out, and test its key.",
+    remedy:
+      "Let the cell work the answer out, and test its key. In YAML and JSON this is an error. In EDN it is a warning, since Clojure may run the manifest.",
     example: dispatching(":int", "#(odd? (:valid %))"),
   },
   "bad-example": {

@@ -1,12 +1,23 @@
-import { everyPartOf } from "../../manifest/predicate.js";
+import {
+  everyPartOf,
+  isAggregate,
+  isArithmetic,
+  type Expression,
+  type Predicate,
+} from "../../manifest/predicate.js";
 import type { Workflow } from "../../manifest/workflow.js";
+import { unionOf } from "../../schema/parts.js";
+import type { Schema } from "../../schema/schema.js";
 import { nearMiss } from "../../syntax/near-miss.js";
+import { typesIn } from "../expression-types.js";
 import type { Fault } from "../fault.js";
+import { nameIn } from "../flow/conditions.js";
 import { isSignal } from "../flow/effects.js";
 import type { Flow } from "../flow/flow.js";
 import type { Place } from "../flow/graph.js";
-import { ABSENT } from "../flow/possibilities.js";
+import { ABSENT, type Fact } from "../flow/possibilities.js";
 import { keysTestedBy } from "../flow/tested-keys.js";
+import { faultsOfPart } from "./expressions.js";
 import { mostExplained } from "./inputs.js";
 
 export function* predicateFaults(_workflow: Workflow, flow: Flow): Iterable<Fault> {
@@ -19,6 +30,7 @@ export function* predicateFaults(_workflow: Workflow, flow: Flow): Iterable<Faul
     for (const { predicate } of step.dispatches) {
       const opaque = everyPartOf(predicate.body).find((part) => part.kind === "opaque");
       if (opaque) yield { code: "opaque-predicate", span: predicate.span, cell, form: opaque.name };
+      for (const fault of typeFaultsOf(predicate, place, flow)) yield { ...fault, cell };
       for (const { key, span } of keysTestedBy(predicate)) {
         if (isSignal(key) || reported.includes(key)) continue;
         if (!isNeverThere(key, place, flow)) continue;
@@ -33,13 +45,42 @@ export function* predicateFaults(_workflow: Workflow, flow: Flow): Iterable<Faul
   }
 }
 
+/** In its calculations and its loops. What it compares, narrowing judges. */
+function typeFaultsOf(predicate: Predicate, place: Place, flow: Flow): Fault[] {
+  const parts = everyPartOf(predicate.body);
+  const judged = parts.filter((part) => {
+    if (part.kind === "get") return part.from.kind === "variable";
+    if (part.kind !== "call") return part.kind === "loop";
+    return isArithmetic(part.operator) || isAggregate(part.operator);
+  });
+  if (judged.length === 0) return [];
+  const known = new Map<Expression, Schema>();
+  for (const part of parts) {
+    const key =
+      part.kind === "get" && part.from.kind === "data" && !part.fallback && nameIn(part.key);
+    const facts = key ? factsForDispatches(key, place, flow) : [];
+    if (facts.length === 0 || facts.some((fact) => fact.length === 0)) continue;
+    const schemas = facts.flat().flatMap(({ schema }) => schema ?? []);
+    if (schemas.length > 0) known.set(part, unionOf(schemas));
+  }
+  const typeOf = typesIn(predicate.body, known);
+  return judged.flatMap((part) => faultsOfPart(part, predicate, typeOf));
+}
+
 /** Whether the key is absent for the step's dispatches, whatever the path and the outcome. */
 function isNeverThere(key: string, place: Place, flow: Flow): boolean {
+  if (!flow.stateAt(place)) return false;
+  return factsForDispatches(key, place, flow).every((it) => it.length === 1 && it[0] === ABSENT);
+}
+
+/** What the key may be for the step's dispatches, after each outcome. */
+function factsForDispatches(key: string, place: Place, flow: Flow): Fact[] {
   const state = flow.stateAt(place);
-  if (!state) return false;
-  return place.successes.every(({ produced }) => {
-    let fact = flow.factIn(state, key);
-    for (const effect of produced) fact = flow.factAfter(effect, key, fact);
-    return fact.length === 1 && fact[0] === ABSENT;
+  if (!state) return [];
+  return place.successes.map(({ produced }) => {
+    return produced.reduce(
+      (fact, effect) => flow.factAfter(effect, key, fact),
+      flow.factIn(state, key),
+    );
   });
 }

@@ -1,5 +1,5 @@
-import { nameOf } from "../../syntax/form.js";
-import { type Edit, formsAround, replace, replaceName } from "../edits/forms.js";
+import { nameOf, textOf } from "../../syntax/form.js";
+import { formsAround, replace, replaceName, type Edit } from "../edits/forms.js";
 import { replaceKey } from "../edits/keys.js";
 import { usesIn } from "../keys.js";
 import { distinct } from "../places.js";
@@ -20,8 +20,12 @@ function editsFor({ project, finding, span, workflow, step }: FixContext, writte
   const name = QUOTED.test(written)
     ? String(JSON.parse(written))
     : written.replace(/^:|^"(.*)"$/, "$1");
-  // Within a prompt, a key is written bare.
-  if (code === "unknown-variable") return [replace(span, name)];
+  // Within a prompt a key is written bare, and so are a rule's names.
+  if (code === "unknown-variable" || code === "bad-rule") return [replace(span, name)];
+  if (code === "unknown-field" || code === "mistyped-predicate") {
+    const [, slip] = /^[:"'\\]*([^"'\\[\]{}]+)["'\\]*$/.exec(textOf(span)) ?? [];
+    return slip === undefined ? [] : replaceKey(catalog, span, slip, name);
+  }
   if (key === undefined) {
     const [form] = formsAround(catalog, span);
     const isWhole = form?.start === span.start && form.end === span.end;

@@ -46,6 +46,11 @@ export function readJavaScript(form: Form, report: Report, rule?: RuleKind): Pre
     report({ code: "bad-value", span: form, message });
     return undefined;
   }
+  if (/![ \t]+$/.test(form.source.text.slice(Math.max(0, form.start - 20), form.start))) {
+    const message = `YAML reads the ! before this ${what} as a tag, and drops it. Put the ${what} in quotes.`;
+    report({ code: "bad-value", span: form, message });
+    return undefined;
+  }
   const parsed = parseExpression(form);
   if (!parsed.root) {
     const isCut = form.source.text[form.end] === "," && !/^["']/.test(textOf(form));

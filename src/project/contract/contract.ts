@@ -1,5 +1,5 @@
 import { printJavaScript } from "../../manifest/javascript/print.js";
-import { canonical, exampleAsJson } from "../../manifest/meaning.js";
+import { canonical, exampleAsJson, meaningOfRules } from "../../manifest/meaning.js";
 import { routingOf, type Routing } from "../../manifest/outcomes.js";
 import type { CellStep } from "../../manifest/workflow.js";
 import { digestOf } from "../../system/digest.js";
@@ -45,8 +45,8 @@ function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<
     resume,
     ...(prompt && { prompt }),
     // A contract without these has the digest that it has always had.
-    ...(given.length > 0 && { given: given.map(({ body }) => printJavaScript(body)).sort() }),
-    ...(ensures.length > 0 && { ensures: ensures.map(({ body }) => printJavaScript(body)).sort() }),
+    ...(given.length > 0 && { given: meaningOfRules(given) }),
+    ...(ensures.length > 0 && { ensures: meaningOfRules(ensures) }),
     ...(ambient.length > 0 && { ambient }),
   };
 }

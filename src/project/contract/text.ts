@@ -1,12 +1,21 @@
 import { structuredPatch } from "diff";
 import type { Outcome } from "../../manifest/outcomes.js";
+import { reads, TRANSITION as OUTCOME, type Predicate } from "../../manifest/predicate.js";
+import { appliesTo } from "../../manifest/rules.js";
+import type { Ambient } from "../../manifest/workflow.js";
 import { literalOf } from "../../schema/literal.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import type { Contract } from "./contract.js";
 import { limitsOf } from "./limits.js";
-import { examplesOf, sampleInputs, sampleResults, TRANSITION } from "./samples.js";
+import {
+  examplesOf,
+  sampleInputs,
+  sampleResults,
+  TRANSITION,
+  type PlainExample,
+} from "./samples.js";
 import { dataTypesOf } from "./types.js";
 
 /** What the manifest asks of a cell, as its worker reads it. */
@@ -32,6 +41,7 @@ export function contractSections(cell: ProjectCell): string {
       const which = cell.contracts.length > 1 ? ` under contract ${index + 1}` : "";
       return paragraphs(
         section(`Outcomes${which}`, ...outcomesOf(contract)),
+        section(`Rules${which}`, ...rulesOf(contract)),
         section(`Examples that must hold${which}`, manifestExamples(contract)),
       );
     }),
@@ -87,14 +97,59 @@ function describeOutcome(isDispatched: boolean, outcome: Outcome): string {
   return `${code(label)}${isDispatched ? condition : ""}: ${adds}.`;
 }
 
+function rulesOf({ step: { cell }, routing: { outcomes } }: Contract): (string | false)[] {
+  const { given, ensures, ambient } = cell;
+  const described = (rule: Predicate): string => {
+    const labels = outcomes
+      .filter((it) => appliesTo(rule, it))
+      .map(({ label }) => code(label ?? ""));
+    const scope =
+      labels.length < outcomes.length ? ` (on ${labels.join(", ") || "no outcome here"})` : "";
+    return code(rule.text) + scope;
+  };
+  const asksForOutcome = ensures.some(({ body }) => reads(body, OUTCOME));
+  return [
+    given.length > 0 &&
+      `Every input keeps these rules, so the cell need not check them:\n\n${bullets(given.map(({ text }) => code(text)))}`,
+    ensures.length > 0 &&
+      `Every result must keep these rules, on every input. The gate and each run check them.${asksForOutcome ? " `transition` is the name of the outcome." : ""}\n\n${bullets(ensures.map(described))}`,
+    given.length + ensures.length > 0 &&
+      "A rule says nothing where it would order, count or calculate with a value that is absent or null.",
+    ambient.length > 0 &&
+      `Without a resource, the cell may use ${ambient.map((name) => AMBIENT_NAMES[name]).join(", ")}.`,
+  ];
+}
+
+const AMBIENT_NAMES: Record<Ambient, string> = {
+  clock: "the clock",
+  random: "randomness",
+  env: "the environment",
+  files: "files",
+  network: "the network",
+};
+
 function manifestExamples(contract: Contract): string {
-  const examples = examplesOf(contract).map(({ input, fixture, transition, expected }) => {
+  const all = examplesOf(contract);
+  const examples = all.map(({ input, fixture, transition, expected, calls }) => {
     const state =
       fixture === undefined ? "" : `, with the fakes in fixture ${JSON.stringify(fixture)}`;
     const outcome = transition === undefined ? "" : ` is ${JSON.stringify(transition)}, and`;
-    return `// Given this input${state}\n${literalOf(input)}\n// the result${outcome} holds\n${literalOf(expected)}`;
+    return `// Given this input${state}\n${literalOf(input)}\n// the result${outcome} holds\n${literalOf(expected)}${callsOf(calls)}`;
   });
-  return examples.length === 0 ? "" : fenced(paragraphs(...examples), "js");
+  return paragraphs(
+    examples.length > 0 && fenced(paragraphs(...examples), "js"),
+    all.some(({ calls }) => calls?.length) &&
+      "Where an example lists calls, the cell must make each with exactly those arguments, and no other write. It may read what it needs. Order counts only among calls of one method with the same first argument.",
+  );
+}
+
+function callsOf(calls: PlainExample["calls"]): string {
+  if (!calls) return "";
+  if (calls.length === 0) return "\n// and the cell writes to no resource";
+  const lines = calls.map(
+    ({ method, args }) => `${method}(${args.map((arg) => literalOf(arg)).join(", ")})`,
+  );
+  return ["", "// and the cell calls", ...lines].join("\n");
 }
 
 /** How the contract differs from an earlier text of it, as the lines of a diff. */

@@ -2,6 +2,7 @@ import type { Outcome } from "../../manifest/outcomes.js";
 import { literalOf, typeOfValues } from "../../schema/literal.js";
 import type { Entry } from "../../schema/schema.js";
 import { docComment, indent, TypeWriter } from "../../schema/typescript.js";
+import { code, paragraphs } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import type { Contract } from "./contract.js";
 import { TRANSITION } from "./samples.js";
@@ -33,7 +34,7 @@ export function handlerTypesOf(cell: ProjectCell): string {
   const params = [...new Set(cell.contracts.map(({ step }) => literalOf(step.params)))];
   const hasParams = params.some((literal) => literal !== "{}");
   const paramsDoc = hasParams ? `From the manifest: ${params.join(" or ")}` : "None are given.";
-  const { doc } = cell.contracts[0].step.cell;
+  const doc = handlerDocOf(cell);
   return `export interface Context {
   /** Aborted when the run is cancelled or the cell's time is up. */
   signal: AbortSignal;
@@ -48,6 +49,15 @@ ${doc === "" ? "" : `${docComment(doc)}\n`}export type Handler = (
   data: Input,
   context: Context,
 ) => Output | Promise<Output>;`;
+}
+
+function handlerDocOf({ contracts }: ProjectCell): string {
+  const lines = contracts.flatMap(({ step: { cell } }) => [
+    ...cell.given.map((rule) => `- Given: ${code(rule.text)}`),
+    ...cell.ensures.map((rule) => `- Ensures: ${code(rule.text)}`),
+    ...(cell.ambient.length > 0 ? [`- Ambient: ${cell.ambient.join(", ")}`] : []),
+  ]);
+  return paragraphs(contracts[0].step.cell.doc, [...new Set(lines)].join("\n"));
 }
 
 /** With several contracts, a key is sure to be there only if each of them requires it. */

@@ -187,10 +187,10 @@ const WHOLE = "Put the whole value in single quotes";
 
 /** Where TypeScript and JavaScript look like YAML's own syntax. Each is tried on the line at fault. */
 const COLLISIONS = [
-  [/:\s+!/, `YAML reads a leading ! as a tag. ${WHOLE}.`],
-  [/:\s+["'][^"']*["']\s*(\||in\s|[!=]==)/, `YAML ends a value at its closing quote. ${WHOLE}.`],
+  [/([:-]\s+|[[,]\s*)!/, `YAML reads a leading ! as a tag. ${WHOLE}.`],
+  [/[:-]\s+["'][^"']*["']\s*(\||in\s|[!=]==)/, `YAML ends a value at its closing quote. ${WHOLE}.`],
   [/[{[].*\w\[\]/, `Between braces, YAML reads [] as a list. ${WHOLE}, or write Array<T>.`],
-  [/:\s+\[.*\]\./, `YAML reads a leading [ as a list. ${WHOLE}.`],
+  [/[:-]\s+\[.*\]\./, `YAML reads a leading [ as a list. ${WHOLE}.`],
   [/^[^{[]*:\s+\w.*:\s/, `YAML reads a colon and a space as the end of a key. ${WHOLE}.`],
 ] as const;
 
