@@ -91,6 +91,9 @@ const compiler: BuildOptions = {
   sourcemap: false,
 };
 
+/** The gate's probe, which any test runner must be able to require. */
+const probe: BuildOptions = { ...compiler, entryPoints: { probe: "src/gate/probe/child.ts" } };
+
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */
 const webviews: BuildOptions = {
   ...shared,
@@ -177,7 +180,7 @@ async function bundle(...all: BuildOptions[]): Promise<Metafile[]> {
 rmSync("dist", { recursive: true, force: true });
 const [ofLibrary, ofTools, ofExtension] = await Promise.all([
   bundle(commonJsLibrary, models, ...temporalBuilds),
-  bundle(programs, cli, commands, loader, compiler, webviews),
+  bundle(programs, cli, commands, loader, compiler, probe, webviews),
   buildExtension(shared),
 ]);
 writeNotices("dist/library", ofLibrary);

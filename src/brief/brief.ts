@@ -117,13 +117,15 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
 const CODE_RULES = [
   "Import no other cell, and install nothing. If you cannot do without a package that the project lacks, import it and stop: that is taken as a request for it.",
   "Return a plain map of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.",
-  "Keep to the contract for every input that its type allows. The cell is also tried on inputs that you have not seen.",
+  "Keep to the contract for every input that it allows, and throw on none unless a resource fails or the contract says that you may. The cell is tried on a thousand inputs that you have not seen: empty and long lists, zero, bounds, and text in any script.",
+  "Each outcome must be reached by some input or test. Keep no state between calls, and await every call of a resource.",
+  "Use only your arguments: not the clock, randomness, `process`, the environment, files, the network or the real resources, unless the contract allows it by name.",
 ];
 
 const RULES = [
   "Change your two files and no other. A change to any other file fails the work.",
   ...CODE_RULES,
-  "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused.",
+  "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused, and so is one that is skipped or marked todo.",
   "Do not commit, and do not use git. When you stop, your files are verified and merged for you.",
   CLOSING_RULE,
 ];

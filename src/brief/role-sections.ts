@@ -115,7 +115,7 @@ export function roleRules(role: Role, codeRules: readonly string[]): string[] {
     architect: ["Write no code and no test."],
     tester: [
       "Keep every test that is there, under its name. Import no other cell, and install nothing.",
-      "Assert the values that the cell gives, and not only their shape.",
+      "Assert the values that the cell gives, and not only their shape. Skip no test.",
     ],
     coder: codeRules,
     refactorer: codeRules,

@@ -20,7 +20,13 @@ const MEANINGS = new Map(
     examples: "an example did not hold",
     tests: "its own tests failed",
     teeth: "its tests proved nothing",
-    outcomes: "its tests did not reach each outcome",
+    outcomes: "it never gave one of its outcomes",
+    ensures: "its result broke a rule under `ensures`",
+    throws: "it threw on a valid input",
+    pending: "it did not wait for a call of a resource",
+    state: "it kept state between calls",
+    ambient: "it reached past its resources, as to the clock",
+    skipped: "it skipped a test",
     commands: "the project's own commands failed",
   }),
 );
@@ -52,8 +58,9 @@ export function describeAttempts(ledger: Ledger, cell: string): string {
 
 function describeFailure({ check, input }: Failure): string {
   const meaning = MEANINGS.get(check) ?? `it failed the check named ${code(check)}`;
-  // These two take their inputs from the manifest's schemas and examples.
-  const isFromManifest = input !== undefined && ["contract", "examples"].includes(check);
+  // These take their inputs from the manifest's schemas and examples.
+  const isFromManifest =
+    input !== undefined && ["contract", "examples", "ensures", "throws"].includes(check);
   return isFromManifest
     ? `${meaning}, given ${code(wellFormed(input.slice(0, LONGEST_INPUT)))}`
     : meaning;

@@ -2,13 +2,17 @@
 import type { Repository } from "../git/repository.js";
 import { ROLE_AT, type TurnStep } from "../journal/cycle.js";
 import type { EventOf, Failure } from "../journal/events.js";
+import type { Evidence } from "../journal/evidence.js";
 import type { Role } from "../journal/roles.js";
-import type { ProjectCell } from "../project/cells.js";
-import type { Checkout } from "./checkout.js";
+import type { Explorer } from "./behaviour/explorer.js";
+import type { CellInCheckout } from "./checkout.js";
 import type { TestRun } from "./runners/test-run.js";
 
-/** How much of the cell is to be there. In the test-first cycle, a role answers for its own part. */
-export type Stage = "whole" | "plan" | "failing-test" | "code";
+/**
+ * How much of the cell is to be there. In the test-first cycle, a role answers for its own part.
+ * The second worker of a cross-check owes whole code, and no tests.
+ */
+export type Stage = "whole" | "plan" | "failing-test" | "code" | "second";
 
 /** One worker's attempt, as commits. */
 export interface Attempt {
@@ -40,8 +44,7 @@ export interface RoleTurn {
 }
 
 /** A cell's code in some folder, to be judged. */
-export interface Submission extends Checkout {
-  readonly cell: ProjectCell;
+export interface Submission extends CellInCheckout {
   readonly stage: Stage;
   /** True for a worker's finished code, on its way to a branch. */
   readonly isDelivered?: boolean;
@@ -58,6 +61,7 @@ export interface CheckResult {
   readonly skipped?: boolean;
   /** What is worth knowing, but no reason to refuse the cell. */
   readonly warnings?: readonly string[];
+  readonly evidence?: Evidence;
 }
 
 export interface Check {
@@ -67,17 +71,23 @@ export interface Check {
   /** What the next worker should do differently, after a refusal. */
   readonly advice?: string;
   appliesTo(submission: Submission): boolean;
-  run(submission: Submission): CheckResult | Promise<CheckResult>;
+  /** `explorer` gives the one process in which all the checks call the cell. */
+  run(submission: Submission, explorer: () => Explorer): CheckResult | Promise<CheckResult>;
 }
 
 /** True for a whole cell in TypeScript, which the gate can call by itself. */
 export function isCallable({ cell, stage }: Submission): boolean {
+  return !cell.language && (stage === "whole" || stage === "second");
+}
+
+/** True where such a cell has its tests too. */
+export function isFinished({ cell, stage }: Submission): boolean {
   return !cell.language && stage === "whole";
 }
 
 /** True where the cell's source is to work. */
 export function hasCode({ stage }: Submission): boolean {
-  return stage === "whole" || stage === "code";
+  return stage !== "plan" && stage !== "failing-test";
 }
 
 /** The stage that a step of the test-first cycle brings a cell to. */

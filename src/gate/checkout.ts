@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { git } from "../git/git.js";
 import { inTurn, withSlot } from "../journal/turns.js";
 import { outsideFolder, type BuildContext } from "../project/build-context.js";
+import type { ProjectCell } from "../project/cells.js";
 import type { Surroundings } from "../project/surroundings.js";
 import { linkDependencies } from "./link-dependencies.js";
 
@@ -62,4 +63,8 @@ async function checkOut(context: BuildContext, holder: string, commit: string): 
   await git(tree, [...config, "clean", "-ffdx"], { env });
   linkDependencies(context, tree);
   return tree;
+}
+
+export interface CellInCheckout extends Checkout {
+  readonly cell: ProjectCell;
 }

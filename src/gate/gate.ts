@@ -1,6 +1,10 @@
 import type { CheckRecord } from "../journal/events.js";
+import type { Evidence } from "../journal/evidence.js";
 import { withoutKeys } from "../system/keys.js";
-import type { Check, Submission } from "./check.js";
+import { Explorer, withExplorer } from "./behaviour/explorer.js";
+import type { Check, CheckResult, Submission } from "./check.js";
+import { ambient } from "./checks/ambient.js";
+import { assertions } from "./checks/assertions.js";
 import { commands } from "./checks/commands.js";
 import { contract } from "./checks/contract.js";
 import { failsOnOldCode } from "./checks/fails-on-old-code.js";
@@ -8,6 +12,7 @@ import { fakes } from "./checks/fakes.js";
 import { files } from "./checks/files.js";
 import { imports } from "./checks/imports.js";
 import { keys } from "./checks/keys.js";
+import { mutants } from "./checks/mutants.js";
 import { oldTests } from "./checks/old-tests.js";
 import { outcomes } from "./checks/outcomes.js";
 import { ownership } from "./checks/ownership.js";
@@ -15,9 +20,10 @@ import { packages } from "./checks/packages.js";
 import { plan } from "./checks/plan.js";
 import { red } from "./checks/red.js";
 import { request } from "./checks/request.js";
-import { teeth } from "./checks/teeth.js";
+import { state } from "./checks/state.js";
 import { tests } from "./checks/tests.js";
 import { types } from "./checks/types.js";
+import { ProbeEnded } from "./probe/probe.js";
 import { failureWithoutKeys, type Verdict } from "./verdict.js";
 
 /** Every check of a cell, in order. `work`, `test`, `land` and the Test Explorer all run this list. */
@@ -28,14 +34,17 @@ export const CHECKS: readonly Check[] = [
   plan,
   files,
   imports,
+  ambient,
   fakes,
   types,
   contract,
+  state,
   tests,
   red,
-  teeth,
   outcomes,
+  assertions,
   request,
+  mutants,
   commands,
   failsOnOldCode,
   oldTests,
@@ -52,20 +61,43 @@ export interface CheckedVerdict extends Verdict {
 
 /** Runs the checks that apply. The first that fails ends it. */
 export async function runChecks(submission: Submission, among = CHECKS): Promise<CheckedVerdict> {
+  return withExplorer(submission, (explorer) => runChecksWith(explorer, submission, among));
+}
+
+export async function runChecksWith(
+  explorer: () => Explorer,
+  submission: Submission,
+  among = CHECKS,
+): Promise<CheckedVerdict> {
   const { env } = submission;
   const wanted = among.filter((check) => check.appliesTo(submission));
   const checks = wanted.map(({ name }): CheckRecord => ({ name, result: "skipped" }));
   let needsConsent = false;
   const warnings: string[] = [];
+  let evidence: Evidence | undefined;
   for (const [index, check] of wanted.entries()) {
     const { name } = check;
-    const result = await check.run(submission);
+    const result = await resultOf(check, submission, explorer);
     warnings.push(...(result.warnings ?? []).map((warning) => withoutKeys(warning, env)));
+    evidence ??= result.evidence;
     if (!result.skipped) checks[index] = { name, result: result.failure ? "failed" : "passed" };
     needsConsent ||= result.needsConsent === true;
     if (!result.failure) continue;
     const failure = failureWithoutKeys({ check: name, ...result.failure }, env);
     return { failure, refusedBy: check, warnings, checks };
   }
-  return { warnings, checks, needsConsent };
+  return { warnings, checks, needsConsent, evidence };
+}
+
+async function resultOf(
+  check: Check,
+  submission: Submission,
+  explorer: () => Explorer,
+): Promise<CheckResult> {
+  try {
+    return await check.run(submission, explorer);
+  } catch (error) {
+    if (error instanceof ProbeEnded) return { failure: error.failure };
+    throw error;
+  }
 }

@@ -8,6 +8,7 @@ import { blameOf, type EndedRun } from "../runtime/blame.js";
 import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText } from "../system/text-file.js";
 import type { Checkout } from "./checkout.js";
+import { keepReceivedInputs } from "./inputs/received.js";
 import { runTestFile } from "./runners/test-run.js";
 import { failureWithoutKeys } from "./verdict.js";
 
@@ -33,10 +34,11 @@ export async function testIntegration(
       workflows.includes(workflow.id),
     );
     const { fault, output } = await runTestFile({ ...checkout, env, cells }, file);
+    const lines = (readText(traces) ?? "").split("\n").slice(0, -1);
+    const runs = lines.map((line) => JSON.parse(line) as EndedRun);
+    keepReceivedInputs(checkout.around.project, runs);
     if (fault === undefined) return {};
-
-    const runs = (readText(traces) ?? "").split("\n").slice(0, -1);
-    const blame = runs.map((line) => blameOf(JSON.parse(line) as EndedRun)).findLast(Boolean);
+    const blame = runs.map(blameOf).findLast(Boolean);
     const shown = (value: unknown): string | undefined =>
       value === undefined ? undefined : JSON.stringify(value, null, 2);
     const failure = {

@@ -1,11 +1,14 @@
 import * as z from "zod";
 import { failureSchema, type Failure } from "../journal/events.js";
+import type { Evidence } from "../journal/evidence.js";
 import { indent } from "../schema/typescript.js";
 import { withoutKeys } from "../system/keys.js";
 
 export interface Verdict {
   readonly failure?: Failure;
   readonly warnings: string[];
+  /** Of a cell that passes, where the gate can call it. */
+  readonly evidence?: Evidence;
 }
 
 export function describeVerdict({ failure, warnings }: Verdict): string {

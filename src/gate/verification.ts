@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { FileReader } from "../git/committed-files.js";
 import type { EventOf, Failure } from "../journal/events.js";
+import type { Evidence, OpenPoint } from "../journal/evidence.js";
 import type { Journal } from "../journal/journal.js";
 import type { Ledger } from "../journal/ledger.js";
 import type { ProjectCell } from "../project/cells.js";
@@ -21,7 +22,7 @@ export type Fingerprint = Pick<
 /** What is known of one version of a cell's code, without running it. */
 export type VerificationState =
   | { readonly kind: "unwritten" | "unverified" }
-  | { readonly kind: "passing"; readonly warnings?: string[] }
+  | { readonly kind: "passing"; readonly warnings?: string[]; readonly evidence?: Evidence }
   | { readonly kind: "failing"; readonly failure: Failure }
   /** It was written for another contract. `contractText` is that one, where the journal has it. */
   | { readonly kind: "stale"; readonly contractText?: string };
@@ -74,6 +75,7 @@ export function verificationOf(
     return {
       kind: "passing",
       warnings: [...new Set(said.flatMap(({ warnings = [] }) => warnings))],
+      evidence: withAgreements(latest.evidence, ledger.agreedChangesOf(cell.id, code)),
     };
   }
   const generatedFor = digestIn(read(cell.files.contract)) ?? contract;
@@ -103,8 +105,27 @@ export function fingerprintOf(cell: ProjectCell, settings: Settings, folder: str
 export function recordVerdict(
   journal: Journal,
   cell: ProjectCell,
-  verdict: Fingerprint & { failure?: Failure; warnings?: string[]; delivered: boolean },
+  verdict: Fingerprint & {
+    failure?: Failure;
+    warnings?: string[];
+    evidence?: Evidence;
+    delivered: boolean;
+  },
 ): void {
   const contractText = verdict.failure ? undefined : contractSections(cell);
   journal.append({ type: "verdict", ...verdict, contractText });
+}
+
+/** With the points on which a second worker agreed marked, and put last. */
+export function withAgreements(
+  evidence: Evidence | undefined,
+  agreed: ReadonlySet<string>,
+): Evidence | undefined {
+  if (!evidence) return undefined;
+  const isAgreed = ({ changes }: OpenPoint): boolean => changes.every((id) => agreed.has(id));
+  const open = [
+    ...evidence.open.filter((point) => !isAgreed(point)),
+    ...evidence.open.filter(isAgreed).map((point) => ({ ...point, agreed: true })),
+  ];
+  return { ...evidence, open };
 }

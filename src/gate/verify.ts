@@ -18,7 +18,7 @@ import { stageAfter, type Stage, type Submission } from "./check.js";
 import { withCleanCheckout, type Checkout } from "./checkout.js";
 import { runChecks, type CheckedVerdict } from "./gate.js";
 import type { Verdict } from "./verdict.js";
-import { fingerprintOf, recordVerdict, verificationOf } from "./verification.js";
+import { fingerprintOf, recordVerdict, verificationOf, withAgreements } from "./verification.js";
 
 export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 
@@ -32,13 +32,14 @@ export function verifyAt(
   return withCleanCheckout(context, commit, async (checkout) => {
     const fingerprint = fingerprintOf(cell, context.project.settings, checkout.folder);
     const verdict = await runChecks({ ...checkout, cell, stage: "whole", isDelivered, attempt });
-    const { failure, warnings, refusedBy } = verdict;
+    const { failure, warnings, refusedBy, evidence } = verdict;
     // Code that a worker left as it was may fail this delivery and still be a passing cell.
     if (!refusedBy?.isAboutDelivery) {
       recordVerdict(context.journal, cell, {
         ...fingerprint,
         failure,
         warnings,
+        evidence,
         delivered: isDelivered,
       });
     }
@@ -62,20 +63,33 @@ export async function verifySaved(
     const fingerprint = fingerprintOf(cell, settings, root);
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
     const stage = stageOfWorker(journal ? undefined : await stepOf(root, cell, session.env));
-    const { failure, warnings } = await runChecks({ ...checkout, cell, stage });
+    const { failure, warnings, evidence } = await runChecks({ ...checkout, cell, stage });
     if (!isUnwritten(cell, read(cell.files.source))) {
       if (isStale) {
         warnings.push(
           "Its contract has changed since this code was written, so it stays pending until a worker or you have changed it.",
         );
       } else if (journal) {
-        recordVerdict(journal, cell, { ...fingerprint, failure, warnings, delivered: false });
+        recordVerdict(journal, cell, {
+          ...fingerprint,
+          failure,
+          warnings,
+          evidence,
+          delivered: false,
+        });
       }
       if (!isCurrent(read(cell.files.contract), contractFileOf(cell, checkout.around))) {
         warnings.push(`${cell.files.contract} is not up to date: run "mycelium scaffold".`);
       }
     }
-    return { id: cell.id, passed: !failure, failure, warnings };
+    const agreed = journal?.read().agreedChangesOf(cell.id, fingerprint.code) ?? new Set();
+    return {
+      id: cell.id,
+      passed: !failure,
+      failure,
+      warnings,
+      evidence: withAgreements(evidence, agreed),
+    };
   });
 }
 

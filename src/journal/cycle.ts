@@ -1,17 +1,13 @@
 // Where a cell stands in test-first mode. It is all that a launcher needs to carry on.
 import * as z from "zod";
-import { isPlainObject } from "../schema/json-equality.js";
-import type { JsonObject } from "../schema/value.js";
+import { jsonObject } from "./evidence.js";
 import type { Role } from "./roles.js";
 
-// z.record would rebuild the map, and lose a key named __proto__.
-const data = z.custom<JsonObject>(isPlainObject, "expected an object").meta({ type: "object" });
-
 export const exampleSchema = z.strictObject({
-  input: data,
+  input: jsonObject,
   fixture: z.string().optional(),
   transition: z.string().optional(),
-  output: data.optional(),
+  output: jsonObject.optional(),
 });
 export type Example = z.output<typeof exampleSchema>;
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { processIdentity } from "../system/processes/identity-shape.js";
 import { cycleSchema } from "./cycle.js";
+import { evidenceSchema } from "./evidence.js";
 import { answerEventSchema, messageEventSchema } from "./message-events.js";
 import { ROLES } from "./roles.js";
 
@@ -194,6 +195,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     /** The ids of the cells that it added or made stale. */
     cells: z.array(z.string()),
   }),
+  /** A second worker's version does the same as this code, on the inputs that show these changes. */
+  z.object({ type: z.literal("agreed"), cell, code: z.string(), changes: z.array(z.string()) }),
   /** The gate judged this content. `code`, `contract` and `shared` are digests. */
   z.object({
     type: z.literal("verdict"),
@@ -208,6 +211,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     /** The contract as a brief words it, to tell a later worker what has changed. */
     contractText: z.string().optional(),
     warnings: z.array(z.string()).optional(),
+    evidence: evidenceSchema.optional(),
     failure: failureSchema.optional(),
   }),
 ]);

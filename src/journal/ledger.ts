@@ -21,6 +21,7 @@ export class Ledger {
   private readonly jobs = new Map<string, JobRecord>();
   private readonly attempts = new Map<string, AttemptRecord[]>();
   private readonly verdicts = new Map<string, EventOf<"verdict">[]>();
+  private readonly agreements = new Map<string, Set<string>>();
   private readonly stopped = new Set<string>();
   private readonly pausedRuns = new Set<string>();
 
@@ -75,6 +76,11 @@ export class Ledger {
     return this.verdicts.get(cell) ?? [];
   }
 
+  /** The changes to this version of a cell's code that a second worker's version speaks against. */
+  agreedChangesOf(cell: string, code: string): ReadonlySet<string> {
+    return this.agreements.get(`${code} ${cell}`) ?? new Set();
+  }
+
   apply(event: JournalEvent): void {
     switch (event.type) {
       case "queued":
@@ -110,6 +116,11 @@ export class Ledger {
       case "accepted":
         this.accepted.push(event);
         return;
+      case "agreed": {
+        const changes = [...this.agreedChangesOf(event.cell, event.code), ...event.changes];
+        this.agreements.set(`${event.code} ${event.cell}`, new Set(changes));
+        break;
+      }
       case "verdict":
         this.verdicts.set(event.cell, [...this.verdictsOf(event.cell), event]);
         return;

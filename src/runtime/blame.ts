@@ -19,6 +19,8 @@ type Step = Pick<TraceEntry, "id" | "path" | "status" | "changes"> & {
 
 /** A run's result, or the same as JSON: a line of MYCELIUM_TRACE_FILE, or what `run` prints. */
 export interface EndedRun {
+  /** The data as the run left it. A key that no step wrote is the run's input. */
+  readonly data?: object;
   readonly error?: Fault;
   readonly trace: readonly Step[];
 }

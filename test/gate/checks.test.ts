@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { constantAnswers } from "../../src/gate/checks/teeth.js";
+import { otherValuesOf } from "../../src/gate/checks/assertions.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import {
@@ -54,7 +54,10 @@ describe("testing a cell", () => {
     "a syntax error": [{ [TOTAL.source]: "export default (" }, /does not load/],
     "no default export": [{ [TOTAL.source]: "export const cell = 1;" }, /does not load/],
     "a cell that exits with 0": [
-      { [TOTAL.source]: cellOf("process.exit(0)") },
+      {
+        [TOTAL.source]: `import { quit } from "../../quit.js";\n${cellOf("quit()")}`,
+        "src/quit.ts": "export const quit = () => process.exit(0);",
+      },
       /ended the process/,
     ],
     "a cell that loops": [
@@ -69,6 +72,16 @@ describe("testing a cell", () => {
     "skipped tests": [
       { [TOTAL.test]: TOTAL_ANSWER[TOTAL.test].replace("it(", "it.skip(") },
       /hold no test/,
+    ],
+    "one skipped suite among tests that pass": [
+      {
+        [TOTAL.test]: `${TOTAL_ANSWER[TOTAL.test]}import { describe } from "node:test";\ndescribe.skip("later", () => it("fails"));`,
+      },
+      /skip "later"/,
+    ],
+    "a test that is marked todo": [
+      { [TOTAL.test]: `${TOTAL_ANSWER[TOTAL.test]}it.todo("rounds");` },
+      /skip "rounds"/,
     ],
     "tests that exit with 0": [
       { [TOTAL.test]: `${TOTAL_ANSWER[TOTAL.test]}it("quits", () => process.exit(0));` },
@@ -120,38 +133,39 @@ describe("testing a cell", () => {
         `$& :${flags.join(" :boolean :")} :boolean`,
       ),
     });
-    const standIns = constantAnswers(cellsOfProject(openProject(where.root)).get("order/total"));
+    const cell = cellsOfProject(openProject(where.root)).get("order/total");
+    const others = otherValuesOf(cell, { generated: [] });
     assert.deepEqual(
-      flags.filter((flag) => new Set(standIns.map((answer) => answer[flag])).size < 2),
+      flags.filter((flag) => others[`/${flag}`]?.length !== 2),
       [],
     );
   });
 
-  it("only warns of a throw on a generated input", async () => {
+  it("refuses a throw on a generated input, unless the cell has an edge for it", async () => {
     const source = cellOf(
       `{ if (data.quantity === 1) throw new Error("Too few"); return { total: ${PRODUCT} }; }`,
     );
-    const { passed, warnings } = await verdictOn({ [TOTAL.source]: source });
-    assert.equal(passed, true);
-    assert.match(warnings.join(), /throws on \d+ of \d+ generated inputs: Error: Too few/);
+    const { failure } = await verdictOn({ [TOTAL.source]: source });
+    assert.equal(failure.summary, "It throws on a valid input: Error: Too few.");
+    assert.equal(failure.input, "{ price: 0, quantity: 1 }");
+    assert.match(failure.detail, /total\.ts:1:/);
 
     const handled = SHOP.replace(":id :order/total", "$& :on-error :end");
     const verdict = await verdictOn({ [TOTAL.source]: source, "workflows/shop.edn": handled });
     assert.equal(verdict.passed, true);
-    assert.doesNotMatch(verdict.warnings.join(), /throws/, "it has an edge for that");
   });
 
-  it("reports an outcome that no test or example reaches", async () => {
-    const { warnings } = await verdictOn({
-      "workflows/shop.edn": SHOP.replace(
-        ":edges {:start :label,",
-        ":dispatches {:start [[:free #(zero? (:total %))]]} :edges {:start {:free :end :default :label},",
-      ),
-    });
-    assert.deepEqual(
-      warnings.filter((warning) => warning.includes("outcome")),
-      ['No test or example reaches the outcome "free".'],
+  it("refuses a dispatch's outcome that nothing reaches, and finds one that no test does", async () => {
+    const workflow = SHOP.replace(
+      ":edges {:start :label,",
+      ":dispatches {:start [[:free #(zero? (:total %))]]} :edges {:start {:free :end :default :label},",
     );
+    assert.equal((await verdictOn({ "workflows/shop.edn": workflow })).passed, true);
+    const { failure } = await verdictOn({
+      "workflows/shop.edn": workflow,
+      [TOTAL.source]: cellOf(`({ total: ${PRODUCT} || 1 })`),
+    });
+    assert.equal(failure.summary, 'No input, example or test reaches the outcome "free".');
   });
 
   it("refuses a file that holds an API key, and does not repeat the key", async () => {
@@ -168,6 +182,8 @@ describe("testing a cell", () => {
   it("keeps API keys from the cell", async () => {
     const source = cellOf(`({ total: process.env.ANTHROPIC_API_KEY ?? ${PRODUCT} })`);
     const env = { ANTHROPIC_API_KEY: "sk-ant-dummy" };
-    assert.equal((await verdictOn({ [TOTAL.source]: source }, { env })).passed, true);
+    const workflow = SHOP.replace(":id :order/total", "$& :ambient [:env]");
+    const files = { [TOTAL.source]: source, "workflows/shop.edn": workflow };
+    assert.equal((await verdictOn(files, { env })).passed, true);
   });
 });

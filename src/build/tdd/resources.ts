@@ -48,7 +48,7 @@ export function cycleResourcesOf(job: Job, ordinary: BuildResources): Resources 
       blamesTests({ check, summary, detail = "" }) {
         const names = (file: string): boolean => `${summary} ${detail}`.includes(file);
         return (
-          check === "teeth" ||
+          ["teeth", "skipped"].includes(check) ||
           (check !== "tests" && names(cell.files.test) && !names(cell.files.source))
         );
       },

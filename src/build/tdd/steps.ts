@@ -175,7 +175,7 @@ const decide: Decide = ({ cycle, mail }) => {
 };
 
 /** The checks that refuse a cell for what it does, and not for how it is written. */
-const OF_BEHAVIOUR = ["contract", "examples", "change"];
+const OF_BEHAVIOUR = ["contract", "examples", "ensures", "throws", "outcomes", "change"];
 
 const triage: Triage = ({ cycle, mail, journal }, { attempt, attempts, failure }) => {
   journal.refuse(attempt, failure);

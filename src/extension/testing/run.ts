@@ -91,7 +91,7 @@ async function runTarget(
       run.errored(item, new vscode.TestMessage(UNLANDED));
     else {
       const { source, test } = status?.files ?? {};
-      const files = verdict.failure.check === "teeth" ? [test] : [source, test];
+      const files = ["teeth", "skipped"].includes(verdict.failure.check) ? [test] : [source, test];
       run.failed(item, messageOf(verdict.failure, root, files, item));
     }
   }

@@ -2,7 +2,7 @@ import { readCommitted } from "../../git/committed-files.js";
 import { isUnwritten } from "../../scaffold/marks.js";
 import { stubOf } from "../../scaffold/templates.js";
 import type { Check } from "../check.js";
-import { tests, withFileSwapped } from "./tests.js";
+import { checkTests, withFileSwapped } from "./tests.js";
 
 /**
  * A change needs a test that the old code fails. So does a first version in another language,
@@ -19,11 +19,8 @@ export const failsOnOldCode: Check = {
     const { source } = cell.files;
     const old = (await readCommitted(attempt.repository, attempt.base, [source]))(source);
     if (!attempt.isChange && !isUnwritten(cell, old)) return { skipped: true };
-    const { failure } = await withFileSwapped(
-      submission,
-      source,
-      old ?? stubOf(cell, around),
-      async () => tests.run(submission),
+    const { failure } = await withFileSwapped(submission, source, old ?? stubOf(cell, around), () =>
+      checkTests(submission),
     );
     if (failure) return {};
     return attempt.isChange

@@ -7,12 +7,12 @@ import { hasCode, type Check } from "../check.js";
 export const files: Check = {
   name: "files",
   appliesTo: hasCode,
-  run({ cell, folder }) {
+  run({ cell, folder, stage }) {
     const { source, test } = cell.files;
     if (isUnwritten(cell, readText(join(folder, source)))) {
       return { failure: { summary: `${source} is not written yet.` } };
     }
-    if (readText(join(folder, test)) !== undefined) return {};
+    if (stage === "second" || readText(join(folder, test)) !== undefined) return {};
     return { failure: { summary: `It has no tests: ${test} is missing.` } };
   },
 };

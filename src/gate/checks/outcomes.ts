@@ -1,64 +1,69 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { jsonObject } from "../../journal/evidence.js";
+import { DEFAULT_LABEL } from "../../manifest/outcomes.js";
 import type { ProjectCell } from "../../project/cells.js";
-import { examplesOf } from "../../project/contract/samples.js";
+import type { Contract } from "../../project/contract/contract.js";
 import { judgeResult } from "../../runtime/judge.js";
-import { isPlainObject } from "../../schema/json-equality.js";
+import { counted } from "../../syntax/words.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
 import { readText } from "../../system/text-file.js";
-import { isCallable, type Check, type CheckResult } from "../check.js";
-import type { Checkout } from "../checkout.js";
+import { isFinished, type Check } from "../check.js";
+import type { CellInCheckout } from "../checkout.js";
 import { runTestsWithStandIn } from "../runners/stand-in.js";
 
-const callSchema = z.object({
-  input: z.custom<Record<string, unknown>>(isPlainObject).catch({}),
-  result: z.unknown().optional(),
-});
+const callSchema = z.object({ input: jsonObject.catch({}), result: z.unknown().optional() });
+type Call = z.output<typeof callSchema>;
 
-/** Reports each outcome that neither an example nor one of the cell's tests reaches. */
+/** Every outcome that the contract declares is reached by an input, an example or a test. */
 export const outcomes: Check = {
   name: "outcomes",
-  appliesTo: isCallable,
-  run: (submission) => checkOutcomes(submission.cell, submission),
+  advice: "Each declared outcome has its case in the purpose: look for the one that you left out.",
+  appliesTo: isFinished,
+  async run(submission, explorer) {
+    const { cell } = submission;
+    const { examples, notable, generated, failing } = await explorer().explore();
+    const calls = [...examples, ...notable, ...failing, ...generated]
+      .filter(({ answer }) => answer.ending === "returned")
+      .map(({ trial, answer }) => ({ input: trial.input, result: answer.result }));
+    const declared = cell.contracts.flatMap((contract) => {
+      const labels = contract.routing.outcomes.flatMap(({ label }) => label ?? []);
+      // A `default` edge is there for whatever is left, which may be nothing.
+      const owed = labels.length > 1 ? labels.filter((label) => label !== DEFAULT_LABEL) : [];
+      return owed.map((label) => ({ contract, label }));
+    });
+    let unreached = declared.filter(
+      (outcome) => !calls.some((call) => mayReach(cell, outcome, call)),
+    );
+    if (unreached.length > 0) {
+      const ofTests = await callsOfTests(submission);
+      unreached = unreached.filter(
+        (outcome) => !ofTests.some((call) => mayReach(cell, outcome, call)),
+      );
+    }
+    if (unreached.length === 0) return {};
+    const labels = [...new Set(unreached.map(({ label }) => JSON.stringify(label)))];
+    return {
+      failure: {
+        summary: `No input, example or test reaches the outcome ${labels.join(" or ")}.`,
+        detail: `The cell was tried on ${counted(generated.length, "input")}. Return that outcome where the purpose calls for it. If it takes a rare input or another state of a resource, add a test that reaches it.`,
+      },
+    };
+  },
 };
 
-async function checkOutcomes(cell: ProjectCell, checkout: Checkout): Promise<CheckResult> {
-  const open = cell.contracts.flatMap((contract) => {
-    const { outcomes } = contract.routing;
-    const shown = new Set(examplesOf(contract).map(({ transition }) => transition));
-    const labels = outcomes.length > 1 ? outcomes.flatMap(({ label }) => label ?? []) : [];
-    return labels
-      .filter((label) => !shown.has(label))
-      .map((label) => ({ step: contract.step, label }));
-  });
-  if (open.length === 0) return {};
-
-  const calls = await callsOfTests(cell, checkout);
-  const definitions = cell.contracts.map(({ step }) => step.cell);
-  const unreached = open.filter(({ step, label }) =>
-    calls.every(({ input, result }) => {
-      const judgement = judgeResult(
-        step,
-        input,
-        result,
-        definitions.filter((other) => other !== step.cell),
-      );
-      // Without a label, the outcome hangs on data that the cell never sees, and may be this one.
-      return !judgement.ok || (judgement.label ?? label) !== label;
-    }),
-  );
-  const labels = new Set(unreached.map(({ label }) => label));
-  return {
-    warnings: [...labels].map(
-      (label) => `No test or example reaches the outcome ${JSON.stringify(label)}.`,
-    ),
-  };
+function mayReach(
+  cell: ProjectCell,
+  { contract, label }: { contract: Contract; label: string },
+  { input, result }: Call,
+): boolean {
+  const others = cell.contracts.filter((other) => other !== contract).map(({ step }) => step.cell);
+  const judgement = judgeResult(contract.step, input, result, others);
+  // Without a label, the outcome hangs on data that the cell never sees, and may be this one.
+  return judgement.ok && (judgement.label ?? label) === label;
 }
 
-function callsOfTests(
-  cell: ProjectCell,
-  checkout: Checkout,
-): Promise<z.output<typeof callSchema>[]> {
+function callsOfTests(subject: CellInCheckout): Promise<Call[]> {
   return withScratchFolder(async (scratch) => {
     const log = join(scratch, "calls");
     const spy = `import { appendFileSync } from "node:fs";
@@ -70,7 +75,7 @@ const replacement = (resources, input, context) => {
   const result = real(resources, input, context);
   return typeof result?.then === "function" ? result.then(note) : note(result);
 };`;
-    await runTestsWithStandIn(cell, checkout, spy);
+    await runTestsWithStandIn(subject, spy);
     const lines = (readText(log) ?? "").split("\n").slice(0, -1);
     return lines.map((line) => callSchema.parse(JSON.parse(line)));
   });

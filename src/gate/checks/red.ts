@@ -6,7 +6,7 @@ import { listed } from "../../syntax/words.js";
 import type { Attempt, Check, CheckResult, Submission } from "../check.js";
 import type { TestCase } from "../runners/test-cases.js";
 import { tidied, type TestRun } from "../runners/test-run.js";
-import { runTestsOf, withFileSwapped } from "./tests.js";
+import { runTestsOf, skippedIn, withFileSwapped } from "./tests.js";
 
 /** An assertion can wrap these, as `assert.doesNotReject` does, and they are still no RED. */
 const BROKEN_TEST =
@@ -22,10 +22,9 @@ export const red: Check = {
     const run = await runTestsOf(submission);
     const failure = wrongReasonIn(cell, run, folder);
     if (failure) return { failure };
-    if (attempt) {
-      const summary = await faultAgainstEarlier(submission, attempt, run);
-      return summary === undefined ? {} : { failure: { summary } };
-    }
+    const summary = attempt && (await faultAgainstEarlier(submission, attempt, run));
+    const refusal = summary === undefined ? skippedIn(run) : { summary };
+    if (attempt ?? refusal) return { failure: refusal };
     const names = failingIn(run).map(({ name }) => JSON.stringify(name));
     const news =
       names.length > 0

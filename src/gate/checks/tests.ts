@@ -1,24 +1,37 @@
 import { join } from "node:path";
+import { listed } from "../../syntax/words.js";
 import { readText, replaceText } from "../../system/text-file.js";
-import { hasCode, type Check, type Submission } from "../check.js";
+import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
 import { runShellCommand } from "../runners/shell-command.js";
 import { runTestFile, type TestRun } from "../runners/test-run.js";
 import { codeDigestOf } from "../verification.js";
 
-/** The worker's own tests pass. */
+/** The worker's own tests pass, and none is skipped or marked todo. */
 export const tests: Check = {
   name: "tests",
   advice: "Run the test command before you stop.",
-  appliesTo: hasCode,
-  async run(submission) {
-    const { cell, around } = submission;
-    const seconds = around.project.settings.testSeconds;
-    if (cell.language) return runShellCommand(submission, cell.language.verify, seconds);
-    const { fault, output } = await runTestsOf(submission);
-    if (fault === undefined) return {};
-    return { failure: { summary: `Its tests ${fault}.`, detail: output } };
-  },
+  appliesTo: (submission) => hasCode(submission) && submission.stage !== "second",
+  run: checkTests,
 };
+
+export async function checkTests(submission: Submission): Promise<CheckResult> {
+  const { cell, around } = submission;
+  const seconds = around.project.settings.testSeconds;
+  if (cell.language) return runShellCommand(submission, cell.language.verify, seconds);
+  const run = await runTestsOf(submission);
+  if (run.fault === undefined) return { failure: skippedIn(run) };
+  return { failure: { summary: `Its tests ${run.fault}.`, detail: run.output } };
+}
+
+/** A test that does not run may be the one that shows a fault. */
+export function skippedIn({ cases }: TestRun): CheckResult["failure"] {
+  const names = cases.flatMap(({ name, result }) =>
+    result === "skipped" ? JSON.stringify(name) : [],
+  );
+  if (names.length === 0) return undefined;
+  const summary = `Its tests skip ${listed(names, 3)}: make each pass, or take it out if it is wrong.`;
+  return { check: "skipped", summary };
+}
 
 /** Runs the cell's test file as it now is in the folder. Within a test-first cycle, only once. */
 export async function runTestsOf(submission: Submission): Promise<TestRun> {

@@ -28,7 +28,7 @@ const configuration = `${report}.json`;
 writeFileSync(configuration, JSON.stringify(Object.fromEntries(kept)));
 
 process.argv = [
-  ...[process.execPath, program, "--no-package", "--config", configuration],
+  ...[process.execPath, program, "--no-package", "--forbid-only", "--config", configuration],
   ...["--reporter", "json", "--reporter-option", `output=${report}`, file],
 ];
 await import(pathToFileURL(program).href);

@@ -1,22 +1,22 @@
 import { join } from "node:path";
-import type { ProjectCell } from "../../project/cells.js";
 import { importResolver, importsIn } from "../../project/source/imports.js";
 import { importPath } from "../../project/surroundings.js";
 import { readText } from "../../system/text-file.js";
-import type { Checkout } from "../checkout.js";
+import type { CellInCheckout } from "../checkout.js";
 import { temporaryNameFor, withFiles } from "./temporary-files.js";
 import { runTestFile, type TestRun } from "./test-run.js";
 
 /**
  * Runs a copy of the cell's tests that imports a stand-in. The cell's own files are never touched.
- * `code` declares the function `replacement`, and has the cell itself as `real`.
+ * `code` declares the function `replacement`, and has the cell itself as `real`. With the text of an
+ * instrumented copy, it has `instantiate` too.
  */
 export function runTestsWithStandIn(
-  cell: ProjectCell,
-  checkout: Checkout,
+  checkout: CellInCheckout,
   code: string,
+  instrumented?: string,
 ): Promise<TestRun> {
-  const { around, folder } = checkout;
+  const { cell, around, folder } = checkout;
   const { source, test } = cell.files;
   const [standIn, copy] = [temporaryNameFor(source), temporaryNameFor(test)];
   const resolve = importResolver(join(folder, test));
@@ -29,9 +29,13 @@ export function runTestsWithStandIn(
       original,
     );
   const real = importPath(around, standIn, source);
+  const traced = temporaryNameFor(source);
   const files = {
+    ...(instrumented !== undefined && { [traced]: instrumented }),
     [standIn]: `// @ts-nocheck
 import real from ${real};
+import { createRequire } from "node:module";
+${instrumented === undefined ? "" : `import { instantiate } from ${importPath(around, standIn, traced)};`}
 export * from ${real};
 ${code}
 export default replacement as typeof real;

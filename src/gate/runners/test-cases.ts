@@ -46,7 +46,8 @@ export function casesInTap(report: string): TestCase[] {
         ?.replace(/^'(.*)'$/, "$1") ?? "";
     const name = names.slice(0, depth + 1).join(" ");
     const isSuite = field("type") === "suite";
-    if (field("failureType") === "subtestsFailed" || (isSuite && verdict === "ok")) continue;
+    if (field("failureType") === "subtestsFailed" || (isSuite && verdict === "ok" && !directive))
+      continue;
     if (directive !== undefined) cases.push({ name, result: "skipped" });
     else if (verdict === "ok") cases.push({ name, result: "passed" });
     else {

@@ -18,8 +18,12 @@ export interface TestRun {
 
 const LONGEST_OUTPUT = 6000;
 
-/** Runs one test file in the project's runner, in a process of its own, with a time limit. */
-export async function runTestFile(checkout: CodeInCheckout, file: string): Promise<TestRun> {
+/** Runs one test file in the project's runner, in a process of its own, with a time limit unless the caller keeps one. */
+export async function runTestFile(
+  checkout: CodeInCheckout,
+  file: string,
+  { isPatient = false } = {},
+): Promise<TestRun> {
   const { around, folder, signal } = checkout;
   const seconds = around.project.settings.testSeconds;
   const runner = RUNNERS[around.runner];
@@ -31,7 +35,7 @@ export async function runTestFile(checkout: CodeInCheckout, file: string): Promi
       args: runner.arguments({ folder, file: join(folder, file), report }),
       cwd: folder,
       ...enclosure,
-      timeoutMs: seconds * 1000,
+      timeoutMs: isPatient ? undefined : seconds * 1000,
       signal,
     });
     const tally = runner.tally(report);

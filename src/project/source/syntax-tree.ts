@@ -1,5 +1,5 @@
 import { parse } from "@babel/parser";
-import type { Node, Program } from "@babel/types";
+import type { Function as FunctionNode, Node, Program } from "@babel/types";
 
 /** A TypeScript file's tree, or undefined where it cannot be read. Nothing is run. */
 export function parseTypeScript(text: string): Program | undefined {
@@ -17,11 +17,23 @@ export function parseTypeScript(text: string): Program | undefined {
 /** The node and all below it, without comments. */
 export function nodesIn(root: Node): Node[] {
   const nodes = [root];
-  for (const node of nodes) {
-    const children: unknown[] = Object.values(node).flat();
-    for (const child of children) if (isNode(child)) nodes.push(child);
-  }
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
   return nodes;
+}
+
+export function childrenOf(node: Node): Node[] {
+  return Object.values(node).flat().filter(isNode);
+}
+
+export function isFunction(node: Node): node is FunctionNode {
+  return /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/.test(
+    node.type,
+  );
+}
+
+/** The only nodes of TypeScript's own that stand in an expression, and hold code. */
+export function isCast({ type }: Node): boolean {
+  return /^TS(TypeAssertion|(As|Satisfies|NonNull|Instantiation)Expression)$/.test(type);
 }
 
 function isNode(value: unknown): value is Node {

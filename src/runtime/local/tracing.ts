@@ -76,9 +76,9 @@ export function traceFileWriter(workflow: string): RunListener | undefined {
   const file = environmentVariable(TRACE_FILE_VARIABLE);
   if (file === undefined) return undefined;
   return (result) => {
-    const { id, status, trace } = result;
+    const { id, status, data, trace } = result;
     const error = result.status === "failed" ? result.error : undefined;
-    const line = JSON.stringify(asJson({ workflow, id, status, error, trace }));
+    const line = JSON.stringify(asJson({ workflow, id, status, error, data, trace }));
     try {
       // At once and in one write: a test runner may exit next, and its workers share the file.
       nodeModule("node:fs").appendFileSync(file, `${line}\n`, { mode: 0o600 });

@@ -1,0 +1,242 @@
+// Small changes to a passing cell, and which evidence catches each.
+import { outputKeysOf } from "../../manifest/predicate.js";
+import type { ProjectCell } from "../../project/cells.js";
+import { TRANSITION } from "../../project/contract/samples.js";
+import { entryOf, listedValues, resolved } from "../../schema/parts.js";
+import { oddnessOf } from "../inputs/shrink.js";
+import { triedIn, type Trial, type Tried } from "../inputs/trial.js";
+import {
+  callsFacet,
+  differingFacets,
+  facetsOf,
+  isKeyFacet,
+  keyFacet,
+  outputOf,
+} from "../probe/facets.js";
+import type { Change } from "../probe/instrument.js";
+import { ProbeEnded, type Answers } from "../probe/probe.js";
+import { siteOf, type Answer } from "../probe/protocol.js";
+import { Explorer, type Exploration } from "./explorer.js";
+import { faultIn, type Fault } from "./faults.js";
+
+/** One way in which the cell could be different. */
+export interface Variant {
+  /** The same for as long as the cell's code is. */
+  readonly id: string;
+  /** Absent for one that only gives another value for a key, or other arguments to a write. */
+  readonly mutant?: Change;
+  /** The facets in which it would differ from the cell on this call. For a mutant, only where it was run. */
+  differsIn(tried: Tried): readonly string[];
+}
+
+export interface Mutation {
+  readonly caught: Readonly<Record<Fault["against"], number>>;
+  /** Those that differ from the cell on some input, and that nothing catches. */
+  readonly survivors: readonly Variant[];
+  /** The inputs that they were tried on, the most realistic first. An example could be made of each. */
+  readonly candidates: readonly Tried[];
+  /** How many were not tried, for lack of time. */
+  readonly untried: number;
+}
+
+const MOST_INPUTS_A_MUTANT = 300;
+const MOST_DIFFERENCES = 30;
+
+/** Runs mutants, and remembers where each differs from the cell. */
+export class MutantRunner {
+  private readonly differences = new Map<Change, Map<Trial, Answer>>();
+  /** Those that ended the probe's process, or hung it. */
+  private readonly fatal = new Set<Change>();
+
+  private constructor(
+    readonly explorer: Explorer,
+    readonly exploration: Exploration,
+    /** Reads, and whatever varies by itself. */
+    readonly ignored: ReadonlySet<string>,
+  ) {}
+
+  static async of(explorer: Explorer): Promise<MutantRunner> {
+    const [exploration, { varying }] = [await explorer.explore(), await explorer.repeat()];
+    const methods = exploration.generated.flatMap(({ answer }) =>
+      answer.calls.map(({ method }) => method),
+    );
+    const reads = [...new Set(methods)].filter((method) => !exploration.writes.has(method));
+    return new MutantRunner(explorer, exploration, new Set([...varying, ...reads.map(callsFacet)]));
+  }
+
+  async judgeAll(): Promise<Mutation> {
+    const { explorer, exploration } = this;
+    const { cell } = explorer.subject;
+    const deadline = performance.now() + explorer.budgetMs;
+    const caught = { examples: 0, rules: 0, schema: 0 };
+    const isCaught = (mutant: Change): boolean => {
+      const faults = this.triedOn(mutant).flatMap(
+        (tried) => faultIn(cell, tried, exploration.writes) ?? [],
+      );
+      const against = faults[0]?.against ?? (this.fatal.has(mutant) ? "schema" : undefined);
+      if (against) caught[against]++;
+      return against !== undefined;
+    };
+    const all = explorer.code?.mutants ?? [];
+    await this.run(all, () => exploration.examples, { deadline });
+    const left = all.filter((mutant) => !isCaught(mutant));
+
+    const candidates = this.candidates();
+    const notable = new Set(exploration.notable);
+    const ordered = [
+      ...candidates.filter((one) => notable.has(one)),
+      ...candidates.filter((one) => !notable.has(one)),
+    ];
+    const sites = new Map(ordered.map((one) => [one, new Set(one.answer.features?.map(siteOf))]));
+    const reaching = ({ site }: Change): Tried[] =>
+      ordered.filter((one) => sites.get(one)?.has(site)).slice(0, MOST_INPUTS_A_MUTANT);
+    const tried = await this.run(left, reaching, { deadline, most: MOST_DIFFERENCES });
+    const survivors = tried
+      .filter((mutant) => !isCaught(mutant))
+      .map((mutant) => this.variantOf(mutant))
+      .filter((variant) => candidates.some((one) => variant.differsIn(one).length > 0));
+
+    for (const { variant, against } of valueVariantsOf(
+      cell,
+      exploration,
+      candidates,
+      this.ignored,
+    )) {
+      if (against) caught[against]++;
+      else survivors.push(variant);
+    }
+    return { caught, survivors, candidates, untried: left.length - tried.length };
+  }
+
+  /** Gives those that were run before the deadline. */
+  async run(
+    mutants: readonly Change[],
+    inputsFor: (mutant: Change) => readonly { trial: Trial }[],
+    { deadline = performance.now() + this.explorer.budgetMs, most = Number.MAX_SAFE_INTEGER } = {},
+  ): Promise<Change[]> {
+    const orders = mutants.map((mutant) => {
+      const cases = this.fatal.has(mutant) ? [] : inputsFor(mutant).map(({ trial }) => trial);
+      return { cases, copy: "kept", mutation: { mutant, most } } as const;
+    });
+    if (orders.every(({ cases }) => cases.length === 0)) return [...mutants];
+    const keep = (answers: readonly Answers<Trial>[]): Change[] =>
+      mutants.slice(0, answers.length).map((mutant, at) => {
+        this.differences.set(
+          mutant,
+          new Map([...(this.differences.get(mutant) ?? []), ...(answers[at] ?? [])]),
+        );
+        return mutant;
+      });
+    try {
+      const withinMs = deadline - performance.now();
+      return keep(await this.explorer.probe.run(orders, { ignored: this.ignored, withinMs }));
+    } catch (error) {
+      if (!(error instanceof ProbeEnded) || error.batch === undefined) throw error;
+      keep(error.answers as Answers<Trial>[]);
+      const done = mutants.slice(0, error.batch + 1);
+      for (const mutant of done.slice(-1)) this.fatal.add(mutant);
+      return [
+        ...done,
+        ...(await this.run(mutants.slice(done.length), inputsFor, { deadline, most })),
+      ];
+    }
+  }
+
+  /** The mutant's answers, wherever they were not the cell's. */
+  triedOn(mutant: Change): Tried[] {
+    // A method that the mutant renamed was a resource's, and no list's.
+    return triedIn(this.differences.get(mutant) ?? new Map()).filter(
+      ({ answer }) => answer.missing === undefined,
+    );
+  }
+
+  private variantOf(mutant: Change): Variant {
+    return {
+      id: `${mutant.site} ${mutant.to}`,
+      mutant,
+      differsIn: ({ trial, answer }) => {
+        const other = this.differences.get(mutant)?.get(trial);
+        if (!other || other.missing !== undefined) return [];
+        // An example states the keys that are there, and cannot state that one is absent.
+        const own = facetsOf(answer);
+        return differingFacets(answer, other, this.ignored).filter(
+          (facet) => own.has(facet) || !isKeyFacet(facet),
+        );
+      },
+    };
+  }
+
+  private candidates(): Tried[] {
+    const { known } = this.explorer;
+    return this.exploration.generated
+      .filter(({ answer }) => answer.ending === "returned")
+      .map((tried) => ({
+        tried,
+        oddness: oddnessOf(tried.trial.input, known) + (tried.trial.fixture === undefined ? 0 : 1),
+      }))
+      .sort((one, other) => one.oddness - other.oddness)
+      .map(({ tried }) => tried);
+  }
+}
+
+/**
+ * Code may hold no operator and no number, and still be wrong. So each key of each outcome, and each
+ * write, counts as one more thing that could be different.
+ */
+function valueVariantsOf(
+  cell: ProjectCell,
+  { examples, writes }: Exploration,
+  candidates: readonly Tried[],
+  ignored: ReadonlySet<string>,
+): { variant: Variant; against?: Fault["against"] }[] {
+  const outcomeOf = (tried: Tried): string =>
+    JSON.stringify(outputOf(tried.answer.result)[TRANSITION] ?? "");
+  const found = new Map<string, ReturnType<typeof valueVariantsOf>[number]>();
+  for (const tried of [...examples, ...candidates]) {
+    const { trial, answer } = tried;
+    const { routing, step } = trial.contract;
+    const outcome = routing.by === "transition" ? outcomeOf(tried) : "";
+    const hasChoice = (key: string): boolean =>
+      routing.outcomes.some(({ schema }) => {
+        const entry = entryOf(schema, key);
+        return entry && listedValues(resolved(entry.schema))?.length !== 1;
+      });
+    const isRuled = (key: string): boolean =>
+      step.cell.ensures.some((rule) => outputKeysOf(rule).includes(key));
+    const parts = [
+      ...Object.keys(outputOf(answer.result))
+        .filter(hasChoice)
+        .map((key) => {
+          return {
+            facet: keyFacet(key),
+            isStated: Object.hasOwn(trial.example?.expected ?? {}, key),
+            isRuled: isRuled(key),
+          };
+        }),
+      ...answer.calls
+        .filter(({ method }) => writes.has(method))
+        .map(({ method }) => {
+          return {
+            facet: callsFacet(method),
+            isStated: trial.example?.calls !== undefined,
+            isRuled: false,
+          };
+        }),
+    ];
+    for (const { facet, isStated, isRuled } of parts.filter(({ facet }) => !ignored.has(facet))) {
+      const id = `${cell.contracts.indexOf(trial.contract)} ${outcome} ${facet}`;
+      if (found.has(id) && !isStated) continue;
+      const differsIn = (other: Tried): string[] => {
+        const isAlike =
+          other.trial.contract === trial.contract &&
+          (outcome === "" || outcomeOf(other) === outcome);
+        return isAlike && facetsOf(other.answer).has(facet) ? [facet] : [];
+      };
+      found.set(id, {
+        variant: { id, differsIn },
+        against: isStated ? "examples" : isRuled ? "rules" : undefined,
+      });
+    }
+  }
+  return [...found.values()];
+}

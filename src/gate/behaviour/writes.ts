@@ -1,0 +1,51 @@
+// Which of a cell's calls change something. Nothing declares that, so it is told from the calls.
+import type { ProjectCell } from "../../project/cells.js";
+import { examplesOf } from "../../project/contract/samples.js";
+import type { Answer, ResourceCall } from "../probe/protocol.js";
+
+const words = (list: string): RegExp => new RegExp(`^(${list.replaceAll(" ", "|")})(?![a-z])`);
+const READS = words(
+  "get find list read load fetch has is can count select lookup search exists check",
+);
+const WRITES = words(
+  "set put add insert update upsert delete remove drop clear save store create write append push " +
+    "send post publish emit notify enqueue schedule record mark increment decrement issue grant revoke " +
+    "charge capture debit credit pay refund transfer book reserve release claim cancel commit",
+);
+const WRITING_SQL = /^\s*(insert|update|delete|replace|merge)\s/i;
+
+/**
+ * The methods that write: those whose name or SQL says so, those that never give anything back,
+ * and those that an example lists under `calls`. A name that says "read" outweighs the last two.
+ */
+export function writesAmong(cell: ProjectCell, answers: Iterable<Answer>): Set<string> {
+  const listed = cell.contracts
+    .flatMap(examplesOf)
+    .flatMap(({ calls = [] }) => calls.map(({ method }) => method));
+  const givesBack = new Map<string, boolean>(listed.map((method) => [method, false]));
+  const writes = new Set<string>();
+  for (const { calls } of answers) {
+    for (const { method, args, hasResult } of calls) {
+      if (args.some((one) => typeof one === "string" && WRITING_SQL.test(one))) writes.add(method);
+      if (hasResult !== undefined && !listed.includes(method)) {
+        givesBack.set(method, hasResult || givesBack.get(method) === true);
+      }
+      if (
+        method
+          .split(".")
+          .slice(1)
+          .some((name) => WRITES.test(name))
+      )
+        writes.add(method);
+    }
+  }
+  for (const [method, hasResult] of givesBack) {
+    if (!hasResult && !READS.test(method.slice(method.lastIndexOf(".") + 1))) writes.add(method);
+  }
+  return writes;
+}
+
+/** A call as a person reads it, such as `db.setStock("mug", 8)`. */
+export function printCall({ method, args }: Pick<ResourceCall, "method" | "args">): string {
+  return `${method}(${args.map((one) => JSON.stringify(one)).join(", ")})`;
+}

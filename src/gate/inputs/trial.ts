@@ -1,0 +1,48 @@
+import type { ProjectCell } from "../../project/cells.js";
+import type { Contract } from "../../project/contract/contract.js";
+import { examplesOf, type PlainExample } from "../../project/contract/samples.js";
+import { brokenGiven } from "../../runtime/judge.js";
+import type { JsonObject } from "../../schema/value.js";
+import { toZod } from "../../schema/zod.js";
+import type { Answer, Case } from "../probe/protocol.js";
+
+/** One call of a cell, under one of its contracts. */
+export interface Trial extends Case {
+  readonly contract: Contract;
+  readonly example?: PlainExample;
+}
+
+export interface Tried {
+  readonly trial: Trial;
+  readonly answer: Answer;
+}
+
+const SAMPLE_ERROR = { kind: "threw", cell: "an-earlier-step", message: "Something went wrong." };
+
+export function trialOf(
+  cell: ProjectCell,
+  contract: Contract,
+  { input, fixture }: Pick<Case, "input" | "fixture">,
+): Trial {
+  const error = cell.handlesErrors ? SAMPLE_ERROR : undefined;
+  return { contract, input, fixture, params: contract.step.params, error };
+}
+
+export function exampleTrialsOf(cell: ProjectCell): Trial[] {
+  return cell.contracts.flatMap((contract) =>
+    examplesOf(contract).map((example) => ({ ...trialOf(cell, contract, example), example })),
+  );
+}
+
+/** It fits the schema and every rule under `given`. A text that was cut within a character is no text. */
+export function isValidInput({ step }: Contract, input: JsonObject): boolean {
+  return (
+    toZod(step.cell.input).safeParse(input).success &&
+    brokenGiven(step, input) === undefined &&
+    !/\\ud[89a-f]/.test(JSON.stringify(input))
+  );
+}
+
+export function triedIn(answers: ReadonlyMap<Trial, Answer>): Tried[] {
+  return [...answers].map(([trial, answer]) => ({ trial, answer }));
+}

@@ -1,0 +1,243 @@
+// The probe's own process. A test file that the gate writes loads this, inside the project's runner.
+import { appendFileSync, existsSync, openSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { inspect, types } from "node:util";
+import { serialize } from "node:v8";
+import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
+import type { Json, JsonObject } from "../../schema/value.js";
+import { differingFacets } from "./facets.js";
+import {
+  REPORTS_FILE,
+  requestFile,
+  type Answer,
+  type Batch,
+  type Case,
+  type Copy,
+  type Mutant,
+  type Report,
+  type Request,
+} from "./protocol.js";
+import { ResourceWatch, unwatched } from "./resource-watch.js";
+import { Tracer } from "./tracer.js";
+
+type Cell = (resources: object, data: JsonObject, context: object) => unknown;
+
+export interface Subject {
+  /** Where the requests and the reports are. */
+  readonly folder: string;
+  readonly real: Cell;
+  /** Runs the instrumented module anew, and gives its cell. */
+  readonly instantiate: (tracer: Tracer) => Cell | Promise<Cell>;
+  readonly requires: readonly string[];
+  readonly fakes: Record<string, ((fixture?: string) => unknown) | undefined>;
+}
+
+interface Instance {
+  readonly cell: Cell;
+  readonly tracer?: Tracer;
+  /** The sites that ran as the module loaded. Every call depends on them. */
+  readonly loading?: readonly number[];
+}
+
+const MOST_STEPS = { aCall: 30_000, toLoadAMutant: 3_000_000 };
+const MUTANT_WAIT_MS = 1000;
+const LATER_MS = 400.4567 * 86_400_000;
+
+/** Answers requests until the gate ends the process. */
+export async function serve(subject: Subject): Promise<never> {
+  const server = new Server(subject);
+  // What the cell leaves unhandled is seen by its calls, and must not end the search.
+  for (const event of ["unhandledRejection", "uncaughtException"]) {
+    process.removeAllListeners(event).on(event, () => undefined);
+  }
+  for (const level of ["log", "info", "debug", "warn", "error"] as const) {
+    console[level] = () => undefined;
+  }
+  server.report({ kind: "loaded" });
+  for (let number = 0; ; number++) {
+    const file = join(subject.folder, requestFile(number));
+    for (let looks = 0; !existsSync(file); looks++) await delay(looks < 100 ? 1 : 20);
+    await server.answer(JSON.parse(readFileSync(file, "utf8")) as Request);
+  }
+}
+
+class Server {
+  private readonly reports: number;
+  /** As text, so that each call gets a copy of its own. */
+  private readonly cases: string[] = [];
+  private readonly ownAnswers = new Map<number, Answer>();
+  private kept?: Instance;
+
+  constructor(private readonly subject: Subject) {
+    this.reports = openSync(join(subject.folder, REPORTS_FILE), "a");
+  }
+
+  /** Written at once, so that the gate knows which call never ended. */
+  report(report: Report): void {
+    const body = serialize(report);
+    const length = Buffer.alloc(4);
+    length.writeUInt32LE(body.length);
+    appendFileSync(this.reports, Buffer.concat([length, body]));
+  }
+
+  async answer({ newCases, batches, ignored, withinMs }: Request): Promise<void> {
+    for (const one of newCases) this.cases.push(JSON.stringify(one));
+    const deadline = performance.now() + withinMs;
+    const unseen = new Set(ignored);
+    for (const [index, batch] of batches.entries()) {
+      for await (const [id, answer] of this.answersTo(batch, unseen, deadline)) {
+        this.reportAnswer(index, id, answer);
+      }
+      if (performance.now() > deadline) break;
+      this.report({ kind: "batch-done", batch: index });
+    }
+    // For a timer that a cell has left behind.
+    if (this.subject.requires.length > 0) await delay(1);
+    this.report({ kind: "done" });
+  }
+
+  private async *answersTo(
+    { cases, copy, mutation }: Batch,
+    ignored: ReadonlySet<string>,
+    deadline: number,
+  ): AsyncGenerator<[number, Answer]> {
+    const mutated = mutation && (await this.load(mutation.mutant));
+    let left = mutation?.most ?? Infinity;
+    for (const id of cases) {
+      if (left === 0 || performance.now() > deadline) return;
+      if (!mutated) {
+        yield [id, await this.callCopy(copy, id)];
+        continue;
+      }
+      const own = this.ownAnswers.get(id) ?? (await this.callCopy("kept", id));
+      const answer = await this.call(mutated, id, true);
+      if (!answer.pending && differingFacets(own, answer, ignored).length === 0) continue;
+      left = answer.ending === "endless" ? 0 : left - 1;
+      yield [id, answer];
+    }
+  }
+
+  private async callCopy(copy: Copy, id: number): Promise<Answer> {
+    if (copy === "real") return this.call({ cell: this.subject.real }, id);
+    if (copy === "fresh") return this.call(await this.load(), id);
+    if (copy === "later") return withClockAhead(async () => this.call(await this.load(), id));
+    const answer = await this.call((this.kept ??= await this.load()), id);
+    this.ownAnswers.set(id, answer);
+    return answer;
+  }
+
+  private async load(mutant?: Mutant): Promise<Instance> {
+    const tracer = new Tracer(mutant);
+    if (mutant) tracer.mostSteps = MOST_STEPS.toLoadAMutant;
+    try {
+      const cell = await this.subject.instantiate(tracer);
+      tracer.mostSteps = MOST_STEPS.aCall;
+      return { cell, tracer, loading: tracer.take().features };
+    } catch (error) {
+      return {
+        tracer,
+        cell() {
+          throw error;
+        },
+      };
+    }
+  }
+
+  private async call(
+    { cell, tracer, loading = [] }: Instance,
+    id: number,
+    isMutant = false,
+  ): Promise<Answer> {
+    const { input, params, fixture, error, failing } = JSON.parse(this.cases[id] ?? "") as Case;
+    const watch = new ResourceWatch(failing);
+    let end: Pick<Answer, "ending" | "result" | "message" | "pending">;
+    try {
+      const resources = await this.resourcesFor(fixture, watch);
+      const given = cell(resources, input, { signal: new AbortController().signal, params, error });
+      const result = await (isMutant ? orGiveUp(given) : given);
+      end = { ending: result === GIVEN_UP ? "endless" : "returned", pending: watch.pending };
+      if (result !== GIVEN_UP) end = { ...end, result: unwatched(result) };
+    } catch (thrown) {
+      end = { ending: "threw", message: describeThrown(thrown) };
+    }
+    if (tracer?.isExhausted) end = { ending: "endless" };
+    if (!isMutant && end.ending === "returned" && !watch.hasFailed) {
+      watch.onLateCall = (method) => this.report({ kind: "late", case: id, method });
+    }
+    const { features = [], comparisons } = tracer?.take() ?? {};
+    const { calls, hasFailed: resourceFailed, missing } = watch;
+    const seen = { features: [...loading, ...features], comparisons };
+    return { ...end, ...seen, calls: [...calls], resourceFailed, missing };
+  }
+
+  private async resourcesFor(fixture: string | undefined, watch: ResourceWatch): Promise<object> {
+    const { requires, fakes } = this.subject;
+    const entries = [];
+    watch.hasFailed = true;
+    for (const name of requires) {
+      entries.push([name, watch.watched(name, fakes[name] ? await fakes[name](fixture) : {})]);
+    }
+    watch.hasFailed = false;
+    return Object.fromEntries(entries) as object;
+  }
+
+  private reportAnswer(batch: number, id: number, answer: Answer): void {
+    try {
+      this.report({ kind: "answer", batch, case: id, answer });
+    } catch (error) {
+      const message = (error as Error).message;
+      const plain = { ...answer, ending: "not-data", result: undefined, message } as const;
+      this.report({ kind: "answer", batch, case: id, answer: plain });
+    }
+  }
+}
+
+const GIVEN_UP = Symbol("given up");
+
+function orGiveUp(result: unknown): unknown {
+  if (!types.isPromise(result)) return result;
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, MUTANT_WAIT_MS, GIVEN_UP);
+    void result.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+function describeThrown(thrown: unknown): string {
+  return types.isNativeError(thrown) ? (thrown.stack ?? thrown.message) : inspect(thrown);
+}
+
+/** Shows which of a cell's results hang on the real clock, through shared code or a fake. */
+async function withClockAhead<T>(work: () => Promise<T>): Promise<T> {
+  const Real = Date;
+  const now = (): number => Math.round(Real.now() + LATER_MS);
+  globalThis.Date = new Proxy(Real, {
+    construct: (_, args, kind) =>
+      Reflect.construct(Real, args.length > 0 ? args : [now()], kind) as object,
+    get: (_, key): unknown => (key === "now" ? now : Reflect.get(Real, key)),
+  });
+  return work().finally(() => (globalThis.Date = Real));
+}
+
+/** For the stand-in that a cell's tests are given: a tracer that applies this mutant. */
+export function tracerFor(mutant: Mutant): Tracer {
+  return new Tracer(mutant);
+}
+
+/** For that stand-in too: the result with each value swapped for another that the contract allows. */
+export function withOtherValues(
+  result: unknown,
+  others: Record<string, Json[]>,
+  path: string,
+): unknown {
+  if (types.isPromise(result)) return result.then((value) => withOtherValues(value, others, path));
+  if (!isPlainObject(result)) {
+    return others[path]?.find((other) => !jsonEquals(other, result)) ?? result;
+  }
+  return Object.fromEntries(
+    Object.entries(result).map(([key, value]) => [
+      key,
+      withOtherValues(value, others, `${path}/${key}`),
+    ]),
+  );
+}

@@ -1,0 +1,77 @@
+// An answer as the separate things that an example can state: each key, and each method's calls.
+import { asJson } from "../../runtime/as-json.js";
+import { jsonEquals } from "../../schema/json-equality.js";
+import type { Json, JsonObject } from "../../schema/value.js";
+import type { Answer, ResourceCall } from "./protocol.js";
+
+export const ENDING = "ending";
+const [KEY, CALLS] = ["key ", "calls "];
+
+export function keyFacet(key: string): string {
+  return KEY + key;
+}
+
+export function isKeyFacet(facet: string): boolean {
+  return facet.startsWith(KEY);
+}
+
+export function callsFacet(method: string): string {
+  return CALLS + method;
+}
+
+const known = new WeakMap<Answer, Map<string, Json>>();
+
+export function facetsOf(answer: Answer): ReadonlyMap<string, Json> {
+  const facets = known.get(answer) ?? readFacets(answer);
+  known.set(answer, facets);
+  return facets;
+}
+
+function readFacets({ ending, result, calls }: Answer): Map<string, Json> {
+  const facets = new Map<string, Json>([[ENDING, ending]]);
+  for (const [key, value] of Object.entries(outputOf(result))) facets.set(keyFacet(key), value);
+  for (const method of new Set(calls.map((call) => call.method))) {
+    facets.set(callsFacet(method), argumentsOf(calls, method));
+  }
+  return facets;
+}
+
+/** As JSON, where a key that is undefined is a key that is absent. */
+export function outputOf(result: unknown): JsonObject {
+  const plain = plainCopy(result);
+  return typeof plain === "object" && plain !== null && !Array.isArray(plain) ? plain : {};
+}
+
+/** The arguments of each call of a method. Their order counts only among calls about the same thing. */
+export function argumentsOf(calls: readonly ResourceCall[], method: string): Json[][] {
+  const subjectOf = ([first]: readonly Json[]): string => sortedJson(first ?? null);
+  return calls
+    .filter((call) => call.method === method)
+    .map(({ args }) => args)
+    .sort((one, other) => subjectOf(one).localeCompare(subjectOf(other), "en"));
+}
+
+export function differingFacets(
+  one: Answer,
+  other: Answer,
+  ignored: ReadonlySet<string>,
+): string[] {
+  const [first, second] = [facetsOf(one), facetsOf(other)];
+  return [...new Set([...first.keys(), ...second.keys()])].filter(
+    (facet) => !ignored.has(facet) && !jsonEquals(first.get(facet), second.get(facet)),
+  );
+}
+
+function sortedJson(value: Json): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  return Object.entries(value)
+    .map(([key, item]) => `${key}:${sortedJson(item)}`)
+    .sort()
+    .join();
+}
+
+/** A copy that JSON can hold. A Date is its ISO text, and a client or a table is only named. */
+export function plainCopy(value: unknown): Json {
+  const text = JSON.stringify(asJson(value)) as string | undefined;
+  return JSON.parse(text ?? "null") as Json;
+}

@@ -1,0 +1,151 @@
+// Stands between a cell and its fakes for one call, and sees all that passes.
+import { setImmediate } from "node:timers";
+import { types } from "node:util";
+import { isPlainObject } from "../../schema/json-equality.js";
+import type { Json } from "../../schema/value.js";
+import { plainCopy } from "./facets.js";
+import type { ResourceCall } from "./protocol.js";
+/** By the stand-in that a cell was given. */
+const originals = new WeakMap<object, object>();
+
+export class ResourceWatch {
+  readonly calls: ResourceCall[] = [];
+  hasFailed = false;
+  missing?: string;
+  /** Set once the cell has returned. */
+  onLateCall?: (method: string) => void;
+  /** The calls that have not settled, each with the function that lets it. */
+  private readonly held: { method: string; release: () => void }[] = [];
+  private readonly unsettled = new Set<ResourceCall>();
+
+  constructor(private readonly failing?: string) {}
+
+  get pending(): string | undefined {
+    return [...this.unsettled][0]?.method;
+  }
+
+  /** A resource as the cell is to see it. Plain data, such as settings, is left as it is. */
+  watched(name: string, fake: unknown): unknown {
+    const isEmpty = isPlainObject(fake) && Object.keys(fake).length === 0;
+    return isEmpty || hasMethods(fake) ? this.standInFor(fake, name, []) : fake;
+  }
+
+  private standInFor(target: object, path: string, earlier: Json[], owner?: object): object {
+    // The proxy is of a blank, since one of a frozen object could hand out no stand-ins.
+    const standIn = new Proxy(typeof target === "function" ? () => undefined : {}, {
+      get: (_, key) => {
+        const member: unknown = Reflect.get(target, key);
+        if (typeof key === "symbol" || key in Object.prototype || PROMISE_METHODS.includes(key)) {
+          return typeof member === "function" && key !== "constructor"
+            ? (member.bind(target) as unknown)
+            : member;
+        }
+        if (!(key in target) && !path.includes(".")) this.missing ??= `${path}.${key}`;
+        if (!hasMethods(member)) return member;
+        return this.standInFor(member, `${path}.${key}`, earlier, target);
+      },
+      set: (_, key, value) => Reflect.set(target, key, value),
+      has: (_, key) => Reflect.has(target, key),
+      getPrototypeOf: () => Reflect.getPrototypeOf(target),
+      ownKeys: () => Reflect.ownKeys(target),
+      getOwnPropertyDescriptor: (_, key) => {
+        const descriptor = Reflect.getOwnPropertyDescriptor(target, key);
+        return descriptor && { ...descriptor, configurable: true };
+      },
+      apply: (_, __, args: unknown[]) => {
+        const call = {
+          method: path,
+          args: [...earlier, ...args.map((one) => plainCopy(unwatched(one)))],
+        };
+        const given = args.map((one) => this.passedOn(one, path));
+        return this.record(call, () => Reflect.apply(target as () => unknown, owner, given));
+      },
+    });
+    originals.set(standIn, target);
+    return standIn;
+  }
+
+  /** What a callback is handed, such as a transaction, is watched under the resource's name. */
+  private passedOn(argument: unknown, path: string): unknown {
+    const original = unwatched(argument);
+    if (original !== argument || typeof argument !== "function" || "prototype" in argument) {
+      return original;
+    }
+    const [resource = path] = path.split(".");
+    return (...args: unknown[]): unknown =>
+      Reflect.apply(
+        argument,
+        undefined,
+        args.map((one) =>
+          isPlainObject(one) || isClient(one) ? this.watched(resource, one) : one,
+        ),
+      );
+  }
+
+  private record(call: ResourceCall, perform: () => unknown): unknown {
+    this.calls.push(call);
+    this.onLateCall?.(call.method);
+    let result: unknown;
+    try {
+      result = perform();
+    } catch (error) {
+      this.hasFailed = true;
+      throw error;
+    }
+    if (types.isPromise(result) && result.constructor.name === "Promise") {
+      return this.hold(call, result);
+    }
+    call.hasResult = result !== undefined;
+    return hasMethods(result) ? this.standInFor(result, call.method, call.args) : result;
+  }
+
+  /**
+   * The latest call is let through first, one in each turn of the event loop. So a call that the
+   * cell does not wait for is still open when it returns, however fast the fake is.
+   */
+  private hold(call: ResourceCall, result: Promise<unknown>): Promise<unknown> {
+    const { method } = call;
+    call.isAsync = true;
+    this.unsettled.add(call);
+    result.catch(() => undefined);
+    const turn = new Promise<void>((release) => this.held.push({ method, release }));
+    setImmediate(() => this.held.pop()?.release());
+    const settled = turn
+      .then(async () => {
+        const value = await result;
+        if (method === this.failing) throw new Error(`${method} failed.`);
+        call.hasResult = value !== undefined;
+        return value;
+      })
+      .finally(() => this.unsettled.delete(call));
+    settled.catch(() => (this.hasFailed = true));
+    return settled;
+  }
+}
+
+const PROMISE_METHODS = ["then", "catch", "finally", "toJSON"];
+
+/** The value without any stand-in of ours in it. */
+export function unwatched(value: unknown, depth = 8): unknown {
+  if (Object(value) !== value || depth === 0) return value;
+  const original = originals.get(value as object);
+  if (original) return original;
+  if (!Array.isArray(value) && !isPlainObject(value)) return value;
+  const entries = Object.entries(value).map(
+    ([key, item]) => [key, item, unwatched(item, depth - 1)] as const,
+  );
+  if (entries.every(([, item, plain]) => Object.is(item, plain))) return value;
+  if (Array.isArray(value)) return entries.map(([, , plain]) => plain);
+  return Object.fromEntries(entries.map(([key, , plain]) => [key, plain]));
+}
+
+function hasMethods(value: unknown, depth = 2): value is object {
+  if (typeof value === "function") return !/^class\b/.test(Function.prototype.toString.call(value));
+  if (!isPlainObject(value)) return isClient(value);
+  return depth > 0 && Object.values(value).some((member) => hasMethods(member, depth - 1));
+}
+
+/** An instance of a class that is not one of the language's own. */
+function isClient(value: unknown): boolean {
+  return !isPlainObject(value) && Object.prototype.toString.call(value) === "[object Object]";
+}

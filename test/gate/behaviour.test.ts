@@ -1,0 +1,211 @@
+import assert from "node:assert/strict";
+import { contract } from "../../src/gate/checks/contract.js";
+import { mutants } from "../../src/gate/checks/mutants.js";
+import { outcomes } from "../../src/gate/checks/outcomes.js";
+import { state } from "../../src/gate/checks/state.js";
+import { cellWith, judged, RESERVE, reserving, SHIP, SHIPPING } from "../support/cells.js";
+
+const CART = {
+  doc: "Adds up a cart. It may have 150,000 lines.",
+  schema: {
+    input: { lines: "Array<{ price: int & Min<0>; quantity: int & Min<1> }>" },
+    output: { total: "int" },
+  },
+};
+const SUM = "data.lines.reduce((sum, line) => sum + line.price * line.quantity, 0)";
+const NAME = {
+  schema: { input: { name: "string" }, output: { initial: "string & MaxLength<1>" } },
+};
+const [RESERVED] = RESERVE.examples;
+const withCalls = (calls) => ({ ...RESERVE, examples: [{ ...RESERVED, calls }] });
+
+describe("what a cell does", () => {
+  const wrong = {
+    "a throw on an empty list": [
+      CART,
+      "({ total: data.lines.map((line) => line.price).reduce((a, b) => a + b) })",
+      ["throws", /Reduce of empty array/, "{ lines: [] }"],
+    ],
+    "a fault at one sum that no schema or doc names": [
+      CART,
+      `({ total: ${SUM} === 73_519 ? null : 1 })`,
+      ["contract", /total/],
+    ],
+    "a fault on a list as long as the doc allows": [
+      CART,
+      "({ total: Math.max(0, ...data.lines.map((line) => line.price)) })",
+      ["throws", /call stack/],
+    ],
+    "a fault on text in another script": [
+      NAME,
+      "({ initial: [...data.name][0] ?? '' })",
+      ["contract", /initial/],
+    ],
+    "a broken rule": [
+      { ...SHIPPING, ensures: ["input.subtotal < 10000 || output.shipping === 0"] },
+      SHIP.replace(">=", ">"),
+      ["ensures", /output\.shipping === 0/, "{ subtotal: 10000 }"],
+    ],
+    "a write with the wrong sign": [
+      withCalls([{ "db.setStock": ["mug", 8] }]),
+      reserving("await db.setStock(data.sku, stock + data.quantity);"),
+      ["examples", /must call db\.setStock\("mug", 8\), but calls db\.setStock\("mug", 12\)/],
+    ],
+    "a write where an example allows none": [
+      withCalls([]),
+      reserving(),
+      ["examples", /must change nothing/],
+    ],
+    "a write that is not awaited, though a later read is": [
+      RESERVE,
+      reserving("db.setStock(data.sku, 1).catch(() => {}); await db.stockOf(data.sku);"),
+      ["pending", /db\.setStock is still pending/],
+    ],
+    "a write in a timer": [
+      RESERVE,
+      reserving("setTimeout(() => db.setStock(data.sku, 1));"),
+      ["pending", /db\.setStock after it has returned/],
+    ],
+    "a write in a transaction that is not awaited": [
+      RESERVE,
+      reserving("await db.transaction(async (tx) => void tx.save(data));"),
+      ["pending", /db\.save/],
+    ],
+    "a bad result where a resource fails": [
+      RESERVE,
+      reserving("try { await db.setStock(data.sku, 1); } catch { return {}; }"),
+      ["contract", /db\.setStock had failed/],
+    ],
+    "an outcome that is never returned": [
+      RESERVE,
+      reserving().replace(/if .*/, ""),
+      ["outcomes", /reaches the outcome "short"/],
+    ],
+    "a counter": [CART, "({ total: ++count })", ["state", /keeps state/], "let count = 0;"],
+    "a cache of what a resource said": [
+      RESERVE,
+      reserving().replace("await db.stockOf(data.sku)", "(seen[`:${data.sku}`] ??= $&)"),
+      ["state", /keeps state/],
+      "const seen = {};",
+    ],
+  };
+  for (const [fault, [terms, body, [check, summary, input], top]] of Object.entries(wrong)) {
+    it(`is refused for ${fault}`, async () => {
+      const { failure } = await judged(cellWith(terms, body, { top }), contract, state, outcomes);
+      assert.equal(failure?.check, check, failure?.summary);
+      assert.match(failure.summary, summary);
+      if (input) assert.equal(failure.input, input);
+    });
+  }
+
+  const right = {
+    "a throw on what `given` rules out": [
+      { ...CART, doc: "", given: ["input.lines.length > 0"] },
+      "({ total: data.lines.map((line) => line.price).reduce((a, b) => a + b) })",
+    ],
+    "a throw that a resource caused": [
+      {
+        ...RESERVE,
+        examples: [
+          RESERVED,
+          { input: { sku: "x", quantity: 1 }, fixture: "up", transition: "short" },
+        ],
+      },
+      reserving("await Promise.all([db.setStock(data.sku, 1), db.setStock('pen', 2)]);"),
+    ],
+    "a loop for each unit, and a cache of pure results": [
+      SHIPPING,
+      `{ for (let n = 0; n < data.subtotal; n++); return (seen[data.subtotal] ??= ${SHIP}); }`,
+      "const seen = {};",
+    ],
+    "the calls that an example lists, with reads besides": [
+      withCalls([{ "db.setStock": ["mug", 8] }]),
+      reserving(),
+    ],
+  };
+  for (const [habit, [terms, body, top]] of Object.entries(right)) {
+    it(`passes with ${habit}`, async () => {
+      const verdict = await judged(cellWith(terms, body, { top }), contract, state, outcomes);
+      assert.deepEqual([verdict.failure, verdict.warnings], [undefined, []]);
+    });
+  }
+
+  it("is not held against it where shared code varies, and that key is left out of its questions", async () => {
+    const terms = {
+      schema: { input: { n: "int" }, output: { id: "string", at: "int", twice: "int" } },
+    };
+    const submission = cellWith(terms, "({ id: newId(), at: now(), twice: data.n * 2 })", {
+      top: 'import { newId, now } from "../ids.js";',
+      files: {
+        "src/ids.ts":
+          "export const newId = () => crypto.randomUUID(), now = () => new Date().getFullYear();",
+      },
+    });
+    const { failure, warnings, evidence } = await judged(submission, contract, state, mutants);
+    assert.equal(failure, undefined);
+    assert.match(warnings.join(), /differ from one call to the next.*: key id, key at\./);
+    assert.deepEqual(
+      evidence.open.map(({ varying }) => varying),
+      [["id", "at"]],
+    );
+  });
+});
+
+describe("open points", () => {
+  const evidenceOf = async (terms, body) =>
+    (await judged(cellWith(terms, body), contract, mutants)).evidence;
+  const exampleOf = ({
+    input,
+    output: { "mycelium/transition": _, ...output },
+    transition,
+    calls,
+  }) => {
+    return {
+      input,
+      output,
+      transition,
+      calls: calls?.map(({ method, args }) => ({ [method]: args })),
+    };
+  };
+
+  it("show a boundary that no example reaches, the same every time", async () => {
+    const evidence = await evidenceOf(SHIPPING, SHIP.replace(">=", ">"));
+    assert.ok(evidence.inputs >= 1000);
+    assert.deepEqual(evidence.branches, { total: 2, reached: 2 });
+    assert.deepEqual(
+      evidence.open.map(({ input, output }) => [input.subtotal, output.shipping]),
+      [
+        [10001, 0],
+        [10000, 599],
+      ],
+    );
+    assert.deepEqual(await evidenceOf(SHIPPING, SHIP.replace(">=", ">")), evidence);
+  });
+
+  it("show a write, and are all settled once their answers are examples", async () => {
+    const { open, mutants, caught } = await evidenceOf(RESERVE, reserving());
+    assert.equal(open.flatMap(({ changes }) => changes).length, mutants - caught);
+    assert.ok(open.some(({ calls }) => calls?.[0].method === "db.setStock"));
+    const after = await evidenceOf(
+      { ...RESERVE, examples: [RESERVED, ...open.map(exampleOf)] },
+      reserving(),
+    );
+    assert.deepEqual([after.open, after.caught], [[], after.mutants]);
+  });
+
+  it("name only the fields that matter, and count a rule as evidence", async () => {
+    const terms = {
+      schema: {
+        input: { a: "int", b: "int", note: "string" },
+        output: { sum: "int", twice: "int" },
+      },
+      ensures: ["output.sum === input.a + input.b"],
+    };
+    const { open, by } = await evidenceOf(terms, "({ sum: data.a + data.b, twice: data.a * 2 })");
+    assert.deepEqual(
+      open.map(({ fields }) => fields.map(({ path }) => path)),
+      [["a", "b"]],
+    );
+    assert.deepEqual([by.examples, by.rules], [0, 2]);
+  });
+});
