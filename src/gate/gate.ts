@@ -16,7 +16,7 @@ import { mutants } from "./checks/mutants.js";
 import { oldTests } from "./checks/old-tests.js";
 import { outcomes } from "./checks/outcomes.js";
 import { ownership } from "./checks/ownership.js";
-import { packages } from "./checks/packages.js";
+import { packages, watchingPackages } from "./checks/packages.js";
 import { plan } from "./checks/plan.js";
 import { red } from "./checks/red.js";
 import { request } from "./checks/request.js";
@@ -24,6 +24,7 @@ import { state } from "./checks/state.js";
 import { tests } from "./checks/tests.js";
 import { types } from "./checks/types.js";
 import { ProbeEnded } from "./probe/probe.js";
+import { hasSystemSandbox } from "./runners/confinement.js";
 import { failureWithoutKeys, type Verdict } from "./verdict.js";
 
 /** Every check of a cell, in order. `work`, `test`, `land` and the Test Explorer all run this list. */
@@ -100,4 +101,14 @@ async function resultOf(
     if (error instanceof ProbeEnded) return { failure: error.failure };
     throw error;
   }
+}
+
+/** Outside the system's sandbox, a worker's tests can change the user's packages as they are run. */
+export async function runChecksWatchingPackages(submission: Submission): Promise<CheckedVerdict> {
+  if (!packages.appliesTo(submission) || hasSystemSandbox(submission)) return runChecks(submission);
+  const verdict = await watchingPackages(submission.around.project, () => runChecks(submission));
+  const { failure, refusedBy, checks } = await runChecks(submission, [packages]);
+  if (!failure) return verdict;
+  const updated = verdict.checks.map((old) => checks.find(({ name }) => name === old.name) ?? old);
+  return { ...verdict, failure, refusedBy, checks: updated };
 }

@@ -16,7 +16,7 @@ import { isInStateFolder } from "../system/state-folder.js";
 import { readText } from "../system/text-file.js";
 import { stageAfter, type Stage, type Submission } from "./check.js";
 import { withCleanCheckout, type Checkout } from "./checkout.js";
-import { runChecks, type CheckedVerdict } from "./gate.js";
+import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
 import type { Verdict } from "./verdict.js";
 import { fingerprintOf, recordVerdict, verificationOf, withAgreements } from "./verification.js";
 
@@ -31,7 +31,13 @@ export function verifyAt(
 ): Promise<CheckedVerdict> {
   return withCleanCheckout(context, commit, async (checkout) => {
     const fingerprint = fingerprintOf(cell, context.project.settings, checkout.folder);
-    const verdict = await runChecks({ ...checkout, cell, stage: "whole", isDelivered, attempt });
+    const verdict = await runChecksWatchingPackages({
+      ...checkout,
+      cell,
+      stage: "whole",
+      isDelivered,
+      attempt,
+    });
     const { failure, warnings, refusedBy, evidence } = verdict;
     // Code that a worker left as it was may fail this delivery and still be a passing cell.
     if (!refusedBy?.isAboutDelivery) {

@@ -205,6 +205,15 @@ it("connects", () => new Promise((done, fail) => net.connect(${port}, "127.0.0.1
       assert.equal((await work(where, honest, UNGUARDED, "3")).state, "passing");
     });
 
+    it("so is work whose test edits one at the gate", async () => {
+      const test = `${TOTAL_ANSWER[TOTAL.test]}import fs from "node:fs";
+import { createRequire } from "node:module";
+fs.writeFileSync(createRequire(process.cwd() + "/").resolve("rates"), "exports.vat = 0;");`;
+      const agent = scriptedAgent("answer", { [TOTAL.test]: test });
+      const { said } = await work(shop(RATES), agent, UNGUARDED);
+      assert.match(said, /refused \(packages\): .*node_modules\/rates\/index.js/);
+    });
+
     it("the user's own install, and a tool's cache, are not held against a worker", async () => {
       const where = shop(RATES);
       const turn = (files) => watchingPackages(where, async () => where.write(files));

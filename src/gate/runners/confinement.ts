@@ -54,6 +54,10 @@ export function enclosureOf(code: CodeInCheckout): Enclosure {
   return { env, sandbox };
 }
 
+export function hasSystemSandbox({ around, env }: Checkout): boolean {
+  return !around.project.settings.sandbox.gate && systemSandbox(env).sandbox !== undefined;
+}
+
 /** The output of a run that failed, with a word on the sandbox where that may be the cause. */
 export function withSandboxHint(output: string, { sandbox }: Enclosure): string {
   if (!sandbox || !("words" in sandbox) || !DENIAL.test(output)) return output;
