@@ -128,7 +128,7 @@ export type ExampleFlaw =
   | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema };
 
 export type RuleFlaw =
-  /** `names` are those that the rule may read. */
+  /** Where the form is a bare name, `names` are those that the rule may read. */
   | {
       readonly kind: "opaque";
       readonly form: string;

@@ -227,7 +227,7 @@ function ruleFlaw(flaw: RuleFlaw): string {
     return `No outcome has all of ${list(flaw.keys)}, so this rule applies to none. Write a rule for each outcome, or let this one test transition.`;
   }
   const { form, names, meant } = flaw;
-  if (!/^[a-z_$][\w$]*$/i.test(form)) {
+  if (names.length === 0) {
     return `${form} is outside what a rule may use.${/^[^=!<>]+=[^=>]/.test(form) ? " To compare, write ===." : ' "mycelium help rules" lists what it may.'}`;
   }
   return `${form} means nothing in this rule, which can read ${names.join(", ")}.${didYouMean(meant)}`;

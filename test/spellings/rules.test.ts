@@ -143,6 +143,11 @@ describe("a cell's rules", () => {
       );
     });
 
+    it("and tell a function that EDN's rules lack from a name", () => {
+      const cell = "[{:id :t/a :schema {:input {:n [:vector :int]}} :given [(first (:n input))]}]";
+      assert.match(findingsIn({ "contracts/a.edn": cell })[0].message, /^first is outside/);
+    });
+
     it("in contracts/ too", () => {
       const cell = "[{:id :t/a :schema {:input {:n :int}} :given [(pos? (:m input))]}]";
       assert.deepEqual(codesIn({ "contracts/a.edn": cell }), ["unknown-field"]);

@@ -15,7 +15,9 @@ import { appliesTo, declares, firstBrokenEnsures, firstBrokenGiven } from "../..
 import type { Cell, CellStep, Example, Workflow } from "../../manifest/workflow.js";
 import { isJsonObject } from "../../schema/example.js";
 import { EMPTY_MAP } from "../../schema/schema.js";
+import { isIdentifier } from "../../schema/short/print.js";
 import { toJson, type JsonObject } from "../../schema/value.js";
+import { textOf } from "../../syntax/form.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import { namesOfRules, outputSchemasOf, typesIn } from "../expression-types.js";
 import type { Fault } from "../fault.js";
@@ -55,13 +57,15 @@ function faultsOfRule(rule: Predicate, kind: RuleKind, cell: Cell, step?: CellSt
   const parts = everyPartOf(rule.body);
   const opaque = parts.find((part) => part.kind === "opaque");
   if (opaque) {
-    const names = variablesOf(kind).map(({ name }) => name);
-    const form = opaque.name;
+    const { name: form, span = rule.span } = opaque;
+    // In EDN, a form is known by the function that it calls.
+    const isName = isIdentifier(form) && textOf(span) === form;
+    const names = isName ? variablesOf(kind).map(({ name }) => name) : [];
     const meant = names.find((it) => it === SYNONYMS.get(form)) ?? nearMiss(form, names);
     return [
       {
         code: "bad-rule",
-        span: opaque.span ?? rule.span,
+        span,
         flaw: { kind: "opaque", form, names, meant },
       },
     ];
