@@ -1,13 +1,22 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { watchingPackages, whyPackagesAreSuspect } from "../../src/gate/checks/packages.js";
 import { environmentForTests } from "../../src/system/processes/environment.js";
+import { machineRules } from "../../src/system/sandbox/machine.js";
 import { inOrder, rulesFor } from "../../src/system/sandbox/rules.js";
+import { systemSandbox } from "../../src/system/sandbox/sandbox.js";
 import { seatbeltArguments } from "../../src/system/sandbox/seatbelt.js";
-import { pathWith, PROGRAMS, scratchFolder, writeFiles } from "../support/project.js";
+import {
+  cleanEnvironment,
+  pathWith,
+  PROGRAMS,
+  scratchFolder,
+  writeFiles,
+} from "../support/project.js";
 import { scriptedAgent, SHOP, shop, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 
 const RATES = {
@@ -139,6 +148,20 @@ describe("the sandbox that a worker's code runs in", function () {
     assert.deepEqual(await test({ "mycelium.json": '{ "sandbox": { "gate": [] } }' }), [
       `${ALLOWED.join(" ")} writesPackage writesGit writesCheckout dotEnv credentials fixtures socket database`,
     ]);
+  });
+
+  it("shows a program that is linked from the home folder, and not the credentials beside it", () => {
+    const HOME = scratchFolder("home");
+    writeFiles(HOME, { "tool/lib/data": "ran\n", "tool/credentials": "", ".local/bin/other": "" });
+    fs.mkdirSync(join(HOME, "tool/bin"));
+    const script = "#!/bin/sh\ncat ~/tool/lib/data; test -e ~/tool/credentials || echo hidden\n";
+    fs.writeFileSync(join(HOME, "tool/bin/tool"), script, { mode: 0o755 });
+    fs.symlinkSync(join(HOME, "tool/bin/tool"), join(HOME, ".local/bin/tool"));
+    const env = { HOME, PATH: join(HOME, ".local/bin") + delimiter + cleanEnvironment().PATH };
+    const confinement = { rules: machineRules(env, []), hasNetwork: false };
+    const [command, ...args] = systemSandbox(env).sandbox.confine(confinement).words;
+    const said = execFileSync(command, [...args, "tool"], { env, cwd: "/", encoding: "utf8" });
+    assert.equal(said, "ran\nhidden\n");
   });
 
   it("is named where it may be why a test fails", async () => {

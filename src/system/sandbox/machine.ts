@@ -1,11 +1,21 @@
 // What code in a sandbox sees of the machine, whatever its project.
+import { readdirSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import which from "which";
 import { stateHome } from "../state-folder.js";
-import { rulesFor, type Rule } from "./rules.js";
+import { isWithin, rulesFor, type Rule } from "./rules.js";
 
 /** What a program in a `bin` folder needs beside it. The folder above may hold credentials. */
-const BESIDE_PROGRAMS = ["lib", "lib64", "libexec", "include", "pyvenv.cfg"];
+const BESIDE_PROGRAMS = [
+  "lib",
+  "lib64",
+  "libexec",
+  "include",
+  "pyvenv.cfg",
+  "node_modules",
+  "package.json",
+];
 
 /** Where version managers and other languages keep programs and packages, in the home folder. */
 const TOOLCHAINS = [
@@ -28,12 +38,7 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
 export function machineRules(env: NodeJS.ProcessEnv, needed: readonly string[]): Rule[] {
   const home = homeOf(env);
   const hidden = rulesFor("hidden", [home, homedir(), stateHome(), "/run", env.XDG_RUNTIME_DIR]);
-  const programs = [dirname(process.execPath), ...(env.PATH?.split(delimiter) ?? [])]
-    .filter((folder) => isAbsolute(folder))
-    .flatMap((folder) => [
-      join(folder, "."),
-      ...BESIDE_PROGRAMS.map((name) => join(folder, "..", name)),
-    ]);
+  const programs = programPaths(env);
   const toolchains = TOOLCHAINS.map((folder) => join(home, folder));
   const temporary = rulesFor("write", [tmpdir(), env.TMPDIR, "/tmp"]);
   // The file that names the DNS servers is often a link into /run.
@@ -45,4 +50,26 @@ export function machineRules(env: NodeJS.ProcessEnv, needed: readonly string[]):
     ...temporary,
     ...shown.filter(({ path }) => !whole.some((rule) => rule.path === path)),
   ];
+}
+
+/** The folders on the PATH, and the programs that those in the home folder have links to. */
+function programPaths(env: NodeJS.ProcessEnv): string[] {
+  const onPath = [dirname(process.execPath), ...(env.PATH?.split(delimiter) ?? [])]
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => resolve(folder));
+  const inHome = onPath.filter((folder) => isWithin(homeOf(env), folder));
+  const linked = rulesFor("read", inHome.flatMap(linksIn)).map(({ path }) => path);
+  const bins = linked.map((path) => dirname(path)).filter((folder) => basename(folder) === "bin");
+  const folders = [...new Set([...onPath, ...bins])];
+  const beside = folders.flatMap((bin) => BESIDE_PROGRAMS.map((name) => join(bin, "..", name)));
+  return [...folders, ...beside, ...linked];
+}
+
+/** Code in a sandbox may write in a folder on the PATH, so only a link to a program counts. */
+function linksIn(folder: string): string[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ name }) => join(folder, name))
+    .filter((path) => which.sync(path, { nothrow: true }) !== null);
 }
