@@ -36,8 +36,9 @@ export function fixedInputOf({ input }: Trigger): JsonObject {
  */
 export function canonical(meaning: unknown): string {
   const expanded = new Map<unknown, number>();
-  return JSON.stringify(meaning, (key, value: unknown) => {
-    if (key === "span") return undefined;
+  return JSON.stringify(meaning, function (this: object, key, value: unknown) {
+    const isEntry = "optional" in this && "schema" in this;
+    if (key === "span" || (key === "secret" && isEntry)) return undefined;
     const target: unknown = isResolver(value) ? value() : value;
     if (target !== value) {
       if (expanded.has(target)) return expanded.get(target);

@@ -1,24 +1,17 @@
 /** Holds values to a cell's `given` and `ensures`: for the checker, the gate and a run alike. */
 import { entryOf } from "../schema/parts.js";
 import { preview } from "../schema/preview.js";
+import { isSecretName, marksIn, MASK } from "../schema/secrets.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printClojure } from "./clojure/print.js";
 import { evaluatorOf, truthOf, UNKNOWN, type Evaluate, type Frame } from "./evaluate.js";
 import { describeJavaScript } from "./javascript/print.js";
 import type { Outcome } from "./outcomes.js";
-import {
-  INPUT,
-  keysOfRule,
-  OUTPUT,
-  outputKeysOf,
-  reads,
-  TRANSITION,
-  type Expression,
-  type Predicate,
-} from "./predicate.js";
+import { INPUT, keysOfRule, OUTPUT, outputKeysOf, reads, TRANSITION, type Expression, type Predicate } from "./predicate.js";
 import type { Cell } from "./workflow.js";
 
 type Data = Readonly<Record<string, unknown>>;
+type Schemas = Pick<Cell, "input" | "output">;
 
 export interface BrokenRule {
   readonly rule: Predicate;
@@ -30,11 +23,11 @@ export interface BrokenRule {
 
 /** The first `given` that an input breaks. */
 export function firstBrokenGiven(
-  { given }: Pick<Cell, "given">,
+  cell: Schemas & Pick<Cell, "given">,
   input: Data,
 ): BrokenRule | undefined {
-  for (const rule of given) {
-    const broken = breachOf(rule, INPUT, [input]);
+  for (const rule of cell.given) {
+    const broken = breachOf(cell, rule, INPUT, [input]);
     if (broken) return broken;
   }
   return undefined;
@@ -42,7 +35,7 @@ export function firstBrokenGiven(
 
 /** The first `ensures` that an output breaks. `outcome` is absent where it is not known. */
 export function firstBrokenEnsures(
-  { ensures }: Pick<Cell, "ensures">,
+  cell: Schemas & Pick<Cell, "ensures">,
   input: Data,
   output: Data,
   outcome: Outcome | undefined,
@@ -50,11 +43,11 @@ export function firstBrokenEnsures(
   const lacks = (key: string): boolean =>
     output[key] === undefined && !(outcome?.owesOutput && declares(outcome, key));
   const transition = outcome ? outcome.label : UNKNOWN;
-  for (const rule of ensures) {
+  for (const rule of cell.ensures) {
     const { outputKeys, asksForOutcome } = compiled(rule);
     const lacking = outputKeys.filter(lacks);
     if (lacking.length > 0 && !asksForOutcome) continue;
-    const broken = breachOf(rule, OUTPUT, [input, output, transition], lacking);
+    const broken = breachOf(cell, rule, OUTPUT, [input, output, transition], lacking);
     if (broken) return broken;
   }
   return undefined;
@@ -104,6 +97,7 @@ function compiled(rule: Predicate): Compiled {
 const MOST_VALUES_SHOWN = 8;
 
 function breachOf(
+  cell: Schemas,
   rule: Predicate,
   subject: Expression,
   variables: unknown[],
@@ -114,11 +108,12 @@ function breachOf(
   // Notes cost time, so only a rule that is broken takes them.
   const notes = new Map<Expression, unknown>();
   if (!(cause instanceof RangeError)) causeOfBreach(rule, { variables, lacking, notes, steps: 0 });
-  const isSecret = SECRET.test(rule.text);
+  const isSecret = secrecyIn(cell);
+  const readsSecret = rule.text.match(/[\p{L}\p{N}_-]+/gu)?.some(isSecret) === true;
   const values = new Set(
     [...notes].map(
       ([part, value]) =>
-        `${describePart(part, rule)} is ${shown(value, isSecret && part !== TRANSITION)}`,
+        `${describePart(part, rule)} is ${shown(value, readsSecret && part !== TRANSITION, isSecret)}`,
     ),
   );
   const where =
@@ -140,16 +135,24 @@ function causeOfBreach(rule: Predicate, frame: Frame): false | Error | undefined
 
 const LONGEST_VALUE = 120;
 
-/** Messages reach logs and traces, so they hide the text of what is named like this. */
-const SECRET = /passw|secret|token|credential|authorization|api.?key|private.?key/i;
+/** Whether a key holds a secret, by the cell's own contract. */
+function secrecyIn({ input, output }: Schemas): (key: string) => boolean {
+  const outputs = output.kind === "single" ? [output.schema] : output.schemas.values();
+  const marks = marksIn([input, ...outputs]);
+  return (key) => marks.get(key) ?? isSecretName(key);
+}
 
-function shown(value: unknown, isSecret: boolean): string {
+/** Where a rule reads a secret, any text that it worked out may be a piece of that. */
+function shown(value: unknown, hidesText: boolean, isSecret: (key: string) => boolean): string {
   if (value === null || value === UNKNOWN) return "null or absent";
   if (typeof value !== "object")
-    return isSecret && typeof value === "string" ? "(hidden)" : preview(value);
+    return hidesText && typeof value === "string" ? MASK : preview(value);
   const text = JSON.stringify(value, (key, it: unknown) => {
-    if (SECRET.test(key) || (isSecret && typeof it === "string")) return "(hidden)";
+    if (isSecret(key) || (hidesText && typeof it === "string")) return MASK;
     return typeof it === "bigint" ? preview(it) : it;
   });
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+  if (text.length <= LONGEST_VALUE) return text;
+  // A run masks the copies of its secrets, and would not know one that is cut in two.
+  const whole = /^(?:"(?:[^"\\]|\\.)*"|[^"])*/.exec(text.slice(0, LONGEST_VALUE));
+  return `${whole?.[0] ?? ""}…`;
 }

@@ -5,10 +5,11 @@ import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "./schema.js"
 export function mergeMaps(maps: readonly MapSchema[]): MapSchema {
   const entries = new Map<string, Entry>();
   for (const entry of maps.flatMap((map) => map.entries)) {
-    const earlier = entries.get(entry.key)?.schema;
+    const { schema: earlier, secret } = entries.get(entry.key) ?? {};
     const { schema } = entry;
     const areMaps = earlier?.kind === "map" && schema.kind === "map";
-    entries.set(entry.key, areMaps ? { ...entry, schema: mergeMaps([earlier, schema]) } : entry);
+    const merged = areMaps ? { ...entry, schema: mergeMaps([earlier, schema]) } : entry;
+    entries.set(entry.key, secret ? { secret, ...merged } : merged);
   }
   return { kind: "map", entries: [...entries.values()], closed: maps.some((map) => map.closed) };
 }

@@ -171,9 +171,10 @@ function print(schema: Schema, style: Style): string {
   }
 }
 
-function printEntry({ key, optional, doc, schema }: Entry, style: Style): string {
+function printEntry({ key, optional, secret, doc, schema }: Entry, style: Style): string {
   const properties = [
     ...(optional ? [":optional true"] : []),
+    ...(secret !== undefined && style.withDocs ? [`:secret ${secret}`] : []),
     ...(doc && style.withDocs ? [`:doc ${JSON.stringify(doc)}`] : []),
   ];
   return vector([printKey(key), ...braced(properties), print(schema, style)]);

@@ -56,6 +56,8 @@ export interface Entry {
   readonly optional: boolean;
   readonly schema: Schema;
   readonly doc?: string;
+  /** Absent where the key's name decides. It asks nothing of a cell, so no digest holds it. */
+  readonly secret?: boolean;
   /** Of the key. No part of the contract: compare and hash schemas by `printSchema`. */
   readonly span?: Span;
 }

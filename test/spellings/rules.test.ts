@@ -196,9 +196,9 @@ describe("a cell's rules", () => {
       [
         "input.extra.password !== input.note",
         { extra: { password: "hunter2" }, note: "hunter2" },
-        /^(?!.*hunter2).*hidden/,
+        /^(?!.*hunter2).*\[secret\]/,
       ],
-      ["input.extra === 1", { extra: { token: "hunter2", n: 1 } }, /{"token":"\(hidden\)","n":1}/],
+      ["input.extra === 1", { extra: { token: "hunter2", n: 1 } }, /{"token":"\[secret\]","n":1}/],
     ];
     for (const [rule, more, expected] of GIVEN) {
       it(`${rule} on ${JSON.stringify(more)}`, () => {

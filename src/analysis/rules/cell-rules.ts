@@ -1,16 +1,6 @@
 /** A cell's `given` and `ensures`, and what its examples say of them and of its resources. */
 import { routingOf, type Outcome } from "../../manifest/outcomes.js";
-import {
-  everyPartOf,
-  OUTPUT,
-  outputKeysOf,
-  partsOf,
-  reads,
-  TRANSITION,
-  variablesOf,
-  type Predicate,
-  type RuleKind,
-} from "../../manifest/predicate.js";
+import { everyPartOf, OUTPUT, outputKeysOf, partsOf, reads, TRANSITION, variablesOf, type Predicate, type RuleKind } from "../../manifest/predicate.js";
 import { appliesTo, declares, firstBrokenEnsures, firstBrokenGiven } from "../../manifest/rules.js";
 import type { Cell, CellStep, Example, Workflow } from "../../manifest/workflow.js";
 import { isJsonObject } from "../../schema/example.js";
@@ -95,7 +85,7 @@ function rulesBrokenBy(example: Example, cell: Cell, step?: CellStep): Fault[] {
   if (given) return [{ code: "broken-rule", span, part: "input", broken: given }];
   const outcome = outcomeOf(example, cell, step);
   const ensures = cell.ensures.filter((rule) => isSettledBy(output, outcome, rule));
-  const broken = firstBrokenEnsures({ ensures }, input, output, outcome);
+  const broken = firstBrokenEnsures({ ...cell, ensures }, input, output, outcome);
   return broken ? [{ code: "broken-rule", span, part: "output", broken }] : [];
 }
 

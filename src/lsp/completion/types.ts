@@ -34,6 +34,8 @@ const TYPESCRIPT = {
   Partial: blank(),
   Merge: `${blank()}, ${blank()}`,
   Closed: blank(),
+  Secret: A,
+  NotSecret: A,
   Not: blank("null"),
   Pattern: `"${blank()}"`,
   Keyword: `"${blank()}"`,

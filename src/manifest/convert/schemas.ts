@@ -1,19 +1,14 @@
-import { readSchema } from "../../schema/read.js";
 import { resolved } from "../../schema/parts.js";
 import { printWithNames } from "../../schema/print.js";
+import { readSchema } from "../../schema/read.js";
 import type { Entry, MapSchema, RefSchema, Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
-import {
-  hasLocalNames,
-  printEntryType,
-  printType,
-  type TypeStyle,
-} from "../../schema/short/print.js";
-import { entriesOf, fieldOf, type Form, itemsOf, nameOf } from "../../syntax/form.js";
+import { hasLocalNames, printEntryType, printType, type TypeStyle } from "../../schema/short/print.js";
+import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { printKey } from "../../syntax/words.js";
 import type { Context } from "./context.js";
-import { code, type KeyedRow, name, type Piece, text, vector } from "./piece.js";
+import { code, name, text, vector, type KeyedRow, type Piece } from "./piece.js";
 
 const PER_TRANSITION = "per-transition";
 
@@ -69,7 +64,7 @@ function malliMap(
   commentsOf: CommentsOf,
 ): Piece {
   const print = (schema: Schema): string => printWithNames(schema, isNamed);
-  const isPlain = ({ optional, doc }: Entry): boolean => !optional && doc === undefined;
+  const isPlain = (entry: Entry): boolean => !entry.optional && !isAnnotated(entry);
   if (mayBeBare && !map.closed && map.entries.every(isPlain)) {
     const entries = map.entries.map((entry) => {
       const { key, schema } = entry;
@@ -90,9 +85,9 @@ function shortMap(map: MapSchema, style: TypeStyle, commentsOf: CommentsOf): Pie
   const has = (key: string): boolean => map.entries.some((entry) => entry.key === key);
   if (has("type") && has("properties")) return text(printType(map, style));
   const entries = map.entries.map((entry): KeyedRow => {
-    const { key, optional, schema, doc } = entry;
+    const { key, optional, schema } = entry;
     const comments = commentsOf(entry);
-    const isNested = schema.kind === "map" && schema.entries.length > 0 && doc === undefined;
+    const isNested = schema.kind === "map" && schema.entries.length > 0 && !isAnnotated(entry);
     const value = isNested
       ? shortMap(schema, style, commentsOf)
       : text(printEntryType(entry, style));
@@ -101,6 +96,10 @@ function shortMap(map: MapSchema, style: TypeStyle, commentsOf: CommentsOf): Pie
   if (map.closed)
     entries.unshift({ key: name("$closed"), value: { kind: "boolean", value: true } });
   return { kind: "map", entries };
+}
+
+function isAnnotated({ doc, secret }: Entry): boolean {
+  return doc !== undefined || secret !== undefined;
 }
 
 const PROPERTIES_READ = ["min", "max", "optional", "closed", "registry", "dispatch"];

@@ -1,10 +1,11 @@
 import { isPlainObject } from "../../schema/json-equality.js";
 import { describeFaults, type Fault } from "../contract/shape.js";
-import { copyOf, type Data, Layer, messageOf, preview, SIGNAL_PREFIX, type View } from "../data.js";
+import { copyOf, Layer, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
 import { ResumeError } from "../errors.js";
+import { Masker } from "../secrets/masker.js";
 import { resumeCell } from "../steps/cell.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
-import { nameOf, type Pause, placeIn, type Position } from "../steps/result.js";
+import { nameOf, placeIn, type Pause, type Position } from "../steps/result.js";
 import type { Wait } from "../types.js";
 
 interface Waiter {
@@ -28,8 +29,14 @@ export function admitResume(plan: Plan, position: Position, given: unknown): Dat
   const waiters = waitersAt(plan, position);
   const input = readInput(given);
   const faults = faultsOfInput(plan, waiters, input);
-  if (faults.length > 0) throw badInput(describeFaults(faults));
-  for (const waiter of waiters) checkWayOn(waiter, input);
+  try {
+    if (faults.length > 0) throw badInput(describeFaults(faults));
+    for (const waiter of waiters) checkWayOn(waiter, input);
+  } catch (error) {
+    if (!(error instanceof ResumeError)) throw error;
+    const masker = new Masker(plan.secrets).learnFrom(position).learn(input);
+    throw new ResumeError(error.code, masker.message(error.message));
+  }
   return input;
 }
 

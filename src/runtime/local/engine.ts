@@ -1,12 +1,12 @@
-import { type Data, put } from "../data.js";
+import { put, type Data } from "../data.js";
 import { answer } from "../prompts/answer.js";
 import type { Attempt, Engine, Scope } from "../steps/engine.js";
 import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
 import type { CellContext, Tracer } from "../types.js";
 import type { Policy } from "./policies.js";
-import { inStepSpan } from "./tracing.js";
 import { after } from "./timer.js";
+import { inStepSpan } from "./tracing.js";
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -35,7 +35,7 @@ export class LocalEngine implements Engine {
     private readonly observers: Observers = {},
   ) {
     const { tracer } = observers;
-    this.around = tracer && ((plan, step) => inStepSpan(tracer, plan, step));
+    this.around = tracer && ((plan, { masker }, step) => inStepSpan(tracer, masker, plan, step));
   }
 
   now(): number {

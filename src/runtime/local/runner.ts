@@ -5,6 +5,7 @@ import { HALTED_RUN_VERSION, readHaltedRun, unsavableKeys } from "../halts/halte
 import { digestOfPlan, misfitAhead } from "../halts/remaining-steps.js";
 import type { RunStore } from "../halts/store.js";
 import { admitResume, changed, waitsAt } from "../halts/waiting.js";
+import { Masker } from "../secrets/masker.js";
 import type { Run } from "../steps/engine.js";
 import { admitInput } from "../steps/input.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
@@ -27,6 +28,8 @@ interface Segment {
   readonly from: Position;
   readonly input?: Data;
 }
+
+type Options = RunOptions & Pick<Run, "masker">;
 
 /** Puts resources, cancellation and the store around the step logic. */
 export class Runner implements CompiledWorkflow {
@@ -54,25 +57,27 @@ export class Runner implements CompiledWorkflow {
 
   /** For a caller that must know the run's id before it ends. */
   runAs(id: string, input: Data, options: RunOptions): Promise<RunResult> {
-    return this.observed(() => this.start(id, input, options));
+    return this.observed((masker) => this.start(id, input, { ...options, masker }));
   }
 
   readonly resume = (id: string, input: Data = {}, options: RunOptions = {}): Promise<RunResult> =>
-    this.observed(() => this.goOn(id, input, options));
+    this.observed((masker) => this.goOn(id, input, { ...options, masker }));
 
   readonly close = (): Promise<void> => this.resources.close();
 
-  private observed(work: () => Promise<RunResult>): Promise<RunResult> {
+  private observed(work: (masker: Masker) => Promise<RunResult>): Promise<RunResult> {
     const { listener, observers } = this;
-    const running = observers.tracer ? inRunSpan(observers.tracer, this.id, work) : work();
+    const masker = new Masker(this.plan.secrets);
+    const masked = (): Promise<RunResult> => work(masker).then((result) => masker.result(result));
+    const running = observers.tracer ? inRunSpan(observers.tracer, this.id, masked) : masked();
     if (!listener) return running;
     return running.then((result) => {
-      listener(result);
+      listener(result, masker);
       return result;
     });
   }
 
-  private async start(id: string, input: Data, options: RunOptions): Promise<RunResult> {
+  private async start(id: string, input: Data, options: Options): Promise<RunResult> {
     const { data, failure } = admitInput(this.plan, input);
     if (failure) return { id, status: "failed", data, trace: [], error: failure };
     const from = { at: START, data, trace: [] };
@@ -81,7 +86,7 @@ export class Runner implements CompiledWorkflow {
     return await this.runSegment({ id, revision: 0, from }, lease, options);
   }
 
-  private async goOn(id: string, given: Data, options: RunOptions): Promise<RunResult> {
+  private async goOn(id: string, given: Data, options: Options): Promise<RunResult> {
     const saved = readHaltedRun(id, await this.store.load(id));
     if (saved.workflow !== this.id) {
       const { named } = this.plan;
@@ -125,12 +130,12 @@ export class Runner implements CompiledWorkflow {
   private async runSegment(
     segment: Segment,
     lease: Lease,
-    options: RunOptions,
+    { masker, ...options }: Options,
   ): Promise<RunResult> {
     const { signal, onStep, graceMs = 0, maxSteps = 100_000, traceLimit = 10_000 } = options;
     const engine = new LocalEngine(this.code, lease.values, this.observers);
     const usage = usageIn(segment.from.trace);
-    const run: Run = { engine, onStep, graceMs, maxSteps, traceLimit, stepsTaken: 0, usage };
+    const run: Run = { engine, masker, onStep, graceMs, maxSteps, traceLimit, stepsTaken: 0, usage };
     const interruption = new Interruption(signal !== undefined);
     const cancel = (): void => interruption.interrupt(cancellation(signal?.reason));
     if (signal?.aborted) cancel();

@@ -1,6 +1,7 @@
-import { asJson } from "../as-json.js";
+import { maskedJson } from "../as-json.js";
 import { messageOf } from "../data.js";
 import { environmentVariable, nodeModule } from "../node.js";
+import { Masker } from "../secrets/masker.js";
 import type { Awaitable } from "../steps/engine.js";
 import type { StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
@@ -9,7 +10,7 @@ import type { Failure, RunResult, Span, Tracer } from "../types.js";
 /** SpanStatusCode.ERROR, which the API fixes. */
 const ERROR = 2;
 
-// Spans carry names and outcomes, and of the data only what a failure's message quotes.
+// Spans carry names and outcomes, and of the data only what a failure's message quotes, with secrets masked.
 
 export function inRunSpan(
   tracer: Tracer,
@@ -25,12 +26,15 @@ export function inRunSpan(
 
 export function inStepSpan(
   tracer: Tracer,
+  masker: Masker,
   { kind, place }: StepPlan,
   work: () => Awaitable<StepResult>,
 ): Promise<StepResult> {
   const attributes = { "mycelium.path": place.path.join(" > "), "mycelium.id": place.id };
   return inSpan(tracer, `${kind} ${place.id ?? place.cell}`, attributes, work, (span, result) => {
-    if (result.status === "failed") markFailed(span, result.failure);
+    if (result.status === "failed") {
+ markFailed(span, masker.learnFrom(result.failure).told(result.failure));
+}
     if (result.status !== "completed" || result.label === undefined) return;
     span.setAttribute("mycelium.label", result.label);
   });
@@ -69,16 +73,16 @@ function markFailed(span: Span, { kind, message, cause }: Failure): void {
 
 const TRACE_FILE_VARIABLE = "MYCELIUM_TRACE_FILE";
 
-export type RunListener = (result: RunResult) => void;
+export type RunListener = (result: RunResult, masker: Masker) => void;
 
 /** Appends a line for each run that ends. Undefined where the environment names no file. */
 export function traceFileWriter(workflow: string): RunListener | undefined {
   const file = environmentVariable(TRACE_FILE_VARIABLE);
   if (file === undefined) return undefined;
-  return (result) => {
+  return (result, masker) => {
     const { id, status, data, trace } = result;
     const error = result.status === "failed" ? result.error : undefined;
-    const line = JSON.stringify(asJson({ workflow, id, status, error, data, trace }));
+    const line = JSON.stringify(maskedJson({ workflow, id, status, error, data, trace }, masker));
     try {
       // At once and in one write: a test runner may exit next, and its workers share the file.
       nodeModule("node:fs").appendFileSync(file, `${line}\n`, { mode: 0o600 });

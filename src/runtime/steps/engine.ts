@@ -1,4 +1,5 @@
 import type { Data, View } from "../data.js";
+import { Masker } from "../secrets/masker.js";
 import type { CellContext, Failure, RunOptions, Usage } from "../types.js";
 import type { Meter } from "../usage.js";
 import type { Interruption } from "./interruption.js";
@@ -18,7 +19,7 @@ export interface Engine {
   /** Makes attempts at a step under its `:resilience`. */
   withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult>;
   /** Wraps each step whole, where something watches them. */
-  readonly around?: (plan: StepPlan, step: () => Awaitable<StepResult>) => Awaitable<StepResult>;
+  readonly around?: (plan: StepPlan, run: Run, step: () => Awaitable<StepResult>) => Awaitable<StepResult>;
 }
 
 export type Attempt = (scope: Scope) => Awaitable<StepResult>;
@@ -34,6 +35,7 @@ export type Perform = (
 /** One call of `run` or `resume`. */
 export interface Run extends Required<Pick<RunOptions, "graceMs" | "maxSteps" | "traceLimit">> {
   readonly engine: Engine;
+  readonly masker: Masker;
   readonly onStep: RunOptions["onStep"];
   stepsTaken: number;
   usage?: Usage;

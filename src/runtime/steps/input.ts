@@ -1,7 +1,8 @@
 import { START } from "../../manifest/workflow.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
-import { type Data, Layer, preview, put, SIGNAL_PREFIX } from "../data.js";
+import { Layer, preview, put, SIGNAL_PREFIX, type Data } from "../data.js";
+import { Masker } from "../secrets/masker.js";
 import type { Failure } from "../types.js";
 import type { Plan } from "./plan.js";
 
@@ -19,7 +20,8 @@ export function admitInput(plan: Plan, input: unknown): { data: Data; failure?: 
     put(data, key, value);
   }
   if (faults.length === 0) return { data };
-  return { data, failure: refusal(plan, describeFaults(faults), keysAtFault(faults)) };
+  const why = new Masker(plan.secrets).learn(input).message(describeFaults(faults));
+  return { data, failure: refusal(plan, why, keysAtFault(faults)) };
 }
 
 function refusal({ workflow, named }: Plan, why: string, keys: string[]): Failure {

@@ -5,15 +5,7 @@ import { callNamed } from "./call.js";
 import { succeeded } from "./edges.js";
 import type { Perform, Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
-import {
-  entryOf,
-  failed,
-  interrupted,
-  type Failed,
-  type MemberState,
-  type Resumption,
-  type StepResult,
-} from "./result.js";
+import { entryOf, failed, interrupted, type Failed, type MemberState, type Resumption, type StepResult } from "./result.js";
 
 interface MemberResult extends MemberState {
   /** Present where the member failed and the join cannot do without it. */
@@ -77,13 +69,13 @@ async function performMember(
       : undefined;
   if (saved && !saved.pause) return saved;
 
-  const { engine, onStep } = scope.run;
+  const { engine, masker, onStep } = scope.run;
   const began = engine.now() - (saved?.entry.ms ?? 0);
   const own = saved?.pause && resumption && { pause: saved.pause, input: resumption.input };
-  const result = await perform(plan, view, scope, own);
+  const result = masker.afterStep(await perform(plan, view, scope, own));
   const label = result.status === "completed" ? result.label : undefined;
   const entry = entryOf(plan.place, result, engine.now() - began, label);
-  onStep?.(entry);
+  onStep?.(masker.told(entry));
   if (result.status === "halted") return { entry, pause: result.pause };
   if (result.status === "completed") return { entry };
   const isForgiven = optional && !["cancelled", "step-limit"].includes(result.failure.kind);

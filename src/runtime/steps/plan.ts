@@ -1,5 +1,6 @@
 import type { Test } from "../../manifest/evaluate.js";
 import type { CellStep, JoinStep, Step, Workflow, WorkflowStep } from "../../manifest/workflow.js";
+import type { Secrets } from "../../schema/secrets.js";
 import type { Naming } from "../../syntax/spelling.js";
 import type { OutputContract } from "../contract/contract.js";
 import type { Shape } from "../contract/shape.js";
@@ -14,6 +15,8 @@ export interface Plan {
   readonly named: Naming;
   readonly input: Shape;
   readonly output?: Shape;
+  /** Those of the whole run. */
+  readonly secrets: Secrets;
   readonly steps: ReadonlyMap<string, StepPlan>;
 }
 

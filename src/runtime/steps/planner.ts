@@ -1,17 +1,11 @@
 import { outputOf } from "../../analysis/flow/flow.js";
 import { testOf } from "../../manifest/evaluate.js";
-import type {
-  Cell,
-  CellStep,
-  Interceptor,
-  Step,
-  Transform,
-  Transforms,
-  Workflow,
-} from "../../manifest/workflow.js";
+import type { Cell, CellStep, Interceptor, Step, Transform, Transforms, Workflow } from "../../manifest/workflow.js";
+import { Secrets } from "../../schema/secrets.js";
 import { namingFor, type Naming } from "../../syntax/spelling.js";
 import { OutputContract } from "../contract/contract.js";
 import { Shape } from "../contract/shape.js";
+import { secretsOf } from "../secrets/workflow-secrets.js";
 import type { Plan, StepPlan, TransformPlan, TransformPlans } from "./plan.js";
 import { nameOf } from "./result.js";
 
@@ -24,12 +18,14 @@ interface Setting {
   readonly interceptors: readonly Interceptor[];
   readonly contractsOf: ContractsOf;
   readonly named: Naming;
+  readonly secrets: Secrets;
 }
 
 /** The workflow must have no errors. */
 export function planOf(workflow: Workflow, contractsOf: ContractsOf): Plan {
   const named = namingFor(workflow.span);
-  return planWorkflow(workflow, { path: [], interceptors: [], contractsOf, named });
+  const secrets = secretsOf(workflow);
+  return planWorkflow(workflow, { path: [], interceptors: [], contractsOf, named, secrets });
 }
 
 /** Every step of a plan, however deep. */
@@ -49,11 +45,12 @@ function planWorkflow(workflow: Workflow, outer: Setting): Plan {
     all.flatMap((step) => (step.kind === "join" ? step.members.map(({ name }) => name) : [])),
   );
   const steps = all.filter(({ name, edges }) => edges.length > 0 || !members.has(name));
-  const { path, named } = outer;
+  const { path, named, secrets } = outer;
   return {
     workflow,
     path,
     named,
+    secrets,
     input: new Shape(workflow.input, named),
     output: workflow.output && new Shape(workflow.output, named),
     steps: new Map(steps.map((step) => [step.name, planStep(step, workflow, setting)])),

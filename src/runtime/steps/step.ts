@@ -25,7 +25,7 @@ export function perform(
     return metered(scope, resumption, (inner) => perform(plan, view, inner, resumption));
   }
   if (!around) return transformed(plan, view, scope, resumption);
-  return around(plan, () => transformed(plan, view, scope, resumption));
+  return around(plan, scope.run, () => transformed(plan, view, scope, resumption));
 }
 
 function transformed(

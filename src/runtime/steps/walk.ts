@@ -4,18 +4,7 @@ import type { Failure, TraceEntry } from "../types.js";
 import { errorEdgeOf } from "./edges.js";
 import type { Perform, Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
-import {
-  entryOf,
-  failed,
-  interrupted,
-  placeIn,
-  summaryOf,
-  type Completed,
-  type Pause,
-  type Position,
-  type Resumption,
-  type StepResult,
-} from "./result.js";
+import { entryOf, failed, interrupted, placeIn, summaryOf, type Completed, type Pause, type Position, type Resumption, type StepResult } from "./result.js";
 
 export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[] } & (
   | { readonly status: "completed" }
@@ -40,12 +29,15 @@ export async function walk(
 ): Promise<Ending> {
   const { run } = scope;
   const walker = new Walker(plan, from, scope, input);
+  run.masker.learnValid(from.data);
+  if (input ?? from.trace.length > 0) run.masker.learnFrom({ input, trace: from.trace });
   for (;;) {
     if (++run.stepsTaken % STEPS_BETWEEN_YIELDS === 0) {
       await new Promise<void>((resolve) => run.engine.after(0, resolve));
     }
     const started = walker.startStep(perform);
-    const ending = walker.finishStep(started instanceof Promise ? await started : started);
+    const result = started instanceof Promise ? await started : started;
+    const ending = walker.finishStep(run.masker.afterStep(result));
     if (ending) return ending;
     if (isBreakDue?.()) return walker.halt();
   }
@@ -132,7 +124,7 @@ class Walker {
     const entry = entryOf(this.step.place, result, run.engine.now() - this.began, label, next);
     // Dropping in batches keeps the cost of a step constant.
     if (trace.push(entry) > 2 * run.traceLimit) this.latestTrace();
-    run.onStep?.(entry);
+    run.onStep?.(run.masker.told(entry));
   }
 
   private latestTrace(): TraceEntry[] {

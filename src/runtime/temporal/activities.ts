@@ -1,17 +1,18 @@
 import { ApplicationFailure, Context as Activity } from "@temporalio/activity";
 import { messageOf } from "../data.js";
 import { LocalEngine } from "../local/engine.js";
-import { unlessInterrupted, thrown, type TurnedAway } from "../steps/call.js";
+import { Masker } from "../secrets/masker.js";
+import { thrown, unlessInterrupted, type TurnedAway } from "../steps/call.js";
 import { Context } from "../steps/context.js";
 import type { Scope } from "../steps/engine.js";
 import { cancellation, Interruption } from "../steps/interruption.js";
 import type { NamedPlace } from "../steps/plan.js";
-import { type StepResult } from "../steps/result.js";
+import type { StepResult } from "../steps/result.js";
 import type { Data, Failure, Usage } from "../types.js";
 import { sumOf } from "../usage.js";
 import type { ServedCell } from "./deployment.js";
 import { obstacleIn, packThrown, unpackFailure } from "./payload.js";
-import { type CellCall, FAILURE_TYPES, type Limits, USAGE_SIGNAL } from "./protocol.js";
+import { FAILURE_TYPES, USAGE_SIGNAL, type CellCall, type Limits } from "./protocol.js";
 
 /** The SDK sends only as many of them as the time-out needs. */
 const MOST_MS_BETWEEN_HEARTBEATS = 1000;
@@ -52,18 +53,18 @@ export async function serveCell(
 }
 
 /** Calls a transform, an interceptor or a merge. */
-export async function serveFunction(call: () => unknown, limits: Limits): Promise<unknown> {
+export async function serveFunction(call: () => unknown, masker: Masker, limits: Limits): Promise<unknown> {
   let result: unknown;
   try {
     result = await call();
   } catch (error) {
-    throw threw(error);
+    throw threw(masker.learn(error).thrown(error));
   }
   return sendable(result, limits);
 }
 
 async function attempt(
-  { plan, code, policy }: ServedCell,
+  { plan, code, secrets, policy }: ServedCell,
   resources: ReadonlyMap<string, unknown>,
   { input, params, error }: CellCall,
 ): Promise<unknown> {
@@ -74,7 +75,8 @@ async function attempt(
   signal.addEventListener("abort", cancel);
 
   const engine = new LocalEngine(code, resources);
-  const run = { engine, onStep: undefined, graceMs: 0, maxSteps: 1, traceLimit: 0, stepsTaken: 0 };
+  const masker = new Masker(secrets).learn(input, error?.input);
+  const run = { engine, masker, onStep: undefined, graceMs: 0, maxSteps: 1, traceLimit: 0, stepsTaken: 0 };
   let usage: Usage | undefined;
   const meter = (more: Usage): void => void (usage = sumOf(usage, more));
   const outer: Scope = { run, interruption, error: error && unpackFailure(error), meter };
@@ -92,7 +94,7 @@ async function attempt(
     return usage ? { ...(returned as Data), [USAGE_SIGNAL]: usage } : returned;
   // A worker that shuts down aborts too, and then the SDK hands the cell to another.
   signal.throwIfAborted();
-  throw failureOf(plan, outcome.failure);
+  throw failureOf(plan, masker.learnFrom(outcome.failure).told(outcome.failure));
 }
 
 function failureOf({ name }: NamedPlace, { kind, message, policy, cause }: Failure): Error {

@@ -1,13 +1,14 @@
 import { Catalog } from "../../manifest/catalog.js";
 import { manifestsInMemory } from "../../manifest/files.js";
+import { Secrets } from "../../schema/secrets.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import { CompileError, type CompileProblem } from "../errors.js";
 import type { Code } from "../local/engine.js";
-import { type Policy, policyOf } from "../local/policies.js";
+import { policyOf, type Policy } from "../local/policies.js";
 import { Resources } from "../local/resources.js";
 import { bind, inOpeningOrder } from "../local/supplies.js";
 import { prepare } from "../prepare.js";
-import type { CellPlan, StepPlan } from "../steps/plan.js";
+import type { CellPlan, Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import type { ResourceDefinition } from "../types.js";
 import type { TemporalWorkerOptions } from "./types.js";
@@ -17,6 +18,7 @@ export interface ServedCell {
   readonly workflow: string;
   readonly plan: CellPlan;
   readonly code: Code;
+  readonly secrets: Secrets;
   readonly resources: Resources;
   /** All of its `:resilience` but the retry, which waits on a durable timer in the workflow. */
   readonly policy: Policy;
@@ -24,7 +26,7 @@ export interface ServedCell {
 
 export interface Deployment {
   /** The code of each workflow, by its id. */
-  readonly workflows: ReadonlyMap<string, Code>;
+  readonly workflows: ReadonlyMap<string, Code & Pick<Plan, "secrets">>;
   readonly servedCells: readonly ServedCell[];
 }
 
@@ -32,7 +34,7 @@ export interface Deployment {
 export function deploy(options: TemporalWorkerOptions): Deployment {
   const catalog = new Catalog(manifestsInMemory(options.manifests));
   const known = catalog.workflows().map(({ id }) => id);
-  const workflows = new Map<string, Code>();
+  const workflows = new Map<string, Code & Pick<Plan, "secrets">>();
   const servedCells: ServedCell[] = [];
   const problems: CompileProblem[] = [];
   const used = new Map<string, ResourceDefinition>();
@@ -44,7 +46,8 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
     }
     const whole = prepare(workflow, catalog);
     const { code } = bind(whole, options);
-    workflows.set(id, code);
+    const { secrets } = whole;
+    workflows.set(id, { ...code, secrets });
     for (const plan of stepsWithin(whole)) {
       if (plan.kind !== "cell") {
         problems.push(...sharedPoliciesOf(plan));
@@ -54,7 +57,8 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
       const definitions = inOpeningOrder(required, options.resources ?? {}, problems);
       for (const [name, definition] of definitions) used.set(name, definition);
       const policy = policyOf({ ...plan.step.resilience, retry: undefined }, plan);
-      servedCells.push({ workflow: id, plan, code, resources: new Resources(definitions), policy });
+      const resources = new Resources(definitions);
+      servedCells.push({ workflow: id, plan, code, secrets, resources, policy });
     }
   }
   if (workflows.size === 0) {

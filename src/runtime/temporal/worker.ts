@@ -4,20 +4,12 @@ import { ApplicationFailure } from "@temporalio/activity";
 import { inQuotes } from "../../syntax/spelling.js";
 import { preview } from "../data.js";
 import { CompileError } from "../errors.js";
+import { Masker } from "../secrets/masker.js";
 import { serveCell, serveFunction, withHeartbeat } from "./activities.js";
 import { deploy, type Deployment, type ServedCell } from "./deployment.js";
-import type { TemporalWorker, TemporalWorkerOptions } from "./types.js";
 import { bytesOf } from "./payload.js";
-import {
-  type CellCall,
-  FAILURE_TYPES,
-  FUNCTION_ACTIVITY,
-  type FunctionCall,
-  type Limits,
-  LOAD_ACTIVITY,
-  type LoadCall,
-  type Program,
-} from "./protocol.js";
+import { FAILURE_TYPES, FUNCTION_ACTIVITY, LOAD_ACTIVITY, type CellCall, type FunctionCall, type Limits, type LoadCall, type Program } from "./protocol.js";
+import type { TemporalWorker, TemporalWorkerOptions } from "./types.js";
 
 /** What `Worker.create` needs to serve these workflows. Throws a CompileError, as `compile` does. */
 export function temporalWorker(options: TemporalWorkerOptions): TemporalWorker {
@@ -99,6 +91,8 @@ function callFunction(
 ): Promise<unknown> {
   const found = [...workflows.values()].find(({ functions }) => functions.has(name));
   const call = found?.functions.get(name);
-  if (!call) throw new Error(`The worker has no function ${name}.`);
-  return withHeartbeat(limits, () => serveFunction(() => call(argument, place), limits));
+  if (!found || !call) throw new Error(`The worker has no function ${name}.`);
+  // A merge is given a list of maps.
+  const masker = new Masker(found.secrets).learn(...[argument].flat());
+  return withHeartbeat(limits, () => serveFunction(() => call(argument, place), masker, limits));
 }

@@ -1,7 +1,7 @@
-import { entriesOf, fieldOf, type Form, itemsOf, nameOf } from "../../syntax/form.js";
+import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
 import { commonNumbers } from "../bounds.js";
 import { isValidPattern } from "../pattern.js";
-import { ANY, type Entry, NIL, type NumberSchema, type Schema, type Size } from "../schema.js";
+import { ANY, NIL, type Entry, type NumberSchema, type Schema, type Size } from "../schema.js";
 import type { Keywords } from "./keywords.js";
 
 const READERS = new Map<string, (keywords: Keywords) => Schema>([
@@ -116,13 +116,19 @@ function entriesIn(keywords: Keywords): Entry[] {
     const key = nameOf(span) ?? "";
     const doc = nameOf(fieldOf(value, "description"));
     const entry = { key, optional: !required.delete(key), schema: keywords.read(value), span };
-    return doc === undefined ? entry : { ...entry, doc };
+    return { ...entry, ...(doc !== undefined && { doc }), ...markOf(value) };
   });
   for (const [key, span] of required) {
     if (key === undefined) keywords.refuse(span, "required lists the names of keys.");
     else entries.push({ key, optional: false, schema: ANY, span });
   }
   return entries;
+}
+
+function markOf(property: Form): Pick<Entry, "secret"> {
+  const mark = fieldOf(property, "x-secret");
+  if (mark?.kind === "boolean") return { secret: mark.value };
+  return nameOf(fieldOf(property, "format")) === "password" ? { secret: true } : {};
 }
 
 function isFalse(form: Form | undefined): boolean {

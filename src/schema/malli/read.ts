@@ -1,14 +1,4 @@
-import {
-  entriesOf,
-  excerptOf,
-  fieldOf,
-  type Form,
-  itemsOf,
-  type MapForm,
-  nameOf,
-  type SequenceForm,
-  textOf,
-} from "../../syntax/form.js";
+import { entriesOf, excerptOf, fieldOf, itemsOf, nameOf, textOf, type Form, type MapForm, type SequenceForm } from "../../syntax/form.js";
 import { nearMiss, suggesting } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { commonNumbers, isNumberSchema } from "../bounds.js";
@@ -16,9 +6,9 @@ import { mergeMaps } from "../merge.js";
 import { isFaulty, resolved } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
 import { valueOf } from "../read-value.js";
-import { type Entry, NIL, type Schema, type Size } from "../schema.js";
+import { NIL, type Entry, type Schema, type Size } from "../schema.js";
 import { FOREIGN_NAMES, NAMED_TYPES, OPAQUE_TYPES } from "./named-types.js";
-import { type Scope, UNREADABLE, withDefinitions } from "./registry.js";
+import { UNREADABLE, withDefinitions, type Scope } from "./registry.js";
 
 /** Reads Malli's spelling, and a map literal as the short form of a map schema. */
 export function readMalli(form: Form, scope: Scope): Schema {
@@ -104,6 +94,10 @@ function compound(form: SequenceForm, outer: Scope): Schema {
   const children = form.items.slice(hasProperties ? 2 : 1);
   const scope = withDefinitions(outer, fieldOf(properties, "registry"), readMalli);
   const call = { form, properties, children, scope };
+  if (properties && fieldOf(properties, "secret")?.kind === "boolean") {
+    const example = "[:map [:pin {:secret true} :string]]";
+    return refuse(properties, `:secret marks a key, as in ${example}.`, scope);
+  }
   if (!type) return OPAQUE_TYPES.has(name) ? opaque(form) : bounded(head, call);
   const isEmpty = children.length === 0 && !MAY_BE_EMPTY.has(name);
   if (isEmpty || children.length !== (type.arity ?? children.length)) {
@@ -199,11 +193,12 @@ function map({ children, properties, scope }: Call): Schema {
     const doc = nameOf(
       fieldOf(branch.properties, "doc") ?? fieldOf(branch.properties, "description"),
     );
+    const mark = markIn(branch.properties, scope);
     if (entries.has(key)) {
       const message = `:${key} is given twice in this map. Remove or rename one.`;
       scope.report({ code: "duplicate-key", span, message });
-    } else if (doc === undefined) entries.set(key, { key, optional, schema, span });
-    else entries.set(key, { key, optional, schema, span, doc });
+    } else if (doc === undefined) entries.set(key, { key, optional, schema, span, ...mark });
+    else entries.set(key, { key, optional, schema, span, doc, ...mark });
   }
   const closed = flagIn(properties, "closed", scope);
   return { kind: "map", entries: [...entries.values()], closed };
@@ -283,6 +278,13 @@ function flagIn(properties: Form | undefined, flag: string, { report }: Scope): 
     report({ code: "unknown-key", span, ...words });
   }
   return form?.kind === "boolean" && form.value;
+}
+
+function markIn(properties: Form | undefined, scope: Scope): Pick<Entry, "secret"> {
+  const secret = flagIn(properties, "secret", scope);
+  const form = fieldOf(properties, "secret");
+  if (form && form.kind !== "boolean") refuse(form, ":secret is true or false.", scope);
+  return form ? { secret } : {};
 }
 
 function isDefault(key: Form): boolean {

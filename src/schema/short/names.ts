@@ -18,6 +18,12 @@ export const SIMPLE_TYPES: ReadonlyMap<string, Schema> = new Map<string, Schema>
   ["qualifiedKeyword", { kind: "keyword", qualified: true }],
 ]);
 
+/** `Secret<T>` and `NotSecret<T>` are a `T`, and say whether the key that has it holds a secret. */
+export const MARKS: ReadonlyMap<string, boolean> = new Map([
+  ["Secret", true],
+  ["NotSecret", false],
+]);
+
 /** What people write who know other languages. */
 export const FOREIGN_NAMES: ReadonlyMap<string, string> = new Map([
   ["integer", "int"],

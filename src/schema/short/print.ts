@@ -23,9 +23,11 @@ export function printType(schema: Schema, style: TypeStyle): string {
   return hasLocalNames(schema, style) ? asMalli(schema, style) : print(schema, style).text;
 }
 
-export function printEntryType({ schema, doc }: Entry, style: TypeStyle): string {
-  if (doc === undefined || style.isForMessage) return printType(schema, style);
-  const type = hasLocalNames(schema, style) ? atom(asMalli(schema, style)) : print(schema, style);
+export function printEntryType({ schema, doc, secret }: Entry, style: TypeStyle): string {
+  if (style.isForMessage) return printType(schema, style);
+  const bare = hasLocalNames(schema, style) ? atom(asMalli(schema, style)) : print(schema, style);
+  const type = secret === undefined ? bare : atom(`${secret ? "" : "Not"}Secret<${bare.text}>`);
+  if (doc === undefined) return type.text;
   return `${within(type, "intersection")} & Doc<${JSON.stringify(doc)}>`;
 }
 

@@ -11,14 +11,11 @@ import { refuseSchema } from "../refuse.js";
 import type { Entry, Schema } from "../schema.js";
 import type { Value } from "../value.js";
 import { argumentsOf, GENERICS, literalOf, referenceName, type TypeReader } from "./generics.js";
-import { FOREIGN_NAMES, SIMPLE_TYPES } from "./names.js";
+import { FOREIGN_NAMES, MARKS, SIMPLE_TYPES } from "./names.js";
 import { isTag, TAGS } from "./tags.js";
 
-/** A type, with the text of its `Doc<"…">` tag. That counts where the type is a key's. */
-interface Described {
-  readonly schema: Schema;
-  readonly doc?: string;
-}
+/** A type, with its `Doc<"…">` tag and its mark. Those count where the type is a key's. */
+type Described = Pick<Entry, "schema" | "doc" | "secret">;
 
 /** Reads a TypeScript type that stands in a string. */
 export function readType(form: TextForm, scope: Scope): Described {
@@ -27,7 +24,7 @@ export function readType(form: TextForm, scope: Scope): Described {
   if (known) return { schema: known };
   if (/^(?!true$|false$)[a-z_][\w/.-]*$/i.test(text)) return { schema: unknown(text, form, scope) };
   const parsed = parseType(form);
-  if (parsed.root) return new Reader(scope, parsed.spanOf, parsed.textOf).described(parsed.root);
+  if (parsed.root) return new Reader(scope, parsed.spanOf, parsed.textOf).ofKey(parsed.root);
   const hint = HINTS.find(([pattern]) => pattern.test(text))?.[1] ?? "";
   const message = `${excerptOf(form)} is not a type: ${parsed.fault}.${hint}`;
   return { schema: refuseSchema(parsed.span, message, scope) };
@@ -49,6 +46,7 @@ export function distinctEntries(entries: readonly Entry[], { report }: Scope): E
 }
 
 function unknown(name: string, span: Span, scope: Scope): Schema {
+  if (MARKS.has(name)) return refuseSchema(span, `${name} takes a type: ${name}<string>.`, scope);
   const meant =
     FOREIGN_NAMES.get(name.toLowerCase()) ??
     nearMiss(name, [...scope.names.keys(), ...SIMPLE_TYPES.keys()]);
@@ -59,13 +57,24 @@ function unknown(name: string, span: Span, scope: Scope): Schema {
 }
 
 class Reader implements TypeReader {
+  /** Of the key whose type is being read. A mark anywhere in that type covers its whole value. */
+  private mark: Pick<Entry, "secret"> = {};
+
   constructor(
     readonly scope: Scope,
     readonly spanOf: (node: Node) => Span,
     readonly textOf: (node: Node) => string,
   ) {}
 
-  described(node: TSType): Described {
+  ofKey(node: TSType): Described {
+    const outer = this.mark;
+    this.mark = {};
+    const described = { ...this.described(node), ...this.mark };
+    this.mark = outer;
+    return described;
+  }
+
+  private described(node: TSType): Described {
     const parts = node.type === "TSIntersectionType" ? node.types : [node];
     const members = parts.filter((part) => !isTag(part)).map((part) => this.untagged(part));
     if (members.length === 0) {
@@ -141,15 +150,24 @@ class Reader implements TypeReader {
 
   private generic(node: TSType): Schema {
     const name = referenceName(node);
+    const secret = MARKS.get(name);
+    if (secret !== undefined) return this.marked(node, secret);
     const generic = GENERICS.get(name);
     if (!generic) {
-      const meant = nearMiss(name, [...GENERICS.keys(), ...TAGS.keys()]);
+      const meant = nearMiss(name, [...GENERICS.keys(), ...TAGS.keys(), ...MARKS.keys()]);
       return this.refuse(node, meant ? `is not known. The nearest is ${meant}` : NOT_COVERED);
     }
     const [first, ...rest] = argumentsOf(node);
     const fits = first && rest.length + 1 === (generic.arity ?? rest.length + 1);
     const schema = fits ? generic.read(this, first, ...rest) : undefined;
     return schema ?? this.refuse(node, `should be like ${generic.example}`);
+  }
+
+  private marked(node: TSType, secret: boolean): Schema {
+    const [type, extra] = argumentsOf(node);
+    if (!type || extra) return this.refuse(node, `should be like ${referenceName(node)}<string>`);
+    this.mark = { secret: secret || this.mark.secret === true };
+    return this.read(type);
   }
 
   /** Literals that stand side by side are one enumeration. */
@@ -178,7 +196,7 @@ class Reader implements TypeReader {
         key: key.type === "StringLiteral" ? key.value : this.textOf(key),
         optional: member.optional === true,
         span: this.spanOf(key),
-        ...this.described(type),
+        ...this.ofKey(type),
       });
     }
     return { kind: "map", entries: distinctEntries(entries, this.scope), closed: false };

@@ -1,16 +1,9 @@
-import {
-  excerptOf,
-  fieldOf,
-  type Form,
-  type MapForm,
-  nameOf,
-  type Pair,
-} from "../../syntax/form.js";
+import { excerptOf, fieldOf, nameOf, type Form, type MapForm, type Pair } from "../../syntax/form.js";
 import { readJsonSchema } from "../json-schema/read.js";
-import { type Scope } from "../malli/registry.js";
+import type { Scope } from "../malli/registry.js";
 import { valueOf } from "../read-value.js";
 import { refuseSchema } from "../refuse.js";
-import { type Entry, NIL, type Schema } from "../schema.js";
+import { NIL, type Entry, type Schema } from "../schema.js";
 import { readKey } from "./names.js";
 import { distinctEntries, readType } from "./read-type.js";
 
@@ -20,7 +13,11 @@ const CLOSED = "$closed";
 /** A schema in YAML or JSON: a map of keys, a TypeScript type in a string, or marked JSON Schema. */
 export function readShortForm(form: Form, scope: Scope): Schema {
   if (form.kind === "map") return readMap(form, scope);
-  if (form.kind === "string") return readType(form, scope).schema;
+  if (form.kind === "string") {
+    const { schema, secret } = readType(form, scope);
+    if (secret === undefined) return schema;
+    return refuseSchema(form, "Only a key can be marked, as in pin: Secret<string>.", scope);
+  }
   if (form.kind === "nil") {
     const isWritten = excerptOf(form) === "null";
     return isWritten ? NIL : refuseSchema(form, "This needs a type, such as string.", scope);

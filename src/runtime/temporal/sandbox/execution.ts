@@ -2,6 +2,7 @@ import { condition, continueAsNew, workflowInfo } from "@temporalio/workflow";
 import { START } from "../../../manifest/workflow.js";
 import { ResumeError } from "../../errors.js";
 import { admitResume, waitsAt } from "../../halts/waiting.js";
+import { Masker } from "../../secrets/masker.js";
 import { admitInput } from "../../steps/input.js";
 import type { Interruption, Reason } from "../../steps/interruption.js";
 import { interrupted, placeIn, type Position } from "../../steps/result.js";
@@ -31,13 +32,16 @@ export interface CarriedOver {
 export class Execution {
   private readonly id = workflowInfo().workflowId;
   private stepsTaken = 0;
+  private masker: Masker;
 
   constructor(
     private loaded: Loaded,
     private readonly options: StartOptions,
     private readonly mailbox: Mailbox,
     private readonly interruption: Interruption,
-  ) {}
+  ) {
+    this.masker = new Masker(loaded.plan.secrets);
+  }
 
   async begin(input: unknown): Promise<RunResult> {
     const { data, failure } = admitInput(this.loaded.plan, input);
@@ -69,12 +73,12 @@ export class Execution {
   }
 
   private async walk(from: Position, input?: Data): Promise<{ ending: Ending; isBreak: boolean }> {
-    const { interruption, stepsTaken } = this;
+    const { interruption, masker, stepsTaken } = this;
     const { plan, program } = this.loaded;
     const { maxSteps = 100_000, traceLimit = 10_000 } = this.options;
     const engine = new TemporalEngine(plan.workflow.id, program.limits, interruption);
     const onStep = (): void => guardHistory(interruption);
-    const run = { engine, onStep, graceMs: 0, maxSteps, traceLimit, stepsTaken };
+    const run = { engine, masker, onStep, graceMs: 0, maxSteps, traceLimit, stepsTaken };
     let isBreak = false;
     const isBreakDue = (): boolean =>
       (isBreak = workflowInfo().continueAsNewSuggested && !interruption.reason);
@@ -113,6 +117,7 @@ export class Execution {
       mailbox.answer(request);
       mailbox.show(undefined);
       this.loaded = loaded;
+      this.masker = new Masker(loaded.plan.secrets);
       this.stepsTaken = 0;
       return { position, input };
     } catch (error) {
@@ -159,7 +164,11 @@ export class Execution {
   }
 
   private fitted(result: RunResult): RunResult {
-    return resultWithin(this.loaded.plan, result, this.loaded.program.limits.maxPayloadBytes);
+    const { plan, program } = this.loaded;
+    const told = this.masker.result(result);
+    // A failed result becomes the details of a failure, which Temporal shows to all who look.
+    const data = told.status === "failed" ? this.masker.value(told.data) : told.data;
+    return resultWithin(plan, { ...told, data }, program.limits.maxPayloadBytes);
   }
 }
 
