@@ -7,7 +7,16 @@ import { printClojure } from "./clojure/print.js";
 import { evaluatorOf, truthOf, UNKNOWN, type Evaluate, type Frame } from "./evaluate.js";
 import { describeJavaScript } from "./javascript/print.js";
 import type { Outcome } from "./outcomes.js";
-import { INPUT, keysOfRule, OUTPUT, outputKeysOf, reads, TRANSITION, type Expression, type Predicate } from "./predicate.js";
+import {
+  INPUT,
+  keysOfRule,
+  OUTPUT,
+  outputKeysOf,
+  reads,
+  TRANSITION,
+  type Expression,
+  type Predicate,
+} from "./predicate.js";
 import type { Cell } from "./workflow.js";
 
 type Data = Readonly<Record<string, unknown>>;

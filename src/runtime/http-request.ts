@@ -46,14 +46,23 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<unknow
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new HttpRefusal("bad-body", `The body is not JSON: ${messageOf(error)}`);
+    throw new HttpRefusal("bad-body", whyNotJson(error));
   }
+}
+
+/** The parser's own words may quote the body, and a secret in it. */
+export function whyNotJson(error: unknown): string {
+  const [place = ""] = / at position \d+/.exec(messageOf(error)) ?? [];
+  return `The body is not JSON${place}.`;
 }
 
 /** Counts as it reads, since a body need not say its length, or say it truly. */
 async function textOf(request: Request, maxBytes: number): Promise<string> {
   const reader = (request.body as ReadableStream<Uint8Array> | null)?.getReader();
   if (!reader) return "";
+  const tooLarge = (): Error =>
+    new HttpRefusal("body-too-large", `The body is over ${maxBytes} bytes.`);
+  if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const decode = (chunk?: Uint8Array): string => {
     try {
@@ -69,9 +78,7 @@ async function textOf(request: Request, maxBytes: number): Promise<string> {
     });
     if (done) return text + decode();
     bytes += value.length;
-    if (bytes > maxBytes) {
-      throw new HttpRefusal("body-too-large", `The body is over ${maxBytes} bytes.`);
-    }
+    if (bytes > maxBytes) throw tooLarge();
     text += decode(value);
   }
 }

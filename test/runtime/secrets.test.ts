@@ -26,7 +26,10 @@ describe("a key's name", () => {
     const harmless = `inputTokens token-count tokens max_tokens tokenizer secretary passwordless
       token_type passwordPolicy nextPageToken costPerToken accessKeyId key sortKey author shipping
       passwordChangedAt secretName spinner`;
-    assert.deepEqual(secret.split(/\s+/).filter((key) => !isSecretName(key)), []);
+    assert.deepEqual(
+      secret.split(/\s+/).filter((key) => !isSecretName(key)),
+      [],
+    );
     assert.deepEqual(harmless.split(/\s+/).filter(isSecretName), []);
   });
 });
@@ -58,7 +61,10 @@ describe("the mark of a secret", () => {
     }
     const properties = { a: { "x-secret": true }, b: { format: "password" }, c: {} };
     const { entries } = schemaFrom({ $jsonSchema: { type: "object", properties } });
-    assert.deepEqual(entries.map(({ secret }) => secret), [true, true, undefined]);
+    assert.deepEqual(
+      entries.map(({ secret }) => secret),
+      [true, true, undefined],
+    );
   });
 
   it("makes no cell stale", () => {
@@ -143,10 +149,34 @@ describe("a run's secrets", () => {
       [taking("{:password [:string {:max 9}]}", "{}", nothing), { password: long }],
       [taking("{:a [:vector {:password :int}]}", "{}", nothing), { a: [{ password: PASSWORD }] }],
       [taking("{}", "{:token :int}", () => ({ token: "tok-1" })), {}],
-      [taking(TEXT, "{}", quoting((it) => new Error(JSON.stringify({ it })))), { password: PASSWORD }],
-      [taking(TEXT, "{}", quoting((it) => new Error("No", { cause: new Error(it) }))), { password: long }],
-      [taking(TEXT, "{}", quoting((it) => it.split(" ")[1])), { password: "Bearer tok-1234567890" }],
-      [taking(MARKED, "{}", nothing, { more: ':given [(= (:answer input) "x")]' }), { answer: long }],
+      [
+        taking(
+          TEXT,
+          "{}",
+          quoting((it) => new Error(JSON.stringify({ it }))),
+        ),
+        { password: PASSWORD },
+      ],
+      [
+        taking(
+          TEXT,
+          "{}",
+          quoting((it) => new Error("No", { cause: new Error(it) })),
+        ),
+        { password: long },
+      ],
+      [
+        taking(
+          TEXT,
+          "{}",
+          quoting((it) => it.split(" ")[1]),
+        ),
+        { password: "Bearer tok-1234567890" },
+      ],
+      [
+        taking(MARKED, "{}", nothing, { more: ':given [(= (:answer input) "x")]' }),
+        { answer: long },
+      ],
     ];
     for (const [subject, input] of cases) {
       const { error, trace } = await subject.run(input);
@@ -192,7 +222,9 @@ describe("a run's secrets", () => {
     const handle = fetchHandler(taking("{:request {:body {:password :int}}}", "{}", nothing));
     for (const body of ['{"password": "hunter2"}', '{"password": hunter2}']) {
       const headers = { "content-type": "application/json" };
-      const response = await handle(new Request("http://localhost/", { method: "POST", headers, body }));
+      const response = await handle(
+        new Request("http://localhost/", { method: "POST", headers, body }),
+      );
       assert.equal(response.status, 400);
       assertClean(await response.text());
     }

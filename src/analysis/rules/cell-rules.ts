@@ -1,6 +1,16 @@
 /** A cell's `given` and `ensures`, and what its examples say of them and of its resources. */
 import { routingOf, type Outcome } from "../../manifest/outcomes.js";
-import { everyPartOf, OUTPUT, outputKeysOf, partsOf, reads, TRANSITION, variablesOf, type Predicate, type RuleKind } from "../../manifest/predicate.js";
+import {
+  everyPartOf,
+  OUTPUT,
+  outputKeysOf,
+  partsOf,
+  reads,
+  TRANSITION,
+  variablesOf,
+  type Predicate,
+  type RuleKind,
+} from "../../manifest/predicate.js";
 import { appliesTo, declares, firstBrokenEnsures, firstBrokenGiven } from "../../manifest/rules.js";
 import type { Cell, CellStep, Example, Workflow } from "../../manifest/workflow.js";
 import { isJsonObject } from "../../schema/example.js";

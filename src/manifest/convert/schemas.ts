@@ -3,7 +3,12 @@ import { printWithNames } from "../../schema/print.js";
 import { readSchema } from "../../schema/read.js";
 import type { Entry, MapSchema, RefSchema, Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
-import { hasLocalNames, printEntryType, printType, type TypeStyle } from "../../schema/short/print.js";
+import {
+  hasLocalNames,
+  printEntryType,
+  printType,
+  type TypeStyle,
+} from "../../schema/short/print.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { printKey } from "../../syntax/words.js";

@@ -3,6 +3,7 @@ import { fixedInputOf } from "../../manifest/meaning.js";
 import type { ScheduleTrigger, Trigger, WebhookTrigger } from "../../manifest/workflow.js";
 import { describeFaults, Shape } from "../../runtime/contract/shape.js";
 import { Layer, type Data } from "../../runtime/data.js";
+import { Masker } from "../../runtime/secrets/masker.js";
 import type { Plan } from "../../runtime/steps/plan.js";
 import { keepRun, summaryOfRun } from "../history.js";
 import type { HostOptions } from "../launch.js";
@@ -39,7 +40,7 @@ export class Flow {
   }
 
   webhookOf(trigger: WebhookTrigger, secret: string): Webhook {
-    const { workflow, named } = this.plan;
+    const { workflow, named, secrets } = this.plan;
     const fixed = fixedInputOf(trigger);
     const own = trigger.body && new Shape(trigger.body, named);
     const receive = async (body: Data): Promise<Answer> => {
@@ -47,7 +48,10 @@ export class Flow {
       // Only what the workflow declares goes in, and a sender cannot replace what is fixed.
       const input = this.plan.input.read(new Layer(fixed, new Layer(sent.data)));
       const { faults } = sent.faults.length > 0 ? sent : input;
-      if (faults.length > 0) return refused(400, `The body is refused: ${describeFaults(faults)}.`);
+      if (faults.length > 0) {
+        const why = new Masker(secrets).learn(body, fixed).message(describeFaults(faults));
+        return refused(400, `The body is refused: ${why}.`);
+      }
       if (this.hostOptions.signal.aborted) return refused(503, "The server is stopping.");
       const id = await this.start(trigger, input.data);
       if (id !== undefined) return { status: 202, body: { id } };

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { messageOf, type Data } from "../../runtime/data.js";
+import { whyNotJson } from "../../runtime/http-request.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { Refusal } from "../../system/refusal.js";
 
@@ -84,7 +85,7 @@ async function answerTo(request: IncomingMessage, hooks: Map<string, Webhook>): 
   try {
     body = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || "{}");
   } catch (error) {
-    return refused(400, `The body is not JSON: ${messageOf(error)}`);
+    return refused(400, whyNotJson(error));
   }
   return isPlainObject(body) ? hook.receive(body) : refused(400, "The body must be a JSON object.");
 }
@@ -92,6 +93,7 @@ async function answerTo(request: IncomingMessage, hooks: Map<string, Webhook>): 
 /** Undefined where it is too large. The rest is then thrown away, so that the sender hears why. */
 function bodyOf(request: IncomingMessage, maxBytes: number): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
+    if (Number(request.headers["content-length"]) > maxBytes) resolve(undefined);
     const chunks: Buffer[] = [];
     let size = 0;
     request.on("data", (chunk: Buffer) => {

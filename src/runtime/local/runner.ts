@@ -135,7 +135,16 @@ export class Runner implements CompiledWorkflow {
     const { signal, onStep, graceMs = 0, maxSteps = 100_000, traceLimit = 10_000 } = options;
     const engine = new LocalEngine(this.code, lease.values, this.observers);
     const usage = usageIn(segment.from.trace);
-    const run: Run = { engine, masker, onStep, graceMs, maxSteps, traceLimit, stepsTaken: 0, usage };
+    const run: Run = {
+      engine,
+      masker,
+      onStep,
+      graceMs,
+      maxSteps,
+      traceLimit,
+      stepsTaken: 0,
+      usage,
+    };
     const interruption = new Interruption(signal !== undefined);
     const cancel = (): void => interruption.interrupt(cancellation(signal?.reason));
     if (signal?.aborted) cancel();

@@ -33,8 +33,8 @@ export function inStepSpan(
   const attributes = { "mycelium.path": place.path.join(" > "), "mycelium.id": place.id };
   return inSpan(tracer, `${kind} ${place.id ?? place.cell}`, attributes, work, (span, result) => {
     if (result.status === "failed") {
- markFailed(span, masker.learnFrom(result.failure).told(result.failure));
-}
+      markFailed(span, masker.learnFrom(result.failure).told(result.failure));
+    }
     if (result.status !== "completed" || result.label === undefined) return;
     span.setAttribute("mycelium.label", result.label);
   });

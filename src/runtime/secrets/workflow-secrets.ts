@@ -19,7 +19,9 @@ export function secretsOf(outermost: Workflow | undefined): Secrets {
 
 function schemasOf(step: Step): (Schema | undefined)[] {
   const { transforms } = step;
-  const all = transforms ? [transforms.input, transforms.output, ...transforms.byLabel.values()] : [];
+  const all = transforms
+    ? [transforms.input, transforms.output, ...transforms.byLabel.values()]
+    : [];
   const ofTransforms = all.flatMap((transform) => [transform?.input, transform?.output]);
   if (step.kind !== "cell") return ofTransforms;
   const { input, output, resume } = step.cell;

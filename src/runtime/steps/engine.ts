@@ -19,7 +19,11 @@ export interface Engine {
   /** Makes attempts at a step under its `:resilience`. */
   withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult>;
   /** Wraps each step whole, where something watches them. */
-  readonly around?: (plan: StepPlan, run: Run, step: () => Awaitable<StepResult>) => Awaitable<StepResult>;
+  readonly around?: (
+    plan: StepPlan,
+    run: Run,
+    step: () => Awaitable<StepResult>,
+  ) => Awaitable<StepResult>;
 }
 
 export type Attempt = (scope: Scope) => Awaitable<StepResult>;

@@ -5,7 +5,15 @@ import { callNamed } from "./call.js";
 import { succeeded } from "./edges.js";
 import type { Perform, Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
-import { entryOf, failed, interrupted, type Failed, type MemberState, type Resumption, type StepResult } from "./result.js";
+import {
+  entryOf,
+  failed,
+  interrupted,
+  type Failed,
+  type MemberState,
+  type Resumption,
+  type StepResult,
+} from "./result.js";
 
 interface MemberResult extends MemberState {
   /** Present where the member failed and the join cannot do without it. */

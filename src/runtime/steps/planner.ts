@@ -1,6 +1,14 @@
 import { outputOf } from "../../analysis/flow/flow.js";
 import { testOf } from "../../manifest/evaluate.js";
-import type { Cell, CellStep, Interceptor, Step, Transform, Transforms, Workflow } from "../../manifest/workflow.js";
+import type {
+  Cell,
+  CellStep,
+  Interceptor,
+  Step,
+  Transform,
+  Transforms,
+  Workflow,
+} from "../../manifest/workflow.js";
 import { Secrets } from "../../schema/secrets.js";
 import { namingFor, type Naming } from "../../syntax/spelling.js";
 import { OutputContract } from "../contract/contract.js";

@@ -4,7 +4,18 @@ import type { Failure, TraceEntry } from "../types.js";
 import { errorEdgeOf } from "./edges.js";
 import type { Perform, Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
-import { entryOf, failed, interrupted, placeIn, summaryOf, type Completed, type Pause, type Position, type Resumption, type StepResult } from "./result.js";
+import {
+  entryOf,
+  failed,
+  interrupted,
+  placeIn,
+  summaryOf,
+  type Completed,
+  type Pause,
+  type Position,
+  type Resumption,
+  type StepResult,
+} from "./result.js";
 
 export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[] } & (
   | { readonly status: "completed" }

@@ -53,7 +53,11 @@ export async function serveCell(
 }
 
 /** Calls a transform, an interceptor or a merge. */
-export async function serveFunction(call: () => unknown, masker: Masker, limits: Limits): Promise<unknown> {
+export async function serveFunction(
+  call: () => unknown,
+  masker: Masker,
+  limits: Limits,
+): Promise<unknown> {
   let result: unknown;
   try {
     result = await call();
@@ -76,7 +80,15 @@ async function attempt(
 
   const engine = new LocalEngine(code, resources);
   const masker = new Masker(secrets).learn(input, error?.input);
-  const run = { engine, masker, onStep: undefined, graceMs: 0, maxSteps: 1, traceLimit: 0, stepsTaken: 0 };
+  const run = {
+    engine,
+    masker,
+    onStep: undefined,
+    graceMs: 0,
+    maxSteps: 1,
+    traceLimit: 0,
+    stepsTaken: 0,
+  };
   let usage: Usage | undefined;
   const meter = (more: Usage): void => void (usage = sumOf(usage, more));
   const outer: Scope = { run, interruption, error: error && unpackFailure(error), meter };

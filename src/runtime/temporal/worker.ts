@@ -8,7 +8,16 @@ import { Masker } from "../secrets/masker.js";
 import { serveCell, serveFunction, withHeartbeat } from "./activities.js";
 import { deploy, type Deployment, type ServedCell } from "./deployment.js";
 import { bytesOf } from "./payload.js";
-import { FAILURE_TYPES, FUNCTION_ACTIVITY, LOAD_ACTIVITY, type CellCall, type FunctionCall, type Limits, type LoadCall, type Program } from "./protocol.js";
+import {
+  FAILURE_TYPES,
+  FUNCTION_ACTIVITY,
+  LOAD_ACTIVITY,
+  type CellCall,
+  type FunctionCall,
+  type Limits,
+  type LoadCall,
+  type Program,
+} from "./protocol.js";
 import type { TemporalWorker, TemporalWorkerOptions } from "./types.js";
 
 /** What `Worker.create` needs to serve these workflows. Throws a CompileError, as `compile` does. */

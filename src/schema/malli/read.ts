@@ -1,4 +1,14 @@
-import { entriesOf, excerptOf, fieldOf, itemsOf, nameOf, textOf, type Form, type MapForm, type SequenceForm } from "../../syntax/form.js";
+import {
+  entriesOf,
+  excerptOf,
+  fieldOf,
+  itemsOf,
+  nameOf,
+  textOf,
+  type Form,
+  type MapForm,
+  type SequenceForm,
+} from "../../syntax/form.js";
 import { nearMiss, suggesting } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { commonNumbers, isNumberSchema } from "../bounds.js";

@@ -1,4 +1,11 @@
-import { excerptOf, fieldOf, nameOf, type Form, type MapForm, type Pair } from "../../syntax/form.js";
+import {
+  excerptOf,
+  fieldOf,
+  nameOf,
+  type Form,
+  type MapForm,
+  type Pair,
+} from "../../syntax/form.js";
 import { readJsonSchema } from "../json-schema/read.js";
 import type { Scope } from "../malli/registry.js";
 import { valueOf } from "../read-value.js";
