@@ -71,9 +71,29 @@ cells:
           refused:
             failure: Failure
 
+  cross-check:
+    id: build/cross-check
+    doc: >-
+      Has a second worker write the cell, where that is wanted, and compares the two. At a first
+      difference each gets one more turn. A second one is a question for the user.
+    requires: [cross-check]
+    schema:
+      input:
+        commit: Commit
+      output:
+        per-transition:
+          over: {}
+          differs:
+            failure: Failure
+          stopped:
+            result: '"stopped"'
+            message: string
+
   review:
     id: build/review
-    doc: In review mode, holds verified work until the user approves it. No process has to wait.
+    doc: >-
+      In review mode, or where a change has dropped an old test, holds verified work until the user
+      approves it. No process has to wait.
     requires: [review]
     schema:
       input: {}
@@ -132,7 +152,8 @@ cells:
 edges:
   start: { ready: agent, finished: gate }
   agent: { finished: gate, stopped: end }
-  gate: { passed: review, request: end, refused: retry }
+  gate: { passed: cross-check, request: end, refused: retry }
+  cross-check: { over: review, differs: agent, stopped: end }
   review: { approved: merge, held: end }
   merge: { merged: end, refused: retry }
   retry: { again: start, exhausted: impasse }

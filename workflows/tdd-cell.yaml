@@ -165,6 +165,7 @@ cells:
             message: string
           declined: {}
   gate: build/gate
+  cross-check: build/cross-check
   review: build/review
   merge: build/merge
 
@@ -248,7 +249,8 @@ edges:
     reverted: retry
     stopped: end
   decide: { waiting: end, declined: start }
-  gate: { passed: review, request: end, refused: triage }
+  gate: { passed: cross-check, request: end, refused: triage }
+  cross-check: { over: review, differs: architect, stopped: end }
   review: { approved: merge, held: end }
   merge: { merged: end, refused: triage }
   triage: { again: start, exhausted: impasse }

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { Allowance, Usage } from "../journal/events.js";
-import type { Role } from "../journal/roles.js";
+import type { WorkerRole } from "../journal/roles.js";
 import type { Program } from "../system/processes/supervise.js";
 
 /** One entry of the registry: all that the rest of Mycelium knows of an agent. */
@@ -53,8 +53,8 @@ export interface Abilities {
 
 /** An agent that was found on this machine. */
 export interface Agent extends AgentKind, Abilities {
-  /** Its role in test-first mode. */
-  readonly role?: Role;
+  /** Its role in test-first mode, or in the cross-check. */
+  readonly role?: WorkerRole;
 }
 
 export interface Turn {

@@ -1,5 +1,5 @@
 // Which agent takes a job, as flags and settings say, and whether it is at hand.
-import { ROLES, type Role } from "../journal/roles.js";
+import { ROLES, SECOND, type Role } from "../journal/roles.js";
 import { hasTerminal } from "../system/processes/terminal.js";
 import { Refusal, type NextStep } from "../system/refusal.js";
 import type { Agent, DesignRound, Missing, Turn } from "./agent.js";
@@ -13,11 +13,13 @@ import {
 } from "./settings.js";
 
 /** A role's flag is an agent's name, with a colon and a model if it is not to use its own. */
-export type AgentFlags = AgentChoice & Partial<Record<Role, string>>;
+export type AgentFlags = AgentChoice & Partial<Record<Role | "crossCheckWith", string>>;
 
 export interface AgentRequest {
   readonly flags: AgentFlags;
   readonly isTestFirst?: (cell: string) => boolean;
+  /** Whether the cell is to have a second worker, given who its first is. */
+  readonly wantsSecond?: (cell: string, first: Agent) => boolean;
   readonly settings: AgentSettings;
   readonly env: NodeJS.ProcessEnv;
   readonly attempts: number;
@@ -34,21 +36,52 @@ export function chooseAgents(cells: readonly string[], request: AgentRequest): C
   const { flags, settings, attempts } = request;
   refuseTwoAgents(flags);
   const found = new Map<string, Agent>();
+  const find = (choice: AgentChoice): Agent => {
+    const agent = found.get(JSON.stringify(choice)) ?? findWorker(choice, request);
+    found.set(JSON.stringify(choice), agent);
+    return agent;
+  };
   const cellAgents = new Map<string, Agent[]>();
   for (const cell of cells) {
-    const agents = [];
+    const agents: Agent[] = [];
     for (const role of request.isTestFirst?.(cell) ? ROLES : [undefined]) {
       const retries = layersOf(settings, cell, role).map(({ retryWith = [] }) => retryWith.length);
       for (let attempt = 1; attempt <= Math.min(attempts, 1 + Math.max(...retries)); attempt++) {
-        const options = choiceFor(settings, flags, cell, attempt, role);
-        const agent = found.get(JSON.stringify(options)) ?? findWorker(options, request);
-        found.set(JSON.stringify(options), agent);
-        agents.push({ ...agent, role });
+        agents.push({ ...find(choiceFor(settings, flags, cell, attempt, role)), role });
       }
     }
+    const first = writerAmong(agents);
+    if (first && request.wantsSecond?.(cell, first))
+      agents.push({ ...find(secondChoiceFor(request, cell, first)), role: SECOND });
     cellAgents.set(cell, agents);
   }
   return cellAgents;
+}
+
+/** The one who first writes the cell's code. */
+export function writerAmong(agents: readonly Agent[]): Agent | undefined {
+  return agents.find(({ role }) => role === undefined || role === "coder");
+}
+
+/** Who the flag, or else the settings, pick as a cell's second worker. It is empty where none does. */
+export function secondNamedFor(settings: AgentSettings, flags: AgentFlags, cell: string): AgentChoice {
+  const set = layersFor(settings, cell).flatMap(({ crossCheck }) => (typeof crossCheck === "object" ? crossCheck : []));
+  const named = [...set, ...choiceOfFlag(flags.crossCheckWith, "cross-check-with")].at(-1) ?? {};
+  return { ...named, agent: nameIn(named), agentCommand: named.agentCommand ?? set.at(-1)?.agentCommand };
+}
+
+/** By default it is the first's own agent, unattended. Nobody can read a brief afresh after writing its cell. */
+function secondChoiceFor({ settings, flags, env }: AgentRequest, cell: string, first: Agent): AgentChoice {
+  const usual = choiceFor(settings, flags, cell, 1, first.role && "coder");
+  const named = secondNamedFor(settings, flags, cell);
+  const like = first.isPerson ? (firstAtHand("work", env) ?? first) : (first.withoutTerminal ?? first);
+  const agent = named.agent ?? agentNamed(like.name)?.name;
+  const isAlike = !first.isPerson && agent === like.name;
+  return {
+    agent,
+    agentCommand: named.agentCommand ?? usual.agentCommand,
+    model: named.model ?? (isAlike ? usual.model : undefined),
+  };
 }
 
 /** Flags outrank a cell's settings, which outrank the project's. In each, a role's and a retry's come last. */
@@ -63,7 +96,7 @@ export function choiceFor(
     layer,
     ...(layer.retryWith ?? []).slice(0, attempt - 1).slice(-1),
   ]);
-  return [...layers, flags, ...choiceOfFlag(flags, role)].reduce<AgentChoice>((under, over) => {
+  return [...layers, flags, ...(role ? choiceOfFlag(flags[role], role) : [])].reduce<AgentChoice>((under, over) => {
     const agent = nameIn(over) ?? under.agent;
     // One agent's model means nothing to another. A flag may fill in what the settings left open.
     const isSame = agent === under.agent || (under.agent === undefined && over === flags);
@@ -79,15 +112,14 @@ function layersOf(settings: AgentSettings, cell: string, role?: Role): WorkerSet
   return layersFor(settings, cell).flatMap((layer) => [layer, (role && layer.roles?.[role]) ?? {}]);
 }
 
-function choiceOfFlag(flags: AgentFlags, role?: Role): AgentChoice[] {
-  const flag = role && flags[role];
-  if (flag === undefined) return [];
-  const [name, ...model] = flag.split(":");
+function choiceOfFlag(value: string | undefined, flag: string): AgentChoice[] {
+  if (value === undefined) return [];
+  const [name, ...model] = value.split(":");
   const agent = agentNamed(name)?.name;
   if (agent) return [{ agent, model: model.join(":") || undefined }];
   throw new Refusal(
     "usage",
-    `Give --${role} one of ${AGENT_NAMES.join(", ")}, or that and a model, as in claude:claude-opus-5-6.`,
+    `Give --${flag} one of ${AGENT_NAMES.join(", ")}, or that and a model, as in claude:claude-opus-5-6.`,
   );
 }
 

@@ -24,6 +24,12 @@ const cellSettingsSchema = workerSchema.extend({
   cellTurns: z.int().min(1).optional(),
   cellDollars: z.number().positive().optional(),
   review: z.boolean().optional(),
+  /** True for every cell that is built, and false for none. A choice says who the second worker is. */
+  crossCheck: z
+    .union([z.boolean(), choiceSchema], {
+      error: 'must be true, false, or { "agent": …, "model": …, "agentCommand": … }',
+    })
+    .optional(),
 });
 export type CellSettings = z.output<typeof cellSettingsSchema>;
 

@@ -1,3 +1,4 @@
+import { CROSS_CHECK } from "../journal/cross-check.js";
 import { ROLE_AT } from "../journal/cycle.js";
 import type { Failure } from "../journal/events.js";
 import type { Message } from "../journal/messages.js";
@@ -45,6 +46,8 @@ export interface Occasion {
   readonly reflections?: readonly string[];
   /** Present where the worker has one role in the test-first cycle. */
   readonly task?: Task;
+  /** True for the second worker of a cross-check, who starts from the stub and writes no tests. */
+  readonly isSecond?: boolean;
 }
 
 /** All that a worker needs to write one cell. It names no other. */
@@ -66,17 +69,13 @@ export function briefOf(cell: ProjectCell, around: Surroundings, occasion: Occas
 }
 
 function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion): Sections {
-  const { task, failure, change, contractChange, reflections = [] } = occasion;
+  const { task, failure, change, contractChange, isSecond, reflections = [] } = occasion;
   const command = `${occasion.program} test ${idWord(cell.id)}`;
-  const refusal =
-    failure &&
-    (task?.revertedDiff === undefined
-      ? reassignmentSection(failure, task)
-      : revertSection(failure, task.revertedDiff));
+  const refusal = failure && failureSection(failure, occasion);
   const shared = {
     failure: paragraphs(refusal, reflectionSection(reflections)),
     change: paragraphs(
-      change && requestSection(change, task),
+      change && (isSecond ? wishSection(change) : requestSection(change, task)),
       contractChange && changeSection(contractChange, task),
       occasion.mustChange && (!task || ROLE_AT[task.step] === "architect") && UNCHANGED_SECTION,
     ),
@@ -104,13 +103,13 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
       `# Write the cell ${code(cell.id)}`,
       "A cell is one function with a fixed contract. All that you need for it is on this page.",
     ),
-    files: cell.language ? foreignFilesSection(cell, cell.language) : filesSection(cell, around),
+    files: cell.language ? foreignFilesSection(cell, cell.language) : filesSection(cell, around, isSecond),
     testing: section(
       "Testing",
       "Run this in the project's folder until it passes. It makes the checks that your work must pass.",
       fenced(command, "sh"),
     ),
-    rules: paragraphs(section("Rules", bullets(RULES)), occasion.sharedFolder),
+    rules: paragraphs(section("Rules", bullets(isSecond ? SECOND_RULES : RULES)), occasion.sharedFolder),
   };
 }
 
@@ -130,12 +129,18 @@ const RULES = [
   CLOSING_RULE,
 ];
 
+const SECOND_RULES = [
+  "Change your one file and no other, and write no tests.",
+  ...CODE_RULES,
+  "Do not commit, and do not use git. When you stop, your file is verified for you.",
+];
+
 const UNCHANGED_SECTION = section(
   "If no change is needed",
   "The cell was written before what this page now asks. If its code does all of that already, leave it, and end with a line that starts `Unchanged:` and says why. The user is shown that line. Without it, the same code is refused.",
 );
 
-function filesSection(cell: ProjectCell, around: Surroundings): string {
+function filesSection(cell: ProjectCell, around: Surroundings, isSecond = false): string {
   const { source, test, contract } = cell.files;
   const name = functionNameOf(cell);
   const { params } = cell.contracts[0].step;
@@ -147,13 +152,15 @@ const ${name}: Handler = async (resources, data, context) => {
 };
 
 export default ${name};`;
+  const types = `${code(contract)} is generated, and exports the types above with \`Context\` and \`Handler\`.`;
+  if (isSecond) return section("Your file", `${code(source)}. Read it first. ${types}`, fenced(outline, "ts"));
   return section(
     "Your two files",
     bullets([
       `${code(source)}: the cell.`,
       `${code(test)}: its tests, for ${DIALECTS[around.runner].name}. They import the cell from ${code(importPath(around, test, source))} and call it.`,
     ]),
-    `Read both first, as they hold a start or earlier work. ${code(contract)} is generated, and exports the types above with \`Context\` and \`Handler\`.`,
+    `Read both first, as they hold a start or earlier work. ${types}`,
     fenced(outline, "ts"),
   );
 }
@@ -181,11 +188,31 @@ function requestSection(change: string, task?: Task): string {
   );
 }
 
+function wishSection(change: string): string {
+  return section("What the user also asks", "Within its contract, the cell is to do this:", quoted(change));
+}
+
+function failureSection(failure: Failure, { task, isSecond }: Occasion): string {
+  if (task?.revertedDiff !== undefined) return revertSection(failure, task.revertedDiff);
+  if (failure.check === CROSS_CHECK) return differenceSection(failure);
+  return reassignmentSection(failure, task !== undefined || isSecond === true);
+}
+
+/** It never has the other's answer, which would only be copied. */
+function differenceSection({ summary, input = "" }: Failure): string {
+  return section(
+    "Another reading differs",
+    `The cell is written, and passes. ${summary}`,
+    fenced(input, "text"),
+    "Read the contract again, and work this case out from it alone. Mend the cell if it is wrong. If it is right, or the contract leaves the case open, change nothing: the user is then asked.",
+  );
+}
+
 function reassignmentSection(
   { check, summary, detail, input, output }: Failure,
-  task?: Task,
+  hasOneFile: boolean,
 ): string {
-  const where = task
+  const where = hasOneFile
     ? "Its code is still in the cell."
     : "Its code is still in your two files: mend it or start again.";
   return section(

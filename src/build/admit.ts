@@ -1,20 +1,21 @@
 import type { Agent } from "../agents/agent.js";
 import { whyPackagesAreSuspect } from "../gate/checks/packages.js";
 import type { Allowance } from "../journal/events.js";
+import { SECOND } from "../journal/roles.js";
 import { inTurn } from "../journal/turns.js";
-import type { Job } from "./job.js";
+import type { WorkerJob } from "./job.js";
 import { grantFor, type Grant } from "./limits.js";
 
 /** Why no worker may start on the cell, through no fault of the cell's. */
-export function whyCannotStart(job: Job, agent: Agent): string | undefined {
+export function whyCannotStart(job: WorkerJob, agent: Agent): string | undefined {
   const grant = grantOf(job, agent);
   const spent = grant.kind === "spent" ? grant.message : undefined;
   return job.launch.run.outageOf(agent) ?? spent ?? whyPackagesAreSuspect(job.context.project);
 }
 
 /** Waits until an attempt may start, and records that it has. A string says why it never will. */
-export async function admit(job: Job, agent: Agent, attempt: number): Promise<Allowance | string> {
-  const { context, launch, cell } = job;
+export async function admit(job: WorkerJob, agent: Agent, attempt: number): Promise<Allowance | string> {
+  const { context, launch, cell, worktree } = job;
   const { journal, signal } = context;
   const isPaused = (): boolean => !agent.isPerson && journal.read().isPaused(launch.run.id);
   const mustWait = (): boolean => isPaused() || grantOf(job, agent).kind === "lent";
@@ -31,6 +32,7 @@ export async function admit(job: Job, agent: Agent, attempt: number): Promise<Al
       agent: name,
       model,
       role,
+      place: role === SECOND ? { folder: worktree.folder, briefFile: worktree.briefFile } : undefined,
       allowance,
     });
     journal.append({
@@ -57,7 +59,7 @@ export async function admit(job: Job, agent: Agent, attempt: number): Promise<Al
   }
 }
 
-function grantOf({ context, launch, cell }: Job, agent: Agent): Grant {
+function grantOf({ context, launch, cell }: WorkerJob, agent: Agent): Grant {
   const request = { run: launch.run.id, cell: cell.id, agent, jobs: launch.jobs };
   return grantFor(context.journal.read(), { ...request, limits: launch.limitsOf(cell.id) });
 }

@@ -33,11 +33,12 @@ export async function tryUnknown(
   cell: ProjectCell,
   known: VerificationState,
 ): Promise<VerificationState> {
-  if (known.kind === "unwritten" || known.kind === "stale") return known;
+  if (known.kind === "unwritten" || known.kind === "stale" || known.kind === "unchecked") return known;
   // The cell's own checks passed when it was blamed from outside, and would pass again.
   const outside = [INTEGRATION_CHECK, FEEDBACK_SENDER];
   if (known.kind === "failing" && outside.includes(known.failure.check)) return known;
   const { failure, warnings } = await verifyAt(context, tip, cell);
+  if ((await verificationAt(context, tip, cell)).kind === "unchecked") return { kind: "unchecked" };
   return failure ? { kind: "failing", failure } : { kind: "passing", warnings };
 }
 

@@ -10,9 +10,11 @@ import { runChecks } from "../gate/gate.js";
 import { packageGuardOf } from "../gate/runners/confinement.js";
 import { describeVerdict } from "../gate/verdict.js";
 import { stageOfWorker } from "../gate/verify.js";
+import { CROSS_CHECK } from "../journal/cross-check.js";
 import { ROLE_AT } from "../journal/cycle.js";
 import type { Allowance, Failure, Usage } from "../journal/events.js";
 import { FEEDBACK_SENDER, type Message } from "../journal/message-events.js";
+import { SECOND } from "../journal/roles.js";
 import { outsideFolder } from "../project/build-context.js";
 import { filesOfWorker, planFileOf } from "../project/cell-files.js";
 import { withoutKeys } from "../system/keys.js";
@@ -23,7 +25,7 @@ import { writeShim } from "../system/shim.js";
 import { readText, replaceText } from "../system/text-file.js";
 import { admit } from "./admit.js";
 import { loggerOf } from "./cell-log.js";
-import type { AgentResult, ClosingWords, Job } from "./job.js";
+import type { AgentResult, ClosingWords, WorkerJob } from "./job.js";
 import { noteWords } from "./reflection.js";
 import { withInbox, type WorkerInbox } from "./worker-inbox.js";
 
@@ -33,7 +35,7 @@ const VOUCHED = "You were there, and said that it is done.";
 
 /** Writes the brief, and lets a fresh worker have the worktree until it stops or its time is up. */
 export async function assign(
-  job: Job,
+  job: WorkerJob,
   attempt: number,
   failure: Failure | undefined,
   task?: Task,
@@ -41,6 +43,11 @@ export async function assign(
   const agent = job.launch.agentFor(job.cell.id, attempt, task && ROLE_AT[task.step]);
   if (!agent) return { stopped: `It needs a worker. ${failure?.summary ?? ""}`.trim() };
   return withInbox(job, agent, (inbox) => giveTurn(job, agent, { attempt, failure, task, inbox }));
+}
+
+/** The same for the second worker of a cross-check, whose job has its own folder. */
+export function assignSecond(job: WorkerJob, agent: Agent, attempt: number, failure?: Failure): Promise<AgentResult> {
+  return withInbox(job, agent, (inbox) => giveTurn(job, agent, { attempt, failure, inbox }));
 }
 
 interface TurnRequest {
@@ -51,7 +58,7 @@ interface TurnRequest {
 }
 
 async function giveTurn(
-  job: Job,
+  job: WorkerJob,
   agent: Agent,
   { attempt, failure, task, inbox }: TurnRequest,
 ): Promise<AgentResult> {
@@ -86,6 +93,8 @@ async function giveTurn(
     context.journal.append({ type: "finished", cell: cell.id, remark, whyUnchanged });
     return { remark, closing };
   }
+  // The second may have a command of its own, whose outage says nothing of the first's.
+  if (agent.role === SECOND) return { stopped: withoutKeys(turn.unavailable, context.env) };
   // The first launcher to meet an outage words it for all.
   const message = launch.run.outageOf(agent) ?? withoutKeys(turn.unavailable, context.env);
   context.journal.append({ type: "outage", agent: labelOf(agent), message });
@@ -96,24 +105,32 @@ function isWorkersNote({ kind, from }: Message): boolean {
   return kind === "note" && from !== FEEDBACK_SENDER;
 }
 
+/** The two workers of a cross-check share what the user has answered, and none of each other's notes. */
+function isFor(isSecond: boolean, { kind, from, answer }: Message): boolean {
+  if (from === CROSS_CHECK) return answer?.result === "answered";
+  return kind === "question" || (from === SECOND) === isSecond;
+}
+
 function briefFor(
-  { context, cell, contractChange, change, inPlace }: Job,
+  { context, cell, contractChange, change, inPlace }: WorkerJob,
   agent: Agent,
   failure: Failure | undefined,
   task: Task | undefined,
 ): string {
-  const history = context.journal.read().jobOf(cell.id)?.history ?? [];
+  const isSecond = agent.role === SECOND;
+  const history = (!isSecond && context.journal.read().jobOf(cell.id)?.history) || [];
   // A role learns only from the reverts that led up to its turn.
   const failed = task ? history.slice(history.findLastIndex((one) => !one.failure) + 1) : history;
   const brief = briefOf(cell, context.around, {
     program: "mycelium",
     failure,
-    contractChange,
+    isSecond,
+    contractChange: isSecond ? undefined : contractChange,
     change,
     mustChange: context.journal.read().jobOf(cell.id)?.request !== undefined,
-    messages: context.journal.read().mail.about(cell.id),
+    messages: context.journal.read().mail.about(cell.id).filter((one) => isFor(isSecond, one)),
     mayAsk: !agent.isPerson,
-    sharedFolder: inPlace?.section(),
+    sharedFolder: isSecond ? undefined : inPlace?.section(),
     task,
     reflections: failure && failed.flatMap(({ reflection }) => reflection ?? []),
   });
@@ -132,7 +149,7 @@ interface Briefing extends TurnRequest {
 
 /** Runs the agent, and ends it at a limit or at a person's word. What it wrote is still judged. */
 async function runWithinLimits(
-  job: Job,
+  job: WorkerJob,
   agent: Agent,
   { attempt, task, inbox, brief, allowance, closing }: Briefing,
 ): Promise<Turn> {
@@ -165,12 +182,12 @@ async function runWithinLimits(
     ...{ usersPath: context.env.PATH, waitsFor: context.waitsFor },
     sandbox: context.project.settings.sandbox.agent ?? guard,
     files: filesOfWorker(cell, agent.role),
-    env: { ...environmentOf(job, attempt, task), [MAILBOX_VARIABLE]: mailbox.folder },
+    env: { ...environmentOf(job, agent, attempt, task), [MAILBOX_VARIABLE]: mailbox.folder },
     mailbox: mailbox.folder,
     whyHidden: (file) => whyHidden(job, file),
     async runTests() {
       const checkout = { around: context.around, folder, env: context.env, signal };
-      const verdict = await runChecks({ ...checkout, cell, stage: stageOfWorker(task?.step) });
+      const verdict = await runChecks({ ...checkout, cell, stage: stageOfWorker(folder, task?.step) });
       return { summary: verdict.failure?.summary ?? "passes", report: describeVerdict(verdict) };
     },
     say(text) {
@@ -198,7 +215,7 @@ async function runWithinLimits(
   }
 }
 
-function whyHidden({ context, cell }: Job, file: string): string | undefined {
+function whyHidden({ context, cell }: WorkerJob, file: string): string | undefined {
   const isOwn = Object.values(cell.files).includes(file);
   if (!isOwn && context.cellPaths.has(context.repository.prefix + file)) {
     return "That file belongs to another cell. Your brief has all that you need.";
@@ -209,7 +226,8 @@ function whyHidden({ context, cell }: Job, file: string): string | undefined {
 }
 
 function environmentOf(
-  { context, cell, worktree, ticket }: Job,
+  { context, cell, worktree, ticket }: WorkerJob,
+  { role }: Agent,
   attempt: number,
   task: Task | undefined,
 ): NodeJS.ProcessEnv {
@@ -227,7 +245,7 @@ function environmentOf(
     MYCELIUM_TEST_FILE: cell.files.test,
     MYCELIUM_BRIEF_FILE: worktree.briefFile,
     MYCELIUM_ATTEMPT: String(attempt),
-    MYCELIUM_ROLE: task && ROLE_AT[task.step],
+    MYCELIUM_ROLE: role,
     MYCELIUM_STEP: task?.step,
     MYCELIUM_BEHAVIOUR: task?.left[0]?.title,
     MYCELIUM_PLAN_FILE: task && planFileOf(cell),

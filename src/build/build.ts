@@ -1,4 +1,5 @@
 import type { VerificationState } from "../gate/verification.js";
+import { owesCrossCheck } from "../journal/jobs.js";
 import { PERSON } from "../journal/roles.js";
 import { claimCell, inTurn, type StepAside } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
@@ -7,6 +8,7 @@ import { contractChangeOf } from "../project/contract/text.js";
 import { messageOf } from "../syntax/words.js";
 import { withoutKeys } from "../system/keys.js";
 import { whyCannotStart } from "./admit.js";
+import { disputeMessage } from "./cross-check/question.js";
 import { Lapsed } from "./in-place/reservation.js";
 import type { LaunchSettings } from "./launch-settings.js";
 import { heldMessage, runJob, type JobEnd } from "./life-cycle.js";
@@ -64,11 +66,14 @@ async function buildIfNeeded(
 ): Promise<Progress> {
   const { context, cell } = claim;
   context.signal.throwIfAborted();
+  const dispute = context.journal.read().mail.disputeOn(cell.id, cell.digest);
+  if (dispute) return { state: "pending", message: disputeMessage(dispute) };
   const last = context.journal.read().jobOf(cell.id);
   const verification = await target.assess(context, cell);
   const unfinished =
     context.journal.read().jobOf(cell.id)?.end?.result === "merged" ? undefined : last;
-  const change = launch?.change ?? (launch?.mode && unfinished?.start.change);
+  const goesOn = launch?.mode ?? (unfinished?.contract === cell.digest && owesCrossCheck(unfinished));
+  const change = launch?.change ?? (launch && goesOn ? unfinished?.start.change : undefined);
   const isHeld = unfinished?.isHeld && unfinished.start.contract === cell.digest;
   if (verification.kind === "passing" && change === undefined) {
     return { state: "passing", message: "It passes already.", warnings: verification.warnings };
@@ -120,12 +125,15 @@ async function startJob(
     baseline: workspace.inPlace?.baseline,
     change,
     review: launch.wantsReview(cell.id) || undefined,
+    crossCheck: launch.crossCheckOf(cell.id),
     tdd: launch.isTestFirst(cell.id) || undefined,
   });
   const record = journal.read().jobOf(cell.id);
   const failure =
     record?.failure ?? (verification.kind === "failing" ? verification.failure : undefined);
-  const start = { "awaits-gate": record?.awaitsGate ?? false, ...(failure && { failure }) };
+  // Work in place may have been committed, and brought here, before its cross-check was over.
+  const isHandedIn = verification.kind === "unchecked" && record?.history.length === 0;
+  const start = { "awaits-gate": isHandedIn || (record?.awaitsGate ?? false), ...(failure && { failure }) };
   const run = async (stepAside?: StepAside): Promise<JobEnd> => {
     const message = agent && !start["awaits-gate"] ? whyCannotStart(job, agent) : undefined;
     return message === undefined
@@ -149,7 +157,7 @@ async function startJob(
   return {
     state: STATE_AFTER[end.result],
     message: withoutKeys(end.message, context.env),
-    attempts: made.filter(({ failure }) => failure ?? end.result !== "stopped").length,
+    attempts: made.filter(({ failure, isExtra }) => !isExtra && (failure ?? record?.crossCheck ?? end.result !== "stopped")).length,
     usage: made.flatMap(({ usage }) => usage ?? []),
     awaitsApproval: end.result === "held" || undefined,
     warnings: end.result === "held" || end.result === "merged" ? record?.warnings : undefined,

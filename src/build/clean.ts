@@ -13,6 +13,7 @@ import { messageOf } from "../syntax/words.js";
 import { idWord } from "../system/shell-word.js";
 import { lineagesOfCell } from "./cell-branch.js";
 import { CollectingBranch, updateRefs } from "./collecting.js";
+import { removeSecondFolder } from "./cross-check/second-folder.js";
 import { removeIfMerged } from "./leftovers.js";
 import { launchersIn } from "./run.js";
 import { Worktree } from "./worktree.js";
@@ -80,6 +81,7 @@ async function cleanCell(
       return ["kept", `it holds unmerged work; "mycelium clean ${idWord(id)}" removes that too`];
     }
     const kept = isNamed && (await new Worktree(context, lineage, id).discard());
+    removeSecondFolder(context, id);
     const job = journal.read().jobOf(id);
     if (job && collectingBranch(...lineageOfJob(job)) === collecting.name)
       journal.append({ type: "discarded", cell: id });

@@ -15,6 +15,11 @@ export interface Job extends Claim, Workspace {
   readonly change?: string;
 }
 
+/** A job as one worker's turn needs it. A second worker has a folder that is no worktree. */
+export interface WorkerJob extends Omit<Job, "worktree"> {
+  readonly worktree: Pick<Job["worktree"], "branch" | "folder" | "briefFile" | "exists">;
+}
+
 /** How a worker's turn ended. */
 export interface AgentResult {
   /** Why work on the cell cannot go on, through no fault of the cell's. */

@@ -1,10 +1,12 @@
 import type { Agent } from "../agents/agent.js";
-import type { AgentFlags, CellAgents } from "../agents/choose.js";
+import { writerAmong, type AgentFlags, type CellAgents } from "../agents/choose.js";
 import { namesCell, settingFor } from "../agents/settings.js";
-import { ROLES, type Role } from "../journal/roles.js";
+import type { CrossCheckScope } from "../journal/cross-check.js";
+import { ROLES, SECOND, type WorkerRole } from "../journal/roles.js";
 import type { BuildContext } from "../project/build-context.js";
 import { type Settings } from "../project/settings.js";
 import { Refusal } from "../system/refusal.js";
+import { crossCheckIn } from "./cross-check/scope.js";
 import { warningsOn, type Limits } from "./limits.js";
 import type { Run } from "./run.js";
 
@@ -14,6 +16,8 @@ export interface WorkerOptions extends AgentFlags, Partial<Omit<Limits, "attempt
   readonly attempts?: number;
   readonly review?: boolean;
   readonly tdd?: boolean;
+  /** True for every cell that is built, and false for none. */
+  readonly crossCheck?: boolean;
   /** What is to behave differently in the one cell that is named. */
   readonly change?: string;
   /** Takes up each cell's last job: to merge what is held for review, or to give it a new worker. */
@@ -26,8 +30,10 @@ export interface LaunchSettings extends Pick<WorkerOptions, "change" | "mode"> {
   readonly jobs: number;
   readonly attempts: number;
   /** Undefined where the launch is to start no worker on this cell. By default, of its first role. */
-  agentFor(cell: string, attempt: number, role?: Role): Agent | undefined;
+  agentFor(cell: string, attempt: number, role?: WorkerRole): Agent | undefined;
   isTestFirst(cell: string): boolean;
+  /** Undefined where the cell gets no second worker. */
+  crossCheckOf(cell: string): CrossCheckScope | undefined;
   limitsOf(cell: string): Limits;
   wantsReview(cell: string): boolean;
 }
@@ -40,6 +46,7 @@ export function launchSettingsOf(
 ): LaunchSettings {
   const { settings } = context.project;
   const isTestFirst = testFirstIn(context, options);
+  const scopeOf = crossCheckIn(context, options);
   for (const warning of warningsOnAgents(context, cellAgents, options)) context.warn(warning);
   return {
     run,
@@ -51,7 +58,12 @@ export function launchSettingsOf(
       const agents = cellAgents.get(cell)?.filter((agent) => agent.role === role);
       return agents?.slice(0, attempt).at(-1);
     },
-    isTestFirst: (cell) => cellAgents.get(cell)?.some(({ role }) => role) ?? isTestFirst(cell),
+    isTestFirst: (cell) => cellAgents.get(cell)?.some(({ role }) => role && role !== SECOND) ?? isTestFirst(cell),
+    crossCheckOf(cell) {
+      const agents = cellAgents.get(cell) ?? [];
+      const first = agents.some(({ role }) => role === SECOND) ? writerAmong(agents) : undefined;
+      return first && scopeOf(cell, first);
+    },
     limitsOf: (cell) => limitsOf(settings, options, cell),
     wantsReview: (cell) => options.review ?? settingFor(settings, cell, "review") ?? false,
   };

@@ -1,10 +1,13 @@
 import { chooseAgents, type AgentRequest, type CellAgents } from "../agents/choose.js";
+import { owesCrossCheck } from "../journal/jobs.js";
+import { SECOND } from "../journal/roles.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { conductorOf } from "../project/conductors.js";
 import { distinctCells, type Choice } from "../project/selection.js";
 import { readWorkflowStatuses } from "../status/status.js";
 import { Refusal } from "../system/refusal.js";
+import { announcementsOf, crossCheckIn } from "./cross-check/scope.js";
 import { conductInPlace, refuseInPlace } from "./in-place/conduct.js";
 import {
   launchSettingsOf,
@@ -65,15 +68,18 @@ export async function launch(
 
   options.onStart?.();
   return inRun(context, async (run) => {
-    const scheduler = new CellScheduler(
-      context,
-      schedulerSettingsOf(context, run, cellAgents, options),
-    );
+    const settings = schedulerSettingsOf(context, run, cellAgents, options);
+    const { first } = settings;
+    if (first) announcementsOf(cellAgents, (cell) => first.crossCheckOf(cell)).forEach((line) => context.report(line));
+    const scheduler = new CellScheduler(context, settings);
     if (options.inPlace) await conductInPlace(context, choices, scheduler);
     await Promise.all(tops.map((top) => top.conduct(scheduler)));
     const conductors = tops.flatMap((top) => top.reports());
     const agentsOf = (id: string): string[] | undefined =>
-      cellAgents.get(id)?.map(({ name }) => name);
+      cellAgents
+        .get(id)
+        ?.filter(({ role, name }, index, all) => role !== SECOND || all.findIndex((one) => one.name === name) === index)
+        .map(({ name }) => name);
     return {
       agent: [...cellAgents.values()][0]?.[0]?.name,
       cells: scheduler.cellReports(ids).map((cell) => ({ ...cell, agents: agentsOf(cell.id) })),
@@ -124,7 +130,9 @@ function agentRequestOf(context: BuildContext, options: LaunchOptions): AgentReq
   };
   const attempts = options.attempts ?? settings.attempts;
   const isTestFirst = testFirstIn(context, options);
-  return { flags: options, settings, env, attempts, isAhead: options.prepare, byHand, isTestFirst };
+  const scopeOf = crossCheckIn(context, options);
+  const wantsSecond: AgentRequest["wantsSecond"] = (cell, first) => scopeOf(cell, first) !== undefined;
+  return { flags: options, settings, env, attempts, isAhead: options.prepare, byHand, isTestFirst, wantsSecond };
 }
 
 function schedulerSettingsOf(
@@ -157,7 +165,7 @@ function agentsAtHand(cell: ProjectCell, request: AgentRequest): CellAgents {
 }
 
 async function needsAgents(
-  { project }: BuildContext,
+  { project, journal }: BuildContext,
   choices: readonly Choice[],
   { mode, change }: LaunchOptions,
 ): Promise<boolean> {
@@ -170,5 +178,9 @@ async function needsAgents(
         .map((cell) => `${id} ${cell.id}`),
     ),
   );
-  return choices.some(({ workflow, cell }) => !built.has(`${workflow.id} ${cell.id}`));
+  return choices.some(({ workflow, cell }) => {
+    if (journal.read().mail.disputeOn(cell.id, cell.digest)) return false;
+    const job = journal.read().jobOf(cell.id);
+    return !built.has(`${workflow.id} ${cell.id}`) || (job?.contract === cell.digest && owesCrossCheck(job));
+  });
 }

@@ -9,6 +9,8 @@ import { shippedFile } from "../system/installation.js";
 import { idWord } from "../system/shell-word.js";
 import { assign } from "./assign.js";
 import { loggerOf } from "./cell-log.js";
+import { crossCheck } from "./cross-check/cross-check.js";
+import { removeSecondFolder } from "./cross-check/second-folder.js";
 import type { Job } from "./job.js";
 import { proposeLessons, reflectOn, type FailedAttempt } from "./reflection.js";
 import { noteRequest, requestOf } from "./request.js";
@@ -105,8 +107,10 @@ function resourcesOf(job: Job): BuildResources {
       },
       async merge(delivery) {
         const failure = await collecting.merge(delivery);
-        if (!failure) await removeMerged(worktree, delivery.commit, say);
-        return failure;
+        if (failure) return failure;
+        await removeMerged(worktree, delivery.commit, say);
+        removeSecondFolder(context, cell.id);
+        return undefined;
       },
     },
     async agent(attempt, failure) {
@@ -114,6 +118,7 @@ function resourcesOf(job: Job): BuildResources {
       latest = { closing: agentResult.closing };
       return agentResult;
     },
+    "cross-check": (commit) => crossCheck(job, commit),
     review() {
       const mustWait = (needsConsent || record?.needsReview) && launch.mode !== "approve";
       return mustWait ? heldMessage(cell.id) : undefined;
@@ -123,6 +128,7 @@ function resourcesOf(job: Job): BuildResources {
         ...delivery,
         ...requestOf(job),
         repository: context.repository,
+        awaitsCrossCheck: launch.crossCheckOf(cell.id) !== undefined,
         isChange: job.change !== undefined,
       };
       const verdict = await verifyAt(context, delivery.commit, cell, {

@@ -133,7 +133,7 @@ function isUnderWay(ledger: Ledger, attempt: AttemptRecord): boolean {
   const job = ledger.jobOf(attempt.cell);
   return (
     job?.start === attempt.start &&
-    job.history.at(-1) === attempt &&
+    job.turn === attempt &&
     job.attempt === attempt.attempt &&
     job.phase === "agent" &&
     ledger.isLive(job)

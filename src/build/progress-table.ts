@@ -15,8 +15,8 @@ export function progressTableOf(journal: Journal, cells: ReadonlySet<string>): (
     if (live.every(({ phase }) => phase === "waiting")) return [];
 
     const spentOn = (some: typeof jobs): string => {
-      const attempts = some.flatMap(({ history, start }) =>
-        history.filter((one) => one.start === start),
+      const attempts = some.flatMap(({ start }) =>
+        ledger.attemptsAt(start.cell).filter((one) => one.start === start),
       );
       return describeSpending(spendingOf(attempts.flatMap(({ usage }) => usage ?? [])));
     };

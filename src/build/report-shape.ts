@@ -14,7 +14,7 @@ const cellReportSchema = z.object({
   message: z.string(),
   /** One for each attempt whose agent reported any. */
   usage: z.array(usageSchema).optional(),
-  /** Who takes its first attempt, its second and so on. The last takes all that follow. In test-first mode, that for each role. */
+  /** Who takes its first attempt, its second and so on. The last takes all that follow. In test-first mode, that for each role. Last, a second worker of another kind. */
   agents: z.array(z.string()).optional(),
   /** True where it is verified, and stays pending until `approve`. */
   awaitsApproval: z.boolean().optional(),

@@ -1,6 +1,7 @@
 // What the cells of workflows/ may require. life-cycle.ts and tdd/resources.ts supply them.
 import type { Cycle, TurnStep } from "../journal/cycle.js";
 import type { Failure, Phase } from "../journal/events.js";
+import type { CrossCheckEnd } from "./cross-check/cross-check.js";
 import type { AgentResult } from "./job.js";
 import type { Delivery } from "./target.js";
 import type { CycleMail } from "./tdd/mail.js";
@@ -20,6 +21,8 @@ export interface Resources {
   };
   readonly agent: (attempt: number, failure: Failure | undefined) => Promise<AgentResult>;
   readonly gate: (commits: Delivery & { start: string }) => Promise<Failure | undefined>;
+  /** Holds the code in a commit that has passed the gate against a second worker's. */
+  readonly "cross-check": (commit: string) => Promise<CrossCheckEnd>;
   /** Says why verified work must wait for the user, where it must. */
   readonly review: () => string | undefined;
   readonly journal: {

@@ -1,5 +1,6 @@
 // The cells of workflows/build-cell.yaml, which says in what order they run.
 import type { Handler as RunAgent } from "../../workflows/types/build/agent.contract.js";
+import type { Handler as CrossCheck } from "../../workflows/types/build/cross-check.contract.js";
 import type { Handler as Judge } from "../../workflows/types/build/gate.contract.js";
 import type { Handler as Impasse } from "../../workflows/types/build/impasse.contract.js";
 import type { Handler as Merge } from "../../workflows/types/build/merge.contract.js";
@@ -33,6 +34,12 @@ const judge: Judge = async ({ git, gate, journal }, { attempt, base, start, rema
   }
   const summary = remark ? `${failure.summary} ${remark}` : failure.summary;
   return { [TRANSITION]: "refused", failure: { ...failure, summary } };
+};
+
+const crossCheck: CrossCheck = async (resources, { commit }) => {
+  const { failure, stopped } = await resources["cross-check"](commit);
+  if (stopped !== undefined) return { [TRANSITION]: "stopped", result: "stopped", message: stopped };
+  return failure ? { [TRANSITION]: "differs", failure } : { [TRANSITION]: "over" };
 };
 
 const review: Review = (resources) => {
@@ -79,6 +86,7 @@ export const BUILD_STEPS = {
   "build/prepare": prepare,
   "build/agent": runAgent,
   "build/gate": judge,
+  "build/cross-check": crossCheck,
   "build/review": review,
   "build/merge": merge,
   "build/retry": retry,

@@ -6,7 +6,7 @@ import { join } from "../journal/turns.js";
 import { LONGEST_TIMER_MS } from "../runtime/local/timer.js";
 import { withoutKeys } from "../system/keys.js";
 import { loggerOf } from "./cell-log.js";
-import type { AgentResult, Job } from "./job.js";
+import type { AgentResult, WorkerJob } from "./job.js";
 
 /** The agents that stand idle until they are answered. */
 const IDLE_QUEUE = "asking";
@@ -16,7 +16,7 @@ const IDLE_QUEUE = "asking";
  * A worker that left before its answer came is followed by a fresh one, whose brief has it.
  */
 export async function withInbox(
-  job: Job,
+  job: WorkerJob,
   agent: Agent,
   takeTurn: (inbox: WorkerInbox) => Promise<AgentResult>,
 ): Promise<AgentResult> {
@@ -48,7 +48,7 @@ export class WorkerInbox {
   private hasGivenUp = false;
 
   constructor(
-    private readonly job: Job,
+    private readonly job: WorkerJob,
     private readonly agent: Agent,
   ) {
     this.say = loggerOf(job.context, job.cell.id, "launcher");

@@ -88,6 +88,7 @@ function addCommand(
   for (const parameter of parametersOf(command)) {
     if (parameter.flag === undefined) subcommand.addArgument(argumentFor(parameter));
     else subcommand.addOption(optionFor(parameter, parameter.flag));
+    if (parameter.offFlag) subcommand.addOption(new Option(parameter.offFlag).hideHelp());
   }
   if (command.duration) subcommand.option("--background", BACKGROUND_HELP);
   subcommand.action(async () => {

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { MAILBOX_VARIABLE } from "../agents/worker-tools.js";
 import { addLesson, LESSON_FILES } from "../brief/lessons.js";
+import { settleDispute } from "../build/cross-check/question.js";
 import { findRepository } from "../git/repository.js";
+import { CROSS_CHECK } from "../journal/cross-check.js";
 import { exampleSchema } from "../journal/cycle.js";
 import { journalOf, type Journal } from "../journal/journal.js";
 import { answerSchema } from "../journal/message-events.js";
@@ -62,7 +64,10 @@ export const answer = defineCommand({
       const given = answerFrom(reply, message);
       const carryOut =
         given.result === "accepted" ? ON_ACCEPT.get(message.subject ?? "") : undefined;
-      const effect = await carryOut?.(message, project, context);
+      const effect =
+        message.from === CROSS_CHECK
+          ? settleDispute(message, given, project, journal)
+          : await carryOut?.(message, project, context);
       recordAnswer(journal, id, given);
       const { done, next } = effect ?? effectOf(message, given, journal);
       return {

@@ -6,11 +6,16 @@ export interface Parameter {
   readonly name: string;
   /** Absent for a positional parameter. */
   readonly flag?: string;
+  /** The flag that says false, where that differs from saying nothing. */
+  readonly offFlag?: string;
   readonly type: "string" | "number" | "boolean" | "list";
   readonly required: boolean;
   readonly description: string;
   readonly choices?: readonly string[];
 }
+
+/** The boolean fields that have a `--no-` flag too. */
+export const NEGATABLE = z.registry();
 
 export function parametersOf(command: Command): Parameter[] {
   return Object.entries<z.ZodType>(command.input.shape).map(([name, field]) => {
@@ -18,6 +23,7 @@ export function parametersOf(command: Command): Parameter[] {
     return {
       name,
       flag: command.positionals.includes(name) ? undefined : flagOf(name),
+      offFlag: NEGATABLE.has(field) ? flagOf(name).replace("--", "--no-") : undefined,
       type: typeOf(inner),
       required: field === inner,
       description: field.description ?? "",
@@ -30,9 +36,10 @@ export type Arguments = Record<string, string | number | boolean | readonly stri
 
 /** The command line for this input, with `extraFlags` added. No value can be taken for a flag. */
 export function argvOf(command: Command, input: Arguments, extraFlags: string[] = []): string[] {
-  const flags = parametersOf(command).flatMap(({ name, flag }) => {
+  const flags = parametersOf(command).flatMap(({ name, flag, offFlag }) => {
     const value = input[name];
-    if (flag === undefined || value === undefined || value === false) return [];
+    if (flag === undefined || value === undefined) return [];
+    if (value === false) return offFlag ?? [];
     return value === true ? [flag] : [value].flat().map((item) => `${flag}=${item}`);
   });
   const positionals = command.positionals.flatMap((name) => input[name] ?? []).map(String);

@@ -97,7 +97,7 @@ async function adviceToPerson(project: Project, cells: CellVerdict[]): Promise<N
     const job = ledger.jobOf(id);
     const isByHand = agentNamed(job?.start.agent)?.isPerson;
     if (job?.phase !== "waiting" || !isByHand || !ledger.isLive(job)) return [];
-    const { folder } = job.start;
+    const { folder } = job.turn?.place ?? job.start;
     if (!existsSync(folder)) return [];
     if (realpathSync(folder) === realpathSync(project.root)) return passed ? adviceOnDone(id) : [];
     return { command: `cd ${shellWord(folder)}`, why: `your work on ${id} is there, not here` };

@@ -28,6 +28,8 @@ export interface Attempt {
   readonly turn?: RoleTurn;
   /** Present where the code was to change, for a cause that no check can read. */
   readonly request?: Pick<EventOf<"requested">, "cause" | "code">;
+  /** True where the code, if it passes, is yet to be held against a second worker's. */
+  readonly awaitsCrossCheck?: boolean;
   /** How the worker ended. */
   readonly ending?: Pick<EventOf<"finished">, "remark" | "whyUnchanged">;
 }

@@ -10,6 +10,8 @@ import { linkDependencies } from "./link-dependencies.js";
 
 /** In the state folder. It holds a clean checkout for each slot. */
 export const CHECKOUTS_FOLDER = "benches";
+/** In the state folder too. It holds a folder for each cell that a second worker is writing. */
+export const SECONDS_FOLDER = "second-workers";
 export const CHECKOUT_SLOT = "checkout";
 
 /** A copy of the project in which a cell is tried, and how. */
@@ -46,7 +48,7 @@ export async function withCleanCheckout<T>(
 }
 
 /** With an index of its own and no HEAD, it is no worktree of the user's repository. */
-async function checkOut(context: BuildContext, holder: string, commit: string): Promise<string> {
+export async function checkOut(context: BuildContext, holder: string, commit: string): Promise<string> {
   const tree = join(holder, "tree");
   const env = {
     GIT_DIR: context.repository.commonFolder,

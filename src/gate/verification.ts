@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { FileReader } from "../git/committed-files.js";
 import type { EventOf, Failure } from "../journal/events.js";
 import type { Evidence, OpenPoint } from "../journal/evidence.js";
+import { owesCrossCheck } from "../journal/jobs.js";
 import type { Journal } from "../journal/journal.js";
 import type { Ledger } from "../journal/ledger.js";
 import type { ProjectCell } from "../project/cells.js";
@@ -21,7 +22,8 @@ export type Fingerprint = Pick<
 
 /** What is known of one version of a cell's code, without running it. */
 export type VerificationState =
-  | { readonly kind: "unwritten" | "unverified" }
+  /** "unchecked" is a worker's code whose cross-check is not over. */
+  | { readonly kind: "unwritten" | "unverified" | "unchecked" }
   | { readonly kind: "passing"; readonly warnings?: string[]; readonly evidence?: Evidence }
   | { readonly kind: "failing"; readonly failure: Failure }
   /** It was written for another contract. `contractText` is that one, where the journal has it. */
@@ -69,6 +71,7 @@ export function verificationOf(
     (one) => one.contract === contract && one.shared === digestOf(...one.sharedFiles.map(read)),
   );
   if (latest?.failure) return { kind: "failing", failure: latest.failure };
+  if (awaitsCrossCheck(cell, code, ledger)) return { kind: "unchecked" };
   if (latest) {
     // A merge verifies a delivery again, and must not lose what was said of how it came about.
     const said = latest.delivered ? owners.filter((one) => one.contract === contract) : [latest];
@@ -80,6 +83,20 @@ export function verificationOf(
   }
   const generatedFor = digestIn(read(cell.files.contract)) ?? contract;
   return { kind: owners.length === 0 && generatedFor !== contract ? "stale" : "unverified" };
+}
+
+/** No later verdict ends this wait. While a question is open, no edit does either. */
+export function awaitsCrossCheck({ id, digest }: ProjectCell, code: string, ledger: Ledger): boolean {
+  const job = ledger.jobOf(id);
+  // The code from before a change is no party to that change's cross-check.
+  if (job?.contract === digest && job.start.change === undefined) {
+    const isHalfDoneInPlace = job.start.baseline !== undefined && job.crossCheck && owesCrossCheck(job);
+    if (isHalfDoneInPlace || ledger.mail.disputeOn(id, digest)) return true;
+  }
+  const handedIn = ledger
+    .verdictsOf(id)
+    .findLast((one) => one.code === code && one.awaitsCrossCheck !== undefined);
+  return handedIn?.awaitsCrossCheck ?? false;
 }
 
 /** Of the cell as it stands in a copy of the project's root, with all that it imports. */
@@ -109,6 +126,7 @@ export function recordVerdict(
     failure?: Failure;
     warnings?: string[];
     evidence?: Evidence;
+    awaitsCrossCheck?: boolean;
     delivered: boolean;
   },
 ): void {

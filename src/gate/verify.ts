@@ -1,6 +1,6 @@
 // The two places where a cell is judged: a commit, and the files as they are saved.
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import pLimit from "p-limit";
 import { findRepository } from "../git/repository.js";
 import { TURN_STEPS } from "../journal/cycle.js";
@@ -15,10 +15,10 @@ import { contractFileOf } from "../scaffold/templates.js";
 import { isInStateFolder } from "../system/state-folder.js";
 import { readText } from "../system/text-file.js";
 import { stageAfter, type Stage, type Submission } from "./check.js";
-import { withCleanCheckout, type Checkout } from "./checkout.js";
+import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
 import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
 import type { Verdict } from "./verdict.js";
-import { fingerprintOf, recordVerdict, verificationOf, withAgreements } from "./verification.js";
+import { awaitsCrossCheck, fingerprintOf, recordVerdict, verificationOf, withAgreements } from "./verification.js";
 
 export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 
@@ -47,6 +47,7 @@ export function verifyAt(
         warnings,
         evidence,
         delivered: isDelivered,
+        awaitsCrossCheck: failure ? undefined : attempt?.awaitsCrossCheck,
       });
     }
     return verdict;
@@ -68,7 +69,7 @@ export async function verifySaved(
   return pLimit(availableParallelism()).map(cells, async (cell) => {
     const fingerprint = fingerprintOf(cell, settings, root);
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
-    const stage = stageOfWorker(journal ? undefined : await stepOf(root, cell, session.env));
+    const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
     const { failure, warnings, evidence } = await runChecks({ ...checkout, cell, stage });
     if (!isUnwritten(cell, read(cell.files.source))) {
       if (isStale) {
@@ -83,6 +84,9 @@ export async function verifySaved(
           evidence,
           delivered: false,
         });
+      }
+      if (!failure && journal && awaitsCrossCheck(cell, fingerprint.code, journal.read())) {
+        warnings.push('Its cross-check is not over, so it stays pending: see "mycelium status".');
       }
       if (!isCurrent(read(cell.files.contract), contractFileOf(cell, checkout.around))) {
         warnings.push(`${cell.files.contract} is not up to date: run "mycelium scaffold".`);
@@ -100,7 +104,8 @@ export async function verifySaved(
 }
 
 /** What a worker's own test run holds it to. One that mends a finished cell answers for all of it. */
-export function stageOfWorker(step: string | undefined): Stage {
+export function stageOfWorker(folder: string, step: string | undefined): Stage {
+  if (folder.split(sep).includes(SECONDS_FOLDER)) return "second";
   const known = TURN_STEPS.find((name) => name === step);
   return known && !known.startsWith("mend") ? stageAfter(known) : "whole";
 }

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { processIdentity } from "../system/processes/identity-shape.js";
+import { CROSS_CHECK_SCOPES, crossCheckSchema } from "./cross-check.js";
 import { cycleSchema } from "./cycle.js";
 import { evidenceSchema } from "./evidence.js";
 import { answerEventSchema, messageEventSchema } from "./message-events.js";
-import { ROLES } from "./roles.js";
+import { WORKER_ROLES } from "./roles.js";
 
 export const JOURNAL_VERSION = 1;
 
@@ -89,6 +90,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     review: z.boolean().optional(),
     /** True where it is built test-first. */
     tdd: z.boolean().optional(),
+    crossCheck: z.enum(CROSS_CHECK_SCOPES).optional(),
   }),
   z.object({
     type: z.literal("assigned"),
@@ -96,12 +98,26 @@ export const eventSchema = z.discriminatedUnion("type", [
     attempt: z.int(),
     agent: z.string(),
     model: z.string().optional(),
-    /** In test-first mode. `attempt` then counts this role's tries at one step. */
-    role: z.enum(ROLES).optional(),
+    /** In test-first mode, and for a second worker. `attempt` then counts this role's tries at one step. */
+    role: z.enum(WORKER_ROLES).optional(),
+    /** Present where it does not work in the job's own folder. */
+    place: z.object({ folder: z.string(), briefFile: z.string() }).optional(),
     allowance: allowanceSchema,
   }),
   /** The test-first cycle has moved on. What is not named stays as it was. */
   z.object({ type: z.literal("cycle"), cell, changes: cycleSchema.partial() }),
+  /** The cross-check has moved on. What is not named stays as it was. */
+  z.object({
+    type: z.literal("cross-check"),
+    cell,
+    changes: crossCheckSchema.partial(),
+    /** Present where the first worker is to look at its code again. */
+    failure: failureSchema.optional(),
+    /** The digest that the contract has now, where the user's answer was added to it. */
+    contract: z.string().optional(),
+  }),
+  /** This code waits for its cross-check no longer. A warning says why that came to nothing. */
+  z.object({ type: z.literal("cross-checked"), cell, code: z.string(), warning: z.string().optional() }),
   z.object({ type: z.literal("phase"), cell, phase: z.enum(PHASES), attempt: z.int() }),
   /** Code that may well pass every check is to change. `code` is a digest of it as it stands. */
   z.object({
@@ -210,6 +226,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     delivered: z.boolean(),
     /** The contract as a brief words it, to tell a later worker what has changed. */
     contractText: z.string().optional(),
+    /** Present where a worker has just handed the code in. */
+    awaitsCrossCheck: z.boolean().optional(),
     warnings: z.array(z.string()).optional(),
     evidence: evidenceSchema.optional(),
     failure: failureSchema.optional(),

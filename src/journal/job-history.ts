@@ -1,6 +1,6 @@
 import type { CheckRecord, EventOf, Failure, JournalEvent, Phase, Usage } from "./events.js";
 import { lineageOfJob } from "./jobs.js";
-import type { Role } from "./roles.js";
+import { SECOND, type WorkerRole } from "./roles.js";
 
 /** One worker's turn at a cell, and what the gate made of it. */
 export interface AttemptStory {
@@ -8,7 +8,7 @@ export interface AttemptStory {
   /** Absent where no worker had a turn, and only the gate ran again. */
   readonly agent?: string;
   readonly model?: string;
-  readonly role?: Role;
+  readonly role?: WorkerRole;
   usage?: Usage;
   checks?: CheckRecord[];
   warnings?: string[];
@@ -84,15 +84,19 @@ function advance(job: JobStory, event: JournalEvent): void {
       return;
     }
     case "refused":
-      attemptOf(job, event.attempt).failure = event.failure;
+      attemptOf(job, event.attempt, ({ role }) => role !== SECOND).failure = event.failure;
       return;
     case "ended":
       job.end = event;
   }
 }
 
-function attemptOf({ attempts }: JobStory, number: number): AttemptStory {
-  const known = attempts.findLast((attempt) => attempt.number === number);
+function attemptOf(
+  { attempts }: JobStory,
+  number: number,
+  isWanted: (attempt: AttemptStory) => boolean = () => true,
+): AttemptStory {
+  const known = attempts.findLast((attempt) => attempt.number === number && isWanted(attempt));
   if (known) return known;
   const fresh = { number };
   attempts.push(fresh);

@@ -1,5 +1,7 @@
+import { CROSS_CHECK, NEW_CROSS_CHECK, type CrossCheck } from "./cross-check.js";
 import { FRESH_COUNTS, NEW_CYCLE, type Cycle } from "./cycle.js";
 import type { EventOf, Failure, Phase, Usage } from "./events.js";
+import { SECOND } from "./roles.js";
 
 /** One worker's turn at a cell. */
 export interface AttemptRecord extends Omit<EventOf<"assigned">, "type"> {
@@ -9,6 +11,8 @@ export interface AttemptRecord extends Omit<EventOf<"assigned">, "type"> {
   failure?: Failure;
   reflection?: string;
   ending?: EventOf<"finished">;
+  /** True for a turn that the cross-check brought about, which is not one of the cell's attempts. */
+  readonly isExtra: boolean;
 }
 
 /**
@@ -17,8 +21,12 @@ export interface AttemptRecord extends Omit<EventOf<"assigned">, "type"> {
  */
 export interface JobRecord {
   readonly start: EventOf<"started">;
+  /** The digest of its contract. It follows an example that the cross-check's answer adds. */
+  contract: string;
   phase: Phase;
   attempt: number;
+  /** The latest worker's, who may be the second. */
+  turn?: AttemptRecord;
   /** True from a person's word until the next phase. */
   saidDone: boolean;
   end?: EventOf<"ended">;
@@ -40,10 +48,18 @@ export interface JobRecord {
   failure?: Failure;
   /** What the user has to say to its workers. */
   readonly notes: string[];
-  /** Oldest first. */
+  /** Oldest first, and without the second worker's. */
   readonly history: AttemptRecord[];
   /** Where it stands in test-first mode. */
   cycle?: Cycle;
+  /** Present from when a second worker is first called until the cross-check is over. */
+  crossCheck?: CrossCheck;
+}
+
+/** True where its work has reached a cross-check that is not over, or is on its way to one. */
+export function owesCrossCheck({ start, end, isHeld, awaitsGate, crossCheck }: JobRecord): boolean {
+  if (start.crossCheck === undefined || isHeld || end?.result === "merged") return false;
+  return awaitsGate || crossCheck !== undefined;
 }
 
 /** The workflows from the top of its tree down to the one that the job was started for. */
@@ -56,9 +72,10 @@ export function nextJob(start: EventOf<"started">, last: JobRecord | undefined):
   // Work in the user's checkout and work in a worktree know nothing of each other.
   const isSamePlace = (last?.start.baseline === undefined) === (start.baseline === undefined);
   const isKept = isUnfinished && isSamePlace;
-  const carried = isKept && last.start.contract === start.contract ? last : undefined;
+  const carried = isKept && last.contract === start.contract ? last : undefined;
   return {
     start,
+    contract: start.contract,
     phase: "queued",
     attempt: 0,
     saidDone: false,
@@ -74,6 +91,7 @@ export function nextJob(start: EventOf<"started">, last: JobRecord | undefined):
     notes: carried?.notes ?? [],
     history: carried?.history ?? [],
     cycle: start.tdd && start.change === carried?.start.change ? carried?.cycle : undefined,
+    crossCheck: start.change === carried?.start.change ? carried?.crossCheck : undefined,
   };
 }
 
@@ -83,6 +101,8 @@ type Step = EventOf<
   | "cycle"
   | "judged"
   | "requested"
+  | "cross-check"
+  | "cross-checked"
   | "finished"
   | "done"
   | "usage"
@@ -93,34 +113,45 @@ type Step = EventOf<
 
 export function advance(job: JobRecord, event: Step): void {
   const latest = job.history.at(-1);
+  const isSecond = job.turn?.role === SECOND;
   switch (event.type) {
     case "phase":
       job.phase = event.phase;
       job.attempt = event.attempt;
       job.saidDone = false;
       if (event.phase === "gate") job.awaitsGate = true;
-      if (event.phase === "agent" || event.phase === "waiting") job.awaitsGate = false;
+      if (!isSecond && (event.phase === "agent" || event.phase === "waiting")) job.awaitsGate = false;
       return;
-    case "assigned":
-      job.history.push({ ...event, start: job.start });
+    case "assigned": {
+      const isExtra = event.role === SECOND || job.failure?.check === CROSS_CHECK;
+      job.turn = { ...event, start: job.start, isExtra };
+      if (event.role !== SECOND) job.history.push(job.turn);
+      return;
+    }
+    case "cross-check":
+      moveCrossCheck(job, event);
+      return;
+    case "cross-checked":
+      job.crossCheck = undefined;
+      if (event.warning !== undefined) job.warnings = [...(job.warnings ?? []), event.warning];
       return;
     case "cycle":
       job.cycle = { ...NEW_CYCLE, ...job.cycle, ...event.changes };
       return;
     case "judged":
-      job.warnings = event.warnings.length > 0 ? event.warnings : undefined;
+      if (!isSecond) job.warnings = event.warnings.length > 0 ? event.warnings : undefined;
       return;
     case "requested":
       job.request = event;
       return;
     case "finished":
-      if (latest) latest.ending = event;
+      if (job.turn) job.turn.ending = event;
       return;
     case "done":
       job.saidDone = true;
       return;
     case "usage":
-      if (latest) latest.usage = event.usage;
+      if (job.turn) job.turn.usage = event.usage;
       return;
     case "refused":
       job.failure = event.failure;
@@ -147,4 +178,16 @@ export function advance(job: JobRecord, event: Step): void {
       job.isHeld = true;
       job.failure = undefined;
   }
+}
+
+function moveCrossCheck(job: JobRecord, { changes, failure, contract }: EventOf<"cross-check">): void {
+  job.crossCheck = { ...NEW_CROSS_CHECK, ...job.crossCheck, ...changes };
+  job.contract = contract ?? job.contract;
+  // The work has passed the gate, so it has met whatever was asked of it.
+  job.request = undefined;
+  job.isSentBack = false;
+  job.failure = failure;
+  if (!failure) return;
+  job.awaitsGate = false;
+  if (job.cycle) job.cycle.next = "plan";
 }

@@ -135,6 +135,7 @@ export class Ledger {
         this.jobs.delete(event.cell);
         return;
       default: {
+        if (event.type === "cross-checked") this.release(event);
         const job = this.jobs.get(event.cell);
         if (!job) return;
         advance(job, event);
@@ -142,10 +143,17 @@ export class Ledger {
           this.mail.withdrawQuestionsOf(event.cell);
           this.mail.settleFeedbackOn(event.cell);
         }
-        if (event.type !== "assigned") return;
-        this.attempts.set(event.cell, [...this.attemptsAt(event.cell), ...job.history.slice(-1)]);
+        if (event.type !== "assigned" || !job.turn) return;
+        this.attempts.set(event.cell, [...this.attemptsAt(event.cell), job.turn]);
       }
     }
+  }
+
+  private release({ cell, code, warning }: EventOf<"cross-checked">): void {
+    const verdict = this.verdictsOf(cell).findLast((one) => one.code === code && one.awaitsCrossCheck);
+    if (!verdict) return;
+    verdict.awaitsCrossCheck = false;
+    if (warning !== undefined) verdict.warnings = [...(verdict.warnings ?? []), warning];
   }
 
   private enqueue(place: EventOf<"queued">): void {

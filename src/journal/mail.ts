@@ -1,3 +1,4 @@
+import { CROSS_CHECK } from "./cross-check.js";
 import type { EventOf } from "./events.js";
 import { FEEDBACK_SENDER, type Message } from "./message-events.js";
 
@@ -25,6 +26,11 @@ export class Mail {
 
   openQuestionsOf(cell: string): Message[] {
     return this.open().filter((message) => message.kind === "question" && message.cell === cell);
+  }
+
+  /** The open question on which of two workers is right, under this contract. */
+  disputeOn(cell: string, contract: string): Message | undefined {
+    return this.openQuestionsOf(cell).find((one) => one.from === CROSS_CHECK && one.contract === contract);
   }
 
   /** A question lapses once its cell is merged or given up, or has another contract than `kept`. */

@@ -1,6 +1,6 @@
 import type { EventOf, JournalEvent, Phase, Usage } from "./events.js";
 import { MEASURED_PHASES, type MeasuredPhase, type Metrics } from "./metrics-shape.js";
-import { PHASE_OF } from "./roles.js";
+import { PHASE_OF, SECOND } from "./roles.js";
 import { spentByAgents } from "./usage.js";
 
 interface Attempt extends Pick<EventOf<"assigned">, "agent" | "model" | "role"> {
@@ -41,7 +41,7 @@ export class Meter {
   read(cells: Iterable<string> = this.accounts.keys()): Metrics {
     const accounts = [...new Set(cells)].flatMap((cell) => this.accounts.get(cell) ?? []);
     const attempts = accounts.flatMap((account) => account.attempts);
-    const turns = attempts.filter(({ role }) => role);
+    const turns = attempts.filter(({ role }) => role && role !== SECOND);
     return {
       handoffs: sum(accounts.map(({ handoffs }) => handoffs)),
       reverts: { count: refusedIn(turns), of: judgedIn(turns).length },
@@ -93,8 +93,10 @@ function advance(account: Account, event: LauncherEvent, at: number): void {
       const before = judgedIn(attempts).at(-1);
       const isRetry =
         before?.hasPassed === false && before.role === role && before.contract === contract;
-      const phase = role ? PHASE_OF[role] : "write";
-      attempts.push({ agent, model, role, phase, contract, isFirst: attempt === 1 && !isRetry });
+      const phase = role === SECOND ? "cross-check" : role ? PHASE_OF[role] : "write";
+      const isAfterSecond = latest?.role === SECOND && latest.contract === contract;
+      const isFirst = attempt === 1 && !isRetry && role !== SECOND && !isAfterSecond;
+      attempts.push({ agent, model, role, phase, contract, isFirst });
       if (!ms.has(phase)) ms.set(phase, 0);
       return;
     }

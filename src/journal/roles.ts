@@ -12,3 +12,8 @@ export const PHASE_OF = {
 
 /** The agent's name on an attempt that the user made by hand. */
 export const PERSON = "me";
+
+/** Who writes a cell once more, for the cross-check. */
+export const SECOND = "second";
+export const WORKER_ROLES = [...ROLES, SECOND] as const;
+export type WorkerRole = (typeof WORKER_ROLES)[number];

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Role } from "../journal/roles.js";
+import type { WorkerRole } from "../journal/roles.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { stemOf } from "../system/slug.js";
 import type { Project } from "./project.js";
@@ -36,8 +36,9 @@ export function integrationTestOf({ folders, settings }: Project, { span }: Work
 }
 
 /** The files that a worker may write, from the project's root. */
-export function filesOfWorker(cell: { files: CellFiles }, role?: Role): string[] {
+export function filesOfWorker(cell: { files: CellFiles }, role?: WorkerRole): string[] {
   const { source, test } = cell.files;
   if (role === undefined) return [source, test];
-  return [{ architect: planFileOf(cell), tester: test, coder: source, refactorer: source }[role]];
+  if (role === "architect") return [planFileOf(cell)];
+  return [role === "tester" ? test : source];
 }

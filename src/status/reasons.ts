@@ -4,5 +4,6 @@
 export const REASONS = {
   unwritten: "not written yet",
   unverified: "written, not verified yet",
+  unchecked: "waiting for its cross-check",
   stale: "its contract changed",
 } as const;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { failureSchema, PHASES, usageSchema } from "../journal/events.js";
 import { messageSchema } from "../journal/message-events.js";
-import { ROLES } from "../journal/roles.js";
+import { WORKER_ROLES } from "../journal/roles.js";
 
 export const CELL_STATES = ["pending", "working", "passing", "failing"] as const;
 export type CellState = (typeof CELL_STATES)[number];
@@ -12,7 +12,7 @@ const spendingSchema = usageSchema.extend({ unpriced: z.int().optional() });
 const refusedAttemptSchema = z.object({
   agent: z.string(),
   model: z.string().optional(),
-  role: z.enum(ROLES).optional(),
+  role: z.enum(WORKER_ROLES).optional(),
   check: z.string(),
   summary: z.string(),
 });
@@ -46,8 +46,8 @@ const cellStatusSchema = z.object({
     .object({
       agent: z.string(),
       model: z.string().optional(),
-      /** In test-first mode, whose turn it is. */
-      role: z.enum(ROLES).optional(),
+      /** In test-first mode and in a cross-check, whose turn it is. */
+      role: z.enum(WORKER_ROLES).optional(),
       /** In "waiting", a person has the cell, and the gate runs when they say `done`. */
       phase: z.enum(PHASES),
       attempt: z.int(),

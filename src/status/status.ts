@@ -10,7 +10,7 @@ import type { Phase } from "../journal/events.js";
 import { journalOf } from "../journal/journal.js";
 import type { JobRecord, Ledger } from "../journal/ledger.js";
 import { messageSchema } from "../journal/message-events.js";
-import type { Role } from "../journal/roles.js";
+import { SECOND, type Role } from "../journal/roles.js";
 import { spentByAgents } from "../journal/usage.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "../project/cells.js";
@@ -163,7 +163,7 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
     ...shared,
     ...unfinishedStatus(
       inner ? onceLanded(inner) : verification,
-      job?.start.contract === cell.digest ? job : undefined,
+      job?.contract === cell.digest ? job : undefined,
     ),
   };
 }
@@ -195,9 +195,14 @@ const DOING: Record<Phase, string> = {
   merging: "being merged",
 };
 
-export function workingStatus({ start, phase, attempt, history, cycle }: JobRecord): Words {
-  const { attempts, folder, briefFile } = start;
-  const { agent = start.agent, model } = history.findLast((one) => one.start === start) ?? {};
+export function workingStatus({ start, phase, attempt, turn, cycle }: JobRecord): Words {
+  const { attempts } = start;
+  const { agent = start.agent, model, place = start } = turn ?? {};
+  const { folder, briefFile } = place;
+  if (turn?.role === SECOND && (phase === "agent" || phase === "waiting")) {
+    const reason = phase === "agent" ? "with a second worker" : `${DOING[phase]} (second worker)`;
+    return { state: "working", reason, worker: { agent, model, role: SECOND, phase, attempt, folder, briefFile } };
+  }
   const role = cycle && roleAt(cycle.next);
   const doing = cycle && role ? describeTurn(cycle, role, phase) : DOING[phase];
   const reason = doing + (attempt > 1 ? `, attempt ${attempt} of ${attempts}` : "");
@@ -225,6 +230,8 @@ function unfinishedStatus(verification: VerificationState, job: JobRecord | unde
   if (job?.end?.result === "impasse")
     return { state: "failing", reason: ending, history: historyOf(job), failure: job.failure };
   if (job?.end?.result === "blocked") return { state: "failing", reason: ending };
+  if (job && job.contract !== job.start.contract)
+    return { state: "pending", reason: "its question is answered; work carries on from its code" };
   if (job?.end?.result === "stopped") return { state: "pending", reason: ending };
   if (job && job.end?.result !== "merged") {
     return { state: "pending", reason: "its worker stopped; work carries on from there" };

@@ -48,6 +48,6 @@ export function unfinishedInPlace(
   cell: ProjectCell,
 ): JobRecord | undefined {
   const job = journal.read().jobOf(cell.id);
-  const isInPlace = job?.start.baseline !== undefined && job.start.contract === cell.digest;
+  const isInPlace = job?.start.baseline !== undefined && job.contract === cell.digest;
   return isInPlace && job.end?.result !== "merged" ? job : undefined;
 }

@@ -15,6 +15,7 @@ import { adviceOn } from "../../status/advice.js";
 import { readStatus } from "../../status/status.js";
 import { idWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
+import { NEGATABLE } from "../parameters.js";
 import { MARKS } from "./table.js";
 import { resolveTargets } from "./targets.js";
 
@@ -45,6 +46,12 @@ export const WORKER_FLAGS = {
     .boolean()
     .optional()
     .describe("build test-first, with an architect, a tester, a coder and a refactorer"),
+  crossCheck: z
+    .boolean()
+    .optional()
+    .describe("have a second worker write every cell, and compare; --no-cross-check for none")
+    .register(NEGATABLE),
+  crossCheckWith: z.string().min(1).optional().describe("the second worker's agent, or agent:model"),
   architect: agentAs("architect"),
   tester: agentAs("tester"),
   coder: agentAs("coder"),

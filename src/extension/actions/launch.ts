@@ -32,6 +32,7 @@ const SETTINGS = [
   "attempts",
   "review",
   "tdd",
+  "crossCheckWith",
   "cellDollars",
   "runDollars",
 ];
@@ -185,7 +186,11 @@ export function agentSettings(root: string): Arguments {
   const settings = vscode.workspace.getConfiguration("mycelium", vscode.Uri.file(root));
   const valueOf = (name: string): Arguments[string] =>
     settings.get<string | number | boolean | null>(name) || undefined;
-  return Object.fromEntries(SETTINGS.map((name) => [name, valueOf(name)]));
+  const crossCheck = valueOf("crossCheck");
+  return {
+    ...Object.fromEntries(SETTINGS.map((name) => [name, valueOf(name)])),
+    crossCheck: crossCheck === undefined ? undefined : crossCheck === "always",
+  };
 }
 
 /** Gives work a commit to start from. It is empty: which of their files to commit is the user's choice. */

@@ -2,7 +2,7 @@
 import type { EventOf, Failure, Phase } from "../../journal/events.js";
 import type { AttemptStory } from "../../journal/job-history.js";
 import type { Metrics } from "../../journal/metrics-shape.js";
-import type { Role } from "../../journal/roles.js";
+import type { WorkerRole } from "../../journal/roles.js";
 import type { CellState, Status } from "../../status/status-shape.js";
 import type { ChatView } from "./chat-messages.js";
 
@@ -46,7 +46,7 @@ export interface JobView {
   line: string;
   agent: string;
   /** While it runs in test-first mode, whose turn it is. */
-  role?: Role;
+  role?: WorkerRole;
   attempt: number;
   mostAttempts: number;
   attempts: AttemptStory[];

@@ -16,6 +16,7 @@ const LONGEST_SPAN = 400;
 const UNBUILT = {
   unwritten: "is not written yet",
   unverified: "is not verified",
+  unchecked: "waits for its cross-check",
   stale: "was written for another contract",
 };
 
