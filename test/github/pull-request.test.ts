@@ -132,6 +132,7 @@ describe("a pull request, through the real gh", function () {
     const agent = scriptedAgent(`
       env > "$NOTES/env"
       case $MYCELIUM_CELL in order/label) echo '// mended' >> "$MYCELIUM_CELL_FILE";; esac
+      echo "Unchanged: the comment asks for nothing in the cell."
       cp "$MYCELIUM_BRIEF_FILE" "$NOTES/\${MYCELIUM_CELL#*/}"`);
     const failed = pushed();
     let hasBroken = false;

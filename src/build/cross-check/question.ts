@@ -106,11 +106,10 @@ function sideOf({ values, text }: Answer): (typeof SIDES)[number] | undefined {
 
 /** A map is the output, and any other value that of the one key in dispute. Undefined for words. */
 function exampleGiven(text: string, { given, first, second }: Payload): NewExample | undefined {
-  const { data: value, fault } = /^[{[]/.test(text)
-    ? readData({ file: "the answer", text }, "yaml")
-    : { data: tryParseJson(text), fault: undefined };
+  if (!given || !(/^[{[]/.test(text) || tryParseJson(text) !== undefined)) return undefined;
+  // As YAML, which also takes keys without quotes, as the input is shown.
+  const { data: value = null, fault } = readData({ file: "the answer", text }, "yaml");
   if (fault) throw new Refusal("usage", `The answer is no JSON: ${fault.message}`);
-  if (value === undefined || !given) return undefined;
 
   const outputs = [first?.output ?? {}, second?.output ?? {}] as const;
   const keys = [...new Set(outputs.flatMap(Object.keys))];

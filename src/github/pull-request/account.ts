@@ -5,6 +5,7 @@ import { pictureOf, type Picture } from "../../graph/picture.js";
 import type { EventOf } from "../../journal/events.js";
 import { JobHistory, type AttemptStory } from "../../journal/job-history.js";
 import { Journal } from "../../journal/journal.js";
+import { SECOND } from "../../journal/roles.js";
 import type { Workflow } from "../../manifest/workflow.js";
 import type { BuildContext } from "../../project/build-context.js";
 import { cellIdsOf, cellsOfProject, type ProjectCell } from "../../project/cells.js";
