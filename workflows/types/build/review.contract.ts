@@ -1,5 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract feedbf87306c4e6d
+// Contract bbd98de3917e49c1
 
 import type { Resources } from "../../../src/build/resources.js";
 
@@ -28,7 +28,7 @@ export interface Context {
   error?: { kind: string; cell: string; message: string };
 }
 
-/** In review mode, holds verified work until the user approves it. No process has to wait. */
+/** In review mode, or where a change has dropped an old test, holds verified work until the user approves it. No process has to wait. */
 export type Handler = (
   resources: CellResources,
   data: Input,
