@@ -54,7 +54,7 @@ describe("the real Claude Code", function () {
 
   async function workWith(where, replyTo, args = ["order/total"]) {
     const { env, requests } = await environmentFor(where, replyTo);
-    return { ...(await where.json(["work", ...args], { env })), requests };
+    return { ...(await where.json(["work", "--no-cross-check", ...args], { env })), requests };
   }
 
   it("builds a cell and runs its tests, and is denied any other file or command", async () => {
@@ -163,7 +163,7 @@ describe("the real Claude Code", function () {
     writeFiles(where.env.HOME, { ".claude.json": JSON.stringify(known) });
     const terminal = startInTerminal(
       where,
-      ["work", "order/total", "--agent", "claude-interactive"],
+      ["work", "order/total", "--agent", "claude-interactive", "--no-cross-check"],
       env,
     );
     await terminal.shows(/All\s*written/);

@@ -21,7 +21,7 @@ describe("the real Gemini CLI", function () {
       PATH: programs + delimiter + where.env.PATH,
     };
     const args = ["work", "order/total", "--agent", "gemini", "--model", "mock-model"];
-    const { data } = await where.json(args, { env });
+    const { data } = await where.json([...args, "--no-cross-check"], { env });
     return { cell: data.cells[0], requests };
   }
 

@@ -16,7 +16,7 @@ const writeAnswer = () =>
 
 async function workWith(replies, { where = shop(), args = ["order/total"] } = {}) {
   const api = await mockAnthropic((_, index) => replies[index] ?? replies.at(-1));
-  const result = await where.json(["work", ...args], { env: api.env });
+  const result = await where.json(["work", "--no-cross-check", ...args], { env: api.env });
   return { ...result, requests: api.requests, where };
 }
 

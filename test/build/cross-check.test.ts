@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
+import { chooseAgents } from "../../src/agents/choose.js";
+import { crossCheckIn } from "../../src/build/cross-check/scope.js";
+import { Ledger } from "../../src/journal/ledger.js";
+import { settingsSchema } from "../../src/project/settings.js";
+import { mockAnthropic, say, use } from "../support/mock-anthropic.js";
 import { eventually, project } from "../support/project.js";
-import { scriptedAgent, statesIn } from "../support/shop.js";
+import { shop, statesIn, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 import { behaviour, code, FEE, plan, scriptedTeam, SMALL, tests } from "../support/team.js";
 
 const POST = `id: post
@@ -136,6 +141,24 @@ describe("the cross-check", function () {
     assert.match(cell.warnings.join(), /you left that open/);
   });
 
+  it("is on for a model, with another if one is set, and within the cell's limits", async () => {
+    const where = shop({ "mycelium.json": '{ "crossCheck": { "model": "claude-haiku-5-5" } }' });
+    const writes = Object.entries(TOTAL_ANSWER).map(([path, content]) => ["write_file", { path, content }]);
+    const { env, requests } = await mockAnthropic(({ messages }) =>
+      messages.length > 1 ? say("Done.") : use(...writes),
+    );
+    const work = ["work", "order/total", "--cell-turns", "2"];
+    const { stdout, stderr } = await where.cli(work, { env });
+    assert.match(stderr, /second worker, builtin \(claude-haiku-5-5\), writes each cell that has open points/);
+    assert.match(stdout, /second worker cannot work\. The cell's limit of 2 turns is spent/);
+
+    const [cell] = (await where.json(work, { env })).data.cells;
+    assert.deepEqual([cell.state, cell.usage.map(({ turns }) => turns)], ["passing", [2]]);
+    assert.deepEqual(requests.slice(2).map(({ model }) => model), ["claude-haiku-5-5", "claude-haiku-5-5"]);
+    assert.ok(JSON.stringify(requests[3]).includes(`You may write only ${TOTAL.source}.`));
+    assert.equal((await where.json(["status"])).data.usage.turns, 4);
+  });
+
   it("gives a test-first team's turn to its architect", async () => {
     const where = post();
     const EDGE = behaviour("100 itself pays", 100, 5);
@@ -148,4 +171,35 @@ describe("the cross-check", function () {
     assert.deepEqual(team.roles().slice(4, 8), ["second 1", "second 1", "architect 1", "tester 1"]);
     assert.match(team.brief(7), /Another reading differs/);
   });
+});
+
+describe("who gets a second worker", () => {
+  const COMMAND = { agentCommand: "first" };
+  const cases = [
+    [{ model: "big" }, {}, "open-points builtin big"],
+    [{ model: "big" }, { crossCheck: true }, "always builtin big"],
+    [{ model: "big" }, { crossCheckWith: "builtin:small" }, "open-points builtin small"],
+    [{ crossCheck: true }, { crossCheck: false }, undefined],
+    [{ crossCheck: true, perCell: { "pay/*": { crossCheck: false } } }, {}, undefined],
+    [{ crossCheck: false, model: "big" }, { crossCheck: true }, "always builtin big"],
+    [COMMAND, {}, undefined],
+    [{ ...COMMAND, crossCheck: { model: "big" } }, {}, undefined],
+    [{ ...COMMAND, crossCheck: true }, {}, "always command"],
+    [{ ...COMMAND, crossCheck: { agent: "builtin", model: "big" } }, {}, "always builtin big"],
+    [{ agent: "me" }, {}, undefined],
+    [{ agent: "me" }, { crossCheck: true, crossCheckWith: "me" }, "always me"],
+  ];
+  for (const [written, flags, expected] of cases) {
+    it(`${JSON.stringify(written)} with ${JSON.stringify(flags)}: ${expected ?? "nobody"}`, () => {
+      const settings = settingsSchema.parse(written);
+      const context = { project: { settings }, journal: { read: () => new Ledger() }, cells: new Map() };
+      const scopeOf = crossCheckIn(context, flags);
+      const [first, second] = chooseAgents(["pay/refund"], {
+        ...{ settings, flags, env: { ANTHROPIC_API_KEY: "dummy" }, attempts: 1 },
+        wantsSecond: (cell, agent) => scopeOf(cell, agent) !== undefined,
+      }).get("pay/refund");
+      const chosen = second && [scopeOf("pay/refund", first), second.name, second.model];
+      assert.equal(chosen?.join(" ").trim(), expected);
+    });
+  }
 });

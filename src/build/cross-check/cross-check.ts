@@ -1,7 +1,7 @@
 // Holds a cell that has passed the gate against a second worker's version, which is never merged.
 import { compareCells, type Disagreement } from "../../gate/behaviour/compare.js";
 import { withCleanCheckout } from "../../gate/checkout.js";
-import { runChecks, type CheckedVerdict } from "../../gate/gate.js";
+import { runChecksWatchingPackages, type CheckedVerdict } from "../../gate/gate.js";
 import { excerptOf } from "../../gate/verdict.js";
 import { CROSS_CHECK, NEW_CROSS_CHECK, type CrossCheck } from "../../journal/cross-check.js";
 import type { Failure } from "../../journal/events.js";
@@ -142,7 +142,7 @@ class CrossChecking {
     await second.resetTo(second.read());
     // The clean checkout is not read. Its turn bounds how many gates run at once, and gives the slot.
     return withCleanCheckout(context, this.first.commit, (checkout) =>
-      runChecks({ ...checkout, folder: second.folder, cell, stage: "second" }),
+      runChecksWatchingPackages({ ...checkout, folder: second.folder, cell, stage: "second" }),
     );
   }
 
