@@ -27,7 +27,13 @@ async function rebuild(trial: Trial, { id, files }: ProjectCell): Promise<Score>
   trial.git("rm", files.source, files.test);
   trial.git("commit", "--no-verify", "--no-gpg-sign", "--message=Take a cell out");
   const { model, dollars: cellDollars } = trial.terms;
-  const { data } = await trial.run(work, { targets: [id], agent: "builtin", model, cellDollars });
+  const { data } = await trial.run(work, {
+    targets: [id],
+    agent: "builtin",
+    model,
+    cellDollars,
+    crossCheck: false,
+  });
   const [cell] = data.cells;
   if (!cell) throw new Error("The example has errors.");
   const { usage = [], message: why } = cell;

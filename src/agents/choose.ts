@@ -64,17 +64,33 @@ export function writerAmong(agents: readonly Agent[]): Agent | undefined {
 }
 
 /** Who the flag, or else the settings, pick as a cell's second worker. It is empty where none does. */
-export function secondNamedFor(settings: AgentSettings, flags: AgentFlags, cell: string): AgentChoice {
-  const set = layersFor(settings, cell).flatMap(({ crossCheck }) => (typeof crossCheck === "object" ? crossCheck : []));
+export function secondNamedFor(
+  settings: AgentSettings,
+  flags: AgentFlags,
+  cell: string,
+): AgentChoice {
+  const set = layersFor(settings, cell).flatMap(({ crossCheck }) =>
+    typeof crossCheck === "object" ? crossCheck : [],
+  );
   const named = [...set, ...choiceOfFlag(flags.crossCheckWith, "cross-check-with")].at(-1) ?? {};
-  return { ...named, agent: nameIn(named), agentCommand: named.agentCommand ?? set.at(-1)?.agentCommand };
+  return {
+    ...named,
+    agent: nameIn(named),
+    agentCommand: named.agentCommand ?? set.at(-1)?.agentCommand,
+  };
 }
 
 /** By default it is the first's own agent, unattended. Nobody can read a brief afresh after writing its cell. */
-function secondChoiceFor({ settings, flags, env }: AgentRequest, cell: string, first: Agent): AgentChoice {
+function secondChoiceFor(
+  { settings, flags, env }: AgentRequest,
+  cell: string,
+  first: Agent,
+): AgentChoice {
   const usual = choiceFor(settings, flags, cell, 1, first.role && "coder");
   const named = secondNamedFor(settings, flags, cell);
-  const like = first.isPerson ? (firstAtHand("work", env) ?? first) : (first.withoutTerminal ?? first);
+  const like = first.isPerson
+    ? (firstAtHand("work", env) ?? first)
+    : (first.withoutTerminal ?? first);
   const agent = named.agent ?? agentNamed(like.name)?.name;
   const isAlike = !first.isPerson && agent === like.name;
   return {
@@ -96,16 +112,19 @@ export function choiceFor(
     layer,
     ...(layer.retryWith ?? []).slice(0, attempt - 1).slice(-1),
   ]);
-  return [...layers, flags, ...(role ? choiceOfFlag(flags[role], role) : [])].reduce<AgentChoice>((under, over) => {
-    const agent = nameIn(over) ?? under.agent;
-    // One agent's model means nothing to another. A flag may fill in what the settings left open.
-    const isSame = agent === under.agent || (under.agent === undefined && over === flags);
-    return {
-      agent,
-      agentCommand: over.agentCommand ?? under.agentCommand,
-      model: over.model ?? (isSame ? under.model : undefined),
-    };
-  }, {});
+  return [...layers, flags, ...(role ? choiceOfFlag(flags[role], role) : [])].reduce<AgentChoice>(
+    (under, over) => {
+      const agent = nameIn(over) ?? under.agent;
+      // One agent's model means nothing to another. A flag may fill in what the settings left open.
+      const isSame = agent === under.agent || (under.agent === undefined && over === flags);
+      return {
+        agent,
+        agentCommand: over.agentCommand ?? under.agentCommand,
+        model: over.model ?? (isSame ? under.model : undefined),
+      };
+    },
+    {},
+  );
 }
 
 function layersOf(settings: AgentSettings, cell: string, role?: Role): WorkerSettings[] {

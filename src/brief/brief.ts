@@ -103,13 +103,18 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
       `# Write the cell ${code(cell.id)}`,
       "A cell is one function with a fixed contract. All that you need for it is on this page.",
     ),
-    files: cell.language ? foreignFilesSection(cell, cell.language) : filesSection(cell, around, isSecond),
+    files: cell.language
+      ? foreignFilesSection(cell, cell.language)
+      : filesSection(cell, around, isSecond),
     testing: section(
       "Testing",
       "Run this in the project's folder until it passes. It makes the checks that your work must pass.",
       fenced(command, "sh"),
     ),
-    rules: paragraphs(section("Rules", bullets(isSecond ? SECOND_RULES : RULES)), occasion.sharedFolder),
+    rules: paragraphs(
+      section("Rules", bullets(isSecond ? SECOND_RULES : RULES)),
+      occasion.sharedFolder,
+    ),
   };
 }
 
@@ -153,7 +158,8 @@ const ${name}: Handler = async (resources, data, context) => {
 
 export default ${name};`;
   const types = `${code(contract)} is generated, and exports the types above with \`Context\` and \`Handler\`.`;
-  if (isSecond) return section("Your file", `${code(source)}. Read it first. ${types}`, fenced(outline, "ts"));
+  if (isSecond)
+    return section("Your file", `${code(source)}. Read it first. ${types}`, fenced(outline, "ts"));
   return section(
     "Your two files",
     bullets([
@@ -189,7 +195,11 @@ function requestSection(change: string, task?: Task): string {
 }
 
 function wishSection(change: string): string {
-  return section("What the user also asks", "Within its contract, the cell is to do this:", quoted(change));
+  return section(
+    "What the user also asks",
+    "Within its contract, the cell is to do this:",
+    quoted(change),
+  );
 }
 
 function failureSection(failure: Failure, { task, isSecond }: Occasion): string {

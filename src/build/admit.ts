@@ -14,7 +14,11 @@ export function whyCannotStart(job: WorkerJob, agent: Agent): string | undefined
 }
 
 /** Waits until an attempt may start, and records that it has. A string says why it never will. */
-export async function admit(job: WorkerJob, agent: Agent, attempt: number): Promise<Allowance | string> {
+export async function admit(
+  job: WorkerJob,
+  agent: Agent,
+  attempt: number,
+): Promise<Allowance | string> {
   const { context, launch, cell, worktree } = job;
   const { journal, signal } = context;
   const isPaused = (): boolean => !agent.isPerson && journal.read().isPaused(launch.run.id);
@@ -32,7 +36,8 @@ export async function admit(job: WorkerJob, agent: Agent, attempt: number): Prom
       agent: name,
       model,
       role,
-      place: role === SECOND ? { folder: worktree.folder, briefFile: worktree.briefFile } : undefined,
+      place:
+        role === SECOND ? { folder: worktree.folder, briefFile: worktree.briefFile } : undefined,
       allowance,
     });
     journal.append({

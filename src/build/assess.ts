@@ -33,7 +33,8 @@ export async function tryUnknown(
   cell: ProjectCell,
   known: VerificationState,
 ): Promise<VerificationState> {
-  if (known.kind === "unwritten" || known.kind === "stale" || known.kind === "unchecked") return known;
+  if (known.kind === "unwritten" || known.kind === "stale" || known.kind === "unchecked")
+    return known;
   // The cell's own checks passed when it was blamed from outside, and would pass again.
   const outside = [INTEGRATION_CHECK, FEEDBACK_SENDER];
   if (known.kind === "failing" && outside.includes(known.failure.check)) return known;

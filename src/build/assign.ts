@@ -46,7 +46,12 @@ export async function assign(
 }
 
 /** The same for the second worker of a cross-check, whose job has its own folder. */
-export function assignSecond(job: WorkerJob, agent: Agent, attempt: number, failure?: Failure): Promise<AgentResult> {
+export function assignSecond(
+  job: WorkerJob,
+  agent: Agent,
+  attempt: number,
+  failure?: Failure,
+): Promise<AgentResult> {
   return withInbox(job, agent, (inbox) => giveTurn(job, agent, { attempt, failure, inbox }));
 }
 
@@ -128,7 +133,10 @@ function briefFor(
     contractChange: isSecond ? undefined : contractChange,
     change,
     mustChange: context.journal.read().jobOf(cell.id)?.request !== undefined,
-    messages: context.journal.read().mail.about(cell.id).filter((one) => isFor(isSecond, one)),
+    messages: context.journal
+      .read()
+      .mail.about(cell.id)
+      .filter((one) => isFor(isSecond, one)),
     mayAsk: !agent.isPerson,
     sharedFolder: isSecond ? undefined : inPlace?.section(),
     task,
@@ -187,7 +195,11 @@ async function runWithinLimits(
     whyHidden: (file) => whyHidden(job, file),
     async runTests() {
       const checkout = { around: context.around, folder, env: context.env, signal };
-      const verdict = await runChecks({ ...checkout, cell, stage: stageOfWorker(folder, task?.step) });
+      const verdict = await runChecks({
+        ...checkout,
+        cell,
+        stage: stageOfWorker(folder, task?.step),
+      });
       return { summary: verdict.failure?.summary ?? "passes", report: describeVerdict(verdict) };
     },
     say(text) {

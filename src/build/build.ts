@@ -72,7 +72,8 @@ async function buildIfNeeded(
   const verification = await target.assess(context, cell);
   const unfinished =
     context.journal.read().jobOf(cell.id)?.end?.result === "merged" ? undefined : last;
-  const goesOn = launch?.mode ?? (unfinished?.contract === cell.digest && owesCrossCheck(unfinished));
+  const goesOn =
+    launch?.mode ?? (unfinished?.contract === cell.digest && owesCrossCheck(unfinished));
   const change = launch?.change ?? (launch && goesOn ? unfinished?.start.change : undefined);
   const isHeld = unfinished?.isHeld && unfinished.start.contract === cell.digest;
   if (verification.kind === "passing" && change === undefined) {
@@ -133,7 +134,10 @@ async function startJob(
     record?.failure ?? (verification.kind === "failing" ? verification.failure : undefined);
   // Work in place may have been committed, and brought here, before its cross-check was over.
   const isHandedIn = verification.kind === "unchecked" && record?.history.length === 0;
-  const start = { "awaits-gate": isHandedIn || (record?.awaitsGate ?? false), ...(failure && { failure }) };
+  const start = {
+    "awaits-gate": isHandedIn || (record?.awaitsGate ?? false),
+    ...(failure && { failure }),
+  };
   const run = async (stepAside?: StepAside): Promise<JobEnd> => {
     const message = agent && !start["awaits-gate"] ? whyCannotStart(job, agent) : undefined;
     return message === undefined
@@ -157,7 +161,10 @@ async function startJob(
   return {
     state: STATE_AFTER[end.result],
     message: withoutKeys(end.message, context.env),
-    attempts: made.filter(({ failure, isExtra }) => !isExtra && (failure ?? record?.crossCheck ?? end.result !== "stopped")).length,
+    attempts: made.filter(
+      ({ failure, isExtra }) =>
+        !isExtra && (failure ?? record?.crossCheck ?? end.result !== "stopped"),
+    ).length,
     usage: made.flatMap(({ usage }) => usage ?? []),
     awaitsApproval: end.result === "held" || undefined,
     warnings: end.result === "held" || end.result === "merged" ? record?.warnings : undefined,

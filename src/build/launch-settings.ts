@@ -58,7 +58,8 @@ export function launchSettingsOf(
       const agents = cellAgents.get(cell)?.filter((agent) => agent.role === role);
       return agents?.slice(0, attempt).at(-1);
     },
-    isTestFirst: (cell) => cellAgents.get(cell)?.some(({ role }) => role && role !== SECOND) ?? isTestFirst(cell),
+    isTestFirst: (cell) =>
+      cellAgents.get(cell)?.some(({ role }) => role && role !== SECOND) ?? isTestFirst(cell),
     crossCheckOf(cell) {
       const agents = cellAgents.get(cell) ?? [];
       const first = agents.some(({ role }) => role === SECOND) ? writerAmong(agents) : undefined;

@@ -70,7 +70,10 @@ export async function launch(
   return inRun(context, async (run) => {
     const settings = schedulerSettingsOf(context, run, cellAgents, options);
     const { first } = settings;
-    if (first) announcementsOf(cellAgents, (cell) => first.crossCheckOf(cell)).forEach((line) => context.report(line));
+    if (first)
+      announcementsOf(cellAgents, (cell) => first.crossCheckOf(cell)).forEach((line) =>
+        context.report(line),
+      );
     const scheduler = new CellScheduler(context, settings);
     if (options.inPlace) await conductInPlace(context, choices, scheduler);
     await Promise.all(tops.map((top) => top.conduct(scheduler)));
@@ -78,7 +81,10 @@ export async function launch(
     const agentsOf = (id: string): string[] | undefined =>
       cellAgents
         .get(id)
-        ?.filter(({ role, name }, index, all) => role !== SECOND || all.findIndex((one) => one.name === name) === index)
+        ?.filter(
+          ({ role, name }, index, all) =>
+            role !== SECOND || all.findIndex((one) => one.name === name) === index,
+        )
         .map(({ name }) => name);
     return {
       agent: [...cellAgents.values()][0]?.[0]?.name,
@@ -131,8 +137,18 @@ function agentRequestOf(context: BuildContext, options: LaunchOptions): AgentReq
   const attempts = options.attempts ?? settings.attempts;
   const isTestFirst = testFirstIn(context, options);
   const scopeOf = crossCheckIn(context, options);
-  const wantsSecond: AgentRequest["wantsSecond"] = (cell, first) => scopeOf(cell, first) !== undefined;
-  return { flags: options, settings, env, attempts, isAhead: options.prepare, byHand, isTestFirst, wantsSecond };
+  const wantsSecond: AgentRequest["wantsSecond"] = (cell, first) =>
+    scopeOf(cell, first) !== undefined;
+  return {
+    flags: options,
+    settings,
+    env,
+    attempts,
+    isAhead: options.prepare,
+    byHand,
+    isTestFirst,
+    wantsSecond,
+  };
 }
 
 function schedulerSettingsOf(
@@ -181,6 +197,9 @@ async function needsAgents(
   return choices.some(({ workflow, cell }) => {
     if (journal.read().mail.disputeOn(cell.id, cell.digest)) return false;
     const job = journal.read().jobOf(cell.id);
-    return !built.has(`${workflow.id} ${cell.id}`) || (job?.contract === cell.digest && owesCrossCheck(job));
+    return (
+      !built.has(`${workflow.id} ${cell.id}`) ||
+      (job?.contract === cell.digest && owesCrossCheck(job))
+    );
   });
 }

@@ -38,7 +38,8 @@ const judge: Judge = async ({ git, gate, journal }, { attempt, base, start, rema
 
 const crossCheck: CrossCheck = async (resources, { commit }) => {
   const { failure, stopped } = await resources["cross-check"](commit);
-  if (stopped !== undefined) return { [TRANSITION]: "stopped", result: "stopped", message: stopped };
+  if (stopped !== undefined)
+    return { [TRANSITION]: "stopped", result: "stopped", message: stopped };
   return failure ? { [TRANSITION]: "differs", failure } : { [TRANSITION]: "over" };
 };
 

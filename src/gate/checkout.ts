@@ -48,7 +48,11 @@ export async function withCleanCheckout<T>(
 }
 
 /** With an index of its own and no HEAD, it is no worktree of the user's repository. */
-export async function checkOut(context: BuildContext, holder: string, commit: string): Promise<string> {
+export async function checkOut(
+  context: BuildContext,
+  holder: string,
+  commit: string,
+): Promise<string> {
   const tree = join(holder, "tree");
   const env = {
     GIT_DIR: context.repository.commonFolder,

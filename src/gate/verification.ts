@@ -86,11 +86,16 @@ export function verificationOf(
 }
 
 /** No later verdict ends this wait. While a question is open, no edit does either. */
-export function awaitsCrossCheck({ id, digest }: ProjectCell, code: string, ledger: Ledger): boolean {
+export function awaitsCrossCheck(
+  { id, digest }: ProjectCell,
+  code: string,
+  ledger: Ledger,
+): boolean {
   const job = ledger.jobOf(id);
   // The code from before a change is no party to that change's cross-check.
   if (job?.contract === digest && job.start.change === undefined) {
-    const isHalfDoneInPlace = job.start.baseline !== undefined && job.crossCheck && owesCrossCheck(job);
+    const isHalfDoneInPlace =
+      job.start.baseline !== undefined && job.crossCheck && owesCrossCheck(job);
     if (isHalfDoneInPlace || ledger.mail.disputeOn(id, digest)) return true;
   }
   const handedIn = ledger

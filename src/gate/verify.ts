@@ -18,7 +18,13 @@ import { stageAfter, type Stage, type Submission } from "./check.js";
 import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
 import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
 import type { Verdict } from "./verdict.js";
-import { awaitsCrossCheck, fingerprintOf, recordVerdict, verificationOf, withAgreements } from "./verification.js";
+import {
+  awaitsCrossCheck,
+  fingerprintOf,
+  recordVerdict,
+  verificationOf,
+  withAgreements,
+} from "./verification.js";
 
 export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 

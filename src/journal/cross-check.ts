@@ -18,4 +18,8 @@ export const crossCheckSchema = z.object({
 });
 export type CrossCheck = z.output<typeof crossCheckSchema>;
 
-export const NEW_CROSS_CHECK: CrossCheck = { hasSecond: false, hasDiffered: false, isWaived: false };
+export const NEW_CROSS_CHECK: CrossCheck = {
+  hasSecond: false,
+  hasDiffered: false,
+  isWaived: false,
+};

@@ -117,7 +117,12 @@ export const eventSchema = z.discriminatedUnion("type", [
     contract: z.string().optional(),
   }),
   /** This code waits for its cross-check no longer. A warning says why that came to nothing. */
-  z.object({ type: z.literal("cross-checked"), cell, code: z.string(), warning: z.string().optional() }),
+  z.object({
+    type: z.literal("cross-checked"),
+    cell,
+    code: z.string(),
+    warning: z.string().optional(),
+  }),
   z.object({ type: z.literal("phase"), cell, phase: z.enum(PHASES), attempt: z.int() }),
   /** Code that may well pass every check is to change. `code` is a digest of it as it stands. */
   z.object({

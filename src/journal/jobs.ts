@@ -120,7 +120,8 @@ export function advance(job: JobRecord, event: Step): void {
       job.attempt = event.attempt;
       job.saidDone = false;
       if (event.phase === "gate") job.awaitsGate = true;
-      if (!isSecond && (event.phase === "agent" || event.phase === "waiting")) job.awaitsGate = false;
+      if (!isSecond && (event.phase === "agent" || event.phase === "waiting"))
+        job.awaitsGate = false;
       return;
     case "assigned": {
       const isExtra = event.role === SECOND || job.failure?.check === CROSS_CHECK;
@@ -180,7 +181,10 @@ export function advance(job: JobRecord, event: Step): void {
   }
 }
 
-function moveCrossCheck(job: JobRecord, { changes, failure, contract }: EventOf<"cross-check">): void {
+function moveCrossCheck(
+  job: JobRecord,
+  { changes, failure, contract }: EventOf<"cross-check">,
+): void {
   job.crossCheck = { ...NEW_CROSS_CHECK, ...job.crossCheck, ...changes };
   job.contract = contract ?? job.contract;
   // The work has passed the gate, so it has met whatever was asked of it.

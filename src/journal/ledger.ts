@@ -150,7 +150,9 @@ export class Ledger {
   }
 
   private release({ cell, code, warning }: EventOf<"cross-checked">): void {
-    const verdict = this.verdictsOf(cell).findLast((one) => one.code === code && one.awaitsCrossCheck);
+    const verdict = this.verdictsOf(cell).findLast(
+      (one) => one.code === code && one.awaitsCrossCheck,
+    );
     if (!verdict) return;
     verdict.awaitsCrossCheck = false;
     if (warning !== undefined) verdict.warnings = [...(verdict.warnings ?? []), warning];

@@ -30,7 +30,9 @@ export class Mail {
 
   /** The open question on which of two workers is right, under this contract. */
   disputeOn(cell: string, contract: string): Message | undefined {
-    return this.openQuestionsOf(cell).find((one) => one.from === CROSS_CHECK && one.contract === contract);
+    return this.openQuestionsOf(cell).find(
+      (one) => one.from === CROSS_CHECK && one.contract === contract,
+    );
   }
 
   /** A question lapses once its cell is merged or given up, or has another contract than `kept`. */

@@ -2,7 +2,16 @@ import * as z from "zod";
 import { usageSchema } from "./events.js";
 
 /** The four of test-first mode, the one worker's turn of the ordinary mode, the second worker's, and the launcher's own. */
-export const MEASURED_PHASES = ["plan", "red", "green", "blue", "write", "cross-check", "gate", "merge"] as const;
+export const MEASURED_PHASES = [
+  "plan",
+  "red",
+  "green",
+  "blue",
+  "write",
+  "cross-check",
+  "gate",
+  "merge",
+] as const;
 export type MeasuredPhase = (typeof MEASURED_PHASES)[number];
 
 export const metricsSchema = z.object({

@@ -201,7 +201,11 @@ export function workingStatus({ start, phase, attempt, turn, cycle }: JobRecord)
   const { folder, briefFile } = place;
   if (turn?.role === SECOND && (phase === "agent" || phase === "waiting")) {
     const reason = phase === "agent" ? "with a second worker" : `${DOING[phase]} (second worker)`;
-    return { state: "working", reason, worker: { agent, model, role: SECOND, phase, attempt, folder, briefFile } };
+    return {
+      state: "working",
+      reason,
+      worker: { agent, model, role: SECOND, phase, attempt, folder, briefFile },
+    };
   }
   const role = cycle && roleAt(cycle.next);
   const doing = cycle && role ? describeTurn(cycle, role, phase) : DOING[phase];

@@ -20,7 +20,16 @@ describe("the real Codex", function () {
     const { url, requests } = await mockOpenAi((_, index) => replies[index] ?? replies.at(-1));
     writeFiles(where.env.HOME, codexHome(url));
     const env = { OPENAI_API_KEY: DUMMY_KEY, PATH: programs + delimiter + where.env.PATH };
-    const args = ["work", "order/total", "--agent", "codex", "--model", "mock-model", "--no-cross-check", ...flags];
+    const args = [
+      "work",
+      "order/total",
+      "--agent",
+      "codex",
+      "--model",
+      "mock-model",
+      "--no-cross-check",
+      ...flags,
+    ];
     const { data } = await where.json(args, { env });
     return { cell: data.cells[0], requests };
   }

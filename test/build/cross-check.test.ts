@@ -88,7 +88,10 @@ describe("the cross-check", function () {
 
       const [{ id, text }, ...others] = await inboxOf(where);
       assert.deepEqual(others, []);
-      assert.match(text, /total"?: 100.*\nthe first returns \{"fee":0\}\nthe second returns \{"fee":5\}/);
+      assert.match(
+        text,
+        /total"?: 100.*\nthe first returns \{"fee":0\}\nthe second returns \{"fee":5\}/,
+      );
       assert.equal((await where.json(["answer", id, '{ "fee": "five" }'])).status, 2);
       await where.json(["answer", id, ...(place.length > 0 ? ["5"] : ["--values", "second"])]);
       assert.match(where.read("workflows/post.yaml"), /leaves open[^]*total: 100[^]*fee: 5/);
@@ -143,18 +146,27 @@ describe("the cross-check", function () {
 
   it("is on for a model, with another if one is set, and within the cell's limits", async () => {
     const where = shop({ "mycelium.json": '{ "crossCheck": { "model": "claude-haiku-5-5" } }' });
-    const writes = Object.entries(TOTAL_ANSWER).map(([path, content]) => ["write_file", { path, content }]);
+    const writes = Object.entries(TOTAL_ANSWER).map(([path, content]) => [
+      "write_file",
+      { path, content },
+    ]);
     const { env, requests } = await mockAnthropic(({ messages }) =>
       messages.length > 1 ? say("Done.") : use(...writes),
     );
     const work = ["work", "order/total", "--cell-turns", "2"];
     const { stdout, stderr } = await where.cli(work, { env });
-    assert.match(stderr, /second worker, builtin \(claude-haiku-5-5\), writes each cell that has open points/);
+    assert.match(
+      stderr,
+      /second worker, builtin \(claude-haiku-5-5\), writes each cell that has open points/,
+    );
     assert.match(stdout, /second worker cannot work\. The cell's limit of 2 turns is spent/);
 
     const [cell] = (await where.json(work, { env })).data.cells;
     assert.deepEqual([cell.state, cell.usage.map(({ turns }) => turns)], ["passing", [2]]);
-    assert.deepEqual(requests.slice(2).map(({ model }) => model), ["claude-haiku-5-5", "claude-haiku-5-5"]);
+    assert.deepEqual(
+      requests.slice(2).map(({ model }) => model),
+      ["claude-haiku-5-5", "claude-haiku-5-5"],
+    );
     assert.ok(JSON.stringify(requests[3]).includes(`You may write only ${TOTAL.source}.`));
     assert.equal((await where.json(["status"])).data.usage.turns, 4);
   });
@@ -192,7 +204,11 @@ describe("who gets a second worker", () => {
   for (const [written, flags, expected] of cases) {
     it(`${JSON.stringify(written)} with ${JSON.stringify(flags)}: ${expected ?? "nobody"}`, () => {
       const settings = settingsSchema.parse(written);
-      const context = { project: { settings }, journal: { read: () => new Ledger() }, cells: new Map() };
+      const context = {
+        project: { settings },
+        journal: { read: () => new Ledger() },
+        cells: new Map(),
+      };
       const scopeOf = crossCheckIn(context, flags);
       const [first, second] = chooseAgents(["pay/refund"], {
         ...{ settings, flags, env: { ANTHROPIC_API_KEY: "dummy" }, attempts: 1 },

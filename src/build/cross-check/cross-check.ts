@@ -22,13 +22,17 @@ export interface CrossCheckEnd {
   readonly stopped?: string;
 }
 
-const DIFFERS = "But another worker wrote it from the same contract, and the two do not do the same with this input:";
+const DIFFERS =
+  "But another worker wrote it from the same contract, and the two do not do the same with this input:";
 
 export async function crossCheck(job: Job, commit: string): Promise<CrossCheckEnd> {
   const { context, cell, launch } = job;
   const scope = launch.crossCheckOf(cell.id);
   const agent = launch.agentFor(cell.id, 1, SECOND);
-  const verdict = context.journal.read().verdictsOf(cell.id).findLast((one) => one.awaitsCrossCheck);
+  const verdict = context.journal
+    .read()
+    .verdictsOf(cell.id)
+    .findLast((one) => one.awaitsCrossCheck);
   if (!scope || !agent || !verdict) return {};
   const changes = verdict.evidence?.open.flatMap((point) => point.changes) ?? [];
   const isBegun = context.journal.read().jobOf(cell.id)?.crossCheck !== undefined;
@@ -65,11 +69,15 @@ class CrossChecking {
     const { failure, stopped } = await this.haveSecondWritten();
     if (stopped !== undefined) return cannotGoOn(stopped);
     if (failure)
-      return this.finish(`It is not cross-checked, as the second worker's code was refused: ${failure.summary}`);
+      return this.finish(
+        `It is not cross-checked, as the second worker's code was refused: ${failure.summary}`,
+      );
 
     const { inputs, difference } = await this.compare();
-    if (difference) return this.state().hasDiffered ? this.putToUser(difference) : this.tellBoth(difference);
-    if (inputs === 0) return this.finish("It is not cross-checked, as no input could be tried on both versions.");
+    if (difference)
+      return this.state().hasDiffered ? this.putToUser(difference) : this.tellBoth(difference);
+    if (inputs === 0)
+      return this.finish("It is not cross-checked, as no input could be tried on both versions.");
     const { code, changes } = this.first;
     context.journal.append({ type: "agreed", cell: cell.id, code, changes });
     this.say(`the second worker agrees, on ${counted(inputs, "input")}`);
@@ -78,8 +86,14 @@ class CrossChecking {
 
   finish(warning?: string): CrossCheckEnd {
     const { context, cell } = this.job;
-    context.journal.append({ type: "cross-checked", cell: cell.id, code: this.first.code, warning });
-    if (warning !== undefined) loggerOf({ ...context, report: context.warn }, cell.id, "launcher")(warning);
+    context.journal.append({
+      type: "cross-checked",
+      cell: cell.id,
+      code: this.first.code,
+      warning,
+    });
+    if (warning !== undefined)
+      loggerOf({ ...context, report: context.warn }, cell.id, "launcher")(warning);
     return {};
   }
 
@@ -116,7 +130,9 @@ class CrossChecking {
 
   private putToUser(difference: Disagreement): CrossCheckEnd {
     if (hasChosenFirst(this.job, difference))
-      return this.finish("The second worker still differs, on an input for which you chose the first's answer.");
+      return this.finish(
+        "The second worker still differs, on an input for which you chose the first's answer.",
+      );
     return { stopped: disputeMessage(askWhichIsRight(this.job, difference)) };
   }
 
@@ -124,11 +140,19 @@ class CrossChecking {
     const { job, second } = this;
     const { context, cell } = job;
     await second.openWith(second.read());
-    const { stopped, remark } = await assignSecond({ ...job, worktree: second }, this.agent, attempt, told);
+    const { stopped, remark } = await assignSecond(
+      { ...job, worktree: second },
+      this.agent,
+      attempt,
+      told,
+    );
     if (stopped !== undefined) return { stopped };
     context.journal.append({ type: "phase", cell: cell.id, phase: "gate", attempt });
     const { failure: refusal, checks, warnings } = await this.judge();
-    const failure = refusal && { ...refusal, summary: [refusal.summary, remark].filter(Boolean).join(" ") };
+    const failure = refusal && {
+      ...refusal,
+      summary: [refusal.summary, remark].filter(Boolean).join(" "),
+    };
     context.journal.append({ type: "judged", cell: cell.id, checks, warnings, failure });
     if (!failure) return {};
     this.say(`the second worker's code is refused (${failure.check}): ${failure.summary}`);
@@ -158,11 +182,19 @@ class CrossChecking {
   }
 
   private move(changes: Partial<CrossCheck>, failure?: Failure): void {
-    this.job.context.journal.append({ type: "cross-check", cell: this.job.cell.id, changes, failure });
+    this.job.context.journal.append({
+      type: "cross-check",
+      cell: this.job.cell.id,
+      changes,
+      failure,
+    });
   }
 }
 
 function cannotGoOn(why: string): CrossCheckEnd {
-  const advice = "Its code is kept. Launch again to go on from there, or with --no-cross-check to do without.";
-  return { stopped: `It has passed the gate, but its second worker cannot work. ${why}\n${advice}` };
+  const advice =
+    "Its code is kept. Launch again to go on from there, or with --no-cross-check to do without.";
+  return {
+    stopped: `It has passed the gate, but its second worker cannot work. ${why}\n${advice}`,
+  };
 }

@@ -36,7 +36,10 @@ const payloadSchema = z.object({
 });
 type Payload = z.output<typeof payloadSchema>;
 
-export function askWhichIsRight({ context, cell, collecting }: Job, difference: Disagreement): Message {
+export function askWhichIsRight(
+  { context, cell, collecting }: Job,
+  difference: Disagreement,
+): Message {
   const { shown, input, fixture, failing, readings } = difference;
   const given = failing === undefined ? { input, fixture } : undefined;
   return ask(context.journal, {
@@ -66,7 +69,13 @@ export function hasChosenFirst({ context, cell }: Job, difference: Disagreement)
   return context.journal
     .read()
     .mail.about(cell.id)
-    .some((one) => one.contract === cell.digest && one.text === text && one.answer && sideOf(one.answer) === "first");
+    .some(
+      (one) =>
+        one.contract === cell.digest &&
+        one.text === text &&
+        one.answer &&
+        sideOf(one.answer) === "first",
+    );
 }
 
 export function disputeMessage({ id, text }: Message): string {
@@ -84,7 +93,11 @@ export function settleDispute(
   const payload = payloadSchema.parse(question.payload);
   const isWaived = answer.result === "declined";
   const side = sideOf(answer);
-  const example = isWaived ? undefined : side ? payload[side] : exampleGiven(answer.text ?? "", payload);
+  const example = isWaived
+    ? undefined
+    : side
+      ? payload[side]
+      : exampleGiven(answer.text ?? "", payload);
   const file = example && saveExample(project, cell.contracts[0].step.cell, example).file;
 
   if (journal.read().jobOf(cell.id)?.contract === cell.digest) {
@@ -96,7 +109,10 @@ export function settleDispute(
       contract: cellNamed(openProject(project.root), cell.id).digest,
     });
   }
-  return { done: outcomeOf(cell, isWaived, file), next: [nextStepFor(cell, journal, file !== undefined)] };
+  return {
+    done: outcomeOf(cell, isWaived, file),
+    next: [nextStepFor(cell, journal, file !== undefined)],
+  };
 }
 
 function sideOf({ values, text }: Answer): (typeof SIDES)[number] | undefined {
@@ -141,5 +157,8 @@ function outcomeOf({ id }: ProjectCell, isWaived: boolean, file: string | undefi
 function nextStepFor({ id }: ProjectCell, journal: Journal, isSaved: boolean): NextStep {
   const isInPlace = journal.read().jobOf(id)?.start.baseline !== undefined;
   const flag = isInPlace ? " --in-place" : isSaved ? " --commit" : "";
-  return { command: `mycelium work ${idWord(id)}${flag}`, why: "goes on from the first worker's code" };
+  return {
+    command: `mycelium work ${idWord(id)}${flag}`,
+    why: "goes on from the first worker's code",
+  };
 }

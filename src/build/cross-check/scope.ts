@@ -25,7 +25,8 @@ export function crossCheckIn(
       .map(({ start }) => [start.cell, start.crossCheck]),
   );
   return (cell, { isPerson, needsCommand }) => {
-    const set = options.crossCheckWith === undefined ? settingFor(settings, cell, "crossCheck") : {};
+    const set =
+      options.crossCheckWith === undefined ? settingFor(settings, cell, "crossCheck") : {};
     const wish = options.crossCheck ?? set;
     if (wish === false) return undefined;
     const isModel = !isPerson && !needsCommand;
@@ -33,14 +34,19 @@ export function crossCheckIn(
     const isAsked = wish === true || (isNamed && !isModel);
     const language = cells.get(cell)?.language;
     if (language && isAsked)
-      warn(`no cell is cross-checked: the gate cannot call one in ${language.name}, to compare its answers.`);
+      warn(
+        `no cell is cross-checked: the gate cannot call one in ${language.name}, to compare its answers.`,
+      );
     if (language) return undefined;
     return isAsked ? "always" : (begun.get(cell) ?? (isModel ? "open-points" : undefined));
   };
 }
 
 /** What `work` says as it starts, since a second worker is paid for too. */
-export function announcementsOf(cellAgents: CellAgents, scopeOf: (cell: string) => CrossCheckScope | undefined): string[] {
+export function announcementsOf(
+  cellAgents: CellAgents,
+  scopeOf: (cell: string) => CrossCheckScope | undefined,
+): string[] {
   const groups = new Map<string, string[]>();
   for (const [cell, agents] of cellAgents) {
     const second = agents.find(({ role }) => role === SECOND);

@@ -38,7 +38,9 @@ export class SecondFolder {
 
   /** The cell as the second worker has left it, or its stub. */
   read(): string {
-    return readText(join(this.folder, this.cell.files.source)) ?? stubOf(this.cell, this.context.around);
+    return (
+      readText(join(this.folder, this.cell.files.source)) ?? stubOf(this.cell, this.context.around)
+    );
   }
 
   isWritten(): boolean {

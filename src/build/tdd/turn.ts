@@ -126,7 +126,8 @@ export class Turns {
   ): Promise<CheckedVerdict & Pick<Judged, "failing">> {
     if (step === "blue" && from === to) return { warnings: [], checks: [] };
     const { context, cell, change, contractChange } = this.job;
-    const mayDropTests = (change ?? contractChange ?? context.journal.read().jobOf(cell.id)?.crossCheck) !== undefined;
+    const mayDropTests =
+      (change ?? contractChange ?? context.journal.read().jobOf(cell.id)?.crossCheck) !== undefined;
     const turn = { role: ROLE_AT[step], planFailure, mayDropTests, testRuns: this.testRuns };
     const attempt = { repository: context.repository, start: from, commit: to, turn };
     return withCleanCheckout(context, to, async (checkout) => {

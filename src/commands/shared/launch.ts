@@ -51,7 +51,11 @@ export const WORKER_FLAGS = {
     .optional()
     .describe("have a second worker write every cell, and compare; --no-cross-check for none")
     .register(NEGATABLE),
-  crossCheckWith: z.string().min(1).optional().describe("the second worker's agent, or agent:model"),
+  crossCheckWith: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("the second worker's agent, or agent:model"),
   architect: agentAs("architect"),
   tester: agentAs("tester"),
   coder: agentAs("coder"),

@@ -61,7 +61,11 @@ export function accountOf(
         const job = jobHistory.latest.get(cell.id);
         const isMerged = job?.end?.result === "merged" && job.start.contract === cell.digest;
         const verification = await verificationAt(context, commit, cell);
-        cells.push({ cell, verification, attempts: isMerged ? job.attempts.filter(({ role }) => role !== SECOND) : [] });
+        cells.push({
+          cell,
+          verification,
+          attempts: isMerged ? job.attempts.filter(({ role }) => role !== SECOND) : [],
+        });
       }
       return {
         ...{ commit, workflow, changes, cells },
