@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { tmpdir } from "node:os";
-import { labelOf, type AgentProgram } from "../agents/agent.js";
+import { labelOf, type Agent, type AgentProgram } from "../agents/agent.js";
 import { chooseAgents } from "../agents/choose.js";
 import { findProgram } from "../agents/program.js";
 import { PROGRAMS } from "../agents/registry.js";
@@ -19,6 +19,7 @@ import { listed, messageOf } from "../syntax/words.js";
 import { KEY_VARIABLES } from "../system/keys.js";
 import { environmentForTests } from "../system/processes/environment.js";
 import { supervise } from "../system/processes/supervise.js";
+import { crossCheckIn } from "./cross-check/scope.js";
 import { testFirstIn, warningsOnAgents } from "./launch-settings.js";
 import { refuseUnbuildable, reportSubmodules, uncommittedInputs } from "./preflight.js";
 import { describeSandbox, refuseBrokenSandbox, warningOnSandbox } from "./sandbox-trial.js";
@@ -88,6 +89,8 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
         isAhead: true,
         byHand,
         isTestFirst: testFirstIn(context, {}),
+        wantsSecond: (cell: string, first: Agent) =>
+          crossCheckIn(context, {})(cell, first) !== undefined,
       };
       const cellAgents = chooseAgents(cells.length > 0 ? cells.map(({ id }) => id) : [""], request);
       warnings.push(...warningsOnAgents(context, cellAgents, {}));

@@ -4,7 +4,7 @@ import { installAgent } from "../support/agent-programs.js";
 import { codexHome, DUMMY_KEY, mockOpenAi } from "../support/mock-models.js";
 import { writeFiles } from "../support/project.js";
 import { answerWhenAsked } from "../support/questions.js";
-import { shop, TOTAL_ANSWER } from "../support/shop.js";
+import { shop, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 
 const run = (cmd) => ({ calls: [["exec_command", { cmd, yield_time_ms: 120_000 }]] });
 const WRITE = Object.entries(TOTAL_ANSWER)
@@ -46,6 +46,17 @@ describe("the real Codex", function () {
     assert.equal(requests[0].model, "mock-model");
     assert.match(JSON.stringify(requests[0].input), /Multiplies the price by the quantity/);
     assert.match(lastOutput, /✓ order\/total/);
+  });
+
+  it("is a second worker too, whose test command asks for no tests", async () => {
+    const source = `cat > ${TOTAL.source} <<'END'\n${TOTAL_ANSWER[TOTAL.source]}END`;
+    const done = { text: "Done." };
+    const { cell, requests } = await workWith(
+      [run(WRITE), done, run(source), { calls: [["test", {}, "mcp__mycelium"]] }, done],
+      ["--cross-check"],
+    );
+    assert.deepEqual([cell.state, cell.warnings, cell.usage.length], ["passing", undefined, 2]);
+    assert.match(JSON.stringify(requests.at(-1).input.at(-1)), /✓ order\/total/);
   });
 
   it("asks and tests through its cell's tools", async () => {
