@@ -102,6 +102,8 @@ const webviews: BuildOptions = {
     { in: "webview/graph/main.css", out: "graph" },
     { in: "webview/control/main.ts", out: "control" },
     { in: "webview/control/main.css", out: "control" },
+    { in: "webview/open-points/main.ts", out: "open-points" },
+    { in: "webview/open-points/main.css", out: "open-points" },
   ],
   outdir: "dist/webview",
   target: "es2023",

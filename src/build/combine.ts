@@ -1,3 +1,4 @@
+import { filesBehind, verificationOf } from "../gate/verification.js";
 import { baseRef, parentBranchOf } from "../git/branch-names.js";
 import { readCommitted } from "../git/committed-files.js";
 import { commitOf, mergeBase, treeOf } from "../git/repository.js";
@@ -10,11 +11,12 @@ import {
   type TreeEdits,
 } from "../git/trees.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
-import { isUnwritten } from "../scaffold/marks.js";
+import { digestIn, isUnwritten } from "../scaffold/marks.js";
 import { isCurrent } from "../scaffold/scaffold.js";
+import { contractFileOf } from "../scaffold/templates.js";
 import { testFileOf } from "../scaffold/test-template.js";
 import { listed } from "../syntax/words.js";
-import { allPaths, laterDelivery } from "./cell-branch.js";
+import { allPaths, hasSameCode, laterDelivery } from "./cell-branch.js";
 
 export interface Sides {
   /** The collecting branch's name. */
@@ -27,6 +29,36 @@ export interface Sides {
 
 /** The commit that holds both the user's work and the collected cells. No branch is moved. */
 export async function combine(context: BuildContext, sides: Sides): Promise<string> {
+  return withCurrentContracts(context, sides.head, await commitOfBoth(context, sides));
+}
+
+/** A Yes to an open point changes the contract of a cell that was collected with its generated file. */
+async function withCurrentContracts(
+  context: BuildContext,
+  head: string,
+  commit: string,
+): Promise<string> {
+  const { repository, journal, around } = context;
+  const edits = new Map<string, string>();
+  for (const cell of context.cells.values()) {
+    const followed = journal
+      .read()
+      .verdictsOf(cell.id)
+      .flatMap(({ follows }) => follows ?? []);
+    if (followed.length === 0 || (await hasSameCode(context, cell, head, commit))) continue;
+    const read = await readCommitted(repository, commit, filesBehind(cell, journal.read()));
+    const digest = digestIn(read(cell.files.contract)) ?? cell.digest;
+    if (digest === cell.digest || !followed.includes(digest)) continue;
+    if (verificationOf(cell, read, journal.read()).kind !== "passing") continue;
+    edits.set(fromTop(context, cell.files.contract), contractFileOf(cell, around));
+  }
+  if (edits.size === 0) return commit;
+  const tree = await treeWith(repository, commit, edits);
+  const message = "Bring the generated contracts up to date\n";
+  return commitAsUser(repository, { tree, parents: [commit], message });
+}
+
+async function commitOfBoth(context: BuildContext, sides: Sides): Promise<string> {
   const { repository } = context;
   const { branch, head, tip } = sides;
   if (head === tip) return head;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { integrationReportSchema } from "../gate/verdict.js";
 import { usageSchema } from "../journal/events.js";
-import { CELL_STATES } from "../status/status-shape.js";
+import { CELL_STATES, vouchingFields } from "../status/status-shape.js";
 
 const cellReportSchema = z.object({
   id: z.string(),
@@ -20,6 +20,7 @@ const cellReportSchema = z.object({
   awaitsApproval: z.boolean().optional(),
   /** What the gate warns of, in work that it has passed. */
   warnings: z.array(z.string()).optional(),
+  ...vouchingFields,
 });
 
 const conductorReportSchema = z.object({

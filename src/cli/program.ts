@@ -8,9 +8,11 @@ import { parametersOf, type Parameter } from "../commands/parameters.js";
 import { executeAsTask } from "../commands/shared/background.js";
 import { MESSAGE_COMMANDS } from "../commands/worker-tools.js";
 import { withoutControls } from "../syntax/words.js";
+import { hasTerminal } from "../system/processes/terminal.js";
 import { Refusal } from "../system/refusal.js";
 import { hasCode } from "../system/text-file.js";
 import { candidatesFor, SCRIPTS } from "./completion.js";
+import { withKeyboard } from "./keyboard.js";
 import { printResult } from "./print.js";
 import { progressOn } from "./progress.js";
 import { stopSignal } from "./stop-signal.js";
@@ -35,7 +37,7 @@ export async function runProgram(): Promise<void> {
   };
   const program = programOf(commands, async (command, { background, ...input }) => {
     const perform = background ? executeAsTask : execute;
-    finish(await perform(command, input, terminalShell()), command);
+    finish(await perform(command, input, terminalShell(asJson)), command);
   });
 
   try {
@@ -98,13 +100,14 @@ function addCommand(
   });
 }
 
-function terminalShell(): Shell {
+function terminalShell(asJson: boolean): Shell {
   return {
     cwd: process.cwd(),
     env: process.env,
     get signal() {
       return stopSignal();
     },
+    withKeyboard: !asJson && hasTerminal() ? withKeyboard : undefined,
     ...progressOn(process.stderr),
   };
 }

@@ -15,6 +15,7 @@ import { diff } from "./diff.js";
 import { doctor } from "./doctor.js";
 import { done } from "./done.js";
 import { edit } from "./edit.js";
+import { evidence } from "./evidence.js";
 import { explain } from "./explain.js";
 import { graph } from "./graph.js";
 import { help } from "./help.js";
@@ -66,6 +67,7 @@ export const COMMANDS: readonly Command[] = [
   brief,
   test,
   work,
+  evidence,
   inbox,
   answer,
   wait,

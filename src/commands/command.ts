@@ -39,10 +39,21 @@ export interface Shell {
   readonly report: (line: string) => void;
   /** Keeps these lines in view, in place of the last ones. Only a terminal has it. */
   readonly show?: (lines: readonly string[]) => void;
+  /** Lends the keyboard for some questions. Only a terminal has it, and not under `--json`. */
+  readonly withKeyboard?: <T>(talk: (keyboard: Keyboard) => Promise<T>) => Promise<T>;
   /** Hears that the work waits for its caller. Only a task has it, whose caller is not watching. */
   readonly waitsFor?: (need: Need) => void;
   /** How soon its caller must have an answer, where a wait has no end of its own. */
   readonly patienceSeconds?: number;
+}
+
+/** Both ways to ask give undefined where the user breaks off. */
+export interface Keyboard {
+  readonly say: (text: string) => void;
+  /** Waits for one of these keys. */
+  readonly press: (prompt: string, keys: readonly string[]) => Promise<string | undefined>;
+  /** Has the user edit one line, which starts out as `draft`. */
+  readonly edit: (prompt: string, draft: string) => Promise<string | undefined>;
 }
 
 export interface Context extends Shell {

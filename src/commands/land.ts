@@ -9,7 +9,10 @@ import { topsAmong } from "../project/conductors.js";
 import { workflowNamed } from "../project/selection.js";
 import { adviceOn } from "../status/advice.js";
 import { readStatus } from "../status/status.js";
+import { vouchingFields } from "../status/status-shape.js";
+import { describeVouching } from "../status/vouching-words.js";
 import { defineCommand } from "./command.js";
+import { table } from "./shared/table.js";
 import { projectFor, resolveTargets } from "./shared/targets.js";
 
 export const land = defineCommand({
@@ -28,6 +31,8 @@ export const land = defineCommand({
         commit: z.string(),
       }),
     ),
+    /** How much of each cell that was landed is vouched for. */
+    cells: z.array(z.object({ id: z.string(), ...vouchingFields })),
   }),
   needsTrust: true,
   duration: "varies",
@@ -36,21 +41,28 @@ export const land = defineCommand({
     const { cwd } = context;
     const only = name === undefined ? undefined : workflowNamed(projectFor(name, cwd), name, cwd);
     const { project, errors } = resolveTargets([], cwd, name);
-    if (errors.length > 0) return { data: { landings: [] }, findings: errors };
+    if (errors.length > 0) return { data: { landings: [], cells: [] }, findings: errors };
 
     const build = buildContextOf(project, await requireRepository(project.root), context);
     const landings: Landing[] = [];
     for (const { id } of only ? [only] : await landable(build)) {
       landings.push(await landWorkflow(build, id));
     }
-    return { data: { landings }, next: adviceOn(await readStatus(project, only)) };
+    const status = await readStatus(project, only);
+    const statuses = status.workflows.flatMap(({ cells }) => cells);
+    const cells = [...new Set(landings.flatMap(({ cells }) => cells))].map((id) => {
+      const { evidence, unmeasured } = statuses.find((cell) => cell.id === id) ?? {};
+      return { id, evidence, unmeasured };
+    });
+    return { data: { landings, cells }, next: adviceOn(status) };
   },
 
-  describe({ landings }) {
+  describe({ landings, cells }) {
     const lines = landings
       .filter(({ cells }) => cells.length > 0)
       .map(({ branch, cells }) => `Landed ${branch}: ${cells.join(", ")}`);
-    return lines.join("\n") || "There is no verified cell to land.";
+    const vouching = table(cells.map((cell) => [`  ${cell.id}`, describeVouching(cell)]));
+    return [...lines, ...vouching].join("\n") || "There is no verified cell to land.";
   },
 });
 

@@ -14,6 +14,7 @@ import {
   type Status,
 } from "../status/status-shape.js";
 import { readStatus } from "../status/status.js";
+import { describeVouching } from "../status/vouching-words.js";
 import { counted } from "../syntax/words.js";
 import type { NextStep } from "../system/refusal.js";
 import { defineCommand } from "./command.js";
@@ -73,9 +74,11 @@ function describeTree(
 }
 
 function describeCells(cells: readonly CellStatus[]): string[] {
-  const rows = cells.map(({ id, state, reason, usage }) => {
-    const spent = describeSpending(usage);
-    return [`  ${MARKS[state]} ${id}`, state, spent ? `${reason} (${spent})` : reason];
+  const rows = cells.map((cell) => {
+    const { id, state, reason, usage } = cell;
+    const [spent, vouching] = [describeSpending(usage), describeVouching(cell)];
+    const words = vouching ? `${reason}; ${vouching}` : reason;
+    return [`  ${MARKS[state]} ${id}`, state, spent ? `${words} (${spent})` : words];
   });
   return table(rows).flatMap((row, index) => [
     row,

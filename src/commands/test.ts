@@ -14,12 +14,16 @@ import { failureSchema } from "../journal/events.js";
 import { journalOf } from "../journal/journal.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import type { Project } from "../project/project.js";
-import { distinctCells } from "../project/selection.js";
+import { cellNamed, distinctCells } from "../project/selection.js";
 import { surroundingsOf } from "../project/surroundings.js";
 import { indent } from "../schema/typescript.js";
-import { adviceOnDone } from "../status/advice.js";
+import { adviceOnDone, adviceOnOpenPoints } from "../status/advice.js";
+import { vouchingFields } from "../status/status-shape.js";
+import { describeVouching } from "../status/vouching-words.js";
+import { vouchingOf } from "../status/vouching.js";
 import type { NextStep } from "../system/refusal.js";
 import { shellWord } from "../system/shell-word.js";
+import { isInStateFolder } from "../system/state-folder.js";
 import { defineCommand } from "./command.js";
 import { resolveTargets } from "./shared/targets.js";
 
@@ -39,6 +43,7 @@ export const test = defineCommand({
         passed: z.boolean(),
         failure: failureSchema.optional(),
         warnings: z.array(z.string()),
+        ...vouchingFields,
       }),
     ),
     /** For each workflow that is named, has an integration test, and whose cells all pass. */
@@ -53,7 +58,13 @@ export const test = defineCommand({
       cwd,
     );
     if (errors.length > 0) return { data: { cells: [], integrations: [] }, findings: errors };
-    const cells = await verifySaved(project, distinctCells(choices), { env, signal });
+    const verdicts = await verifySaved(project, distinctCells(choices), { env, signal });
+    // A worker's tests vouch for nothing, so it has no use for these figures.
+    const isWorker = env.MYCELIUM_CELL !== undefined || isInStateFolder(project.root);
+    const cells = verdicts.map(({ evidence, ...verdict }) => {
+      const isShown = verdict.passed && !isWorker;
+      return { ...verdict, ...(isShown && vouchingOf(cellNamed(project, verdict.id), evidence)) };
+    });
 
     const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
     const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };
@@ -69,15 +80,18 @@ export const test = defineCommand({
     return {
       data: { cells, integrations },
       ok: [...cells, ...integrations].every(({ passed }) => passed),
-      next: await adviceToPerson(project, cells),
+      next: [...(await adviceToPerson(project, verdicts)), ...adviceOnOpenPoints(cells)],
     };
   },
 
   describe({ cells, integrations }) {
     const lines = cells.map((cell) => {
-      const heading = `${cell.passed ? "✓" : "✗"} ${cell.id}`;
+      const vouching = describeVouching(cell);
+      const heading = `${cell.passed ? "✓" : "✗"} ${cell.id}${vouching && `: ${vouching}`}`;
       const isPlain = cell.passed && cell.warnings.length === 0;
-      return isPlain ? heading : `${heading}\n${indent(describeVerdict(cell))}`;
+      return isPlain
+        ? heading
+        : `${heading}\n${indent(describeVerdict({ failure: cell.failure, warnings: cell.warnings }))}`;
     });
     const passing = cells.filter(({ passed }) => passed).length;
     return cells.length === 0

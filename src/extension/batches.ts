@@ -1,4 +1,5 @@
 import type * as vscode from "vscode";
+import { openPointsIn } from "../status/vouching-words.js";
 import { counted } from "../syntax/words.js";
 import type { FailedIntegration } from "./control/messages.js";
 import { notify, running } from "./notify.js";
@@ -86,6 +87,9 @@ function announce(cells: PlacedCell[], integrations: FailedIntegration[]): void 
   const isWell = others.length + integrations.length === 0;
   notify(isWell ? "info" : "warning", sentences.filter(Boolean).join(" "), {
     ...(toLand.length > 0 && { Land: running("mycelium.land", commonSubject(toLand)) }),
+    ...(openPointsIn(cells) > 0 && {
+      "Answer Open Points": running("mycelium.evidence", commonSubject(cells)),
+    }),
     "Open Control Center": running("mycelium.showControlCenter"),
   });
 }

@@ -39,6 +39,7 @@ const ICONS = new Map([
   ["changes", "diff"],
   ["copyBrief", "copy"],
   ["done", "check"],
+  ["evidence", "checklist"],
   ["land", "git-merge"],
   ["openCode", "go-to-file"],
   ["openGraph", "open-preview"],

@@ -42,14 +42,16 @@ export interface ShowNothing {
   message: string;
 }
 
-/** A cell's entry in the result of `status` fits this. */
 export interface CellProgress {
   /** The id of the cell. */
   id: string;
   state: "pending" | "working" | "passing" | "failing";
   reason?: string;
+  /** How much of it is vouched for, in words. */
+  vouching?: string;
+  openPoints?: number;
 }
 
-/** "open" shows the cell's code; the others are the commands `scaffold`, `brief`, `test`, `work`. */
-export const CELL_ACTIONS = ["work", "brief", "scaffold", "test", "open"] as const;
+/** "open" shows the cell's code; the others are the commands `scaffold`, `brief`, `test`, `work`, `evidence`. */
+export const CELL_ACTIONS = ["work", "brief", "scaffold", "test", "open", "evidence"] as const;
 export type CellAction = (typeof CELL_ACTIONS)[number];

@@ -229,6 +229,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     sharedFiles: z.array(z.string()),
     /** True where a worker delivered the code for this very contract. */
     delivered: z.boolean(),
+    /** The contract that was judged, where this one only adds what the user said the code does rightly. */
+    follows: z.string().optional(),
     /** The contract as a brief words it, to tell a later worker what has changed. */
     contractText: z.string().optional(),
     /** Present where a worker has just handed the code in. */

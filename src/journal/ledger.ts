@@ -123,6 +123,7 @@ export class Ledger {
       }
       case "verdict":
         this.verdicts.set(event.cell, [...this.verdictsOf(event.cell), event]);
+        this.followContract(event);
         return;
       case "started":
         this.mail.withdrawQuestionsOf(event.cell, event.contract);
@@ -156,6 +157,12 @@ export class Ledger {
     if (!verdict) return;
     verdict.awaitsCrossCheck = false;
     if (warning !== undefined) verdict.warnings = [...(verdict.warnings ?? []), warning];
+  }
+
+  /** Work that waits for approval is still the work on a contract that the user has added a Yes to. */
+  private followContract({ cell, contract, follows }: EventOf<"verdict">): void {
+    const job = this.jobs.get(cell);
+    if (job && job.contract === follows) job.contract = job.start.contract = contract;
   }
 
   private enqueue(place: EventOf<"queued">): void {

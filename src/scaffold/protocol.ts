@@ -43,7 +43,8 @@ code: the gate verifies it for you. Run \`mycelium\` first: it says what to do n
 2. \`mycelium work <workflow> --commit --background\`, then \`mycelium wait\`. Only cells that do not pass get a worker.
    If one asks, \`mycelium answer\` it; what you cannot know, and any proposal, is for the user.
 3. \`mycelium land <workflow>\` brings the verified cells to your branch.
-4. To alter behaviour within a contract: \`mycelium work <cell> --change TEXT\`.
+4. \`mycelium evidence --json\` lists what nobody has vouched for. Put its questions to the user, and answer none yourself.
+5. To alter behaviour within a contract: \`mycelium work <cell> --change TEXT\`.
 
 \`mycelium help\` lists the topics; read \`mycelium help manifests\` before you write one. \`--json\` gives
 any result as data, and \`mycelium mcp\` offers the same commands as tools. Never install or \`npx\` the

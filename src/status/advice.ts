@@ -3,7 +3,8 @@ import { counted } from "../syntax/words.js";
 import type { NextStep } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
 import { REASONS } from "./reasons.js";
-import type { Status } from "./status-shape.js";
+import type { CellStatus, Status } from "./status-shape.js";
+import { openPointsIn } from "./vouching-words.js";
 
 export const GIT_INIT = { command: "git init", why: "workers need branches" };
 export const FIRST_COMMIT = {
@@ -34,6 +35,7 @@ export function adviceOn(status: Status): NextStep[] {
   return [
     ...adviceOnWork(status),
     ...adviceOnImpasse(status),
+    ...adviceOnOpenPoints(status.workflows.flatMap(({ cells }) => cells)),
     ...(inbox.length > 0 ? [{ command: "mycelium inbox", why }] : []),
   ];
 }
@@ -52,6 +54,15 @@ export function adviceOnMessages(open: NonNullable<Status["inbox"]>): NextStep[]
     { command: `${command} --accept`, why: "carries the proposal out, if a person agrees" },
     { command: `${command} --decline`, why: "drops it" },
   ];
+}
+
+/** They stop nothing, so this never comes first. */
+export function adviceOnOpenPoints(
+  cells: readonly Pick<CellStatus, "id" | "evidence">[],
+): NextStep[] {
+  const count = openPointsIn(cells);
+  const why = `asks about ${counted(count, "open point")} that nobody has vouched for`;
+  return count > 0 ? [{ command: "mycelium evidence", why }] : [];
 }
 
 /** Whatever else is left to do, since no further worker is likely to get past this. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { failureSchema, PHASES, usageSchema } from "../journal/events.js";
+import { evidenceSchema } from "../journal/evidence.js";
 import { messageSchema } from "../journal/message-events.js";
 import { WORKER_ROLES } from "../journal/roles.js";
 
@@ -18,6 +19,21 @@ const refusedAttemptSchema = z.object({
 });
 export type RefusedAttempt = z.output<typeof refusedAttemptSchema>;
 
+/** A cell's evidence without its questions. */
+const evidenceCountsSchema = evidenceSchema.pick({ mutants: true, caught: true, by: true }).extend({
+  /** How many of the mutants that are not caught lie where two workers agreed. */
+  agreed: z.int(),
+  /** How many open points it has. */
+  open: z.int(),
+});
+export type EvidenceCounts = z.output<typeof evidenceCountsSchema>;
+
+/** A cell that passes has one of the two. */
+export const vouchingFields = {
+  evidence: evidenceCountsSchema.optional(),
+  unmeasured: z.enum(["older-verdict", "other-language"]).optional(),
+};
+
 const cellStatusSchema = z.object({
   id: z.string(),
   state: z.enum(CELL_STATES),
@@ -31,6 +47,7 @@ const cellStatusSchema = z.object({
   awaitsApproval: z.boolean().optional(),
   /** The id of its question, while that waits for an answer. */
   question: z.string().optional(),
+  ...vouchingFields,
   /** Over every attempt that was ever made at it. */
   usage: spendingSchema.optional(),
   /** Present at an impasse: what was tried under this contract, oldest first. */

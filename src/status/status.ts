@@ -4,7 +4,7 @@ import { checkWorkflow } from "../analysis/check.js";
 import { verificationOf, type VerificationState } from "../gate/verification.js";
 import { readinessOf } from "../git/checkouts.js";
 import type { FileReader } from "../git/committed-files.js";
-import { findRepository, type Repository } from "../git/repository.js";
+import { findRepository } from "../git/repository.js";
 import { roleAt, type Cycle } from "../journal/cycle.js";
 import type { Phase } from "../journal/events.js";
 import { journalOf } from "../journal/journal.js";
@@ -28,13 +28,14 @@ import { historyOf } from "./attempt-history.js";
 import { conductorStatuses } from "./conductor-status.js";
 import { REASONS } from "./reasons.js";
 import type { CellState, CellStatus, Status } from "./status-shape.js";
-import { unlandedWork, type Unlanded } from "./unlanded.js";
+import type { Unlanded } from "./unlanded.js";
+import { viewOf, withVouching, type View } from "./vouching.js";
 
 /** Where every cell stands, from the files, git and the journal. It runs none of the code. */
 export async function readStatus(project: Project, only?: Workflow): Promise<Status> {
   const repository = await findRepository(project.root);
   const journal = journalOf(project.root, repository);
-  const view = await viewOf(project, repository, journal);
+  const view = await viewOf(project, repository, journal.read());
   const workflows = workflowsIn(view, only);
   const shown = workflows.flatMap(({ cells }) => cells);
   const inbox = view.ledger.mail
@@ -57,25 +58,12 @@ export async function readWorkflowStatuses(
   project: Project,
   only?: Workflow,
 ): Promise<Status["workflows"]> {
-  return workflowsIn(await viewOf(project, await findRepository(project.root)), only);
+  const repository = await findRepository(project.root);
+  const ledger = journalOf(project.root, repository).read();
+  return workflowsIn(await viewOf(project, repository, ledger), only);
 }
 
-interface View {
-  readonly project: Project;
-  readonly ledger: Ledger;
-  readonly unlanded: readonly Unlanded[];
-}
-
-async function viewOf(
-  project: Project,
-  repository: Repository | undefined,
-  journal = journalOf(project.root, repository),
-): Promise<View> {
-  const unlanded = repository ? await unlandedWork(project, repository) : [];
-  return { project, ledger: journal.read(), unlanded };
-}
-
-function workflowsIn(view: View, only: Workflow | undefined): Status["workflows"] {
+export function workflowsIn(view: View, only?: Workflow): Status["workflows"] {
   const { project } = view;
   const cells = cellsOfProject(project);
   const listed = only ? [only] : project.catalog.workflows();
@@ -84,7 +72,8 @@ function workflowsIn(view: View, only: Workflow | undefined): Status["workflows"
     const conductor = conductorOf(workflow, project.settings.depth);
     const own = cellIdsOf(workflow)
       .flatMap((id) => cells.get(id) ?? [])
-      .map((cell) => withQuestion(statusOf(cell, conductor, view), view.ledger));
+      .map((cell) => withVouching(statusOf(cell, conductor, view), cell, view))
+      .map((status) => withQuestion(status, view.ledger));
     return {
       id: workflow.id,
       file: workflow.span.source.file,

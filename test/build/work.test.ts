@@ -35,7 +35,7 @@ describe("work", () => {
     );
     assert.deepEqual(
       work.next.map(({ command }) => command),
-      ["mycelium land shop"],
+      ["mycelium land shop", "mycelium evidence"],
     );
 
     assert.equal((await where.json(["work", "shop", ...agent.flags])).status, 0);

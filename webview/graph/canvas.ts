@@ -90,6 +90,8 @@ export class Canvas {
       }
       for (const old of element.querySelectorAll(".badge, .tag")) old.remove();
       if (faults.length > 0) element.append(svgElement(badgeOf(faults, place)));
+      else if (state && partState.progress?.openPoints)
+        element.append(svgElement(questionBadgeOf(place)));
       if (tag) element.append(svgElement(tagOf(tag, place)));
     }
   }
@@ -143,6 +145,12 @@ function badgeOf(faults: readonly Finding[], { x, y, width }: Rectangle): Mark {
   const text = drawText("detail", { x: 0, y: isError ? 0 : 1.8 }, count, "middle");
   const transform = `translate(${x + width - 3} ${y + 1})`;
   return mark("g", { class: "badge", transform }, shape, text);
+}
+
+function questionBadgeOf({ x, y, width }: Rectangle): Mark {
+  const transform = `translate(${x + width - 3} ${y + 1})`;
+  const text = drawText("detail", { x: 0, y: 0 }, "?", "middle");
+  return mark("g", { class: "badge asks", transform }, mark("circle", { r: 7.5 }), text);
 }
 
 function tagOf({ text, isAlarm }: Tag, node: Rectangle): Mark {

@@ -62,7 +62,9 @@ function together(cells: readonly CellProgress[], count: number): Progress | und
     return cells.some((cell) => cell.state === state);
   });
   const state = urgent ?? (passing === count ? "passing" : "pending");
-  return { state, reason: `${passing} of ${counted(count, "cell")} passing` };
+  const openPoints = cells.reduce((sum, cell) => sum + (cell.openPoints ?? 0), 0);
+  const vouching = openPoints > 0 ? counted(openPoints, "open point") : undefined;
+  return { state, reason: `${passing} of ${counted(count, "cell")} passing`, vouching, openPoints };
 }
 
 export function worstFirst<One extends Finding>(findings: readonly One[]): One[] {
@@ -95,6 +97,7 @@ export function describe({ part, progress, findings, exits }: PartState, tag?: s
     identityOf(part),
     part.node?.change,
     progress?.state,
+    progress?.vouching,
     countFindings(findings),
     tag,
   ];

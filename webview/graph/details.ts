@@ -23,6 +23,7 @@ const LABELS: Record<CellAction, string> = {
   scaffold: "Scaffold",
   test: "Test",
   open: "Open Code",
+  evidence: "Answer",
 };
 
 /** What makes sense in each state. The first is the one to do next. */
@@ -74,6 +75,7 @@ export class Details {
     const edges = exits.map((exit) => edgeRow(exit, canEdit(message)));
     const facts = [
       ...(progress ? [progressRow(progress)] : []),
+      ...paragraph(progress?.vouching),
       ...findingRows(findings, this.intents),
       ...paragraph(node?.doc),
       ...(step && message.run ? visitSections(step.visit, step.number, message.run) : []),
@@ -121,7 +123,8 @@ export class Details {
     const { cell, workflow } = part.node ?? {};
     if (part.node?.prompt) return [];
     if (cell !== undefined) {
-      return ACTIONS[progress?.state ?? "pending"]
+      const asking: CellAction[] = progress?.openPoints ? ["evidence"] : [];
+      return [...asking, ...ACTIONS[progress?.state ?? "pending"]]
         .filter((action) => message.actions.includes(action))
         .map((action) => [LABELS[action], () => send({ type: "act", action, cell })]);
     }

@@ -13,6 +13,8 @@ import { workflowsWithin } from "../../project/conductors.js";
 import type { Choice } from "../../project/selection.js";
 import { adviceOn } from "../../status/advice.js";
 import { readStatus } from "../../status/status.js";
+import { describeVouching } from "../../status/vouching-words.js";
+import { viewOf, withVouching } from "../../status/vouching.js";
 import { idWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
 import { NEGATABLE } from "../parameters.js";
@@ -80,7 +82,7 @@ export function describeLaunch({
   // Whatever stopped many cells at once, such as a refused key, is said once.
   const groups = new Map<unknown, [CellReport, ...CellReport[]]>();
   for (const cell of distinct.values()) {
-    const key = cell.state === "pending" ? cell.message : cell;
+    const key = cell.state === "pending" && !cell.evidence ? cell.message : cell;
     groups.set(key, [...(groups.get(key) ?? []), cell] as [CellReport, ...CellReport[]]);
   }
   const lines = [
@@ -95,8 +97,9 @@ export function describeLaunch({
 
 function describeGroup(group: [CellReport, ...CellReport[]]): string {
   const [{ state, message }] = group;
+  const vouching = group.length === 1 && describeVouching(group[0]);
   const warnings = group.flatMap(({ warnings = [] }) => warnings).map((one) => `Warning: ${one}`);
-  const text = [message, ...warnings, spentOn(group)]
+  const text = [message, vouching, ...warnings, spentOn(group)]
     .filter(Boolean)
     .join("\n")
     .replaceAll("\n", "\n    ");
@@ -151,7 +154,13 @@ export async function launchCells(
       conductors.every(({ state }) => state !== "failing"));
   const ok =
     isWhole && data.cells.every((cell) => cell.awaitsApproval ?? allowed.includes(cell.state));
-  return { data, ok, next: adviceOn(await readStatus(project, choices[0]?.workflow)) };
+  const view = await viewOf(project, build.repository, build.journal.read());
+  const cells = data.cells.map((cell) => withVouching(cell, build.cells.get(cell.id), view));
+  return {
+    data: { ...data, cells },
+    ok,
+    next: adviceOn(await readStatus(project, choices[0]?.workflow)),
+  };
 }
 
 /** A sub-workflow that is launched together with its parent is built as a part of that. */

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { running } from "../notify.js";
+import { answerOpenPoints } from "../open-points/panel.js";
 import { PALETTE, type EditorOnlyName, type PaletteEntry } from "../palette.js";
 import { Dismissed, endWith, type Action, type Editor } from "./action.js";
 import {
@@ -78,6 +79,7 @@ const TAILORED = {
   accept,
   decline,
   work: launch,
+  evidence: answerOpenPoints,
   retry,
   inbox: answer,
   answer,

@@ -36,7 +36,7 @@ export async function perform(
 
 export function stopWith({ log }: Editor, { code, message }: NonNullable<Result["error"]>): never {
   if (code === "failed") endWith("error", message, { "Show Log": () => log.show() });
-  const wantsCommit = code === "no-repository" || code === "no-commit";
+  const wantsCommit = ["no-repository", "no-commit", "dirty-tree"].includes(code);
   endWith(
     "warning",
     message,

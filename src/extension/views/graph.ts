@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CELL_ACTIONS, type ToGraph } from "../../graph/messages.js";
+import { describeVouching } from "../../status/vouching-words.js";
 import type { Run } from "../../graph/visits.js";
 import { fileIn } from "../../system/file-names.js";
 import type { LanguageServer } from "../language-server.js";
@@ -213,7 +214,10 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     return {
       type: "show",
       ...drawing,
-      cells: cells.map(({ id, state, reason }) => ({ id, state, reason })),
+      cells: cells.map((cell) => {
+        const { id, state, reason, evidence } = cell;
+        return { id, state, reason, vouching: describeVouching(cell), openPoints: evidence?.open };
+      }),
       run: isMap ? undefined : await this.run.of(root, shown.workflow.id),
       actions: vscode.workspace.isTrusted ? [...CELL_ACTIONS] : [],
     };

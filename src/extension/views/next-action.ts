@@ -17,7 +17,7 @@ export interface NextAction {
   readonly subject: { workflow?: string };
 }
 
-/** By the command that is advised. Once every cell passes nothing is due, so `run` has none. */
+/** By the command that is advised. A run is never due, so `run` and `serve` are passed over. */
 const BUTTONS = new Map(
   Object.entries({
     answer: { text: "$(comment-discussion) Answer", command: "answer" },
@@ -28,6 +28,7 @@ const BUTTONS = new Map(
     logs: { text: "$(warning) See Why", command: "showControlCenter" },
     test: { text: "$(beaker) Test", command: "test" },
     work: { text: "$(rocket) Launch", command: "work" },
+    evidence: { text: "$(checklist) Answer Open Points", command: "evidence" },
     land: { text: "$(git-merge) Land", command: "land" },
   }),
 );
@@ -38,7 +39,7 @@ const BUTTONS = new Map(
  */
 export function nextActionOn(status: Status, design?: OpenDesign): NextAction | undefined {
   // Launch itself offers to set up git.
-  const advice = adviceOn(status).find(({ command }) => command.startsWith("mycelium "));
+  const advice = adviceOn(status).find(({ command }) => /^mycelium (?!run |serve$)/.test(command));
   const [, verb = "", target] =
     /^mycelium (\S+) ?(.*?)(?: --commit)?$/s.exec(advice?.command ?? "") ?? [];
   if (design && verb !== "answer") {

@@ -7,6 +7,7 @@ import type {
   ConductorStatus,
   WorkflowStatus,
 } from "../../status/status-shape.js";
+import { describeVouching, openPointsIn, shareOf } from "../../status/vouching-words.js";
 import type { Location } from "../../syntax/source.js";
 import { counted } from "../../syntax/words.js";
 import { isWaiting, type Projects } from "../projects.js";
@@ -22,6 +23,8 @@ export interface Row {
   cell?: string;
   label: string;
   description: string;
+  /** For a screen reader, where the icon says more than the description. */
+  spoken?: string;
   tooltip: string;
   icon: Icon;
   /** Words that the menus in package.json look for. */
@@ -118,6 +121,7 @@ function workflowRow(family: Family, workflow: WorkflowOutline, lineage: string[
   const isTop = lineage.length === 1;
   const awaitsLanding = isTop && statuses.some((cell) => cell.awaitsLanding);
   const awaitsFolding = passing === cells.length && conductor && conductor.state !== "passing";
+  const open = openPointsIn(statuses);
   const notes = [
     errors > 0 && counted(errors, "error"),
     statuses.length > 0
@@ -125,6 +129,7 @@ function workflowRow(family: Family, workflow: WorkflowOutline, lineage: string[
       : counted(cells.length + (workflow.prompts?.length ?? 0), "cell"),
     awaitsFolding && !isTop && "not folded",
     awaitsLanding && "to land",
+    open > 0 && counted(open, "open point"),
   ];
   const icon = conductor && !isTop ? STATE_ICONS[conductor.state] : WORKFLOW_ICON;
   const progress = conductor && `${conductor.branch}: ${conductor.reason}`;
@@ -143,6 +148,7 @@ function workflowRow(family: Family, workflow: WorkflowOutline, lineage: string[
       "workflow",
       passing < cells.length || awaitsFolding ? "unbuilt" : "built",
       ...(awaitsLanding ? ["landable"] : []),
+      ...(open > 0 ? ["unvouched"] : []),
       ...(statuses.some(({ worker }) => worker) ? ["busy"] : []),
     ],
     location,
@@ -206,10 +212,18 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
     return { ...row, description: "", tooltip: cell.doc || cell.id, icon, traits: ["cell"] };
   }
   const { state, reason, failure, warnings = [] } = status;
-  const said = [failure?.detail, ...warnings.map((warning) => `Warning: ${warning}`)];
+  const vouching = describeVouching(status);
+  const unvouched = status.evidence?.open ? ["unvouched"] : [];
+  const said = [vouching, failure?.detail, ...warnings.map((warning) => `Warning: ${warning}`)];
   if (status.awaitsApproval) {
     const tooltip = [`${cell.id}: ${reason}`, ...said].filter(Boolean).join("\n\n");
-    return { ...row, description: "to review", tooltip, icon: HELD_ICON, traits: ["cell", "held"] };
+    return {
+      ...row,
+      description: "to review",
+      tooltip,
+      icon: HELD_ICON,
+      traits: ["cell", "held", ...unvouched],
+    };
   }
   if (status.question !== undefined) {
     const [tooltip, traits] = [`${cell.id}: ${reason}`, ["cell", "asking", state]];
@@ -221,20 +235,25 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
       .filter(Boolean)
       .join(", "),
     tooltip: [`${cell.id} is ${state}: ${reason}`, ...said, cell.doc].filter(Boolean).join("\n\n"),
+    spoken: status.evidence && [state, vouching, ...warnings].join(", "),
     icon: isWaiting(status) ? WAITING_ICON : STATE_ICONS[state],
     traits: [
       "cell",
       isWaiting(status) ? "waiting" : state,
       ...(status.awaitsLanding || status.awaitsFolding ? ["unlanded"] : []),
+      ...unvouched,
     ],
   };
 }
 
 /** A sidebar is narrow. Where the reason is no news, or is long, the tooltip has it. */
 function describeState(status: CellStatus): string {
-  const { state, reason, history } = status;
+  const { state, reason, history, evidence } = status;
   if (isWaiting(status)) return "yours to write";
   if (state === "failing" && history) return "at an impasse";
+  const share = evidence && shareOf(evidence);
+  // The icon says that it passes.
+  if (share) return evidence.open > 0 ? `${share} · ${evidence.open} open` : `${share} vouched for`;
   const isNews = state === "working" || state === "failing";
   const news = isNews ? asLabel(reason) : PENDING_NOTES.get(reason);
   return news ? `${state} · ${news}` : state;

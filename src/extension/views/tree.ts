@@ -56,7 +56,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
       tooltip,
       iconPath: new vscode.ThemeIcon(icon.id, color),
       contextValue: row.traits.join(" "),
-      accessibilityInformation: { label: `${label}, ${description}` },
+      accessibilityInformation: { label: `${label}, ${row.spoken ?? description}` },
       command: row.location && { command: "mycelium.reveal", title: "Reveal", arguments: [row] },
     });
   }

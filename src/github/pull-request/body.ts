@@ -3,6 +3,8 @@
 import { labelOf } from "../../agents/agent.js";
 import { toMermaid } from "../../graph/mermaid.js";
 import type { ContractChange } from "../../project/contract-changes.js";
+import { describeVouching } from "../../status/vouching-words.js";
+import { vouchingOf } from "../../status/vouching.js";
 import { counted } from "../../syntax/words.js";
 import { bullets, code, fenced, paragraphs, section } from "../../system/markdown.js";
 import type { Account, CellAccount } from "./account.js";
@@ -97,6 +99,7 @@ function describeCell({ cell, verification, attempts }: CellAccount): string {
     `✅ ${name} passes`,
     passed.length > 0 && ` ${span(passed.join(", "))}`,
     agent && `; by ${span(labelOf({ name: agent, model }))}, on attempt ${number}`,
+    `\n  - ${describeVouching(vouchingOf(cell, verification.evidence))}`,
     ...warnings.map((warning) => `\n  - warning: ${span(warning)}`),
   ]
     .filter(Boolean)
