@@ -56,7 +56,7 @@ describe("the real Codex", function () {
       ["--cross-check"],
     );
     assert.deepEqual([cell.state, cell.warnings, cell.usage.length], ["passing", undefined, 2]);
-    assert.match(JSON.stringify(requests.at(-1).input.at(-1)), /✓ order\/total/);
+    assert.match(requests.at(-1).input.at(-1).output, /"passed":true/);
   });
 
   it("asks and tests through its cell's tools", async () => {

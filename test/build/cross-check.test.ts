@@ -112,6 +112,24 @@ describe("the cross-check", function () {
     assert.deepEqual(agent.roles().slice(4), ["second"]);
   });
 
+  it("tells both in words what no example can say, and asks that only once", async () => {
+    const where = post({
+      "workflows/post.yaml": POST.replace("    schema:", "    on-error: error\n    schema:"),
+    });
+    const throws = code("total === 100 ? null.fee : total > 100 ? 0 : 5");
+    const agent = workers(throws + TESTS, ABOVE, ":", ":", ":", ":");
+    await where.json(["work", "--cross-check", ...agent.flags]);
+    const [{ id, text }] = await inboxOf(where);
+    assert.match(text, /the first throws/);
+    assert.match(
+      (await where.json(["answer", id, "first"])).data.message,
+      /No example can say that/,
+    );
+    const [cell] = (await where.json(["work", ...agent.flags])).data.cells;
+    assert.match(agent.brief(5), /the first throws[^]*The answer:\n\n> first/);
+    assert.match(cell.warnings.join(), /you chose the first's answer/);
+  });
+
   it("waits for a second worker that cannot work, and warns of one that fails", async () => {
     const where = post();
     const agent = workers(ABOVE + TESTS, "echo no credit; exit 75", "exit 1");

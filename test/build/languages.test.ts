@@ -34,6 +34,28 @@ describe("another language", () => {
     assert.match(agent.note("brief-1"), /Write them in Python[^]*`app\/order\/total\.py`/);
     assert.equal((await where.json(["land"], { env })).status, 0);
     assert.match(where.read("tests/order/test_total.py"), /from app\.order\.total import run/);
+
+    const changer = scriptedAgent("answer", {
+      "app/order/total.py": where
+        .read("app/order/total.py")
+        .replace('data["price"]', '2 * data["price"]'),
+      "tests/order/test_total.py": where.read("tests/order/test_total.py").replace("42", "84"),
+    });
+    const change = [
+      "work",
+      "order/total",
+      "--change",
+      "Double it.",
+      "--cross-check",
+      ...changer.flags,
+    ];
+    const changed = await where.json(change, { env });
+    assert.match(changed.warnings.join(), /no cell is cross-checked: .* Python/);
+    assert.equal(changed.data.cells[0].awaitsApproval, true);
+    assert.match(
+      changed.data.cells[0].warnings.join(),
+      /old tests fail on the new code[^]*test_product/,
+    );
   });
 
   it("Clojure: a cell is found by its id, and workers on one file take turns", async () => {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, symlinkSync } from "node:fs";
+import { Journal } from "../../src/journal/journal.js";
+import { leaveNote } from "../../src/journal/messages.js";
 import { REPOSITORY } from "../support/project.js";
 import {
   cellOf,
@@ -71,6 +73,22 @@ describe("code that is asked to change", function () {
     where.commit({ "workflows/shop.edn": DOUBLED });
     const outdated = await cellAfter(where, ["work", ...ONCE], "exit 1");
     assert.match(outdated.message, /before its contract changed, and its worker did not end well/);
+  });
+
+  it("leaves a pull request's feedback open after a worker that crashes", async () => {
+    const where = shop(TOTAL_ANSWER);
+    await where.json(["test", "order/total"]);
+    const journal = new Journal(where.path(".git/mycelium/journal.jsonl"));
+    leaveNote(journal, { from: "github", to: "worker", cell: "order/total", text: "Round it." });
+    const failure = { check: "github", summary: "Pull request 1 has feedback on it." };
+    journal.append({ ...journal.read().verdictsOf("order/total")[0], failure });
+    const crashed = await cellAfter(
+      where,
+      ["work", ...ONCE],
+      'echo "// half" >> $MYCELIUM_CELL_FILE; exit 1',
+    );
+    assert.match(crashed.message, /since its pull request got feedback may be half made/);
+    assert.equal(journal.read().mail.open().length, 1);
   });
 
   it("sends a stale cell back to an architect who plans nothing, and gives no reason", async () => {
