@@ -2,6 +2,7 @@ import * as z from "zod";
 import { describeSpending } from "../journal/usage.js";
 import { cellsOfProject } from "../project/cells.js";
 import { findWorkflow, projectAt, type Project } from "../project/project.js";
+import { savedRunState, stateOfRun } from "../run/halted-runs.js";
 import { idNamed, reportOfRun, summariesIn } from "../run/history.js";
 import { runReport, runUsage, type RunReport } from "../run/messages.js";
 import { runSummary, type RunSummary } from "../run/summary.js";
@@ -9,7 +10,13 @@ import { blameOf } from "../runtime/blame.js";
 import { sumOf } from "../runtime/usage.js";
 import { Refusal, type NextStep } from "../system/refusal.js";
 import { defineCommand, type Outcome } from "./command.js";
-import { describeRun, nextAfter, rowOfRun } from "./shared/run-report.js";
+import {
+  describeRun,
+  linesOnUnfinished,
+  nextAfter,
+  resumingAgain,
+  rowOfRun,
+} from "./shared/run-report.js";
 import { table } from "./shared/table.js";
 
 const LIST: NextStep = { command: "mycelium history", why: "lists the latest runs" };
@@ -29,6 +36,8 @@ const historyData = z.object({
   usage: runUsage.optional(),
   /** The trace and the data, where one run was named and it came to an ending. */
   report: runReport.optional(),
+  /** Where one run was named and the store still has it. */
+  saved: savedRunState.optional(),
 });
 
 export type HistoryData = z.output<typeof historyData>;
@@ -43,7 +52,7 @@ export const history = defineCommand({
   data: historyData,
   needsTrust: false,
   readsOnly: true,
-  run({ name, limit }, { cwd }) {
+  async run({ name, limit }, { cwd }) {
     const project = projectAt(cwd);
     const all = summariesIn(project.root);
     if (name === undefined) return listOf(all.slice(0, limit));
@@ -59,14 +68,18 @@ export const history = defineCommand({
     const run = all.find((it) => it.id === id);
     if (!run) throw new Refusal("unknown-name", `There is no workflow or run "${name}".`, [LIST]);
     const report = reportOfRun(project.root, run.id);
+    const saved = await stateOfRun(project.root, run.id);
+    const wayOn =
+      saved && ["failed", "interrupted"].includes(saved.state) ? [resumingAgain(run.id)] : [];
     return {
-      data: { runs: [run], usage: run.usage, report },
-      next: report ? adviceOn(project, report) : [],
+      data: { runs: [run], usage: run.usage, report, saved },
+      next: report ? adviceOn(project, { ...report, resumable: saved && report.resumable }) : wayOn,
     };
   },
-  describe({ runs, usage, report }) {
+  describe({ runs, usage, report, saved }) {
     const lines = table(runs.map(rowOfRun));
     if (report) return [...lines, "", describeRun(report)].join("\n");
+    if (saved) lines.push(...linesOnUnfinished(saved));
     const spent = runs.length > 1 && describeSpending(usage);
     return [...lines, ...(spent ? [`In all: ${spent}`] : [])].join("\n") || "No run is recorded.";
   },

@@ -79,7 +79,8 @@ async function watchRuns(options: RunRequest, context: Context): Promise<Outcome
 }
 
 function needsNoInput(run: RunData): boolean {
-  return "id" in run && (run.waiting?.every(({ keys }) => keys.length === 0) ?? false);
+  if (!("id" in run)) return false;
+  return run.resumable ?? run.waiting?.every(({ keys }) => keys.length === 0) ?? false;
 }
 
 function linesOf({ data, findings = [], next = [] }: Outcome<RunData>): string[] {

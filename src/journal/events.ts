@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { processIdentity } from "../system/processes/identity-shape.js";
+import { processIdentity } from "../runtime/processes/identity-shape.js";
 import { CROSS_CHECK_SCOPES, crossCheckSchema } from "./cross-check.js";
 import { cycleSchema } from "./cycle.js";
 import { evidenceSchema } from "./evidence.js";

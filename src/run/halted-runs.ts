@@ -1,9 +1,13 @@
 import { join } from "node:path";
+import * as z from "zod";
 import { ResumeError } from "../runtime/errors.js";
 import { fileStore, RUNS_FOLDER } from "../runtime/halts/file-store.js";
 import { readHaltedRun } from "../runtime/halts/halted-run.js";
+import { isHeld } from "../runtime/halts/hold.js";
+import { settled } from "../runtime/halts/notes.js";
 import type { RunStore } from "../runtime/halts/store.js";
 import { Refusal, type RefusalCode } from "../system/refusal.js";
+import { unfinishedSteps } from "./messages.js";
 
 const REFUSALS: Record<ResumeError["code"], RefusalCode> = {
   "unknown-run": "unknown-name",
@@ -24,6 +28,31 @@ export async function workflowOfRun(root: string, id: string): Promise<string> {
     return readHaltedRun(id, await storeOf(root).load(id)).workflow;
   } catch (error) {
     throw error instanceof ResumeError ? refusalOf(error) : error;
+  }
+}
+
+/** Where a run in the store stands. One that is "failed" or "interrupted" can be resumed. */
+export const savedRunState = z.object({
+  workflow: z.string(),
+  state: z.enum(["halted", "running", "failed", "interrupted", "unconfirmed"]),
+  ...unfinishedSteps,
+});
+
+export type SavedRunState = z.output<typeof savedRunState>;
+
+/** Undefined where the store has no such run that can be read. */
+export async function stateOfRun(root: string, id: string): Promise<SavedRunState | undefined> {
+  try {
+    const run = readHaltedRun(id, await storeOf(root).load(id));
+    const { workflow, unfinished, holder } = run;
+    if (!unfinished) return { workflow, state: run.isUnconfirmed ? "unconfirmed" : "halted" };
+    if (isHeld(run)) return { workflow, state: "running" };
+    const { cutOff, rolledBack } = settled(unfinished);
+    const state = holder ? "interrupted" : "failed";
+    return savedRunState.parse({ workflow, state, cutOff, rolledBack });
+  } catch (error) {
+    if (error instanceof ResumeError) return undefined;
+    throw error;
   }
 }
 

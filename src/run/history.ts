@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { HISTORY_FOLDER, SUMMARIES_FOLDER } from "../system/file-names.js";
-import { processIdentity } from "../system/processes/identity-shape.js";
+import { processIdentity } from "../runtime/processes/identity-shape.js";
 import { isRunning, ownIdentity } from "../system/processes/identity.js";
 import { Refusal } from "../system/refusal.js";
 import { createText, readRecord, replaceText } from "../system/text-file.js";
@@ -61,6 +61,13 @@ export function keepRun(root: string, summary: RunSummary, report?: RunReport): 
     if (old.status === "running" || old.id === id) continue;
     for (const file of Object.values(FILES)) rmSync(pathOf(root, file(old.id)), { force: true });
   }
+}
+
+/** The run is "running" for as long as this process lives, and what it last came to is out of date. */
+export function keepAsResumed(root: string, id: string, workflow: string): void {
+  const earlier = summaryOfRun(root, id) ?? { id, workflow, startedAt: new Date().toISOString() };
+  keepRun(root, { ...earlier, status: "running", message: undefined });
+  rmSync(pathOf(root, FILES.report(id)), { force: true });
 }
 
 function hasBegun({ status }: RunSummary): boolean {

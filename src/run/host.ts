@@ -13,7 +13,7 @@ import type { CellResult, Failure, RunResult } from "../runtime/types.js";
 import { Refusal } from "../system/refusal.js";
 import { loadSupplies } from "./code.js";
 import { refusalOf, storeOf } from "./halted-runs.js";
-import { record } from "./history.js";
+import { keepAsResumed, record } from "./history.js";
 import type { FromHost, HostRequest, RecordedCall, RunRequest, ToHost } from "./messages.js";
 import { replayCall } from "./replay.js";
 
@@ -82,7 +82,7 @@ async function perform(request: HostRequest): Promise<Answer> {
 async function run(
   project: Project,
   plan: Plan,
-  { id, input, isResume }: RunRequest,
+  { id, input, isResume, at }: RunRequest,
 ): Promise<RunResult> {
   const calls = new Map<CellPlan, RecordedCall>();
   const onCall: Observers["onCall"] = (step, given, { error }) => {
@@ -90,12 +90,19 @@ async function run(
     calls.set(step, asJson({ ...step.place, input: given, error }) as RecordedCall);
   };
   const supplies = await loadSupplies(project, plan);
-  const runner = new Runner(plan, supplies, storeOf(project.root), { onCall });
+  const onResume = (): void => {
+    try {
+      keepAsResumed(project.root, id, plan.workflow.id);
+    } catch (error) {
+      console.error(`This resume is not in the history: ${messageOf(error)}`);
+    }
+  };
+  const runner = new Runner(plan, supplies, storeOf(project.root), { onCall, onResume });
   try {
     const options = { signal: stop.signal, graceMs: GRACE_MS };
     isRunning = true;
     const result = await (isResume
-      ? runner.resume(id, input, options)
+      ? runner.resume(id, input, { ...options, at })
       : runner.runAs(id, input, options));
     try {
       record(project.root, result.id, runner.id, [...calls.values()]);

@@ -13,6 +13,8 @@ export interface RunRequest {
   readonly input: Record<string, unknown>;
   /** True where the id is that of a halted run. */
   readonly isResume?: boolean;
+  /** Of its waiting steps, the one that the input is for. */
+  readonly at?: string;
 }
 
 export interface ReplayRequest {
@@ -78,6 +80,13 @@ const traceEntry: z.ZodType<ReportedStep> = step.extend({
   steps: z.lazy(() => z.array(traceEntry)).optional(),
 });
 
+/** The steps of a resume that the next one takes again. */
+export const unfinishedSteps = {
+  /** These may have had their effect. */
+  cutOff: z.array(z.object(place)).optional(),
+  rolledBack: z.array(z.object(place)).optional(),
+};
+
 /** A run's result as JSON. */
 export const runReport = z.object({
   id: z.string(),
@@ -89,6 +98,9 @@ export const runReport = z.object({
   waiting: z
     .array(z.object({ ...place, reason: z.unknown().optional(), keys: z.array(z.string()) }))
     .optional(),
+  /** Present where a resume failed, and another can go on with the run. */
+  resumable: z.literal(true).optional(),
+  ...unfinishedSteps,
   /** The cell at fault in a failed run, and the brief for mending it. */
   blame: z
     .object({

@@ -50,7 +50,7 @@ export async function runRecorded(
       hostOptions.report(`This run is not in the history: ${messageOf(error)}`);
     }
   };
-  // A resume that is refused leaves the run as it was.
+  // A resume that is refused leaves the run as it was, so its host says when it has begun.
   if (!isResume) keep({ status: "running" });
   try {
     const place = { root, file: workflow.span.source.file };

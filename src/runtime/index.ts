@@ -27,6 +27,7 @@ export type {
   FailureKind,
   Place,
   ResourceDefinition,
+  ResumeOptions,
   RunOptions,
   RunResult,
   RunStatus,

@@ -3,11 +3,16 @@
 
 interface NodeModules {
   "node:fs": typeof import("node:fs");
+  "node:os": typeof import("node:os");
   "node:path": typeof import("node:path");
   "node:url": typeof import("node:url");
 }
 
 const host = (globalThis as { process?: Partial<NodeJS.Process> }).process;
+
+export function hasNode(): boolean {
+  return host?.getBuiltinModule?.("node:fs") !== undefined;
+}
 
 export function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name] {
   const module = host?.getBuiltinModule?.(name);

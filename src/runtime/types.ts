@@ -105,15 +105,25 @@ export type RunResult<Output = Data> = {
   readonly trace: readonly TraceEntry[];
   /** What all of its models and agents used. */
   readonly usage?: Usage;
+  /** The steps that a resume began and did not see to their end. They may have had their effect. */
+  readonly cutOff?: readonly Place[];
+  /** The steps of a resume whose transaction was rolled back, so that they count as not taken. */
+  readonly rolledBack?: readonly Place[];
 } & (
   | { readonly status: "completed"; readonly data: Output }
   | { readonly status: "halted"; readonly data: Data; readonly waiting: readonly Wait[] }
-  | { readonly status: "failed"; readonly data: Data; readonly error: Failure }
+  | {
+      readonly status: "failed";
+      readonly data: Data;
+      readonly error: Failure;
+      /** Present where the run is still saved, and `resume` goes on with it. */
+      readonly resumable?: true;
+    }
 );
 
 export interface RunOptions {
   readonly signal?: AbortSignal;
-  /** How long a cancelled run waits for its running cells to stop. By default it does not. */
+  /** How long a cancelled run waits for its running cells: by default 0, and 1000 in a resume. */
   readonly graceMs?: number;
   /** Called after each step, nested ones too. If it throws, the run rejects. */
   readonly onStep?: (entry: TraceEntry) => void;
@@ -123,12 +133,22 @@ export interface RunOptions {
   readonly traceLimit?: number;
 }
 
+export interface ResumeOptions extends RunOptions {
+  /** Where several steps wait, the one that the input is for: its name, or its path. */
+  readonly at?: string | readonly string[];
+}
+
+/** Takes back what a step that failed has done. It may be async. */
+export type Undo = () => unknown;
+
 /** How one resource opens and closes. Both may be async. */
 export interface ResourceDefinition<Resource = unknown> {
   /** Is given the resources that it `needs`. */
   open(needed: never): Resource | PromiseLike<Resource>;
   /** A resource that lives for the process is always told "completed". */
   close?(resource: Resource, outcome: RunStatus): unknown;
+  /** Marks a transaction before a step, under a name such as `step_1`. Gives the way back to the mark. */
+  savepoint?(resource: Resource, name: string): Undo | PromiseLike<Undo>;
   /** "process", the default, or "run". A plain object gives the type `string`; compile checks it. */
   readonly lifetime?: "process" | "run" | (string & {});
   /** Other resources, which open before it and close after it. */
@@ -150,7 +170,7 @@ export interface CompiledWorkflow<Input = Data, Output = Data, ResumeInput = Dat
   /** A run that fails resolves too, with the status "failed". */
   run(input: Input, options?: RunOptions): Promise<RunResult<Output>>;
   /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
-  resume(id: string, input?: ResumeInput, options?: RunOptions): Promise<RunResult<Output>>;
+  resume(id: string, input?: ResumeInput, options?: ResumeOptions): Promise<RunResult<Output>>;
   /** Closes the resources that live for the process. A later run opens them again. */
   close(): Promise<void>;
 }

@@ -159,7 +159,7 @@ describe("a halted run's file", () => {
       ["{", "unreadable"],
       ["null", "unreadable"],
       [`{"version":1}`, "unreadable"],
-      [`{"version":2}`, "newer-format"],
+      [`{"version":3}`, "newer-format"],
     ]) {
       writeFileSync(join(folder, "r.json"), text);
       await assert.rejects(flow.resume("r"), { code });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
 import { latch, never, nothing, single, throwing } from "./workflows.js";
 
 const under = (policies, code) =>
@@ -38,10 +39,8 @@ describe("resilience", () => {
   it("times each attempt out alone", async () => {
     let calls = 0;
     const policies = ":timeout {:timeout-ms 5} :retry {:max-attempts 2 :wait-ms 1}";
-    assert.equal(
-      await endOf(under(policies, () => (calls++ ? {} : never())).run(input)),
-      "completed",
-    );
+    const slowAtFirst = (_, __, { signal }) => (calls++ ? {} : delay(60_000, {}, { signal }));
+    assert.equal(await endOf(under(policies, slowAtFirst).run(input)), "completed");
     assert.equal(await endOf(under(":timeout {:timeout-ms 5}", never).run(input)), "timeout");
   });
 

@@ -48,7 +48,6 @@ export const resources = {};
 const testOf = (name, cases) => `import assert from "node:assert/strict";
 import { it } from "node:test";
 import cell from "../../../src/cells/order/${name}.js";
-import { fakes } from "../../resources.js";
 it("works", async () => {
   for (const [input, output] of ${JSON.stringify(cases)}) {
     assert.deepEqual(await cell({ db: fakes.db() }, input), output);

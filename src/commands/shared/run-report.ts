@@ -19,7 +19,11 @@ const MOST_ROWS = 200;
 export function describeRun(data: RunData): string {
   const run = runReport.safeParse(data).data;
   if (!run) return "The workflow has errors, so nothing was run.";
-  const parts = [tableOfSteps(run.trace.flatMap((entry) => rowsOf(entry, 0))), verdictOf(run)];
+  const parts = [
+    tableOfSteps(run.trace.flatMap((entry) => rowsOf(entry, 0))),
+    verdictOf(run),
+    ...linesOnUnfinished(run),
+  ];
   if (run.usage) parts.push(`In all: ${describeSpending(run.usage)}`);
   if (run.trace.length > 0) parts.push(JSON.stringify(run.data, null, 2));
   if (run.blame) {
@@ -68,7 +72,26 @@ function verdictOf({ id, error, waiting }: RunReport): string {
   return [`Halted as run ${id}.`, ...waits].join("\n");
 }
 
-export function nextAfter({ id, waiting, blame }: RunReport): NextStep[] {
+/** Names the steps that a resume left unfinished. */
+export function linesOnUnfinished(run: Pick<RunReport, "cutOff" | "rolledBack">): string[] {
+  const namesOf = (steps: RunReport["cutOff"] = []): string =>
+    steps.map(({ path }) => path.join(" > ")).join(", ");
+  const [cutOff, rolledBack] = [namesOf(run.cutOff), namesOf(run.rolledBack)];
+  return [
+    cutOff && `Cut off, and may have had an effect: ${cutOff}.`,
+    rolledBack && `Rolled back, and to be run again: ${rolledBack}.`,
+  ].filter(Boolean);
+}
+
+export function resumingAgain(id: string): NextStep {
+  return { command: `mycelium resume ${id}`, why: "goes on, and repeats no finished step" };
+}
+
+export function nextAfter(report: RunReport): NextStep[] {
+  return [...(report.resumable ? [resumingAgain(report.id)] : []), ...waysOn(report)];
+}
+
+function waysOn({ id, waiting, blame }: RunReport): NextStep[] {
   if (blame) {
     const command = `mycelium replay ${id} ${idWord(blame.id)}`;
     return [

@@ -58,13 +58,13 @@ function triggerNamed({ id, triggers = [] }: Workflow, name?: string): Trigger |
 
 export async function resumeRun(
   id: string,
-  source: InputSource,
+  { at, ...source }: InputSource & { readonly at?: string },
   context: Context,
 ): Promise<Outcome<RunData>> {
   const project = projectAt(context.cwd);
   const workflow = workflowWithId(project, await workflowOfRun(project.root, id), id);
   const input = readInput(context.cwd, source);
-  return perform(project, { workflow, request: { id, input, isResume: true } }, context);
+  return perform(project, { workflow, request: { id, input, isResume: true, at } }, context);
 }
 
 export function workflowWithId({ catalog }: Project, id: string, run: string): Workflow {

@@ -3,8 +3,9 @@ import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import type { Command } from "../../commands/command.js";
 import type { Arguments } from "../../commands/parameters.js";
+import { linesOnUnfinished } from "../../commands/shared/run-report.js";
 import { fileIn } from "../../project/project.js";
-import { workflowOfRun } from "../../run/halted-runs.js";
+import { stateOfRun, type SavedRunState } from "../../run/halted-runs.js";
 import { RUNS_FOLDER } from "../../runtime/halts/file-store.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
 import { asLabel } from "../text.js";
@@ -20,6 +21,14 @@ const CONFIGURATION = /^(package(-lock)?|[jt]sconfig.*|mycelium(\.local)?|\..*)\
 const MOST_FILES = 500;
 const BROWSE = { label: "$(folder-opened) Browse…", path: undefined };
 const NO_FILE = { label: "$(circle-slash) No input", path: undefined };
+/** Each goes before the time at which the run was saved. */
+const STATES: Record<SavedRunState["state"], string> = {
+  halted: "halted",
+  running: "running since",
+  failed: "failed",
+  interrupted: "interrupted in its resume of",
+  unconfirmed: "not committed since",
+};
 
 /** Runs a workflow on a JSON file of the user's choice, and shows the trace. */
 export async function run(editor: Editor, subject: Subject): Promise<void> {
@@ -46,10 +55,12 @@ async function pickHaltedRun(
   const choices = await Promise.all(
     names.map(async (name) => {
       const id = basename(name, ".json");
-      const workflow = await workflowOfRun(root, id).catch(() => undefined);
+      const saved = await stateOfRun(root, id).catch(() => undefined);
+      const workflow = saved?.workflow;
       const { mtime } = await stat(join(folder, name));
-      const description = `halted ${mtime.toLocaleString()}`;
-      return { label: asLabel(workflow ?? "?"), description, detail: id, id, workflow, mtime };
+      const description = `${STATES[saved?.state ?? "halted"]} ${mtime.toLocaleString()}`;
+      const detail = asLabel([id, ...linesOnUnfinished(saved ?? {})].join("  "));
+      return { label: asLabel(workflow ?? "?"), description, detail, id, workflow, mtime };
     }),
   );
   choices.sort((a, b) => b.mtime.getTime() - a.mtime.getTime());

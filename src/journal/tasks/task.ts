@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { tryParseJson } from "../../syntax/json/try-parse.js";
 import { withoutKeys } from "../../system/keys.js";
-import { processIdentity } from "../../system/processes/identity-shape.js";
+import { processIdentity } from "../../runtime/processes/identity-shape.js";
 import { isRunning } from "../../system/processes/identity.js";
 import { stateFolderOf } from "../../system/state-folder.js";
 import { readBytes, readText, replaceText } from "../../system/text-file.js";

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
-import { processIdentity } from "../../system/processes/identity-shape.js";
+import { processIdentity } from "../../runtime/processes/identity-shape.js";
 import { identityOf, isRunning, ownIdentity } from "../../system/processes/identity.js";
 import { readRecord, replaceText } from "../../system/text-file.js";
 

@@ -4,13 +4,28 @@ import { type Data, preview } from "../data.js";
 import { ResumeError } from "../errors.js";
 import type { Pause, Position } from "../steps/result.js";
 import type { Failure, TraceEntry } from "../types.js";
+import { type Holder, holderShape } from "./holder.js";
+import type { Note, Unfinished } from "./notes.js";
 import type { HaltedRun } from "./store.js";
 
-export const HALTED_RUN_VERSION = 1;
+/** A run that only waits has version 1. One that holds more has 2, which an earlier release refuses. */
+const HALTED_RUN_VERSION = 2;
+
+/** A halted run, as the runtime knows it. */
+export interface SavedRun extends Pick<HaltedRun, "id" | "workflow" | "revision" | "digest"> {
+  /** Where it halted. */
+  readonly position: Position;
+  readonly unfinished?: Unfinished;
+  /** Present from the start of a resume until it lets go, so also where its process has died. */
+  readonly holder?: Holder & { readonly token: string };
+  /** True until the steps before its first halt are known to be committed. */
+  readonly isUnconfirmed?: boolean;
+}
 
 // z.record would rebuild the map, and lose a key named __proto__.
 const data = z.custom<Data>(isPlainObject);
 const place = { cell: z.string(), id: z.string().optional(), path: z.array(z.string()) };
+const usage = z.record(z.string(), z.number());
 const failure = z.custom<Failure>((value) =>
   z.validate(z.object({ ...place, kind: z.string(), message: z.string() }), value),
 );
@@ -28,7 +43,7 @@ const pause: z.ZodType<Pause> = z.lazy(() =>
       kind: z.literal("cell"),
       result: data,
       reason: z.unknown().optional(),
-      usage: z.record(z.string(), z.number()).optional(),
+      usage: usage.optional(),
     }),
     z.object({ kind: z.literal("workflow"), position }),
     z.object({
@@ -38,7 +53,7 @@ const pause: z.ZodType<Pause> = z.lazy(() =>
   ]),
 );
 
-const position: z.ZodType<Position> = z.object({
+const position = z.object({
   at: z.string(),
   data,
   trace: z.array(traceEntry),
@@ -46,17 +61,80 @@ const position: z.ZodType<Position> = z.object({
   pause: pause.optional(),
 });
 
+const extras = { steps: z.array(traceEntry).optional(), usage: usage.optional() };
+const outcome = z.discriminatedUnion("status", [
+  z.object({
+    status: z.literal("completed"),
+    label: z.string().optional(),
+    target: z.string().optional(),
+    changes: data,
+    ...extras,
+  }),
+  z.object({ status: z.literal("halted"), pause, changes: data, ...extras }),
+  z.object({ status: z.literal("failed"), failure, member: z.string().optional(), ...extras }),
+]);
+
+const visit = { place: z.object(place), turns: z.array(z.int()) };
+const finish = { ...visit, outcome, ms: z.number(), uses: z.array(z.string()) };
+const note: z.ZodType<Note> = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("began"), ...visit }),
+  z.object({ kind: z.literal("finished"), ...finish }),
+  z.object({ kind: z.literal("dropped"), ...visit }),
+  z.object({ kind: z.literal("used"), usage }),
+  z.object({ kind: z.literal("committing") }),
+  z.object({ kind: z.literal("committed"), resource: z.string() }),
+  z.object({ kind: z.literal("alive"), at: z.number() }),
+]);
+
+const unfinished = z.object({
+  input: data,
+  served: z.array(z.array(z.string())),
+  notes: z.array(note),
+  cutOff: z.array(z.object(place)),
+  rolledBack: z.array(z.object(place)),
+  usage: usage.optional(),
+});
+
 const haltedRun = z.object({
-  version: z.literal(HALTED_RUN_VERSION),
+  version: z.literal([1, HALTED_RUN_VERSION]),
   id: z.string(),
   workflow: z.string(),
   revision: z.int().min(1),
   digest: z.string(),
-  position,
+  // A store may keep each field in a column, so all that is new lies within this one.
+  position: position.extend({
+    unfinished: unfinished.optional(),
+    holder: holderShape.extend({ token: z.string() }).optional(),
+    isUnconfirmed: z.boolean().optional(),
+  }),
+  appended: z.array(note).optional(),
 });
 
+export function storedFormOf(run: SavedRun): HaltedRun {
+  const { id, workflow, revision, digest, position, ...more } = run;
+  const header = { id, workflow, revision, digest };
+  if (!more.unfinished && !more.isUnconfirmed) return { version: 1, ...header, position };
+  return { version: HALTED_RUN_VERSION, ...header, position: { ...position, ...more } };
+}
+
+function savedRunOf(stored: z.output<typeof haltedRun>): SavedRun {
+  const { id, workflow, revision, digest, appended = [] } = stored;
+  const { unfinished, holder, isUnconfirmed, ...position } = stored.position;
+  const seenAt = appended.findLast((it) => it.kind === "alive")?.at;
+  return {
+    id,
+    workflow,
+    revision,
+    digest,
+    position,
+    isUnconfirmed,
+    unfinished: unfinished && { ...unfinished, notes: [...unfinished.notes, ...appended] },
+    holder: holder && { ...holder, seenAt: seenAt ?? holder.seenAt },
+  };
+}
+
 /** What a store gave back, checked. */
-export function readHaltedRun(id: string, stored: unknown): HaltedRun & { position: Position } {
+export function readHaltedRun(id: string, stored: unknown): SavedRun {
   if (stored === undefined) throw new ResumeError("unknown-run", `No run ${id} is halted.`);
   const version = isPlainObject(stored) ? stored.version : undefined;
   if (typeof version === "number" && version > HALTED_RUN_VERSION) {
@@ -66,7 +144,7 @@ export function readHaltedRun(id: string, stored: unknown): HaltedRun & { positi
     );
   }
   const parsed = haltedRun.safeParse(stored);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return savedRunOf(parsed.data);
   const at = parsed.error.issues[0]?.path.join(".") ?? "";
   throw new ResumeError("unreadable", `The saved run ${id} is damaged${at && ` at "${at}"`}.`);
 }

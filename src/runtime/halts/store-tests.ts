@@ -67,6 +67,16 @@ const CHECKS: Record<string, Check> = {
     expect("a claim of the new revision", await store.claim(run.id, next.revision), true);
     expect("load", await store.load(run.id), next);
   },
+  async "gives what was appended until the next save, if it has append"(store, run) {
+    const next = { ...run, revision: run.revision + 1 };
+    await store.save(run);
+    await store.append?.(run.id, run.revision, [1, run.position]);
+    await store.append?.(run.id, run.revision, [3]);
+    const items = store.append ? [1, run.position, 3] : [];
+    expect("the items", (await store.load(run.id))?.appended ?? [], items);
+    await store.save(next);
+    expect("the items after a save", (await store.load(run.id))?.appended ?? [], []);
+  },
   async "removes one run and leaves the others"(store, run) {
     const other = sampleRun();
     await Promise.all([store.save(run), store.save(other)]);

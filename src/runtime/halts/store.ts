@@ -4,12 +4,14 @@ export interface HaltedRun {
   readonly id: string;
   /** The workflow's id. */
   readonly workflow: string;
-  /** How often the run has halted. */
+  /** Grows as the run is saved anew. */
   readonly revision: number;
   /** Of the manifests under which it halted. */
   readonly digest: string;
   /** The runtime's own. */
   readonly position: unknown;
+  /** From a store that has `append`: the items of this revision, oldest first. */
+  readonly appended?: readonly unknown[];
 }
 
 /** Keeps halted runs until they are resumed. */
@@ -21,19 +23,33 @@ export interface RunStore {
   /** True for just one of all who claim this revision, and only while it is the latest. */
   claim(id: string, revision: number): Promise<boolean>;
   remove(id: string): Promise<void>;
+  /** Adds to a saved revision, until the next save. Without it, each step saves the run whole. */
+  append?(id: string, revision: number, items: readonly unknown[]): Promise<void>;
 }
 
 /** Runs are lost with the process. */
 export function memoryStore(): RunStore {
-  const runs = new Map<string, { json: string; revision: number; isClaimed: boolean }>();
+  const runs = new Map<
+    string,
+    { json: string; revision: number; appended: string[]; isClaimed: boolean }
+  >();
   return {
     save(run) {
-      runs.set(run.id, { json: JSON.stringify(run), revision: run.revision, isClaimed: false });
+      const { id, revision } = run;
+      runs.set(id, { json: JSON.stringify(run), revision, appended: [], isClaimed: false });
+      return Promise.resolve();
+    },
+    append(id, revision, items) {
+      const run = runs.get(id);
+      if (run?.revision === revision) run.appended.push(JSON.stringify(items));
       return Promise.resolve();
     },
     load(id) {
-      const json = runs.get(id)?.json;
-      return Promise.resolve(json === undefined ? undefined : (JSON.parse(json) as HaltedRun));
+      const kept = runs.get(id);
+      const run = kept && (JSON.parse(kept.json) as HaltedRun);
+      if (!run || kept.appended.length === 0) return Promise.resolve(run);
+      const items = kept.appended.flatMap((json) => JSON.parse(json) as unknown[]);
+      return Promise.resolve({ ...run, appended: [...(run.appended ?? []), ...items] });
     },
     claim(id, revision) {
       const run = runs.get(id);

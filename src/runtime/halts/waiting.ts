@@ -1,11 +1,18 @@
 import { isPlainObject } from "../../schema/json-equality.js";
-import { describeFaults, type Fault } from "../contract/shape.js";
-import { copyOf, Layer, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
+import { describeFaults, type Fault, type Shape } from "../contract/shape.js";
+import { copyOf, type Data, Layer, messageOf, preview, SIGNAL_PREFIX, type View } from "../data.js";
 import { ResumeError } from "../errors.js";
 import { Masker } from "../secrets/masker.js";
 import { resumeCell } from "../steps/cell.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
-import { nameOf, placeIn, type Pause, type Position } from "../steps/result.js";
+import {
+  isWithin,
+  nameOf,
+  type Path,
+  type Pause,
+  placeIn,
+  type Position,
+} from "../steps/result.js";
 import type { Wait } from "../types.js";
 
 interface Waiter {
@@ -24,10 +31,36 @@ export function waitsAt(plan: Plan, position: Position): Wait[] {
   });
 }
 
-/** The input of a resume, copied. Throws a ResumeError unless the run can go on with it. */
-export function admitResume(plan: Plan, position: Position, given: unknown): Data {
-  const waiters = waitersAt(plan, position);
-  const input = readInput(given);
+/** The paths of the waiting steps that have this name or path, or lie inside one that has. */
+export function waitsNamed(plan: Plan, position: Position, at: string | Path): Path[] {
+  const names =
+    typeof at === "string" ? at.split(">").map((it) => it.trim().replace(/^:/, "")) : at;
+  const all = waitersAt(plan, position).map(({ step }) => step.place.path);
+  const startingAt = (depth: number): Path[] =>
+    all.filter((path) => isWithin(path.slice(depth), names));
+  const depths = [...Array(Math.max(...all.map(({ length }) => length))).keys()];
+  const exact = startingAt(0);
+  const found = exact.length > 0 ? exact : [...new Set(depths.flatMap(startingAt))];
+  if (exact.length > 0 || found.length === 1) return found;
+  const waits = all.map((path) => nameOf(path, plan.named)).join(", and at ");
+  const count = found.length === 0 ? "no waiting step" : "more than one waiting step";
+  throw badInput(`${nameOf(names, plan.named)} names ${count}. The run waits at ${waits}`);
+}
+
+/**
+ * The paths of the waiting steps that an input serves, which are those `chosen` where that is given.
+ * Throws a ResumeError unless they can go on with it.
+ */
+export function waitsServedBy(
+  plan: Plan,
+  position: Position,
+  input: Data,
+  chosen?: readonly Path[],
+): Path[] {
+  const all = waitersAt(plan, position);
+  const waiters = chosen
+    ? all.filter(({ step }) => chosen.some((path) => isWithin(step.place.path, path)))
+    : addressedBy(plan, all, input);
   const faults = faultsOfInput(plan, waiters, input);
   try {
     if (faults.length > 0) throw badInput(describeFaults(faults));
@@ -37,7 +70,23 @@ export function admitResume(plan: Plan, position: Position, given: unknown): Dat
     const masker = new Masker(plan.secrets).learnFrom(position).learn(input);
     throw new ResumeError(error.code, masker.message(error.message));
   }
-  return input;
+  return waiters.map(({ step }) => step.place.path);
+}
+
+/** All, if the input will do for all. Else those whose keys it gives, or for no keys, who need none. */
+function addressedBy(plan: Plan, all: readonly Waiter[], input: Data): readonly Waiter[] {
+  if (faultsOfInput(plan, all, input).length === 0) return all;
+  const keys = Object.keys(input);
+  const addressed = all.filter((waiter) => keys.some((key) => shapeOf(waiter)?.keys.has(key)));
+  const satisfied = (keys.length > 0 ? addressed : all).filter(
+    (waiter) => !shapeOf(waiter)?.read(new Layer(input)).faults.length,
+  );
+  if (satisfied.length > 0 && faultsOfInput(plan, satisfied, input).length === 0) return satisfied;
+  return addressed.length > 0 ? addressed : all;
+}
+
+function shapeOf({ step }: Waiter): Shape | undefined {
+  return step.kind === "cell" ? step.resume : undefined;
 }
 
 function waitersAt(plan: Plan, { at, data, pause }: Position): Waiter[] {
@@ -64,7 +113,8 @@ function waitersIn(waiter: Waiter, pause: Pause | undefined): Waiter[] {
   });
 }
 
-function readInput(given: unknown): Data {
+/** The input of a resume, copied. */
+export function readInput(given: unknown): Data {
   if (!isPlainObject(given)) throw badInput(`it is ${preview(given)}, not a plain object`);
   try {
     const entries = Object.entries(copyOf(given) as Data);
@@ -75,7 +125,7 @@ function readInput(given: unknown): Data {
 }
 
 function faultsOfInput({ named }: Plan, waiters: readonly Waiter[], input: Data): Fault[] {
-  const shapes = waiters.map(({ step }) => (step.kind === "cell" ? step.resume : undefined));
+  const shapes = waiters.map(shapeOf);
   const undeclared = Object.keys(input)
     .filter((key) => shapes.every((shape) => shape && !shape.keys.has(key)))
     .map((key) => ({ key, message: `${named(key)} is not declared under ${named("resume")}` }));
@@ -110,7 +160,7 @@ function checkInput(step: StepPlan, view: View, input: Data): void {
   throw faults.some(({ key }) => Object.hasOwn(input, key)) ? badInput(why) : changed(why);
 }
 
-function badInput(why: string): ResumeError {
+export function badInput(why: string): ResumeError {
   return new ResumeError("bad-input", `The run cannot resume with this input: ${why}.`);
 }
 

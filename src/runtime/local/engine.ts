@@ -1,12 +1,13 @@
-import { put, type Data } from "../data.js";
+import { type Data, put } from "../data.js";
 import { answer } from "../prompts/answer.js";
 import type { Attempt, Engine, Scope } from "../steps/engine.js";
 import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
 import type { CellContext, Tracer } from "../types.js";
 import type { Policy } from "./policies.js";
-import { after } from "./timer.js";
 import { inStepSpan } from "./tracing.js";
+import type { Transactions } from "./transactions.js";
+import { after } from "./timer.js";
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -22,6 +23,8 @@ export interface Observers {
   readonly tracer?: Tracer;
   /** Is told of each call of a cell, before the cell can change its input. */
   readonly onCall?: (plan: CellPlan, input: Data, context: CellContext) => void;
+  /** Is told when a resume has been accepted, before its first step. */
+  readonly onResume?: () => void;
 }
 
 /** Runs cells in this process, with the resources of one run. */
@@ -33,6 +36,7 @@ export class LocalEngine implements Engine {
     private readonly code: Code,
     private readonly resources: ReadonlyMap<string, unknown>,
     private readonly observers: Observers = {},
+    private readonly transactions?: Transactions,
   ) {
     const { tracer } = observers;
     this.around = tracer && ((plan, { masker }, step) => inStepSpan(tracer, masker, plan, step));
@@ -44,6 +48,7 @@ export class LocalEngine implements Engine {
 
   callCell(plan: CellPlan, input: Data, context: CellContext): unknown {
     this.observers.onCall?.(plan, input, context);
+    this.transactions?.noteCall(plan);
     const { cell } = plan.step;
     const given: Data = {};
     for (const { name } of cell.requires) put(given, name, this.resources.get(name));

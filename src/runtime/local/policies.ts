@@ -1,8 +1,9 @@
-import { bulkhead, circuitBreaker, CountBreaker, handleWhenResult, retry } from "cockatiel";
+import { bulkhead, circuitBreaker, CountBreaker, handleWhenResult } from "cockatiel";
 import type { Resilience } from "../../manifest/workflow.js";
 import type { Attempt, Scope } from "../steps/engine.js";
-import type { NamedPlace } from "../steps/plan.js";
+import type { NamedPlace, StepPlan } from "../steps/plan.js";
 import { failed, type Failed, interrupted, type StepResult } from "../steps/result.js";
+import { haveStopped, straysIn } from "../steps/strays.js";
 import { withTimeLimit } from "../steps/time-limit.js";
 import type { PolicyName } from "../types.js";
 
@@ -12,7 +13,7 @@ export type Policy = (scope: Scope, attempt: Attempt) => Promise<StepResult>;
 type Settings<Name extends keyof Resilience> = NonNullable<Resilience[Name]>;
 
 /** The order keeps a call that was turned away from counting against the circuit. */
-export function policyOf(resilience: Resilience, where: NamedPlace): Policy {
+export function policyOf(resilience: Resilience, where: StepPlan): Policy {
   const outermostFirst = [
     resilience.retry && retrying(resilience.retry, where),
     resilience.rateLimiter && limitingRate(resilience.rateLimiter, where),
@@ -38,23 +39,37 @@ function gaveUp(where: NamedPlace, policy: PolicyName, what: string): Failed {
   return failed(where, "policy", what, { policy });
 }
 
-function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, where: NamedPlace): Policy {
+function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, where: StepPlan): Policy {
+  const spent = `failed ${maxAttempts === 1 ? "once" : `${maxAttempts} times`}`;
   return async (scope, attempt) => {
-    const isWorthRetrying = (result: StepResult): result is Failed =>
-      !scope.interruption.reason && isTransient(result);
-    const handled = handleWhenResult((result) => isWorthRetrying(result as StepResult));
-    // The wait is ours, because nothing can cut cockatiel's short.
-    const result = await retry(handled, { maxAttempts: maxAttempts - 1 }).execute(async (call) => {
-      if (call.attempt > 0) await sleep(waitMs, scope);
-      return attempt(scope);
-    });
-    if (!isWorthRetrying(result)) return result;
-    const { message, input, cause } = result.failure;
-    const what = `failed ${maxAttempts === 1 ? "once" : `${maxAttempts} times`}; last, ${message}`;
-    const details = { policy: "retry", input, cause: cause ?? result.failure } as const;
-    const { failure } = failed(where, "policy", what, details);
-    return { ...result, failure: { ...failure, function: result.failure.function } };
+    for (let made = 1; ; made++) {
+      const result = await attempt(scope);
+      if (scope.interruption.reason || !isTransient(result)) return result;
+      if (made >= maxAttempts) return afterLastAttempt(where, result, spent);
+      await sleep(waitMs, scope);
+      const obstacle = await obstacleToRetry(where, scope);
+      if (obstacle) return afterLastAttempt(where, result, `was not tried again, as ${obstacle}`);
+    }
   };
+}
+
+async function obstacleToRetry(plan: StepPlan, scope: Scope): Promise<string | undefined> {
+  const hasStopped = await haveStopped(plan.place.path, scope);
+  // The attempt then says why, and calls nothing.
+  if (scope.interruption.reason) return undefined;
+  if (!hasStopped) return "its last attempt is still running";
+  for (const keeper of scope.run.keepers?.toReversed() ?? []) {
+    const obstacle = await keeper.startOver(plan, scope);
+    if (obstacle) return obstacle;
+  }
+  return undefined;
+}
+
+function afterLastAttempt(where: NamedPlace, last: Failed, what: string): Failed {
+  const { message, input, cause } = last.failure;
+  const details = { policy: "retry", input, cause: cause ?? last.failure } as const;
+  const { failure } = failed(where, "policy", `${what}; last, ${message}`, details);
+  return { ...last, failure: { ...failure, function: last.failure.function } };
 }
 
 function breaking(settings: Settings<"circuitBreaker">, where: NamedPlace): Policy {
@@ -101,7 +116,10 @@ function limitingCalls(settings: Settings<"bulkhead">, where: NamedPlace): Polic
       // One who has left the queue still takes a turn, or cockatiel would not call the next.
       const takeTurn = async (): Promise<void> => {
         stopWaiting();
-        if (!hasLeft) resolve(await attempt(scope));
+        if (hasLeft) return;
+        resolve(await attempt(scope));
+        // A call keeps its place for as long as it runs, in time or not.
+        await Promise.all(straysIn(scope.run, where.place.path).map(({ ended }) => ended));
       };
       slots.execute(takeTurn).catch(reject);
     });
@@ -129,10 +147,12 @@ function limitingRate(settings: Settings<"rateLimiter">, where: NamedPlace): Pol
   };
 }
 
-function limitingTime({ timeoutMs }: Settings<"timeout">, where: NamedPlace): Policy {
+function limitingTime({ timeoutMs }: Settings<"timeout">, where: StepPlan): Policy {
+  const { retry } = where.step.resilience ?? {};
+  const isPatient = retry !== undefined && retry.maxAttempts !== 1;
   const message = `ran out of the ${timeoutMs} ms that an attempt may take`;
-  return (scope, attempt) =>
-    withTimeLimit(where, timeoutMs, { kind: "policy", policy: "timeout", message }, scope, attempt);
+  const reason = { kind: "policy", policy: "timeout", message, isPatient } as const;
+  return (scope, attempt) => withTimeLimit(where, timeoutMs, reason, scope, attempt);
 }
 
 function sleep(ms: number, scope: Scope): Promise<void> {

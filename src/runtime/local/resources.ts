@@ -1,5 +1,7 @@
 import { inQuotes } from "../../syntax/spelling.js";
 import { type Data, messageOf } from "../data.js";
+import type { StepPlan } from "../steps/plan.js";
+import { stepsIn } from "../steps/planner.js";
 import type { ResourceDefinition, RunStatus } from "../types.js";
 
 /** A resource did not open or close. */
@@ -12,8 +14,11 @@ export class ResourceError extends Error {
 export interface Lease {
   readonly values: ReadonlyMap<string, unknown>;
   /** Closes every resource of the run. Throws the first ResourceError, after the last has closed. */
-  release(outcome: RunStatus): Promise<void>;
+  release(outcome: RunStatus, onCommit?: OnCommit): Promise<void>;
 }
+
+/** Is told of each resource that has closed as anything but "failed". */
+type OnCommit = (name: string) => Promise<void>;
 
 const NO_RESOURCES: Lease = { values: new Map(), release: () => Promise.resolve() };
 
@@ -28,20 +33,43 @@ const shared = new WeakMap<
 /** The resources of one compiled workflow. */
 export class Resources {
   private readonly perRun: readonly Named[];
+  private readonly transactions = new Map<StepPlan, readonly string[]>();
+  readonly hasTransactions: boolean;
   /** Where no resource lives for a run, one lease serves them all. */
   standingLease: Lease | undefined;
 
   /** In the order in which they open. */
   constructor(private readonly definitions: readonly Named[]) {
     this.perRun = definitions.filter(([, { lifetime }]) => lifetime === "run");
+    this.hasTransactions = definitions.some(([, definition]) => isTransaction(definition));
     if (definitions.length === 0) this.standingLease = NO_RESOURCES;
+  }
+
+  named(name: string): ResourceDefinition | undefined {
+    return this.definitions.find(([own]) => own === name)?.[1];
+  }
+
+  /** Those that a step's cells can reach, through what their resources need too. */
+  transactionsOf(plan: StepPlan): readonly string[] {
+    let names = this.transactions.get(plan);
+    if (names) return names;
+    const required = stepsIn(plan).flatMap(({ step }) =>
+      step.kind === "cell" ? step.cell.requires : [],
+    );
+    const reached = new Set(required.map(({ name }) => name));
+    for (const name of reached) this.named(name)?.needs?.forEach((needed) => reached.add(needed));
+    names = this.perRun.flatMap(([name, definition]) =>
+      reached.has(name) && isTransaction(definition) ? [name] : [],
+    );
+    this.transactions.set(plan, names);
+    return names;
   }
 
   async lease(): Promise<Lease> {
     const values = new Map<string, unknown>();
-    const release = (outcome: RunStatus): Promise<void> => {
+    const release: Lease["release"] = (outcome, onCommit) => {
       const opened = this.perRun.filter(([name]) => values.has(name));
-      return closeInReverse(opened, outcome, (name) => Promise.resolve(values.get(name)));
+      return closeInReverse(opened, outcome, (name) => Promise.resolve(values.get(name)), onCommit);
     };
     for (const [name, definition] of this.definitions) {
       try {
@@ -92,17 +120,28 @@ export class Resources {
   }
 }
 
+/** A `close` that is not told how the run ended cannot roll back, so what a cell did there stands. */
+function isTransaction(definition: ResourceDefinition): boolean {
+  if (definition.savepoint) return true;
+  if (definition.lifetime !== "run" || !definition.close) return false;
+  if (definition.close.length >= 2) return true;
+  // A wrapper hands on arguments that it does not count.
+  return /\.\.\.|\barguments\b|\[native code\]/.test(definition.close.toString());
+}
+
 /** Once one fails to close, as when a commit is refused, the rest are told that the run failed. */
 async function closeInReverse(
   resources: readonly Named[],
   outcome: RunStatus,
   valueOf: (name: string) => Promise<unknown>,
+  onCommit?: OnCommit,
 ): Promise<void> {
   let first: ResourceError | undefined;
   for (const [name, definition] of resources.toReversed()) {
     const told = first && definition.lifetime === "run" ? "failed" : outcome;
     try {
       await definition.close?.(await valueOf(name), told);
+      if (told !== "failed" && isTransaction(definition)) await onCommit?.(name);
     } catch (cause) {
       first ??= new ResourceError(name, "close", cause);
     }

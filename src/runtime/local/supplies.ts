@@ -150,6 +150,9 @@ function faultOf(definition: Partial<ResourceDefinition> | undefined): string | 
   if (!definition) return "is not supplied";
   if (typeof definition.open !== "function") return "has no open function";
   const { lifetime = "process" } = definition;
+  if (lifetime === "process" && definition.savepoint) {
+    return 'has a savepoint, which takes the lifetime "run"';
+  }
   if (lifetime === "process" || lifetime === "run") return undefined;
   return `has the lifetime ${preview(lifetime)}, where "process" or "run" is due`;
 }

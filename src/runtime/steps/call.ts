@@ -1,31 +1,45 @@
 import { messageOf } from "../data.js";
 import type { Failure } from "../types.js";
 import type { Scope } from "./engine.js";
-import type { Reason } from "./interruption.js";
+import { LEAST_PATIENCE_MS, type Reason } from "./interruption.js";
 import type { NamedPlace } from "./plan.js";
 import { failed, type Failed, interrupted } from "./result.js";
+import { addStray } from "./strays.js";
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   const isObject = typeof value === "object" && value !== null;
   return isObject && typeof (value as { then?: unknown }).then === "function";
 }
 
-/** Waits for the application's code, but not beyond an interruption, which it need not heed. */
-export function unlessInterrupted(work: PromiseLike<unknown>, scope: Scope): Promise<unknown> {
+/** Waits for the application's code, but not for long beyond an interruption, which it need not heed. */
+export function unlessInterrupted(
+  work: PromiseLike<unknown>,
+  where: NamedPlace,
+  scope: Scope,
+): Promise<unknown> {
   const { interruption, run } = scope;
   // A query builder does its work anew at each call of `then`.
   const settled = Promise.resolve(work);
   if (!interruption.isPossible) return settled;
   return new Promise((resolve, reject) => {
-    let endGrace: (() => void) | undefined;
-    const stopListening = interruption.listen(({ kind, message }) => {
-      const giveUp = (): void => reject(new Error(message));
-      if (kind === "cancelled" && run.graceMs > 0) endGrace = run.engine.after(run.graceMs, giveUp);
+    let endWait: (() => void) | undefined;
+    let hasGivenUp = false;
+    const stopListening = interruption.listen((reason) => {
+      const { kind, message, isPatient, patienceMs = LEAST_PATIENCE_MS } = reason;
+      const graceMs = kind === "cancelled" ? run.graceMs : 0;
+      const waitMs = isPatient ? patienceMs : graceMs;
+      const giveUp = (): void => {
+        if (!hasGivenUp) addStray(run, where.place.path, settled, patienceMs - waitMs);
+        hasGivenUp = true;
+        reject(new Error(message));
+      };
+      endWait?.();
+      if (waitMs > 0) endWait = run.engine.after(waitMs, giveUp);
       else giveUp();
     });
     const tidy = (): void => {
       stopListening();
-      endGrace?.();
+      endWait?.();
     };
     settled.then(resolve, reject);
     settled.then(tidy, tidy);
@@ -65,7 +79,7 @@ export async function callNamed(
 ): Promise<{ status: "returned"; value: unknown } | Failed> {
   try {
     const returned = scope.run.engine.callFunction(name, argument, where.place);
-    const value = isThenable(returned) ? await unlessInterrupted(returned, scope) : returned;
+    const value = isThenable(returned) ? await unlessInterrupted(returned, where, scope) : returned;
     const { reason } = scope.interruption;
     return reason ? interrupted(where, reason) : { status: "returned", value };
   } catch (error) {

@@ -43,15 +43,16 @@ function callCell(plan: CellPlan, shown: View, view: View, scope: Scope): Awaita
   const { data: input, faults } = plan.input.read(shown);
   const refusal = refusalOfInput(plan.step.cell, input, faults);
   if (refusal) return failed(plan, "cell-input", refusal.what, { keys: refusal.keys, input });
+  const context = new Context(plan.step.params, scope);
   let returned: unknown;
   try {
-    returned = scope.run.engine.callCell(plan, input, new Context(plan.step.params, scope));
+    returned = scope.run.engine.callCell(plan, input, context);
   } catch (error) {
     return cellThrew(plan, shown, scope, error);
   }
-  if (!isThenable(returned)) return conclude(plan, returned, shown, view, scope);
-  return unlessInterrupted(returned, scope).then(
-    (result) => conclude(plan, result, shown, view, scope),
+  if (!isThenable(returned)) return conclude(plan, returned, context, shown, view, scope);
+  return unlessInterrupted(returned, plan, scope).then(
+    (result) => conclude(plan, result, context, shown, view, scope),
     (error: unknown) => cellThrew(plan, shown, scope, error),
   );
 }
@@ -64,11 +65,12 @@ function cellThrew(plan: CellPlan, shown: View, scope: Scope, error: unknown): F
 function conclude(
   plan: CellPlan,
   result: unknown,
+  context: Context,
   shown: View,
   view: View,
   scope: Scope,
 ): Awaitable<StepResult> {
-  const { reason } = scope.interruption;
+  const reason = Context.objectionTo(context);
   if (reason) return interrupted(plan, reason);
   return plan.post.length === 0
     ? judge(plan, result, shown, view)

@@ -1,11 +1,12 @@
 import { DEFAULT_LABEL, FAILURE_LABEL, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import type { Step } from "../../manifest/workflow.js";
 import { type Data, Layer, messageOf, type View } from "../data.js";
-import type { TraceEntry } from "../types.js";
+import type { FailureKind, TraceEntry } from "../types.js";
 import type { JoinPlan, NestedPlan, StepPlan } from "./plan.js";
 import { type Completed, failed, type Failed } from "./result.js";
 
 const SUCCESS_LABELS = { join: "done", workflow: "success" } as const;
+const ENDS_THE_RUN: readonly FailureKind[] = ["cancelled", "step-limit", "resource", "not-saved"];
 
 /** The way on from a join or a nested workflow that succeeded. */
 export function succeeded(
@@ -38,7 +39,7 @@ export function errorEdgeOf(
   plan: StepPlan,
   { failure, member }: Failed,
 ): { label: string; target: string } | undefined {
-  if (failure.kind === "cancelled" || failure.kind === "step-limit") return undefined;
+  if (ENDS_THE_RUN.includes(failure.kind)) return undefined;
   const { step, place } = plan;
   const ranOut = failure.kind === "timeout" || failure.policy === "timeout";
   const isOwnTimeout = ranOut && failure.path === place.path;
@@ -53,6 +54,11 @@ export function errorEdgeOf(
   return edges.find((edge): edge is { label: string; target: string } => edge.target !== undefined);
 }
 
-function targetOf({ edges }: Step, label: string | undefined): string | undefined {
+/** Whether a join can go on without an optional member that failed in this way. */
+export function isForgiven({ failure, isHalfDone }: Failed): boolean {
+  return !isHalfDone && !ENDS_THE_RUN.includes(failure.kind);
+}
+
+export function targetOf({ edges }: Step, label: string | undefined): string | undefined {
   return edges.find((edge) => edge.label?.name === label)?.target.name;
 }

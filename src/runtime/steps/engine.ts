@@ -4,7 +4,7 @@ import type { CellContext, Failure, RunOptions, Usage } from "../types.js";
 import type { Meter } from "../usage.js";
 import type { Interruption } from "./interruption.js";
 import type { CellPlan, StepPlan } from "./plan.js";
-import type { Resumption, StepResult } from "./result.js";
+import type { Path, Resumption, StepResult } from "./result.js";
 
 export type Awaitable<T> = T | Promise<T>;
 
@@ -36,13 +36,40 @@ export type Perform = (
   resumption?: Resumption,
 ) => Awaitable<StepResult>;
 
+/** Keeps something in step with a run: its transactions, or the record of its progress. */
+export interface Keeper {
+  /** Wraps each step whole. */
+  around(
+    plan: StepPlan,
+    scope: Scope,
+    step: Attempt,
+    resumption?: Resumption,
+  ): Awaitable<StepResult>;
+  /** Called before a step is tried again. Gives the reason, if there is one, why it may not be. */
+  startOver(plan: StepPlan, scope: Scope): Promise<string | undefined>;
+}
+
 /** One call of `run` or `resume`. */
 export interface Run extends Required<Pick<RunOptions, "graceMs" | "maxSteps" | "traceLimit">> {
   readonly engine: Engine;
   readonly masker: Masker;
   readonly onStep: RunOptions["onStep"];
+  /** Outermost first. Most runs have none. */
+  readonly keepers?: readonly Keeper[];
+  /** The waiting steps that a resume is for. Others go on waiting. */
+  readonly served?: readonly Path[];
   stepsTaken: number;
+  strays?: Set<Stray>;
   usage?: Usage;
+}
+
+/** A call that was interrupted, and has yet to end. */
+export interface Stray {
+  readonly path: Path;
+  /** Never rejects. */
+  readonly ended: Promise<unknown>;
+  /** By the engine's clock. From then on, nothing waits for it. */
+  readonly deadline: number;
 }
 
 /** What a step is performed under. */

@@ -1,7 +1,14 @@
 import { messageOf } from "../data.js";
 import type { Failure } from "../types.js";
 
-export type Reason = Pick<Failure, "kind" | "message" | "policy" | "cause">;
+export interface Reason extends Pick<Failure, "kind" | "message" | "policy" | "cause"> {
+  /** How long a call that is cut short is worth waiting for, where something depends on its end. */
+  readonly patienceMs?: number;
+  /** True where the step itself waits that long, so that a cell which finishes is not run twice. */
+  readonly isPatient?: boolean;
+}
+
+export const LEAST_PATIENCE_MS = 1000;
 
 export function cancellation(cause: unknown): Reason {
   const isPlainAbort = cause instanceof Error && cause.name === "AbortError";
@@ -28,7 +35,8 @@ export class Interruption {
   }
 
   interrupt(reason: Reason): void {
-    if (this.reason) return;
+    // The wait for a late attempt can itself be interrupted.
+    if (this.reason && !(this.reason.isPatient && this.reason.policy)) return;
     this.reason = reason;
     this.abort();
     for (const listener of this.listeners ?? []) listener(reason);
@@ -36,8 +44,8 @@ export class Interruption {
 
   /** Gives a function that stops listening. */
   listen(listener: (reason: Reason) => void): () => void {
+    (this.listeners ??= new Set()).add(listener);
     if (this.reason) listener(this.reason);
-    else (this.listeners ??= new Set()).add(listener);
     return () => this.listeners?.delete(listener);
   }
 

@@ -2,13 +2,14 @@ import { isPlainObject } from "../../schema/json-equality.js";
 import { copyOf, merge, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
 import type { TraceEntry } from "../types.js";
 import { callNamed } from "./call.js";
-import { succeeded } from "./edges.js";
+import { isForgiven, succeeded } from "./edges.js";
 import type { Perform, Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
 import {
   entryOf,
   failed,
   interrupted,
+  isWithin,
   type Failed,
   type MemberState,
   type Resumption,
@@ -40,7 +41,8 @@ export async function performJoin(
   const { reason } = scope.interruption;
   const fatal = members.find((member) => member.fatal)?.fatal;
   if (fatal) return { ...fatal, steps };
-  if (reason) return { ...interrupted(plan, reason), steps };
+  const isWhole = steps.filter(({ status }) => status === "completed").length === starts.length;
+  if (reason && !isWhole) return { ...interrupted(plan, reason), steps };
   if (members.some(({ pause }) => pause)) {
     return { status: "halted", pause: { kind: "join", members }, changes: laterWins(steps), steps };
   }
@@ -75,19 +77,19 @@ async function performMember(
     resumption?.pause.kind === "join"
       ? resumption.pause.members.find(({ entry }) => entry.cell === plan.place.cell)
       : undefined;
-  if (saved && !saved.pause) return saved;
+  const { engine, masker, onStep, served } = scope.run;
+  const isServed = served?.some((path) => isWithin(path, plan.place.path)) ?? true;
+  if (saved && !(saved.pause && isServed)) return saved;
 
-  const { engine, masker, onStep } = scope.run;
   const began = engine.now() - (saved?.entry.ms ?? 0);
   const own = saved?.pause && resumption && { pause: saved.pause, input: resumption.input };
   const result = masker.afterStep(await perform(plan, view, scope, own));
   const label = result.status === "completed" ? result.label : undefined;
   const entry = entryOf(plan.place, result, engine.now() - began, label);
-  onStep?.(masker.told(entry));
+  if (result.earlierMs === undefined) onStep?.(masker.told(entry));
   if (result.status === "halted") return { entry, pause: result.pause };
   if (result.status === "completed") return { entry };
-  const isForgiven = optional && !["cancelled", "step-limit"].includes(result.failure.kind);
-  return isForgiven ? { entry } : { entry, fatal: { ...result, member: plan } };
+  return optional && isForgiven(result) ? { entry } : { entry, fatal: { ...result, member: plan } };
 }
 
 function laterWins(entries: readonly TraceEntry[]): Data {

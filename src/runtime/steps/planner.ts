@@ -38,12 +38,14 @@ export function planOf(workflow: Workflow, contractsOf: ContractsOf): Plan {
 
 /** Every step of a plan, however deep. */
 export function stepsWithin({ steps }: Plan): StepPlan[] {
-  const withNested = (step: StepPlan): StepPlan[] => {
-    if (step.kind === "cell") return [step];
-    if (step.kind === "workflow") return [step, ...stepsWithin(step.plan)];
-    return [step, ...step.members.flatMap(({ plan }) => withNested(plan))];
-  };
-  return [...steps.values()].flatMap(withNested);
+  return [...steps.values()].flatMap(stepsIn);
+}
+
+/** A step, and every step inside it. */
+export function stepsIn(step: StepPlan): StepPlan[] {
+  if (step.kind === "cell") return [step];
+  if (step.kind === "workflow") return [step, ...stepsWithin(step.plan)];
+  return [step, ...step.members.flatMap(({ plan }) => stepsIn(plan))];
 }
 
 function planWorkflow(workflow: Workflow, outer: Setting): Plan {

@@ -10,6 +10,8 @@ export type StepResult = Completed | Halted | Failed;
 interface Extras {
   readonly steps?: readonly TraceEntry[];
   readonly usage?: Usage;
+  /** Present where an earlier resume took the step: how long it took then. */
+  readonly earlierMs?: number;
 }
 
 export interface Completed extends Extras {
@@ -32,6 +34,8 @@ export interface Failed extends Extras {
   readonly failure: Failure;
   /** The member that made a join fail. */
   readonly member?: StepPlan;
+  /** True where it left changes in a transaction that cannot take them back. */
+  readonly isHalfDone?: boolean;
 }
 
 /** How far a workflow has come. In a halted run it is JSON. */
@@ -78,8 +82,18 @@ export function failed(
   return { status: "failed", failure: { kind, message, ...place, keys: [], ...details } };
 }
 
-export function interrupted(where: NamedPlace, { kind, message, ...details }: Reason): Failed {
+export function interrupted(
+  where: NamedPlace,
+  { kind, message, patienceMs: _ms, isPatient: _isPatient, ...details }: Reason,
+): Failed {
   return failed(where, kind, message, details);
+}
+
+export type Path = Place["path"];
+
+/** Whether the step at `path` is the one at `outer`, or lies inside it. */
+export function isWithin(path: Path, outer: Path): boolean {
+  return outer.every((name, depth) => path[depth] === name);
 }
 
 export function nameOf(path: readonly string[], named: Naming): string {
@@ -107,6 +121,7 @@ export function entryOf(
 ): TraceEntry {
   const changes = result.status === "failed" ? {} : result.changes;
   const entry = { cell, id, path, status: result.status, label, next, ms, changes };
+  if (result.earlierMs !== undefined) entry.ms = result.earlierMs;
   if (result.status === "failed") Object.assign(entry, { error: summaryOf(result.failure) });
   if (result.steps) Object.assign(entry, { steps: result.steps });
   if (result.usage) Object.assign(entry, { usage: result.usage });

@@ -10,7 +10,8 @@ import type { Attempt, Awaitable, Scope } from "./engine.js";
 import { performJoin } from "./join.js";
 import { performNested } from "./nested.js";
 import type { StepPlan, TransformPlan, TransformPlans } from "./plan.js";
-import { failed, type Failed, type Resumption, type StepResult } from "./result.js";
+import { failed, type Failed, interrupted, type Resumption, type StepResult } from "./result.js";
+import { haveStopped } from "./strays.js";
 import { withTimeLimit } from "./time-limit.js";
 
 /** One step of any kind: its transforms around its time-out, around its policies, around itself. */
@@ -20,9 +21,34 @@ export function perform(
   scope: Scope,
   resumption?: Resumption,
 ): Awaitable<StepResult> {
+  const { keepers, strays } = scope.run;
+  if (!keepers && !strays) return observed(plan, view, scope, resumption);
+  const step = (keepers ?? []).reduceRight<Attempt>(
+    (inner, keeper) => (within) => keeper.around(plan, within, inner, resumption),
+    (within) => {
+      const { reason } = within.interruption;
+      return reason ? interrupted(plan, reason) : observed(plan, view, within, resumption);
+    },
+  );
+  return strays?.size ? afterStrays(plan, scope, step) : step(scope);
+}
+
+/** An edge may lead back to a step whose time ran out. */
+async function afterStrays(plan: StepPlan, scope: Scope, step: Attempt): Promise<StepResult> {
+  if ((await haveStopped(plan.place.path, scope)) || scope.interruption.reason) return step(scope);
+  const what = "was not started again, as its last attempt is still running";
+  return failed(plan, "policy", what, { policy: "retry" });
+}
+
+function observed(
+  plan: StepPlan,
+  view: View,
+  scope: Scope,
+  resumption?: Resumption,
+): Awaitable<StepResult> {
   const { around } = scope.run.engine;
   if (plan.kind === "cell" && plan.step.cell.prompt && !scope.meter) {
-    return metered(scope, resumption, (inner) => perform(plan, view, inner, resumption));
+    return metered(scope, resumption, (inner) => observed(plan, view, inner, resumption));
   }
   if (!around) return transformed(plan, view, scope, resumption);
   return around(plan, scope.run, () => transformed(plan, view, scope, resumption));

@@ -135,7 +135,7 @@ class Walker {
     const entry = entryOf(this.step.place, result, run.engine.now() - this.began, label, next);
     // Dropping in batches keeps the cost of a step constant.
     if (trace.push(entry) > 2 * run.traceLimit) this.latestTrace();
-    run.onStep?.(run.masker.told(entry));
+    if (result.earlierMs === undefined) run.onStep?.(run.masker.told(entry));
   }
 
   private latestTrace(): TraceEntry[] {

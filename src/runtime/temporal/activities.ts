@@ -1,18 +1,20 @@
 import { ApplicationFailure, Context as Activity } from "@temporalio/activity";
 import { messageOf } from "../data.js";
+import { verdictAlone } from "../judge.js";
 import { LocalEngine } from "../local/engine.js";
 import { Masker } from "../secrets/masker.js";
-import { thrown, unlessInterrupted, type TurnedAway } from "../steps/call.js";
+import { unlessInterrupted, thrown, type TurnedAway } from "../steps/call.js";
 import { Context } from "../steps/context.js";
 import type { Scope } from "../steps/engine.js";
-import { cancellation, Interruption } from "../steps/interruption.js";
-import type { NamedPlace } from "../steps/plan.js";
-import type { StepResult } from "../steps/result.js";
+import { cancellation, Interruption, LEAST_PATIENCE_MS } from "../steps/interruption.js";
+import type { CellPlan, NamedPlace } from "../steps/plan.js";
+import { interrupted, type StepResult } from "../steps/result.js";
+import { haveStopped } from "../steps/strays.js";
 import type { Data, Failure, Usage } from "../types.js";
 import { sumOf } from "../usage.js";
 import type { ServedCell } from "./deployment.js";
 import { obstacleIn, packThrown, unpackFailure } from "./payload.js";
-import { FAILURE_TYPES, USAGE_SIGNAL, type CellCall, type Limits } from "./protocol.js";
+import { type CellCall, FAILURE_TYPES, type Limits, USAGE_SIGNAL } from "./protocol.js";
 
 /** The SDK sends only as many of them as the time-out needs. */
 const MOST_MS_BETWEEN_HEARTBEATS = 1000;
@@ -41,6 +43,7 @@ export async function serveCell(
   let result: unknown;
   try {
     result = sendable(await attempt(served, lease.values, call), limits);
+    if (served.resources.hasTransactions) checkBeforeCommit(served.plan, call.input, result);
   } catch (error) {
     // The cell's failure is the one worth telling.
     await lease.release("failed").catch(() => undefined);
@@ -68,7 +71,7 @@ export async function serveFunction(
 }
 
 async function attempt(
-  { plan, code, secrets, policy }: ServedCell,
+  { plan, code, secrets, policy, resources: { hasTransactions } }: ServedCell,
   resources: ReadonlyMap<string, unknown>,
   { input, params, error }: CellCall,
 ): Promise<unknown> {
@@ -95,8 +98,11 @@ async function attempt(
   let returned: unknown;
   const outcome = await policy(outer, async (scope): Promise<StepResult> => {
     try {
-      const called = engine.callCell(plan, input, new Context(params, scope));
-      returned = await unlessInterrupted(Promise.resolve(called), scope);
+      const context = new Context(params, scope);
+      const called = engine.callCell(plan, input, context);
+      returned = await unlessInterrupted(Promise.resolve(called), plan, scope);
+      const objection = Context.objectionTo(context);
+      if (objection) return interrupted(plan, objection);
       return { status: "completed", label: undefined, target: undefined, changes: {} };
     } catch (cause) {
       return thrown(plan, scope, cause, {});
@@ -104,14 +110,26 @@ async function attempt(
   });
   if (outcome.status !== "failed")
     return usage ? { ...(returned as Data), [USAGE_SIGNAL]: usage } : returned;
+  // A transaction stays open until the cell has stopped. Anything else waits only a moment.
+  if (!hasTransactions) interruption.interrupt(cancellation(outcome.failure));
+  const isRunning = !(await haveStopped([], outer, LEAST_PATIENCE_MS));
   // A worker that shuts down aborts too, and then the SDK hands the cell to another.
-  signal.throwIfAborted();
-  throw failureOf(plan, masker.learnFrom(outcome.failure).told(outcome.failure));
+  if (!isRunning || messageOf(signal.reason) !== "CANCELLED") signal.throwIfAborted();
+  throw failureOf(plan, masker.learnFrom(outcome.failure).told(outcome.failure), isRunning);
 }
 
-function failureOf({ name }: NamedPlace, { kind, message, policy, cause }: Failure): Error {
+/** The workflow would refuse such a result only after its commit. An interceptor may yet mend one. */
+function checkBeforeCommit(plan: CellPlan, input: Data, result: unknown): void {
+  if (plan.post.length > 0) return;
+  const verdict = verdictAlone(plan.step, plan.contract, input, result);
+  if (verdict.ok) return;
+  throw turnedAway({ kind: verdict.kind, message: verdict.message, keys: verdict.keys });
+}
+
+function failureOf({ name }: NamedPlace, failure: Failure, isRunning: boolean): Error {
+  const { kind, message, policy, cause } = failure;
   if (kind === "threw") return threw(cause);
-  return turnedAway({ kind, policy, message: message.slice(`${name} `.length) });
+  return turnedAway({ kind, policy, message: message.slice(`${name} `.length) }, isRunning);
 }
 
 function sendable(result: unknown, { maxPayloadBytes }: Limits): unknown {
@@ -129,10 +147,15 @@ function threw(cause: unknown): Error {
   return ApplicationFailure.create({ type, message, details, nonRetryable: true });
 }
 
-function turnedAway(reason: TurnedAway["reason"]): Error {
+function turnedAway(reason: TurnedAway["reason"], isRunning = false): Error {
   const { message } = reason;
   const type = FAILURE_TYPES.turnedAway;
-  return ApplicationFailure.create({ type, message, details: [reason], nonRetryable: true });
+  return ApplicationFailure.create({
+    type,
+    message,
+    details: [reason, isRunning],
+    nonRetryable: true,
+  });
 }
 
 function resourceFailure(error: unknown, retry: { nonRetryable: boolean }): Error {

@@ -20,6 +20,7 @@ import {
   RESUME_SIGNAL,
 } from "./protocol.js";
 import type {
+  TemporalResumeOptions,
   TemporalStartOptions,
   TemporalWaitOptions,
   TemporalWorkflow,
@@ -71,7 +72,7 @@ class Caller implements TemporalWorkflow<unknown> {
   readonly resume = async (
     id: string,
     input: Data = {},
-    { signal }: TemporalWaitOptions = {},
+    { signal, at }: TemporalResumeOptions = {},
   ): Promise<RunResult> => {
     const obstacle = obstacleIn(input);
     if (obstacle) {
@@ -90,10 +91,17 @@ class Caller implements TemporalWorkflow<unknown> {
     }
     // As on one machine, a resume that is called off before it begins leaves the run halted.
     if (signal?.aborted) {
-      return { id, status: "failed", data: {}, trace: [], error: cancelled(signal) };
+      return {
+        id,
+        status: "failed",
+        data: {},
+        trace: [],
+        error: cancelled(signal),
+        resumable: true,
+      };
     }
     const token = randomUUID();
-    await handle.signal(RESUME_SIGNAL, input, token).catch(unlessNotFound);
+    await handle.signal(RESUME_SIGNAL, input, token, at).catch(unlessNotFound);
     return follow(handle, signal, token);
   };
 

@@ -3,7 +3,7 @@
 import type { ResumeErrorCode } from "../errors.js";
 import type { Data, Failure, Place, RunOptions, RunResult } from "../types.js";
 
-/** `(input, token?)`. The token lets a client learn what became of its own signal. */
+/** `(input, token?, at?)`. The token lets a client learn what became of its own signal. */
 export const RESUME_SIGNAL = "resume";
 /** Gives a Report. */
 export const REPORT_QUERY = "report";
@@ -20,7 +20,7 @@ export const FUNCTION_ACTIVITY = "mycelium:function";
 export const FAILURE_TYPES = {
   /** Its detail is a Thrown. */
   threw: "mycelium:threw",
-  /** Its detail is the reason of a TurnedAway. */
+  /** Its details are the reason of a TurnedAway, and whether the cell is still running. */
   turnedAway: "mycelium:turned-away",
   resource: "mycelium:resource",
   unknownWorkflow: "mycelium:unknown-workflow",

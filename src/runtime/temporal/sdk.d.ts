@@ -68,7 +68,7 @@ declare module "@temporalio/workflow" {
     heartbeatTimeout?: number;
     startToCloseTimeout: number;
     retry?: { maximumAttempts: number };
-    cancellationType?: "TRY_CANCEL";
+    cancellationType?: "TRY_CANCEL" | "WAIT_CANCELLATION_COMPLETED";
   }
   export interface Definition<Result, Args extends unknown[]> {
     readonly handler?: (...args: Args) => Result;

@@ -1,5 +1,5 @@
 import type { Client } from "@temporalio/client";
-import type { Data, RunResult, Supplies } from "../types.js";
+import type { Data, ResumeOptions, RunResult, Supplies } from "../types.js";
 import type { Limits, StartOptions } from "./protocol.js";
 
 export interface TemporalWorkerOptions extends Supplies, Partial<Limits> {
@@ -35,6 +35,8 @@ export interface TemporalWaitOptions {
   readonly signal?: AbortSignal;
 }
 
+export type TemporalResumeOptions = TemporalWaitOptions & Pick<ResumeOptions, "at">;
+
 /** A workflow whose runs take place on Temporal. */
 export interface TemporalWorkflow<Input = Data, Output = Data> {
   readonly id: string;
@@ -48,5 +50,5 @@ export interface TemporalWorkflow<Input = Data, Output = Data> {
   /** Waits, from any process, until the run has completed, halted or failed. */
   result(id: string, options?: TemporalWaitOptions): Promise<RunResult<Output>>;
   /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
-  resume(id: string, input?: Data, options?: TemporalWaitOptions): Promise<RunResult<Output>>;
+  resume(id: string, input?: Data, options?: TemporalResumeOptions): Promise<RunResult<Output>>;
 }

@@ -12,7 +12,7 @@ import { Context } from "../../steps/context.js";
 import type { Attempt, Engine, Scope } from "../../steps/engine.js";
 import type { Interruption } from "../../steps/interruption.js";
 import type { CellPlan, StepPlan } from "../../steps/plan.js";
-import type { StepResult } from "../../steps/result.js";
+import type { Path, StepResult } from "../../steps/result.js";
 import type { CellContext, Data, Place } from "../../types.js";
 import { obstacleIn, packFailure, type Thrown, unpackThrown } from "../payload.js";
 import {
@@ -29,8 +29,10 @@ export class TemporalEngine implements Engine {
   constructor(
     private readonly workflow: string,
     private readonly limits: Limits,
-    /** That of the whole run. */
+    /** That of the whole walk. */
     private readonly interruption: Interruption,
+    /** Is told of a cell that its worker has left running. Nothing will tell of its end. */
+    private readonly onStray: (path: Path) => void,
   ) {}
 
   now(): number {
@@ -86,17 +88,20 @@ export class TemporalEngine implements Engine {
         heartbeatTimeout: heartbeatMs,
         startToCloseTimeout: attemptMs,
         retry: { maximumAttempts: maxAttempts },
+        // The step logic goes on at once all the same, but it learns when the call has ended.
+        cancellationType: "WAIT_CANCELLATION_COMPLETED",
       });
     } catch (error) {
-      throw error instanceof ActivityFailure ? this.causeOf(error) : error;
+      throw error instanceof ActivityFailure ? this.causeOf(error, call) : error;
     }
   }
 
-  private causeOf({ cause }: ActivityFailure): unknown {
+  private causeOf({ cause }: ActivityFailure, call: CellCall | FunctionCall): unknown {
     const { type, details } = cause instanceof ApplicationFailure ? cause : NOT_OURS;
     if (type === FAILURE_TYPES.threw) return unpackThrown(details?.[0] as Thrown);
     if (type === FAILURE_TYPES.turnedAway) {
       const reason = details?.[0] as TurnedAway["reason"];
+      if (details?.[1] === true && "path" in call) this.onStray(call.path);
       // A cell that a policy kept from being called was shown nothing.
       const wasCalled = reason.policy === undefined || reason.policy === "timeout";
       return new TurnedAway(wasCalled ? reason : { ...reason, input: undefined });
@@ -112,7 +117,7 @@ export class TemporalEngine implements Engine {
 
 const NOT_OURS = { type: undefined, details: undefined };
 
-/** When the signal aborts, the activity is asked to stop and is not waited for. */
+/** When the signal aborts, the activity is asked to stop. By default it is not waited for. */
 export async function runActivity(
   name: string,
   call: unknown,
@@ -125,7 +130,7 @@ export async function runActivity(
   signal.addEventListener("abort", cancel);
   try {
     return await scope.run(() =>
-      scheduleActivity(name, [call], { ...options, cancellationType: "TRY_CANCEL" }),
+      scheduleActivity(name, [call], { cancellationType: "TRY_CANCEL", ...options }),
     );
   } finally {
     signal.removeEventListener("abort", cancel);

@@ -1,17 +1,23 @@
 import { condition, continueAsNew, workflowInfo } from "@temporalio/workflow";
 import { START } from "../../../manifest/workflow.js";
 import { ResumeError } from "../../errors.js";
-import { admitResume, waitsAt } from "../../halts/waiting.js";
+import { admitResume } from "../../halts/admission.js";
+import { type Note, settled, type Unfinished } from "../../halts/notes.js";
+import { isResumable, Progress, withStepsNamed } from "../../halts/progress.js";
+import { misfitAhead } from "../../halts/remaining-steps.js";
+import { changed, waitsAt } from "../../halts/waiting.js";
 import { Masker } from "../../secrets/masker.js";
+import type { Run } from "../../steps/engine.js";
 import { admitInput } from "../../steps/input.js";
-import type { Interruption, Reason } from "../../steps/interruption.js";
-import { interrupted, placeIn, type Position } from "../../steps/result.js";
+import { Interruption, type Reason } from "../../steps/interruption.js";
+import { interrupted, placeIn, type Position, summaryOf } from "../../steps/result.js";
 import { perform } from "../../steps/step.js";
+import { addStray, haveStopped, straysIn } from "../../steps/strays.js";
 import { walk, type Ending } from "../../steps/walk.js";
-import type { Data, Failure, RunResult } from "../../types.js";
+import type { Failure, RunResult } from "../../types.js";
 import type { Answer, Program, StartOptions } from "../protocol.js";
 import { TemporalEngine } from "./engine.js";
-import type { Mailbox } from "./mailbox.js";
+import { isWaiting, type Mailbox } from "./mailbox.js";
 import { loadProgram, unservedIn, type Loaded } from "./program.js";
 import { positionWithin, resultWithin } from "./results.js";
 
@@ -19,10 +25,18 @@ import { positionWithin, resultWithin } from "./results.js";
 const MOST_EVENTS = 48_000;
 const MOST_HISTORY_BYTES = 42_000_000;
 
-/** What a run takes along to a new history. */
-export interface CarriedOver {
-  readonly program: Program;
+/** Where a run stands between two walks. */
+interface Standing {
   readonly position: Position;
+  /** Present from a resume until the next halt. */
+  readonly unfinished?: Unfinished;
+  /** Present while the run waits because that resume has failed. */
+  readonly failure?: Failure;
+}
+
+/** What a run takes along to a new history. */
+export interface CarriedOver extends Standing {
+  readonly program: Program;
   readonly isHalted: boolean;
   readonly stepsTaken: number;
   readonly answers: readonly Answer[];
@@ -46,80 +60,131 @@ export class Execution {
   async begin(input: unknown): Promise<RunResult> {
     const { data, failure } = admitInput(this.loaded.plan, input);
     const from = { at: START, data, trace: [] };
-    return failure ? this.failedAt(from, failure) : this.goOn(from, false);
+    return failure ? this.failedAt(from, failure) : this.goOn({ position: from });
   }
 
-  arrive({ position, isHalted, stepsTaken }: CarriedOver): Promise<RunResult> {
+  async arrive({
+    position,
+    unfinished,
+    failure,
+    isHalted,
+    stepsTaken,
+  }: CarriedOver): Promise<RunResult> {
+    const standing = { position, unfinished, failure };
     this.stepsTaken = stepsTaken;
-    return this.goOn(position, isHalted);
+    return this.goOn(isHalted ? await this.wait(standing, position) : standing);
   }
 
-  /** Walks and waits in turn, until the run completes or fails. */
-  private async goOn(from: Position, isHalted: boolean): Promise<RunResult> {
-    let next = isHalted ? await this.wait(from, from.data) : { position: from };
-    while ("position" in next) {
-      const { ending, isBreak } = await this.walk(next.position, next.input);
-      const { data, trace } = ending;
-      if (ending.status === "failed") return this.failedAt(ending, ending.failure);
-      if (ending.status === "completed") {
-        return this.fitted({ id: this.id, status: "completed", data, trace });
-      }
-      const { position } = ending;
-      next = isBreak
-        ? ((await this.move(position, false)) ?? { position })
-        : await this.wait(position, data);
-    }
+  /** Walks and waits in turn, until the run completes or fails for good. */
+  private async goOn(from: Standing | RunResult): Promise<RunResult> {
+    let next = from;
+    while ("position" in next) next = await this.advance(next);
     return next;
   }
 
-  private async walk(from: Position, input?: Data): Promise<{ ending: Ending; isBreak: boolean }> {
-    const { interruption, masker, stepsTaken } = this;
-    const { plan, program } = this.loaded;
-    const { maxSteps = 100_000, traceLimit = 10_000 } = this.options;
-    const engine = new TemporalEngine(plan.workflow.id, program.limits, interruption);
-    const onStep = (): void => guardHistory(interruption);
-    const run = { engine, masker, onStep, graceMs: 0, maxSteps, traceLimit, stepsTaken };
-    let isBreak = false;
-    const isBreakDue = (): boolean =>
-      (isBreak = workflowInfo().continueAsNewSuggested && !interruption.reason);
-    const scope = { run, interruption, error: undefined };
-    const ending = await walk(perform, plan, from, scope, input, isBreakDue);
-    this.stepsTaken = run.stepsTaken;
-    return { ending, isBreak };
+  private async advance(from: Standing): Promise<Standing | RunResult> {
+    const { id, interruption } = this;
+    const { ending, isBreak, unfinished } = await this.walk(from);
+    const { data, trace } = ending;
+    if (ending.status === "completed") {
+      return this.fitted({ id, status: "completed", data, trace }, from.unfinished);
+    }
+    if (ending.status === "failed") {
+      const { failure } = ending;
+      if (!unfinished || interruption.reason || !isResumable(failure)) {
+        return this.fitted({ id, status: "failed", data, trace, error: failure }, unfinished);
+      }
+      return this.wait({ position: from.position, unfinished, failure }, ending);
+    }
+    const { position } = ending;
+    if (!isBreak) return this.wait({ position }, ending, from.unfinished);
+    const past = from.unfinished && { ...from.unfinished, notes: [], isPastHalt: true };
+    const standing = { position, unfinished: past };
+    return (await this.move(standing, false)) ?? standing;
   }
 
-  /** Stays halted until a resume is taken, or the run is cancelled. */
-  private async wait(position: Position, data: Data): Promise<Onward | RunResult> {
+  /** The history is what keeps a resume's notes. */
+  private async walk({ position, unfinished }: Standing): Promise<Walked> {
+    const { plan, program } = this.loaded;
+    const { maxSteps = 100_000, traceLimit = 10_000 } = this.options;
+    // A resource that fails ends this walk, and only a cancellation ends the run.
+    const interruption = new Interruption();
+    const stopListening = this.interruption.listen((reason) => interruption.interrupt(reason));
+    const notes = [...(unfinished?.notes ?? [])];
+    const write = (...more: Note[]): Promise<void> => Promise.resolve(void notes.push(...more));
+    const progress = unfinished && new Progress(plan, unfinished.notes, { write }, interruption);
+    const run: Run = {
+      engine: new TemporalEngine(plan.workflow.id, program.limits, interruption, (path) =>
+        addStray(run, path, new Promise(() => undefined), 0),
+      ),
+      masker: this.masker,
+      onStep: () => guardHistory(interruption),
+      graceMs: 0,
+      maxSteps,
+      traceLimit,
+      keepers: progress && [progress],
+      served: unfinished?.served,
+      stepsTaken: this.stepsTaken,
+    };
+    let isBreak = false;
+    // A new history would know nothing of a stray, nor of a finished step that is yet to be reached.
+    const isBreakDue = (): boolean =>
+      (isBreak =
+        workflowInfo().continueAsNewSuggested &&
+        !interruption.reason &&
+        straysIn(run, []).every(({ deadline }) => deadline <= Date.now()) &&
+        (progress?.hasCaughtUp ?? true));
+    const scope = { run, interruption, error: undefined };
+    const input = unfinished?.isPastHalt ? {} : unfinished?.input;
+    const ending = await walk(perform, plan, position, scope, input, isBreakDue);
+    if (unfinished && ending.status === "failed") await haveStopped([], scope);
+    stopListening();
+    this.stepsTaken = run.stepsTaken;
+    return { ending, isBreak, unfinished: unfinished && settled({ ...unfinished, notes }) };
+  }
+
+  /** Waits until a resume is taken, or the run is cancelled. `last` is the resume that led here. */
+  private async wait(
+    standing: Standing,
+    { data, trace }: Pick<Position, "data" | "trace">,
+    last = standing.unfinished,
+  ): Promise<Standing | RunResult> {
     const { id, mailbox, interruption } = this;
-    const waiting = waitsAt(this.loaded.plan, position);
-    const halted = this.fitted({ id, status: "halted", data, trace: position.trace, waiting });
-    if (halted.status !== "halted") return halted;
-    mailbox.show(halted);
+    const { position, failure } = standing;
+    const state = failure
+      ? ({ status: "failed", error: failure, resumable: true } as const)
+      : ({ status: "halted", waiting: waitsAt(this.loaded.plan, position) } as const);
+    const result = this.fitted({ id, data, trace, ...state }, last);
+    if (!isWaiting(result)) return result;
+    mailbox.show(result);
     const isMoveDue = (): boolean => workflowInfo().continueAsNewSuggested;
     for (;;) {
       await condition(() => mailbox.requests.length > 0 || !!interruption.reason || isMoveDue());
       if (interruption.reason) return this.stoppedAt(position, interruption.reason);
       const next =
-        mailbox.requests.length > 0 ? await this.admit(position) : await this.move(position, true);
+        mailbox.requests.length > 0 ? await this.admit(standing) : await this.move(standing, true);
       if (next) return next;
     }
   }
 
   /** Answers the oldest resume. As on one machine, it is held to the manifests of today. */
-  private async admit(position: Position): Promise<Onward | undefined> {
+  private async admit({ position, unfinished: stopped }: Standing): Promise<Standing | undefined> {
     const { mailbox, interruption } = this;
     const [request] = mailbox.requests;
     if (!request) return undefined;
     try {
       const loaded = await loadProgram(interruption.signal, this.loaded);
-      const input = admitResume(loaded.plan, position, request.input);
+      const unfinished = admitResume(loaded.plan, position, request, stopped);
+      const isChanged = loaded.program.digest !== this.loaded.program.digest;
+      const misfit = isChanged ? misfitAhead(loaded.plan, position, unfinished.input) : undefined;
+      if (misfit !== undefined) throw changed(this.masker.learn(unfinished.input).message(misfit));
       mailbox.requests.shift();
       mailbox.answer(request);
       mailbox.show(undefined);
       this.loaded = loaded;
       this.masker = new Masker(loaded.plan.secrets);
       this.stepsTaken = 0;
-      return { position, input };
+      return { position, unfinished };
     } catch (error) {
       if (interruption.reason) return undefined;
       const unserved = unservedIn(error);
@@ -132,25 +197,21 @@ export class Execution {
   }
 
   /** Continues as new. It returns only where it cannot: with a failure, or nothing for "not now". */
-  private async move(from: Position, isHalted: boolean): Promise<RunResult | undefined> {
+  private async move(from: Standing, isHalted: boolean): Promise<RunResult | undefined> {
     const { mailbox, options, stepsTaken } = this;
-    const { program } = this.loaded;
-    const { position, failure } = positionWithin(
-      this.loaded.plan,
-      from,
+    const { plan, program } = this.loaded;
+    const beside = {
       program,
-      program.limits.maxPayloadBytes,
-    );
+      unfinished: from.unfinished,
+      failure: from.failure && summaryOf(from.failure),
+    };
+    const { maxPayloadBytes } = program.limits;
+    const { position, failure } = positionWithin(plan, from.position, beside, maxPayloadBytes);
     if (failure) return this.failedAt(position, failure);
     if (!(await mailbox.prepareToMove())) return undefined;
-    if (this.interruption.reason) return this.stoppedAt(from, this.interruption.reason);
-    const carriedOver: CarriedOver = {
-      program,
-      position,
-      isHalted,
-      stepsTaken,
-      answers: mailbox.answers,
-    };
+    if (this.interruption.reason) return this.stoppedAt(from.position, this.interruption.reason);
+    const { answers } = mailbox;
+    const carriedOver: CarriedOver = { ...beside, position, isHalted, stepsTaken, answers };
     return continueAsNew({}, options, carriedOver);
   }
 
@@ -163,19 +224,21 @@ export class Execution {
     return this.fitted({ id: this.id, status: "failed", data, trace, error });
   }
 
-  private fitted(result: RunResult): RunResult {
+  private fitted(result: RunResult, resume?: Unfinished): RunResult {
     const { plan, program } = this.loaded;
-    const told = this.masker.result(result);
+    const told = this.masker.result(resume ? withStepsNamed(result, resume) : result);
     // A failed result becomes the details of a failure, which Temporal shows to all who look.
     const data = told.status === "failed" ? this.masker.value(told.data) : told.data;
     return resultWithin(plan, { ...told, data }, program.limits.maxPayloadBytes);
   }
 }
 
-interface Onward {
-  readonly position: Position;
-  /** That of a resume. */
-  readonly input?: Data;
+interface Walked {
+  readonly ending: Ending;
+  /** True where it halted only to move to a new history. */
+  readonly isBreak: boolean;
+  /** What would be left of its resume, had that failed. */
+  readonly unfinished?: Unfinished;
 }
 
 /** A run moves only between its outermost steps, so a loop inside one can fill a history. */

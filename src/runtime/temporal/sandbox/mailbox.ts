@@ -10,6 +10,7 @@ import {
   workflowInfo,
 } from "@temporalio/workflow";
 import { ResumeError } from "../../errors.js";
+import type { ResumeRequest } from "../../halts/admission.js";
 import type { RunResult } from "../../types.js";
 import {
   type Answer,
@@ -24,15 +25,19 @@ import {
 const MOST_ANSWERS = 100;
 const LONGEST_ANSWER = 500;
 
-export interface ResumeRequest {
-  readonly input: unknown;
+interface Letter extends ResumeRequest {
   readonly token: unknown;
+}
+
+/** Whether a run with this result takes a resume. */
+export function isWaiting(result: RunResult | undefined): boolean {
+  return result?.status === "halted" || (result?.status === "failed" && !!result.resumable);
 }
 
 /** A run's dealings with its callers: it takes their resumes, and tells them where the run stands. */
 export class Mailbox {
   /** Those that came while the run was halted, and have no answer yet. */
-  readonly requests: ResumeRequest[] = [];
+  readonly requests: Letter[] = [];
   private result: RunResult | undefined;
   private isMoving = false;
 
@@ -40,9 +45,9 @@ export class Mailbox {
 
   /** Signals that came before are delivered at once, so a halted run first says that it is. */
   open(): void {
-    setHandler(defineSignal<[unknown?, unknown?]>(RESUME_SIGNAL), (input, token) => {
-      const request = { input: input ?? {}, token };
-      if (this.result?.status === "halted") this.requests.push(request);
+    setHandler(defineSignal<unknown[]>(RESUME_SIGNAL), (input, token, at) => {
+      const request = { input: input ?? {}, token, at: stepNamedBy(at) };
+      if (isWaiting(this.result)) this.requests.push(request);
       else this.answer(request, notHalted());
     });
     setHandler(defineQuery<Report>(REPORT_QUERY), () => this.report());
@@ -52,7 +57,7 @@ export class Mailbox {
         condition(() => this.isMoving || this.hasNewsFor(token)),
       );
       if (this.isMoving) return "moving";
-      return !this.result || this.result.status === "halted" ? "waiting" : "ended";
+      return !this.result || isWaiting(this.result) ? "waiting" : "ended";
     });
   }
 
@@ -63,11 +68,11 @@ export class Mailbox {
   /** Undefined says that the run is under way. Unless it is halted, waiting resumes come too late. */
   show(result: RunResult | undefined): void {
     this.result = result;
-    if (result?.status === "halted") return;
+    if (isWaiting(result)) return;
     for (const request of this.requests.splice(0)) this.answer(request, notHalted());
   }
 
-  answer({ token }: ResumeRequest, error?: ResumeError): void {
+  answer({ token }: Letter, error?: ResumeError): void {
     const refusal = error && { code: error.code, message: error.message.slice(0, LONGEST_ANSWER) };
     // A signal from elsewhere has no token, and its sender learns of a refusal only here.
     if (refusal) log.warn(refusal.message);
@@ -87,6 +92,13 @@ export class Mailbox {
     if (this.answers.some((answer) => answer.token === token && answer.refusal)) return true;
     return this.result !== undefined && this.requests.length === 0;
   }
+}
+
+/** A signal may hold any JSON. What is no name or path names no step, and so is refused. */
+function stepNamedBy(at: unknown): ResumeRequest["at"] {
+  if (at === undefined || at === null) return undefined;
+  const isPath = Array.isArray(at) && at.every((name) => typeof name === "string");
+  return isPath || typeof at === "string" ? at : JSON.stringify(at);
 }
 
 function notHalted(): ResumeError {
