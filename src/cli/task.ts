@@ -25,6 +25,7 @@ export async function runTask(): Promise<void> {
     cwd: process.cwd(),
     env: process.env,
     signal: stop.signal,
+    hasLittleRoom: order.hasLittleRoom,
     report: (line) => task.report(line),
     waitsFor: (need) => task.waitForCaller(need),
   };

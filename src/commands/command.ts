@@ -45,6 +45,8 @@ export interface Shell {
   readonly waitsFor?: (need: Need) => void;
   /** How soon its caller must have an answer, where a wait has no end of its own. */
   readonly patienceSeconds?: number;
+  /** True where a model reads the result, so that large values in it should be abridged. */
+  readonly hasLittleRoom?: boolean;
 }
 
 /** Both ways to ask give undefined where the user breaks off. */

@@ -3,7 +3,7 @@ import { describeSpending } from "../journal/usage.js";
 import { cellsOfProject } from "../project/cells.js";
 import { findWorkflow, projectAt, type Project } from "../project/project.js";
 import { savedRunState, stateOfRun } from "../run/halted-runs.js";
-import { idNamed, reportOfRun, summariesIn } from "../run/history.js";
+import { idNamed, reportOfRun, summariesIn, WHY_TRIMMED } from "../run/history.js";
 import { runReport, runUsage, type RunReport } from "../run/messages.js";
 import { runSummary, type RunSummary } from "../run/summary.js";
 import { blameOf } from "../runtime/blame.js";
@@ -12,6 +12,7 @@ import { Refusal, type NextStep } from "../system/refusal.js";
 import { defineCommand, type Outcome } from "./command.js";
 import {
   describeRun,
+  fittedTo,
   linesOnUnfinished,
   nextAfter,
   resumingAgain,
@@ -52,7 +53,8 @@ export const history = defineCommand({
   data: historyData,
   needsTrust: false,
   readsOnly: true,
-  async run({ name, limit }, { cwd }) {
+  async run({ name, limit }, context) {
+    const { cwd } = context;
     const project = projectAt(cwd);
     const all = summariesIn(project.root);
     if (name === undefined) return listOf(all.slice(0, limit));
@@ -72,7 +74,7 @@ export const history = defineCommand({
     const wayOn =
       saved && ["failed", "interrupted"].includes(saved.state) ? [resumingAgain(run.id)] : [];
     return {
-      data: { runs: [run], usage: run.usage, report, saved },
+      data: { runs: [run], usage: run.usage, report: report && fittedTo(context, report), saved },
       next: report ? adviceOn(project, { ...report, resumable: saved && report.resumable }) : wayOn,
     };
   },
@@ -81,7 +83,9 @@ export const history = defineCommand({
     if (report) return [...lines, "", describeRun(report)].join("\n");
     if (saved) lines.push(...linesOnUnfinished(saved));
     const spent = runs.length > 1 && describeSpending(usage);
-    return [...lines, ...(spent ? [`In all: ${spent}`] : [])].join("\n") || "No run is recorded.";
+    if (spent) lines.push(`In all: ${spent}`);
+    if (runs.some(({ isTrimmed }) => isTrimmed)) lines.push(WHY_TRIMMED);
+    return lines.join("\n") || "No run is recorded.";
   },
 });
 

@@ -4,7 +4,11 @@ import type { Failure } from "../journal/events.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import { cellsOfProject } from "../project/cells.js";
-import { blameOf, type EndedRun } from "../runtime/blame.js";
+import { maskedJson } from "../runtime/as-json.js";
+import { blameOf, MOST_QUOTED_BYTES, type EndedRun } from "../runtime/blame.js";
+import { Masker } from "../runtime/secrets/masker.js";
+import { secretsOf } from "../runtime/secrets/workflow-secrets.js";
+import { abridged } from "../schema/abridge.js";
 import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText } from "../system/text-file.js";
 import type { Checkout } from "./checkout.js";
@@ -35,15 +39,19 @@ export async function testIntegration(
     );
     const { fault, output } = await runTestFile({ ...checkout, env, cells }, file);
     const lines = (readText(traces) ?? "").split("\n").slice(0, -1);
-    const runs = lines.map((line) => JSON.parse(line) as EndedRun);
+    // The project may have a library of its own, from before runs masked their secrets.
+    const secrets = secretsOf(workflow);
+    const runs = lines.map(
+      (line) => maskedJson(JSON.parse(line) as object, new Masker(secrets)) as EndedRun,
+    );
     keepReceivedInputs(checkout.around.project, runs);
     if (fault === undefined) return {};
     const blame = runs.map(blameOf).findLast(Boolean);
     const shown = (value: unknown): string | undefined =>
-      value === undefined ? undefined : JSON.stringify(value, null, 2);
+      value === undefined ? undefined : JSON.stringify(abridged(value, MOST_QUOTED_BYTES), null, 2);
     const failure = {
       check: INTEGRATION_CHECK,
-      summary: `The tests in ${file} ${fault}.${blame ? ` ${blame.message}` : ""}`,
+      summary: `The tests in ${file} ${fault}.${blame ? ` ${abridged(blame.message, MOST_QUOTED_BYTES)}` : ""}`,
       detail: output,
       input: shown(blame?.input),
       output: shown(blame?.output),

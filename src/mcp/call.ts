@@ -32,6 +32,7 @@ export async function call(
     signal: request.signal,
     report: progressOf(request),
     patienceSeconds: PATIENCE_SECONDS,
+    hasLittleRoom: true,
   };
   if (!command.duration) return execute(command, input, shell);
   const usual = command.duration === "varies" ? PATIENCE_SECONDS : undefined;

@@ -1,17 +1,23 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
+import { maskedJson } from "../runtime/as-json.js";
+import { Masker } from "../runtime/secrets/masker.js";
+import { secretsOf } from "../runtime/secrets/workflow-secrets.js";
+import { abridged } from "../schema/abridge.js";
 import { HISTORY_FOLDER, SUMMARIES_FOLDER } from "../system/file-names.js";
 import { processIdentity } from "../runtime/processes/identity-shape.js";
 import { isRunning, ownIdentity } from "../system/processes/identity.js";
 import { Refusal } from "../system/refusal.js";
 import { createText, readRecord, replaceText } from "../system/text-file.js";
+import { abridgedReport, callsWithin, MOST_BYTES } from "./abridge.js";
 import { recordedCall, runReport, type RecordedCall, type RunReport } from "./messages.js";
 import { runSummary, type RunSummary } from "./summary.js";
 
 const HISTORY_VERSION = 1;
 /** Of each workflow. */
 const MOST_RUNS = 50;
+const MOST_MESSAGE_BYTES = 2000;
 const LATEST = "last";
 
 /** The files of one run. A list of runs reads only the small one. */
@@ -24,7 +30,7 @@ const FILES = {
 
 const version = z.literal(HISTORY_VERSION);
 const keptSummary = z.object({ version, summary: runSummary, process: processIdentity });
-const keptReport = z.object({ version, report: runReport });
+const keptReport = z.object({ version, report: runReport, isMasked: z.boolean().optional() });
 
 const recordedRun = z.object({
   version,
@@ -42,25 +48,43 @@ export function record(root: string, id: string, workflow: string, calls: Record
   const isRepeated = (call: RecordedCall): boolean =>
     calls.some(({ path }) => path.join(" ") === call.path.join(" "));
   const all = [...earlier.filter((call) => !isRepeated(call)), ...calls];
-  const run: RecordedRun = { version: HISTORY_VERSION, id, workflow, calls: all };
+  const run: RecordedRun = {
+    version: HISTORY_VERSION,
+    id,
+    workflow,
+    calls: callsWithin(all, MOST_BYTES.calls),
+  };
   keep(root, FILES.calls(id), JSON.stringify(run));
 }
 
 /** Puts a run in the history, or brings it up to date there, and lets the oldest go. */
 export function keepRun(root: string, summary: RunSummary, report?: RunReport): void {
   const { id, workflow, status } = summary;
-  const version = HISTORY_VERSION;
-  if (report) keep(root, FILES.report(id), JSON.stringify({ version, report }));
-  keep(root, FILES.summary(id), JSON.stringify({ version, summary, process: ownIdentity() }));
+  if (report) {
+    const short = abridgedReport(report, MOST_BYTES.report);
+    keep(
+      root,
+      FILES.report(id),
+      JSON.stringify({ version: HISTORY_VERSION, report: short, isMasked: true }),
+    );
+  }
+  const isTrimmed = report ? undefined : summary.isTrimmed;
+  keepSummary(root, {
+    ...summary,
+    isTrimmed,
+    message: abridged(summary.message, MOST_MESSAGE_BYTES),
+  });
   if (status === "running") return;
   // Those that never began are counted apart, or a busy hour would push the real ones out.
-  const alike = summariesIn(root).filter((other) => {
+  const all = summariesIn(root);
+  const alike = all.filter((other) => {
     return other.workflow === workflow && hasBegun(other) === hasBegun(summary);
   });
   for (const old of alike.slice(MOST_RUNS)) {
     if (old.status === "running" || old.id === id) continue;
     for (const file of Object.values(FILES)) rmSync(pathOf(root, file(old.id)), { force: true });
   }
+  trim(root, [summary, ...all.filter((other) => other.id !== id)]);
 }
 
 /** The run is "running" for as long as this process lives, and what it last came to is out of date. */
@@ -69,6 +93,29 @@ export function keepAsResumed(root: string, id: string, workflow: string): void 
   keepRun(root, { ...earlier, status: "running", message: undefined });
   rmSync(pathOf(root, FILES.report(id)), { force: true });
 }
+
+function keepSummary(root: string, summary: RunSummary): void {
+  const kept = { version: HISTORY_VERSION, summary, process: ownIdentity() };
+  keep(root, FILES.summary(summary.id), JSON.stringify(kept));
+}
+
+/** Of the runs for which there is no room, only the line in the list stays. */
+function trim(root: string, latestFirst: readonly RunSummary[]): void {
+  const sizeOfFile = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  let room = MOST_BYTES.history - latestFirst.length * 2 * MOST_MESSAGE_BYTES;
+  for (const run of latestFirst) {
+    const paths = [FILES.report, FILES.calls, FILES.brief].map((file) =>
+      pathOf(root, file(run.id)),
+    );
+    const size = paths.reduce((sum, path) => sum + sizeOfFile(path), 0);
+    room -= size;
+    if (room >= 0 || size === 0 || run.status === "running" || run === latestFirst[0]) continue;
+    keepSummary(root, { ...run, isTrimmed: true });
+    for (const path of paths) rmSync(path, { force: true });
+  }
+}
+
+export const WHY_TRIMMED = `The history keeps ${MOST_BYTES.history / 1e6} MB, so the trace and the data of older runs have gone.`;
 
 function hasBegun({ status }: RunSummary): boolean {
   return status !== "skipped" && status !== "missed";
@@ -95,7 +142,11 @@ export function summaryOfRun(root: string, id: string): RunSummary | undefined {
 }
 
 export function reportOfRun(root: string, id: string): RunReport | undefined {
-  return readRecord(pathOf(root, FILES.report(id)), keptReport)?.report;
+  const kept = readRecord(pathOf(root, FILES.report(id)), keptReport);
+  if (!kept || kept.isMasked) return kept?.report;
+  // Release 0.1.0 kept runs whole. It had no marks, so the names of keys decide.
+  const masked = maskedJson(kept.report, new Masker(secretsOf(undefined))) as RunReport;
+  return abridgedReport(masked, MOST_BYTES.report);
 }
 
 /** Of the workflow's run that last came to an end or a halt. */
@@ -118,7 +169,8 @@ export function recordedRunNamed(root: string, name: string): RecordedRun {
   const ids = lastWrittenFirst(root, idsIn(pathOf(root, ".")), FILES.calls);
   const id = idNamed(ids, name);
   if (id === undefined) {
-    const kept = `The last ${MOST_RUNS} of each workflow are kept.`;
+    const isTrimmed = summariesIn(root).some((run) => run.isTrimmed && run.id.startsWith(name));
+    const kept = isTrimmed ? WHY_TRIMMED : `The last ${MOST_RUNS} of each workflow are kept.`;
     throw new Refusal("unknown-name", `There is no run ${name} to replay. ${kept}`);
   }
   const run = readRecord(pathOf(root, FILES.calls(id)), recordedRun);

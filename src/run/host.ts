@@ -2,19 +2,31 @@
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { openProject, type Project } from "../project/project.js";
-import { asJson } from "../runtime/as-json.js";
-import { messageOf } from "../runtime/data.js";
+import { asJson, maskedJson } from "../runtime/as-json.js";
+import { Layer, messageOf, own } from "../runtime/data.js";
 import { CompileError, ResumeError } from "../runtime/errors.js";
 import type { Observers } from "../runtime/local/engine.js";
 import { Runner } from "../runtime/local/runner.js";
 import { prepare } from "../runtime/prepare.js";
+import { Masker } from "../runtime/secrets/masker.js";
+import { secretsOf } from "../runtime/secrets/workflow-secrets.js";
 import type { CellPlan, Plan } from "../runtime/steps/plan.js";
 import type { CellResult, Failure, RunResult } from "../runtime/types.js";
+import { abridged } from "../schema/abridge.js";
+import { jsonEquals } from "../schema/json-equality.js";
 import { Refusal } from "../system/refusal.js";
+import { abridgedReport, callWithin, MOST_BYTES } from "./abridge.js";
 import { loadSupplies } from "./code.js";
 import { refusalOf, storeOf } from "./halted-runs.js";
 import { keepAsResumed, record } from "./history.js";
-import type { FromHost, HostRequest, RecordedCall, RunRequest, ToHost } from "./messages.js";
+import type {
+  FromHost,
+  HostRequest,
+  RecordedCall,
+  RunReport,
+  RunRequest,
+  ToHost,
+} from "./messages.js";
 import { replayCall } from "./replay.js";
 
 type Answer = FromHost["mycelium"];
@@ -25,6 +37,8 @@ const GRACE_MS = 2000;
 const exit = process.exit.bind(process);
 const stop = new AbortController();
 let isRunning = false;
+/** Knows the secrets of the one run or call that this process makes. */
+let masker = new Masker(secretsOf(undefined));
 
 process.on("message", (message: ToHost) => {
   if ("cancel" in message) {
@@ -32,13 +46,13 @@ process.on("message", (message: ToHost) => {
     return;
   }
   guardProcess();
-  perform(message.request).then(answer, (error: unknown) => answer({ fault: messageOf(error) }));
+  perform(message.request).then(answer, (error: unknown) => answerWithFault(messageOf(error)));
 });
 
 /** Whatever would end this process, or leave it with nothing to do, ends the run in good order. */
 function guardProcess(): void {
   const abandon = (why: string, cause?: unknown): void => {
-    if (!isRunning || stop.signal.aborted) answer({ fault: `The run was abandoned: ${why}.` });
+    if (!isRunning || stop.signal.aborted) answerWithFault(`The run was abandoned: ${why}.`);
     else
       stop.abort(Object.assign(new Error(why), cause instanceof Error && { stack: cause.stack }));
   };
@@ -66,11 +80,14 @@ async function perform(request: HostRequest): Promise<Answer> {
   const workflow = project.catalog.workflowIn(request.file);
   if (!workflow) throw new Error(`${request.file} no longer holds a workflow.`);
   const plan = prepare(workflow, project.catalog);
+  masker = new Masker(plan.secrets);
   try {
-    const result = await ("replay" in request
-      ? replayCall(project, plan, request.replay, stop.signal)
-      : run(project, plan, request));
-    return { report: reportOf(result, request.root) };
+    if ("replay" in request) {
+      masker.learn(request.replay.call.input);
+      const result = await replayCall(project, plan, request.replay, stop.signal);
+      return { report: jsonOf(result, request.root) };
+    }
+    return { report: reportOf(plan, await run(project, plan, request), request.root) };
   } catch (error) {
     const refusal = error instanceof ResumeError ? refusalOf(error) : error;
     if (refusal instanceof Refusal) return { refusal: refusal.code, message: refusal.message };
@@ -87,7 +104,8 @@ async function run(
   const calls = new Map<CellPlan, RecordedCall>();
   const onCall: Observers["onCall"] = (step, given, { error }) => {
     calls.delete(step);
-    calls.set(step, asJson({ ...step.place, input: given, error }) as RecordedCall);
+    const call = { ...step.place, input: given, error } as RecordedCall;
+    calls.set(step, asJson(callWithin(call, MOST_BYTES.call)) as RecordedCall);
   };
   const supplies = await loadSupplies(project, plan);
   const onResume = (): void => {
@@ -97,7 +115,7 @@ async function run(
       console.error(`This resume is not in the history: ${messageOf(error)}`);
     }
   };
-  const runner = new Runner(plan, supplies, storeOf(project.root), { onCall, onResume });
+  const runner = new Runner(plan, supplies, storeOf(project.root), { onCall, onResume, masker });
   try {
     const options = { signal: stop.signal, graceMs: GRACE_MS };
     isRunning = true;
@@ -105,7 +123,8 @@ async function run(
       ? runner.resume(id, input, { ...options, at })
       : runner.runAs(id, input, options));
     try {
-      record(project.root, result.id, runner.id, [...calls.values()]);
+      const masked = [...calls.values()].map((call) => masker.learnFrom(call).told(call));
+      record(project.root, result.id, runner.id, masked);
     } catch (error) {
       console.error(`This run cannot be replayed: ${messageOf(error)}`);
     }
@@ -129,8 +148,12 @@ async function closeInTime(runner: Runner): Promise<void> {
     setTimeout(reject, GRACE_MS, new Error(`A resource did not close in ${GRACE_MS} ms.`));
   });
   await Promise.race([runner.close(), late]).catch((error: unknown) => {
-    console.error(messageOf(error));
+    console.error(masker.message(messageOf(error)));
   });
+}
+
+function answerWithFault(message: string): void {
+  answer({ fault: abridged(masker.message(message), MOST_BYTES.shown) });
 }
 
 /** Exits once all is written, whatever handles the project's code has left open. */
@@ -143,10 +166,21 @@ function answer(mycelium: Answer): void {
   void Promise.all([...written, sent]).then(() => exit(0));
 }
 
+/** Its `data` is whole, since a script may need all of it. */
+function reportOf(plan: Plan, result: RunResult, root: string): object {
+  const { data, ...rest } = jsonOf(result, root) as RunReport;
+  const report = { ...abridgedReport({ ...rest, data: {} }, MOST_BYTES.report), data };
+  if (result.status !== "completed" || !plan.output) return report;
+  const declared = Object.entries(plan.output.read(new Layer(result.data)).data);
+  const hidden = declared.filter(([key, value]) => !jsonEquals(value, own(data, key)));
+  return { ...report, output: asJson(Object.fromEntries(hidden)) };
+}
+
 /** A result as JSON. What JSON cannot hold, such as a bigint under `:any`, is put in words. */
-function reportOf(result: RunResult | CellResult, root: string): unknown {
-  if (result.status !== "failed") return asJson(result);
-  return asJson({ ...result, error: failureOf(result.error, root) });
+function jsonOf(result: RunResult | CellResult, root: string): unknown {
+  if (result.status !== "failed") return maskedJson(result, masker);
+  const error = masker.learnFrom(result.error).told(result.error);
+  return maskedJson({ ...result, error: failureOf(error, root) }, masker);
 }
 
 /** What was thrown gives way to the frames of the project's own code. */

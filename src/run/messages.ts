@@ -52,6 +52,8 @@ const failure = z.object({
   stack: z.array(z.string()).optional(),
 });
 
+export type ReportedFailure = z.output<typeof failure>;
+
 /** What models and agents used. `unpriced` counts the replies that had no known cost. */
 export const runUsage = z
   .object({
@@ -101,6 +103,8 @@ export const runReport = z.object({
   /** Present where a resume failed, and another can go on with the run. */
   resumable: z.literal(true).optional(),
   ...unfinishedSteps,
+  /** In words, what was cut because it is large. */
+  leftOut: z.array(z.string()).optional(),
   /** The cell at fault in a failed run, and the brief for mending it. */
   blame: z
     .object({
@@ -114,11 +118,16 @@ export const runReport = z.object({
 
 export type RunReport = z.output<typeof runReport>;
 
-/** What one call of a cell was given. */
+/** Its secrets are masked. `output` has those keys of the declared output that hold one, as they are. */
+export const hostReport = runReport.extend({ output: data.optional() });
+
+/** What one call of a cell was given, with its secrets masked. */
 export const recordedCall = z.object({
   ...place,
   id: z.string(),
   input: data,
+  /** The keys of its input that were too large to keep. */
+  leftOut: z.array(z.string()).optional(),
   error: failure.optional(),
 });
 

@@ -5,7 +5,7 @@ import { flowFolderOf } from "./flows/folder.js";
 import { takeSlot, type Slot } from "./flows/slots.js";
 import { keepRun, summaryOfRun } from "./history.js";
 import { runInHost, type HostOptions } from "./launch.js";
-import { runReport, type RunRequest, type RunReport } from "./messages.js";
+import { hostReport, type RunReport, type RunRequest } from "./messages.js";
 import type { RunSummary } from "./summary.js";
 
 export interface Start {
@@ -29,7 +29,10 @@ export function whyBusy({ id, concurrency = 1 }: Workflow): string {
   return `${concurrency} runs of ${id} are under way, which is all that it allows.`;
 }
 
-/** Runs or resumes in a slot, which it then leaves, and keeps what came of it in the history. */
+/**
+ * Runs or resumes in a slot, which it then leaves, and keeps what came of it in the history. Only
+ * the caller gets the secrets of the declared output.
+ */
 export async function runRecorded(
   { root, workflow, request, trigger }: Start,
   slot: Slot,
@@ -55,9 +58,10 @@ export async function runRecorded(
   try {
     const place = { root, file: workflow.span.source.file };
     const onStart = (pid: number): void => slot.shareWith(pid);
-    const report = runReport.parse(await runInHost({ ...request, ...place }, hostOptions, onStart));
+    const answer = await runInHost({ ...request, ...place }, hostOptions, onStart);
+    const { output, ...report } = hostReport.parse(answer);
     keep({ status: report.status, usage: report.usage, message: report.error?.message }, report);
-    return report;
+    return { ...report, data: { ...report.data, ...output } };
   } catch (error) {
     if (!isResume) keep({ status: "failed", message: messageOf(error) });
     throw error;

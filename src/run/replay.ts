@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { Socket } from "node:net";
+import { join } from "node:path";
 import type { Project } from "../project/project.js";
 import { callAlone } from "../runtime/call-alone.js";
 import { own, type Data } from "../runtime/data.js";
@@ -27,6 +30,7 @@ export async function replayCall(
   signal: AbortSignal,
 ): Promise<CellResult> {
   const step = stepOfCall(plan, call);
+  if (fakes && !project.settings.sandbox.network) refuseConnections();
   const cell = step.step.cell.prompt ? undefined : await loadCell(project, call.id);
   const resources = resourcesFor(step, await definitionsOf(project, plan, step, fakes));
   try {
@@ -42,6 +46,13 @@ export async function replayCall(
   }
 }
 
+/** For the rest of this process, as in the gate: a cell may reach past its resources, to a real service. */
+function refuseConnections(): void {
+  Socket.prototype.connect = () => {
+    throw new Error("A replay on the fakes has no network. Give --live to repeat the real call.");
+  };
+}
+
 async function definitionsOf(
   project: Project,
   plan: Plan,
@@ -51,13 +62,14 @@ async function definitionsOf(
   if (cell.requires.length === 0) return {};
   if (!fakes) return (await loadShared(project, plan)).resources;
   const { paths } = project.settings;
-  const makers = ((await load(project.root, paths.fakes)).fakes ?? {}) as Data;
+  const hasFile = existsSync(join(project.root, paths.fakes));
+  const makers = ((hasFile ? (await load(project.root, paths.fakes)).fakes : {}) ?? {}) as Data;
   const definitions = cell.requires.map(({ name }) => {
     const make = own(makers, name) as ((fixture?: string) => unknown) | undefined;
     if (typeof make === "function") return [name, { open: () => make(fakes.fixture) }] as const;
     throw new Refusal(
       "cannot-run",
-      `Add a fake of ${inQuotes(name)} to the export "fakes" of ${paths.fakes}.`,
+      `Add a fake of ${inQuotes(name)} to the export "fakes" of ${paths.fakes}, or give --live to use the real one.`,
     );
   });
   return Object.fromEntries(definitions);

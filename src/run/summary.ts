@@ -25,6 +25,8 @@ export const runSummary = z.object({
   usage: runUsage.optional(),
   /** Why it failed, or did not begin. */
   message: z.string().optional(),
+  /** True where its trace and its data have gone, to keep the history within its size. */
+  isTrimmed: z.boolean().optional(),
 });
 
 export type RunSummary = z.output<typeof runSummary>;

@@ -30,8 +30,9 @@ function hasToJson(value: object): value is { toJSON(): unknown } {
   return "toJSON" in value && typeof value.toJSON === "function";
 }
 
-/** A result as JSON, with no secret in its `data` either, nor in what an instance's `toJSON` gave. */
+/** A result as JSON, with no secret in its `data` or `waiting`, nor in what an instance's `toJSON` gave. */
 export function maskedJson(result: object, masker: Masker): unknown {
-  const json = asJson(result) as { data?: Data };
-  return { ...masker.learnFrom(json).told(json), data: masker.value(json.data) };
+  const json = asJson(result) as { data?: Data; waiting?: unknown };
+  const told = masker.learnFrom(json).learn(json.waiting).told(json);
+  return { ...told, data: masker.value(json.data), waiting: masker.value(json.waiting) };
 }

@@ -10,6 +10,9 @@ export interface Blame {
   readonly output?: unknown;
 }
 
+/** Of each value that a brief quotes of a run. */
+export const MOST_QUOTED_BYTES = 4000;
+
 type Fault = Omit<Failure, "kind" | "policy"> & { readonly kind: string; readonly policy?: string };
 
 type Step = Pick<TraceEntry, "id" | "path" | "status" | "changes"> & {

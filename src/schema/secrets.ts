@@ -59,7 +59,8 @@ export class Secrets {
   }
 
   private constructor(
-    private readonly schemas: readonly Schema[],
+    /** Those that a value here may have. The first is as some contract writes it. */
+    readonly schemas: readonly Schema[],
     /** Shared by all places in one value, so that those with the same schemas are one. */
     private readonly family: { ids: Map<Schema, number>; places: Map<string, Secrets> },
   ) {

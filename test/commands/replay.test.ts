@@ -35,7 +35,10 @@ describe("mycelium replay", () => {
     assert.equal(made.read(data.blame.briefFile), data.blame.brief);
 
     made.write(split("(data.bill + db.tip) / data.people"));
-    const { status, stdout, stderr } = await made.cli(next[1].command.split(" ").slice(1));
+    const { status, stdout, stderr } = await made.cli([
+      ...next[1].command.split(" ").slice(1),
+      "--live",
+    ]);
     assert.equal(status, 0);
     assert.match(stdout, /"people": 4[^]*It returned \{\s+"each": 3/);
     assert.match(stderr, /db failed/);

@@ -157,7 +157,9 @@ pipeline: [start]`;
       ["types"],
     );
     assert.deepEqual((await app.json(["run", "main"])).data.data, { said: "done" });
-    assert.deepEqual((await app.json(["replay", "last", "start"])).data.output, { said: "done" });
+    assert.deepEqual((await app.json(["replay", "last", "start", "--live"])).data.output, {
+      said: "done",
+    });
   });
 
   it("runs on the project's own resource, with nothing installed", async () => {

@@ -37,8 +37,9 @@ export async function executeAsTask(
 ): Promise<Result> {
   try {
     parseInput(command, input);
-    const { cwd, env } = shell;
-    const task = await startTask(command.name, input, { root: rootAround(cwd), cwd, env });
+    const { cwd, env, hasLittleRoom } = shell;
+    const root = rootAround(cwd);
+    const task = await startTask(command.name, input, { root, cwd, env, hasLittleRoom });
     const patience = { seconds: seconds ?? START_SECONDS, untilUnderWay: seconds === undefined };
     const { task: state, ...result } = await follow(task, patience, shell);
     if (state?.status === "running") {

@@ -1,10 +1,19 @@
 import * as z from "zod";
 import { describeSpending } from "../../journal/usage.js";
-import { runReport, type ReportedStep, type RunReport } from "../../run/messages.js";
+import { abridgedReport, MOST_BYTES } from "../../run/abridge.js";
+import {
+  runReport,
+  type ReportedFailure,
+  type ReportedStep,
+  type RunReport,
+} from "../../run/messages.js";
 import type { RunSummary } from "../../run/summary.js";
+import { MOST_QUOTED_BYTES } from "../../runtime/blame.js";
+import { abridged } from "../../schema/abridge.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import type { NextStep } from "../../system/refusal.js";
 import { idWord } from "../../system/shell-word.js";
+import type { Shell } from "../command.js";
 import { table } from "./table.js";
 
 /** Empty where the workflow has errors, and so nothing ran. */
@@ -15,6 +24,7 @@ type Row = readonly [step: string, edge: string, time: string, note: string];
 
 const MARKS = { completed: "✓", halted: "‖", failed: "✗" } as const;
 const MOST_ROWS = 200;
+const LONGEST_NOTE = 400;
 
 export function describeRun(data: RunData): string {
   const run = runReport.safeParse(data).data;
@@ -25,12 +35,28 @@ export function describeRun(data: RunData): string {
     ...linesOnUnfinished(run),
   ];
   if (run.usage) parts.push(`In all: ${describeSpending(run.usage)}`);
-  if (run.trace.length > 0) parts.push(JSON.stringify(run.data, null, 2));
+  if (run.trace.length > 0) parts.push(describeValue(run.data));
+  if (run.leftOut) parts.push(`Left out for their size: ${run.leftOut.join("; ")}.`);
   if (run.blame) {
     const { id, briefFile } = run.blame;
     parts.push(`To blame: ${id}.${briefFile ? ` The brief for mending it is ${briefFile}` : ""}`);
   }
   return parts.filter((part) => part !== "").join("\n\n");
+}
+
+/** A report as a caller can take it: whole for a script, and abridged for a model. */
+export function fittedTo({ hasLittleRoom }: Shell, report: RunReport): RunReport {
+  return hasLittleRoom ? abridgedReport(report, MOST_BYTES.shown) : report;
+}
+
+export function describeValue(value: unknown): string {
+  const short = abridged(value, MOST_BYTES.shown);
+  const text = JSON.stringify(short, null, 2);
+  return short === value ? text : `${text}\nThis is a summary. --json gives more.`;
+}
+
+export function describeFailure({ kind, message, stack = [] }: ReportedFailure): string {
+  return [`Failed (${kind}): ${abridged(message, MOST_BYTES.shown)}`, ...stack].join("\n  ");
 }
 
 function rowsOf(entry: ReportedStep, depth: number): Row[] {
@@ -43,7 +69,10 @@ function rowsOf(entry: ReportedStep, depth: number): Row[] {
     `${"  ".repeat(depth)}${MARKS[status]} ${cell}`,
     edge,
     `${ms.toFixed(1)} ms`,
-    [failure?.split("\n")[0] ?? keys.join(" "), usage && `(${describeSpending(usage)})`]
+    [
+      abridged(failure?.split("\n")[0] ?? keys.join(" "), LONGEST_NOTE),
+      usage && `(${describeSpending(usage)})`,
+    ]
       .filter(Boolean)
       .join(" "),
   ] as const;
@@ -61,11 +90,13 @@ function tableOfSteps(all: readonly Row[]): string {
 }
 
 function verdictOf({ id, error, waiting }: RunReport): string {
-  if (error)
-    return [`Failed (${error.kind}): ${error.message}`, ...(error.stack ?? [])].join("\n  ");
+  if (error) return describeFailure(error);
   if (!waiting) return "Completed.";
   const waits = waiting.map(({ path, reason, keys }) => {
-    const why = reason === undefined || reason === true ? "" : ` (${JSON.stringify(reason)})`;
+    const why =
+      reason === undefined || reason === true
+        ? ""
+        : ` (${JSON.stringify(abridged(reason, MOST_QUOTED_BYTES))})`;
     const wanted = keys.length > 0 ? `, for ${keys.map(inQuotes).join(", ")}` : "";
     return `It waits at ${path.join(" > ")}${why}${wanted}.`;
   });
@@ -99,7 +130,7 @@ function waysOn({ id, waiting, blame }: RunReport): NextStep[] {
         command: `${command} --save`,
         why: "makes its input an example, which its next worker must meet",
       },
-      { command, why: "only runs that cell again" },
+      { command, why: "only runs that cell again, on the fakes" },
     ];
   }
   if (!waiting) return [];

@@ -14,16 +14,17 @@ import { keepBrief } from "../../run/history.js";
 import { readInput, type InputSource } from "../../run/input-file.js";
 import type { RunReport } from "../../run/messages.js";
 import { runRecorded, slotFor, whyBusy, type Start } from "../../run/recorded.js";
-import { blameOf } from "../../runtime/blame.js";
+import { blameOf, MOST_QUOTED_BYTES } from "../../runtime/blame.js";
 import { CompileError } from "../../runtime/errors.js";
 import { prepare } from "../../runtime/prepare.js";
 import type { Plan } from "../../runtime/steps/plan.js";
+import { abridged } from "../../schema/abridge.js";
 import { readWorkflowStatuses } from "../../status/status.js";
 import { Refusal, type NextStep } from "../../system/refusal.js";
 import { idWord } from "../../system/shell-word.js";
 import { ownCommand } from "../../system/shim.js";
 import type { Context, Outcome } from "../command.js";
-import { nextAfter, type RunData } from "./run-report.js";
+import { fittedTo, nextAfter, type RunData } from "./run-report.js";
 
 /** The input's keys replace those that the trigger gives. */
 export interface RunRequest extends InputSource {
@@ -107,10 +108,11 @@ async function perform(
     );
   }
   const report = await runRecorded({ ...start, root: project.root }, slot, context);
-  if (report.status !== "failed") return { data: report, next: nextAfter(report) };
+  if (report.status !== "failed")
+    return { data: fittedTo(context, report), next: nextAfter(report) };
   report.blame = reassignmentOf(project, report, context);
   const next = [...(await adviceOnLanding(project, workflow)), ...nextAfter(report)];
-  return { ok: false, data: report, next };
+  return { ok: false, data: fittedTo(context, report), next };
 }
 
 /** A run takes the code in the checkout, which is not what passed until that is landed. */
@@ -130,7 +132,8 @@ function reassignmentOf(
   const blame = blameOf(report);
   const cell = blame && cellsOfProject(project).get(blame.id);
   if (!cell) return undefined;
-  const { id, message, input, output } = blame;
+  const { id, input, output } = blame;
+  const message = abridged(blame.message, MOST_QUOTED_BYTES);
   const failure = {
     check: "run",
     summary: message,
@@ -157,6 +160,6 @@ function reassignmentOf(
 }
 
 function shown(value: unknown): string | undefined {
-  const limits = { depth: 8, maxStringLength: 500, maxArrayLength: 20 };
-  return value === undefined ? undefined : inspect(value, limits);
+  const whole = { depth: null, maxStringLength: null, maxArrayLength: null };
+  return value === undefined ? undefined : inspect(abridged(value, MOST_QUOTED_BYTES), whole);
 }

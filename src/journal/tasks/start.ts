@@ -12,12 +12,16 @@ export interface TaskOrder {
   readonly root: string;
   readonly command: string;
   readonly input: unknown;
+  /** Whether the caller wants large values abridged. */
+  readonly hasLittleRoom?: boolean;
 }
+
+type Caller = Pick<TaskOrder, "root" | "hasLittleRoom"> & { cwd: string; env: NodeJS.ProcessEnv };
 
 export async function startTask(
   command: string,
   input: unknown,
-  { root, cwd, env }: { root: string; cwd: string; env: NodeJS.ProcessEnv },
+  { root, cwd, env, hasLittleRoom }: Caller,
 ): Promise<Task> {
   forgetOldTasks(root);
   const task = new Task(`${command}-${randomBytes(3).toString("hex")}`, root);
@@ -34,7 +38,7 @@ export async function startTask(
   if (child.pid === undefined) throw (await once(child, "error"))[0];
   task.begin({ command, startedAt: new Date().toISOString(), process: identityOf(child.pid) });
 
-  const order: TaskOrder = { id: task.id, root, command, input };
+  const order: TaskOrder = { id: task.id, root, command, input, hasLittleRoom };
   // A process that dies before it has read this is seen as a task without a result.
   child.stdin?.on("error", () => undefined).end(JSON.stringify(order));
   child.unref();

@@ -1,5 +1,6 @@
 import { type Data, put } from "../data.js";
 import { answer } from "../prompts/answer.js";
+import { Masker } from "../secrets/masker.js";
 import type { Attempt, Engine, Scope } from "../steps/engine.js";
 import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
@@ -21,6 +22,8 @@ export interface Code {
 /** Those who watch a workflow's runs. */
 export interface Observers {
   readonly tracer?: Tracer;
+  /** For one who watches a single run, and has more of it to mask. */
+  readonly masker?: Masker;
   /** Is told of each call of a cell, before the cell can change its input. */
   readonly onCall?: (plan: CellPlan, input: Data, context: CellContext) => void;
   /** Is told when a resume has been accepted, before its first step. */

@@ -55,7 +55,7 @@ export class Runner implements CompiledWorkflow {
 
   private observed(work: (masker: Masker) => Promise<RunResult>): Promise<RunResult> {
     const { listener, observers } = this;
-    const masker = new Masker(this.plan.secrets);
+    const masker = observers.masker ?? new Masker(this.plan.secrets);
     const masked = (): Promise<RunResult> => work(masker).then((result) => masker.result(result));
     const running = observers.tracer ? inRunSpan(observers.tracer, this.id, masked) : masked();
     if (!listener) return running;

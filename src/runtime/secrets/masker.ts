@@ -16,7 +16,6 @@ interface Told {
   readonly error?: Told;
   readonly trace?: readonly Told[];
   readonly steps?: readonly Told[];
-  readonly waiting?: readonly { readonly reason?: unknown }[];
 }
 
 /** A run refuses what is deeper. */
@@ -35,10 +34,6 @@ export class Masker {
   private readonly holders: unknown[] = [];
 
   constructor(private readonly secrets: Secrets) {}
-
-  get hasMetSecrets(): boolean {
-    return this.known !== undefined;
-  }
 
   /** Notes the secrets in maps of any shape. */
   learn(...maps: unknown[]): this {
@@ -92,9 +87,9 @@ export class Masker {
     return this.masked(cause, this.secrets, "message");
   }
 
-  /** All but a run's `data`, which is its caller's own. */
+  /** All but a run's `data` and `waiting`, which are its caller's own. */
   told<Whole extends Told>(whole: Whole): Whole {
-    const { message, changes, input, output, cause, error, trace, steps, waiting } = whole;
+    const { message, changes, input, output, cause, error, trace, steps } = whole;
     return {
       ...whole,
       ...(message !== undefined && { message: this.message(message) }),
@@ -107,12 +102,6 @@ export class Masker {
       ...(error && { error: this.told(error) }),
       ...(trace && { trace: trace.map((step) => this.told(step)) }),
       ...(steps && { steps: steps.map((step) => this.told(step)) }),
-      ...(waiting && {
-        waiting: waiting.map((wait) => ({
-          ...wait,
-          reason: this.learn(wait.reason).value(wait.reason),
-        })),
-      }),
     };
   }
 
@@ -125,7 +114,8 @@ export class Masker {
   private search(value: unknown, secrets: Secrets, isWithinSecret: boolean): void {
     if (isWithinSecret) {
       this.known ??= new KnownSecrets();
-      if (isWorthHiding(value) && typeof value !== "object") this.known.add(String(value));
+      if (typeof value === "number" || typeof value === "bigint") this.known.add(`${value}`);
+      if (typeof value === "string" && value !== "") this.known.add(value);
     }
     if (!this.enter(value)) return;
     try {
