@@ -74,7 +74,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.progress.click();
     await editor.sees(
       editor.treeText,
-      /parse-request, passing\n.*\n.*check-second-factor, pending/,
+      /parse-request, passing, \d+% vouched for.*\n.*\n.*check-second-factor, pending/,
     );
     await editor.graph.locator('[data-node="check-second-factor"][data-state="pending"]').waitFor();
     await editor.graph.getByText("passed", { exact: true }).waitFor();

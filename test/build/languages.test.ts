@@ -32,7 +32,15 @@ describe("another language", () => {
     const { data } = await where.json(["work", "order/total", ...agent.flags], { env });
     assert.deepEqual([data.cells[0].state, data.cells[0].attempts], ["passing", 2]);
     assert.match(agent.note("brief-1"), /Write them in Python[^]*`app\/order\/total\.py`/);
-    assert.equal((await where.json(["land"], { env })).status, 0);
+    assert.match(
+      (await where.cli(["land"], { env })).stdout,
+      /order\/total +evidence is measured only in TypeScript/,
+    );
+    const [evidence] = (await where.json(["evidence", "order/total"], { env })).data.cells;
+    assert.deepEqual(
+      [evidence.mutants, evidence.note],
+      [undefined, "evidence is measured only in TypeScript"],
+    );
     assert.match(where.read("tests/order/test_total.py"), /from app\.order\.total import run/);
 
     const changer = scriptedAgent("answer", {

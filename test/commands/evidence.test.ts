@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { exampleOfNo, exampleOfYes } from "../../src/build/open-points/example.js";
 import { codeDigestOf } from "../../src/gate/verification.js";
 import { Journal } from "../../src/journal/journal.js";
 import { cellsOfProject } from "../../src/project/cells.js";
@@ -316,5 +317,42 @@ describe("a Yes to work that is not on the user's branch", () => {
     assert.equal(data.launch.cells[0].state, "passing");
     assert.match(where.read(SOURCE), />= 10000/);
     assert.equal(where.git("rev-list", "--count", "--all"), "1");
+  });
+});
+
+describe("the example that an answer comes to", () => {
+  const asked = () => {
+    const manifest = `id: pay
+cells:
+  start:
+    id: pay/split
+    doc: Splits the total between a card and a gift card.
+    schema:
+      input: { total: int }
+      output: { card: int, gift: int, id: string }
+    ensures: [output.card + output.gift === input.total]
+dispatches: { start: { large: data.card > 5 } }
+edges: { start: { large: end, default: end } }`;
+    const { root } = project({ "workflows/pay.yaml": manifest }, { git: false });
+    const cell = cellsOfProject(openProject(root)).get("pay/split");
+    const output = { card: 7, gift: 3, id: "a1" };
+    const contract = cell.contracts[0].digest;
+    return [cell, { input: { total: 10 }, output, varying: ["id"], transition: "large", contract }];
+  };
+
+  it("leaves out what varies", () => {
+    assert.deepEqual(exampleOfYes(...asked()).output, { card: 7, gift: 3 });
+    assert.throws(
+      () => exampleOfNo(...asked(), { output: { id: "b" } }),
+      /differs from call to call/,
+    );
+  });
+
+  it("keeps to the rules, and takes the outcome that the right value leads to", () => {
+    assert.throws(
+      () => exampleOfNo(...asked(), { output: { card: 4 } }),
+      /rule .*output\.card \+ output\.gift/,
+    );
+    assert.equal(exampleOfNo(...asked(), { output: { card: 4, gift: 6 } }).transition, "default");
   });
 });

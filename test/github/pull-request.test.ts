@@ -79,7 +79,7 @@ describe("a pull request, through the real gh", function () {
     assert.match(body, /2 of 2 cells verified/);
     assert.match(
       body,
-      /✅ `order\/label` passes `ownership, .*tests.*`; by `command`, on attempt 1/,
+      /✅ `order\/label` passes `ownership, .*tests.*`; by `command`, on attempt 1\n {2}- \d+% vouched for.*; \d open point/,
     );
   });
 

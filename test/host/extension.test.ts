@@ -56,17 +56,17 @@ describe("the extension, on the example", () => {
     assert.equal(
       treeText(),
       [
-        "two-factor-onboarding  4/5",
-        "  auth/parse-request  passing",
-        "  auth/validate-session  passing",
+        "two-factor-onboarding  4/5 · 2 open points",
+        "  auth/parse-request  100% vouched for",
+        "  auth/validate-session  100% vouched for",
         "  auth/check-second-factor  pending",
-        "  user/fetch-profile  passing",
-        "  ui/render-home  passing",
-        "user-onboarding  4/4",
-        "  auth/parse-request  passing",
-        "  auth/validate-session  passing",
-        "  user/fetch-profile  passing",
-        "  ui/render-home  passing",
+        "  user/fetch-profile  100% vouched for",
+        "  ui/render-home  0% · 2 open",
+        "user-onboarding  4/4 · 2 open points",
+        "  auth/parse-request  100% vouched for",
+        "  auth/validate-session  100% vouched for",
+        "  user/fetch-profile  100% vouched for",
+        "  ui/render-home  0% · 2 open",
         "",
       ].join("\n"),
     );
@@ -272,7 +272,12 @@ describe("the extension, on the example", () => {
     await run("work", till());
     await until(
       treeText,
-      mall("mall  1/2 · to land", sum, "  till  1/1", "    till/count  passing"),
+      mall(
+        "mall  1/2 · to land · 1 open point",
+        sum,
+        "  till  1/1 · 1 open point",
+        "    till/count  \\d+% · 1 open",
+      ),
     );
     assert.match(till().tooltip, /mycelium\/mall\.till: /);
     assert.equal(tree.getTreeItem(till()).iconPath.id, "pass-filled");

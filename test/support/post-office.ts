@@ -33,6 +33,8 @@ edges:
   reserve: { reserved: end, sold-out: end }
 `;
 
+const FAKE_DB = `{ stockOf: async (sku: string) => (sku === "mug" ? 10 : 0), setStock: async () => {} }`;
+
 const RESOURCES = {
   "src/resources.ts": `export interface Resources {
   db: { stockOf(sku: string): Promise<number>; setStock(sku: string, left: number): Promise<void> };
@@ -40,7 +42,7 @@ const RESOURCES = {
 export const resources = {};
 `,
   "test/resources.ts": `export const fakes = {
-  db: () => ({ stockOf: async (sku: string) => (sku === "mug" ? 10 : 0), setStock: async () => {} }),
+  db: () => (${FAKE_DB}),
 };
 `,
 };
@@ -50,7 +52,7 @@ import { it } from "node:test";
 import cell from "../../../src/cells/order/${name}.js";
 it("works", async () => {
   for (const [input, output] of ${JSON.stringify(cases)}) {
-    assert.deepEqual(await cell({ db: fakes.db() }, input), output);
+    assert.deepEqual(await cell({ db: ${FAKE_DB} }, input), output);
   }
 });
 `;
