@@ -33,6 +33,15 @@ export function manifestJsonSchema(): JsonObject {
           properties: {
             $jsonSchema: { type: ["object", "boolean"], description: "A JSON Schema." },
             $closed: { type: "boolean", description: "Whether other keys are refused." },
+            $open: {
+              type: "boolean",
+              description: "Whether other keys are kept. By default they are left out.",
+            },
+            $restOf: {
+              type: ["string", "array"],
+              description:
+                "In a cell's output: the key of its input whose maps' other keys go along.",
+            },
           },
           additionalProperties: ref("schema"),
         },

@@ -39,6 +39,7 @@ export function canonical(meaning: unknown): string {
   return JSON.stringify(meaning, function (this: object, key, value: unknown) {
     const isEntry = "optional" in this && "schema" in this;
     if (key === "span" || (key === "secret" && isEntry)) return undefined;
+    if (key === "open" && value === "implied") return undefined;
     const target: unknown = isResolver(value) ? value() : value;
     if (target !== value) {
       if (expanded.has(target)) return expanded.get(target);

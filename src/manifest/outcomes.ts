@@ -1,6 +1,6 @@
 import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import type { Predicate } from "./predicate.js";
-import type { CellStep, Edge, Step } from "./workflow.js";
+import type { Cell, CellStep, Edge, Step } from "./workflow.js";
 
 /** One way in which a cell can end without failing. */
 export interface Outcome {
@@ -30,6 +30,10 @@ export const TIMEOUT_LABEL = "timeout";
 /** Without a time limit, `timeout` is a label like any other. */
 export function isTimeoutLabel(step: Step, label: string | undefined): boolean {
   return label === TIMEOUT_LABEL && (step.timeoutMs ?? step.resilience?.timeout) !== undefined;
+}
+
+export function outputSchemasOf({ output }: Pick<Cell, "output">): MapSchema[] {
+  return output.kind === "single" ? [output.schema] : [...output.schemas.values()];
 }
 
 /** The checker, the runtime, the generated types and the gate all take a cell's outcomes from here. */

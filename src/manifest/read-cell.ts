@@ -19,7 +19,7 @@ import {
 import { CELL, CELL_CONTRACT, EXAMPLE } from "./grammar.js";
 import { readJavaScript } from "./javascript/read.js";
 import type { Predicate, RuleKind } from "./predicate.js";
-import { readKeys, readOutput } from "./read-contract.js";
+import { inputFor, readKeys, readOutput } from "./read-contract.js";
 import { readPrompt, resourceOf } from "./read-prompt.js";
 import {
   AMBIENTS,
@@ -63,7 +63,7 @@ export function readCell(
     id: name,
     span,
     doc,
-    input,
+    input: inputFor(output, input, schema.output ?? span, report),
     output,
     requires,
     transitions,

@@ -1,12 +1,15 @@
 import { withDefinitions, type Scope } from "../schema/malli/registry.js";
 import { flattenToMap } from "../schema/merge.js";
-import { isFaulty, resolved } from "../schema/parts.js";
+import { entryOf, isFaulty, resolved } from "../schema/parts.js";
 import { readSchema } from "../schema/read.js";
-import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
+import { mapsAt, restsIn, showingWhole } from "../schema/rest.js";
+import { EMPTY_MAP, type MapSchema, type Schema } from "../schema/schema.js";
 import { entriesOf, excerptOf, fieldOf, nameOf, type Form } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
-import { isEdn } from "../syntax/spelling.js";
+import type { Span } from "../syntax/source.js";
+import { inQuotes, isEdn } from "../syntax/spelling.js";
 import { readTable, refuse } from "./fields.js";
+import { outputSchemasOf } from "./outcomes.js";
 import type { Output } from "./workflow.js";
 
 /** The scope of a manifest with these `:schemas`. */
@@ -15,10 +18,45 @@ export function scopeOf(schemas: Form | undefined, report: Report, outer?: Scope
   return withDefinitions({ names: outer?.names ?? new Map(), report }, schemas, readSchema);
 }
 
+/** Only a workflow's input may be open at its top, and only a cell's output may carry a rest. */
+type Role = "workflow-input" | "cell-output";
+
 /** A schema of the data map's keys. Undefined where it is too broken to say which they are. */
-export function readKeys(form: Form | undefined, scope: Scope): MapSchema | undefined {
+export function readKeys(form: Form | undefined, scope: Scope, role?: Role): MapSchema | undefined {
   if (!form || form.kind === "nil") return EMPTY_MAP;
   const schema = resolved(readSchema(form, scope));
+  const keys = keysOf(schema, form, scope);
+  if (!keys) return undefined;
+  const refuse = (message: string): void =>
+    scope.report({ code: "bad-schema", span: form, message });
+  if (role !== "cell-output" && restsIn(keys).length > 0) {
+    refuse(
+      "Only a map in a cell's output can carry a rest. To keep any other keys, mark the map open.",
+    );
+  } else if (role !== "workflow-input" && (keys.open === "marked" || keys.restOf)) {
+    refuse("A contract names each key of its top level. Mark a map under one of those keys.");
+  }
+  // `{}` and `[:map]` are a list of no keys, where `object`, `map?` and a record stand for any.
+  const isAnyMap = schema === EMPTY_MAP || schema.kind === "map-of" || schema.kind === "any";
+  return role === "workflow-input" && isAnyMap ? { ...keys, open: "implied" } : keys;
+}
+
+/** The input as the cell is shown it: whole, under each key whose rest its output carries. */
+export function inputFor(output: Output, input: MapSchema, span: Span, report: Report): MapSchema {
+  const keys = new Set<string>();
+  for (const [key = "", ...path] of outputSchemasOf({ output }).flatMap(restsIn)) {
+    const source = entryOf(input, key)?.schema;
+    if (source && mapsAt(source, path).length > 0) keys.add(key);
+    else {
+      const place = inQuotes([key, ...path].join("."));
+      const message = `The output carries the rest of ${place}, but the cell's input declares no map there, nor a list of maps.`;
+      report({ code: "bad-schema", span, message });
+    }
+  }
+  return [...keys].reduce(showingWhole, input);
+}
+
+function keysOf(schema: Schema, form: Form, scope: Scope): MapSchema | undefined {
   if (schema.kind === "map") return schema;
   if (isFaulty(schema)) return undefined;
   const keys = flattenToMap(schema);
@@ -53,7 +91,7 @@ export function readOutput(
     refuse(form, ":per-transition alone, with a schema for each label", scope.report);
     return undefined;
   }
-  const schema = readKeys(form, scope);
+  const schema = readKeys(form, scope, "cell-output");
   if (!schema) return undefined;
   const isBare = form?.kind === "map" && form.entries[0]?.key === schema.entries[0]?.span;
   if (!isBare || schema.entries.length === 0) return { kind: "single", schema };
@@ -72,7 +110,7 @@ function perTransition(table: Form, scope: Scope): Output | undefined {
   const rows = readTable(table, scope.report);
   const schemas = new Map<string, MapSchema>();
   for (const { name, value } of rows) {
-    const schema = readKeys(value, scope);
+    const schema = readKeys(value, scope, "cell-output");
     if (schema) schemas.set(name, schema);
   }
   return schemas.size === rows.length ? { kind: "per-transition", schemas } : undefined;

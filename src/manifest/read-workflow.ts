@@ -47,7 +47,7 @@ export function readWorkflow(document: Document, library: Library): Workflow {
   readId(fields.id, report);
   const schema = readFields(fields.schema, WORKFLOW.fields.schema, report);
   const inputForm = schema.input ?? fields["input-schema"];
-  const input = inputForm ? readKeys(inputForm, scope) : inputOf(steps, START);
+  const input = inputForm ? readKeys(inputForm, scope, "workflow-input") : inputOf(steps, START);
   return {
     id: document.id.name,
     span: document.id.span,

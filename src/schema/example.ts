@@ -2,7 +2,11 @@ import { dictionariesFor, keywordsFor, numbersFor, textsFor } from "./example-wo
 import { isTooSlow, TextMaker } from "./pattern.js";
 import type { MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { type Json, type JsonObject, toJson } from "./value.js";
-import { toZod } from "./zod.js";
+import { entryOf } from "./parts.js";
+import { isValid } from "./zod.js";
+
+/** Stands for the keys that an open map does not declare. */
+const OTHER = { key: "other", optional: false, schema: { kind: "string" } } as const;
 
 export interface ExampleOptions {
   /** 0 is the most ordinary value. Others vary: optional keys go, lists empty, bounds are met. */
@@ -37,7 +41,7 @@ export function isJsonObject(value: Json | undefined): value is JsonObject {
 }
 
 function accepts(schema: Schema, value: Json): boolean {
-  return toZod(schema).safeParse(value).success;
+  return isValid(schema, value);
 }
 
 class ExampleMaker {
@@ -106,7 +110,10 @@ class ExampleMaker {
           return this.pick([...dictionariesFor(key), {}]);
         }
         return Object.fromEntries(
-          schema.entries
+          [
+            ...schema.entries,
+            ...(schema.open && depth > 0 && !entryOf(schema, OTHER.key) ? [OTHER] : []),
+          ]
             .filter(({ optional }) => !optional || (depth < LEAN_DEPTH && this.pick([true, false])))
             .map((entry) => [entry.key, this.make(entry.schema, entry.key, depth + 1)]),
         );

@@ -1,5 +1,5 @@
 import { isNumberSchema } from "./bounds.js";
-import { fitIntersection, fitIntoUnion, fitOutside } from "./fit/logic.js";
+import { fitIntersection, fitIntoUnion, fitOutside, fitUnion } from "./fit/logic.js";
 import { fitMaps } from "./fit/maps.js";
 import { fitBySamples, fitNumbers, fitText, fitValue } from "./fit/scalars.js";
 import { fitSequences, isSequence } from "./fit/sequences.js";
@@ -33,7 +33,7 @@ export function fit(producer: Schema, reader: Schema): Fit {
 }
 
 function compareOnce(given: PlainSchema, wanted: PlainSchema, compare: Compare): Fit {
-  if (given.kind === "or") return worstOf(given.members, (member) => compare(member, wanted));
+  if (given.kind === "or") return fitUnion(given, wanted, compare);
   const values = listedValues(given);
   if (values) return worstOf(values, (value) => fitValue(value, wanted));
   if (isNumberSchema(given)) return fitNumbers(given, wanted);

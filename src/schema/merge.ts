@@ -11,7 +11,15 @@ export function mergeMaps(maps: readonly MapSchema[]): MapSchema {
     const merged = areMaps ? { ...entry, schema: mergeMaps([earlier, schema]) } : entry;
     entries.set(entry.key, secret ? { secret, ...merged } : merged);
   }
-  return { kind: "map", entries: [...entries.values()], closed: maps.some((map) => map.closed) };
+  const closed = maps.some((map) => map.closed);
+  return { kind: "map", entries: [...entries.values()], closed, ...(!closed && marksOf(maps)) };
+}
+
+/** What any of these says of the keys that it does not declare. */
+function marksOf(maps: readonly MapSchema[]): Pick<MapSchema, "open" | "restOf"> {
+  const { open } = maps.findLast((map) => map.open) ?? {};
+  const { restOf } = maps.findLast((map) => map.restOf) ?? {};
+  return { ...(open && { open }), ...(restOf && { restOf }) };
 }
 
 /** One map for a value that is any of these: a key is required only where all require it. */
@@ -28,7 +36,7 @@ export function eitherMap(maps: readonly MapSchema[]): MapSchema {
     optional: same.length < maps.length || same.some((entry) => entry.optional),
     schema: unionOf(same.map((entry) => entry.schema)),
   }));
-  return { kind: "map", entries, closed: false };
+  return { kind: "map", entries, closed: false, ...marksOf(maps) };
 }
 
 const DEEPEST = 8;

@@ -28,6 +28,51 @@ export function childrenOf(schema: Schema): readonly Schema[] {
   }
 }
 
+/** A copy with other schemas directly inside it. */
+export function withChildren(schema: Schema, change: (child: Schema) => Schema): Schema {
+  const inner = <Part extends { schema: Schema }>(part: Part): Part => {
+    return { ...part, schema: change(part.schema) };
+  };
+  switch (schema.kind) {
+    case "or":
+    case "and":
+      return { ...schema, members: schema.members.map(change) };
+    case "not":
+      return inner(schema);
+    case "map":
+      return { ...schema, entries: schema.entries.map(inner) };
+    case "map-of":
+      return { ...schema, key: change(schema.key), value: change(schema.value) };
+    case "tuple":
+      return { ...schema, items: schema.items.map(change) };
+    case "multi": {
+      const { branches, fallback } = schema;
+      return {
+        ...schema,
+        branches: branches.map(inner),
+        ...(fallback && { fallback: change(fallback) }),
+      };
+    }
+    default:
+      return "item" in schema ? { ...schema, item: change(schema.item) } : schema;
+  }
+}
+
+/** The schema and every one inside it, at any depth and behind any name. */
+export function partsWithin(root: Schema): Set<Schema> {
+  const reached = new Set([root]);
+  for (const schema of reached) {
+    for (const part of schema.kind === "ref" ? [schema.resolve()] : childrenOf(schema))
+      reached.add(part);
+  }
+  return reached;
+}
+
+/** Whether it declares the keys of some map, so that a run may leave other keys out. */
+export function hasMaps(schema: Schema): boolean {
+  return [...partsWithin(schema)].some((part) => part.kind === "map" && part.entries.length > 0);
+}
+
 /** What a name stands for. The reader lets no name stand for itself alone, so this ends. */
 export function resolved(schema: Schema): Exclude<Schema, RefSchema> {
   let current = schema;
@@ -67,7 +112,12 @@ export function withoutEntry(map: MapSchema, key: string): MapSchema {
 
 /** `map?`, `:map` or `[:map]`: a map of which nothing is said. */
 export function isBareMap(map: MapSchema): boolean {
-  return map.entries.length === 0 && !map.closed;
+  return map.entries.length === 0 && !map.closed && !map.restOf;
+}
+
+/** Whether its values may have keys that it does not declare. */
+export function keepsOtherKeys(map: MapSchema): boolean {
+  return !map.closed && (isBareMap(map) || map.open !== undefined || map.restOf !== undefined);
 }
 
 /** All the values of a schema that lists them. */

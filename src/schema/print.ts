@@ -1,6 +1,6 @@
 import { printKey } from "../syntax/words.js";
 import { childrenOf } from "./parts.js";
-import type { Entry, NumberSchema, RefSchema, Schema, Size } from "./schema.js";
+import type { Entry, MapSchema, NumberSchema, RefSchema, Schema, Size } from "./schema.js";
 import type { Value } from "./value.js";
 
 /**
@@ -150,7 +150,7 @@ function print(schema: Schema, style: Style): string {
       return vector([`:${schema.kind}`, ...children()]);
     case "map": {
       const entries = schema.entries.map((entry) => printEntry(entry, style));
-      return vector([":map", ...(schema.closed ? ["{:closed true}"] : []), ...entries]);
+      return vector([":map", ...braced(propertiesOfMap(schema)), ...entries]);
     }
     case "map-of":
     case "vector":
@@ -169,6 +169,16 @@ function print(schema: Schema, style: Style): string {
     case "opaque":
       return schema.text;
   }
+}
+
+/** What a map says of the keys that it does not declare. */
+export function propertiesOfMap({ closed, open, restOf }: MapSchema): string[] {
+  const path = restOf?.map(printKey);
+  return [
+    ...(closed ? [":closed true"] : []),
+    ...(open ? [open === "marked" ? ":open true" : ":closed false"] : []),
+    ...(path ? [`:rest-of ${path.length > 1 ? vector(path) : path.join()}`] : []),
+  ];
 }
 
 function printEntry({ key, optional, secret, doc, schema }: Entry, style: Style): string {

@@ -47,7 +47,12 @@ export interface Bound {
 export interface MapSchema {
   readonly kind: "map";
   readonly entries: readonly Entry[];
+  /** Whether a key that it does not declare is refused. Otherwise that is left out, unless it is open. */
   readonly closed: boolean;
+  /** Other keys are kept. It is "implied" by such as `additionalProperties`, which is no mark of ours. */
+  readonly open?: "marked" | "implied";
+  /** In a cell's output: the keys that lead to the maps of its input, one of whose rest it carries. */
+  readonly restOf?: readonly string[];
 }
 
 export interface Entry {

@@ -1,6 +1,8 @@
 import type { Entry, MapSchema, RefSchema, Schema } from "./schema.js";
 import { toJson } from "./value.js";
 
+const ANY_MAP = "Record<string, unknown>";
+
 /** Writes schemas as TypeScript types, and remembers the named ones that it meets. */
 export class TypeWriter {
   private readonly names = new Map<Schema, string>();
@@ -40,7 +42,11 @@ export class TypeWriter {
       case "and":
         return intersection(schema.members.map((member) => this.type(member)));
       case "map":
-        return saysNothing(schema) ? "Record<string, unknown>" : this.object(schema.entries);
+        if (saysNothing(schema)) return ANY_MAP;
+        return intersection([
+          this.object(schema.entries),
+          schema.open === "marked" ? ANY_MAP : "unknown",
+        ]);
       case "map-of":
         return `{ [key: string]: ${this.type(schema.value)} }`;
       case "vector":

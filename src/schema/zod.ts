@@ -1,11 +1,14 @@
 import * as z from "zod";
 import { jsonEquals } from "./json-equality.js";
+import { resolved } from "./parts.js";
 import { matcherOf, PATTERN_MILLISECONDS } from "./pattern.js";
 import type { MapSchema, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { toJson, type Value } from "./value.js";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 const INSTANT = /^\d{4}(-\d\d(-\d\d(T\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d:\d\d)?)?)?)?$/;
+
+const FITS_NONE = "fits none of the alternatives";
 
 const made = new WeakMap<Schema, z.ZodType>();
 
@@ -17,6 +20,56 @@ export function toZod(schema: Schema): z.ZodType {
     made.set(schema, validator);
   }
   return validator;
+}
+
+const compiled = new WeakMap<Schema, z.ZodType>();
+
+/** As fast as it can be told: by generated code where `eval` works, and no further than the first fault. */
+export function isValid(schema: Schema, value: unknown): boolean {
+  let validator = compiled.get(schema);
+  if (!validator) {
+    validator = z.compile(toZod(schema));
+    compiled.set(schema, validator);
+  }
+  return z.validate(validator, value);
+}
+
+export const MOST_ISSUES = 100;
+
+/** What is wrong with a value. Zod would list every fault, of which a long list may have millions. */
+export function issuesOf(written: Schema, value: unknown): z.core.$ZodIssue[] {
+  if (z.validate(toZod(written), value)) return [];
+  const schema = resolved(written);
+  if (schema.kind === "or") {
+    const [only, another] = schema.members.filter(({ kind }) => kind !== "nil");
+    if (only && !another) return issuesOf(only, value);
+    return [{ code: "invalid_union", errors: [], path: [], input: value, message: FITS_NONE }];
+  }
+  const issues: z.core.$ZodIssue[] = [];
+  for (const [step, part, item] of partsOf(schema, value)) {
+    const missing = { code: "invalid_type", expected: "nonoptional", message: "missing" } as const;
+    const found = item === undefined ? [{ ...missing, path: [] }] : issuesOf(part, item);
+    issues.push(...found.map((issue) => ({ ...issue, path: [step, ...issue.path] })));
+    if (issues.length >= MOST_ISSUES) return issues.slice(0, MOST_ISSUES);
+  }
+  if (issues.length > 0) return issues;
+  return toZod(schema).safeParse(value, { reportInput: true }).error?.issues ?? [];
+}
+
+function* partsOf(schema: Schema, value: unknown): Iterable<[string | number, Schema, unknown]> {
+  if (Array.isArray(value)) {
+    const itemAt = (at: number): Schema | undefined =>
+      "item" in schema ? schema.item : schema.kind === "tuple" ? schema.items[at] : undefined;
+    for (const [at, item] of value.entries()) {
+      const part = itemAt(at);
+      if (part) yield [at, part, item];
+    }
+  } else if (schema.kind === "map" && isMap(value)) {
+    for (const { key, optional, schema: part } of schema.entries) {
+      const item = key in Object.prototype && !Object.hasOwn(value, key) ? undefined : value[key];
+      if (item !== undefined || !optional) yield [key, part, item];
+    }
+  }
 }
 
 function make(schema: Schema): z.ZodType {
@@ -134,7 +187,7 @@ function unionOf(members: readonly Schema[]): z.ZodType {
   const [only, ...others] = members.filter(({ kind }) => kind !== "nil");
   // A plain union would not say what is wrong inside a value that is not nil.
   if (only && others.length === 0) return members.length > 1 ? toZod(only).nullable() : toZod(only);
-  return z.union(members.map(toZod), "fits none of the alternatives");
+  return z.union(members.map(toZod), FITS_NONE);
 }
 
 function mapOf({ entries, closed }: MapSchema): z.ZodType {
@@ -163,6 +216,7 @@ function dictionaryOf(schema: Schema & { kind: "map-of" }): z.ZodType {
   const keys = toZod(schema.key);
   const dictionary = anyMap().superRefine((map, context) => {
     for (const [key, value] of Object.entries(map)) {
+      if (context.issues.length >= MOST_ISSUES) return;
       // JSON has only strings for keys, so the key 1 is spelt "1".
       if (!z.validate(keys, key) && !z.validate(keys, parsedOrSame(key))) {
         context.addIssue({ code: "custom", path: [key], message: "not a key of this map's type" });
@@ -213,7 +267,7 @@ function isMap(value: unknown): value is Record<string, unknown> {
 }
 
 function holdTo(schema: Schema, value: unknown, context: z.RefinementCtx, ...at: string[]): void {
-  for (const { path, message } of toZod(schema).safeParse(value).error?.issues ?? []) {
+  for (const { path, message } of issuesOf(schema, value)) {
     context.addIssue({ code: "custom", path: [...at, ...path], message });
   }
 }

@@ -102,7 +102,7 @@ describe("workflows as cells", () => {
   it("sees only its input, carries only its output, and nests its trace", async () => {
     const paths = [];
     const flow = workflow(
-      using("middle"),
+      `:input-schema {:n :int :secret :int} ${using("middle")}`,
       { a, b: (_, { scratch }) => ({ out: scratch }) },
       { others },
     );
@@ -127,7 +127,9 @@ describe("workflows as cells", () => {
     const output = "[:per-transition {:l {:both :int :left :int} :r {:both :int}}]";
     const forked = `:cells {:start ${cell("a", "{}", output)}} :edges {:start {:l :end :r :end}}`;
     const cells = { a: () => ({ "mycelium/transition": "l", both: 1, left: 2 }) };
-    const { data } = await workflow(using("forked"), cells, { others: { forked } }).run({
+    const { data } = await workflow(`:input-schema {:left :string} ${using("forked")}`, cells, {
+      others: { forked },
+    }).run({
       left: "mine",
     });
     assert.deepEqual(data, { left: "mine", both: 1 });

@@ -3,7 +3,7 @@ import { compile, CompileError } from "../../src/runtime/index.js";
 import { cell, nothing, single, workflow } from "./workflows.js";
 
 describe("a run's contracts", () => {
-  it("shows a cell only its keys, its resources and its params, and lets other keys pass", async () => {
+  it("shows a cell only its keys, its resources and its params, and lets no other key in", async () => {
     let seen;
     const code = (resources, data, { params, error }) => {
       seen = { resources, data, params, error };
@@ -20,7 +20,7 @@ describe("a run's contracts", () => {
       params: { mode: "fast" },
       error: undefined,
     });
-    assert.deepEqual(data, { a: 1, secret: "s", b: 2 });
+    assert.deepEqual(data, { a: 1, b: 2 });
     assert.deepEqual(input, { a: 1, secret: "s" });
   });
 

@@ -257,3 +257,15 @@ describe("the shipped JSON Schemas", () => {
     assert.equal(manifest({ name: "CI", jobs: {} }), true);
   });
 });
+
+describe("converting the marks of a map", () => {
+  it("keeps a map open, and a rest", () => {
+    const text = `{:id :main :pipeline [:start]
+      :schema {:input [:map {:open true} [:o [:map [:rows [:vector [:map {:open true} [:n :int]]]]]]]}
+      :cells {:start {:id :t/a :doc "A cell" :schema {
+        :input {:o [:map [:rows [:vector [:map [:n :int]]]]]}
+        :output {:a [:map {:rest-of :o} [:n :int]] :b [:vector [:map {:rest-of [:o :rows]}]]
+                 :c [:map {:rest-of [:o :rows]} [:n :int]] :d [:vector [:map {:closed false} [:n :int]]]}}}}}`;
+    assertSurvivesTour(manifestsInMemory({ "workflows/main.edn": text }));
+  });
+});

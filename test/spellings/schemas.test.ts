@@ -19,6 +19,10 @@ describe("the short form of a schema", () => {
     ['Malli<"[:fn even?]">', "[:fn even?]"],
     [{ "a?": 'int & Doc<"A.">' }, '[:map [:a {:optional true :doc "A."} :int]]'],
     [{ $closed: true, '"ok?"': true }, "[:map {:closed true} [:ok? true?]]"],
+    [{ $open: true, a: "int" }, "[:map {:open true} [:a :int]]"],
+    ["Open<{ a: int }>", "[:map {:open true} [:a :int]]"],
+    [{ $restOf: "lines", a: "int" }, "[:map {:rest-of :lines} [:a :int]]"],
+    ['{ a: int } & RestOf<"order", "lines">', "[:map {:rest-of [:order :lines]} [:a :int]]"],
     [{ type: "string", items: "int[]" }, "{:type :string :items [:vector :int]}"],
   ];
   for (const [short, malli] of SAME) {

@@ -1,10 +1,13 @@
 import type { Workflow } from "../../manifest/workflow.js";
 import { UNREADABLE } from "../../schema/malli/registry.js";
 import { entryOf, unionOf } from "../../schema/parts.js";
+import { restsIn } from "../../schema/rest.js";
 import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
 import type { Effect, Write } from "./effects.js";
 import { type Arc, type Graph, graphOf, type Place } from "./graph.js";
+import type { Reader } from "./passages.js";
 import { type Fact, Possibilities, union, UNKNOWN } from "./possibilities.js";
+import { Rests } from "./rests.js";
 import { merge, type State, States } from "./state.js";
 
 const flows = new WeakMap<Workflow, Flow>();
@@ -27,6 +30,9 @@ export function outputOf(workflow: Workflow): MapSchema | undefined {
 /** For every place and key: can the key be absent there, and which values can reach it? */
 export class Flow {
   private readonly possibilities = new Possibilities();
+  private readonly rests = new Rests(this.possibilities);
+  /** The map as each cell is shown it, for those that hand a rest on. */
+  private readonly shown = new Map<string, State>();
   private readonly states: States;
   private readonly reached: (State | undefined)[];
   /** The arcs that no run takes: the values that get there all fail a predicate on the way. */
@@ -102,10 +108,11 @@ export class Flow {
     reached[start.index] = this.stateAfter(entrance, this.states.allAbsent);
     isStale[start.index] = 1;
     for (let sweep = order; isStale.includes(1); sweep = sweep.toReversed()) {
-      for (const { index, arcs } of sweep) {
+      for (const { index, arcs, readers } of sweep) {
         const state = isStale[index] ? reached[index] : undefined;
         if (!state) continue;
         isStale[index] = 0;
+        for (const reader of readers) if (reader.handsOn) this.show(reader, state);
         for (const arc of arcs) {
           const { to, effects } = arc;
           const arriving = this.stateAfter(effects, state);
@@ -120,6 +127,11 @@ export class Flow {
         wasSwept[index] = 1;
       }
     }
+  }
+
+  private show({ name, after }: Reader, before: State): void {
+    const [known, state] = [this.shown.get(name), this.stateAfter(after, before)];
+    if (state) this.shown.set(name, known ? merge(known, state) : state);
   }
 
   private stateAfter(effects: readonly Effect[], before: State): State | undefined {
@@ -152,7 +164,12 @@ export class Flow {
   }
 
   private written({ by }: Write, { schema, optional }: Entry, before: Fact): Fact {
-    const fresh = this.possibilities.of(schema, by === undefined);
+    const shown = by === undefined ? undefined : this.shown.get(by);
+    const fresh =
+      shown && restsIn(schema).length > 0
+        ? this.rests.factOf(schema, (key) => this.factIn(shown, key))
+        : this.possibilities.of(schema, by === undefined);
+    if (fresh.length === 0) return UNKNOWN;
     return optional ? union(before, fresh) : fresh;
   }
 }

@@ -6,7 +6,8 @@ import {
   type Step,
   type Workflow,
 } from "../../manifest/workflow.js";
-import type { MapSchema } from "../../schema/schema.js";
+import { entryOf } from "../../schema/parts.js";
+import { ANY, type MapSchema } from "../../schema/schema.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import { type Effect, FORGET_ALL, write } from "./effects.js";
 import { passagesOf, type Reader, type Success } from "./passages.js";
@@ -117,8 +118,24 @@ export function graphOf(
   }
 
   const start = places.get(workflow.entry ?? START);
-  const entrance = workflow.entry === undefined ? [write(workflow.input)] : [FORGET_ALL];
+  const entrance =
+    workflow.entry === undefined ? [write(admitted(workflow, places))] : [FORGET_ALL];
   return { places, start, entrance, ...orderFrom(start, places.size), joinsOf, unknownTargets };
+}
+
+/** Through an open input, a caller may give anything under any key that is read or tested. */
+function admitted({ input }: Workflow, places: Graph["places"]): MapSchema {
+  if (!input.open) return input;
+  const keys = [...places.values()].flatMap(({ readers, arcs }) => [
+    ...readers.flatMap((reader) => reader.keys.entries.map(({ key }) => key)),
+    ...arcs.flatMap(({ effects }) =>
+      effects.flatMap((it) => (it.kind === "narrow" ? it.keys : [])),
+    ),
+  ]);
+  const others = [...new Set(keys)]
+    .filter((key) => !entryOf(input, key))
+    .map((key) => ({ key, optional: true, schema: ANY }));
+  return { ...input, entries: [...input.entries, ...others] };
 }
 
 export function targetsOf({ edges, onError }: Step): Mention[] {

@@ -2,6 +2,7 @@ import {
   DEFAULT_LABEL,
   FAILURE_LABEL,
   isTimeoutLabel,
+  outputSchemasOf,
   routingOf,
 } from "../../manifest/outcomes.js";
 import type { Predicate } from "../../manifest/predicate.js";
@@ -15,6 +16,7 @@ import type {
 } from "../../manifest/workflow.js";
 import { eitherMap } from "../../schema/merge.js";
 import { unionOf } from "../../schema/parts.js";
+import { restsIn } from "../../schema/rest.js";
 import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
 import { conditionOf, keysIn } from "./conditions.js";
 import { allOptional, type Effect, FORGET_ALL, write, type Write } from "./effects.js";
@@ -25,6 +27,8 @@ export interface Reader extends Mention {
   readonly role: "step" | "transform" | "output";
   /** What happens to the map between its place and this reader. */
   readonly after: readonly Effect[];
+  /** True for a cell whose output carries the rest of something that it reads. */
+  readonly handsOn?: boolean;
 }
 
 /** All that one step does with the data map. */
@@ -104,7 +108,9 @@ export function successesOf(
   const given = transformed(before, transforms?.input);
   const keys =
     step.kind === "cell" ? step.cell.input : step.kind === "workflow" && step.workflow.input;
-  if (keys) readers.push({ name, span, keys, role: "step", after: given });
+  const handsOn =
+    step.kind === "cell" && outputSchemasOf(step.cell).some((it) => restsIn(it).length > 0);
+  if (keys) readers.push({ name, span, keys, role: "step", after: given, handsOn });
 
   let failed = NONE;
   const outcomes = outcomesOf(step, around, readers, given);

@@ -2,7 +2,7 @@
 import { childrenOf, entryOf, resolved } from "../../schema/parts.js";
 import { ANY, type Schema } from "../../schema/schema.js";
 import type { Json, JsonObject } from "../../schema/value.js";
-import { toZod } from "../../schema/zod.js";
+import { isValid } from "../../schema/zod.js";
 export type Path = readonly (string | number)[];
 
 export interface Part {
@@ -36,7 +36,7 @@ export function isLeaf(value: Json): value is null | boolean | number | string {
 export function shapeOf(schema: Schema, value: Json): Schema {
   const plain = resolved(schema);
   if (plain.kind !== "or" && plain.kind !== "and" && plain.kind !== "multi") return plain;
-  const fitting = childrenOf(plain).filter((member) => toZod(member).safeParse(value).success);
+  const fitting = childrenOf(plain).filter((member) => isValid(member, value));
   const shapes = fitting.map((member) => shapeOf(member, value));
   const maps = shapes.filter((shape) => shape.kind === "map");
   if (plain.kind === "and" && maps[0])

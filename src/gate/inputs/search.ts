@@ -7,7 +7,7 @@ import { outputOf } from "../probe/facets.js";
 import type { Comparison } from "../probe/protocol.js";
 import { proseOf, type KnownValues } from "./known-values.js";
 import { partsOf, withPart } from "./parts.js";
-import { isValidInput, trialOf, type Trial, type Tried } from "./trial.js";
+import { isValidInput, shownOf, trialOf, type Trial, type Tried } from "./trial.js";
 import { InputVariator } from "./vary.js";
 
 export const FEWEST_INPUTS = 1000;
@@ -138,7 +138,8 @@ export class InputSearch {
     return trials;
   }
 
-  private admit(input: JsonObject, fixture?: string): Trial | undefined {
+  private admit(made: JsonObject, fixture?: string): Trial | undefined {
+    const input = shownOf(this.contract.step, made);
     const text = JSON.stringify([input, fixture]);
     if (this.seen.has(text)) return undefined;
     this.seen.add(text);

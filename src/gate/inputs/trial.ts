@@ -2,8 +2,9 @@ import type { ProjectCell } from "../../project/cells.js";
 import type { Contract } from "../../project/contract/contract.js";
 import { examplesOf, type PlainExample } from "../../project/contract/samples.js";
 import { brokenGiven } from "../../runtime/judge.js";
+import { declaredPart } from "../../schema/declared.js";
 import type { JsonObject } from "../../schema/value.js";
-import { toZod } from "../../schema/zod.js";
+import { isValid } from "../../schema/zod.js";
 import type { Answer, Case } from "../probe/protocol.js";
 
 /** One call of a cell, under one of its contracts. */
@@ -25,7 +26,13 @@ export function trialOf(
   { input, fixture }: Pick<Case, "input" | "fixture">,
 ): Trial {
   const error = cell.handlesErrors ? SAMPLE_ERROR : undefined;
-  return { contract, input, fixture, params: contract.step.params, error };
+  return {
+    contract,
+    input: shownOf(contract.step, input),
+    fixture,
+    params: contract.step.params,
+    error,
+  };
 }
 
 export function exampleTrialsOf(cell: ProjectCell): Trial[] {
@@ -34,10 +41,18 @@ export function exampleTrialsOf(cell: ProjectCell): Trial[] {
   );
 }
 
-/** It fits the schema and every rule under `given`. A text that was cut within a character is no text. */
+/** What a run would show the cell of this input. It is the same object where that is all of it. */
+export function shownOf({ cell }: Contract["step"], input: JsonObject): JsonObject {
+  const { entries } = cell.input;
+  if (entries.length === 0) return Object.keys(input).length === 0 ? input : {};
+  return declaredPart({ kind: "map", entries, closed: false }, input) as JsonObject;
+}
+
+/** A run could show it to the cell: it fits the schema and `given`, and has nothing undeclared. A text that was cut within a character is no text. */
 export function isValidInput({ step }: Contract, input: JsonObject): boolean {
   return (
-    toZod(step.cell.input).safeParse(input).success &&
+    isValid(step.cell.input, input) &&
+    shownOf(step, input) === input &&
     brokenGiven(step, input) === undefined &&
     !/\\ud[89a-f]/.test(JSON.stringify(input))
   );

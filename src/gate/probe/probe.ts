@@ -1,4 +1,9 @@
 // The gate's end of the probe: one warm process that calls a cell by the thousand.
+import { outputSchemasOf } from "../../manifest/outcomes.js";
+import { anyOf } from "../../runtime/contract/shape.js";
+import { declaredPart } from "../../schema/declared.js";
+import type { MapSchema } from "../../schema/schema.js";
+import { isValid } from "../../schema/zod.js";
 import {
   closeSync,
   fstatSync,
@@ -114,6 +119,9 @@ export class Probe {
     const request: Request = { newCases, batches, ignored: [...ignored], withinMs };
     replaceText(join(process.folder, requestFile(process.requests++)), JSON.stringify(request));
 
+    const output = anyOf(
+      this.subject.cell.contracts.flatMap(({ step }) => outputSchemasOf(step.cell)),
+    );
     const answers: Answers<C>[] = [];
     let batch = 0;
     for await (const report of this.reportsOf(process)) {
@@ -125,7 +133,11 @@ export class Probe {
       }
       answers[report.batch] ??= new Map();
       if (report.kind === "batch-done") batch = report.batch + 1;
-      else answers[report.batch]?.set(process.cases[report.case] as C, report.answer);
+      else
+        answers[report.batch]?.set(
+          process.cases[report.case] as C,
+          declaredIn(report.answer, output),
+        );
     }
     const unanswered = orders[batch]?.cases.find((one) => !answers[batch]?.has(one));
     const summary = process.run ? "It ended the process, or never settled." : `It ${this.tooLong}.`;
@@ -241,4 +253,11 @@ const LONGEST_SHOWN = 4000;
 export function shown(input: JsonObject): string {
   const text = literalOf(input);
   return text.length > LONGEST_SHOWN ? `${wellFormed(text.slice(0, LONGEST_SHOWN))}\n[…]` : text;
+}
+
+/** The answer as a run would pass it on. What a run would refuse stays, so that it is refused here too. */
+function declaredIn(answer: Answer, output: MapSchema): Answer {
+  const schema = { ...output, open: "implied" } as const;
+  if (!isValid(output, answer.result)) return answer;
+  return { ...answer, result: declaredPart(schema, answer.result) };
 }

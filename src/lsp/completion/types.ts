@@ -36,6 +36,8 @@ const TYPESCRIPT = {
   Closed: blank(),
   Secret: A,
   NotSecret: A,
+  Open: blank(),
+  RestOf: `"${blank()}"`,
   Not: blank("null"),
   Pattern: `"${blank()}"`,
   Keyword: `"${blank()}"`,

@@ -1,5 +1,5 @@
 import { resolved } from "../../schema/parts.js";
-import { printWithNames } from "../../schema/print.js";
+import { printWithNames, propertiesOfMap } from "../../schema/print.js";
 import { readSchema } from "../../schema/read.js";
 import type { Entry, MapSchema, RefSchema, Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
@@ -70,7 +70,8 @@ function malliMap(
 ): Piece {
   const print = (schema: Schema): string => printWithNames(schema, isNamed);
   const isPlain = (entry: Entry): boolean => !entry.optional && !isAnnotated(entry);
-  if (mayBeBare && !map.closed && map.entries.every(isPlain)) {
+  const properties = propertiesOfMap(map);
+  if (mayBeBare && properties.length === 0 && map.entries.every(isPlain)) {
     const entries = map.entries.map((entry) => {
       const { key, schema } = entry;
       return { key: code(printKey(key)), comments: commentsOf(entry), value: code(print(schema)) };
@@ -81,7 +82,7 @@ function malliMap(
     const alone = print({ kind: "map", entries: [entry], closed: false });
     return { comments: commentsOf(entry), value: code(alone.slice("[:map ".length, -1)) };
   });
-  const head = code(map.closed ? ":map {:closed true}" : ":map");
+  const head = code(properties.length > 0 ? `:map {${properties.join(" ")}}` : ":map");
   return { kind: "vector", items: [{ value: head }, ...items] };
 }
 
@@ -98,16 +99,35 @@ function shortMap(map: MapSchema, style: TypeStyle, commentsOf: CommentsOf): Pie
       : text(printEntryType(entry, style));
     return { key: name(writeKey(key, optional)), comments, value };
   });
-  if (map.closed)
-    entries.unshift({ key: name("$closed"), value: { kind: "boolean", value: true } });
-  return { kind: "map", entries };
+  return { kind: "map", entries: [...marksOf(map), ...entries] };
 }
 
 function isAnnotated({ doc, secret }: Entry): boolean {
   return doc !== undefined || secret !== undefined;
 }
 
-const PROPERTIES_READ = ["min", "max", "optional", "closed", "registry", "dispatch"];
+function marksOf({ closed, open, restOf }: MapSchema): KeyedRow[] {
+  if (restOf) {
+    const [only, ...more] = restOf.map(text);
+    const value = only && more.length === 0 ? only : vector(...restOf.map(text));
+    return [{ key: name("$restOf"), value }];
+  }
+  if (open === "marked") return [{ key: name("$open"), value: { kind: "boolean", value: true } }];
+  return closed || open
+    ? [{ key: name("$closed"), value: { kind: "boolean", value: closed } }]
+    : [];
+}
+
+const PROPERTIES_READ = [
+  "min",
+  "max",
+  "optional",
+  "closed",
+  "open",
+  "rest-of",
+  "registry",
+  "dispatch",
+];
 const ANNOTATIONS = [
   "title",
   "description",

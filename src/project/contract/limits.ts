@@ -22,6 +22,10 @@ function limitsIn(schema: Schema, path: string, entered: Set<Schema>): string[] 
     case "map":
       return [
         ...is(schema.closed && path !== "" ? "has no other keys" : undefined),
+        ...is(
+          schema.open === "marked" && path !== "" ? "keeps any other keys that it has" : undefined,
+        ),
+        ...is(schema.restOf && restInWords(schema.restOf)),
         ...schema.entries.flatMap((entry) => below(entry.schema, `${path && "."}${entry.key}`)),
       ];
     case "ref": {
@@ -52,6 +56,11 @@ function limitsIn(schema: Schema, path: string, entered: Set<Schema>): string[] 
     default:
       return is(limitOfValue(schema));
   }
+}
+
+function restInWords(path: readonly string[]): string {
+  const source = `one map in the input's ${code(path.join("."))}`;
+  return `also has every other key of ${source}, unchanged. The types do not show those keys, so spread it: ${code("{ ...row, changed }")}`;
 }
 
 function limitOfValue(schema: Schema): string | undefined {

@@ -1,20 +1,32 @@
 import { testOf, UNKNOWN, type Test } from "../../manifest/evaluate.js";
-import { DEFAULT_LABEL, routingOf, type Outcome, type Routing } from "../../manifest/outcomes.js";
+import {
+  DEFAULT_LABEL,
+  outputSchemasOf,
+  routingOf,
+  type Outcome,
+  type Routing,
+} from "../../manifest/outcomes.js";
 import { firstBrokenEnsures, firstBrokenGiven } from "../../manifest/rules.js";
 import type { Cell, CellStep } from "../../manifest/workflow.js";
+import { declaredPart } from "../../schema/declared.js";
 import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
+import { entryOf } from "../../schema/parts.js";
+import { restsIn } from "../../schema/rest.js";
+import type { MapSchema, Schema } from "../../schema/schema.js";
 import { namingFor } from "../../syntax/spelling.js";
 import {
   Layer,
   messageOf,
   own,
   preview,
+  put,
   SIGNAL_PREFIX,
   TRANSITION_SIGNAL,
   type Data,
   type View,
 } from "../data.js";
-import { allOptional, describeFaults, keysAtFault, Shape, type Fault } from "./shape.js";
+import { readRests } from "./rest.js";
+import { allOptional, anyOf, describeFaults, keysAtFault, Shape, type Fault } from "./shape.js";
 
 export type Verdict = Acceptance | Breach;
 
@@ -33,7 +45,7 @@ export interface Breach {
   /** Goes on from the cell's name: "returned …". */
   readonly message: string;
   readonly keys: string[];
-  /** Present where the result fits the schema, and breaks an `ensures`. */
+  /** Present where the result fits the schema, and breaks an `ensures` or drops a rest. */
   readonly ofSchema?: Acceptance;
 }
 
@@ -51,6 +63,9 @@ export class OutputContract {
   private readonly candidates: readonly Candidate[];
   /** Keys that only the cell's other contracts declare. */
   private readonly foreign: ReadonlySet<string>;
+  private readonly input: Shape;
+  /** What any outcome declares. */
+  private readonly output: MapSchema;
 
   constructor(
     step: CellStep,
@@ -64,6 +79,8 @@ export class OutputContract {
       shape: new Shape(outcome.owesOutput ? outcome.schema : allOptional(outcome.schema), named),
       test: outcome.predicate && testOf(outcome.predicate),
     }));
+    this.input = new Shape(step.cell.input, named);
+    this.output = anyOf(outputSchemasOf(step.cell));
     this.keys = new Set(outputKeysOf(step.cell));
     this.foreign = new Set(
       otherContracts.flatMap(outputKeysOf).filter((key) => !this.keys.has(key)),
@@ -77,29 +94,45 @@ export class OutputContract {
       return breach("cell-output", `returned ${preview(whole)}, where a plain object is due`);
     }
     const result = this.foreign.size === 0 ? whole : without(whole, this.foreign);
-    if (this.by !== "dispatch") return this.byTransition(result, before);
-    const merged = new Layer(result, before);
-    return this.byDispatch(result, before, resumed ? resumed(merged) : merged);
+    const isAsItWas = handedBack(this.input, result, before);
+    if (this.by !== "dispatch") return this.byTransition(result, isAsItWas);
+    const merged = new Layer(this.trimmed(result, before), before);
+    return this.byDispatch(result, isAsItWas, resumed ? resumed(merged) : merged);
   }
 
-  private byTransition(result: Data, before: View): Verdict {
+  /**
+   * A result whose outcome is not known: for predicates, a halt or Temporal's history. What no outcome
+   * declares is left out, but for a signal, and for a top-level key by which it breaks the contract.
+   */
+  trimmed(result: Data, before: View): Data {
+    const isAsItWas = handedBack(this.input, result, before);
+    const kept: Data = {};
+    for (const key of Object.keys(result)) {
+      const schema = entryOf(this.output, key)?.schema;
+      if (schema) put(kept, key, trimmedIfAble(schema, result[key]));
+      else if (!this.foreign.has(key) && !isAsItWas(key)) put(kept, key, result[key]);
+    }
+    return kept;
+  }
+
+  private byTransition(result: Data, isAsItWas: KeyTest): Verdict {
     const { candidates } = this;
     const transition = own(result, TRANSITION_SIGNAL) ?? undefined;
     const lone = this.by === "only-outcome" ? candidates[0] : undefined;
     if (lone && (transition === undefined || lone.outcome.label === undefined)) {
-      return accept(lone, result, before);
+      return accept(lone, result, isAsItWas);
     }
     const chosen =
       candidates.find(({ outcome }) => outcome.label === transition) ??
       candidates.find(({ outcome }) => outcome.label === DEFAULT_LABEL);
-    if (chosen) return accept(chosen, result, before);
+    if (chosen) return accept(chosen, result, isAsItWas);
     const what =
       transition === undefined ? "no transition" : `the transition ${preview(transition)}`;
     const labels = candidates.map(({ outcome }) => JSON.stringify(outcome.label)).join(", ");
     return breach("no-edge", `returned ${what}: "${TRANSITION_SIGNAL}" must be one of ${labels}`);
   }
 
-  private byDispatch(result: Data, before: View, merged: View): Verdict {
+  private byDispatch(result: Data, isAsItWas: KeyTest, merged: View): Verdict {
     const verdicts: Verdict[] = [];
     for (const candidate of this.candidates) {
       let holds: ReturnType<Test>;
@@ -112,7 +145,7 @@ export class OutputContract {
         );
         break;
       }
-      if (holds !== false) verdicts.push(accept(candidate, result, before));
+      if (holds !== false) verdicts.push(accept(candidate, result, isAsItWas));
       if (holds !== false && holds !== UNKNOWN) break;
     }
     const [accepted, another] = verdicts.filter((verdict) => verdict.ok);
@@ -128,13 +161,25 @@ export class OutputContract {
   }
 }
 
-/** The verdict on a result once the cell's `ensures` have had their say. */
-export function heldToRules(cell: Cell, verdict: Verdict, inputOf: () => Data): Verdict {
+/** The verdict on a result once it is held against the input: by its rests, and the cell's `ensures`. */
+export function heldToRules(cell: Cell, ofSchema: Verdict, inputOf: () => Data): Verdict {
+  const verdict = ofSchema.ok ? heldToRests(ofSchema, inputOf) : ofSchema;
   if (!verdict.ok || cell.ensures.length === 0) return verdict;
   const outcome = verdict.isGuess ? undefined : verdict.outcome;
   const broken = firstBrokenEnsures(cell, inputOf(), verdict.changes, outcome);
   if (!broken) return verdict;
   return { ...breach("cell-output", `broke ${broken.account}`, broken.keys), ofSchema: verdict };
+}
+
+function heldToRests(ofSchema: Acceptance, inputOf: () => Data): Verdict {
+  const { schema } = ofSchema.outcome;
+  if (ofSchema.isGuess || restsIn(schema).length === 0) return ofSchema;
+  const { data, fault } = readRests(schema, ofSchema.changes, inputOf());
+  if (!fault) return { ...ofSchema, changes: data };
+  return {
+    ...breach("cell-output", `broke its contract: ${fault.message}`, [fault.key]),
+    ofSchema,
+  };
 }
 
 /** Why a cell cannot take an input that was read with these faults, if it cannot. */
@@ -151,24 +196,43 @@ export function refusalOfInput(
   );
 }
 
-function accept({ outcome, shape }: Candidate, result: Data, before: View): Verdict {
-  const { data, faults } = readResult(shape, result, before);
+function accept({ outcome, shape }: Candidate, result: Data, isAsItWas: KeyTest): Verdict {
+  const { data, faults } = readResult(shape, result, isAsItWas);
   if (faults.length === 0) return { ok: true, outcome, changes: data, isGuess: false };
   const contract =
     outcome.label === undefined ? "its contract" : `its contract for ${shape.named(outcome.label)}`;
   return breach("cell-output", `broke ${contract}: ${describeFaults(faults)}`, keysAtFault(faults));
 }
 
+type KeyTest = (key: string) => boolean;
+
+/** Whether a key of the result is as the map has it, or as it was shown through this input. */
+export function handedBack(input: Shape, result: Data, before: View): KeyTest {
+  let shown: Data | undefined;
+  return (key) =>
+    jsonEquals(result[key], before.get(key)) ||
+    (input.keys.has(key) && jsonEquals(result[key], own((shown ??= input.read(before).data), key)));
+}
+
+/** A value that cannot be read is left for its outcome's shape to refuse. */
+function trimmedIfAble(schema: Schema, value: unknown): unknown {
+  try {
+    return declaredPart(schema, value);
+  } catch {
+    return value;
+  }
+}
+
 /** A result may hand an undeclared key back as it was, but may not add or change one. */
 export function readResult(
   shape: Shape,
   result: Data,
-  before: View,
+  isAsItWas: KeyTest,
 ): { data: Data; faults: Fault[] } {
   const reading = shape.read(new Layer(result));
   for (const key of Object.keys(result)) {
     if (shape.keys.has(key) || key.startsWith(SIGNAL_PREFIX) || result[key] === undefined) continue;
-    if (!jsonEquals(result[key], before.get(key))) {
+    if (!isAsItWas(key)) {
       reading.faults.push({ key, message: `${shape.named(key)} is not declared as an output` });
     }
   }
@@ -179,9 +243,8 @@ function breach(kind: Breach["kind"], message: string, keys: string[] = []): Bre
   return { ok: false, kind, message, keys };
 }
 
-function outputKeysOf({ output }: Cell): string[] {
-  const schemas = output.kind === "single" ? [output.schema] : [...output.schemas.values()];
-  return schemas.flatMap(({ entries }) => entries.map(({ key }) => key));
+function outputKeysOf(cell: Cell): string[] {
+  return outputSchemasOf(cell).flatMap(({ entries }) => entries.map(({ key }) => key));
 }
 
 function without(data: Data, keys: ReadonlySet<string>): Data {

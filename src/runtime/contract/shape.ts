@@ -1,6 +1,10 @@
-import * as z from "zod";
-import type { Entry, MapSchema } from "../../schema/schema.js";
-import { toZod } from "../../schema/zod.js";
+import type * as z from "zod";
+import { declaredPart } from "../../schema/declared.js";
+import { eitherMap } from "../../schema/merge.js";
+import { unionOf } from "../../schema/parts.js";
+import { printSchema, shorten } from "../../schema/print.js";
+import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "../../schema/schema.js";
+import { issuesOf, isValid, MOST_ISSUES, toZod } from "../../schema/zod.js";
 import type { Naming } from "../../syntax/spelling.js";
 import { copyOf, type Data, messageOf, preview, put, SIGNAL_PREFIX, type View } from "../data.js";
 
@@ -10,7 +14,7 @@ export interface Fault {
   readonly message: string;
 }
 
-/** The declared keys of a map, copied, and what is wrong with them. */
+/** What a schema declares of a map, at every depth, copied, and what is wrong with them. */
 export interface Reading {
   readonly data: Data;
   readonly faults: Fault[];
@@ -21,39 +25,56 @@ const MOST_FAULTS = 5;
 /** A map schema made ready for use. It looks at its own keys only, however large the map is. */
 export class Shape {
   readonly keys: ReadonlySet<string>;
-  private readonly entries: readonly (Entry & { readonly validator: z.ZodType })[];
+  private readonly entries: readonly Entry[];
 
   constructor(
-    schema: MapSchema,
+    readonly schema: MapSchema,
     readonly named: Naming,
   ) {
     // A schema may list a signal, but the map never holds one.
     const entries = schema.entries.filter(({ key }) => !key.startsWith(SIGNAL_PREFIX));
     this.keys = new Set(entries.map(({ key }) => key));
-    this.entries = entries.map((entry) => {
-      return { ...entry, validator: z.compile(toZod(entry.schema)) };
-    });
+    this.entries = entries;
+    // A pattern that JavaScript cannot read is told at once, and not in the first run.
+    for (const entry of entries) toZod(entry.schema);
   }
 
   read(view: View): Reading {
     const data: Data = {};
     const faults: Fault[] = [];
-    for (const { key, optional, validator } of this.entries) {
+    for (const { key, optional, schema } of this.entries) {
       try {
         const value = copyOf(view.get(key));
         if (value === undefined) {
           if (!optional) faults.push({ key, message: `${this.named(key)} is missing` });
           continue;
         }
-        put(data, key, value);
-        if (!z.validate(validator, value))
-          faults.push(...faultsOf(key, validator, value, this.named));
+        const declared = declaredPart(schema, value);
+        // What an instance held has not been copied yet.
+        put(data, key, declared === value ? value : copyOf(declared));
+        if (!isValid(schema, value)) faults.push(...faultsOf(key, schema, value, this.named));
+        else if (declared !== value && !isValid(schema, declared)) {
+          for (const { message } of faultsOf(key, schema, declared, this.named)) {
+            faults.push({ key, message: `without the keys that are not declared, ${message}` });
+          }
+        }
       } catch (error) {
         faults.push({ key, message: `${this.named(key)} cannot be read: ${messageOf(error)}` });
       }
     }
     return { data, faults };
   }
+}
+
+/** Each key that any of these declares, as optional, and as whatever any of them takes there. */
+export function anyOf(schemas: readonly MapSchema[]): MapSchema {
+  const entries = eitherMap(schemas).entries.map((entry) => {
+    const { schema } = entry;
+    if (schema.kind !== "or") return entry;
+    const distinct = new Map(schema.members.map((member) => [printSchema(member), member]));
+    return { ...entry, schema: unionOf([...distinct.values()]) };
+  });
+  return allOptional({ ...EMPTY_MAP, entries });
 }
 
 /** The same keys, none of them required. */
@@ -63,7 +84,8 @@ export function allOptional(schema: MapSchema): MapSchema {
 
 export function describeFaults(faults: readonly Fault[]): string {
   const shown = faults.slice(0, MOST_FAULTS).map(({ message }) => message);
-  if (faults.length > MOST_FAULTS) shown.push(`and ${faults.length - MOST_FAULTS} more`);
+  const more = faults.length >= MOST_ISSUES ? "many" : faults.length - MOST_FAULTS;
+  if (faults.length > MOST_FAULTS) shown.push(`and ${more} more`);
   return shown.join("; ");
 }
 
@@ -71,9 +93,11 @@ export function keysAtFault(faults: readonly Fault[]): string[] {
   return [...new Set(faults.map(({ key }) => key))];
 }
 
-function faultsOf(key: string, validator: z.ZodType, value: unknown, named: Naming): Fault[] {
-  const issues = validator.safeParse(value, { reportInput: true }).error?.issues ?? [];
-  return issues.map((issue) => ({ key, message: describeIssue(key, issue, named) }));
+function faultsOf(key: string, schema: Schema, value: unknown, named: Naming): Fault[] {
+  return issuesOf(schema, value).map((issue) => ({
+    key,
+    message: describeIssue(key, issue, named),
+  }));
 }
 
 function describeIssue(key: string, issue: z.core.$ZodIssue, named: Naming): string {
@@ -85,7 +109,7 @@ function describeIssue(key: string, issue: z.core.$ZodIssue, named: Naming): str
   const why =
     issue.code === "invalid_type"
       ? `expected ${issue.expected}`
-      : issue.message.replace(/^(Invalid \w+|Too \w+): /, "");
+      : shorten(issue.message.replace(/^(Invalid \w+|Too \w+): /, ""));
   const isOfThisPlace = issue.code !== "custom" || typeof issue.input !== "object";
   return isOfThisPlace ? `${place} is ${preview(issue.input)} (${why})` : `${place}: ${why}`;
 }

@@ -6,7 +6,15 @@ import { stepsWithin } from "../steps/planner.js";
 import { isWithin, nameOf, type Position } from "../steps/result.js";
 import type { ResumeOptions } from "../types.js";
 import { settled, type Unfinished } from "./notes.js";
-import { waitsServedBy, badInput, changed, readInput, waitsAt, waitsNamed } from "./waiting.js";
+import {
+  waitsServedBy,
+  badInput,
+  changed,
+  declaredOf,
+  readInput,
+  waitsAt,
+  waitsNamed,
+} from "./waiting.js";
 
 /** What a caller asks of a halted run. */
 export interface ResumeRequest extends Pick<ResumeOptions, "at"> {
@@ -23,12 +31,13 @@ export function admitResume(
   { input: given, at }: ResumeRequest,
   stopped?: Unfinished,
 ): Unfinished {
-  const input = readInput(given);
+  const read = readInput(given);
+  const input = declaredOf(plan, position, read);
   const named = at === undefined ? undefined : waitsNamed(plan, position, at);
   const earlier = stopped && settled(stopped);
   const hasNews = named !== undefined || Object.keys(input).length > 0;
   if (!earlier || (hasNews && !hasLeftMarks(earlier))) {
-    const served = waitsServedBy(plan, position, input, named);
+    const served = waitsServedBy(plan, position, read, named);
     return { input, served, notes: [], cutOff: [], rolledBack: [], usage: earlier?.usage };
   }
   const isElsewhere = named?.some((path) => !earlier.served.some((it) => isWithin(path, it)));

@@ -1,9 +1,10 @@
 import { isPlainObject } from "../../schema/json-equality.js";
-import { describeFaults, type Fault, type Shape } from "../contract/shape.js";
-import { copyOf, type Data, Layer, messageOf, preview, SIGNAL_PREFIX, type View } from "../data.js";
+import { anyOf, describeFaults, type Fault, Shape } from "../contract/shape.js";
+import { copyOf, Layer, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
 import { ResumeError } from "../errors.js";
 import { Masker } from "../secrets/masker.js";
 import { resumeCell } from "../steps/cell.js";
+import { knownTo } from "../steps/declarations.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
 import {
   isWithin,
@@ -65,6 +66,9 @@ export function waitsServedBy(
   try {
     if (faults.length > 0) throw badInput(describeFaults(faults));
     for (const waiter of waiters) checkWayOn(waiter, input);
+    // After that, since the next step can often say more.
+    const misfits = waiters.flatMap((waiter) => shapeOrKnown(waiter).read(new Layer(input)).faults);
+    if (misfits.length > 0) throw badInput(describeFaults(misfits));
   } catch (error) {
     if (!(error instanceof ResumeError)) throw error;
     const masker = new Masker(plan.secrets).learnFrom(position).learn(input);
@@ -87,6 +91,10 @@ function addressedBy(plan: Plan, all: readonly Waiter[], input: Data): readonly 
 
 function shapeOf({ step }: Waiter): Shape | undefined {
   return step.kind === "cell" ? step.resume : undefined;
+}
+
+function shapeOrKnown(waiter: Waiter): Shape {
+  return shapeOf(waiter) ?? knownTo(waiter.plan);
 }
 
 function waitersAt(plan: Plan, { at, data, pause }: Position): Waiter[] {
@@ -126,10 +134,20 @@ export function readInput(given: unknown): Data {
 
 function faultsOfInput({ named }: Plan, waiters: readonly Waiter[], input: Data): Fault[] {
   const shapes = waiters.map(shapeOf);
+  const known = waiters.map(shapeOrKnown);
+  const where = shapes.includes(undefined)
+    ? "by any schema of the workflow"
+    : `under ${named("resume")}`;
   const undeclared = Object.keys(input)
-    .filter((key) => shapes.every((shape) => shape && !shape.keys.has(key)))
-    .map((key) => ({ key, message: `${named(key)} is not declared under ${named("resume")}` }));
+    .filter((key) => !known.some((shape) => shape.keys.has(key)))
+    .map((key) => ({ key, message: `${named(key)} is not declared ${where}` }));
   return [...shapes.flatMap((shape) => shape?.read(new Layer(input)).faults ?? []), ...undeclared];
+}
+
+/** The input with nothing inside its values that no waiting step declares. */
+export function declaredOf(plan: Plan, position: Position, input: Data): Data {
+  const schemas = waitersAt(plan, position).map((waiter) => shapeOrKnown(waiter).schema);
+  return { ...input, ...new Shape(anyOf(schemas), plan.named).read(new Layer(input)).data };
 }
 
 /** Tries the first move without running any code, so that a run is not spent on a sure failure. */

@@ -1,6 +1,15 @@
 import { isPlainObject } from "../../schema/json-equality.js";
 import { heldToRules, hiding, refusalOfInput, type Verdict } from "../contract/contract.js";
-import { HALT_SIGNAL, isTruthy, Layer, own, preview, type Data, type View } from "../data.js";
+import {
+  copyOf,
+  HALT_SIGNAL,
+  isTruthy,
+  Layer,
+  own,
+  preview,
+  type Data,
+  type View,
+} from "../data.js";
 import { callNamed, isThenable, thrown, unlessInterrupted } from "./call.js";
 import { Context } from "./context.js";
 import type { Awaitable, Scope } from "./engine.js";
@@ -103,7 +112,7 @@ function judge(plan: CellPlan, result: unknown, shown: View, view: View): StepRe
   // An edge to :halt halts by itself, and once is enough.
   const leadsToHalt = completed.target === "halt" && !verdict.isGuess;
   if (leadsToHalt || (!plan.resume && !isTruthy(reason))) return completed;
-  const saved = { ...whole, ...completed.changes, [HALT_SIGNAL]: undefined };
+  const saved = copyOf(plan.contract.trimmed({ ...whole, [HALT_SIGNAL]: undefined }, view)) as Data;
   const pause = {
     kind: "cell",
     result: saved,
@@ -116,7 +125,7 @@ function resultOf(
   plan: CellPlan,
   verdict: Verdict,
   view: View,
-  output: unknown,
+  returned: unknown,
 ): Completed | Failed {
   if (verdict.ok) {
     const { outcome, changes } = verdict;
@@ -128,5 +137,6 @@ function resultOf(
     };
   }
   const { kind, message, keys } = verdict;
+  const output = isPlainObject(returned) ? plan.contract.trimmed(returned, view) : returned;
   return failed(plan, kind, message, { keys, input: plan.input.read(view).data, output });
 }

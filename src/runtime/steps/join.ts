@@ -1,7 +1,12 @@
+import { declaredPart } from "../../schema/declared.js";
 import { isPlainObject } from "../../schema/json-equality.js";
+import { entryOf as entryIn } from "../../schema/parts.js";
+import { isValid } from "../../schema/zod.js";
+import { inQuotes } from "../../syntax/spelling.js";
 import { copyOf, merge, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
 import type { TraceEntry } from "../types.js";
 import { callNamed } from "./call.js";
+import { writtenBy } from "./declarations.js";
 import { isForgiven, succeeded } from "./edges.js";
 import type { Perform, Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
@@ -111,8 +116,16 @@ async function mergeOutputs(
   try {
     const merged = copyOf(call.value);
     if (!isPlainObject(merged)) throw new TypeError(`it is ${preview(merged)}, not a plain object`);
-    const kept = Object.entries(merged).filter(([key]) => !key.startsWith(SIGNAL_PREFIX));
-    return { status: "merged", changes: Object.fromEntries(kept) };
+    const declared = writtenBy(plan.members.map((member) => member.plan.step));
+    const kept = Object.entries(merged)
+      .filter(([key]) => !key.startsWith(SIGNAL_PREFIX))
+      .map(([key, value]) => {
+        const entry = entryIn(declared, key);
+        if (!entry) throw new TypeError(`no member declares ${inQuotes(key)} as an output`);
+        // It may make something else of a key, such as a list of the members' values.
+        return [key, isValid(entry.schema, value) ? declaredPart(entry.schema, value) : value];
+      });
+    return { status: "merged", changes: Object.fromEntries(kept) as Data };
   } catch (error) {
     const what = `cannot use the result of the merge ${mergeFunction}: ${messageOf(error)}`;
     return failed(plan, "cell-output", what, { function: mergeFunction, output: call.value });

@@ -1,5 +1,5 @@
 import { isPlainObject } from "../../schema/json-equality.js";
-import { readResult } from "../contract/contract.js";
+import { handedBack, readResult } from "../contract/contract.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
 import { Layer, preview, type Data, type View } from "../data.js";
 import type { Failure, Usage } from "../types.js";
@@ -166,7 +166,7 @@ async function apply(
   if (call.status === "failed") return call;
   const output = call.value ?? {};
   if (!isPlainObject(output)) return fault(`returned ${preview(output)}`, { input, output });
-  const reading = readResult(transform.output, output, view);
+  const reading = readResult(transform.output, output, handedBack(transform.input, output, view));
   if (reading.faults.length === 0) return { status: "applied", changes: reading.data };
   const what = `broke its schema: ${describeFaults(reading.faults)}`;
   return fault(what, { keys: keysAtFault(reading.faults), input, output });

@@ -145,9 +145,11 @@ class Walker {
   }
 
   private complete(): Ending {
-    const faults = this.plan.output?.read(this.view).faults ?? [];
-    if (faults.length === 0)
-      return { status: "completed", data: this.data, trace: this.latestTrace() };
+    const { data: output, faults = [] } = this.plan.output?.read(this.view) ?? {};
+    if (faults.length === 0) {
+      const data = output ? { ...this.data, ...output } : this.data;
+      return { status: "completed", data, trace: this.latestTrace() };
+    }
     const end = placeIn(this.plan, "end");
     const what = `was reached from ${this.plan.named(this.step.place.cell)} without the workflow's output`;
     const details = { keys: keysAtFault(faults) };

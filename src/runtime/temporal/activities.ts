@@ -1,5 +1,6 @@
 import { ApplicationFailure, Context as Activity } from "@temporalio/activity";
-import { messageOf } from "../data.js";
+import { isPlainObject } from "../../schema/json-equality.js";
+import { copyOf, Layer, messageOf } from "../data.js";
 import { verdictAlone } from "../judge.js";
 import { LocalEngine } from "../local/engine.js";
 import { Masker } from "../secrets/masker.js";
@@ -95,6 +96,7 @@ async function attempt(
   let usage: Usage | undefined;
   const meter = (more: Usage): void => void (usage = sumOf(usage, more));
   const outer: Scope = { run, interruption, error: error && unpackFailure(error), meter };
+  const shown = copyOf(input) as Data;
   let returned: unknown;
   const outcome = await policy(outer, async (scope): Promise<StepResult> => {
     try {
@@ -108,8 +110,11 @@ async function attempt(
       return thrown(plan, scope, cause, {});
     }
   });
-  if (outcome.status !== "failed")
+  if (outcome.status !== "failed") {
+    // Temporal keeps an activity's result in the run's history.
+    if (isPlainObject(returned)) returned = plan.contract.trimmed(returned, new Layer(shown));
     return usage ? { ...(returned as Data), [USAGE_SIGNAL]: usage } : returned;
+  }
   // A transaction stays open until the cell has stopped. Anything else waits only a moment.
   if (!hasTransactions) interruption.interrupt(cancellation(outcome.failure));
   const isRunning = !(await haveStopped([], outer, LEAST_PATIENCE_MS));

@@ -4,6 +4,7 @@ import type { Schema } from "../schema.js";
 export function areAlike(a: Schema, b: Schema): boolean {
   if (a === b) return true;
   if (a.kind === "map" && b.kind === "map") {
+    if (a.open !== b.open || a.restOf !== b.restOf) return false;
     if (a.closed !== b.closed || a.entries.length !== b.entries.length) return false;
     return a.entries.every(({ key, optional, doc, schema }, at) => {
       const other = b.entries[at];

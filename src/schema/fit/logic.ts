@@ -1,7 +1,7 @@
 import { accepts } from "../accepts.js";
 import { commonNumbers, isNumberSchema } from "../bounds.js";
 import { plain, type PlainSchema, type Union } from "../multi.js";
-import { entryOf, isBareMap, listedValues, withEntry } from "../parts.js";
+import { entryOf, hasMaps, isBareMap, listedValues, partsWithin, withEntry } from "../parts.js";
 import type { MapSchema, Schema } from "../schema.js";
 import { areDisjoint } from "./disjoint.js";
 import { sampleOf, samplesOf } from "./samples.js";
@@ -15,6 +15,27 @@ import {
   UNDECIDED,
   worstOf,
 } from "./verdict.js";
+
+const MOST_PAIRED = 20;
+
+/** The producer gives any of several things. A map that fits two of them keeps the keys of both. */
+export function fitUnion({ members }: Union, reader: Schema, compare: Compare): Fit {
+  const ofEach = worstOf(members, (member) => compare(member, reader));
+  if (ofEach.verdict === "mismatch" || ofEach.verdict === "unproven") return ofEach;
+  const withMaps = members.filter(hasMaps);
+  if (withMaps.length < 2 || ![...partsWithin(reader)].some(mindsMoreKeys)) return ofEach;
+  const pairs = withMaps.slice(0, MOST_PAIRED).flatMap((a, at) => {
+    return withMaps.slice(0, at).flatMap((b) => (areDisjoint(a, b) ? [] : [[a, b]]));
+  });
+  const isRefused = (pair: Schema[]): boolean =>
+    ["mismatch", "unproven"].includes(compare({ kind: "and", members: pair }, reader).verdict);
+  return pairs.some(isRefused) ? UNDECIDED : ofEach;
+}
+
+function mindsMoreKeys(schema: Schema): boolean {
+  if (schema.kind === "or") return schema.members.filter(hasMaps).length > 1;
+  return schema.kind === "map" ? schema.closed : schema.kind === "map-of";
+}
 
 /** The reader takes any of several things. */
 export function fitIntoUnion(producer: PlainSchema, reader: Union, compare: Compare): Fit {
@@ -61,7 +82,12 @@ function saysLittle(schema: PlainSchema): boolean {
 
 /** The producer gives what is several things at once. */
 export function fitIntersection(producer: Union, reader: Schema, compare: Compare): Fit {
-  const members = combined(producer.members.map(plain));
+  const parts = producer.members.map(plain);
+  // What one member declares is there, though another says nothing of it.
+  const hasOthers = parts.some(({ kind }) => kind === "map-of");
+  const members = combined(
+    parts.map((part) => (hasOthers && part.kind === "map" ? { open: "implied", ...part } : part)),
+  );
   const [only] = members;
   if (only && members.length === 1) return compare(only, reader);
   const fits = members.map((member) => compare(member, reader));
@@ -99,11 +125,22 @@ function both(a: PlainSchema, b: PlainSchema): PlainSchema | undefined {
   }
   if (a.kind === "enum") return { ...a, values: a.values.filter((it) => accepts(b, it) !== false) };
   if (b.kind === "enum") return both(b, a);
+  if (a.kind === "vector" && b.kind === "vector" && hasMaps(a) && hasMaps(b)) {
+    const [min, max] = [
+      Math.max(a.min ?? 0, b.min ?? 0),
+      Math.min(a.max ?? Infinity, b.max ?? Infinity),
+    ];
+    const item: Schema = { kind: "and", members: [a.item, b.item] };
+    return min > max ? NO_VALUE : { kind: "vector", item, min, ...(max < Infinity && { max }) };
+  }
   if (a.kind !== "map" || b.kind !== "map" || a.closed || b.closed) return undefined;
-  return b.entries.reduce((map, entry) => {
-    const other = entryOf(map, entry.key);
-    if (!other) return withEntry(map, entry);
-    const schema: Schema = { kind: "and", members: [other.schema, entry.schema] };
-    return withEntry(map, { ...entry, optional: entry.optional && other.optional, schema });
-  }, a);
+  return b.entries.reduce(
+    (map, entry) => {
+      const other = entryOf(map, entry.key);
+      if (!other) return withEntry(map, entry);
+      const schema: Schema = { kind: "and", members: [other.schema, entry.schema] };
+      return withEntry(map, { ...entry, optional: entry.optional && other.optional, schema });
+    },
+    b.open ? { ...a, open: b.open } : a,
+  );
 }

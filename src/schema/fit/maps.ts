@@ -1,7 +1,7 @@
 import { isEdn } from "../../syntax/spelling.js";
 import { accepts } from "../accepts.js";
 import { plain } from "../multi.js";
-import { entryOf, isBareMap } from "../parts.js";
+import { entryOf, isBareMap, keepsOtherKeys } from "../parts.js";
 import { ANY, type MapSchema, type Schema } from "../schema.js";
 import type { Value } from "../value.js";
 import { mapOfSize, mapWith, sampleOf } from "./samples.js";
@@ -10,7 +10,7 @@ import { type Compare, type Fit, FITS, shownBy, TOO_LITTLE, within, worstOf } fr
 
 type MapOf = Schema & { readonly kind: "map-of" };
 
-/** A producer is taken to give no key that it does not declare, unless it declares none. */
+/** A run lets no key through that the producer does not declare, unless it is open or declares none. */
 export function fitMaps(
   producer: MapSchema | MapOf,
   reader: MapSchema | MapOf,
@@ -25,14 +25,30 @@ export function fitMaps(
     const fit = fitMaps({ kind: "map-of", key: ANY, value: ANY }, reader, compare);
     return fit.verdict === "fits" ? FITS : TOO_LITTLE;
   }
-  return reader.kind === "map"
-    ? mapToMap(producer, reader, compare)
-    : mapToMapOf(producer, reader, compare);
+  const ofDeclared =
+    reader.kind === "map"
+      ? mapToMap(producer, reader, compare)
+      : mapToMapOf(producer, reader, compare);
+  if (!keepsOtherKeys(producer) || ofDeclared.verdict === "mismatch") return ofDeclared;
+  const takesOthers =
+    reader.kind === "map" ? !reader.closed : reader.max === undefined && takesAnyEntry(reader);
+  return takesOthers ? ofDeclared : TOO_LITTLE;
+}
+
+function takesAnyEntry({ key, value }: MapOf): boolean {
+  const keys = plain(key);
+  const isText = keys.kind === "string" && keys.min === undefined && keys.max === undefined;
+  const isName = keys.kind === "keyword" && !keys.qualified;
+  return plain(value).kind === "any" && (keys.kind === "any" || isText || isName);
 }
 
 function mapToMap(producer: MapSchema, reader: MapSchema, compare: Compare): Fit {
   const wanted = worstOf(reader.entries, ({ key, optional, schema }) => {
     const given = entryOf(producer, key);
+    if (!given && keepsOtherKeys(producer)) {
+      const isAnything = optional && plain(schema).kind === "any";
+      return isAnything ? FITS : within(TOO_LITTLE, (whole) => whole, key);
+    }
     if (!optional && (!given || given.optional)) {
       return within(shownBy(mapWith(producer)), (whole) => whole, key);
     }

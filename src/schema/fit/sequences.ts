@@ -1,4 +1,6 @@
 import { hasSize } from "../bounds.js";
+import { hasMaps } from "../parts.js";
+import { printSchema } from "../print.js";
 import type { Schema } from "../schema.js";
 import { type Collection, collectionOfSize, sampleOf, tupleWith } from "./samples.js";
 import { sizeOutside } from "./scalars.js";
@@ -39,5 +41,10 @@ export function fitSequences(producer: Sequence, reader: Sequence, compare: Comp
   const ofItems = within(compare(producer.item, reader.item), (it) =>
     collectionOfSize(producer, least, it),
   );
-  return worstOf([ofItems, ofSize], (fit) => fit);
+  // Two items may be the same once the keys that the reader does not declare are left out.
+  const mayRepeat =
+    reader.kind === "set" &&
+    hasMaps(reader.item) &&
+    printSchema(reader.item) !== printSchema(producer.item);
+  return worstOf([ofItems, ofSize, mayRepeat ? UNDECIDED : FITS], (fit) => fit);
 }

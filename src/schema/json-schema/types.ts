@@ -105,7 +105,13 @@ function object(keywords: Keywords): Schema {
   if (entries.length > entriesOf(keywords.peek("properties")).length && isFalse(others)) {
     keywords.leave("additionalProperties");
   }
-  return { kind: "map", entries, closed: isFalse(others) };
+  const allowsOthers = others !== undefined && !isFalse(others);
+  return {
+    kind: "map",
+    entries,
+    closed: isFalse(others),
+    ...(allowsOthers && { open: "implied" }),
+  };
 }
 
 function entriesIn(keywords: Keywords): Entry[] {

@@ -12,6 +12,7 @@ import {
 import { nearMiss, suggesting } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { commonNumbers, isNumberSchema } from "../bounds.js";
+import { markedMap } from "../marks.js";
 import { mergeMaps } from "../merge.js";
 import { isFaulty, resolved } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
@@ -193,9 +194,11 @@ function shortMap(form: MapForm, scope: Scope): Schema {
 
 function map({ children, properties, scope }: Call): Schema {
   const entries = new Map<string, Entry>();
+  let hasDefault = false;
   for (const child of children) {
     const branch = branchOf(child, scope);
     if (!branch) return UNREADABLE;
+    hasDefault ||= isDefault(branch.key);
     if (isDefault(branch.key)) continue;
     const { key: span, schema } = branch;
     const key = keyOf(span);
@@ -210,8 +213,13 @@ function map({ children, properties, scope }: Call): Schema {
     } else if (doc === undefined) entries.set(key, { key, optional, schema, span, ...mark });
     else entries.set(key, { key, optional, schema, span, doc, ...mark });
   }
-  const closed = flagIn(properties, "closed", scope);
-  return { kind: "map", entries: [...entries.values()], closed };
+  const marks = {
+    closed: flagIn(properties, "closed", scope) || (fieldOf(properties, "closed") && false),
+    open: flagIn(properties, "open", scope),
+    restOf: fieldOf(properties, "rest-of"),
+  };
+  const read = markedMap([...entries.values()], marks, scope);
+  return hasDefault && read.kind === "map" && !read.closed ? { open: "implied", ...read } : read;
 }
 
 interface Branch {

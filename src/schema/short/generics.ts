@@ -8,7 +8,7 @@ import { type Scope, UNREADABLE } from "../malli/registry.js";
 import { mergeMaps } from "../merge.js";
 import { resolved } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
-import type { MapSchema, Schema } from "../schema.js";
+import { EMPTY_MAP, type MapSchema, type Schema } from "../schema.js";
 import type { Value } from "../value.js";
 
 export interface TypeReader {
@@ -56,7 +56,9 @@ export const GENERICS: ReadonlyMap<string, Generic> = new Map([
   collection("Sequential", "sequential"),
   collection("Set", "set"),
   ["Record", { arity: 2, example: "Record<string, int>", read: record }],
-  ofMap("Closed", (map) => ({ ...map, closed: true })),
+  ofMap("Closed", ({ entries }) => ({ kind: "map", entries, closed: true })),
+  ofMap("Open", ({ entries }) => ({ kind: "map", entries, closed: false, open: "marked" })),
+  ["RestOf", { example: 'RestOf<"lines">, with a key of the input', read: rest }],
   ofMap("Partial", (map) => {
     return { ...map, entries: map.entries.map((entry) => ({ ...entry, optional: true })) };
   }),
@@ -75,6 +77,11 @@ export const GENERICS: ReadonlyMap<string, Generic> = new Map([
 
 function record(reader: TypeReader, key: TSType, value = key): Schema {
   return { kind: "map-of", key: reader.read(key), value: reader.read(value) };
+}
+
+function rest(_reader: TypeReader, ...keys: TSType[]): Schema | undefined {
+  const restOf = keys.map(literalOf).flatMap((key) => (key?.kind === "string" ? key.value : []));
+  return restOf.length === keys.length ? { ...EMPTY_MAP, restOf } : undefined;
 }
 
 function merge(reader: TypeReader, ...types: TSType[]): Schema | undefined {

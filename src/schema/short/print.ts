@@ -99,7 +99,12 @@ function print(schema: Schema, style: TypeStyle): Type {
         return `${key}${entry.optional ? "?" : ""}: ${printEntryType(entry, style)}`;
       });
       const text = members.length > 0 ? `{ ${members.join("; ")} }` : "object";
-      return atom(schema.closed ? `Closed<${text}>` : text);
+      if (schema.restOf) {
+        const rest = `RestOf<${schema.restOf.map((key) => JSON.stringify(key)).join(", ")}>`;
+        return members.length > 0 ? tagged(text, [rest]) : atom(rest);
+      }
+      if (schema.open === "implied" && !style.isForMessage) return atom(asMalli(schema, style));
+      return atom(schema.closed ? `Closed<${text}>` : schema.open ? `Open<${text}>` : text);
     }
     case "ref": {
       // TypeScript's own words are all in lower case.

@@ -6,7 +6,8 @@ import type { Span } from "../../syntax/source.js";
 import { printKey } from "../../syntax/words.js";
 import { allOf } from "../malli/read.js";
 import type { Scope } from "../malli/registry.js";
-import { isFaulty } from "../parts.js";
+import { mergeMaps } from "../merge.js";
+import { isFaulty, resolved } from "../parts.js";
 import { refuseSchema } from "../refuse.js";
 import type { Entry, Schema } from "../schema.js";
 import type { Value } from "../value.js";
@@ -81,6 +82,12 @@ class Reader implements TypeReader {
       return { schema: this.refuse(node, "needs a type before it, as in int & Min<0>") };
     }
     let schema = members.length === 1 && members[0] ? members[0] : allOf(members);
+    if (members.length > 1 && parts.some((part) => referenceName(part) === "RestOf")) {
+      const maps = members.map(resolved).filter((member) => member.kind === "map");
+      const areOpen = maps.length === members.length && !maps.some(({ closed }) => closed);
+      const fault = members.find(isFaulty);
+      schema = areOpen ? mergeMaps(maps) : (fault ?? this.refuse(node, REST_NEEDS_MAP));
+    }
     let doc: string | undefined;
     for (const tag of parts.filter(isTag)) {
       const name = referenceName(tag);
@@ -203,5 +210,6 @@ class Reader implements TypeReader {
   }
 }
 
+const REST_NEEDS_MAP = "has RestOf beside what is no map, or a closed one";
 const MOST_DIMENSIONS = 20;
 const NOT_COVERED = "is not among the types that a manifest may use";

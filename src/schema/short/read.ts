@@ -8,6 +8,7 @@ import {
 } from "../../syntax/form.js";
 import { readJsonSchema } from "../json-schema/read.js";
 import type { Scope } from "../malli/registry.js";
+import { markedMap } from "../marks.js";
 import { valueOf } from "../read-value.js";
 import { refuseSchema } from "../refuse.js";
 import { NIL, type Entry, type Schema } from "../schema.js";
@@ -15,7 +16,8 @@ import { readKey } from "./names.js";
 import { distinctEntries, readType } from "./read-type.js";
 
 const MARK = "$jsonSchema";
-const CLOSED = "$closed";
+const FLAGS = ["$closed", "$open"];
+const REST = "$restOf";
 
 /** A schema in YAML or JSON: a map of keys, a TypeScript type in a string, or marked JSON Schema. */
 export function readShortForm(form: Form, scope: Scope): Schema {
@@ -45,21 +47,27 @@ function readMap(form: MapForm, scope: Scope): Schema {
     const message = `This looks like JSON Schema. If it is, put it under ${MARK}. If these are the keys of your data, write the first as '"${nameOf(form.entries[0]?.key) ?? ""}"'.`;
     return refuseSchema(form, message, scope);
   }
-  const closed = fieldOf(form, CLOSED);
-  if (closed && closed.kind !== "boolean") {
-    return refuseSchema(closed, `${CLOSED} is true or false.`, scope);
+  const flags = [];
+  for (const name of FLAGS) {
+    const flag = fieldOf(form, name);
+    if (flag && flag.kind !== "boolean")
+      return refuseSchema(flag, `${name} is true or false.`, scope);
+    flags.push(flag?.value);
   }
+  const [closed, open = false] = flags;
+  if (closed && open) return refuseSchema(form, "A map is open or closed, and not both.", scope);
   const entries = form.entries
-    .filter(({ value }) => value !== closed)
+    .filter(({ key }) => ![...FLAGS, REST].includes(nameOf(key) ?? ""))
     .map((pair) => readEntry(pair, scope));
-  return { kind: "map", entries: distinctEntries(entries, scope), closed: closed?.value === true };
+  const marks = { closed, open, restOf: fieldOf(form, REST) };
+  return markedMap(distinctEntries(entries, scope), marks, scope);
 }
 
 function readEntry({ key: span, value }: Pair, scope: Scope): Entry {
   const written = nameOf(span) ?? "";
   const entry = { ...readKey(written), span };
   if (written.startsWith("$")) {
-    const message = `${written} means nothing here: there are ${CLOSED} and ${MARK}. Write a key of your data as '"${written}"'.`;
+    const message = `${written} means nothing here: there are ${FLAGS.join(", ")}, ${REST} and ${MARK}. Write a key of your data as '"${written}"'.`;
     return { ...entry, schema: refuseSchema(span, message, scope) };
   }
   if (value.kind === "string") return { ...entry, ...readType(value, scope) };

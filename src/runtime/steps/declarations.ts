@@ -1,0 +1,42 @@
+// What the schemas around say of keys that come with no schema of their own: from a merge, or a resume.
+import { outputOf } from "../../analysis/flow/flow.js";
+import { outputSchemasOf } from "../../manifest/outcomes.js";
+import type { Step, Transform, Workflow } from "../../manifest/workflow.js";
+import { EMPTY_MAP, type MapSchema } from "../../schema/schema.js";
+import { anyOf, Shape } from "../contract/shape.js";
+import type { Plan } from "./plan.js";
+
+/** All that these steps may add. */
+export function writtenBy(steps: readonly Step[]): MapSchema {
+  return anyOf(steps.flatMap(outputsOf));
+}
+
+/** What a resume may give where no `resume` schema says so: each key that the workflow declares anywhere. */
+export function knownTo({ workflow, named }: Plan): Shape {
+  return new Shape(anyOf(schemasOf(workflow)), named);
+}
+
+function schemasOf({ input, output = EMPTY_MAP, steps }: Workflow): MapSchema[] {
+  return [
+    input,
+    output,
+    ...[...steps.values()].flatMap((it) => [...inputsOf(it), ...outputsOf(it)]),
+  ];
+}
+
+function inputsOf(step: Step): MapSchema[] {
+  const own = step.kind === "cell" ? step.cell : step.kind === "workflow" ? step.workflow : [];
+  return [own, transformsOf(step)].flat().map(({ input }) => input);
+}
+
+function outputsOf(step: Step): MapSchema[] {
+  const transformed = transformsOf(step).map(({ output }) => output);
+  if (step.kind === "workflow") return [...transformed, outputOf(step.workflow) ?? EMPTY_MAP];
+  if (step.kind !== "cell") return transformed;
+  return [...transformed, ...outputSchemasOf(step.cell), step.cell.resume ?? EMPTY_MAP];
+}
+
+function transformsOf({ transforms }: Step): Transform[] {
+  const all = [transforms?.input, transforms?.output, ...(transforms?.byLabel.values() ?? [])];
+  return all.filter((transform) => transform !== undefined);
+}

@@ -1,0 +1,107 @@
+// The part of a value that a schema declares. Only that part crosses a border of a run or a cell.
+import { isPlainObject } from "./json-equality.js";
+import { plain } from "./multi.js";
+import { entryOf, isBareMap, keepsOtherKeys, resolved } from "./parts.js";
+import { ANY, type Schema } from "./schema.js";
+import { isValid } from "./zod.js";
+
+type Fits = (schema: Schema, value: unknown) => boolean;
+
+const DEEPEST = 500;
+
+/**
+ * The value without the keys that the schema does not declare, at every depth. It is the same object
+ * where there are none. In a union, a key stays if any member that the value `fits` declares it.
+ */
+export function declaredPart(schema: Schema, value: unknown, fits: Fits = isValid): unknown {
+  const trim = (written: Schema, part: unknown, depth: number): unknown => {
+    if (typeof part !== "object" || part === null) return part;
+    if (depth > DEEPEST)
+      throw new RangeError(`it contains itself, or is over ${DEEPEST} levels deep`);
+    const schema = settled(written, part, fits);
+    if (!schema) return part;
+    if (Array.isArray(part)) {
+      const items = part.map((item, at) => trim(under(schema, at) ?? ANY, item, depth + 1));
+      return items.every((item, at) => item === part[at]) ? part : items;
+    }
+    // An instance, such as an ORM's row, has more to it than its own keys: a `toJSON`, for one.
+    const isPlain = isPlainObject(part);
+    const keys = isPlain ? Object.keys(part) : keysOfInstance(schema, part);
+    let kept: [string, unknown][] | undefined = isPlain ? undefined : [];
+    const map = part as Record<string, unknown>;
+    for (const [at, key] of keys.entries()) {
+      const declared = under(schema, key);
+      const item = declared && trim(declared, map[key], depth + 1);
+      if (item !== map[key]) kept ??= keys.slice(0, at).map((earlier) => [earlier, map[earlier]]);
+      if (item !== undefined) kept?.push([key, item]);
+    }
+    return kept ? Object.fromEntries(kept) : part;
+  };
+  return trim(schema, value, 0);
+}
+
+/** The maps or lists that speak of this value's parts. Undefined where it is kept as it is. */
+function settled(written: Schema, value: object, fits: Fits): Schema | undefined {
+  const schema = plain(written);
+  switch (schema.kind) {
+    case "map":
+      return Array.isArray(value) || isBareMap(schema) ? undefined : schema;
+    case "map-of":
+      return Array.isArray(value) ? undefined : schema;
+    case "vector":
+    case "sequential":
+    case "set":
+    case "tuple":
+      return Array.isArray(value) ? schema : undefined;
+    case "and": {
+      const members = schema.members.flatMap((member) => settled(member, value, fits) ?? []);
+      return members.length > 1 ? { kind: "and", members } : members[0];
+    }
+    case "or": {
+      const possible = schema.members.filter((member) => resolved(member).kind !== "nil");
+      const fitting = possible.length > 1 ? possible.filter((it) => fits(it, value)) : possible;
+      // A value that fits none is refused, and a failure shows no more of it than a success would.
+      const members =
+        fitting.length > 0
+          ? fitting.map((member) => settled(member, value, fits))
+          : possible.flatMap((member) => settled(member, value, fits) ?? []);
+      if (!members.every((member) => member !== undefined)) return undefined;
+      return members.length > 1 ? { kind: "or", members } : members[0];
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** What a settled schema declares under a key or an index. */
+function under(schema: Schema, key: string | number): Schema | undefined {
+  switch (schema.kind) {
+    case "map":
+      // A closed map keeps another key, so that it is refused and not passed over.
+      return (
+        entryOf(schema, String(key))?.schema ??
+        (schema.closed || keepsOtherKeys(schema) ? ANY : undefined)
+      );
+    case "map-of":
+      return schema.value;
+    case "tuple":
+      return schema.items[Number(key)];
+    case "and":
+    case "or": {
+      const members = schema.members.flatMap((member) => under(member, key) ?? []);
+      return members.length > 1 ? { kind: schema.kind, members } : members[0];
+    }
+    default:
+      return "item" in schema ? schema.item : undefined;
+  }
+}
+
+/** Its own keys, and the declared ones that it has through getters. */
+function keysOfInstance(schema: Schema, instance: object): string[] {
+  const declared = (part: Schema): string[] => {
+    if (part.kind === "map") return part.entries.map(({ key }) => key);
+    return "members" in part ? part.members.flatMap(declared) : [];
+  };
+  const inherited = declared(schema).filter((key) => !(key in Object.prototype));
+  return [...new Set([...Object.keys(instance), ...inherited])];
+}

@@ -1,0 +1,293 @@
+import assert from "node:assert/strict";
+import { checkWorkflow } from "../../src/analysis/check.js";
+import { Catalog } from "../../src/manifest/catalog.js";
+import { manifestsInMemory } from "../../src/manifest/files.js";
+import { compile, fetchHandler, memoryStore, testCell } from "../../src/runtime/index.js";
+
+/** Cells in a row, as JSON. Each is [input, output, code, more of its definition]. */
+function manifestsOf(cells, more = {}, id = "main") {
+  const names = cells.map((_, at) => (at === 0 ? "start" : `c${at}`));
+  const definitions = cells.map(([input, output, , own], at) => {
+    return [names[at], { id: `${id}/c${at}`, doc: "A cell", schema: { input, output }, ...own }];
+  });
+  const edges = Object.fromEntries(names.map((name, at) => [name, names[at + 1] ?? "end"]));
+  const manifest = { id, cells: Object.fromEntries(definitions), edges, ...more };
+  return { [`workflows/${id}.json`]: JSON.stringify(manifest) };
+}
+
+function chain(cells, more = {}, { manifests = {}, code = {}, ...options } = {}) {
+  return compile("main", {
+    manifests: { ...manifestsOf(cells, more), ...manifests },
+    cells: { ...Object.fromEntries(cells.map(([, , fn], at) => [`main/c${at}`, fn])), ...code },
+    store: memoryStore(),
+    ...options,
+  });
+}
+
+function findingsOf(cells, more) {
+  const workflow = new Catalog(manifestsInMemory(manifestsOf(cells, more))).workflows()[0];
+  return checkWorkflow(workflow)
+    .filter(({ severity }) => severity !== "info")
+    .map(({ code, key }) => [code, key].filter(Boolean).join(" "));
+}
+
+const nothing = () => ({});
+const ADA = { name: "Ada", passwordHash: "x1" };
+const NAME = { name: "Ada" };
+
+describe("borders", () => {
+  it("keeps a caller from approving their own payment", async () => {
+    const cells = [
+      [{ amount: "int" }, { "approved?": "boolean" }, nothing],
+      [{ "approved?": "boolean" }, { paid: "boolean" }, (_, data) => ({ paid: !!data.approved })],
+    ];
+    for (const more of [{}, { schema: { input: { amount: "int" } } }]) {
+      const { data } = await chain(cells, more).run({ amount: 5000, approved: true });
+      assert.deepEqual(data, { amount: 5000, paid: false });
+    }
+    assert.deepEqual((await chain([[{}, {}, nothing]]).run({ approved: true })).data, {});
+  });
+
+  it("lets other keys into an open input, of which the checker then proves nothing", async () => {
+    const cells = [[{ "note?": "string" }, {}, nothing]];
+    for (const input of [{ $open: true, n: "int" }, "object"]) {
+      const { data } = await chain(cells, { schema: { input } }).run({ n: 1, more: 2 });
+      assert.deepEqual(data, { n: 1, more: 2 });
+      assert.deepEqual(findingsOf(cells, { schema: { input } }), ["type-unproven note"]);
+    }
+  });
+
+  it("does not let a body write the response", async () => {
+    const page = chain([[{ name: "string" }, { html: "string" }, () => ({ html: "Hi" })]]);
+    const body = JSON.stringify({ name: "Ada", response: { status: 302 } });
+    const headers = { "content-type": "application/json" };
+    const handle = fetchHandler(page, { input: (request) => request.body });
+    const response = await handle(
+      new Request("http://localhost/", { method: "POST", headers, body }),
+    );
+    assert.deepEqual([response.status, await response.text()], [200, "Hi"]);
+  });
+
+  class Row {
+    passwordHash = "x1";
+    get name() {
+      return "Ada";
+    }
+    toJSON() {
+      return ADA;
+    }
+  }
+  const properties = { name: { type: "string" } };
+  const schemas = { User: { name: "string", "boss?": "User" } };
+  for (const [type, given, kept] of [
+    ["{ name: string }", ADA, NAME],
+    ["{ name: string }", new Row(), NAME],
+    ["{ name: string }[] | null", [ADA], [NAME]],
+    ["[int, User]", [1, { ...ADA, boss: ADA }], [1, { ...NAME, boss: NAME }]],
+    ["Record<string, User>", { a: ADA }, { a: NAME }],
+    ["User | { id: int; passwordHash: string }", ADA, NAME],
+    ["User | { id: int }", { ...ADA, id: 1 }, { ...NAME, id: 1 }],
+    ["User & { id: int } & object", { ...ADA, id: 1 }, { ...NAME, id: 1 }],
+    ["{ u: User } & { u: unknown }", { u: ADA }, { u: NAME }],
+    ["Open<{ u: User }>", { u: ADA, n: 1 }, { u: NAME, n: 1 }],
+    [
+      'Malli<"[:multi {:dispatch :name} [\\"Ada\\" [:map [:n :int]]]]">',
+      { ...ADA, n: 1 },
+      { ...NAME, n: 1 },
+    ],
+    [{ $jsonSchema: { type: "object", properties } }, ADA, NAME],
+    [{ $jsonSchema: { type: "object", properties, additionalProperties: true } }, ADA, ADA],
+    ...["object", "unknown", {}, "Record<string, string>", "User | object"].map((it) => [
+      it,
+      ADA,
+      ADA,
+    ]),
+    [{ $open: true, name: "string" }, ADA, ADA],
+    ['Malli<"[:map {:open true} [:name :string]]">', ADA, ADA],
+    ['Malli<"[:map [:name :string] [:malli.core/default :any]]">', ADA, ADA],
+  ]) {
+    it(`lets ${JSON.stringify(kept)} through ${JSON.stringify(type)}, each way`, async () => {
+      const giver = [[{}, { v: type }, () => ({ v: given })]];
+      const { data, trace } = await chain(giver, { schemas }).run({});
+      assert.deepEqual(data, { v: kept });
+      assert.equal(/passwordHash/.test(JSON.stringify(trace)), kept === ADA);
+      const taker = chain([[{ v: type }, {}, nothing]], { schemas });
+      assert.deepEqual((await taker.run({ v: given })).data, { v: kept });
+      const manifests = manifestsOf(giver, { schemas });
+      const alone = await testCell("main/c0", { manifests, cell: giver[0][2], input: {} });
+      assert.deepEqual(alone.output, { v: kept });
+    });
+  }
+
+  it("shows a cell only what it declares, and lets it hand that back", async () => {
+    let shown;
+    const cells = [
+      [{ user: "object" }, {}, nothing],
+      [{ user: { name: "string" } }, { n: "int" }, (_, data) => ({ ...(shown = data), n: 1 })],
+    ];
+    assert.deepEqual((await chain(cells).run({ user: ADA })).data, { user: ADA, n: 1 });
+    assert.deepEqual(shown, { user: NAME });
+  });
+
+  it("keeps an undeclared key from a dispatch, a failure and a halted run", async () => {
+    const giver = (more, own) => [
+      [{}, { user: { name: "string" } }, () => ({ user: ADA, ...more }), own],
+    ];
+    const routing = {
+      edges: { start: { large: "error", default: "end" } },
+      dispatches: { start: { large: "Object.keys(data.user).length > 1" } },
+    };
+    assert.equal((await chain(giver(), routing).run({})).status, "completed");
+    const { error } = await chain(giver({ stray: 1 })).run({});
+    assert.deepEqual(error.output, { user: NAME, stray: 1 });
+
+    const store = memoryStore();
+    const waits = chain(giver({}, { resume: { by: { name: "string" } } }), {}, { store });
+    const { id } = await waits.run({});
+    assert.doesNotMatch(JSON.stringify(await store.load(id)), /passwordHash/);
+    assert.deepEqual((await waits.resume(id, { by: ADA })).data, { user: NAME, by: NAME });
+  });
+
+  it("holds a resume with no schema to what the workflow declares", async () => {
+    const waits = chain([
+      [{}, {}, () => ({ "mycelium/halt": true })],
+      [{}, {}, nothing],
+      [{ "by?": { name: "string" } }, {}, nothing],
+    ]);
+    const { id } = await waits.run({});
+    await assert.rejects(waits.resume(id, { response: {} }), /"response" is not declared by any/);
+    await assert.rejects(waits.resume(id, { by: 1 }), /"by" is 1/);
+    assert.deepEqual((await waits.resume(id, { by: ADA })).data, { by: NAME });
+  });
+
+  it("cuts a workflow's output down to its schema, nested or not", async () => {
+    const giver = [[{}, { user: "object" }, () => ({ user: ADA })]];
+    const more = { schema: { output: { user: { name: "string" } } } };
+    assert.deepEqual((await chain(giver, more).run({})).data, { user: NAME });
+    const inner = {
+      manifests: manifestsOf(giver, more, "inner"),
+      code: { "inner/c0": giver[0][2] },
+    };
+    const outer = chain([], { cells: { start: "inner" }, edges: { start: "end" } }, inner);
+    assert.deepEqual((await outer.run({})).data, { user: NAME });
+  });
+
+  it("holds a merge to what the members declare", async () => {
+    const member = {
+      id: "main/c0",
+      doc: "A cell",
+      schema: { output: { user: { name: "string" } } },
+    };
+    const more = {
+      cells: { a: member },
+      joins: { start: { cells: ["a"], "merge-fn": "merge" } },
+      edges: { start: { done: "end" } },
+    };
+    const merging = (merge) =>
+      chain([[{}, {}, () => ({ user: NAME })]], more, { functions: { merge } }).run({});
+    assert.deepEqual((await merging(() => ({ user: ADA }))).data, { user: NAME });
+    assert.match(
+      (await merging(() => ({ approved: true }))).error.message,
+      /no member declares "approved"/,
+    );
+  });
+
+  it("names the first faults of a long list, however it is nested", async () => {
+    const list = Array(130_000).fill("x");
+    for (const [type, v] of [
+      ["int[]", list],
+      ["{ a: int[] | null }", { a: list }],
+      ["Record<string, int[]> & object", { a: list }],
+      ["{ a: int[] } | { a: boolean[] }", { a: list }],
+      ["Record<string, int>", { ...list }],
+      ["Closed<{ a?: int }>", { ...list }],
+    ]) {
+      const { error } = await chain([[{ v: type }, {}, nothing]]).run({ v });
+      assert.match(error.message, /expected number.*and many more$|fits none|Unrecognized/, type);
+      assert.ok(error.message.length < 500, type);
+    }
+  });
+});
+
+describe("a rest that goes along", () => {
+  const LINES = [
+    { sku: "mug", price: 2, maker: { name: "A", city: "B" } },
+    { sku: "pen", price: 1, maker: { name: "C", city: "D" } },
+  ];
+  const start = [
+    { lines: "{ sku: string; price: int; maker: { name: string; city: string } }[]" },
+    {},
+    nothing,
+  ];
+  const pricing = (code, type = 'Array<{ price: string } & RestOf<"lines">>') => [
+    { lines: "{ price: int; maker: { name: string } }[]" },
+    { priced: type },
+    (_, { lines }) => ({ priced: code(lines) }),
+  ];
+  const priced = (line) => ({ ...line, price: `$${line.price}` });
+  const reading = (type) => [{ priced: `${type}[]` }, {}, nothing];
+
+  it("reaches a later cell whole, in any order", async () => {
+    const { data } = await chain([start, pricing((lines) => lines.map(priced).reverse())]).run({
+      lines: LINES,
+    });
+    assert.deepEqual(data.priced, LINES.map(priced).reverse());
+  });
+
+  it("is known to the checker", () => {
+    const after = (type) => findingsOf([start, pricing(), reading(type)]);
+    assert.deepEqual(after("{ sku: string; price: string; maker: { city: string } }"), []);
+    for (const type of ["{ sku: int }", "{ price: int }", "{ weight: int }"]) {
+      assert.deepEqual(after(type), ["type-mismatch priced"]);
+    }
+    const open = pricing(undefined, "Open<{ price: string }>[]");
+    assert.deepEqual(findingsOf([start, open, reading("{ sku?: string }")]), [
+      "type-unproven priced",
+    ]);
+  });
+
+  it("is followed round a loop, even one that puts it inside itself", () => {
+    const loop = { edges: { start: "c1", c1: { again: "c1", done: "c2" }, c2: "end" } };
+    for (const row of [
+      'RestOf<"lines">',
+      '{ a: RestOf<"lines">; b: RestOf<"lines"> } & RestOf<"lines">',
+    ]) {
+      const step = [{ lines: "object[]" }, { lines: `Array<${row}>` }];
+      const found = findingsOf([start, step, [{ lines: "{ sku: string }[]" }, {}]], loop);
+      assert.deepEqual(found, row.startsWith("{") ? ["type-unproven lines"] : []);
+    }
+  });
+
+  it("may not be dropped, changed or added to", async () => {
+    for (const [change, why] of [
+      [
+        { sku: undefined },
+        /"priced\[0\]" must carry the rest of a map in the input's "lines", but it lacks "sku"/,
+      ],
+      [{ sku: "cup" }, /it changes "sku"/],
+      [{ passwordHash: "x1" }, /it adds "passwordHash"/],
+    ]) {
+      const wrong = pricing((lines) => lines.map((line) => ({ ...priced(line), ...change })));
+      assert.match((await chain([start, wrong]).run({ lines: LINES })).error.message, why);
+    }
+  });
+
+  it("may stand beside new rows, which keep only what they declare", async () => {
+    const type = 'Array<({ price: int } & RestOf<"lines">) | { price: int }>';
+    const adding = pricing((lines) => [...lines, { price: 5, passwordHash: "x1" }], type);
+    const { data } = await chain([start, adding]).run({ lines: LINES });
+    assert.deepEqual(data.priced, [...LINES, { price: 5 }]);
+  });
+
+  it("is an error where it means nothing", () => {
+    for (const cell of [
+      [{ n: "int" }, { a: 'RestOf<"n">' }],
+      [{ n: "object" }, { a: 'RestOf<"m">' }],
+      [{ n: 'RestOf<"n">' }, {}],
+      [{ n: "object" }, { $restOf: "n" }],
+      [{}, { $open: true, n: "int" }],
+    ]) {
+      assert.deepEqual(findingsOf([cell]), ["bad-schema"], JSON.stringify(cell));
+    }
+  });
+});
