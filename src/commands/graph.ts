@@ -16,8 +16,12 @@ import type { Run } from "../graph/visits.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { findWorkflow } from "../project/project.js";
 import { workflowNamed } from "../project/selection.js";
+import { abridgedReport, MOST_BYTES } from "../run/abridge.js";
 import { readInputFile } from "../run/input-file.js";
-import { runReport } from "../run/messages.js";
+import { runReport, type RunReport } from "../run/messages.js";
+import { maskedJson } from "../runtime/as-json.js";
+import { Masker } from "../runtime/secrets/masker.js";
+import { secretsOf } from "../runtime/secrets/workflow-secrets.js";
 import { shippedFile } from "../system/installation.js";
 import { ENGINE_FILE, loadEngine } from "../system/layout-engine.js";
 import { Refusal } from "../system/refusal.js";
@@ -192,13 +196,18 @@ async function render(
 }
 
 /** From what `run --json` printed, or from a result as the library gives it. */
-function runIn(file: string, { id, steps }: Workflow, cwd: string): Run {
+function runIn(file: string, workflow: Workflow, cwd: string): Run {
+  const { id, steps } = workflow;
   const json = readInputFile(cwd, file);
   const run = runReport.safeParse("trace" in json ? json : json.data).data;
   if (!run) {
     throw new Refusal("usage", `${file} holds no run. Save one with: mycelium run ${id} --json`);
   }
   const stranger = run.trace.find(({ cell }) => !steps.has(cell));
-  if (!stranger) return run;
+  if (!stranger) {
+    // The page is made to be passed on, and a result's data holds real values.
+    const masked = maskedJson(run, new Masker(secretsOf(workflow))) as RunReport;
+    return abridgedReport(masked, MOST_BYTES.report);
+  }
   throw new Refusal("usage", `The run in ${file} is not of ${id}, which has no ${stranger.cell}.`);
 }

@@ -1,5 +1,5 @@
 // The process in which `run`, `resume` and `replay` load a project's code. See launch.ts for its other end.
-import { sep } from "node:path";
+import { isAbsolute, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { openProject, type Project } from "../project/project.js";
 import { asJson, maskedJson } from "../runtime/as-json.js";
@@ -80,7 +80,8 @@ async function perform(request: HostRequest): Promise<Answer> {
   const workflow = project.catalog.workflowIn(request.file);
   if (!workflow) throw new Error(`${request.file} no longer holds a workflow.`);
   const plan = prepare(workflow, project.catalog);
-  masker = new Masker(plan.secrets);
+  masker = new Masker(plan.secrets).learn(secretsInEnvironment());
+  maskWhatIsPrinted();
   try {
     if ("replay" in request) {
       masker.learn(request.replay.call.input);
@@ -93,6 +94,21 @@ async function perform(request: HostRequest): Promise<Answer> {
     if (refusal instanceof Refusal) return { refusal: refusal.code, message: refusal.message };
     if (!(error instanceof CompileError)) throw error;
     return { refusal: "cannot-run", message: explain(error, project.settings.paths.resources) };
+  }
+}
+
+/** A resource's error may quote one. A path, as in PWD, and a short setting are none. */
+function secretsInEnvironment(): object {
+  const mayBeSecret = (value = ""): boolean => value.length >= 8 && !isAbsolute(value);
+  return Object.fromEntries(Object.entries(process.env).filter(([, value]) => mayBeSecret(value)));
+}
+
+/** What cells print goes on into logs, and to the model that asked for the run. */
+function maskWhatIsPrinted(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    const write = stream.write.bind(stream) as (...args: unknown[]) => boolean;
+    stream.write = (text: unknown, ...rest: unknown[]) =>
+      write(typeof text === "string" ? masker.message(text) : text, ...rest);
   }
 }
 
@@ -148,7 +164,7 @@ async function closeInTime(runner: Runner): Promise<void> {
     setTimeout(reject, GRACE_MS, new Error(`A resource did not close in ${GRACE_MS} ms.`));
   });
   await Promise.race([runner.close(), late]).catch((error: unknown) => {
-    console.error(masker.message(messageOf(error)));
+    console.error(messageOf(error));
   });
 }
 

@@ -35,6 +35,23 @@ inEachSpelling("completion", (open, spelling) => {
     assert.deepEqual(editor.findings(), []);
   });
 
+  it("offers the mark of a secret", () => {
+    const cursor = typed("order", {
+      edn: [
+        ':doc "Takes the money."',
+        ':doc "Takes the money." :resume [:map [:code {sec|} :string]]',
+      ],
+      yaml: ["doc: Takes the money.", "doc: Takes the money.\n    resume:\n      code: Sec|"],
+      json: [
+        '"doc": "Takes the money.",',
+        '"doc": "Takes the money.", "resume": { "code": "Sec|" },',
+      ],
+    });
+    accept(editor, cursor, spelling === "edn" ? "secret" : "Secret");
+    assert.match(editor.text("order"), /\{:secret true\} :string|Secret<string>/);
+    assert.deepEqual(editor.findings(), []);
+  });
+
   it("offers an edge's targets, and in a fragment its exits", () => {
     const steps = ["start", "pay", "log", "ship", "post", "end", "error", "halt"];
     assert.deepEqual(labelsAt(editor.at("order", "due p|ay")), steps);

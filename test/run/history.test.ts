@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import { createServer } from "node:http";
-import { once } from "node:events";
 import { join } from "node:path";
 import fc from "fast-check";
 import { history } from "../../src/commands/history.js";
@@ -50,6 +50,7 @@ function shop() {
       "workflows/login.yaml": LOGIN,
       "workflows/rows.yaml": ROWS,
       "src/cells/t/login.ts": `export default ({ bank }, { user }) => {
+        console.log("in with", user.password, process.env.BANK_API_KEY);
         if (user.name === "Eve") throw new Error("no " + JSON.stringify(user));
         return { token: bank.charge(user.password), greeting: "Hi " + user.name } };`,
       "src/cells/t/copy.ts": `export default async (_, { rows, url }) => {
@@ -83,6 +84,13 @@ describe("secrets in a run from the command line", () => {
     const failed = await run("login", { user: { ...user, name: "Eve" } });
     assert.match(failed.data.blame.brief, /name: 'Eve', password: '\[secret\]'/);
     assert.doesNotMatch(JSON.stringify(failed) + kept(), SECRETS);
+  });
+
+  it("are not in what a cell prints, nor are those of the environment", async () => {
+    const { made } = shop();
+    made.env.BANK_API_KEY = "key-of-the-bank";
+    const { stderr } = await made.cli(["run", "login", "--data", JSON.stringify({ user })]);
+    assert.match(stderr, /in with \[secret\] \[secret\]\n/);
   });
 
   it("are made up for a replay, which charges only if it is live and is given them", async () => {
@@ -163,8 +171,8 @@ describe("a large run", () => {
     assert.deepEqual(report.data.copy, rows);
     assert.match(describeRun(report), /… 29,990 more items[^]*Left out.*trace at start/);
     assert.ok(describeRun(report).length < 5000 && kept().length < 10_000);
-    const shown = (await history.run({ name: "last" }, { cwd: made.root, hasLittleRoom: true })).data
-      .report;
+    const shown = (await history.run({ name: "last" }, { cwd: made.root, hasLittleRoom: true }))
+      .data.report;
     assert.deepEqual(shown.leftOut, ["parts of the trace at start", "parts of the data"]);
 
     assert.match((await replay()).error.message, /not keep values as large as "rows"/);

@@ -230,3 +230,22 @@ describe("a run's secrets", () => {
     }
   });
 });
+
+describe("a loop's trace", () => {
+  it("holds a large value whole for its latest steps only, and no half of a secret", async () => {
+    const { data, trace } = await workflow(
+      `:input-schema {:n :int :password :string}
+       :cells {:start ${cell("a", "{:n :int :password :string}", "{:n :int :text :string}")}}
+       :edges {:start {:again :start :default :end}} :dispatches {:start [[:again (fn [d] (< (:n d) 30))]]}`,
+      {
+        a: (_, { n, password }) => ({
+          n: n + 1,
+          text: "x".repeat(990) + password + "y".repeat(9000),
+        }),
+      },
+    ).run({ n: 0, password: PASSWORD });
+    assert.ok(data.text.includes(PASSWORD));
+    assert.equal(trace.filter(({ changes }) => changes.text.length > 9000).length, 10);
+    assert.match(trace[0].changes.text, /^x+\[secret\]yy… 8,998 more characters$/);
+  });
+});

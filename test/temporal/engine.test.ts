@@ -45,6 +45,26 @@ describe("a workflow on Temporal", () => {
   }
 
   describe("gives what it gives on one machine", () => {
+    it("masks secrets, in Temporal's own failures too", async () => {
+      const options = single("{:password :string}", "{}", (_, { password }) => {
+        throw new Error(`${password} is wrong`);
+      });
+      await onTemporal(options, async (flow) => {
+        const { id, error } = await flow.run({ password: "hunter2" });
+        assert.equal(error.message, ":start threw: [secret] is wrong");
+        const { events } = await client.workflow.getHandle(id).fetchHistory();
+        const failures = events.flatMap((event) => {
+          const { activityTaskFailedEventAttributes: ofCell } = event;
+          return (ofCell ?? event.workflowExecutionFailedEventAttributes)?.failure ?? [];
+        });
+        assert.equal(failures.length, 2);
+        for (const { message, stackTrace, applicationFailureInfo } of failures) {
+          const details = Buffer.from(applicationFailureInfo.details.payloads[0].data);
+          assert.doesNotMatch(message + stackTrace + details, /hunter2/);
+        }
+      });
+    });
+
     it("holds a cell to its rules", async () => {
       const options = single("{:n :int}", "{:m :int}", (_, { n }) => ({ m: Math.min(n * 2, 9) }), {
         more: ":given [(pos? (:n input))] :ensures [(= (:m output) (* 2 (:n input)))]",

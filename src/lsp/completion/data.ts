@@ -7,7 +7,7 @@ import { shorten } from "../../schema/print.js";
 import type { Entry, Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
 import { isIdentifier } from "../../schema/short/print.js";
-import { entriesOf, type Form, itemsOf, nameOf, textOf } from "../../syntax/form.js";
+import { entriesOf, fieldOf, itemsOf, nameOf, textOf, type Form } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import type { Cursor } from "../cursor.js";
 import { typeIn } from "../edits/keys.js";
@@ -27,12 +27,27 @@ interface Key {
   readonly note?: string;
 }
 
+const ENTRY_PROPERTIES = {
+  optional: "The key may be absent.",
+  secret: "Whether its value is masked in messages, traces and the history.",
+};
+
+/** Between the braces of Malli's `[:pin {} :string]`. */
+function entryProperties(written: Form | undefined): Offer[] {
+  return Object.entries(ENTRY_PROPERTIES)
+    .filter(([label]) => !fieldOf(written, label))
+    .map(([label, doc]) => {
+      return { label, doc, kind: CompletionItemKind.Property, value: { code: "true" } };
+    });
+}
+
 export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
   const { forms, slot, spelling } = gap;
   const [mark, parent, outer] = forms;
   const isMap = (form?: Form): boolean =>
     form?.kind === "vector" && nameOf(form.items[0]) === "map";
   const isKey = entriesOf(parent).some(({ key }) => key === mark);
+  if (isKey && itemsOf(outer)?.[1] === parent && isMap(forms[3])) return entryProperties(parent);
   const isHead = itemsOf(parent)?.[0] === mark;
   // In Malli an entry is a vector, which may be there or not.
   const [isInEntry, needsEntry] = [isHead && isMap(outer), !isHead && isMap(parent)];

@@ -1,10 +1,11 @@
+import { abridged } from "../../schema/abridge.js";
 import { maskedJson } from "../as-json.js";
 import { messageOf } from "../data.js";
 import { environmentVariable, nodeModule } from "../node.js";
 import { Masker } from "../secrets/masker.js";
 import type { Awaitable } from "../steps/engine.js";
 import type { StepPlan } from "../steps/plan.js";
-import type { StepResult } from "../steps/result.js";
+import { abridgedEntry, type StepResult } from "../steps/result.js";
 import type { Failure, RunResult, Span, Tracer } from "../types.js";
 
 /** SpanStatusCode.ERROR, which the API fixes. */
@@ -72,6 +73,9 @@ function markFailed(span: Span, { kind, message, cause }: Failure): void {
 }
 
 const TRACE_FILE_VARIABLE = "MYCELIUM_TRACE_FILE";
+const MOST_BYTES_OF_A_VALUE = 100_000;
+
+type JsonRun = Pick<RunResult, "data" | "trace"> & { error?: Failure };
 
 export type RunListener = (result: RunResult, masker: Masker) => void;
 
@@ -82,7 +86,13 @@ export function traceFileWriter(workflow: string): RunListener | undefined {
   return (result, masker) => {
     const { id, status, data, trace } = result;
     const error = result.status === "failed" ? result.error : undefined;
-    const line = JSON.stringify(maskedJson({ workflow, id, status, error, data, trace }, masker));
+    const run = maskedJson({ workflow, id, status, error, data, trace }, masker) as JsonRun;
+    const line = JSON.stringify({
+      ...run,
+      error: abridged(run.error, MOST_BYTES_OF_A_VALUE),
+      data: abridged(run.data, MOST_BYTES_OF_A_VALUE),
+      trace: run.trace.map((entry) => abridgedEntry(entry, MOST_BYTES_OF_A_VALUE, masker)),
+    });
     try {
       // At once and in one write: a test runner may exit next, and its workers share the file.
       nodeModule("node:fs").appendFileSync(file, `${line}\n`, { mode: 0o600 });

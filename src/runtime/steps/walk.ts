@@ -5,6 +5,7 @@ import { errorEdgeOf } from "./edges.js";
 import type { Perform, Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
 import {
+  abridgedEntry,
   entryOf,
   failed,
   interrupted,
@@ -25,6 +26,9 @@ export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[
 
 /** Cells that answer at once would otherwise keep timers and signals from ever being heard. */
 const STEPS_BETWEEN_YIELDS = 4096;
+/** A loop would otherwise hold on to every version of a large value. */
+const FEWEST_WHOLE_STEPS = 10;
+const MOST_BYTES_OF_AN_OLD_STEP = 4000;
 
 /**
  * Follows a workflow's edges from a position to an ending. `input` is that of a resume. Where
@@ -135,6 +139,9 @@ class Walker {
     const entry = entryOf(this.step.place, result, run.engine.now() - this.began, label, next);
     // Dropping in batches keeps the cost of a step constant.
     if (trace.push(entry) > 2 * run.traceLimit) this.latestTrace();
+    const old = trace.length - 1 - Math.max(this.plan.steps.size, FEWEST_WHOLE_STEPS);
+    const oldEntry = old < 0 ? undefined : trace[old];
+    if (oldEntry) trace[old] = abridgedEntry(oldEntry, MOST_BYTES_OF_AN_OLD_STEP, run.masker);
     if (result.earlierMs === undefined) run.onStep?.(run.masker.told(entry));
   }
 
