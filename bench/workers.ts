@@ -12,6 +12,7 @@ const FILES_A_FOLDER = 50;
 
 const AGENT = `name=\${MYCELIUM_CELL#*/}
 cat > "$MYCELIUM_CELL_FILE" <<END
+import type { Handler } from "./$name.contract.js";
 const cell: Handler = (_resources, { count }) => ({ count: count + 1 });
 export default cell;
 END

@@ -24,7 +24,7 @@ describe("what the control center is told of work from a shell", () => {
     );
     assert.match(
       checksOf(second),
-      /^ownership passed, keys passed, files passed, .*types skipped, .*outcomes passed$/,
+      /^ownership passed, keys passed, files passed, .*types skipped, .*outcomes passed, .*mutants passed$/,
     );
     assert.deepEqual([landable, unbuilt], [["shop"], 1]);
     assert.ok(toLand[0].endedAt > toLand[0].startedAt);

@@ -183,7 +183,9 @@ describe("the second week", () => {
     const where = shop({
       ...TOTAL_ANSWER,
       ...LABEL_ANSWER,
-      [LABEL.source]: cellOf("({ label: data.total === 7777 ? null : `Total: ${data.total}` })"),
+      // Out of the sight of the gate's search, which would find a number in the cell's own file.
+      "src/rare.ts": "export const isRare = (total) => total === 7777;",
+      [LABEL.source]: `import { isRare } from "../../rare.js";\n${cellOf("({ label: isRare(data.total) ? null : `Total: ${data.total}` })")}`,
       "test/workflows/shop.test.ts": `
         import assert from "node:assert/strict";
         import { it } from "node:test";
@@ -205,5 +207,8 @@ describe("the second week", () => {
       [0, true, ["order/label 1"]],
     );
     assert.match(agent.note("brief-1"), /`integration` check[^]*"total": 7777[^]*"label": null/);
+
+    const { failure } = (await where.json(["test", "order/label"])).data.cells[0];
+    assert.equal(failure.input, "{ total: 7777 }", "the gate now tries what the cell received");
   });
 });

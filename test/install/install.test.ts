@@ -21,6 +21,8 @@ export default greet;\n`,
 };
 
 const APP = `import { compile } from "mycelium";
+import { cells, manifests } from "./workflows.bundle.js";
+import type { Workflow } from "./workflows/greeting.contract.js";
 
 void compile<Workflow>("greeting", { manifests, cells })
   .run({ form: { name: "Kim" } })

@@ -13,6 +13,9 @@ const MANIFEST = `; A \`comment\` with \${x} and */
  :pipeline [:start]}`;
 
 const APP = `import { compile, memoryStore } from "mycelium";
+import { cells, manifests } from "./workflows.bundle.js";
+import type { Workflow } from "./workflows/hello.contract.js";
+import { resources } from "./resources.js";
 
 const hello = compile<Workflow>("hello", { manifests, cells, resources, store: memoryStore() });
 export async function greet(name: string): Promise<string> {
