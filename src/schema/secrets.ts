@@ -1,5 +1,6 @@
 // Which keys hold secrets: those that a schema marks, and those whose names say so.
-import { childrenOf, entryOf, isBareMap } from "./parts.js";
+import { childrenOf, entryOf, keepsOtherKeys } from "./parts.js";
+import { mapsAt } from "./rest.js";
 import type { Entry, MapSchema, Schema } from "./schema.js";
 
 /** What stands in the place of a secret. */
@@ -42,6 +43,13 @@ export interface SecretKey {
   readonly inside: Secrets;
 }
 
+/** Shared by all places in one value, so that those with the same schemas are one. */
+interface Family {
+  readonly roots: readonly Schema[];
+  readonly ids: Map<Schema, number>;
+  readonly places: Map<string, Secrets>;
+}
+
 const MOST_KEYS_REMEMBERED = 2000;
 
 /**
@@ -55,14 +63,17 @@ export class Secrets {
   private possible: boolean | undefined;
 
   static in(schemas: readonly Schema[]): Secrets {
-    return new Secrets(alternativesOf(schemas), { ids: new Map(), places: new Map() });
+    return new Secrets(alternativesOf(schemas), {
+      roots: schemas,
+      ids: new Map(),
+      places: new Map(),
+    });
   }
 
   private constructor(
     /** Those that a value here may have. The first is as some contract writes it. */
     readonly schemas: readonly Schema[],
-    /** Shared by all places in one value, so that those with the same schemas are one. */
-    private readonly family: { ids: Map<Schema, number>; places: Map<string, Secrets> },
+    private readonly family: Family,
   ) {
     this.maps = schemas.filter((schema) => schema.kind === "map");
   }
@@ -91,8 +102,8 @@ export class Secrets {
   }
 
   private placeOf(written: readonly Schema[]): Secrets {
-    const { ids, places } = this.family;
-    const schemas = alternativesOf(written);
+    const { roots, ids, places } = this.family;
+    const schemas = withSourcesOfRests(alternativesOf(written), roots);
     for (const schema of schemas) if (!ids.has(schema)) ids.set(schema, ids.size);
     const name = schemas.map((schema) => ids.get(schema)).join(" ");
     const place = places.get(name) ?? new Secrets(schemas, this.family);
@@ -121,13 +132,25 @@ function secrecyOf(key: string, entries: readonly Entry[]): SecretKey["secretBy"
 
 function mayHide(schema: Schema): boolean {
   if (schema.kind !== "map") return ["any", "opaque", "not", "map-of"].includes(schema.kind);
-  const keepsOtherKeys = isBareMap(schema) || !schema.closed;
-  return keepsOtherKeys || schema.entries.some((entry) => secrecyOf(entry.key, [entry]));
+  return keepsOtherKeys(schema) || schema.entries.some((entry) => secrecyOf(entry.key, [entry]));
 }
 
 /** These schemas, and all that a name, a union or an intersection among them stands for. */
 function alternativesOf(schemas: readonly Schema[]): Schema[] {
   return reachedFrom(schemas, ({ kind }) => kind === "or" || kind === "and" || kind === "multi");
+}
+
+/** A map that carries the rest of another has that one's secrets too. */
+function withSourcesOfRests(schemas: readonly Schema[], roots: readonly Schema[]): Schema[] {
+  const all = new Set(schemas);
+  const followed = new Set<readonly string[]>();
+  for (const schema of all) {
+    const path = schema.kind === "map" ? schema.restOf : undefined;
+    if (!path || followed.has(path)) continue;
+    followed.add(path);
+    for (const source of roots.flatMap((root) => mapsAt(root, path))) all.add(source);
+  }
+  return [...all];
 }
 
 function everyPartOf(schemas: readonly Schema[]): Schema[] {

@@ -139,6 +139,17 @@ describe("a run's secrets", () => {
     assert.deepEqual(trace[0].changes, { ...made, card: { digits: "[secret]" } });
   });
 
+  it("keep their mark in rows that a cell hands on under another key", async () => {
+    const subject = single(
+      "{:rows [:vector {:n :int}]}",
+      "{:next [:vector [:map {:rest-of :rows} [:n :int]]]}",
+      (_, { rows }) => ({ next: rows }),
+      { rest: ":input-schema {:rows [:vector [:map [:n :int] [:code {:secret true} :int]]]}" },
+    );
+    const { trace } = await subject.run({ rows: [{ n: 1, code: 42 }] });
+    assert.deepEqual(trace[0].changes, { next: [{ n: 1, code: "[secret]" }] });
+  });
+
   it("are in no message, however they are refused or quoted", async () => {
     const long = "hunter2".repeat(20);
     const quoting = (quote) => (_, data) => Promise.reject(quote(data.password));
