@@ -27,7 +27,8 @@ export function warningsOn({ workflows }: Status): string[] {
 
 /** The best thing to do next, with the reason. Nothing, while workers are at it. */
 export function adviceOn(status: Status): NextStep[] {
-  const { inbox = [] } = status;
+  const { inbox = [], workflows } = status;
+  const isBroken = workflows.some(({ errors }) => errors > 0);
   const question = inbox.find(({ kind }) => kind === "question");
   // A worker stands still for a question. Nothing does for a proposal or a note.
   if (question) return adviceOnMessages([question]);
@@ -35,7 +36,7 @@ export function adviceOn(status: Status): NextStep[] {
   return [
     ...adviceOnWork(status),
     ...adviceOnImpasse(status),
-    ...adviceOnOpenPoints(status.workflows.flatMap(({ cells }) => cells)),
+    ...adviceOnOpenPoints(isBroken ? [] : workflows.flatMap(({ cells }) => cells)),
     ...(inbox.length > 0 ? [{ command: "mycelium inbox", why }] : []),
   ];
 }

@@ -34,7 +34,7 @@ describe("a tree of conductors", () => {
     const tested = result.data.integrations.map(({ workflow, passed }) => `${workflow} ${passed}`);
     assert.deepEqual([tested.pop(), ...tested.sort()], ["shop true", "billing true", "post true"]);
     assert.equal(cellsOn("mycelium/shop").length, 12);
-    assert.deepEqual(commandsOf(result), ["mycelium land shop"]);
+    assert.deepEqual(commandsOf(result), ["mycelium land shop", "mycelium evidence"]);
 
     const { stdout } = await where.cli(["status"]);
     assert.match(
@@ -111,7 +111,7 @@ describe("a tree of conductors", () => {
     const after = await where.json(["status"]);
     const { conductors } = after.data.workflows.find(({ id }) => id === "shop");
     assert.deepEqual(Object.values(statesOf(conductors)), ["failing", "failing", "failing"]);
-    assert.deepEqual(commandsOf(after), ["mycelium work shop"]);
+    assert.deepEqual(commandsOf(after), ["mycelium work shop", "mycelium evidence"]);
   });
 
   it("is folded up by whichever launcher ends last, with a sub-workflow that two parents use", async () => {

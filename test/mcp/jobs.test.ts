@@ -45,7 +45,7 @@ describe("a conductor with nothing but MCP", () => {
   async function buildAndLand() {
     const { task } = await call("work", { targets: ["shop"], commit: true, agentCommand });
     const built = await call("wait", { id: task.id, seconds: 55 });
-    assert.deepEqual(advice(built), ["mycelium land shop"]);
+    assert.deepEqual(advice(built), ["mycelium land shop", "mycelium evidence"]);
     const landed = await call("land", { workflow: "shop" });
     assert.equal(landed.ok, true);
     return landed;
@@ -63,7 +63,10 @@ describe("a conductor with nothing but MCP", () => {
   });
 
   it("builds a workflow in 3 calls, and runs it in a fourth", async () => {
-    assert.deepEqual(advice(await buildAndLand()), ["mycelium run shop --input FILE"]);
+    assert.deepEqual(advice(await buildAndLand()), [
+      "mycelium run shop --input FILE",
+      "mycelium evidence",
+    ]);
     const run = await call("run", { workflow: "shop", data: '{"price": 3, "quantity": 4}' });
 
     assert.equal(run.data.data.label, "Total: 12");
@@ -96,7 +99,10 @@ describe("a conductor with nothing but MCP", () => {
     const [, meant] = /Did you mean (\S+)\?/.exec(message);
     const mended = await call("edit", { file, find: [`:${key}`], replace: [meant] });
 
-    assert.deepEqual([mended.ok, advice(mended)], [true, ["mycelium run shop --input FILE"]]);
+    assert.deepEqual(
+      [mended.ok, advice(mended)],
+      [true, ["mycelium run shop --input FILE", "mycelium evidence"]],
+    );
     assert.equal(where.read("workflows/shop.edn"), sound);
     assert.equal(server.calls.length, 3);
   });
