@@ -30,6 +30,9 @@ export function fixedInputOf({ input }: Trigger): JsonObject {
   return Object.fromEntries(input.map(({ name, value }) => [name, toJson(value)]));
 }
 
+/** What only a run heeds of a schema. */
+const FOR_RUNS = ["byJsonSchema", "asWritten"];
+
 /**
  * The same text for the same parts of a workflow, wherever they are written.
  * Users' contract files and journals hold its digest: a change here makes every cell stale.
@@ -39,7 +42,8 @@ export function canonical(meaning: unknown): string {
   return JSON.stringify(meaning, function (this: object, key, value: unknown) {
     const isEntry = "optional" in this && "schema" in this;
     if (key === "span" || (key === "secret" && isEntry)) return undefined;
-    if (key === "open" && value === "implied") return undefined;
+    const isImplied = key === "open" ? value === "implied" : FOR_RUNS.includes(key);
+    if (isImplied && "kind" in this) return undefined;
     const target: unknown = isResolver(value) ? value() : value;
     if (target !== value) {
       if (expanded.has(target)) return expanded.get(target);

@@ -67,8 +67,10 @@ function keysOf(schema: Schema, form: Form, scope: Scope): MapSchema | undefined
   } else if (schema.kind !== "any") {
     const message =
       "A contract is checked key by key, so only the keys that this schema names count, and no " +
-      "rule between them. Put the schema under one key, or use :per-transition.";
+      "rule between them is proven. Put the schema under one key, or use :per-transition.";
     scope.report({ code: "loose-schema", span: form, message });
+    // A run never shows a cell a tag that no branch declares.
+    if (schema.kind !== "multi" || entryOf(keys, schema.key)) return { ...keys, asWritten: schema };
   }
   return keys;
 }

@@ -1,3 +1,4 @@
+import { parseExactJson } from "../syntax/json/exact.js";
 import { messageOf } from "./data.js";
 
 /** What a workflow is given under `request`. Header names are in lower case. */
@@ -44,7 +45,7 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<unknow
   }
   if (type !== "application/json" && !type.endsWith("+json")) return text;
   try {
-    return JSON.parse(text);
+    return parseExactJson(text);
   } catch (error) {
     throw new HttpRefusal("bad-body", whyNotJson(error));
   }

@@ -68,6 +68,8 @@ function settled(written: Schema, value: object, fits: Fits): Schema | undefined
       if (!members.every((member) => member !== undefined)) return undefined;
       return members.length > 1 ? { kind: "or", members } : members[0];
     }
+    case "opaque":
+      return schema.enforcer && settled(schema.enforcer.outlineFor(value), value, fits);
     default:
       return undefined;
   }

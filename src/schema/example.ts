@@ -1,6 +1,6 @@
 import { dictionariesFor, keywordsFor, numbersFor, textsFor } from "./example-words.js";
 import { isTooSlow, TextMaker } from "./pattern.js";
-import type { MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
+import type { Enforcer, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { type Json, type JsonObject, toJson } from "./value.js";
 import { entryOf } from "./parts.js";
 import { isValid } from "./zod.js";
@@ -77,8 +77,11 @@ class ExampleMaker {
       case "boolean":
         return this.pick([true, false]);
       case "any":
-      case "opaque":
         return this.pick(textsFor(key));
+      case "opaque":
+        return schema.enforcer
+          ? this.enforced(schema, schema.enforcer, key, depth)
+          : this.pick(textsFor(key));
       case "not":
         return this.firstAccepted(schema, [...textsFor(key), 3, true, null]);
       case "string":
@@ -94,7 +97,7 @@ class ExampleMaker {
           this.below(16).toString(16),
         );
       case "inst":
-        return this.pick(textsFor("time"));
+        return this.pick(textsFor("time").filter((text) => accepts(schema, text)));
       case "int":
       case "double":
       case "number":
@@ -180,7 +183,24 @@ class ExampleMaker {
     const candidates = members.map((member) => this.make(member, key, depth));
     const merged = Object.fromEntries(candidates.filter(isJsonObject).flatMap(Object.entries));
     const wholeNumbers = candidates.filter((value) => typeof value === "number").map(Math.round);
-    return this.firstAccepted(whole, [merged, ...candidates, ...wholeNumbers]);
+    const samples = members.flatMap((it) =>
+      it.kind === "opaque" ? (it.enforcer?.samples() ?? []) : [],
+    );
+    const fitting = samples.filter((sample) => accepts(whole, sample));
+    const some = fitting.length > 0 ? [this.pick(fitting)] : [];
+    return this.firstAccepted(whole, [merged, ...candidates, ...wholeNumbers, ...some]);
+  }
+
+  /** Nothing can be derived from such a schema, so values of every kind are tried. */
+  private enforced(schema: Schema, enforcer: Enforcer, key: string, depth: number): Json {
+    const fitting = enforcer.samples().filter((sample) => accepts(schema, sample));
+    if (fitting.length > 0) return this.pick(fitting);
+    const text = this.pick(textsFor(key));
+    const tries = [text, 3, 1000, -1, true, [text], [3], [], {}, null];
+    const found = tries.find((value) => accepts(schema, value));
+    if (found !== undefined) return found;
+    const blank = Object.fromEntries(enforcer.keys().entries.map((entry) => [entry.key, null]));
+    return depth < LEAN_DEPTH ? this.make(enforcer.outlineFor(blank), key, depth + 1) : text;
   }
 
   private items(item: Schema, size: Size, key: string, depth: number, distinct: boolean): Json[] {

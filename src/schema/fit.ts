@@ -42,7 +42,11 @@ function compareOnce(given: PlainSchema, wanted: PlainSchema, compare: Compare):
   if (wanted.kind === "or") return fitIntoUnion(given, wanted, compare);
   if (given.kind === "opaque" || wanted.kind === "opaque") {
     const isSame =
-      given.kind === "opaque" && wanted.kind === "opaque" && given.text === wanted.text;
+      given.kind === "opaque" &&
+      wanted.kind === "opaque" &&
+      given.text === wanted.text &&
+      (!given.text.includes("$ref") ||
+        given.enforcer?.references() === wanted.enforcer?.references());
     return isSame ? FITS : UNDECIDED;
   }
   if (wanted.kind === "not") return fitOutside(given, wanted.schema, compare);
@@ -50,6 +54,9 @@ function compareOnce(given: PlainSchema, wanted: PlainSchema, compare: Compare):
   if (given.kind === "string" || given.kind === "pattern") return fitText(given, wanted);
   if (isMap(given) && isMap(wanted)) return fitMaps(given, wanted, compare);
   if (isSequence(given) && isSequence(wanted)) return fitSequences(given, wanted, compare);
+  if (given.kind === "inst" && wanted.kind === "inst") {
+    return wanted.byJsonSchema && !given.byJsonSchema ? UNDECIDED : FITS;
+  }
   const needsNamespace = wanted.kind === "keyword" && wanted.qualified;
   const lacksNamespace = needsNamespace && given.kind === "keyword" && !given.qualified;
   return given.kind === wanted.kind && !lacksNamespace ? FITS : fitBySamples(given, wanted);

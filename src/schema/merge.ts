@@ -1,4 +1,4 @@
-import { childrenOf, resolved, unionOf } from "./parts.js";
+import { childrenOf, entryOf, resolved, unionOf } from "./parts.js";
 import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "./schema.js";
 
 /** Malli's `:merge`: the later entry wins, and maps under one key are merged in turn. */
@@ -45,11 +45,16 @@ const DEEPEST = 8;
 export function flattenToMap(schema: Schema, depth = 0): MapSchema | undefined {
   const target = resolved(schema);
   if (target.kind === "map") return target;
+  if (target.kind === "opaque" && target.enforcer) return target.enforcer.keys();
   if (["any", "map-of", "opaque", "not"].includes(target.kind)) return EMPTY_MAP;
   if (!["or", "and", "multi"].includes(target.kind) || depth > DEEPEST) return undefined;
   const parts = childrenOf(target).map((part) => {
     return part.kind === "nil" ? EMPTY_MAP : flattenToMap(part, depth + 1);
   });
   if (!parts.every((part) => part !== undefined)) return undefined;
-  return target.kind === "and" ? mergeMaps(parts) : eitherMap(parts);
+  if (target.kind !== "and") return eitherMap(parts);
+  // An opaque part only names keys, so it must not replace what another says of them.
+  const said = mergeMaps(parts.filter((_, at) => target.members[at]?.kind !== "opaque"));
+  const all = mergeMaps(parts);
+  return { ...all, entries: all.entries.map((entry) => entryOf(said, entry.key) ?? entry) };
 }

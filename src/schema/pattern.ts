@@ -50,6 +50,17 @@ export function matcherOf(source: string): (text: string) => boolean | undefined
   };
 }
 
+/** Whether JavaScript's own engine gets through all these texts with each pattern in time. */
+export function isQuickOn(sources: readonly string[], texts: ReadonlySet<string>): boolean {
+  const tryAll = (): boolean => {
+    for (const regExp of sources.map((source) => new RegExp(source, "u"))) {
+      for (const text of texts) regExp.test(text);
+    }
+    return true;
+  };
+  return attempt(() => withinTime(PATTERN_MILLISECONDS, tryAll)) === true;
+}
+
 const MOST_EFFORT = 20_000;
 
 /** Makes up texts from a pattern. Throws a RangeError on one whose texts would be huge. */

@@ -1,11 +1,14 @@
 import type { Span } from "../syntax/source.js";
-import type { Value } from "./value.js";
+import type { Json, Value } from "./value.js";
 
 /** The one schema tree. Every spelling is read into it, and every use is derived from it. */
 export type Schema =
-  | { readonly kind: "any" | "nil" | "boolean" | "symbol" | "uuid" | "inst" }
+  | { readonly kind: "any" | "nil" | "boolean" | "symbol" | "uuid" }
+  /** JSON Schema's `date-time` is stricter: a whole time, with its offset. */
+  | { readonly kind: "inst"; readonly byJsonSchema?: true }
   | { readonly kind: "keyword"; readonly qualified: boolean }
-  | ({ readonly kind: "string" } & Size)
+  /** JSON Schema counts its length in code points. */
+  | ({ readonly kind: "string"; readonly byJsonSchema?: true } & Size)
   | { readonly kind: "pattern"; readonly source: string }
   | NumberSchema
   | { readonly kind: "enum"; readonly values: readonly Value[] }
@@ -17,7 +20,7 @@ export type Schema =
   | { readonly kind: "tuple"; readonly items: readonly Schema[] }
   | MultiSchema
   | RefSchema
-  /** Something that cannot be reasoned about, such as `:fn`. At run time it accepts any value. */
+  /** Something that cannot be reasoned about, such as `:fn`. Without an enforcer, a run accepts any value. */
   | OpaqueSchema;
 
 export interface OpaqueSchema {
@@ -25,6 +28,20 @@ export interface OpaqueSchema {
   readonly text: string;
   /** True where the text is no schema. That has its finding, so nothing more is said of it. */
   readonly faulty?: boolean;
+  readonly enforcer?: Enforcer;
+}
+
+/** What a run knows of a schema that is opaque to the checker. */
+export interface Enforcer {
+  faultsOf(value: unknown): { path: string[]; message: string }[];
+  /** The keys and items that it declares for this value. That is no schema to validate by. */
+  outlineFor(value: object): Schema;
+  /** The keys that it may declare for a map, all optional. */
+  keys(): MapSchema;
+  /** Values that may fit. */
+  samples(): Json[];
+  /** All that it refers to, as text. */
+  references(): string;
 }
 
 /** Inclusive bounds on a length or a count. */
@@ -53,6 +70,8 @@ export interface MapSchema {
   readonly open?: "marked" | "implied";
   /** In a cell's output: the keys that lead to the maps of its input, one of whose rest it carries. */
   readonly restOf?: readonly string[];
+  /** Of a contract that is more than a map of keys: all that it says. Only a run holds data to it. */
+  readonly asWritten?: Schema;
 }
 
 export interface Entry {

@@ -1,8 +1,9 @@
+import { IsDateTime } from "typebox/format";
 import * as z from "zod";
 import { jsonEquals } from "./json-equality.js";
 import { resolved } from "./parts.js";
 import { matcherOf, PATTERN_MILLISECONDS } from "./pattern.js";
-import type { MapSchema, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
+import type { Enforcer, MapSchema, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { toJson, type Value } from "./value.js";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
@@ -75,8 +76,9 @@ function* partsOf(schema: Schema, value: unknown): Iterable<[string | number, Sc
 function make(schema: Schema): z.ZodType {
   switch (schema.kind) {
     case "any":
-    case "opaque":
       return z.unknown();
+    case "opaque":
+      return schema.enforcer ? enforcedBy(schema.enforcer) : z.unknown();
     case "nil":
       return z.null();
     case "boolean":
@@ -90,9 +92,16 @@ function make(schema: Schema): z.ZodType {
     case "uuid":
       return z.string().regex(UUID, "expected a UUID");
     case "inst":
+      if (schema.byJsonSchema)
+        return z.string().refine(IsDateTime, "expected a time such as 2026-03-14T09:26:53Z");
       return z.string().refine(isInstant, "expected an ISO 8601 time");
     case "string":
-      return sized(z.string(), schema, "characters", (text) => text.length);
+      return sized(
+        z.string(),
+        schema,
+        "characters",
+        (text) => (schema.byJsonSchema ? Array.from(text) : text).length,
+      );
     case "pattern":
       return matching(schema.source);
     case "int":
@@ -127,6 +136,12 @@ function make(schema: Schema): z.ZodType {
     case "ref":
       return z.lazy(() => toZod(schema.resolve()));
   }
+}
+
+function enforcedBy(enforcer: Enforcer): z.ZodType {
+  return z.unknown().superRefine((value, context) => {
+    for (const fault of enforcer.faultsOf(value)) context.addIssue({ code: "custom", ...fault });
+  });
 }
 
 function isInstant(text: string): boolean {

@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { valueOf } from "../schema/read-value.js";
 import { toJson, type Json } from "../schema/value.js";
+import { hasRoundedNumber } from "../syntax/json/exact.js";
 import { LIMITS } from "../syntax/limits.js";
 import type { Problem } from "../syntax/problem.js";
 import { readTree } from "../syntax/read.js";
@@ -40,7 +41,7 @@ export function readData(
   return { data: root && toJson(valueOf(root)) };
 }
 
-/** Undefined where the text is anything else, or is nested past the limit. */
+/** Undefined where the text is anything else, is nested past the limit, or has a number that would be rounded. */
 function strictJsonIn(text: string): Json | undefined {
   const isWithin = (value: Json, depth: number): boolean =>
     depth >= 0 &&
@@ -48,7 +49,7 @@ function strictJsonIn(text: string): Json | undefined {
       Object.values(value ?? {}).every((it) => isWithin(it, depth - 1)));
   try {
     const data = JSON.parse(text) as Json;
-    return isWithin(data, LIMITS.nesting) ? data : undefined;
+    return isWithin(data, LIMITS.nesting) && !hasRoundedNumber(text) ? data : undefined;
   } catch {
     return undefined;
   }

@@ -50,12 +50,14 @@ describe("mycelium serve", () => {
       await server.post('{"n": "one"}'),
       await fetch(server.url),
       await fetch(`${server.url}x`, { method: "POST" }),
+      await server.post('{"n": 12345678901234567890}'),
     ];
     assert.deepEqual(
       refusals.map(({ status }) => status),
-      [401, 401, 401, 413, 413, 400, 400, 400, 405, 404],
+      [401, 401, 401, 413, 413, 400, 400, 400, 405, 404, 400],
     );
     assert.match(refusals[7].error, /"n" is "one"/);
+    assert.match(refusals[10].error, /"n" is 12345678901234567890 /);
 
     const body = '{"n": 1, "by": "me", "extra": true}';
     const accepted = await server.post(body, signed(body));

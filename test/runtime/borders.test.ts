@@ -3,6 +3,8 @@ import { checkWorkflow } from "../../src/analysis/check.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { compile, fetchHandler, memoryStore, testCell } from "../../src/runtime/index.js";
+import { exampleOf } from "../../src/schema/example.js";
+import { readData } from "../../src/system/data-file.js";
 
 /** Cells in a row, as JSON. Each is [input, output, code, more of its definition]. */
 function manifestsOf(cells, more = {}, id = "main") {
@@ -97,6 +99,26 @@ describe("borders", () => {
     ],
     [{ $jsonSchema: { type: "object", properties } }, ADA, NAME],
     [{ $jsonSchema: { type: "object", properties, additionalProperties: true } }, ADA, ADA],
+    [{ $jsonSchema: { properties } }, ADA, NAME],
+    [{ $jsonSchema: { type: "array", uniqueItems: true, items: { properties } } }, [ADA], [NAME]],
+    [
+      { $jsonSchema: { type: "object", properties, patternProperties: { "^x-": {} } } },
+      { ...ADA, "x-a": 1 },
+      { ...NAME, "x-a": 1 },
+    ],
+    [
+      {
+        $jsonSchema: {
+          type: "object",
+          properties,
+          if: { required: ["name"] },
+          then: { properties: { n: {} } },
+          else: { properties: { passwordHash: {} } },
+        },
+      },
+      { ...ADA, n: 1 },
+      { ...NAME, n: 1 },
+    ],
     ...["object", "unknown", {}, "Record<string, string>", "User | object"].map((it) => [
       it,
       ADA,
@@ -206,6 +228,126 @@ describe("borders", () => {
       assert.match(error.message, /expected number.*and many more$|fits none|Unrecognized/, type);
       assert.ok(error.message.length < 500, type);
     }
+  });
+});
+
+describe("JSON Schema in a run", () => {
+  const taking = (input, more) => chain([[input, {}, nothing]], more);
+  const even = { $defs: { even: { multipleOf: 2 } } };
+  for (const [$jsonSchema, good, bad, why] of [
+    [{ type: "array", uniqueItems: true }, [1, 2], [1, 1], /duplicate items/],
+    [{ type: "array", uniqueItems: true }, [], Array(130_000).fill(1), /must keep to uniqueItems/],
+    [{ type: "number", multipleOf: 0.01 }, 19.99, 0.005, /multiple of 0.01/],
+    [{ minimum: 5 }, "a", 4, /"v" is 4 \(must be >= 5\)/],
+    [{ type: "string", format: "email" }, "a@example.com", "a", /format "email"/],
+    [{ type: "string", format: "date-time" }, "2026-01-02T03:04:05Z", "2026", /expected a time/],
+    [{ type: "string", minLength: 2, maxLength: 2 }, "🍄🍄", "🍄", /2 or more characters/],
+    [{ pattern: "^(a+)+$" }, "aa", `${"a".repeat(60)}!`, /must match pattern "\^\(a\+\)\+\$"/],
+    [{ oneOf: [{ type: "integer" }, { minimum: 2 }] }, 1, 3, /exactly one/],
+    [{ ...even, contains: { $ref: "#/$defs/even" } }, [1, 2], [1], /contain/],
+    [{ not: { $ref: "#/schemas/Small" } }, 9, 1, /must not be valid/],
+    [{ $ref: "#even", $defs: { a: { $anchor: "even", multipleOf: 2 } } }, 2, 1, /multiple of 2/],
+    [{ $ref: "#/parts/a", parts: { a: { $ref: "#/$defs/even" } }, ...even }, 2, 1, /multiple of 2/],
+    [{ properties: { a: {} }, unevaluatedProperties: false }, { a: 1 }, { b: 1 }, /unevaluated/],
+  ]) {
+    it(`enforces ${JSON.stringify($jsonSchema)}`, async () => {
+      const flow = taking({ v: { $jsonSchema } }, { schemas: { Small: "int & Max<3>" } });
+      assert.deepEqual((await flow.run({ v: good })).data, { v: good });
+      assert.match((await flow.run({ v: bad })).error.message, why);
+      const [{ input }] = new Catalog(
+        manifestsInMemory(
+          manifestsOf([[{ v: { $jsonSchema } }, {}]], { schemas: { Small: "int & Max<3>" } }),
+        ),
+      ).workflows();
+      assert.equal((await flow.run(exampleOf(input))).status, "completed");
+    });
+  }
+
+  it("enforces what a contract says between its keys", async () => {
+    const $jsonSchema = {
+      type: "object",
+      properties: { card: {} },
+      dependentRequired: { card: ["cvc"] },
+    };
+    const flow = taking({ $jsonSchema });
+    assert.deepEqual((await flow.run({ card: 1, cvc: 2, more: 3 })).data, { card: 1, cvc: 2 });
+    assert.match((await flow.run({ card: 1 })).error.message, /as a whole, it must have .*cvc/);
+    const { error } = await chain([[{}, { $jsonSchema }, () => ({ card: 1 })]]).run({});
+    assert.equal(error.kind, "cell-output");
+  });
+
+  it("enforces what a conversion has put into Malli", async () => {
+    const malli = `[:fn {:json-schema ${JSON.stringify('{"multipleOf":2}')}} any?]`;
+    const { error } = await taking({ v: `Malli<${JSON.stringify(malli)}>` }).run({ v: 1 });
+    assert.match(error.message, /multiple of 2/);
+  });
+
+  it("has an error for what cannot be enforced", () => {
+    for (const [$jsonSchema, why] of [
+      [{ $ref: "./nope.json" }, /Other files are not read/],
+      [{ ...even, items: { $ref: "other.json#/$defs/even" } }, /Other files are not read/],
+      [{ if: { $ref: "#/$defs/gone" } }, /No schema is named/],
+      [{ if: { $ref: "#" } }, /stands for itself/],
+      [{ multipleOf: "2" }, /a number above 0/],
+      [{ patternProperties: { "(": {} } }, /not a regular expression/],
+      [{ minLenght: 2 }, /Did you mean minLength/],
+      [{ format: "datetime" }, /Did you mean date-time/],
+    ]) {
+      assert.throws(() => taking({ v: { $jsonSchema } }), why);
+    }
+    const foreign = {
+      type: "integer",
+      format: "int32",
+      nullable: true,
+      example: 1,
+      readOnly: true,
+    };
+    assert.deepEqual(findingsOf([[{ v: { $jsonSchema: foreign } }, {}]]), []);
+  });
+});
+
+describe("a whole number that JavaScript would round", () => {
+  const LONG = "12345678901234567890";
+
+  it("is refused in a body where a number is due, and is exact elsewhere", async () => {
+    const post = (type) => {
+      const flow = chain([
+        [{ id: type }, { html: "string" }, (_, { id }) => ({ html: String(id) })],
+      ]);
+      const init = { method: "POST", headers: { "content-type": "application/json" } };
+      const body = `{"id": ${LONG}, "other": [${LONG}, "\\"${LONG}"]}`;
+      return fetchHandler(flow, { input: (it) => it.body })(
+        new Request("http://localhost/", { ...init, body }),
+      );
+    };
+    for (const type of ["int", "number"]) {
+      assert.match(
+        (await (await post(type)).json()).message,
+        new RegExp(`is ${LONG} .*held exactly`),
+      );
+    }
+    assert.equal(await (await post("unknown")).text(), LONG);
+  });
+
+  it("is refused in a file of any spelling or length", () => {
+    for (const [spelling, text] of [
+      ["json", `{"id": ${LONG}}`],
+      ["json", `{"id": [9007199254740993], "pad": "${"x".repeat(1_000_000)}"}`],
+      ["yaml", `id: -${LONG}`],
+      ["edn", `{:id ${LONG}N}`],
+    ]) {
+      assert.match(readData({ file: "input", text }, spelling).fault.message, /held exactly/);
+    }
+    const text = `[1e21, 100000000000000000000, 0.${LONG}, "${LONG}"]`;
+    assert.deepEqual(readData({ file: "input", text }, "json").data, JSON.parse(text));
+  });
+
+  it("is refused for an int where a caller has rounded it already", async () => {
+    const flow = chain([[{}, {}, nothing, { resume: { id: "int" } }]], {
+      schema: { input: { "id?": "int" } },
+    });
+    assert.equal((await flow.run({ id: Number(LONG) })).error.kind, "workflow-input");
+    await assert.rejects(flow.resume((await flow.run({})).id, { id: Number(LONG) }), /"id" is/);
   });
 });
 

@@ -77,11 +77,9 @@ describe("JSON Schema", () => {
   const OPAQUE = [
     ["int", { type: "integer", multipleOf: 5 }],
     ["string", { type: "string", format: "email" }],
-    ["string", { type: "string", minLenght: 1 }],
     ["string", { minLength: 1 }],
     ["int[]", { type: "array", uniqueItems: true }],
     ["int", { oneOf: [{ type: "integer" }, { type: "number" }] }],
-    ["int", { $ref: "./other.json" }],
     ["int", { not: { multipleOf: 2 } }],
     [
       { a: "int" },
@@ -99,7 +97,7 @@ describe("JSON Schema", () => {
     assert.deepEqual(codesIn(chain(email, email)), []);
   });
 
-  it("accepts what Ajv accepts, and no more unless a part is opaque", () => {
+  it("accepts what Ajv accepts, and no more", () => {
     const small = fc.nat(2);
     const some = (shape, ...requiredKeys) => fc.record(shape, { requiredKeys });
     const typed = (type, shape) => some({ type: fc.constant(type), ...shape }, "type");
@@ -130,12 +128,10 @@ describe("JSON Schema", () => {
     const ajv = new Ajv({ strict: false, validateSchema: false });
     const property = fc.property(schema, fc.array(value, { minLength: 20 }), (written, values) => {
       const ours = schemaFrom(marked(written));
-      const isExact = !printSchema(ours).includes(":json-schema");
       const validate = ajv.compile(written);
       for (const it of JSON.parse(JSON.stringify(values))) {
         const expected = validate(it);
-        if (expected || isExact)
-          assert.equal(toZod(ours).safeParse(it).success, expected, JSON.stringify(it));
+        assert.equal(toZod(ours).safeParse(it).success, expected, JSON.stringify(it));
       }
     });
     fc.assert(property, { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) });

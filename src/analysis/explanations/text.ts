@@ -43,7 +43,8 @@ export const TEXT = {
     example: oneCell(":schema {:output {:name :strng}}", TO_END),
   },
   "loose-schema": {
-    meaning: "A whole input or output is more than a map, and only its keys are checked.",
+    meaning:
+      "A whole input or output is more than a map, and only its keys are proven. A run enforces all of it.",
     remedy: "Put the schema under one key, or use `:per-transition`.",
     example: oneCell(":schema {:output [:or {:id :int} {:why :string}]}", TO_END),
   },

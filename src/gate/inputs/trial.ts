@@ -3,6 +3,7 @@ import type { Contract } from "../../project/contract/contract.js";
 import { examplesOf, type PlainExample } from "../../project/contract/samples.js";
 import { brokenGiven } from "../../runtime/judge.js";
 import { declaredPart } from "../../schema/declared.js";
+import { ANY } from "../../schema/schema.js";
 import type { JsonObject } from "../../schema/value.js";
 import { isValid } from "../../schema/zod.js";
 import type { Answer, Case } from "../probe/protocol.js";
@@ -52,6 +53,7 @@ export function shownOf({ cell }: Contract["step"], input: JsonObject): JsonObje
 export function isValidInput({ step }: Contract, input: JsonObject): boolean {
   return (
     isValid(step.cell.input, input) &&
+    isValid(step.cell.input.asWritten ?? ANY, input) &&
     shownOf(step, input) === input &&
     brokenGiven(step, input) === undefined &&
     !/\\ud[89a-f]/.test(JSON.stringify(input))

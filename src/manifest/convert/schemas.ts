@@ -1,4 +1,4 @@
-import { resolved } from "../../schema/parts.js";
+import { partsWithin, resolved } from "../../schema/parts.js";
 import { printWithNames, propertiesOfMap } from "../../schema/print.js";
 import { readSchema } from "../../schema/read.js";
 import type { Entry, MapSchema, RefSchema, Schema } from "../../schema/schema.js";
@@ -43,6 +43,9 @@ export function translateSchema(form: Form, context: Context, isOutput = false):
   const style = { isForMessage: false, isNamed };
   loseAnnotations(form, printWithNames(schema, isNamed), context);
   const isEdnNow = context.to === "edn";
+  if ([...partsWithin(schema)].some((part) => part.kind === "inst" && part.byJsonSchema)) {
+    context.lose("meaning", form, "A date-time becomes an inst?, which also takes a date alone.");
+  }
   if (schema.kind !== "map" || hasLocalNames(schema, style)) {
     return isEdnNow ? code(printWithNames(schema, isNamed)) : text(printType(schema, style));
   }

@@ -3,6 +3,7 @@ import { fixedInputOf } from "../../manifest/meaning.js";
 import type { ScheduleTrigger, Trigger, WebhookTrigger } from "../../manifest/workflow.js";
 import { describeFaults, Shape } from "../../runtime/contract/shape.js";
 import { Layer, type Data } from "../../runtime/data.js";
+import { unsavableKeys } from "../../runtime/halts/halted-run.js";
 import { Masker } from "../../runtime/secrets/masker.js";
 import type { Plan } from "../../runtime/steps/plan.js";
 import { keepRun, summaryOfRun } from "../history.js";
@@ -46,8 +47,22 @@ export class Flow {
     const receive = async (body: Data): Promise<Answer> => {
       const sent = own?.read(new Layer(body)) ?? { data: body, faults: [] };
       // Only what the workflow declares goes in, and a sender cannot replace what is fixed.
-      const input = this.plan.input.read(new Layer(fixed, new Layer(sent.data)));
+      const whole = { ...sent.data, ...fixed };
+      const others = Object.entries(whole).filter(([key]) => !this.plan.input.keys.has(key));
+      const input = this.plan.input.read(
+        new Layer(whole),
+        workflow.input.open && Object.fromEntries(others),
+      );
       const { faults } = sent.faults.length > 0 ? sent : input;
+      // The run is in another process, to which the input goes as JSON.
+      for (const key of faults.length > 0
+        ? []
+        : unsavableKeys({ at: "", data: input.data, trace: [] }).keys()) {
+        faults.push({
+          key,
+          message: `${named(key)} has a number that is too large to be held exactly`,
+        });
+      }
       if (faults.length > 0) {
         const why = new Masker(secrets).learn(body, fixed).message(describeFaults(faults));
         return refused(400, `The body is refused: ${why}.`);

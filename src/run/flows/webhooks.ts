@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type OutgoingHttpHeaders } from "no
 import { isIPv6, type AddressInfo } from "node:net";
 import { messageOf, type Data } from "../../runtime/data.js";
 import { whyNotJson } from "../../runtime/http-request.js";
+import { parseExactJson } from "../../syntax/json/exact.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { Refusal } from "../../system/refusal.js";
 
@@ -83,7 +84,7 @@ async function answerTo(request: IncomingMessage, hooks: Map<string, Webhook>): 
 
   let body: unknown;
   try {
-    body = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || "{}");
+    body = parseExactJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || "{}");
   } catch (error) {
     return refused(400, whyNotJson(error));
   }

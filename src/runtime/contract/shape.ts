@@ -6,7 +6,16 @@ import { printSchema, shorten } from "../../schema/print.js";
 import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "../../schema/schema.js";
 import { issuesOf, isValid, MOST_ISSUES, toZod } from "../../schema/zod.js";
 import type { Naming } from "../../syntax/spelling.js";
-import { copyOf, type Data, messageOf, preview, put, SIGNAL_PREFIX, type View } from "../data.js";
+import {
+  copyOf,
+  merge,
+  type Data,
+  messageOf,
+  preview,
+  put,
+  SIGNAL_PREFIX,
+  type View,
+} from "../data.js";
 
 /** What is wrong under one top-level key. */
 export interface Fault {
@@ -39,7 +48,17 @@ export class Shape {
     for (const entry of entries) toZod(entry.schema);
   }
 
-  read(view: View): Reading {
+  /** `others` are keys that it does not name, and that are let through all the same. */
+  read(view: View, others?: Data): Reading {
+    const reading = this.readKeys(view);
+    if (others) merge(reading.data, others);
+    const { asWritten } = this.schema;
+    return asWritten && reading.faults.length === 0
+      ? this.heldTo(asWritten, reading.data, view)
+      : reading;
+  }
+
+  private readKeys(view: View): Reading {
     const data: Data = {};
     const faults: Fault[] = [];
     for (const { key, optional, schema } of this.entries) {
@@ -64,6 +83,27 @@ export class Shape {
     }
     return { data, faults };
   }
+
+  /** What the contract says between its keys, and of the keys that it does not name. */
+  faultsOfWhole(whole: Data): Fault[] {
+    const issues = this.schema.asWritten ? issuesOf(this.schema.asWritten, whole) : [];
+    return issues.map((issue) => {
+      const [key, ...path] = issue.path.map(String);
+      if (key === undefined)
+        return { key: "", message: `as a whole, it ${shorten(issue.message)}` };
+      return { key, message: describeIssue(key, { ...issue, path }, this.named) };
+    });
+  }
+
+  private heldTo(asWritten: Schema, read: Data, view: View): Reading {
+    const data = { ...read };
+    for (const [key, value] of Object.entries(declaredPart(asWritten, read) as Data))
+      put(data, key, value);
+    const signals = this.schema.entries.filter(({ key }) => !this.keys.has(key));
+    const given = Object.fromEntries(signals.map(({ key }) => [key, view.get(key)]));
+    const faults = this.faultsOfWhole({ ...(copyOf(given) as Data), ...data });
+    return { data, faults };
+  }
 }
 
 /** Each key that any of these declares, as optional, and as whatever any of them takes there. */
@@ -79,7 +119,8 @@ export function anyOf(schemas: readonly MapSchema[]): MapSchema {
 
 /** The same keys, none of them required. */
 export function allOptional(schema: MapSchema): MapSchema {
-  return { ...schema, entries: schema.entries.map((entry) => ({ ...entry, optional: true })) };
+  const entries = schema.entries.map((entry) => ({ ...entry, optional: true }));
+  return { ...schema, entries, asWritten: undefined };
 }
 
 export function describeFaults(faults: readonly Fault[]): string {
@@ -90,7 +131,7 @@ export function describeFaults(faults: readonly Fault[]): string {
 }
 
 export function keysAtFault(faults: readonly Fault[]): string[] {
-  return [...new Set(faults.map(({ key }) => key))];
+  return [...new Set(faults.map(({ key }) => key))].filter((key) => key !== "");
 }
 
 function faultsOf(key: string, schema: Schema, value: unknown, named: Naming): Fault[] {
@@ -106,6 +147,13 @@ function describeIssue(key: string, issue: z.core.$ZodIssue, named: Naming): str
   );
   const place = named(key + parts.join(""));
   if (issue.input === undefined && issue.code !== "custom") return `${place} is missing`;
+  if (
+    typeof issue.input === "bigint" &&
+    issue.code === "invalid_type" &&
+    issue.expected === "number"
+  ) {
+    return `${place} is ${preview(issue.input).replace(/n$/, "")} (expected a number that can be held exactly)`;
+  }
   const why =
     issue.code === "invalid_type"
       ? `expected ${issue.expected}`

@@ -5,6 +5,7 @@ import { isPlainObject } from "../../schema/json-equality.js";
 import { childrenOf } from "../../schema/parts.js";
 import type { MapSchema, RefSchema, Schema } from "../../schema/schema.js";
 import { printType } from "../../schema/short/print.js";
+import { parseExactJson } from "../../syntax/json/exact.js";
 import { messageOf, SIGNAL_PREFIX, TRANSITION_SIGNAL, type Data } from "../data.js";
 
 const STYLE = { isForMessage: false, isNamed: () => true };
@@ -63,7 +64,7 @@ export function readReply(text: string): Reading {
   let fault = "holds no JSON object";
   for (const start of starts.filter((at) => text[at] === "{")) {
     try {
-      const result: unknown = JSON.parse(text.slice(start, end || undefined));
+      const result = parseExactJson(text.slice(start, end || undefined));
       if (isPlainObject(result)) return withoutSignals(result);
     } catch (error) {
       fault = `is not valid JSON: ${messageOf(error)}`;

@@ -1,7 +1,7 @@
 import { START } from "../../manifest/workflow.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
-import { Layer, preview, put, SIGNAL_PREFIX, type Data } from "../data.js";
+import { Layer, preview, SIGNAL_PREFIX, type Data } from "../data.js";
 import { Masker } from "../secrets/masker.js";
 import type { Failure } from "../types.js";
 import type { Plan } from "./plan.js";
@@ -11,14 +11,17 @@ export function admitInput(plan: Plan, input: unknown): { data: Data; failure?: 
   if (!isPlainObject(input)) {
     return { data: {}, failure: refusal(plan, `it is ${preview(input)}, not a plain object`, []) };
   }
-  const { data, faults } = plan.input.read(new Layer(input));
-  const { closed, open } = plan.workflow.input;
-  for (const key of closed || open ? Object.keys(input) : []) {
-    const value = input[key];
-    if (plan.input.keys.has(key) || value === undefined || key.startsWith(SIGNAL_PREFIX)) continue;
-    if (closed) faults.push({ key, message: `${plan.named(key)} is not declared` });
-    else put(data, key, value);
+  const { closed, open, asWritten } = plan.workflow.input;
+  const given = closed || open || asWritten ? Object.entries(input) : [];
+  const values = given.filter(
+    ([key, value]) => value !== undefined && !key.startsWith(SIGNAL_PREFIX),
+  );
+  const others = values.filter(([key]) => !plan.input.keys.has(key));
+  const { data, faults } = plan.input.read(new Layer(input), open && Object.fromEntries(others));
+  for (const [key] of closed ? others : []) {
+    faults.push({ key, message: `${plan.named(key)} is not declared` });
   }
+  if (faults.length === 0) faults.push(...plan.input.faultsOfWhole(Object.fromEntries(values)));
   if (faults.length === 0) return { data };
   const why = new Masker(plan.secrets).learn(input).message(describeFaults(faults));
   return { data, failure: refusal(plan, why, keysAtFault(faults)) };

@@ -84,7 +84,7 @@ function saysLittle(schema: PlainSchema): boolean {
 export function fitIntersection(producer: Union, reader: Schema, compare: Compare): Fit {
   const parts = producer.members.map(plain);
   // What one member declares is there, though another says nothing of it.
-  const hasOthers = parts.some(({ kind }) => kind === "map-of");
+  const hasOthers = parts.some((part) => part.kind === "map-of" || "enforcer" in part);
   const members = combined(
     parts.map((part) => (hasOthers && part.kind === "map" ? { open: "implied", ...part } : part)),
   );

@@ -2,7 +2,7 @@ import { type Form, type MapForm, nameOf } from "../../syntax/form.js";
 import type { Scope } from "../malli/registry.js";
 import { valueOf } from "../read-value.js";
 import { refuseSchema } from "../refuse.js";
-import type { Schema } from "../schema.js";
+import type { Enforcer, Schema } from "../schema.js";
 import { toJson } from "../value.js";
 
 /** These say nothing of which values fit. */
@@ -74,7 +74,7 @@ export class Keywords {
    * Two opaque schemas with one text are taken for the same. A keyword's meaning may rest on its
    * neighbours, so the text has them all; that of a reference rests on its file.
    */
-  opaque(): Schema {
+  opaque(enforcer?: Enforcer): Schema {
     const said = [...this.all]
       .filter(([keyword]) => !isAnnotation(keyword))
       .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -82,7 +82,8 @@ export class Keywords {
     const json = JSON.stringify(Object.fromEntries(said));
     const { file } = this.form.source;
     const home = /"\$(dynamicRef|ref)":"#/.test(json) ? ` :in ${JSON.stringify(stemOf(file))}` : "";
-    return { kind: "opaque", text: `[:fn {:json-schema ${JSON.stringify(json)}${home}} any?]` };
+    const text = `[:fn {:json-schema ${JSON.stringify(json)}${home}} any?]`;
+    return { kind: "opaque", text, ...(enforcer && { enforcer }) };
   }
 }
 

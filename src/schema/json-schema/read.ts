@@ -10,6 +10,7 @@ import { valueOf } from "../read-value.js";
 import { refuseSchema } from "../refuse.js";
 import { ANY, type Schema } from "../schema.js";
 import { toJson } from "../value.js";
+import { Document, unescaped } from "./document.js";
 import { Keywords } from "./keywords.js";
 import { typedSchemaOf } from "./types.js";
 
@@ -18,10 +19,17 @@ const ROOT = "Self";
 
 /**
  * Reads JSON Schema (draft 7 to 2020-12). Whatever keyword is not understood becomes an opaque part
- * of the schema, so that nothing is proven to fit it.
+ * of the schema, so that nothing is proven to fit it. A run has a validator enforce those parts.
  */
 export function readJsonSchema(root: Form, outer: Scope): Schema {
-  reportAmbiguities(root, outer.report);
+  reportAmbiguities(root, outer.report, { mayBeRounded: true });
+  const document = new Document(root, outer);
+  if (document.fault) return document.fault;
+  const read = (form: Form, scope: Scope): Schema => readPart(form, scope, document);
+  if (document.hasScopes && root.kind === "map") {
+    const whole = new Keywords(root, outer, () => ANY).opaque(document.partFor(root));
+    return allOf([read(root, outer), whole]);
+  }
   const entries = ["$defs", "definitions"].flatMap((key) => entriesOf(fieldOf(root, key)));
   const { source, start, end } = root;
   const isRecursive = /"\$ref":"#"/.test(JSON.stringify(toJson(valueOf(root))));
@@ -31,19 +39,21 @@ export function readJsonSchema(root: Form, outer: Scope): Schema {
   return (isRecursive ? scope.names.get(ROOT) : undefined) ?? read(root, scope);
 }
 
-function read(form: Form, scope: Scope): Schema {
+function readPart(form: Form, scope: Scope, document: Document): Schema {
   if (form.kind === "boolean") return form.value ? ANY : { kind: "not", schema: ANY };
   if (form.kind !== "map") return refuseSchema(form, "A JSON Schema is a map or a boolean.", scope);
-  const keywords = new Keywords(form, scope, (part) => read(part, scope));
+  const keywords = new Keywords(form, scope, (part) => readPart(part, scope, document));
   const typed = typedSchemaOf(keywords);
   const parts = [
     ...(listedIn(keywords, typed) ?? typed),
-    ...referenceIn(keywords),
+    ...(document.hasScopes ? [] : referenceIn(keywords)),
     ...(keywords.schemas("allOf") ?? []),
     ...choicesIn(keywords),
     ...negationIn(keywords),
   ];
-  if (keywords.areLeft()) parts.push(keywords.opaque());
+  if (keywords.areLeft()) {
+    parts.push(keywords.opaque(document.hasScopes ? undefined : document.partFor(form)));
+  }
   return parts.find(isFaulty) ?? (parts.length > 1 ? allOf(parts) : (parts[0] ?? ANY));
 }
 
@@ -72,15 +82,6 @@ function referenceIn(keywords: Keywords): Schema[] {
   ];
 }
 
-function unescaped(pointer: string): string {
-  const text = pointer.replaceAll("~1", "/").replaceAll("~0", "~");
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 const MOST_COMPARED = 50;
 
 function choicesIn(keywords: Keywords): Schema[] {
@@ -92,7 +93,7 @@ function choicesIn(keywords: Keywords): Schema[] {
   return [any, one].flatMap((members) => (members ? { kind: "or", members } : []));
 }
 
-/** An opaque part lets every value pass at run time, so its negation would let none. */
+/** An opaque part may let any value pass until the whole is validated, and its negation would let none. */
 function negationIn(keywords: Keywords): Schema[] {
   const schema = keywords.schema("not");
   if (!schema) return [];

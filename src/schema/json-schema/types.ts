@@ -52,24 +52,25 @@ function sizeOf(keywords: Keywords, unit: "Length" | "Items" | "Properties"): Si
 
 const FORMATS = new Map<string | undefined, Schema>([
   ["uuid", { kind: "uuid" }],
-  ["date-time", { kind: "inst" }],
+  ["date-time", { kind: "inst", byJsonSchema: true }],
 ]);
 
 function string(keywords: Keywords): Schema {
   const size = sizeOf(keywords, "Length");
   const isSized = Object.keys(size).length > 0;
+  const sized: Schema = { kind: "string", ...size, ...(isSized && { byJsonSchema: true }) };
   const written = keywords.take("pattern");
   if (!written) {
     const format = isSized ? undefined : FORMATS.get(nameOf(keywords.peek("format")));
     if (format) keywords.take("format");
-    return format ?? { kind: "string", ...size };
+    return format ?? sized;
   }
   const source = nameOf(written);
   if (source === undefined || !isValidPattern(source)) {
     return keywords.refuse(written, "This is not a regular expression.");
   }
   const pattern: Schema = { kind: "pattern", source };
-  return isSized ? { kind: "and", members: [pattern, { kind: "string", ...size }] } : pattern;
+  return isSized ? { kind: "and", members: [pattern, sized] } : pattern;
 }
 
 function array(keywords: Keywords): Schema {

@@ -12,12 +12,13 @@ import {
 import { nearMiss, suggesting } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { commonNumbers, isNumberSchema } from "../bounds.js";
+import { withJsonSchema } from "../json-schema/in-malli.js";
 import { markedMap } from "../marks.js";
 import { mergeMaps } from "../merge.js";
 import { isFaulty, resolved } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
 import { valueOf } from "../read-value.js";
-import { NIL, type Entry, type Schema, type Size } from "../schema.js";
+import { NIL, type Entry, type OpaqueSchema, type Schema, type Size } from "../schema.js";
 import { FOREIGN_NAMES, NAMED_TYPES, OPAQUE_TYPES } from "./named-types.js";
 import { UNREADABLE, withDefinitions, type Scope } from "./registry.js";
 
@@ -109,6 +110,8 @@ function compound(form: SequenceForm, outer: Scope): Schema {
     const example = "[:map [:pin {:secret true} :string]]";
     return refuse(properties, `:secret marks a key, as in ${example}.`, scope);
   }
+  const json = name === "fn" ? fieldOf(properties, "json-schema") : undefined;
+  if (json) return withJsonSchema(opaque(form), json, scope);
   if (!type) return OPAQUE_TYPES.has(name) ? opaque(form) : bounded(head, call);
   const isEmpty = children.length === 0 && !MAY_BE_EMPTY.has(name);
   if (isEmpty || children.length !== (type.arity ?? children.length)) {
@@ -279,7 +282,7 @@ function refuse(span: Span, message: string, scope: Scope, suggestion?: string):
   return UNREADABLE;
 }
 
-function opaque(form: Form): Schema {
+function opaque(form: Form): OpaqueSchema {
   return { kind: "opaque", text: textOf(form).replaceAll("\r\n", "\n") };
 }
 
