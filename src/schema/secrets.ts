@@ -1,5 +1,5 @@
 // Which keys hold secrets: those that a schema marks, and those whose names say so.
-import { childrenOf, entryOf, keepsOtherKeys } from "./parts.js";
+import { childrenOf, entryOf, keepsOtherKeys, partsWithin } from "./parts.js";
 import { mapsAt } from "./rest.js";
 import type { Entry, MapSchema, Schema } from "./schema.js";
 
@@ -137,7 +137,13 @@ function mayHide(schema: Schema): boolean {
 
 /** These schemas, and all that a name, a union or an intersection among them stands for. */
 function alternativesOf(schemas: readonly Schema[]): Schema[] {
-  return reachedFrom(schemas, ({ kind }) => kind === "or" || kind === "and" || kind === "multi");
+  const reached = new Set(schemas);
+  for (const schema of reached) {
+    if (schema.kind === "ref") reached.add(schema.resolve());
+    if (!["or", "and", "multi"].includes(schema.kind)) continue;
+    for (const child of childrenOf(schema)) reached.add(child);
+  }
+  return [...reached];
 }
 
 /** A map that carries the rest of another has that one's secrets too. */
@@ -153,15 +159,6 @@ function withSourcesOfRests(schemas: readonly Schema[], roots: readonly Schema[]
   return [...all];
 }
 
-function everyPartOf(schemas: readonly Schema[]): Schema[] {
-  return reachedFrom(schemas, () => true);
-}
-
-function reachedFrom(schemas: readonly Schema[], isEntered: (schema: Schema) => boolean): Schema[] {
-  const reached = new Set(schemas);
-  for (const schema of reached) {
-    if (schema.kind === "ref") reached.add(schema.resolve());
-    else if (isEntered(schema)) for (const child of childrenOf(schema)) reached.add(child);
-  }
-  return [...reached];
+function everyPartOf(members: readonly Schema[]): Schema[] {
+  return [...partsWithin({ kind: "or", members })];
 }

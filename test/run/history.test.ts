@@ -13,6 +13,7 @@ import { keepRun, reportOfRun, summariesIn } from "../../src/run/history.js";
 import { blameOf } from "../../src/runtime/blame.js";
 import { abridged } from "../../src/schema/abridge.js";
 import { outcomeOf } from "../support/in-process.js";
+import { connect } from "../support/mcp.js";
 import { project } from "../support/project.js";
 
 const LOGIN = `schema:
@@ -177,6 +178,22 @@ describe("a large run", () => {
 
     assert.match((await replay()).error.message, /not keep values as large as "rows"/);
     assert.deepEqual((await replay({ data: JSON.stringify({ rows }) })).data.output.copy, rows);
+  });
+
+  it("is a summary over MCP", async () => {
+    const server = await connect(shop().made);
+    try {
+      const data = JSON.stringify({ rows: Array(5000).fill({ id: 1, name: "row" }) });
+      const { data: report } = await server.call("run", {
+        workflow: "rows",
+        data,
+        waitSeconds: 50,
+      });
+      assert.equal(report.data.copy.at(-1), "… 4,990 more items");
+      assert.ok(bytesOf(report) < 30_000);
+    } finally {
+      await server.close();
+    }
   });
 
   it("keeps its latest steps and its blame, however deep they lie", () => {

@@ -3,9 +3,10 @@ import { maskedJson } from "../as-json.js";
 import { messageOf } from "../data.js";
 import { environmentVariable, nodeModule } from "../node.js";
 import { Masker } from "../secrets/masker.js";
+import { abridgedEntry } from "../steps/abridged-entry.js";
 import type { Awaitable } from "../steps/engine.js";
 import type { StepPlan } from "../steps/plan.js";
-import { abridgedEntry, type StepResult } from "../steps/result.js";
+import type { StepResult } from "../steps/result.js";
 import type { Failure, RunResult, Span, Tracer } from "../types.js";
 
 /** SpanStatusCode.ERROR, which the API fixes. */

@@ -1,7 +1,5 @@
-import { abridged, sizeOf } from "../../schema/abridge.js";
 import type { Naming } from "../../syntax/spelling.js";
 import type { Data } from "../data.js";
-import { Masker } from "../secrets/masker.js";
 import type { Failure, FailureKind, Place, TraceEntry, Usage } from "../types.js";
 import type { Reason } from "./interruption.js";
 import type { NamedPlace, Plan, StepPlan } from "./plan.js";
@@ -112,19 +110,6 @@ export function placeIn(plan: Plan, cell: string): NamedPlace {
 export function summaryOf(failure: Failure): Failure {
   const { kind, message, cell, id, path, keys, policy } = failure;
   return { kind, message, cell, id, path, keys, policy, function: failure.function };
-}
-
-/** The very same entry where no step in it set more than this. */
-export function abridgedEntry(entry: TraceEntry, bytes: number, masker: Masker): TraceEntry {
-  const { changes, steps } = entry;
-  const fits = sizeOf(changes, bytes) <= bytes;
-  if (fits && !steps) return entry;
-  return {
-    ...entry,
-    // Masked first, since half a secret would not be known for one.
-    changes: fits ? changes : abridged(masker.value(changes), bytes),
-    ...(steps && { steps: steps.map((step) => abridgedEntry(step, bytes, masker)) }),
-  };
 }
 
 export function entryOf(

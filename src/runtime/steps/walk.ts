@@ -1,11 +1,11 @@
 import { describeFaults, keysAtFault } from "../contract/shape.js";
 import { Layer, merge, type Data } from "../data.js";
 import type { Failure, TraceEntry } from "../types.js";
+import { abridgedEntry } from "./abridged-entry.js";
 import { errorEdgeOf } from "./edges.js";
 import type { Perform, Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
 import {
-  abridgedEntry,
   entryOf,
   failed,
   interrupted,
