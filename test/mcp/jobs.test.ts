@@ -11,8 +11,9 @@ const TAX = `
   :label {`;
 
 const ANSWERS = {
+  // It fails on 4242, in a way that the gate cannot read from the code.
   [TOTAL.source]: `export default (resources, data) => {
-  if (data.price === 4242) throw new Error("unlucky price");
+  if ([...String(data.price)].reverse().join("-") === "2-4-2-4") throw new Error("unlucky price");
   return { total: data.price * data.quantity };
 };\n`,
   "src/cells/order/tax.ts": cellOf("({ tax: Math.floor(data.total / 10) })"),
