@@ -160,6 +160,50 @@ describe("mycelium run", () => {
 });
 
 describe("mycelium resume", () => {
+  it("goes on after a throw, a signal and a kill, and the history says what is left", async () => {
+    const step = (name, more = "") => `{:id :t/${name} :doc "A" :schema {:input {} :output {}} ${more}}`;
+    const app = project(
+      {
+        "workflows/main.edn": `{:id :main :pipeline [:start :pay :mail]
+          :cells {:start ${step("ask", ":resume {:ok :boolean}")} :pay ${step("pay")} :mail ${step("mail")}}}`,
+        "src/cells/t/ask.ts": "export default () => ({});",
+        "src/cells/t/pay.ts": `export default () => console.log("paid");`,
+        "src/cells/t/mail.ts": `export default () => { throw new Error("ECONNRESET"); };`,
+      },
+      { git: false },
+    );
+    const { id } = (await app.json(["run", "main"])).data;
+    const thrown = await app.json(["resume", id, "--data", `{"ok": true}`]);
+    assert.deepEqual([thrown.data.resumable, thrown.next[0].command], [true, `mycelium resume ${id}`]);
+
+    app.write({
+      "src/cells/t/mail.ts": `export default () => new Promise((done) => {
+        console.log("mailing in " + process.pid + "."); setTimeout(done, 60_000); });`,
+    });
+    const states = [];
+    const look = async () => {
+      const { runs, saved } = (await app.json(["history", id])).data;
+      states.push(`${runs[0].status} ${saved.state} ${saved.cutOff?.map(({ cell }) => cell) ?? ""}`);
+    };
+    for (const signal of ["SIGKILL", "SIGTERM"]) {
+      const { output, ended } = app.start(["resume", id]);
+      await eventually(() => /mailing in \d+\./.test(output.stderr), "the cell");
+      if (signal === "SIGKILL") {
+        assert.equal((await app.json(["resume", id])).error.code, "not-waiting");
+        await look();
+      }
+      process.kill(Number(/mailing in (\d+)/.exec(output.stderr)[1]), signal);
+      assert.doesNotMatch((await ended).stderr, /paid/);
+      await look();
+    }
+    assert.deepEqual(states, ["running running ", "interrupted interrupted mail", "failed failed mail"]);
+
+    app.write({ "src/cells/t/mail.ts": "export default () => ({});" });
+    const { stdout, stderr } = await app.cli(["resume", id]);
+    assert.match(stdout, /✓ pay[^]*Completed\.\n\nCut off, and may have had an effect: mail\./);
+    assert.doesNotMatch(stderr, /paid/);
+  });
+
   it("goes on with a halted run, once, which leaves git's status clean", async () => {
     const files = {
       "workflows/main.edn": manifest(":resume {:ok :boolean}"),

@@ -3,6 +3,7 @@ import { writeFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileStore, memoryStore } from "../../src/runtime/index.js";
+import { killAndResume } from "../support/killed-resumes.js";
 import { scratchFolder } from "../support/project.js";
 import { DB, ledger, writing } from "./ledger.js";
 import { cell, latch, never, nothing, route, throwing, workflow } from "./workflows.js";
@@ -232,6 +233,13 @@ describe("a resume with a transaction", () => {
       ["completed", "completed"],
     );
     assert.deepEqual(entries(), ["debit"]);
+  });
+});
+
+describe("a resume whose process is killed", () => {
+  it("is taken over: after its claim, in a cell, and in its commit", async () => {
+    const kills = [4, 20, 56].map((moment) => [moment, "SIGKILL"]);
+    assert.equal(await killAndResume("file", kills), kills.length);
   });
 });
 

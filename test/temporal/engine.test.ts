@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
 import { cell, latch, never, route, throwing } from "../runtime/workflows.js";
 import { eventually } from "../support/project.js";
 import { comparable, EVENTS_BEFORE_MOVING, stage } from "./stage.js";
@@ -165,6 +166,54 @@ describe("a workflow on Temporal", () => {
       );
     });
 
+    it("for a resume that fails, and one that carries it on", async () => {
+      let log;
+      const cells = {
+        ask: () => ({}),
+        pay: () => ({ receipt: log.push("pay") }),
+        mail: () => (log.push("mail") === 2 ? throwing("ECONNRESET")() : {}),
+      };
+      const inner = `:cells {:start ${cell("ask", "{}", "{}", ":resume {:ok :boolean}")}
+        :pay ${cell("pay", "{}", "{:receipt :int}")} :mail ${cell("mail")}} :pipeline [:start :pay :mail]`;
+      const body = `:cells {:start :inner} :edges {:start {:success :end :failure :error}}`;
+      const [failed, done] = await alike(application(body, cells, { others: { inner } }), async (flow) => {
+        log = [];
+        const { id } = await flow.run({});
+        const first = await flow.resume(id, { ok: true });
+        await assert.rejects(flow.resume(id, { ok: false }), { code: "bad-input" });
+        return [first, await flow.resume(id)];
+      });
+      assert.deepEqual([failed.resumable, done.status, log], [true, "completed", ["pay", "mail", "mail"]]);
+    });
+
+    it("for two members that wait, and are resumed one by one", async () => {
+      const asking = cell("ask", "{}", "{}", ":resume {:ok :boolean}");
+      const body = `:cells {:start ${cell("a")} :l ${asking} :r ${asking}} :edges {:start :parallel/both :parallel/both {:cells [:l :r] :join :end}}`;
+      const [one, both] = await alike(application(body, { ...approval, a: () => ({}) }), async (flow) => {
+        const { id } = await flow.run({});
+        return [await flow.resume(id, { ok: true }, { at: "r" }), await flow.resume(id, { ok: true })];
+      });
+      assert.deepEqual([one.waiting.map(({ cell }) => cell), both.status], [["l"], "completed"]);
+    });
+
+    it("for a retry after a time-out, whether the attempt finishes, throws or hangs", async () => {
+      const log = [];
+      const ways = { finishes: () => ({}), throws: throwing("late"), hangs: never };
+      const slow = async (_, { way }) => {
+        log.push(way);
+        await delay(150);
+        log.push("end");
+        return ways[way]();
+      };
+      const rest = `:resilience {:start {:timeout {:timeout-ms 50} :retry {:max-attempts 2 :wait-ms 1}}}`;
+      await alike(single("{:way :string}", "{}", slow, { rest }), async (flow) => {
+        const results = [];
+        for (const way of Object.keys(ways)) results.push(await flow.run({ way }));
+        assert.equal(log.splice(0).join(" "), "finishes end throws end throws end hangs end");
+        return results;
+      });
+    });
+
     it("for a retry that gives up, and a circuit that stays open for the next run", async () => {
       let calls = 0;
       const rest = `:resilience {:start {:retry {:max-attempts 2 :wait-ms 10}
@@ -221,6 +270,37 @@ describe("a workflow on Temporal", () => {
     await onTemporal(options, async (flow) => {
       assert.equal(route(await flow.run({})), "start:timeout late");
       await aborted.opened;
+    });
+  });
+
+  it("does not go back to a step whose activity is still running", async () => {
+    const log = [];
+    const slowAtFirst = async () => {
+      if (log.push("start") === 1) await delay(3500);
+      log.push("end");
+      return { "mycelium/transition": "ok" };
+    };
+    const body = `:cells {:start ${cell("a")}} :timeouts {:start 3000} :edges {:start {:ok :end :timeout :start}}`;
+    const run = await onTemporal(application(body, { a: slowAtFirst }), (flow) => flow.run({}));
+    assert.deepEqual([route(run), log.join(" ")], ["start:timeout start:ok", "start end start end"]);
+  });
+
+  it("keeps a resume that failed, through new histories", async () => {
+    const seen = [];
+    const count = (_, { n }) => (seen.push(n) === 50 ? throwing("down")() : { n: n + 1 });
+    const options = application(
+      `:input-schema {:n :int} :cells {:start ${cell("ask", "{}", "{}", ":resume {:ok :boolean}")} :count ${cell("count", "{:n :int}", "{:n :int}")}}
+       :edges {:start :count :count {:again :count :default :end}} :dispatches {:count [[:again #(< (:n %) 60)]]}`,
+      { ...approval, count },
+    );
+    await onTemporal(options, async (flow) => {
+      const { id } = await flow.run({ n: 0 });
+      assert.equal((await flow.resume(id, { ok: true })).resumable, true);
+      const runIdNow = async () => (await client.workflow.getHandle(id).describe()).runId;
+      for (const first = await runIdNow(); (await runIdNow()) === first; ) {
+        await assert.rejects(flow.resume(id, { ok: false }), { code: "bad-input" });
+      }
+      assert.deepEqual([(await flow.resume(id, { ok: true })).data.n, seen.length], [60, 61]);
     });
   });
 
@@ -359,6 +439,10 @@ describe("a workflow on Temporal", () => {
       await flow.run({ ok: false });
     });
     assert.deepEqual(events, ["connect", "connect", "completed", "failed", "disconnect"]);
+
+    const breaking = { ...options, cells: { "t/a": () => "text" }, runResources: "per-cell" };
+    const refused = await onTemporal(breaking, (flow) => flow.run({ ok: true }));
+    assert.deepEqual([refused.error.kind, events.at(-2)], ["cell-output", "failed"]);
 
     const broken = { ...options, resources: { tx: { open: throwing("refused") } }, maxAttempts: 1 };
     const { error } = await onTemporal(broken, (flow) => flow.run({ ok: true }));
