@@ -161,7 +161,8 @@ describe("mycelium run", () => {
 
 describe("mycelium resume", () => {
   it("goes on after a throw, a signal and a kill, and the history says what is left", async () => {
-    const step = (name, more = "") => `{:id :t/${name} :doc "A" :schema {:input {} :output {}} ${more}}`;
+    const step = (name, more = "") =>
+      `{:id :t/${name} :doc "A" :schema {:input {} :output {}} ${more}}`;
     const app = project(
       {
         "workflows/main.edn": `{:id :main :pipeline [:start :pay :mail]
@@ -174,7 +175,10 @@ describe("mycelium resume", () => {
     );
     const { id } = (await app.json(["run", "main"])).data;
     const thrown = await app.json(["resume", id, "--data", `{"ok": true}`]);
-    assert.deepEqual([thrown.data.resumable, thrown.next[0].command], [true, `mycelium resume ${id}`]);
+    assert.deepEqual(
+      [thrown.data.resumable, thrown.next[0].command],
+      [true, `mycelium resume ${id}`],
+    );
 
     app.write({
       "src/cells/t/mail.ts": `export default () => new Promise((done) => {
@@ -183,7 +187,9 @@ describe("mycelium resume", () => {
     const states = [];
     const look = async () => {
       const { runs, saved } = (await app.json(["history", id])).data;
-      states.push(`${runs[0].status} ${saved.state} ${saved.cutOff?.map(({ cell }) => cell) ?? ""}`);
+      states.push(
+        `${runs[0].status} ${saved.state} ${saved.cutOff?.map(({ cell }) => cell) ?? ""}`,
+      );
     };
     for (const signal of ["SIGKILL", "SIGTERM"]) {
       const { output, ended } = app.start(["resume", id]);
@@ -196,7 +202,11 @@ describe("mycelium resume", () => {
       assert.doesNotMatch((await ended).stderr, /paid/);
       await look();
     }
-    assert.deepEqual(states, ["running running ", "interrupted interrupted mail", "failed failed mail"]);
+    assert.deepEqual(states, [
+      "running running ",
+      "interrupted interrupted mail",
+      "failed failed mail",
+    ]);
 
     app.write({ "src/cells/t/mail.ts": "export default () => ({});" });
     const { stdout, stderr } = await app.cli(["resume", id]);

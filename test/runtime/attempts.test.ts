@@ -60,6 +60,16 @@ describe("an attempt whose time is up", () => {
     assert.deepEqual([route(run), log], ["start:timeout start:ok", IN_TURN]);
   });
 
+  it("ends before a resume starts its step again", async () => {
+    const log = [];
+    const slow = slowAtFirst(log);
+    const ok = async () => (await slow(), { "mycelium/transition": "ok" });
+    const body = `:cells {:start ${cell("a")}} :timeouts {:start 10} :edges {:start {:ok :end :timeout :halt}}`;
+    const flow = workflow(body, { a: ok });
+    const { status } = await flow.resume((await flow.run({})).id);
+    assert.deepEqual([status, log], ["completed", IN_TURN]);
+  });
+
   it("ends before the workflow around it is tried again", async () => {
     const log = [];
     const inner = `:cells {:start ${cell("a")}} :pipeline [:start] :resilience {:start {:timeout {:timeout-ms 10}}}`;

@@ -237,7 +237,7 @@ describe("a resume with a transaction", () => {
 });
 
 describe("a resume whose process is killed", () => {
-  it("is taken over: after its claim, in a cell, and in its commit", async () => {
+  it("is taken over each time, from just after its claim on", async () => {
     const kills = [4, 20, 56].map((moment) => [moment, "SIGKILL"]);
     assert.equal(await killAndResume("file", kills), kills.length);
   });

@@ -176,23 +176,35 @@ describe("a workflow on Temporal", () => {
       const inner = `:cells {:start ${cell("ask", "{}", "{}", ":resume {:ok :boolean}")}
         :pay ${cell("pay", "{}", "{:receipt :int}")} :mail ${cell("mail")}} :pipeline [:start :pay :mail]`;
       const body = `:cells {:start :inner} :edges {:start {:success :end :failure :error}}`;
-      const [failed, done] = await alike(application(body, cells, { others: { inner } }), async (flow) => {
-        log = [];
-        const { id } = await flow.run({});
-        const first = await flow.resume(id, { ok: true });
-        await assert.rejects(flow.resume(id, { ok: false }), { code: "bad-input" });
-        return [first, await flow.resume(id)];
-      });
-      assert.deepEqual([failed.resumable, done.status, log], [true, "completed", ["pay", "mail", "mail"]]);
+      const [failed, done] = await alike(
+        application(body, cells, { others: { inner } }),
+        async (flow) => {
+          log = [];
+          const { id } = await flow.run({});
+          const first = await flow.resume(id, { ok: true });
+          await assert.rejects(flow.resume(id, { ok: false }), { code: "bad-input" });
+          return [first, await flow.resume(id)];
+        },
+      );
+      assert.deepEqual(
+        [failed.resumable, done.status, log],
+        [true, "completed", ["pay", "mail", "mail"]],
+      );
     });
 
     it("for two members that wait, and are resumed one by one", async () => {
       const asking = cell("ask", "{}", "{}", ":resume {:ok :boolean}");
       const body = `:cells {:start ${cell("a")} :l ${asking} :r ${asking}} :edges {:start :parallel/both :parallel/both {:cells [:l :r] :join :end}}`;
-      const [one, both] = await alike(application(body, { ...approval, a: () => ({}) }), async (flow) => {
-        const { id } = await flow.run({});
-        return [await flow.resume(id, { ok: true }, { at: "r" }), await flow.resume(id, { ok: true })];
-      });
+      const [one, both] = await alike(
+        application(body, { ...approval, a: () => ({}) }),
+        async (flow) => {
+          const { id } = await flow.run({});
+          return [
+            await flow.resume(id, { ok: true }, { at: "r" }),
+            await flow.resume(id, { ok: true }),
+          ];
+        },
+      );
       assert.deepEqual([one.waiting.map(({ cell }) => cell), both.status], [["l"], "completed"]);
     });
 
@@ -282,7 +294,24 @@ describe("a workflow on Temporal", () => {
     };
     const body = `:cells {:start ${cell("a")}} :timeouts {:start 3000} :edges {:start {:ok :end :timeout :start}}`;
     const run = await onTemporal(application(body, { a: slowAtFirst }), (flow) => flow.run({}));
-    assert.deepEqual([route(run), log.join(" ")], ["start:timeout start:ok", "start end start end"]);
+    assert.deepEqual(
+      [route(run), log.join(" ")],
+      ["start:timeout start:ok", "start end start end"],
+    );
+  });
+
+  it("stops a resume at its caller's signal, and keeps the run", async () => {
+    const [stop, log] = [new AbortController(), []];
+    const pay = async () => (log.push("pay"), stop.abort(), await delay(1500), {});
+    const body = `:cells {:start ${cell("ask", "{}", "{}", ":resume {:ok :boolean}")} :pay ${cell("pay")} :mail ${cell("mail")}}
+      :pipeline [:start :pay :mail]`;
+    const cells = { ...approval, pay, mail: () => void log.push("mail") };
+    await onTemporal(application(body, cells), async (flow) => {
+      const { id } = await flow.run({});
+      const { error, resumable } = await flow.resume(id, { ok: true }, { signal: stop.signal });
+      assert.deepEqual([error.kind, error.cell, resumable], ["cancelled", "mail", true]);
+      assert.deepEqual([(await flow.resume(id)).status, log], ["completed", ["pay", "mail"]]);
+    });
   });
 
   it("keeps a resume that failed, through new histories", async () => {
@@ -297,7 +326,7 @@ describe("a workflow on Temporal", () => {
       const { id } = await flow.run({ n: 0 });
       assert.equal((await flow.resume(id, { ok: true })).resumable, true);
       const runIdNow = async () => (await client.workflow.getHandle(id).describe()).runId;
-      for (const first = await runIdNow(); (await runIdNow()) === first; ) {
+      for (const first = await runIdNow(); (await runIdNow()) === first;) {
         await assert.rejects(flow.resume(id, { ok: false }), { code: "bad-input" });
       }
       assert.deepEqual([(await flow.resume(id, { ok: true })).data.n, seen.length], [60, 61]);

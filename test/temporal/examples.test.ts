@@ -47,9 +47,11 @@ describe("the examples on Temporal give what they give on one machine", () => {
       const flow = named("user-onboarding");
       const { headers } = input("signed-in").request;
       const page = await sdk.fetchHandler(flow)(new Request("http://app.test/home", { headers }));
+      const expired = await flow.run(input("expired-session"));
       return [
         await flow.run(input("signed-in")),
-        await flow.run(input("expired-session")),
+        // Temporal masks the secrets in a failed run's data.
+        { ...expired, data: Object.keys(expired.data) },
         { status: page.status, html: await page.text() },
       ];
     });

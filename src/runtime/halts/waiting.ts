@@ -5,6 +5,7 @@ import { ResumeError } from "../errors.js";
 import { Masker } from "../secrets/masker.js";
 import { resumeCell } from "../steps/cell.js";
 import { knownTo } from "../steps/declarations.js";
+import type { Scope } from "../steps/engine.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
 import {
   isWithin,
@@ -14,6 +15,8 @@ import {
   placeIn,
   type Position,
 } from "../steps/result.js";
+import { haveStopped } from "../steps/strays.js";
+import type { Ending } from "../steps/walk.js";
 import type { Wait } from "../types.js";
 
 interface Waiter {
@@ -30,6 +33,13 @@ export function waitsAt(plan: Plan, position: Position): Wait[] {
     const keys = step.kind === "cell" ? [...(step.resume?.keys ?? [])] : [];
     return { ...step.place, reason: pause?.reason, keys };
   });
+}
+
+/** Waits for the strays of the steps that the next resume would start again. */
+export async function awaitStrays(plan: Plan, ending: Ending, scope: Scope): Promise<void> {
+  if (ending.status === "failed") await haveStopped([], scope);
+  if (ending.status !== "halted") return;
+  await Promise.all(waitsAt(plan, ending.position).map(({ path }) => haveStopped(path, scope)));
 }
 
 /** The paths of the waiting steps that have this name or path, or lie inside one that has. */

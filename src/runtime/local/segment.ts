@@ -3,7 +3,7 @@ import { storedFormOf, unsavableKeys } from "../halts/halted-run.js";
 import type { Hold } from "../halts/hold.js";
 import { Progress } from "../halts/progress.js";
 import type { RunStore } from "../halts/store.js";
-import { waitsAt } from "../halts/waiting.js";
+import { awaitStrays, waitsAt } from "../halts/waiting.js";
 import type { Masker } from "../secrets/masker.js";
 import type { Run, Scope } from "../steps/engine.js";
 import { cancellation, Interruption, LEAST_PATIENCE_MS } from "../steps/interruption.js";
@@ -60,8 +60,7 @@ export class Segment {
     let ending: Ending;
     try {
       ending = await walk(perform, plan, from, scope, hold?.unfinished.input);
-      // The next resume would start the same step again.
-      if (hold && ending.status === "failed") await haveStopped([], scope);
+      if (hold || ending.status === "halted") await awaitStrays(plan, ending, scope);
       const refusal = this.transactions && (await this.transactions.refusal(scope));
       if (refusal && ending.status !== "failed") ending = failedWith(ending, refusal);
     } catch (error) {

@@ -12,6 +12,7 @@ import { ResumeError } from "../errors.js";
 import type { Data, Failure, RunResult } from "../types.js";
 import { obstacleIn, unpackFailure } from "./payload.js";
 import {
+  CALL_OFF_SIGNAL,
   FAILURE_TYPES,
   type Report,
   REPORT_QUERY,
@@ -121,7 +122,10 @@ function cancelled({ reason: cause }: { reason: unknown }): Failure {
 /** Waits for the run's next rest. `token` is that of a resume that has been sent. */
 function follow(handle: WorkflowHandle, signal?: AbortSignal, token?: string): Promise<RunResult> {
   return new Promise((resolve, reject) => {
-    const cancel = (): void => void handle.cancel().catch(unlessNotFound).catch(reject);
+    const cancel = (): void => {
+      const sent = token === undefined ? handle.cancel() : handle.signal(CALL_OFF_SIGNAL, token);
+      sent.catch(unlessNotFound).catch(reject);
+    };
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     nextResult(handle, token)

@@ -5,6 +5,8 @@ import type { Data, Failure, Place, RunOptions, RunResult } from "../types.js";
 
 /** `(input, token?, at?)`. The token lets a client learn what became of its own signal. */
 export const RESUME_SIGNAL = "resume";
+/** `(token)`. Calls that resume off, and leaves the run for another. */
+export const CALL_OFF_SIGNAL = "call-off";
 /** Gives a Report. */
 export const REPORT_QUERY = "report";
 /** `(token?)`. Gives a Rest once the run has one, or has refused that resume. */

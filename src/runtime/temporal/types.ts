@@ -31,7 +31,7 @@ export interface TemporalStartOptions extends StartOptions {
 }
 
 export interface TemporalWaitOptions {
-  /** Cancels the run. */
+  /** Cancels the run. That of a resume stops only the resume, before its next step. */
   readonly signal?: AbortSignal;
 }
 

@@ -5,14 +5,14 @@ import { admitResume } from "../../halts/admission.js";
 import { type Note, settled, type Unfinished } from "../../halts/notes.js";
 import { isResumable, Progress, withStepsNamed } from "../../halts/progress.js";
 import { misfitAhead } from "../../halts/remaining-steps.js";
-import { changed, waitsAt } from "../../halts/waiting.js";
+import { awaitStrays, changed, waitsAt } from "../../halts/waiting.js";
 import { Masker } from "../../secrets/masker.js";
-import type { Run } from "../../steps/engine.js";
+import type { Keeper, Run } from "../../steps/engine.js";
 import { admitInput } from "../../steps/input.js";
 import { Interruption, type Reason } from "../../steps/interruption.js";
 import { interrupted, placeIn, type Position, summaryOf } from "../../steps/result.js";
 import { perform } from "../../steps/step.js";
-import { addStray, haveStopped, straysIn } from "../../steps/strays.js";
+import { addStray, straysIn } from "../../steps/strays.js";
 import { walk, type Ending } from "../../steps/walk.js";
 import type { Failure, RunResult } from "../../types.js";
 import type { Answer, Program, StartOptions } from "../protocol.js";
@@ -40,6 +40,7 @@ export interface CarriedOver extends Standing {
   readonly isHalted: boolean;
   readonly stepsTaken: number;
   readonly answers: readonly Answer[];
+  readonly taken?: string;
 }
 
 /** The part of a run that one history holds. */
@@ -122,7 +123,7 @@ export class Execution {
       graceMs: 0,
       maxSteps,
       traceLimit,
-      keepers: progress && [progress],
+      keepers: progress && [callingOff(this.mailbox), progress],
       served: unfinished?.served,
       stepsTaken: this.stepsTaken,
     };
@@ -132,12 +133,13 @@ export class Execution {
       (isBreak =
         workflowInfo().continueAsNewSuggested &&
         !interruption.reason &&
+        !(progress && this.mailbox.isCalledOff) &&
         straysIn(run, []).every(({ deadline }) => deadline <= Date.now()) &&
         (progress?.hasCaughtUp ?? true));
     const scope = { run, interruption, error: undefined };
     const input = unfinished?.isPastHalt ? {} : unfinished?.input;
     const ending = await walk(perform, plan, position, scope, input, isBreakDue);
-    if (unfinished && ending.status === "failed") await haveStopped([], scope);
+    if (unfinished || ending.status === "halted") await awaitStrays(plan, ending, scope);
     stopListening();
     this.stepsTaken = run.stepsTaken;
     return { ending, isBreak, unfinished: unfinished && settled({ ...unfinished, notes }) };
@@ -210,8 +212,8 @@ export class Execution {
     if (failure) return this.failedAt(position, failure);
     if (!(await mailbox.prepareToMove())) return undefined;
     if (this.interruption.reason) return this.stoppedAt(from.position, this.interruption.reason);
-    const { answers } = mailbox;
-    const carriedOver: CarriedOver = { ...beside, position, isHalted, stepsTaken, answers };
+    const { answers, taken } = mailbox;
+    const carriedOver: CarriedOver = { ...beside, position, isHalted, stepsTaken, answers, taken };
     return continueAsNew({}, options, carriedOver);
   }
 
@@ -239,6 +241,15 @@ interface Walked {
   readonly isBreak: boolean;
   /** What would be left of its resume, had that failed. */
   readonly unfinished?: Unfinished;
+}
+
+/** A resume stops between steps: the worker would hear of it too late to spare a running cell. */
+function callingOff(mailbox: Mailbox): Keeper {
+  const reason = { kind: "cancelled", message: "was cancelled" } as const;
+  return {
+    around: (plan, scope, step) => (mailbox.isCalledOff ? interrupted(plan, reason) : step(scope)),
+    startOver: () => Promise.resolve(undefined),
+  };
 }
 
 /** A run moves only between its outermost steps, so a loop inside one can fill a history. */

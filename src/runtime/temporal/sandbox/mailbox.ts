@@ -15,6 +15,7 @@ import type { RunResult } from "../../types.js";
 import {
   type Answer,
   type Report,
+  CALL_OFF_SIGNAL,
   REPORT_QUERY,
   type Rest,
   REST_UPDATE,
@@ -40,8 +41,13 @@ export class Mailbox {
   readonly requests: Letter[] = [];
   private result: RunResult | undefined;
   private isMoving = false;
+  private readonly calledOff = new Set<unknown>();
 
-  constructor(public answers: readonly Answer[]) {}
+  constructor(
+    public answers: readonly Answer[],
+    /** The token of the resume that was last taken. */
+    public taken?: string,
+  ) {}
 
   /** Signals that came before are delivered at once, so a halted run first says that it is. */
   open(): void {
@@ -50,6 +56,10 @@ export class Mailbox {
       if (isWaiting(this.result)) this.requests.push(request);
       else this.answer(request, notHalted());
     });
+    setHandler(
+      defineSignal<[unknown?]>(CALL_OFF_SIGNAL),
+      (token) => void this.calledOff.add(token),
+    );
     setHandler(defineQuery<Report>(REPORT_QUERY), () => this.report());
     setHandler(defineUpdate<Rest, [string?]>(REST_UPDATE), async (token) => {
       // A handler is cancelled with the run, but its caller is owed the result.
@@ -59,6 +69,11 @@ export class Mailbox {
       if (this.isMoving) return "moving";
       return !this.result || isWaiting(this.result) ? "waiting" : "ended";
     });
+  }
+
+  /** Whether the caller of the resume that was last taken has called it off. */
+  get isCalledOff(): boolean {
+    return this.taken !== undefined && this.calledOff.has(this.taken);
   }
 
   report(): Report {
@@ -76,7 +91,9 @@ export class Mailbox {
     const refusal = error && { code: error.code, message: error.message.slice(0, LONGEST_ANSWER) };
     // A signal from elsewhere has no token, and its sender learns of a refusal only here.
     if (refusal) log.warn(refusal.message);
-    if (typeof token !== "string" || token.length > LONGEST_ANSWER) return;
+    const isOurs = typeof token === "string" && token.length <= LONGEST_ANSWER;
+    if (!refusal) this.taken = isOurs ? token : undefined;
+    if (!isOurs) return;
     this.answers = [...this.answers, { token, refusal }].slice(-MOST_ANSWERS);
   }
 

@@ -31,7 +31,7 @@ export default function run(
     const carried = workflowInfo().continuedFromExecutionRunId
       ? (carriedOver as CarriedOver)
       : undefined;
-    const mailbox = new Mailbox(carried?.answers ?? []);
+    const mailbox = new Mailbox(carried?.answers ?? [], carried?.taken);
     const running = carried
       ? new Execution(planned(carried.program), options, mailbox, interruption).arrive(carried)
       : begin(input, options, mailbox, interruption);
