@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { mock } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileStore, memoryStore } from "../../src/runtime/index.js";
 import { killAndResume } from "../support/killed-resumes.js";
@@ -261,6 +262,28 @@ describe("a holder on another machine", () => {
     const { resume, finish } = await heldElsewhere(50_000);
     await assert.rejects(resume(), { code: "already-resumed" });
     assert.equal((await finish()).status, "completed");
+  });
+
+  it("gives them while a cell is at work", async () => {
+    const [store, paying, paid] = [memoryStore(), latch(), latch()];
+    const { id, resume } = await shop({ pay: [() => (paying.open(), paid.opened)] }).halted(LINE, {
+      store,
+    });
+    const signs = async () =>
+      (await store.load(id)).appended.filter(({ kind }) => kind === "alive");
+    mock.timers.enable({ apis: ["setTimeout"] });
+    try {
+      const first = resume({ ok: true });
+      await paying.opened;
+      const before = (await signs()).length;
+      for (let beat = 0; beat < 2; beat++) mock.timers.tick(10_000);
+      await new Promise(setImmediate);
+      assert.equal((await signs()).length, before + 2);
+      paid.open({ receipt: 1 });
+      await first;
+    } finally {
+      mock.timers.reset();
+    }
   });
 
   it("loses it after a minute's silence, and takes no step if it wakes", async () => {

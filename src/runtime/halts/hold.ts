@@ -38,7 +38,7 @@ export class Hold implements Notebook {
   private readonly notes: Note[];
   private revision: number;
   private writing: Promise<unknown> = Promise.resolve();
-  private heartbeat: ReturnType<typeof setInterval> | undefined;
+  private heartbeat: ReturnType<typeof setTimeout> | undefined;
   private isOver = false;
 
   private constructor(
@@ -62,10 +62,7 @@ export class Hold implements Notebook {
       await store.save(storedFormOf(run)).catch(() => undefined);
       throw error;
     }
-    // A step's own note finds out that the store is down.
-    const beat = (): void => void hold.write().catch(() => undefined);
-    hold.heartbeat = setInterval(beat, HEARTBEAT_MS);
-    (hold.heartbeat as Partial<NodeJS.Timeout>).unref?.();
+    hold.keepBeating();
     return hold;
   }
 
@@ -99,6 +96,16 @@ export class Hold implements Notebook {
     this.end();
   }
 
+  private keepBeating(): void {
+    this.heartbeat = setTimeout(() => {
+      this.keepBeating();
+      // A step's own note finds out that the store is down.
+      this.write().catch(() => undefined);
+    }, HEARTBEAT_MS);
+    // Only Node has this.
+    (this.heartbeat as Partial<NodeJS.Timeout>).unref?.();
+  }
+
   private endWith(write: () => Promise<void>): Promise<void> {
     return this.inTurn(async () => {
       await write();
@@ -108,7 +115,7 @@ export class Hold implements Notebook {
 
   private end(): void {
     this.isOver = true;
-    clearInterval(this.heartbeat);
+    clearTimeout(this.heartbeat);
   }
 
   private inTurn(write: () => Promise<void>): Promise<void> {
