@@ -1,20 +1,23 @@
 import type { Catalog } from "../manifest/catalog.js";
 import { readContractFile } from "../manifest/definitions.js";
 import type { Document } from "../manifest/document.js";
-import type { Workflow } from "../manifest/workflow.js";
+import type { Cell, Workflow } from "../manifest/workflow.js";
 import type { Problem } from "../syntax/problem.js";
 import { locationOf, type Span } from "../syntax/source.js";
 import { isEdn, wordedFor } from "../syntax/spelling.js";
-import { SEVERITIES } from "./codes.js";
+import { SEVERITIES, type Code } from "./codes.js";
 import type { Fault, Rule } from "./fault.js";
 import type { Finding, Severity } from "./finding.js";
 import { flowOf } from "./flow/flow.js";
 import { ruleFaults, ruleFaultsOf } from "./rules/cell-rules.js";
 import { closedEdges } from "./rules/closed-edges.js";
 import { brokenConstraints } from "./rules/constraints.js";
+import { dispatchFaults } from "./rules/dispatches.js";
 import { badExamples, badExamplesOf } from "./rules/examples.js";
 import { joinFaults } from "./rules/joins.js";
+import { lostOutcomes } from "./rules/lost-outcomes.js";
 import { missingKeys } from "./rules/missing-key.js";
+import { missingFiles, type FileFault } from "./rules/named-files.js";
 import { trapsAndCycles } from "./rules/no-exit.js";
 import { predicateFaults } from "./rules/predicates.js";
 import { promptFaults, promptFaultsOf } from "./rules/prompts.js";
@@ -30,6 +33,7 @@ import { messageOf, relatedTo, suggestionOf } from "./wording.js";
 /** What is known of the project beyond its manifests. What is left out is not checked. */
 export interface Facts {
   readonly declaredResources?: ReadonlySet<string>;
+  readonly fileFault?: FileFault;
   /** Where only some manifests are checked: those. Errors in the others would go unseen. */
   readonly checkedFiles?: ReadonlySet<string>;
 }
@@ -43,6 +47,8 @@ const RULES: readonly Rule[] = [
   missingKeys,
   misfits,
   predicateFaults,
+  dispatchFaults,
+  lostOutcomes,
   closedEdges,
   brokenConstraints,
   badExamples,
@@ -54,14 +60,21 @@ const RULES: readonly Rule[] = [
 const checked = new WeakMap<Workflow, readonly Finding[]>();
 
 /** All that can be said of one workflow without the rest of its project. */
-export function checkWorkflow(workflow: Workflow, { declaredResources }: Facts = {}): Finding[] {
+export function checkWorkflow(workflow: Workflow, facts: Facts = {}): Finding[] {
   const own = checked.get(workflow) ?? analyse(workflow);
   checked.set(workflow, own);
-  if (!declaredResources || !workflow.complete) return [...own];
+  if (!workflow.complete) return [...own];
   const faults = [...workflow.steps.values()].flatMap((step) => {
-    return step.kind === "cell" ? undeclaredResources(step.cell, declaredResources, step.name) : [];
+    return step.kind === "cell" ? faultsAgainst(facts, step.cell, step.name) : [];
   });
-  return tidy([...own, ...faults.map(present)]);
+  return faults.length > 0 ? tidy([...own, ...faults.map(present)]) : [...own];
+}
+
+function faultsAgainst({ declaredResources, fileFault }: Facts, cell: Cell, step?: string): Fault[] {
+  return [
+    ...(declaredResources ? undeclaredResources(cell, declaredResources, step) : []),
+    ...(fileFault ? missingFiles(cell, fileFault, step) : []),
+  ];
 }
 
 /** The findings of any manifest. A workflow's include those in the fragments and contracts it uses. */
@@ -128,18 +141,18 @@ function analyse(workflow: Workflow): Finding[] {
   const problems = workflow.problems.map(presentProblem);
   if (!workflow.complete || workflow.hasGaps) return tidy(problems);
   const flow = flowOf(workflow);
-  const faults = withoutFollowOnFaults(RULES.flatMap((rule) => [...rule(workflow, flow)]));
+  const faults = withoutFollowOnFaults(withoutDoubtsAfterSlips(RULES.flatMap((rule) => [...rule(workflow, flow)])));
   return tidy([...problems, ...faults.map(present)]);
 }
 
-function checkContracts(document: Document, { declaredResources }: Facts): Finding[] {
+function checkContracts(document: Document, facts: Facts): Finding[] {
   if (!document.complete) return document.problems.map(presentProblem);
   const { cells, problems } = readContractFile(document);
   const faults = cells.flatMap((cell) => [
     ...badExamplesOf(cell),
     ...ruleFaultsOf(cell),
     ...promptFaultsOf(cell),
-    ...(declaredResources ? undeclaredResources(cell, declaredResources) : []),
+    ...faultsAgainst(facts, cell),
   ]);
   return [...problems.map(presentProblem), ...faults.map(present)];
 }
@@ -194,6 +207,15 @@ function withoutFollowOnFaults(faults: readonly Fault[]): readonly Fault[] {
   if (!faults.some(({ code }) => code === "bad-example")) return faults;
   const causes = faults.filter(({ code }) => code === "missing-key" || code === "type-mismatch");
   return faults.filter((fault) => !causes.some((cause) => followsFrom(fault, cause)));
+}
+
+const SLIPS: readonly Code[] = ["unproduced-key", "unknown-field", "mistyped-predicate", "missing-predicate", "missing-edge", "bad-join"];
+const DOUBTS: readonly Code[] = ["unrouted-value", "failing-predicate", "lost-outcome"];
+
+/** A slip in a step's dispatches or edges leaves values and outcomes without a way on, too. */
+function withoutDoubtsAfterSlips(faults: readonly Fault[]): readonly Fault[] {
+  const slipped = new Set(faults.filter(({ code }) => SLIPS.includes(code)).map(({ cell }) => cell));
+  return faults.filter(({ code, cell }) => !DOUBTS.includes(code) || !slipped.has(cell));
 }
 
 function followsFrom(fault: Fault, cause: Fault): boolean {

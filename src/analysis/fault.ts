@@ -27,7 +27,7 @@ type Detail =
   | { readonly code: "no-start"; readonly first?: string }
   | { readonly code: "unreachable-cell"; readonly alsoLost: readonly string[] }
   | { readonly code: "no-exit"; readonly loop: readonly string[] }
-  | { readonly code: "cycle"; readonly loop: readonly string[] }
+  | { readonly code: "cycle" | "endless-halt"; readonly loop: readonly string[] }
   | {
       readonly code: "join-conflict";
       readonly laterWins: boolean;
@@ -42,7 +42,24 @@ type Detail =
   | { readonly code: "missing-edge"; readonly label?: string; readonly meant?: string }
   | { readonly code: "missing-predicate" | "dead-edge" | "unused-outcome"; readonly label: string }
   | { readonly code: "dead-predicate"; readonly label: string }
-  | { readonly code: "same-in-json"; readonly wanted: Schema; readonly given: Schema }
+  /** `value` is data that shows the fault. Without one, it could only not be ruled out. */
+  | { readonly code: "unrouted-value"; readonly value?: Value; readonly isMember: boolean }
+  | { readonly code: "failing-predicate"; readonly value?: Value; readonly why?: string }
+  | {
+      readonly code: "lost-outcome";
+      /** The step whose outcomes these are. Absent for the workflow's own. */
+      readonly of?: string;
+      readonly outcomes: readonly string[];
+      /** The label of an edge that would tell them apart. */
+      readonly label?: string;
+    }
+  | { readonly code: "missing-file"; readonly under: string; readonly why: string }
+  | {
+      readonly code: "same-in-json";
+      readonly wanted: Schema;
+      readonly given: Schema;
+      readonly fitsIn: "malli" | "json";
+    }
   | { readonly code: "faulty-workflow"; readonly file: string }
   | { readonly code: "no-timeout-edge" }
   | { readonly code: "opaque-predicate"; readonly form: string }

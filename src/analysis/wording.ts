@@ -5,16 +5,7 @@ import type { Problem } from "../syntax/problem.js";
 import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
-import type {
-  ExampleFlaw,
-  Fault,
-  MemberFault,
-  Misfit,
-  MissingKey,
-  RuleFlaw,
-  TriggerFlaw,
-  TypeFlaw,
-} from "./fault.js";
+import type { ExampleFlaw, Fault, MemberFault, Misfit, MissingKey, RuleFlaw, TriggerFlaw, TypeFlaw } from "./fault.js";
 import type { Producer } from "./flow/effects.js";
 
 /** What is wrong, where it came from, and what to do. */
@@ -47,6 +38,29 @@ export function messageOf(fault: Fault): string {
         : `${cell} has no edge, so a run cannot go on from it. Add one, such as ${isEdn(fault.span) ? `${cell} :end` : `"${fault.cell ?? ""}": "end"`}.`;
     case "cycle":
       return `A run can come back to ${cell}: ${route(fault.loop)}.`;
+    case "endless-halt":
+      return `${fault.loop.length > 0 ? `The loop ${route(fault.loop)}` : cell} leads only to :halt, and a resume comes back to it, so no run can end. Add an edge that leads on, or wait for data with :resume.`;
+    case "unrouted-value": {
+      const gap = fault.value
+        ? `No dispatch of ${cell} holds for ${describeValue(fault.value, fault.span)}, which the schemas allow, so that run fails.`
+        : `The dispatches of ${cell} are not proven to cover all that the schemas allow, and a run fails where none holds.`;
+      return `${gap} Add ${fault.isMember ? "a last dispatch that always holds" : "a :default edge"}.`;
+    }
+    case "failing-predicate":
+      return fault.value
+        ? `This predicate fails on ${describeValue(fault.value, fault.span)}, which the schemas allow: ${fault.why ?? ""}. Test for that first, give a fallback, or narrow the schema.`
+        : `This predicate is not proven to work on all that the schemas allow${fault.why ? `: ${fault.why}` : ""}. Test for that first, or let the cell work the answer out.`;
+    case "lost-outcome":
+      if (fault.of === undefined) {
+        return `From ${cell}, a run ends with data that fits each of the outcomes ${list(fault.outcomes)}, and so always has the first. Label the edge with the one that you mean, or give each a key of its own.`;
+      }
+      return `${printKey(fault.of)} can end in ${list(fault.outcomes)}, but the run goes on from ${cell} in the same way after each. ${
+        fault.label === undefined
+          ? "Tell them apart with edges or dispatches. In a join, a member that has an edge for every outcome must come last."
+          : `Give ${cell} the edge ${printKey(fault.label)}.`
+      }`;
+    case "missing-file":
+      return `This stands under ${printKey(fault.under)}, but ${fault.why}. Correct the path, or add what it names.`;
     case "join-conflict":
       return `${list(fault.writers.map(({ name }) => name))} each write ${printKey(fault.key ?? "")} in ${cell}. ${
         fault.laterWins ? "The later one wins." : "Rename one, or give the join a :merge-fn."
@@ -68,7 +82,11 @@ export function messageOf(fault: Fault): string {
     case "dead-predicate":
       return `No value that the schemas allow here makes ${cell} end in ${printKey(fault.label)}, so nothing is checked along that edge. Correct the schema or the dispatch.`;
     case "same-in-json":
-      return `${cell} needs ${printKey(fault.key ?? "")} to be ${describeSchema(fault.wanted, fault.span)}, and gets ${describeSchema(fault.given, fault.span)}.\nThat fits in Malli, but a run holds JSON, and may take the value for one that is excluded. Say what ${cell} takes instead.`;
+      return `${cell} needs ${printKey(fault.key ?? "")} to be ${describeSchema(fault.wanted, fault.span)}, and gets ${describeSchema(fault.given, fault.span)}.\n${
+        fault.fitsIn === "malli"
+          ? `That fits in Malli, but a run holds JSON, and may take the value for one that is excluded. Say what ${cell} takes instead.`
+          : "A run holds JSON and takes that, but Malli does not. Use one type in both."
+      }`;
     case "faulty-workflow":
       return `${cell} runs ${fault.file}, which has errors of its own. Check that file too.`;
     case "unused-outcome":

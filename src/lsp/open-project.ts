@@ -4,7 +4,7 @@ import type { Finding } from "../analysis/finding.js";
 import type { Catalog } from "../manifest/catalog.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
-import { factsOf } from "../project/facts.js";
+import { factsOf, missingFolders } from "../project/facts.js";
 import type { UnsavedText } from "../project/manifest-files.js";
 import { fileIn, openProject, type Project } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
@@ -144,7 +144,8 @@ export class OpenProject {
     return openProject(this.root, (path) => texts.get(path));
   }
 
-  private read({ catalog }: Project): Analysis {
+  private read(project: Project): Analysis {
+    const { catalog } = project;
     const workflows = catalog.workflows().map((written) => this.show(written, catalog));
     const shown = new Map(workflows.map(({ file, findings }) => [file, findings]));
     for (const file of this.lastGood.keys()) if (!shown.has(file)) this.lastGood.delete(file);
@@ -153,7 +154,7 @@ export class OpenProject {
     const findings = files.flatMap(
       (file) => shown.get(file) ?? checkFile(catalog, file, this.facts),
     );
-    return { findings: tidy(findings), workflows };
+    return { findings: tidy([...missingFolders(project), ...findings]), workflows };
   }
 
   private show(written: Workflow, catalog: Catalog): ShownWorkflow {

@@ -1,4 +1,4 @@
-import { type CodeAction, CodeActionKind, type Range } from "vscode-languageserver";
+import { CodeActionKind, type CodeAction, type Range } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Finding } from "../analysis/finding.js";
 import type { Position, Source } from "../syntax/source.js";
@@ -6,18 +6,10 @@ import { wordedFor } from "../syntax/spelling.js";
 import type { OpenFile } from "./cursor.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { CannotEdit, type Edit } from "./edits/forms.js";
-import type { Fix, Fixer, FixContext } from "./fixes/fix.js";
+import type { Fix, FixContext, Fixer } from "./fixes/fix.js";
 import { supplyKey } from "./fixes/missing-key.js";
 import { useNearName } from "./fixes/near-name.js";
-import {
-  addFirstEdge,
-  addMissingCell,
-  addMissingDispatch,
-  addMissingEdges,
-  addTimeoutEdge,
-  nameStart,
-  reachCell,
-} from "./fixes/routes.js";
+import { addFirstEdge, addMissingCell, addMissingDispatch, addMissingEdges, addTimeoutEdge, nameStart, reachCell, routeOutcome, takeTheRest } from "./fixes/routes.js";
 import { workspaceEditOf } from "./places.js";
 
 const FIXERS: Partial<Record<string, Fixer>> = {
@@ -28,6 +20,8 @@ const FIXERS: Partial<Record<string, Fixer>> = {
   "no-exit": addFirstEdge,
   "no-timeout-edge": addTimeoutEdge,
   "missing-predicate": addMissingDispatch,
+  "unrouted-value": takeTheRest,
+  "lost-outcome": routeOutcome,
   "unreachable-cell": reachCell,
   "no-start": nameStart,
 };

@@ -2,9 +2,9 @@ import type { Scope } from "../schema/malli/registry.js";
 import { printSchema } from "../schema/print.js";
 import { entriesOf, fieldOf, nameOf, type Form } from "../syntax/form.js";
 import type { Problem } from "../syntax/problem.js";
-import { cellsOfContractFile, type Definition, type Document } from "./document.js";
-import { need, readFields, readId, readMention } from "./fields.js";
-import { CELL } from "./grammar.js";
+import { cellsOfContractFile, isContractTable, schemasAtTop, type Definition, type Document } from "./document.js";
+import { need, readFields, readId, readList, readMention } from "./fields.js";
+import { CELL, CONTRACT_TABLE, LONE_CELL } from "./grammar.js";
 import { canonical, meaningOfRules } from "./meaning.js";
 import { readCell, type CellFields } from "./read-cell.js";
 import { scopeOf } from "./read-contract.js";
@@ -22,20 +22,27 @@ export function readDefinition(
   labels: readonly string[] = [],
 ): DefinedCell {
   const { id, form, graph, name } = definition;
-  const around = graph && surroundingsOf(graph, definition.document.root);
-  const problems: Problem[] = [...(around?.problems ?? [])];
+  const { root } = definition.document;
+  const around = surroundingsOf(graph ?? root ?? form, root);
+  const problems: Problem[] = [...around.problems];
   const report = (problem: Problem): void => void problems.push(problem);
-  const fields = readFields(form, CELL, report);
-  const allLabels = (): string[] => [...labels, ...(around?.labels.get(name) ?? [])];
-  const cell = readCell(id, fields, allLabels, { names: around?.names ?? new Map(), report });
+  const fields = readFields(form, form === root ? LONE_CELL : CELL, report);
+  const allLabels = (): string[] => [...labels, ...(around.labels.get(name) ?? [])];
+  const cell = readCell(id, fields, allLabels, { names: around.names, report });
   return { cell, fields, problems };
 }
 
 /** Every cell of a contract file, and all that is wrong with it. */
 export function readContractFile(document: Document): { cells: Cell[]; problems: Problem[] } {
   const defined = document.definitions.map((definition) => readDefinition(definition));
-  const problems = [...document.problems, ...defined.flatMap((it) => it.problems)];
+  const problems = [...new Set([...document.problems, ...defined.flatMap((it) => it.problems)])];
   const report = (problem: Problem): void => void problems.push(problem);
+  const { root } = document;
+  if (isContractTable(root)) {
+    const { cells } = readFields(root, CONTRACT_TABLE, report);
+    if (cells?.kind !== "map") readList(cells, report);
+  }
+  if (root && defined.length === 0) surroundingsOf(root, root).problems.forEach(report);
   for (const { fields } of defined) readId(fields.id, report);
   const withId = new Set(document.definitions.map(({ form }) => form));
   for (const form of cellsOfContractFile(document.root).filter((it) => !withId.has(it))) {
@@ -57,8 +64,8 @@ function surroundingsOf(graph: Form, root: Form | undefined): Surroundings {
   if (known) return known;
   const problems: Problem[] = [];
   const report = (problem: Problem): void => void problems.push(problem);
-  const outer = graph === root ? undefined : scopeOf(fieldOf(root, "schemas"), report);
-  const { names } = scopeOf(fieldOf(graph, "schemas"), report, outer);
+  const outer = graph === root ? undefined : scopeOf(schemasAtTop(root), report);
+  const { names } = scopeOf(schemasAtTop(graph), report, outer);
   const labels = new Map(
     entriesOf(fieldOf(graph, "edges")).map(({ key, value }) => {
       return [nameOf(key), entriesOf(value).flatMap((edge) => nameOf(edge.key) ?? [])] as const;

@@ -1,4 +1,4 @@
-import { entriesOf, fieldOf, type Form, itemsOf, nameOf, type Tree } from "../syntax/form.js";
+import { entriesOf, fieldOf, itemsOf, nameOf, type Form, type Tree } from "../syntax/form.js";
 import { nearMiss } from "../syntax/near-miss.js";
 import type { Problem } from "../syntax/problem.js";
 import { readTree } from "../syntax/read.js";
@@ -86,8 +86,26 @@ export function outsideDocument(file: string, folder: ManifestKind): Document {
   return { ...empty, kind: folder, complete: false, problems };
 }
 
+/** A contract file is a cell, a list of cells, or `cells` with `schemas` beside them. */
 export function cellsOfContractFile(root: Form | undefined): readonly Form[] {
-  return itemsOf(root) ?? (root ? [root] : []);
+  if (!root) return [];
+  if (!isContractTable(root)) return itemsOf(root)?.filter((it) => !onlyNamesSchemas(it)) ?? [root];
+  const cells = fieldOf(root, "cells");
+  return itemsOf(cells) ?? entriesOf(cells).map(({ value }) => value);
+}
+
+export function isContractTable(root: Form | undefined): boolean {
+  const has = (key: string): boolean => fieldOf(root, key) !== undefined;
+  return has("cells") || (has("schemas") && !has("id"));
+}
+
+/** The `schemas` at the top of a file, which in a list are an item of their own. */
+export function schemasAtTop(root: Form | undefined): Form | undefined {
+  return fieldOf(itemsOf(root)?.find(onlyNamesSchemas) ?? root, "schemas");
+}
+
+function onlyNamesSchemas(form: Form): boolean {
+  return entriesOf(form).length === 1 && fieldOf(form, "schemas") !== undefined;
 }
 
 function withRoot(tree: Tree, source: Source): Tree {
@@ -96,7 +114,7 @@ function withRoot(tree: Tree, source: Source): Tree {
   return { complete: false, problems: [{ code: "syntax", span: startOf(source), message }] };
 }
 
-const TELLING_KEYS = ["id", "doc", "cells", "edges", "pipeline", "fragments", "entry", "exits"];
+const TELLING_KEYS = ["id", "doc", "cells", "edges", "pipeline", "fragments", "entry", "exits", "schemas"];
 
 function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind | undefined {
   const has = (key: string): boolean => fieldOf(root, key) !== undefined;
@@ -104,8 +122,9 @@ function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind |
   if (isForeign || (complete && root && !isEdn(root) && !hasOurShape(root))) return undefined;
   if (has("entry") && has("cells")) return "fragments";
   if (folder) return folder;
-  if (has("cells") || (has("fragments") && has("id"))) return "workflows";
-  const first = itemsOf(root)?.[0];
+  const isListed = has("schemas") && itemsOf(fieldOf(root, "cells"));
+  if (!isListed && (has("cells") || (has("fragments") && has("id")))) return "workflows";
+  const [first] = isListed || itemsOf(root) ? cellsOfContractFile(root) : [];
   return fieldOf(first, "id") && fieldOf(first, "schema") ? "contracts" : undefined;
 }
 
@@ -120,9 +139,10 @@ function hasOurShape(root: Form): boolean {
   };
   const hasCells = isTable("cells") || isTable("fragments") || isMisspelt;
   const isRouted = isTable("edges") || fieldOf(root, "pipeline") !== undefined;
-  return (
-    hasCells || (isRouted && !!fieldOf(root, "cells")) || cellsOfContractFile(root).some(isCell)
-  );
+  // Cells beside `schemas` are ours under any key, so that the wrong key is reported.
+  const beside = fieldOf(root, "schemas") ? entriesOf(root) : [];
+  const listed = [...cellsOfContractFile(root), ...beside.flatMap((it) => itemsOf(it.value) ?? [])];
+  return hasCells || (isRouted && !!fieldOf(root, "cells")) || listed.some(isCell);
 }
 
 function idIn(form: Form | undefined): Mention | undefined {

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../schema/value.js";
-import { CELL, FRAGMENT, WORKFLOW, type Kind, type Shape } from "./grammar.js";
+import { CELL, FRAGMENT, LONE_CELL, WORKFLOW, type Kind, type Shape } from "./grammar.js";
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 const having = (key: string): JsonObject => ({ type: "object", required: [key] });
@@ -16,8 +16,8 @@ export function manifestJsonSchema(): JsonObject {
     allOf: [
       when({ allOf: [having("cells"), having("entry")] }, ref("fragment")),
       when({ allOf: [hasTable("cells"), { not: having("entry") }] }, ref("workflow")),
-      when({ type: "array", contains: isCell() }, { type: "array", items: ref("cell") }),
-      when({ allOf: [isCell(), { not: having("cells") }] }, ref("cell")),
+      when({ type: "array", contains: isCell() }, { type: "array", items: when({ not: having("schemas") }, ref("cell")) }),
+      when({ allOf: [isCell(), { not: having("cells") }] }, fieldsOf(LONE_CELL)),
     ],
     definitions: {
       workflow: fieldsOf(WORKFLOW),

@@ -1,6 +1,6 @@
 import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import type { Predicate } from "./predicate.js";
-import type { Cell, CellStep, Edge, Step } from "./workflow.js";
+import type { Cell, CellStep, Edge, JoinStep, Step, Workflow } from "./workflow.js";
 
 /** One way in which a cell can end without failing. */
 export interface Outcome {
@@ -26,6 +26,9 @@ export interface Routing {
 export const DEFAULT_LABEL = "default";
 export const FAILURE_LABEL = "failure";
 export const TIMEOUT_LABEL = "timeout";
+
+/** The edge that a join or a workflow goes on by, unless an outcome or a dispatch picks another. */
+export const SUCCESS_LABELS = { join: "done", workflow: "success" } as const;
 
 /** Without a time limit, `timeout` is a label like any other. */
 export function isTimeoutLabel(step: Step, label: string | undefined): boolean {
@@ -92,6 +95,30 @@ function outcome(step: CellStep, label?: string, predicate?: Predicate): Outcome
   return { label, edge, predicate, schema: schema ?? EMPTY_MAP, owesOutput: true };
 }
 
-function edgeLabelled({ edges }: CellStep, label: string | undefined): Edge | undefined {
+export function edgeLabelled({ edges }: Step, label: string | undefined): Edge | undefined {
   return edges.find((edge) => edge.label?.name === label);
+}
+
+/** The edge of a join that names this outcome of a member, as `pay/declined` or as `declined`. */
+export function edgeForOutcome(join: JoinStep, member: string, outcome?: string): Edge | undefined {
+  if (outcome === undefined) return undefined;
+  return [`${member}/${outcome}`, outcome]
+    .filter((label) => !isJoinsOwn(join, label))
+    .map((label) => edgeLabelled(join, label))
+    .find(Boolean);
+}
+
+/** Whether the label means something on this join, whatever its members' outcomes are. */
+export function isJoinsOwn({ dispatches }: JoinStep, label: string): boolean {
+  const fixed = [SUCCESS_LABELS.join, FAILURE_LABEL, TIMEOUT_LABEL, DEFAULT_LABEL];
+  return fixed.includes(label) || dispatches.some((it) => it.label.name === label);
+}
+
+/**
+ * A workflow's outcome is the label by which a run comes to `end`. Where that is none of them, it
+ * is the first of these that the data fits: the more keys one requires, the earlier it stands.
+ */
+export function outcomesInTurn({ outcomes }: Workflow): [string, MapSchema][] {
+  const required = ({ entries }: MapSchema): number => entries.filter((it) => !it.optional).length;
+  return [...(outcomes ?? [])].sort(([, a], [, b]) => required(b) - required(a));
 }

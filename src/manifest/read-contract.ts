@@ -1,5 +1,5 @@
 import { withDefinitions, type Scope } from "../schema/malli/registry.js";
-import { flattenToMap } from "../schema/merge.js";
+import { eitherMap, flattenToMap } from "../schema/merge.js";
 import { entryOf, isFaulty, resolved } from "../schema/parts.js";
 import { readSchema } from "../schema/read.js";
 import { mapsAt, restsIn, showingWhole } from "../schema/rest.js";
@@ -10,7 +10,9 @@ import type { Span } from "../syntax/source.js";
 import { inQuotes, isEdn } from "../syntax/spelling.js";
 import { readTable, refuse } from "./fields.js";
 import { outputSchemasOf } from "./outcomes.js";
-import type { Output } from "./workflow.js";
+import type { Output, Workflow } from "./workflow.js";
+
+const PER_TRANSITION = "per-transition";
 
 /** The scope of a manifest with these `:schemas`. */
 export function scopeOf(schemas: Form | undefined, report: Report, outer?: Scope): Scope {
@@ -24,6 +26,12 @@ type Role = "workflow-input" | "cell-output";
 /** A schema of the data map's keys. Undefined where it is too broken to say which they are. */
 export function readKeys(form: Form | undefined, scope: Scope, role?: Role): MapSchema | undefined {
   if (!form || form.kind === "nil") return EMPTY_MAP;
+  if (isPerTransition(form)) {
+    const message =
+      "Only the whole output of a cell or a workflow can be :per-transition. List the keys here.";
+    scope.report({ code: "bad-schema", span: form, message });
+    return undefined;
+  }
   const schema = resolved(readSchema(form, scope));
   const keys = keysOf(schema, form, scope);
   if (!keys) return undefined;
@@ -67,7 +75,11 @@ function keysOf(schema: Schema, form: Form, scope: Scope): MapSchema | undefined
   } else if (schema.kind !== "any") {
     const message =
       "A contract is checked key by key, so only the keys that this schema names count, and no " +
+<<<<<<< HEAD
       "rule between them is proven. Put the schema under one key, or use :per-transition.";
+=======
+      "rule between them. Put the schema under one key, or write an output as :per-transition.";
+>>>>>>> 12d86d6 (Prove that dispatches cover the data, and that no outcome is lost)
     scope.report({ code: "loose-schema", span: form, message });
     // A run never shows a cell a tag that no branch declares.
     if (schema.kind !== "multi" || entryOf(keys, schema.key)) return { ...keys, asWritten: schema };
@@ -81,18 +93,7 @@ export function readOutput(
   labels: () => readonly string[],
   scope: Scope,
 ): Output | undefined {
-  if (form?.kind === "vector" && nameOf(form.items[0]) === "per-transition") {
-    const [, table, extra] = form.items;
-    if (table?.kind === "map" && !extra) return perTransition(table, scope);
-    refuse(form, "[:per-transition {label schema}]", scope.report);
-    return undefined;
-  }
-  const table = form && !isEdn(form) ? fieldOf(form, "per-transition") : undefined;
-  if (form && table) {
-    if (table.kind === "map" && entriesOf(form).length === 1) return perTransition(table, scope);
-    refuse(form, ":per-transition alone, with a schema for each label", scope.report);
-    return undefined;
-  }
+  if (form && isPerTransition(form)) return perTransition(form, scope, "cell-output");
   const schema = readKeys(form, scope, "cell-output");
   if (!schema) return undefined;
   const isBare = form?.kind === "map" && form.entries[0]?.key === schema.entries[0]?.span;
@@ -108,11 +109,36 @@ export function readOutput(
   return { kind: "per-transition", schemas };
 }
 
-function perTransition(table: Form, scope: Scope): Output | undefined {
+export function readWorkflowOutput(form: Form, scope: Scope): Pick<Workflow, "output" | "outcomes"> {
+  if (!isPerTransition(form)) return { output: readKeys(form, scope) };
+  const outcomes = perTransition(form, scope)?.schemas;
+  return outcomes?.size ? { output: eitherMap([...outcomes.values()]), outcomes } : {};
+}
+
+function isPerTransition(form: Form): boolean {
+  if (form.kind === "vector") return nameOf(form.items[0]) === PER_TRANSITION;
+  return !isEdn(form) && fieldOf(form, PER_TRANSITION) !== undefined;
+}
+
+function perTransition(
+  form: Form,
+  scope: Scope,
+  role?: Role,
+): (Output & { kind: "per-transition" }) | undefined {
+  const isVector = form.kind === "vector";
+  const table = isVector ? form.items[1] : fieldOf(form, PER_TRANSITION);
+  const isAlone = isVector ? form.items.length === 2 : entriesOf(form).length === 1;
+  if (table?.kind !== "map" || !isAlone) {
+    const shape = isVector
+      ? "[:per-transition {label schema}]"
+      : ":per-transition alone, with a schema for each label";
+    refuse(form, shape, scope.report);
+    return undefined;
+  }
   const rows = readTable(table, scope.report);
   const schemas = new Map<string, MapSchema>();
   for (const { name, value } of rows) {
-    const schema = readKeys(value, scope, "cell-output");
+    const schema = readKeys(value, scope, role);
     if (schema) schemas.set(name, schema);
   }
   return schemas.size === rows.length ? { kind: "per-transition", schemas } : undefined;

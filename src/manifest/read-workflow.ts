@@ -6,9 +6,9 @@ import type { Problem, Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
 import type { Document, Library } from "./document.js";
 import { Drafts, type Section } from "./draft.js";
-import { type Fields, readCount, readFields, readId, readString, readTable } from "./fields.js";
+import { readCount, readFields, readId, readString, readTable, type Fields } from "./fields.js";
 import { WORKFLOW } from "./grammar.js";
-import { readKeys, scopeOf } from "./read-contract.js";
+import { readKeys, readWorkflowOutput, scopeOf } from "./read-contract.js";
 import { readFragment, readFragmentUse } from "./read-fragments.js";
 import { readPolicies } from "./read-policies.js";
 import { declareSteps, readPipeline, readRoutes } from "./read-routes.js";
@@ -54,7 +54,7 @@ export function readWorkflow(document: Document, library: Library): Workflow {
     doc: readString(fields.doc, report) ?? "",
     steps,
     input: input ?? EMPTY_MAP,
-    output: schema.output && readKeys(schema.output, scope),
+    ...(schema.output && readWorkflowOutput(schema.output, scope)),
     interceptors: readInterceptors(fields.interceptors, drafts, report),
     constraints: readConstraints(fields.constraints, drafts, report),
     regions: readRegions(fields.regions, drafts, report),

@@ -24,7 +24,10 @@ export interface Workflow {
   readonly steps: ReadonlyMap<string, Step>;
   /** As declared, else the start step's. */
   readonly input: MapSchema;
+  /** Where it has outcomes: what any of them gives. */
   readonly output?: MapSchema;
+  /** Present where its output is declared per transition. */
+  readonly outcomes?: ReadonlyMap<string, MapSchema>;
   readonly interceptors: readonly Interceptor[];
   readonly constraints: readonly Constraint[];
   readonly regions: ReadonlyMap<string, readonly Mention[]>;

@@ -7,7 +7,7 @@ import { hasManifestExtension } from "../manifest/files.js";
 import { leavesRepository } from "../system/boundary.js";
 import { Refusal } from "../system/refusal.js";
 import { readSourceText } from "../system/text-file.js";
-import { factsOf } from "./facts.js";
+import { factsOf, missingFolders } from "./facts.js";
 import { manifestsUnder } from "./manifest-files.js";
 import { fileIn, openProject, projectAt, type Project } from "./project.js";
 import { projectRootOf, projectRootsUnder } from "./root.js";
@@ -39,7 +39,9 @@ export function checkProjects(projects: readonly Project[], cwd: string): Checke
   const wanted = projects.flatMap(({ root, catalog }) =>
     catalog.manifests().map((file) => join(root, file)),
   );
-  return checkFiles(wanted, cwd, projects);
+  const { files, findings } = checkFiles(wanted, cwd, projects);
+  const ofSettings = projects.flatMap((it) => findingsFrom(cwd, it.root, missingFolders(it)));
+  return { files, findings: [...ofSettings, ...findings] };
 }
 
 function checkFiles(wanted: readonly string[], cwd: string, opened: readonly Project[]): Checked {

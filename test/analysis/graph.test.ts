@@ -126,7 +126,7 @@ describe("joins", () => {
     [
       "a member gives what all its outcomes give",
       { b: cell("{}", "[:per-transition {:x {:b :int} :y {}}]") },
-      ["missing-key use b"],
+      ["missing-key use b", "lost-outcome both"],
     ],
     ["two members write one key", { b: BOTH }, ["join-conflict both a"]],
     ["a merge function settles that", { b: BOTH, options: ":merge-fn :sum" }, []],

@@ -128,7 +128,7 @@ describe("keys and their types", () => {
   }
 
   it("runs a cell again, on its own output, after an edge to :halt", () => {
-    const text = `{:cells {:start ${cell("{:a :int}", "{:a :string}")}} :edges {:start :halt}}`;
+    const text = `{:cells {:start ${cell("{:a :int}", "{:a :string}")}} :edges {:start {:wait :halt :ok :end}}}`;
     assert.deepEqual(summaryOf(text), ["type-mismatch start a"]);
   });
 
@@ -178,7 +178,7 @@ describe("narrowing by predicates", () => {
     [maybe(":int"), ":a", "{:a :int}", "[:map [:a {:optional true} :nil]]"],
     [maybe(":int"), "#(nil? (get % :a))", "{}", "{:a :int}"],
     [maybe(":int"), "(fn [d] (contains? d :a))", "{:a [:maybe :int]}"],
-    [maybe(":int"), "#(> (:a %) 0)", "{:a pos-int?}"],
+    [maybe(":int"), "#(> (or (:a %) 0) 0)", "{:a pos-int?}"],
     ["{:a :int}", "#(< 0 (:a %) 10)", "{:a [:int {:min 1 :max 9}]}"],
     ["{:a :int}", "#(neg? (:a %))", "{:a neg-int?}", "{:a nat-int?}"],
     ["{:a nat-int?}", "#(zero? (:a %))", "{:a [:= 0]}", "{:a pos-int?}"],

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { quickFixesIn } from "../../src/lsp/quick-fixes.js";
+import { spelt } from "../support/manifests.js";
 import { editorWith, inEachSpelling } from "./editor.js";
 
 /** Applies the fix with this title to the first finding, and gives the findings that are left. */
@@ -90,7 +91,36 @@ inEachSpelling("quick fixes", (open, spelling) => {
       json: ',\n      "free": "data[\\"total\\"] <= 0"',
     };
     editor.change("order", inSpelling(dispatch), "");
-    assert.deepEqual(fix(editor, "missing-predicate", "Add a dispatch for free"), []);
+    assert.deepEqual(fix(editor, "missing-predicate", "Add a dispatch for free"), ["unrouted-value"]);
+    assert.deepEqual(fix(editor, "unrouted-value", "Add the edge default, to end"), []);
+  });
+
+  const JOIN = {
+    cells: {
+      start: { id: "j/start", schema: {} },
+      pay: { id: "j/pay", schema: { output: { n: "int" } }, transitions: ["ok", "failure"] },
+    },
+    joins: { all: { cells: ["pay"] } },
+    edges: { start: "all", all: "end" },
+  };
+  const withJoin = (more) =>
+    (editor = editorWith(spelt({ "workflows/j.yaml": JSON.stringify({ ...JOIN, ...more }) }, spelling)));
+
+  it("gives a member's lost outcome an edge of the join", () => {
+    withJoin({});
+    assert.deepEqual(fix(editor, "lost-outcome", "Add the edge pay/failure, to error"), []);
+  });
+
+  it("lets a member's last dispatch take the rest", () => {
+    withJoin({ dispatches: { pay: { ok: "data.n > 0" } }, edges: { start: "all", all: { done: "error", ok: "end" } } });
+    assert.deepEqual(fix(editor, "unrouted-value", "Add the dispatch other, which takes the rest"), []);
+  });
+
+  it("keeps a plain edge for the dispatches when it adds a default", () => {
+    withJoin({ cells: { start: { id: "j/start", schema: { output: { n: "int" } } } }, joins: {}, edges: { start: "end" }, dispatches: { start: { big: "data.n > 9" } } });
+    assert.deepEqual(fix(editor, "unrouted-value", "Add the edge default, to error"), []);
+    const { edges } = editor.workflow("j").steps.get("start");
+    assert.deepEqual(edges.map((it) => `${it.label.name} ${it.target.name}`), ["default error", "big end"]);
   });
 
   it("adds a missing cell, with an edge unless it is in a pipeline", () => {

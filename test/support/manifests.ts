@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { checkFile } from "../../src/analysis/check.js";
 import { Catalog } from "../../src/manifest/catalog.js";
+import { convert } from "../../src/manifest/convert/convert.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { scopeOf } from "../../src/manifest/read-contract.js";
 import { readMalli } from "../../src/schema/malli/read.js";
@@ -10,6 +11,13 @@ export const MAIN = "workflows/main.edn";
 
 export function catalogOf(text, others = {}) {
   return new Catalog(manifestsInMemory({ [MAIN]: text, ...others }));
+}
+
+/** Manifests in YAML, converted to this spelling. */
+export function spelt(texts, spelling) {
+  const { rewrites, losses } = convert(manifestsInMemory(texts), Object.keys(texts), spelling);
+  assert.deepEqual(losses.map(({ message }) => message), []);
+  return spelling === "yaml" ? texts : Object.fromEntries(rewrites.map(({ to, text }) => [to, text]));
 }
 
 export function formOf(text) {

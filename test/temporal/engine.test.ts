@@ -269,6 +269,18 @@ describe("a workflow on Temporal", () => {
     await sdk.Worker.runReplayHistory({ workflowBundle: await bundle() }, history);
   });
 
+  it("routes on the outcome of a join's member", async () => {
+    const options = application(
+      `:cells {:start ${cell("a")} :pay ${cell("pay", "{}", "{}", ":transitions [:paid :declined]")}
+               :ship ${cell("ship")} :sorry ${cell("sorry")}}
+       :joins {:all {:cells [:pay]}}
+       :edges {:start :all :all {:done :ship :declined :sorry} :ship :end :sorry :end}`,
+      { a: () => ({}), pay: () => ({ "mycelium/transition": "declined" }), ship: never, sorry: () => ({}) },
+    );
+    const { trace } = await onTemporal(options, (flow) => flow.run({}));
+    assert.deepEqual(trace.map(({ next }) => next), ["all", "sorry", "end"]);
+  });
+
   it("takes the time-out's edge, and aborts the cell's signal", async () => {
     const aborted = latch();
     const options = application(

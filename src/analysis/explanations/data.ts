@@ -50,9 +50,9 @@ export const DATA = {
     example: handOver("tax", ":int", ":double"),
   },
   "same-in-json": {
-    meaning: "The reader excludes values that only EDN tells from the producer's.",
+    meaning: "Whether the schemas fit depends on a difference that EDN has and JSON lacks.",
     remedy:
-      "At run time a keyword is a string, `1.0` is `1` and a set is an array. Say what the reader takes, in place of what it excludes.",
+      "At run time a keyword is a string, `1.0` is `1` and a set is an array. Use one type in both, and say what the reader takes in place of what it excludes.",
     example: handOver("tag", ":keyword", "[:not :string]"),
   },
   "join-conflict": {
@@ -80,6 +80,13 @@ export const DATA = {
     remedy:
       "Widen the schema if the cell can give such a value, and otherwise correct or remove the dispatch.",
     example: dispatching(":boolean", "#(nil? (:valid %))"),
+  },
+  "failing-predicate": {
+    meaning:
+      "A predicate can fail on data that fits: it orders or calculates with what may be no number, or may divide by zero.",
+    remedy:
+      "Test for that value first, or give it a fallback, as in `(or (:n %) 0)` or `data.n ?? 0`. Or narrow the schema.",
+    example: dispatching("[:maybe :int]", "#(> (:valid %) 100)"),
   },
   "opaque-predicate": {
     meaning:

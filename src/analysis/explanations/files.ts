@@ -1,4 +1,4 @@
-import { type Explanation, oneCell, TO_END, workflow } from "./explanation.js";
+import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 
 const using = (id: string): string => workflow([`:start ${id}`], TO_END);
 const giving = (type: string): string => oneCell(`:schema {:output {:id ${type}}}`, TO_END);
@@ -51,6 +51,14 @@ export const FILES = {
     remedy: "Give each its own. A workflow with no `:id` has its file's name.",
     example: giving(":int"),
     beside: { "workflows/old/order.edn": giving(":int") },
+  },
+  "missing-file": {
+    meaning:
+      "What `:uses` or `:context` names is not there, or a folder of manifests that mycelium.json names under `paths`.",
+    remedy:
+      "Correct the path, which starts from the project's root. A missing folder of workflows is an error, since nothing is checked.",
+    example: oneCell(':schema {} :uses ["src/money.ts"]', TO_END),
+    facts: { fileFault: (_key, name) => `there is no file ${name}` },
   },
   "undeclared-resource": {
     meaning: "A cell requires a resource that the resources file does not declare.",

@@ -1,4 +1,4 @@
-import { type Explanation, oneCell, TO_END, workflow } from "./explanation.js";
+import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 
 const TAKE = ":start {:id :order/take :schema {}}";
 const SHIP = ":ship {:id :order/ship :schema {}}";
@@ -23,6 +23,32 @@ export const GRAPH = {
     meaning: "A cell has no edge, or a loop has no way out.",
     remedy: "Add an edge towards `:end`, `:error` or `:halt`.",
     example: workflow([TAKE, SHIP], ":edges {:start :ship :ship :ship}"),
+  },
+  "endless-halt": {
+    meaning: "A cell or a loop leads only to `:halt`, so no resume can end the run.",
+    remedy:
+      "A resume runs the same cell again. Give it an edge that leads on, or let it wait for data with `:resume`.",
+    example: workflow([TAKE], ":edges {:start :halt}"),
+  },
+  "lost-outcome": {
+    meaning:
+      "A join's member or a workflow has several outcomes, and the run goes on in the same way after each.",
+    remedy:
+      "Give the join, or the step that runs the workflow, an edge with the outcome's name. It may lead to the same place, if the outcome makes no difference.",
+    example: workflow(
+      [TAKE, ":pay {:id :order/pay :schema {} :transitions [:paid :declined]}", SHIP],
+      ":joins {:all {:cells [:pay]}}",
+      ":edges {:start :all :all {:done :ship} :ship :end}",
+    ),
+  },
+  "unrouted-value": {
+    meaning: "The schemas allow data for which none of a step's dispatches holds.",
+    remedy: "Add a `:default` edge or another dispatch, or narrow the schema.",
+    example: oneCell(
+      ":schema {:output {:total :int}}",
+      ":edges {:start {:large :end}}",
+      ":dispatches {:start [[:large #(> (:total %) 1000)]]}",
+    ),
   },
   cycle: {
     meaning: "A run can come back to a cell.",

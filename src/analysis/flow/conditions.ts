@@ -1,15 +1,5 @@
-import type { Expression, Operator } from "../../manifest/predicate.js";
-import {
-  hasCount,
-  holding,
-  isAmong,
-  isInRange,
-  isNotAmong,
-  isPresent,
-  under,
-  type Filter,
-  type Range,
-} from "../../schema/filters.js";
+import { everyPartOf, type Expression, type Operator } from "../../manifest/predicate.js";
+import { hasCount, holding, isAmong, isInRange, isNotAmong, isPresent, under, type Filter, type Range } from "../../schema/filters.js";
 import type { Value } from "../../schema/value.js";
 
 /** What a predicate's holding, or failing, says of the data map. */
@@ -18,6 +8,7 @@ export type Condition =
   | { readonly kind: "key"; readonly key: string; readonly filter: Filter };
 
 const NOTHING: Condition = { kind: "all", parts: [] };
+const NEVER: Condition = { kind: "any", parts: [] };
 const NIL: Value = { kind: "nil" };
 const TRUE: Value = { kind: "boolean", value: true };
 const FALSE: Value = { kind: "boolean", value: false };
@@ -27,6 +18,10 @@ const ZERO: Expression = { kind: "literal", value: { kind: "int", value: 0 } };
 
 export function conditionOf(expression: Expression, holds: boolean): Condition {
   if (expression.kind === "get") return about(expression, holds ? IS_TRUTHY : IS_FALSY);
+  if (expression.kind === "loop") {
+    const hasItem = expression.operator === (holds ? "some" : "every");
+    return hasItem ? about(expression.list, hasCount({ min: 1 })) : NOTHING;
+  }
   if (expression.kind !== "call") return NOTHING;
   const { operator, args } = expression;
   if (operator === "and" || operator === "or") {
@@ -38,6 +33,12 @@ export function conditionOf(expression: Expression, holds: boolean): Condition {
   switch (operator) {
     case "not":
       return conditionOf(first, !holds);
+    case "??":
+      return about(expression, holds ? IS_TRUTHY : IS_FALSY);
+    case "if":
+      return byBranch(args, (branch) =>
+        branch.kind === "literal" ? about(branch, holds ? IS_TRUTHY : IS_FALSY) : conditionOf(branch, holds),
+      );
     case "nil?":
     case "some?":
       return among(first, [NIL], holds === (operator === "nil?"));
@@ -93,6 +94,9 @@ function compared(
     return left.kind === "literal" ? compared(MIRRORED[operator], right, left, holds) : NOTHING;
   }
   const { value } = right;
+  // A count is always there, so what stands in for it never does.
+  const [inner] = left.kind === "call" && ["??", "or"].includes(left.operator) ? left.args : [];
+  if (inner?.kind === "call" && inner.operator === "count") return compared(operator, inner, right, holds);
   const counted = left.kind === "call" && left.operator === "count" ? left.args[0] : undefined;
   if (operator === "=" && !counted) return among(left, [value], holds);
   if (value.kind !== "int" && value.kind !== "double") return NOTHING;
@@ -129,6 +133,8 @@ function among(subject: Expression, values: readonly Value[], isOne: boolean): C
 
 /** The filter laid on the key that the expression looks up, however deep. */
 function about(subject: Expression, filter: Filter): Condition {
+  if (subject.kind === "literal") return passes(subject.value, filter) ? NOTHING : NEVER;
+  if (subject.kind === "call") return aboutChoice(subject, filter);
   if (subject.kind !== "get") return NOTHING;
   const key = nameIn(subject.key);
   if (key === undefined) return NOTHING;
@@ -137,11 +143,41 @@ function about(subject: Expression, filter: Filter): Condition {
   return from.kind === "data" ? { kind: "key", key, filter: own } : about(from, under(key, own));
 }
 
+/** Of `a ?? b`, `(or a b)` or a conditional: the filter on whichever operand is its value. */
+function aboutChoice({ operator, args }: Expression & { kind: "call" }, filter: Filter): Condition {
+  if (operator === "if") return byBranch(args, (branch) => about(branch, filter));
+  const [first, second, extra] = args;
+  // Only a look-up is asked about twice, so that a long row costs no more than its length.
+  if ((operator !== "??" && operator !== "or") || !first || !second || extra) return NOTHING;
+  if (first.kind !== "get") return NOTHING;
+  const nothing = operator === "or" ? [NIL, FALSE] : [NIL];
+  return either(
+    [among(first, nothing, false), about(first, filter)],
+    [among(first, nothing, true), about(second, filter)],
+  );
+}
+
+function byBranch(
+  [test, yes, no]: readonly Expression[],
+  ofBranch: (branch: Expression) => Condition,
+): Condition {
+  const isNested = test && everyPartOf(test).some((it) => it.kind === "call" && it.operator === "if");
+  if (!test || !yes || !no || isNested) return NOTHING;
+  return either([conditionOf(test, true), ofBranch(yes)], [conditionOf(test, false), ofBranch(no)]);
+}
+
+function either(...cases: Condition[][]): Condition {
+  const possible = cases.filter((parts) => !parts.includes(NEVER));
+  return { kind: "any", parts: possible.map((parts) => ({ kind: "all", parts })) };
+}
+
+function passes(value: Value, filter: Filter): boolean {
+  return filter.apply({ kind: "enum", values: [value] }) !== undefined;
+}
+
 /** An absent key passes if what stands in for it may. */
 function withFallback(filter: Filter, fallback: Expression): Filter {
-  const passesAbsent =
-    fallback.kind !== "literal" ||
-    filter.apply({ kind: "enum", values: [fallback.value] }) !== undefined;
+  const passesAbsent = fallback.kind !== "literal" || passes(fallback.value, filter);
   return { ...filter, passesAbsent };
 }
 

@@ -1,15 +1,8 @@
-import {
-  ENDINGS,
-  type JoinStep,
-  type Mention,
-  START,
-  type Step,
-  type Workflow,
-} from "../../manifest/workflow.js";
+import { ENDINGS, START, type JoinStep, type Mention, type Step, type Workflow } from "../../manifest/workflow.js";
 import { entryOf } from "../../schema/parts.js";
 import { ANY, type MapSchema } from "../../schema/schema.js";
 import { nearMiss } from "../../syntax/near-miss.js";
-import { type Effect, FORGET_ALL, write } from "./effects.js";
+import { FORGET_ALL, write, type Effect } from "./effects.js";
 import { passagesOf, type Reader, type Success } from "./passages.js";
 
 /** The moment before a step, or an ending. */
@@ -29,6 +22,8 @@ export interface Arc {
   readonly effects: readonly Effect[];
   /** True for the way back into a step whose edge led to `:halt`. */
   readonly isResume?: boolean;
+  /** The outcome that takes it, or the kind of failure. */
+  readonly label?: string;
 }
 
 export interface UnknownTarget {
@@ -87,10 +82,10 @@ export function graphOf(
   const connect = (place: Place, step: Step): void => {
     const { ways, readers, successes } = passagesOf(step, around);
     const arcs: Arc[] = [];
-    for (const { target, effects } of ways) {
+    for (const { target, effects, label } of ways) {
       const known = places.get(target.name);
       const to = known ?? standInFor(target);
-      if (to) arcs.push({ to, effects: known ? effects : [FORGET_ALL] });
+      if (to) arcs.push({ to, label, effects: known ? effects : [FORGET_ALL] });
       if (target.name === "halt") arcs.push({ to: place, effects, isResume: true });
     }
     // An array that grew keeps room for sixteen more, and a copy has none.

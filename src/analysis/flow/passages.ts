@@ -1,25 +1,12 @@
-import {
-  DEFAULT_LABEL,
-  FAILURE_LABEL,
-  isTimeoutLabel,
-  outputSchemasOf,
-  routingOf,
-} from "../../manifest/outcomes.js";
+import { DEFAULT_LABEL, edgeForOutcome, edgeLabelled, FAILURE_LABEL, isTimeoutLabel, outputSchemasOf, routingOf, SUCCESS_LABELS } from "../../manifest/outcomes.js";
 import type { Predicate } from "../../manifest/predicate.js";
-import type {
-  Edge,
-  JoinStep,
-  Mention,
-  Step,
-  Transform,
-  Workflow,
-} from "../../manifest/workflow.js";
-import { eitherMap } from "../../schema/merge.js";
+import type { Edge, JoinStep, Mention, Step, Transform, Workflow, WorkflowStep } from "../../manifest/workflow.js";
 import { unionOf } from "../../schema/parts.js";
 import { restsIn } from "../../schema/rest.js";
 import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
 import { conditionOf, keysIn } from "./conditions.js";
-import { allOptional, type Effect, FORGET_ALL, write, type Write } from "./effects.js";
+import { allOptional, FORGET_ALL, write, type Effect } from "./effects.js";
+import { waysOf, type Member } from "./members.js";
 
 /** Someone who is given the data map, and has a schema for it. */
 export interface Reader extends Mention {
@@ -35,7 +22,7 @@ export interface Reader extends Mention {
 export interface Passages {
   readonly readers: Reader[];
   readonly successes: readonly Success[];
-  readonly ways: { readonly target: Mention; readonly effects: readonly Effect[] }[];
+  readonly ways: { target: Mention; label?: string; effects: readonly Effect[] }[];
 }
 
 export interface StepContext {
@@ -61,14 +48,14 @@ export function passagesOf(step: Step, around: StepContext): Passages {
   const readers: Reader[] = [];
   const ways: Passages["ways"] = [];
   const successes = successesOf(step, around, readers);
-  for (const { edge, effects } of successes) if (edge) ways.push({ target: edge.target, effects });
+  for (const { edge, label, effects } of successes) if (edge) ways.push({ target: edge.target, label, effects });
   // A failure carries the map as it was before the step.
   const unchanged = step.kind === "unresolved" ? [FORGET_ALL] : NONE;
   for (const edge of step.edges) {
-    if (isFailureEdge(step, edge)) ways.push({ target: edge.target, effects: unchanged });
+    if (isFailureEdge(step, edge)) ways.push({ target: edge.target, label: edge.label?.name, effects: unchanged });
     else if (!isTaken(edge, successes)) ways.push({ target: edge.target, effects: [FORGET_ALL] });
   }
-  for (const target of handlersOf(step, around)) ways.push({ target, effects: unchanged });
+  for (const target of handlersOf(step, around)) ways.push({ target, label: "on-error", effects: unchanged });
   return { readers, successes, ways };
 }
 
@@ -149,35 +136,39 @@ function outcomesOf(
       });
     }
     case "workflow": {
+      const { outcomes } = step.workflow;
+      if (outcomes && step.dispatches.length === 0) {
+        return [...outcomes].map(([label, keys]) => {
+          const edge = edgeLabelled(step, label) ?? edgeOnFrom(step, SUCCESS_LABELS.workflow);
+          return { label, edge, adds: [write(keys, step.name)] };
+        });
+      }
       const output = around.outputOf(step.workflow);
-      return routed(step, "success", [output ? write(output, step.name) : FORGET_ALL]);
+      return routed(step, [output ? write(output, step.name) : FORGET_ALL]);
     }
-    case "join":
-      return routed(step, "done", joined(step, around, readers, given));
+    case "join": {
+      const { early, rest } = waysOf(step, membersOf(step, around, readers, given));
+      return [...early, ...(rest ? routed(step, rest) : [])];
+    }
     case "unresolved":
       return [{ adds: [FORGET_ALL] }];
   }
 }
 
 /** A join or a workflow goes on by its one good label, unless dispatches pick another. */
-function routed(
-  { edges, dispatches }: Step,
-  goodLabel: string,
-  adds: readonly Effect[],
-): Outcome[] {
-  const labelled = (name?: string): Edge | undefined =>
-    edges.find(({ label }) => label?.name === name);
+function routed(step: JoinStep | WorkflowStep, adds: readonly Effect[]): Outcome[] {
   const outcome = (label: string, predicate?: Predicate): Outcome => {
-    return {
-      label,
-      predicate,
-      adds,
-      edge: labelled(label) ?? labelled(DEFAULT_LABEL) ?? labelled(),
-    };
+    return { label, predicate, adds, edge: edgeOnFrom(step, label) };
   };
-  if (dispatches.length === 0) return [outcome(goodLabel)];
-  const outcomes = dispatches.map(({ label, predicate }) => outcome(label.name, predicate));
-  return labelled(DEFAULT_LABEL) ? [...outcomes, outcome(DEFAULT_LABEL)] : outcomes;
+  if (step.dispatches.length === 0) return [outcome(SUCCESS_LABELS[step.kind])];
+  const outcomes = step.dispatches.map(({ label, predicate }) => outcome(label.name, predicate));
+  return edgeLabelled(step, DEFAULT_LABEL) ? [...outcomes, outcome(DEFAULT_LABEL)] : outcomes;
+}
+
+function edgeOnFrom(step: Step, label: string): Edge | undefined {
+  return (
+    edgeLabelled(step, label) ?? edgeLabelled(step, DEFAULT_LABEL) ?? edgeLabelled(step, undefined)
+  );
 }
 
 function narrowing(predicate: Predicate | undefined, holds: boolean): readonly Effect[] {
@@ -187,52 +178,22 @@ function narrowing(predicate: Predicate | undefined, holds: boolean): readonly E
   return keys.length > 0 ? [{ kind: "narrow", condition, keys }] : NONE;
 }
 
-function joined(
-  join: JoinStep,
-  around: StepContext,
-  readers: Reader[],
-  given: readonly Effect[],
-): Effect[] {
-  const writes = writesOfMembers(join, around, readers, given);
-  const known = writes.filter((member) => member !== undefined);
-  if (known.length < writes.length) return [FORGET_ALL];
-  if (join.isGroup && join.mergeFunction === undefined) return known;
-  // A key that several members write is a conflict, or goes through a function with no schema.
-  return [...known, { kind: "forget", keys: [...contestedKeys(known).keys()] }];
-}
-
-/** What each member adds whatever its outcome; undefined for one of which that is not known. */
-export function writesOfMembers(
+export function membersOf(
   join: JoinStep,
   around: StepContext,
   readers: Reader[] = [],
-  given: readonly Effect[] = [],
-): (Write | undefined)[] {
-  return join.members.map(({ name, optional }) => {
-    const member = around.steps.get(name);
-    if (!member || member.kind === "join") return undefined;
-    const outcomes = successesOf(member, around, readers, given).map(({ effects }) =>
-      effects.slice(given.length),
-    );
-    if (outcomes.some((effects) => effects.some(({ kind }) => kind === "forget"))) return undefined;
-    const keys = eitherMap(outcomes.map(allWrittenBy));
-    return write(optional ? allOptional(keys) : keys, name);
+  given: readonly Effect[] = NONE,
+): Member[] {
+  return join.members.map((member) => {
+    const step = around.steps.get(member.name);
+    const successes = step && step.kind !== "join" ? successesOf(step, around, readers, given) : [];
+    const outcomes = successes.map(({ label, effects }) => {
+      const own = effects.slice(given.length);
+      const keys = own.some(({ kind }) => kind === "forget") ? undefined : allWrittenBy(own);
+      return { label, keys, edge: edgeForOutcome(join, member.name, label) };
+    });
+    return { ...member, outcomes: outcomes.length > 0 ? outcomes : [{}] };
   });
-}
-
-/** For each key that several of these write, those that do. */
-export function contestedKeys(
-  writes: readonly Write[],
-): Map<string, { by: string; entry: Entry }[]> {
-  const writers = new Map<string, { by: string; entry: Entry }[]>();
-  for (const { keys, by = "" } of writes) {
-    for (const entry of keys.entries) {
-      const others = writers.get(entry.key);
-      if (others) others.push({ by, entry });
-      else writers.set(entry.key, [{ by, entry }]);
-    }
-  }
-  return new Map([...writers].filter(([, all]) => all.length > 1));
 }
 
 function allWrittenBy(effects: readonly Effect[]): MapSchema {

@@ -1,8 +1,9 @@
-import { type JoinStep, START, type Workflow } from "../../manifest/workflow.js";
+import { START, type JoinStep, type Workflow } from "../../manifest/workflow.js";
 import type { Fault, MemberFault } from "../fault.js";
-import { type Flow, outputOf } from "../flow/flow.js";
+import { outputOf, type Flow } from "../flow/flow.js";
 import { targetsOf } from "../flow/graph.js";
-import { contestedKeys, writesOfMembers } from "../flow/passages.js";
+import { contestedKeys, writeOf } from "../flow/members.js";
+import { membersOf } from "../flow/passages.js";
 
 export function* joinFaults(workflow: Workflow, { graph }: Flow): Iterable<Fault> {
   if (graph.joinsOf.size === 0) return;
@@ -34,7 +35,7 @@ export function* joinFaults(workflow: Workflow, { graph }: Flow): Iterable<Fault
 
 function* conflictsIn(join: JoinStep, { steps }: Workflow): Iterable<Fault> {
   if (join.mergeFunction !== undefined) return;
-  const writes = writesOfMembers(join, { steps, outputOf }).filter((write) => write !== undefined);
+  const writes = membersOf(join, { steps, outputOf }).flatMap((it) => writeOf(it) ?? []);
   for (const [key, all] of contestedKeys(writes)) {
     const writers = all.map(({ by, entry }) => ({ name: by, span: entry.span ?? join.span }));
     const span = join.members.find(({ name }) => name === all[1]?.by)?.span ?? join.span;

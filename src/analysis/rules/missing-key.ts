@@ -5,11 +5,11 @@ import type { Fault, MissingKey } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
 import { ABSENT } from "../flow/possibilities.js";
 import { trace } from "../flow/trace.js";
-import { type Input, inputsOf, mostExplained, spanOfNeed } from "./inputs.js";
+import { inputsOf, mostExplained, spanOfNeed, type Input } from "./inputs.js";
 
 export function* missingKeys(workflow: Workflow, flow: Flow): Iterable<Fault> {
   let found = 0;
-  for (const input of inputsOf(flow)) {
+  for (const input of inputsOf(workflow, flow)) {
     const { reader, state } = input;
     for (const entry of reader.keys.entries) {
       const { key, optional } = entry;

@@ -1,12 +1,13 @@
 import type { Workflow } from "../../manifest/workflow.js";
 import type { Fault } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
+import type { Place } from "../flow/graph.js";
 import { componentsOf, namesOf, pathFrom, shortestPath } from "../flow/paths.js";
 import { mostExplained } from "./inputs.js";
 
 /**
  * A step with no edge, or a loop with no way out; not the steps that merely lead there.
- * Any other loop is reported as information.
+ * One whose only way out is to halt can never end. Any other loop is reported as information.
  */
 export function* trapsAndCycles(_workflow: Workflow, flow: Flow): Iterable<Fault> {
   const { graph } = flow;
@@ -26,6 +27,10 @@ export function* trapsAndCycles(_workflow: Workflow, flow: Flow): Iterable<Fault
       (place) => !inside.has(place),
     );
     const loop = cycle ? namesOf(cycle) : [];
+    if (!isClosed && stuck.length === 0 && component.every((it) => staysOrHalts(it, inside))) {
+      yield { code: "endless-halt", span: step.span, cell: step.name, loop };
+      continue;
+    }
     for (const place of stuck.length > 0 || !isClosed ? stuck : [first]) {
       const isExplainedElsewhere =
         place.step?.kind === "unresolved" || graph.joinsOf.has(place.name);
@@ -43,4 +48,11 @@ export function* trapsAndCycles(_workflow: Workflow, flow: Flow): Iterable<Fault
     }
     if (cycle && !isClosed) yield { code: "cycle", span: step.span, cell: step.name, loop };
   }
+}
+
+/** A handler is no way out of a step that halts whenever it works. */
+function staysOrHalts({ step, arcs, successes }: Place, inside: ReadonlySet<Place>): boolean {
+  const onlyHalts = successes.every(({ edge }) => edge?.target.name === "halt");
+  if (step?.kind === "unresolved" || successes.some(({ edge }) => !edge)) return false;
+  return (onlyHalts && inside.size === 1) || arcs.every(({ to }) => inside.has(to) || to.name === "halt");
 }

@@ -1,7 +1,8 @@
 import type { Workflow } from "../../manifest/workflow.js";
 import { fit, type Fit } from "../../schema/fit.js";
 import { areAlike } from "../../schema/fit/alike.js";
-import { stillFitsAsJson } from "../../schema/fit/json.js";
+import { misfitInRun, stillFitsAsJson } from "../../schema/fit/json.js";
+import { partsWithin } from "../../schema/parts.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Fault } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
@@ -18,7 +19,7 @@ const CODES = {
 /** Every value that can reach a reader, against the reader's schema for its key. */
 export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
   let found = 0;
-  for (const { place, reader, state } of inputsOf(flow)) {
+  for (const { place, reader, state } of inputsOf(workflow, flow)) {
     for (const entry of reader.keys.entries) {
       const { key, schema: wanted } = entry;
       const fact = flow.factIn(state, key);
@@ -54,10 +55,13 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
           producer: shortest?.producer,
         };
       }
-      const blurred = reported.size > 1 ? undefined : fact.find((it) => failsAsJson(wanted, it));
+      if (reported.size > 1) continue;
+      const excluded = fact.find((it) => failsAsJson(wanted, it));
+      const blurred = excluded ?? fact.find((it) => fitsOnlyAsJson(wanted, it));
       if (!blurred?.schema) continue;
       const span = spanOfNeed(workflow, reader, entry);
-      yield { code: "same-in-json", span, cell: reader.name, key, wanted, given: blurred.schema };
+      const [given, fitsIn] = [blurred.schema, excluded ? "malli" : "json"] as const;
+      yield { code: "same-in-json", span, cell: reader.name, key, wanted, given, fitsIn };
     }
   }
 }
@@ -72,11 +76,19 @@ function failsAsJson(wanted: Schema, { schema, declared }: Possibility): boolean
   return fails && (!declared || failsAsJson(wanted, declared));
 }
 
+/** Of a possibility that fits. A UUID or a time is a string to everyone, and a keyword is not. */
+function fitsOnlyAsJson(wanted: Schema, { schema, declared }: Possibility): boolean {
+  if (!schema || areAlike(schema, wanted) || (declared && fit(declared.schema ?? schema, wanted).verdict === "fits")) return false;
+  const isText = [...partsWithin(schema)].some(({ kind }) => kind === "uuid" || kind === "inst");
+  return !isText && fit(schema, wanted).verdict === "mismatch";
+}
+
 function fitInto(wanted: Schema, { schema, declared }: Possibility): Fit {
   // Narrowing can make a schema harder to reason about, and never makes it fit worse.
   const ofDeclared = declared && fitInto(wanted, declared);
   if (!schema || ofDeclared?.verdict === "fits") return { verdict: "fits" };
-  const own = fit(schema, wanted);
+  const inMalli = fit(schema, wanted);
+  const own = inMalli.verdict === "mismatch" ? misfitInRun(schema, wanted, inMalli) : inMalli;
   // A bound that only a predicate supplies is no range that the producer declared.
   const saysTooLittle = ofDeclared?.verdict === "unproven" && schema.kind !== "enum";
   return own.verdict === "mismatch" && saysTooLittle ? ofDeclared : own;

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { CompletionItemKind } from "vscode-languageserver";
 import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import { ENDINGS, type Step, type Workflow } from "../../manifest/workflow.js";
-import { entriesOf, fieldOf, type Form, itemsOf, nameOf } from "../../syntax/form.js";
+import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
 import type { Cursor } from "../cursor.js";
 import { formsWithin } from "../edits/forms.js";
 import { workflowsUsing, writtenName } from "../edits/steps.js";
@@ -70,7 +70,7 @@ export function labels(cursor: Cursor, gap: Gap): Offer[] {
 
 function outcomesOf(step: Step): (string | undefined)[] {
   if (step.kind === "join") return ["done", "failure"];
-  if (step.kind === "workflow") return ["success", "failure"];
+  if (step.kind === "workflow") return [...(step.workflow.outcomes?.keys() ?? ["success"]), "failure"];
   if (step.kind !== "cell") return [];
   const { output, transitions } = step.cell;
   return [

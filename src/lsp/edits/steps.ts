@@ -1,20 +1,10 @@
 /** Edits to the graph: cells, edges and dispatches. */
 import type { Catalog } from "../../manifest/catalog.js";
 import { isEnding, type Mention, type Step, type Workflow } from "../../manifest/workflow.js";
-import { entriesOf, fieldOf, type Form, type MapForm, nameOf } from "../../syntax/form.js";
+import { entriesOf, fieldOf, nameOf, type Form, type MapForm } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
-import {
-  addEntry,
-  addEntryUnder,
-  addItem,
-  CannotEdit,
-  type Edit,
-  holds,
-  pairOf,
-  replaceName,
-  setValue,
-} from "./forms.js";
+import { addEntry, addEntryUnder, addItem, CannotEdit, holds, pairOf, replaceName, setValue, type Edit } from "./forms.js";
 import { isPlainName, type Literal } from "./literal.js";
 
 /** The workflow or the fragment in whose own tables this span lies. */
@@ -90,9 +80,9 @@ export function addEdge(graph: MapForm, from: string, target: Literal, label?: s
   return addEntryUnder(graph, ["edges", from], [label, target]);
 }
 
-/** A dispatch that is tried last, and does not hold until its predicate is written. */
-export function addDispatch(graph: MapForm, from: string, label: string): Edit[] {
-  const predicate = { code: isEdn(graph) ? "(fn [data] false)" : "(data) => false" };
+/** A dispatch that is tried last. By default it does not hold until its predicate is written. */
+export function addDispatch(graph: MapForm, from: string, label: string, holds = false): Edit[] {
+  const predicate = { code: isEdn(graph) ? `(fn [data] ${holds})` : `(data) => ${holds}` };
   const table = fieldOf(graph, "dispatches");
   const pair = table?.kind === "map" ? pairOf(table, from) : undefined;
   if (table?.kind !== "map" || !pair) throw new CannotEdit(`"${from}" has no dispatches here.`);

@@ -1,18 +1,10 @@
 /** Fixes that add what the graph lacks: an edge, a dispatch or a cell. */
 import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import { START, type Step } from "../../manifest/workflow.js";
-import { fieldOf, type MapForm, nameOf } from "../../syntax/form.js";
+import { fieldOf, nameOf, type MapForm } from "../../syntax/form.js";
 import { printKey } from "../../syntax/words.js";
-import { addItem, type Edit, formsAround, pairOf, replaceName, setValue } from "../edits/forms.js";
-import type { Literal } from "../edits/literal.js";
-import {
-  addCell,
-  addDispatch,
-  addEdge,
-  checkStepName,
-  graphAround,
-  writtenName,
-} from "../edits/steps.js";
+import { addItem, formsAround, pairOf, replaceName, setValue, type Edit } from "../edits/forms.js";
+import { addCell, addDispatch, addEdge, checkStepName, graphAround, writtenName } from "../edits/steps.js";
 import { renameStep } from "../rename.js";
 import { nameSlotsIn } from "../slots.js";
 import type { Fix, FixContext } from "./fix.js";
@@ -74,26 +66,45 @@ export function addFirstEdge(context: FixContext): Fix[] {
 }
 
 export function addTimeoutEdge(context: FixContext): Fix[] {
+  return edgeFixes(context, TIMEOUT_LABEL, ["error"]);
+}
+
+/** A join's member has no edges, so a dispatch takes the rest. */
+export function takeTheRest(context: FixContext): Fix[] {
+  const { step } = context;
+  if (!step || step.edges.length > 0) return edgeFixes(context, DEFAULT_LABEL, ["end", "error"]);
+  const edits = (): Edit[] => addDispatch(graphOf(context, step), writtenName(step), "other", true);
+  return [{ title: "Add the dispatch :other, which takes the rest", edits }];
+}
+
+export function routeOutcome(context: FixContext): Fix[] {
+  const [, written] = /the edge (?::(\S+)|(".*"))\.$/.exec(context.finding.message)?.filter(Boolean) ?? [];
+  if (written === undefined) return [];
+  const label = written.startsWith('"') ? String(JSON.parse(written)) : written;
+  return edgeFixes(context, label, ["error", "end"]);
+}
+
+/** Adds a labelled edge to each of these endings. A plain edge stays, as the default. */
+function edgeFixes(context: FixContext, label: string, endings: readonly string[]): Fix[] {
   const { step } = context;
   if (!step) return [];
-  const edits = (): Edit[] => {
+  const editsTo = (ending: string): Edit[] => {
     const graph = graphOf(context, step);
-    const from = writtenName(step);
+    const [from, target] = [writtenName(step), ending === "end" ? endingOf(graph) : ending];
     const table = fieldOf(graph, "edges");
     const pair = table?.kind === "map" ? pairOf(table, from) : undefined;
     const plain = nameOf(pair?.value);
     if (table?.kind !== "map" || !pair || plain === undefined) {
-      return addEdge(graph, from, "error", TIMEOUT_LABEL);
+      return addEdge(graph, from, target, label);
     }
-    const both: Literal = {
-      entries: [
-        [DEFAULT_LABEL, plain],
-        [TIMEOUT_LABEL, "error"],
-      ],
-    };
-    return [setValue(table, pair, both)];
+    const entries = new Map([[DEFAULT_LABEL, plain]]).set(label, target);
+    if (label === DEFAULT_LABEL) for (const it of step.dispatches) entries.set(it.label.name, plain);
+    return [setValue(table, pair, { entries: [...entries] })];
   };
-  return [{ title: `Add the edge ${printKey(TIMEOUT_LABEL)}, to :error`, edits }];
+  return endings.map((ending) => ({
+    title: `Add the edge ${printKey(label)}, to ${printKey(ending)}`,
+    edits: () => editsTo(ending),
+  }));
 }
 
 export function addMissingDispatch(context: FixContext): Fix[] {
@@ -144,9 +155,10 @@ function strandedOutcomes(step: Step): string[] {
   if (step.kind === "cell") {
     return routingOf(step).outcomes.flatMap(({ edge, label }) => (edge ? [] : (label ?? [])));
   }
+  const outcomes = step.kind === "workflow" ? step.workflow.outcomes?.keys() : undefined;
   const success = step.kind === "join" ? "done" : "success";
   const dispatched = step.dispatches.map(({ label }) => label.name);
-  const labels = dispatched.length > 0 ? dispatched : [success];
+  const labels = dispatched.length > 0 ? dispatched : [...(outcomes ?? [success])];
   return labels.filter((name) => !step.edges.some(({ label }) => label?.name === name));
 }
 

@@ -2,18 +2,10 @@ import { asDeclared } from "../../schema/as-declared.js";
 import { eitherMap } from "../../schema/merge.js";
 import { valueOf } from "../../schema/read-value.js";
 import { ANY, type Schema } from "../../schema/schema.js";
-import {
-  entriesOf,
-  excerptOf,
-  fieldOf,
-  itemsOf,
-  nameOf,
-  textOf,
-  type Form,
-  type MapForm,
-} from "../../syntax/form.js";
+import { entriesOf, excerptOf, fieldOf, itemsOf, nameOf, textOf, type Form, type MapForm } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
+import { schemasAtTop } from "../document.js";
 import { DATA, entryIn, EXAMPLE, PREDICATE, TRIGGER, type Shape } from "../grammar.js";
 import { scopeOf } from "../read-contract.js";
 import type { Context } from "./context.js";
@@ -29,7 +21,10 @@ export function translate(form: Form, shape: Shape, context: Context): Piece {
   const isNil = form.kind === "nil";
   if (kind !== "data" && kind !== "dispatches") {
     if (form.kind === "map" && (shape.fields ?? shape.table)) return fields(form, shape, context);
-    if (item && itemsOf(form)) return list(form, (it) => translate(it, item, context), context);
+    if (item && itemsOf(form)) {
+      const inner = item.fields?.schemas ? withSchemas(schemasAtTop(form), context) : context;
+      return list(form, (it) => translate(it, item, inner), context);
+    }
   }
   switch (kind) {
     case "name":
@@ -64,11 +59,14 @@ export function translate(form: Form, shape: Shape, context: Context): Piece {
   return data(form, ANY, context);
 }
 
-function fields(form: MapForm, shape: Shape, outer: Context): Piece {
-  const schemas = shape.fields?.schemas && fieldOf(form, "schemas");
+function withSchemas(schemas: Form | undefined, outer: Context): Context {
   const report = (): void => undefined;
   const names = schemas && scopeOf(schemas, report, { names: outer.names, report }).names;
-  const context = names ? { ...outer, names } : outer;
+  return names ? { ...outer, names } : outer;
+}
+
+function fields(form: MapForm, shape: Shape, outer: Context): Piece {
+  const context = withSchemas(shape.fields?.schemas && fieldOf(form, "schemas"), outer);
   const entries = form.entries.filter(({ key }) => {
     const written = nameOf(key) ?? "";
     if (context.to !== "edn" || shape.table || !/^(x-|\$schema$)/.test(written)) return true;

@@ -1,22 +1,22 @@
-import { DEFAULT_LABEL, FAILURE_LABEL, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import { DEFAULT_LABEL, FAILURE_LABEL, SUCCESS_LABELS, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import type { Step } from "../../manifest/workflow.js";
-import { type Data, Layer, messageOf, type View } from "../data.js";
+import { Layer, messageOf, type Data, type View } from "../data.js";
 import type { FailureKind, TraceEntry } from "../types.js";
 import type { JoinPlan, NestedPlan, StepPlan } from "./plan.js";
-import { type Completed, failed, type Failed } from "./result.js";
+import { failed, type Completed, type Failed } from "./result.js";
 
-const SUCCESS_LABELS = { join: "done", workflow: "success" } as const;
 const ENDS_THE_RUN: readonly FailureKind[] = ["cancelled", "step-limit", "resource", "not-saved"];
 
-/** The way on from a join or a nested workflow that succeeded. */
+/** The way on from a join or a nested workflow that succeeded. A `picked` label comes first. */
 export function succeeded(
   plan: JoinPlan | NestedPlan,
   changes: Data,
   view: View,
   steps: readonly TraceEntry[],
+  picked?: string,
 ): Completed | Failed {
-  let label: string = SUCCESS_LABELS[plan.kind];
-  if (plan.dispatches.length > 0) {
+  let label = picked ?? SUCCESS_LABELS[plan.kind];
+  if (picked === undefined && plan.dispatches.length > 0) {
     const merged = new Layer(changes, view);
     try {
       label = plan.dispatches.find(({ test }) => test(merged) === true)?.label ?? DEFAULT_LABEL;
@@ -30,7 +30,7 @@ export function succeeded(
   }
   const { step } = plan;
   const target =
-    targetOf(step, label) ?? targetOf(step, DEFAULT_LABEL) ?? targetOf(step, undefined);
+    targetOf(step, label) ?? (picked === undefined ? undefined : targetOf(step, SUCCESS_LABELS[plan.kind])) ?? targetOf(step, DEFAULT_LABEL) ?? targetOf(step, undefined);
   return { status: "completed", label, target, changes, steps };
 }
 

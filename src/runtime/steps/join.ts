@@ -1,3 +1,4 @@
+import { edgeForOutcome } from "../../manifest/outcomes.js";
 import { declaredPart } from "../../schema/declared.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { entryOf as entryIn } from "../../schema/parts.js";
@@ -10,16 +11,7 @@ import { writtenBy } from "./declarations.js";
 import { isForgiven, succeeded } from "./edges.js";
 import type { Perform, Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
-import {
-  entryOf,
-  failed,
-  interrupted,
-  isWithin,
-  type Failed,
-  type MemberState,
-  type Resumption,
-  type StepResult,
-} from "./result.js";
+import { entryOf, failed, interrupted, isWithin, type Failed, type MemberState, type Resumption, type StepResult } from "./result.js";
 
 interface MemberResult extends MemberState {
   /** Present where the member failed and the join cannot do without it. */
@@ -40,7 +32,7 @@ export async function performJoin(
   const members =
     plan.step.strategy === "parallel"
       ? await Promise.all(starts.map((start) => start()))
-      : await inTurn(starts, scope);
+      : await inTurn(plan, starts, scope);
 
   const steps = members.map(({ entry }) => entry);
   const { reason } = scope.interruption;
@@ -54,10 +46,17 @@ export async function performJoin(
   const merged = await mergeOutputs(plan, steps, scope);
   return merged.status === "failed"
     ? { ...merged, steps }
-    : succeeded(plan, merged.changes, view, steps);
+    : succeeded(plan, merged.changes, view, steps, labelPickedBy(plan, steps));
+}
+
+/** The join's edge that names the outcome of a member: of several, the first member's. */
+function labelPickedBy({ step }: JoinPlan, entries: readonly TraceEntry[]): string | undefined {
+  const edges = entries.map(({ cell, label }) => edgeForOutcome(step, cell, label));
+  return edges.find(Boolean)?.label?.name;
 }
 
 async function inTurn(
+  plan: JoinPlan,
   starts: (() => Promise<MemberResult>)[],
   scope: Scope,
 ): Promise<MemberResult[]> {
@@ -66,6 +65,7 @@ async function inTurn(
     const result = await start();
     results.push(result);
     if (result.fatal ?? result.pause ?? scope.interruption.reason) break;
+    if (labelPickedBy(plan, [result.entry]) !== undefined) break;
   }
   return results;
 }
@@ -110,7 +110,7 @@ async function mergeOutputs(
 ): Promise<{ status: "merged"; changes: Data } | Failed> {
   const { mergeFunction } = plan.step;
   if (mergeFunction === undefined) return { status: "merged", changes: laterWins(entries) };
-  const outputs = entries.map(({ changes }) => copyOf(changes));
+  const outputs = plan.members.map((_, at) => copyOf(entries[at]?.changes ?? {}));
   const call = await callNamed("merge", mergeFunction, outputs, plan, scope);
   if (call.status === "failed") return call;
   try {

@@ -30,8 +30,12 @@ export async function performNested(
 
   const steps = ending.trace;
   switch (ending.status) {
-    case "completed":
-      return succeeded(nested, pick(ending.data, nested.carries), view, steps);
+    case "completed": {
+      const { data, outcome } = ending;
+      const keys = outcome === undefined ? undefined : plan.outcomes.get(outcome)?.keys;
+      const picked = nested.dispatches.length === 0 ? outcome : undefined;
+      return succeeded(nested, pick(data, keys ?? nested.carries), view, steps, picked);
+    }
     case "halted": {
       const pause = { kind: "workflow", position: ending.position } as const;
       return { status: "halted", pause, changes: pick(ending.data, nested.carries), steps };
@@ -41,7 +45,7 @@ export async function performNested(
   }
 }
 
-function pick(data: Data, keys: readonly string[]): Data {
+function pick(data: Data, keys: Iterable<string>): Data {
   const picked: Data = {};
   for (const key of keys) {
     const value = own(data, key);

@@ -15,6 +15,8 @@ export interface Plan {
   readonly named: Naming;
   readonly input: Shape;
   readonly output?: Shape;
+  /** Those of a workflow whose output is per transition, in the order in which they are tried. */
+  readonly outcomes: ReadonlyMap<string, Shape>;
   /** Those of the whole run. */
   readonly secrets: Secrets;
   readonly steps: ReadonlyMap<string, StepPlan>;

@@ -1,14 +1,7 @@
 import { outputOf } from "../../analysis/flow/flow.js";
 import { testOf } from "../../manifest/evaluate.js";
-import type {
-  Cell,
-  CellStep,
-  Interceptor,
-  Step,
-  Transform,
-  Transforms,
-  Workflow,
-} from "../../manifest/workflow.js";
+import { outcomesInTurn } from "../../manifest/outcomes.js";
+import type { Cell, CellStep, Interceptor, Step, Transform, Transforms, Workflow } from "../../manifest/workflow.js";
 import { Secrets } from "../../schema/secrets.js";
 import { namingFor, type Naming } from "../../syntax/spelling.js";
 import { OutputContract } from "../contract/contract.js";
@@ -63,6 +56,7 @@ function planWorkflow(workflow: Workflow, outer: Setting): Plan {
     secrets,
     input: new Shape(workflow.input, named),
     output: workflow.output && new Shape(workflow.output, named),
+    outcomes: new Map(outcomesInTurn(workflow).map(([it, keys]) => [it, new Shape(keys, named)])),
     steps: new Map(steps.map((step) => [step.name, planStep(step, workflow, setting)])),
   };
 }

@@ -5,6 +5,7 @@ import { abridgedEntry } from "./abridged-entry.js";
 import { errorEdgeOf } from "./edges.js";
 import type { Perform, Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
+<<<<<<< HEAD
 import {
   entryOf,
   failed,
@@ -17,9 +18,12 @@ import {
   type Resumption,
   type StepResult,
 } from "./result.js";
+=======
+import { abridgedEntry, entryOf, failed, interrupted, placeIn, summaryOf, type Completed, type Pause, type Position, type Resumption, type StepResult } from "./result.js";
+>>>>>>> 12d86d6 (Prove that dispatches cover the data, and that no outcome is lost)
 
 export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[] } & (
-  | { readonly status: "completed" }
+  | { readonly status: "completed"; readonly outcome?: string }
   | { readonly status: "halted"; readonly position: Position }
   | { readonly status: "failed"; readonly failure: Failure }
 );
@@ -151,11 +155,22 @@ class Walker {
     return this.trace;
   }
 
+  /** The one that the last label names, else one that the data fits, else one to blame it by. */
+  private outcome(): string | undefined {
+    const { outcomes } = this.plan;
+    const label = this.trace.at(-1)?.label;
+    if (label !== undefined && outcomes.has(label)) return label;
+    const all = [...outcomes];
+    return (all.find(([, shape]) => shape.read(this.view).faults.length === 0) ?? all[0])?.[0];
+  }
+
   private complete(): Ending {
-    const { data: output, faults = [] } = this.plan.output?.read(this.view) ?? {};
+    const outcome = this.outcome();
+    const shape = outcome === undefined ? this.plan.output : this.plan.outcomes.get(outcome);
+    const { data: output, faults = [] } = shape?.read(this.view) ?? {};
     if (faults.length === 0) {
       const data = output ? { ...this.data, ...output } : this.data;
-      return { status: "completed", data, trace: this.latestTrace() };
+      return { status: "completed", outcome, data, trace: this.latestTrace() };
     }
     const end = placeIn(this.plan, "end");
     const what = `was reached from ${this.plan.named(this.step.place.cell)} without the workflow's output`;

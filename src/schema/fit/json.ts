@@ -1,8 +1,10 @@
 import { fit } from "../fit.js";
 import { plain } from "../multi.js";
-import { childrenOf, resolved } from "../parts.js";
+import { childrenOf, partsWithin, resolved } from "../parts.js";
 import type { Schema } from "../schema.js";
-import type { Value } from "../value.js";
+import { toJson, type Value } from "../value.js";
+import { isValid } from "../zod.js";
+import { UNDECIDED, type Fit } from "./verdict.js";
 
 /**
  * For schemas that fit in Malli: do they still at run time, where `:paid` is "paid", 1.0 is 1 and a
@@ -10,6 +12,16 @@ import type { Value } from "../value.js";
  */
 export function stillFitsAsJson(producer: Schema, reader: Schema): boolean {
   return !excludesAny(reader) || fit(asJson(producer), asJson(reader)).verdict === "fits";
+}
+
+/** What is left of a mismatch in Malli at run time, where a UUID or a keyword is a string. */
+export function misfitInRun(producer: Schema, reader: Schema, inMalli: Fit): Fit {
+  const holds = (it: Fit): boolean => it.verdict !== "mismatch" || !isValid(reader, toJson(it.value));
+  if (holds(inMalli)) return inMalli;
+  const inJson = fit(asJson(producer), asJson(reader));
+  // An array is a set only if its items differ.
+  const needsSet = [...partsWithin(reader)].some(({ kind }) => kind === "set");
+  return holds(inJson) && !(needsSet && inJson.verdict === "fits") ? inJson : UNDECIDED;
 }
 
 function excludesAny(root: Schema): boolean {
@@ -53,7 +65,7 @@ function convert(schema: Schema): Schema {
         entries: schema.entries.map((entry) => ({ ...entry, schema: asJson(entry.schema) })),
       };
     case "map-of":
-      return { ...schema, value: asJson(schema.value) };
+      return { ...schema, key: asJson(schema.key), value: asJson(schema.value) };
     case "vector":
     case "sequential":
     case "set":
