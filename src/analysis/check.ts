@@ -70,7 +70,11 @@ export function checkWorkflow(workflow: Workflow, facts: Facts = {}): Finding[] 
   return faults.length > 0 ? tidy([...own, ...faults.map(present)]) : [...own];
 }
 
-function faultsAgainst({ declaredResources, fileFault }: Facts, cell: Cell, step?: string): Fault[] {
+function faultsAgainst(
+  { declaredResources, fileFault }: Facts,
+  cell: Cell,
+  step?: string,
+): Fault[] {
   return [
     ...(declaredResources ? undeclaredResources(cell, declaredResources, step) : []),
     ...(fileFault ? missingFiles(cell, fileFault, step) : []),
@@ -141,7 +145,9 @@ function analyse(workflow: Workflow): Finding[] {
   const problems = workflow.problems.map(presentProblem);
   if (!workflow.complete || workflow.hasGaps) return tidy(problems);
   const flow = flowOf(workflow);
-  const faults = withoutFollowOnFaults(withoutDoubtsAfterSlips(RULES.flatMap((rule) => [...rule(workflow, flow)])));
+  const faults = withoutFollowOnFaults(
+    withoutDoubtsAfterSlips(RULES.flatMap((rule) => [...rule(workflow, flow)])),
+  );
   return tidy([...problems, ...faults.map(present)]);
 }
 
@@ -209,12 +215,21 @@ function withoutFollowOnFaults(faults: readonly Fault[]): readonly Fault[] {
   return faults.filter((fault) => !causes.some((cause) => followsFrom(fault, cause)));
 }
 
-const SLIPS: readonly Code[] = ["unproduced-key", "unknown-field", "mistyped-predicate", "missing-predicate", "missing-edge", "bad-join"];
+const SLIPS: readonly Code[] = [
+  "unproduced-key",
+  "unknown-field",
+  "mistyped-predicate",
+  "missing-predicate",
+  "missing-edge",
+  "bad-join",
+];
 const DOUBTS: readonly Code[] = ["unrouted-value", "failing-predicate", "lost-outcome"];
 
 /** A slip in a step's dispatches or edges leaves values and outcomes without a way on, too. */
 function withoutDoubtsAfterSlips(faults: readonly Fault[]): readonly Fault[] {
-  const slipped = new Set(faults.filter(({ code }) => SLIPS.includes(code)).map(({ cell }) => cell));
+  const slipped = new Set(
+    faults.filter(({ code }) => SLIPS.includes(code)).map(({ cell }) => cell),
+  );
   return faults.filter(({ code, cell }) => !DOUBTS.includes(code) || !slipped.has(cell));
 }
 

@@ -9,7 +9,17 @@ import { CannotEdit, type Edit } from "./edits/forms.js";
 import type { Fix, FixContext, Fixer } from "./fixes/fix.js";
 import { supplyKey } from "./fixes/missing-key.js";
 import { useNearName } from "./fixes/near-name.js";
-import { addFirstEdge, addMissingCell, addMissingDispatch, addMissingEdges, addTimeoutEdge, nameStart, reachCell, routeOutcome, takeTheRest } from "./fixes/routes.js";
+import {
+  addFirstEdge,
+  addMissingCell,
+  addMissingDispatch,
+  addMissingEdges,
+  addTimeoutEdge,
+  nameStart,
+  reachCell,
+  routeOutcome,
+  takeTheRest,
+} from "./fixes/routes.js";
 import { workspaceEditOf } from "./places.js";
 
 const FIXERS: Partial<Record<string, Fixer>> = {

@@ -114,7 +114,17 @@ function withRoot(tree: Tree, source: Source): Tree {
   return { complete: false, problems: [{ code: "syntax", span: startOf(source), message }] };
 }
 
-const TELLING_KEYS = ["id", "doc", "cells", "edges", "pipeline", "fragments", "entry", "exits", "schemas"];
+const TELLING_KEYS = [
+  "id",
+  "doc",
+  "cells",
+  "edges",
+  "pipeline",
+  "fragments",
+  "entry",
+  "exits",
+  "schemas",
+];
 
 function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind | undefined {
   const has = (key: string): boolean => fieldOf(root, key) !== undefined;

@@ -390,7 +390,10 @@ const WORKFLOW_KEYS = {
   ...GRAPH.fields,
   id: key(name("workflow-id"), "Its name; by default, the file's."),
   pipeline: key(STEPS, "Steps to run in a row, in place of edges."),
-  schema: key(map({ input: workflowInput, output: CELL_CONTRACT.fields.output }), "The workflow's own contract."),
+  schema: key(
+    map({ input: workflowInput, output: CELL_CONTRACT.fields.output }),
+    "The workflow's own contract.",
+  ),
   "input-schema": workflowInput,
   fragments: key(table(NAME, FRAGMENT_USE, "fragment"), "Shared parts of a graph, by name."),
   interceptors: key(list(INTERCEPTOR), "Functions that run around cells."),
@@ -409,12 +412,19 @@ const { schemas: namedSchemas } = GRAPH.fields;
 const CONTRACTS = either(list(CELL, "cell"), table(NAME, CELL, "cell"));
 
 /** A contract file that names schemas beside its cells, and one that is a single cell. */
-export const CONTRACT_TABLE = map({ schemas: namedSchemas, cells: key(CONTRACTS, "Its cells."), doc });
+export const CONTRACT_TABLE = map({
+  schemas: namedSchemas,
+  cells: key(CONTRACTS, "Its cells."),
+  doc,
+});
 export const LONE_CELL = { ...CELL, fields: { ...CELL.fields, schemas: namedSchemas } };
 
 /** The whole of each kind of file. */
 export const ROOTS: Record<ManifestKind, Shape> = {
   workflows: WORKFLOW,
   fragments: FRAGMENT,
-  contracts: either({ ...CELL, fields: { ...CELL.fields, ...CONTRACT_TABLE.fields } }, list(either(LONE_CELL, name("id")), "cell")),
+  contracts: either(
+    { ...CELL, fields: { ...CELL.fields, ...CONTRACT_TABLE.fields } },
+    list(either(LONE_CELL, name("id")), "cell"),
+  ),
 };

@@ -16,7 +16,10 @@ export function manifestJsonSchema(): JsonObject {
     allOf: [
       when({ allOf: [having("cells"), having("entry")] }, ref("fragment")),
       when({ allOf: [hasTable("cells"), { not: having("entry") }] }, ref("workflow")),
-      when({ type: "array", contains: isCell() }, { type: "array", items: when({ not: having("schemas") }, ref("cell")) }),
+      when(
+        { type: "array", contains: isCell() },
+        { type: "array", items: when({ not: having("schemas") }, ref("cell")) },
+      ),
       when({ allOf: [isCell(), { not: having("cells") }] }, fieldsOf(LONE_CELL)),
     ],
     definitions: {

@@ -75,11 +75,7 @@ function keysOf(schema: Schema, form: Form, scope: Scope): MapSchema | undefined
   } else if (schema.kind !== "any") {
     const message =
       "A contract is checked key by key, so only the keys that this schema names count, and no " +
-<<<<<<< HEAD
-      "rule between them is proven. Put the schema under one key, or use :per-transition.";
-=======
-      "rule between them. Put the schema under one key, or write an output as :per-transition.";
->>>>>>> 12d86d6 (Prove that dispatches cover the data, and that no outcome is lost)
+      "rule between them is proven. Put the schema under one key, or write an output as :per-transition.";
     scope.report({ code: "loose-schema", span: form, message });
     // A run never shows a cell a tag that no branch declares.
     if (schema.kind !== "multi" || entryOf(keys, schema.key)) return { ...keys, asWritten: schema };
@@ -109,7 +105,10 @@ export function readOutput(
   return { kind: "per-transition", schemas };
 }
 
-export function readWorkflowOutput(form: Form, scope: Scope): Pick<Workflow, "output" | "outcomes"> {
+export function readWorkflowOutput(
+  form: Form,
+  scope: Scope,
+): Pick<Workflow, "output" | "outcomes"> {
   if (!isPerTransition(form)) return { output: readKeys(form, scope) };
   const outcomes = perTransition(form, scope)?.schemas;
   return outcomes?.size ? { output: eitherMap([...outcomes.values()]), outcomes } : {};

@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { checkFile } from "../../src/analysis/check.js";
+import { checkFile, checkWorkflow } from "../../src/analysis/check.js";
+import { flowOf } from "../../src/analysis/flow/flow.js";
+import { dispatchFaults } from "../../src/analysis/rules/dispatches.js";
+import { misfits } from "../../src/analysis/rules/types.js";
+import { Catalog } from "../../src/manifest/catalog.js";
+import { manifestsInMemory } from "../../src/manifest/files.js";
+import { OutputContract } from "../../src/runtime/contract/contract.js";
+import { Shape } from "../../src/runtime/contract/shape.js";
+import { Layer } from "../../src/runtime/data.js";
 import { compile, memoryStore } from "../../src/runtime/index.js";
 import { toJson } from "../../src/schema/value.js";
 import { toZod } from "../../src/schema/zod.js";
@@ -13,7 +21,14 @@ const RUNS = 80 * Number(process.env.PROPERTY_EFFORT ?? 1);
 const KEYS = {
   n: {
     types: ["pos-int?", "[:int {:min -1 :max 1}]", ":int", "[:maybe :int]", "[:maybe pos-int?]"],
-    tests: ["(:n %)", "(and (:n %) (pos? (:n %)))", "(= 0 (:n %))", "(< 0 (get % :n 1))"],
+    tests: [
+      "(:n %)",
+      "(and (:n %) (pos? (:n %)))",
+      "(= 0 (:n %))",
+      "(< 0 (get % :n 1))",
+      "(> (:n %) 0)",
+      "(pos? (or (:n %) 0))",
+    ],
   },
   tag: {
     types: ["[:= :a]", "[:enum :a :b]", ":keyword", "[:maybe [:enum :b :c]]", "[:not= :a]"],
@@ -25,8 +40,15 @@ const KEYS = {
       "[:map [:a {:optional true} [:maybe :int]]]",
       "[:set :keyword]",
       "[:maybe {:a :int}]",
+      "[:vector [:map [:a {:optional true} :int]]]",
     ],
-    tests: ["(get-in % [:box :a])", "(contains? (:box %) :a)", "(seq (:box %))", "(nil? (:box %))"],
+    tests: [
+      "(get-in % [:box :a])",
+      "(contains? (:box %) :a)",
+      "(seq (:box %))",
+      "(nil? (:box %))",
+      "(pos? (or (:a (:box %)) 0))",
+    ],
   },
 };
 const OUTAGE = new Error("Out of order");
@@ -54,6 +76,8 @@ function randomWorkflow(pick) {
       [target(), row[at]],
     ]),
     onError: pick([undefined, target()]),
+    /** A second predicate, in place of a default that takes the rest. */
+    last: pick([undefined, undefined, test(), `(not ${test()})`]),
     predicate: pick([
       undefined,
       test(),
@@ -74,13 +98,17 @@ function randomWorkflow(pick) {
     routes,
     failures: [target(), target()],
     optional: pick(["", ":right"]),
+    strategy: pick(["parallel", "sequential"]),
+    /** Where the join leads on each member's first outcome. */
+    outcomes: { left: pick([undefined, target()]), right: pick([undefined, target()]) },
   };
 }
 
 const mapOf = (entries) =>
   `[:map ${entries.map(({ key, type, optional }) => `[:${key} {:optional ${optional}} ${type}]`).join(" ")}]`;
 
-function manifestsOf({ input, cells, routes, failures, optional }) {
+function manifestsOf({ input, cells, routes, failures, optional, strategy, outcomes }) {
+  const named = Object.entries(outcomes).map(([name, to]) => (to ? `:${name}/yes :${to}` : ""));
   const cell = (name, onError) => {
     const { input, outputs } = cells[name];
     const output = `[:per-transition {:yes ${mapOf(outputs[0])} :default ${mapOf(outputs[1])}}]`;
@@ -92,11 +120,11 @@ function manifestsOf({ input, cells, routes, failures, optional }) {
     [MAIN]: `{:input-schema ${mapOf(input)}
       :cells {${table(({ name, onError }) => `:${name} ${cell(name, onError)}`)}
               :left ${cell("left")} :right ${cell("right")} :child :child}
-      :joins {:both {:cells [:left :right] :optional [${optional}]}}
+      :joins {:both {:cells [:left :right] :optional [${optional}] :strategy :${strategy}}}
       :edges {${table(({ name, targets: [yes, no] }) => `:${name} {:yes :${yes} :default :${no}}`)}
-              :both {:done :child :failure :${failures[0]}} :child {:success :c3 :failure :end}}
+              :both {:done :child :failure :${failures[0]} ${named.join(" ")}} :child {:success :c3 :failure :end}}
       :transforms {:c2 {:yes {:output {:fn :shape :schema ${shape}}}}}
-      :dispatches {${table(({ name, predicate }) => predicate && `:${name} [[:yes #${predicate}]]`)}}}`,
+      :dispatches {${table(({ name, predicate, last }) => predicate && `:${name} [[:yes #${predicate}] ${last ? `[:default #${last}]` : ""}]`)}}}`,
     "workflows/child.edn": `{:cells {:start ${cell("inner")}} :pipeline [:start]}`,
   };
 }
@@ -106,10 +134,25 @@ function findingsOf(workflow) {
   return checkFile(catalogOf(manifests[MAIN], manifests), MAIN);
 }
 
-/** Takes from each reader the keys that the checker objects to, so that all the rest is its claim. */
+/** Takes away just what the checker objects to, so that all the rest is its claim. */
 function mend(workflow) {
+  for (let last = "", now; (now = JSON.stringify(workflow)) !== last; last = now)
+    mendRoutes(workflow);
+  mendReaders(workflow);
+}
+
+function mendRoutes(workflow) {
+  for (const { code, cell, message } of findingsOf(workflow)) {
+    const route = workflow.routes.find(({ name }) => name === cell);
+    if (code === "lost-outcome") workflow.outcomes[/^:(\w+)/.exec(message)[1]] = "end";
+    if (code === "unrouted-value") route.last = undefined;
+    if (code === "failing-predicate" || code === "unproduced-key") route.predicate = undefined;
+  }
+}
+
+function mendReaders(workflow) {
   for (const { code, cell, key, message } of findingsOf(workflow)) {
-    if (key === undefined || code === "unproduced-key") continue;
+    if (key === undefined) continue;
     const isOfTransform = message.startsWith("A transform");
     const names = isOfTransform ? ["shape"] : [cell === "child" ? "inner" : cell];
     if (code === "same-in-json" && cell === "c2") names.push("shape");
@@ -119,7 +162,7 @@ function mend(workflow) {
   }
 }
 
-/** Runs it with cells that keep to their schemas or throw, and gives all the steps as one text. */
+/** Runs it with cells that keep to their schemas or throw. The caller and the cells add keys of their own. */
 async function run(workflow, pick, seen) {
   const schemas = new Map();
   const valueOf = (entries) => {
@@ -137,7 +180,7 @@ async function run(workflow, pick, seen) {
       seen.keysRead += Object.keys(data).length;
       if (pick([true, false, false, false, false, false])) throw OUTAGE;
       const at = pick([0, 1]);
-      return { ...valueOf(outputs[at]), "mycelium/transition": ["yes", "default"][at] };
+      return { ...withExtras(valueOf(outputs[at])), "mycelium/transition": ["yes", "default"][at] };
     };
   const { shape, ...cells } = workflow.cells;
   const compiled = compile("main", {
@@ -148,25 +191,49 @@ async function run(workflow, pick, seen) {
   });
   const results = [];
   for (let n = 0; n < 12; n++)
-    results.push(await compiled.run(valueOf(workflow.input), { maxSteps: 20 }));
-  return JSON.stringify(results);
+    results.push(
+      await compiled.run(
+        { ...undeclaredIn(workflow.input), ...valueOf(workflow.input) },
+        { maxSteps: 20 },
+      ),
+    );
+  return results;
 }
 
-const REFUSAL = /[^"]*cannot take its input[^"]*/;
+/** For each key that the input does not declare, a value that no cell takes. */
+function undeclaredIn(input) {
+  const others = Object.keys(KEYS).filter((key) => !input.some((it) => it.key === key));
+  return Object.fromEntries(others.map((key) => [key, [[true]]]));
+}
+
+function withExtras(output) {
+  const isMap = output.box && !Array.isArray(output.box);
+  return isMap ? { ...output, box: { ...output.box, extra: true } } : output;
+}
+
+/** The steps of these runs that break the promise. */
+function breachesIn(results) {
+  const within = (entries) => entries.flatMap((it) => [it, ...within(it.steps ?? [])]);
+  return within(results.flatMap(({ trace }) => trace)).flatMap(({ cell, error, label, steps }) => {
+    if (error) return ["cell-input", "no-edge"].includes(error.kind) ? error.message : [];
+    const first = cell === "both" ? steps.find((it) => it.label === "yes") : undefined;
+    return first && label !== `${first.cell}/yes` ? `The outcome of ${first.cell} is lost` : [];
+  });
+}
 
 describe("the promise, on the real runtime", () => {
-  it("gives no cell of a random workflow with no findings an input that it refuses", async () => {
+  it("refuses no input, lacks no edge and loses no outcome in a random workflow with no findings", async () => {
     const seen = { workflows: 0, keysRead: 0 };
     const keepsIt = async (seed) => {
       const pick = picker(seed);
       const workflow = randomWorkflow(pick);
       mend(workflow);
       // What these say of the graph does not weaken the promise.
-      const harmless = ["cycle", "dead-predicate", "unproduced-key"];
+      const harmless = ["cycle", "dead-predicate"];
       if (findingsOf(workflow).some(({ code }) => !harmless.includes(code))) return;
       seen.workflows++;
-      const refusal = REFUSAL.exec(await run(workflow, pick, seen))?.[0];
-      assert.equal(refusal, undefined, `${refusal}\n${manifestsOf(workflow)[MAIN]}`);
+      const [breach] = breachesIn(await run(workflow, pick, seen));
+      assert.equal(breach, undefined, `${breach}\n${manifestsOf(workflow)[MAIN]}`);
     };
     await fc.assert(fc.asyncProperty(fc.noShrink(fc.noBias(fc.nat())), keepsIt), {
       seed: 6,
@@ -181,6 +248,155 @@ describe("the promise, on the real runtime", () => {
     for (const cell of Object.values(workflow.cells)) cell.input = [];
     workflow.input = [{ key: "n", type: ":int", optional: false }];
     workflow.cells.start.input = [{ key: "n", type: "neg-int?", optional: false }];
-    assert.match(await run(workflow, pick, { keysRead: 0 }), REFUSAL);
+    assert.match(
+      breachesIn(await run(workflow, pick, { keysRead: 0 }))[0],
+      /cannot take its input/,
+    );
   });
+});
+
+describe("findings about one step, beside real runs", () => {
+  const TYPES = {
+    number: [
+      "int",
+      "number",
+      "int & Min<0>",
+      "int & Min<1> & Max<3>",
+      "1 | 2",
+      "int | null",
+      "int | string",
+      "unknown",
+    ],
+    text: ["string", '"a" | "b"', '"a" | null', "uuid", "keyword", "boolean", "string | null"],
+    list: [
+      "int[]",
+      "(int | null)[]",
+      "int[] | null",
+      "[int, string]",
+      "Set<int>",
+      "uuid[]",
+      "string[]",
+    ],
+    rows: ["{ n: int }[]", "{ n?: int }[]", "{ n: int | null }[]", "Record<string, int>"],
+    map: [
+      "{ n: int }",
+      "{ n?: int }",
+      "{ n: int } | null",
+      "{ ok: true, n: int } | { ok: false }",
+      "object",
+      "Record<string, int>",
+    ],
+  };
+  const SORTS = { a: "number", b: "number", s: "text", xs: "list", rows: "rows", m: "map" };
+
+  function randomTest(pick, depth = 0) {
+    const number = (level = 0) =>
+      pick([
+        () => pick(["data.a", "data.a", "data.b", "data.m.n", "data.xs[0]", "data.rows[0].n"]),
+        () => pick(["0", "1", "2", "0.5", "data.xs.length", "data.s.length", "sum(data.xs)"]),
+        () => `(${pick(["data.a", "data.b", "data.m.n"])} ${pick(["??", "||"])} ${pick([0, 1])})`,
+        () =>
+          level > 1
+            ? "data.b"
+            : `(${number(level + 1)} ${pick([..."+-*/%"])} ${number(level + 1)})`,
+        () =>
+          level > 0 ? "data.a" : `Math.${pick(["max", "min"])}(${number(1)}, ${pick([0, 1])})`,
+      ])();
+    const order = () => pick(["<", "<=", ">", ">=", "===", "!=="]);
+    const path = () =>
+      pick(["data.a", "data.b", "data.s", "data.m", "data.m.n", "data.m.ok", "data.xs"]);
+    const inner = () => (depth < 2 ? randomTest(pick, depth + 1) : path());
+    return pick([
+      () => `${number()} ${order()} ${number()}`,
+      () => `${number(2)} ${order()} ${pick([0, 1])}`,
+      () => `${path()} ${pick(["== null", "!= null", "=== undefined", "=== null", ""])}`,
+      () =>
+        pick([
+          'data.s == "a"',
+          'data.s != "b"',
+          'data.s.startsWith("a")',
+          '"n" in data.m',
+          "data.xs.includes(1)",
+        ]),
+      () =>
+        `data.xs.${pick(["some", "every"])}((x) => ${pick(["", "x != null && "])}x ${order()} 1)`,
+      () =>
+        `data.rows${pick(["", ".filter((it) => it.n != null)"])}.some((it) => it.n ${order()} 1)`,
+      () => `(${inner()}) ${pick(["&&", "||"])} (${inner()})`,
+      () => `(${inner()}) ? (${inner()}) : !(${inner()})`,
+    ])();
+  }
+
+  /** A cell that gives these keys and dispatches on them, and one that reads some of them. */
+  function randomStep(pick) {
+    const keys = (chances) =>
+      Object.fromEntries(
+        Object.entries(SORTS)
+          .filter(() => pick(chances))
+          .map(([key, sort]) => [pick([key, key, `${key}?`]), pick(TYPES[sort])]),
+      );
+    const first = randomTest(pick);
+    const tests = { first, second: pick([`!(${first})`, randomTest(pick), "true"]) };
+    const [output, input] = [keys([true]), keys([true, false, false, false, false])];
+    const manifest = {
+      cells: { start: { id: "start", schema: { output } }, use: { id: "use", schema: { input } } },
+      edges: { start: { first: "use", second: "end" }, use: "end" },
+      dispatches: { start: tests },
+    };
+    return { "workflows/main.json": JSON.stringify(manifest) };
+  }
+
+  it("miss no failure of a dispatch or a reader, and show values that do fail", async () => {
+    const seen = { clean: 0, shown: 0, refused: 0 };
+    const agrees = async (seed) => {
+      const pick = picker(seed);
+      const manifests = randomStep(pick);
+      const workflow = new Catalog(manifestsInMemory(manifests)).workflows()[0];
+      const codes = checkWorkflow(workflow).map(({ code }) => code);
+      if (
+        codes.some((it) => ["mistyped-predicate", "opaque-predicate", "unknown-field"].includes(it))
+      )
+        return;
+      const [start, use] = ["start", "use"].map((name) => workflow.steps.get(name));
+      const contract = new OutputContract(start, []);
+      const outputs = Array.from({ length: 25 }, () => randomValue(start.cell.output.schema, pick));
+      const valid = outputs.filter(Boolean).map((it) => toJson(it));
+      const judge = (output) => contract.judge(output, new Layer({}));
+      const refuses = (data) => new Shape(use.cell.input, String).read(new Layer(data)).faults;
+      const text = (value) => `${JSON.stringify(value)} in ${manifests["workflows/main.json"]}`;
+
+      const hasDoubt = codes.some((it) => ["unrouted-value", "failing-predicate"].includes(it));
+      const hasMisfit = codes.some((it) => /^(missing-key|type-|same-in)/.test(it));
+      if (!hasDoubt) seen.clean++;
+      for (const output of valid) {
+        const { kind, outcome, changes } = judge(output);
+        if (!hasDoubt) assert.notEqual(kind, "no-edge", text(output));
+        if (!hasMisfit && outcome?.label === "first")
+          assert.deepEqual(refuses(changes), [], text(output));
+      }
+      for (const { value } of dispatchFaults(workflow, flowOf(workflow))) {
+        if (!value) continue;
+        seen.shown++;
+        assert.equal(judge(toJson(value)).kind, "no-edge", text(toJson(value)));
+      }
+      for (const { code, key, fit, given } of misfits(workflow, flowOf(workflow))) {
+        if (code !== "type-mismatch") continue;
+        seen.refused++;
+        const value = toJson(fit.value);
+        assert.ok(toZod(given).safeParse(value).success, text(value));
+        assert.ok(
+          refuses({ [key]: value }).some((it) => it.key === key),
+          text(value),
+        );
+      }
+    };
+    await fc.assert(fc.asyncProperty(fc.noShrink(fc.noBias(fc.nat())), agrees), {
+      seed: 7,
+      numRuns: RUNS * 4,
+    });
+    assert.ok(
+      Object.values(seen).every((count) => count > RUNS / 2),
+      JSON.stringify(seen),
+    );
+  }).timeout(RUNS * 3000);
 });

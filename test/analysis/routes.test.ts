@@ -7,15 +7,24 @@ import { compile } from "../../src/runtime/index.js";
 import { editorWith } from "../lsp/editor.js";
 import { spelt } from "../support/manifests.js";
 
-const cell = (id, input = {}, output = {}, more = {}) => ({ id, schema: { input, output }, ...more });
-const PAYMENT = { "per-transition": { paid: { receipt: "string" }, declined: { reason: "string" } } };
+const cell = (id, input = {}, output = {}, more = {}) => ({
+  id,
+  schema: { input, output },
+  ...more,
+});
+const PAYMENT = {
+  "per-transition": { paid: { receipt: "string" }, declined: { reason: "string" } },
+};
 const PAID = { receipt: "r", "mycelium/transition": "paid" };
 const DECLINED = { reason: "no", "mycelium/transition": "declined" };
 
 for (const spelling of ["yaml", "json", "edn"]) {
   const filesOf = (main, others = {}) => {
     const all = Object.entries({ "workflows/main.yaml": main, ...others });
-    return spelt(Object.fromEntries(all.map(([file, it]) => [file, JSON.stringify(it, null, 1)])), spelling);
+    return spelt(
+      Object.fromEntries(all.map(([file, it]) => [file, JSON.stringify(it, null, 1)])),
+      spelling,
+    );
   };
   const findingsOf = (main, others) => {
     const catalog = new Catalog(manifestsInMemory(filesOf(main, others)));
@@ -26,13 +35,21 @@ for (const spelling of ["yaml", "json", "edn"]) {
   const routeOf = async (main, results, others) => {
     const ids = ["start", "pay", "pack", "ship", "sorry", "note"];
     const ran = [];
-    const cells = Object.fromEntries(ids.map((id) => [id, () => (ran.push(id), results[id] ?? {})]));
-    const { status, error } = await compile("main", { manifests: filesOf(main, others), cells }).run({});
+    const cells = Object.fromEntries(
+      ids.map((id) => [id, () => (ran.push(id), results[id] ?? {})]),
+    );
+    const { status, error } = await compile("main", {
+      manifests: filesOf(main, others),
+      cells,
+    }).run({});
     return [...ran, error?.kind ?? status].join(" ");
   };
   const dispatching = (output, tests, hasDefault, input = {}) => {
     const labels = tests.map((_, at) => `e${at}`);
-    const edges = [...labels, ...(hasDefault ? ["default"] : [])].map((it) => [it, it === "e0" ? "ship" : "end"]);
+    const edges = [...labels, ...(hasDefault ? ["default"] : [])].map((it) => [
+      it,
+      it === "e0" ? "ship" : "end",
+    ]);
     return {
       cells: { start: cell("start", {}, output), ship: cell("ship", input) },
       edges: { start: Object.fromEntries(edges), ship: "end" },
@@ -87,7 +104,12 @@ for (const spelling of ["yaml", "json", "edn"]) {
       [{ "n?": "int | null" }, "data.n == null", "data.n > 1", "data.n <= 1"],
       [{ "n?": "int" }, "data.n != null && data.n > 1", "true"],
       [{ a: "int", b: "int" }, "data.b !== 0 && data.a / data.b > 1", "true"],
-      [{ xs: "int[]" }, "data.xs.length === 0", "data.xs[0] > sum(data.xs) / data.xs.length", "true"],
+      [
+        { xs: "int[]" },
+        "data.xs.length === 0",
+        "data.xs[0] > sum(data.xs) / data.xs.length",
+        "true",
+      ],
       [{ xs: "int[]" }, "data.xs.every((x) => x > 0)", "data.xs.some((x) => x <= 0)"],
       [{ xs: "{ n?: int }[]" }, "data.xs.filter((x) => x.n != null).some((x) => x.n > 1)", "true"],
       [{ r: "{ ok: true, n: int } | { ok: false }" }, "data.r.ok && data.r.n > 0", "true"],
@@ -103,9 +125,15 @@ for (const spelling of ["yaml", "json", "edn"]) {
       });
     }
 
-    for (const test of ["(data.n ?? 0) > 0", "(data.n || 0) > 0", "(data.n ?? 0) !== 0", "data.n == null ? false : data.n > 0"]) {
+    for (const test of [
+      "(data.n ?? 0) > 0",
+      "(data.n || 0) > 0",
+      "(data.n ?? 0) !== 0",
+      "data.n == null ? false : data.n > 0",
+    ]) {
       it(`prove that n is there after ${test}`, () => {
-        const reading = (it) => codesOf(dispatching({ "n?": "int | null" }, [it], true, { n: "int" }));
+        const reading = (it) =>
+          codesOf(dispatching({ "n?": "int | null" }, [it], true, { n: "int" }));
         assert.deepEqual(reading(test), []);
         assert.deepEqual(reading("(data.n ?? 1) > 0").sort(), ["missing-key", "type-mismatch"]);
       });
@@ -128,7 +156,9 @@ for (const spelling of ["yaml", "json", "edn"]) {
     const pack = { box: 1 };
 
     it("are a finding where they all go on alike", () => {
-      const [{ code, message }, ...others] = findingsOf(joining({ done: "ship", failure: "sorry" }));
+      const [{ code, message }, ...others] = findingsOf(
+        joining({ done: "ship", failure: "sorry" }),
+      );
       assert.deepEqual([code, others], ["lost-outcome", []]);
       assert.match(message, /the edge .declined/);
     });
@@ -140,20 +170,29 @@ for (const spelling of ["yaml", "json", "edn"]) {
     ]) {
       it(`are routed by ${JSON.stringify(edges)}`, async () => {
         assert.deepEqual(codesOf(joining(edges)), []);
-        assert.equal(await routeOf(joining(edges), { pay: PAID, pack }), "start pay pack ship completed");
-        assert.equal(await routeOf(joining(edges), { pay: DECLINED, pack }), "start pay pack sorry completed");
+        assert.equal(
+          await routeOf(joining(edges), { pay: PAID, pack }),
+          "start pay pack ship completed",
+        );
+        assert.equal(
+          await routeOf(joining(edges), { pay: DECLINED, pack }),
+          "start pay pack sorry completed",
+        );
       });
     }
 
     it("stop a sequential join, whose later members then give nothing", async () => {
       const sequential = { strategy: "sequential" };
-      assert.deepEqual(codesOf(joining({ done: "ship", declined: "sorry" }, sequential)), ["missing-key"]);
+      assert.deepEqual(codesOf(joining({ done: "ship", declined: "sorry" }, sequential)), [
+        "missing-key",
+      ]);
       const main = joining({ done: "ship", "pay/declined": "sorry" }, sequential);
       assert.equal(await routeOf(main, { pay: DECLINED, pack }), "start pay sorry completed");
     });
 
     it("are not lost where the join's dispatches tell them apart", () => {
-      const by = (no) => codesOf(joining({ no: "sorry", default: "ship" }, {}, { dispatches: { all: { no } } }));
+      const by = (no) =>
+        codesOf(joining({ no: "sorry", default: "ship" }, {}, { dispatches: { all: { no } } }));
       assert.deepEqual(by("data.reason != null"), []);
       assert.deepEqual(by("data.box > 1"), ["lost-outcome"]);
     });
@@ -192,7 +231,9 @@ for (const spelling of ["yaml", "json", "edn"]) {
     });
 
     it("is proven on each way to the end", () => {
-      const output = { "per-transition": { paid: { receipt: "int" }, declined: { reason: "string", code: "int" } } };
+      const output = {
+        "per-transition": { paid: { receipt: "int" }, declined: { reason: "string", code: "int" } },
+      };
       const broken = child({ paid: "end", declined: "note" }, { schema: { output } });
       const codes = codesOf(using({ default: "ship", failure: "sorry" }), broken);
       assert.deepEqual(codes.sort(), ["missing-key", "type-mismatch"]);
@@ -200,12 +241,19 @@ for (const spelling of ["yaml", "json", "edn"]) {
 
     it("needs an edge for each outcome", () => {
       assert.deepEqual(codesOf(using({ paid: "ship", failure: "sorry" }), sound), ["missing-edge"]);
-      assert.deepEqual(codesOf(using({ success: "ship", failure: "sorry" }), sound), ["lost-outcome"]);
+      assert.deepEqual(codesOf(using({ success: "ship", failure: "sorry" }), sound), [
+        "lost-outcome",
+      ]);
     });
 
     it("is a finding where neither a label nor the data tells the outcome", () => {
-      const alike = child({ paid: "end", declined: "note" }, { schema: { output: { "per-transition": { paid: {}, declined: {} } } } });
-      assert.deepEqual(codesOf(using({ default: "ship", failure: "sorry" }), alike), ["lost-outcome"]);
+      const alike = child(
+        { paid: "end", declined: "note" },
+        { schema: { output: { "per-transition": { paid: {}, declined: {} } } } },
+      );
+      assert.deepEqual(codesOf(using({ default: "ship", failure: "sorry" }), alike), [
+        "lost-outcome",
+      ]);
     });
   });
 
@@ -231,7 +279,10 @@ for (const spelling of ["yaml", "json", "edn"]) {
       [{ start: "ship", ship: { done: "end", wait: "halt" } }, []],
     ]) {
       it(`a halt in ${JSON.stringify(edges)}`, () => {
-        assert.deepEqual(codesOf({ cells: { start: cell("start"), ship: cell("ship") }, edges }), codes);
+        assert.deepEqual(
+          codesOf({ cells: { start: cell("start"), ship: cell("ship") }, edges }),
+          codes,
+        );
       });
     }
 
@@ -244,7 +295,10 @@ for (const spelling of ["yaml", "json", "edn"]) {
       "first in the list": [{ schemas }, pay],
     })) {
       it(`a contract file's schemas, ${shape}`, () => {
-        const giving = (cents) => ({ cells: { start: cell("start", {}, { total: { cents } }), pay: "pay" }, pipeline: ["start", "pay"] });
+        const giving = (cents) => ({
+          cells: { start: cell("start", {}, { total: { cents } }), pay: "pay" },
+          pipeline: ["start", "pay"],
+        });
         const others = { "contracts/shop.yaml": contracts };
         assert.deepEqual(codesOf(giving("int"), others), []);
         assert.deepEqual(codesOf(giving("string"), others), ["type-mismatch"]);
@@ -252,17 +306,30 @@ for (const spelling of ["yaml", "json", "edn"]) {
     }
 
     it("files that a cell names, and folders that the settings name", () => {
-      const named = { uses: ["src/here.ts", "src/gone.ts"], context: ["notes.md#tax", "notes.md#fees"] };
-      const files = filesOf({ cells: { start: cell("start", {}, {}, named) }, pipeline: ["start"] });
+      const named = {
+        uses: ["src/here.ts", "src/gone.ts"],
+        context: ["notes.md#tax", "notes.md#fees"],
+      };
+      const files = filesOf({
+        cells: { start: cell("start", {}, {}, named) },
+        pipeline: ["start"],
+      });
       const seen = (more) => {
         const editor = editorWith({ ...files, "src/here.ts": "", "notes.md": "# Tax\n", ...more });
         editor.open.learnFacts();
         const { findings } = checkPaths([], editor.root);
-        assert.deepEqual(editor.findings(), findings.map(({ code }) => code));
-        return findings.map(({ severity, code, message }) => `${severity} ${code} ${/gone|fees/.exec(message)}`);
+        assert.deepEqual(
+          editor.findings(),
+          findings.map(({ code }) => code),
+        );
+        return findings.map(
+          ({ severity, code, message }) => `${severity} ${code} ${/gone|fees/.exec(message)}`,
+        );
       };
       assert.deepEqual(seen({}), ["warning missing-file gone", "warning missing-file fees"]);
-      assert.deepEqual(seen({ "mycelium.json": '{ "paths": { "workflows": "gone" } }' }), ["error missing-file gone"]);
+      assert.deepEqual(seen({ "mycelium.json": '{ "paths": { "workflows": "gone" } }' }), [
+        "error missing-file gone",
+      ]);
     });
   });
 }
@@ -271,6 +338,9 @@ describe("cells beside schemas, under a key that is not ours", () => {
   it("are reported, and not passed over", () => {
     const text = JSON.stringify({ schemas: {}, contracts: [cell("pay")] });
     const catalog = new Catalog(manifestsInMemory({ "contracts/shop.json": text }));
-    assert.deepEqual(checkFile(catalog, "contracts/shop.json").map(({ code }) => code), ["unknown-key"]);
+    assert.deepEqual(
+      checkFile(catalog, "contracts/shop.json").map(({ code }) => code),
+      ["unknown-key"],
+    );
   });
 });

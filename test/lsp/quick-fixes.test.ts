@@ -91,7 +91,9 @@ inEachSpelling("quick fixes", (open, spelling) => {
       json: ',\n      "free": "data[\\"total\\"] <= 0"',
     };
     editor.change("order", inSpelling(dispatch), "");
-    assert.deepEqual(fix(editor, "missing-predicate", "Add a dispatch for free"), ["unrouted-value"]);
+    assert.deepEqual(fix(editor, "missing-predicate", "Add a dispatch for free"), [
+      "unrouted-value",
+    ]);
     assert.deepEqual(fix(editor, "unrouted-value", "Add the edge default, to end"), []);
   });
 
@@ -104,7 +106,9 @@ inEachSpelling("quick fixes", (open, spelling) => {
     edges: { start: "all", all: "end" },
   };
   const withJoin = (more) =>
-    (editor = editorWith(spelt({ "workflows/j.yaml": JSON.stringify({ ...JOIN, ...more }) }, spelling)));
+    (editor = editorWith(
+      spelt({ "workflows/j.yaml": JSON.stringify({ ...JOIN, ...more }) }, spelling),
+    ));
 
   it("gives a member's lost outcome an edge of the join", () => {
     withJoin({});
@@ -112,15 +116,29 @@ inEachSpelling("quick fixes", (open, spelling) => {
   });
 
   it("lets a member's last dispatch take the rest", () => {
-    withJoin({ dispatches: { pay: { ok: "data.n > 0" } }, edges: { start: "all", all: { done: "error", ok: "end" } } });
-    assert.deepEqual(fix(editor, "unrouted-value", "Add the dispatch other, which takes the rest"), []);
+    withJoin({
+      dispatches: { pay: { ok: "data.n > 0" } },
+      edges: { start: "all", all: { done: "error", ok: "end" } },
+    });
+    assert.deepEqual(
+      fix(editor, "unrouted-value", "Add the dispatch other, which takes the rest"),
+      [],
+    );
   });
 
   it("keeps a plain edge for the dispatches when it adds a default", () => {
-    withJoin({ cells: { start: { id: "j/start", schema: { output: { n: "int" } } } }, joins: {}, edges: { start: "end" }, dispatches: { start: { big: "data.n > 9" } } });
+    withJoin({
+      cells: { start: { id: "j/start", schema: { output: { n: "int" } } } },
+      joins: {},
+      edges: { start: "end" },
+      dispatches: { start: { big: "data.n > 9" } },
+    });
     assert.deepEqual(fix(editor, "unrouted-value", "Add the edge default, to error"), []);
     const { edges } = editor.workflow("j").steps.get("start");
-    assert.deepEqual(edges.map((it) => `${it.label.name} ${it.target.name}`), ["default error", "big end"]);
+    assert.deepEqual(
+      edges.map((it) => `${it.label.name} ${it.target.name}`),
+      ["default error", "big end"],
+    );
   });
 
   it("adds a missing cell, with an edge unless it is in a pipeline", () => {

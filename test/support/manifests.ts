@@ -16,8 +16,13 @@ export function catalogOf(text, others = {}) {
 /** Manifests in YAML, converted to this spelling. */
 export function spelt(texts, spelling) {
   const { rewrites, losses } = convert(manifestsInMemory(texts), Object.keys(texts), spelling);
-  assert.deepEqual(losses.map(({ message }) => message), []);
-  return spelling === "yaml" ? texts : Object.fromEntries(rewrites.map(({ to, text }) => [to, text]));
+  assert.deepEqual(
+    losses.map(({ message }) => message),
+    [],
+  );
+  return spelling === "yaml"
+    ? texts
+    : Object.fromEntries(rewrites.map(({ to, text }) => [to, text]));
 }
 
 export function formOf(text) {

@@ -275,10 +275,18 @@ describe("a workflow on Temporal", () => {
                :ship ${cell("ship")} :sorry ${cell("sorry")}}
        :joins {:all {:cells [:pay]}}
        :edges {:start :all :all {:done :ship :declined :sorry} :ship :end :sorry :end}`,
-      { a: () => ({}), pay: () => ({ "mycelium/transition": "declined" }), ship: never, sorry: () => ({}) },
+      {
+        a: () => ({}),
+        pay: () => ({ "mycelium/transition": "declined" }),
+        ship: never,
+        sorry: () => ({}),
+      },
     );
     const { trace } = await onTemporal(options, (flow) => flow.run({}));
-    assert.deepEqual(trace.map(({ next }) => next), ["all", "sorry", "end"]);
+    assert.deepEqual(
+      trace.map(({ next }) => next),
+      ["all", "sorry", "end"],
+    );
   });
 
   it("takes the time-out's edge, and aborts the cell's signal", async () => {

@@ -11,7 +11,8 @@ export type Term = Kind & {
 };
 
 /** What is assumed of the data: the kind of a term, or the answer to a question, and so on back. */
-export type Case = { readonly name: string; readonly kind: Kind; readonly earlier: Case } | undefined;
+export type Case =
+  { readonly name: string; readonly kind: Kind; readonly earlier: Case } | undefined;
 
 export type Split<Result> = (readonly [Case, Result])[];
 
@@ -34,7 +35,10 @@ export function current(assumed: Case, term: Term): Term {
 export function choose(earlier: Case, name: string, kinds: readonly Kind[]): Split<Term> {
   const known = assumedOf(earlier, name);
   if (known) return [[earlier, { ...known, name }]];
-  return kinds.map((kind) => [kinds.length > 1 ? { name, kind, earlier } : earlier, { ...kind, name }]);
+  return kinds.map((kind) => [
+    kinds.length > 1 ? { name, kind, earlier } : earlier,
+    { ...kind, name },
+  ]);
 }
 
 /** Either answer, but always the same one to the same question. */
@@ -72,7 +76,11 @@ export function areEqual(assumed: Case, one: Term, other: Term): Split<boolean> 
   const same = [{ name: a.name, kind: b, earlier: assumed }, true] as const;
   if (a.sort === "number" && typeof b.value === "number") {
     const bound = { value: b.value, exclusive: true };
-    return [same, ...ranged(assumed, a, { max: bound }, false), ...ranged(assumed, a, { min: bound }, false)];
+    return [
+      same,
+      ...ranged(assumed, a, { max: bound }, false),
+      ...ranged(assumed, a, { min: bound }, false),
+    ];
   }
   const answers = ask(assumed, `${a.name} = ${JSON.stringify(b.value)}`);
   return answers.map((answer) => (answer[1] ? same : answer));
@@ -82,7 +90,10 @@ export function areEqual(assumed: Case, one: Term, other: Term): Split<boolean> 
 export function isLess(assumed: Case, one: Term, other: Term): Split<boolean> {
   const [a, b] = [current(assumed, one), current(assumed, other)];
   if (a.sort === "known" && b.sort === "known") return [[assumed, (a.value ?? 0) < (b.value ?? 0)]];
-  const at = (value: number, exclusive: boolean): { value: number; exclusive: boolean } => ({ value, exclusive });
+  const at = (value: number, exclusive: boolean): { value: number; exclusive: boolean } => ({
+    value,
+    exclusive,
+  });
   if (a.sort === "number" && b.sort === "known" && typeof b.value === "number") {
     return [
       ...ranged(assumed, a, { max: at(b.value, true) }, true),
@@ -115,7 +126,8 @@ function ranged(
 /** Undefined for what has no count. */
 export function countOf(term: Term): Term | undefined {
   if (isNothing(term)) return constant(0);
-  if (term.sort === "known") return typeof term.value === "string" ? constant(term.value.length) : undefined;
+  if (term.sort === "known")
+    return typeof term.value === "string" ? constant(term.value.length) : undefined;
   if (term.sort === "number") return undefined;
   const { min = 0, max = Infinity } = term.size;
   return { ...between(min, max, true), name: `count(${term.name})` };
@@ -131,7 +143,10 @@ export function lookUp(assumed: Case, whole: Term, key: Term): Split<Term> {
     const entry = isKnown ? entryOf(keys, String(key.value ?? null)) : undefined;
     const declared = isKnown ? [] : keys.entries.map(({ schema }) => schema);
     const schemas = entry ? [entry.schema] : [...declared, ...(others ? [others] : [])];
-    const kinds = [...schemas.flatMap(kindsOf), ...(entry?.optional === false ? [] : [ABSENT_KIND])];
+    const kinds = [
+      ...schemas.flatMap(kindsOf),
+      ...(entry?.optional === false ? [] : [ABSENT_KIND]),
+    ];
     return choose(assumed, `${whole.name}[${tag}]`, kinds);
   }
   if (whole.sort !== "list" || sortOf(key) !== "number") return [[assumed, absent]];
@@ -140,13 +155,21 @@ export function lookUp(assumed: Case, whole: Term, key: Term): Split<Term> {
     ? isLess(assumed, key, countOf(whole) ?? key)
     : ask(assumed, `${whole.name} has ${tag}`);
   return isThere.flatMap(([next, yes]): Split<Term> => {
-    return yes ? itemOf(next, whole, tag, isIndex ? Number(key.value) : undefined) : [[next, absent]];
+    return yes
+      ? itemOf(next, whole, tag, isIndex ? Number(key.value) : undefined)
+      : [[next, absent]];
   });
 }
 
 /** An item that a list does have. `tag` tells it from the others. */
-export function itemOf(assumed: Case, list: Term & { sort: "list" }, tag: string, index?: number): Split<Term> {
+export function itemOf(
+  assumed: Case,
+  list: Term & { sort: "list" },
+  tag: string,
+  index?: number,
+): Split<Term> {
   if (list.itemIn) return list.itemIn(assumed, tag);
-  const schemas: readonly Schema[] = list.isTuple && index !== undefined ? [list.items[index] ?? ANY] : list.items;
+  const schemas: readonly Schema[] =
+    list.isTuple && index !== undefined ? [list.items[index] ?? ANY] : list.items;
   return choose(assumed, `${list.name}[${tag}]`, schemas.flatMap(kindsOf));
 }

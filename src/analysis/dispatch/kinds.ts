@@ -4,7 +4,15 @@ import { commonNumbers, hasSize, isWithin } from "../../schema/bounds.js";
 import { mergeMaps } from "../../schema/merge.js";
 import { plain } from "../../schema/multi.js";
 import { keepsOtherKeys, listedValues } from "../../schema/parts.js";
-import { ANY, EMPTY_MAP, NIL, type MapSchema, type NumberSchema, type Schema, type Size } from "../../schema/schema.js";
+import {
+  ANY,
+  EMPTY_MAP,
+  NIL,
+  type MapSchema,
+  type NumberSchema,
+  type Schema,
+  type Size,
+} from "../../schema/schema.js";
 import { toJson, type Value } from "../../schema/value.js";
 
 export type Scalar = null | boolean | number | string;
@@ -14,9 +22,19 @@ export type Kind =
   | { readonly sort: "known"; readonly value: Scalar | undefined }
   | { readonly sort: "number"; readonly range: NumberSchema }
   | { readonly sort: "string"; readonly size: Size }
-  | { readonly sort: "list"; readonly size: Size; readonly items: readonly Schema[]; readonly isTuple?: true }
+  | {
+      readonly sort: "list";
+      readonly size: Size;
+      readonly items: readonly Schema[];
+      readonly isTuple?: true;
+    }
   /** `others` is the schema of the keys that it does not declare, where it may have any. */
-  | { readonly sort: "map"; readonly size: Size; readonly keys: MapSchema; readonly others?: Schema };
+  | {
+      readonly sort: "map";
+      readonly size: Size;
+      readonly keys: MapSchema;
+      readonly others?: Schema;
+    };
 
 export const ABSENT_KIND: Kind = { sort: "known", value: undefined };
 
@@ -54,9 +72,17 @@ function findKinds(written: Schema): readonly Kind[] {
     case "int":
     case "double":
     case "number":
-      return [{ sort: "number", range: schema.kind === "int" ? schema : { ...schema, kind: "number" } }];
+      return [
+        { sort: "number", range: schema.kind === "int" ? schema : { ...schema, kind: "number" } },
+      ];
     case "string":
-      return [{ sort: "string", size: schema }];
+      // A code point may count as two.
+      return [
+        {
+          sort: "string",
+          size: { min: schema.min, max: schema.max && schema.max * (schema.byJsonSchema ? 2 : 1) },
+        },
+      ];
     case "keyword":
     case "symbol":
     case "pattern":
@@ -70,11 +96,20 @@ function findKinds(written: Schema): readonly Kind[] {
       return [{ sort: "list", size: schema, items: [schema.item] }];
     case "tuple": {
       const { items } = schema;
-      return [{ sort: "list", size: { min: items.length, max: items.length }, items, isTuple: true }];
+      return [
+        { sort: "list", size: { min: items.length, max: items.length }, items, isTuple: true },
+      ];
     }
     case "map": {
       const min = schema.entries.filter(({ optional }) => !optional).length;
-      return [{ sort: "map", size: { min }, keys: schema, others: keepsOtherKeys(schema) ? ANY : undefined }];
+      return [
+        {
+          sort: "map",
+          size: { min },
+          keys: schema,
+          others: keepsOtherKeys(schema) ? ANY : undefined,
+        },
+      ];
     }
     case "map-of":
       return [{ sort: "map", size: schema, keys: EMPTY_MAP, others: schema.value }];
@@ -124,7 +159,7 @@ function common(one: Kind, other: Kind): Kind | undefined {
 
 export function mayBe(kind: Kind, value: Scalar | undefined): boolean {
   if (kind.sort === "known") return kind.value === value;
-  if (kind.sort === "string") return typeof value === "string" && hasSize([...value].length, { max: kind.size.max }) && hasSize(value.length, { min: kind.size.min });
+  if (kind.sort === "string") return typeof value === "string" && hasSize(value.length, kind.size);
   if (kind.sort !== "number" || typeof value !== "number") return false;
   return isWithin(value, kind.range) && (kind.range.kind !== "int" || Number.isInteger(value));
 }
@@ -173,7 +208,11 @@ export function resultOf(operator: string, operands: readonly Kind[]): Kind {
     case "abs":
       return between(Math.max(0, first.least), Infinity, isInt);
     case "*":
-      return between(leasts.every((it) => it >= 0) ? leasts.reduce((a, b) => a * b) : -Infinity, Infinity, isInt);
+      return between(
+        leasts.every((it) => it >= 0) ? leasts.reduce((a, b) => a * b) : -Infinity,
+        Infinity,
+        isInt,
+      );
     case "rem": {
       const most = second ? Math.max(second.most, -second.least) - Number(isInt) : Infinity;
       return between(first.least >= 0 ? 0 : -most, most, isInt);
@@ -191,7 +230,11 @@ function spanOf(kind: Kind): Span {
   if (kind.sort === "known" && typeof kind.value === "number") {
     return { least: kind.value, most: kind.value, isInt: Number.isInteger(kind.value) };
   }
-  const { min, max, kind: sort }: NumberSchema = kind.sort === "number" ? kind.range : { kind: "number" };
+  const {
+    min,
+    max,
+    kind: sort,
+  }: NumberSchema = kind.sort === "number" ? kind.range : { kind: "number" };
   const least = min?.exclusive && sort === "int" ? Math.floor(min.value) + 1 : min?.value;
   return { least: least ?? -Infinity, most: max?.value ?? Infinity, isInt: sort === "int" };
 }

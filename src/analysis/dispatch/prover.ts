@@ -1,9 +1,34 @@
 /** Works a predicate out on every case of the data at once. It mirrors manifest/evaluate.ts. */
 import { OPERATIONS } from "../../manifest/operations.js";
-import { call, everyPartOf, isAggregate, isArithmetic, type Expression, type Loop, type Operator, type Predicate } from "../../manifest/predicate.js";
+import {
+  call,
+  everyPartOf,
+  isAggregate,
+  isArithmetic,
+  type Expression,
+  type Loop,
+  type Operator,
+  type Predicate,
+} from "../../manifest/predicate.js";
 import { ANY, type MapSchema } from "../../schema/schema.js";
 import { toJson, type Value } from "../../schema/value.js";
-import { areEqual, ask, constant, countOf, current, isLess, isNothing, isTruthy, itemOf, lookUp, mapped, sortOf, type Case, type Split, type Term } from "./cases.js";
+import {
+  areEqual,
+  ask,
+  constant,
+  countOf,
+  current,
+  isLess,
+  isNothing,
+  isTruthy,
+  itemOf,
+  lookUp,
+  mapped,
+  sortOf,
+  type Case,
+  type Split,
+  type Term,
+} from "./cases.js";
 import { between, kindOfValue, resultOf, type Scalar } from "./kinds.js";
 
 /** What could not be ruled out, for predicates that are tried in order. */
@@ -41,7 +66,21 @@ export function doubtsAbout(predicates: readonly Predicate[], data: MapSchema): 
   return doubts;
 }
 
-const NEVER_FAIL: readonly Operator[] = ["and", "or", "not", "if", "??", "=", "not=", "nil?", "some?", "true?", "false?", "contains?", "at"];
+const NEVER_FAIL: readonly Operator[] = [
+  "and",
+  "or",
+  "not",
+  "if",
+  "??",
+  "=",
+  "not=",
+  "nil?",
+  "some?",
+  "true?",
+  "false?",
+  "contains?",
+  "at",
+];
 
 /** Whether any data at all can make it fail. */
 export function canFail({ body }: Predicate): boolean {
@@ -90,7 +129,9 @@ class Prover {
         return this.valueOf(from, assumed, variables)
           .flatMap(([next, whole]) => lookUp(next, whole, termOf(key)))
           .flatMap(([next, term]): Split<Term> => {
-            return fallback && isAbsent(term) ? this.valueOf(fallback, next, variables) : [[next, term]];
+            return fallback && isAbsent(term)
+              ? this.valueOf(fallback, next, variables)
+              : [[next, term]];
           });
       }
       case "loop":
@@ -109,24 +150,36 @@ class Prover {
     const valueOf = (arg: Expression | undefined, next: Case): Split<Term> =>
       arg ? this.valueOf(arg, next, variables) : [[next, NULL]];
     if (operator === "if") {
-      return valueOf(args[0], assumed).flatMap(([next, test]) => valueOf(args[isTruthy(test) ? 1 : 2], next));
+      return valueOf(args[0], assumed).flatMap(([next, test]) =>
+        valueOf(args[isTruthy(test) ? 1 : 2], next),
+      );
     }
     if (operator === "and" || operator === "or" || operator === "??") {
-      const goesOn = (term: Term): boolean => (operator === "??" ? isNothing(term) : isTruthy(term) === (operator === "and"));
+      const goesOn = (term: Term): boolean =>
+        operator === "??" ? isNothing(term) : isTruthy(term) === (operator === "and");
       return args.reduce<Split<Term>>(
         (sofar, arg) => {
           const open = sofar.filter(([, term]) => goesOn(term)).map(([next]) => next);
-          const more = (open.length > MOST_CASES ? [assumed] : open).flatMap((next) => valueOf(arg, next));
+          const more = (open.length > MOST_CASES ? [assumed] : open).flatMap((next) =>
+            valueOf(arg, next),
+          );
           return [...sofar.filter(([, term]) => !goesOn(term)), ...more];
         },
         [[assumed, operator === "and" ? constant(true) : NULL]],
       );
     }
     const rows = args.reduce<Split<Term[]>>(
-      (sofar, arg) => sofar.flatMap(([next, row]) => mapped(valueOf(arg, next), (term) => [...row, term])),
+      (sofar, arg) =>
+        sofar.flatMap(([next, row]) => mapped(valueOf(arg, next), (term) => [...row, term])),
       [[assumed, []]],
     );
-    return rows.flatMap(([next, row]) => this.apply(expression, row.map((it) => current(next, it)), next));
+    return rows.flatMap(([next, row]) =>
+      this.apply(
+        expression,
+        row.map((it) => current(next, it)),
+        next,
+      ),
+    );
   }
 
   private apply({ operator, args, isLength }: Call, terms: Term[], assumed: Case): Split<Term> {
@@ -135,27 +188,37 @@ class Prover {
     const values = terms.flatMap((it) => (it.sort === "known" ? [it.value ?? null] : []));
     if (values.length === terms.length && operator in OPERATIONS) {
       try {
-        return [[assumed, constant(OPERATIONS[operator as keyof typeof OPERATIONS](values) as Scalar)]];
+        return [
+          [assumed, constant(OPERATIONS[operator as keyof typeof OPERATIONS](values) as Scalar)],
+        ];
       } catch (error) {
         if (error instanceof TypeError) return this.fail(error.message);
         throw error;
       }
     }
-    if (isArithmetic(operator) || isAggregate(operator)) return this.calculate(operator, terms, name, assumed);
+    if (isArithmetic(operator) || isAggregate(operator))
+      return this.calculate(operator, terms, name, assumed);
     switch (operator) {
       case "=":
       case "not=":
-        return mapped(inPairs(terms, assumed, areEqual), (yes) => constant(yes === (operator === "=")));
+        return mapped(inPairs(terms, assumed, areEqual), (yes) =>
+          constant(yes === (operator === "=")),
+        );
       case "<":
       case "<=":
       case ">":
       case ">=":
-        return mapped(inPairs(terms, assumed, (next, a, b) => this.order(operator, a, b, next)), constant);
+        return mapped(
+          inPairs(terms, assumed, (next, a, b) => this.order(operator, a, b, next)),
+          constant,
+        );
       case "pos?":
       case "neg?":
         return mapped(this.order(operator === "pos?" ? ">" : "<", first, ZERO, assumed), constant);
       case "zero?":
-        return first.sort === "number" ? mapped(areEqual(assumed, first, ZERO), constant) : this.fail(NO_NUMBER);
+        return first.sort === "number"
+          ? mapped(areEqual(assumed, first, ZERO), constant)
+          : this.fail(NO_NUMBER);
       case "count":
       case "empty?":
       case "seq": {
@@ -167,7 +230,9 @@ class Prover {
           });
         }
         if (!isLength || first.sort !== "map") return [[assumed, current(assumed, count)]];
-        return mapped(lookUp(assumed, first, constant("length")), (own) => (isAbsent(own) ? count : own));
+        return mapped(lookUp(assumed, first, constant("length")), (own) =>
+          isAbsent(own) ? count : own,
+        );
       }
       case "at":
         return lookUp(assumed, first, second);
@@ -190,8 +255,14 @@ class Prover {
     }
   }
 
-  private order(operator: "<" | "<=" | ">" | ">=", a: Term, b: Term, assumed: Case): Split<boolean> {
-    if (sortOf(a) !== sortOf(b) || !["number", "string"].includes(sortOf(a))) return this.fail(NO_NUMBER);
+  private order(
+    operator: "<" | "<=" | ">" | ">=",
+    a: Term,
+    b: Term,
+    assumed: Case,
+  ): Split<boolean> {
+    if (sortOf(a) !== sortOf(b) || !["number", "string"].includes(sortOf(a)))
+      return this.fail(NO_NUMBER);
     const isFlipped = operator === ">" || operator === "<=";
     const less = isFlipped ? isLess(assumed, b, a) : isLess(assumed, a, b);
     return mapped(less, (yes) => yes !== operator.endsWith("="));
@@ -200,7 +271,9 @@ class Prover {
   private ofTexts(whole: Term, part: Term, name: string, assumed: Case): Split<Term> {
     if (isNothing(whole)) return [[assumed, constant(false)]];
     const areTexts = sortOf(whole) === "string" && sortOf(part) === "string";
-    return areTexts ? mapped(ask(assumed, name), constant) : this.fail("it may search what is no string");
+    return areTexts
+      ? mapped(ask(assumed, name), constant)
+      : this.fail("it may search what is no string");
   }
 
   private calculate(operator: Operator, terms: Term[], name: string, assumed: Case): Split<Term> {
@@ -214,7 +287,15 @@ class Prover {
     const divisors = operator === "/" || operator === "rem" ? terms.slice(1) : [];
     const kind = list ? between(-Infinity, Infinity, false) : resultOf(operator, terms);
     return divisors
-      .reduce<Split<boolean>>((sofar, divisor) => sofar.flatMap(([next]) => areEqual(next, divisor, ZERO).flatMap((answer) => (answer[1] ? this.fail("it may divide by zero") : [answer]))), [[assumed, false]])
+      .reduce<Split<boolean>>(
+        (sofar, divisor) =>
+          sofar.flatMap(([next]) =>
+            areEqual(next, divisor, ZERO).flatMap((answer) =>
+              answer[1] ? this.fail("it may divide by zero") : [answer],
+            ),
+          ),
+        [[assumed, false]],
+      )
       .map(([next]) => [next, current(next, { ...kind, name })]);
   }
 
@@ -234,25 +315,36 @@ class Prover {
     const outer = variables.map((it) => it?.name).join();
     const name = `${list.name} ${outer} ${operator === "map" ? textOf(body) : shapeOf(body, operator !== "every")}`;
     if (operator === "every" || operator === "some") {
-      const isFound = results.includes(operator === "some") ? ask(assumed, `some ${name}`) : [[assumed, false] as const];
+      const isFound = results.includes(operator === "some")
+        ? ask(assumed, `some ${name}`)
+        : [[assumed, false] as const];
       return isFound.flatMap(([next, yes]): Split<Term> => {
-        const cases = yes ? isLess(next, ZERO, countOf(list) ?? ZERO).filter(([, has]) => has) : [[next, yes] as const];
+        const cases = yes
+          ? isLess(next, ZERO, countOf(list) ?? ZERO).filter(([, has]) => has)
+          : [[next, yes] as const];
         return mapped(cases, () => constant(yes === (operator === "some")));
       });
     }
     const itemIn = (next: Case, tag: string): Split<Term> => {
       const pairs = applied(next, `${operator} ${name} ${tag}`);
       if (operator === "map") return mapped(pairs, ([, result]) => result);
-      return pairs.filter(([, [, result]]) => isTruthy(result)).map(([within, [value]]) => [within, current(within, value)]);
+      return pairs
+        .filter(([, [, result]]) => isTruthy(result))
+        .map(([within, [value]]) => [within, current(within, value)]);
     };
-    const size = operator === "map" && list.sort === "list" ? list.size : { max: results.length > 0 ? Infinity : 0 };
+    const size =
+      operator === "map" && list.sort === "list"
+        ? list.size
+        : { max: results.length > 0 ? Infinity : 0 };
     return [[assumed, { sort: "list", name: `${operator}(${name})`, size, items: [ANY], itemIn }]];
   }
 
   /** Any one item, in the cases where the list has some. */
   private itemsOf(list: Term, assumed: Case, tag: string): Split<Term> {
     if (list.sort !== "list") return [];
-    return isLess(assumed, ZERO, countOf(list) ?? ZERO).flatMap(([next, has]) => (has ? itemOf(next, list, tag) : []));
+    return isLess(assumed, ZERO, countOf(list) ?? ZERO).flatMap(([next, has]) =>
+      has ? itemOf(next, list, tag) : [],
+    );
   }
 
   private fail(why: string): [] {
@@ -265,7 +357,10 @@ const NO_NUMBER = "it may order or calculate with what is no number";
 const NO_LIST = "it may go through what is no list";
 
 function termOf(value: Value): Term {
-  return { ...kindOfValue(value), name: JSON.stringify(toJson(value)) + (value.kind === "set" ? "#" : "") };
+  return {
+    ...kindOfValue(value),
+    name: JSON.stringify(toJson(value)) + (value.kind === "set" ? "#" : ""),
+  };
 }
 
 function isAbsent(term: Term): boolean {
@@ -278,10 +373,13 @@ function inPairs(
   assumed: Case,
   test: (assumed: Case, a: Term, b: Term) => Split<boolean>,
 ): Split<boolean> {
-  return terms.slice(1).reduce<Split<boolean>>(
-    (sofar, term, at) => sofar.flatMap((it) => (it[1] ? test(it[0], terms[at] ?? term, term) : [it])),
-    [[assumed, true]],
-  );
+  return terms
+    .slice(1)
+    .reduce<Split<boolean>>(
+      (sofar, term, at) =>
+        sofar.flatMap((it) => (it[1] ? test(it[0], terms[at] ?? term, term) : [it])),
+      [[assumed, true]],
+    );
 }
 
 function isAmong(term: Term, others: readonly Term[], assumed: Case): Split<boolean> {
@@ -296,7 +394,12 @@ function isAmong(term: Term, others: readonly Term[], assumed: Case): Split<bool
   return [...found, ...open.map((next) => [next, false] as const)];
 }
 
-const OPPOSITES: Partial<Record<Operator, Operator>> = { "<=": ">", ">=": "<", "not=": "=", "some?": "nil?" };
+const OPPOSITES: Partial<Record<Operator, Operator>> = {
+  "<=": ">",
+  ">=": "<",
+  "not=": "=",
+  "some?": "nil?",
+};
 
 /** The same text for a test and for the negation of its opposite, as of `n > 0` and `!(n <= 0)`. */
 function shapeOf(test: Expression, holds: boolean): string {
@@ -310,5 +413,7 @@ function shapeOf(test: Expression, holds: boolean): string {
 }
 
 function textOf(part: Expression): string {
-  return JSON.stringify(part, (key, value: unknown) => (key === "span" || key === "name" ? undefined : value));
+  return JSON.stringify(part, (key, value: unknown) =>
+    key === "span" || key === "name" ? undefined : value,
+  );
 }

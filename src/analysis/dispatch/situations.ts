@@ -31,15 +31,25 @@ export function resultsOf(step: Step, { steps }: Workflow): (readonly Effect[])[
     const schemas = outputSchemasOf(step.cell);
     // An outcome that has no schema of its own adds nothing.
     const { output } = step.cell;
-    const addsNothing = output.kind !== "single" && successesOf(step, around).some(({ label = "" }) => !output.schemas.has(label));
-    return [...schemas, ...(addsNothing ? [EMPTY_MAP] : [])].map((it) => after(it, step.cell.resume));
+    const addsNothing =
+      output.kind !== "single" &&
+      successesOf(step, around).some(({ label = "" }) => !output.schemas.has(label));
+    return [...schemas, ...(addsNothing ? [EMPTY_MAP] : [])].map((it) =>
+      after(it, step.cell.resume),
+    );
   }
-  if (step.kind === "workflow" && step.workflow.outcomes) return [...step.workflow.outcomes.values()].map((it) => after(it));
-  if (step.kind !== "join") return successesOf(step, around).slice(0, 1).map(({ produced }) => produced);
+  if (step.kind === "workflow" && step.workflow.outcomes)
+    return [...step.workflow.outcomes.values()].map((it) => after(it));
+  if (step.kind !== "join")
+    return successesOf(step, around)
+      .slice(0, 1)
+      .map(({ produced }) => produced);
   const members = membersOf(step, around).map(withoutRouted);
   const ways = members.map((member) => (isTested(member, step) ? waysToEnd(member) : [member]));
   const isFew = ways.reduce((count, { length }) => count * length, 1) <= MOST_COMBINATIONS;
-  return (isFew ? combinations(ways, MOST_COMBINATIONS) : [members]).map((it) => resultOfJoin(step, it));
+  return (isFew ? combinations(ways, MOST_COMBINATIONS) : [members]).map((it) =>
+    resultOfJoin(step, it),
+  );
 }
 
 export function resultOfJoin(join: JoinStep, members: readonly Member[]): Effect[] {
@@ -61,11 +71,20 @@ function isTested({ outcomes }: Member, step: Step): boolean {
 }
 
 function testedKeysOf({ dispatches }: Step): string[] {
-  return [...new Set(dispatches.flatMap(({ predicate }) => keysTestedBy(predicate).map(({ key }) => key)))];
+  return [
+    ...new Set(
+      dispatches.flatMap(({ predicate }) => keysTestedBy(predicate).map(({ key }) => key)),
+    ),
+  ];
 }
 
 /** The keys that the step's dispatches read, after these effects. Undefined where that is not known. */
-export function dataFor(step: Step, effects: readonly Effect[], place: Place, flow: Flow): MapSchema | undefined {
+export function dataFor(
+  step: Step,
+  effects: readonly Effect[],
+  place: Place,
+  flow: Flow,
+): MapSchema | undefined {
   const state = flow.stateAt(place, effects);
   if (!state) return undefined;
   const entries: Entry[] = [];
@@ -77,7 +96,8 @@ export function dataFor(step: Step, effects: readonly Effect[], place: Place, fl
     const fact = flow.factIn(state, key);
     if (fact.length === 0) return undefined;
     const schemas = fact.flatMap(({ schema }) => schema ?? []);
-    if (schemas.length > 0) entries.push({ key, optional: fact.includes(ABSENT), schema: unionOf(schemas) });
+    if (schemas.length > 0)
+      entries.push({ key, optional: fact.includes(ABSENT), schema: unionOf(schemas) });
   }
   return { ...EMPTY_MAP, entries };
 }
@@ -87,7 +107,9 @@ function readsWholeMap({ dispatches }: Step): boolean {
   return dispatches.some(({ predicate }) =>
     everyPartOf(predicate.body).some((part) => {
       const [first, key, ...others] = partsOf(part);
-      const namesKey = part.kind === "get" || (part.kind === "call" && part.operator === "contains?" && key?.kind === "literal");
+      const namesKey =
+        part.kind === "get" ||
+        (part.kind === "call" && part.operator === "contains?" && key?.kind === "literal");
       return [...(namesKey ? [] : [first]), key, ...others].some((it) => it?.kind === "data");
     }),
   );

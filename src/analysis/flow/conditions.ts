@@ -1,5 +1,15 @@
 import { everyPartOf, type Expression, type Operator } from "../../manifest/predicate.js";
-import { hasCount, holding, isAmong, isInRange, isNotAmong, isPresent, under, type Filter, type Range } from "../../schema/filters.js";
+import {
+  hasCount,
+  holding,
+  isAmong,
+  isInRange,
+  isNotAmong,
+  isPresent,
+  under,
+  type Filter,
+  type Range,
+} from "../../schema/filters.js";
 import type { Value } from "../../schema/value.js";
 
 /** What a predicate's holding, or failing, says of the data map. */
@@ -37,7 +47,9 @@ export function conditionOf(expression: Expression, holds: boolean): Condition {
       return about(expression, holds ? IS_TRUTHY : IS_FALSY);
     case "if":
       return byBranch(args, (branch) =>
-        branch.kind === "literal" ? about(branch, holds ? IS_TRUTHY : IS_FALSY) : conditionOf(branch, holds),
+        branch.kind === "literal"
+          ? about(branch, holds ? IS_TRUTHY : IS_FALSY)
+          : conditionOf(branch, holds),
       );
     case "nil?":
     case "some?":
@@ -96,7 +108,8 @@ function compared(
   const { value } = right;
   // A count is always there, so what stands in for it never does.
   const [inner] = left.kind === "call" && ["??", "or"].includes(left.operator) ? left.args : [];
-  if (inner?.kind === "call" && inner.operator === "count") return compared(operator, inner, right, holds);
+  if (inner?.kind === "call" && inner.operator === "count")
+    return compared(operator, inner, right, holds);
   const counted = left.kind === "call" && left.operator === "count" ? left.args[0] : undefined;
   if (operator === "=" && !counted) return among(left, [value], holds);
   if (value.kind !== "int" && value.kind !== "double") return NOTHING;
@@ -161,7 +174,8 @@ function byBranch(
   [test, yes, no]: readonly Expression[],
   ofBranch: (branch: Expression) => Condition,
 ): Condition {
-  const isNested = test && everyPartOf(test).some((it) => it.kind === "call" && it.operator === "if");
+  const isNested =
+    test && everyPartOf(test).some((it) => it.kind === "call" && it.operator === "if");
   if (!test || !yes || !no || isNested) return NOTHING;
   return either([conditionOf(test, true), ofBranch(yes)], [conditionOf(test, false), ofBranch(no)]);
 }

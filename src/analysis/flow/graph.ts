@@ -1,4 +1,11 @@
-import { ENDINGS, START, type JoinStep, type Mention, type Step, type Workflow } from "../../manifest/workflow.js";
+import {
+  ENDINGS,
+  START,
+  type JoinStep,
+  type Mention,
+  type Step,
+  type Workflow,
+} from "../../manifest/workflow.js";
 import { entryOf } from "../../schema/parts.js";
 import { ANY, type MapSchema } from "../../schema/schema.js";
 import { nearMiss } from "../../syntax/near-miss.js";

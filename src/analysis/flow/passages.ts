@@ -1,6 +1,23 @@
-import { DEFAULT_LABEL, edgeForOutcome, edgeLabelled, FAILURE_LABEL, isTimeoutLabel, outputSchemasOf, routingOf, SUCCESS_LABELS } from "../../manifest/outcomes.js";
+import {
+  DEFAULT_LABEL,
+  edgeForOutcome,
+  edgeLabelled,
+  FAILURE_LABEL,
+  isTimeoutLabel,
+  outputSchemasOf,
+  routingOf,
+  SUCCESS_LABELS,
+} from "../../manifest/outcomes.js";
 import type { Predicate } from "../../manifest/predicate.js";
-import type { Edge, JoinStep, Mention, Step, Transform, Workflow, WorkflowStep } from "../../manifest/workflow.js";
+import type {
+  Edge,
+  JoinStep,
+  Mention,
+  Step,
+  Transform,
+  Workflow,
+  WorkflowStep,
+} from "../../manifest/workflow.js";
 import { unionOf } from "../../schema/parts.js";
 import { restsIn } from "../../schema/rest.js";
 import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
@@ -48,14 +65,17 @@ export function passagesOf(step: Step, around: StepContext): Passages {
   const readers: Reader[] = [];
   const ways: Passages["ways"] = [];
   const successes = successesOf(step, around, readers);
-  for (const { edge, label, effects } of successes) if (edge) ways.push({ target: edge.target, label, effects });
+  for (const { edge, label, effects } of successes)
+    if (edge) ways.push({ target: edge.target, label, effects });
   // A failure carries the map as it was before the step.
   const unchanged = step.kind === "unresolved" ? [FORGET_ALL] : NONE;
   for (const edge of step.edges) {
-    if (isFailureEdge(step, edge)) ways.push({ target: edge.target, label: edge.label?.name, effects: unchanged });
+    if (isFailureEdge(step, edge))
+      ways.push({ target: edge.target, label: edge.label?.name, effects: unchanged });
     else if (!isTaken(edge, successes)) ways.push({ target: edge.target, effects: [FORGET_ALL] });
   }
-  for (const target of handlersOf(step, around)) ways.push({ target, label: "on-error", effects: unchanged });
+  for (const target of handlersOf(step, around))
+    ways.push({ target, label: "on-error", effects: unchanged });
   return { readers, successes, ways };
 }
 

@@ -67,7 +67,10 @@ function faultsOf(step: Step, shown: readonly MapSchema[], isMember: boolean): F
 }
 
 /** Tries the predicates on data as a run does. */
-function witnessesAgainst(predicates: readonly Predicate[], data: MapSchema): Map<Predicate | undefined, Shown> {
+function witnessesAgainst(
+  predicates: readonly Predicate[],
+  data: MapSchema,
+): Map<Predicate | undefined, Shown> {
   const tests = predicates.map((predicate) => ({ predicate, test: testOf(predicate) }));
   const witnesses = new Map<Predicate | undefined, Shown>();
   for (const value of dataToTry(predicates, data)) {

@@ -52,7 +52,9 @@ export function outcomesAlong(workflow: Workflow, flow: Flow, place: Place, arc:
   if (!state) return [];
   if (arc.label !== undefined && workflow.outcomes?.has(arc.label)) return [arc.label];
   const isMet = ({ key, optional, schema: wanted }: Entry): boolean =>
-    flow.factIn(state, key).every(({ schema }) => (schema ? fit(schema, wanted).verdict === "fits" : optional));
+    flow
+      .factIn(state, key)
+      .every(({ schema }) => (schema ? fit(schema, wanted).verdict === "fits" : optional));
   const ranked = outcomesInTurn(workflow).map(([label, { entries }]) => {
     const unmet = entries.filter((entry) => !isMet(entry)).length;
     return { label, unmet, required: entries.filter(({ optional }) => !optional).length };

@@ -1,7 +1,13 @@
 import { isJoinsOwn, SUCCESS_LABELS } from "../../manifest/outcomes.js";
 import type { JoinStep, Step, Workflow, WorkflowStep } from "../../manifest/workflow.js";
 import { doubtsAbout } from "../dispatch/prover.js";
-import { dataFor, resultOfJoin, resultsOf, waysToEnd, withoutRouted } from "../dispatch/situations.js";
+import {
+  dataFor,
+  resultOfJoin,
+  resultsOf,
+  waysToEnd,
+  withoutRouted,
+} from "../dispatch/situations.js";
 import { combinations } from "../dispatch/witness.js";
 import type { Fault } from "../fault.js";
 import type { Effect } from "../flow/effects.js";
@@ -23,49 +29,93 @@ export function* lostOutcomes(workflow: Workflow, flow: Flow): Iterable<Fault> {
     if (step?.kind === "workflow") yield* lostByCaller(step, workflow, place, flow);
     for (const arc of step && workflow.outcomes ? place.arcs : []) {
       const outcomes = outcomesAlong(workflow, flow, place, arc);
-      if (step && outcomes.length > 1) yield { code: "lost-outcome", span: step.span, cell: step.name, outcomes };
+      if (step && outcomes.length > 1)
+        yield { code: "lost-outcome", span: step.span, cell: step.name, outcomes };
     }
   }
 }
 
-function* lostInJoin(join: JoinStep, { steps }: Workflow, place: Place, flow: Flow): Iterable<Fault> {
+function* lostInJoin(
+  join: JoinStep,
+  { steps }: Workflow,
+  place: Place,
+  flow: Flow,
+): Iterable<Fault> {
   const members = membersOf(join, { steps, outputOf });
   const usual = members.map(withoutRouted);
   // A member that always takes an edge of its own leaves no turn to those after it.
   const last = usual.findIndex(({ outcomes, optional }) => outcomes.length === 0 && !optional);
   for (const [at, member] of members.entries()) {
     const hasTurn = last < 0 || at <= last;
-    const labelled = member.outcomes.filter(({ label, edge }) => label !== undefined && !(edge && hasTurn));
+    const labelled = member.outcomes.filter(
+      ({ label, edge }) => label !== undefined && !(edge && hasTurn),
+    );
     if (labelled.length < 2) continue;
-    const others: Member[][] = join.dispatches.length > 0 && last < 0
-        ? combinations(usual.map((it, index) => (index === at ? [it] : waysToEnd(it))), MOST_TRIED)
+    const others: Member[][] =
+      join.dispatches.length > 0 && last < 0
+        ? combinations(
+            usual.map((it, index) => (index === at ? [it] : waysToEnd(it))),
+            MOST_TRIED,
+          )
         : [];
     const alike = others
-      .map((all) => notToldApart(join, labelled.map((it) => resultOfJoin(join, all.with(at, endingIn(member, it)))), place, flow))
-      .reduce((fewest, some) => (some.length < fewest.length ? some : fewest), [...labelled.keys()]);
+      .map((all) =>
+        notToldApart(
+          join,
+          labelled.map((it) => resultOfJoin(join, all.with(at, endingIn(member, it)))),
+          place,
+          flow,
+        ),
+      )
+      .reduce(
+        (fewest, some) => (some.length < fewest.length ? some : fewest),
+        [...labelled.keys()],
+      );
     const outcomes = [...new Set(alike.flatMap((index) => labelled[index]?.label ?? []))];
     if (outcomes.length < 2) continue;
     const unusual = outcomes.at(-1) ?? "";
     const label = isJoinsOwn(join, unusual) ? `${member.name}/${unusual}` : unusual;
     const { span, name: of } = member;
-    yield { code: "lost-outcome", span, cell: join.name, of, outcomes, label: hasTurn && !join.isGroup ? label : undefined };
+    yield {
+      code: "lost-outcome",
+      span,
+      cell: join.name,
+      of,
+      outcomes,
+      label: hasTurn && !join.isGroup ? label : undefined,
+    };
   }
 }
 
-function* lostByCaller(step: WorkflowStep, workflow: Workflow, place: Place, flow: Flow): Iterable<Fault> {
+function* lostByCaller(
+  step: WorkflowStep,
+  workflow: Workflow,
+  place: Place,
+  flow: Flow,
+): Iterable<Fault> {
   const all = [...(step.workflow.outcomes?.keys() ?? [])];
   if (all.length < 2) return;
   const outcomes =
     step.dispatches.length > 0
       ? notToldApart(step, resultsOf(step, workflow), place, flow).flatMap((at) => all[at] ?? [])
-      : place.successes.flatMap(({ label, edge }) => (edge?.label?.name === SUCCESS_LABELS.workflow ? (label ?? []) : []));
+      : place.successes.flatMap(({ label, edge }) =>
+          edge?.label?.name === SUCCESS_LABELS.workflow ? (label ?? []) : [],
+        );
   if (outcomes.length < 2) return;
-  const label = step.dispatches.length > 0 ? undefined : outcomes.findLast((it) => it !== SUCCESS_LABELS.workflow);
+  const label =
+    step.dispatches.length > 0
+      ? undefined
+      : outcomes.findLast((it) => it !== SUCCESS_LABELS.workflow);
   yield { code: "lost-outcome", span: step.span, cell: step.name, of: step.name, outcomes, label };
 }
 
 /** The positions of those results for which the dispatches may pick what they pick for another. */
-function notToldApart(step: Step, results: readonly (readonly Effect[])[], place: Place, flow: Flow): number[] {
+function notToldApart(
+  step: Step,
+  results: readonly (readonly Effect[])[],
+  place: Place,
+  flow: Flow,
+): number[] {
   const { predicates } = dispatchesOf(step);
   const picks = results.map((effects) => {
     const data = dataFor(step, effects, place, flow);

@@ -54,5 +54,7 @@ export function* trapsAndCycles(_workflow: Workflow, flow: Flow): Iterable<Fault
 function staysOrHalts({ step, arcs, successes }: Place, inside: ReadonlySet<Place>): boolean {
   const onlyHalts = successes.every(({ edge }) => edge?.target.name === "halt");
   if (step?.kind === "unresolved" || successes.some(({ edge }) => !edge)) return false;
-  return (onlyHalts && inside.size === 1) || arcs.every(({ to }) => inside.has(to) || to.name === "halt");
+  return (
+    (onlyHalts && inside.size === 1) || arcs.every(({ to }) => inside.has(to) || to.name === "halt")
+  );
 }

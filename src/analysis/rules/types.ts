@@ -1,7 +1,7 @@
 import type { Workflow } from "../../manifest/workflow.js";
 import { fit, type Fit } from "../../schema/fit.js";
 import { areAlike } from "../../schema/fit/alike.js";
-import { misfitInRun, stillFitsAsJson } from "../../schema/fit/json.js";
+import { fitInRun, stillFitsAsJson } from "../../schema/fit/json.js";
 import { partsWithin } from "../../schema/parts.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Fault } from "../fault.js";
@@ -78,7 +78,12 @@ function failsAsJson(wanted: Schema, { schema, declared }: Possibility): boolean
 
 /** Of a possibility that fits. A UUID or a time is a string to everyone, and a keyword is not. */
 function fitsOnlyAsJson(wanted: Schema, { schema, declared }: Possibility): boolean {
-  if (!schema || areAlike(schema, wanted) || (declared && fit(declared.schema ?? schema, wanted).verdict === "fits")) return false;
+  if (
+    !schema ||
+    areAlike(schema, wanted) ||
+    (declared && fit(declared.schema ?? schema, wanted).verdict === "fits")
+  )
+    return false;
   const isText = [...partsWithin(schema)].some(({ kind }) => kind === "uuid" || kind === "inst");
   return !isText && fit(schema, wanted).verdict === "mismatch";
 }
@@ -87,8 +92,7 @@ function fitInto(wanted: Schema, { schema, declared }: Possibility): Fit {
   // Narrowing can make a schema harder to reason about, and never makes it fit worse.
   const ofDeclared = declared && fitInto(wanted, declared);
   if (!schema || ofDeclared?.verdict === "fits") return { verdict: "fits" };
-  const inMalli = fit(schema, wanted);
-  const own = inMalli.verdict === "mismatch" ? misfitInRun(schema, wanted, inMalli) : inMalli;
+  const own = fitInRun(schema, wanted);
   // A bound that only a predicate supplies is no range that the producer declared.
   const saysTooLittle = ofDeclared?.verdict === "unproven" && schema.kind !== "enum";
   return own.verdict === "mismatch" && saysTooLittle ? ofDeclared : own;

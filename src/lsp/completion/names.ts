@@ -70,7 +70,8 @@ export function labels(cursor: Cursor, gap: Gap): Offer[] {
 
 function outcomesOf(step: Step): (string | undefined)[] {
   if (step.kind === "join") return ["done", "failure"];
-  if (step.kind === "workflow") return [...(step.workflow.outcomes?.keys() ?? ["success"]), "failure"];
+  if (step.kind === "workflow")
+    return [...(step.workflow.outcomes?.keys() ?? ["success"]), "failure"];
   if (step.kind !== "cell") return [];
   const { output, transitions } = step.cell;
   return [

@@ -4,7 +4,17 @@ import { isEnding, type Mention, type Step, type Workflow } from "../../manifest
 import { entriesOf, fieldOf, nameOf, type Form, type MapForm } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
-import { addEntry, addEntryUnder, addItem, CannotEdit, holds, pairOf, replaceName, setValue, type Edit } from "./forms.js";
+import {
+  addEntry,
+  addEntryUnder,
+  addItem,
+  CannotEdit,
+  holds,
+  pairOf,
+  replaceName,
+  setValue,
+  type Edit,
+} from "./forms.js";
 import { isPlainName, type Literal } from "./literal.js";
 
 /** The workflow or the fragment in whose own tables this span lies. */

@@ -4,7 +4,14 @@ import { START, type Step } from "../../manifest/workflow.js";
 import { fieldOf, nameOf, type MapForm } from "../../syntax/form.js";
 import { printKey } from "../../syntax/words.js";
 import { addItem, formsAround, pairOf, replaceName, setValue, type Edit } from "../edits/forms.js";
-import { addCell, addDispatch, addEdge, checkStepName, graphAround, writtenName } from "../edits/steps.js";
+import {
+  addCell,
+  addDispatch,
+  addEdge,
+  checkStepName,
+  graphAround,
+  writtenName,
+} from "../edits/steps.js";
 import { renameStep } from "../rename.js";
 import { nameSlotsIn } from "../slots.js";
 import type { Fix, FixContext } from "./fix.js";
@@ -78,7 +85,8 @@ export function takeTheRest(context: FixContext): Fix[] {
 }
 
 export function routeOutcome(context: FixContext): Fix[] {
-  const [, written] = /the edge (?::(\S+)|(".*"))\.$/.exec(context.finding.message)?.filter(Boolean) ?? [];
+  const [, written] =
+    /the edge (?::(\S+)|(".*"))\.$/.exec(context.finding.message)?.filter(Boolean) ?? [];
   if (written === undefined) return [];
   const label = written.startsWith('"') ? String(JSON.parse(written)) : written;
   return edgeFixes(context, label, ["error", "end"]);
@@ -98,7 +106,8 @@ function edgeFixes(context: FixContext, label: string, endings: readonly string[
       return addEdge(graph, from, target, label);
     }
     const entries = new Map([[DEFAULT_LABEL, plain]]).set(label, target);
-    if (label === DEFAULT_LABEL) for (const it of step.dispatches) entries.set(it.label.name, plain);
+    if (label === DEFAULT_LABEL)
+      for (const it of step.dispatches) entries.set(it.label.name, plain);
     return [setValue(table, pair, { entries: [...entries] })];
   };
   return endings.map((ending) => ({

@@ -2,7 +2,16 @@ import { asDeclared } from "../../schema/as-declared.js";
 import { eitherMap } from "../../schema/merge.js";
 import { valueOf } from "../../schema/read-value.js";
 import { ANY, type Schema } from "../../schema/schema.js";
-import { entriesOf, excerptOf, fieldOf, itemsOf, nameOf, textOf, type Form, type MapForm } from "../../syntax/form.js";
+import {
+  entriesOf,
+  excerptOf,
+  fieldOf,
+  itemsOf,
+  nameOf,
+  textOf,
+  type Form,
+  type MapForm,
+} from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { schemasAtTop } from "../document.js";

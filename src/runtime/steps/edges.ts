@@ -1,4 +1,9 @@
-import { DEFAULT_LABEL, FAILURE_LABEL, SUCCESS_LABELS, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import {
+  DEFAULT_LABEL,
+  FAILURE_LABEL,
+  SUCCESS_LABELS,
+  TIMEOUT_LABEL,
+} from "../../manifest/outcomes.js";
 import type { Step } from "../../manifest/workflow.js";
 import { Layer, messageOf, type Data, type View } from "../data.js";
 import type { FailureKind, TraceEntry } from "../types.js";
@@ -30,7 +35,10 @@ export function succeeded(
   }
   const { step } = plan;
   const target =
-    targetOf(step, label) ?? (picked === undefined ? undefined : targetOf(step, SUCCESS_LABELS[plan.kind])) ?? targetOf(step, DEFAULT_LABEL) ?? targetOf(step, undefined);
+    targetOf(step, label) ??
+    (picked === undefined ? undefined : targetOf(step, SUCCESS_LABELS[plan.kind])) ??
+    targetOf(step, DEFAULT_LABEL) ??
+    targetOf(step, undefined);
   return { status: "completed", label, target, changes, steps };
 }
 

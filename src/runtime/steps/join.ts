@@ -11,7 +11,16 @@ import { writtenBy } from "./declarations.js";
 import { isForgiven, succeeded } from "./edges.js";
 import type { Perform, Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
-import { entryOf, failed, interrupted, isWithin, type Failed, type MemberState, type Resumption, type StepResult } from "./result.js";
+import {
+  entryOf,
+  failed,
+  interrupted,
+  isWithin,
+  type Failed,
+  type MemberState,
+  type Resumption,
+  type StepResult,
+} from "./result.js";
 
 interface MemberResult extends MemberState {
   /** Present where the member failed and the join cannot do without it. */

@@ -1,7 +1,15 @@
 import { outputOf } from "../../analysis/flow/flow.js";
 import { testOf } from "../../manifest/evaluate.js";
 import { outcomesInTurn } from "../../manifest/outcomes.js";
-import type { Cell, CellStep, Interceptor, Step, Transform, Transforms, Workflow } from "../../manifest/workflow.js";
+import type {
+  Cell,
+  CellStep,
+  Interceptor,
+  Step,
+  Transform,
+  Transforms,
+  Workflow,
+} from "../../manifest/workflow.js";
 import { Secrets } from "../../schema/secrets.js";
 import { namingFor, type Naming } from "../../syntax/spelling.js";
 import { OutputContract } from "../contract/contract.js";

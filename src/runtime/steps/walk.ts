@@ -5,7 +5,6 @@ import { abridgedEntry } from "./abridged-entry.js";
 import { errorEdgeOf } from "./edges.js";
 import type { Perform, Run, Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
-<<<<<<< HEAD
 import {
   entryOf,
   failed,
@@ -18,9 +17,6 @@ import {
   type Resumption,
   type StepResult,
 } from "./result.js";
-=======
-import { abridgedEntry, entryOf, failed, interrupted, placeIn, summaryOf, type Completed, type Pause, type Position, type Resumption, type StepResult } from "./result.js";
->>>>>>> 12d86d6 (Prove that dispatches cover the data, and that no outcome is lost)
 
 export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[] } & (
   | { readonly status: "completed"; readonly outcome?: string }

@@ -4,7 +4,8 @@ import { childrenOf, partsWithin, resolved } from "../parts.js";
 import type { Schema } from "../schema.js";
 import { toJson, type Value } from "../value.js";
 import { isValid } from "../zod.js";
-import { UNDECIDED, type Fit } from "./verdict.js";
+import { samplesOf } from "./samples.js";
+import { shownBy, UNDECIDED, type Fit } from "./verdict.js";
 
 /**
  * For schemas that fit in Malli: do they still at run time, where `:paid` is "paid", 1.0 is 1 and a
@@ -14,14 +15,19 @@ export function stillFitsAsJson(producer: Schema, reader: Schema): boolean {
   return !excludesAny(reader) || fit(asJson(producer), asJson(reader)).verdict === "fits";
 }
 
-/** What is left of a mismatch in Malli at run time, where a UUID or a keyword is a string. */
-export function misfitInRun(producer: Schema, reader: Schema, inMalli: Fit): Fit {
-  const holds = (it: Fit): boolean => it.verdict !== "mismatch" || !isValid(reader, toJson(it.value));
-  if (holds(inMalli)) return inMalli;
+/** As `fit`, but a mismatch is one that a run refuses, where a UUID or a keyword is a string. */
+export function fitInRun(producer: Schema, reader: Schema): Fit {
+  const inMalli = fit(producer, reader);
+  const shows = (value: Value): boolean => !isValid(reader, toJson(value));
+  if (inMalli.verdict !== "mismatch" || shows(inMalli.value)) return inMalli;
   const inJson = fit(asJson(producer), asJson(reader));
+  if (inJson.verdict === "mismatch") {
+    const isShown = isValid(producer, toJson(inJson.value)) && shows(inJson.value);
+    return isShown ? inJson : shownBy(samplesOf(producer).find(shows));
+  }
   // An array is a set only if its items differ.
   const needsSet = [...partsWithin(reader)].some(({ kind }) => kind === "set");
-  return holds(inJson) && !(needsSet && inJson.verdict === "fits") ? inJson : UNDECIDED;
+  return needsSet && inJson.verdict === "fits" ? UNDECIDED : inJson;
 }
 
 function excludesAny(root: Schema): boolean {
