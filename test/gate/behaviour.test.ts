@@ -151,6 +151,30 @@ describe("what a cell does", () => {
   });
 });
 
+describe("a cell that the gate cannot see into", () => {
+  it("is called only a few times where it may use the network", async () => {
+    const { warnings, evidence } = await judged(
+      cellWith({ ...SHIPPING, ambient: ["network"] }, SHIP),
+      contract,
+      state,
+      mutants,
+    );
+    assert.match(warnings.join(), /may use the network/);
+    assert.deepEqual([evidence.inputs, evidence.branches.total], [30, 0]);
+  });
+
+  it("is said to throw on nearly every input, where an edge allows that", async () => {
+    const table =
+      "{ if (data.subtotal !== 2500) throw new Error('Unknown'); return { shipping: 599 }; }";
+    const { failure, warnings } = await judged(
+      cellWith({ ...SHIPPING, "on-error": "end" }, table),
+      contract,
+    );
+    assert.equal(failure, undefined);
+    assert.match(warnings.join(), /throws on 1,\d+ of 1,\d+ inputs, which its contract allows/);
+  });
+});
+
 describe("open points", () => {
   const evidenceOf = async (terms, body) =>
     (await judged(cellWith(terms, body), contract, mutants)).evidence;

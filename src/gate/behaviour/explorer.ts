@@ -16,6 +16,7 @@ import { shrink, smallerThan } from "../inputs/shrink.js";
 import { exampleTrialsOf, triedIn, type Trial, type Tried } from "../inputs/trial.js";
 import { instrument, type Instrumented } from "../probe/instrument.js";
 import { Probe, ProbeEnded, shown, type Answers } from "../probe/probe.js";
+import { mayUseNetwork } from "../runners/confinement.js";
 import { tidied } from "../runners/test-run.js";
 import { faultIn } from "./faults.js";
 import { repeatCalls, type Repetition } from "./repeat.js";
@@ -42,12 +43,16 @@ export class Explorer {
   code?: Instrumented;
   probe: Probe;
   readonly known: KnownValues;
+  /** True where each call may reach someone's server. The cell is then called a few dozen times, and has no mutants. */
+  readonly isSparing: boolean;
   private exploration?: Promise<Exploration>;
   private repetition?: Promise<Repetition>;
 
   constructor(readonly subject: CellInCheckout) {
     const { cell, folder } = subject;
-    this.code = instrument(readText(join(folder, cell.files.source)) ?? "", choicesOf(cell));
+    this.isSparing = mayUseNetwork(cell);
+    const source = readText(join(folder, cell.files.source)) ?? "";
+    this.code = this.isSparing ? undefined : instrument(source, choicesOf(cell));
     this.probe = new Probe(subject, this.code);
     this.known = knownValuesFor(subject);
   }
@@ -63,11 +68,8 @@ export class Explorer {
 
   repeat(): Promise<Repetition> {
     return (this.repetition ??= this.explore().then(({ notable, generated }) => {
-      return repeatCalls(
-        this.probe,
-        [...notable.slice(0, 60), ...generated.slice(-40)],
-        this.budgetMs,
-      );
+      const sample = [...notable.slice(0, 60), ...generated.slice(-40)];
+      return repeatCalls(this.probe, this.isSparing ? sample.slice(0, 2) : sample, this.budgetMs);
     }));
   }
 
@@ -75,7 +77,7 @@ export class Explorer {
     const { cell } = this.subject;
     const examples = triedIn(await this.load(exampleTrialsOf(cell)));
     const [generated, notable, failing]: [Tried[], Tried[], Tried[]] = [[], [], []];
-    const warnings = this.code ? [] : [UNTRACED];
+    const warnings = this.code ? [] : [this.isSparing ? SPARED : UNTRACED];
     const writes = (): Set<string> =>
       writesAmong(
         cell,
@@ -97,7 +99,7 @@ export class Explorer {
         if (failure) return ending(failure);
         for (const tried of round) search.learn(tried);
         generated.push(...round);
-        if (round.length < trials.length) break;
+        if (round.length < trials.length || this.isSparing) break;
       }
       notable.push(...generated.filter(({ trial }) => search.notable.has(trial)));
       warnings.push(...this.warningsOn(generated.slice(before), performance.now() > deadline));
@@ -187,7 +189,11 @@ export class Explorer {
     );
     const unfaked = missing.find((name) => provides(around.fakes, name.replace(/\..*/, "")));
     const endless = tried.filter(({ answer }) => answer.ending === "endless").length;
+    const thrown = tried.filter(({ answer }) => answer.ending === "threw");
+    const failed = thrown.filter(({ answer }) => answer.resourceFailed).length;
+    const isMostly = (part: number): boolean => part > 0.9 * tried.length;
     const isNarrow =
+      !this.isSparing &&
       tried.length < FEWEST_INPUTS / 10 &&
       cell.contracts.some(({ step }) => step.cell.given.length > 0);
     return [
@@ -199,12 +205,17 @@ export class Explorer {
         `Only ${count} could be found for which "given" holds. More examples would help.`,
       endless > tried.length / 2 &&
         `It takes so many steps that ${withCommas(endless)} of ${count} were given up.`,
+      missing.length === 0 &&
+        isMostly(thrown.length) &&
+        `It throws on ${withCommas(thrown.length)} of ${count}, ${isMostly(failed) ? "since a fake does" : "which its contract allows"}. Nothing vouches for that.`,
       unfaked !== undefined &&
         `The fakes lack ${unfaked}, so the gate cannot see what follows a call of it.`,
     ].filter((warning) => typeof warning === "string");
   }
 }
 
+const SPARED =
+  "It may use the network, so it was tried on only a few inputs, and has no mutants. With the network behind a resource, it would get them all.";
 const UNTRACED =
   "Its code could not be traced, so its inputs were not guided and it has no mutants. Declare the default export in the cell's own file.";
 

@@ -9,6 +9,7 @@ import { listed } from "../../syntax/words.js";
 import type { Trial, Tried } from "../inputs/trial.js";
 import { argumentsOf, outputOf } from "../probe/facets.js";
 import type { ResourceCall } from "../probe/protocol.js";
+import { mayUseNetwork } from "../runners/confinement.js";
 import { printCall } from "./writes.js";
 
 export interface Fault extends Failure {
@@ -34,7 +35,8 @@ export function faultIn(
   }
   if (answer.ending === "threw") {
     if (trial.example) return fault("examples", "It throws on an example.", answer.message);
-    if (cell.mayThrow || answer.resourceFailed || answer.missing !== undefined) return undefined;
+    const isExcused = answer.resourceFailed === true || answer.missing !== undefined;
+    if (isExcused || cell.mayThrow || mayUseNetwork(cell)) return undefined;
     const [cause] = (answer.message ?? "").split("\n");
     return fault(
       "throws",

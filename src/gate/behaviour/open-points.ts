@@ -37,7 +37,9 @@ export async function openPointsOf(
       if (settled.length > (best?.settled.length ?? 0)) best = { tried, settled };
     }
     if (!best) break;
-    const tried = await plainest(runner, best.tried, best.settled);
+    const tried = runner.explorer.isSparing
+      ? best.tried
+      : await plainest(runner, best.tried, best.settled);
     await runner.run(mutantsAmong([...left]), () => [tried]);
     const settled = [...left].filter((one) => one.differsIn(tried).length > 0);
     for (const variant of [...settled, ...best.settled]) left.delete(variant);
@@ -118,7 +120,7 @@ async function fieldsThatMatter(
     ({ value }) => isLeaf(value) || Object.keys(value).length === 0,
   );
   const trialsFor = new Map(
-    leaves.slice(0, MOST_FIELDS_TRIED).map((part) => {
+    leaves.slice(0, runner.explorer.isSparing ? 0 : MOST_FIELDS_TRIED).map((part) => {
       const inputs = Array.from({ length: 8 }, () =>
         withPart(trial.input, part.path, variator.otherThan(part, leaves)),
       );

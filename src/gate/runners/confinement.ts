@@ -72,7 +72,7 @@ export function packageGuardOf({ root }: Project, env: NodeJS.ProcessEnv): Wrapp
   return systemSandbox(env).sandbox?.restrict(rules);
 }
 
-function mayUseNetwork({ contracts }: ProjectCell): boolean {
+export function mayUseNetwork({ contracts }: ProjectCell): boolean {
   return contracts.every(({ step }) => step.cell.ambient.includes("network"));
 }
 
