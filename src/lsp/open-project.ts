@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { checkFile, tidy, type Facts } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import type { Catalog } from "../manifest/catalog.js";
@@ -31,6 +31,8 @@ export class OpenProject {
   private statuses = new Map<string, CellStatus>();
   private settingsFault: Finding | undefined;
   private readonly lastGood = new Map<string, ShownWorkflow>();
+  /** What cells have named under `uses` and `context`. */
+  private readonly namedFiles = new Set<string>();
   private facts: Facts = {};
   /** The project that the facts were read for. */
   private factsFor: Project | undefined;
@@ -63,7 +65,12 @@ export class OpenProject {
     if (!project || project === this.factsFor) return;
     this.factsFor = project;
     try {
-      this.facts = factsOf(project);
+      const facts = factsOf(project);
+      const fileFault: Facts["fileFault"] = (key, name) => {
+        this.namedFiles.add(posix.normalize(name.replace(/#.*/s, "")));
+        return facts.fileFault?.(key, name);
+      };
+      this.facts = { ...facts, fileFault };
     } catch {
       // What cannot be read is not checked against.
       this.facts = {};
@@ -73,6 +80,13 @@ export class OpenProject {
 
   hasFactsFrom(path: string): boolean {
     return fileIn(this.root, path) === this.project?.settings.paths.resources;
+  }
+
+  /** Checks again if a cell names this file, and gives whether one does. */
+  noticeNamed(path: string): boolean {
+    const isNamed = this.namedFiles.has(fileIn(this.root, path));
+    if (isNamed) this.analyzed = undefined;
+    return isNamed;
   }
 
   /** Whether this is one of the project's manifests, and was checked with this very text. */

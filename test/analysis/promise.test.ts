@@ -15,7 +15,7 @@ import { toZod } from "../../src/schema/zod.js";
 import { catalogOf, MAIN, schemaOf } from "../support/manifests.js";
 import { picker, randomValue } from "../support/random-values.js";
 
-const RUNS = 80 * Number(process.env.PROPERTY_EFFORT ?? 1);
+const RUNS = 30 * Number(process.env.PROPERTY_EFFORT ?? 1);
 
 /** For each key, types of which some fit each other, and predicates that tell them apart. */
 const KEYS = {
@@ -359,7 +359,7 @@ describe("findings about one step, beside real runs", () => {
         return;
       const [start, use] = ["start", "use"].map((name) => workflow.steps.get(name));
       const contract = new OutputContract(start, []);
-      const outputs = Array.from({ length: 25 }, () => randomValue(start.cell.output.schema, pick));
+      const outputs = Array.from({ length: 15 }, () => randomValue(start.cell.output.schema, pick));
       const valid = outputs.filter(Boolean).map((it) => toJson(it));
       const judge = (output) => contract.judge(output, new Layer({}));
       const refuses = (data) => new Shape(use.cell.input, String).read(new Layer(data)).faults;

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { checkFile } from "../../src/analysis/check.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
@@ -141,7 +143,7 @@ for (const spelling of ["yaml", "json", "edn"]) {
   });
 
   describe(`a join's outcomes, in ${spelling}`, () => {
-    const joining = (edges, join = {}, more = {}) => ({
+    const joining = (edges, options = {}, more = {}) => ({
       cells: {
         start: cell("start"),
         pay: cell("pay", {}, PAYMENT),
@@ -149,7 +151,7 @@ for (const spelling of ["yaml", "json", "edn"]) {
         ship: cell("ship", edges.declined ? { receipt: "string", box: "int" } : {}),
         sorry: cell("sorry", edges.declined ? { reason: "string", box: "int" } : {}),
       },
-      joins: { all: { cells: ["pay", "pack"], ...join } },
+      joins: { all: { cells: ["pay", "pack"], ...options } },
       edges: { start: "all", all: edges, ship: "end", sorry: "end" },
       ...more,
     });
@@ -333,6 +335,18 @@ for (const spelling of ["yaml", "json", "edn"]) {
     });
   });
 }
+
+describe("a missing file, in the editor", () => {
+  it("has no finding once it is made", () => {
+    const cells = { start: cell("start", {}, {}, { uses: ["money.ts"] }) };
+    const editor = editorWith({ "workflows/main.json": JSON.stringify({ cells, pipeline: ["start"] }) });
+    editor.open.learnFacts();
+    assert.deepEqual(editor.findings(), ["missing-file"]);
+    writeFileSync(join(editor.root, "money.ts"), "");
+    assert.ok(editor.workspace.notice([join(editor.root, "money.ts")]));
+    assert.deepEqual(editor.findings(), []);
+  });
+});
 
 describe("cells beside schemas, under a key that is not ours", () => {
   it("are reported, and not passed over", () => {

@@ -40,6 +40,7 @@ export function editorWith(files) {
   const editor = {
     root,
     open,
+    workspace,
     fileOf,
     project: () => open.project,
     workflow: (id) => open.project.catalog.workflows().find((workflow) => workflow.id === id),

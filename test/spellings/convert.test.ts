@@ -190,7 +190,7 @@ describe("converting", () => {
     ],
     ["meaning", /cannot say this/, "edn", chain("string", "string", 'data.x.includes("@")')],
     ["meaning", /cannot say this/, "edn", chain({ length: "int" }, "object", "data.x.length > 1")],
-    ["meaning", /a new type-mismatch/, "edn", chain({ a: "int" }, "Record<string, int>")],
+    ["meaning", /a new same-in-json/, "edn", chain({ a: "int" }, "Record<string, int>")],
   ];
   for (const [of, message, to, texts] of LOSSES) {
     it(`names a loss of ${of} on the way to ${to}: ${message}`, () => {

@@ -70,7 +70,7 @@ dispatches:
       /to be \{ email: string \}, but "start" gives \{ email: string \| null \}/,
     );
     assert.match(message, /It may give \{"x": \{"email": null\}\}/);
-    assert.match(findingsIn(chain('Keyword<"a">', "string"))[0].message, /the keyword "a"/);
+    assert.match(findingsIn(chain('Keyword<"a">', "int"))[0].message, /the keyword "a"/);
   });
 
   it("mixes with the other spellings, and each finding is worded for its own file", () => {

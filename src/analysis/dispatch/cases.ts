@@ -16,6 +16,9 @@ export type Case =
 
 export type Split<Result> = (readonly [Case, Result])[];
 
+/** Past this many cases, what told them apart is forgotten. That proves less, never more. */
+export const MOST_CASES = 1024;
+
 export function constant(value: Scalar | undefined): Term {
   return { sort: "known", value, name: value === undefined ? "absent" : JSON.stringify(value) };
 }
@@ -84,6 +87,33 @@ export function areEqual(assumed: Case, one: Term, other: Term): Split<boolean> 
   }
   const answers = ask(assumed, `${a.name} = ${JSON.stringify(b.value)}`);
   return answers.map((answer) => (answer[1] ? same : answer));
+}
+
+/** Whether it holds of each term and the next. */
+export function inPairs(
+  terms: readonly Term[],
+  assumed: Case,
+  test: (assumed: Case, a: Term, b: Term) => Split<boolean>,
+): Split<boolean> {
+  return terms
+    .slice(1)
+    .reduce<Split<boolean>>(
+      (sofar, term, at) =>
+        sofar.flatMap((it) => (it[1] ? test(it[0], terms[at] ?? term, term) : [it])),
+      [[assumed, true]],
+    );
+}
+
+export function isAmong(term: Term, others: readonly Term[], assumed: Case): Split<boolean> {
+  const found: Split<boolean> = [];
+  let open = [assumed];
+  for (const other of others) {
+    const answers = open.flatMap((next) => areEqual(next, term, other));
+    found.push(...answers.filter(([, yes]) => yes));
+    open = answers.filter(([, yes]) => !yes).map(([next]) => next);
+    if (open.length > MOST_CASES) open = [assumed];
+  }
+  return [...found, ...open.map((next) => [next, false] as const)];
 }
 
 /** Of two numbers, or two strings. */

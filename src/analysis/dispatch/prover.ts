@@ -18,7 +18,10 @@ import {
   constant,
   countOf,
   current,
+  inPairs,
+  isAmong,
   isLess,
+  MOST_CASES,
   isNothing,
   isTruthy,
   itemOf,
@@ -40,8 +43,6 @@ export interface Doubts {
 }
 
 const MOST_STEPS = 300_000;
-/** Past this many cases, what told them apart is forgotten. That proves less, never more. */
-const MOST_CASES = 1024;
 
 class OutOfSteps extends Error {}
 
@@ -365,33 +366,6 @@ function termOf(value: Value): Term {
 
 function isAbsent(term: Term): boolean {
   return term.sort === "known" && term.value === undefined;
-}
-
-/** Whether it holds of each term and the next. */
-function inPairs(
-  terms: readonly Term[],
-  assumed: Case,
-  test: (assumed: Case, a: Term, b: Term) => Split<boolean>,
-): Split<boolean> {
-  return terms
-    .slice(1)
-    .reduce<Split<boolean>>(
-      (sofar, term, at) =>
-        sofar.flatMap((it) => (it[1] ? test(it[0], terms[at] ?? term, term) : [it])),
-      [[assumed, true]],
-    );
-}
-
-function isAmong(term: Term, others: readonly Term[], assumed: Case): Split<boolean> {
-  const found: Split<boolean> = [];
-  let open = [assumed];
-  for (const other of others) {
-    const answers = open.flatMap((next) => areEqual(next, term, other));
-    found.push(...answers.filter(([, yes]) => yes));
-    open = answers.filter(([, yes]) => !yes).map(([next]) => next);
-    if (open.length > MOST_CASES) open = [assumed];
-  }
-  return [...found, ...open.map((next) => [next, false] as const)];
 }
 
 const OPPOSITES: Partial<Record<Operator, Operator>> = {

@@ -55,7 +55,7 @@ function faultsOf(step: Step, shown: readonly MapSchema[], isMember: boolean): F
     const doubts = new Map<Predicate | undefined, string | undefined>(failing);
     if (picked.has(undefined) && !hasDefault) doubts.set(undefined, undefined);
     const unshown = [...doubts].filter(([it]) => !found.get(it)?.value);
-    const witnesses = unshown.length > 0 ? witnessesAgainst(predicates, data) : undefined;
+    const witnesses = unshown.length > 0 ? witnessesAgainst(predicates, data, doubts) : undefined;
     for (const [it, why] of unshown) found.set(it, witnesses?.get(it) ?? { why });
   }
   const cell = step.name;
@@ -66,10 +66,11 @@ function faultsOf(step: Step, shown: readonly MapSchema[], isMember: boolean): F
   });
 }
 
-/** Tries the predicates on data as a run does. */
+/** Tries the predicates on data as a run does, until each wanted fault is shown. */
 function witnessesAgainst(
   predicates: readonly Predicate[],
   data: MapSchema,
+  wanted: ReadonlyMap<Predicate | undefined, unknown>,
 ): Map<Predicate | undefined, Shown> {
   const tests = predicates.map((predicate) => ({ predicate, test: testOf(predicate) }));
   const witnesses = new Map<Predicate | undefined, Shown>();
@@ -83,11 +84,12 @@ function witnessesAgainst(
         tried = predicate;
         return test(view);
       });
-      if (!holds && !witnesses.has(undefined)) witnesses.set(undefined, { value });
+      if (!holds && wanted.has(undefined) && !witnesses.has(undefined)) witnesses.set(undefined, { value });
     } catch (error) {
       if (!(error instanceof TypeError)) break;
       if (!witnesses.has(tried)) witnesses.set(tried, { value, why: error.message });
     }
+    if (witnesses.size >= wanted.size) break;
   }
   return witnesses;
 }

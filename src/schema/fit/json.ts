@@ -68,7 +68,8 @@ function convert(schema: Schema): Schema {
     case "map":
       return {
         ...schema,
-        entries: schema.entries.map((entry) => ({ ...entry, schema: asJson(entry.schema) })),
+        // Without its place in EDN, a key is as much a string as a keyword.
+        entries: schema.entries.map((it) => ({ ...it, span: undefined, schema: asJson(it.schema) })),
       };
     case "map-of":
       return { ...schema, key: asJson(schema.key), value: asJson(schema.value) };

@@ -77,7 +77,7 @@ function mapToMapOf(producer: MapSchema, reader: MapOf, compare: Compare): Fit {
       value && mapWith(producer, [key, value]);
     // In YAML and JSON, a key is as much a string as a keyword.
     const text: Value = { kind: "string", value: key };
-    const name = span && !isEdn(span) && !accepts(reader.key, keyword(key)) ? text : keyword(key);
+    const name = !(span && isEdn(span)) && !accepts(reader.key, keyword(key)) ? text : keyword(key);
     const ofKey = within(fitValue(name, reader.key), () => around(sampleOf(schema)), key);
     return worstOf([ofKey, within(compare(schema, reader.value), around, key)], (fit) => fit);
   });
