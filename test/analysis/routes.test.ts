@@ -339,7 +339,9 @@ for (const spelling of ["yaml", "json", "edn"]) {
 describe("a missing file, in the editor", () => {
   it("has no finding once it is made", () => {
     const cells = { start: cell("start", {}, {}, { uses: ["money.ts"] }) };
-    const editor = editorWith({ "workflows/main.json": JSON.stringify({ cells, pipeline: ["start"] }) });
+    const editor = editorWith({
+      "workflows/main.json": JSON.stringify({ cells, pipeline: ["start"] }),
+    });
     editor.open.learnFacts();
     assert.deepEqual(editor.findings(), ["missing-file"]);
     writeFileSync(join(editor.root, "money.ts"), "");

@@ -84,7 +84,8 @@ function witnessesAgainst(
         tried = predicate;
         return test(view);
       });
-      if (!holds && wanted.has(undefined) && !witnesses.has(undefined)) witnesses.set(undefined, { value });
+      if (!holds && wanted.has(undefined) && !witnesses.has(undefined))
+        witnesses.set(undefined, { value });
     } catch (error) {
       if (!(error instanceof TypeError)) break;
       if (!witnesses.has(tried)) witnesses.set(tried, { value, why: error.message });

@@ -69,7 +69,11 @@ function convert(schema: Schema): Schema {
       return {
         ...schema,
         // Without its place in EDN, a key is as much a string as a keyword.
-        entries: schema.entries.map((it) => ({ ...it, span: undefined, schema: asJson(it.schema) })),
+        entries: schema.entries.map((it) => ({
+          ...it,
+          span: undefined,
+          schema: asJson(it.schema),
+        })),
       };
     case "map-of":
       return { ...schema, key: asJson(schema.key), value: asJson(schema.value) };
