@@ -18,6 +18,7 @@ import { joinFaults } from "./rules/joins.js";
 import { lostOutcomes } from "./rules/lost-outcomes.js";
 import { missingKeys } from "./rules/missing-key.js";
 import { missingFiles, type FileFault } from "./rules/named-files.js";
+import { neverGiven } from "./rules/never-given.js";
 import { trapsAndCycles } from "./rules/no-exit.js";
 import { predicateFaults } from "./rules/predicates.js";
 import { promptFaults, promptFaultsOf } from "./rules/prompts.js";
@@ -45,6 +46,7 @@ const RULES: readonly Rule[] = [
   routingFaults,
   joinFaults,
   missingKeys,
+  neverGiven,
   misfits,
   predicateFaults,
   dispatchFaults,

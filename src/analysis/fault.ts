@@ -62,6 +62,7 @@ type Detail =
     }
   | { readonly code: "faulty-workflow"; readonly file: string }
   | { readonly code: "no-timeout-edge" }
+  | { readonly code: "never-given" }
   | { readonly code: "opaque-predicate"; readonly form: string }
   | { readonly code: "unproduced-key"; readonly meant?: string }
   | {

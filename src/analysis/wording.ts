@@ -96,6 +96,8 @@ export function messageOf(fault: Fault): string {
           ? `That fits in Malli, but a run holds JSON, and may take the value for one that is excluded. Say what ${cell} takes instead.`
           : "A run holds JSON and takes that, but Malli does not. Use one type in both."
       }`;
+    case "never-given":
+      return `${cell} may read ${printKey(fault.key ?? "")}, but nothing gives it. If the caller does, declare it in the workflow's input: a run leaves out any other key.`;
     case "faulty-workflow":
       return `${cell} runs ${fault.file}, which has errors of its own. Check that file too.`;
     case "unused-outcome":

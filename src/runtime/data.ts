@@ -48,19 +48,29 @@ export function merge(data: Data, changes: Data): void {
 
 const DEEPEST = 500;
 
-/** A copy that shares no array or plain object. As in JSON, a key set to undefined is left out. */
+/** A copy that shares no data, only such instances as a stream. As in JSON, a key set to undefined is left out. */
 export function copyOf(value: unknown, depth = 0): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (depth > DEEPEST)
     throw new RangeError(`it contains itself, or is over ${DEEPEST} levels deep`);
   if (Array.isArray(value)) return value.map((item) => copyOf(item, depth + 1));
-  if (!isPlainObject(value)) return value;
+  if (!isPlainObject(value)) return copyOfInstance(value, depth);
   const copy: Data = {};
   for (const key of Object.keys(value)) {
     const item = value[key];
     if (item !== undefined) put(copy, key, copyOf(item, depth + 1));
   }
   return copy;
+}
+
+function copyOfInstance(value: object, depth: number): object {
+  const inner = (item: unknown): unknown => copyOf(item, depth + 1);
+  // A Buffer's own `slice` shares its bytes.
+  if (value instanceof Uint8Array) return Uint8Array.prototype.slice.call(value);
+  if (value instanceof Date && value.constructor === Date) return new Date(value);
+  if (value instanceof Set && value.constructor === Set) return new Set([...value].map(inner));
+  if (!(value instanceof Map) || value.constructor !== Map) return value;
+  return new Map([...(value as Map<unknown, unknown>)].map(([key, item]) => [key, inner(item)]));
 }
 
 /** For what a user's code throws, which may be any value, or an error of another realm. */

@@ -14,30 +14,50 @@ const DEEPEST = 500;
  * where there are none. In a union, a key stays if any member that the value `fits` declares it.
  */
 export function declaredPart(schema: Schema, value: unknown, fits: Fits = isValid): unknown {
-  const trim = (written: Schema, part: unknown, depth: number): unknown => {
-    if (typeof part !== "object" || part === null) return part;
-    if (depth > DEEPEST)
-      throw new RangeError(`it contains itself, or is over ${DEEPEST} levels deep`);
-    const schema = settled(written, part, fits);
-    if (!schema) return part;
-    if (Array.isArray(part)) {
-      const items = part.map((item, at) => trim(under(schema, at) ?? ANY, item, depth + 1));
-      return items.every((item, at) => item === part[at]) ? part : items;
-    }
-    // An instance, such as an ORM's row, has more to it than its own keys: a `toJSON`, for one.
-    const isPlain = isPlainObject(part);
-    const keys = isPlain ? Object.keys(part) : keysOfInstance(schema, part);
-    let kept: [string, unknown][] | undefined = isPlain ? undefined : [];
-    const map = part as Record<string, unknown>;
-    for (const [at, key] of keys.entries()) {
-      const declared = under(schema, key);
-      const item = declared && trim(declared, map[key], depth + 1);
-      if (item !== map[key]) kept ??= keys.slice(0, at).map((earlier) => [earlier, map[earlier]]);
-      if (item !== undefined) kept?.push([key, item]);
-    }
-    return kept ? Object.fromEntries(kept) : part;
-  };
-  return trim(schema, value, 0);
+  return isHolder(value) ? trim(schema, value, fits, 0) : value;
+}
+
+function isHolder(value: unknown): value is object {
+  return typeof value === "object" && value !== null;
+}
+
+// Every value of every step comes through here, so nothing is allocated until a key is left out.
+function trim(written: Schema, value: object, fits: Fits, depth: number): object {
+  if (depth > DEEPEST)
+    throw new RangeError(`it contains itself, or is over ${DEEPEST} levels deep`);
+  const schema = settled(written, value, fits);
+  if (!schema) return value;
+  if (!Array.isArray(value)) return trimMap(schema, value as Record<string, unknown>, fits, depth);
+  let kept: unknown[] | undefined;
+  for (let at = 0; at < value.length; at++) {
+    const whole: unknown = value[at];
+    const item = isHolder(whole) ? trim(under(schema, at) ?? ANY, whole, fits, depth + 1) : whole;
+    if (!Object.is(item, whole)) (kept ??= [...(value as unknown[])])[at] = item;
+  }
+  return kept ?? (value as unknown[]);
+}
+
+function trimMap(schema: Schema, map: Record<string, unknown>, fits: Fits, depth: number): object {
+  // An instance, such as an ORM's row, has more to it than its own keys: a `toJSON`, for one.
+  const isPlain = isPlainObject(map);
+  const keys = isPlain ? Object.keys(map) : keysOfInstance(schema, map);
+  const entries = schema.kind === "map" ? schema.entries : undefined;
+  let kept: [string, unknown][] | undefined = isPlain ? undefined : [];
+  let at = 0;
+  for (const key of keys) {
+    const usual = entries?.[at];
+    const declared = usual?.key === key ? usual.schema : under(schema, key);
+    const whole = declared && map[key];
+    const item = declared && isHolder(whole) ? trim(declared, whole, fits, depth + 1) : whole;
+    if (!declared || !Object.is(item, whole)) kept ??= entriesOf(map, keys.slice(0, at));
+    if (item !== undefined) kept?.push([key, item]);
+    at++;
+  }
+  return kept ? Object.fromEntries(kept) : map;
+}
+
+function entriesOf(map: Record<string, unknown>, keys: string[]): [string, unknown][] {
+  return keys.map((key) => [key, map[key]]);
 }
 
 /** The maps or lists that speak of this value's parts. Undefined where it is kept as it is. */

@@ -1,7 +1,7 @@
-import { IsDateTime } from "typebox/format";
+import { IsDate, IsDateTime } from "typebox/format";
 import * as z from "zod";
 import { jsonEquals } from "./json-equality.js";
-import { resolved } from "./parts.js";
+import { partsWithin, resolved } from "./parts.js";
 import { matcherOf, PATTERN_MILLISECONDS } from "./pattern.js";
 import type { Enforcer, MapSchema, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { toJson, type Value } from "./value.js";
@@ -117,6 +117,8 @@ function make(schema: Schema): z.ZodType {
         for (const member of schema.members) holdTo(member, value, context);
       });
     case "not": {
+      // What is not enforced takes any value, and its negation must not refuse them all.
+      if ([...partsWithin(schema.schema)].some(isUnenforced)) return z.unknown();
       const excluded = toZod(schema.schema);
       return z.unknown().refine((value) => !z.validate(excluded, value), "this value is excluded");
     }
@@ -138,6 +140,10 @@ function make(schema: Schema): z.ZodType {
   }
 }
 
+function isUnenforced(schema: Schema): boolean {
+  return schema.kind === "opaque" && !schema.enforcer;
+}
+
 function enforcedBy(enforcer: Enforcer): z.ZodType {
   return z.unknown().superRefine((value, context) => {
     for (const fault of enforcer.faultsOf(value)) context.addIssue({ code: "custom", ...fault });
@@ -145,7 +151,11 @@ function enforcedBy(enforcer: Enforcer): z.ZodType {
 }
 
 function isInstant(text: string): boolean {
-  return INSTANT.test(text) && !Number.isNaN(Date.parse(text.replace(/T\d\d(?!:)/, "$&:00")));
+  // JavaScript reads the 31st of February as a day in March.
+  const isDay = text.length < 10 || IsDate(text.slice(0, 10));
+  return (
+    INSTANT.test(text) && isDay && !Number.isNaN(Date.parse(text.replace(/T\d\d(?!:)/, "$&:00")))
+  );
 }
 
 function matching(source: string): z.ZodType {

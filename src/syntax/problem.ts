@@ -7,6 +7,7 @@ export type ProblemCode =
   | "duplicate-key"
   | "bad-schema"
   | "loose-schema"
+  | "unenforced-schema"
   | "no-schema"
   | "bad-value"
   | "misspelt-key"

@@ -16,6 +16,12 @@ const SUM = "data.lines.reduce((sum, line) => sum + line.price * line.quantity, 
 const NAME = {
   schema: { input: { name: "string" }, output: { initial: "string & MaxLength<1>" } },
 };
+const DOUBLING = {
+  schema: {
+    input: { lines: "Array<{ price: int & Min<0> & Max<9999> }>" },
+    output: { lines: 'Array<{ price: int } & RestOf<"lines">>' },
+  },
+};
 const [RESERVED] = RESERVE.examples;
 const withCalls = (calls) => ({ ...RESERVE, examples: [{ ...RESERVED, calls }] });
 
@@ -40,6 +46,11 @@ describe("what a cell does", () => {
       NAME,
       "({ initial: [...data.name][0] ?? '' })",
       ["contract", /initial/],
+    ],
+    "rows that lose their rest": [
+      DOUBLING,
+      "({ lines: data.lines.map(({ price }) => ({ price: price * 2 })) })",
+      ["ensures", /must carry the rest/],
     ],
     "a broken rule": [
       { ...SHIPPING, ensures: ["input.subtotal < 10000 || output.shipping === 0"] },
@@ -102,6 +113,17 @@ describe("what a cell does", () => {
     "a throw on what `given` rules out": [
       { ...CART, doc: "", given: ["input.lines.length > 0"] },
       "({ total: data.lines.map((line) => line.price).reduce((a, b) => a + b) })",
+    ],
+    "rows that it hands on": [
+      DOUBLING,
+      "({ lines: data.lines.map((line) => ({ ...line, price: line.price * 2 })) })",
+    ],
+    "nested keys that a run would leave out, on either side": [
+      {
+        schema: { input: { user: { name: "string" } }, output: { seen: { keys: "1" } } },
+        examples: [{ input: { user: { name: "Ada", age: 36 } }, output: { seen: { keys: 1 } } }],
+      },
+      "({ seen: { keys: Object.keys(data.user).length, more: 2 } })",
     ],
     "a throw that a resource caused": [
       {

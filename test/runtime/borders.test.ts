@@ -59,6 +59,19 @@ describe("borders", () => {
     }
   });
 
+  it("tells of a key that would never arrive", () => {
+    assert.deepEqual(
+      findingsOf([
+        [{}, {}],
+        [{ "coupon?": "string" }, {}],
+      ]),
+      ["never-given coupon"],
+    );
+    const examples = [{ input: {}, output: { users: [ADA] } }];
+    const found = findingsOf([[{}, { users: "{ name: string }[]" }, nothing, { examples }]]);
+    assert.deepEqual(found, ["bad-example users.passwordHash"]);
+  });
+
   it("does not let a body write the response", async () => {
     const page = chain([[{ name: "string" }, { html: "string" }, () => ({ html: "Hi" })]]);
     const body = JSON.stringify({ name: "Ada", response: { status: 302 } });
@@ -170,6 +183,16 @@ describe("borders", () => {
     assert.deepEqual((await waits.resume(id, { by: ADA })).data, { user: NAME, by: NAME });
   });
 
+  it("cuts a model's reply down, and asks again for a number that would be rounded", async () => {
+    const replies = ["12345678901234567890", "1"].map(
+      (id) => `{"user": {"id": ${id}, "admin": true}}`,
+    );
+    const model = { reply: async () => ({ text: replies.shift() }) };
+    const cells = [[{}, { user: { id: "number" } }, undefined, { prompt: "Who?" }]];
+    const flow = chain(cells, {}, { cells: {}, resources: { model: { open: () => model } } });
+    assert.deepEqual((await flow.run({})).data, { user: { id: 1 } });
+  });
+
   it("holds a resume with no schema to what the workflow declares", async () => {
     const waits = chain([
       [{}, {}, () => ({ "mycelium/halt": true })],
@@ -212,6 +235,27 @@ describe("borders", () => {
       (await merging(() => ({ approved: true }))).error.message,
       /no member declares "approved"/,
     );
+  });
+
+  it("keeps a cell's change to a Date, a Map, a Set or bytes from the next cell", async () => {
+    const made = () => [new Date(0), new Map([["a", [1]]]), new Set([1]), Buffer.from("a")];
+    const changing = (_, { v: [date, map, set, bytes] }) => {
+      date.setTime(1);
+      map.get("a").push(2);
+      set.clear();
+      bytes.fill(0);
+    };
+    const cells = [changing, (_, data) => data].map((code) => [{ v: "unknown" }, {}, code]);
+    const { status, data } = await chain(cells).run({ v: made() });
+    assert.deepEqual([status, data], ["completed", { v: made() }]);
+  });
+
+  it("refuses a day that does not exist, and warns of what it cannot refuse", async () => {
+    const taking = (v) => [[{ v }, {}, nothing]];
+    assert.equal((await chain(taking("instant")).run({ v: "2026-02-31" })).status, "failed");
+    const odd = taking('Malli<"[:not [:fn even?]]">');
+    assert.equal((await chain(odd).run({ v: 1 })).status, "completed");
+    assert.ok(findingsOf(odd).includes("unenforced-schema"));
   });
 
   it("names the first faults of a long list, however it is nested", async () => {

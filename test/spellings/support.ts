@@ -17,7 +17,10 @@ export const findingsIn = (texts) => checkFile(catalogFor(texts), Object.keys(te
 export const codesIn = (texts) => findingsIn(texts).map(({ code }) => code);
 
 /** The schema that this piece of JSON data spells. */
-export function schemaFrom(data, report = (problem) => assert.fail(problem.message)) {
+export function schemaFrom(
+  data,
+  report = ({ code, message }) => assert.equal(code, "unenforced-schema", message),
+) {
   const { root } = readTree({ file: "test.json", text: JSON.stringify(data) });
   return readSchema(root, scopeOf(undefined, report));
 }

@@ -30,7 +30,9 @@ export function formOf(text) {
 }
 
 export function schemaOf(text) {
-  const scope = scopeOf(undefined, (problem) => assert.fail(`${text}: ${problem.message}`));
+  const scope = scopeOf(undefined, ({ code, message }) =>
+    assert.equal(code, "unenforced-schema", `${text}: ${message}`),
+  );
   return readMalli(formOf(text), scope);
 }
 

@@ -46,6 +46,28 @@ describe("a workflow on Temporal", () => {
   }
 
   describe("gives what it gives on one machine", () => {
+    it("keeps undeclared keys out of its history, and enforces JSON Schema", async () => {
+      const json = {
+        $defs: { n: { multipleOf: 2 } },
+        items: { $ref: "#/$defs/n" },
+        uniqueItems: true,
+      };
+      const list = `[:fn {:json-schema ${JSON.stringify(JSON.stringify(json))}} any?]`;
+      const user = { name: "Ada", motto: "undeclared" };
+      const options = single(`{:ns ${list}}`, "{:user {:name :string}}", () => ({ user }));
+      const [good, bad] = await alike(options, async (flow) => [
+        await flow.run({ ns: [2, 4], approved: true }),
+        await flow.run({ ns: [2, 3] }),
+      ]);
+      assert.deepEqual(good.data, { ns: [2, 4], user: { name: "Ada" } });
+      assert.match(bad.error.message, /multiple of 2/);
+      const { events } = await client.workflow.getHandle(good.id).fetchHistory();
+      const results = events
+        .flatMap((event) => event.activityTaskCompletedEventAttributes?.result?.payloads ?? [])
+        .map(({ data }) => Buffer.from(data).toString());
+      assert.ok(results.includes('{"user":{"name":"Ada"}}'), results.join());
+    });
+
     it("masks secrets, in Temporal's own failures too", async () => {
       const options = single("{:password :string}", "{}", (_, { password }) => {
         throw new Error(`${password} is wrong`);

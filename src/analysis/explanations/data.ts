@@ -32,6 +32,17 @@ export const DATA = {
       ":edges {:start {:full :sum :free :pay} :sum :pay :pay :end}",
     ),
   },
+  "never-given": {
+    meaning: "A cell has an optional key that neither the workflow's input nor any step declares.",
+    remedy: "Declare it in the workflow's input, where the caller gives it. Otherwise remove it.",
+    example: workflow(
+      [
+        ":start {:id :order/take :schema {}}",
+        ":pay {:id :order/pay :schema {:input [:map [:coupon {:optional true} :string]]}}",
+      ],
+      ":pipeline [:start :pay]",
+    ),
+  },
   "type-mismatch": {
     meaning: "A producer declares values that the reader refuses.",
     remedy:

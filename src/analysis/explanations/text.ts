@@ -48,6 +48,11 @@ export const TEXT = {
     remedy: "Put the schema under one key, or use `:per-transition`.",
     example: oneCell(":schema {:output [:or {:id :int} {:why :string}]}", TO_END),
   },
+  "unenforced-schema": {
+    meaning: "A Malli schema, such as `:fn`, needs Clojure. A run lets any value through it.",
+    remedy: "Say it with other types, or as a rule under `:given` or `:ensures`.",
+    example: oneCell(":schema {:output {:n [:and :int [:fn even?]]}}", TO_END),
+  },
   "no-schema": {
     meaning: "A cell has no `:schema`, here or elsewhere.",
     remedy: "Give it one. Without, it reads no key and adds none.",

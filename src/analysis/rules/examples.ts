@@ -2,9 +2,10 @@ import { routingOf } from "../../manifest/outcomes.js";
 import type { Cell, Example, Workflow } from "../../manifest/workflow.js";
 import { accepts, keyName, valueUnder } from "../../schema/accepts.js";
 import { asDeclared } from "../../schema/as-declared.js";
+import { declaredPart } from "../../schema/declared.js";
 import { entryOf } from "../../schema/parts.js";
 import { EMPTY_MAP, type MapSchema } from "../../schema/schema.js";
-import type { Value } from "../../schema/value.js";
+import { toJson, type Value } from "../../schema/value.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
@@ -66,9 +67,27 @@ function flawInOutput(
   if (output.kind === "single") schemas = [output.schema];
   else if (transition !== undefined) schemas = [output.schemas.get(transition) ?? EMPTY_MAP];
   else if (output.schemas.size > 0) schemas = [...output.schemas.values()];
-  const flaws = schemas.map((schema) => flawIn(value, allOptional(schema), span));
+  const flaws = schemas.map(
+    (schema) => flawIn(value, allOptional(schema), span) ?? lostFrom(value, schema),
+  );
   if (flaws.includes(undefined)) return undefined;
   return flaws.find((flaw) => flaw?.kind === "refused") ?? flaws[0];
+}
+
+/** A run leaves out a nested key that is not declared, so no cell could give this output. */
+function lostFrom(output: Value, schema: MapSchema): ExampleFlaw | undefined {
+  const firstLost = (whole: unknown, kept: unknown): string[] | undefined => {
+    if (whole === kept) return undefined;
+    if (kept === undefined) return [];
+    for (const [key, part] of Object.entries(whole as object)) {
+      const path = firstLost(part, Object.getOwnPropertyDescriptor(kept, key)?.value);
+      if (path) return Array.isArray(whole) ? path : [key, ...path];
+    }
+    return undefined;
+  };
+  const json = toJson(output);
+  const path = firstLost(json, declaredPart({ ...schema, open: "implied" }, json));
+  return path && { kind: "undeclared", name: path.join(".") };
 }
 
 function flawIn(written: Value, schema: MapSchema, span: Span): ExampleFlaw | undefined {

@@ -37,7 +37,10 @@ export function translateOutput(form: Form, context: Context): Piece {
 export function translateSchema(form: Form, context: Context, isOutput = false): Piece {
   const schema = readSchema(form, {
     names: context.names,
-    report: ({ span }) => context.lose("meaning", span, "This is no schema. Correct it first."),
+    report: ({ code, span }) => {
+      if (code !== "unenforced-schema")
+        context.lose("meaning", span, "This is no schema. Correct it first.");
+    },
   });
   const isNamed = (ref: RefSchema): boolean => context.names.get(ref.name) === ref;
   const style = { isForMessage: false, isNamed };

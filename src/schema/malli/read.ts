@@ -32,7 +32,8 @@ export function readMalli(form: Form, scope: Scope): Schema {
   const builtIn = form.kind === "string" ? undefined : NAMED_TYPES.get(name);
   const known = builtIn ?? scope.names.get(name);
   if (known) return known;
-  if (!COMPOUNDS.has(name)) return OPAQUE_TYPES.has(name) ? opaque(form) : unknown(form, scope);
+  if (!COMPOUNDS.has(name))
+    return OPAQUE_TYPES.has(name) ? unenforced(form, scope) : unknown(form, scope);
   return refuse(form, `:${name} needs to say more, as in [:${name} …].`, scope);
 }
 
@@ -112,7 +113,7 @@ function compound(form: SequenceForm, outer: Scope): Schema {
   }
   const json = name === "fn" ? fieldOf(properties, "json-schema") : undefined;
   if (json) return withJsonSchema(opaque(form), json, scope);
-  if (!type) return OPAQUE_TYPES.has(name) ? opaque(form) : bounded(head, call);
+  if (!type) return OPAQUE_TYPES.has(name) ? unenforced(form, scope) : bounded(head, call);
   const isEmpty = children.length === 0 && !MAY_BE_EMPTY.has(name);
   if (isEmpty || children.length !== (type.arity ?? children.length)) {
     const needs = type.arity === undefined ? "at least one part" : ARITIES[type.arity];
@@ -252,7 +253,7 @@ function branchesOf({ children, scope }: Call): Branch[] {
 function multi(call: Call): Schema {
   const dispatch = fieldOf(call.properties, "dispatch");
   if (!dispatch) return refuse(call.form, ":multi needs {:dispatch :some-key}.", call.scope);
-  if (dispatch.kind !== "keyword") return opaque(call.form);
+  if (dispatch.kind !== "keyword") return unenforced(call.form, call.scope);
   const all = branchesOf(call);
   const fallback = all.find(({ key }) => isDefault(key))?.schema;
   const branches = all
@@ -280,6 +281,12 @@ function unknown(form: Form, scope: Scope): Schema {
 function refuse(span: Span, message: string, scope: Scope, suggestion?: string): Schema {
   scope.report({ code: "bad-schema", span, message, suggestion });
   return UNREADABLE;
+}
+
+function unenforced(form: Form, { report }: Scope): Schema {
+  const message = `A run cannot enforce ${excerptOf(form)}, and lets any value through. Say it with other types, or as a rule under :given or :ensures.`;
+  report({ code: "unenforced-schema", span: form, message });
+  return opaque(form);
 }
 
 function opaque(form: Form): OpaqueSchema {

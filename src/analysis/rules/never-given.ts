@@ -1,0 +1,22 @@
+import type { Workflow } from "../../manifest/workflow.js";
+import type { Fault } from "../fault.js";
+import type { Flow } from "../flow/flow.js";
+import { ABSENT } from "../flow/possibilities.js";
+import { inputsOf } from "./inputs.js";
+
+/** An optional key that nothing in the workflow gives. Its author may expect it from the caller. */
+export function* neverGiven(workflow: Workflow, flow: Flow): Iterable<Fault> {
+  // A resume may give it.
+  if (flow.graph.order.some(({ name }) => name === "halt")) return;
+  const written = new Set(flow.keys());
+  for (const { reader, state } of inputsOf(workflow, flow)) {
+    if (workflow.steps.get(reader.name)?.kind !== "cell") continue;
+    for (const { key, optional, span } of reader.keys.entries) {
+      // A cell from another file may have its key for another workflow.
+      if (!optional || written.has(key) || span?.source !== workflow.span.source) continue;
+      if (flow.factIn(state, key).includes(ABSENT)) {
+        yield { code: "never-given", span, cell: reader.name, key };
+      }
+    }
+  }
+}
