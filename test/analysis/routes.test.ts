@@ -142,6 +142,16 @@ for (const spelling of ["yaml", "json", "edn"]) {
     }
   });
 
+  it(`proves a long row of dispatches, in ${spelling}`, () => {
+    const row = (length) => [...Array(length).keys()];
+    const names = row(300).map((n) => `"v${n}"`);
+    const byName = names.map((name) => `data.s == ${name}`);
+    assert.deepEqual(codesOf(dispatching({ s: names.join(" | ") }, byName, false)), []);
+    const keys = Object.fromEntries(row(40).map((n) => [`k${n}?`, "int"]));
+    const byKey = row(40).map((n) => `(data.k${n} ?? 0) > 5`);
+    assert.deepEqual(codesOf(dispatching(keys, [...byKey, "true"], false)), []);
+  });
+
   describe(`a join's outcomes, in ${spelling}`, () => {
     const joining = (edges, options = {}, more = {}) => ({
       cells: {

@@ -42,29 +42,57 @@ export interface Doubts {
   readonly picked: Set<Predicate | undefined>;
 }
 
-const MOST_STEPS = 300_000;
+/** Each predicate has steps of its own, and those that the earlier ones left of a common store. */
+const STEPS_EACH = 3000;
+const SPARE_STEPS = 300_000;
 
 class OutOfSteps extends Error {}
 
 export function doubtsAbout(predicates: readonly Predicate[], data: MapSchema): Doubts {
   const doubts: Doubts = { failing: new Map(), picked: new Set() };
-  const prover = new Prover({ sort: "map", name: "", size: {}, keys: data });
   let open: Case[] = [undefined];
+  let spare = SPARE_STEPS;
   for (const predicate of predicates) {
-    prover.onFailure = (why) => doubts.failing.set(predicate, why);
-    try {
-      const answers = open.flatMap((assumed) => prover.truthOf(predicate.body, assumed, []));
-      if (answers.some(([, holds]) => holds)) doubts.picked.add(predicate);
-      open = answers.filter(([, holds]) => !holds).map(([assumed]) => assumed);
-      if (open.length > MOST_CASES) open = [undefined];
-    } catch (error) {
-      if (!(error instanceof OutOfSteps)) throw error;
-      if (canFail(predicate)) doubts.failing.set(predicate, undefined);
-      doubts.picked.add(predicate);
-    }
+    // Where what the earlier ones say is too much to follow, it is tried on all the data.
+    const inTurn = tried(
+      predicate,
+      data,
+      open.length > MOST_CASES ? [undefined] : open,
+      spare + STEPS_EACH,
+    );
+    const trial = inTurn ?? tried(predicate, data, [undefined], STEPS_EACH);
+    spare = inTurn?.stepsLeft ?? 0;
+    if (trial ? trial.why !== undefined : canFail(predicate))
+      doubts.failing.set(predicate, trial?.why);
+    if (trial?.answers.some(([, holds]) => holds) ?? true) doubts.picked.add(predicate);
+    open = trial?.answers.filter(([, holds]) => !holds).map(([assumed]) => assumed) ?? open;
   }
   if (open.length > 0) doubts.picked.add(undefined);
   return doubts;
+}
+
+interface Trial {
+  readonly answers: Split<boolean>;
+  /** Present where it may fail. */
+  readonly why?: string;
+  readonly stepsLeft: number;
+}
+
+/** Undefined where the steps do not suffice. */
+function tried(
+  { body }: Predicate,
+  keys: MapSchema,
+  cases: Case[],
+  steps: number,
+): Trial | undefined {
+  const prover = new Prover({ sort: "map", name: "", size: {}, keys }, steps);
+  try {
+    const answers = cases.flatMap((assumed) => prover.truthOf(body, assumed, []));
+    return { answers, why: prover.why, stepsLeft: prover.stepsLeft };
+  } catch (error) {
+    if (error instanceof OutOfSteps) return undefined;
+    throw error;
+  }
 }
 
 const NEVER_FAIL: readonly Operator[] = [
@@ -97,10 +125,13 @@ type Call = Expression & { kind: "call" };
 const [NULL, ZERO] = [constant(null), constant(0)];
 
 class Prover {
-  onFailure: (why: string) => unknown = () => undefined;
-  private steps = 0;
+  /** Why the predicate may fail, if it may. */
+  why?: string;
 
-  constructor(private readonly data: Term) {}
+  constructor(
+    private readonly data: Term,
+    public stepsLeft: number,
+  ) {}
 
   truthOf(expression: Expression, assumed: Case, variables: Variables): Split<boolean> {
     const answers = mapped(this.valueOf(expression, assumed, variables), isTruthy);
@@ -111,13 +142,12 @@ class Prover {
   /** A case in which it fails has no value. */
   private valueOf(expression: Expression, assumed: Case, variables: Variables): Split<Term> {
     const values = this.split(expression, assumed, variables);
-    this.steps += values.length + 1;
-    if (this.steps > MOST_STEPS) throw new OutOfSteps();
+    this.stepsLeft -= values.length + 1;
+    if (this.stepsLeft < 0) throw new OutOfSteps();
     return values.map(([next, term]) => [next, isNothing(term) ? NULL : term]);
   }
 
   private split(expression: Expression, assumed: Case, variables: Variables): Split<Term> {
-    if (this.steps > MOST_STEPS) throw new OutOfSteps();
     switch (expression.kind) {
       case "data":
         return [[assumed, this.data]];
@@ -349,7 +379,7 @@ class Prover {
   }
 
   private fail(why: string): [] {
-    this.onFailure(why);
+    this.why ??= why;
     return [];
   }
 }

@@ -51,6 +51,8 @@ function faultsOf(step: Step, shown: readonly MapSchema[], isMember: boolean): F
   /** By the predicate that fails, or undefined where none holds. */
   const found = new Map<Predicate | undefined, Shown>();
   for (const data of shown) {
+    if (hasDefault && predicates.every((it) => doubtsAbout([it], data).failing.size === 0))
+      continue;
     const { failing, picked } = doubtsAbout(predicates, data);
     const doubts = new Map<Predicate | undefined, string | undefined>(failing);
     if (picked.has(undefined) && !hasDefault) doubts.set(undefined, undefined);
