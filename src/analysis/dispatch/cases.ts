@@ -169,6 +169,9 @@ export function lookUp(assumed: Case, whole: Term, key: Term): Split<Term> {
   const tag = isKnown ? JSON.stringify(String(key.value ?? null)) : key.name;
   const absent = constant(undefined);
   if (whole.sort === "map") {
+    const name = `${whole.name}[${tag}]`;
+    // Listing the kinds of a large union takes long.
+    if (assumedOf(assumed, name)) return choose(assumed, name, []);
     const { keys, others } = whole;
     const entry = isKnown ? entryOf(keys, String(key.value ?? null)) : undefined;
     const declared = isKnown ? [] : keys.entries.map(({ schema }) => schema);
@@ -177,7 +180,7 @@ export function lookUp(assumed: Case, whole: Term, key: Term): Split<Term> {
       ...schemas.flatMap(kindsOf),
       ...(entry?.optional === false ? [] : [ABSENT_KIND]),
     ];
-    return choose(assumed, `${whole.name}[${tag}]`, kinds);
+    return choose(assumed, name, kinds);
   }
   if (whole.sort !== "list" || sortOf(key) !== "number") return [[assumed, absent]];
   const isIndex = isKnown && Number.isInteger(key.value) && Number(key.value) >= 0;
