@@ -47,8 +47,10 @@ describe("a manifest in the docs has no errors:", () => {
     it(place, async () => {
       const mends = blocksIn("diff").filter((diff) => file && diff.file === file);
       const text = mends.reduce((text, diff) => patched(text, diff.code), code);
-      const files =
-        language === "yaml"
+      const isContracts = language === "yaml" && Array.isArray(parseYaml(text).cells);
+      const files = isContracts
+        ? { "contracts/main.yaml": text, "mycelium.json": "{}" }
+        : language === "yaml"
           ? { "workflows/main.yaml": wholeYaml(text) }
           : { "workflows/main.edn": wholeEdn(text) };
       const checked = await checkPaths([], project(files, { git: false }).root);

@@ -40,9 +40,9 @@ inEachSpelling("quick fixes", (open, spelling) => {
     });
   }
 
-  for (const [file, words, key, title] of [
+  for (const [file, words, key, title, left = []] of [
     ["order", "input total", "total", "Add coupon-id to the output of start"],
-    ["order", "input total", "total", "Make coupon-id optional in pay"],
+    ["order", "input total", "total", "Make coupon-id optional in pay", ["never-given"]],
     ["ship", "input parcel", "parcel", "Add coupon-id to the output of pay"],
     ["ship", "input parcel", "parcel", "Add coupon-id to the output of ship"],
     ["ship", "receipt", "receipt", "Make coupon optional in ship"],
@@ -50,7 +50,7 @@ inEachSpelling("quick fixes", (open, spelling) => {
   ]) {
     it(`offers "${title}"`, () => {
       editor.reword(file, words, key, title.split(" ")[1]);
-      assert.deepEqual(fix(editor, "missing-key", title), []);
+      assert.deepEqual(fix(editor, "missing-key", title), left);
     });
   }
 
@@ -202,7 +202,9 @@ cells:
         "Add k to the workflow's input",
         "Make k optional in b",
       ]) {
-        assert.deepEqual(fix(editorWith(files), "missing-key", title), [], title);
+        // Nothing gives k, and a run lets in no key that its input does not declare.
+        const left = title.includes("optional") ? ["never-given"] : [];
+        assert.deepEqual(fix(editorWith(files), "missing-key", title), left, title);
       }
     });
   }
