@@ -6,8 +6,8 @@ export interface RequestData {
   readonly method: string;
   /** As it was sent: percent escapes are not decoded. */
   readonly path: string;
-  /** Of a name that repeats, the last value. */
-  readonly query: Record<string, string>;
+  /** A name that repeats has the list of its values. */
+  readonly query: Record<string, string | string[]>;
   readonly headers: Record<string, string>;
   /** JSON and forms are parsed, and the rest is text. Absent where it is empty. */
   readonly body?: unknown;
@@ -30,8 +30,12 @@ export class HttpRefusal extends Error {
 
 export function requestDataOf({ method, url, headers }: Request, body: unknown): RequestData {
   const { pathname: path, searchParams } = new URL(url);
-  const query = Object.fromEntries(searchParams);
-  const data = { method, path, query, headers: Object.fromEntries(headers) };
+  const data = {
+    method,
+    path,
+    query: fieldsOf(searchParams),
+    headers: Object.fromEntries(headers),
+  };
   return body === undefined ? data : { ...data, body };
 }
 
@@ -40,15 +44,33 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<unknow
   const text = await textOf(request, maxBytes);
   if (text === "") return undefined;
   const type = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase() ?? "";
-  if (type === "application/x-www-form-urlencoded") {
-    return Object.fromEntries(new URLSearchParams(text));
-  }
+  if (type === "application/x-www-form-urlencoded") return formOf(text);
   if (type !== "application/json" && !type.endsWith("+json")) return text;
   try {
     return parseExactJson(text);
   } catch (error) {
     throw new HttpRefusal("bad-body", whyNotJson(error));
   }
+}
+
+function formOf(text: string): RequestData["query"] {
+  try {
+    // URLSearchParams would put U+FFFD in the place of what is not UTF-8.
+    for (const [escapes] of text.matchAll(/(?:%[\da-f]{2})+/gi)) decodeURIComponent(escapes);
+  } catch {
+    throw new HttpRefusal("unsupported-body", "The form's escapes are not of text in UTF-8.");
+  }
+  return fieldsOf(new URLSearchParams(text));
+}
+
+function fieldsOf(pairs: URLSearchParams): RequestData["query"] {
+  const fields = new Map<string, string | string[]>();
+  for (const [name, value] of pairs) {
+    const earlier = fields.get(name);
+    if (Array.isArray(earlier)) earlier.push(value);
+    else fields.set(name, earlier === undefined ? value : [earlier, value]);
+  }
+  return Object.fromEntries(fields);
 }
 
 /** The parser's own words may quote the body, and a secret in it. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { fetchHandler } from "../../src/runtime/index.js";
 import { latch, never, single, throwing } from "./workflows.js";
 
+const FORM = "application/x-www-form-urlencoded";
 const request = (init, path = "/") => new Request(`http://app.test${path}`, init);
 const post = (type, body) =>
   request({ method: "POST", headers: { "content-type": type }, body, duplex: "half" });
@@ -11,10 +12,10 @@ const seen = async (response) => [response.status, await response.json()];
 
 describe("a workflow as a Fetch-style handler", () => {
   it("is given the request as data", async () => {
-    const sent = request({ headers: { "X-Name": "Ada" } }, "/a%20b?n=1&n=2&__proto__=x");
+    const sent = request({ headers: { "X-Name": "Ada" } }, "/a%20b?n=1&n=2&__proto__=x&n=3");
     assert.equal(
       await (await fetchHandler(echo)(sent)).text(),
-      `{"method":"GET","path":"/a%20b","query":{"n":"2","__proto__":"x"},"headers":{"x-name":"Ada"}}`,
+      `{"method":"GET","path":"/a%20b","query":{"n":["1","2","3"],"__proto__":"x"},"headers":{"x-name":"Ada"}}`,
     );
   });
 
@@ -22,8 +23,9 @@ describe("a workflow as a Fetch-style handler", () => {
     const bodyOf = async (sent) => (await (await fetchHandler(echo)(sent)).json()).body;
     assert.deepEqual(await bodyOf(post("Application/JSON; charset=utf-8", "\uFEFF[1]")), [1]);
     assert.equal(await bodyOf(post("application/problem+json", "null")), null);
-    assert.deepEqual(await bodyOf(post("application/x-www-form-urlencoded", "a=b+c")), {
+    assert.deepEqual(await bodyOf(post(FORM, "a=b+c&tag=%C3%A9&tag=5%")), {
       a: "b c",
+      tag: ["é", "5%"],
     });
     assert.equal(await bodyOf(post("application/json", "")), undefined);
     const split = ReadableStream.from([Uint8Array.of(0xc3), Uint8Array.of(0xa9)]);
@@ -41,7 +43,13 @@ describe("a workflow as a Fetch-style handler", () => {
       [post("application/json", "{"), 400, "bad-body"],
       [post("text/plain", broken), 400, "bad-body"],
       [post("image/png", Uint8Array.of(0x89, 0x50)), 415, "unsupported-body"],
+      [post(FORM, "name=Ren%E9"), 415, "unsupported-body"],
       [post("text/plain", endless), 413, "body-too-large"],
+      [
+        request({ method: "POST", headers: { "content-length": "101" }, body: "x" }),
+        413,
+        "body-too-large",
+      ],
     ]) {
       const response = await handle(sent);
       assert.deepEqual([response.status, (await response.json()).error], [status, error]);
