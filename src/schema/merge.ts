@@ -33,6 +33,7 @@ export function eitherMap(maps: readonly MapSchema[]): MapSchema {
   }
   const entries = [...byKey.values()].map((same) => ({
     ...same[0],
+    ...(same.some((entry) => entry.secret) && { secret: true }),
     optional: same.length < maps.length || same.some((entry) => entry.optional),
     schema: unionOf(same.map((entry) => entry.schema)),
   }));

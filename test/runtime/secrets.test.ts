@@ -229,6 +229,39 @@ describe("a run's secrets", () => {
     assertClean([trace, resumed.trace]);
   });
 
+  it("stay masked inside a workflow that an earlier resume has finished", async () => {
+    let mails = 0;
+    const subject = workflow(
+      `:cells {:start ${cell("ask", "{}", "{}", ":resume {:ok :boolean}")} :pay :inner :mail ${cell("mail")}}
+       :edges {:start :pay :pay {:success :mail :failure :error} :mail :end}`,
+      {
+        ask: nothing,
+        login: () => ({ token: "tok-12345" }),
+        mail: () => assert.ok(mails++ > 0),
+      },
+      {
+        others: {
+          inner: `:schema {:input {} :output {}} :pipeline [:start]
+                  :cells {:start ${cell("login", "{}", "{:token :string}")}}`,
+        },
+      },
+    );
+    const { id } = await subject.run({});
+    assert.equal((await subject.resume(id, { ok: true })).resumable, true);
+    const { trace } = await subject.resume(id);
+    assert.deepEqual(trace[1].steps[0].changes, { token: "[secret]" });
+  });
+
+  it("keep a mark that only a later outcome of the workflow has", async () => {
+    const output = `[:per-transition {:a {:code :string} :b [:map [:code {:secret true} :string]]}]`;
+    const { trace } = await workflow(
+      `:schema {:input {} :output ${output}} :edges {:start {:a :end :b :end}}
+       :cells {:start ${cell("a", "{}", "[:per-transition {:a {:code :string} :b {:code :string}}]")}}`,
+      { a: () => ({ code: "hunter2", "mycelium/transition": "b" }) },
+    ).run({});
+    assert.deepEqual(trace[0].changes, { code: "[secret]" });
+  });
+
   it("are in no body of an HTTP error", async () => {
     const handle = fetchHandler(taking("{:request {:body {:password :int}}}", "{}", nothing));
     for (const body of ['{"password": "hunter2"}', '{"password": hunter2}']) {

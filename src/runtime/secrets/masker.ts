@@ -64,6 +64,8 @@ export class Masker {
 
   /** Learns from a step. A failure keeps its real values for a handler, but not in its message. */
   afterStep(result: StepResult): StepResult {
+    // The steps inside one that an earlier resume finished are not taken again.
+    if (result.earlierMs !== undefined) this.learnFrom({ steps: result.steps });
     if (result.status !== "failed") {
       this.learnValid(result.changes);
       return result;
