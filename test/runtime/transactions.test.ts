@@ -137,8 +137,10 @@ describe("a step that fails halfway through a transaction", () => {
       const connection = { lifetime: "run", open: () => ({ write: nothing }), close };
       return (await flowOf(thrown, connection).run({})).status;
     };
-    const closes = [undefined, (connection) => connection, (...given) => given];
-    assert.deepEqual(await Promise.all(closes.map(endWith)), ["completed", "completed", "failed"]);
+    const untold = [undefined, (connection) => connection, (connection) => ({ ...connection })];
+    const told = [(...given) => given, (_, outcome = "completed") => outcome, nothing.bind(null)];
+    for (const close of untold) assert.equal(await endWith(close), "completed", String(close));
+    for (const close of told) assert.equal(await endWith(close), "failed", String(close));
   });
 });
 

@@ -120,13 +120,15 @@ export class Resources {
   }
 }
 
+/** A function's `length` leaves out a parameter with a default, a rest, and what a wrapper hands on. */
+const UNCOUNTED_PARAMETERS = /^[^(=]*\([^)]*(=|\.\.\.)|\barguments\b|\[native code\]/;
+
 /** A `close` that is not told how the run ended cannot roll back, so what a cell did there stands. */
 function isTransaction(definition: ResourceDefinition): boolean {
   if (definition.savepoint) return true;
   if (definition.lifetime !== "run" || !definition.close) return false;
   if (definition.close.length >= 2) return true;
-  // A wrapper hands on arguments that it does not count.
-  return /\.\.\.|\barguments\b|\[native code\]/.test(definition.close.toString());
+  return UNCOUNTED_PARAMETERS.test(definition.close.toString());
 }
 
 /** Once one fails to close, as when a commit is refused, the rest are told that the run failed. */
