@@ -90,6 +90,19 @@ describe("joins", () => {
 });
 
 describe("workflows as cells", () => {
+  it("keeps its outcome where no trace is kept", async () => {
+    const output = "[:per-transition {:paid {} :declined {}}]";
+    const payment = `:schema {:input {} :output ${output}} :cells {:start ${cell("pay", "{}", output)}}
+                     :edges {:start {:paid :end :declined :end}}`;
+    const { data } = await workflow(
+      `:cells {:start :payment :ship ${cell("ship", "{}", "{:shipped :boolean}")}}
+       :edges {:start {:paid :ship :declined :end :failure :error} :ship :end}`,
+      { pay: () => ({ "mycelium/transition": "declined" }), ship: () => ({ shipped: true }) },
+      { others: { payment } },
+    ).run({}, { traceLimit: 0 });
+    assert.deepEqual(data, {});
+  });
+
   const using = (id, failure = ":error") =>
     `:cells {:start :${id}} :edges {:start {:success :end :failure ${failure}}}`;
   const inner = `:schema {:input {:n :int} :output {:out :int}}

@@ -112,7 +112,7 @@ class Walker {
         const failure = result.target === "error" ? this.errorEnding(result) : undefined;
         merge(this.data, result.changes);
         this.record(result, result.label, result.target);
-        return failure ? this.fail(failure) : this.follow(result.target);
+        return failure ? this.fail(failure) : this.follow(result.target, result.label);
       }
       case "halted":
         this.record(result);
@@ -121,13 +121,13 @@ class Walker {
         const edge = this.scope.interruption.reason ? undefined : errorEdgeOf(this.step, result);
         this.record(result, edge?.label, edge?.target);
         if (!edge || edge.target === "error") return this.fail(result.failure);
-        return this.follow(edge.target, result.failure);
+        return this.follow(edge.target, edge.label, result.failure);
       }
     }
   }
 
-  private follow(target: string, error?: Failure): Ending | undefined {
-    if (target === "end") return this.complete();
+  private follow(target: string, label?: string, error?: Failure): Ending | undefined {
+    if (target === "end") return this.complete(label);
     if (target === "halt") return this.halt();
     this.step = this.stepNamed(target);
     if (error !== this.scope.error) this.scope = { ...this.scope, error };
@@ -152,16 +152,15 @@ class Walker {
   }
 
   /** The one that the last label names, else one that the data fits, else one to blame it by. */
-  private outcome(): string | undefined {
+  private outcome(label?: string): string | undefined {
     const { outcomes } = this.plan;
-    const label = this.trace.at(-1)?.label;
     if (label !== undefined && outcomes.has(label)) return label;
     const all = [...outcomes];
     return (all.find(([, shape]) => shape.read(this.view).faults.length === 0) ?? all[0])?.[0];
   }
 
-  private complete(): Ending {
-    const outcome = this.outcome();
+  private complete(label?: string): Ending {
+    const outcome = this.outcome(label);
     const shape = outcome === undefined ? this.plan.output : this.plan.outcomes.get(outcome);
     const { data: output, faults = [] } = shape?.read(this.view) ?? {};
     if (faults.length === 0) {
