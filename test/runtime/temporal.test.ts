@@ -65,6 +65,15 @@ describe("the Temporal entry point", () => {
     );
   });
 
+  it("keeps a failed resume resumable, where its map does not fit", () => {
+    const error = { kind: "threw", message: "reset", cell: "mail", path: ["mail"], keys: [] };
+    const cutOff = [{ cell: "pay", path: ["pay"] }];
+    const data = { text: "x".repeat(1000) };
+    const whole = { id: "r", status: "failed", data, trace: [], error, resumable: true, cutOff };
+    const fitted = resultWithin({ path: [] }, whole, 1000);
+    assert.deepEqual([fitted.data, fitted.resumable, fitted.cutOff], [{}, true, cutOff]);
+  });
+
   it("keeps the latest of a trace that does not fit", () => {
     const trace = Array.from({ length: 100 }, (_, n) => ({ cell: "start", changes: { n } }));
     const fitted = resultWithin(

@@ -15,12 +15,10 @@ export function resultWithin(plan: Plan, whole: RunResult, maxBytes: number): Ru
   const bytes = bytesOf({ ...result, trace: [] });
   const room = maxBytes * SHARE - bytes;
   if (room >= 0) return { ...result, trace: traceWithin(result.trace, room) };
-  const at = result.trace.at(-1)?.cell ?? "end";
-  const error =
-    result.status === "failed"
-      ? result.error
-      : notSaved(placeIn(plan, at), bytes, maxBytes, result);
   const trace = traceWithin(result.trace, maxBytes / 2);
+  if (result.status === "failed") return { ...result, data: {}, trace };
+  const at = result.trace.at(-1)?.cell ?? "end";
+  const error = notSaved(placeIn(plan, at), bytes, maxBytes, result);
   return { id: result.id, status: "failed", data: {}, trace, error };
 }
 
