@@ -9,7 +9,7 @@ const STRAYS = [
   [/^<{7}(?= |$)/m, CONFLICT],
   [/^`{3}.*/m, FENCE],
   [
-    /(?<=^ {0,80}(?:[\w/?-]{1,80}:)?)\u00a0/m,
+    /(?<=^[ -]{0,80}(?:[\w/?-]{1,80}:)?)\u00a0/m,
     "This is a no-break space. Replace it with a plain one.",
   ],
 ] as const;

@@ -136,6 +136,7 @@ cells:\n  start: { <<: *base, id: t/a }\n  b: { id: t/b, schema: { input: *in } 
     ["syntax", /code fence/, "```"],
     ["syntax", /curly quotes/, "id: “main”"],
     ["syntax", /no-break space/, "id:\u00a0main"],
+    ["syntax", /no-break space/, "cells:\n  - id:\u00a0pay\n    doc: Pays."],
     ["syntax", /is a tab/, "\tdoc: x"],
     ["syntax", /leading ! as a tag/, "dispatches:\n  start:\n    a: !data.x"],
     ["syntax", /closing quote/, 'schemas:\n  A: "a" | "b"'],
