@@ -129,7 +129,7 @@ const CODE_RULES = [
 const RULES = [
   "Change your two files and no other. A change to any other file fails the work.",
   ...CODE_RULES,
-  "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused, and so is one that is skipped or marked todo.",
+  "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused, and so is one that is skipped, or marked todo, `only` or as failing.",
   "Do not commit, and do not use git. When you stop, your files are verified and merged for you.",
   CLOSING_RULE,
 ];

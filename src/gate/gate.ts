@@ -1,7 +1,7 @@
 import type { CheckRecord } from "../journal/events.js";
 import type { Evidence } from "../journal/evidence.js";
 import { withoutKeys } from "../system/keys.js";
-import { Explorer, withExplorer } from "./behaviour/explorer.js";
+import { withExplorer, type Explorer } from "./behaviour/explorer.js";
 import type { Check, CheckResult, Submission } from "./check.js";
 import { ambient } from "./checks/ambient.js";
 import { assertions } from "./checks/assertions.js";
@@ -65,10 +65,10 @@ export async function runChecks(submission: Submission, among = CHECKS): Promise
   return withExplorer(submission, (explorer) => runChecksWith(explorer, submission, among));
 }
 
-export async function runChecksWith(
+async function runChecksWith(
   explorer: () => Explorer,
   submission: Submission,
-  among = CHECKS,
+  among: readonly Check[],
 ): Promise<CheckedVerdict> {
   const { env } = submission;
   const wanted = among.filter((check) => check.appliesTo(submission));

@@ -34,7 +34,7 @@ export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] 
   return [...cell.uses, ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
 }
 
-/** Every file that `standingOf` reads. */
+/** Every file that `verificationOf` reads. */
 export function filesBehind(cell: ProjectCell, ledger: Ledger): string[] {
   const { contract, source, test } = cell.files;
   return [

@@ -144,6 +144,16 @@ describe("what a cell does", () => {
       withCalls([{ "db.setStock": ["mug", 8] }]),
       reserving(),
     ],
+    "the calls that an example lists, inside a transaction and through `bind`": [
+      withCalls([{ "db.save": [8] }, { "db.setStock": ["mug", 8] }]),
+      reserving(`await db.transaction(async (tx) => { await tx.save(8); });
+        await db.setStock.bind(db)(data.sku, 8);`),
+    ],
+    "a cache of pure results that take many steps": [
+      SHIPPING,
+      `{ for (; done < Math.min(data.subtotal, 50_000); done++); return ${SHIP}; }`,
+      "let done = 0;",
+    ],
   };
   for (const [habit, [terms, body, top]] of Object.entries(right)) {
     it(`passes with ${habit}`, async () => {
@@ -171,6 +181,49 @@ describe("what a cell does", () => {
       [["id", "at"]],
     );
   });
+});
+
+describe("a client behind a resource", () => {
+  const files = {
+    "test/resources.ts": `export const fakes = {
+      db: () => ({ query: async () => ({ rows: [] }), post: { findMany: async () => [] } }),
+      charge: () => async () => "receipt",
+      stripe: () => ({ checkout: { sessions: { create: async () => "session" } } }),
+    };`,
+  };
+  const verdictOn = (resource, calls, work, ...more) => {
+    const terms = {
+      requires: [resource],
+      schema: { input: { n: "1 | 2" }, output: { n: "int" } },
+      examples: [{ input: { n: 1 }, output: { n: 1 }, calls }],
+    };
+    const code = `export default async ({ ${resource} }, { n }) => { ${work}; return { n }; };`;
+    const all = { ...files, "src/cells/cell.ts": code };
+    return judged(cellWith(terms, "", { files: all }), contract, ...more);
+  };
+
+  it("is read freely, by a SELECT or in a table that is named like a verb", async () => {
+    const update = "UPDATE stock SET n = $1";
+    const { failure, evidence } = await verdictOn(
+      "db",
+      [{ "db.query": [update, [1]] }],
+      `await db.query("SELECT n FROM stock LIMIT $1", [5]);
+      await db.post.findMany();
+      await db.query("${update}", [n])`,
+      mutants,
+    );
+    assert.deepEqual([failure, evidence?.open], [undefined, []]);
+  });
+
+  for (const [resource, method] of [
+    ["charge", "charge"],
+    ["stripe", "stripe.checkout.sessions.create"],
+  ]) {
+    it(`is seen to write by ${method}`, async () => {
+      const { failure } = await verdictOn(resource, [], `await ${method}(n)`);
+      assert.ok(failure?.summary.includes(`must change nothing, but calls ${method}(1)`));
+    });
+  }
 });
 
 describe("a cell that the gate cannot see into", () => {

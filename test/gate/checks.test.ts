@@ -83,6 +83,10 @@ describe("testing a cell", () => {
       { [TOTAL.test]: `${TOTAL_ANSWER[TOTAL.test]}it.todo("rounds");` },
       /skip "rounds"/,
     ],
+    "a test that is marked as the only one": [
+      { [TOTAL.test]: TOTAL_ANSWER[TOTAL.test].replace("it(", "it.only(") },
+      /use it\.only/,
+    ],
     "tests that exit with 0": [
       { [TOTAL.test]: `${TOTAL_ANSWER[TOTAL.test]}it("quits", () => process.exit(0));` },
       /end the process/,

@@ -45,6 +45,12 @@ describe("two versions of a cell", () => {
     assert.match(readings[0].words, /^throws/);
   });
 
+  it("are not compared where the fakes lack what one of them calls", async () => {
+    const one = cellWith({ ...RESERVE, examples: [] }, reserving());
+    const { folder } = cellWith(RESERVE, reserving().replace("stockOf", "countOf"));
+    assert.deepEqual(await compareCells(one, { ...one, folder }), { inputs: 0 });
+  });
+
   it("are free in their reads and in the wording of a message, unless an example gives it", async () => {
     const terms = {
       requires: ["db"],

@@ -11,6 +11,7 @@ import type { Trial } from "../inputs/trial.js";
 import { argumentsOf, callsFacet, keyFacet, outputOf } from "../probe/facets.js";
 import type { Answer } from "../probe/protocol.js";
 import { judgementOf } from "./faults.js";
+import { writingCalls } from "./writes.js";
 
 export interface Terms {
   readonly cell: ProjectCell;
@@ -24,15 +25,13 @@ const MESSAGE_KEY =
   /(message|msg|reason|error|details?|description|note|explanation|text|subject|body|summary|warning|hint)s?$/i;
 const SENTENCE = /\S\s+\S/;
 
+/** False where the gate gave the call up, or a fake lacked what it needed. */
+export function isComparable({ ending, missing }: Answer): boolean {
+  return ending !== "endless" && !(ending === "threw" && missing !== undefined);
+}
+
 export function behaveAlike(terms: Terms, trial: Trial, one: Answer, other: Answer): boolean {
   const both = [one, other];
-  if (
-    both.some(
-      ({ ending, missing }) =>
-        ending === "endless" || (ending === "threw" && missing !== undefined),
-    )
-  )
-    return true;
   // One that never needed the resource has had no failure to deal with.
   if (
     one.resourceFailed !== other.resourceFailed &&
@@ -78,7 +77,7 @@ export function writeAlike(
   const comparer = new Comparer(cell, trial);
   return [...writes].every((method) => {
     const [first = [], second = []] = [one, other].map(({ calls }) =>
-      lastingOf(method, argumentsOf(calls, method)),
+      lastingOf(method, argumentsOf(writingCalls(calls, writes), method)),
     );
     if (varying.has(callsFacet(method))) return first.length === second.length;
     return comparer.isSame(first, second, ANY, undefined);

@@ -7,11 +7,11 @@ import type { Trial } from "../inputs/trial.js";
 import { keyFacet, outputOf } from "../probe/facets.js";
 import { shown } from "../probe/probe.js";
 import type { Answer, Case } from "../probe/protocol.js";
-import { behaveAlike, writeAlike, type Terms } from "./alike.js";
+import { behaveAlike, isComparable, writeAlike, type Terms } from "./alike.js";
 import { Explorer, withExplorer } from "./explorer.js";
 import { judgementOf } from "./faults.js";
 import { describeAnswer } from "./repeat.js";
-import { writesAmong } from "./writes.js";
+import { writesAmong, writingCalls } from "./writes.js";
 
 /** What one version does with an input. */
 export interface Reading {
@@ -62,7 +62,7 @@ async function compare(one: Explorer, other: Explorer): ReturnType<typeof compar
     ]);
     return some.flatMap((trial): Pair[] => {
       const [a, b] = [ours.get(trial), theirs.get(trial)];
-      return a && b ? [{ trial, answers: [a, b] }] : [];
+      return a && b && isComparable(a) && isComparable(b) ? [{ trial, answers: [a, b] }] : [];
     });
   };
   const differs = ({ trial, answers }: Pair): boolean => !behaveAlike(terms, trial, ...answers);
@@ -100,9 +100,10 @@ function readingOf(terms: Terms, { trial, answers }: Pair, side: 0 | 1): Reading
   const stated = Object.entries(outputOf(answer.result)).filter(
     ([key]) => key !== TRANSITION && !terms.varying.has(keyFacet(key)),
   );
-  const calls = answer.calls
-    .filter(({ method }) => terms.writes.has(method))
-    .map(({ method, args }) => ({ method, args }));
+  const calls = writingCalls(answer.calls, terms.writes).map(({ method, args }) => ({
+    method,
+    args,
+  }));
   const hasOutcomes = trial.contract.routing.outcomes.length > 1;
   return {
     words,

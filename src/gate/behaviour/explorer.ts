@@ -21,6 +21,7 @@ import { tidied } from "../runners/test-run.js";
 import { faultIn } from "./faults.js";
 import { repeatCalls, type Repetition } from "./repeat.js";
 import { writesAmong } from "./writes.js";
+
 export interface Exploration {
   /** The first fault that was found, on the smallest input. With one, the search ended there. */
   readonly failure?: Failure;

@@ -10,7 +10,7 @@ import type { Trial, Tried } from "../inputs/trial.js";
 import { argumentsOf, outputOf } from "../probe/facets.js";
 import type { ResourceCall } from "../probe/protocol.js";
 import { mayUseNetwork } from "../runners/confinement.js";
-import { printCall } from "./writes.js";
+import { printCall, writingCalls } from "./writes.js";
 
 export interface Fault extends Failure {
   /** What in the contract it offends against. */
@@ -47,7 +47,10 @@ export function faultIn(
   const judgement = judgementOf(cell, tried);
   if (!judgement.ok) return fault(judgement.isRule ? "ensures" : "contract", judgement.message);
   if (answer.pending !== undefined && !answer.resourceFailed) {
-    return fault("pending", pendingMessage(answer.pending));
+    return fault(
+      "pending",
+      `It returns while its call of ${answer.pending} is still pending: await it.`,
+    );
   }
   const broken =
     trial.example &&
@@ -61,10 +64,6 @@ export function faultIn(
 const SHOWN = { depth: 8, maxStringLength: 500, maxArrayLength: 20 };
 const ON_THROWS =
   "It must return an outcome for every input that the contract allows. If this one cannot occur, the manifest must say so, in the schema or under `given`.";
-
-export function pendingMessage(method: string): string {
-  return `It returns while its call of ${method} is still pending: await it.`;
-}
 
 export function judgementOf(cell: ProjectCell, { trial, answer }: Tried): Judgement {
   const others = cell.contracts
@@ -104,8 +103,12 @@ function brokenCalls(
   if (!wanted) return undefined;
   const isKept = (method: string): boolean => {
     const [expected, actual] = [argumentsOf(wanted, method), argumentsOf(made, method)];
-    if (writes.has(method)) return jsonEquals(expected, actual);
-    return expected.every((args) => actual.some((one) => jsonEquals(one, args)));
+    const writesIn = (calls: readonly ResourceCall[]): unknown =>
+      argumentsOf(writingCalls(calls, writes), method);
+    return (
+      jsonEquals(writesIn(wanted), writesIn(made)) &&
+      expected.every((args) => actual.some((one) => jsonEquals(one, args)))
+    );
   };
   const methods = new Set([...wanted, ...made].map(({ method }) => method));
   if ([...methods].every(isKept)) return undefined;

@@ -12,12 +12,14 @@ import {
   isKeyFacet,
   keyFacet,
   outputOf,
+  SELECTS,
 } from "../probe/facets.js";
 import type { Change } from "../probe/instrument.js";
 import { ProbeEnded, type Answers } from "../probe/probe.js";
 import { siteOf, type Answer } from "../probe/protocol.js";
 import { Explorer, type Exploration } from "./explorer.js";
 import { faultIn, type Fault } from "./faults.js";
+import { writingCalls } from "./writes.js";
 
 /** One way in which the cell could be different. */
 export interface Variant {
@@ -61,7 +63,8 @@ export class MutantRunner {
       answer.calls.map(({ method }) => method),
     );
     const reads = [...new Set(methods)].filter((method) => !exploration.writes.has(method));
-    return new MutantRunner(explorer, exploration, new Set([...varying, ...reads.map(callsFacet)]));
+    const ignored = new Set([...varying, ...reads.map(callsFacet), SELECTS]);
+    return new MutantRunner(explorer, exploration, ignored);
   }
 
   async judgeAll(): Promise<Mutation> {
@@ -213,15 +216,13 @@ function valueVariantsOf(
             isRuled: isRuled(key),
           };
         }),
-      ...answer.calls
-        .filter(({ method }) => writes.has(method))
-        .map(({ method }) => {
-          return {
-            facet: callsFacet(method),
-            isStated: trial.example?.calls !== undefined,
-            isRuled: false,
-          };
-        }),
+      ...writingCalls(answer.calls, writes).map(({ method }) => {
+        return {
+          facet: callsFacet(method),
+          isStated: trial.example?.calls !== undefined,
+          isRuled: false,
+        };
+      }),
     ];
     for (const { facet, isStated, isRuled } of parts.filter(({ facet }) => !ignored.has(facet))) {
       const id = `${cell.contracts.indexOf(trial.contract)} ${outcome} ${facet}`;

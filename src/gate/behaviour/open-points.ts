@@ -15,6 +15,7 @@ import {
 import type { Change } from "../probe/instrument.js";
 import { faultIn, judgementOf } from "./faults.js";
 import { MutantRunner, type Mutation, type Variant } from "./mutants.js";
+import { writingCalls } from "./writes.js";
 
 /** More would not be read. Those that are left come up once these are answered. */
 const MOST_POINTS = 25;
@@ -81,7 +82,7 @@ async function pointOf(
   const { trial, answer } = tried;
   const facets = new Set(settled.flatMap((variant) => variant.differsIn(tried)));
   const output = outputOf(answer.result);
-  const writes = answer.calls.filter(({ method }) => runner.exploration.writes.has(method));
+  const writes = writingCalls(answer.calls, runner.exploration.writes);
   const isAboutCalls = [...facets].some((facet) => facet !== ENDING && !isKeyFacet(facet));
   const canStateCalls = writes.every(({ method }) => !runner.ignored.has(callsFacet(method)));
   const varying = Object.keys(output).filter((key) => runner.ignored.has(keyFacet(key)));

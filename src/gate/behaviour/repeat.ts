@@ -2,9 +2,9 @@
 import { listed } from "../../syntax/words.js";
 import type { Trial, Tried } from "../inputs/trial.js";
 import { differingFacets, outputOf } from "../probe/facets.js";
-import { Probe } from "../probe/probe.js";
+import type { Probe } from "../probe/probe.js";
 import type { Answer } from "../probe/protocol.js";
-import { printCall } from "./writes.js";
+import { printCall, writingCalls } from "./writes.js";
 
 export interface Difference {
   readonly trial: Trial;
@@ -33,7 +33,9 @@ export async function repeatCalls(
     const [fresh, kept, again, later] = copies.map((_, step) =>
       answers[at * copies.length + step]?.get(trial),
     );
-    return fresh && kept && again && later ? { trial, first, fresh, kept, again, later } : [];
+    if (!fresh || !kept || !again || !later) return [];
+    // A cache of pure results may spare a kept copy the steps at which a new one is given up.
+    return fresh.ending === "endless" ? [] : { trial, first, fresh, kept, again, later };
   });
 
   const varying = new Set<string>();
@@ -53,12 +55,12 @@ export async function repeatCalls(
   return { kept: odd && { trial: odd.trial, answers: [odd.fresh, odd.kept] }, unsteady, varying };
 }
 
-/** What a cell did, for a message. Only the calls of `methods` are named, if they are given. */
+/** What a cell did, for a message. With `writes`, the methods that change something, its reads are left out. */
 export function describeAnswer(
   { ending, result, message = "", calls }: Answer,
-  methods?: ReadonlySet<string>,
+  writes?: ReadonlySet<string>,
 ): string {
-  const made = calls.filter(({ method }) => methods?.has(method) ?? true).map(printCall);
+  const made = (writes ? writingCalls(calls, writes) : calls).map(printCall);
   const end =
     ending === "returned"
       ? `returns ${JSON.stringify(outputOf(result))}`

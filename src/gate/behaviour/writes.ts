@@ -1,6 +1,7 @@
 // Which of a cell's calls change something. Nothing declares that, so it is told from the calls.
 import type { ProjectCell } from "../../project/cells.js";
 import { examplesOf } from "../../project/contract/samples.js";
+import { isSelect } from "../probe/facets.js";
 import type { Answer, ResourceCall } from "../probe/protocol.js";
 
 const words = (list: string): RegExp => new RegExp(`^(${list.replaceAll(" ", "|")})(?![a-z])`);
@@ -25,24 +26,34 @@ export function writesAmong(cell: ProjectCell, answers: Iterable<Answer>): Set<s
   const givesBack = new Map<string, boolean>(listed.map((method) => [method, false]));
   const writes = new Set<string>();
   for (const { calls } of answers) {
-    for (const { method, args, hasResult } of calls) {
-      if (args.some((one) => typeof one === "string" && WRITING_SQL.test(one))) writes.add(method);
-      if (hasResult !== undefined && !listed.includes(method)) {
+    // Only a link that is called is a verb: in `db.post.findMany`, "post" is a table.
+    const verbs = new Set(calls.map(({ method }) => method).filter((one) => isNamed(WRITES, one)));
+    for (const { method, args, hasResult, hasCallback } of calls) {
+      const hasVerb = [...verbs].some((verb) => `${method}.`.startsWith(`${verb}.`));
+      const hasSql = args.flat().some((one) => typeof one === "string" && WRITING_SQL.test(one));
+      if (hasVerb || hasSql) writes.add(method);
+      // What a transaction gives back is up to its callback, whose own calls are seen.
+      if (hasResult !== undefined && !hasCallback && !listed.includes(method)) {
         givesBack.set(method, hasResult || givesBack.get(method) === true);
       }
-      if (
-        method
-          .split(".")
-          .slice(1)
-          .some((name) => WRITES.test(name))
-      )
-        writes.add(method);
     }
   }
   for (const [method, hasResult] of givesBack) {
-    if (!hasResult && !READS.test(method.slice(method.lastIndexOf(".") + 1))) writes.add(method);
+    if (!hasResult && !isNamed(READS, method)) writes.add(method);
   }
   return writes;
+}
+
+function isNamed(verbs: RegExp, method: string): boolean {
+  return verbs.test(method.slice(method.lastIndexOf(".") + 1));
+}
+
+/** The calls that change something, given the methods that do. */
+export function writingCalls(
+  calls: readonly ResourceCall[],
+  writes: ReadonlySet<string>,
+): ResourceCall[] {
+  return calls.filter((call) => writes.has(call.method) && !isSelect(call));
 }
 
 /** A call as a person reads it, such as `db.setStock("mug", 8)`. */

@@ -23,6 +23,7 @@ const NOUNS: Record<Reach, string> = {
 /** By a global or a module of Node's, and its member. The first that matches counts. */
 const REACHES: [RegExp, Reach | undefined][] = [
   [/^Date\.(parse|UTC|prototype)\b/, undefined],
+  [/^net\.(isIP(v[46])?|BlockList)\b|^http\.(STATUS_CODES|METHODS)\b/, undefined],
   [/^(Date|performance|perf_hooks|Temporal\.Now)\b|^process\.(hrtime|uptime)\b/, "clock"],
   [/^(Math|Temporal)$/, "process"],
   [

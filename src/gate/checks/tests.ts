@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { nameOf, nodesIn, parseTypeScript } from "../../project/source/syntax-tree.js";
 import { listed } from "../../syntax/words.js";
 import { readText, replaceText } from "../../system/text-file.js";
 import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
@@ -6,7 +7,7 @@ import { runShellCommand } from "../runners/shell-command.js";
 import { runTestFile, type TestRun } from "../runners/test-run.js";
 import { codeDigestOf } from "../verification.js";
 
-/** The worker's own tests pass, and none is skipped or marked todo. */
+/** The worker's own tests pass, and none is skipped, marked todo or hidden. */
 export const tests: Check = {
   name: "tests",
   advice: "Run the test command before you stop.",
@@ -19,7 +20,7 @@ export async function checkTests(submission: Submission): Promise<CheckResult> {
   const seconds = around.project.settings.testSeconds;
   if (cell.language) return runShellCommand(submission, cell.language.verify, seconds);
   const run = await runTestsOf(submission);
-  if (run.fault === undefined) return { failure: skippedIn(run) };
+  if (run.fault === undefined) return { failure: skippedIn(run) ?? hiddenIn(submission) };
   return { failure: { summary: `Its tests ${run.fault}.`, detail: run.output } };
 }
 
@@ -30,6 +31,21 @@ export function skippedIn({ cases }: TestRun): CheckResult["failure"] {
   );
   if (names.length === 0) return undefined;
   const summary = `Its tests skip ${listed(names, 3)}: make each pass, or take it out if it is wrong.`;
+  return { check: "skipped", summary };
+}
+
+const HIDING = /^(it|test|describe|suite)\.(only|fails|failing)$/;
+
+/** A runner may not report the tests that `only` leaves out, and reports one that `fails` as passed. */
+function hiddenIn({ cell, folder }: Submission): CheckResult["failure"] {
+  const program = parseTypeScript(readText(join(folder, cell.files.test)) ?? "");
+  const mark = (program ? nodesIn(program) : [])
+    .flatMap((node) =>
+      node.type === "MemberExpression" ? `${nameOf(node.object)}.${nameOf(node.property)}` : [],
+    )
+    .find((name) => HIDING.test(name));
+  if (mark === undefined) return undefined;
+  const summary = `Its tests use ${mark}, which can hide a failure: make every test run and pass.`;
   return { check: "skipped", summary };
 }
 

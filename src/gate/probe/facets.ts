@@ -19,6 +19,20 @@ export function callsFacet(method: string): string {
   return CALLS + method;
 }
 
+/** The calls that `isSelect` holds for, whatever their methods. */
+export const SELECTS = callsFacet("SELECT");
+
+/** A call that only reads, though its method may write when it is given other SQL. */
+export function isSelect({ method, args }: ResourceCall): boolean {
+  const [sql] = args.flat();
+  return (
+    /(^|\.)\$?(query|exec|prepare|run|raw|sql)/.test(method) &&
+    typeof sql === "string" &&
+    /^\s*select\s/i.test(sql) &&
+    /\sfrom\s/i.test(sql)
+  );
+}
+
 const known = new WeakMap<Answer, Map<string, Json>>();
 
 export function facetsOf(answer: Answer): ReadonlyMap<string, Json> {
@@ -30,9 +44,12 @@ export function facetsOf(answer: Answer): ReadonlyMap<string, Json> {
 function readFacets({ ending, result, calls }: Answer): Map<string, Json> {
   const facets = new Map<string, Json>([[ENDING, ending]]);
   for (const [key, value] of Object.entries(outputOf(result))) facets.set(keyFacet(key), value);
-  for (const method of new Set(calls.map((call) => call.method))) {
-    facets.set(callsFacet(method), argumentsOf(calls, method));
+  const others = calls.filter((call) => !isSelect(call));
+  for (const method of new Set(others.map((call) => call.method))) {
+    facets.set(callsFacet(method), argumentsOf(others, method));
   }
+  const selects = calls.filter(isSelect).map(({ args }) => args);
+  if (selects.length > 0) facets.set(SELECTS, selects);
   return facets;
 }
 

@@ -46,6 +46,8 @@ export interface ResourceCall {
   readonly args: Json[];
   isAsync?: boolean;
   hasResult?: boolean;
+  /** True where it was given a function, as a transaction is. */
+  hasCallback?: boolean;
 }
 
 export interface Answer {

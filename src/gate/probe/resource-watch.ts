@@ -5,6 +5,7 @@ import { isPlainObject } from "../../schema/json-equality.js";
 import type { Json } from "../../schema/value.js";
 import { plainCopy } from "./facets.js";
 import type { ResourceCall } from "./protocol.js";
+
 /** By the stand-in that a cell was given. */
 const originals = new WeakMap<object, object>();
 
@@ -35,6 +36,8 @@ export class ResourceWatch {
     const standIn = new Proxy(typeof target === "function" ? () => undefined : {}, {
       get: (_, key) => {
         const member: unknown = Reflect.get(target, key);
+        // These go on to call the stand-in, so the call is seen under the method's own name.
+        if (WAYS_TO_CALL.includes(member)) return member;
         if (typeof key === "symbol" || key in Object.prototype || PROMISE_METHODS.includes(key)) {
           return typeof member === "function" && key !== "constructor"
             ? (member.bind(target) as unknown)
@@ -56,6 +59,7 @@ export class ResourceWatch {
         const call = {
           method: path,
           args: [...earlier, ...args.map((one) => plainCopy(unwatched(one)))],
+          hasCallback: args.some((one) => typeof one === "function"),
         };
         const given = args.map((one) => this.passedOn(one, path));
         return this.record(call, () => Reflect.apply(target as () => unknown, owner, given));
@@ -124,6 +128,9 @@ export class ResourceWatch {
 }
 
 const PROMISE_METHODS = ["then", "catch", "finally", "toJSON"];
+const WAYS_TO_CALL = ["call", "apply", "bind"].map((name): unknown =>
+  Reflect.get(Function.prototype, name),
+);
 
 /** The value without any stand-in of ours in it. */
 export function unwatched(value: unknown, depth = 8): unknown {
@@ -139,7 +146,8 @@ export function unwatched(value: unknown, depth = 8): unknown {
   return Object.fromEntries(entries.map(([key, , plain]) => [key, plain]));
 }
 
-function hasMethods(value: unknown, depth = 2): value is object {
+/** A client may keep them some levels down, as in `stripe.checkout.sessions.create`. */
+function hasMethods(value: unknown, depth = 4): value is object {
   if (typeof value === "function") return !/^class\b/.test(Function.prototype.toString.call(value));
   if (!isPlainObject(value)) return isClient(value);
   return depth > 0 && Object.values(value).some((member) => hasMethods(member, depth - 1));

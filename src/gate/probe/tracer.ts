@@ -1,6 +1,7 @@
 // Instrumented code calls this at each site. It notes the way taken, and applies one mutant.
 import { types } from "node:util";
 import { featureOf, type Answer, type Comparison, type Mutant, type Way } from "./protocol.js";
+
 /** Only for their types: at run time the operands are whatever the cell has. */
 const OPERATORS: Record<string, (a: number, b: number) => unknown> = {
   "+": (a, b) => a + b,
