@@ -11,22 +11,12 @@ type Tally = z.output<typeof tallySchema>;
 
 /** Each gets what it needs, and gives the arguments with which Node runs it. */
 const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>>([
+  // With a pattern of the user's own, the long tests are among those that it can match.
   [
     "unit",
-    (flags) => {
-      // Before the tests run side by side, so that two do not install it at once.
-      findGh();
-      // The longest files start first, so that no core is left idle at the end.
-      const folders = ["test/build", "test/gate", "test/!(build|gate)"];
-      return mocha(folders, [
-        "--parallel",
-        // One more than the cores, since these tests often wait for a process.
-        `--jobs=${availableParallelism() + 1}`,
-        "--ignore=test/{host,browser,install,agent-programs,crash,temporal,fixtures}/**",
-        ...flags,
-      ]);
-    },
+    (flags) => unitTests(flags.some(isPattern) ? flags : [longTests(), "--invert", ...flags]),
   ],
+  ["long", (flags) => unitTests([longTests(), ...flags])],
   ["host", () => ["--import", "tsx", "test/support/editor-host.ts"]],
   [
     "browser",
@@ -49,6 +39,30 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
 ]);
 /** The other suites install hundreds of megabytes or take minutes, so they run only when named. */
 const USUAL_SUITES = ["unit", "host", "browser"];
+
+function unitTests(flags: string[]): string[] {
+  // Before the tests run side by side, so that two do not install it at once.
+  findGh();
+  // The longest files start first, so that no core is left idle at the end.
+  const folders = ["test/build", "test/gate", "test/!(build|gate)"];
+  return mocha(folders, [
+    "--parallel",
+    // One more than the cores, since these tests often wait for a process.
+    `--jobs=${availableParallelism() + 1}`,
+    "--ignore=test/{host,browser,install,agent-programs,crash,temporal,fixtures}/**",
+    ...flags,
+  ]);
+}
+
+/** The flag that picks the tests whose titles are in test/long-tests.txt, to keep CI short. */
+function longTests(): string {
+  const titles = readFileSync("test/long-tests.txt", "utf8").trim().split("\n");
+  return `--grep=/(${titles.map((title) => title.replace(/\W/g, ".")).join("|")})$/`;
+}
+
+function isPattern(flag: string): boolean {
+  return /^(-[gf]$|--f?grep)/.test(flag);
+}
 
 function mocha(folders: string[], flags: string[]): string[] {
   return [

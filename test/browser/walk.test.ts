@@ -193,7 +193,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     // Whether the panel is open after a reload depends on when the editor last stored its layout.
     await editor.palette("Mycelium: Show a Worker's Terminal");
     await editor.pick(CELL);
-    await editor.sees(editor.terminalText, /attempt 1 of 3[^]*Press Enter to close/);
+    await editor.sees(editor.terminalText, /attempt 2 of 3[^]*Press Enter to close/);
     await editor.graph.locator('[data-node="check-second-factor"][data-state="passing"]').waitFor();
     await editor.screenshot("walk-6-merged");
     const solution = readFileSync(join(SOLUTION, "check-second-factor.ts"), "utf8");
