@@ -82,6 +82,16 @@ describe("what a cell does", () => {
       reserving("await db.transaction(async (tx) => void tx.save(data));"),
       ["pending", /db\.save/],
     ],
+    "a write on a connection that is not awaited": [
+      RESERVE,
+      reserving("const connection = await db.connect(); connection.save(data);"),
+      ["pending", /db\.save/],
+    ],
+    "a throw of its own, after a look at a method that the fake lacks": [
+      RESERVE,
+      reserving("if (!db.audit && data.quantity === 7) throw new Error('Seven');"),
+      ["throws", /Seven/],
+    ],
     "a bad result where a resource fails": [
       RESERVE,
       reserving("try { await db.setStock(data.sku, 1); } catch { return {}; }"),
@@ -227,6 +237,14 @@ describe("a client behind a resource", () => {
 });
 
 describe("a cell that the gate cannot see into", () => {
+  it("is not refused for what it makes of a resource that has no fake", async () => {
+    const terms = { ...SHIPPING, examples: [], requires: ["rates"] };
+    const files = {
+      "src/cells/cell.ts": "export default ({ rates }) => ({ shipping: rates.parcel * 2 });",
+    };
+    assert.equal((await judged(cellWith(terms, "", { files }), contract)).failure, undefined);
+  });
+
   it("is called only a few times where it may use the network", async () => {
     const { warnings, evidence } = await judged(
       cellWith({ ...SHIPPING, ambient: ["network"] }, SHIP),

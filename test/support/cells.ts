@@ -15,6 +15,7 @@ export const FAKES = `export const fakes = {
       },
       setStock: async (sku, count) => void stock.set(sku, count),
       log: (line) => void line,
+      connect: async () => ({ save: async (row) => void row }),
       transaction: (work) => work({ save: async (row) => void row }),
     });
   },

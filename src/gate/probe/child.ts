@@ -166,7 +166,9 @@ class Server {
       watch.onLateCall = (method) => this.report({ kind: "late", case: id, method });
     }
     const { features = [], comparisons } = tracer?.take() ?? {};
-    const { calls, hasFailed: resourceFailed, missing } = watch;
+    const { calls, hasFailed: resourceFailed } = watch;
+    // What a fake lacks explains only the error of using something undefined.
+    const missing = end.message?.startsWith("TypeError") ? watch.missing : undefined;
     const seen = { features: [...loading, ...features], comparisons };
     return { ...end, ...seen, calls: [...calls], resourceFailed, missing };
   }
@@ -176,7 +178,8 @@ class Server {
     const entries = [];
     watch.hasFailed = true;
     for (const name of requires) {
-      entries.push([name, watch.watched(name, fakes[name] ? await fakes[name](fixture) : {})]);
+      if (fakes[name]) entries.push([name, watch.watched(name, await fakes[name](fixture))]);
+      else watch.missing = name;
     }
     watch.hasFailed = false;
     return Object.fromEntries(entries) as object;

@@ -60,7 +60,7 @@ export interface Answer {
   readonly pending?: string;
   /** True where a resource threw, or its fake could not be made. */
   readonly resourceFailed?: boolean;
-  /** A resource or a method that the cell asked for, and the fakes lack. */
+  /** A resource or a method that the fakes lack, where that may be why the cell threw. */
   readonly missing?: string;
   /** Which way each site went, as `featureOf` numbers them. */
   readonly features?: readonly number[];

@@ -28,7 +28,8 @@ export class ResourceWatch {
   /** A resource as the cell is to see it. Plain data, such as settings, is left as it is. */
   watched(name: string, fake: unknown): unknown {
     const isEmpty = isPlainObject(fake) && Object.keys(fake).length === 0;
-    return isEmpty || hasMethods(fake) ? this.standInFor(fake, name, []) : fake;
+    const isStore = types.isMap(fake) || types.isSet(fake);
+    return isEmpty || isStore || hasMethods(fake) ? this.standInFor(fake, name, []) : fake;
   }
 
   private standInFor(target: object, path: string, earlier: Json[], owner?: object): object {
@@ -119,7 +120,9 @@ export class ResourceWatch {
         const value = await result;
         if (method === this.failing) throw new Error(`${method} failed.`);
         call.hasResult = value !== undefined;
-        return value;
+        // Rows are handed on as they are, but a connection is the resource over again.
+        const isConnection = OPENS_CONNECTION.test(method) && hasMethods(value);
+        return isConnection ? this.standInFor(value, method.replace(/\..*/, ""), []) : value;
       })
       .finally(() => this.unsettled.delete(call));
     settled.catch(() => (this.hasFailed = true));
@@ -127,6 +130,7 @@ export class ResourceWatch {
   }
 }
 
+const OPENS_CONNECTION = /\.(connect|begin\w*|acquire|open|\w*(transaction|connection|client))$/i;
 const PROMISE_METHODS = ["then", "catch", "finally", "toJSON"];
 const WAYS_TO_CALL = ["call", "apply", "bind"].map((name): unknown =>
   Reflect.get(Function.prototype, name),

@@ -78,6 +78,14 @@ function usesOf(name: string, node: Node, [parent, ...above]: readonly Node[]): 
       return member === undefined ? name : `${name}.${member}`;
     });
   }
+  // As in `Math.max.apply(Math, list)`.
+  if (
+    name === "Math" &&
+    parent.type === "CallExpression" &&
+    parent.callee.type === "MemberExpression" &&
+    /^(apply|call|bind)$/.test(nameOf(parent.callee.property) ?? "")
+  )
+    return [];
   if (parent.type === "BinaryExpression" && parent.operator === "instanceof") return [];
   const isGivenValue =
     parent.type === "NewExpression" && parent.callee === node && parent.arguments.length > 0;
