@@ -74,7 +74,7 @@ describe("a cell's own file", () => {
       import { type Resources, NotFound } from "../resources.js";
       import { isIPv4 } from "node:net";
       import http from "node:http";
-      const { min, max } = Math, known = [isIPv4("x"), http.STATUS_CODES[404]];
+      const { min, max } = Math, known = [Math.max.apply(Math, [1]), isIPv4("x"), http.STATUS_CODES[404]];
       const at: Date = new Date(Date.parse("2030-01-01") + Date.UTC(1970, 0));
       const job = { process: 1, fetch() {}, performance: at instanceof Date };
       function run(fetch, { process = 1, ...global }) { return [fetch(), process, global, job.process]; }

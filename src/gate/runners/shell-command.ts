@@ -20,6 +20,8 @@ export async function runShellCommand(
       ...enclosure.env,
       ELECTRON_RUN_AS_NODE: undefined,
       PWD: checkout.folder,
+      // Python knows its cached code by size and second, and so would miss a file that the gate swaps.
+      PYTHONDONTWRITEBYTECODE: "1",
       MYCELIUM_CELL: id,
       MYCELIUM_CELL_FILE: files.source,
       MYCELIUM_TEST_FILE: files.test,
