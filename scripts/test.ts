@@ -33,6 +33,7 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
       return mocha(["test/install"], ["--timeout=300000", ...flags]);
     },
   ],
+  ["repositories", (flags) => mocha(["test/repositories"], ["--timeout=300000", ...flags])],
   ["agents", (flags) => mocha(["test/agent-programs"], flags)],
   ["crash", (flags) => mocha(["test/crash"], flags)],
   ["temporal", (flags) => mocha(["test/temporal"], ["--timeout=180000", ...flags])],
@@ -49,7 +50,7 @@ function unitTests(flags: string[]): string[] {
     "--parallel",
     // One more than the cores, since these tests often wait for a process.
     `--jobs=${availableParallelism() + 1}`,
-    "--ignore=test/{host,browser,install,agent-programs,crash,temporal,fixtures}/**",
+    "--ignore=test/{host,browser,install,repositories,agent-programs,crash,temporal,fixtures}/**",
     ...flags,
   ]);
 }
