@@ -20,6 +20,10 @@ export const resume = defineCommand({
       .describe(
         'where several steps wait, the one to resume: its name, or a path such as "both > legal"',
       ),
+    outdated: z
+      .enum(["keep", "rerun"])
+      .optional()
+      .describe("what becomes of a finished step whose input a rollback has changed"),
   }),
   positionals: ["id"],
   examples: ["mycelium resume 7c9e6679-7425-40de-944b-e07fc1f90ae7 --input approval.json"],

@@ -1,4 +1,5 @@
 import { eitherMap } from "../schema/merge.js";
+import { withoutHandedOn } from "../schema/rest.js";
 import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import { entriesOf } from "../syntax/form.js";
 import { LIMITS } from "../syntax/limits.js";
@@ -136,7 +137,7 @@ function inputOf(steps: ReadonlyMap<string, Step>, name: string, isMember = fals
     return { ...EMPTY_MAP, entries };
   }
   if (step?.kind !== "cell" && step?.kind !== "workflow") return EMPTY_MAP;
-  const own = step.kind === "cell" ? step.cell.input : step.workflow.input;
+  const own = step.kind === "cell" ? withoutHandedOn(step.cell.input) : step.workflow.input;
   const transform = step.transforms?.input;
   if (!transform) return own;
   const covered = new Set(

@@ -115,7 +115,7 @@ function maskWhatIsPrinted(): void {
 async function run(
   project: Project,
   plan: Plan,
-  { id, input, isResume, at }: RunRequest,
+  { id, input, isResume, at, outdated }: RunRequest,
 ): Promise<RunResult> {
   const calls = new Map<CellPlan, RecordedCall>();
   const onCall: Observers["onCall"] = (step, given, { error }) => {
@@ -136,7 +136,7 @@ async function run(
     const options = { signal: stop.signal, graceMs: GRACE_MS };
     isRunning = true;
     const result = await (isResume
-      ? runner.resume(id, input, { ...options, at })
+      ? runner.resume(id, input, { ...options, at, outdated })
       : runner.runAs(id, input, options));
     try {
       const masked = [...calls.values()].map((call) => masker.learnFrom(call).told(call));

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { ResumeOptions } from "../runtime/types.js";
 import type { RefusalCode } from "../system/refusal.js";
 
 /** What the command asks of the process that runs the project's code. */
@@ -15,6 +16,7 @@ export interface RunRequest {
   readonly isResume?: boolean;
   /** Of its waiting steps, the one that the input is for. */
   readonly at?: string;
+  readonly outdated?: ResumeOptions["outdated"];
 }
 
 export interface ReplayRequest {

@@ -40,7 +40,8 @@ export type FailureKind =
   | "cancelled"
   | "step-limit"
   | "resource"
-  | "not-saved";
+  | "not-saved"
+  | "outdated";
 
 export type PolicyName = "timeout" | "retry" | "circuit-breaker" | "bulkhead" | "rate-limiter";
 
@@ -136,6 +137,8 @@ export interface RunOptions {
 export interface ResumeOptions extends RunOptions {
   /** Where several steps wait, the one that the input is for: its name, or its path. */
   readonly at?: string | readonly string[];
+  /** What becomes of a finished step that was given a result which a rollback has since changed. */
+  readonly outdated?: "keep" | "rerun";
 }
 
 /** Takes back what a step that failed has done. It may be async. */

@@ -39,10 +39,23 @@ function withMaps(root: Schema, change: (map: MapSchema) => Schema): Schema {
 /** The input of a cell that hands on what lies under this key. It must be shown all of that. */
 export function showingWhole(input: MapSchema, key: string): MapSchema {
   const open = (map: MapSchema): MapSchema =>
-    map.closed || map.open || isBareMap(map) ? map : { ...map, open: "implied" };
+    map.closed || map.open || isBareMap(map) ? map : { ...map, open: "handed-on" };
   const entries = input.entries.map((entry) => {
     return entry.key === key ? { ...entry, schema: withMaps(entry.schema, open) } : entry;
   });
+  return { ...input, entries };
+}
+
+/** A cell's input without what it is only shown so as to hand it on. */
+export function withoutHandedOn(input: MapSchema): MapSchema {
+  const shut = ({ open, ...map }: MapSchema): MapSchema =>
+    open && open !== "handed-on" ? { ...map, open } : map;
+  const isHandedOn = (it: Schema): boolean => it.kind === "map" && it.open === "handed-on";
+  if (![...partsWithin(input)].some(isHandedOn)) return input;
+  const entries = input.entries.map((entry) => ({
+    ...entry,
+    schema: withMaps(entry.schema, shut),
+  }));
   return { ...input, entries };
 }
 

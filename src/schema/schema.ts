@@ -66,8 +66,11 @@ export interface MapSchema {
   readonly entries: readonly Entry[];
   /** Whether a key that it does not declare is refused. Otherwise that is left out, unless it is open. */
   readonly closed: boolean;
-  /** Other keys are kept. It is "implied" by such as `additionalProperties`, which is no mark of ours. */
-  readonly open?: "marked" | "implied";
+  /**
+   * Other keys are kept. It is "implied" by such as `additionalProperties`, which is no mark of ours,
+   * and "handed-on" in the input of a cell whose output carries the rest.
+   */
+  readonly open?: "marked" | "implied" | "handed-on";
   /** In a cell's output: the keys that lead to the maps of its input, one of whose rest it carries. */
   readonly restOf?: readonly string[];
   /** Of a contract that is more than a map of keys: all that it says. Only a run holds data to it. */

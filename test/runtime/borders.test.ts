@@ -420,6 +420,12 @@ describe("a rest that goes along", () => {
     assert.deepEqual(data.priced, LINES.map(priced).reverse());
   });
 
+  it("lets nothing undeclared into a run that starts at its cell", async () => {
+    const { data } = await chain([pricing((lines) => lines.map(priced))]).run({ lines: LINES });
+    const declared = LINES.map(({ price, maker: { name } }) => ({ price, maker: { name } }));
+    assert.deepEqual(data, { lines: declared, priced: declared.map(priced) });
+  });
+
   it("is known to the checker", () => {
     const after = (type) => findingsOf([start, pricing(), reading(type)]);
     assert.deepEqual(after("{ sku: string; price: string; maker: { city: string } }"), []);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync, utimesSync } from "node:fs";
+import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { mock } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
@@ -208,6 +208,66 @@ describe("a resume with a transaction", () => {
     );
   });
 
+  describe("whose step gives another result after its rollback", () => {
+    const ORDER = cell("debit", "{}", "{:order :int}", DB);
+    const paying = (key) =>
+      `:cells {:start ${ASK} :debit ${ORDER} :pay ${cell("pay", key, "{:receipt :int}")} :mail ${MAIL}}`;
+    const LINE = ":pipeline [:start :debit :pay :mail]";
+    async function rolledBack(body, orders = [1, 2, 3]) {
+      const { db, entries } = ledger();
+      const debit = (resources) => (
+        resources.db.write(`order ${orders[0]}`),
+        { order: orders.shift() }
+      );
+      const { log, halted } = shop(
+        { mail: [reset] },
+        { debit, pay: (_, { order = 0 }) => ({ receipt: order }) },
+      );
+      const { resume } = await halted(body, { resources: { db } });
+      await resume({ ok: true });
+      return { log, entries, resume };
+    }
+
+    for (const [outdated, receipt] of [
+      ["keep", 1],
+      ["rerun", 3],
+    ]) {
+      it(`stops at the finished step that read it, until it is told to ${outdated}`, async () => {
+        const { log, entries, resume } = await rolledBack(`${paying("{:order :int}")} ${LINE}`);
+        const { error, resumable } = await resume();
+        assert.deepEqual(
+          [error.kind, error.cell, error.keys, resumable],
+          ["outdated", "pay", ["order"], true],
+        );
+        assert.deepEqual([entries(), log.join()], [[], "debit,pay,mail,debit"]);
+        const { data } = await resume({}, { outdated });
+        assert.deepEqual([data.receipt, entries()], [receipt, ["order 3"]]);
+      });
+    }
+
+    it("goes on where no finished step read it, or it is the same", async () => {
+      for (const [input, orders] of [
+        ["{}", [1, 2]],
+        ["{:order :int}", [1, 1]],
+      ]) {
+        const { log, resume } = await rolledBack(`${paying(input)} ${LINE}`, orders);
+        assert.deepEqual(
+          [(await resume()).status, log.join()],
+          ["completed", "debit,pay,mail,debit,mail"],
+        );
+      }
+    });
+
+    it("does not end by another way as if the finished step had never run", async () => {
+      const { entries, resume } = await rolledBack(`${paying("{}")}
+        :edges {:start :debit :debit {:first :pay :default :end} :pay :mail :mail :end}
+        :dispatches {:debit [[:first (fn [d] (= 1 (:order d)))]]}`);
+      const { error } = await resume();
+      assert.deepEqual([error.kind, error.cell, entries()], ["outdated", "pay", []]);
+      assert.equal((await resume({}, { outdated: "keep" })).status, "completed");
+    });
+  });
+
   it("is not lost where the commit at its next halt is refused", async () => {
     const { db, entries } = ledger();
     const closes = [db.close, (tx) => (db.close(tx, "failed"), reset())];
@@ -294,6 +354,26 @@ describe("a holder on another machine", () => {
     const { error } = await finish().finally(() => (Date.now = now));
     assert.match(error.message, /another resume has taken it over/);
     assert.deepEqual(log, ["pay", "pay", "mail"]);
+  });
+
+  it("is assumed behind a claim in a plain store that has stood for a minute", async () => {
+    const store = plainStore();
+    const { log, halted } = shop();
+    const { id, resume } = await halted(LINE, { store });
+    await store.claim(id, 1);
+    await assert.rejects(resume({ ok: true }), { code: "already-resumed" });
+    const later = Date.now() + 61_000;
+    const now = mock.method(Date, "now", () => later);
+    const both = await Promise.allSettled([resume({ ok: true }), resume({ ok: true })]).finally(
+      () => now.mock.restore(),
+    );
+    assert.deepEqual(
+      [both.map(({ status }) => status), log],
+      [
+        ["fulfilled", "rejected"],
+        ["pay", "mail"],
+      ],
+    );
   });
 
   it("is assumed behind a claim's file that names no process", async () => {

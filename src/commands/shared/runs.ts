@@ -18,6 +18,7 @@ import { blameOf, MOST_QUOTED_BYTES } from "../../runtime/blame.js";
 import { CompileError } from "../../runtime/errors.js";
 import { prepare } from "../../runtime/prepare.js";
 import type { Plan } from "../../runtime/steps/plan.js";
+import type { ResumeOptions } from "../../runtime/types.js";
 import { abridged } from "../../schema/abridge.js";
 import { readWorkflowStatuses } from "../../status/status.js";
 import { Refusal, type NextStep } from "../../system/refusal.js";
@@ -59,13 +60,18 @@ function triggerNamed({ id, triggers = [] }: Workflow, name?: string): Trigger |
 
 export async function resumeRun(
   id: string,
-  { at, ...source }: InputSource & { readonly at?: string },
+  {
+    at,
+    outdated,
+    ...source
+  }: InputSource & Pick<ResumeOptions, "outdated"> & { readonly at?: string },
   context: Context,
 ): Promise<Outcome<RunData>> {
   const project = projectAt(context.cwd);
   const workflow = workflowWithId(project, await workflowOfRun(project.root, id), id);
   const input = readInput(context.cwd, source);
-  return perform(project, { workflow, request: { id, input, isResume: true, at } }, context);
+  const request = { id, input, isResume: true, at, outdated };
+  return perform(project, { workflow, request }, context);
 }
 
 export function workflowWithId({ catalog }: Project, id: string, run: string): Workflow {

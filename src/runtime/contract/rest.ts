@@ -7,7 +7,8 @@ import { restsIn } from "../../schema/rest.js";
 import type { MapSchema, Schema } from "../../schema/schema.js";
 import { isValid } from "../../schema/zod.js";
 import { inQuotes } from "../../syntax/spelling.js";
-import { type Data, own, preview, put } from "../data.js";
+import { own, put, type Data } from "../data.js";
+import { fingerprintOf } from "./fingerprint.js";
 import type { Fault } from "./shape.js";
 
 /** The changes, which fit the schema, with only the rest that they may carry; or the first fault. */
@@ -94,15 +95,6 @@ function differences(source: Data, rest: Data): string[] {
     if (!Object.hasOwn(rest, key)) return `lacks ${inQuotes(key)}`;
     return `${Object.hasOwn(source, key) ? "changes" : "adds"} ${inQuotes(key)}`;
   });
-}
-
-/** The same for equal values, and seldom for others. */
-function fingerprintOf(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(fingerprintOf).join()}]`;
-  if (value instanceof Date) return String(value.getTime());
-  if (!isPlainObject(value)) return typeof value === "string" ? value : preview(value);
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${key}:${fingerprintOf(value[key])}`).join()}}`;
 }
 
 function schemaUnder(schema: Schema, key: string): Schema | undefined {

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { isPlainObject } from "../../schema/json-equality.js";
-import { type Data, preview } from "../data.js";
+import { preview, type Data } from "../data.js";
 import { ResumeError } from "../errors.js";
 import type { Pause, Position } from "../steps/result.js";
 import type { Failure, TraceEntry } from "../types.js";
-import { type Holder, holderShape } from "./holder.js";
+import { holderShape, type Holder } from "./holder.js";
 import type { Note, Unfinished } from "./notes.js";
 import type { HaltedRun } from "./store.js";
 
@@ -75,7 +75,8 @@ const outcome = z.discriminatedUnion("status", [
 ]);
 
 const visit = { place: z.object(place), turns: z.array(z.int()) };
-const finish = { ...visit, outcome, ms: z.number(), uses: z.array(z.string()) };
+const given = z.array(z.tuple([z.string(), z.number()])).optional();
+const finish = { ...visit, outcome, ms: z.number(), uses: z.array(z.string()), given };
 const note: z.ZodType<Note> = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("began"), ...visit }),
   z.object({ kind: z.literal("finished"), ...finish }),

@@ -1,11 +1,13 @@
 import { ResumeError } from "../errors.js";
-import { readHaltedRun, type SavedRun, storedFormOf } from "./halted-run.js";
+import { claim } from "./claim.js";
+import { readHaltedRun, storedFormOf, type SavedRun } from "./halted-run.js";
 import { isAlive, ownHolder, SILENCE_MS } from "./holder.js";
-import { type Note, settled, type Unfinished } from "./notes.js";
+import { settled, type Note, type Unfinished } from "./notes.js";
 import type { Notebook } from "./progress.js";
 import type { RunStore } from "./store.js";
 
 const HEARTBEAT_MS = SILENCE_MS / 6;
+const SETTLING_MS = 1000;
 
 /** The tokens of holds that this process gave up while the store was down. */
 const abandoned = new Set<string>();
@@ -53,7 +55,9 @@ export class Hold implements Notebook {
 
   static async take(store: RunStore, run: SavedRun, unfinished: Unfinished): Promise<Hold> {
     const hold = new Hold(store, run, unfinished);
-    if (!(await store.claim(run.id, run.revision))) throw alreadyResumed(run.id);
+    const claimed = await claim(store, run);
+    // A claim that took so long may have been lifted by now.
+    if (claimed === "lost" || hold.hasBeenSilent) throw alreadyResumed(run.id);
     try {
       await hold.saveNotes();
     } catch (error) {
@@ -61,6 +65,11 @@ export class Hold implements Notebook {
       // Lifts the claim, if the store is back.
       await store.save(storedFormOf(run)).catch(() => undefined);
       throw error;
+    }
+    if (claimed === "lifted") {
+      // Two may have lifted it at once. The one that saved last has the run.
+      await new Promise((resolve) => setTimeout(resolve, SETTLING_MS));
+      if (!(await hold.isStored())) throw alreadyResumed(run.id);
     }
     hold.keepBeating();
     return hold;
@@ -131,12 +140,17 @@ export class Hold implements Notebook {
 
   /** After a long silence, another machine may have taken this process for dead. */
   private async confirm(): Promise<void> {
-    if (!this.isOver && Date.now() - this.holder.seenAt > SILENCE_MS / 2) {
-      const stored = await this.store.load(this.run.id);
-      const token = stored && readHaltedRun(this.run.id, stored).holder?.token;
-      if (token !== this.holder.token) this.end();
-    }
+    if (!this.isOver && this.hasBeenSilent && !(await this.isStored())) this.end();
     if (this.isOver) throw new Error("another resume has taken it over");
+  }
+
+  private get hasBeenSilent(): boolean {
+    return Date.now() - this.holder.seenAt > SILENCE_MS / 2;
+  }
+
+  private async isStored(): Promise<boolean> {
+    const stored = await this.store.load(this.run.id);
+    return !!stored && readHaltedRun(this.run.id, stored).holder?.token === this.holder.token;
   }
 
   private saveNotes(): Promise<void> {

@@ -24,12 +24,17 @@ export type Outcome =
       readonly usage?: Usage;
     };
 
+/** Keys, each with a hash of its value. */
+export type Given = readonly (readonly [string, number])[];
+
 export interface Finish extends Visit {
   readonly kind: "finished";
   readonly outcome: Outcome;
   readonly ms: number;
   /** The transactions that must commit before the step counts as finished. */
   readonly uses: readonly string[];
+  /** What it read of the results of steps that may be taken again. */
+  readonly given?: Given;
 }
 
 export type Note =

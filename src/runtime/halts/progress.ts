@@ -1,16 +1,26 @@
+import type { View } from "../../manifest/evaluate.js";
 import { messageOf } from "../data.js";
 import { errorEdgeOf, isForgiven, targetOf } from "../steps/edges.js";
 import type { Attempt, Keeper, Scope } from "../steps/engine.js";
-import { type Interruption, LEAST_PATIENCE_MS } from "../steps/interruption.js";
+import { LEAST_PATIENCE_MS, type Interruption } from "../steps/interruption.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import type { Failed, Path, Resumption, StepResult } from "../steps/result.js";
 import { straysIn } from "../steps/strays.js";
 import { packFailure, unpackFailure } from "../temporal/payload.js";
-import type { Failure, RunResult, Usage } from "../types.js";
+import type { Failure, ResumeOptions, RunResult, Usage } from "../types.js";
 import { unsavableKeys } from "./halted-run.js";
-import { branchAt, treeOf } from "./notes.js";
-import type { Branch, Finish, Note, Outcome, Unfinished, Visit } from "./notes.js";
+import {
+  branchAt,
+  treeOf,
+  type Branch,
+  type Finish,
+  type Note,
+  type Outcome,
+  type Unfinished,
+  type Visit,
+} from "./notes.js";
+import { OutdatedSteps } from "./outdated.js";
 
 /** Where a resume's notes go. */
 export interface Notebook {
@@ -37,6 +47,7 @@ export class Progress implements Keeper {
   /** For each member of a join, whether it is optional. */
   private readonly members: ReadonlyMap<StepPlan, boolean>;
   private usage: Usage | undefined;
+  readonly outdated: OutdatedSteps;
   /** True once a cell has been called: in a run without transactions, no finished step lies ahead. */
   hasCaughtUp = false;
 
@@ -47,8 +58,10 @@ export class Progress implements Keeper {
     /** That of the whole run, which stops where a note cannot be written. */
     private readonly interruption: Interruption,
     private readonly transactionsOf: (plan: StepPlan) => readonly string[] = () => [],
+    choice?: ResumeOptions["outdated"],
   ) {
     this.earlier = treeOf(earlier);
+    this.outdated = new OutdatedSteps(plan, earlier, choice);
     const members = stepsWithin(plan).flatMap((step) => (step.kind === "join" ? step.members : []));
     this.members = new Map(members.map(({ plan: member, optional }) => [member, optional]));
   }
@@ -57,22 +70,28 @@ export class Progress implements Keeper {
     plan: StepPlan,
     scope: Scope,
     step: Attempt,
+    view: View,
     resumption?: Resumption,
   ): Promise<StepResult> {
     const visit = this.enter(plan);
     // A cell that halted is not called again.
     if (resumption?.pause.kind === "cell" && !plan.transforms) return step(scope);
     const { note } = branchAt(this.earlier, visit);
-    const known = note?.kind === "finished" ? resultOf(plan, note) : undefined;
-    if (known && (known.status !== "failed" || this.isHandled(plan, known))) {
-      if (!this.members.has(plan)) scope.run.stepsTaken--;
-      return known;
+    if (note?.kind === "finished") {
+      const known = resultOf(plan, note);
+      const verdict = this.outdated.judge(plan, note, view);
+      if (typeof verdict !== "string") return verdict;
+      if (verdict === "keep" && (known.status !== "failed" || this.isHandled(plan, known))) {
+        if (!this.members.has(plan)) scope.run.stepsTaken--;
+        return known;
+      }
     }
 
     if (plan.kind === "cell") {
       this.hasCaughtUp = true;
       await this.write(scope, { kind: "began", ...visit });
     }
+    const given = this.outdated.givenTo(plan, view);
     const wasCalledOff = scope.interruption.reason !== undefined;
     const began = scope.run.engine.now();
     const result = await step(scope);
@@ -84,7 +103,10 @@ export class Progress implements Keeper {
       const outcome = outcomeOf(result);
       // What a failed step did in a transaction is never committed.
       const uses = result.status === "failed" ? [] : this.transactionsOf(plan);
-      await this.write(scope, outcome && { kind: "finished", ...visit, outcome, ms, uses });
+      if (result.status !== "failed" && (uses.length > 0 || !outcome)) {
+        this.outdated.noteProvisional(Object.keys(result.changes));
+      }
+      await this.write(scope, outcome && { kind: "finished", ...visit, outcome, ms, uses, given });
     } else {
       const isOver = plan.kind === "cell" && (wasCalledOff || !wasCutOff(plan, result, scope));
       await this.write(scope, isOver ? { kind: "dropped", ...visit } : undefined);
@@ -93,11 +115,13 @@ export class Progress implements Keeper {
   }
 
   /** A retry of a workflow or a join takes all of its steps anew, as it does in any run. */
-  async startOver({ kind, place }: StepPlan, scope: Scope): Promise<undefined> {
+  async startOver(plan: StepPlan, scope: Scope): Promise<undefined> {
+    const { kind, place } = plan;
     const frame = this.frames.get(keyOf(place.path));
     if (kind === "cell" || !frame) return;
     const visit = { place, turns: frame.turns };
     frame.counts.clear();
+    this.outdated.forget(plan);
     branchAt(this.earlier, visit).inner.clear();
     await this.write(scope, { kind: "dropped", ...visit });
   }

@@ -1,20 +1,16 @@
 import { describeFaults, type Shape } from "../contract/shape.js";
-import { type Data, Layer } from "../data.js";
+import { Layer, type Data } from "../data.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import { placeIn, type Pause, type Position } from "../steps/result.js";
+import { hashOf } from "./hash.js";
 
-/** Tells whether the text of any manifest behind a plan has changed. FNV-1a. */
+/** Tells whether the text of any manifest behind a plan has changed.  */
 export function digestOfPlan(plan: Plan): string {
   const spans = stepsWithin(plan).flatMap(({ step }) =>
     step.kind === "cell" ? [step.span, step.cell.span] : [step.span],
   );
-  let hash = 0x811c9dc5;
-  for (const text of new Set(spans.map(({ source }) => source.text))) {
-    for (let at = 0; at < text.length; at++)
-      hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193);
-  }
-  return (hash >>> 0).toString(16);
+  return hashOf(new Set(spans.map(({ source }) => source.text))).toString(16);
 }
 
 /**

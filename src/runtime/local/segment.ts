@@ -1,7 +1,7 @@
 import { messageOf } from "../data.js";
 import { storedFormOf, unsavableKeys } from "../halts/halted-run.js";
 import type { Hold } from "../halts/hold.js";
-import { Progress } from "../halts/progress.js";
+import { isResumable, Progress } from "../halts/progress.js";
 import type { RunStore } from "../halts/store.js";
 import { awaitStrays, waitsAt } from "../halts/waiting.js";
 import type { Masker } from "../secrets/masker.js";
@@ -12,7 +12,7 @@ import { failed, placeIn, type Position } from "../steps/result.js";
 import { perform } from "../steps/step.js";
 import { haveStopped } from "../steps/strays.js";
 import { walk, type Ending } from "../steps/walk.js";
-import type { Failure, RunOptions, RunResult } from "../types.js";
+import type { Failure, ResumeOptions, RunResult } from "../types.js";
 import { usageIn } from "../usage.js";
 import { LocalEngine, type Code, type Observers } from "./engine.js";
 import { ResourceError, type Lease, type Resources } from "./resources.js";
@@ -31,6 +31,7 @@ export interface Compiled {
 /** One stretch of a run, from its start or a halt to an ending. */
 export class Segment {
   private transactions: Transactions | undefined;
+  private progress: Progress | undefined;
 
   constructor(
     private readonly compiled: Compiled,
@@ -40,7 +41,7 @@ export class Segment {
     private readonly hold?: Hold,
   ) {}
 
-  async run(options: RunOptions, masker: Masker): Promise<RunResult> {
+  async run(options: ResumeOptions, masker: Masker): Promise<RunResult> {
     const { from, hold } = this;
     const { plan, resources } = this.compiled;
     const lease = resources.standingLease ?? (await resources.lease().catch(asResourceError));
@@ -61,6 +62,10 @@ export class Segment {
     try {
       ending = await walk(perform, plan, from, scope, hold?.unfinished.input);
       if (hold || ending.status === "halted") await awaitStrays(plan, ending, scope);
+      const passedOver = this.progress?.outdated.passedOver()?.failure;
+      if (passedOver && (ending.status !== "failed" || !isResumable(ending.failure))) {
+        ending = failedWith(ending, passedOver);
+      }
       const refusal = this.transactions && (await this.transactions.refusal(scope));
       if (refusal && ending.status !== "failed") ending = failedWith(ending, refusal);
     } catch (error) {
@@ -77,7 +82,7 @@ export class Segment {
     return run.usage ? { ...result, usage: run.usage } : result;
   }
 
-  private scopeOf(lease: Lease, options: RunOptions, masker: Masker): Scope {
+  private scopeOf(lease: Lease, options: ResumeOptions, masker: Masker): Scope {
     const { hold } = this;
     const { plan, code, resources, observers } = this.compiled;
     const { signal, onStep, graceMs = 0, maxSteps = 100_000, traceLimit = 10_000 } = options;
@@ -86,9 +91,15 @@ export class Segment {
     const { transactions } = this;
     const progress =
       hold &&
-      new Progress(plan, hold.unfinished.notes, hold, interruption, (step) =>
-        resources.transactionsOf(step),
+      new Progress(
+        plan,
+        hold.unfinished.notes,
+        hold,
+        interruption,
+        (step) => resources.transactionsOf(step),
+        options.outdated,
       );
+    this.progress = progress;
     const run: Run = {
       engine: new LocalEngine(code, lease.values, observers, transactions),
       masker,

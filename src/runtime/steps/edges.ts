@@ -10,7 +10,13 @@ import type { FailureKind, TraceEntry } from "../types.js";
 import type { JoinPlan, NestedPlan, StepPlan } from "./plan.js";
 import { failed, type Completed, type Failed } from "./result.js";
 
-const ENDS_THE_RUN: readonly FailureKind[] = ["cancelled", "step-limit", "resource", "not-saved"];
+const ENDS_THE_RUN: readonly FailureKind[] = [
+  "cancelled",
+  "step-limit",
+  "resource",
+  "not-saved",
+  "outdated",
+];
 
 /** The way on from a join or a nested workflow that succeeded. A `picked` label comes first. */
 export function succeeded(

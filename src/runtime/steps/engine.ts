@@ -43,6 +43,7 @@ export interface Keeper {
     plan: StepPlan,
     scope: Scope,
     step: Attempt,
+    view: View,
     resumption?: Resumption,
   ): Awaitable<StepResult>;
   /** Called before a step is tried again. Gives the reason, if there is one, why it may not be. */

@@ -10,7 +10,7 @@ import type { Attempt, Awaitable, Scope } from "./engine.js";
 import { performJoin } from "./join.js";
 import { performNested } from "./nested.js";
 import type { StepPlan, TransformPlan, TransformPlans } from "./plan.js";
-import { failed, type Failed, interrupted, type Resumption, type StepResult } from "./result.js";
+import { failed, interrupted, type Failed, type Resumption, type StepResult } from "./result.js";
 import { haveStopped } from "./strays.js";
 import { withTimeLimit } from "./time-limit.js";
 
@@ -24,7 +24,7 @@ export function perform(
   const { keepers, strays } = scope.run;
   if (!keepers && !strays) return observed(plan, view, scope, resumption);
   const step = (keepers ?? []).reduceRight<Attempt>(
-    (inner, keeper) => (within) => keeper.around(plan, within, inner, resumption),
+    (inner, keeper) => (within) => keeper.around(plan, within, inner, view, resumption),
     (within) => {
       const { reason } = within.interruption;
       return reason ? interrupted(plan, reason) : observed(plan, view, within, resumption);

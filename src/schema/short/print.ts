@@ -103,7 +103,8 @@ function print(schema: Schema, style: TypeStyle): Type {
         const rest = `RestOf<${schema.restOf.map((key) => JSON.stringify(key)).join(", ")}>`;
         return members.length > 0 ? tagged(text, [rest]) : atom(rest);
       }
-      if (schema.open === "implied" && !style.isForMessage) return atom(asMalli(schema, style));
+      if (schema.open && schema.open !== "marked" && !style.isForMessage)
+        return atom(asMalli(schema, style));
       return atom(schema.closed ? `Closed<${text}>` : schema.open ? `Open<${text}>` : text);
     }
     case "ref": {
