@@ -6,6 +6,7 @@ import { writeDeclarations } from "./declarations.js";
 import { buildExtension, META_URL_IN_COMMONJS } from "./extension-bundle.js";
 import { writeJsonSchemas } from "./json-schemas.js";
 import { writeNotices } from "./notices.js";
+import { writeStandardTypes } from "./standard-types.js";
 import { writeTopics } from "./topics.js";
 
 const shared: BuildOptions = {
@@ -81,7 +82,7 @@ const loader: BuildOptions = {
 /** CommonJS, so that require() can load it at the moment when it is needed. */
 const compiler: BuildOptions = {
   ...loader,
-  entryPoints: ["src/system/loader/compiler.ts", "src/system/loader/decorators.ts"],
+  entryPoints: ["src/system/loader/compiler.ts", "src/system/loader/typescript.ts"],
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   minify: true,
@@ -188,6 +189,7 @@ const [ofLibrary, ofTools, ofExtension] = await Promise.all([
 writeNotices("dist/library", ofLibrary);
 writeNotices("dist", [...ofLibrary, ...ofTools, ofExtension], ["node_modules/elkjs"]);
 writeTopics("dist/topics.json");
+writeStandardTypes("dist/standard-types.d.ts");
 // One copy serves both kinds of module, so that they share its errors and its open resources.
 for (const folder of ["dist/library", "dist/library/models"]) {
   const names = Object.keys(createRequire(import.meta.url)(`../${folder}/index.cjs`) as object);

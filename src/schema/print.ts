@@ -120,7 +120,7 @@ function print(schema: Schema, style: Style): string {
     case "uuid":
       return `:${schema.kind}`;
     case "inst":
-      return "inst?";
+      return schema.asDate ? ":js/date" : "inst?";
     case "keyword":
       return schema.qualified ? ":qualified-keyword" : ":keyword";
     case "string":

@@ -4,8 +4,8 @@ import type { Json, Value } from "./value.js";
 /** The one schema tree. Every spelling is read into it, and every use is derived from it. */
 export type Schema =
   | { readonly kind: "any" | "nil" | "boolean" | "symbol" | "uuid" }
-  /** JSON Schema's `date-time` is stricter: a whole time, with its offset. */
-  | { readonly kind: "inst"; readonly byJsonSchema?: true }
+  /** JSON Schema's `date-time` is stricter: a whole time, with its offset. Code may get it `asDate`. */
+  | { readonly kind: "inst"; readonly byJsonSchema?: true; readonly asDate?: true }
   | { readonly kind: "keyword"; readonly qualified: boolean }
   /** JSON Schema counts its length in code points. */
   | ({ readonly kind: "string"; readonly byJsonSchema?: true } & Size)
@@ -102,8 +102,19 @@ export interface RefSchema {
   readonly kind: "ref";
   readonly name: string;
   readonly resolve: () => Schema;
+  readonly origin?: Origin;
+}
+
+/** The export of the project's code that a schema is taken from. */
+export interface Origin {
+  /** Relative to the project's root. */
+  readonly file: string;
+  readonly name: string;
+  /** A value, such as a zod schema. Otherwise it is a type. */
+  readonly isValidator: boolean;
 }
 
 export const ANY: Schema = { kind: "any" };
+export const DATE: Schema = { kind: "inst", asDate: true };
 export const NIL: Schema = { kind: "nil" };
 export const EMPTY_MAP: MapSchema = { kind: "map", entries: [], closed: false };

@@ -1,7 +1,15 @@
 import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
 import { commonNumbers } from "../bounds.js";
 import { isValidPattern } from "../pattern.js";
-import { ANY, NIL, type Entry, type NumberSchema, type Schema, type Size } from "../schema.js";
+import {
+  ANY,
+  DATE,
+  NIL,
+  type Entry,
+  type NumberSchema,
+  type Schema,
+  type Size,
+} from "../schema.js";
 import type { Keywords } from "./keywords.js";
 
 const READERS = new Map<string, (keywords: Keywords) => Schema>([
@@ -63,6 +71,8 @@ function string(keywords: Keywords): Schema {
   if (!written) {
     const format = isSized ? undefined : FORMATS.get(nameOf(keywords.peek("format")));
     if (format) keywords.take("format");
+    if (format?.kind === "inst" && keywords.peek("x-date")) return DATE;
+
     return format ?? sized;
   }
   const source = nameOf(written);

@@ -1,4 +1,4 @@
-import { ANY, type Bound, EMPTY_MAP, NIL, type Schema } from "../schema.js";
+import { ANY, DATE, EMPTY_MAP, NIL, type Bound, type Schema } from "../schema.js";
 
 const STRING: Schema = { kind: "string" };
 const INT: Schema = { kind: "int" };
@@ -60,6 +60,7 @@ export const NAMED_TYPES: ReadonlyMap<string, Schema> = new Map<string, Schema>(
   ["uuid?", UUID],
   ["inst", INST],
   ["inst?", INST],
+  ["js/date", DATE],
   ["map", EMPTY_MAP],
   ["map?", EMPTY_MAP],
   ["vector?", { kind: "vector", item: ANY }],

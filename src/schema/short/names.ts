@@ -1,4 +1,4 @@
-import { ANY, EMPTY_MAP, NIL, type Schema } from "../schema.js";
+import { ANY, DATE, EMPTY_MAP, NIL, type Schema } from "../schema.js";
 
 /** The types of the short form that take no arguments. */
 export const SIMPLE_TYPES: ReadonlyMap<string, Schema> = new Map<string, Schema>([
@@ -13,6 +13,7 @@ export const SIMPLE_TYPES: ReadonlyMap<string, Schema> = new Map<string, Schema>
   ["object", EMPTY_MAP],
   ["uuid", { kind: "uuid" }],
   ["instant", { kind: "inst" }],
+  ["Date", DATE],
   ["symbol", { kind: "symbol" }],
   ["keyword", { kind: "keyword", qualified: false }],
   ["qualifiedKeyword", { kind: "keyword", qualified: true }],

@@ -64,6 +64,8 @@ function print(schema: Schema, style: TypeStyle): Type {
     case "double":
     case "number":
       return tagged(schema.kind, rangeTags(schema));
+    case "inst":
+      return atom(schema.asDate ? "Date" : "instant");
     case "keyword":
       return atom(schema.qualified ? "qualifiedKeyword" : "keyword");
     case "pattern":

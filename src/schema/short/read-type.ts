@@ -21,7 +21,7 @@ type Described = Pick<Entry, "schema" | "doc" | "secret">;
 /** Reads a TypeScript type that stands in a string. */
 export function readType(form: TextForm, scope: Scope): Described {
   const text = form.value.trim();
-  const known = SIMPLE_TYPES.get(text) ?? scope.names.get(text);
+  const known = typeNamed(text, scope);
   if (known) return { schema: known };
   if (/^(?!true$|false$)[a-z_][\w/.-]*$/i.test(text)) return { schema: unknown(text, form, scope) };
   const parsed = parseType(form);
@@ -29,6 +29,13 @@ export function readType(form: TextForm, scope: Scope): Described {
   const hint = HINTS.find(([pattern]) => pattern.test(text))?.[1] ?? "";
   const message = `${excerptOf(form)} is not a type: ${parsed.fault}.${hint}`;
   return { schema: refuseSchema(parsed.span, message, scope) };
+}
+
+/** A manifest may have a `Date` of its own. */
+function typeNamed(name: string, { names }: Scope): Schema | undefined {
+  return (
+    (name === "Date" ? names.get(name) : undefined) ?? SIMPLE_TYPES.get(name) ?? names.get(name)
+  );
 }
 
 const HINTS = [
@@ -152,7 +159,7 @@ class Reader implements TypeReader {
 
   private simple(node: TSType): Schema {
     const name = this.textOf(node);
-    return SIMPLE_TYPES.get(name) ?? this.named(name, node);
+    return typeNamed(name, this.scope) ?? this.named(name, node);
   }
 
   private generic(node: TSType): Schema {

@@ -1,12 +1,10 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { createPathsMatcher, getTsconfig, type TsConfigJson } from "get-tsconfig";
 import { getFormattedTokens, transform, type Options } from "sucrase";
 import { messageOf } from "../../syntax/words.js";
-import { shippedFile } from "../installation.js";
 import { readText } from "../text-file.js";
-import type * as Decorators from "./decorators.js";
+import { shippedTypeScript } from "./shipped-typescript.js";
 
 export type Format = "module" | "commonjs";
 
@@ -38,10 +36,7 @@ export function compile(path: string, format: Format): string {
   };
   const text = readText(path) ?? readFileSync(path, "utf8");
   if (!hasDecorators(text, settings)) return transform(text, settings).code;
-  // It holds all of TypeScript, which takes longer to load than most runs take.
-  const bundle = shippedFile("dist/decorators.cjs");
-  const { compileDecorators } = createRequire(bundle)(bundle) as typeof Decorators;
-  return transform(compileDecorators(text, path, options), settings).code;
+  return transform(shippedTypeScript().compileDecorators(text, path, options), settings).code;
 }
 
 /** The pattern spares most files a second parse. The tokens tell a decorator from a comment's tag. */

@@ -1,0 +1,3 @@
+// The one copy of TypeScript that ships with Mycelium, as dist/typescript.cjs.
+export { default as ts } from "typescript";
+export { compileDecorators } from "./decorators.js";
