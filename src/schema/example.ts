@@ -1,8 +1,9 @@
 import { dictionariesFor, keywordsFor, numbersFor, textsFor } from "./example-words.js";
+import { entryOf } from "./parts.js";
 import { isTooSlow, TextMaker } from "./pattern.js";
 import type { Enforcer, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
-import { type Json, type JsonObject, toJson } from "./value.js";
-import { entryOf } from "./parts.js";
+import { seededNumbers } from "./seeded.js";
+import { toJson, type Json, type JsonObject } from "./value.js";
 import { isValid } from "./zod.js";
 
 /** Stands for the keys that an open map does not declare. */
@@ -45,7 +46,7 @@ function accepts(schema: Schema, value: Json): boolean {
 }
 
 class ExampleMaker {
-  private state: number;
+  private readonly below: (limit: number) => number;
   private made = 0;
   private isOrdinary: boolean;
 
@@ -53,7 +54,7 @@ class ExampleMaker {
     private readonly seed: number,
     private readonly hints: ReadonlyMap<string, readonly Json[]>,
   ) {
-    this.state = Math.imul(seed, 2654435761);
+    this.below = seededNumbers(Math.imul(seed, 2654435761));
     this.isOrdinary = seed === 0;
   }
 
@@ -248,11 +249,5 @@ class ExampleMaker {
   /** Never true for variant 0, whose lists vary but stay believable. */
   private rarely(): boolean {
     return this.seed !== 0 && this.below(6) === 0;
-  }
-
-  /** The next number of a linear congruential sequence, scaled by its high bits. */
-  private below(limit: number): number {
-    this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((this.state / 2 ** 32) * limit);
   }
 }

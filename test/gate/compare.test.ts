@@ -21,6 +21,19 @@ describe("two versions of a cell", () => {
     );
   });
 
+  it("are not compared where one ends its process on the other's input, and it is named", async () => {
+    const one = cellWith(
+      SHIPPING,
+      SHIP.replace("(", "(btoa(String(data.subtotal)) === `Nzc3Nzc=` ? process.exit(1) : "),
+    );
+    const { folder } = cellWith(
+      SHIPPING,
+      SHIP.replace("(", "(data.subtotal === 77777 ? { shipping: 0 } : "),
+    );
+    const { crash } = await compareCells(one, { ...one, folder });
+    assert.deepEqual([crash.isFirst, crash.failure.input], [true, '{"subtotal":77777}']);
+  });
+
   it("differ in a write", async () => {
     const { readings } = await differenceOf(
       RESERVE,

@@ -1,5 +1,6 @@
 // Holds a cell that has passed the gate against a second worker's version, which is never merged.
-import { compareCells, type Disagreement } from "../../gate/behaviour/compare.js";
+import type { Agent } from "../../agents/agent.js";
+import { compareCells, type Compared, type Disagreement } from "../../gate/behaviour/compare.js";
 import { withCleanCheckout } from "../../gate/checkout.js";
 import { runChecksWatchingPackages, type CheckedVerdict } from "../../gate/gate.js";
 import { excerptOf } from "../../gate/verdict.js";
@@ -9,7 +10,6 @@ import { SECOND } from "../../journal/roles.js";
 import { counted } from "../../syntax/words.js";
 import { assignSecond } from "../assign.js";
 import { loggerOf } from "../cell-log.js";
-import type { Agent } from "../../agents/agent.js";
 import type { Job } from "../job.js";
 import { askWhichIsRight, disputeMessage, hasChosenFirst } from "./question.js";
 import { removeSecondFolder, SecondFolder } from "./second-folder.js";
@@ -73,7 +73,8 @@ class CrossChecking {
         `It is not cross-checked, as the second worker's code was refused: ${failure.summary}`,
       );
 
-    const { inputs, difference } = await this.compare();
+    const { inputs, difference, crash } = await this.compare();
+    if (crash) return this.afterCrash(crash);
     if (difference)
       return this.state().hasDiffered ? this.putToUser(difference) : this.tellBoth(difference);
     if (inputs === 0)
@@ -128,6 +129,17 @@ class CrossChecking {
     return { failure };
   }
 
+  private afterCrash({ isFirst, failure: crash }: NonNullable<Compared["crash"]>): CrossCheckEnd {
+    const what = `${crash.summary} The input: ${crash.input ?? "unknown"}`;
+    if (!isFirst)
+      return this.finish(`It is not cross-checked, as the second worker's code failed. ${what}`);
+    if (this.state().hasDiffered)
+      return { stopped: `It fails where a second worker's code does not. ${what}` };
+    const failure = { check: CROSS_CHECK, ...crash };
+    this.move({ hasDiffered: true }, failure);
+    return { failure };
+  }
+
   private putToUser(difference: Disagreement): CrossCheckEnd {
     if (hasChosenFirst(this.job, difference))
       return this.finish(
@@ -170,7 +182,7 @@ class CrossChecking {
     );
   }
 
-  private compare(): ReturnType<typeof compareCells> {
+  private compare(): Promise<Compared> {
     const { context, cell } = this.job;
     return withCleanCheckout(context, this.first.commit, (checkout) =>
       compareCells({ ...checkout, cell }, { ...checkout, cell, folder: this.second.folder }),

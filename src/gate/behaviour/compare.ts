@@ -5,7 +5,7 @@ import type { CellInCheckout } from "../checkout.js";
 import { oddnessOf, plainerThan, shrink } from "../inputs/shrink.js";
 import type { Trial } from "../inputs/trial.js";
 import { keyFacet, outputOf } from "../probe/facets.js";
-import { shown } from "../probe/probe.js";
+import { ProbeEnded, shown, type Answers } from "../probe/probe.js";
 import type { Answer, Case } from "../probe/protocol.js";
 import { behaveAlike, isComparable, writeAlike, type Terms } from "./alike.js";
 import { Explorer, withExplorer } from "./explorer.js";
@@ -31,15 +31,19 @@ interface Pair {
   readonly answers: readonly [Answer, Answer];
 }
 
+export interface Compared {
+  readonly inputs: number;
+  readonly difference?: Disagreement;
+  /** Where a version hung, or ended its process, on an input that was found for the other. */
+  readonly crash?: { readonly isFirst: boolean; readonly failure: ProbeEnded["failure"] };
+}
+
 /** Gives the plainest input on which they differ in something that the contract does not leave free. */
-export function compareCells(
-  first: CellInCheckout,
-  second: CellInCheckout,
-): Promise<{ inputs: number; difference?: Disagreement }> {
+export function compareCells(first: CellInCheckout, second: CellInCheckout): Promise<Compared> {
   return withExplorer(first, (one) => withExplorer(second, (other) => compare(one(), other())));
 }
 
-async function compare(one: Explorer, other: Explorer): ReturnType<typeof compareCells> {
+async function compare(one: Explorer, other: Explorer): Promise<Compared> {
   const { cell } = one.subject;
   const sides = await Promise.all([one.explore(), other.explore()]);
   const repetitions = await Promise.all([one.repeat(), other.repeat()]);
@@ -55,11 +59,15 @@ async function compare(one: Explorer, other: Explorer): ReturnType<typeof compar
     ),
     varying: new Set(repetitions.flatMap(({ varying }) => [...varying])),
   };
+  let crash: Compared["crash"];
+  const answersOf = (side: Explorer, some: readonly Trial[]): Promise<Answers<Trial>> =>
+    side.probe.call(some, "kept", side.budgetMs).catch((error: unknown) => {
+      if (!(error instanceof ProbeEnded)) throw error;
+      if (!crash?.isFirst) crash = { isFirst: side === one, failure: error.failure };
+      return new Map<Trial, Answer>();
+    });
   const pairsOf = async (some: readonly Trial[]): Promise<Pair[]> => {
-    const [ours, theirs] = await Promise.all([
-      one.probe.call(some, "kept", one.budgetMs),
-      other.probe.call(some, "kept", other.budgetMs),
-    ]);
+    const [ours, theirs] = await Promise.all([answersOf(one, some), answersOf(other, some)]);
     return some.flatMap((trial): Pair[] => {
       const [a, b] = [ours.get(trial), theirs.get(trial)];
       return a && b && isComparable(a) && isComparable(b) ? [{ trial, answers: [a, b] }] : [];
@@ -68,6 +76,7 @@ async function compare(one: Explorer, other: Explorer): ReturnType<typeof compar
   const differs = ({ trial, answers }: Pair): boolean => !behaveAlike(terms, trial, ...answers);
 
   const pairs = await pairsOf(trials);
+  if (crash) return { inputs: 0, crash };
   const oddness = ({ trial }: Pair): number =>
     oddnessOf(trial.input, one.known) + (trial.failing === undefined ? 0 : 1000);
   const [found] = pairs.filter(differs).sort((a, b) => oddness(a) - oddness(b));

@@ -84,8 +84,8 @@ export class Explorer {
         cell,
         [...examples, ...generated].map(({ answer }) => answer),
       );
-    const ending = (failure?: Failure): Exploration => {
-      return { failure, examples, generated, notable, failing, writes: writes(), warnings };
+    const ending = (failure?: Failure, known = writes()): Exploration => {
+      return { failure, examples, generated, notable, failing, writes: known, warnings };
     };
     const [broken] = examples.flatMap((tried) => this.failureIn(tried) ?? []);
     if (broken) return ending(broken);
@@ -114,6 +114,7 @@ export class Explorer {
         (await this.confirmedFaultIn(failing)) ??
         (await this.faultAtSize(notable, generated)) ??
         this.lateCall(),
+      known,
     );
   }
 
@@ -185,12 +186,10 @@ export class Explorer {
   private warningsOn(tried: readonly Tried[], isLate: boolean): string[] {
     const { cell, around } = this.subject;
     const count = counted(tried.length, "input");
-    const missing = tried.flatMap(({ answer }) =>
-      answer.ending === "threw" ? (answer.missing ?? []) : [],
-    );
+    const thrown = tried.filter(({ answer }) => answer.ending === "threw");
+    const missing = thrown.flatMap(({ answer }) => answer.missing ?? []);
     const unfaked = missing.find((name) => provides(around.fakes, name.replace(/\..*/, "")));
     const endless = tried.filter(({ answer }) => answer.ending === "endless").length;
-    const thrown = tried.filter(({ answer }) => answer.ending === "threw");
     const failed = thrown.filter(({ answer }) => answer.resourceFailed).length;
     const isMostly = (part: number): boolean => part > 0.9 * tried.length;
     const isNarrow =

@@ -44,6 +44,8 @@ export interface Mutation {
 const MOST_INPUTS_A_MUTANT = 300;
 const MOST_DIFFERENCES = 30;
 
+const runners = new WeakMap<Explorer, Promise<MutantRunner>>();
+
 /** Runs mutants, and remembers where each differs from the cell. */
 export class MutantRunner {
   private readonly differences = new Map<Change, Map<Trial, Answer>>();
@@ -57,7 +59,14 @@ export class MutantRunner {
     readonly ignored: ReadonlySet<string>,
   ) {}
 
-  static async of(explorer: Explorer): Promise<MutantRunner> {
+  /** One for each explorer, so that no mutant is run twice. */
+  static of(explorer: Explorer): Promise<MutantRunner> {
+    const runner = runners.get(explorer) ?? MutantRunner.make(explorer);
+    runners.set(explorer, runner);
+    return runner;
+  }
+
+  private static async make(explorer: Explorer): Promise<MutantRunner> {
     const [exploration, { varying }] = [await explorer.explore(), await explorer.repeat()];
     const methods = exploration.generated.flatMap(({ answer }) =>
       answer.calls.map(({ method }) => method),

@@ -18,7 +18,7 @@ const ROUND = 200;
 const PATIENCE = 1500;
 
 export class InputSearch {
-  /** The inputs that did something new: took a new way, or came closer to a boundary. */
+  /** The inputs that took a new way through the code. */
   readonly notable = new Set<Trial>();
   private readonly seen = new Set<string>();
   private readonly features = new Set<number | string>();

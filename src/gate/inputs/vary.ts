@@ -2,6 +2,7 @@
 import { exampleOf, isJsonObject } from "../../schema/example.js";
 import { listedValues } from "../../schema/parts.js";
 import type { MapSchema, Schema } from "../../schema/schema.js";
+import { seededNumbers } from "../../schema/seeded.js";
 import { toJson, type Json, type JsonObject } from "../../schema/value.js";
 import type { Comparison } from "../probe/protocol.js";
 import type { KnownValues } from "./known-values.js";
@@ -28,7 +29,7 @@ const DAY_MS = 86_400_000;
 const LONG_LIST = 60;
 
 export class InputVariator {
-  private state = 1;
+  private readonly below = seededNumbers(1);
   private readonly made = new Map<Schema, Json[]>();
   private readonly texts: readonly string[];
 
@@ -265,12 +266,6 @@ export class InputVariator {
 
   private oneIn(count: number): boolean {
     return this.below(count) === 0;
-  }
-
-  /** The next number of a linear congruential sequence, scaled by its high bits. */
-  private below(limit: number): number {
-    this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((this.state / 2 ** 32) * limit);
   }
 }
 

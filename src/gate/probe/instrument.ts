@@ -273,7 +273,7 @@ function isDroppable(node: Node): node is Statement {
 }
 
 /** One more and one less, in the number's last digit. */
-export function neighboursOf(value: number): number[] {
+function neighboursOf(value: number): number[] {
   const decimals = /\.(\d+)$/.exec(String(value))?.[1]?.length ?? 0;
   return [1, -1].map((step) => Number((value + step / 10 ** decimals).toFixed(decimals)));
 }
