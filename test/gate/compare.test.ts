@@ -31,7 +31,7 @@ describe("two versions of a cell", () => {
       SHIP.replace("(", "(data.subtotal === 77777 ? { shipping: 0 } : "),
     );
     const { crash } = await compareCells(one, { ...one, folder });
-    assert.deepEqual([crash.isFirst, crash.failure.input], [true, '{"subtotal":77777}']);
+    assert.deepEqual([crash.isFirst, crash.failure.input], [true, "{ subtotal: 77777 }"]);
   });
 
   it("differ in a write", async () => {
