@@ -1,3 +1,4 @@
+import { exitTargetsOf } from "../manifest/exits.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { entryOf, unionOf } from "../schema/parts.js";
 import type { Schema } from "../schema/schema.js";
@@ -46,7 +47,8 @@ export function producersAt(workflow: Workflow, name: string, key: string): Prod
     }
     if (to) pending.add(to);
   };
-  for (const { place, after } of standpointsOf(graph, name)) goBack(after, place);
+  const standpoints = readersOf(workflow, name, key).flatMap((it) => standpointsOf(graph, it));
+ for (const { place, after } of standpoints) goBack(after, place);
   const arrivals = arrivalsIn(graph);
   for (const place of pending) {
     if (place === graph.start) goBack(graph.entrance);
@@ -55,6 +57,12 @@ export function producersAt(workflow: Workflow, name: string, key: string): Prod
     }
   }
   return [...producers.values()];
+}
+
+/** "end" stands for the workflow's whole output, and so for each exit that has the key. */
+function readersOf(workflow: Workflow, name: string, key: string): string[] {
+  const exits = name === "end" ? [...exitTargetsOf(workflow)] : [];
+  return [name, ...exits.flatMap(([target, keys]) => (entryOf(keys, key) ? target : []))];
 }
 
 function standpointsOf(

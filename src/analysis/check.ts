@@ -14,6 +14,7 @@ import { closedEdges } from "./rules/closed-edges.js";
 import { brokenConstraints } from "./rules/constraints.js";
 import { dispatchFaults } from "./rules/dispatches.js";
 import { badExamples, badExamplesOf } from "./rules/examples.js";
+import { exitFaults } from "./rules/exits.js";
 import { joinFaults } from "./rules/joins.js";
 import { lostOutcomes } from "./rules/lost-outcomes.js";
 import { missingKeys } from "./rules/missing-key.js";
@@ -42,7 +43,8 @@ export interface Facts {
 const RULES: readonly Rule[] = [
   unknownTargets,
   unreachableCells,
-  trapsAndCycles,
+ exitFaults,
+ trapsAndCycles,
   routingFaults,
   joinFaults,
   missingKeys,
@@ -137,6 +139,7 @@ export function tidy(findings: readonly Finding[]): Finding[] {
 /** Their words name the cell that met the fault, of which there may be several. */
 const SAME_AT_ONE_PLACE = new Set([
   "unknown-target",
+ "unknown-exit",
   "unreachable-cell",
   "no-exit",
   "cycle",

@@ -24,6 +24,9 @@ type Detail =
   | MissingKey
   | Misfit
   | { readonly code: "unknown-target"; readonly target: string; readonly meant?: string }
+  | { readonly code: "unknown-exit"; readonly exit: string; readonly exits: readonly string[]; readonly meant?: string }
+  | { readonly code: "unnamed-exit"; readonly exits: readonly string[] }
+  | { readonly code: "unreachable-exit"; readonly exit: string }
   | { readonly code: "no-start"; readonly first?: string }
   | { readonly code: "unreachable-cell"; readonly alsoLost: readonly string[] }
   | { readonly code: "no-exit"; readonly loop: readonly string[] }

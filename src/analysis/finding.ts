@@ -7,7 +7,7 @@ export interface Finding extends Location {
   severity: Severity;
   code: string;
   message: string;
-  /** The name under `:cells` or `:joins`; "end" for the workflow's output. */
+  /** The name under `:cells` or `:joins`; "end" or an exit's target for the workflow's output. */
   cell?: string;
   /** The top-level key, where there is one. */
   key?: string;

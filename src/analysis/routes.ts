@@ -1,3 +1,4 @@
+import { isEnd } from "../manifest/exits.js";
 import { type Edge, START, type Step, type Workflow } from "../manifest/workflow.js";
 
 /** A step and the edge that it is left by, in the terms of a trace's entry. */
@@ -9,7 +10,7 @@ export interface RouteStep {
 
 /** The edges of a workflow, as the way that a run is expected to take and the ways that it is not. */
 export function routesOf(workflow: Workflow): { main: RouteStep[]; others: RouteStep[] } {
-  const main = routeTo("end", workflow) ?? routeTo("halt", workflow) ?? [];
+  const main = routeTo((target) => isEnd(target, workflow), workflow) ?? routeTo((target) => target === "halt", workflow) ?? [];
   const taken = new Set(main.map(({ edge }) => edge));
   const others = [...workflow.steps.values()].flatMap((step) =>
     step.edges.filter((edge) => !taken.has(edge)).map((edge) => ({ step, edge })),
@@ -23,7 +24,7 @@ interface Move {
 }
 
 /** At each step it takes the first edge that can lead there: people write the usual case first. */
-function routeTo(ending: string, { steps }: Workflow): Move[] | undefined {
+function routeTo(isGoal: (target: string) => boolean, { steps }: Workflow): Move[] | undefined {
   const start = steps.get(START);
   const seen = new Set([start]);
   const way = start ? [{ step: start, tried: 0 }] : [];
@@ -33,7 +34,7 @@ function routeTo(ending: string, { steps }: Workflow): Move[] | undefined {
       way.pop();
       continue;
     }
-    if (edge.target.name === ending) {
+    if (isGoal(edge.target.name)) {
       return way.flatMap(({ step, tried }) =>
         step.edges.slice(tried - 1, tried).map((edge) => ({ step, edge })),
       );

@@ -1,6 +1,6 @@
 import type { Workflow } from "../manifest/workflow.js";
 import { entryOf } from "../schema/parts.js";
-import type { Entry, MapSchema, Schema } from "../schema/schema.js";
+import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "../schema/schema.js";
 import type { Span } from "../syntax/source.js";
 import type { Effect } from "./flow/effects.js";
 import { flowOf, outputOf } from "./flow/flow.js";
@@ -40,7 +40,8 @@ export function keyUsesIn(workflow: Workflow): KeyUse[] {
       uses.push({ key, step: step.name, role: "tests", optional: false, span });
     }
   }
-  if (workflow.output) add("reads", workflow.output, workflow.span);
+  for (const keys of workflow.outcomes?.values() ?? [workflow.output ?? EMPTY_MAP])
+    add("reads", keys, workflow.span);
   return distinct(uses);
 }
 
@@ -61,7 +62,7 @@ export function stepsReachedBy(workflow: Workflow, step: string, key: string): S
   for (const place of graph.order) leave(place, false);
   for (const place of reached) leave(place, true);
   return new Set(
-    [...reached].flatMap(({ name, readers }) => [name, ...readers.map((it) => it.name)]),
+    [...reached].flatMap(({ name, readers }) => [name, ...readers.map((it) => (it.role === "output" ? "end" : it.name))]),
   );
 }
 

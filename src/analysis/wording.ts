@@ -1,3 +1,4 @@
+import { targetOfExit } from "../manifest/exits.js";
 import type { Constraint } from "../manifest/workflow.js";
 import { describeSchema, describeValue } from "../schema/describe.js";
 import { didYouMean } from "../syntax/near-miss.js";
@@ -31,6 +32,17 @@ export function messageOf(fault: Fault): string {
       return `${cell} leads to ${printKey(fault.target)}, which is no cell, join or ending.${
         didYouMean(fault.meant) || " Add it under :cells, or lead to :end, :error or :halt."
       }`;
+    case "unknown-exit":
+      return `${cell} leads to the exit ${printKey(fault.exit)}, which the workflow does not declare.${
+        didYouMean(fault.meant) ||
+        (fault.exits.length > 0
+          ? ` Add it to the workflow's output, beside ${list(fault.exits)}.`
+          : " Make the workflow's output :per-transition, with a schema for each exit.")
+      }`;
+    case "unnamed-exit":
+      return `${cell} leads to :end, and other edges name all of the exits. Lead to one of ${list(fault.exits.map(targetOfExit))}, or declare an exit for this way.`;
+    case "unreachable-exit":
+      return `No run takes the exit ${printKey(fault.exit)}. Lead an edge to ${printKey(targetOfExit(fault.exit))}, or remove it.`;
     case "no-start":
       return `A run begins at the cell named :start, and there is none. ${
         fault.first === undefined
@@ -61,7 +73,7 @@ export function messageOf(fault: Fault): string {
         : `This predicate is not proven to work on all that the schemas allow${fault.why ? `: ${fault.why}` : ""}. Test for that first, or let the cell work the answer out.`;
     case "lost-outcome":
       if (fault.of === undefined) {
-        return `From ${cell}, a run ends with data that fits each of the outcomes ${list(fault.outcomes)}, and so always has the first. Label the edge with the one that you mean, or give each a key of its own.`;
+        return `From ${cell}, a run ends with data that fits each of the outcomes ${list(fault.outcomes)}, and so always has the first. Lead to the one that you mean, such as ${printKey(targetOfExit(fault.outcomes[0] ?? ""))}.`;
       }
       return `${printKey(fault.of)} can end in ${list(fault.outcomes)}, but the run goes on from ${cell} in the same way after each. ${
         fault.label === undefined
@@ -288,7 +300,7 @@ function triggerFlaw(flaw: TriggerFlaw, key: string, span: Span): string {
 }
 
 function readerOf({ role, cell = "" }: Fault & (MissingKey | Misfit)): string {
-  if (role === "output") return "The workflow's output";
+  if (role === "output") return cell === "end" ? "The workflow's output" : `The exit ${printKey(cell)}`;
   return role === "transform" ? `A transform of ${printKey(cell)}` : printKey(cell);
 }
 

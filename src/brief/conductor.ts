@@ -7,7 +7,7 @@ import { ownCellIdsOf, subWorkflowsOf, type Conductor } from "../project/conduct
 import { contractSections } from "../project/contract/text.js";
 import type { Project } from "../project/project.js";
 import type { MapSchema } from "../schema/schema.js";
-import { TypeWriter } from "../schema/typescript.js";
+import { indent, propertyName, TypeWriter } from "../schema/typescript.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
 import { idWord } from "../system/shell-word.js";
 import { describeStep, linksOf } from "./region.js";
@@ -42,7 +42,7 @@ export function conductorBriefOf(project: Project, conductor: Conductor, program
         branch === undefined
           ? "It lies past the depth limit, so its cells are built on your branch."
           : `It has a conductor of its own, on ${code(branch)}.`,
-        `It ends in ${code("success")} with its output, or in ${code("failure")} with the data as it was.`,
+        `It ends in ${[...(inner.outcomes?.keys() ?? ["success"])].map(code).join(" or ")} with its output, or in ${code("failure")} with the data as it was.`,
         ...workflowContract(inner),
       );
     }),
@@ -54,9 +54,12 @@ export function conductorBriefOf(project: Project, conductor: Conductor, program
 function workflowContract(workflow: Workflow): string[] {
   const writer = new TypeWriter(["Input", "Output"]);
   const typeOf = (schema?: MapSchema): string => (schema ? writer.type(schema) : "unknown");
-  const types = [
+  const exits = [...(workflow.outcomes ?? [])].map(([exit, keys]) => `${propertyName(exit)}: ${typeOf(keys)};`);
+ const types = [
     `type Input = ${typeOf(workflow.input)};`,
-    `type Output = ${typeOf(outputOf(workflow))};`,
+    workflow.outcomes
+      ? `/** For each exit, its output. */\ntype Output = {\n${indent(exits.join("\n"))}\n};`
+      : `type Output = ${typeOf(outputOf(workflow))};`,
   ];
   return [
     section("Purpose", workflow.doc !== "" && quoted(workflow.doc)),

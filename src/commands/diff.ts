@@ -3,6 +3,7 @@ import { producersAt } from "../analysis/available.js";
 import { checkFile, tidy } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import { commitOf, requireRepository } from "../git/repository.js";
+import { isEnd } from "../manifest/exits.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellIdsOf } from "../project/cells.js";
 import { findingsFrom } from "../project/check-paths.js";
@@ -50,7 +51,7 @@ const changeSchema = z.object({
 
 const breakSchema = z.object({
   workflow: z.string(),
-  reader: z.string().describe('the step, or "end" for the workflow\'s output'),
+  reader: z.string().describe('the step, or "end" or "end/name" for the workflow\'s output'),
   key: z.string(),
   code: z.string(),
   causes: z.array(z.string()).describe("the ids whose change to this key bears on the reader"),
@@ -180,7 +181,7 @@ function causesOf(
     const changed = (step: string | undefined, side: "input" | "output"): string[] => {
       const owner = ownerOf(step, workflow);
       // What a workflow takes in, its first reader is given; and :end reads what it gives out.
-      const ownSide = step === undefined || step === "end" ? OPPOSITE[side] : side;
+      const ownSide = step === undefined || isEnd(step, workflow) ? OPPOSITE[side] : side;
       const change = changes.find(({ kind, id }) => kind === owner?.kind && id === owner.id);
       const touchesKey = change?.keys.some((it) => it.key === key && it.side === ownSide);
       return change && (touchesKey || change.change !== "changed") ? [change.id] : [];
@@ -202,7 +203,7 @@ function ownerOf(
   name: string | undefined,
   workflow: Workflow,
 ): Pick<ContractChange, "kind" | "id"> | undefined {
-  if (name === undefined || name === "end") return { kind: "workflow", id: workflow.id };
+  if (name === undefined || isEnd(name, workflow)) return { kind: "workflow", id: workflow.id };
   const step = workflow.steps.get(name);
   if (step?.kind === "workflow") return { kind: "workflow", id: step.workflow.id };
   return step?.kind === "cell" ? { kind: "cell", id: step.cell.id } : undefined;

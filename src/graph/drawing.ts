@@ -32,7 +32,7 @@ export function drawingOf({ frames, lines, boxes, isMap }: Layout): Mark[] {
 function drawBox(box: PlacedBox): Mark {
   const { inset, icon, titleRow, row } = METRICS;
   const { node, kind, isFolded, title, subtitle, width, height } = box;
-  const ending = kind === "ending" && isEnding(title) ? title : undefined;
+  const ending = kind === "ending" && (isEnding(title) ? title : "end");
   const left = box.x + inset;
   const middle = box.y + titleRow / 2;
   const beneath = { x: box.x + 3, y: box.y + 3, width, height };
@@ -41,7 +41,7 @@ function drawBox(box: PlacedBox): Mark {
     { class: `box ${kind}`, "data-node": node, "data-change": box.change },
     ...(isFolded || kind === "workflow" ? [drawRectangle("under", beneath, CORNER)] : []),
     drawRectangle("outline", box, ending || kind === "trigger" ? height / 2 : CORNER),
-    drawGlyph(kind === "ending" ? (ending ?? "end") : (box.glyph ?? kind), {
+    drawGlyph(kind === "ending" ? ending || "end" : (box.glyph ?? kind), {
       x: left - 1,
       y: middle,
     }),

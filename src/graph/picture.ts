@@ -1,8 +1,8 @@
+import { exitTargetsOf } from "../manifest/exits.js";
 import { isTimeoutLabel } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import {
   ENDINGS,
-  isEnding,
   START,
   type Step,
   type Trigger,
@@ -152,14 +152,17 @@ function isFailureLabel(step: Step, label: string | undefined): boolean {
   return label === "failure" && (step.kind === "join" || step.kind === "workflow");
 }
 
-function targetsOutside({ steps }: Workflow, edges: readonly PictureEdge[]): PictureNode[] {
+function targetsOutside(workflow: Workflow, edges: readonly PictureEdge[]): PictureNode[] {
+  const { steps } = workflow;
+  const [end, ...others] = ENDINGS;
+  const endings = [end, ...exitTargetsOf(workflow).keys(), ...others];
   const nodes = new Map<string, PictureNode>();
   for (const { to: name, location } of edges) {
     if (steps.has(name) || nodes.has(name)) continue;
-    nodes.set(name, { name, kind: isEnding(name) ? "ending" : "unknown", location });
+    nodes.set(name, { name, kind: endings.includes(name) ? "ending" : "unknown", location });
   }
   const unknown = [...nodes.values()].filter(({ kind }) => kind === "unknown");
-  return [...unknown, ...ENDINGS.flatMap((name) => nodes.get(name) ?? [])];
+  return [...unknown, ...endings.flatMap((name) => nodes.get(name) ?? [])];
 }
 
 function groupsOf({ steps, regions }: Workflow): PictureGroup[] {

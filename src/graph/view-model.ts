@@ -2,6 +2,7 @@ import { checkWorkflow } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import type { Effect } from "../analysis/flow/effects.js";
 import { flowOf } from "../analysis/flow/flow.js";
+import { exitTargetsOf } from "../manifest/exits.js";
 import { routingOf } from "../manifest/outcomes.js";
 import type { Step, Workflow } from "../manifest/workflow.js";
 import { describeSchema } from "../schema/describe.js";
@@ -69,7 +70,7 @@ const drawn = new WeakMap<Workflow, Omit<Sheet, "findings">>();
 function sheetOf(workflow: Workflow, findings: Finding[]): Sheet {
   const sheet = drawn.get(workflow) ?? {
     picture: pictureOf(workflow),
-    contracts: [contractOfWorkflow(workflow), ...[...workflow.steps.values()].flatMap(contractOf)],
+    contracts: [contractOfWorkflow(workflow), ...[...workflow.steps.values()].flatMap(contractOf), ...contractsOfExits(workflow)],
     traffic: trafficOf(workflow),
   };
   drawn.set(workflow, sheet);
@@ -96,9 +97,16 @@ function contractOf(step: Step): Contract[] {
   ];
 }
 
-function contractOfWorkflow({ input, output, span }: Workflow): Contract {
-  const outcomes = output ? [{ adds: typedKeys(output, span) }] : [];
+function contractOfWorkflow({ input, output, outcomes: exits, span }: Workflow): Contract {
+  const outputs = exits ? [...exits] : output ? [[undefined, output] as const] : [];
+  const outcomes = outputs.map(([label, keys]) => ({ label, adds: typedKeys(keys, span) }));
   return { reads: typedKeys(input, span), requires: [], outcomes };
+}
+
+function contractsOfExits(workflow: Workflow): Contract[] {
+  return [...exitTargetsOf(workflow)].map(([node, keys]) => {
+    return { node, reads: typedKeys(keys, workflow.span), requires: [], outcomes: [] };
+  });
 }
 
 function typedKeys({ entries }: MapSchema, span: Span): TypedKey[] {

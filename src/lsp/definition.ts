@@ -4,6 +4,7 @@ import { entriesOf, fieldOf, nameOf, textOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { type Cursor, type OpenFile, type Subject, subjectAt } from "./cursor.js";
 import { formsAround } from "./edits/forms.js";
+import { exitTakenBy } from "./exits.js";
 import { cellOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids.js";
 import { type KeyUse, usesLike } from "./keys.js";
 import { distinct, identityOf, placeOf } from "./places.js";
@@ -67,7 +68,8 @@ function declared({ project }: Cursor, { graph, name }: NameSlot): Span[] {
   const listed = exits && "items" in exits ? exits.items : [];
   return [
     ...declarationsOf(project, graph, name).map(({ form }) => form),
-    ...listed.filter((exit) => name === `_exit/${nameOf(exit) ?? ""}`),
+    ...[exitTakenBy(name, graph)?.span ?? []].flat(),
+ ...listed.filter((exit) => name === `_exit/${nameOf(exit) ?? ""}`),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { keysAvailableAt, producersAt } from "../analysis/available.js";
+import { exitTargetsOf } from "../manifest/exits.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import { lineOf as lineOfRule } from "../manifest/rules.js";
@@ -60,8 +61,9 @@ function describe(cursor: Cursor, subject: Subject, style: Style): string | unde
   const [declaration] = graph && stepName ? declarationsOf(project, graph, stepName) : [];
   const [placed] = declaration ? stepsMadeBy(project, declaration) : [];
   if (placed) return describeStep(cursor, placed, style);
-  const workflow = role === "workflow-id" && project.catalog.workflowIn(cursor.file);
-  if (workflow) return describeWorkflow(workflow, style);
+  const workflow = project.catalog.workflowIn(cursor.file);
+  if (workflow && role === "workflow-id") return describeWorkflow(workflow, style);
+  if (workflow && role === "target") return describeExit(workflow, name, style);
   const cell = subject.kind === "id" && project.catalog.contracts().find(({ id }) => id === name);
   if (!cell) return undefined;
   const alone: CellStep = { ...NO_ROUTES, kind: "cell", name, span: cell.span, cell };
@@ -98,9 +100,19 @@ function headingOf({ open }: Cursor, { id, doc, prompt }: Cell): string {
 }
 
 function describeWorkflow(workflow: Workflow, style: Style, available?: string): string {
-  const { id, doc, input, output } = workflow;
-  const contract = [keysOf("reads", input, style), output && keysOf("adds", output, style)];
+  const { id, doc, input, output, outcomes } = workflow;
+  const adds = outcomes
+    ? [...outcomes].map(([exit, keys]) => keysOf(`on ${style.name(exit)}, adds`, keys, style))
+    : [output && keysOf("adds", output, style)];
+  const contract = [keysOf("reads", input, style), ...adds];
   return paragraphs(`workflow ${code(id)}`, asText(doc), block(style, [...contract, available]));
+}
+
+function describeExit(workflow: Workflow, target: string, style: Style): string | undefined {
+  const keys = exitTargetsOf(workflow).get(target);
+  if (!keys) return undefined;
+  const lines = [keysOf("gives", keys, style), availableAt(workflow, target, style)];
+  return paragraphs(`exit ${code(target)} of ${code(workflow.id)}`, block(style, lines));
 }
 
 function availableAt(workflow: Workflow, name: string, style: Style): string | undefined {

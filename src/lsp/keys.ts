@@ -92,7 +92,7 @@ export function usesIn(workflow: Workflow): KeyUse[] {
   return found;
 }
 
-function findUses({ steps, input, output, span, triggers = [] }: Workflow): KeyUse[] {
+function findUses({ steps, input, output, outcomes, span, triggers = [] }: Workflow): KeyUse[] {
   const uses = [...steps.values()].flatMap((step) => {
     return usesOfStep(step).map((use) => ({ ...use, step }));
   });
@@ -105,7 +105,8 @@ function findUses({ steps, input, output, span, triggers = [] }: Workflow): KeyU
     ...mentioned("example", trigger.input),
     ...declared("makes", trigger.type === "webhook" ? trigger.body : undefined),
   ]);
-  return [...given, ...triggered, ...uses, ...declared("reads", output)];
+  const outputs = [...(outcomes?.values() ?? [output])].flatMap((it) => declared("reads", it));
+ return [...given, ...triggered, ...uses, ...outputs];
 }
 
 function usesOfStep(step: Step): KeyUse[] {

@@ -6,6 +6,7 @@ import { wordedFor } from "../syntax/spelling.js";
 import type { OpenFile } from "./cursor.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { CannotEdit, type Edit } from "./edits/forms.js";
+import { chooseExit, declareExit } from "./fixes/exits.js";
 import type { Fix, FixContext, Fixer } from "./fixes/fix.js";
 import { supplyKey } from "./fixes/missing-key.js";
 import { useNearName } from "./fixes/near-name.js";
@@ -26,6 +27,8 @@ const FIXERS: Partial<Record<string, Fixer>> = {
   "missing-key": supplyKey,
   "unknown-target": addMissingCell,
   "unknown-cell": addMissingCell,
+ "unknown-exit": declareExit,
+ "unnamed-exit": chooseExit,
   "missing-edge": addMissingEdges,
   "no-exit": addFirstEdge,
   "no-timeout-edge": addTimeoutEdge,

@@ -54,7 +54,7 @@ export type Role =
   /** A step's name, where the step is made. */
   | "declaration"
   | "step"
-  /** A step, an ending or a fragment's exit. */
+  /** A step, an ending or an exit. */
   | "target"
   | "label"
   /** Of a cell, or of a workflow that is used as one. */
@@ -294,7 +294,7 @@ export const GRAPH = map({
   ),
   edges: key(
     EDGES,
-    "For each step a target, or one for each label. The endings are end, error and halt.",
+    "For each step a target, or one for each label. The endings are end, end/name for an exit, error and halt.",
   ),
   dispatches: key(table(STEP, DISPATCHES), "For each step, predicates that pick its edge."),
   schemas: key(table(NAME, SCHEMA), "Schemas by name."),
@@ -391,7 +391,7 @@ const WORKFLOW_KEYS = {
   id: key(name("workflow-id"), "Its name; by default, the file's."),
   pipeline: key(STEPS, "Steps to run in a row, in place of edges."),
   schema: key(
-    map({ input: workflowInput, output: CELL_CONTRACT.fields.output }),
+    map({ input: workflowInput, output: key(CELL_CONTRACT.fields.output, "The keys that it gives. Under per-transition, those of each exit.") }),
     "The workflow's own contract.",
   ),
   "input-schema": workflowInput,

@@ -1,6 +1,6 @@
 import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
 import type { Predicate } from "./predicate.js";
-import type { Cell, CellStep, Edge, JoinStep, Step, Workflow } from "./workflow.js";
+import type { Cell, CellStep, Edge, JoinStep, Step } from "./workflow.js";
 
 /** One way in which a cell can end without failing. */
 export interface Outcome {
@@ -114,11 +114,4 @@ export function isJoinsOwn({ dispatches }: JoinStep, label: string): boolean {
   return fixed.includes(label) || dispatches.some((it) => it.label.name === label);
 }
 
-/**
- * A workflow's outcome is the label by which a run comes to `end`. Where that is none of them, it
- * is the first of these that the data fits: the more keys one requires, the earlier it stands.
- */
-export function outcomesInTurn({ outcomes }: Workflow): [string, MapSchema][] {
-  const required = ({ entries }: MapSchema): number => entries.filter((it) => !it.optional).length;
-  return [...(outcomes ?? [])].sort(([, a], [, b]) => required(b) - required(a));
-}
+

@@ -105,13 +105,24 @@ export function readOutput(
   return { kind: "per-transition", schemas };
 }
 
+/** Undefined where it is too broken to say which exits there are. */
 export function readWorkflowOutput(
   form: Form,
   scope: Scope,
-): Pick<Workflow, "output" | "outcomes"> {
+): Pick<Workflow, "output" | "outcomes" | "outcomeSpans"> | undefined {
   if (!isPerTransition(form)) return { output: readKeys(form, scope) };
   const outcomes = perTransition(form, scope)?.schemas;
-  return outcomes?.size ? { output: eitherMap([...outcomes.values()]), outcomes } : {};
+  if (!outcomes) return undefined;
+  if (outcomes.size === 0) return {};
+  const names = entriesOf(transitionTableOf(form)).map(({ key }) => key);
+  const outcomeSpans = new Map(names.map((key) => [nameOf(key) ?? "", key]));
+  return { output: eitherMap([...outcomes.values()]), outcomes, outcomeSpans };
+}
+
+/** The schemas of a per-transition output, by label. Undefined for any other output. */
+export function transitionTableOf(form: Form | undefined): Form | undefined {
+  if (!form || !isPerTransition(form)) return undefined;
+  return form.kind === "vector" ? form.items[1] : fieldOf(form, PER_TRANSITION);
 }
 
 function isPerTransition(form: Form): boolean {
@@ -125,7 +136,7 @@ function perTransition(
   role?: Role,
 ): (Output & { kind: "per-transition" }) | undefined {
   const isVector = form.kind === "vector";
-  const table = isVector ? form.items[1] : fieldOf(form, PER_TRANSITION);
+  const table = transitionTableOf(form);
   const isAlone = isVector ? form.items.length === 2 : entriesOf(form).length === 1;
   if (table?.kind !== "map" || !isAlone) {
     const shape = isVector

@@ -49,20 +49,21 @@ export function readWorkflow(document: Document, library: Library): Workflow {
   const schema = readFields(fields.schema, WORKFLOW.fields.schema, report);
   const inputForm = schema.input ?? fields["input-schema"];
   const input = inputForm ? readKeys(inputForm, scope, "workflow-input") : inputOf(steps, START);
+  const output = schema.output ? readWorkflowOutput(schema.output, scope) : {};
   return {
     id: document.id.name,
     span: document.id.span,
     doc: readString(fields.doc, report) ?? "",
     steps,
     input: input ?? EMPTY_MAP,
-    ...(schema.output && readWorkflowOutput(schema.output, scope)),
+    ...output,
     interceptors: readInterceptors(fields.interceptors, drafts, report),
     constraints: readConstraints(fields.constraints, drafts, report),
     regions: readRegions(fields.regions, drafts, report),
     triggers: readTriggers(fields.triggers, scope),
     concurrency: readCount(fields.concurrency, report),
     hasGaps:
-      drafts.hasGaps || !isRouted || !input || problems.some(({ code }) => code === "bad-fragment"),
+      drafts.hasGaps || !isRouted || !input || !output || problems.some(({ code }) => code === "bad-fragment"),
     ...verdictOn(problems),
   };
 }

@@ -26,8 +26,10 @@ export interface Workflow {
   readonly input: MapSchema;
   /** Where it has outcomes: what any of them gives. */
   readonly output?: MapSchema;
-  /** Present where its output is declared per transition. */
+  /** Its exits. Present where its output is declared per transition. */
   readonly outcomes?: ReadonlyMap<string, MapSchema>;
+  /** Where the name of each is declared. */
+  readonly outcomeSpans?: ReadonlyMap<string, Span>;
   readonly interceptors: readonly Interceptor[];
   readonly constraints: readonly Constraint[];
   readonly regions: ReadonlyMap<string, readonly Mention[]>;

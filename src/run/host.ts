@@ -186,8 +186,9 @@ function answer(mycelium: Answer): void {
 function reportOf(plan: Plan, result: RunResult, root: string): object {
   const { data, ...rest } = jsonOf(result, root) as RunReport;
   const report = { ...abridgedReport({ ...rest, data: {} }, MOST_BYTES.report), data };
-  if (result.status !== "completed" || !plan.output) return report;
-  const declared = Object.entries(plan.output.read(new Layer(result.data)).data);
+  const output = result.exit === undefined ? plan.output : plan.outcomes.get(result.exit);
+  if (result.status !== "completed" || !output) return report;
+  const declared = Object.entries(output.read(new Layer(result.data)).data);
   const hidden = declared.filter(([key, value]) => !jsonEquals(value, own(data, key)));
   return { ...report, output: asJson(Object.fromEntries(hidden)) };
 }

@@ -95,8 +95,10 @@ export const unfinishedSteps = {
 export const runReport = z.object({
   id: z.string(),
   status: z.enum(["completed", "halted", "failed"]),
-  data,
-  trace: z.array(traceEntry),
+  /** The exit by which it completed, where the workflow has any. */
+  exit: z.string().optional(),
+ data,
+ trace: z.array(traceEntry),
   usage: runUsage.optional(),
   error: failure.optional(),
   waiting: z

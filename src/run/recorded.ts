@@ -43,7 +43,7 @@ export async function runRecorded(
   const earlier = isResume ? summaryOfRun(root, id) : undefined;
   const known = earlier ?? { id, trigger, startedAt: new Date(began).toISOString() };
   const keep = (
-    news: Pick<RunSummary, "status" | "usage" | "message">,
+    news: Pick<RunSummary, "status" | "exit" | "usage" | "message">,
     report?: RunReport,
   ): void => {
     const ms = news.status === "running" ? undefined : (earlier?.ms ?? 0) + Date.now() - began;
@@ -60,7 +60,8 @@ export async function runRecorded(
     const onStart = (pid: number): void => slot.shareWith(pid);
     const answer = await runInHost({ ...request, ...place }, hostOptions, onStart);
     const { output, ...report } = hostReport.parse(answer);
-    keep({ status: report.status, usage: report.usage, message: report.error?.message }, report);
+    const { status, exit, usage, error } = report;
+ keep({ status, exit, usage, message: error?.message }, report);
     return { ...report, data: { ...report.data, ...output } };
   } catch (error) {
     if (!isResume) keep({ status: "failed", message: messageOf(error) });

@@ -20,6 +20,8 @@ export const runSummary = z.object({
   /** ISO 8601. */
   startedAt: z.string(),
   status: z.enum(RUN_STATES),
+  /** The exit by which it completed. */
+  exit: z.string().optional(),
   /** Without the time for which it was halted. */
   ms: z.number().optional(),
   usage: runUsage.optional(),

@@ -4,18 +4,20 @@ import { inQuotes } from "../syntax/spelling.js";
 import { CompileError } from "./errors.js";
 import { fileStore } from "./halts/file-store.js";
 import type { RunStore } from "./halts/store.js";
+import { withAwaited } from "./local/run-resources.js";
 import { Runner } from "./local/runner.js";
 import { prepare } from "./prepare.js";
 import type {
   CompiledWorkflow,
-  Data,
-  ResourceDefinition,
+  Data, Exit, ResourceDefinition,
   Supplies,
   Tracer,
   WorkflowTypes,
 } from "./types.js";
 
-export interface CompileOptions extends Supplies {
+export interface CompileOptions extends Omit<Supplies, "resources"> {
+  /** A definition with only a `savepoint` is of a transaction that each run brings. */
+  readonly resources?: Readonly<Record<string, ResourceDefinition | Required<Pick<ResourceDefinition, "savepoint">>>>;
   /** Their texts, by their paths: `{ "workflows/order.edn": text }`. */
   readonly manifests: Readonly<Record<string, string>>;
   /** Where halted runs wait. By default, files in .mycelium/runs under the current folder. */
@@ -35,11 +37,24 @@ type Definitions<Resources> = [keyof Resources] extends [never]
   ? unknown
   : { readonly resources: { [Name in keyof Resources]: ResourceDefinition<Resources[Name]> } };
 
-/** Checks the workflow with this id and joins it to its code, or throws a CompileError. */
-export function compile<Types extends WorkflowTypes = Untyped>(
+/** A run may replace any resource, and must bring those that `PerRun` names. */
+type Given<Resources, PerRun extends string> = Partial<Resources> & {
+  [Name in PerRun]: Name extends keyof Resources ? Resources[Name] : unknown;
+};
+
+type ExitsOf<Types extends WorkflowTypes> = Types extends { exit: infer Exits extends Exit }
+  ? Exits
+  : Exit<Types["output"]>;
+
+/**
+ * Checks the workflow with this id and joins it to its code, or throws a CompileError.
+ * `PerRun` names the resources that have no definition, since each run brings them.
+ */
+export function compile<Types extends WorkflowTypes = Untyped, PerRun extends string = never>(
   id: NoInfer<Types["id"]>,
-  options: CompileOptions & NoInfer<Definitions<Types["resources"]>>,
-): CompiledWorkflow<Types["input"], Types["output"], Types["resume"]> {
+  options: CompileOptions & NoInfer<Definitions<Omit<Types["resources"], PerRun>>>,
+): CompiledWorkflow<Types["input"], Types["output"], Types["resume"], ExitsOf<Types>, Given<Types["resources"], PerRun>>;
+export function compile(id: string, options: CompileOptions): CompiledWorkflow {
   const catalog = new Catalog(manifestsInMemory(options.manifests));
   const name = id.replace(/^:/, "");
   const [file, ...others] = catalog.workflowsWithId(name).map(({ source }) => source.file);
@@ -55,6 +70,8 @@ export function compile<Types extends WorkflowTypes = Untyped>(
     throw new CompileError([{ kind: "workflow", name, message }]);
   }
   const { store = fileStore(), tracer } = options;
-  // The schemas are enforced at run time; the type argument only restates them.
-  return new Runner(prepare(workflow, catalog), options, store, { tracer });
+  
+  const plan = prepare(workflow, catalog);
+  const supplies = { ...options, resources: withAwaited(plan, options.resources) };
+  return new Runner(plan, supplies, store, { tracer });
 }

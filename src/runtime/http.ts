@@ -1,20 +1,22 @@
 import { isPlainObject } from "../schema/json-equality.js";
 import { messageOf, own } from "./data.js";
 import { bodyOf, HttpRefusal, requestDataOf, type RequestData } from "./http-request.js";
-import type { Data, FailureKind, RunResult } from "./types.js";
+import type { Data, Exit, FailureKind, OptionsFor, RunResult } from "./types.js";
 
 /** A compiled workflow, or one on Temporal. */
-export interface Runnable<Input, Output> {
-  run(input: Input, options: { signal?: AbortSignal }): Promise<RunResult<Output>>;
+export interface Runnable<Input, Output, Exits extends Exit, Given> {
+  run(input: Input, options: { signal?: AbortSignal; resources?: Given }): Promise<RunResult<Output, Exits>>;
 }
 
-export interface FetchHandlerOptions<Input = Data, Output = Data> {
+export interface FetchHandlerOptions<Input = Data, Output = Data, Exits extends Exit = Exit<Output>, Given = object> {
   /** Makes the run's input. By default it is `{ request }`. */
   readonly input?: (request: RequestData) => Input | Promise<Input>;
+  /** Makes the resources of this request's run, such as its user. Nothing closes them. */
+  readonly resources?: (request: Request) => Given | Promise<Given>;
   /** Undefined leaves this result to the default. */
   readonly respond?: (
-    result: RunResult<Output>,
-    request: Request,
+    result: RunResult<Output, Exits>,
+ request: Request,
   ) => Response | undefined | Promise<Response | undefined>;
   /** Gets the Failure or the exception behind each default 5xx. By default it is logged. */
   readonly onError?: (error: unknown, request: Request) => void;
@@ -33,17 +35,18 @@ const STATUS_OF: Partial<Record<FailureKind, number>> = {
 };
 
 /** Answers each request with one run of the workflow. */
-export function fetchHandler<Input = Data, Output = Data>(
-  workflow: Runnable<Input, Output>,
-  options: FetchHandlerOptions<NoInfer<Input>, NoInfer<Output>> = {},
+export function fetchHandler<Input = Data, Output = Data, Exits extends Exit = Exit<Output>, Given = object>(
+  workflow: Runnable<Input, Output, Exits, Given>,
+  ...[options]: NoInfer<OptionsFor<Given, FetchHandlerOptions<Input, Output, Exits, Given>>>
 ): (request: Request) => Promise<Response> {
-  const { input, respond, onError = logError, maxBodyBytes = 2 ** 20 } = options;
+  const settings: FetchHandlerOptions<Input, Output, Exits, Given> = options ?? {};
+ const { input, resources, respond, onError = logError, maxBodyBytes = 2 ** 20 } = settings;
   const answer = async (request: Request): Promise<Response> => {
     const data = requestDataOf(request, await bodyOf(request, maxBodyBytes));
     // A lost connection should not stop a run halfway through its changes.
     const signal = ["GET", "HEAD"].includes(request.method) ? request.signal : undefined;
     const given = input ? await input(data) : ({ request: data } as Input);
-    const result = await workflow.run(given, { signal });
+    const result = await workflow.run(given, { signal, resources: await resources?.(request) });
     if (signal?.aborted) return new Response(null, { status: CLIENT_GONE });
     const response = await respond?.(result, request);
     return response ?? responseTo(result, (error) => onError(error, request));

@@ -101,7 +101,14 @@ export interface Wait extends Place {
 
 export type RunStatus = "completed" | "halted" | "failed";
 
-export type RunResult<Output = Data> = {
+/** How a run completed. Generated types have one of these for each exit. */
+export interface Exit<Output = unknown> {
+  /** The exit that it took, where the workflow has several outputs. */
+  readonly exit?: string;
+  readonly data: Output;
+}
+
+export type RunResult<Output = Data, Exits extends Exit = Exit<Output>> = {
   readonly id: string;
   readonly trace: readonly TraceEntry[];
   /** What all of its models and agents used. */
@@ -111,18 +118,21 @@ export type RunResult<Output = Data> = {
   /** The steps of a resume whose transaction was rolled back, so that they count as not taken. */
   readonly rolledBack?: readonly Place[];
 } & (
-  | { readonly status: "completed"; readonly data: Output }
-  | { readonly status: "halted"; readonly data: Data; readonly waiting: readonly Wait[] }
+  | ({ readonly status: "completed" } & Exits)
+  | { readonly status: "halted"; readonly exit?: undefined; readonly data: Data; readonly waiting: readonly Wait[] }
   | {
       readonly status: "failed";
-      readonly data: Data;
+ readonly exit?: undefined;
+ readonly data: Data;
       readonly error: Failure;
       /** Present where the run is still saved, and `resume` goes on with it. */
       readonly resumable?: true;
     }
 );
 
-export interface RunOptions {
+export interface RunOptions<Given = object> {
+  /** Values for this run alone, beside or in place of those that are defined. The caller closes them. */
+  readonly resources?: Given;
   readonly signal?: AbortSignal;
   /** How long a cancelled run waits for its running cells: by default 0, and 1000 in a resume. */
   readonly graceMs?: number;
@@ -134,7 +144,7 @@ export interface RunOptions {
   readonly traceLimit?: number;
 }
 
-export interface ResumeOptions extends RunOptions {
+export interface ResumeOptions<Given = object> extends RunOptions<Given> {
   /** Where several steps wait, the one that the input is for: its name, or its path. */
   readonly at?: string | readonly string[];
   /** What becomes of a finished step that was given a result which a rollback has since changed. */
@@ -167,13 +177,18 @@ export interface Supplies {
   readonly functions?: Readonly<Record<string, NamedFunction>>;
 }
 
+/** Where each run must bring a resource, the options and their `resources` are required. */
+export type OptionsFor<Given, Options extends { resources?: unknown }> = object extends Given
+  ? [options?: Options]
+  : [options: Options & Required<Pick<Options, "resources">>];
+
 /** A workflow that is ready to run, any number of times and at once. */
-export interface CompiledWorkflow<Input = Data, Output = Data, ResumeInput = Data> {
+export interface CompiledWorkflow<Input = Data, Output = Data, ResumeInput = Data, Exits extends Exit = Exit<Output>, Given = object> {
   readonly id: string;
   /** A run that fails resolves too, with the status "failed". */
-  run(input: Input, options?: RunOptions): Promise<RunResult<Output>>;
+  run(input: Input, ...options: OptionsFor<Given, RunOptions<Given>>): Promise<RunResult<Output, Exits>>;
   /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
-  resume(id: string, input?: ResumeInput, options?: ResumeOptions): Promise<RunResult<Output>>;
+  resume(id: string, ...rest: object extends Given ? [input?: ResumeInput, options?: ResumeOptions<Given>] : [input: ResumeInput | undefined, ...OptionsFor<Given, ResumeOptions<Given>>]): Promise<RunResult<Output, Exits>>;
   /** Closes the resources that live for the process. A later run opens them again. */
   close(): Promise<void>;
 }
@@ -183,7 +198,9 @@ export interface WorkflowTypes {
   readonly id: string;
   readonly input: unknown;
   readonly output: unknown;
-  readonly resume: unknown;
+ /** Present where it has exits. */
+ readonly exit?: Exit;
+ readonly resume: unknown;
   /** The resources that its cells require, by name. */
   readonly resources: object;
 }

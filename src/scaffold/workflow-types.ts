@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { outputOf } from "../analysis/flow/flow.js";
+import { namedExitsOf } from "../manifest/exits.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellStepsWithin } from "../project/cells.js";
 import type { Project } from "../project/project.js";
@@ -15,7 +16,7 @@ import { isCurrent, type ScaffoldedFile } from "./scaffold.js";
 
 const HEADER =
   "// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.";
-const OWN_NAMES = ["Input", "Output", "ResumeInput", "Workflow", "Resources"];
+const OWN_NAMES = ["Input", "Output", "Exit", "ResumeInput", "Workflow", "Resources"];
 
 /** Beside the folder of cells. */
 export function typesFileOf({ settings }: Project, workflowId: string): string {
@@ -57,21 +58,33 @@ function typesOf(workflow: Workflow, file: string, around: Surroundings): string
   });
   const from = importPath(around, file, around.project.settings.paths.resources);
   const id = JSON.stringify(workflow.id);
-  const parts = [
+  const exits = exitTypesOf(workflow, writer);
+ const parts = [
     HEADER,
     ...(required.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
     `export type Input = ${typeOf(workflow.input)};`,
     `export type Output = ${typeOf(outputOf(workflow))};`,
-    `export type ResumeInput = ${[...resumes].join(" | ") || typeOf()};`,
+    ...(exits ? [`export type Exit =${exits};`] : []),
+ `export type ResumeInput = ${[...resumes].join(" | ") || typeOf()};`,
     ...writer.declarations(),
     `/** The type argument of \`compile\`. */
 export interface Workflow {
   id: ${id};
   input: Input;
-  output: Output;
+  output: Output;${exits ? "\n  exit: Exit;" : ""}
   resume: ResumeInput;
   resources: ${resources.length === 0 ? "object" : `{\n${indent(indent(resources.join("\n")))}\n  }`};
 }`,
   ];
   return `${parts.join("\n\n")}\n`;
+}
+
+/** A member of a union for each exit. Where no edge names one, any may be read as the whole output. */
+function exitTypesOf(workflow: Workflow, writer: TypeWriter): string {
+  const whole = namedExitsOf(workflow).size > 0 ? "" : "Output & ";
+  const members = [...(workflow.outcomes ?? [])].map(([exit, keys]) => {
+    const fields = `exit: ${JSON.stringify(exit)};\ndata: ${whole}${writer.type(keys)};`;
+    return `\n${indent(`| {\n${indent(indent(fields))}\n  }`)}`;
+  });
+  return members.join("");
 }

@@ -107,7 +107,28 @@ function randomWorkflow(pick) {
 const mapOf = (entries) =>
   `[:map ${entries.map(({ key, type, optional }) => `[:${key} {:optional ${optional}} ${type}]`).join(" ")}]`;
 
-function manifestsOf({ input, cells, routes, failures, optional, strategy, outcomes }) {
+/** Leads some of the ways to the end to named exits, and gives the nested workflow exits too. */
+function withExits(workflow, pick) {
+  const exit = (target) => (target === "end" ? pick(["end", "end/a", "end/b"]) : target);
+  const keys = () => randomWorkflow(pick).input;
+  for (const route of workflow.routes) {
+    route.targets = route.targets.map(exit);
+    route.onError = exit(route.onError ?? pick([undefined, "end"]));
+  }
+  workflow.failures = workflow.failures.map(exit);
+  workflow.exits = { end: keys(), "end/a": keys(), "end/b": keys() };
+  return workflow;
+}
+
+function manifestsOf({ input, cells, routes, failures, optional, strategy, outcomes, exits }) {
+  const outputOf = (table) => {
+    const rows = Object.entries(table).map(([name, keys]) => `:${name.replace("end/", "")} ${mapOf(keys)}`);
+    return `:schema {:output [:per-transition {${rows.join(" ")}}]}`;
+  };
+  const [yes, no] = cells.inner.outputs;
+  const child = exits
+    ? `${outputOf({ success: yes, other: no })} :edges {:start {:yes :end/success :default :end/other}}`
+    : ":pipeline [:start]";
   const named = Object.entries(outcomes).map(([name, to]) => (to ? `:${name}/yes :${to}` : ""));
   const cell = (name, onError) => {
     const { input, outputs } = cells[name];
@@ -117,15 +138,15 @@ function manifestsOf({ input, cells, routes, failures, optional, strategy, outco
   const table = (row) => routes.map((it) => row(it) ?? "").join("\n");
   const shape = `{:input ${mapOf(cells.shape.input)} :output ${mapOf(cells.shape.outputs[0])}}`;
   return {
-    [MAIN]: `{:input-schema ${mapOf(input)}
+    [MAIN]: `{:input-schema ${mapOf(input)} ${exits ? outputOf(exits) : ""}
       :cells {${table(({ name, onError }) => `:${name} ${cell(name, onError)}`)}
               :left ${cell("left")} :right ${cell("right")} :child :child}
       :joins {:both {:cells [:left :right] :optional [${optional}] :strategy :${strategy}}}
       :edges {${table(({ name, targets: [yes, no] }) => `:${name} {:yes :${yes} :default :${no}}`)}
-              :both {:done :child :failure :${failures[0]} ${named.join(" ")}} :child {:success :c3 :failure :end}}
+              :both {:done :child :failure :${failures[0]} ${named.join(" ")}} :child {:success :c3 :failure :end ${exits ? ":other :end/a" : ""}}}
       :transforms {:c2 {:yes {:output {:fn :shape :schema ${shape}}}}}
       :dispatches {${table(({ name, predicate, last }) => predicate && `:${name} [[:yes #${predicate}] ${last ? `[:default #${last}]` : ""}]`)}}}`,
-    "workflows/child.edn": `{:cells {:start ${cell("inner")}} :pipeline [:start]}`,
+    "workflows/child.edn": `{:cells {:start ${cell("inner")}} ${child}}`,
   };
 }
 
@@ -156,6 +177,10 @@ function mendReaders(workflow) {
     const isOfTransform = message.startsWith("A transform");
     const names = isOfTransform ? ["shape"] : [cell === "child" ? "inner" : cell];
     if (code === "same-in-json" && cell === "c2") names.push("shape");
+    if (workflow.exits?.[cell]) {
+      workflow.exits[cell] = workflow.exits[cell].filter((entry) => entry.key !== key);
+      continue;
+    }
     for (const reader of names.map((name) => workflow.cells[name])) {
       reader.input = reader.input.filter((entry) => entry.key !== key);
     }
@@ -240,6 +265,35 @@ describe("the promise, on the real runtime", () => {
       numRuns: RUNS,
     });
     assert.ok(seen.workflows > RUNS / 2 && seen.keysRead > RUNS * 5, JSON.stringify(seen));
+  }).timeout(RUNS * 3000);
+
+  it("gives each exit its output, in a random workflow with named exits and no findings", async () => {
+    const seen = { keysRead: 0, a: 0, b: 0, end: 0, keysGiven: 0 };
+    const keepsIt = async (seed) => {
+      const pick = picker(seed);
+      const workflow = withExits(randomWorkflow(pick), pick);
+      mend(workflow);
+      const harmless = ["cycle", "dead-predicate", "unreachable-exit"];
+      if (findingsOf(workflow).some(({ code }) => !harmless.includes(code))) return;
+      const results = await run(workflow, pick, seen);
+      const text = manifestsOf(workflow)[MAIN];
+      assert.deepEqual(breachesIn(results), [], text);
+      for (const { exit, error, data, trace } of results) {
+        assert.notEqual(error?.kind, "workflow-output", text);
+        if (exit === undefined) continue;
+        const { next } = trace.at(-1);
+        if (next !== "end") assert.equal(`end/${exit}`, next);
+        const keys = workflow.exits[exit === "end" ? exit : `end/${exit}`];
+        assert.ok(toZod(schemaOf(mapOf(keys))).safeParse(data).success, text);
+        seen[exit]++;
+        seen.keysGiven += keys.length;
+      }
+    };
+    await fc.assert(fc.asyncProperty(fc.noShrink(fc.noBias(fc.nat())), keepsIt), {
+      seed: 8,
+      numRuns: RUNS,
+    });
+    assert.ok(Object.values(seen).every((count) => count > RUNS / 3), JSON.stringify(seen));
   }).timeout(RUNS * 3000);
 
   it("would see a refusal, where a warning leaves room for one", async () => {

@@ -111,15 +111,14 @@ describe("compile", () => {
       :edges {:start {:yes :end}} :dispatches {:start [[:yes (fn [d] (re-find #"x" (:s d)))]]}
       :interceptors [{:id :log :scope :all :pre log}]`;
     assert.throws(
-      () => workflow(body, {}),
-      (error) => {
-        assert.ok(error instanceof CompileError);
-        const problems = error.problems.map(({ kind, name }) => `${kind} ${name}`);
+      () => workflow(body, {}, { resources: { db: {} } }),
+(error) => {
+ assert.ok(error instanceof CompileError);
+ const problems = error.problems.map(({ kind, name }) => `${kind} ${name}`);
         assert.deepEqual(problems, [
           "predicate re-find",
           "cell t/a",
-          "function log",
-          "resource db",
+          "function log", "resource db",
         ]);
         return true;
       },

@@ -3,11 +3,28 @@ import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 const TAKE = ":start {:id :order/take :schema {}}";
 const SHIP = ":ship {:id :order/ship :schema {}}";
 
+const EXITS = ":schema {:output [:per-transition {:sold {} :late {}}]}";
+
 export const GRAPH = {
   "unknown-target": {
     meaning: "An edge leads to a name that is no cell, join or ending.",
     remedy: "Correct the name, or add the cell.",
     example: workflow([TAKE, SHIP], ":edges {:start :shpi :ship :end}"),
+  },
+  "unknown-exit": {
+    meaning: "An edge leads to `end/name`, and the workflow's output declares no such exit.",
+    remedy: "Correct the name, or declare the exit under `:per-transition`.",
+    example: workflow([TAKE], EXITS, ":edges {:start {:sold :end/sold :late :end/lat}}"),
+  },
+  "unnamed-exit": {
+    meaning: "An edge leads to a plain `:end`, and every exit belongs to other edges.",
+    remedy: "Name the exit that it takes, or declare one more.",
+    example: workflow([TAKE], EXITS, ":edges {:start {:sold :end/sold :late :end/late :gift :end}}"),
+  },
+  "unreachable-exit": {
+    meaning: "The workflow's output declares an exit that no run takes.",
+    remedy: "Lead an edge to it, or remove it.",
+    example: workflow([TAKE], EXITS, ":edges {:start :end/sold}"),
   },
   "no-start": {
     meaning: "No cell is named `:start`.",

@@ -119,7 +119,7 @@ export class Flow {
           if (arriving) this.closedArcs.delete(arc);
           else if (!wasSwept[index]) this.closedArcs.add(arc);
           // Nobody reads the map at :error or :halt.
-          if (!arriving || (!to.step && to.name !== "end")) continue;
+          if (!arriving || to.name === "error" || to.name === "halt") continue;
           const known = reached[to.index];
           reached[to.index] = known ? merge(known, arriving) : arriving;
           if (reached[to.index] !== known) isStale[to.index] = 1;

@@ -1,3 +1,4 @@
+import { exitNamedBy, exitTargetsOf, targetOfExit, targetsOf } from "../../manifest/exits.js";
 import {
   ENDINGS,
   START,
@@ -75,14 +76,23 @@ export function graphOf(
     });
   };
   for (const step of workflow.steps.values()) addPlace(step.name, step);
-  for (const name of ENDINGS) addPlace(name);
+  const exits = exitTargetsOf(workflow);
+  for (const name of [...ENDINGS, ...exits.keys()]) addPlace(name);
   const joinsOf = new Map<string, JoinStep[]>();
   const unknownTargets: UnknownTarget[] = [];
   const standIns = new Map<string, string | undefined>();
 
+  const meantBy = (target: string): string | undefined => {
+    const exit = exitNamedBy(target, workflow);
+    if (exit === undefined) {
+      return exits.has(targetOfExit(target)) ? targetOfExit(target) : nearMiss(target, places.keys());
+    }
+    const meant = nearMiss(exit, workflow.outcomes?.keys() ?? []);
+    return meant && targetOfExit(meant);
+  };
   const standInFor = ({ name }: Mention): Place | undefined => {
     if (!standIns.has(name) && standIns.size < MOST_SUGGESTIONS)
-      standIns.set(name, nearMiss(name, places.keys()));
+      standIns.set(name, meantBy(name));
     return places.get(standIns.get(name) ?? "error");
   };
   const around = { steps: workflow.steps, outputOf };
@@ -113,10 +123,9 @@ export function graphOf(
     if (step.kind !== "join") continue;
     for (const { name } of step.members) joinsOf.set(name, [...(joinsOf.get(name) ?? []), step]);
   }
-  const end = places.get("end");
-  if (workflow.output && end) {
-    const { output: keys, span } = workflow;
-    end.readers = [{ name: "end", span, keys, role: "output", after: NONE }];
+  for (const [name, keys] of [["end", workflow.output] as const, ...exits]) {
+    const end = places.get(name);
+    if (keys && end) end.readers = [{ name, span: workflow.span, keys, role: "output", after: NONE }];
   }
 
   const start = places.get(workflow.entry ?? START);
@@ -140,10 +149,7 @@ function admitted({ input }: Workflow, places: Graph["places"]): MapSchema {
   return { ...input, entries: [...input.entries, ...others] };
 }
 
-export function targetsOf({ edges, onError }: Step): Mention[] {
-  const targets = edges.map(({ target }) => target);
-  return onError ? [...targets, onError] : targets;
-}
+
 
 /** Reverse post-order, with a stack of its own since a chain may be very long. */
 function orderFrom(start: Place | undefined, size: number): Pick<Graph, "order" | "hasLoops"> {

@@ -1,3 +1,4 @@
+import { isEnd } from "../../manifest/exits.js";
 import type { Constraint, Mention, Workflow } from "../../manifest/workflow.js";
 import type { Fault } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
@@ -5,11 +6,11 @@ import type { Graph, Place } from "../flow/graph.js";
 import { namesOf, pathFrom, shortestPath } from "../flow/paths.js";
 
 /** Each constraint is a search for one path that breaks it. A member counts as being at its join. */
-export function* brokenConstraints({ constraints }: Workflow, { graph }: Flow): Iterable<Fault> {
+export function* brokenConstraints(workflow: Workflow, { graph }: Flow): Iterable<Fault> {
   // A misspelt target leaves the paths unknown.
   if (graph.unknownTargets.length > 0) return;
-  for (const constraint of constraints) {
-    const breach = breachOf(constraint, graph);
+  for (const constraint of workflow.constraints) {
+ const breach = breachOf(constraint, workflow, graph);
     if (!breach) continue;
     const { path, cell, pair } = breach;
     yield {
@@ -29,7 +30,7 @@ interface Breach {
   readonly pair?: readonly [string, string];
 }
 
-function breachOf(constraint: Constraint, graph: Graph): Breach | undefined {
+function breachOf(constraint: Constraint, workflow: Workflow, graph: Graph): Breach | undefined {
   const { start } = graph;
   const placesOf = ({ name }: Mention): string[] =>
     graph.joinsOf.get(name)?.map((join) => join.name) ?? [name];
@@ -53,7 +54,7 @@ function breachOf(constraint: Constraint, graph: Graph): Breach | undefined {
 
   switch (constraint.type) {
     case "must-follow": {
-      const isOver = ({ name }: Place): boolean => name === "end" || name === "error";
+      const isOver = ({ name }: Place): boolean => isEnd(name, workflow) || name === "error";
       const path = through(constraint.if, (from) =>
         shortestPath(from, isOver, at(constraint.then)),
       );
@@ -69,7 +70,7 @@ function breachOf(constraint: Constraint, graph: Graph): Breach | undefined {
       return path && { path, cell: constraint.before.name };
     }
     case "always-reachable": {
-      const path = pathFrom(start, ({ name }) => name === "end", at(constraint.cell));
+      const path = pathFrom(start, ({ name }) => isEnd(name, workflow), at(constraint.cell));
       return path && { path, cell: constraint.cell.name };
     }
     case "never-together":

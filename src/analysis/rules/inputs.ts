@@ -1,4 +1,4 @@
-import { outcomesInTurn } from "../../manifest/outcomes.js";
+import { exitsOfPlainEnd } from "../../manifest/exits.js";
 import type { Workflow } from "../../manifest/workflow.js";
 import { fit } from "../../schema/fit.js";
 import type { Entry } from "../../schema/schema.js";
@@ -34,9 +34,9 @@ export function inputsOf(workflow: Workflow, flow: Flow): Input[] {
   return inputs;
 }
 
-/** An output that is per transition is read on each way to the end, by that way's outcome. */
+/** An output that is per transition is read on each way to a plain `end`, by that way's outcome. */
 function withOutcomes(workflow: Workflow, flow: Flow, place: Place): Reader[] {
-  if (!place.step) return [];
+  if (place.name === "end") return [];
   const endings = place.arcs.flatMap((arc): Reader[] => {
     const [outcome] = outcomesAlong(workflow, flow, place, arc);
     const keys = outcome === undefined ? undefined : workflow.outcomes?.get(outcome);
@@ -55,7 +55,7 @@ export function outcomesAlong(workflow: Workflow, flow: Flow, place: Place, arc:
     flow
       .factIn(state, key)
       .every(({ schema }) => (schema ? fit(schema, wanted).verdict === "fits" : optional));
-  const ranked = outcomesInTurn(workflow).map(([label, { entries }]) => {
+  const ranked = exitsOfPlainEnd(workflow).map(([label, { entries }]) => {
     const unmet = entries.filter((entry) => !isMet(entry)).length;
     return { label, unmet, required: entries.filter(({ optional }) => !optional).length };
   });

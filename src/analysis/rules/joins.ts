@@ -1,7 +1,8 @@
 import { START, type JoinStep, type Workflow } from "../../manifest/workflow.js";
+import { targetsOf } from "../../manifest/exits.js";
 import type { Fault, MemberFault } from "../fault.js";
 import { outputOf, type Flow } from "../flow/flow.js";
-import { targetsOf } from "../flow/graph.js";
+
 import { contestedKeys, writeOf } from "../flow/members.js";
 import { membersOf } from "../flow/passages.js";
 

@@ -89,9 +89,9 @@ function tableOfSteps(all: readonly Row[]): string {
   return lines.map((line) => line.trimEnd()).join("\n");
 }
 
-function verdictOf({ id, error, waiting }: RunReport): string {
+function verdictOf({ id, exit, error, waiting }: RunReport): string {
   if (error) return describeFailure(error);
-  if (!waiting) return "Completed.";
+  if (!waiting) return exit === undefined ? "Completed." : `Completed, by the exit ${inQuotes(exit)}.`;
   const waits = waiting.map(({ path, reason, keys }) => {
     const why =
       reason === undefined || reason === true
@@ -142,13 +142,13 @@ function waysOn({ id, waiting, blame }: RunReport): NextStep[] {
 
 /** A run in one line: its id, when it began, what it is of, how it ended, and what it took. */
 export function rowOfRun(run: RunSummary): string[] {
-  const { id, workflow, trigger, startedAt, status, ms, usage, message = "" } = run;
+  const { id, workflow, trigger, startedAt, status, exit, ms, usage, message = "" } = run;
   const taken = [ms === undefined ? "" : `${(ms / 1000).toFixed(1)} s`, describeSpending(usage)];
   return [
     id.slice(0, 8),
     startedAt.replace(/\.\d+Z$/, "Z"),
     trigger === undefined ? workflow : `${workflow} (${trigger})`,
-    status,
+ exit === undefined ? status : `${status} (${exit})`,
     [taken.filter(Boolean).join(", "), message.split("\n")[0]].filter(Boolean).join("; "),
   ];
 }

@@ -1,6 +1,8 @@
 /** The names that a manifest's own tables, and the project, offer. */
 import { posix } from "node:path";
 import { CompletionItemKind } from "vscode-languageserver";
+import { targetOfExit } from "../../manifest/exits.js";
+import { exitsDeclaredIn } from "../exits.js";
 import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import { ENDINGS, type Step, type Workflow } from "../../manifest/workflow.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
@@ -52,6 +54,9 @@ export function targets(cursor: Cursor, gap: Gap): Offer[] {
   return [
     ...stepNames(cursor, gap),
     ...namesIn(fieldOf(gap.slot.graph, "exits")).map((exit) => ({ label: `_exit/${exit}`, kind })),
+    ...exitsDeclaredIn(gap.root).map(({ name }) => {
+      return { label: targetOfExit(name), kind, detail: "the run ends by this exit" };
+    }),
     ...ENDINGS.map((label) => ({ label, kind, detail: ENDS[label] })),
   ];
 }

@@ -1,5 +1,6 @@
 /** Edits to the graph: cells, edges and dispatches. */
 import type { Catalog } from "../../manifest/catalog.js";
+import { isEnd } from "../../manifest/exits.js";
 import { isEnding, type Mention, type Step, type Workflow } from "../../manifest/workflow.js";
 import { entriesOf, fieldOf, nameOf, type Form, type MapForm } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
@@ -42,7 +43,7 @@ export function checkName(name: string): void {
 
 export function checkStepName(name: string, workflows: readonly Workflow[]): void {
   checkName(name);
-  if (isEnding(name)) throw new CannotEdit(`"${name}" is an ending. Choose another name.`);
+  if (isEnding(name) || workflows.some((workflow) => isEnd(name, workflow))) throw new CannotEdit(`"${name}" is an ending. Choose another name.`);
   const taken = workflows.find(({ steps }) => steps.has(name));
   if (taken) throw new CannotEdit(`${taken.id} already has a step named "${name}".`);
 }

@@ -1,5 +1,7 @@
 import type { Catalog } from "../../manifest/catalog.js";
+import { exitTargetsOf } from "../../manifest/exits.js";
 import { routingOf } from "../../manifest/outcomes.js";
+import { transitionTableOf } from "../../manifest/read-contract.js";
 import type { CellStep, Workflow } from "../../manifest/workflow.js";
 import { entryOf } from "../../schema/parts.js";
 import type { Entry } from "../../schema/schema.js";
@@ -34,7 +36,8 @@ export function supplyKey({ project: { catalog }, finding, workflow, step }: Fix
   const own = usesIn(workflow).find((it) => {
     return it.step === step && it.key === key && it.role === "reads";
   });
-  const entry = step?.kind === "workflow" ? entryOf(step.workflow.input, key) : own?.entry;
+  const needed = step?.kind === "workflow" ? step.workflow.input : exitTargetsOf(workflow).get(finding.cell ?? "");
+  const entry = needed ? entryOf(needed, key) : own?.entry;
   if (!entry) return [];
   const producers = producersOn(workflow, path).filter(({ step }) => !declares(step, key));
   return [
@@ -88,7 +91,7 @@ function addToOutput(catalog: Catalog, { step: { cell }, labels }: Producer, ent
   if (output.kind === "single") return addUnder(form, ["schema"], "output", entry.key, type);
   const written = fieldOf(fieldOf(form, "schema"), "output");
   const table =
-    written?.kind === "vector" ? written.items[1] : (fieldOf(written, "per-transition") ?? written);
+    transitionTableOf(written) ?? written;
   if (table?.kind !== "map") return [];
   return labels.flatMap((label = "") => {
     const schema = output.schemas.get(label);

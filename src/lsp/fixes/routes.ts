@@ -1,4 +1,5 @@
 /** Fixes that add what the graph lacks: an edge, a dispatch or a cell. */
+import { exitsOfPlainEnd, isEnd, targetOfExit } from "../../manifest/exits.js";
 import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import { START, type Step } from "../../manifest/workflow.js";
 import { fieldOf, nameOf, type MapForm } from "../../syntax/form.js";
@@ -26,7 +27,7 @@ export function addMissingCell(context: FixContext): Fix[] {
     const [, list, outer] = formsAround(project.catalog, span);
     const isMember = list === fieldOf(outer, "cells") && !fieldOf(outer, "on-error");
     const isRouted = fieldOf(graph, "pipeline") ?? fieldOf(fieldOf(graph, "edges"), name);
-    const target = isRouted || isMember ? undefined : endingOf(graph);
+    const target = isRouted || isMember ? undefined : endingOf(context, graph);
     return addCell(project.catalog, graph, { name, target });
   };
   return [{ title: `Add the cell ${printKey(name)}`, edits }];
@@ -51,7 +52,7 @@ export function addMissingEdges(context: FixContext): Fix[] {
       title: `Add the edge ${printKey(label)}, to ${printKey(ending)}`,
       edits: () => {
         const graph = graphOf(context, step);
-        const target = ending === "end" ? endingOf(graph) : ending;
+        const target = ending === "end" ? endingOf(context, graph) : ending;
         return addEdge(graph, writtenName(step), target, label);
       },
     })),
@@ -63,7 +64,7 @@ export function addFirstEdge(context: FixContext): Fix[] {
   if (!step || step.edges.length > 0) return [];
   const edits = (): Edit[] => {
     const graph = graphOf(context, step);
-    const end = endingOf(graph);
+    const end = endingOf(context, graph);
     const entries = strandedOutcomes(step).map((label) => [label, end] as const);
     return addEdge(graph, writtenName(step), entries.length > 0 ? { entries } : end);
   };
@@ -98,7 +99,7 @@ function edgeFixes(context: FixContext, label: string, endings: readonly string[
   if (!step) return [];
   const editsTo = (ending: string): Edit[] => {
     const graph = graphOf(context, step);
-    const [from, target] = [writtenName(step), ending === "end" ? endingOf(graph) : ending];
+    const [from, target] = [writtenName(step), ending === "end" ? endingOf(context, graph) : ending];
     const table = fieldOf(graph, "edges");
     const pair = table?.kind === "map" ? pairOf(table, from) : undefined;
     const plain = nameOf(pair?.value);
@@ -140,7 +141,7 @@ export function reachCell(context: FixContext): Fix[] {
   const lastEdges = [...workflow.steps.values()]
     .filter((from) => from !== step && from.span.source === step.span.source)
     .flatMap((from) => from.edges.map((edge) => ({ from, ...edge })))
-    .filter(({ target }) => target.name === "end" && target.span.source === step.span.source);
+    .filter(({ target }) => isEnd(target.name, workflow) && target.span.source === step.span.source);
   return lastEdges.slice(-3).map(({ from, label, target }) => ({
     title: `Run ${printKey(step.name)} after ${printKey(from.name)}${label ? `, on ${printKey(label.name)}` : ""}`,
     edits: () => {
@@ -171,11 +172,13 @@ function strandedOutcomes(step: Step): string[] {
   return labels.filter((name) => !step.edges.some(({ label }) => label?.name === name));
 }
 
-/** In a fragment, the end is its first exit. */
-function endingOf(graph: MapForm): string {
+/** In a fragment, the end is its first exit. So it is where the edges name all of a workflow's. */
+function endingOf({ workflow }: FixContext, graph: MapForm): string {
   const exits = fieldOf(graph, "exits");
   const exit = exits && "items" in exits ? nameOf(exits.items[0]) : undefined;
-  return exit === undefined ? "end" : `_exit/${exit}`;
+  if (exit !== undefined) return `_exit/${exit}`;
+  const [first] = workflow?.outcomes?.keys() ?? [];
+  return workflow && first && exitsOfPlainEnd(workflow).length === 0 ? targetOfExit(first) : "end";
 }
 
 function graphOf({ project }: FixContext, step: Step): MapForm {

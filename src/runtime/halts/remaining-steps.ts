@@ -1,3 +1,4 @@
+import { exitNamedBy, targetsOf } from "../../manifest/exits.js";
 import { describeFaults, type Shape } from "../contract/shape.js";
 import { Layer, type Data } from "../data.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
@@ -39,8 +40,18 @@ export function misfitAhead(plan: Plan, position: Position, input: Data): string
   return [
     ...misfitsWithin(halted, position.pause, input),
     ...readers.flatMap((step) => misfitOf(step.name, inputOf(step), step)),
-    ...misfitOf(placeIn(plan, "end").name, plan.output),
+    ...outputsAhead(ahead, plan).flatMap(([end, shape]) => misfitOf(placeIn(plan, end).name, shape)),
   ][0];
+}
+
+/** The workflow's output, at each of its ends that these steps lead to. */
+function outputsAhead(ahead: Set<StepPlan>, plan: Plan): [string, Shape | undefined][] {
+  const targets = [...ahead].flatMap(withMembers).flatMap(({ step }) => targetsOf(step));
+  return [...new Set(targets.map(({ name }) => name))].map((target) => {
+    const exit = exitNamedBy(target, plan.workflow);
+    if (exit !== undefined) return [target, plan.outcomes.get(exit)];
+    return [target, target === "end" ? plan.output : undefined];
+  });
 }
 
 function misfitsWithin(step: StepPlan, pause: Pause | undefined, input: Data): string[] {

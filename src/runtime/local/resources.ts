@@ -38,8 +38,8 @@ export class Resources {
   /** Where no resource lives for a run, one lease serves them all. */
   standingLease: Lease | undefined;
 
-  /** In the order in which they open. */
-  constructor(private readonly definitions: readonly Named[]) {
+  /** In the order in which they open. For those of a single run, the `owner` closes what outlives it. */
+  constructor(private readonly definitions: readonly Named[], private readonly owner?: Resources) {
     this.perRun = definitions.filter(([, { lifetime }]) => lifetime === "run");
     this.hasTransactions = definitions.some(([, definition]) => isTransaction(definition));
     if (definitions.length === 0) this.standingLease = NO_RESOURCES;
@@ -115,7 +115,7 @@ export class Resources {
       // The next run tries again.
       entry.value.catch(() => shared.delete(definition));
     }
-    entry.users.add(this);
+    entry.users.add(this.owner ?? this);
     return entry.value;
   }
 }
@@ -124,7 +124,7 @@ export class Resources {
 const UNCOUNTED_PARAMETERS = /^[^(=]*\([^)]*(=|\.\.\.)|\barguments\b|\[native code\]/;
 
 /** A `close` that is not told how the run ended cannot roll back, so what a cell did there stands. */
-function isTransaction(definition: ResourceDefinition): boolean {
+export function isTransaction(definition: ResourceDefinition): boolean {
   if (definition.savepoint) return true;
   if (definition.lifetime !== "run" || !definition.close) return false;
   if (definition.close.length >= 2) return true;

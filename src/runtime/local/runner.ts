@@ -12,10 +12,11 @@ import { Masker } from "../secrets/masker.js";
 import { admitInput } from "../steps/input.js";
 import { cancellation } from "../steps/interruption.js";
 import type { Plan } from "../steps/plan.js";
-import { interrupted, placeIn } from "../steps/result.js";
+import { interrupted, placeIn, type Position } from "../steps/result.js";
 import type { CompiledWorkflow, ResumeOptions, RunOptions, RunResult, Supplies } from "../types.js";
 import type { Observers } from "./engine.js";
-import { Segment, type Compiled } from "./segment.js";
+import { RunResources } from "./run-resources.js";
+import { resourceFailure, Segment, type Compiled } from "./segment.js";
 import { bind } from "./supplies.js";
 import { inRunSpan, traceFileWriter, type RunListener } from "./tracing.js";
 
@@ -23,6 +24,7 @@ import { inRunSpan, traceFileWriter, type RunListener } from "./tracing.js";
 export class Runner implements CompiledWorkflow {
   readonly id: string;
   private readonly compiled: Compiled;
+  private readonly resources: RunResources;
   private readonly listener: RunListener | undefined;
 
   /** Throws a CompileError where the plan needs something that is not supplied. */
@@ -33,7 +35,8 @@ export class Runner implements CompiledWorkflow {
     private readonly observers: Observers = {},
   ) {
     this.compiled = { plan, digest: digestOfPlan(plan), ...bind(plan, supplies), store, observers };
-    this.id = plan.workflow.id;
+    this.resources = new RunResources(plan, supplies.resources ?? {}, this.compiled.resources);
+ this.id = plan.workflow.id;
     this.listener = traceFileWriter(this.id);
   }
 
@@ -73,10 +76,10 @@ export class Runner implements CompiledWorkflow {
   ): Promise<RunResult> {
     const { data, failure } = admitInput(this.plan, input);
     if (failure) return { id, status: "failed", data, trace: [], error: failure };
-    return await new Segment(this.compiled, id, { at: START, data, trace: [] }).run(
-      options,
-      masker,
-    );
+    const from = { at: START, data, trace: [] };
+    const resources = this.resources.with(options.resources);
+    if (typeof resources === "string") return unsupplied(id, from, resources);
+    return await new Segment({ ...this.compiled, resources }, id, from).run(options, masker);
   }
 
   private async goOn(
@@ -99,10 +102,12 @@ export class Runner implements CompiledWorkflow {
       const { data, trace } = from;
       return { id, status: "failed", data, trace, error: failure, resumable: true };
     }
+    const resources = this.resources.with(options.resources);
+    if (typeof resources === "string") return { ...unsupplied(id, from, resources), resumable: true };
     const hold = await Hold.take(store, saved, unfinished);
     try {
       this.observers.onResume?.();
-      const result = await new Segment(this.compiled, id, from, hold).run(options, masker);
+      const result = await new Segment({ ...this.compiled, resources }, id, from, hold).run(options, masker);
       const known = result.status === "failed" ? hold.remains : unfinished;
       return withStepsNamed(await leave(hold, result), known);
     } catch (error) {
@@ -121,6 +126,10 @@ export class Runner implements CompiledWorkflow {
     const why = "the commit of its first steps is under way, or was cut off";
     throw new ResumeError("unknown-run", `The run ${id} has not halted: ${why}.`);
   }
+}
+
+function unsupplied(id: string, { at, data, trace }: Position, message: string): RunResult & { status: "failed" } {
+  return { id, status: "failed", data, trace, error: resourceFailure(at, { message }) };
 }
 
 /** Removes a run that is over, and leaves any other for its next resume. */

@@ -11,7 +11,7 @@ import type { Plan } from "../steps/plan.js";
 import { failed, placeIn, type Position } from "../steps/result.js";
 import { perform } from "../steps/step.js";
 import { haveStopped } from "../steps/strays.js";
-import { walk, type Ending } from "../steps/walk.js";
+import { completion, walk, type Ending } from "../steps/walk.js";
 import type { Failure, ResumeOptions, RunResult } from "../types.js";
 import { usageIn } from "../usage.js";
 import { LocalEngine, type Code, type Observers } from "./engine.js";
@@ -181,7 +181,7 @@ export class Segment {
     const { data, trace } = ending;
     switch (ending.status) {
       case "completed":
-        return { id, status: "completed", data, trace };
+        return completion(id, ending);
       case "halted": {
         const waiting = waitsAt(this.compiled.plan, ending.position);
         return { id, status: "halted", data, trace, waiting };
@@ -201,6 +201,6 @@ function asResourceError(error: unknown): ResourceError {
   throw error;
 }
 
-function resourceFailure(at: string, { message, cause }: ResourceError): Failure {
+export function resourceFailure(at: string, { message, cause }: Pick<Error, "message" | "cause">): Failure {
   return { kind: "resource", message, cell: at, path: [at], keys: [], cause };
 }

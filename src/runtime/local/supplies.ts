@@ -50,7 +50,7 @@ export function bind(plan: Plan, supplies: Supplies): { code: Code; resources: R
 }
 
 /** An application that lacks the resource of a prompt is told of the ready-made one. */
-function withAdvice(problem: CompileProblem, steps: readonly StepPlan[]): CompileProblem {
+export function withAdvice(problem: CompileProblem, steps: readonly StepPlan[]): CompileProblem {
   const { kind, name, message } = problem;
   const [prompt] = steps.flatMap(({ step }) => {
     return step.kind === "cell" && step.cell.requires[0]?.name === name

@@ -31,9 +31,9 @@ export async function performNested(
   const steps = ending.trace;
   switch (ending.status) {
     case "completed": {
-      const { data, outcome } = ending;
-      const keys = outcome === undefined ? undefined : plan.outcomes.get(outcome)?.keys;
-      const picked = nested.dispatches.length === 0 ? outcome : undefined;
+      const { data, exit } = ending;
+      const keys = exit === undefined ? undefined : plan.outcomes.get(exit)?.keys;
+      const picked = nested.dispatches.length === 0 ? exit : undefined;
       return succeeded(nested, pick(data, keys ?? nested.carries), view, steps, picked);
     }
     case "halted": {

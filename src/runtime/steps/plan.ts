@@ -15,8 +15,10 @@ export interface Plan {
   readonly named: Naming;
   readonly input: Shape;
   readonly output?: Shape;
-  /** Those of a workflow whose output is per transition, in the order in which they are tried. */
+  /** The output of each exit. */
   readonly outcomes: ReadonlyMap<string, Shape>;
+  /** The exits that a plain `end` may take, in the order in which they are tried. */
+  readonly plainExits: readonly string[];
   /** Those of the whole run. */
   readonly secrets: Secrets;
   readonly steps: ReadonlyMap<string, StepPlan>;

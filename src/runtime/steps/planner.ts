@@ -1,6 +1,6 @@
 import { outputOf } from "../../analysis/flow/flow.js";
 import { testOf } from "../../manifest/evaluate.js";
-import { outcomesInTurn } from "../../manifest/outcomes.js";
+import { exitsOfPlainEnd } from "../../manifest/exits.js";
 import type {
   Cell,
   CellStep,
@@ -64,7 +64,8 @@ function planWorkflow(workflow: Workflow, outer: Setting): Plan {
     secrets,
     input: new Shape(workflow.input, named),
     output: workflow.output && new Shape(workflow.output, named),
-    outcomes: new Map(outcomesInTurn(workflow).map(([it, keys]) => [it, new Shape(keys, named)])),
+    outcomes: new Map([...(workflow.outcomes ?? [])].map(([it, keys]) => [it, new Shape(keys, named)])),
+    plainExits: exitsOfPlainEnd(workflow).map(([exit]) => exit),
     steps: new Map(steps.map((step) => [step.name, planStep(step, workflow, setting)])),
   };
 }

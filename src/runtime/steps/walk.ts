@@ -1,6 +1,7 @@
+import { exitNamedBy } from "../../manifest/exits.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
 import { Layer, merge, type Data } from "../data.js";
-import type { Failure, TraceEntry } from "../types.js";
+import type { Failure, RunResult, TraceEntry } from "../types.js";
 import { abridgedEntry } from "./abridged-entry.js";
 import { errorEdgeOf } from "./edges.js";
 import type { Perform, Run, Scope } from "./engine.js";
@@ -19,10 +20,16 @@ import {
 } from "./result.js";
 
 export type Ending = { readonly data: Data; readonly trace: readonly TraceEntry[] } & (
-  | { readonly status: "completed"; readonly outcome?: string }
+  | { readonly status: "completed"; readonly exit?: string }
   | { readonly status: "halted"; readonly position: Position }
   | { readonly status: "failed"; readonly failure: Failure }
 );
+
+/** The result of a run that has completed. */
+export function completion(id: string, ending: Ending & { status: "completed" }): RunResult {
+  const { status, exit, data, trace } = ending;
+  return exit === undefined ? { id, status, data, trace } : { id, status, exit, data, trace };
+}
 
 /** Cells that answer at once would otherwise keep timers and signals from ever being heard. */
 const STEPS_BETWEEN_YIELDS = 4096;
@@ -127,7 +134,9 @@ class Walker {
   }
 
   private follow(target: string, label?: string, error?: Failure): Ending | undefined {
-    if (target === "end") return this.complete(label);
+    if (target === "end") return this.complete(target, this.exitOfPlainEnd(label));
+    const exit = exitNamedBy(target, this.plan.workflow);
+    if (exit !== undefined) return this.complete(target, exit);
     if (target === "halt") return this.halt();
     this.step = this.stepNamed(target);
     if (error !== this.scope.error) this.scope = { ...this.scope, error };
@@ -152,22 +161,21 @@ class Walker {
   }
 
   /** The one that the last label names, else one that the data fits, else one to blame it by. */
-  private outcome(label?: string): string | undefined {
-    const { outcomes } = this.plan;
+  private exitOfPlainEnd(label?: string): string | undefined {
+    const { outcomes, plainExits } = this.plan;
     if (label !== undefined && outcomes.has(label)) return label;
-    const all = [...outcomes];
-    return (all.find(([, shape]) => shape.read(this.view).faults.length === 0) ?? all[0])?.[0];
+    const fits = (exit: string): boolean => outcomes.get(exit)?.read(this.view).faults.length === 0;
+    return plainExits.find(fits) ?? plainExits[0];
   }
 
-  private complete(label?: string): Ending {
-    const outcome = this.outcome(label);
-    const shape = outcome === undefined ? this.plan.output : this.plan.outcomes.get(outcome);
+  private complete(target: string, exit?: string): Ending {
+    const shape = exit === undefined ? this.plan.output : this.plan.outcomes.get(exit);
     const { data: output, faults = [] } = shape?.read(this.view) ?? {};
     if (faults.length === 0) {
       const data = output ? { ...this.data, ...output } : this.data;
-      return { status: "completed", outcome, data, trace: this.latestTrace() };
+      return { status: "completed", exit, data, trace: this.latestTrace() };
     }
-    const end = placeIn(this.plan, "end");
+    const end = placeIn(this.plan, target);
     const what = `was reached from ${this.plan.named(this.step.place.cell)} without the workflow's output`;
     const details = { keys: keysAtFault(faults) };
     return this.fail(

@@ -9,7 +9,7 @@ import {
 import { START } from "../../manifest/workflow.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import { ResumeError } from "../errors.js";
-import type { Data, Failure, RunResult } from "../types.js";
+import type { Data, Exit, Failure, RunResult } from "../types.js";
 import { obstacleIn, unpackFailure } from "./payload.js";
 import {
   CALL_OFF_SIGNAL,
@@ -29,12 +29,12 @@ import type {
 } from "./types.js";
 
 /** The caller's side of a workflow. It needs neither manifests nor cells: the workers have them. */
-export function temporalWorkflow<Input = Data, Output = Data>(
+export function temporalWorkflow<Input = Data, Output = Data, Exits extends Exit = Exit<Output>>(
   id: string,
   options: TemporalWorkflowOptions,
-): TemporalWorkflow<Input, Output> {
+): TemporalWorkflow<Input, Output, Exits> {
   // The schemas are enforced at run time; the type arguments only restate them.
-  return new Caller(id.replace(/^:/, ""), options) as TemporalWorkflow<Input, Output>;
+  return new Caller(id.replace(/^:/, ""), options) as TemporalWorkflow<Input, Output, Exits>;
 }
 
 class Caller implements TemporalWorkflow<unknown> {
@@ -54,7 +54,8 @@ class Caller implements TemporalWorkflow<unknown> {
   };
 
   readonly start = async (input: unknown, options: TemporalStartOptions = {}): Promise<string> => {
-    const { client, taskQueue } = this.options;
+    refuseResources(options);
+ const { client, taskQueue } = this.options;
     const { id = randomUUID(), maxSteps, traceLimit } = options;
     const refusal = this.refusalOf(input);
     if (refusal) throw new TypeError(refusal.message);
@@ -73,8 +74,10 @@ class Caller implements TemporalWorkflow<unknown> {
   readonly resume = async (
     id: string,
     input: Data = {},
-    { signal, at }: TemporalResumeOptions = {},
-  ): Promise<RunResult> => {
+    options: TemporalResumeOptions = {},
+): Promise<RunResult> => {
+ refuseResources(options);
+ const { signal, at } = options;
     const obstacle = obstacleIn(input);
     if (obstacle) {
       throw new ResumeError("bad-input", `The run cannot resume with this input: ${obstacle.why}.`);
@@ -120,6 +123,12 @@ function cancelled({ reason: cause }: { reason: unknown }): Failure {
 }
 
 /** Waits for the run's next rest. `token` is that of a resume that has been sent. */
+/** Left out in silence, they would give way to the worker's own. */
+function refuseResources(options: object): void {
+  if (!("resources" in options) || options.resources === undefined) return;
+  throw new TypeError("A run on Temporal cannot bring resources, since its cells run in the workers. Define them for temporalWorker, and pass what differs as input.");
+}
+
 function follow(handle: WorkflowHandle, signal?: AbortSignal, token?: string): Promise<RunResult> {
   return new Promise((resolve, reject) => {
     const cancel = (): void => {

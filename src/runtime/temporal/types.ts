@@ -1,5 +1,5 @@
 import type { Client } from "@temporalio/client";
-import type { Data, ResumeOptions, RunResult, Supplies } from "../types.js";
+import type { Data, Exit, ResumeOptions, RunResult, Supplies } from "../types.js";
 import type { Limits, StartOptions } from "./protocol.js";
 
 export interface TemporalWorkerOptions extends Supplies, Partial<Limits> {
@@ -38,17 +38,17 @@ export interface TemporalWaitOptions {
 export type TemporalResumeOptions = TemporalWaitOptions & Pick<ResumeOptions, "at">;
 
 /** A workflow whose runs take place on Temporal. */
-export interface TemporalWorkflow<Input = Data, Output = Data> {
+export interface TemporalWorkflow<Input = Data, Output = Data, Exits extends Exit = Exit<Output>> {
   readonly id: string;
   /** Resolves when the run completes, halts or fails. */
   run(
     input: Input,
     options?: TemporalStartOptions & TemporalWaitOptions,
-  ): Promise<RunResult<Output>>;
+  ): Promise<RunResult<Output, Exits>>;
   /** Gives the run's id as soon as the server has it. */
   start(input: Input, options?: TemporalStartOptions): Promise<string>;
   /** Waits, from any process, until the run has completed, halted or failed. */
-  result(id: string, options?: TemporalWaitOptions): Promise<RunResult<Output>>;
+  result(id: string, options?: TemporalWaitOptions): Promise<RunResult<Output, Exits>>;
   /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
-  resume(id: string, input?: Data, options?: TemporalResumeOptions): Promise<RunResult<Output>>;
+  resume(id: string, input?: Data, options?: TemporalResumeOptions): Promise<RunResult<Output, Exits>>;
 }

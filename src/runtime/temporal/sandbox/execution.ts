@@ -13,7 +13,7 @@ import { Interruption, type Reason } from "../../steps/interruption.js";
 import { interrupted, placeIn, type Position, summaryOf } from "../../steps/result.js";
 import { perform } from "../../steps/step.js";
 import { addStray, straysIn } from "../../steps/strays.js";
-import { walk, type Ending } from "../../steps/walk.js";
+import { completion, walk, type Ending } from "../../steps/walk.js";
 import type { Failure, RunResult } from "../../types.js";
 import type { Answer, Program, StartOptions } from "../protocol.js";
 import { TemporalEngine } from "./engine.js";
@@ -88,7 +88,7 @@ export class Execution {
     const { ending, isBreak, unfinished } = await this.walk(from);
     const { data, trace } = ending;
     if (ending.status === "completed") {
-      return this.fitted({ id, status: "completed", data, trace }, from.unfinished);
+      return this.fitted(completion(id, ending), from.unfinished);
     }
     if (ending.status === "failed") {
       const { failure } = ending;
