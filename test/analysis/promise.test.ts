@@ -116,6 +116,8 @@ function withExits(workflow, pick) {
     route.onError = exit(route.onError ?? pick([undefined, "end"]));
   }
   workflow.failures = workflow.failures.map(exit);
+  // An optional key could keep a value of the input, which is the nested workflow's own fault.
+  for (const entry of workflow.cells.inner.outputs.flat()) entry.optional = false;
   workflow.exits = { end: keys(), "end/a": keys(), "end/b": keys() };
   return workflow;
 }
@@ -165,7 +167,8 @@ function mend(workflow) {
 function mendRoutes(workflow) {
   for (const { code, cell, message } of findingsOf(workflow)) {
     const route = workflow.routes.find(({ name }) => name === cell);
-    if (code === "lost-outcome") workflow.outcomes[/^:(\w+)/.exec(message)[1]] = "end";
+    const [, member] = /^:(\w+)/.exec(message) ?? [];
+ if (code === "lost-outcome" && member) workflow.outcomes[member] = "end";
     if (code === "unrouted-value") route.last = undefined;
     if (code === "failing-predicate" || code === "unproduced-key") route.predicate = undefined;
   }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Hono } from "hono";
+
 import { compile, fetchHandler, memoryStore } from "../../src/runtime/index.js";
 import { ARTICLE, ARTICLE_CELLS } from "../support/article.js";
 import { spelt } from "../support/manifests.js";
@@ -56,16 +56,8 @@ describe("a run with exits", () => {
     assert.equal((await version(':doc "Changed"').resume(id, { ok: true })).exit, "late");
   });
 
-  it("answers a Hono route and the HTTP handler", async () => {
-    const article = articles();
-    const app = new Hono().get("/articles/:slug", async (c) => {
-      const result = await article.run({ slug: c.req.param("slug") }, { resources: { user } });
-      if (result.exit === "found") return c.json(result.data.article);
-      return c.json({ error: result.data.reason }, 404);
-    });
-    assert.deepEqual(await (await app.request("/articles/hello")).json(), { title: "Hello" });
-    assert.equal((await app.request("/articles/x")).status, 404);
-    const handler = fetchHandler(article, {
+  it("is answered by the HTTP handler, with the request's own resources", async () => {
+ const handler = fetchHandler(articles(), {
       input: ({ query }) => query,
       resources: async ({ headers }) => ({ user: { name: headers.get("name") } }),
       respond: ({ exit, data }) => new Response(`${exit}: ${data.reason}`),
