@@ -48,7 +48,7 @@ export function producersAt(workflow: Workflow, name: string, key: string): Prod
     if (to) pending.add(to);
   };
   const standpoints = readersOf(workflow, name, key).flatMap((it) => standpointsOf(graph, it));
- for (const { place, after } of standpoints) goBack(after, place);
+  for (const { place, after } of standpoints) goBack(after, place);
   const arrivals = arrivalsIn(graph);
   for (const place of pending) {
     if (place === graph.start) goBack(graph.entrance);

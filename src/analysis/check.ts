@@ -43,8 +43,8 @@ export interface Facts {
 const RULES: readonly Rule[] = [
   unknownTargets,
   unreachableCells,
- exitFaults,
- trapsAndCycles,
+  exitFaults,
+  trapsAndCycles,
   routingFaults,
   joinFaults,
   missingKeys,
@@ -139,7 +139,7 @@ export function tidy(findings: readonly Finding[]): Finding[] {
 /** Their words name the cell that met the fault, of which there may be several. */
 const SAME_AT_ONE_PLACE = new Set([
   "unknown-target",
- "unknown-exit",
+  "unknown-exit",
   "unreachable-cell",
   "no-exit",
   "cycle",

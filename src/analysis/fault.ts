@@ -24,7 +24,12 @@ type Detail =
   | MissingKey
   | Misfit
   | { readonly code: "unknown-target"; readonly target: string; readonly meant?: string }
-  | { readonly code: "unknown-exit"; readonly exit: string; readonly exits: readonly string[]; readonly meant?: string }
+  | {
+      readonly code: "unknown-exit";
+      readonly exit: string;
+      readonly exits: readonly string[];
+      readonly meant?: string;
+    }
   | { readonly code: "unnamed-exit"; readonly exits: readonly string[] }
   | { readonly code: "unreachable-exit"; readonly exit: string }
   | { readonly code: "no-start"; readonly first?: string }

@@ -10,7 +10,10 @@ export interface RouteStep {
 
 /** The edges of a workflow, as the way that a run is expected to take and the ways that it is not. */
 export function routesOf(workflow: Workflow): { main: RouteStep[]; others: RouteStep[] } {
-  const main = routeTo((target) => isEnd(target, workflow), workflow) ?? routeTo((target) => target === "halt", workflow) ?? [];
+  const main =
+    routeTo((target) => isEnd(target, workflow), workflow) ??
+    routeTo((target) => target === "halt", workflow) ??
+    [];
   const taken = new Set(main.map(({ edge }) => edge));
   const others = [...workflow.steps.values()].flatMap((step) =>
     step.edges.filter((edge) => !taken.has(edge)).map((edge) => ({ step, edge })),

@@ -62,7 +62,10 @@ export function stepsReachedBy(workflow: Workflow, step: string, key: string): S
   for (const place of graph.order) leave(place, false);
   for (const place of reached) leave(place, true);
   return new Set(
-    [...reached].flatMap(({ name, readers }) => [name, ...readers.map((it) => (it.role === "output" ? "end" : it.name))]),
+    [...reached].flatMap(({ name, readers }) => [
+      name,
+      ...readers.map((it) => (it.role === "output" ? "end" : it.name)),
+    ]),
   );
 }
 

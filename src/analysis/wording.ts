@@ -300,7 +300,8 @@ function triggerFlaw(flaw: TriggerFlaw, key: string, span: Span): string {
 }
 
 function readerOf({ role, cell = "" }: Fault & (MissingKey | Misfit)): string {
-  if (role === "output") return cell === "end" ? "The workflow's output" : `The exit ${printKey(cell)}`;
+  if (role === "output")
+    return cell === "end" ? "The workflow's output" : `The exit ${printKey(cell)}`;
   return role === "transform" ? `A transform of ${printKey(cell)}` : printKey(cell);
 }
 

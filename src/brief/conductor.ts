@@ -54,8 +54,10 @@ export function conductorBriefOf(project: Project, conductor: Conductor, program
 function workflowContract(workflow: Workflow): string[] {
   const writer = new TypeWriter(["Input", "Output"]);
   const typeOf = (schema?: MapSchema): string => (schema ? writer.type(schema) : "unknown");
-  const exits = [...(workflow.outcomes ?? [])].map(([exit, keys]) => `${propertyName(exit)}: ${typeOf(keys)};`);
- const types = [
+  const exits = [...(workflow.outcomes ?? [])].map(
+    ([exit, keys]) => `${propertyName(exit)}: ${typeOf(keys)};`,
+  );
+  const types = [
     `type Input = ${typeOf(workflow.input)};`,
     workflow.outcomes
       ? `/** For each exit, its output. */\ntype Output = {\n${indent(exits.join("\n"))}\n};`

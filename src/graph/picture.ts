@@ -1,13 +1,7 @@
 import { exitTargetsOf } from "../manifest/exits.js";
 import { isTimeoutLabel } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
-import {
-  ENDINGS,
-  START,
-  type Step,
-  type Trigger,
-  type Workflow,
-} from "../manifest/workflow.js";
+import { ENDINGS, START, type Step, type Trigger, type Workflow } from "../manifest/workflow.js";
 import { type Location, locationOf } from "../syntax/source.js";
 
 /** A workflow as every drawing of it sees it. It is plain JSON, and holds no coordinates. */

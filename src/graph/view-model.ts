@@ -70,7 +70,11 @@ const drawn = new WeakMap<Workflow, Omit<Sheet, "findings">>();
 function sheetOf(workflow: Workflow, findings: Finding[]): Sheet {
   const sheet = drawn.get(workflow) ?? {
     picture: pictureOf(workflow),
-    contracts: [contractOfWorkflow(workflow), ...[...workflow.steps.values()].flatMap(contractOf), ...contractsOfExits(workflow)],
+    contracts: [
+      contractOfWorkflow(workflow),
+      ...[...workflow.steps.values()].flatMap(contractOf),
+      ...contractsOfExits(workflow),
+    ],
     traffic: trafficOf(workflow),
   };
   drawn.set(workflow, sheet);

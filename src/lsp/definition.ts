@@ -69,7 +69,7 @@ function declared({ project }: Cursor, { graph, name }: NameSlot): Span[] {
   return [
     ...declarationsOf(project, graph, name).map(({ form }) => form),
     ...[exitTakenBy(name, graph)?.span ?? []].flat(),
- ...listed.filter((exit) => name === `_exit/${nameOf(exit) ?? ""}`),
+    ...listed.filter((exit) => name === `_exit/${nameOf(exit) ?? ""}`),
   ];
 }
 

@@ -106,7 +106,7 @@ function findUses({ steps, input, output, outcomes, span, triggers = [] }: Workf
     ...declared("makes", trigger.type === "webhook" ? trigger.body : undefined),
   ]);
   const outputs = [...(outcomes?.values() ?? [output])].flatMap((it) => declared("reads", it));
- return [...given, ...triggered, ...uses, ...outputs];
+  return [...given, ...triggered, ...uses, ...outputs];
 }
 
 function usesOfStep(step: Step): KeyUse[] {

@@ -391,7 +391,13 @@ const WORKFLOW_KEYS = {
   id: key(name("workflow-id"), "Its name; by default, the file's."),
   pipeline: key(STEPS, "Steps to run in a row, in place of edges."),
   schema: key(
-    map({ input: workflowInput, output: key(CELL_CONTRACT.fields.output, "The keys that it gives. Under per-transition, those of each exit.") }),
+    map({
+      input: workflowInput,
+      output: key(
+        CELL_CONTRACT.fields.output,
+        "The keys that it gives. Under per-transition, those of each exit.",
+      ),
+    }),
     "The workflow's own contract.",
   ),
   "input-schema": workflowInput,

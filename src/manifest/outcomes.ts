@@ -113,5 +113,3 @@ export function isJoinsOwn({ dispatches }: JoinStep, label: string): boolean {
   const fixed = [SUCCESS_LABELS.join, FAILURE_LABEL, TIMEOUT_LABEL, DEFAULT_LABEL];
   return fixed.includes(label) || dispatches.some((it) => it.label.name === label);
 }
-
-

@@ -63,7 +63,11 @@ export function readWorkflow(document: Document, library: Library): Workflow {
     triggers: readTriggers(fields.triggers, scope),
     concurrency: readCount(fields.concurrency, report),
     hasGaps:
-      drafts.hasGaps || !isRouted || !input || !output || problems.some(({ code }) => code === "bad-fragment"),
+      drafts.hasGaps ||
+      !isRouted ||
+      !input ||
+      !output ||
+      problems.some(({ code }) => code === "bad-fragment"),
     ...verdictOn(problems),
   };
 }

@@ -158,7 +158,7 @@ function workflowsOf({ catalog }: Project): Map<string, Outline> {
 
 function outlineOf(workflow: Workflow): Outline {
   const schema = outputOf(workflow);
- const exits = [...(workflow.outcomes ?? [])].map(([label, schema]) => ({ label, schema }));
+  const exits = [...(workflow.outcomes ?? [])].map(([label, schema]) => ({ label, schema }));
   const keys = {
     input: keysOf([{ schema: workflow.input }]),
     output: keysOf(exits.length > 0 ? exits : schema ? [{ schema }] : []),
@@ -166,7 +166,7 @@ function outlineOf(workflow: Workflow): Outline {
   const textOf = (side: Side): string =>
     JSON.stringify([...keys[side]].map(([key, { edn }]) => [key, edn]).sort());
   const outcomes = JSON.stringify(exits.map(({ label }) => label).sort());
- const parts = { input: textOf("input"), output: textOf("output"), outcomes };
+  const parts = { input: textOf("input"), output: textOf("output"), outcomes };
   return { identity: JSON.stringify(parts), isTyped: !isEdn(workflow.span), parts: [parts], keys };
 }
 

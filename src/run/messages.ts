@@ -97,8 +97,8 @@ export const runReport = z.object({
   status: z.enum(["completed", "halted", "failed"]),
   /** The exit by which it completed, where the workflow has any. */
   exit: z.string().optional(),
- data,
- trace: z.array(traceEntry),
+  data,
+  trace: z.array(traceEntry),
   usage: runUsage.optional(),
   error: failure.optional(),
   waiting: z

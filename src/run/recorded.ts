@@ -61,7 +61,7 @@ export async function runRecorded(
     const answer = await runInHost({ ...request, ...place }, hostOptions, onStart);
     const { output, ...report } = hostReport.parse(answer);
     const { status, exit, usage, error } = report;
- keep({ status, exit, usage, message: error?.message }, report);
+    keep({ status, exit, usage, message: error?.message }, report);
     return { ...report, data: { ...report.data, ...output } };
   } catch (error) {
     if (!isResume) keep({ status: "failed", message: messageOf(error) });

@@ -9,7 +9,9 @@ import { Runner } from "./local/runner.js";
 import { prepare } from "./prepare.js";
 import type {
   CompiledWorkflow,
-  Data, Exit, ResourceDefinition,
+  Data,
+  Exit,
+  ResourceDefinition,
   Supplies,
   Tracer,
   WorkflowTypes,
@@ -17,7 +19,9 @@ import type {
 
 export interface CompileOptions extends Omit<Supplies, "resources"> {
   /** A definition with only a `savepoint` is of a transaction that each run brings. */
-  readonly resources?: Readonly<Record<string, ResourceDefinition | Required<Pick<ResourceDefinition, "savepoint">>>>;
+  readonly resources?: Readonly<
+    Record<string, ResourceDefinition | Required<Pick<ResourceDefinition, "savepoint">>>
+  >;
   /** Their texts, by their paths: `{ "workflows/order.edn": text }`. */
   readonly manifests: Readonly<Record<string, string>>;
   /** Where halted runs wait. By default, files in .mycelium/runs under the current folder. */
@@ -53,7 +57,13 @@ type ExitsOf<Types extends WorkflowTypes> = Types extends { exit: infer Exits ex
 export function compile<Types extends WorkflowTypes = Untyped, PerRun extends string = never>(
   id: NoInfer<Types["id"]>,
   options: CompileOptions & NoInfer<Definitions<Omit<Types["resources"], PerRun>>>,
-): CompiledWorkflow<Types["input"], Types["output"], Types["resume"], ExitsOf<Types>, Given<Types["resources"], PerRun>>;
+): CompiledWorkflow<
+  Types["input"],
+  Types["output"],
+  Types["resume"],
+  ExitsOf<Types>,
+  Given<Types["resources"], PerRun>
+>;
 export function compile(id: string, options: CompileOptions): CompiledWorkflow {
   const catalog = new Catalog(manifestsInMemory(options.manifests));
   const name = id.replace(/^:/, "");
@@ -70,7 +80,7 @@ export function compile(id: string, options: CompileOptions): CompiledWorkflow {
     throw new CompileError([{ kind: "workflow", name, message }]);
   }
   const { store = fileStore(), tracer } = options;
-  
+
   const plan = prepare(workflow, catalog);
   const supplies = { ...options, resources: withAwaited(plan, options.resources) };
   return new Runner(plan, supplies, store, { tracer });

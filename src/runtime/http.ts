@@ -5,10 +5,18 @@ import type { Data, Exit, FailureKind, OptionsFor, RunResult } from "./types.js"
 
 /** A compiled workflow, or one on Temporal. */
 export interface Runnable<Input, Output, Exits extends Exit, Given> {
-  run(input: Input, options: { signal?: AbortSignal; resources?: Given }): Promise<RunResult<Output, Exits>>;
+  run(
+    input: Input,
+    options: { signal?: AbortSignal; resources?: Given },
+  ): Promise<RunResult<Output, Exits>>;
 }
 
-export interface FetchHandlerOptions<Input = Data, Output = Data, Exits extends Exit = Exit<Output>, Given = object> {
+export interface FetchHandlerOptions<
+  Input = Data,
+  Output = Data,
+  Exits extends Exit = Exit<Output>,
+  Given = object,
+> {
   /** Makes the run's input. By default it is `{ request }`. */
   readonly input?: (request: RequestData) => Input | Promise<Input>;
   /** Makes the resources of this request's run, such as its user. Nothing closes them. */
@@ -16,7 +24,7 @@ export interface FetchHandlerOptions<Input = Data, Output = Data, Exits extends 
   /** Undefined leaves this result to the default. */
   readonly respond?: (
     result: RunResult<Output, Exits>,
- request: Request,
+    request: Request,
   ) => Response | undefined | Promise<Response | undefined>;
   /** Gets the Failure or the exception behind each default 5xx. By default it is logged. */
   readonly onError?: (error: unknown, request: Request) => void;
@@ -35,12 +43,17 @@ const STATUS_OF: Partial<Record<FailureKind, number>> = {
 };
 
 /** Answers each request with one run of the workflow. */
-export function fetchHandler<Input = Data, Output = Data, Exits extends Exit = Exit<Output>, Given = object>(
+export function fetchHandler<
+  Input = Data,
+  Output = Data,
+  Exits extends Exit = Exit<Output>,
+  Given = object,
+>(
   workflow: Runnable<Input, Output, Exits, Given>,
   ...[options]: NoInfer<OptionsFor<Given, FetchHandlerOptions<Input, Output, Exits, Given>>>
 ): (request: Request) => Promise<Response> {
   const settings: FetchHandlerOptions<Input, Output, Exits, Given> = options ?? {};
- const { input, resources, respond, onError = logError, maxBodyBytes = 2 ** 20 } = settings;
+  const { input, resources, respond, onError = logError, maxBodyBytes = 2 ** 20 } = settings;
   const answer = async (request: Request): Promise<Response> => {
     const data = requestDataOf(request, await bodyOf(request, maxBodyBytes));
     // A lost connection should not stop a run halfway through its changes.

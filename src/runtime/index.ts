@@ -24,7 +24,7 @@ export type {
   CellResult,
   CompiledWorkflow,
   Exit,
- Failure,
+  Failure,
   FailureKind,
   Place,
   ResourceDefinition,

@@ -119,11 +119,16 @@ export type RunResult<Output = Data, Exits extends Exit = Exit<Output>> = {
   readonly rolledBack?: readonly Place[];
 } & (
   | ({ readonly status: "completed" } & Exits)
-  | { readonly status: "halted"; readonly exit?: undefined; readonly data: Data; readonly waiting: readonly Wait[] }
+  | {
+      readonly status: "halted";
+      readonly exit?: undefined;
+      readonly data: Data;
+      readonly waiting: readonly Wait[];
+    }
   | {
       readonly status: "failed";
- readonly exit?: undefined;
- readonly data: Data;
+      readonly exit?: undefined;
+      readonly data: Data;
       readonly error: Failure;
       /** Present where the run is still saved, and `resume` goes on with it. */
       readonly resumable?: true;
@@ -183,12 +188,26 @@ export type OptionsFor<Given, Options extends { resources?: unknown }> = object 
   : [options: Options & Required<Pick<Options, "resources">>];
 
 /** A workflow that is ready to run, any number of times and at once. */
-export interface CompiledWorkflow<Input = Data, Output = Data, ResumeInput = Data, Exits extends Exit = Exit<Output>, Given = object> {
+export interface CompiledWorkflow<
+  Input = Data,
+  Output = Data,
+  ResumeInput = Data,
+  Exits extends Exit = Exit<Output>,
+  Given = object,
+> {
   readonly id: string;
   /** A run that fails resolves too, with the status "failed". */
-  run(input: Input, ...options: OptionsFor<Given, RunOptions<Given>>): Promise<RunResult<Output, Exits>>;
+  run(
+    input: Input,
+    ...options: OptionsFor<Given, RunOptions<Given>>
+  ): Promise<RunResult<Output, Exits>>;
   /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
-  resume(id: string, ...rest: object extends Given ? [input?: ResumeInput, options?: ResumeOptions<Given>] : [input: ResumeInput | undefined, ...OptionsFor<Given, ResumeOptions<Given>>]): Promise<RunResult<Output, Exits>>;
+  resume(
+    id: string,
+    ...rest: object extends Given
+      ? [input?: ResumeInput, options?: ResumeOptions<Given>]
+      : [input: ResumeInput | undefined, ...OptionsFor<Given, ResumeOptions<Given>>]
+  ): Promise<RunResult<Output, Exits>>;
   /** Closes the resources that live for the process. A later run opens them again. */
   close(): Promise<void>;
 }
@@ -198,9 +217,9 @@ export interface WorkflowTypes {
   readonly id: string;
   readonly input: unknown;
   readonly output: unknown;
- /** Present where it has exits. */
- readonly exit?: Exit;
- readonly resume: unknown;
+  /** Present where it has exits. */
+  readonly exit?: Exit;
+  readonly resume: unknown;
   /** The resources that its cells require, by name. */
   readonly resources: object;
 }

@@ -16,7 +16,7 @@ import { isCurrent, type ScaffoldedFile } from "./scaffold.js";
 
 const HEADER =
   "// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.";
-const OWN_NAMES = ["Input", "Output", "Exit", "ResumeInput", "Workflow", "Resources"];
+const OWN_NAMES = ["Input", "Output", "ResumeInput", "Workflow", "Resources"];
 
 /** Beside the folder of cells. */
 export function typesFileOf({ settings }: Project, workflowId: string): string {
@@ -45,7 +45,7 @@ export function scaffoldTypes(project: Project, workflows: readonly Workflow[]):
 }
 
 function typesOf(workflow: Workflow, file: string, around: Surroundings): string {
-  const writer = new TypeWriter(OWN_NAMES);
+  const writer = new TypeWriter(workflow.outcomes ? [...OWN_NAMES, "Exit"] : OWN_NAMES);
   const typeOf = (schema?: MapSchema): string =>
     schema ? writer.type(schema) : "Record<string, unknown>";
   const cells = cellStepsWithin(workflow).map(({ cell }) => cell);
@@ -59,13 +59,13 @@ function typesOf(workflow: Workflow, file: string, around: Surroundings): string
   const from = importPath(around, file, around.project.settings.paths.resources);
   const id = JSON.stringify(workflow.id);
   const exits = exitTypesOf(workflow, writer);
- const parts = [
+  const parts = [
     HEADER,
     ...(required.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
     `export type Input = ${typeOf(workflow.input)};`,
     `export type Output = ${typeOf(outputOf(workflow))};`,
     ...(exits ? [`export type Exit =${exits};`] : []),
- `export type ResumeInput = ${[...resumes].join(" | ") || typeOf()};`,
+    `export type ResumeInput = ${[...resumes].join(" | ") || typeOf()};`,
     ...writer.declarations(),
     `/** The type argument of \`compile\`. */
 export interface Workflow {

@@ -124,7 +124,9 @@ function withExits(workflow, pick) {
 
 function manifestsOf({ input, cells, routes, failures, optional, strategy, outcomes, exits }) {
   const outputOf = (table) => {
-    const rows = Object.entries(table).map(([name, keys]) => `:${name.replace("end/", "")} ${mapOf(keys)}`);
+    const rows = Object.entries(table).map(
+      ([name, keys]) => `:${name.replace("end/", "")} ${mapOf(keys)}`,
+    );
     return `:schema {:output [:per-transition {${rows.join(" ")}}]}`;
   };
   const [yes, no] = cells.inner.outputs;
@@ -168,7 +170,7 @@ function mendRoutes(workflow) {
   for (const { code, cell, message } of findingsOf(workflow)) {
     const route = workflow.routes.find(({ name }) => name === cell);
     const [, member] = /^:(\w+)/.exec(message) ?? [];
- if (code === "lost-outcome" && member) workflow.outcomes[member] = "end";
+    if (code === "lost-outcome" && member) workflow.outcomes[member] = "end";
     if (code === "unrouted-value") route.last = undefined;
     if (code === "failing-predicate" || code === "unproduced-key") route.predicate = undefined;
   }
@@ -296,7 +298,10 @@ describe("the promise, on the real runtime", () => {
       seed: 8,
       numRuns: RUNS,
     });
-    assert.ok(Object.values(seen).every((count) => count > RUNS / 3), JSON.stringify(seen));
+    assert.ok(
+      Object.values(seen).every((count) => count > RUNS / 3),
+      JSON.stringify(seen),
+    );
   }).timeout(RUNS * 3000);
 
   it("would see a refusal, where a warning leaves room for one", async () => {

@@ -11,7 +11,8 @@ const [FILE] = Object.keys(ARTICLE);
 
 for (const spelling of ["yaml", "edn", "json"]) {
   describe(`exits in the editor, in ${spelling}`, () => {
-    const open = (change = (text) => text) => editorWith(spelt({ [FILE]: change(ARTICLE[FILE]) }, spelling));
+    const open = (change = (text) => text) =>
+      editorWith(spelt({ [FILE]: change(ARTICLE[FILE]) }, spelling));
 
     function fix(editor, title) {
       const [finding] = editor.open.analyze().findings;
@@ -35,13 +36,23 @@ for (const spelling of ["yaml", "edn", "json"]) {
       assert.deepEqual(fix(editor, "Change to end/missing"), []);
       const undeclared = open((text) => text.replace("      missing: { reason: string }\n", ""));
       assert.deepEqual(fix(undeclared, "Declare the exit missing"), []);
-      const unnamed = open((text) => text.replace("      found: { article: { title: string } }\n", "").replace("end/found", "end"));
+      const unnamed = open((text) =>
+        text
+          .replace("      found: { article: { title: string } }\n", "")
+          .replace("end/found", "end"),
+      );
       assert.deepEqual(fix(unnamed, "Change to end/missing"), ["missing-key"]);
     });
 
-    for (const output of ["", "  output: { article: { title: string } }\n", "  output:\n    article:\n      title: string\n"]) {
+    for (const output of [
+      "",
+      "  output: { article: { title: string } }\n",
+      "  output:\n    article:\n      title: string\n",
+    ]) {
       it(`are declared beside ${JSON.stringify(output)}`, () => {
-        const editor = open((text) => text.replace(/ {2}output:[^]*?(?=cells:)/, output).replace("end/found", "end"));
+        const editor = open((text) =>
+          text.replace(/ {2}output:[^]*?(?=cells:)/, output).replace("end/found", "end"),
+        );
         assert.deepEqual(fix(editor, "Declare the exit missing"), []);
         const { outcomes } = editor.workflow("article");
         assert.deepEqual([...outcomes.keys()], ["success", "missing"]);

@@ -112,13 +112,14 @@ describe("compile", () => {
       :interceptors [{:id :log :scope :all :pre log}]`;
     assert.throws(
       () => workflow(body, {}, { resources: { db: {} } }),
-(error) => {
- assert.ok(error instanceof CompileError);
- const problems = error.problems.map(({ kind, name }) => `${kind} ${name}`);
+      (error) => {
+        assert.ok(error instanceof CompileError);
+        const problems = error.problems.map(({ kind, name }) => `${kind} ${name}`);
         assert.deepEqual(problems, [
           "predicate re-find",
           "cell t/a",
-          "function log", "resource db",
+          "function log",
+          "resource db",
         ]);
         return true;
       },

@@ -47,6 +47,38 @@ declare const tracer: import(${JSON.stringify(join(REPOSITORY, "node_modules/@op
 compile("untyped", { manifests, cells, tracer }).run({ anything: 1 });
 `;
 
+const ROUTE = `import { compile, fetchHandler, type CompiledWorkflow } from "mycelium";
+import { resources } from "./resources.js";
+import type { Input, Output, Workflow } from "./workflows/lookup.contract.js";
+
+const code = { manifests: {}, cells: {} };
+const lookup = compile<Workflow, "clock">("lookup", code);
+const clock = { hour: 9 };
+export async function route() {
+  const result = await lookup.run({}, { resources: { clock } });
+  if (result.exit === "found") result.data.row.toFixed();
+  // @ts-expect-error another exit's output
+  if (result.exit === "missing") result.data.row;
+  // @ts-expect-error no such exit
+  if (result.exit === "gone") return;
+  // @ts-expect-error a resource that is given nowhere
+  await lookup.run({});
+  // @ts-expect-error nor to a resume
+  await lookup.resume("id", {});
+  // @ts-expect-error nor to the handler
+  fetchHandler(lookup);
+  // @ts-expect-error a resource of another type
+  await lookup.run({}, { resources: { clock: "noon" } });
+  // @ts-expect-error a misspelt one
+  await compile<Workflow>("lookup", { ...code, resources }).run({}, { resources: { clok: clock } });
+}
+fetchHandler(lookup, {
+  resources: async () => ({ clock }),
+  respond: (result) => (result.exit === "missing" ? new Response(result.data.why) : undefined),
+});
+export const plain: CompiledWorkflow<Input, Output> = compile<Workflow>("lookup", { ...code, resources });
+`;
+
 describe("the library, installed from its tarball", function () {
   this.timeout(120_000);
   let app;
@@ -61,6 +93,10 @@ describe("the library, installed from its tarball", function () {
       "src/cells/t/greet.ts": `import type { Handler } from "./greet.contract.js";
         const greet: Handler = ({ clock }, { name }) => ({ text: name + " at " + clock.hour });
         export default greet;`,
+      "workflows/lookup.edn": `{:schema {:output [:per-transition {:found {:row :int} :missing {:why :string}}]}
+        :cells {:start {:id :t/look :requires [:clock] :schema {:output {:row :int :why :string}}}}
+        :edges {:start {:yes :end/found :no :end/missing}}}`,
+      "src/route.ts": ROUTE,
       "src/app.ts": APP,
       "src/misuse.ts": MISUSE,
       "src/common.cts": `import { compile } from "mycelium";
@@ -94,14 +130,17 @@ describe("the library, installed from its tarball", function () {
     assert.match(node("--input-type=module", "-e", script), /^install @anthropic-ai\/sdk/);
   });
 
-  it("has tsc check a workflow's id, input, output, resume and resources", () => {
-    const program = ts.createProgram([app.path("src/misuse.ts"), app.path("src/common.cts")], {
-      strict: true,
-      module: ts.ModuleKind.NodeNext,
-      target: ts.ScriptTarget.ES2023,
-      skipDefaultLibCheck: true,
-      types: [],
-    });
+  it("has tsc check a workflow's id, input, output, exits, resume and resources", () => {
+    const program = ts.createProgram(
+      ["misuse.ts", "route.ts", "common.cts"].map((file) => app.path(`src/${file}`)),
+      {
+        strict: true,
+        module: ts.ModuleKind.NodeNext,
+        target: ts.ScriptTarget.ES2023,
+        skipDefaultLibCheck: true,
+        types: [],
+      },
+    );
     const problems = ts.getPreEmitDiagnostics(program).map(({ file, messageText }) => {
       return `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`;
     });

@@ -22,9 +22,14 @@ describe("a run with exits", () => {
   }
 
   it("leads its parent on by it", async () => {
-    const runs = ["hello", "x"].map((slug) => articles("page").run({ slug }, { resources: { user } }));
+    const runs = ["hello", "x"].map((slug) =>
+      articles("page").run({ slug }, { resources: { user } }),
+    );
     const results = await Promise.all(runs);
-    assert.deepEqual(results.map(({ data }) => data.html), ["Hello", "Nothing for Ada"]);
+    assert.deepEqual(
+      results.map(({ data }) => data.html),
+      ["Hello", "Nothing for Ada"],
+    );
     assert.ok(results.every((result) => !("exit" in result)));
   });
 
@@ -57,19 +62,24 @@ describe("a run with exits", () => {
   });
 
   it("is answered by the HTTP handler, with the request's own resources", async () => {
- const handler = fetchHandler(articles(), {
+    const handler = fetchHandler(articles(), {
       input: ({ query }) => query,
       resources: async ({ headers }) => ({ user: { name: headers.get("name") } }),
       respond: ({ exit, data }) => new Response(`${exit}: ${data.reason}`),
     });
-    const response = await handler(new Request("http://127.0.0.1/?slug=x", { headers: { name: "Bo" } }));
+    const response = await handler(
+      new Request("http://127.0.0.1/?slug=x", { headers: { name: "Bo" } }),
+    );
     assert.equal(await response.text(), "missing: Nothing for Bo");
   });
 });
 
 describe("the resources that a run brings", () => {
   const needing = (names, code, resources, more = "") =>
-    single("{}", "[:map [:got {:optional true} :any]]", code, { more: `:requires [${names}] ${more}`, resources });
+    single("{}", "[:map [:got {:optional true} :any]]", code, {
+      more: `:requires [${names}] ${more}`,
+      resources,
+    });
 
   it("reach that run alone, and stay the caller's", async () => {
     const [log, gate] = [[], latch()];
@@ -81,7 +91,10 @@ describe("the resources that a run brings", () => {
     const main = needing(":db :mail", code, { db: defined("db"), mail: defined("mail") });
     const runs = ["one", "two"].map((db) => main.run({}, { resources: { db, unused: 1 } }));
     gate.open();
-    assert.deepEqual((await Promise.all(runs)).map(({ data }) => data.got), ["one mail", "two mail"]);
+    assert.deepEqual(
+      (await Promise.all(runs)).map(({ data }) => data.got),
+      ["one mail", "two mail"],
+    );
     await main.close();
     assert.deepEqual(log, ["open mail", "close mail"]);
     assert.equal((await main.run({})).data.got, "db mail");
@@ -102,7 +115,10 @@ describe("the resources that a run brings", () => {
     );
     const { id } = await main.run({}, { resources: { user: "Ada" } });
     assert.equal((await main.resume(id, { ok: true })).resumable, true);
-    assert.equal((await main.resume(id, { ok: true }, { resources: { user: "Bo" } })).data.got, "Bo");
+    assert.equal(
+      (await main.resume(id, { ok: true }, { resources: { user: "Bo" } })).data.got,
+      "Bo",
+    );
   });
 
   it("may be needed by what lives for the run, and not by what outlives it", async () => {
@@ -128,6 +144,7 @@ describe("the resources that a run brings", () => {
     assert.deepEqual([undone.status, rows], ["completed", ["earlier"]]);
     const close = (_db, outcome) => assert.fail(outcome);
     const replaced = handled({ lifetime: "run", open: assert.fail, close });
-    assert.equal((await replaced.run({}, { resources: { db: [] } })).error.kind, "resource");
+    const { error } = await replaced.run({}, { resources: { db: [] } });
+    assert.match(error.message, /the resource "db" .* So roll it back\.$/);
   });
 });

@@ -46,6 +46,27 @@ describe("a workflow on Temporal", () => {
   }
 
   describe("gives what it gives on one machine", () => {
+    it("names the exit that a run takes, and refuses resources for one run", async () => {
+      const options = application(
+        `:schema {:input {:n :int} :output [:per-transition {:big {:n :int} :small {}}]}
+         :cells {:start ${cell("a", "{:n :int}")}} :edges {:start {:yes :end/big :default :end/small}}
+         :dispatches {:start [[:yes #(> (:n %) 9)]]}`,
+        { a: () => ({}) },
+      );
+      const results = await alike(options, async (main) => [
+        await main.run({ n: 10 }),
+        await main.run({ n: 1 }),
+      ]);
+      assert.deepEqual(
+        results.map(({ exit }) => exit),
+        ["big", "small"],
+      );
+      const main = sdk.temporalWorkflow("main", { client, taskQueue: "none" });
+      const brought = { resources: { db: {} } };
+      await assert.rejects(main.run({ n: 1 }, brought), /cannot bring resources/);
+      await assert.rejects(main.resume("id", {}, brought), /cannot bring resources/);
+    });
+
     it("keeps undeclared keys out of its history, and enforces JSON Schema", async () => {
       const json = {
         $defs: { n: { multipleOf: 2 } },

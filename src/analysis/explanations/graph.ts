@@ -19,7 +19,11 @@ export const GRAPH = {
   "unnamed-exit": {
     meaning: "An edge leads to a plain `:end`, and every exit belongs to other edges.",
     remedy: "Name the exit that it takes, or declare one more.",
-    example: workflow([TAKE], EXITS, ":edges {:start {:sold :end/sold :late :end/late :gift :end}}"),
+    example: workflow(
+      [TAKE],
+      EXITS,
+      ":edges {:start {:sold :end/sold :late :end/late :gift :end}}",
+    ),
   },
   "unreachable-exit": {
     meaning: "The workflow's output declares an exit that no run takes.",

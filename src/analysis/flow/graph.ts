@@ -85,14 +85,15 @@ export function graphOf(
   const meantBy = (target: string): string | undefined => {
     const exit = exitNamedBy(target, workflow);
     if (exit === undefined) {
-      return exits.has(targetOfExit(target)) ? targetOfExit(target) : nearMiss(target, places.keys());
+      return exits.has(targetOfExit(target))
+        ? targetOfExit(target)
+        : nearMiss(target, places.keys());
     }
     const meant = nearMiss(exit, workflow.outcomes?.keys() ?? []);
     return meant && targetOfExit(meant);
   };
   const standInFor = ({ name }: Mention): Place | undefined => {
-    if (!standIns.has(name) && standIns.size < MOST_SUGGESTIONS)
-      standIns.set(name, meantBy(name));
+    if (!standIns.has(name) && standIns.size < MOST_SUGGESTIONS) standIns.set(name, meantBy(name));
     return places.get(standIns.get(name) ?? "error");
   };
   const around = { steps: workflow.steps, outputOf };
@@ -125,7 +126,8 @@ export function graphOf(
   }
   for (const [name, keys] of [["end", workflow.output] as const, ...exits]) {
     const end = places.get(name);
-    if (keys && end) end.readers = [{ name, span: workflow.span, keys, role: "output", after: NONE }];
+    if (keys && end)
+      end.readers = [{ name, span: workflow.span, keys, role: "output", after: NONE }];
   }
 
   const start = places.get(workflow.entry ?? START);
@@ -148,8 +150,6 @@ function admitted({ input }: Workflow, places: Graph["places"]): MapSchema {
     .map((key) => ({ key, optional: true, schema: ANY }));
   return { ...input, entries: [...input.entries, ...others] };
 }
-
-
 
 /** Reverse post-order, with a stack of its own since a chain may be very long. */
 function orderFrom(start: Place | undefined, size: number): Pick<Graph, "order" | "hasLoops"> {

@@ -10,7 +10,7 @@ export function* brokenConstraints(workflow: Workflow, { graph }: Flow): Iterabl
   // A misspelt target leaves the paths unknown.
   if (graph.unknownTargets.length > 0) return;
   for (const constraint of workflow.constraints) {
- const breach = breachOf(constraint, workflow, graph);
+    const breach = breachOf(constraint, workflow, graph);
     if (!breach) continue;
     const { path, cell, pair } = breach;
     yield {

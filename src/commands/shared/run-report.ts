@@ -91,7 +91,8 @@ function tableOfSteps(all: readonly Row[]): string {
 
 function verdictOf({ id, exit, error, waiting }: RunReport): string {
   if (error) return describeFailure(error);
-  if (!waiting) return exit === undefined ? "Completed." : `Completed, by the exit ${inQuotes(exit)}.`;
+  if (!waiting)
+    return exit === undefined ? "Completed." : `Completed, by the exit ${inQuotes(exit)}.`;
   const waits = waiting.map(({ path, reason, keys }) => {
     const why =
       reason === undefined || reason === true
@@ -148,7 +149,7 @@ export function rowOfRun(run: RunSummary): string[] {
     id.slice(0, 8),
     startedAt.replace(/\.\d+Z$/, "Z"),
     trigger === undefined ? workflow : `${workflow} (${trigger})`,
- exit === undefined ? status : `${status} (${exit})`,
+    exit === undefined ? status : `${status} (${exit})`,
     [taken.filter(Boolean).join(", "), message.split("\n")[0]].filter(Boolean).join("; "),
   ];
 }

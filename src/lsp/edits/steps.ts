@@ -43,7 +43,8 @@ export function checkName(name: string): void {
 
 export function checkStepName(name: string, workflows: readonly Workflow[]): void {
   checkName(name);
-  if (isEnding(name) || workflows.some((workflow) => isEnd(name, workflow))) throw new CannotEdit(`"${name}" is an ending. Choose another name.`);
+  if (isEnding(name) || workflows.some((workflow) => isEnd(name, workflow)))
+    throw new CannotEdit(`"${name}" is an ending. Choose another name.`);
   const taken = workflows.find(({ steps }) => steps.has(name));
   if (taken) throw new CannotEdit(`${taken.id} already has a step named "${name}".`);
 }

@@ -5,7 +5,16 @@ import { SUCCESS_LABELS } from "../../manifest/outcomes.js";
 import { fieldOf, nameOf, textOf, type Form } from "../../syntax/form.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { printKey } from "../../syntax/words.js";
-import { addEntry, addEntryUnder, formsAround, isBlock, layoutAt, replace, replaceName, type Edit } from "../edits/forms.js";
+import {
+  addEntry,
+  addEntryUnder,
+  formsAround,
+  isBlock,
+  layoutAt,
+  replace,
+  replaceName,
+  type Edit,
+} from "../edits/forms.js";
 import { write, type Literal } from "../edits/literal.js";
 
 import type { Fix, FixContext } from "./fix.js";
@@ -38,7 +47,10 @@ export function chooseExit({ project: { catalog }, span, workflow }: FixContext)
 function besideOutput(output: Form, exit: string): Edit {
   const { newline, step, spelling } = layoutAt(output.source, output.start);
   if (output.kind !== "map" || !isBlock(output)) {
-    return replace(output, write(perTransition(output, { raw: textOf(output) }, exit), { spelling }));
+    return replace(
+      output,
+      write(perTransition(output, { raw: textOf(output) }, exit), { spelling }),
+    );
   }
   const rows = [
     `${SUCCESS_LABELS.workflow}:`,
@@ -50,6 +62,15 @@ function besideOutput(output: Form, exit: string): Edit {
 }
 
 function perTransition(beside: Form, usual: Literal, exit: string): Literal {
-  const table = { entries: [...new Map<string, Literal>([[SUCCESS_LABELS.workflow, usual], [exit, NO_KEYS]])] };
-  return isEdn(beside) ? { items: ["per-transition", table] } : { entries: [["per-transition", table]] };
+  const table = {
+    entries: [
+      ...new Map<string, Literal>([
+        [SUCCESS_LABELS.workflow, usual],
+        [exit, NO_KEYS],
+      ]),
+    ],
+  };
+  return isEdn(beside)
+    ? { items: ["per-transition", table] }
+    : { entries: [["per-transition", table]] };
 }

@@ -36,7 +36,10 @@ export function supplyKey({ project: { catalog }, finding, workflow, step }: Fix
   const own = usesIn(workflow).find((it) => {
     return it.step === step && it.key === key && it.role === "reads";
   });
-  const needed = step?.kind === "workflow" ? step.workflow.input : exitTargetsOf(workflow).get(finding.cell ?? "");
+  const needed =
+    step?.kind === "workflow"
+      ? step.workflow.input
+      : exitTargetsOf(workflow).get(finding.cell ?? "");
   const entry = needed ? entryOf(needed, key) : own?.entry;
   if (!entry) return [];
   const producers = producersOn(workflow, path).filter(({ step }) => !declares(step, key));
@@ -90,8 +93,7 @@ function addToOutput(catalog: Catalog, { step: { cell }, labels }: Producer, ent
   const { output } = cell;
   if (output.kind === "single") return addUnder(form, ["schema"], "output", entry.key, type);
   const written = fieldOf(fieldOf(form, "schema"), "output");
-  const table =
-    transitionTableOf(written) ?? written;
+  const table = transitionTableOf(written) ?? written;
   if (table?.kind !== "map") return [];
   return labels.flatMap((label = "") => {
     const schema = output.schemas.get(label);

@@ -99,7 +99,10 @@ function edgeFixes(context: FixContext, label: string, endings: readonly string[
   if (!step) return [];
   const editsTo = (ending: string): Edit[] => {
     const graph = graphOf(context, step);
-    const [from, target] = [writtenName(step), ending === "end" ? endingOf(context, graph) : ending];
+    const [from, target] = [
+      writtenName(step),
+      ending === "end" ? endingOf(context, graph) : ending,
+    ];
     const table = fieldOf(graph, "edges");
     const pair = table?.kind === "map" ? pairOf(table, from) : undefined;
     const plain = nameOf(pair?.value);
@@ -141,7 +144,9 @@ export function reachCell(context: FixContext): Fix[] {
   const lastEdges = [...workflow.steps.values()]
     .filter((from) => from !== step && from.span.source === step.span.source)
     .flatMap((from) => from.edges.map((edge) => ({ from, ...edge })))
-    .filter(({ target }) => isEnd(target.name, workflow) && target.span.source === step.span.source);
+    .filter(
+      ({ target }) => isEnd(target.name, workflow) && target.span.source === step.span.source,
+    );
   return lastEdges.slice(-3).map(({ from, label, target }) => ({
     title: `Run ${printKey(step.name)} after ${printKey(from.name)}${label ? `, on ${printKey(label.name)}` : ""}`,
     edits: () => {

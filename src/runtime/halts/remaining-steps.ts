@@ -40,7 +40,9 @@ export function misfitAhead(plan: Plan, position: Position, input: Data): string
   return [
     ...misfitsWithin(halted, position.pause, input),
     ...readers.flatMap((step) => misfitOf(step.name, inputOf(step), step)),
-    ...outputsAhead(ahead, plan).flatMap(([end, shape]) => misfitOf(placeIn(plan, end).name, shape)),
+    ...outputsAhead(ahead, plan).flatMap(([end, shape]) =>
+      misfitOf(placeIn(plan, end).name, shape),
+    ),
   ][0];
 }
 

@@ -39,7 +39,10 @@ export class Resources {
   standingLease: Lease | undefined;
 
   /** In the order in which they open. For those of a single run, the `owner` closes what outlives it. */
-  constructor(private readonly definitions: readonly Named[], private readonly owner?: Resources) {
+  constructor(
+    private readonly definitions: readonly Named[],
+    private readonly owner?: Resources,
+  ) {
     this.perRun = definitions.filter(([, { lifetime }]) => lifetime === "run");
     this.hasTransactions = definitions.some(([, definition]) => isTransaction(definition));
     if (definitions.length === 0) this.standingLease = NO_RESOURCES;
@@ -47,6 +50,11 @@ export class Resources {
 
   named(name: string): ResourceDefinition | undefined {
     return this.definitions.find(([own]) => own === name)?.[1];
+  }
+
+  /** Whether the run has brought this one along, so that its caller closes it. */
+  isBrought(name: string): boolean {
+    return this.owner !== undefined && this.owner.named(name) !== this.named(name);
   }
 
   /** Those that a step's cells can reach, through what their resources need too. */

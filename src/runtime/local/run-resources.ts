@@ -58,7 +58,7 @@ export class RunResources {
     const ordered = inOpeningOrder(this.required, all, outliving);
     const unused = (): string[] => Object.keys(all).filter((it) => !this.defined.named(it));
     const reasons = [
-      ...ordered.flatMap(([name, { open }]) => (open === awaited ? this.lack(name, unused()) : [])),
+      ...ordered.flatMap(([name, it]) => (it.open === awaited ? this.lack(name, unused()) : [])),
       ...outliving.map(({ name, message }) => {
         return `${message} Give the run ${inQuotes(name)} too, or define it with the lifetime "run".`;
       }),

@@ -36,7 +36,7 @@ export class Runner implements CompiledWorkflow {
   ) {
     this.compiled = { plan, digest: digestOfPlan(plan), ...bind(plan, supplies), store, observers };
     this.resources = new RunResources(plan, supplies.resources ?? {}, this.compiled.resources);
- this.id = plan.workflow.id;
+    this.id = plan.workflow.id;
     this.listener = traceFileWriter(this.id);
   }
 
@@ -103,11 +103,15 @@ export class Runner implements CompiledWorkflow {
       return { id, status: "failed", data, trace, error: failure, resumable: true };
     }
     const resources = this.resources.with(options.resources);
-    if (typeof resources === "string") return { ...unsupplied(id, from, resources), resumable: true };
+    if (typeof resources === "string")
+      return { ...unsupplied(id, from, resources), resumable: true };
     const hold = await Hold.take(store, saved, unfinished);
     try {
       this.observers.onResume?.();
-      const result = await new Segment({ ...this.compiled, resources }, id, from, hold).run(options, masker);
+      const result = await new Segment({ ...this.compiled, resources }, id, from, hold).run(
+        options,
+        masker,
+      );
       const known = result.status === "failed" ? hold.remains : unfinished;
       return withStepsNamed(await leave(hold, result), known);
     } catch (error) {
@@ -128,7 +132,11 @@ export class Runner implements CompiledWorkflow {
   }
 }
 
-function unsupplied(id: string, { at, data, trace }: Position, message: string): RunResult & { status: "failed" } {
+function unsupplied(
+  id: string,
+  { at, data, trace }: Position,
+  message: string,
+): RunResult & { status: "failed" } {
   return { id, status: "failed", data, trace, error: resourceFailure(at, { message }) };
 }
 

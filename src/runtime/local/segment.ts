@@ -201,6 +201,9 @@ function asResourceError(error: unknown): ResourceError {
   throw error;
 }
 
-export function resourceFailure(at: string, { message, cause }: Pick<Error, "message" | "cause">): Failure {
+export function resourceFailure(
+  at: string,
+  { message, cause }: Pick<Error, "message" | "cause">,
+): Failure {
   return { kind: "resource", message, cell: at, path: [at], keys: [], cause };
 }

@@ -80,7 +80,9 @@ export class Transactions implements Keeper {
     );
     await Promise.all(waits);
     const what = `failed, and the resource ${inQuotes(half.resource)} ${half.why}`;
-    const end = 'So it was closed as "failed", and nothing was committed.';
+    const end = this.resources.isBrought(half.resource)
+      ? "So roll it back."
+      : 'So it was closed as "failed", and nothing was committed.';
     return failed(half.plan, "resource", `${what}. ${end}`).failure;
   }
 

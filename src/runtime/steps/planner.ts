@@ -64,7 +64,9 @@ function planWorkflow(workflow: Workflow, outer: Setting): Plan {
     secrets,
     input: new Shape(workflow.input, named),
     output: workflow.output && new Shape(workflow.output, named),
-    outcomes: new Map([...(workflow.outcomes ?? [])].map(([it, keys]) => [it, new Shape(keys, named)])),
+    outcomes: new Map(
+      [...(workflow.outcomes ?? [])].map(([it, keys]) => [it, new Shape(keys, named)]),
+    ),
     plainExits: exitsOfPlainEnd(workflow).map(([exit]) => exit),
     steps: new Map(steps.map((step) => [step.name, planStep(step, workflow, setting)])),
   };

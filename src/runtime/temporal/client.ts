@@ -34,7 +34,7 @@ export function temporalWorkflow<Input = Data, Output = Data, Exits extends Exit
   options: TemporalWorkflowOptions,
 ): TemporalWorkflow<Input, Output, Exits> {
   // The schemas are enforced at run time; the type arguments only restate them.
-  return new Caller(id.replace(/^:/, ""), options) as TemporalWorkflow<Input, Output, Exits>;
+  return new Caller(id.replace(/^:/, ""), options);
 }
 
 class Caller implements TemporalWorkflow<unknown> {
@@ -55,7 +55,7 @@ class Caller implements TemporalWorkflow<unknown> {
 
   readonly start = async (input: unknown, options: TemporalStartOptions = {}): Promise<string> => {
     refuseResources(options);
- const { client, taskQueue } = this.options;
+    const { client, taskQueue } = this.options;
     const { id = randomUUID(), maxSteps, traceLimit } = options;
     const refusal = this.refusalOf(input);
     if (refusal) throw new TypeError(refusal.message);
@@ -75,9 +75,9 @@ class Caller implements TemporalWorkflow<unknown> {
     id: string,
     input: Data = {},
     options: TemporalResumeOptions = {},
-): Promise<RunResult> => {
- refuseResources(options);
- const { signal, at } = options;
+  ): Promise<RunResult> => {
+    refuseResources(options);
+    const { signal, at } = options;
     const obstacle = obstacleIn(input);
     if (obstacle) {
       throw new ResumeError("bad-input", `The run cannot resume with this input: ${obstacle.why}.`);
@@ -126,7 +126,9 @@ function cancelled({ reason: cause }: { reason: unknown }): Failure {
 /** Left out in silence, they would give way to the worker's own. */
 function refuseResources(options: object): void {
   if (!("resources" in options) || options.resources === undefined) return;
-  throw new TypeError("A run on Temporal cannot bring resources, since its cells run in the workers. Define them for temporalWorker, and pass what differs as input.");
+  throw new TypeError(
+    "A run on Temporal cannot bring resources, since its cells run in the workers. Define them for temporalWorker, and pass what differs as input.",
+  );
 }
 
 function follow(handle: WorkflowHandle, signal?: AbortSignal, token?: string): Promise<RunResult> {

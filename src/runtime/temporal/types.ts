@@ -50,5 +50,9 @@ export interface TemporalWorkflow<Input = Data, Output = Data, Exits extends Exi
   /** Waits, from any process, until the run has completed, halted or failed. */
   result(id: string, options?: TemporalWaitOptions): Promise<RunResult<Output, Exits>>;
   /** Rejects with a ResumeError, and leaves the run halted, where it cannot go on. */
-  resume(id: string, input?: Data, options?: TemporalResumeOptions): Promise<RunResult<Output, Exits>>;
+  resume(
+    id: string,
+    input?: Data,
+    options?: TemporalResumeOptions,
+  ): Promise<RunResult<Output, Exits>>;
 }
