@@ -14,8 +14,9 @@ import { lineageOfJob } from "../journal/jobs.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { conductorOf, conductorsIn } from "../project/conductors.js";
+import { formatted } from "../scaffold/formatter.js";
 import { isUnwritten } from "../scaffold/marks.js";
-import { isCurrent } from "../scaffold/scaffold.js";
+import { isCurrentContract } from "../scaffold/scaffold.js";
 import { contractFileOf, stubOf } from "../scaffold/templates.js";
 import { testFileOf } from "../scaffold/test-template.js";
 
@@ -123,10 +124,14 @@ async function scaffoldTexts(
   const read = await readCommitted(repository, tip, [contract, source, test]);
   const texts = new Map<string, string>();
   const generated = contractFileOf(cell, around);
-  if (!isCurrent(read(contract), generated)) texts.set(contract, generated);
+  if (!isCurrentContract(read(contract), generated)) texts.set(contract, generated);
   if (read(source) === undefined) texts.set(source, stubOf(cell, around));
   if (read(test) === undefined) texts.set(test, testFileOf(cell, around));
-  return [...texts].map(([file, text]) => [fromTop(context, file), text]);
+  return Promise.all(
+    [...texts].map(async ([file, text]): Promise<[string, string]> => {
+      return [fromTop(context, file), await formatted(context.project.root, file, text)];
+    }),
+  );
 }
 
 /** The branch's two files, unless someone has since written the cell on the collecting branch. */

@@ -11,8 +11,9 @@ import {
   type TreeEdits,
 } from "../git/trees.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
+import { formatted } from "../scaffold/formatter.js";
 import { digestIn, isUnwritten } from "../scaffold/marks.js";
-import { isCurrent } from "../scaffold/scaffold.js";
+import { isCurrent } from "../scaffold/meaning.js";
 import { contractFileOf } from "../scaffold/templates.js";
 import { testFileOf } from "../scaffold/test-template.js";
 import { listed } from "../syntax/words.js";
@@ -50,7 +51,9 @@ async function withCurrentContracts(
     const digest = digestIn(read(cell.files.contract)) ?? cell.digest;
     if (digest === cell.digest || !followed.includes(digest)) continue;
     if (verificationOf(cell, read, journal.read()).kind !== "passing") continue;
-    edits.set(fromTop(context, cell.files.contract), contractFileOf(cell, around));
+    const { contract } = cell.files;
+    const text = await formatted(context.project.root, contract, contractFileOf(cell, around));
+    edits.set(fromTop(context, contract), text);
   }
   if (edits.size === 0) return commit;
   const tree = await treeWith(repository, commit, edits);

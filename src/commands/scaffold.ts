@@ -1,8 +1,10 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod";
-import { cellStepsWithin } from "../project/cells.js";
+import { marksFor, savedVersionOf } from "../gate/old-code.js";
 import { distinctCells, refuseClashes } from "../project/selection.js";
 import { scaffold as scaffoldCells } from "../scaffold/scaffold.js";
-import { scaffoldTypes } from "../scaffold/workflow-types.js";
+import { hasTypes, leftoverTypesOf, scaffoldTypes } from "../scaffold/workflow-types.js";
 import { fileAction } from "../system/file-action.js";
 import { idWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
@@ -29,23 +31,22 @@ export const scaffold = defineCommand({
   }),
   needsTrust: true,
 
-  run({ target }, { cwd }) {
+  async run({ target }, { cwd }) {
     const { project, choices, named, errors } = resolveTargets(
       target === undefined ? [] : [target],
       cwd,
     );
     if (errors.length > 0) return { data: { files: [] }, findings: errors };
     refuseClashes(project);
-    const typed = choices.filter(({ cell }) => !cell.language).map(({ workflow }) => workflow);
-    // No cell is chosen from a workflow that has only prompts, and its types are wanted all the same.
-    const prompted = named.filter((workflow) => {
-      const steps = cellStepsWithin(workflow);
-      return steps.length > 0 && steps.every(({ cell }) => cell.prompt);
-    });
-    const files = [
-      ...scaffoldCells(project, distinctCells(choices)),
-      ...scaffoldTypes(project, [...new Set([...typed, ...prompted])]),
-    ];
+    const cells = distinctCells(choices);
+    const marks = await marksFor(cells, await savedVersionOf(project));
+    const workflows = new Set([...choices.map(({ workflow }) => workflow), ...named]);
+    const typed = [...workflows].filter((workflow) => hasTypes(project, workflow));
+    const files = [...scaffoldCells(project, cells, marks), ...scaffoldTypes(project, typed)];
+    for (const file of target === undefined ? leftoverTypesOf(project) : []) {
+      rmSync(join(project.root, file));
+      files.push({ file, role: "types", action: "removed" });
+    }
     const work = ["mycelium work", ...(target === undefined ? [] : [idWord(target)]), "--commit"];
     const hasWritten = choices.length > 0 && files.some(({ action }) => action !== "kept");
     const why = "commits these files, and builds the cells";

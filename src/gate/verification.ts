@@ -10,7 +10,7 @@ import { contractSections } from "../project/contract/text.js";
 import { fileIn } from "../project/project.js";
 import type { Settings } from "../project/settings.js";
 import { withImports } from "../project/source/dependencies.js";
-import { digestIn, isUnwritten } from "../scaffold/marks.js";
+import { codeMarkOf, digestIn, isUnwritten } from "../scaffold/marks.js";
 import { digestOf } from "../system/digest.js";
 import { readText } from "../system/text-file.js";
 
@@ -57,13 +57,10 @@ export function verificationOf(
   if (isUnwritten(cell, read(cell.files.source))) return { kind: "unwritten" };
   const [code, contract] = [codeDigestOf(cell, read), cell.digest];
   const verdicts = ledger.verdictsOf(cell.id).filter((verdict) => verdict.code === code);
-
-  // Old code often passes a new contract's checks, since no check reads the doc. So code belongs
-  // to the contract that it first passed under, and to those for which a worker delivered it.
-  const owners = verdicts
-    .filter(({ failure }) => !failure)
-    .filter(({ delivered }, index) => delivered || index === 0);
-  if (owners.length > 0 && owners.every((verdict) => verdict.contract !== contract)) {
+  const owners = ownersOf(cell, read, ledger);
+  const mark = codeMarkOf(cell, read);
+  const writtenFor = [...owners, ...(mark ? [mark] : [])].map((owner) => owner.contract);
+  if (writtenFor.length > 0 && !writtenFor.includes(contract)) {
     return { kind: "stale", contractText: owners.at(-1)?.contractText };
   }
 
@@ -82,7 +79,23 @@ export function verificationOf(
     };
   }
   const generatedFor = digestIn(read(cell.files.contract)) ?? contract;
-  return { kind: owners.length === 0 && generatedFor !== contract ? "stale" : "unverified" };
+  return { kind: writtenFor.length === 0 && generatedFor !== contract ? "stale" : "unverified" };
+}
+
+/**
+ * Old code often passes a new contract's checks, since no check reads the doc. So code belongs
+ * to the contract that it first passed under, and to those for which it was delivered.
+ */
+export function ownersOf(
+  cell: ProjectCell,
+  read: FileReader,
+  ledger: Ledger,
+): EventOf<"verdict">[] {
+  const code = codeDigestOf(cell, read);
+  return ledger
+    .verdictsOf(cell.id)
+    .filter((verdict) => verdict.code === code && !verdict.failure)
+    .filter(({ delivered }, index) => delivered || index === 0);
 }
 
 /** No later verdict ends this wait. While a question is open, no edit does either. */

@@ -10,8 +10,9 @@ import type { ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { surroundingsOf } from "../project/surroundings.js";
 import { isUnwritten } from "../scaffold/marks.js";
-import { isCurrent } from "../scaffold/scaffold.js";
+import { isCurrent } from "../scaffold/meaning.js";
 import { contractFileOf } from "../scaffold/templates.js";
+import { idWord } from "../system/shell-word.js";
 import { isInStateFolder } from "../system/state-folder.js";
 import { readText } from "../system/text-file.js";
 import { stageAfter, type Stage, type Submission } from "./check.js";
@@ -80,7 +81,7 @@ export async function verifySaved(
     if (!isUnwritten(cell, read(cell.files.source))) {
       if (isStale) {
         warnings.push(
-          "Its contract has changed since this code was written, so it stays pending until a worker or you have changed it.",
+          `Its contract has changed since this code was written, so it stays pending until a worker or you have changed it. If it is still right, run "mycelium confirm ${idWord(cell.id)}".`,
         );
       } else if (journal) {
         recordVerdict(journal, cell, {

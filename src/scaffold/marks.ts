@@ -1,5 +1,8 @@
 // How generated files are recognised later, without generating them again.
+import type { FileReader } from "../git/committed-files.js";
 import type { ProjectCell } from "../project/cells.js";
+import { digestOf } from "../system/digest.js";
+import { meaningOf } from "./meaning.js";
 
 export function stubMessage(cellId: string): string {
   return `${cellId} is not written yet.`;
@@ -16,9 +19,36 @@ export function isUnwritten({ id, language }: ProjectCell, source: string | unde
 
 /** It allows for a formatter: either kind of quote, and semicolons or none. */
 const STUB =
-  /^import type \{ ?Handler ?\} from [^;]*;? const (\w+): Handler = async \( ?_resources, _data,? ?\) => \{ throw new Error\( ?(["']).* is not written yet\.\2,? ?\);? \};? export default \1;?$/;
+  /^import type \{ ?Handler ?\} from [^;]*;? const (\w+): Handler = (?:async )?\( ?(?:_resources, _data,? ?)?\) => \{ (?:\/\/ It is called with [^.]*\. )?throw new Error\( ?(["']).* is not written yet\.\2,? ?\);? \};? export default \1;?$/;
 
 /** The digest of the contract that a contract file was generated from. */
 export function digestIn(contractFile: string | undefined): string | undefined {
   return /^(?:\/\/|<!--) Contract ([0-9a-f]+)\b/m.exec(contractFile ?? "")?.[1];
+}
+
+/** A line of a contract file, which says what contract one version of the cell's code is right for. */
+export interface CodeMark {
+  readonly code: string;
+  readonly contract: string;
+}
+
+export function describeMark({ code, contract }: CodeMark): string {
+  return `Code ${code} was written for contract ${contract}`;
+}
+
+export function markIn(contractFile: string | undefined): CodeMark | undefined {
+  const pattern = /^(?:\/\/|<!--) Code (\w+) was written for contract (\w+)/m;
+  const [, code, contract] = pattern.exec(contractFile ?? "") ?? [];
+  return code && contract ? { code, contract } : undefined;
+}
+
+/** The mark in the cell's contract file, unless the code has changed since. */
+export function codeMarkOf(cell: ProjectCell, read: FileReader): CodeMark | undefined {
+  const mark = markIn(read(cell.files.contract));
+  return mark && mark.code === meaningOfCode(cell, read) ? mark : undefined;
+}
+
+/** A digest of the cell's source and test, which a formatter does not change. */
+export function meaningOfCode({ files }: ProjectCell, read: FileReader): string {
+  return digestOf(...[files.source, files.test].map((file) => meaningOf(read(file) ?? "")));
 }

@@ -28,7 +28,7 @@ ${indent(openers.join("\n"))}
 export function fakesFileOf(names: readonly string[], around: Surroundings): string {
   const { resources, fakes } = around.project.settings.paths;
   const makers = names.map((name) => {
-    return `${keyLiteral(name)}: (_fixture?: string): Resources[${JSON.stringify(name)}] => ({}),`;
+    return `${keyLiteral(name)}: (fixture?: string): Resources[${JSON.stringify(name)}] => ({ fixture }),`;
   });
   return `import type { Resources } from ${importPath(around, fakes, resources)};
 

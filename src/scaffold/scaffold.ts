@@ -1,9 +1,13 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { surroundingsOf, type Surroundings } from "../project/surroundings.js";
 import type { FileAction } from "../system/file-action.js";
 import { createText, readText, replaceText } from "../system/text-file.js";
+import { formatFiles } from "./formatter.js";
+import { markIn, type CodeMark } from "./marks.js";
+import { isCurrent } from "./meaning.js";
 import { obstacleToFiles } from "./obstacles.js";
 import { fakesFileOf, resourcesFileOf } from "./resource-templates.js";
 import { contractFileOf, stubOf } from "./templates.js";
@@ -17,7 +21,11 @@ export interface ScaffoldedFile {
 }
 
 /** Writes what these cells lack. Of the files that exist, only generated contracts are rewritten. */
-export function scaffold(project: Project, cells: readonly ProjectCell[]): ScaffoldedFile[] {
+export function scaffold(
+  project: Project,
+  cells: readonly ProjectCell[],
+  marks: ReadonlyMap<string, CodeMark>,
+): ScaffoldedFile[] {
   const refusal = cells.map((cell) => obstacleToFiles(project, cell)).find(Boolean);
   if (refusal) throw refusal;
   const shared = scaffoldResources(project, [
@@ -26,12 +34,21 @@ export function scaffold(project: Project, cells: readonly ProjectCell[]): Scaff
   const around = surroundingsOf(project);
   const own = cells.flatMap((cell) =>
     [
-      writeContract(cell, around),
+      writeContract(cell, around, marks.get(cell.id)),
       create(project, "source", cell.files.source, stubOf(cell, around)),
       create(project, "test", cell.files.test, testFileOf(cell, around)),
     ].map((file) => ({ ...file, cell: cell.id })),
   );
-  return [...shared, ...own];
+  return withFormatting(project, [...shared, ...own]);
+}
+
+/** Has the project's formatter lay out those that were written. */
+export function withFormatting({ root }: Project, files: ScaffoldedFile[]): ScaffoldedFile[] {
+  formatFiles(
+    root,
+    files.flatMap(({ file, action }) => (action === "kept" ? [] : file)),
+  );
+  return files;
 }
 
 export function needsScaffold(cell: ProjectCell, around: Surroundings): boolean {
@@ -41,10 +58,9 @@ export function needsScaffold(cell: ProjectCell, around: Surroundings): boolean 
   return !isWhole || !isCurrent(textOf(contract), contractFileOf(cell, around));
 }
 
-/** Whether a contract file says what would be generated now. A formatter's changes do not count. */
-export function isCurrent(written: string | undefined, generated: string): boolean {
-  const essence = (text: string): string => text.replace(/[\s;,|'"()]/g, "");
-  return written !== undefined && essence(written) === essence(generated);
+/** Like `isCurrent`, but the mark counts too. */
+export function isCurrentContract(written: string | undefined, generated: string): boolean {
+  return isCurrent(written, generated) && isDeepStrictEqual(markIn(written), markIn(generated));
 }
 
 function scaffoldResources(project: Project, names: readonly string[]): ScaffoldedFile[] {
@@ -57,11 +73,11 @@ function scaffoldResources(project: Project, names: readonly string[]): Scaffold
   ];
 }
 
-function writeContract(cell: ProjectCell, around: Surroundings): ScaffoldedFile {
+function writeContract(cell: ProjectCell, around: Surroundings, mark?: CodeMark): ScaffoldedFile {
   const file = cell.files.contract;
   const path = join(around.project.root, file);
-  const [written, generated] = [readText(path), contractFileOf(cell, around)];
-  if (isCurrent(written, generated)) return { file, role: "contract", action: "kept" };
+  const [written, generated] = [readText(path), contractFileOf(cell, around, mark)];
+  if (isCurrentContract(written, generated)) return { file, role: "contract", action: "kept" };
   replaceText(path, generated);
   return { file, role: "contract", action: written === undefined ? "created" : "updated" };
 }

@@ -5,14 +5,15 @@ import { provides } from "../project/source/resource-declarations.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { indent, pascalCase, propertyName } from "../schema/typescript.js";
 import { code } from "../system/markdown.js";
-import { stubMessage } from "./marks.js";
+import { describeMark, stubMessage, type CodeMark } from "./marks.js";
 
 const GENERATED =
   "Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.";
 
-export function contractFileOf(cell: ProjectCell, around: Surroundings): string {
+export function contractFileOf(cell: ProjectCell, around: Surroundings, mark?: CodeMark): string {
+  const notes = [GENERATED, `Contract ${cell.digest}`, ...(mark ? [describeMark(mark)] : [])];
   if (cell.language) {
-    const header = `<!-- ${GENERATED} -->\n<!-- Contract ${cell.digest} -->`;
+    const header = notes.map((note) => `<!-- ${note} -->`).join("\n");
     return `${header}\n\n# ${code(cell.id)}\n\n${contractSections(cell)}\n`;
   }
   const isDeclared = (name: string): boolean => provides(around.resources, name);
@@ -22,7 +23,7 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings): string 
   });
   const from = importPath(around, cell.files.contract, around.project.settings.paths.resources);
   const parts = [
-    `// ${GENERATED}\n// Contract ${cell.digest}`,
+    notes.map((note) => `// ${note}`).join("\n"),
     ...(cell.requires.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
     dataTypesOf(cell),
     members.length === 0
@@ -38,7 +39,8 @@ export function stubOf(cell: ProjectCell, around: Surroundings): string {
   const name = functionNameOf(cell);
   return `import type { Handler } from ${importPath(around, cell.files.source, cell.files.contract)};
 
-const ${name}: Handler = async (_resources, _data) => {
+const ${name}: Handler = () => {
+  // It is called with (resources, data, context), and may be async.
   throw new Error(${JSON.stringify(stubMessage(cell.id))});
 };
 

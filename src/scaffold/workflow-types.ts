@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { outputOf } from "../analysis/flow/flow.js";
 import { namedExitsOf } from "../manifest/exits.js";
@@ -12,7 +13,9 @@ import { refuseEscapes } from "../system/boundary.js";
 import { Refusal } from "../system/refusal.js";
 import { slugOf } from "../system/slug.js";
 import { readText, replaceText } from "../system/text-file.js";
-import { isCurrent, type ScaffoldedFile } from "./scaffold.js";
+import { digestIn } from "./marks.js";
+import { isCurrent } from "./meaning.js";
+import { withFormatting, type ScaffoldedFile } from "./scaffold.js";
 
 const HEADER =
   "// Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.";
@@ -29,22 +32,49 @@ export function typesFileOf({ settings }: Project, workflowId: string): string {
 /** Writes the types with which tsc checks a call of `compile`. They import no package. */
 export function scaffoldTypes(project: Project, workflows: readonly Workflow[]): ScaffoldedFile[] {
   const around = surroundingsOf(project);
-  return workflows.map((workflow) => {
+  const files = workflows.map((workflow): ScaffoldedFile => {
     const file = typesFileOf(project, workflow.id);
     refuseEscapes(project.root, [file]);
     const path = join(project.root, file);
     const [written, generated] = [readText(path), typesOf(workflow, file, around)];
     if (isCurrent(written, generated)) return { file, role: "types", action: "kept" };
-    if (written !== undefined && !written.includes(HEADER)) {
+    if (written !== undefined && !isTypesFile(written)) {
       const message = `Move ${file} away: the types of the workflow ${workflow.id} belong there.`;
       throw new Refusal("file-in-the-way", message);
     }
     replaceText(path, generated);
     return { file, role: "types", action: written === undefined ? "created" : "updated" };
   });
+  return withFormatting(project, files);
 }
 
-function typesOf(workflow: Workflow, file: string, around: Surroundings): string {
+/** True where a workflow has cells, unless they are in another language. */
+export function hasTypes(project: Project, workflow: Workflow): boolean {
+  const steps = cellStepsWithin(workflow);
+  return steps.length > 0 && (!project.settings.language || steps.every(({ cell }) => cell.prompt));
+}
+
+/** The generated types of workflows that are gone, or have another id now. */
+export function leftoverTypesOf(project: Project): string[] {
+  const { root, catalog } = project;
+  if (catalog.manifests().some((file) => catalog.documentIn(file)?.complete === false)) return [];
+  const folder = posix.dirname(typesFileOf(project, "any"));
+  const wanted = new Set(catalog.workflows().map(({ id }) => typesFileOf(project, id)));
+  const isFolder = statSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory();
+  return (isFolder ? readdirSync(join(root, folder)) : [])
+    .map((name) => posix.join(folder, name))
+    .filter((file) => file.endsWith(".contract.ts") && !wanted.has(file))
+    .filter((file) => {
+      const text = readText(join(root, file));
+      return isTypesFile(text) && digestIn(text) === undefined;
+    });
+}
+
+export function isTypesFile(text: string | undefined): boolean {
+  return text?.includes(HEADER) ?? false;
+}
+
+export function typesOf(workflow: Workflow, file: string, around: Surroundings): string {
   const writer = new TypeWriter(workflow.outcomes ? [...OWN_NAMES, "Exit"] : OWN_NAMES);
   const typeOf = (schema?: MapSchema): string =>
     schema ? writer.type(schema) : "Record<string, unknown>";

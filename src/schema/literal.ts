@@ -6,6 +6,7 @@ const WIDEST_INLINE = 60;
 
 /** A value as TypeScript source, on one line where it is short. */
 export function literalOf(value: Json): string {
+  if (typeof value === "string") return stringLiteral(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const isList = Array.isArray(value);
   const parts = isList
@@ -17,6 +18,11 @@ export function literalOf(value: Json): string {
     return `${open}\n${indent(parts.join(",\n"))},\n${close}`;
   }
   return isList || inline === "" ? `${open}${inline}${close}` : `{ ${inline} }`;
+}
+
+/** Linters take `${` in a string for a template with the wrong quotes. */
+export function stringLiteral(text: string): string {
+  return JSON.stringify(text).replaceAll("${", "\\u0024{");
 }
 
 /** A type that all these values have. It is `number` and not `3`, so that a test may try others. */

@@ -116,7 +116,7 @@ export function docComment(text: string): string {
   const lines = text
     .replaceAll("*/", "*\\/")
     .split(/\r\n|[\n\r\u2028\u2029]/)
-    .map((line) => line.replace(/\p{Cc}/gu, " ").trim());
+    .map((line) => line.replace(/[\p{Cc}\p{Zs}\u180e\u200b\ufeff]/gu, " ").trim());
   if (lines.length === 1) return `/** ${lines.join("")} */`;
   // A line that starts with a slash must not follow the star directly, so the space stays.
   return ["/**", ...lines.map((line) => ` * ${line}`.trimEnd()), " */"].join("\n");

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { marksFor, savedVersionOf } from "../../gate/old-code.js";
 import { verifyAt } from "../../gate/verify.js";
 import { pathsChangedBetween } from "../../git/trees.js";
 import type { Failure } from "../../journal/events.js";
@@ -54,9 +55,7 @@ export class SharedCheckout {
     const { context } = this;
     const ledger = context.journal.read();
     const endedJobs = new Set(ledger.allJobs().filter((job) => !ledger.isLive(job)));
-    const written = scaffold(context.project, [cell])
-      .filter(({ action }) => action !== "kept")
-      .map(({ file }) => fromTop(context, file));
+    const written = await this.scaffold(cell);
     const checkout = await snapshot(context);
     if (written.length > 0) await this.baseline.accept(checkout, written);
     const start = await overlaid(context, base, checkout, [...written, ...ownPaths(context, cell)]);
@@ -84,6 +83,9 @@ export class SharedCheckout {
       if (failure) return failure;
     }
     await this.baseline.accept(delivered, ownPaths(context, cell));
+    // The code is now right for its contract, even where the worker had nothing to change.
+    const written = await this.scaffold(cell);
+    if (written.length > 0) await this.baseline.accept(await snapshot(context), written);
     return undefined;
   }
 
@@ -100,6 +102,14 @@ export class SharedCheckout {
       this.strays.size > 0 &&
         `These have changed since, and are judged as they were before: ${listed([...this.strays].map(code))}.`,
     );
+  }
+
+  /** Gives the paths that it wrote. */
+  private async scaffold(cell: ProjectCell): Promise<string[]> {
+    const { project } = this.context;
+    return scaffold(project, [cell], await marksFor([cell], await savedVersionOf(project)))
+      .filter(({ action }) => action !== "kept")
+      .map(({ file }) => fromTop(this.context, file));
   }
 
   /** Nobody can tell whether a worker or the user made these changes, so they are only named. */

@@ -13,6 +13,7 @@ import { openProject, type Project } from "../../project/project.js";
 import { cellNamed } from "../../project/selection.js";
 import { surroundingsOf } from "../../project/surroundings.js";
 import { hasBundle, writeBundle } from "../../scaffold/bundle.js";
+import { formatFiles } from "../../scaffold/formatter.js";
 import { digestIn, isUnwritten } from "../../scaffold/marks.js";
 import { contractFileOf } from "../../scaffold/templates.js";
 import { passingCodeOf, viewOf, type PassingCode } from "../../status/vouching.js";
@@ -170,6 +171,7 @@ function refreshContractFile(project: Project, { cell, code }: Asked, now: Proje
   if (digestIn(saved(contract)) === undefined) return [];
   if (!isAsked && !isUnwritten(cell, saved(source))) return [];
   replaceText(join(project.root, contract), contractFileOf(now, surroundingsOf(project)));
+  formatFiles(project.root, [contract]);
   return [contract];
 }
 

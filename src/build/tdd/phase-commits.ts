@@ -3,7 +3,7 @@ import { readCommitted } from "../../git/committed-files.js";
 import { git, GitFailure } from "../../git/git.js";
 import { commitAsMycelium, entriesIn, treeWith } from "../../git/trees.js";
 import { fromTop } from "../../project/build-context.js";
-import { isCurrent } from "../../scaffold/scaffold.js";
+import { isCurrent } from "../../scaffold/meaning.js";
 import { blankTestFileOf, testFileOf } from "../../scaffold/test-template.js";
 import { ownPaths } from "../cell-branch.js";
 import type { Job } from "../job.js";

@@ -41,7 +41,11 @@ export function handlerTypesOf(cell: ProjectCell): string {
 ${indent(docComment(paramsDoc))}
 ${indent(`params: ${typeOfValues(cell.contracts.map(({ step }) => step.params))};`)}
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 ${doc === "" ? "" : `${docComment(doc)}\n`}export type Handler = (

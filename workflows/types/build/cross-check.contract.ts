@@ -41,7 +41,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Has a second worker write the cell, where that is wanted, and compares the two. At a first difference each gets one more turn. A second one is a question for the user. */

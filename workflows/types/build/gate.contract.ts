@@ -49,7 +49,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Commits what the worker left, and judges it whatever the worker said. A request for a package is for a person to answer, and uses up no attempt. */

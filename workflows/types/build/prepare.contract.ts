@@ -35,7 +35,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Brings the cell's branch and worktree up to the collecting branch, keeping earlier work. Work that was finished but never judged goes straight to the gate. */

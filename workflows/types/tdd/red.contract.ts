@@ -46,7 +46,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** RED: adds a test that fails on an assertion or in the cell. One that passes at once, and fails on the stub, shows that the behaviour is there already. */

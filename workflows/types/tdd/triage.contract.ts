@@ -39,7 +39,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Turns a refusal of the finished cell into work. Wrong behaviour gets a test first, and anything else goes to the owner of the file. */

@@ -1,0 +1,92 @@
+// Whether a cell's code is older than its contract, as its generated file is to say to every clone.
+import { join } from "node:path";
+import { readCommitted, type FileReader } from "../git/committed-files.js";
+import { git, literally } from "../git/git.js";
+import { commitOf, findRepository, type Repository } from "../git/repository.js";
+import { journalOf } from "../journal/journal.js";
+import type { Ledger } from "../journal/ledger.js";
+import { cellsOfProject, type ProjectCell } from "../project/cells.js";
+import { projectAtCommit } from "../project/project-at-commit.js";
+import type { Project } from "../project/project.js";
+import {
+  codeMarkOf,
+  digestIn,
+  isUnwritten,
+  meaningOfCode,
+  type CodeMark,
+} from "../scaffold/marks.js";
+import { withScratchFolder } from "../system/scratch-folder.js";
+import { readText } from "../system/text-file.js";
+import { ownersOf } from "./verification.js";
+
+/** A version of the project's files, and what else is known of them. */
+export interface Version {
+  readonly read: FileReader;
+  /** The commit that they are, or were saved on top of. */
+  readonly history?: { readonly repository: Repository; readonly commit: string };
+  readonly ledger?: Ledger;
+}
+
+export async function savedVersionOf({ root }: Project): Promise<Version> {
+  const repository = await findRepository(root);
+  const commit = repository && (await commitOf(root, "HEAD"));
+  return {
+    read: (file) => readText(join(root, file)),
+    history: repository && commit ? { repository, commit } : undefined,
+    ledger: journalOf(root, repository).read(),
+  };
+}
+
+/** By the cell's id: the mark for each contract file that needs one. */
+export async function marksFor(
+  cells: readonly ProjectCell[],
+  version: Version,
+): Promise<Map<string, CodeMark>> {
+  const marks = new Map<string, CodeMark>();
+  for (const cell of cells) {
+    const mark = await markFor(cell, version);
+    if (mark) marks.set(cell.id, mark);
+  }
+  return marks;
+}
+
+async function markFor(cell: ProjectCell, version: Version): Promise<CodeMark | undefined> {
+  const { history, ledger } = version;
+  const { contract, source } = cell.files;
+  if (isUnwritten(cell, version.read(source))) return undefined;
+  // To delete the contract file is no way to forget what it said.
+  const written =
+    version.read(contract) ??
+    (history && (await readCommitted(history.repository, history.commit, [contract]))(contract));
+  const read: FileReader = (file) => (file === contract ? written : version.read(file));
+  const mark = codeMarkOf(cell, read);
+  const stated = mark?.contract ?? digestIn(written);
+  if (stated === cell.digest) return mark;
+
+  const owners = ledger ? ownersOf(cell, read, ledger).map((verdict) => verdict.contract) : [];
+  const writtenFor = stated ?? owners.at(-1);
+  if (writtenFor === undefined || owners.includes(cell.digest)) return undefined;
+  if (!mark && owners.length === 0 && (await wasRevised(cell, version))) return undefined;
+  return { code: meaningOfCode(cell, read), contract: writtenFor };
+}
+
+/** True where git shows that someone changed the code along with the manifest, or after it. */
+async function wasRevised(cell: ProjectCell, { read, history }: Version): Promise<boolean> {
+  if (!history) return false;
+  const { repository, commit } = history;
+  const files = [cell.files.source, cell.files.test];
+  const differs = (before: FileReader): boolean =>
+    meaningOfCode(cell, before) !== meaningOfCode(cell, read);
+  const isWritten = (before: FileReader): boolean => !isUnwritten(cell, before(cell.files.source));
+
+  const committed = await readCommitted(repository, commit, files);
+  if (differs(committed)) return isWritten(committed);
+  const paths = files.map((file) => literally(join(repository.prefix, file)));
+  const last = await git(repository.top, ["rev-list", "--max-count=1", commit, "--", ...paths]);
+  const before = await readCommitted(repository, `${last}^`, files);
+  if (!isWritten(before) || !differs(before)) return false;
+  return withScratchFolder(async (folder) => {
+    const then = await projectAtCommit(repository, last, folder);
+    return cellsOfProject(then).get(cell.id)?.digest === cell.digest;
+  });
+}
