@@ -15,6 +15,7 @@ import { brokenConstraints } from "./rules/constraints.js";
 import { dispatchFaults } from "./rules/dispatches.js";
 import { badExamples, badExamplesOf } from "./rules/examples.js";
 import { exitFaults } from "./rules/exits.js";
+import { callFaultsOf, type ImplFault } from "./rules/impl.js";
 import { joinFaults } from "./rules/joins.js";
 import { lostOutcomes } from "./rules/lost-outcomes.js";
 import { missingKeys } from "./rules/missing-key.js";
@@ -36,6 +37,7 @@ import { messageOf, relatedTo, suggestionOf } from "./wording.js";
 export interface Facts {
   readonly declaredResources?: ReadonlySet<string>;
   readonly fileFault?: FileFault;
+  readonly implFault?: (cell: Cell) => ImplFault | undefined;
   /** Where only some manifests are checked: those. Errors in the others would go unseen. */
   readonly checkedFiles?: ReadonlySet<string>;
 }
@@ -75,11 +77,14 @@ export function checkWorkflow(workflow: Workflow, facts: Facts = {}): Finding[] 
 }
 
 function faultsAgainst(
-  { declaredResources, fileFault }: Facts,
+  { declaredResources, fileFault, implFault }: Facts,
   cell: Cell,
   step?: string,
 ): Fault[] {
+  const ofImpl = implFault?.(cell);
   return [
+    ...callFaultsOf(cell, step),
+    ...(ofImpl ? [{ ...ofImpl, cell: step }] : []),
     ...(declaredResources ? undeclaredResources(cell, declaredResources, step) : []),
     ...(fileFault ? missingFiles(cell, fileFault, step) : []),
   ];

@@ -80,6 +80,11 @@ export function messageOf(fault: Fault): string {
           ? "Tell them apart with edges or dispatches. In a join, a member that has an edge for every outcome must come last."
           : `Give ${cell} the edge ${printKey(fault.label)}.`
       }`;
+    case "bad-impl":
+    case "shared-impl":
+      return fault.why;
+    case "missing-export":
+      return `${fault.why} If the name is right, "mycelium scaffold" adds a stub there.`;
     case "missing-file":
       return `This stands under ${printKey(fault.under)}, but ${fault.why}. Correct the path, or add what it names.`;
     case "join-conflict":

@@ -12,7 +12,12 @@ import { DIALECTS } from "../scaffold/test-dialects.js";
 import { literalOf } from "../schema/literal.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
 import { idWord } from "../system/shell-word.js";
-import { resourceSection, sharedCodeSection } from "./code-sections.js";
+import {
+  functionPhraseOf,
+  resourceSection,
+  sharedCodeSection,
+  sharedFileRules,
+} from "./code-sections.js";
 import { CLOSING_RULE, lessonSections, reflectionSection } from "./lesson-sections.js";
 import { ASKING_SECTION, messageSections } from "./message-sections.js";
 import { SECTIONS, worded, type Sections } from "./override.js";
@@ -94,7 +99,7 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
       task: taskSection(cell, task),
       files: roleFilesSection(cell, around, role),
       testing: roleTestingSection(role, command),
-      rules: section("Rules", bullets(roleRules(role, CODE_RULES))),
+      rules: section("Rules", bullets(roleRules(role, rulesFor(cell, CODE_RULES)))),
     };
   }
   return {
@@ -105,22 +110,32 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
     ),
     files: cell.language
       ? foreignFilesSection(cell, cell.language)
-      : filesSection(cell, around, isSecond),
+      : cell.impl
+        ? sharedFileSection(cell, around, isSecond)
+        : filesSection(cell, around, isSecond),
     testing: section(
       "Testing",
       "Run this in the project's folder until it passes. It makes the checks that your work must pass.",
       fenced(command, "sh"),
     ),
     rules: paragraphs(
-      section("Rules", bullets(isSecond ? SECOND_RULES : RULES)),
+      section("Rules", bullets(rulesFor(cell, isSecond ? SECOND_RULES : RULES))),
       occasion.sharedFolder,
     ),
   };
 }
 
+const RESULT_RULE =
+  "Return a plain map of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.";
+
+/** A plain function's result is as its type says. */
+function rulesFor({ impl }: ProjectCell, rules: readonly string[]): string[] {
+  return rules.filter((rule) => !impl?.call || rule !== RESULT_RULE);
+}
+
 const CODE_RULES = [
   "Import no other cell, and install nothing. If you cannot do without a package that the project lacks, import it and stop: that is taken as a request for it.",
-  "Return a plain map of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.",
+  RESULT_RULE,
   "Keep to the contract for every input that it allows, and throw on none unless a resource fails or the contract says that you may. The cell is tried on a thousand inputs that you have not seen: empty and long lists, zero, bounds, and text in any script.",
   "Each outcome must be reached by some input or test. Keep no state between calls, and await every call of a resource.",
   "Use only your arguments: not the clock, randomness, `process`, the environment, files, the network or the real resources, unless the contract allows it by name.",
@@ -168,6 +183,20 @@ export default ${name};`;
     ]),
     `Read both first, as they hold a start or earlier work. ${types}`,
     fenced(outline, "ts"),
+  );
+}
+
+function sharedFileSection(cell: ProjectCell, around: Surroundings, isSecond = false): string {
+  const { source, test, contract } = cell.files;
+  const tests = `${code(test)}: its tests, for ${DIALECTS[around.runner].name}. They import the function from ${code(importPath(around, test, source))} and call it. Make the file if it is not there.`;
+  return section(
+    isSecond ? "Your file" : "Your two files",
+    bullets([
+      `${code(source)}: the cell is ${functionPhraseOf(cell)}.`,
+      ...(isSecond ? [] : [tests]),
+    ]),
+    `Read what is there first. ${code(contract)} is generated, and exports the types above with ${code("Context")} and ${code("Handler")}, which the function must fit.`,
+    ...sharedFileRules(cell),
   );
 }
 

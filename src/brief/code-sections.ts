@@ -1,5 +1,8 @@
 import { join } from "node:path";
+import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
+import { exportNameOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
+import { parameterNamesOf } from "../project/contract/types.js";
 import { Excerpts, readModule } from "../project/source/excerpts.js";
 import { provides, type ResourceMembers } from "../project/source/resource-declarations.js";
 import { textOf } from "../project/source/syntax-tree.js";
@@ -34,13 +37,34 @@ export function resourceSection(cell: ProjectCell, around: Surroundings): string
   const [untyped, unfaked] = [lacking(around.resources), lacking(around.fakes)];
   return section(
     "Resources",
-    `The first argument holds ${cell.requires.map(code).join(", ")}, from ${code(paths.resources)}.`,
+    `${cell.impl?.call ? "The function has" : "The first argument holds"} ${cell.requires.map(code).join(", ")}, from ${code(paths.resources)}.`,
     types && fenced(types, "ts"),
     untyped && `No type is declared there for ${untyped}.`,
     fakes &&
       `Tests import \`fakes\` from ${code(importPath(around, cell.files.test, paths.fakes))}, and call one for a fresh fake. This is what they hold and return:\n\n${fenced(fakes, "ts")}`,
     unfaked && `The project has no fake for ${unfaked}: write what you need in your test file.`,
   );
+}
+
+/** Which function of its file a cell is, and what it takes. */
+export function functionPhraseOf(cell: ProjectCell): string {
+  const name = exportNameOf(cell);
+  const which = name === DEFAULT_EXPORT ? "its default export" : `its export ${code(name)}`;
+  const parameters = parameterNamesOf(cell);
+  return `${which}, which takes ${code(`(${parameters.join(", ")})`)}`;
+}
+
+/** For a cell in a file that `impl` names. */
+export function sharedFileRules({ impl, files }: ProjectCell): string[] {
+  if (!impl) return [];
+  const rules = [
+    `${code(files.source)} may hold other code, which is not yours. Change only your function, its imports, and unexported helpers that nothing else uses. Leave all the rest letter for letter, add no export, and do not format the file. Other code may call your function, so the project's tests of that file must go on passing.`,
+  ];
+  if (impl.fakes.length === 0) return rules;
+  return [
+    ...rules,
+    `The function takes ${impl.fakes.map(code).join(", ")} from its file. The gate puts a fake in its place, but a test would reach the real one: write tests only where you can mock that module.`,
+  ];
 }
 
 export function sharedCodeSection(cell: ProjectCell, around: Surroundings): string {

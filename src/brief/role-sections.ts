@@ -8,6 +8,7 @@ import { importPath, type Surroundings } from "../project/surroundings.js";
 import { DIALECTS } from "../scaffold/test-dialects.js";
 import { literalOf } from "../schema/literal.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
+import { functionPhraseOf, sharedFileRules } from "./code-sections.js";
 import { CLOSING_RULE } from "./lesson-sections.js";
 
 /** One role's turn in the cycle. */
@@ -94,9 +95,10 @@ export function roleFilesSection(cell: ProjectCell, around: Surroundings, role: 
   return section(
     "Your file",
     role === "tester"
-      ? `${code(test)}, for ${DIALECTS[around.runner].name}. It imports the cell from ${code(importPath(around, test, source))} and calls it with \`(resources, data, context)\`. Read it first. You may read the cell, ${code(source)}, and not change it.`
-      : `${code(source)}, whose default export is a \`Handler\`: \`(resources, data, context)\` to an \`Output\`. Read it first. You may read its tests, ${code(test)}, and not change them.`,
+      ? `${code(test)}, for ${DIALECTS[around.runner].name}. It imports the cell from ${code(importPath(around, test, source))} and calls ${functionPhraseOf(cell)}. Read it first. You may read the cell, ${code(source)}, and not change it.`
+      : `${code(source)}. The cell is ${functionPhraseOf(cell)}, and is a \`Handler\`. Read it first. You may read its tests, ${code(test)}, and not change them.`,
     types,
+    ...sharedFileRules(cell),
   );
 }
 

@@ -17,8 +17,8 @@ export function branchTarget(collecting: CollectingBranch): BuildTarget {
     tip,
     branchOf: (cell) => cellBranch(lineage, cell),
     keepApart({ context, cell }, work) {
-      if (!cell.language) return work(context);
-      // In another language cells may share a file, and then their workers take turns.
+      if (!cell.language && !cell.impl) return work(context);
+      // With `impl`, and in another language, cells may share a file, and then their workers take turns.
       const turn = { queue: FILE_QUEUE + cell.files.source, signal: context.signal };
       return inTurn(context.journal, turn, () => work(context));
     },

@@ -7,16 +7,18 @@ import {
   entriesIn,
   isPlainFile,
   treeWith,
-  type TreeEdits,
   type TreeEntry,
 } from "../git/trees.js";
 import { lineageOfJob } from "../journal/jobs.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
+import { isThere } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { conductorOf, conductorsIn } from "../project/conductors.js";
+import { clashesBetween, keepsParts, trespassesIn, withExportOf } from "../project/shared-file.js";
+import { topLevelOf } from "../project/source/top-level.js";
 import { formatted } from "../scaffold/formatter.js";
 import { isUnwritten } from "../scaffold/marks.js";
-import { isCurrentContract } from "../scaffold/scaffold.js";
+import { isCurrentContract, startsWithTest } from "../scaffold/scaffold.js";
 import { contractFileOf, stubOf } from "../scaffold/templates.js";
 import { testFileOf } from "../scaffold/test-template.js";
 
@@ -77,21 +79,53 @@ export function allPaths(context: BuildContext, cell: ProjectCell): string[] {
   return [fromTop(context, cell.files.contract), ...ownPaths(context, cell)];
 }
 
-/** Whether the cell's two files are the same in both commits. */
+/** Whether the cell's code and tests are the same in both commits. */
 export async function hasSameCode(
   context: BuildContext,
-  cell: Pick<ProjectCell, "files">,
+  cell: Pick<ProjectCell, "files" | "impl">,
   ...commits: [string, string]
 ): Promise<boolean> {
   if (commits[0] === commits[1]) return true;
+  const { source, test } = cell.files;
   const [one, other] = await Promise.all(
     commits.map(async (commit) => {
+      if (cell.impl)
+        return codeDigestOf(cell, await readCommitted(context.repository, commit, [source, test]));
       return JSON.stringify([
         ...(await entriesIn(context.repository, commit, ownPaths(context, cell))),
       ]);
     }),
   );
   return one === other;
+}
+
+/**
+ * What brings the cell's two files from one commit into another. Of a file that holds other code,
+ * only the cell's own part comes. Undefined where its helpers have a name that `onto` has put to
+ * another use since `fork`, or where that part cannot be told.
+ */
+export async function codeOnto(
+  context: BuildContext,
+  cell: ProjectCell,
+  { from, onto, fork }: { from: string; onto: string; fork?: string },
+): Promise<Map<string, TreeEntry | string | undefined> | undefined> {
+  const { repository } = context;
+  const { source } = cell.files;
+  const edits = new Map<string, TreeEntry | string | undefined>(
+    await entriesIn(repository, from, ownPaths(context, cell)),
+  );
+  if (!cell.impl) return edits;
+  const { name } = cell.impl;
+  const [theirs = "", ours = "", old] = await Promise.all(
+    [from, onto, ...(fork ? [fork] : [])].map(
+      async (commit) => (await readCommitted(repository, commit, [source]))(source) ?? "",
+    ),
+  );
+  if (trespassesIn(ours, theirs, name).length === 0 && (ours === theirs || topLevelOf(ours)))
+    return edits;
+  if (old !== undefined && clashesBetween(old, theirs, ours, name).length > 0) return undefined;
+  const text = withExportOf(theirs, ours, name);
+  return text === undefined ? undefined : edits.set(fromTop(context, source), text);
 }
 
 /** The commit whose code for the cell passed the gate last. Undefined unless both codes did. */
@@ -125,11 +159,16 @@ async function scaffoldTexts(
   const texts = new Map<string, string>();
   const generated = contractFileOf(cell, around);
   if (!isCurrentContract(read(contract), generated)) texts.set(contract, generated);
-  if (read(source) === undefined) texts.set(source, stubOf(cell, around));
-  if (read(test) === undefined) texts.set(test, testFileOf(cell, around));
+  if (!isThere(cell, read(source))) texts.set(source, stubOf(cell, around, read(source)));
+  if (read(test) === undefined && startsWithTest(cell, read(source)))
+    texts.set(test, testFileOf(cell, around));
   return Promise.all(
     [...texts].map(async ([file, text]): Promise<[string, string]> => {
-      return [fromTop(context, file), await formatted(context.project.root, file, text)];
+      const tidy = await formatted(context.project.root, file, text);
+      return [
+        fromTop(context, file),
+        file !== source || keepsParts(read(source), tidy) ? tidy : text,
+      ];
     }),
   );
 }
@@ -140,13 +179,17 @@ async function earlierWork(
   cell: ProjectCell,
   tip: string,
   earlier: string,
-): Promise<TreeEdits> {
+): Promise<Map<string, TreeEntry | string | undefined>> {
   const { repository } = context;
   const fork = (await mergeBase(repository, tip, earlier)) ?? tip;
   if (!(await hasSameCode(context, cell, fork, tip))) {
     const read = await readCommitted(repository, tip, [cell.files.source]);
     if (!isUnwritten(cell, read(cell.files.source))) return new Map();
   }
-  const entries = await entriesIn(repository, earlier, ownPaths(context, cell));
-  return new Map([...entries].filter(([, entry]) => entry && isPlainFile(entry)));
+  const edits =
+    (await codeOnto(context, cell, { from: earlier, onto: tip })) ??
+    (await entriesIn(repository, earlier, [fromTop(context, cell.files.test)]));
+  return new Map(
+    [...edits].filter(([, entry]) => typeof entry === "string" || (entry && isPlainFile(entry))),
+  );
 }

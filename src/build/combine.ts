@@ -9,8 +9,12 @@ import {
   mergeTrees,
   treeWith,
   type TreeEdits,
+  type TreeEntry,
 } from "../git/trees.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
+import { essenceOfCell, exportNameOf } from "../project/cell-code.js";
+import type { ProjectCell } from "../project/cells.js";
+import { clashesBetween, hasSameParts, withExportOf } from "../project/shared-file.js";
 import { formatted } from "../scaffold/formatter.js";
 import { digestIn, isUnwritten } from "../scaffold/marks.js";
 import { isCurrent } from "../scaffold/meaning.js";
@@ -102,11 +106,14 @@ async function mergedTree(
   const { tree, conflicts } = await mergeTrees(repository, head, tip);
   if (conflicts.length === 0) return tree;
   const generated = await generatedAmong(context, head, new Set(conflicts));
-  const edits = await entriesIn(
-    repository,
-    tip,
-    [...generated].filter((path) => conflicts.includes(path)),
-  );
+  const edits = new Map<string, TreeEntry | string | undefined>([
+    ...(await entriesIn(
+      repository,
+      tip,
+      [...generated].filter((path) => conflicts.includes(path)),
+    )),
+    ...(await sharedFilesMerged(context, { branch, head, tip }, conflicts)),
+  ]);
   if (parentBranchOf(branch) !== undefined) {
     for (const edit of await laterDeliveries(context, [head, tip], conflicts)) edits.set(...edit);
   }
@@ -134,7 +141,9 @@ async function generatedAmong(
     const read = await readCommitted(context.repository, head, [source, test]);
     const files = [
       ...(read(source) === undefined ? [] : [contract]),
-      ...(read(source) !== undefined && isUnwritten(cell, read(source)) ? [source] : []),
+      ...(!cell.impl && read(source) !== undefined && isUnwritten(cell, read(source))
+        ? [source]
+        : []),
       ...(isCurrent(read(test), testFileOf(cell, context.around)) ? [test] : []),
     ];
     for (const file of files) generated.add(fromTop(context, file));
@@ -150,11 +159,64 @@ async function laterDeliveries(
 ): Promise<TreeEdits> {
   const edits: TreeEdits = new Map();
   for (const cell of context.cells.values()) {
-    const paths = allPaths(context, cell);
+    const shared = cell.impl && fromTop(context, cell.files.source);
+    const paths = allPaths(context, cell).filter((path) => path !== shared);
     if (!paths.some((path) => conflicts.includes(path))) continue;
     const later = await laterDelivery(context, cell, ...commits);
     if (later === undefined) continue;
     for (const edit of await entriesIn(context.repository, later, paths)) edits.set(...edit);
   }
   return edits;
+}
+
+/** Git goes by lines, so it sees a conflict where two cells of one file each gained an import. */
+async function sharedFilesMerged(
+  context: BuildContext,
+  sides: Sides,
+  conflicts: readonly string[],
+): Promise<Map<string, string>> {
+  const merged = new Map<string, string>();
+  for (const path of conflicts) {
+    const cells = [...context.cells.values()].filter(
+      ({ impl, files }) => impl && fromTop(context, files.source) === path,
+    );
+    const text = await mergedByCell(context, sides, cells);
+    if (text !== undefined) merged.set(path, text);
+  }
+  return merged;
+}
+
+/** The file of these cells at `head`, with each that `tip` has changed. Undefined where that would lose anything. */
+async function mergedByCell(
+  context: BuildContext,
+  { branch, head, tip }: Sides,
+  cells: readonly ProjectCell[],
+): Promise<string | undefined> {
+  const { repository } = context;
+  const file = cells[0]?.files.source;
+  const fork = file && (await mergeBase(repository, head, tip));
+  if (!file || !fork) return undefined;
+  const [old = "", ours = "", theirs = ""] = await Promise.all(
+    [fork, head, tip].map(async (commit) =>
+      (await readCommitted(repository, commit, [file]))(file),
+    ),
+  );
+  let merged: string | undefined = ours;
+  let replayed: string | undefined = old;
+  for (const cell of cells) {
+    const name = exportNameOf(cell);
+    const [was, mine, wanted] = [old, ours, theirs].map((text) => essenceOfCell(cell, text));
+    if (wanted === was) continue;
+    replayed = withExportOf(theirs, replayed ?? "", name);
+    if (mine === wanted || (mine !== undefined && isUnwritten(cell, theirs))) continue;
+    if (mine !== was && !isUnwritten(cell, ours)) {
+      const later = parentBranchOf(branch) && (await laterDelivery(context, cell, head, tip));
+      if (later === head) continue;
+      if (later !== tip) return undefined;
+    }
+    if (clashesBetween(old, theirs, merged, name).length > 0) return undefined;
+    merged = withExportOf(theirs, merged, name);
+    if (merged === undefined || essenceOfCell(cell, merged) !== wanted) return undefined;
+  }
+  return hasSameParts(replayed ?? "", theirs) ? merged : undefined;
 }

@@ -6,14 +6,14 @@ import type { Lineage } from "../git/branch-names.js";
 import { changesIn } from "../git/checkouts.js";
 import { headOf } from "../git/repository.js";
 import { entriesIn, pathsChangedBetween } from "../git/trees.js";
-import type { BuildContext } from "../project/build-context.js";
+import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { isLandableFrom, workflowsWithin } from "../project/conductors.js";
 import { counted, listed } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
 import { adopt, verificationAt } from "./assess.js";
-import { allPaths } from "./cell-branch.js";
+import { allPaths, hasSameCode } from "./cell-branch.js";
 import { CollectingBranch, fastForward } from "./collecting.js";
 import { combine } from "./combine.js";
 import { firstIntegrationFailure } from "./integrate.js";
@@ -40,9 +40,7 @@ export async function land(context: BuildContext, workflowId: string): Promise<L
     const branch = collecting.name;
     const merged = tip === undefined ? head : await combine(context, { branch, head, tip });
     const changed = await pathsChangedBetween(repository, head, merged);
-    const cells = [...context.cells.values()].filter((cell) =>
-      allPaths(context, cell).some((path) => changed.includes(path)),
-    );
+    const cells = await cellsChanged(context, [head, merged], changed);
     const landing = {
       workflow: workflowId,
       branch,
@@ -56,6 +54,22 @@ export async function land(context: BuildContext, workflowId: string): Promise<L
     await collecting.move(await collecting.tip(), merged, merged);
     return { ...landing, commit: merged };
   });
+}
+
+/** A cell is not changed by what was done to the rest of its file. */
+async function cellsChanged(
+  context: BuildContext,
+  commits: [string, string],
+  paths: readonly string[],
+): Promise<ProjectCell[]> {
+  const cells: ProjectCell[] = [];
+  for (const cell of context.cells.values()) {
+    const touched = allPaths(context, cell).filter((path) => paths.includes(path));
+    const isOnlyShared = cell.impl && touched.join() === fromTop(context, cell.files.source);
+    if (touched.length > 0 && !(isOnlyShared && (await hasSameCode(context, cell, ...commits))))
+      cells.push(cell);
+  }
+  return cells;
 }
 
 async function refuseDirtyTree({ repository }: BuildContext): Promise<void> {

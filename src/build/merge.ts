@@ -6,9 +6,9 @@ import { verifyAt } from "../gate/verify.js";
 import { withoutReferences } from "../git/references.js";
 import { commitAsUser, entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
 import type { Failure } from "../journal/events.js";
-import type { BuildContext } from "../project/build-context.js";
+import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
-import { allPaths, ownPaths } from "./cell-branch.js";
+import { codeOnto, hasSameCode } from "./cell-branch.js";
 import type { CollectingBranch } from "./collecting.js";
 import type { Delivery } from "./target.js";
 
@@ -23,17 +23,19 @@ export async function mergeCell(
   { base, commit, story }: Delivery,
 ): Promise<Failure | undefined> {
   const { repository } = context;
-  const files = await entriesIn(repository, commit, allPaths(context, cell));
+  const contract = await entriesIn(repository, commit, [fromTop(context, cell.files.contract)]);
   return collecting.inTurn(async () => {
     const tip = await collecting.tip();
-    const [moved, tree] = await Promise.all([
+    const [moved, code, isUntouched] = await Promise.all([
       pathsChangedBetween(repository, base, tip),
-      treeWith(repository, tip, files),
+      codeOnto(context, cell, { from: commit, onto: tip, fork: base }),
+      hasSameCode(context, cell, base, tip),
     ]);
-    if (moved.some((path) => ownPaths(context, cell).includes(path))) {
+    if (!code || !isUntouched) {
       const summary = `Someone else changed the cell on ${collecting.name} meanwhile, and their code was kept.`;
       return { check: "merge", summary };
     }
+    const tree = await treeWith(repository, tip, new Map([...contract, ...code]));
     const failure = await verifyMerged(context, tree, cell, moved);
     if (failure) return failure;
     if ((await pathsChangedBetween(repository, tip, tree)).length === 0) return undefined;

@@ -1,4 +1,6 @@
 // What every check is given, and what it gives back.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Repository } from "../git/repository.js";
 import { ROLE_AT, type TurnStep } from "../journal/cycle.js";
 import type { EventOf, Failure } from "../journal/events.js";
@@ -85,6 +87,11 @@ export function isCallable({ cell, stage }: Submission): boolean {
 /** True where such a cell has its tests too. */
 export function isFinished({ cell, stage }: Submission): boolean {
   return !cell.language && stage === "whole";
+}
+
+/** A function that was not written as a cell may do without a test file of its own. */
+export function hasTests({ cell: { impl, files }, folder }: CellInCheckout): boolean {
+  return !(impl?.call ?? impl?.fakes[0]) || existsSync(join(folder, files.test));
 }
 
 /** True where the cell's source is to work. */

@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { git } from "../git/git.js";
 import { inTurn, withSlot } from "../journal/turns.js";
 import { outsideFolder, type BuildContext } from "../project/build-context.js";
+import { codeOfCell } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import type { Surroundings } from "../project/surroundings.js";
+import { readText } from "../system/text-file.js";
 import { linkDependencies } from "./link-dependencies.js";
 
 /** In the state folder. It holds a clean checkout for each slot. */
@@ -73,4 +75,9 @@ export async function checkOut(
 
 export interface CellInCheckout extends Checkout {
   readonly cell: ProjectCell;
+}
+
+/** The cell's function and what it uses in its file, as they are in the checkout. */
+export function codeIn({ cell, folder }: Pick<CellInCheckout, "cell" | "folder">): string {
+  return codeOfCell(cell, readText(join(folder, cell.files.source)));
 }

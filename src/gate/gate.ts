@@ -5,6 +5,7 @@ import { withExplorer, type Explorer } from "./behaviour/explorer.js";
 import type { Check, CheckResult, Submission } from "./check.js";
 import { ambient } from "./checks/ambient.js";
 import { assertions } from "./checks/assertions.js";
+import { callers } from "./checks/callers.js";
 import { commands } from "./checks/commands.js";
 import { contract } from "./checks/contract.js";
 import { failsOnOldCode } from "./checks/fails-on-old-code.js";
@@ -45,6 +46,7 @@ export const CHECKS: readonly Check[] = [
   outcomes,
   assertions,
   request,
+  callers,
   mutants,
   commands,
   failsOnOldCode,

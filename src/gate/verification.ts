@@ -5,6 +5,7 @@ import type { Evidence, OpenPoint } from "../journal/evidence.js";
 import { owesCrossCheck } from "../journal/jobs.js";
 import type { Journal } from "../journal/journal.js";
 import type { Ledger } from "../journal/ledger.js";
+import { codeOfCell, essenceOfCell } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { contractSections } from "../project/contract/text.js";
 import { fileIn } from "../project/project.js";
@@ -45,8 +46,8 @@ export function filesBehind(cell: ProjectCell, ledger: Ledger): string[] {
   ];
 }
 
-export function codeDigestOf({ files }: ProjectCell, read: FileReader): string {
-  return digestOf(read(files.source), read(files.test));
+export function codeDigestOf(cell: Pick<ProjectCell, "files" | "impl">, read: FileReader): string {
+  return digestOf(essenceOfCell(cell, read(cell.files.source)), read(cell.files.test));
 }
 
 export function verificationOf(
@@ -123,6 +124,7 @@ export function fingerprintOf(cell: ProjectCell, settings: Settings, folder: str
   const { contract, source, test } = cell.files;
   const sharedFiles = withImports(
     [source, test, ...sharedFilesOf(cell, settings)].map((file) => join(folder, file)),
+    (path) => (path === join(folder, source) ? codeOfCell(cell, readText(path)) : readText(path)),
   )
     .map((path) => fileIn(folder, path))
     .filter((file) => ![contract, source, test].includes(file));

@@ -1,12 +1,17 @@
+import { join } from "node:path";
 import type { Location } from "vscode-languageserver";
 import { producersAt } from "../analysis/available.js";
+import { partsOfExport } from "../project/cell-code.js";
+import type { ProjectCell } from "../project/cells.js";
+import { topLevelOf } from "../project/source/top-level.js";
 import { entriesOf, fieldOf, nameOf, textOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
-import { type Cursor, type OpenFile, type Subject, subjectAt } from "./cursor.js";
+import { readText } from "../system/text-file.js";
+import { subjectAt, type Cursor, type OpenFile, type Subject } from "./cursor.js";
 import { formsAround } from "./edits/forms.js";
 import { exitTakenBy } from "./exits.js";
-import { cellOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids.js";
-import { type KeyUse, usesLike } from "./keys.js";
+import { cellsOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids.js";
+import { usesLike, type KeyUse } from "./keys.js";
 import { distinct, identityOf, placeOf } from "./places.js";
 import type { NameSlot } from "./slots.js";
 import { declarationsOf, fragmentAt, fragmentOf, stepsMadeBy } from "./steps.js";
@@ -14,10 +19,19 @@ import { declarationsOf, fragmentAt, fragmentOf, stepsMadeBy } from "./steps.js"
 /** One step further in: from an edge to its cell, from a cell to its contract, and on to its code. */
 export function definitionAt(cursor: Cursor): Location[] {
   const subject = subjectAt(cursor);
+  const named = subject ? undefined : cellNamedByImplAt(cursor);
+  if (named) return codeOf(cursor, named.id, "source");
   const spans = subject ? definitionsOf(cursor, subject) : schemasNamedAt(cursor);
   const id = subject && idOf(cursor, subject);
   if (spans.length === 0 && id !== undefined) return codeOf(cursor, id, "source");
   return distinct(spans).map((span) => placeOf(cursor.project.root, span));
+}
+
+function cellNamedByImplAt({ open, file, offset }: Cursor): ProjectCell | undefined {
+  return [...open.cells().values()].find(({ contracts }) => {
+    const span = contracts[0].step.cell.impl?.span;
+    return span?.source.file === file && span.start <= offset && offset <= span.end;
+  });
 }
 
 /** A cell's code and its test. */
@@ -27,10 +41,23 @@ export function implementationAt(cursor: Cursor): Location[] {
   return id === undefined ? [] : codeOf(cursor, id, "source", "test");
 }
 
-/** The way back: from anywhere in a cell's files to where the manifests give its contract. */
-export function declarationOf(file: OpenFile): Location[] {
-  const id = cellOwning(file)?.id;
-  if (id === undefined) return [];
+/** The way back: from a cell's files to where the manifests give its contract. */
+export function declarationOf(file: OpenFile, line: number): Location[] {
+  return cellsOwning(file)
+    .filter((cell) => isOnCell(file, cell, line))
+    .flatMap(({ id }) => declarationsOfCell(file, id));
+}
+
+/** Of a file that holds other code, only the cell's function is the cell. */
+function isOnCell({ open, file }: OpenFile, { impl, files }: ProjectCell, line: number): boolean {
+  const code = impl && file === files.source && topLevelOf(readText(join(open.root, file)) ?? "");
+  if (!code) return true;
+  return partsOfExport(code, impl.name).some(
+    ({ node: { loc } }) => loc && loc.start.line <= line + 1 && line < loc.end.line,
+  );
+}
+
+export function declarationsOfCell(file: OpenFile, id: string): Location[] {
   const defined = definitionsOfId(file, id);
   const spans = defined.length > 0 ? defined : slotsOfId(file, id).map(({ form }) => form);
   return spans.map((span) => placeOf(file.project.root, span));

@@ -1,10 +1,10 @@
 import {
-  type ClientCapabilities,
   CodeActionKind,
   CodeLensRefreshRequest,
   CodeLensRequest,
-  type Connection,
   DeclarationRequest,
+  type ClientCapabilities,
+  type Connection,
   type Disposable,
   type InitializeParams,
   type Location,
@@ -25,7 +25,7 @@ import { codePatternsOf } from "./ids.js";
 import { lensesIn, lensesInCode } from "./lenses.js";
 import { pathOf } from "./paths.js";
 import { refusing } from "./places.js";
-import { type ClientOptions, OPEN_COMMAND } from "./protocol.js";
+import { OPEN_COMMAND, type ClientOptions } from "./protocol.js";
 import { quickFixesIn } from "./quick-fixes.js";
 import { referencesAt } from "./references.js";
 import { prepareRename, renameAt } from "./rename.js";
@@ -149,9 +149,9 @@ export class Features {
       const hasCommands = this.options.hasCommands === true;
       return hasManifestExtension(file.file) ? lensesIn(file, hasCommands) : lensesInCode(file);
     });
-    connection.onDeclaration(({ textDocument }) => {
+    connection.onDeclaration(({ textDocument, position }) => {
       const file = this.fileOf(textDocument);
-      return file ? declarationOf(file) : null;
+      return file ? declarationOf(file, position.line) : null;
     });
   }
 

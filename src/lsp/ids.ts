@@ -1,17 +1,18 @@
 /** The ids of cells and workflows, across the manifests and on to the code. */
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { Location } from "vscode-languageserver";
+import { Range, type Location } from "vscode-languageserver";
+import { lineOfCell } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { languageOf } from "../project/language.js";
 import type { Project } from "../project/project.js";
 import { fieldOf, nameOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { Refusal } from "../system/refusal.js";
+import { readText } from "../system/text-file.js";
 import type { OpenFile } from "./cursor.js";
 import type { OpenProject } from "./open-project.js";
 import { uriOf } from "./paths.js";
-import { TOP } from "./places.js";
 import { nameSlotsIn, type NameSlot } from "./slots.js";
 import { documentsOf } from "./steps.js";
 
@@ -41,28 +42,41 @@ export function codeOf(
   id: string,
   ...roles: (keyof ProjectCell["files"])[]
 ): Location[] {
-  const files = open.cells().get(id)?.files;
-  const paths = files ? roles.map((role) => join(open.root, files[role])) : [];
-  return paths.filter((path) => existsSync(path)).map((path) => ({ uri: uriOf(path), range: TOP }));
+  const cell = open.cells().get(id);
+  return roles.flatMap((role) => {
+    const path = cell && join(open.root, cell.files[role]);
+    if (!path || !existsSync(path)) return [];
+    const line = role === "source" && cell.impl ? lineOfCell(cell, readText(path)) : 0;
+    return { uri: uriOf(path), range: atLine(line) };
+  });
 }
 
-/** The cell whose code, test or contract file this is. */
-export function cellOwning({ open, file }: OpenFile): ProjectCell | undefined {
-  return [...open.cells().values()].find(({ files }) => Object.values(files).includes(file));
+export function atLine(line: number): Range {
+  return Range.create(line, 0, line, 0);
+}
+
+/** The cells whose code, test or contract file this is. Only a file that `impl` names has several. */
+export function cellsOwning({ open, file }: OpenFile): ProjectCell[] {
+  return [...open.cells().values()].filter(({ files }) => Object.values(files).includes(file));
 }
 
 const patterns = new WeakMap<Project, string[]>();
 
-/** Globs for the files that may be a cell's. They change only with the settings. */
-export function codePatternsOf({ project }: OpenProject): string[] {
+/** Globs for the files that may be a cell's. Those of the settings' folders are found once. */
+export function codePatternsOf(open: OpenProject): string[] {
+  const { project } = open;
   if (!project) return [];
-  const known = patterns.get(project);
-  if (known) return known;
   const { cells, tests } = project.settings.paths;
-  const found =
-    profiledPatterns(project) ?? [cells, tests].map((it) => posix.join("**", it, "**/*.ts"));
-  patterns.set(project, found);
-  return found;
+  const usual =
+    patterns.get(project) ??
+    profiledPatterns(project) ??
+    [cells, tests].map((it) => posix.join("**", it, "**/*.ts"));
+  patterns.set(project, usual);
+  const named = [...open.cells().values()].flatMap(({ impl, files }) =>
+    impl ? [files.source, files.contract] : [],
+  );
+  // A folder may be called [slug].
+  return [...usual, ...named.map((file) => `**/${file.replace(/[[\]{}*]/g, "?")}`)];
 }
 
 /** In another language, a cell may be defined in any file of its kind. */

@@ -5,8 +5,8 @@ import { entriesOf, fieldOf } from "../syntax/form.js";
 import { positionAt, type Span } from "../syntax/source.js";
 import { withoutIcons } from "../syntax/words.js";
 import type { OpenFile } from "./cursor.js";
-import { declarationOf } from "./definition.js";
-import { cellOwning, codeOf, idBeside } from "./ids.js";
+import { declarationsOfCell } from "./definition.js";
+import { cellsOwning, codeOf, idBeside } from "./ids.js";
 import { rangeOf, TOP } from "./places.js";
 import { MOST_DECORATED_CELLS, OPEN_COMMAND } from "./protocol.js";
 import { nameSlotsIn } from "./slots.js";
@@ -63,15 +63,16 @@ export function lensesIn(file: OpenFile, hasCommands: boolean): CodeLens[] {
 
 /** Above a cell's code or test: the ways to its manifest and to its other file. */
 export function lensesInCode(file: OpenFile): CodeLens[] {
-  const cell = cellOwning(file);
-  if (!cell) return [];
-  const manifest = declarationOf(file)
-    .slice(0, 1)
-    .map(opening(`Cell ${withoutIcons(cell.id)}`));
-  const isOwn = ({ title }: Command): boolean =>
-    file.file === (title === "Code" ? cell.files.source : cell.files.test);
-  const others = filesOf(file, cell.id).filter((command) => !isOwn(command));
-  return [...manifest, ...others].map((command) => ({ range: TOP, command }));
+  return cellsOwning(file).flatMap((cell) => {
+    const manifest = declarationsOfCell(file, cell.id)
+      .slice(0, 1)
+      .map(opening(`Cell ${withoutIcons(cell.id)}`));
+    const isOwn = ({ title }: Command): boolean =>
+      file.file === (title === "Code" ? cell.files.source : cell.files.test);
+    const others = filesOf(file, cell.id).filter((command) => !isOwn(command));
+    const [code] = file.file === cell.files.source ? codeOf(file, cell.id, "source") : [];
+    return [...manifest, ...others].map((command) => ({ range: code?.range ?? TOP, command }));
+  });
 }
 
 /** From the text and not the workflow, so that the lines do not jump while a cell is half-typed. */

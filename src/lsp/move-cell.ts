@@ -23,10 +23,10 @@ export function withFilesMoved(
   const { root, settings } = project;
   const cell = open.cells().get(id);
   if (!cell || cell.language) return edit;
-  const renamed = filesOfCell(settings, name);
-  const moves = (["contract", "source", "test"] as const).map((role) => {
-    return { from: cell.files[role], to: renamed[role] };
-  });
+  const renamed = filesOfCell(settings, name, cell.contracts[0].step.cell.impl);
+  const moves = (["contract", "source", "test"] as const)
+    .map((role) => ({ from: cell.files[role], to: renamed[role] }))
+    .filter(({ from, to }) => !cell.impl || from !== to);
   const present = moves.filter(({ from }) => existsSync(join(root, from)));
   if (present.length === 0) return edit;
   const taken = present.find(({ to }) => existsSync(join(root, to)));

@@ -70,7 +70,11 @@ export class OpenProject {
         this.namedFiles.add(posix.normalize(name.replace(/#.*/s, "")));
         return facts.fileFault?.(key, name);
       };
-      this.facts = { ...facts, fileFault };
+      const implFault: Facts["implFault"] = (cell) => {
+        if (cell.impl) this.namedFiles.add(cell.impl.file);
+        return facts.implFault?.(cell);
+      };
+      this.facts = { ...facts, fileFault, implFault };
     } catch {
       // What cannot be read is not checked against.
       this.facts = {};

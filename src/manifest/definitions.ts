@@ -12,6 +12,7 @@ import {
 import { need, readFields, readId, readList, readMention } from "./fields.js";
 import { CELL, CONTRACT_TABLE, LONE_CELL } from "./grammar.js";
 import { canonical, meaningOfRules } from "./meaning.js";
+import { callShapeOf } from "./plain-call.js";
 import { readCell, type CellFields } from "./read-cell.js";
 import { scopeOf } from "./read-contract.js";
 import type { Cell, Mention } from "./workflow.js";
@@ -92,6 +93,7 @@ const PARTS = [
   "given",
   "ensures",
   "ambient",
+  "args",
 ] as const;
 export type ContractPart = (typeof PARTS)[number];
 
@@ -111,18 +113,9 @@ function printedParts(definition: Definition): Record<ContractPart, string> | un
   return printed.get(definition);
 }
 
-function print({
-  input,
-  output,
-  resume,
-  requires,
-  transitions,
-  doc,
-  prompt,
-  given,
-  ensures,
-  ambient,
-}: Cell): Record<ContractPart, string> {
+function print(cell: Cell): Record<ContractPart, string> {
+  const { input, output, resume, requires, transitions, doc, prompt, given, ensures, ambient } =
+    cell;
   const names = (mentions: readonly Mention[]): string[] => mentions.map(({ name }) => name);
   const outputs =
     output.kind === "single"
@@ -139,5 +132,6 @@ function print({
     given: canonical(meaningOfRules(given)),
     ensures: canonical(meaningOfRules(ensures)),
     ambient: ambient.join(),
+    args: canonical([callShapeOf(cell)]),
   };
 }

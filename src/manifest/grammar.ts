@@ -180,6 +180,16 @@ export const PROMPT_KEYS = {
 const CELL_KEYS = {
   id: key(name("id"), "The name of its code, such as cart/total."),
   doc,
+  impl: key(TEXT, "Where its code lives, such as src/articles/queries.ts#findArticle."),
+  args: key(
+    list(either(NAME, table(NAME, NAME))),
+    "For a plain function: the input key or the resource that each parameter takes.",
+  ),
+  returns: key(NAME, "For a plain function: the output key that takes its result."),
+  fakes: key(
+    list(NAME),
+    "Names in its file, such as an imported db, that the gate replaces with fakes.",
+  ),
   schema: key(
     either(CELL_CONTRACT, choice("inherit")),
     "Its contract, or inherit for the one in contracts/.",

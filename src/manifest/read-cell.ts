@@ -20,6 +20,7 @@ import { CELL, CELL_CONTRACT, EXAMPLE } from "./grammar.js";
 import { readJavaScript } from "./javascript/read.js";
 import type { Predicate, RuleKind } from "./predicate.js";
 import { inputFor, readKeys, readOutput } from "./read-contract.js";
+import { readImpl } from "./read-impl.js";
 import { readPrompt, resourceOf } from "./read-prompt.js";
 import {
   AMBIENTS,
@@ -75,6 +76,7 @@ export function readCell(
     context,
     resume,
     ...(prompt && { prompt }),
+    ...readImpl(fields, report),
   };
 }
 

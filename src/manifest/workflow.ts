@@ -133,7 +133,26 @@ export interface Cell {
   readonly resume?: MapSchema;
   /** Present where a model or an agent answers in place of code: the one resource that it requires. */
   readonly prompt?: Prompt;
+  /** Present where its code is not in the file that its id gives. */
+  readonly impl?: Implementation;
+  /** With either of these two, its code is a plain function. */
+  readonly args?: readonly Argument[];
+  readonly returns?: Mention;
+  /** Names at the top of its file for which the gate puts in fakes. A run leaves them as they are. */
+  readonly fakes?: readonly Mention[];
 }
+
+export interface Implementation {
+  /** From the project's root. */
+  readonly file: string;
+  /** Of the export. */
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** An input key or a resource, or an object that is made of some. */
+export type Argument =
+  Mention | { readonly members: readonly (Mention & { readonly property: string })[] };
 
 export interface Prompt {
   readonly span: Span;

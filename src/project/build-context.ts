@@ -23,7 +23,7 @@ export interface BuildContext extends Session {
   readonly repository: Repository;
   readonly journal: Journal;
   readonly cells: ReadonlyMap<string, ProjectCell>;
-  /** The three files of every cell, as paths from the top of the repository. */
+  /** The files that hold nothing but a cell, as paths from the top of the repository. */
   readonly cellPaths: ReadonlySet<string>;
 }
 
@@ -38,7 +38,10 @@ export function buildContextOf(
   const cells = cellsOfProject(project);
   const cellPaths = new Set(
     [...cells.values()]
-      .flatMap(({ files }) => [files.contract, files.source, files.test])
+      // A file that `impl` names is the project's code too, and may import its contract.
+      .flatMap(({ files, impl }) =>
+        impl ? [files.test] : [files.contract, files.source, files.test],
+      )
       .map((file) => posix.join(repository.prefix, file)),
   );
   return {

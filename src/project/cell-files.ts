@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { WorkerRole } from "../journal/roles.js";
-import type { Workflow } from "../manifest/workflow.js";
+import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
+import type { Implementation, Workflow } from "../manifest/workflow.js";
 import { stemOf } from "../system/slug.js";
 import type { Project } from "./project.js";
 import type { Settings } from "./settings.js";
@@ -15,11 +16,14 @@ export interface CellFiles {
   readonly test: string;
 }
 
-export function filesOfCell({ paths }: Settings, id: string): CellFiles {
+/** The contract lies beside the code. The test stays where the project's runner is known to look. */
+export function filesOfCell({ paths }: Settings, id: string, impl?: Implementation): CellFiles {
   const stem = stemOf(id);
+  const source = impl?.file ?? posix.join(paths.cells, `${stem}.ts`);
+  const named = impl && impl.name !== DEFAULT_EXPORT ? `.${impl.name}` : "";
   return {
-    contract: posix.join(paths.cells, `${stem}.contract.ts`),
-    source: posix.join(paths.cells, `${stem}.ts`),
+    contract: `${source.replace(/\.ts$/, "")}${named}.contract.ts`,
+    source,
     test: posix.join(paths.tests, `${stem}.test.ts`),
   };
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { callShapeOf, type CallShape } from "../manifest/plain-call.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import type { CellStep, Workflow } from "../manifest/workflow.js";
 import { digestOf } from "../system/digest.js";
@@ -13,6 +14,14 @@ export interface ProjectCell {
   readonly files: CellFiles;
   /** Present where the project is not TypeScript. */
   readonly language?: Language;
+  /** Present where the manifest names its function, in a TypeScript file that may hold other code. */
+  readonly impl?: {
+    /** Of the export. */
+    readonly name: string;
+    readonly call?: CallShape;
+    /** The names in the file that fakes stand in for. They are among `requires`. */
+    readonly fakes: readonly string[];
+  };
   /** Nearly always one. The code is held to each. */
   readonly contracts: readonly [Contract, ...Contract[]];
   /** Changes when any of the contracts does. */
@@ -104,16 +113,23 @@ function cellOf({ root, settings }: Project, usage: Usage, language?: Language):
   for (const contract of others.map((step) => contractOf(root, step))) {
     if (contracts.every(({ digest }) => digest !== contract.digest)) contracts.push(contract);
   }
-  const namesOf = (field: "requires" | "uses"): string[] => [
-    ...new Set(contracts.flatMap(({ step }) => step.cell[field].map(({ name }) => name))),
-  ];
+  const namesOf = (...fields: ("requires" | "uses" | "fakes")[]): string[] => {
+    const mentions = contracts.flatMap(({ step }) => fields.flatMap((it) => step.cell[it] ?? []));
+    return [...new Set(mentions.map(({ name }) => name))];
+  };
+  const { id, impl } = first.cell;
+  const files = language?.filesOf(id) ?? filesOfCell(settings, id, impl);
   return {
-    id: first.cell.id,
-    files: language?.filesOf(first.cell.id) ?? filesOfCell(settings, first.cell.id),
+    id,
+    files: { ...files, source: impl?.file ?? files.source },
     language,
+    ...(impl &&
+      !language && {
+        impl: { name: impl.name, call: callShapeOf(first.cell), fakes: namesOf("fakes") },
+      }),
     contracts,
     digest: digestOf(...contracts.map(({ digest }) => digest).sort()),
-    requires: namesOf("requires"),
+    requires: namesOf("requires", "fakes"),
     uses: namesOf("uses").map((file) => posix.normalize(file)),
     workflows: usage.workflows,
     handlesErrors: usage.handlesErrors,

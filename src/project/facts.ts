@@ -8,6 +8,7 @@ import { locationOf } from "../syntax/source.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { readSourceText } from "../system/text-file.js";
 import { faultOfFile, quoteOf } from "./contract/quotes.js";
+import { implFaultsIn } from "./impl-faults.js";
 import type { Project } from "./project.js";
 import { SETTINGS_FILE } from "./settings.js";
 import { declaredResources } from "./source/resource-declarations.js";
@@ -17,6 +18,7 @@ export function factsOf(project: Project): Facts {
   const declared = declaredResources(project);
   return {
     declaredResources: declared?.complete ? new Set(declared.members.keys()) : undefined,
+    implFault: implFaultsIn(project),
     fileFault: (key, name) => {
       if (key === "uses") return faultOfFile(project.root, name);
       const quote = quoteOf(project.root, name);

@@ -144,9 +144,9 @@ export function refuseClashes(project: Project): void {
     throw new Refusal("bad-id", `Rename ${owner} or ${id}: both would have the ${place}.`);
   };
   for (const { id } of project.catalog.workflows()) reserve(`branch name "${slugOf(id)}"`, id);
-  for (const { id, files, language } of cellsOfProject(project).values()) {
-    // In another language, cells may share a source file.
-    const own = language ? files.contract : files.source;
+  for (const { id, files, language, impl } of cellsOfProject(project).values()) {
+    // With `impl`, and in another language, cells may share a source file.
+    const own = (language ?? impl) ? files.contract : files.source;
     reserve(`file ${own.normalize().toLowerCase()}`, id);
     reserve(`branch name ".${slugOf(id)}"`, id);
   }

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { filesOfCell } from "../project/cell-files.js";
+import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
+import { exportNameOf, isThere, placeOfCell } from "../project/cell-code.js";
+import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { messageOf } from "../runtime/data.js";
 import { needsOf } from "../runtime/local/supplies.js";
@@ -10,15 +12,18 @@ import type { CellFunction, Supplies } from "../runtime/types.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
+import { readText } from "../system/text-file.js";
 import { readyMadeFor } from "./ready-made.js";
 
 /** Refuses, without running any code, a workflow whose files are not all there. */
 export function requireFiles(project: Project, plan: Plan): void {
   const { root, settings } = project;
   const { cells, resources, functions } = needsOf(plan);
+  const known = cellsOfProject(project);
   const missing = [...cells.keys()]
-    .map((id) => ({ id, file: filesOfCell(settings, id).source }))
-    .filter(({ file }) => !existsSync(join(root, file)));
+    .flatMap((id) => known.get(id) ?? [])
+    .filter((cell) => !isThere(cell, readText(join(root, cell.files.source))))
+    .map((cell) => ({ id: cell.id, file: placeOfCell(cell) }));
   if (missing.length > 0) {
     const name = idWord(plan.workflow.id);
     const list = missing.map(({ id, file }) => `${id} (${file})`).join(", ");
@@ -41,8 +46,9 @@ export function requireFiles(project: Project, plan: Plan): void {
 /** Imports the project's code into this process, which must have the loader. */
 export async function loadSupplies(project: Project, plan: Plan): Promise<Supplies> {
   const needs = needsOf(plan);
+  const wanted = [...cellsOfProject(project).values()].filter(({ id }) => needs.cells.has(id));
   const cells = await Promise.all(
-    [...needs.cells.keys()].map(async (id) => [id, await loadCell(project, id)] as const),
+    wanted.map(async (cell) => [cell.id, await loadCell(project, cell)] as const),
   );
   const needsMore = needs.resources.size + needs.functions.size > 0;
   return { cells: Object.fromEntries(cells), ...(needsMore && (await loadShared(project, plan))) };
@@ -59,11 +65,12 @@ export async function loadShared(project: Project, plan: Plan): Promise<Omit<Sup
   };
 }
 
-export async function loadCell({ root, settings }: Project, id: string): Promise<CellFunction> {
-  const file = filesOfCell(settings, id).source;
-  const { default: cell } = await load(root, file);
-  if (typeof cell === "function") return cell as CellFunction;
-  throw new Error(`${file} must have the cell ${id}, a function, as its default export.`);
+export async function loadCell({ root }: Project, cell: ProjectCell): Promise<CellFunction> {
+  const [file, name] = [cell.files.source, exportNameOf(cell)];
+  const code = (await load(root, file))[name];
+  if (typeof code === "function") return code as CellFunction;
+  const what = name === DEFAULT_EXPORT ? "default export" : `export ${name}`;
+  throw new Error(`${file} must have the cell ${cell.id}, a function, as its ${what}.`);
 }
 
 export async function load(root: string, file: string): Promise<Record<string, unknown>> {

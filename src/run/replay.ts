@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
+import { cellsOfProject } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { callAlone } from "../runtime/call-alone.js";
 import { own, type Data } from "../runtime/data.js";
@@ -9,6 +10,7 @@ import type { CellPlan, Plan } from "../runtime/steps/plan.js";
 import { stepsWithin } from "../runtime/steps/planner.js";
 import type { CellResult, Failure, Supplies } from "../runtime/types.js";
 import { inQuotes } from "../syntax/spelling.js";
+import { listed } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
 import { load, loadCell, loadShared } from "./code.js";
 import type { RecordedCall, ReplayRequest } from "./messages.js";
@@ -31,7 +33,15 @@ export async function replayCall(
 ): Promise<CellResult> {
   const step = stepOfCall(plan, call);
   if (fakes && !project.settings.sandbox.network) refuseConnections();
-  const cell = step.step.cell.prompt ? undefined : await loadCell(project, call.id);
+  const known = cellsOfProject(project).get(call.id);
+  if (fakes && known?.impl?.fakes.length) {
+    const names = listed(known.impl.fakes);
+    throw new Refusal(
+      "cannot-run",
+      `${call.id} takes ${names} from its own file, where a replay has no fake for it. Give --live to use the real one.`,
+    );
+  }
+  const cell = known && (await loadCell(project, known));
   const resources = resourcesFor(step, await definitionsOf(project, plan, step, fakes));
   try {
     const lease = await resources.lease();

@@ -1,3 +1,4 @@
+import { callPlainly, callShapeOf } from "../manifest/plain-call.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { refusalOfInput } from "./contract/contract.js";
 import { copyOf, Layer, messageOf, own, type Data } from "./data.js";
@@ -37,10 +38,13 @@ export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult>
   };
   let output: unknown;
   const { prompt } = plan.step.cell;
+  const plain = callShapeOf(plan.step.cell);
   try {
     output = await (prompt
       ? answer(plan, prompt, resources, input, context)
-      : call.cell?.(resources as never, copyOf(input) as never, context as never));
+      : plain && call.cell
+        ? callPlainly(call.cell, plain, [resources, copyOf(input) as Data, context])
+        : call.cell?.(resources as never, copyOf(input) as never, context as never));
   } catch (cause) {
     if (cause instanceof TurnedAway) {
       return failure(cause.reason.kind, cause.message, { keys: cause.reason.keys ?? [] });

@@ -12,7 +12,7 @@ export interface CellContext {
 }
 
 /** Any cell fits this type. Its generated contract holds it to an exact one. */
-export type CellFunction = (resources: never, data: never, context: never) => unknown;
+export type CellFunction = (...args: never[]) => unknown;
 
 /** A transform, an interceptor or a merge, which a manifest calls by name. */
 export type NamedFunction = (argument: never, place: never) => unknown;

@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import { importClauseOf, isThere } from "../project/cell-code.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { importPath, surroundingsOf } from "../project/surroundings.js";
@@ -31,7 +32,7 @@ export function writeBundle(project: Project): string {
     throw new Refusal("file-in-the-way", `Move ${file} away: the bundle belongs there.`);
   }
   const cells = [...cellsOfProject(project).values()];
-  const missing = cells.filter(({ files }) => readText(join(root, files.source)) === undefined);
+  const missing = cells.filter((cell) => !isThere(cell, readText(join(root, cell.files.source))));
   if (missing.length > 0) {
     const list = missing.map(({ id }) => id).join(", ");
     throw new Refusal("missing-file", `These cells have no code yet: ${list}.`, [
@@ -47,8 +48,8 @@ export function writeBundle(project: Project): string {
 export function bundleOf(project: Project, cells: readonly ProjectCell[]): string {
   const file = bundleFileOf(project);
   const around = surroundingsOf(project);
-  const imports = cells.map(({ files }, at) => {
-    return `import cell${at} from ${importPath(around, file, files.source)};`;
+  const imports = cells.map((cell, at) => {
+    return `import ${importClauseOf(cell, `cell${at}`)} from ${importPath(around, file, cell.files.source)};`;
   });
   const texts = [...manifestsOf(project)].map(
     ([name, text]) => [name, stringLiteral(text.replaceAll("\r\n", "\n"))] as const,

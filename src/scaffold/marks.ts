@@ -1,6 +1,8 @@
 // How generated files are recognised later, without generating them again.
 import type { FileReader } from "../git/committed-files.js";
+import { essenceOfCell, partsOfExport } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
+import { topLevelOf, writtenIn } from "../project/source/top-level.js";
 import { digestOf } from "../system/digest.js";
 import { meaningOf } from "./meaning.js";
 
@@ -9,9 +11,19 @@ export function stubMessage(cellId: string): string {
 }
 
 /** True for a cell's source that is missing, or is still its stub. */
-export function isUnwritten({ id, language }: ProjectCell, source: string | undefined): boolean {
+export function isUnwritten(
+  { id, language, impl }: ProjectCell,
+  source: string | undefined,
+): boolean {
   if (source === undefined) return true;
   const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
+  if (impl) {
+    const file = topLevelOf(source);
+    if (!file) return false;
+    return partsOfExport(file, impl.name).every(({ node }) =>
+      STUB_IN_FILE.test(flat(writtenIn(file, node))),
+    );
+  }
   return language
     ? flat(source) === flat(language.templateOf(id, "source"))
     : STUB.test(flat(source));
@@ -20,6 +32,9 @@ export function isUnwritten({ id, language }: ProjectCell, source: string | unde
 /** It allows for a formatter: either kind of quote, and semicolons or none. */
 const STUB =
   /^import type \{ ?Handler ?\} from [^;]*;? const (\w+): Handler = (?:async )?\( ?(?:_resources, _data,? ?)?\) => \{ (?:\/\/ It is called with [^.]*\. )?throw new Error\( ?(["']).* is not written yet\.\2,? ?\);? \};? export default \1;?$/;
+
+const STUB_IN_FILE =
+  /^(export )?const [^ :]+: \S+ = \(\) => \{ (?:\/\/ It is called with .*? async\. )?throw new Error\( ?(["']).* is not written yet\.\2,? ?\);? \};?$/;
 
 /** The digest of the contract that a contract file was generated from. */
 export function digestIn(contractFile: string | undefined): string | undefined {
@@ -49,6 +64,7 @@ export function codeMarkOf(cell: ProjectCell, read: FileReader): CodeMark | unde
 }
 
 /** A digest of the cell's source and test, which a formatter does not change. */
-export function meaningOfCode({ files }: ProjectCell, read: FileReader): string {
-  return digestOf(...[files.source, files.test].map((file) => meaningOf(read(file) ?? "")));
+export function meaningOfCode(cell: ProjectCell, read: FileReader): string {
+  const texts = [essenceOfCell(cell, read(cell.files.source)), read(cell.files.test)];
+  return digestOf(...texts.map((text) => meaningOf(text ?? "")));
 }

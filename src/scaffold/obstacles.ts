@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { ProjectCell } from "../project/cells.js";
 import { faultOfFile } from "../project/contract/quotes.js";
+import { implFaultsIn } from "../project/impl-faults.js";
 import type { Project } from "../project/project.js";
 import { provides } from "../project/source/resource-declarations.js";
 import type { Surroundings } from "../project/surroundings.js";
@@ -35,7 +36,17 @@ export function missingFile({ root }: Project, cell: ProjectCell): Refusal | und
 /** What keeps a cell's files from being written. */
 export function obstacleToFiles(project: Project, cell: ProjectCell): Refusal | undefined {
   const { contract, source, test } = cell.files;
-  return escapeAmong(project.root, [contract, source, test]) ?? foreignContract(project, cell);
+  return (
+    badImpl(project, cell) ??
+    escapeAmong(project.root, [contract, source, test]) ??
+    foreignContract(project, cell)
+  );
+}
+
+function badImpl(project: Project, { id, contracts }: ProjectCell): Refusal | undefined {
+  const fault = implFaultsIn(project)(contracts[0].step.cell);
+  if (!fault || fault.code === "missing-export") return undefined;
+  return new Refusal("usage", `Correct the "impl" of ${id}: ${fault.why}`);
 }
 
 function foreignContract({ root }: Project, { id, files }: ProjectCell): Refusal | undefined {

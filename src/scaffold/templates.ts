@@ -1,7 +1,11 @@
+import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
+import { exportNameOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { contractSections } from "../project/contract/text.js";
-import { dataTypesOf, handlerTypesOf } from "../project/contract/types.js";
+import { dataTypesOf, handlerTypesOf, parameterNamesOf } from "../project/contract/types.js";
+import { bindingsOf, exportStatement, withExportOf } from "../project/shared-file.js";
 import { provides } from "../project/source/resource-declarations.js";
+import { topLevelOf } from "../project/source/top-level.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { indent, pascalCase, propertyName } from "../schema/typescript.js";
 import { code } from "../system/markdown.js";
@@ -34,8 +38,10 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings, mark?: C
   return `${parts.join("\n\n")}\n`;
 }
 
-export function stubOf(cell: ProjectCell, around: Surroundings): string {
+/** The cell's file with a stub for its code. Whatever else `present`, its text now, holds is kept. */
+export function stubOf(cell: ProjectCell, around: Surroundings, present?: string): string {
   if (cell.language) return cell.language.templateOf(cell.id, "source");
+  if (cell.impl) return stubAmongOthers(cell, around, present);
   const name = functionNameOf(cell);
   return `import type { Handler } from ${importPath(around, cell.files.source, cell.files.contract)};
 
@@ -46,6 +52,26 @@ const ${name}: Handler = () => {
 
 export default ${name};
 `;
+}
+
+function stubAmongOthers(cell: ProjectCell, around: Surroundings, present = ""): string {
+  const name = exportNameOf(cell);
+  const file = topLevelOf(present);
+  const taken = file ? bindingsOf(file) : new Map();
+  let fresh = name === DEFAULT_EXPORT ? functionNameOf(cell) : name;
+  while (taken.has(fresh)) fresh += "Cell";
+  const known = file?.exports.get(name) ?? DEFAULT_EXPORT;
+  const local = known === DEFAULT_EXPORT ? fresh : known;
+  const type = `${pascalCase(local)}Handler`;
+  const parameters = parameterNamesOf(cell).join(", ");
+  const stub = `import type { Handler as ${type} } from ${importPath(around, cell.files.source, cell.files.contract)};
+
+${local === name ? "export " : ""}const ${local}: ${type} = () => {
+  // It is called with (${parameters}), and may be async.
+  throw new Error(${JSON.stringify(stubMessage(cell.id))});
+};
+${local === name ? "" : `\n${exportStatement(local, name)}\n`}`;
+  return present.trim() === "" ? stub : (withExportOf(stub, present, name) ?? present);
 }
 
 /** A name of two words or more is neither a reserved word nor one that the generated test uses. */

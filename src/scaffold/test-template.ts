@@ -1,3 +1,5 @@
+import { SIGNAL, SPREAD, withoutSpread } from "../manifest/plain-call.js";
+import { importClauseOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { examplesOf, sampleInputs, TRANSITION } from "../project/contract/samples.js";
 import { provides } from "../project/source/resource-declarations.js";
@@ -5,6 +7,7 @@ import { importPath, type Surroundings } from "../project/surroundings.js";
 import { accessOf, keyLiteral, literalOf } from "../schema/literal.js";
 import { indent } from "../schema/typescript.js";
 import type { JsonObject } from "../schema/value.js";
+import { paragraphs } from "../system/markdown.js";
 import { functionNameOf } from "./templates.js";
 import { DIALECTS } from "./test-dialects.js";
 
@@ -26,18 +29,18 @@ function fileWith(cell: ProjectCell, around: Surroundings, cases: readonly strin
   const { test, source, contract } = cell.files;
   const usesFakes = cell.requires.some((name) => provides(around.fakes, name));
   const fakesPath = importPath(around, test, around.project.settings.paths.fakes);
+  const hasContext = !cell.impl?.call || JSON.stringify(cell.impl.call.args).includes(SIGNAL);
   const imports = [
     ...DIALECTS[around.runner].imports,
-    `import type { Context, Input } from ${importPath(around, test, contract)};`,
-    `import ${functionNameOf(cell)} from ${importPath(around, test, source)};`,
+    `import type { ${hasContext ? "Context, " : ""}Input } from ${importPath(around, test, contract)};`,
+    `import ${importClauseOf(cell, functionNameOf(cell))} from ${importPath(around, test, source)};`,
     ...(usesFakes ? [`import { fakes } from ${fakesPath};`] : []),
   ];
-  return `${imports.join("\n")}
-
-const context: Context = {
+  const context = `const context: Context = {
   signal: new AbortController().signal,
 ${indent(`params: ${literalOf(cell.contracts[0].step.params)},`)}
-};
+};`;
+  return `${paragraphs(imports.join("\n"), hasContext && context)}
 
 describe(${JSON.stringify(cell.id)}, () => {
 ${indent(cases.join("\n\n"))}
@@ -80,17 +83,32 @@ function callOf(
   fixture?: string,
 ): string[] {
   const argument = fixture === undefined ? "" : JSON.stringify(fixture);
-  const members = cell.requires.map((name) => {
-    const fake = provides(around.fakes, name)
-      ? `fakes${accessOf(name)}(${argument})`
-      : "{} as never";
-    return `${keyLiteral(name)}: ${fake}`;
+  const fakeOf = (name: string): string =>
+    provides(around.fakes, name) ? `fakes${accessOf(name)}(${argument})` : "{} as never";
+  const declaration = `const input: Input = ${literalOf(input)};`;
+  const { call } = cell.impl ?? {};
+  if (!call) {
+    const members = cell.requires.map((name) => `${keyLiteral(name)}: ${fakeOf(name)}`);
+    const resources = members.length === 0 ? "{}" : `{ ${members.join(", ")} }`;
+    return [
+      declaration,
+      `const result = await ${functionNameOf(cell)}(${resources}, input, context);`,
+    ];
+  }
+  const valueOf = (name: string): string =>
+    name === SIGNAL ? name : cell.requires.includes(name) ? fakeOf(name) : `input${accessOf(name)}`;
+  const args = call.args.map((arg) => {
+    if (typeof arg === "string")
+      return `${arg.startsWith(SPREAD) ? SPREAD : ""}${valueOf(withoutSpread(arg))}`;
+    const members = Object.entries(arg).map(
+      ([key, name]) => `${keyLiteral(key)}: ${valueOf(name)}`,
+    );
+    return `{ ${members.join(", ")} }`;
   });
-  const resources = members.length === 0 ? "{}" : `{ ${members.join(", ")} }`;
-  return [
-    `const input: Input = ${literalOf(input)};`,
-    `const result = await ${functionNameOf(cell)}(${resources}, input, context);`,
-  ];
+  const called = `await ${functionNameOf(cell)}(${args.join(", ")})`;
+  const result =
+    call.returns === undefined ? `(${called}) ?? {}` : `{ ${keyLiteral(call.returns)}: ${called} }`;
+  return [declaration, `const result = ${result};`];
 }
 
 function caseOf(title: string, statements: readonly string[]): string {

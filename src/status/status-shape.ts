@@ -39,6 +39,8 @@ const cellStatusSchema = z.object({
   state: z.enum(CELL_STATES),
   /** A few words on why: "not written yet", "at the gate", "Its tests fail.". */
   reason: z.string(),
+  /** With `impl`: the line, from 1, on which its function starts in its saved file. */
+  line: z.int().optional(),
   /** True where the passing code is on the collecting branch, and not yet on the user's. */
   awaitsLanding: z.boolean(),
   /** True where the passing code is on a sub-workflow's branch, which has not folded up yet. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { checkWorkflow } from "../analysis/check.js";
-import { verificationOf, type VerificationState } from "../gate/verification.js";
+import { codeDigestOf, verificationOf, type VerificationState } from "../gate/verification.js";
 import { readinessOf } from "../git/checkouts.js";
 import type { FileReader } from "../git/committed-files.js";
 import { findRepository } from "../git/repository.js";
@@ -13,6 +13,7 @@ import { messageSchema } from "../journal/message-events.js";
 import { SECOND, type Role } from "../journal/roles.js";
 import { spentByAgents } from "../journal/usage.js";
 import type { Workflow } from "../manifest/workflow.js";
+import { lineOfCell } from "../project/cell-code.js";
 import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "../project/cells.js";
 import {
   collects,
@@ -100,6 +101,9 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
   const shared = {
     id: cell.id,
     files: cell.files,
+    ...(cell.impl && {
+      line: lineOfCell(cell, readText(join(project.root, cell.files.source))) + 1,
+    }),
     awaitsLanding: false,
     usage: spentOn([cell.id], ledger),
   };
@@ -117,12 +121,14 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
   }
 
   const saved: FileReader = (file) => readText(join(project.root, file));
+  const readOf =
+    (work: Unlanded | undefined): FileReader =>
+    (file) =>
+      work?.read(file) ?? saved(file);
   const onceLanded = (work: Unlanded | undefined): VerificationState =>
-    verificationOf(cell, (file) => work?.read(file) ?? saved(file), ledger);
+    verificationOf(cell, readOf(work), ledger);
   const differs = (work: Unlanded | undefined, other?: Unlanded): boolean =>
-    [cell.files.source, cell.files.test].some(
-      (file) => (work?.read(file) ?? saved(file)) !== (other?.read(file) ?? saved(file)),
-    );
+    codeDigestOf(cell, readOf(work)) !== codeDigestOf(cell, readOf(other));
   const offers = (work: Unlanded): boolean => differs(work) && onceLanded(work).kind === "passing";
   const passing = (work: Unlanded | undefined, reason: string): CellStatus => {
     const known = onceLanded(work);

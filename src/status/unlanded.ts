@@ -1,7 +1,8 @@
 import { parentBranchOf } from "../git/branch-names.js";
 import { readCommitted, type FileReader } from "../git/committed-files.js";
-import { askGit } from "../git/git.js";
+import { askGit, literally } from "../git/git.js";
 import { mergeBase, type Repository } from "../git/repository.js";
+import { cellsOfProject } from "../project/cells.js";
 import { collectionsIn, type Collection } from "../project/conductors.js";
 import type { Project } from "../project/project.js";
 
@@ -15,12 +16,15 @@ export interface Unlanded extends Collection {
 
 export async function unlandedWork(project: Project, repository: Repository): Promise<Unlanded[]> {
   const { cells, tests } = project.settings.paths;
+  const named = [...cellsOfProject(project).values()].flatMap(({ impl, files }) =>
+    impl ? [files.source, files.contract].map(literally) : [],
+  );
   const collections = await collectionsIn(project, repository);
   const works = collections.map(async (collection) => {
     const { branch, tip } = collection;
     const diff = ["diff", "--name-only", "--no-renames", "--relative", "-z", `HEAD...${tip}`];
     // This fails where HEAD shares no history with the branch, and then nothing can be landed.
-    const { stdout } = await askGit(project.root, [...diff, "--", cells, tests]);
+    const { stdout } = await askGit(project.root, [...diff, "--", cells, tests, ...named]);
     const read = await readCommitted(repository, tip, stdout.toString().split("\0").slice(0, -1));
     const parent = parentBranchOf(branch);
     const above = collections.find((other) => other.branch === parent)?.tip ?? "HEAD";

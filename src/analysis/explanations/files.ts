@@ -1,3 +1,5 @@
+import type { Facts } from "../check.js";
+import type { ImplFault } from "../rules/impl.js";
 import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 
 const using = (id: string): string => workflow([`:start ${id}`], TO_END);
@@ -52,6 +54,33 @@ export const FILES = {
     example: giving(":int"),
     beside: { "workflows/old/order.edn": giving(":int") },
   },
+  "bad-impl": {
+    meaning:
+      "`:impl` names no function that a cell can be, or `:args`, `:returns` or `:fakes` names something that is not there.",
+    remedy:
+      "Name a .ts file of the project, by its path from the root, and a function that this file declares and exports. Each of `:args` is a key of the input or a resource, and `:returns` is a key of the output.",
+    example: oneCell(
+      ':schema {:input {:slug :string}} :impl "src/orders.ts#take" :args [:slugg]',
+      TO_END,
+    ),
+  },
+  "missing-export": {
+    meaning: "The file that `:impl` names does not export that function.",
+    remedy:
+      "Correct the name. Without `#name`, the default export is meant. For a function that is yet to be written, `mycelium scaffold` adds a stub at the end of the file.",
+    example: oneCell(':schema {} :impl "src/orders.ts#take"', TO_END),
+    facts: implFacts("missing-export", "src/orders.ts has no export take."),
+  },
+  "shared-impl": {
+    meaning: "Two cells have the same function for their code.",
+    remedy:
+      "To use one function in two steps, give both the same id. Cells may share a file where each names its own function with `:impl`.",
+    example: oneCell(':schema {} :impl "src/orders.ts#take"', TO_END),
+    facts: implFacts(
+      "shared-impl",
+      "order/receive is this function too, and two workers would undo each other's work. Use that cell's id here, or name another function.",
+    ),
+  },
   "missing-file": {
     meaning:
       "What `:uses` or `:context` names is not there, or a folder of manifests that mycelium.json names under `paths`.",
@@ -67,3 +96,7 @@ export const FILES = {
     facts: { declaredResources: new Set(["db"]) },
   },
 } satisfies Record<string, Explanation>;
+
+function implFacts(code: ImplFault["code"], why: string): Facts {
+  return { implFault: ({ impl }) => impl && { code, why, span: impl.span } };
+}

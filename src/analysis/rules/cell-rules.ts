@@ -122,8 +122,8 @@ function isSettledBy(output: JsonObject, outcome: Outcome | undefined, rule: Pre
   );
 }
 
-function badCallsOf({ calls = [] }: Example, { requires }: Cell): Fault[] {
-  const required = requires.map(({ name }) => name);
+function badCallsOf({ calls = [] }: Example, { requires, fakes = [] }: Cell): Fault[] {
+  const required = [...requires, ...fakes].map(({ name }) => name);
   return calls.flatMap(({ method, span }): Fault[] => {
     if (required.some((name) => method === name || method.startsWith(`${name}.`))) return [];
     const [resource = ""] = method.split(".");

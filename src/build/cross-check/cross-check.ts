@@ -102,7 +102,7 @@ class CrossChecking {
   private async haveSecondWritten(): Promise<CrossCheckEnd> {
     const { context, cell, launch } = this.job;
     let failure: Failure | undefined;
-    if (this.state().hasSecond && this.second.isWritten()) {
+    if (this.state().hasSecond && (await this.second.isWritten())) {
       ({ failure } = await this.judge());
       if (!failure) return {};
     } else {
@@ -120,7 +120,7 @@ class CrossChecking {
   private async tellBoth({ shown }: Disagreement): Promise<CrossCheckEnd> {
     this.say(`the second worker differs, so each gets one more turn. The input: ${shown}`);
     const failure = { check: CROSS_CHECK, summary: DIFFERS, input: shown };
-    const before = this.second.read();
+    const before = await this.second.read();
     const end = await this.giveTurn(1, failure);
     // To break its code must not take its reading out of the comparison.
     if (end.failure ?? end.stopped) await this.second.resetTo(before);
@@ -151,7 +151,7 @@ class CrossChecking {
   private async giveTurn(attempt: number, told: Failure | undefined): Promise<CrossCheckEnd> {
     const { job, second } = this;
     const { context, cell } = job;
-    await second.openWith(second.read());
+    await second.openWith(await second.read());
     const { stopped, remark } = await assignSecond(
       { ...job, worktree: second },
       this.agent,
@@ -175,7 +175,7 @@ class CrossChecking {
   private async judge(): Promise<CheckedVerdict> {
     const { second } = this;
     const { context, cell } = this.job;
-    await second.resetTo(second.read());
+    await second.resetTo(await second.read());
     // The clean checkout is not read. Its turn bounds how many gates run at once, and gives the slot.
     return withCleanCheckout(context, this.first.commit, (checkout) =>
       runChecksWatchingPackages({ ...checkout, folder: second.folder, cell, stage: "second" }),

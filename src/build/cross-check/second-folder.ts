@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { checkOut, SECONDS_FOLDER } from "../../gate/checkout.js";
+import { readCommitted } from "../../git/committed-files.js";
 import { git } from "../../git/git.js";
 import { treeWith } from "../../git/trees.js";
 import { fromTop, outsideFolder, type BuildContext } from "../../project/build-context.js";
@@ -36,15 +37,18 @@ export class SecondFolder {
     return existsSync(this.folder);
   }
 
-  /** The cell as the second worker has left it, or its stub. */
-  read(): string {
-    return (
-      readText(join(this.folder, this.cell.files.source)) ?? stubOf(this.cell, this.context.around)
-    );
+  /** The cell's file as the second worker has left it, or with a stub in place of the first's code. */
+  async read(): Promise<string> {
+    const { context, cell } = this;
+    const { source } = cell.files;
+    const left = readText(join(this.folder, source));
+    if (left !== undefined) return left;
+    const first = await readCommitted(context.repository, this.commit, [source]);
+    return stubOf(cell, context.around, first(source));
   }
 
-  isWritten(): boolean {
-    return !isUnwritten(this.cell, this.read());
+  async isWritten(): Promise<boolean> {
+    return !isUnwritten(this.cell, await this.read());
   }
 
   /** For a worker: with this code for the cell, and no other cell. */

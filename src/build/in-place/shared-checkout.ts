@@ -1,16 +1,20 @@
 import { rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { marksFor, savedVersionOf } from "../../gate/old-code.js";
 import { verifyAt } from "../../gate/verify.js";
+import { readCommitted } from "../../git/committed-files.js";
 import { pathsChangedBetween } from "../../git/trees.js";
 import type { Failure } from "../../journal/events.js";
 import type { JobRecord } from "../../journal/jobs.js";
 import { fromTop, outsideFolder, type BuildContext } from "../../project/build-context.js";
 import type { ProjectCell } from "../../project/cells.js";
+import { trespassesIn, withExportOf } from "../../project/shared-file.js";
 import { scaffold } from "../../scaffold/scaffold.js";
 import { listed } from "../../syntax/words.js";
 import { code, section } from "../../system/markdown.js";
+import { writeTextLike } from "../../system/rewrite-text.js";
 import { slugOf } from "../../system/slug.js";
+import { readText, replaceText } from "../../system/text-file.js";
 import { verificationAt } from "../assess.js";
 import { allPaths, hasSameCode, ownPaths } from "../cell-branch.js";
 import { loggerOf } from "../cell-log.js";
@@ -29,7 +33,7 @@ interface Beginning {
   readonly endedJobs: ReadonlySet<JobRecord>;
 }
 
-/** One cell's place in the user's checkout. It stands in for a worktree, and only ever adds a scaffold. */
+/** One cell's place in the user's checkout. It stands in for a worktree, and undoes nothing outside the cell's files. */
 export class SharedCheckout {
   readonly branch = CHECKOUT;
   readonly folder: string;
@@ -69,7 +73,35 @@ export class SharedCheckout {
     if (!beginning) throw new Error("No attempt has begun.");
     const checkout = await snapshot(context);
     await this.warnOfStrays(beginning, checkout);
+    await this.restoreOtherCode(beginning);
     return overlaid(context, beginning.start, checkout, ownPaths(context, cell));
+  }
+
+  /**
+   * Puts back what is not the cell's in a file that holds other code. The file is reserved, so the
+   * change is taken for the worker's. In case it was the user's, the file as it was found is kept.
+   */
+  private async restoreOtherCode({ checkout }: Beginning): Promise<void> {
+    const {
+      context,
+      cell: { id, impl, files },
+    } = this;
+    if (!impl) return;
+    const path = join(this.folder, files.source);
+    const before =
+      (await readCommitted(context.repository, checkout, [files.source]))(files.source) ?? "";
+    const left = readText(path);
+    const trespasses = trespassesIn(before, left ?? "", impl.name);
+    if (trespasses.length === 0) return;
+    const copy = outsideFolder(context, "set-aside", `${Date.now()}-${slugOf(id)}`, basename(path));
+    replaceText(copy, left ?? "");
+    const restored = withExportOf(left ?? "", before, impl.name) ?? before;
+    if (left === undefined) replaceText(path, restored);
+    else writeTextLike(path, path, restored);
+    const warn = loggerOf({ ...context, report: context.warn }, id, "launcher");
+    warn(
+      `While its worker ran, someone ${listed(trespasses, 5)} in ${files.source}. That is undone, and the file as it was left is kept in ${copy}`,
+    );
   }
 
   /** Nothing is merged. The cell must also pass in the checkout as that has become. */

@@ -6,6 +6,7 @@ import type { EventOf } from "../../journal/events.js";
 import type { Evidence, OpenPoint } from "../../journal/evidence.js";
 import { journalOf, type Journal } from "../../journal/journal.js";
 import { claimCell, inTurn } from "../../journal/turns.js";
+import { isThere } from "../../project/cell-code.js";
 import { cellsOfProject, settleCells, type ProjectCell } from "../../project/cells.js";
 import { contractSections } from "../../project/contract/text.js";
 import { saveExample } from "../../project/examples/save.js";
@@ -177,8 +178,8 @@ function refreshContractFile(project: Project, { cell, code }: Asked, now: Proje
 
 /** A bundle holds the manifests' text. None can be written while a cell has no file. */
 function refreshBundle(project: Project): string[] {
-  const isWhole = [...cellsOfProject(project).values()].every(
-    ({ files }) => readText(join(project.root, files.source)) !== undefined,
+  const isWhole = [...cellsOfProject(project).values()].every((cell) =>
+    isThere(cell, readText(join(project.root, cell.files.source))),
   );
   return isWhole && hasBundle(project) ? [writeBundle(project)] : [];
 }

@@ -137,7 +137,12 @@ export async function openCode(editor: Editor, subject: Subject): Promise<void> 
     });
   }
   const path = cell && join(cell.root, cell.files.source);
-  if (path !== undefined && existsSync(path)) return openFile(path);
+  if (path !== undefined && existsSync(path)) {
+    const line = cell?.line === undefined ? undefined : cell.line - 1;
+    return openFile(path, {
+      selection: line === undefined ? undefined : new vscode.Range(line, 0, line, 0),
+    });
+  }
   notify("info", `${target.cell ?? "This cell"} has no code yet.`, {
     Scaffold: running("mycelium.scaffold", target),
     Launch: running("mycelium.work", target),

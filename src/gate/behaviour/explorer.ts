@@ -1,5 +1,4 @@
 // Calls a cell on many inputs, once, for all the checks that judge what it does.
-import { join } from "node:path";
 import type { Failure } from "../../journal/events.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { provides } from "../../project/source/resource-declarations.js";
@@ -7,8 +6,7 @@ import { childrenOf, listedValues, resolved } from "../../schema/parts.js";
 import type { Schema } from "../../schema/schema.js";
 import { toJson } from "../../schema/value.js";
 import { counted, withCommas } from "../../syntax/words.js";
-import { readText } from "../../system/text-file.js";
-import type { CellInCheckout } from "../checkout.js";
+import { codeIn, type CellInCheckout } from "../checkout.js";
 import { knownValuesFor, type KnownValues } from "../inputs/known-values.js";
 import { partsOf } from "../inputs/parts.js";
 import { FEWEST_INPUTS, InputSearch, largestInputOf } from "../inputs/search.js";
@@ -50,10 +48,11 @@ export class Explorer {
   private repetition?: Promise<Repetition>;
 
   constructor(readonly subject: CellInCheckout) {
-    const { cell, folder } = subject;
+    const { cell } = subject;
     this.isSparing = mayUseNetwork(cell);
-    const source = readText(join(folder, cell.files.source)) ?? "";
-    this.code = this.isSparing ? undefined : instrument(source, choicesOf(cell));
+    this.code = this.isSparing
+      ? undefined
+      : instrument(codeIn(subject), choicesOf(cell), cell.impl);
     this.probe = new Probe(subject, this.code);
     this.known = knownValuesFor(subject);
   }

@@ -4,8 +4,8 @@ import { AMBIENTS, type Ambient } from "../../manifest/workflow.js";
 import { importResolver } from "../../project/source/imports.js";
 import { outsideNamesIn } from "../../project/source/outside-names.js";
 import { parseTypeScript } from "../../project/source/syntax-tree.js";
-import { readText } from "../../system/text-file.js";
 import { hasCode, type Check } from "../check.js";
+import { codeIn } from "../checkout.js";
 
 /** What a cell's file reaches for. `ambient` can allow all but the last two. */
 type Reach = Ambient | "process" | "resources";
@@ -44,12 +44,13 @@ export const ambient: Check = {
   appliesTo: (submission) => hasCode(submission) && !submission.cell.language,
   run({ cell, around, folder }) {
     const path = join(folder, cell.files.source);
-    const program = parseTypeScript(readText(path) ?? "");
+    const program = parseTypeScript(codeIn({ cell, folder }));
     const resolve = importResolver(path);
     const { resources, fakes } = around.project.settings.paths;
     const isAllowed = (reach: Reach): boolean =>
       cell.contracts.every(({ step }) => step.cell.ambient.some((name) => name === reach));
     for (const { name, module, line } of program ? outsideNamesIn(program) : []) {
+      if (cell.impl?.fakes.includes(name.replace(/\..*/, ""))) continue;
       const isOfResources =
         module !== undefined &&
         [resources, fakes].some((file) => resolve(module).includes(join(folder, file)));

@@ -7,7 +7,7 @@ import { bullets } from "../../system/markdown.js";
 import type { Exploration } from "../behaviour/explorer.js";
 import { faultIn } from "../behaviour/faults.js";
 import { MutantRunner } from "../behaviour/mutants.js";
-import { isFinished, type Check } from "../check.js";
+import { hasTests, isFinished, type Check } from "../check.js";
 import type { Tried } from "../inputs/trial.js";
 import { outputOf } from "../probe/facets.js";
 import type { Change, Instrumented } from "../probe/instrument.js";
@@ -21,18 +21,21 @@ const OTHER_VALUES = 3;
 export const assertions: Check = {
   name: "teeth",
   advice: "Assert values, not shapes.",
-  appliesTo: isFinished,
+  appliesTo: (submission) => isFinished(submission) && hasTests(submission),
   async run(submission, explorer) {
     const others = otherValuesOf(submission.cell, await explorer().explore());
     const isNoticed = async (code: string, copy?: Instrumented): Promise<boolean> =>
       (await runTestsWithStandIn(submission, code, copy?.text)).fault !== undefined;
     const unnoticed: string[] = [];
     if (Object.keys(others).length > 0) {
-      if (await isNoticed(withAllValuesChanged(others))) return {};
+      if (await isNoticed(withAllValuesChanged(submission.cell, others))) return {};
       unnoticed.push("with every value of its result changed");
     }
     const { code } = explorer();
-    for (const mutant of await boldestMutantsOf(await MutantRunner.of(explorer()))) {
+    // A mutant of such a cell needs the gate's fakes, which its tests do not give it.
+    const isFaked = Boolean(submission.cell.impl?.fakes.length);
+    const mutants = isFaked ? [] : await boldestMutantsOf(await MutantRunner.of(explorer()));
+    for (const mutant of mutants) {
       const made = `${code?.isAsync ? "await " : ""}instantiate(${probeProgram()}.tracerFor(${JSON.stringify(mutant)}))`;
       if (await isNoticed(`const replacement = ${made};`, code)) return {};
       unnoticed.push(`with a change to line ${mutant.line} of the cell`);
@@ -48,11 +51,16 @@ export const assertions: Check = {
   },
 };
 
-function withAllValuesChanged(others: Record<string, Json[]>): string {
+function withAllValuesChanged({ impl }: ProjectCell, others: Record<string, Json[]>): string {
+  const key = impl?.call?.returns;
+  const path =
+    key === undefined
+      ? `String(result?.[${JSON.stringify(TRANSITION)}] ?? "")`
+      : JSON.stringify(`/${key}`);
   return `const { withOtherValues } = ${probeProgram()};
 const others = JSON.parse(${JSON.stringify(JSON.stringify(others))});
 const replacement = (...args) => {
-  const change = (result) => withOtherValues(result, others, String(result?.[${JSON.stringify(TRANSITION)}] ?? ""));
+  const change = (result) => withOtherValues(result, others, ${path});
   const result = real(...args);
   return typeof result?.then === "function" ? result.then(change) : change(result);
 };`;

@@ -1,11 +1,13 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Failure } from "../../journal/events.js";
+import { cellsOfProject } from "../../project/cells.js";
 import { fileIn } from "../../project/project.js";
 import { missingPackages } from "../../project/source/dependencies.js";
 import { importResolver, importsIn } from "../../project/source/imports.js";
+import { digestIn } from "../../scaffold/marks.js";
 import { readText } from "../../system/text-file.js";
 import type { Check, CheckResult, Submission } from "../check.js";
+import { codeIn } from "../checkout.js";
 
 /** Neither file imports another cell, or a package that is not installed. */
 export const imports: Check = {
@@ -14,10 +16,14 @@ export const imports: Check = {
   run: checkImports,
 };
 
-function checkImports({ cell: { files }, around, folder }: Submission): CheckResult {
-  const own = [files.source, files.contract];
+function checkImports({ cell, around, folder }: Submission): CheckResult {
+  const { files } = cell;
+  // A file that `impl` names is the project's code too, which any of its code may import.
+  const named = [...cellsOfProject(around.project).values()].filter(({ impl }) => impl);
+  const own = [files.source, files.contract, ...named.map((it) => it.files.source)];
   for (const file of [files.source, files.test]) {
-    const text = readText(join(folder, file)) ?? "";
+    const text =
+      file === files.source ? codeIn({ cell, folder }) : (readText(join(folder, file)) ?? "");
     const resolve = importResolver(join(folder, file));
     const foreign = importsIn(text)
       .flatMap(({ specifier }) => resolve(specifier))
@@ -41,7 +47,7 @@ export function packageRequest(names: readonly string[]): Failure {
 
 /** A cell's source has its contract beside it. */
 function belongsToCell(path: string): boolean {
-  return existsSync(path.replace(/(\.contract)?\.ts$/, ".contract.ts"));
+  return digestIn(readText(path.replace(/(\.contract)?\.ts$/, ".contract.ts"))) !== undefined;
 }
 
 export function packageAdvice({ summary }: Failure): string {

@@ -8,8 +8,9 @@ import { judgeResult } from "../../runtime/judge.js";
 import { counted } from "../../syntax/words.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
 import { readText } from "../../system/text-file.js";
-import { isFinished, type Check } from "../check.js";
+import { hasTests, isFinished, type Check } from "../check.js";
 import type { CellInCheckout } from "../checkout.js";
+import { probeProgram } from "../probe/probe.js";
 import { runTestsWithStandIn } from "../runners/stand-in.js";
 
 const callSchema = z.object({ input: jsonObject.catch({}), result: z.unknown().optional() });
@@ -35,7 +36,7 @@ export const outcomes: Check = {
     let unreached = declared.filter(
       (outcome) => !calls.some((call) => mayReach(cell, outcome, call)),
     );
-    if (unreached.length > 0) {
+    if (unreached.length > 0 && hasTests(submission)) {
       const ofTests = await callsOfTests(submission);
       unreached = unreached.filter(
         (outcome) => !ofTests.some((call) => mayReach(cell, outcome, call)),
@@ -67,12 +68,13 @@ function callsOfTests(subject: CellInCheckout): Promise<Call[]> {
   return withScratchFolder(async (scratch) => {
     const log = join(scratch, "calls");
     const spy = `import { appendFileSync } from "node:fs";
-const replacement = (resources, input, context) => {
+const replacement = (...args) => {
   const note = (result) => {
-    appendFileSync(${JSON.stringify(log)}, JSON.stringify({ input, result }) + "\\n");
+    const seen = ${probeProgram()}.seenAsCell(${JSON.stringify(subject.cell.impl?.call)}, args, result);
+    appendFileSync(${JSON.stringify(log)}, JSON.stringify(seen) + "\\n");
     return result;
   };
-  const result = real(resources, input, context);
+  const result = real(...args);
   return typeof result?.then === "function" ? result.then(note) : note(result);
 };`;
     await runTestsWithStandIn(subject, spy);

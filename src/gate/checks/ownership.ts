@@ -3,6 +3,7 @@ import { readCommitted } from "../../git/committed-files.js";
 import { entriesIn, isPlainFile, pathsChangedBetween } from "../../git/trees.js";
 import { filesOfWorker } from "../../project/cell-files.js";
 import type { ProjectCell } from "../../project/cells.js";
+import { trespassesIn } from "../../project/shared-file.js";
 import { dependenciesIn } from "../../project/toolchain.js";
 import { listed } from "../../syntax/words.js";
 import type { Attempt, Check, CheckResult } from "../check.js";
@@ -10,7 +11,7 @@ import { packageRequest } from "./imports.js";
 
 const PACKAGE_FILES = /(^|\/)(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 
-/** The worker changed its own files and no other, and they are still plain files. */
+/** The worker changed its own files and no other, nothing in them that is not the cell's, and they are still plain files. */
 export const ownership: Check = {
   name: "ownership",
   isAboutDelivery: true,
@@ -37,11 +38,24 @@ async function faultOf(cell: ProjectCell, attempt: Attempt): Promise<CheckResult
     };
   }
   const linked = [...entries].find(([, entry]) => entry && !isPlainFile(entry));
-  return (
-    linked && {
-      summary: `${linked[0]} must be a plain file, not a link or a folder.`,
-    }
-  );
+  if (linked) return { summary: `${linked[0]} must be a plain file, not a link or a folder.` };
+  return faultInSharedFile(cell, attempt);
+}
+
+async function faultInSharedFile(
+  { impl, files: { source } }: ProjectCell,
+  { repository, start, commit }: Attempt,
+): Promise<CheckResult["failure"]> {
+  if (!impl) return undefined;
+  const textAt = async (revision: string): Promise<string> =>
+    (await readCommitted(repository, revision, [source]))(source) ?? "";
+  const trespasses = trespassesIn(await textAt(start), await textAt(commit), impl.name);
+  if (trespasses.length === 0) return undefined;
+  return {
+    summary: `It touched code in ${source} that is not the cell's: it ${listed(trespasses, 5)}.`,
+    detail:
+      "Those changes are undone for the next attempt. In that file, only the cell's function, its imports and the unexported helpers that nothing else uses may change.",
+  };
 }
 
 /** A worker that did nothing foreign but add dependencies is asking for them. */

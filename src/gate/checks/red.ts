@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { readCommitted } from "../../git/committed-files.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { stubMessage } from "../../scaffold/marks.js";
 import { stubOf } from "../../scaffold/templates.js";
 import { listed } from "../../syntax/words.js";
+import { readText } from "../../system/text-file.js";
 import type { Attempt, Check, CheckResult, Submission } from "../check.js";
 import type { TestCase } from "../runners/test-cases.js";
 import { tidied, type TestRun } from "../runners/test-run.js";
@@ -86,7 +88,10 @@ async function faultAgainstEarlier(
   if (lacking(namesOf(run, "failed"), namesOf(earlier, "failed")).length > 0) return undefined;
   const added = lacking(namesOf(run, "passed"), namesOf(earlier, "passed", "failed"));
   if (added.length === 0) return "It added no test.";
-  const onStub = await runWith(source, stubOf(cell, around));
+  const onStub = await runWith(
+    source,
+    stubOf(cell, around, readText(join(submission.folder, source))),
+  );
   if (added.some((name) => namesOf(onStub, "failed").includes(name))) return undefined;
   return "Its new test passes, on the stub too: call the cell, and assert what it gives.";
 }

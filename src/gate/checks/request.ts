@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { FileReader } from "../../git/committed-files.js";
 import type { EventOf } from "../../journal/events.js";
+import { essenceOfCell } from "../../project/cell-code.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { parseTypeScript } from "../../project/source/syntax-tree.js";
 import { digestOf } from "../../system/digest.js";
@@ -49,7 +50,7 @@ export const request: Check = {
 /** A reviewer may ask for a comment or a test. A new contract is met by neither. */
 export function digestFor(cause: Cause, cell: ProjectCell, read: FileReader): string {
   if (cause !== "contract") return codeDigestOf(cell, read);
-  const source = read(cell.files.source) ?? "";
+  const source = essenceOfCell(cell, read(cell.files.source)) ?? "";
   const tree = cell.language ? undefined : parseTypeScript(source);
   if (!tree) return digestOf(source.replace(/\s+/g, " ").trim());
   return digestOf(

@@ -1,9 +1,8 @@
-import { join } from "node:path";
 import { importsIn } from "../../project/source/imports.js";
 import { listed } from "../../syntax/words.js";
-import { readText } from "../../system/text-file.js";
 import { describeAnswer } from "../behaviour/repeat.js";
 import { isCallable, type Check } from "../check.js";
+import { codeIn } from "../checkout.js";
 import { shown } from "../probe/probe.js";
 
 /** The same input, on fresh fakes, gives the same result and the same calls. */
@@ -13,7 +12,7 @@ export const state: Check = {
   appliesTo: isCallable,
   async run({ cell, folder }, explorer) {
     const { kept, unsteady, varying } = await explorer().repeat();
-    const imports = importsIn(readText(join(folder, cell.files.source)) ?? "");
+    const imports = importsIn(codeIn({ cell, folder }));
     const isAlone =
       cell.requires.length === 0 &&
       cell.contracts.every(({ step }) => step.cell.ambient.length === 0) &&

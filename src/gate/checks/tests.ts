@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { nameOf, nodesIn, parseTypeScript } from "../../project/source/syntax-tree.js";
 import { listed } from "../../syntax/words.js";
 import { readText, replaceText } from "../../system/text-file.js";
-import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
+import { hasCode, hasTests, type Check, type CheckResult, type Submission } from "../check.js";
 import { runShellCommand } from "../runners/shell-command.js";
 import { runTestFile, type TestRun } from "../runners/test-run.js";
 import { codeDigestOf } from "../verification.js";
@@ -11,7 +11,8 @@ import { codeDigestOf } from "../verification.js";
 export const tests: Check = {
   name: "tests",
   advice: "Run the test command before you stop.",
-  appliesTo: (submission) => hasCode(submission) && submission.stage !== "second",
+  appliesTo: (submission) =>
+    hasCode(submission) && submission.stage !== "second" && hasTests(submission),
   run: checkTests,
 };
 

@@ -1,8 +1,10 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import pLimit from "p-limit";
+import { importClauseOf, partsOfExport, placeOfCell } from "../../project/cell-code.js";
+import { partsNeededBy, topLevelOf } from "../../project/source/top-level.js";
 import { importPath } from "../../project/surroundings.js";
 import { installedPackage } from "../../project/toolchain.js";
 import { contractFileOf } from "../../scaffold/templates.js";
@@ -40,7 +42,7 @@ async function checkTypes(checkout: Submission): Promise<CheckResult> {
   if (/^\s*\/\/\s*@ts-nocheck/m.test(readText(join(folder, source)) ?? "")) {
     return { failure: { summary: "It turns type checking off with @ts-nocheck." } };
   }
-  const fit = source.replace(/ts$/, FIT_FILE);
+  const fit = contract.replace(/contract\.ts$/, FIT_FILE);
   const errors = await ask(checkout, {
     compiler: realpathSync(installed),
     folder,
@@ -48,18 +50,44 @@ async function checkTypes(checkout: Submission): Promise<CheckResult> {
     overlay: {
       [join(folder, contract)]: contractFileOf(cell, around),
       [join(folder, fit)]: `import type { Handler } from ${importPath(around, fit, contract)};
-import cell from ${importPath(around, fit, source)};
+import ${importClauseOf(cell, "cell")} from ${importPath(around, fit, source)};
 export const handler: Handler = cell;`,
     },
   });
-  if (errors === "") return {};
-  const detail = tidied(errors, folder).replace(
+  const own = withoutOthersErrors(errors, checkout);
+  if (own === "") return {};
+  const detail = tidied(own, folder).replace(
     /^.*\.fits-its-contract\.ts\(.*?\):/gm,
-    `${source}, as a Handler:`,
+    `${placeOfCell(cell)}, as a Handler:`,
   );
   return {
     failure: { summary: "It does not type-check against its contract.", detail },
   };
+}
+
+/** In a file that holds other code, a cell answers for its own lines and, to a worker, for those that call it. */
+function withoutOthersErrors(errors: string, { cell, folder, attempt }: Submission): string {
+  const {
+    impl,
+    files: { source },
+  } = cell;
+  const file = impl && topLevelOf(readText(join(folder, source)) ?? "");
+  if (!file) return errors;
+  const local = file.exports.get(impl.name) ?? "";
+  const own = new Set(partsNeededBy(file, partsOfExport(file, impl.name)));
+  const others = file.parts.filter(
+    (part) => !own.has(part) && !(attempt && part.mentions.has(local)),
+  );
+  const isOthers = (error: string): boolean => {
+    const line = Number(/^\((\d+),/.exec(error.split(basename(source))[1] ?? "")?.[1]);
+    return others.some(
+      ({ node: { loc } }) => loc && loc.start.line <= line && line <= loc.end.line,
+    );
+  };
+  return errors
+    .split(/\n(?=\S)/)
+    .filter((error) => !isOthers(error))
+    .join("\n");
 }
 
 let checker: ChildProcess | undefined;

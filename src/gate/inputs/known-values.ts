@@ -8,7 +8,7 @@ import { nameOf, nodesIn, parseTypeScript } from "../../project/source/syntax-tr
 import { jsonEquals } from "../../schema/json-equality.js";
 import type { Json, JsonObject } from "../../schema/value.js";
 import { readText } from "../../system/text-file.js";
-import type { CellInCheckout } from "../checkout.js";
+import { codeIn, type CellInCheckout } from "../checkout.js";
 import { isLeaf, partsOf } from "./parts.js";
 import { receivedInputsOf } from "./received.js";
 
@@ -55,10 +55,13 @@ export function knownValuesFor(subject: CellInCheckout): KnownValues {
   for (const value of real) for (const part of partsOf(value)) add(part.key, part.value);
 
   const fakes = cell.requires.length > 0 ? [around.project.settings.paths.fakes] : [];
-  const files = [cell.files.source, ...cell.uses].map((file) => join(folder, file));
-  const nodes = [...files, ...withImports(fakes.map((file) => join(folder, file)))].flatMap(
-    (path) => {
-      const program = parseTypeScript(readText(path) ?? "");
+  const files = [
+    ...cell.uses.map((file) => join(folder, file)),
+    ...withImports(fakes.map((file) => join(folder, file))),
+  ];
+  const nodes = [codeIn({ cell, folder }), ...files.map((path) => readText(path) ?? "")].flatMap(
+    (text) => {
+      const program = parseTypeScript(text);
       return program ? nodesIn(program).filter((node) => !isImportPath(node)) : [];
     },
   );

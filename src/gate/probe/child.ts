@@ -4,9 +4,15 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { inspect, types } from "node:util";
 import { serialize } from "node:v8";
+import {
+  callPlainly,
+  namedArguments,
+  outputOfResult,
+  type CallShape,
+} from "../../manifest/plain-call.js";
 import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
 import type { Json, JsonObject } from "../../schema/value.js";
-import { differingFacets } from "./facets.js";
+import { differingFacets, plainCopy } from "./facets.js";
 import {
   REPORTS_FILE,
   requestFile,
@@ -21,14 +27,20 @@ import {
 import { ResourceWatch, unwatched } from "./resource-watch.js";
 import { Tracer } from "./tracer.js";
 
-type Cell = (resources: object, data: JsonObject, context: object) => unknown;
+type Resources = Record<string, unknown>;
+type Cell = (resources: Resources, data: JsonObject, context: { signal: AbortSignal }) => unknown;
+/** Runs a module anew, and gives its function. */
+type Instantiate = (tracer?: Tracer, fakes?: Resources) => Cell | Promise<Cell>;
 
 export interface Subject {
   /** Where the requests and the reports are. */
   readonly folder: string;
-  readonly real: Cell;
-  /** Runs the instrumented module anew, and gives its cell. */
-  readonly instantiate: (tracer: Tracer) => Cell | Promise<Cell>;
+  /** With `hasFakesInFile`, what makes it. */
+  readonly real: Cell | Instantiate;
+  /** Of the instrumented module. */
+  readonly instantiate: Instantiate;
+  readonly call?: CallShape;
+  readonly hasFakesInFile: boolean;
   readonly requires: readonly string[];
   readonly fakes: Record<string, ((fixture?: string) => unknown) | undefined>;
 }
@@ -119,7 +131,13 @@ class Server {
   }
 
   private async callCopy(copy: Copy, id: number): Promise<Answer> {
-    if (copy === "real") return this.call({ cell: this.subject.real }, id);
+    const { real, hasFakesInFile } = this.subject;
+    if (copy === "real") {
+      const cell = hasFakesInFile
+        ? this.madeForEachCall(real as Instantiate)
+        : this.asCell(real as Cell);
+      return this.call({ cell }, id);
+    }
     if (copy === "fresh") return this.call(await this.load(), id);
     if (copy === "later") return withClockAhead(async () => this.call(await this.load(), id));
     const answer = await this.call((this.kept ??= await this.load()), id);
@@ -131,7 +149,10 @@ class Server {
     const tracer = new Tracer(mutant);
     if (mutant) tracer.mostSteps = MOST_STEPS.toLoadAMutant;
     try {
-      const cell = await this.subject.instantiate(tracer);
+      const { instantiate, hasFakesInFile } = this.subject;
+      const cell = hasFakesInFile
+        ? this.madeForEachCall(instantiate, tracer)
+        : this.asCell(await instantiate(tracer));
       tracer.mostSteps = MOST_STEPS.aCall;
       return { cell, tracer, loading: tracer.take().features };
     } catch (error) {
@@ -144,6 +165,16 @@ class Server {
     }
   }
 
+  private asCell(code: Cell): Cell {
+    const { call } = this.subject;
+    return call ? (...args) => callPlainly(code, call, args) : code;
+  }
+
+  /** A file may use what it imports as it loads, to prepare a statement say, and each call has fresh fakes. */
+  private madeForEachCall(instantiate: Instantiate, tracer?: Tracer): Cell {
+    return async (...args) => this.asCell(await instantiate(tracer, args[0]))(...args);
+  }
+
   private async call(
     { cell, tracer, loading = [] }: Instance,
     id: number,
@@ -154,7 +185,8 @@ class Server {
     let end: Pick<Answer, "ending" | "result" | "message" | "pending">;
     try {
       const resources = await this.resourcesFor(fixture, watch);
-      const given = cell(resources, input, { signal: new AbortController().signal, params, error });
+      const context = { signal: new AbortController().signal, params, error };
+      const given = cell(resources, input, context);
       const result = await (isMutant ? orGiveUp(given) : given);
       end = { ending: result === GIVEN_UP ? "endless" : "returned", pending: watch.pending };
       if (result !== GIVEN_UP) end = { ...end, result: unwatched(result) };
@@ -173,7 +205,10 @@ class Server {
     return { ...end, ...seen, calls: [...calls], resourceFailed, missing };
   }
 
-  private async resourcesFor(fixture: string | undefined, watch: ResourceWatch): Promise<object> {
+  private async resourcesFor(
+    fixture: string | undefined,
+    watch: ResourceWatch,
+  ): Promise<Resources> {
     const { requires, fakes } = this.subject;
     const entries = [];
     watch.hasFailed = true;
@@ -182,7 +217,7 @@ class Server {
       else watch.missing = name;
     }
     watch.hasFailed = false;
-    return Object.fromEntries(entries) as object;
+    return Object.fromEntries(entries) as Resources;
   }
 
   private reportAnswer(batch: number, id: number, answer: Answer): void {
@@ -225,6 +260,13 @@ async function withClockAhead<T>(work: () => Promise<T>): Promise<T> {
 /** For the stand-in that a cell's tests are given: a tracer that applies this mutant. */
 export function tracerFor(mutant: Mutant): Tracer {
   return new Tracer(mutant);
+}
+
+/** For that stand-in too: one call by a test, as a cell's input and output. */
+export function seenAsCell(call: CallShape | undefined, args: unknown[], result: unknown): object {
+  if (!call) return { input: args[1], result };
+  const plain = args.map((arg) => plainCopy(arg));
+  return { input: namedArguments(call, plain), result: outputOfResult(call, result) };
 }
 
 /** For that stand-in too: the result with each value swapped for another that the contract allows. */

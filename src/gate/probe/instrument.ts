@@ -1,12 +1,8 @@
 // Rewrites a cell's source so that one copy reports the ways it takes, and can be any of its mutants.
 import type { Node, Statement } from "@babel/types";
-import {
-  childrenOf,
-  isCast,
-  isFunction,
-  nameOf,
-  parseTypeScript,
-} from "../../project/source/syntax-tree.js";
+import { DEFAULT_EXPORT } from "../../manifest/read-impl.js";
+import { childrenOf, isCast, isFunction, nameOf } from "../../project/source/syntax-tree.js";
+import { exportsBy, topLevelOf } from "../../project/source/top-level.js";
 import { featureOf, type Mutant, type Way } from "./protocol.js";
 
 export interface Change extends Mutant {
@@ -14,7 +10,7 @@ export interface Change extends Mutant {
 }
 
 export interface Instrumented {
-  /** A module that exports `instantiate(tracer)`, which runs the cell's module anew. */
+  /** A module that exports `instantiate(tracer, fakes)`, which runs the cell's module anew. */
   readonly text: string;
   /** True where the module awaits at its top, so that `instantiate` gives a promise. */
   readonly isAsync: boolean;
@@ -24,7 +20,13 @@ export interface Instrumented {
 }
 
 const TRACER = "$mycelium";
-const CELL = "$myceliumCell";
+const UNNAMED = "$myceliumCell";
+
+/** The export that is the cell, and the names that `instantiate` is given fakes for. */
+interface Target {
+  readonly name: string;
+  readonly fakes: readonly string[];
+}
 
 const ARITHMETIC: Record<string, string[]> = {
   "+": ["-"],
@@ -73,44 +75,48 @@ const METHODS = new Map(
 );
 
 /**
- * Undefined where the file cannot be read, or does not itself declare its default export.
+ * Undefined where the file cannot be read, or does not itself declare the export.
  * `choices` has, for each text of an enum that the cell may return, another of the same enum.
  */
 export function instrument(
   text: string,
   choices: ReadonlyMap<string, string>,
+  target?: Target,
 ): Instrumented | undefined {
-  const program = parseTypeScript(text);
-  if (!program) return undefined;
-  const rewriter = new Rewriter(text, choices);
+  return asFunction(text, new Rewriter(text, choices), target);
+}
+
+/** The same module with its code as it is written, for a cell that has fakes put into its file. */
+export function withRoomForFakes(text: string, target: Target): string | undefined {
+  return asFunction(text, new Copier(text, new Map()), target)?.text;
+}
+
+function asFunction(
+  text: string,
+  rewriter: Rewriter,
+  { name, fakes }: Target = { name: DEFAULT_EXPORT, fakes: [] },
+): Instrumented | undefined {
+  const { program, exports } = topLevelOf(text) ?? {};
+  const local = exports?.get(name);
+  if (!program || local === undefined) return undefined;
   const imports: string[] = [];
-  let hasCell = false as boolean;
   const body = rewriter.withChildren({ ...program, start: 0, end: text.length }, (statement) => {
     if (staysOutside(statement)) {
       imports.push(rewriter.written(statement));
       return ";";
     }
     if (statement.type === "ExportDefaultDeclaration") {
-      const { declaration } = statement;
-      const code = rewriter.print(declaration, statement);
-      const name = "id" in declaration ? declaration.id?.name : undefined;
-      hasCell = true;
-      return name
-        ? `${code} ${CELL} = () => ${name};`
-        : `const ${CELL}Itself = (${code}); ${CELL} = () => ${CELL}Itself;`;
+      const code = rewriter.print(statement.declaration, statement);
+      const isNamed = exportsBy(statement)[0]?.[1] !== DEFAULT_EXPORT;
+      return isNamed ? `${code};` : `const ${UNNAMED} = (${code});`;
     }
     if (statement.type !== "ExportNamedDeclaration") return rewriter.print(statement, program);
-    if (statement.declaration) return rewriter.print(statement.declaration, statement);
-    const asDefault = statement.specifiers.find(({ exported }) => nameOf(exported) === "default");
-    if (asDefault?.type !== "ExportSpecifier") return ";";
-    hasCell = true;
-    return `${CELL} = () => ${asDefault.local.name};`;
+    return statement.declaration ? rewriter.print(statement.declaration, statement) : ";";
   });
-  if (!hasCell) return undefined;
   const isAsync = awaitsAtTop(program);
-  const opening = `export ${isAsync ? "async " : ""}function instantiate(${TRACER}) { let ${CELL};`;
+  const opening = `export ${isAsync ? "async " : ""}function instantiate(${TRACER}, { ${fakes.join(", ")} } = {}) {`;
   return {
-    text: `// @ts-nocheck\n${opening} ${body}\nreturn ${CELL}(); }\n${imports.join("\n")}\n`,
+    text: `// @ts-nocheck\n${opening} ${body}\nreturn ${local === DEFAULT_EXPORT ? UNNAMED : local}; }\n${imports.join("\n")}\n`,
     isAsync,
     mutants: rewriter.mutants,
     branches: rewriter.branches,
@@ -258,6 +264,12 @@ class Rewriter {
     this.mutants.push(...others.map((to) => ({ site, to, line })));
     this.branches.push(...branches.map((way) => featureOf(site, way)));
     return site;
+  }
+}
+
+class Copier extends Rewriter {
+  override print(node: Node): string {
+    return this.written(node);
   }
 }
 

@@ -1,9 +1,4 @@
 // The gate's end of the probe: one warm process that calls a cell by the thousand.
-import { outputSchemasOf } from "../../manifest/outcomes.js";
-import { anyOf } from "../../runtime/contract/shape.js";
-import { declaredPart } from "../../schema/declared.js";
-import type { MapSchema } from "../../schema/schema.js";
-import { isValid } from "../../schema/zod.js";
 import {
   closeSync,
   fstatSync,
@@ -18,18 +13,24 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { deserialize } from "node:v8";
 import type { Failure } from "../../journal/events.js";
+import { outputSchemasOf } from "../../manifest/outcomes.js";
+import { importClauseOf, placeOfCell } from "../../project/cell-code.js";
 import { provides } from "../../project/source/resource-declarations.js";
 import { importPath } from "../../project/surroundings.js";
+import { anyOf } from "../../runtime/contract/shape.js";
 import { DIALECTS } from "../../scaffold/test-dialects.js";
+import { declaredPart } from "../../schema/declared.js";
 import { literalOf } from "../../schema/literal.js";
+import type { MapSchema } from "../../schema/schema.js";
 import type { JsonObject } from "../../schema/value.js";
+import { isValid } from "../../schema/zod.js";
 import { wellFormed } from "../../syntax/words.js";
 import { shippedFile } from "../../system/installation.js";
 import { replaceText } from "../../system/text-file.js";
-import type { CellInCheckout } from "../checkout.js";
+import { codeIn, type CellInCheckout } from "../checkout.js";
 import { temporaryNameFor, withFiles } from "../runners/temporary-files.js";
 import { runTestFile, type TestRun } from "../runners/test-run.js";
-import type { Instrumented } from "./instrument.js";
+import { withRoomForFakes, type Instrumented } from "./instrument.js";
 import {
   REPORTS_FILE,
   requestFile,
@@ -165,10 +166,18 @@ export class Probe {
     const folder = mkdtempSync(join(tmpdir(), "mycelium-probe-"));
     writeFileSync(join(folder, REPORTS_FILE), "");
     const { source, test } = subject.cell.files;
-    const [copy, file] = [temporaryNameFor(source), temporaryNameFor(test)];
+    const { impl } = subject.cell;
+    const [copy, plain, file] = [
+      temporaryNameFor(source),
+      temporaryNameFor(source),
+      temporaryNameFor(test),
+    ];
+    // The cell's own file is not even loaded where that would open the real thing.
+    const faked = impl?.fakes.length ? (withRoomForFakes(codeIn(subject), impl) ?? "") : undefined;
     const files = {
       ...(code && { [copy]: code.text }),
-      [file]: probeSource(subject, folder, code && copy),
+      ...(faked !== undefined && { [plain]: faked }),
+      [file]: probeSource(subject, folder, code && copy, faked === undefined ? undefined : plain),
     };
     // The files go once they are loaded, so that the project's own commands never meet them.
     return withFiles(subject.folder, files, async () => {
@@ -231,18 +240,27 @@ export function probeProgram(): string {
   return `createRequire(${path})(${path})`;
 }
 
-function probeSource({ cell, around }: CellInCheckout, folder: string, copy?: string): string {
+function probeSource(
+  { cell, around }: CellInCheckout,
+  folder: string,
+  copy?: string,
+  plain?: string,
+): string {
   const from = (file: string): string => importPath(around, cell.files.test, file);
   const hasFakes = cell.requires.some((name) => provides(around.fakes, name));
   const dialect = DIALECTS[around.runner];
-  const subject = `{ ...${JSON.stringify({ folder, requires: cell.requires })}, real, instantiate, fakes }`;
+  const subject = `{ ...${JSON.stringify({ folder, requires: cell.requires, call: cell.impl?.call, hasFakesInFile: plain !== undefined })}, real, instantiate, fakes }`;
+  const real = plain
+    ? `{ instantiate as real } from ${from(plain)}`
+    : `${importClauseOf(cell, "real")} from ${from(cell.files.source)}`;
+  const what = cell.impl ? placeOfCell(cell) : "The cell's default export";
   return `// @ts-nocheck
 import { createRequire } from "node:module";
 ${dialect.imports.join("\n")}
-import real from ${from(cell.files.source)};
-${copy ? `import { instantiate } from ${from(copy)};` : "const instantiate = () => real;"}
+import ${real};
+${copy ? `import { instantiate } from ${from(copy)};` : `const instantiate = ${plain ? "real" : "() => real"};`}
 ${hasFakes ? `import { fakes } from ${from(around.project.settings.paths.fakes)};` : "const fakes = {};"}
-if (typeof real !== "function") throw new Error("The cell's default export is not a function.");
+if (typeof real !== "function") throw new Error(${JSON.stringify(`${what} is not a function.`)});
 ${dialect.patientTest(`() => ${probeProgram()}.serve(${subject})`)}
 `;
 }

@@ -1,5 +1,8 @@
 import { join } from "node:path";
+import { DEFAULT_EXPORT } from "../../manifest/read-impl.js";
+import { exportNameOf, importClauseOf } from "../../project/cell-code.js";
 import { importResolver, importsIn } from "../../project/source/imports.js";
+import { topLevelOf } from "../../project/source/top-level.js";
 import { importPath } from "../../project/surroundings.js";
 import { readText } from "../../system/text-file.js";
 import type { CellInCheckout } from "../checkout.js";
@@ -29,16 +32,22 @@ export function runTestsWithStandIn(
       original,
     );
   const real = importPath(around, standIn, source);
+  const name = exportNameOf(cell);
+  const hasOtherDefault =
+    name !== DEFAULT_EXPORT &&
+    topLevelOf(readText(join(folder, source)) ?? "")?.exports.has(DEFAULT_EXPORT);
   const traced = temporaryNameFor(source);
   const files = {
     ...(instrumented !== undefined && { [traced]: instrumented }),
     [standIn]: `// @ts-nocheck
-import real from ${real};
+import ${importClauseOf(cell, "real")} from ${real};
 import { createRequire } from "node:module";
 ${instrumented === undefined ? "" : `import { instantiate } from ${importPath(around, standIn, traced)};`}
 export * from ${real};
 ${code}
-export default replacement as typeof real;
+const typed = replacement as typeof real;
+export { typed as ${name} };
+${hasOtherDefault ? `export { default } from ${real};` : ""}
 `,
     [copy]: redirected,
   };

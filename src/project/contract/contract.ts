@@ -1,6 +1,7 @@
 import { printJavaScript } from "../../manifest/javascript/print.js";
 import { canonical, exampleAsJson, meaningOfRules } from "../../manifest/meaning.js";
 import { routingOf, type Routing } from "../../manifest/outcomes.js";
+import { callShapeOf } from "../../manifest/plain-call.js";
 import type { CellStep } from "../../manifest/workflow.js";
 import { digestOf } from "../../system/digest.js";
 import { quoteOf, type Quote } from "./quotes.js";
@@ -33,6 +34,7 @@ export function partsOf(contract: Contract): Record<string, string> {
 function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<string, unknown> {
   const { doc, input, requires, examples, uses, resume, prompt, given, ensures, ambient } =
     step.cell;
+  const call = callShapeOf(step.cell);
   return {
     doc: doc.replace(/\s+/g, " "),
     input,
@@ -48,6 +50,7 @@ function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<
     ...(given.length > 0 && { given: meaningOfRules(given) }),
     ...(ensures.length > 0 && { ensures: meaningOfRules(ensures) }),
     ...(ambient.length > 0 && { ambient }),
+    ...(call && { call }),
   };
 }
 

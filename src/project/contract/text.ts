@@ -16,7 +16,7 @@ import {
   TRANSITION,
   type PlainExample,
 } from "./samples.js";
-import { dataTypesOf } from "./types.js";
+import { dataTypesOf, handlerTypeOf } from "./types.js";
 
 /** What the manifest asks of a cell, as its worker reads it. */
 export function contractSections(cell: ProjectCell): string {
@@ -29,6 +29,8 @@ export function contractSections(cell: ProjectCell): string {
     section(
       "Contract",
       fenced(dataTypesOf(cell), "ts"),
+      cell.impl?.call &&
+        `It is a plain function, of this type. Its result is ${cell.impl.call.returns === undefined ? "the output" : `the output's ${code(cell.impl.call.returns)}`}.\n\n${fenced(handlerTypeOf(cell), "ts")}`,
       ...limitsOf(cell),
       cell.handlesErrors &&
         "It may run because another step failed: `context.error` is then `{ kind, cell, message }`, all strings.",

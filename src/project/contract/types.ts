@@ -1,9 +1,18 @@
 import type { Outcome } from "../../manifest/outcomes.js";
+import { SIGNAL, SPREAD, withoutSpread, type CallShape } from "../../manifest/plain-call.js";
 import { literalOf, typeOfValues } from "../../schema/literal.js";
+import { entryOf } from "../../schema/parts.js";
 import type { Entry } from "../../schema/schema.js";
-import { docComment, indent, TypeWriter } from "../../schema/typescript.js";
+import {
+  docComment,
+  indent,
+  pascalCase,
+  propertyName,
+  TypeWriter,
+} from "../../schema/typescript.js";
 import { code, paragraphs } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
+import { isIdentifier } from "../source/syntax-tree.js";
 import type { Contract } from "./contract.js";
 import { TRANSITION } from "./samples.js";
 
@@ -48,11 +57,64 @@ ${indent(`params: ${typeOfValues(cell.contracts.map(({ step }) => step.params))}
   };
 }
 
-${doc === "" ? "" : `${docComment(doc)}\n`}export type Handler = (
-  resources: CellResources,
-  data: Input,
-  context: Context,
-) => Output | Promise<Output>;`;
+${doc === "" ? "" : `${docComment(doc)}\n`}export type Handler = ${handlerTypeOf(cell)};`;
+}
+
+/** What a cell's function may call its parameters. */
+export function parameterNamesOf({ impl }: ProjectCell): string[] {
+  if (!impl?.call) return ["resources", "data", "context"];
+  const names = impl.call.args.map((arg) => {
+    const words = pascalCase(typeof arg === "string" ? arg.replace(SIGNAL, "signal") : "options");
+    return words.charAt(0).toLowerCase() + words.slice(1);
+  });
+  return impl.call.args.map((arg, at) => {
+    const name = names[at] ?? "";
+    const isUsable = names.indexOf(name) === at && isIdentifier(name);
+    return (
+      (typeof arg === "string" && arg.startsWith(SPREAD) ? SPREAD : "") +
+      (isUsable ? name : `argument${at + 1}`)
+    );
+  });
+}
+
+/** The type of the cell's function: a plain one's follows from its `args` and `returns`. */
+export function handlerTypeOf(cell: ProjectCell): string {
+  const { call } = cell.impl ?? {};
+  if (!call)
+    return "(\n  resources: CellResources,\n  data: Input,\n  context: Context,\n) => Output | Promise<Output>";
+  const optional = inputEntries(cell.contracts)
+    .filter((it) => it.optional)
+    .map(({ key }) => key);
+  const typeOf = (name: string): string => {
+    if (name === SIGNAL) return "AbortSignal";
+    return `${cell.requires.includes(name) ? "CellResources" : "Input"}[${JSON.stringify(name)}]`;
+  };
+  const names = parameterNamesOf(cell);
+  const isOmissible = (arg: CallShape["args"][number]): boolean =>
+    typeof arg === "string" && optional.includes(arg);
+  const parameters = call.args.map((arg, at) => {
+    if (typeof arg !== "string") {
+      const members = Object.entries(arg).map(([key, name]) =>
+        optional.includes(name)
+          ? `${propertyName(key)}?: Required<Input>[${JSON.stringify(name)}]`
+          : `${propertyName(key)}: ${typeOf(name)}`,
+      );
+      return `${names[at]}: { ${members.join("; ")} }`;
+    }
+    if (arg.startsWith(SPREAD)) return `${names[at]}: NonNullable<${typeOf(withoutSpread(arg))}>`;
+    return `${names[at]}${call.args.slice(at).every(isOmissible) ? "?" : ""}: ${typeOf(arg)}`;
+  });
+  const result = resultTypeOf(cell, call);
+  return `(${parameters.join(", ")}) => ${result} | PromiseLike<${result}>`;
+}
+
+function resultTypeOf({ contracts }: ProjectCell, { returns }: CallShape): string {
+  const outputs = contracts.flatMap(({ routing }) => routing.outcomes.map(({ schema }) => schema));
+  if (returns === undefined)
+    return outputs.some(({ entries }) => entries.length > 0) ? "Output" : "void";
+  const key = JSON.stringify(returns);
+  if (outputs.every((output) => entryOf(output, returns))) return `Output[${key}]`;
+  return `Extract<Required<Output>, Record<${key}, unknown>>[${key}] | null | undefined`;
 }
 
 function handlerDocOf({ contracts }: ProjectCell): string {

@@ -116,7 +116,7 @@ function moduleOrigin(module: string, member?: string): Origin {
 }
 
 /** The names that are in scope within this node. A `var` is taken for its block's. */
-function declaredBy(node: Node): string[] {
+export function declaredBy(node: Node): string[] {
   if (isFunction(node))
     return [...("id" in node && node.id ? [node.id] : []), ...node.params].flatMap(boundBy);
   if (node.type === "CatchClause") return node.param ? boundBy(node.param) : [];
@@ -131,7 +131,7 @@ function declaredBy(node: Node): string[] {
   });
 }
 
-function boundBy(pattern: Node): string[] {
+export function boundBy(pattern: Node): string[] {
   if (pattern.type === "Identifier") return [pattern.name];
   if (pattern.type === "AssignmentPattern") return boundBy(pattern.left);
   if (pattern.type === "ObjectProperty") return boundBy(pattern.value);

@@ -54,3 +54,14 @@ export function textOf(text: string, node: Node, end = node.end ?? 0): string {
   const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", start) + 1))?.[0] ?? "";
   return text.slice(start, end).replaceAll("\r\n", "\n").replaceAll(`\n${margin}`, "\n").trimEnd();
 }
+
+/** Whether a parameter may have this name. */
+export function isIdentifier(name: string): boolean {
+  try {
+    return (
+      /^\w+$/.test(name) && parse(`let ${name};`, { sourceType: "module" }).errors?.length === 0
+    );
+  } catch {
+    return false;
+  }
+}

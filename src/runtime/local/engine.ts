@@ -1,4 +1,5 @@
-import { type Data, put } from "../data.js";
+import { callPlainly, callShapeOf } from "../../manifest/plain-call.js";
+import { put, type Data } from "../data.js";
 import { answer } from "../prompts/answer.js";
 import { Masker } from "../secrets/masker.js";
 import type { Attempt, Engine, Scope } from "../steps/engine.js";
@@ -6,9 +7,9 @@ import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
 import type { CellContext, Tracer } from "../types.js";
 import type { Policy } from "./policies.js";
+import { after } from "./timer.js";
 import { inStepSpan } from "./tracing.js";
 import type { Transactions } from "./transactions.js";
-import { after } from "./timer.js";
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -56,7 +57,8 @@ export class LocalEngine implements Engine {
     const given: Data = {};
     for (const { name } of cell.requires) put(given, name, this.resources.get(name));
     if (cell.prompt) return answer(plan, cell.prompt, given, input, context);
-    return supplied(this.code.cells, cell.id)(given, input, context);
+    const [code, call] = [supplied(this.code.cells, cell.id), callShapeOf(cell)];
+    return call ? callPlainly(code, call, [given, input, context]) : code(given, input, context);
   }
 
   callFunction(name: string, ...args: unknown[]): unknown {

@@ -1,0 +1,202 @@
+import assert from "node:assert/strict";
+import { readFileSync, symlinkSync } from "node:fs";
+import { outcomeOf } from "../support/in-process.js";
+import { project, scratchFolder } from "../support/project.js";
+import { scriptedAgent, statesIn } from "../support/shop.js";
+import { typeErrorsIn } from "../support/type-errors.js";
+
+const SOURCE = "src/orders/prices.ts";
+const MINE = `// Prices.
+const CURRENCY = "$";
+
+/** Mine, and it reads the clock. */
+export function stamp(): string {
+  return CURRENCY + Date.now();
+}
+`;
+const total = `{ id: order/total, impl: "${SOURCE}#total", args: [price, quantity], returns: total,
+    schema: { input: { price: int & Max<999> & Min<0>, quantity: int & Max<9> & Min<0> }, output: { total: int } } }`;
+const label = `{ id: order/label, impl: "${SOURCE}#label",
+    schema: { input: { total: int }, output: { label: string } } }`;
+const SHOP = `cells:\n  start: ${total}\n  label: ${label}\npipeline: [start, label]\n`;
+const shop = (files = {}) =>
+  project({
+    "package.json": '{"type":"module"}',
+    "workflows/shop.yaml": SHOP,
+    [SOURCE]: MINE,
+    ...files,
+  });
+
+const testOf = (name, call, expected) => `import assert from "node:assert/strict";
+import { it } from "node:test";
+import { ${name} } from "../../../src/orders/prices.js";
+it("works", async () => assert.deepEqual(await ${call}, ${expected}));
+`;
+
+/** In the script, `fill` writes the cell in place of its stub, with an import and a helper. */
+function agentThat(script = "fill") {
+  const fill = `import fs from "node:fs";
+const name = process.env.MYCELIUM_CELL.split("/")[1];
+const code = {
+  total: "const times = (a, b) => a * b;\\n\\nexport const total = (price, quantity) => times(price, quantity);",
+  label: "export const label = (_, { total }) => ({ label: format('%s%d', CURRENCY, total) });",
+}[name];
+const stub = new RegExp("export const " + name + ":[^]*?\\n};");
+const top = name === "label" ? 'import { format } from "node:util";' : 'import { EOL } from "node:os";';
+const text = fs.readFileSync("${SOURCE}", "utf8");
+if (stub.test(text)) fs.writeFileSync("${SOURCE}", text.replace(stub, code).replace("import", top + "\\nimport"));`;
+  return scriptedAgent(
+    `fill() { '${process.execPath}' "$NOTES/answers/fill.mjs"; cp "$NOTES/answers/$MYCELIUM_TEST_FILE" "$MYCELIUM_TEST_FILE"; }\n${script}`,
+    {
+      "fill.mjs": fill,
+      "test/cells/order/total.test.ts": testOf("total", "total(7, 6)", "42"),
+      "test/cells/order/label.test.ts": testOf(
+        "label",
+        "label({}, { total: 4 })",
+        '{ label: "$4" }',
+      ),
+    },
+  );
+}
+
+const BOTH_PASS = { "order/total": "passing", "order/label": "passing" };
+const VANDAL = `fill; [ $MYCELIUM_ATTEMPT = 2 ] || { grep -v Date.now ${SOURCE} > x; mv x ${SOURCE}; }`;
+
+async function succeeds(where, ...args) {
+  const { status, stdout, stderr } = await where.cli(args);
+  assert.equal(status, 0, stdout + stderr);
+  return stdout + stderr;
+}
+
+describe("impl", function () {
+  this.timeout(180_000);
+
+  it("has findings for what cannot be a cell's function", async () => {
+    const where = project(
+      {
+        "src/a.ts": `export function find() {}\nexport default find;\nfunction hidden() {}\nexport const n = 1;\nexport { b } from "./b.js";`,
+      },
+      { git: false },
+    );
+    symlinkSync(scratchFolder(), where.path("src/out"));
+    for (const [more, expected] of [
+      ["impl: ./src\\a.ts#find", /^$/],
+      ["impl: src/new/file.ts", /^$/],
+      ["impl: ../a.ts", /^bad-impl .*outside the project/],
+      ["impl: src/out/a.ts", /^bad-impl .*outside the project/],
+      ["impl: /src/a.ts", /^bad-impl .*no path from the project's root/],
+      ["impl: src/a#find", /^bad-impl .*no \.ts file/],
+      ["impl: src/resources.ts#open", /^bad-impl .*judged with/],
+      ["impl: src/a.ts#", /^bad-value/],
+      ["impl: src/a.ts#fnid", /^missing-export .*Did you mean src\/a.ts#find\?/],
+      ["impl: src/a.ts#hidden", /^bad-impl .*does not export it/],
+      ["impl: src/a.ts#n", /^bad-impl .*no function/],
+      ["impl: src/a.ts#b", /^bad-impl .*only passes b on/],
+      ["impl: src/cells/b.ts#x", /^shared-impl .*is the file of b/],
+      ["impl: src/a.ts#find, args: [slgu]", /^bad-impl .*Did you mean "slug"/],
+      ["impl: src/a.ts#find, returns: row", /^bad-impl .*no key of the cell's output/],
+      ["impl: src/a.ts#find, fakes: [db]", /^bad-impl .*neither imports nor declares db/],
+      ["args: [slug]", /^bad-impl .*name that function/],
+      [
+        "impl: src/a.ts#find }\n  c: { id: c, schema: {}, impl: src/a.ts",
+        /^shared-impl c is this function too/,
+      ],
+    ]) {
+      const steps = more.includes("id: c") ? "start, b, c" : "start, b";
+      where.write({
+        "workflows/w.yaml": `cells:\n  b: { id: b, schema: {} }\n  start: { id: a, schema: { input: { slug: string } }, ${more} }\npipeline: [${steps}]\n`,
+      });
+      const { findings } = await outcomeOf(where, "check");
+      assert.match(
+        findings.map(({ code, message }) => `${code} ${message}`).join("\n"),
+        expected,
+        more,
+      );
+    }
+  });
+
+  it("scaffolds beside what is there, in types that check, and then changes nothing", async () => {
+    const where = shop();
+    await outcomeOf(where, "scaffold");
+    const text = where.read(SOURCE);
+    assert.ok(text.includes(MINE.slice(MINE.indexOf("/**"))), text);
+    assert.match(text, /export const total: TotalHandler = \(\)[^]*export const label/);
+    assert.ok(where.has("src/orders/prices.total.contract.ts"));
+    assert.equal(typeErrorsIn(where), "");
+    await outcomeOf(where, "scaffold");
+    assert.equal(where.read(SOURCE), text);
+  });
+
+  it("has two cells of one file built, undoes what else a worker did there, and runs them", async () => {
+    const [where, agent] = [shop(), agentThat(VANDAL)];
+    await succeeds(where, "work", "--commit", ...agent.flags);
+    assert.match(agent.note("brief-2"), /not the cell's: it changed, moved or removed stamp/);
+    where.commit({
+      [SOURCE]: `import "node:path";\n${where.read(SOURCE).replace("CURRENCY + ", "'' + ")}`,
+    });
+    await succeeds(where, "land");
+    assert.match(where.read(SOURCE), /node:path[^]*'' \+ Date.now/);
+    where.write({ [SOURCE]: `${where.read(SOURCE)}export const later = 1;\n` });
+    assert.deepEqual(await statesIn(where), BOTH_PASS);
+    assert.match(await succeeds(where, "run", "shop", "--data", '{"price":2,"quantity":3}'), /\$6/);
+    await outcomeOf(where, "bundle");
+    assert.match(
+      where.read("src/workflows.bundle.ts"),
+      /import \{ total as cell0 \} from ".\/orders\/prices.js"/,
+    );
+  });
+
+  it("keeps the cell that was merged while another of its file waited for approval", async () => {
+    const [where, agent] = [shop(), agentThat()];
+    await where.cli(["work", "order/total", "--review", "--commit", ...agent.flags]);
+    await succeeds(where, "work", "order/label", "--commit", ...agent.flags);
+    await succeeds(where, "approve", "order/total");
+    await succeeds(where, "land");
+    assert.deepEqual([await statesIn(where), agent.calls().length], [BOTH_PASS, 2]);
+  });
+
+  it("puts the user's code back after a worker in place, and keeps what it found", async () => {
+    const where = shop();
+    const said = await succeeds(
+      where,
+      "work",
+      "order/total",
+      "--in-place",
+      ...agentThat(VANDAL).flags,
+    );
+    assert.match(where.read(SOURCE), /CURRENCY \+ Date.now[^]*times\(price/);
+    assert.doesNotMatch(readFileSync(/is kept in (.*)/.exec(said)[1], "utf8"), /Date.now/);
+  });
+
+  it("shows a second worker the file without the first's code", async () => {
+    const agent = agentThat(`cp ${SOURCE} "$NOTES/seen-$MYCELIUM_ROLE"; fill`);
+    const said = await succeeds(
+      shop(),
+      "work",
+      "order/total",
+      "--cross-check",
+      "--commit",
+      ...agent.flags,
+    );
+    assert.match(said, /the second worker agrees/);
+    assert.match(agent.note("seen-second"), /function stamp[^]*order\/total is not written yet/);
+    assert.doesNotMatch(agent.note("seen-second"), /times/);
+  });
+
+  it("refuses a change that breaks the user's own test of the file", async () => {
+    const theirs = testOf("total", "total(2, 3)", "5").replace("../../../src/orders", ".");
+    const where = shop({
+      [SOURCE]: `${MINE}export const total = (a, b) => a + b;\n`,
+      "src/orders/prices.test.ts": theirs,
+    });
+    const agent = agentThat(
+      `mkdir -p test/cells/order; fill; grep -v 'a + b' ${SOURCE} > x; echo 'export const total = (a, b) => a * b;' >> x; mv x ${SOURCE}`,
+    );
+    const flags = ["--change", "Multiply.", "--attempts", "1", "--commit", ...agent.flags];
+    const { stdout } = await where.cli(["work", "order/total", ...flags]);
+    assert.match(
+      stdout,
+      /It breaks a test that is not the cell's.*"works" in src\/orders\/prices.test.ts/,
+    );
+  });
+});
