@@ -46,6 +46,13 @@ schema: { output: { per-transition: { found: {}, gone: { why: string } } } }
 edges: { start: { hit: end/found, none: error } }`);
   });
 
+  it("are not called unreachable where only some runs have the keys for one", () => {
+    check(`
+  log: { id: a/log, schema: {} }
+schema: { output: { per-transition: { plain: {}, rich: { row: int } } } }
+edges: { start: log, log: end }`);
+  });
+
   it("count as the end for a constraint", () => {
     check(`
   log: { id: a/log, schema: {} }

@@ -44,6 +44,13 @@ for (const spelling of ["yaml", "edn", "json"]) {
       assert.deepEqual(fix(unnamed, "Change to end/missing"), ["missing-key"]);
     });
 
+    it("get a missing key from the outcome that leads to them", () => {
+      const editor = open((text) => text.replace("missing: { reason", "missing: { code: int, reason"));
+      assert.deepEqual(fix(editor, "Add code to the output of start"), []);
+      const { schemas } = editor.workflow("article").steps.get("start").cell.output;
+      assert.deepEqual([...schemas.values()].map(({ entries }) => entries.length), [1, 2]);
+    });
+
     for (const output of [
       "",
       "  output: { article: { title: string } }\n",
