@@ -31,6 +31,20 @@ describe("mycelium run", () => {
     assert.deepEqual(Object.keys(data), ["id", "status", "data", "trace"]);
   });
 
+  it("names the exit, keeps it in the history, and shows only that exit's secrets", async () => {
+    const secret = "[:map [:pin {:secret true} :string]]";
+    const app = withCell(`return { pin: "pin-12345678" };`, {
+      "workflows/main.edn": `{:schema {:output [:per-transition {:issued ${secret} :refused {}}]}
+        :cells {:start {:id :t/a :schema {:input {:n :int} :output ${secret}}}}
+        :edges {:start {:yes :end/issued :default :end/refused}}
+        :dispatches {:start [[:yes #(> (:n %) 1)]]}}`,
+    });
+    const { data } = await app.json(RUN);
+    assert.equal(data.exit, "refused");
+    assert.doesNotMatch(JSON.stringify(data), /12345678/);
+    assert.match(JSON.stringify((await app.json(["history"])).data), /"exit":"refused"/);
+  });
+
   it("runs and tests a cell that imports a decorated class", async () => {
     const app = withCell("", {
       "workflows/main.edn": manifest(":examples [{:input {:n 1} :output {:m 2}}]"),

@@ -45,10 +45,15 @@ for (const spelling of ["yaml", "edn", "json"]) {
     });
 
     it("get a missing key from the outcome that leads to them", () => {
-      const editor = open((text) => text.replace("missing: { reason", "missing: { code: int, reason"));
+      const editor = open((text) =>
+        text.replace("missing: { reason", "missing: { code: int, reason"),
+      );
       assert.deepEqual(fix(editor, "Add code to the output of start"), []);
       const { schemas } = editor.workflow("article").steps.get("start").cell.output;
-      assert.deepEqual([...schemas.values()].map(({ entries }) => entries.length), [1, 2]);
+      assert.deepEqual(
+        [...schemas.values()].map(({ entries }) => entries.length),
+        [1, 2],
+      );
     });
 
     for (const output of [

@@ -157,8 +157,8 @@ describe("a prompt cell", () => {
   });
 
   it("says what is missing, where it has no model", async () => {
-    assert.throws(
-      () => workflow(alone(ask()), {}),
+    assert.match(
+      (await workflow(alone(ask()), {}).run({ text: "" })).error.message,
       /"model".*anthropicModel\(\) from "mycelium\/models"/,
     );
     const errorWith = async (model) =>

@@ -69,8 +69,14 @@ export async function keyForPrompts(
 }
 
 function choiceOf(run: RunSummary): vscode.QuickPickItem & { run: RunSummary } {
-  const { workflow, trigger, startedAt, status, usage, message } = run;
-  const facts = [status, trigger, new Date(startedAt).toLocaleString(), describeSpending(usage)];
+  const { workflow, trigger, startedAt, status, exit, usage, message } = run;
+  const facts = [
+    status,
+    exit,
+    trigger,
+    new Date(startedAt).toLocaleString(),
+    describeSpending(usage),
+  ];
   return {
     label: `$(${ICONS[status]}) ${asLabel(workflow)}`,
     description: asLabel(facts.filter(Boolean).join(" · ")),
