@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "../../src/commands/test.js";
 import { work } from "../../src/commands/work.js";
-import { collectingBranch } from "../../src/git/branch-names.js";
+import { collectingBranch, DEFAULT_BRANCH_PREFIX } from "../../src/git/branch-names.js";
 import { requireRepository } from "../../src/git/repository.js";
 import { journalOf } from "../../src/journal/journal.js";
 import { cellsOfProject, type ProjectCell } from "../../src/project/cells.js";
@@ -41,7 +41,12 @@ async function rebuild(trial: Trial, { id, files }: ProjectCell): Promise<Score>
     const { outages } = journalOf(trial.root, await requireRepository(trial.root)).read();
     return { result: outages.length > 0 ? "unjudged" : "failed", why, usage };
   }
-  trial.git("checkout", collectingBranch(cell.workflow), "--", files.source);
+  trial.git(
+    "checkout",
+    collectingBranch({ branchPrefix: DEFAULT_BRANCH_PREFIX }, [cell.workflow]),
+    "--",
+    files.source,
+  );
   trial.git("checkout", "HEAD~", "--", files.test);
   if ((await trial.run(test, { target: id })).ok) return { result: "passed", usage };
   return { result: "failed", why: "It passes the gate, but not the example's own tests.", usage };

@@ -15,7 +15,7 @@ export function branchTarget(collecting: CollectingBranch): BuildTarget {
     name,
     lineage,
     tip,
-    branchOf: (cell) => cellBranch(lineage, cell),
+    branchOf: (cell) => cellBranch(collecting.naming, lineage, cell),
     keepApart({ context, cell }, work) {
       if (!cell.language && !cell.impl) return work(context);
       // With `impl`, and in another language, cells may share a file, and then their workers take turns.

@@ -55,19 +55,24 @@ export async function startingCommit(
 }
 
 /** Of each conductor under which the cell may have a branch, by the manifests or by the journal. */
-export function lineagesOfCell({ project, journal, cells }: BuildContext, id: string): Lineage[] {
+export function lineagesOfCell(
+  { project, repository, journal, cells }: BuildContext,
+  id: string,
+): Lineage[] {
   const hosts = project.catalog
     .workflows()
     .filter((it) => cells.get(id)?.workflows.includes(it.id));
   const planned = hosts
-    .flatMap((workflow) => conductorsIn(conductorOf(workflow, project.settings.depth)))
+    .flatMap((workflow) => conductorsIn(conductorOf(workflow, project.settings)))
     .filter((conductor) => conductor.cells.includes(id))
     .map(({ lineage }) => lineage);
   const ledger = journal.read();
   const past = [...ledger.attemptsAt(id), ledger.jobOf(id)].flatMap((job) =>
     job ? [lineageOfJob(job)] : [],
   );
-  return [...new Map([...planned, ...past].map((it) => [collectingBranch(...it), it])).values()];
+  return [
+    ...new Map([...planned, ...past].map((it) => [collectingBranch(repository, it), it])).values(),
+  ];
 }
 
 /** The cell's source and test, as paths from the top of the repository. */

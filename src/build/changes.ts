@@ -49,7 +49,10 @@ export async function changesOf(
       add(branch, true, await diffSince(context, "HEAD", tip, tip, own));
     for (const lineage of lineagesOfCell(context, cell.id)) {
       const { branch, folder } = new Worktree(context, lineage, cell.id);
-      const [tip, commit] = [branches.get(collectingBranch(...lineage)), branches.get(branch)];
+      const [tip, commit] = [
+        branches.get(collectingBranch(repository, lineage)),
+        branches.get(branch),
+      ];
       if (!commit) continue;
       const tree = await treeWith(context.repository, commit, editsIn(context, folder, cell));
       // Everything but the generated contract, so that a change to a foreign file shows too.

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { CHECKOUT_SLOT, CHECKOUTS_FOLDER } from "../gate/checkout.js";
 import { baseRef, cellBranch, collectingBranch, type Lineage } from "../git/branch-names.js";
 import { checkoutOf } from "../git/checkouts.js";
+import { updateRefs } from "../git/git.js";
 import { ourBranches } from "../git/our-branches.js";
 import { commitOf, mergeBase } from "../git/repository.js";
 import { lineageOfJob } from "../journal/jobs.js";
@@ -12,7 +13,7 @@ import { collectionsIn } from "../project/conductors.js";
 import { messageOf } from "../syntax/words.js";
 import { idWord } from "../system/shell-word.js";
 import { lineagesOfCell } from "./cell-branch.js";
-import { CollectingBranch, updateRefs } from "./collecting.js";
+import { CollectingBranch } from "./collecting.js";
 import { removeSecondFolder } from "./cross-check/second-folder.js";
 import { removeIfMerged } from "./leftovers.js";
 import { launchersIn } from "./run.js";
@@ -44,7 +45,7 @@ export async function cleanUp(context: BuildContext, named: readonly string[]): 
     .map(({ start }) => start.cell);
   for (const id of new Set(named.length > 0 ? named : [...cells.keys(), ...launched])) {
     for (const lineage of lineagesOfCell(context, id)) {
-      const branch = cellBranch(lineage, id);
+      const branch = cellBranch(repository, lineage, id);
       if (branches.has(branch))
         await decide(branch, () => cleanCell(context, lineage, id, named.length > 0));
     }
@@ -83,7 +84,7 @@ async function cleanCell(
     const kept = isNamed && (await new Worktree(context, lineage, id).discard());
     removeSecondFolder(context, id);
     const job = journal.read().jobOf(id);
-    if (job && collectingBranch(...lineageOfJob(job)) === collecting.name)
+    if (job && collectingBranch(context.repository, lineageOfJob(job)) === collecting.name)
       journal.append({ type: "discarded", cell: id });
     return ["removed", kept ? `its work can be had back from ${kept}` : "it holds nothing new"];
   } finally {
@@ -110,7 +111,7 @@ async function cleanCollecting(context: BuildContext, lineage: Lineage): Promise
     }
     if (await checkoutOf(repository, collecting.name)) return ["kept", "it is checked out"];
     const base = await commitOf(repository.top, baseRef(collecting.name));
-    await updateRefs(context, [
+    await updateRefs(repository.top, [
       `delete refs/heads/${collecting.name} ${tip}`,
       ...(base ? [`delete ${baseRef(collecting.name)} ${base}`] : []),
     ]);

@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { baseRef, collectingBranch, historyRef, type Lineage } from "../git/branch-names.js";
+import {
+  baseRef,
+  collectingBranch,
+  historyRef,
+  type BranchNaming,
+  type Lineage,
+} from "../git/branch-names.js";
 import { checkoutOf } from "../git/checkouts.js";
-import { git } from "../git/git.js";
-import { outlastLocks } from "../git/locks.js";
+import { git, updateRefs } from "../git/git.js";
 import { headOf, mergeBase, tipOf } from "../git/repository.js";
 import { inTurn } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
@@ -12,6 +16,7 @@ import { combine } from "./combine.js";
 /** The branch on which one workflow's verified cells gather. */
 export class CollectingBranch {
   readonly name: string;
+  readonly naming: BranchNaming;
   /** The workflow at the top of its tree. */
   readonly workflowId: string;
   /** Where its work goes. At the top there is none, and it goes to the user. */
@@ -22,7 +27,8 @@ export class CollectingBranch {
     readonly lineage: Lineage,
   ) {
     const [top, ...below] = lineage;
-    this.name = collectingBranch(...lineage);
+    this.name = collectingBranch(context.repository, lineage);
+    this.naming = context.repository;
     this.workflowId = top;
     if (below.length > 0) this.parent = new CollectingBranch(context, [top, ...below.slice(0, -1)]);
   }
@@ -57,8 +63,6 @@ export class CollectingBranch {
   /** `base` is the commit from above that `to` holds, where that has changed. */
   async move(from: string | undefined, to: string, base?: string): Promise<void> {
     const { repository } = this.context;
-    const refs = [`refs/heads/${this.name}`, baseRef(this.name)];
-    await outlastLocks(refs.map((ref) => join(repository.commonFolder, `${ref}.lock`)));
     const updates = base === undefined ? [] : [`update ${baseRef(this.name)} ${base}`];
     if (from === undefined) {
       updates.push(`create refs/heads/${this.name} ${to}`);
@@ -70,22 +74,15 @@ export class CollectingBranch {
       if (checkout !== undefined && existsSync(checkout)) await fastForward(checkout, to);
       else updates.push(`update refs/heads/${this.name} ${to} ${from}`);
     }
-    await updateRefs(this.context, updates);
+    await updateRefs(repository.top, updates, { hooks: true });
   }
-}
-
-/** Makes all of these changes, in the words of `git update-ref --stdin`, or none. */
-export async function updateRefs(
-  { repository }: BuildContext,
-  updates: readonly string[],
-): Promise<void> {
-  const input = ["start", ...updates, "commit", ""].join("\n");
-  await git(repository.top, ["update-ref", "-m", "mycelium", "--stdin"], { input });
 }
 
 /** Moves a checkout and its branch together. Git refuses rather than overwrite anything. */
 export async function fastForward(checkout: string, to: string): Promise<void> {
-  await git(checkout, ["merge", "--ff-only", "--no-overwrite-ignore", "--no-autostash", to]);
+  await git(checkout, ["merge", "--ff-only", "--no-overwrite-ignore", "--no-autostash", to], {
+    hooks: true,
+  });
 }
 
 /** Git stumbles on a worktree that another git is still making or removing. */

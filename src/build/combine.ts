@@ -4,7 +4,6 @@ import { readCommitted } from "../git/committed-files.js";
 import { commitOf, mergeBase, treeOf } from "../git/repository.js";
 import {
   commitAsMycelium,
-  commitAsUser,
   entriesIn,
   mergeTrees,
   treeWith,
@@ -22,6 +21,7 @@ import { contractFileOf } from "../scaffold/templates.js";
 import { testFileOf } from "../scaffold/test-template.js";
 import { listed } from "../syntax/words.js";
 import { allPaths, hasSameCode, laterDelivery } from "./cell-branch.js";
+import { commitForUser } from "./hooks/commit.js";
 
 export interface Sides {
   /** The collecting branch's name. */
@@ -34,13 +34,13 @@ export interface Sides {
 
 /** The commit that holds both the user's work and the collected cells. No branch is moved. */
 export async function combine(context: BuildContext, sides: Sides): Promise<string> {
-  return withCurrentContracts(context, sides.head, await commitOfBoth(context, sides));
+  return withCurrentContracts(context, sides, await commitOfBoth(context, sides));
 }
 
 /** A Yes to an open point changes the contract of a cell that was collected with its generated file. */
 async function withCurrentContracts(
   context: BuildContext,
-  head: string,
+  { branch, head }: Sides,
   commit: string,
 ): Promise<string> {
   const { repository, journal, around } = context;
@@ -61,8 +61,8 @@ async function withCurrentContracts(
   }
   if (edits.size === 0) return commit;
   const tree = await treeWith(repository, commit, edits);
-  const message = "Bring the generated contracts up to date\n";
-  return commitAsUser(repository, { tree, parents: [commit], message });
+  const purpose = { type: "chore", subject: "bring the generated contracts up to date" } as const;
+  return commitForUser(context, { branch, tree, parents: [commit], purpose, mayRewrite: true });
 }
 
 async function commitOfBoth(context: BuildContext, sides: Sides): Promise<string> {
@@ -79,8 +79,8 @@ async function commitOfBoth(context: BuildContext, sides: Sides): Promise<string
   if (common === head) return tip;
 
   const tree = await mergedTree(context, sides, head);
-  const message = `Merge ${branch}\n`;
-  return commitAsUser(repository, { tree, parents: [head, tip], message });
+  const purpose = { type: "chore", subject: `merge ${branch}` } as const;
+  return commitForUser(context, { branch, tree, parents: [head, tip], purpose });
 }
 
 /**
@@ -93,8 +93,8 @@ async function transplant(context: BuildContext, sides: Sides, base: string): Pr
   const standIn = { tree: headTree, parents: [base], message: "The user's files\n" };
   const tree = await mergedTree(context, sides, await commitAsMycelium(repository, standIn));
   if (tree === headTree) return sides.head;
-  const message = `Add the verified cells of ${sides.branch}\n`;
-  return commitAsUser(repository, { tree, parents: [sides.head], message });
+  const purpose = { type: "feat", subject: `add the verified cells of ${sides.branch}` } as const;
+  return commitForUser(context, { branch: sides.branch, tree, parents: [sides.head], purpose });
 }
 
 async function mergedTree(

@@ -5,8 +5,8 @@ import { chooseAgents } from "../agents/choose.js";
 import { findProgram } from "../agents/program.js";
 import { PROGRAMS } from "../agents/registry.js";
 import { git } from "../git/git.js";
-import { requireRepository, treeOf } from "../git/repository.js";
-import { commitAsUser } from "../git/trees.js";
+import { waitForPackedRefs } from "../git/locks.js";
+import { requireRepository } from "../git/repository.js";
 import {
   buildContextOf,
   outsideFolder,
@@ -19,9 +19,13 @@ import { listed, messageOf } from "../syntax/words.js";
 import { KEY_VARIABLES } from "../system/keys.js";
 import { environmentForTests } from "../system/processes/environment.js";
 import { supervise } from "../system/processes/supervise.js";
+import { refuseBranchesInTheWay } from "./branch-prefix.js";
 import { crossCheckIn } from "./cross-check/scope.js";
+import { hooksOf } from "./hooks/hook.js";
+import { refuseBrokenCommits, refuseObjectingHooks, warningsOnHooks } from "./hooks/trial.js";
+import { uncommittedInputs } from "./inputs.js";
 import { testFirstIn, warningsOnAgents } from "./launch-settings.js";
-import { refuseUnbuildable, reportSubmodules, uncommittedInputs } from "./preflight.js";
+import { refuseUnbuildable, reportSubmodules } from "./preflight.js";
 import { describeSandbox, refuseBrokenSandbox, warningOnSandbox } from "./sandbox-trial.js";
 
 export interface Check {
@@ -62,12 +66,23 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
   const warnings: string[] = [];
   const checks = [
     await check("commits", async () => {
-      // A commit that no ref names shows whether the name and the signing work.
-      const tree = await treeOf(repository, "HEAD");
-      await commitAsUser(repository, { tree, parents: [], message: "Try a commit\n" });
-      const unsaved = await uncommittedInputs(context, cells);
-      if (unsaved.length === 0) return "git can commit in your name";
-      return { result: "warning", message: `Commit ${listed(unsaved)}, or use "work --commit".` };
+      await refuseBrokenCommits(context);
+      const { ours, theirs } = await uncommittedInputs(context, cells);
+      if (ours.length + theirs.length === 0) return "git can commit in your name";
+      const or = theirs.length > 0 ? "" : ', or use "work --commit"';
+      return { result: "warning", message: `Commit ${listed([...theirs, ...ours])}${or}.` };
+    }),
+    await check("branches", async () => {
+      await refuseBranchesInTheWay(context);
+      await waitForPackedRefs(repository, context);
+      return `their names begin with ${settings.branchPrefix}`;
+    }),
+    await check("hooks", async () => {
+      warnings.push(...(await warningsOnHooks(context)));
+      const { heeded } = await hooksOf(context);
+      if (heeded.length === 0) return "none judges commits or pushes";
+      if (cells[0]) await refuseObjectingHooks(context, cells[0]);
+      return `${listed(heeded)} will judge the work`;
     }),
     await check("tests", () => {
       refuseUnbuildable(context, cells);

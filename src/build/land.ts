@@ -16,6 +16,7 @@ import { adopt, verificationAt } from "./assess.js";
 import { allPaths, hasSameCode } from "./cell-branch.js";
 import { CollectingBranch, fastForward } from "./collecting.js";
 import { combine } from "./combine.js";
+import { judgeUnseen } from "./hooks/commit.js";
 import { firstIntegrationFailure } from "./integrate.js";
 
 export interface Landing {
@@ -50,6 +51,7 @@ export async function land(context: BuildContext, workflowId: string): Promise<L
 
     await refuseFilesInTheWay(context, head, changed);
     await verifyMerged(context, workflowId, merged, cells);
+    await judgeUnseen(context, { branch, base: head, tip: merged });
     await fastForward(repository.top, merged);
     await collecting.move(await collecting.tip(), merged, merged);
     return { ...landing, commit: merged };

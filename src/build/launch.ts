@@ -1,4 +1,5 @@
 import { chooseAgents, type AgentRequest, type CellAgents } from "../agents/choose.js";
+import { waitForPackedRefs } from "../git/locks.js";
 import { owesCrossCheck } from "../journal/jobs.js";
 import { SECOND } from "../journal/roles.js";
 import type { BuildContext } from "../project/build-context.js";
@@ -6,9 +7,18 @@ import type { ProjectCell } from "../project/cells.js";
 import { conductorOf } from "../project/conductors.js";
 import { distinctCells, type Choice } from "../project/selection.js";
 import { readWorkflowStatuses } from "../status/status.js";
+import { listed } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
+import { refuseBranchesInTheWay, withWantedPrefix } from "./branch-prefix.js";
 import { announcementsOf, crossCheckIn } from "./cross-check/scope.js";
+import { refuseBrokenCommits, refuseObjectingHooks, warningsOnHooks } from "./hooks/trial.js";
 import { conductInPlace, refuseInPlace } from "./in-place/conduct.js";
+import {
+  commitInputs,
+  refusalOfUncommitted,
+  uncommittedInputs,
+  type Uncommitted,
+} from "./inputs.js";
 import {
   launchSettingsOf,
   testFirstIn,
@@ -16,14 +26,7 @@ import {
   type WorkerOptions,
 } from "./launch-settings.js";
 import { clearAbandonedJobs } from "./leftovers.js";
-import {
-  commitInputs,
-  refusalOfUncommitted,
-  refuseUnbuildable,
-  reportDepthLimit,
-  reportSubmodules,
-  uncommittedInputs,
-} from "./preflight.js";
+import { refuseUnbuildable, reportDepthLimit, reportSubmodules } from "./preflight.js";
 import type { LaunchReport } from "./report-shape.js";
 import { inRun, type Run } from "./run.js";
 import { refuseBrokenSandbox, warningOnSandbox } from "./sandbox-trial.js";
@@ -43,25 +46,23 @@ export interface LaunchOptions extends WorkerOptions {
   readonly commandLine: string;
 }
 
-/** Builds each of these cells that does not pass yet. Every refusal comes before any change. */
+/** Builds each of these cells that does not pass yet. Every refusal comes before any worker. */
 export async function launch(
-  context: BuildContext,
+  given: BuildContext,
   choices: readonly Choice[],
   options: LaunchOptions,
 ): Promise<LaunchReport> {
-  const uncommitted = await refuseUnready(context, choices, options);
-  const request = agentRequestOf(context, options);
+  const uncommitted = await refuseUnready(given, choices, options);
+  const request = agentRequestOf(given, options);
   const ids = distinctCells(choices).map(({ id }) => id);
-  const cellAgents = chooseAgents(
-    (await needsAgents(context, choices, options)) ? ids : [],
-    request,
-  );
-  await refuseBrokenSandbox(context);
-  const unconfined = warningOnSandbox(context);
-  if (unconfined) context.warn(unconfined);
+  const cellAgents = chooseAgents((await needsAgents(given, choices, options)) ? ids : [], request);
+  await refuseBrokenSandbox(given);
+  const unconfined = warningOnSandbox(given);
+  if (unconfined) given.warn(unconfined);
 
-  await clearAbandonedJobs(context);
-  if (uncommitted.length > 0) await commitInputs(context, uncommitted);
+  await clearAbandonedJobs(given);
+  const [firstToBuild] = distinctCells(choices).filter(({ id }) => cellAgents.has(id));
+  const context = await prepareRepository(given, uncommitted, firstToBuild, options);
   reportSubmodules(context);
   const tops = options.inPlace ? [] : topsOf(context, choices);
   for (const top of tops) await top.open();
@@ -95,12 +96,12 @@ export async function launch(
   });
 }
 
-/** Gives the files that are to be committed first. */
+/** Gives what is not committed, where `--commit` is to mend that. */
 async function refuseUnready(
   context: BuildContext,
   choices: readonly Choice[],
   options: LaunchOptions,
-): Promise<string[]> {
+): Promise<Uncommitted | undefined> {
   const cells = distinctCells(choices);
   if (options.change !== undefined && cells.length !== 1) {
     throw new Refusal("usage", "Name one cell to change: --change is for one at a time.");
@@ -108,18 +109,43 @@ async function refuseUnready(
   refuseUnbuildable(context, cells);
   if (options.inPlace) await refuseInPlace(context, choices, options);
   // In place, workers see what is saved.
-  if (options.inPlace && !options.commit) return [];
+  if (options.inPlace && !options.commit) return undefined;
+  if (!options.inPlace) await refuseBranchesInTheWay(context);
   const uncommitted = await uncommittedInputs(context, cells);
-  if (uncommitted.length > 0 && !options.commit)
-    throw refusalOfUncommitted(uncommitted, options.commandLine);
-  return uncommitted;
+  if (options.commit) return uncommitted;
+  const refusal = refusalOfUncommitted(uncommitted, options.commandLine);
+  if (refusal) throw refusal;
+  return undefined;
+}
+
+/** Does what `--commit` asks, and refuses where git would not take a worker's code for `cell`. */
+async function prepareRepository(
+  context: BuildContext,
+  uncommitted: Uncommitted | undefined,
+  cell: ProjectCell | undefined,
+  { inPlace, commandLine }: LaunchOptions,
+): Promise<BuildContext> {
+  const { ours = [], theirs = [], others = [] } = uncommitted ?? {};
+  const isBuilt = cell !== undefined && !inPlace;
+  if (isBuilt || ours.length > 0) {
+    await waitForPackedRefs(context.repository, context);
+    await refuseBrokenCommits(context);
+    for (const warning of await warningsOnHooks(context)) context.warn(warning);
+  }
+  if (ours.length > 0) await commitInputs(context, ours);
+  const refusal = refusalOfUncommitted({ ours: [], theirs, others }, commandLine);
+  if (refusal && !inPlace) throw refusal;
+  const left = [...theirs, ...others];
+  if (ours.length > 0 && left.length > 0) context.report(`Left uncommitted: ${listed(left)}.`);
+  if (isBuilt) await refuseObjectingHooks(context, cell);
+  return inPlace ? context : withWantedPrefix(context);
 }
 
 /** A tree of conductors for each workflow that was launched. */
 function topsOf(context: BuildContext, choices: readonly Choice[]): Conducting[] {
   return [...new Set(choices.map(({ workflow }) => workflow))].map((workflow) => {
     const ids = choices.flatMap((choice) => (choice.workflow === workflow ? choice.cell.id : []));
-    const conductor = conductorOf(workflow, context.project.settings.depth);
+    const conductor = conductorOf(workflow, context.project.settings);
     reportDepthLimit(context, conductor);
     return new Conducting(context, conductor, new Set(ids));
   });

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { BRANCH_PREFIX, cellBranch, collectingBranch } from "../git/branch-names.js";
+import { cellBranch, collectingBranch, withoutPrefix } from "../git/branch-names.js";
+import { updateRefs } from "../git/git.js";
 import { locksIn, outlastLocks } from "../git/locks.js";
 import { tipOf } from "../git/repository.js";
 import { lineageOfJob, type JobRecord } from "../journal/jobs.js";
@@ -12,19 +13,17 @@ import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
 import { readText } from "../system/text-file.js";
 import { hasSameCode } from "./cell-branch.js";
-import { inWorktreeTurn, updateRefs, type CollectingBranch } from "./collecting.js";
+import { inWorktreeTurn, type CollectingBranch } from "./collecting.js";
 import { Worktree } from "./worktree.js";
 
 /** Ends what is left of each job whose launcher died: its agent, and what git had half done. */
 export async function clearAbandonedJobs(context: BuildContext): Promise<void> {
-  const { journal, repository, signal } = context;
+  const { journal, signal } = context;
   const findAbandoned = (ledger = journal.read()): JobRecord[] =>
     ledger.allJobs().filter((job) => !job.end && !ledger.isLive(job));
   if (findAbandoned().length === 0) return;
   // Launchers that start together wait here, or one would take the other's claim for a worker's.
   await inTurn(journal, { queue: "abandoned jobs", signal }, async () => {
-    // Deleting any branch takes this lock, and git gives up on it after a second.
-    await outlastLocks([join(repository.commonFolder, "packed-refs.lock")]);
     for (const job of findAbandoned()) {
       const { cell } = job.start;
       const place = claimCell(journal, cell);
@@ -43,14 +42,19 @@ export async function clearAbandonedJobs(context: BuildContext): Promise<void> {
   });
 }
 
-async function clearAbandonedJob(context: BuildContext, { start }: JobRecord): Promise<void> {
+async function clearAbandonedJob(
+  context: BuildContext,
+  { start, phase }: JobRecord,
+): Promise<void> {
   endTree({ marker: markerOf(start.ticket) });
   const { commonFolder } = context.repository;
-  const branch = cellBranch(lineageOfJob({ start }), start.cell);
-  const name = branch.slice(BRANCH_PREFIX.length);
+  const branch = cellBranch(context.repository, lineageOfJob({ start }), start.cell);
+  const name = withoutPrefix(branch);
   const record = join(commonFolder, "worktrees", name);
+  const collecting = collectingBranch(context.repository, lineageOfJob({ start }));
+  const moving = phase === "merging" ? [branch, collecting] : [branch];
   await outlastLocks([
-    join(commonFolder, "refs/heads", `${branch}.lock`),
+    ...moving.map((one) => join(commonFolder, "refs/heads", `${one}.lock`)),
     ...locksIn(join(commonFolder, "refs/mycelium/history", name)),
     ...locksIn(record),
   ]);
@@ -76,7 +80,8 @@ export async function tidyAfterMerge(
   const { journal } = context;
   const job = journal.read().jobOf(cell.id);
   const wasCut = job?.phase === "merging" && job.end?.result !== "merged";
-  if (!wasCut || collectingBranch(...lineageOfJob(job)) !== collecting.name) return;
+  if (!wasCut || collectingBranch(context.repository, lineageOfJob(job)) !== collecting.name)
+    return;
   if (!(await removeIfMerged(context, collecting, cell))) return;
   const message = `Verified, and merged into ${collecting.name}.`;
   journal.append({ type: "ended", cell: cell.id, result: "merged", message });
@@ -110,7 +115,7 @@ export async function clearCellBranch(
     const job = journal
       .read()
       .allJobs()
-      .find((one) => cellBranch(lineageOfJob(one), one.start.cell) === name);
+      .find((one) => cellBranch(context.repository, lineageOfJob(one), one.start.cell) === name);
     const cell = job?.start.cell ?? lineage.at(-1) ?? "";
     const worktree = new Worktree(context, parent.lineage, cell);
     if (!job && !worktree.exists()) return;
@@ -143,10 +148,10 @@ export async function moveEarlierWork(
   const job = context.journal.read().jobOf(cell);
   if (job?.start.workflow !== collecting.workflowId || job.end?.result === "merged") return;
   const former = new Worktree(context, lineageOfJob(job), cell);
-  const branch = cellBranch(collecting.lineage, cell);
+  const branch = cellBranch(context.repository, collecting.lineage, cell);
   if (former.branch === branch) return;
   const commit = await former.lastCommit();
   if (!commit || (await tipOf(context.repository, branch))) return;
-  await updateRefs(context, [`create refs/heads/${branch} ${commit}`]);
+  await updateRefs(context.repository.top, [`create refs/heads/${branch} ${commit}`]);
   await former.remove(commit);
 }

@@ -93,9 +93,9 @@ function resourcesOf(job: Job): BuildResources {
       branch: worktree.branch,
       collecting: collecting.name,
       isInPlace: job.inPlace !== undefined,
-      async prepare(saving) {
+      async prepare() {
         const base = await collecting.tip();
-        const start = await worktree.prepare(cell, base, saving);
+        const start = await worktree.prepare(cell, base);
         await noteRequest(job, start);
         return { base, start };
       },

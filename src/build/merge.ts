@@ -3,13 +3,15 @@ import { commands } from "../gate/checks/commands.js";
 import { tests } from "../gate/checks/tests.js";
 import { runChecks } from "../gate/gate.js";
 import { verifyAt } from "../gate/verify.js";
-import { withoutReferences } from "../git/references.js";
-import { commitAsUser, entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
+import { entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
 import type { Failure } from "../journal/events.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { codeOnto, hasSameCode } from "./cell-branch.js";
 import type { CollectingBranch } from "./collecting.js";
+import { writingOf } from "./commit-message.js";
+import { commitAccepted } from "./hooks/commit.js";
+import { isOverFiles, judgeCommit, type Accepted, type Draft } from "./hooks/judge.js";
 import type { Delivery } from "./target.js";
 
 /**
@@ -39,10 +41,34 @@ export async function mergeCell(
     const failure = await verifyMerged(context, tree, cell, moved);
     if (failure) return failure;
     if ((await pathsChangedBetween(repository, tip, tree)).length === 0) return undefined;
-    const message = withoutReferences(`Write the cell ${cell.id}\n${story ? `\n${story}\n` : ""}`);
-    await collecting.move(tip, await commitAsUser(repository, { tree, parents: [tip], message }));
+    const purpose = writingOf(cell.id, story);
+    const draft = { branch: collecting.name, parents: [tip] as const, tree, purpose };
+    const accepted = await passHooks(context, cell, { ...draft, mayRewrite: true });
+    if ("summary" in accepted) return accepted;
+    await collecting.move(tip, await commitAccepted(context, accepted));
     return undefined;
   });
+}
+
+/** What the user's pre-commit hook rewrites goes through the gate again, since that is what lands. */
+async function passHooks(
+  context: BuildContext,
+  cell: ProjectCell,
+  draft: Draft,
+): Promise<Accepted | Failure> {
+  try {
+    const accepted = await judgeCommit(context, draft);
+    if (accepted.tree === draft.tree) return accepted;
+    const { failure } = await verifyAt(context, accepted.tree, cell, { isDelivered: true });
+    if (!failure) return accepted;
+    const summary = `The project's pre-commit hook rewrote it, and then: ${failure.summary}`;
+    return { ...failure, summary };
+  } catch (error) {
+    // A worker can mend its files, but not a message, nor a hook that hangs.
+    if (!isOverFiles(error)) throw error;
+    const summary = "The project's pre-commit hook refuses it.";
+    return { check: error.hook, summary, detail: error.words };
+  }
 }
 
 /** `moved` is what the branch has gained since the gate. Other cells' files call for less than the rest. */

@@ -6,7 +6,6 @@ import type { AgentResult } from "./job.js";
 import type { Delivery } from "./target.js";
 import type { CycleMail } from "./tdd/mail.js";
 import type { TurnEnd } from "./tdd/turn.js";
-import type { Saving } from "./worktree.js";
 
 export interface Resources {
   readonly git: {
@@ -15,7 +14,7 @@ export interface Resources {
     /** True where the work is in the user's checkout, and stays there. */
     readonly isInPlace: boolean;
     /** Gives the collecting branch's commit, and the one on top of it that the worker starts from. */
-    prepare(saving?: Saving): Promise<{ base: string; start: string }>;
+    prepare(): Promise<{ base: string; start: string }>;
     save(attempt: number): Promise<string>;
     merge(delivery: Delivery): Promise<Failure | undefined>;
   };

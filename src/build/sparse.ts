@@ -4,7 +4,6 @@ import { PROGRAMS } from "../agents/registry.js";
 import { ownPackagesOf } from "../gate/link-dependencies.js";
 import { sharedFilesOf } from "../gate/verification.js";
 import { readCommitted } from "../git/committed-files.js";
-import { git } from "../git/git.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { linkedManifestsOf, pathsBehind } from "../project/links.js";
@@ -37,7 +36,7 @@ export async function patternsFor(
 ): Promise<string[]> {
   const own = new Set(allPaths(context, cell));
   const isForeign = (path: string): boolean => context.cellPaths.has(path) && !own.has(path);
-  if (!(await wantsSparse(context))) return [EVERYTHING];
+  if (!context.project.settings.sparse) return [EVERYTHING];
   if (cell.language) {
     // What code in another language imports is not known, so only the other cells are hidden.
     return [
@@ -67,13 +66,6 @@ export async function patternsFor(
     ...folders.map((folder) => (folder === "." ? EVERYTHING : exactly(folder))),
     ...hidden.map((path) => `!${exactly(path)}`),
   ];
-}
-
-/** By default not where commits run a hook, since a hook that checks the project needs all of it. */
-async function wantsSparse({ project, repository }: BuildContext): Promise<boolean> {
-  if (project.settings.sparse !== undefined) return project.settings.sparse;
-  const hook = await git(repository.top, ["rev-parse", "--git-path", "hooks/pre-commit"]);
-  return !existsSync(resolve(repository.top, hook));
 }
 
 /** The files, but not the folders, of the repository's top and of each folder down to the project. */

@@ -2,23 +2,20 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { linkDependencies } from "../gate/link-dependencies.js";
 import { isTemporaryFile } from "../gate/runners/temporary-files.js";
-import { BRANCH_PREFIX, cellBranch, historyRef, type Lineage } from "../git/branch-names.js";
+import { cellBranch, historyRef, withoutPrefix, type Lineage } from "../git/branch-names.js";
 import { changesIn, checkoutOf, STAGE_PATHS } from "../git/checkouts.js";
-import { git } from "../git/git.js";
+import { lenientFilters, unfilteredAmong } from "../git/filters.js";
+import { git, updateRefs } from "../git/git.js";
 import { headOf, tipOf } from "../git/repository.js";
+import { commitAsMycelium } from "../git/trees.js";
 import { fromTop, outsideFolder, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { readText, replaceText } from "../system/text-file.js";
 import { startingCommit } from "./cell-branch.js";
-import { inWorktreeTurn, updateRefs } from "./collecting.js";
+import { inWorktreeTurn } from "./collecting.js";
 import { patternsFor, SPARSE_CONFIG } from "./sparse.js";
 
 const TOOL_FOLDERS = ["node_modules", "__pycache__", ".cpcache"];
-
-export interface Saving {
-  /** False for a commit that the user's hooks are not to see. */
-  readonly hooks?: boolean;
-}
 
 /** One cell's branch, and the checkout of it in which its workers write. */
 export class Worktree {
@@ -35,8 +32,8 @@ export class Worktree {
     lineage: Lineage,
     cellId: string,
   ) {
-    this.branch = cellBranch(lineage, cellId);
-    const name = this.branch.slice(BRANCH_PREFIX.length);
+    this.branch = cellBranch(context.repository, lineage, cellId);
+    const name = withoutPrefix(this.branch);
     this.holder = outsideFolder(context, "worktrees", name);
     this.tree = join(this.holder, name);
     this.folder = resolve(this.tree, context.repository.prefix);
@@ -48,7 +45,7 @@ export class Worktree {
   }
 
   /** Makes it ready for a worker, on top of `tip`, keeping earlier work. Gives the commit it is at. */
-  async prepare(cell: ProjectCell, tip: string, saving?: Saving): Promise<string> {
+  async prepare(cell: ProjectCell, tip: string): Promise<string> {
     const { context, tree } = this;
     const earlier = await tipOf(context.repository, this.branch);
     if (earlier === undefined && !this.exists()) {
@@ -57,38 +54,36 @@ export class Worktree {
       return start;
     }
     await this.checkOut(cell, ["--force", "--force", tree, this.branch], earlier ?? tip);
-    const saved = await this.save("Keep the edits of a worker that stopped", saving);
+    const saved = await this.save("Keep the edits of a worker that stopped");
     const start = await startingCommit(context, cell, tip, saved);
-    if (start !== saved)
-      await git(tree, [...SPARSE_CONFIG, "merge", "--ff-only", "--no-autostash", start]);
+    if (start !== saved) await advance(context, tree, start);
     if (await this.narrowTo(cell, start))
-      await git(tree, [...SPARSE_CONFIG, "read-tree", "-m", "-u", "HEAD"]);
+      await git(tree, [...(await checkoutConfigOf(context)), "read-tree", "-m", "-u", "HEAD"]);
     return start;
   }
 
-  /** Commits whatever the worker left, with the user's hooks, and gives the branch's commit. */
-  async save(message: string, { hooks = true }: Saving = {}): Promise<string> {
+  /** Commits whatever the worker left, and gives the branch's commit. No hook hears of it. */
+  async save(message: string): Promise<string> {
     const { tree } = this;
     const ref = `refs/heads/${this.branch}`;
     // A worker may have changed branch. Its files stay as they are, and are judged as they are.
     if (readText(join(this.gitFolder(), "HEAD"))?.trim() !== `ref: ${ref}`) {
       await git(tree, ["symbolic-ref", "HEAD", ref]);
     }
-    const paths = await this.unsavedPaths();
-    if (paths.length > 0) {
-      await git(tree, [...SPARSE_CONFIG, ...STAGE_PATHS], {
-        input: paths.map((path) => `${path.replace(/\/$/, "")}\0`).join(""),
-      });
-      await git(tree, [
-        ...SPARSE_CONFIG,
-        "commit",
-        "--allow-empty",
-        "--message",
-        message,
-        ...(hooks ? [] : ["--no-verify"]),
-      ]);
-    }
-    return (await tipOf(this.context.repository, this.branch)) ?? headOf(tree);
+    const { repository } = this.context;
+    const [paths, parent] = await Promise.all([this.unsavedPaths(), headOf(tree)]);
+    if (paths.length === 0) return parent;
+    await git(tree, [...SPARSE_CONFIG, ...STAGE_PATHS], {
+      input: paths.map((path) => `${path.replace(/\/$/, "")}\0`).join(""),
+    });
+    const staged = await git(tree, [...SPARSE_CONFIG, "write-tree"]);
+    const commit = await commitAsMycelium(repository, {
+      tree: staged,
+      parents: [parent],
+      message: `${message}\n`,
+    });
+    await updateRefs(repository.top, [`update ${ref} ${commit} ${parent}`]);
+    return commit;
   }
 
   /** Commits any edits that are left, and gives the branch's commit. */
@@ -124,7 +119,7 @@ export class Worktree {
         if (checkout !== undefined) throw new Error(`${branch} is checked out in ${checkout}.`);
       });
     });
-    await updateRefs(context, [
+    await updateRefs(context.repository.top, [
       `update ${historyRef(branch, merged)} ${merged}`,
       `delete refs/heads/${branch} ${merged}`,
     ]);
@@ -155,7 +150,7 @@ export class Worktree {
     if (!existsSync(index)) {
       await this.narrowTo(cell, commit);
       await git(tree, [
-        ...SPARSE_CONFIG,
+        ...(await checkoutConfigOf(context)),
         "read-tree",
         "--reset",
         "-u",
@@ -182,10 +177,26 @@ export class Worktree {
   }
 
   private async unsavedPaths(): Promise<string[]> {
-    return (await changesIn(this.tree, SPARSE_CONFIG))
-      .filter(({ path, isUntracked }) => !isUntracked || !isIncidental(this.context, path))
+    const { context, tree } = this;
+    const lenient = await lenientFilters(context.repository);
+    const paths = (await changesIn(tree, [...SPARSE_CONFIG, ...lenient]))
+      .filter(({ path, isUntracked }) => !isUntracked || !isIncidental(context, path))
       .map(({ path }) => path);
+    if (lenient.length === 0) return paths;
+    const unfiltered = await unfilteredAmong(context.repository, tree, await headOf(tree), paths);
+    return paths.filter((path) => !unfiltered.includes(path));
   }
+}
+
+/** Brings a worktree of ours and its branch forward to a commit. */
+export async function advance(context: BuildContext, tree: string, commit: string): Promise<void> {
+  // Our own commits are not signed, whatever the user asks of what they merge.
+  const merge = ["merge", "--ff-only", "--no-autostash", "--no-verify-signatures", commit];
+  await git(tree, [...(await checkoutConfigOf(context)), ...merge]);
+}
+
+async function checkoutConfigOf({ repository }: BuildContext): Promise<string[]> {
+  return [...SPARSE_CONFIG, ...(await lenientFilters(repository))];
 }
 
 /** Copied files, packages, caches and the gate's temporary files are nobody's work. */

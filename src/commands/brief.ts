@@ -92,13 +92,13 @@ function ofWorkflow(
   const { project, errors } = resolveTargets([name], cwd, top);
   if (errors.length > 0) return { data: { text: "" }, findings: errors };
   const [workflow, host] = [name, top ?? name].map((one) => workflowNamed(project, one, cwd));
-  const { depth } = project.settings;
   const conductor =
-    host && conductorsIn(conductorOf(host, depth)).find((it) => it.workflow === workflow);
+    host &&
+    conductorsIn(conductorOf(host, project.settings)).find((it) => it.workflow === workflow);
   if (!conductor) {
     throw new Refusal(
       "usage",
-      `Leave out --workflow: ${name} has no conductor within ${depth} levels of ${top ?? name}.`,
+      `Leave out --workflow: ${name} has no conductor within ${project.settings.depth} levels of ${top ?? name}.`,
     );
   }
   return { data: { text: conductorBriefOf(project, conductor, ownCommand(env.PATH)) } };

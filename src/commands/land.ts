@@ -8,8 +8,8 @@ import { buildContextOf, type BuildContext } from "../project/build-context.js";
 import { topsAmong } from "../project/conductors.js";
 import { workflowNamed } from "../project/selection.js";
 import { adviceOn } from "../status/advice.js";
-import { readStatus } from "../status/status.js";
 import { vouchingFields } from "../status/status-shape.js";
+import { readStatus } from "../status/status.js";
 import { describeVouching } from "../status/vouching-words.js";
 import { defineCommand } from "./command.js";
 import { table } from "./shared/table.js";
@@ -70,6 +70,6 @@ export const land = defineCommand({
 async function landable({ project, repository }: BuildContext): Promise<Workflow[]> {
   const workflows = project.catalog.workflows();
   const branches = await ourBranches(repository);
-  const launched = workflows.filter(({ id }) => branches.has(collectingBranch(id)));
+  const launched = workflows.filter(({ id }) => branches.has(collectingBranch(repository, [id])));
   return [...new Set([...topsAmong(workflows), ...launched])];
 }

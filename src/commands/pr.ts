@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { CollectingBranch } from "../build/collecting.js";
-import { BRANCH_PREFIX } from "../git/branch-names.js";
 import { headOf, mergeBase, requireRepository } from "../git/repository.js";
 import { withoutTokens } from "../github/gh.js";
 import { openGitHub } from "../github/github.js";
@@ -170,7 +169,7 @@ async function collectionNamed(
   cwd: string,
 ): Promise<Collection> {
   const all = await collectionsIn(project, repository);
-  const isBranch = name?.startsWith(BRANCH_PREFIX) === true;
+  const isBranch = name?.startsWith(repository.branchPrefix) === true;
   const id = name === undefined || isBranch ? undefined : workflowNamed(project, name, cwd).id;
   const found = all.filter(({ branch, lineage }) => {
     if (isBranch) return branch === name;

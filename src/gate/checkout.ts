@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { lenientFilters } from "../git/filters.js";
 import { git } from "../git/git.js";
 import { inTurn, withSlot } from "../journal/turns.js";
 import { outsideFolder, type BuildContext } from "../project/build-context.js";
@@ -65,6 +66,7 @@ export async function checkOut(
   // The slot is ours alone, so a lock here was left by a process that died.
   rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
   const config = ["-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false"];
+  config.push(...(await lenientFilters(context.repository)));
   await git(tree, [...config, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit], {
     env,
   });

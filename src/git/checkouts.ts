@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { withScratchFolder } from "../system/scratch-folder.js";
 import { git, gitFields, literally } from "./git.js";
 import { readPlainly, type Repository } from "./repository.js";
 
@@ -62,4 +63,18 @@ export async function readinessOf(
   const lines = await gitFields(root, [...status, "--", ...folders.map(literally)]);
   if (lines.includes("# branch.oid (initial)")) return "no-commit";
   return lines.every((line) => line.startsWith("# ")) ? "ready" : "uncommitted";
+}
+
+/** The tree of `head`, with these paths as they are saved in the user's checkout. Their index is not touched. */
+export function treeOfSaved(
+  { top }: Repository,
+  head: string,
+  paths: readonly string[],
+): Promise<string> {
+  return withScratchFolder(async (folder) => {
+    const env = { GIT_INDEX_FILE: join(folder, "index") };
+    await git(top, ["read-tree", head], { env });
+    await git(top, STAGE_PATHS, { env, input: paths.map((path) => `${path}\0`).join("") });
+    return git(top, ["write-tree"], { env });
+  });
 }

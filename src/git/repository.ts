@@ -2,6 +2,8 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import which from "which";
 import { Refusal } from "../system/refusal.js";
+import { slugOf } from "../system/slug.js";
+import { DEFAULT_BRANCH_PREFIX } from "./branch-names.js";
 import { askGit, failureOf, git } from "./git.js";
 
 export interface Repository {
@@ -11,6 +13,8 @@ export interface Repository {
   readonly commonFolder: string;
   /** From the top to the project's root, ending in a slash; "" where they are the same. */
   readonly prefix: string;
+  /** What the names of the project's branches begin with, until a launch renames them. */
+  readonly branchPrefix: string;
 }
 
 /** `git merge-tree --write-tree` merges without a checkout, and came with this version. */
@@ -59,7 +63,20 @@ async function locate(root: string): Promise<{ repository?: Repository; complain
   if (status !== 0) return { complaint: stderr.trim() };
   const [top = "", common = "", prefix = ""] = stdout.toString().split("\n");
   const commonFolder = realpathSync(resolve(realpathSync(root), common));
-  return { repository: { top: resolve(top), commonFolder, prefix }, complaint: "" };
+  const branchPrefix =
+    readPlainly(branchPrefixFileOf({ commonFolder, prefix })) ?? DEFAULT_BRANCH_PREFIX;
+  return { repository: { top: resolve(top), commonFolder, prefix, branchPrefix }, complaint: "" };
+}
+
+type Place = Pick<Repository, "commonFolder" | "prefix">;
+
+/** Where the project's journal and other records lie, in git's own folder. */
+export function recordsFolderOf({ commonFolder, prefix }: Place): string {
+  return join(commonFolder, "mycelium", prefix === "" ? "" : slugOf(prefix));
+}
+
+export function branchPrefixFileOf(place: Place): string {
+  return join(recordsFolderOf(place), "branch-prefix");
 }
 
 /** The commit that a name points at, if it exists. */

@@ -1,5 +1,7 @@
+import { judgePush } from "../build/hooks/judge.js";
 import { askGit, failureOf, git, type GitAnswer } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
+import type { BuildContext } from "../project/build-context.js";
 import { Refusal } from "../system/refusal.js";
 import { GitHubFailure, type GitHub } from "./github.js";
 
@@ -45,7 +47,15 @@ export class Remote {
   }
 
   /** Only forwards, unless the branch there is still at `replacing`. */
-  async push(commit: string, branch: string, replacing?: string): Promise<void> {
+  async push(
+    context: BuildContext,
+    commit: string,
+    branch: string,
+    replacing?: string,
+  ): Promise<void> {
+    const url = await git(this.repository.top, ["remote", "get-url", "--push", "--", this.name]);
+    const theirs = (): Promise<string | undefined> => this.fetch(branch);
+    await judgePush(context, { remote: this.name, url, branch, commit, theirs });
     const ref = `refs/heads/${branch}`;
     const lease = replacing === undefined ? [] : [`--force-with-lease=${ref}:${replacing}`];
     const args = ["push", "--no-follow-tags", ...lease, "--", this.name, `${commit}:${ref}`];
@@ -53,7 +63,7 @@ export class Remote {
   }
 
   private async reach(args: string[]): Promise<string> {
-    // `mayPass` reads git's words. LANGUAGE leaves the rest of the locale to the user's hooks.
+    // `mayPass` reads git's words.
     const answer = await askGit(this.repository.top, args, { env: { LANGUAGE: "en" } });
     if (answer.status === 0) return answer.stdout.toString();
     const failure = failureOf(args, answer);

@@ -2,12 +2,11 @@ import { EventEmitter, once } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import type { Repository } from "../git/repository.js";
+import { recordsFolderOf, type Repository } from "../git/repository.js";
 import { tryParseJson } from "../syntax/json/try-parse.js";
 import { whenFound } from "../system/folder-watch.js";
 import { refuseNewerVersion } from "../system/format-version.js";
 import { withoutKeys } from "../system/keys.js";
-import { slugOf } from "../system/slug.js";
 import { stateFolderOf } from "../system/state-folder.js";
 import { readBytes } from "../system/text-file.js";
 import { eventSchema, JOURNAL_VERSION, type JournalEvent } from "./events.js";
@@ -19,8 +18,7 @@ const timed = z.object({ at: z.string() });
 /** A project's journal is shared by all of its worktrees. Without git it is kept aside. */
 export function journalOf(root: string, repository: Repository | undefined): Journal {
   if (!repository) return new Journal(join(stateFolderOf(root), "journal.jsonl"));
-  const project = repository.prefix === "" ? "" : slugOf(repository.prefix);
-  return new Journal(join(repository.commonFolder, "mycelium", project, "journal.jsonl"));
+  return new Journal(join(recordsFolderOf(repository), "journal.jsonl"));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { collectingBranch, type Lineage } from "../git/branch-names.js";
+import { collectingBranch, type BranchNaming, type Lineage } from "../git/branch-names.js";
 import { ourBranches } from "../git/our-branches.js";
 import type { Repository } from "../git/repository.js";
 import type { Workflow } from "../manifest/workflow.js";
@@ -21,16 +21,16 @@ export interface Conductor {
 /** The tree with this workflow at its top, and at most `depth` levels below that. */
 export function conductorOf(
   workflow: Workflow,
-  depth: number,
+  { depth, branchPrefix }: BranchNaming & { readonly depth: number },
   lineage: Lineage = [workflow.id],
 ): Conductor {
-  const place = { workflow, lineage, branch: collectingBranch(...lineage) };
+  const place = { workflow, lineage, branch: collectingBranch({ branchPrefix }, lineage) };
   if (depth === 0) {
     const absorbed = workflowsWithin(workflow).slice(0, -1);
     return { ...place, cells: cellIdsOf(workflow), children: [], absorbed };
   }
   const children = subWorkflowsOf(workflow).map((child) =>
-    conductorOf(child, depth - 1, [...lineage, child.id]),
+    conductorOf(child, { depth: depth - 1, branchPrefix }, [...lineage, child.id]),
   );
   return { ...place, cells: ownCellIdsOf(workflow), children, absorbed: [] };
 }
@@ -75,9 +75,13 @@ export function topsAmong(workflows: readonly Workflow[]): Workflow[] {
 }
 
 /** The lineage of the conductor whose branch this is, under any depth limit. */
-function lineageOf(branch: string, workflows: readonly Workflow[]): Lineage | undefined {
+function lineageOf(
+  naming: BranchNaming,
+  branch: string,
+  workflows: readonly Workflow[],
+): Lineage | undefined {
   const search = (workflow: Workflow, lineage: Lineage): Lineage[] => {
-    const name = collectingBranch(...lineage);
+    const name = collectingBranch(naming, lineage);
     if (name === branch) return [lineage];
     if (!branch.startsWith(`${name}.`)) return [];
     return subWorkflowsOf(workflow).flatMap((child) => search(child, [...lineage, child.id]));
@@ -106,7 +110,7 @@ export async function collectionsIn(
 ): Promise<Collection[]> {
   const workflows = project.catalog.workflows();
   return [...(await ourBranches(repository))].flatMap(([branch, tip]) => {
-    const lineage = lineageOf(branch, workflows);
+    const lineage = lineageOf(repository, branch, workflows);
     return lineage ? { branch, lineage, tip } : [];
   });
 }

@@ -2,6 +2,7 @@ import { join, posix } from "node:path";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import * as z from "zod";
 import { AGENT_SETTINGS } from "../agents/settings.js";
+import { DEFAULT_BRANCH_PREFIX } from "../git/branch-names.js";
 import { ROLES } from "../journal/roles.js";
 import { isRooted } from "../manifest/files.js";
 import { locationOf, type Location, type Source } from "../syntax/source.js";
@@ -16,6 +17,16 @@ export const SETTINGS_VERSION = 1;
 
 export const TEST_RUNNERS = ["vitest", "jest", "mocha", "node"] as const;
 export type TestRunner = (typeof TEST_RUNNERS)[number];
+
+/** The hooks of git that can refuse what Mycelium commits or pushes. */
+export const JUDGING_HOOKS = [
+  "pre-commit",
+  "pre-merge-commit",
+  "prepare-commit-msg",
+  "commit-msg",
+  "pre-push",
+] as const;
+export type JudgingHook = (typeof JUDGING_HOOKS)[number];
 
 const projectPath = z
   .string()
@@ -52,7 +63,21 @@ export const settingsSchema = z.strictObject({
   testSeconds: z.number().positive().default(60),
   commands: z.array(z.string().min(1)).default([]),
   commandSeconds: z.number().positive().default(600),
-  sparse: z.boolean().optional(),
+  branchPrefix: z
+    .string()
+    .regex(/^(\w+([-.]\w+)*(?<!\.lock)\/)+$/, {
+      error: 'must be words that end in a slash, such as "cells/" or "kim/feature/"',
+    })
+    .default(DEFAULT_BRANCH_PREFIX),
+  commitMessage: z
+    .string()
+    .regex(/^[^\n]*\{[sS]ubject\}/, { error: "must have {subject} in its first line" })
+    .refine((template) => !/\{(?!(type|[sS]ubject)\})\w*\}/.test(template), {
+      error: "can have only {type}, {subject} and {Subject} in braces",
+    })
+    .default("{type}: {subject}"),
+  skipHooks: z.array(z.enum(JUDGING_HOOKS)).default([]),
+  sparse: z.boolean().default(true),
   include: z.array(projectPath).default([]),
   language: z
     .strictObject({

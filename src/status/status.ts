@@ -70,7 +70,7 @@ export function workflowsIn(view: View, only?: Workflow): Status["workflows"] {
   const listed = only ? [only] : project.catalog.workflows();
   const tops = new Set(topsAmong(listed));
   return listed.map((workflow) => {
-    const conductor = conductorOf(workflow, project.settings.depth);
+    const conductor = conductorOf(workflow, { ...project.settings, ...view.naming });
     const own = cellIdsOf(workflow)
       .flatMap((id) => cells.get(id) ?? [])
       .map((cell) => withVouching(statusOf(cell, conductor, view), cell, view))

@@ -1,7 +1,7 @@
 // Which version of a cell's code its evidence is about, and what that evidence comes to.
 import { join } from "node:path";
 import { codeDigestOf, filesBehind, verificationOf } from "../gate/verification.js";
-import { cellBranch } from "../git/branch-names.js";
+import { cellBranch, type BranchNaming } from "../git/branch-names.js";
 import { readCommitted, type FileReader } from "../git/committed-files.js";
 import type { Repository } from "../git/repository.js";
 import type { Evidence } from "../journal/evidence.js";
@@ -19,6 +19,8 @@ import type { Vouching } from "./vouching-words.js";
 export interface View {
   readonly project: Project;
   readonly ledger: Ledger;
+  /** Of the branches that exist, or else of those that work would make. */
+  readonly naming: BranchNaming;
   readonly unlanded: readonly Unlanded[];
   /** By the cell's id: the branch of each that waits for approval. */
   readonly held: ReadonlyMap<string, FileReader>;
@@ -37,14 +39,16 @@ export async function viewOf(
   ledger: Ledger,
 ): Promise<View> {
   const held = new Map<string, FileReader>();
-  if (!repository) return { project, ledger, unlanded: [], held };
+  if (!repository) return { project, ledger, naming: project.settings, unlanded: [], held };
   for (const job of ledger.allJobs().filter(({ isHeld }) => isHeld)) {
     const cell = cellsOfProject(project).get(job.start.cell);
     if (cell?.digest !== job.contract) continue;
-    const branch = `refs/heads/${cellBranch(lineageOfJob(job), cell.id)}`;
+    const branch = `refs/heads/${cellBranch(repository, lineageOfJob(job), cell.id)}`;
     held.set(cell.id, await readCommitted(repository, branch, filesBehind(cell, ledger)));
   }
-  return { project, ledger, unlanded: await unlandedWork(project, repository), held };
+  const unlanded = await unlandedWork(project, repository);
+  const { branchPrefix } = unlanded.length > 0 ? repository : project.settings;
+  return { project, ledger, naming: { branchPrefix }, unlanded, held };
 }
 
 /** The newest code of the cell that is known to pass: on its way to the user's branch, else as it is saved. */

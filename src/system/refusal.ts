@@ -21,6 +21,8 @@ export type RefusalCode =
   | "no-git"
   | "no-repository"
   | "no-commit"
+  | "cannot-commit"
+  | "hook"
   | "no-agent"
   | "no-key"
   | "no-github"

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, project } from "../support/project.js";
 import {
@@ -33,30 +33,21 @@ async function hangingWork(where) {
 
 describe("nothing is lost", () => {
   const brokenCommits = {
-    "a hook refuses": [
-      (where) => {
-        where.write({ ".git/hooks/pre-commit": "#!/bin/sh\necho 'Not on my watch' >&2; exit 1" });
-        chmodSync(where.path(".git/hooks/pre-commit"), 0o755);
-      },
-      (where) => rmSync(where.path(".git/hooks/pre-commit")),
-      /Not on my watch/,
-    ],
     "signing is broken": [
-      (where) => where.git("config", "commit.gpgsign", "true"),
+      "git config commit.gpgsign true",
       (where) => where.git("config", "commit.gpgsign", "false"),
       /gpg/,
     ],
     "no name is set": [
-      (where) => where.git("config", "user.name", ""),
+      'git config user.name ""',
       (where) => where.git("config", "--unset", "user.name"),
       /empty ident name/,
     ],
   };
   for (const [fault, [breakIt, mendIt, gitSays]] of Object.entries(brokenCommits)) {
-    it(`when ${fault}: the edits stay, and go to the gate once it is mended`, async () => {
+    it(`when ${fault} during work: the edits stay, and go to the gate once it is mended`, async () => {
       const where = shop();
-      breakIt(where);
-      const agent = scriptedAgent();
+      const agent = scriptedAgent(`answer; ${breakIt}`);
       const { status, data } = await workOnTotal(where, agent);
       assert.equal(status, 1);
       assert.match(data.cells[0].message, gitSays);
@@ -64,6 +55,9 @@ describe("nothing is lost", () => {
         readFileSync(join(agent.note("folder"), TOTAL.source), "utf8"),
         TOTAL_ANSWER[TOTAL.source],
       );
+      const { error } = await workOnTotal(where, agent);
+      assert.match(error.message, /^Git cannot commit in your name.*"user.name".*"commit.gpgSign"/);
+      assert.match(error.message, gitSays);
       mendIt(where);
       assert.equal((await workOnTotal(where, agent)).status, 0);
       assert.deepEqual(agent.calls(), ["order/total 1"]);

@@ -53,7 +53,7 @@ describe(`a test-first launcher that is killed again and again (CRASH_SEED=${SEE
       assert.ok(kills >= 5, `Only ${kills} kills met a launcher.`);
       assert.equal(
         where.git("log", "--format=%s", "main..mycelium/post"),
-        "Write the cell post/fee",
+        "feat: write the cell post/fee",
       );
       assert.match(where.git("show", `mycelium/post:${FEE.source}`), /total < 100/);
       assert.match(where.git("show", `mycelium/post:${FEE.test}`), /small order[^]*large order/);

@@ -12,7 +12,7 @@ import {
 } from "../support/mock-github.js";
 import { eventually, project, scratchFolder } from "../support/project.js";
 import { journalIn } from "../support/questions.js";
-import { LABEL, scriptedAgent, SHOP, shop, TOTAL } from "../support/shop.js";
+import { LABEL, scriptedAgent, shop, SHOP, TOTAL } from "../support/shop.js";
 
 const BRANCH = "mycelium/shop";
 const FAST = ["--interval", "0.05"];
@@ -66,7 +66,7 @@ describe("a pull request, through the real gh", function () {
     const { data } = await where.json(["pr"]);
     assert.deepEqual([data.created, data.base, data.commit], [true, "main", pushed()]);
     const [{ title, head, body }] = hub.pulls;
-    assert.deepEqual([title, head], ["Build shop", `acme:${BRANCH}`]);
+    assert.deepEqual([title, head], ["feat: build shop", `acme:${BRANCH}`]);
     assert.deepEqual(body.match(/^Closes.*/gm), ["Closes #7"]);
     assert.match(
       body,

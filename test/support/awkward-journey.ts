@@ -53,7 +53,7 @@ export async function takeAllTheWay(spelling, texts) {
   const log = where.git("log", "--format=%B");
   assert.doesNotMatch(log, /Closes #1|@team/);
   for (const id of ids)
-    assert.ok(log.replaceAll("\u200b", "").includes(`Write the cell ${id}\n`), id);
+    assert.ok(log.replaceAll("\u200b", "").includes(`write the cell ${id}\n`), id);
 
   const halted = (await where.json(["run", workflow, `--trigger=${texts.at(-1)}`])).data;
   assert.deepEqual([halted.status, halted.data], ["halted", everyKey(texts, (text) => text)]);

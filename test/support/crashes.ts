@@ -67,8 +67,8 @@ export async function crashAndRecover(moments) {
   assert.equal(status, 0, `${JSON.stringify(moments)}\n${stderr}${stdout}`);
   await agentsHaveEnded();
   assert.deepEqual(where.git("log", "--format=%s", "main..mycelium/shop").split("\n").sort(), [
-    "Write the cell order/label",
-    "Write the cell order/total",
+    "feat: write the cell order/label",
+    "feat: write the cell order/total",
   ]);
   const merged = [TOTAL, LABEL].map(({ source }) => where.git("show", `mycelium/shop:${source}`));
   assert.ok(merged[0].startsWith(TOTAL_ANSWER[TOTAL.source]), merged[0]);

@@ -142,7 +142,9 @@ describe("awkward text", () => {
   });
 
   it("gives branch names that git takes, and that differ", () => {
-    const branches = AWKWARD_IDS.map((id) => cellBranch([WORKFLOW_ID], id));
+    const branches = AWKWARD_IDS.map((id) =>
+      cellBranch({ branchPrefix: "mycelium/" }, [WORKFLOW_ID], id),
+    );
     assert.equal(new Set(branches).size, AWKWARD_IDS.length);
     for (const branch of branches) assert.match(branch, /^mycelium\/\w[\w-]*\.\w[\w-]*$/);
   });

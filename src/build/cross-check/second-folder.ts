@@ -56,7 +56,7 @@ export class SecondFolder {
     const { cellPaths, project } = this.context;
     const contract = fromTop(this.context, this.cell.files.contract);
     const others = [...cellPaths].filter((path) => path !== contract);
-    const tree = await this.layOut(source, project.settings.sparse === false ? [] : others);
+    const tree = await this.layOut(source, project.settings.sparse ? others : []);
     // Some agents work only inside a repository.
     await git(tree, ["init", "--quiet"]);
   }

@@ -1,10 +1,7 @@
-import { join } from "node:path";
-import { changesIn, STAGE_PATHS } from "../../git/checkouts.js";
-import { git } from "../../git/git.js";
+import { changesIn, treeOfSaved } from "../../git/checkouts.js";
 import { headOf } from "../../git/repository.js";
 import { commitAsMycelium, entriesIn, treeWith } from "../../git/trees.js";
 import type { BuildContext } from "../../project/build-context.js";
-import { withScratchFolder } from "../../system/scratch-folder.js";
 import { isIncidental } from "../worktree.js";
 
 /** Other workers go on writing meanwhile, and git fails on a file that goes as it is read. */
@@ -21,15 +18,10 @@ export async function snapshot(context: BuildContext, tries = TRIES): Promise<st
       ({ path, isUntracked }) =>
         !isUntracked || !(path.endsWith("/") || isIncidental(context, path)),
     )
-    .map(({ path }) => `${path}\0`);
+    .map(({ path }) => path);
   if (paths.length === 0) return head;
   try {
-    const tree = await withScratchFolder(async (folder) => {
-      const env = { GIT_INDEX_FILE: join(folder, "index") };
-      await git(top, ["read-tree", head], { env });
-      await git(top, STAGE_PATHS, { env, input: paths.join("") });
-      return git(top, ["write-tree"], { env });
-    });
+    const tree = await treeOfSaved(repository, head, paths);
     return await commitAsMycelium(repository, { tree, parents: [head], message: "The checkout\n" });
   } catch (error) {
     if (tries <= 1) throw error;

@@ -1,13 +1,13 @@
 // The commits on a cell's branch in test-first mode. Each subject starts with its phase.
 import { readCommitted } from "../../git/committed-files.js";
-import { git, GitFailure } from "../../git/git.js";
+import { git } from "../../git/git.js";
 import { commitAsMycelium, entriesIn, treeWith } from "../../git/trees.js";
 import { fromTop } from "../../project/build-context.js";
 import { isCurrent } from "../../scaffold/meaning.js";
 import { blankTestFileOf, testFileOf } from "../../scaffold/test-template.js";
 import { ownPaths } from "../cell-branch.js";
 import type { Job } from "../job.js";
-import { SPARSE_CONFIG } from "../sparse.js";
+import { advance } from "../worktree.js";
 
 /** The trees before and after a turn. */
 export interface Trees {
@@ -23,8 +23,6 @@ export interface Draft {
   readonly parent: string;
   readonly commit: string;
   readonly trees: Trees;
-  /** Where a hook of the user's refused the commit, which was then made without it. */
-  readonly objection?: GitFailure;
 }
 
 export interface Message {
@@ -50,28 +48,11 @@ export async function treeWithCodeOf(job: Job, source: string): Promise<string> 
 /** Commits what a worker left. `opening` is the tree that its turn is held against. */
 export async function saveDraft(
   job: Job,
-  { from, opening, hooks }: { from: string; opening: string; hooks: boolean },
+  { from, opening }: { from: string; opening: string },
 ): Promise<Draft> {
-  const save = (hooks: boolean): Promise<string> => job.worktree.save("Keep a turn", { hooks });
   const parent = await headOf(job);
-  let objection: GitFailure | undefined;
-  const commit = await save(hooks).catch((error: unknown) => {
-    if (!hooks || !(error instanceof GitFailure)) throw error;
-    objection = error;
-    return save(false);
-  });
-  return {
-    from,
-    parent,
-    commit,
-    objection,
-    trees: { from: opening, to: await treeOf(job, commit) },
-  };
-}
-
-/** Takes the commit back, and leaves its edits in the worktree. */
-export async function unsave({ worktree }: Job, { parent, commit }: Draft): Promise<void> {
-  await git(worktree.folder, ["update-ref", "HEAD", parent, commit]);
+  const commit = await job.worktree.save("Keep a turn");
+  return { from, parent, commit, trees: { from: opening, to: await treeOf(job, commit) } };
 }
 
 /** Names a draft, once, however often a crash has it judged. Gives the commit of that name. */
@@ -134,13 +115,7 @@ export async function diffOf({ context }: Job, { from, to }: Trees): Promise<str
 /** Puts a commit of this tree on top of the branch, and brings the worktree to it. */
 async function advanceTo(job: Job, tree: string, message: Message): Promise<void> {
   const commit = await commitOn(job, await headOf(job), tree, message);
-  await git(job.worktree.folder, [
-    ...SPARSE_CONFIG,
-    "merge",
-    "--ff-only",
-    "--no-autostash",
-    commit,
-  ]);
+  await advance(job.context, job.worktree.folder, commit);
 }
 
 function commitOn(

@@ -5,7 +5,7 @@ import { loggerOf } from "../cell-log.js";
 import type { Job } from "../job.js";
 import type { BuildResources, Resources } from "../resources.js";
 import { mailOf } from "./mail.js";
-import { cycleOf, moveCycle, Turns, wantsHooks } from "./turn.js";
+import { cycleOf, moveCycle, Turns } from "./turn.js";
 
 /** What workflows/tdd-cell.yaml needs, on top of what every job has. */
 export function cycleResourcesOf(job: Job, ordinary: BuildResources): Resources {
@@ -16,7 +16,6 @@ export function cycleResourcesOf(job: Job, ordinary: BuildResources): Resources 
     ...ordinary,
     git: {
       ...ordinary.git,
-      prepare: () => ordinary.git.prepare({ hooks: wantsHooks(cycleOf(job)) }),
       merge(delivery) {
         const built = cycleOf(job).built.map((title) => `- ${title}\n`);
         const log = `Its phases: git log ${historyRef(worktree.branch, delivery.commit)}`;

@@ -28,7 +28,6 @@ import {
   revert,
   saveDraft,
   treeWithCodeOf,
-  unsave,
   type Draft,
   type Trees,
 } from "./phase-commits.js";
@@ -72,13 +71,6 @@ export function moveCycle({ context, cell }: Job, changes: Partial<Cycle>): void
   context.journal.append({ type: "cycle", cell: cell.id, changes });
 }
 
-/** A hook that runs the project's tests would refuse a commit that is meant to fail them, or is half done. */
-export function wantsHooks({ next, turn }: Cycle): boolean {
-  return ["green", "blue", "mend-code", "mend-test"].includes(next)
-    ? turn?.isOver === true
-    : next === "gate";
-}
-
 /** Takes the turns of one job. A turn that a crash cut short is taken up where it was. */
 export class Turns {
   private readonly testRuns = new Map<string, TestRun>();
@@ -113,7 +105,7 @@ export class Turns {
 
     job.context.journal.append({ type: "phase", cell: job.cell.id, phase: "gate", attempt });
     const planning = isArchitect ? takePlan(job) : {};
-    const draft = await saveDraft(job, { from, opening, hooks: wantsHooks(cycleOf(job)) });
+    const draft = await saveDraft(job, { from, opening });
     const ruling = await this.judge(step, draft.trees, planning.failure);
     return this.settle({ ...ruling, step, attempt, agentResult, draft, plan: planning.plan });
   }
@@ -157,11 +149,6 @@ export class Turns {
     const { step, draft, agentResult, plan, failing, failure, checks, warnings } = judged;
     if (failure?.check === PACKAGE_CHECK)
       return { kind: "blocked", message: packageAdvice(failure) };
-    // Where only the user's hook objects, no fresh worker would know better.
-    if (draft.objection && !failure) {
-      await unsave(job, draft);
-      throw draft.objection;
-    }
     job.context.journal.append({ type: "judged", cell: job.cell.id, checks, warnings, failure });
     proposeLessons(job, agentResult.closing, !failure);
     if (failure) return this.undo(judged, failure);

@@ -197,7 +197,11 @@ export function agentSettings(root: string): Arguments {
 async function startRepository(root: string): Promise<void> {
   try {
     if (!(await findRepository(root))) await git(root, ["init"]);
-    await git(root, ["commit", "--allow-empty", "--only", "--message", "Start the project"]);
+    await git(
+      root,
+      ["commit", "--allow-empty", "--only", "--message", "chore: start the project"],
+      { hooks: true },
+    );
   } catch (error) {
     endWith("warning", messageOf(error));
   }

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { CollectingBranch } from "../../build/collecting.js";
+import { messageFor } from "../../build/commit-message.js";
+import { commitForUser, judgeUnseen } from "../../build/hooks/commit.js";
 import { baseRef, collectingBranch } from "../../git/branch-names.js";
 import { askGit } from "../../git/git.js";
-import { withoutReferences } from "../../git/references.js";
 import { commitOf, mergeBase } from "../../git/repository.js";
-import { commitAsUser, mergeTrees, pathsChangedBetween } from "../../git/trees.js";
+import { mergeTrees, pathsChangedBetween } from "../../git/trees.js";
 import { inTurn } from "../../journal/turns.js";
 import type { BuildContext } from "../../project/build-context.js";
 import { workflowsWithin } from "../../project/conductors.js";
@@ -68,8 +69,13 @@ export function file(target: PullRequestTarget, options: FilingOptions): Promise
       );
     }
 
-    if (base.isMissing) await remotes.base.push(base.commit, base.name);
-    await remotes.head.push(commit, branch, replacing);
+    await judgeUnseen(context, {
+      branch,
+      base: (await commitOf(context.repository.top, baseRef(branch))) ?? since,
+      tip: commit,
+    });
+    if (base.isMissing) await remotes.base.push(context, base.commit, base.name);
+    await remotes.head.push(context, commit, branch, replacing);
     // Read again, so that what a person wrote while we pushed is not lost.
     const current = open && (await github.get(`pulls/${open.number}`, pullSchema));
     const body = withoutKeys(bodyOf(account, closes, current?.body), env);
@@ -81,7 +87,7 @@ export function file(target: PullRequestTarget, options: FilingOptions): Promise
           {
             ...{ body, base: base.name, draft: options.draft },
             head: `${remotes.head.owner}:${branch}`,
-            title: options.title ?? withoutReferences(`Build ${workflowId}`),
+            title: options.title ?? titleOf(context, workflowId),
           },
           pullSchema,
         );
@@ -95,6 +101,12 @@ export function file(target: PullRequestTarget, options: FilingOptions): Promise
     });
     return { pull, account, closes, isNew: !open };
   });
+}
+
+/** A squash merge makes it the message of a commit. */
+function titleOf({ project }: BuildContext, workflowId: string): string {
+  const message = messageFor(project.settings, { type: "feat", subject: `build ${workflowId}` });
+  return message.slice(0, message.indexOf("\n"));
 }
 
 async function update(
@@ -126,7 +138,10 @@ async function baseOf(target: PullRequestTarget, named: string | undefined): Pro
     if (commit !== undefined) return { name, commit };
     if (name !== parent) continue;
     // The parent may hold this work already, so there it starts where the whole tree did.
-    const start = await commitOf(top, baseRef(collectingBranch(collecting.workflowId)));
+    const start = await commitOf(
+      top,
+      baseRef(collectingBranch(context.repository, [collecting.workflowId])),
+    );
     if (start !== undefined) return { name, commit: start, isMissing: true };
   }
   const missing = `${remotes.base.name} has no branch ${[...new Set(names)].join(" or ")}`;
@@ -173,9 +188,12 @@ async function takeInRemote(
     }
     const mergeBoth = async (): Promise<string> => {
       const { tree, conflicts } = await mergeTrees(repository, tip, theirs);
-      const message = `Merge ${name} from ${remotes.head.name}\n`;
+      const purpose = {
+        type: "chore",
+        subject: `merge ${name} from ${remotes.head.name}`,
+      } as const;
       if (conflicts.length === 0) {
-        return commitAsUser(repository, { tree, parents: [tip, theirs], message });
+        return commitForUser(context, { branch: name, tree, parents: [tip, theirs], purpose });
       }
       const pull = `git pull --no-rebase ${shellWord(remotes.head.name)} ${name}`;
       throw new Error(
