@@ -26,7 +26,7 @@ const programs: BuildOptions = {
   entryPoints: {
     "run-host": "src/run/host.ts",
     models: "src/agents/models/index.ts",
-    "type-checker": "src/gate/type-checker.ts",
+    "type-checker": "src/gate/types/type-checker.ts",
     watchdog: "src/system/processes/watchdog.ts",
     "write-guard": "src/agents/write-guard.ts",
     "mocha-one-file": "src/gate/runners/mocha-one-file.ts",

@@ -13,6 +13,7 @@ import {
   type BuildContext,
   type Session,
 } from "../project/build-context.js";
+import { nodeOf } from "../project/programs.js";
 import { projectAt, type Project } from "../project/project.js";
 import { errorsIn } from "../project/selection.js";
 import { listed, messageOf } from "../syntax/words.js";
@@ -27,6 +28,7 @@ import { uncommittedInputs } from "./inputs.js";
 import { testFirstIn, warningsOnAgents } from "./launch-settings.js";
 import { refuseUnbuildable, reportSubmodules } from "./preflight.js";
 import { describeSandbox, refuseBrokenSandbox, warningOnSandbox } from "./sandbox-trial.js";
+import { tryToolchain } from "./toolchain-trial.js";
 
 export interface Check {
   readonly name: string;
@@ -87,6 +89,10 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
     await check("tests", () => {
       refuseUnbuildable(context, cells);
       return `they run in ${context.around.runner}`;
+    }),
+    await check("packages", async () => {
+      warnings.push(...(await tryToolchain(context, cells)));
+      return `cells run on ${nodeOf(project.root, env)}`;
     }),
     await check("worktrees", () => {
       journal.read();

@@ -31,6 +31,7 @@ import type { LaunchReport } from "./report-shape.js";
 import { inRun, type Run } from "./run.js";
 import { refuseBrokenSandbox, warningOnSandbox } from "./sandbox-trial.js";
 import { CellScheduler, type SchedulerSettings } from "./scheduler.js";
+import { tryToolchain } from "./toolchain-trial.js";
 import { Conducting } from "./tree/conduct.js";
 
 export interface LaunchOptions extends WorkerOptions {
@@ -55,8 +56,10 @@ export async function launch(
   const uncommitted = await refuseUnready(given, choices, options);
   const request = agentRequestOf(given, options);
   const ids = distinctCells(choices).map(({ id }) => id);
-  const cellAgents = chooseAgents((await needsAgents(given, choices, options)) ? ids : [], request);
+  const hasWork = await needsAgents(given, choices, options);
+  const cellAgents = chooseAgents(hasWork ? ids : [], request);
   await refuseBrokenSandbox(given);
+  if (hasWork) (await tryToolchain(given, distinctCells(choices))).forEach(given.warn);
   const unconfined = warningOnSandbox(given);
   if (unconfined) given.warn(unconfined);
 

@@ -5,10 +5,14 @@ import { programOf } from "../gate/runners/runners.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { conductorsIn, type Conductor } from "../project/conductors.js";
+import { refusePlugAndPlay } from "../project/package-manager.js";
 import { refuseClashes } from "../project/selection.js";
 import { SETTINGS_FILE } from "../project/settings.js";
+import type { Surroundings } from "../project/surroundings.js";
+import { testPlaceFor, testSearchOf } from "../project/test-places.js";
 import { obstacleTo } from "../scaffold/obstacles.js";
 import { listed } from "../syntax/words.js";
+import { Refusal } from "../system/refusal.js";
 import { readText } from "../system/text-file.js";
 
 /** Refuses what would make every attempt at one of these cells fail, before any is paid for. */
@@ -19,9 +23,24 @@ export function refuseUnbuildable(
   refuseClashes(project);
   refuseBrokenTemplates(project);
   refuseEscapingCopies(project);
-  if (around.runner !== "node" && !cells[0]?.language) programOf(project.root, around.runner);
+  if (!cells[0]?.language) refuseUntestable(around, cells);
   const refusal = cells.map((cell) => obstacleTo(cell, around)).find(Boolean);
   if (refusal) throw refusal;
+}
+
+function refuseUntestable({ project, runner }: Surroundings, cells: readonly ProjectCell[]): void {
+  refusePlugAndPlay(project.root);
+  if (runner === "node") return;
+  programOf(project.root, runner);
+  const search = testSearchOf(project.root, runner);
+  const lost = cells.map(({ files }) => files.test).find((file) => search?.finds(file) === false);
+  if (!search || lost === undefined) return;
+  const place = testPlaceFor(search);
+  const values = place ? `, as to "${place.folder}/cells" and "${place.suffix}"` : "";
+  throw new Refusal(
+    "bad-settings",
+    `${search.file} keeps ${runner} from finding ${lost}. Set "paths.tests" and "testSuffix" in ${SETTINGS_FILE}${values}.`,
+  );
 }
 
 /** Worktrees are made without submodules, which is said rather than left to be found out. */

@@ -1,6 +1,7 @@
 // What `work` and `doctor` find out about the sandbox before any cell is tried in it.
 import { enclosureOf } from "../gate/runners/confinement.js";
 import type { BuildContext } from "../project/build-context.js";
+import { nodeOf } from "../project/programs.js";
 import { SETTINGS_FILE } from "../project/settings.js";
 import { environmentForAgent } from "../system/processes/environment.js";
 import { supervise } from "../system/processes/supervise.js";
@@ -23,7 +24,7 @@ export async function refuseBrokenSandbox(context: BuildContext): Promise<void> 
     const { sandbox = [] } = enclosure;
     if ("length" in sandbox && sandbox.length === 0) continue;
     const { output } = await supervise({
-      command: process.execPath,
+      command: nodeOf(project.root, env),
       args: ["--print", "'4' + 2"],
       cwd: project.root,
       ...enclosure,

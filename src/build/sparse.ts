@@ -1,14 +1,14 @@
-import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, posix, resolve } from "node:path";
+import { basename, join, posix } from "node:path";
 import { PROGRAMS } from "../agents/registry.js";
-import { ownPackagesOf } from "../gate/link-dependencies.js";
-import { sharedFilesOf } from "../gate/verification.js";
+import { installationOf, ownPackagesOf } from "../gate/packages/installed.js";
+import { loadedFilesOf, sharedFilesOf } from "../gate/verification.js";
 import { readCommitted } from "../git/committed-files.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { linkedManifestsOf, pathsBehind } from "../project/links.js";
 import { fileIn } from "../project/project.js";
-import { withImports } from "../project/source/dependencies.js";
+import { configurationIn, filesNamedIn } from "../project/source/configuration.js";
+import { outsideImportsOf, withImports } from "../project/source/dependencies.js";
 import { readText } from "../system/text-file.js";
 import { allPaths } from "./cell-branch.js";
 
@@ -26,7 +26,11 @@ export const SPARSE_CONFIG = [
 const EVERYTHING = "/*";
 /** Where agents keep a project's instructions and settings. */
 const AGENT_FOLDERS = PROGRAMS.map(({ settingsFolder }) => settingsFolder);
-const CONFIGURATION = /(\.config\.\w+|^tsconfig.*\.json|^\.mocharc.*|^package\.json)$/;
+/** What the type checker and Node read without being sent there by an import. */
+const ANYWHERE = ["*.d.ts", "*.d.mts", "*.d.cts", "tsconfig*.json", "package.json"];
+/** Modules that are known to read none of the project's files. */
+const READS_NO_FILE =
+  /^(node:)?(assert|buffer|crypto|events|path|stream|test|timers|url|util)(\/|$)|^(vitest|@jest\/globals)$/;
 
 /** The sparse-checkout patterns of a cell's worktree at `commit`: what it needs, and no other cell. */
 export async function patternsFor(
@@ -35,36 +39,36 @@ export async function patternsFor(
   commit: string,
 ): Promise<string[]> {
   const own = new Set(allPaths(context, cell));
-  const isForeign = (path: string): boolean => context.cellPaths.has(path) && !own.has(path);
   if (!context.project.settings.sparse) return [EVERYTHING];
-  if (cell.language) {
-    // What code in another language imports is not known, so only the other cells are hidden.
-    return [
-      EVERYTHING,
-      ...[...context.cellPaths].filter(isForeign).map((path) => `!${exactly(path)}`),
-    ];
-  }
-
   const { project, repository } = context;
+  const needs = cell.language ? undefined : await needsOf(context, cell, commit);
+  const foreign = [...context.cellPaths].filter(
+    (path) => !own.has(path) && !needs?.cellPaths.has(path),
+  );
+  // What such code reads is not known, so only the other cells are hidden.
+  if (!needs || needs.mayReadFiles)
+    return [EVERYTHING, ...foreign.map((path) => `!${exactly(path)}`)];
+
+  const installation = installationOf(project.root);
   const folders = [...Object.values(project.folders), ...project.settings.include, ...AGENT_FOLDERS]
     .map((folder) => fromTop(context, folder))
-    .concat(ownPackagesOf(context));
-  const files = (await neededFiles(context, cell, commit))
+    .concat(ownPackagesOf(installation).map((path) => fileIn(installation.top, path)));
+  const files = needs.files
     .map((path) => fileIn(project.root, path))
     .flatMap((file) => pathsBehind(project.root, file))
     .concat(linkedManifestsOf(project))
     .map((file) => fromTop(context, file));
-  const hidden = [...context.cellPaths].filter(
-    (path) =>
-      isForeign(path) && folders.some((folder) => folder === "." || path.startsWith(`${folder}/`)),
-  );
+  const hidden = new Set(foreign);
+  const isInFolder = (path: string): boolean =>
+    folders.some((folder) => folder === "." || path.startsWith(`${folder}/`));
   return [
     ...filesDownTo(repository.prefix),
+    ...ANYWHERE,
     ...[...new Set([...own, ...files])]
-      .filter((path) => !isForeign(path) && !path.startsWith("../"))
+      .filter((path) => !hidden.has(path) && !path.startsWith("../"))
       .map(exactly),
     ...folders.map((folder) => (folder === "." ? EVERYTHING : exactly(folder))),
-    ...hidden.map((path) => `!${exactly(path)}`),
+    ...foreign.filter(isInFolder).map((path) => `!${exactly(path)}`),
   ];
 }
 
@@ -75,42 +79,68 @@ function filesDownTo(prefix: string): string[] {
   return [EVERYTHING, "!/*/", ...levels.flatMap((level) => [`${level}/`, `!${level}/*/`])];
 }
 
-async function neededFiles(
-  context: BuildContext,
-  cell: ProjectCell,
-  commit: string,
-): Promise<string[]> {
+interface Needs {
+  /** Absolute. */
+  readonly files: readonly string[];
+  /** From the top. Shared code may import other cells, as through the bundle, and cannot load without them. */
+  readonly cellPaths: ReadonlySet<string>;
+  /** True where code may open files that no import names, as a fake does with its migrations. */
+  readonly mayReadFiles: boolean;
+}
+
+async function needsOf(context: BuildContext, cell: ProjectCell, commit: string): Promise<Needs> {
   const { project, repository } = context;
   const { root } = project;
   const own = [cell.files.source, cell.files.test];
   const committed = await readCommitted(repository, commit, own);
-  const named = [
-    ...own,
-    ...sharedFilesOf(cell, project.settings),
-    ...cell.contracts.flatMap(({ quotes, step }) => [
-      step.span.source.file,
-      ...quotes.map(({ file }) => file),
-    ]),
-  ];
-  return withImports(
-    [...named.map((file) => join(root, file)), ...configurationOf(root)],
-    (path) => {
-      return committed(fileIn(root, path)) ?? readText(path);
-    },
+  const read = (path: string): string | undefined =>
+    committed(fileIn(root, path)) ?? readText(path);
+  const inRoot = (file: string): string => join(root, file);
+  const isOfCell = (path: string): boolean =>
+    context.cellPaths.has(fromTop(context, fileIn(root, path)));
+  const settings = configurationIn(root);
+  const named = filesNamedIn(settings);
+  const code = [...own, ...sharedFilesOf(cell, project.settings)].map(inRoot);
+  const texts = cell.contracts.flatMap(({ quotes, step }) => [
+    step.span.source.file,
+    ...quotes.map(({ file }) => file),
+  ]);
+
+  const run = [...own, ...loadedFilesOf(cell, project.settings)].map(inRoot);
+  const loaded = withImports(run, { read, withTypes: false });
+  const setUp = withImports(filesNamedIn(settings.filter(isOfTestRunner)), {
+    read,
+    withTypes: false,
+  });
+  const shared = withImports(
+    loaded.filter((path) => !isOfCell(path)),
+    { read },
   );
+  return {
+    files: withImports(
+      [...code, ...[cell.files.contract, ...texts].map(inRoot), ...settings, ...named],
+      { read },
+    ),
+    cellPaths: new Set(shared.filter(isOfCell).map((path) => fromTop(context, fileIn(root, path)))),
+    mayReadFiles:
+      cell.contracts.some(({ step }) => step.cell.ambient.includes("files")) ||
+      [...loaded, ...setUp].some((path) => mayReadFiles(path, read(path) ?? "")),
+  };
 }
 
-/** The tools' settings, and the files that they name, such as a test runner's set-up. */
-function configurationOf(root: string): string[] {
-  const settings = readdirSync(root)
-    .filter((name) => CONFIGURATION.test(name))
-    .map((name) => join(root, name));
-  const named = settings.flatMap((path) =>
-    [...(readText(path) ?? "").matchAll(/[\w@./-]+\.(?:[cm]?[jt]s|json)\b/g)]
-      .map(([name]) => resolve(dirname(path), name.replace(/^\//, "")))
-      .filter((candidate) => existsSync(candidate)),
+function isOfTestRunner(path: string): boolean {
+  return /^(vite|jest|\.mocharc)/.test(basename(path));
+}
+
+function mayReadFiles(path: string, text: string): boolean {
+  const findsModules =
+    /\b(import|require)\s*\(\s*[^\s"']|\bimport\.meta\.glob\b|\bgetBuiltinModule\b/.test(text);
+  return (
+    findsModules ||
+    outsideImportsOf(path, text).some(
+      ({ specifier, isTypeOnly }) => !isTypeOnly && !READS_NO_FILE.test(specifier),
+    )
   );
-  return [...settings, ...named];
 }
 
 /** A pattern that matches this path alone. */

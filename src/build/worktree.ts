@@ -51,6 +51,7 @@ export class Worktree {
     if (earlier === undefined && !this.exists()) {
       const start = await startingCommit(context, cell, tip);
       await this.checkOut(cell, ["-b", this.branch, tree, start], start);
+      linkDependencies(context, tree, { isForAgent: true });
       return start;
     }
     await this.checkOut(cell, ["--force", "--force", tree, this.branch], earlier ?? tip);
@@ -59,6 +60,7 @@ export class Worktree {
     if (start !== saved) await advance(context, tree, start);
     if (await this.narrowTo(cell, start))
       await git(tree, [...(await checkoutConfigOf(context)), "read-tree", "-m", "-u", "HEAD"]);
+    linkDependencies(context, tree, { isForAgent: true });
     return start;
   }
 
@@ -158,7 +160,6 @@ export class Worktree {
         "HEAD",
       ]);
     }
-    linkDependencies(context, tree);
   }
 
   /** Says which files the checkout is to show. True where that has changed. */

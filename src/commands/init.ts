@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { installCommand } from "../project/package-manager.js";
 import { openProject } from "../project/project.js";
 import { initialise } from "../scaffold/init.js";
 import { adviceOn } from "../status/advice.js";
@@ -28,7 +29,7 @@ export const init = defineCommand({
     const next = adviceOn(await readStatus(openProject(cwd)));
     if (files.some(({ file, action }) => file === "package.json" && action !== "kept")) {
       next.push({
-        command: "npm install",
+        command: installCommand(cwd),
         why: "optional: with TypeScript, the gate checks types too",
       });
     }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { installCommand } from "../project/package-manager.js";
 import { fileIn, projectAt } from "../project/project.js";
 import { LIBRARY_FILE, writeLibrary } from "../scaffold/library-tarball.js";
 import { shellWord } from "../system/shell-word.js";
@@ -19,7 +20,7 @@ export const library = defineCommand({
     const { root } = projectAt(cwd);
     writeLibrary(root);
     const file = fileIn(cwd, join(root, LIBRARY_FILE));
-    const command = `npm install ${shellWord(file.startsWith("../") ? file : `./${file}`)}`;
+    const command = installCommand(root, shellWord(file.startsWith("../") ? file : `./${file}`));
     return { data: { file }, next: [{ command, why: 'lets your code import "mycelium"' }] };
   },
 

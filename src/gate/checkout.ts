@@ -55,6 +55,7 @@ export async function checkOut(
   context: BuildContext,
   holder: string,
   commit: string,
+  use: { isForAgent?: boolean } = {},
 ): Promise<string> {
   const tree = join(holder, "tree");
   const env = {
@@ -71,7 +72,7 @@ export async function checkOut(
     env,
   });
   await git(tree, [...config, "clean", "-ffdx"], { env });
-  linkDependencies(context, tree);
+  linkDependencies(context, tree, use);
   return tree;
 }
 

@@ -1,5 +1,6 @@
 import type { CheckRecord } from "../journal/events.js";
 import type { Evidence } from "../journal/evidence.js";
+import { refusePlugAndPlay } from "../project/package-manager.js";
 import { withoutKeys } from "../system/keys.js";
 import { withExplorer, type Explorer } from "./behaviour/explorer.js";
 import type { Check, CheckResult, Submission } from "./check.js";
@@ -64,6 +65,7 @@ export interface CheckedVerdict extends Verdict {
 
 /** Runs the checks that apply. The first that fails ends it. */
 export async function runChecks(submission: Submission, among = CHECKS): Promise<CheckedVerdict> {
+  if (!submission.cell.language) refusePlugAndPlay(submission.around.project.root);
   return withExplorer(submission, (explorer) => runChecksWith(explorer, submission, among));
 }
 

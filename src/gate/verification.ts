@@ -10,6 +10,7 @@ import type { ProjectCell } from "../project/cells.js";
 import { contractSections } from "../project/contract/text.js";
 import { fileIn } from "../project/project.js";
 import type { Settings } from "../project/settings.js";
+import { bareSyntaxOf } from "../project/source/bare-syntax.js";
 import { withImports } from "../project/source/dependencies.js";
 import { codeMarkOf, digestIn, isUnwritten } from "../scaffold/marks.js";
 import { digestOf } from "../system/digest.js";
@@ -18,7 +19,7 @@ import { readText } from "../system/text-file.js";
 /** Everything that a verdict depends on, as digests. The same fingerprint has the same verdict. */
 export type Fingerprint = Pick<
   EventOf<"verdict">,
-  "cell" | "code" | "contract" | "shared" | "sharedFiles"
+  "cell" | "code" | "contract" | "shared" | "sharedFiles" | "typeFiles"
 >;
 
 /** What is known of one version of a cell's code, without running it. */
@@ -33,6 +34,11 @@ export type VerificationState =
 /** The files, other than its own, that the manifest ties a cell to. */
 export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
   return [...cell.uses, ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
+}
+
+/** Those of them that a test loads. It has the fakes in place of the real resources. */
+export function loadedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
+  return [...cell.uses, ...(cell.requires.length > 0 ? [paths.fakes] : [])];
 }
 
 /** Every file that `verificationOf` reads. */
@@ -66,7 +72,7 @@ export function verificationOf(
   }
 
   const latest = verdicts.findLast(
-    (one) => one.contract === contract && one.shared === digestOf(...one.sharedFiles.map(read)),
+    (one) => one.contract === contract && one.shared === sharedDigestOf(one, read),
   );
   if (latest?.failure) return { kind: "failing", failure: latest.failure };
   if (awaitsCrossCheck(cell, code, ledger)) return { kind: "unchecked" };
@@ -122,20 +128,41 @@ export function awaitsCrossCheck(
 export function fingerprintOf(cell: ProjectCell, settings: Settings, folder: string): Fingerprint {
   const read = (file: string): string | undefined => readText(join(folder, file));
   const { contract, source, test } = cell.files;
-  const sharedFiles = withImports(
-    [source, test, ...sharedFilesOf(cell, settings)].map((file) => join(folder, file)),
-    (path) => (path === join(folder, source) ? codeOfCell(cell, readText(path)) : readText(path)),
-  )
-    .map((path) => fileIn(folder, path))
-    .filter((file) => ![contract, source, test].includes(file));
-  const shared = digestOf(...sharedFiles.map(read));
+  const readCode = (path: string): string | undefined =>
+    path === join(folder, source) ? codeOfCell(cell, readText(path)) : readText(path);
+  const reached = (files: readonly string[], withTypes: boolean): string[] =>
+    withImports(
+      files.map((file) => join(folder, file)),
+      { read: readCode, withTypes },
+    )
+      .map((path) => fileIn(folder, path))
+      .filter((file) => ![contract, source, test].includes(file));
+  const sharedFiles = reached([source, test, ...sharedFilesOf(cell, settings)], true);
+  const loaded = reached([source, test, ...loadedFilesOf(cell, settings)], false);
+  const typeFiles = sharedFiles.filter((file) => !loaded.includes(file));
+  const shared = sharedDigestOf({ sharedFiles, typeFiles }, read);
   return {
     cell: cell.id,
     code: codeDigestOf(cell, read),
     contract: cell.digest,
     shared,
     sharedFiles,
+    typeFiles,
   };
+}
+
+/** A file that only lends its types is never run, so its comments and its layout do not count. */
+export function sharedDigestOf(
+  { sharedFiles, typeFiles }: Pick<Fingerprint, "sharedFiles" | "typeFiles">,
+  read: FileReader,
+): string {
+  const lendsTypes = new Set(typeFiles);
+  return digestOf(
+    ...sharedFiles.map((file) => {
+      const text = read(file);
+      return text !== undefined && lendsTypes.has(file) ? bareSyntaxOf(file, text) : text;
+    }),
+  );
 }
 
 /** Remembers a verdict by content, so that `status` need run nothing. */

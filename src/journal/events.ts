@@ -227,6 +227,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     shared: z.string(),
     /** The files that `shared` is the digest of. */
     sharedFiles: z.array(z.string()),
+    /** Those of them that are reached only for their types. */
+    typeFiles: z.array(z.string()).optional(),
     /** True where a worker delivered the code for this very contract. */
     delivered: z.boolean(),
     /** The contract that was judged, where this one only adds what the user said the code does rightly. */

@@ -17,26 +17,33 @@ export interface CellFiles {
 }
 
 /** The contract lies beside the code. The test stays where the project's runner is known to look. */
-export function filesOfCell({ paths }: Settings, id: string, impl?: Implementation): CellFiles {
+export function filesOfCell(
+  { paths, testSuffix }: Settings,
+  id: string,
+  impl?: Implementation,
+): CellFiles {
   const stem = stemOf(id);
   const source = impl?.file ?? posix.join(paths.cells, `${stem}.ts`);
   const named = impl && impl.name !== DEFAULT_EXPORT ? `.${impl.name}` : "";
   return {
     contract: `${source.replace(/\.ts$/, "")}${named}.contract.ts`,
     source,
-    test: posix.join(paths.tests, `${stem}.test.ts`),
+    test: posix.join(paths.tests, `${stem}${testSuffix}.ts`),
   };
 }
 
 /** It lies beside the cell's tests for the length of one turn, and is never committed. */
 export function planFileOf({ files }: { files: CellFiles }): string {
-  return files.test.replace(/(\.test)?\.ts$/, ".plan.json");
+  return files.test.replace(/(\.test|\.spec)?\.ts$/, ".plan.json");
 }
 
 /** workflows/shop/order.edn is tested by test/workflows/shop/order.test.ts. */
 export function integrationTestOf({ folders, settings }: Project, { span }: Workflow): string {
   const manifest = posix.relative(`/${folders.workflows}`, `/${span.source.file}`);
-  return posix.join(settings.paths.workflowTests, manifest.replace(/\.\w+$/, ".test.ts"));
+  return posix.join(
+    settings.paths.workflowTests,
+    manifest.replace(/\.\w+$/, `${settings.testSuffix}.ts`),
+  );
 }
 
 /** The files that a worker may write, from the project's root. */

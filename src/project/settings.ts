@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import * as z from "zod";
@@ -11,6 +12,7 @@ import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../system/file-names.js";
 import { refuseNewerVersion } from "../system/format-version.js";
 import { Refusal } from "../system/refusal.js";
 import { readSourceText } from "../system/text-file.js";
+import { TEST_SUFFIXES, testPlaceFor, testSearchOf } from "./test-places.js";
 
 export { LOCAL_SETTINGS_FILE, SETTINGS_FILE };
 export const SETTINGS_VERSION = 1;
@@ -52,6 +54,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   testRunner: z.enum(TEST_RUNNERS).optional(),
+  testSuffix: z.enum(TEST_SUFFIXES).default(".test"),
   ...AGENT_SETTINGS,
   jobs: z.int().min(1).default(4),
   depth: z.int().min(0).max(8).default(2),
@@ -94,16 +97,45 @@ export const settingsSchema = z.strictObject({
 });
 
 export type Settings = z.output<typeof settingsSchema>;
+type WrittenSettings = z.input<typeof settingsSchema>;
 
 /** The project's settings, with the local file laid over the shared one. */
 export function readSettings(root: string): Settings {
   const shared = readSettingsFile(root, SETTINGS_FILE);
   const local = readSettingsFile(root, LOCAL_SETTINGS_FILE);
-  return settingsSchema.parse({ ...shared, ...local, paths: { ...shared.paths, ...local.paths } });
+  const written = { ...shared, ...local, paths: { ...shared.paths, ...local.paths } };
+  const forRunner = testSettingsFor(root, written);
+  return settingsSchema.parse({
+    ...forRunner,
+    ...written,
+    paths: { ...forRunner.paths, ...written.paths },
+  });
+}
+
+/** Where the project's runner would pass the usual tests over: the settings under which it finds them. */
+export function testSettingsFor(root: string, written: WrittenSettings = {}): WrittenSettings {
+  const search = written.paths?.tests ? undefined : testSearchOf(root, written.testRunner);
+  const { folder = "test", suffix = ".test" } = (search && testPlaceFor(search)) ?? {};
+  if ((folder === "test" && suffix === ".test") || hasUsualTests(root)) return {};
+  return {
+    ...(folder !== "test" && {
+      paths: { tests: `${folder}/cells`, workflowTests: `${folder}/workflows` },
+    }),
+    ...(suffix !== ".test" && { testSuffix: suffix }),
+  };
+}
+
+/** Those stay where they are. */
+function hasUsualTests(root: string): boolean {
+  const folder = join(root, "test/cells");
+  const names = existsSync(folder)
+    ? readdirSync(folder, { recursive: true, encoding: "utf8" })
+    : [];
+  return names.some((name) => name.endsWith(".test.ts"));
 }
 
 /** What the file itself says, without defaults, so that it overrides only that. */
-function readSettingsFile(root: string, file: string): z.input<typeof settingsSchema> {
+function readSettingsFile(root: string, file: string): WrittenSettings {
   const text = readSourceText(join(root, file));
   if (text === undefined) return {};
   const { data, fault } = readData({ file, text }, "json", join(root, file));
@@ -122,7 +154,7 @@ function readSettingsFile(root: string, file: string): z.input<typeof settingsSc
     const location = locationIn({ file, text }, path);
     throw new Refusal("bad-settings", `Correct ${file}${place}: ${issue.message}.`, [], location);
   }
-  return written as z.input<typeof settingsSchema>;
+  return written as WrittenSettings;
 }
 
 /** Of the setting at this path, with its name. */

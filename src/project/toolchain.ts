@@ -7,8 +7,17 @@ import type { Project } from "./project.js";
 import type { TestRunner } from "./settings.js";
 
 const names = z.record(z.string(), z.unknown()).catch({});
+const optionalText = z.string().optional().catch(undefined);
 const packageSchema = z.object({
-  type: z.string().optional().catch(undefined),
+  name: optionalText,
+  type: optionalText,
+  packageManager: optionalText,
+  imports: names,
+  exports: z.unknown().optional(),
+  main: optionalText,
+  module: optionalText,
+  types: optionalText,
+  typings: optionalText,
   scripts: z.object({ test: z.string() }).catch({ test: "" }),
   dependencies: names,
   devDependencies: names,
@@ -51,6 +60,13 @@ export function readPackage(folder: string): PackageFile | undefined {
 export function dependenciesIn(text: string | undefined): string[] {
   const written = packageSchema.safeParse(parse(text ?? "")).data;
   return Object.keys({ ...written?.dependencies, ...written?.devDependencies });
+}
+
+/** What the project's package.json depends on, and those above it. */
+export function declaredPackages(root: string): string[] {
+  return foldersUpFrom(root).flatMap((folder) =>
+    dependenciesIn(readText(join(folder, "package.json"))),
+  );
 }
 
 /** The folder and those above it, as far as the top of its repository. */

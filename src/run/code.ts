@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
 import { exportNameOf, isThere, placeOfCell } from "../project/cell-code.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
+import { refusePlugAndPlay } from "../project/package-manager.js";
 import type { Project } from "../project/project.js";
 import { messageOf } from "../runtime/data.js";
 import { needsOf } from "../runtime/local/supplies.js";
@@ -12,7 +13,7 @@ import type { CellFunction, Supplies } from "../runtime/types.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
-import { readText } from "../system/text-file.js";
+import { hasCode, readText } from "../system/text-file.js";
 import { readyMadeFor } from "./ready-made.js";
 
 /** Refuses, without running any code, a workflow whose files are not all there. */
@@ -77,6 +78,7 @@ export async function load(root: string, file: string): Promise<Record<string, u
   try {
     return (await import(pathToFileURL(join(root, file)).href)) as Record<string, unknown>;
   } catch (cause) {
+    if (hasCode(cause, "ERR_MODULE_NOT_FOUND", "MODULE_NOT_FOUND")) refusePlugAndPlay(root);
     throw new Error(`${file} does not load: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import { nodeOf } from "../project/programs.js";
 import { shippedFile } from "../system/installation.js";
 import { loaderArguments } from "../system/loader/arguments.js";
 import { Refusal } from "../system/refusal.js";
@@ -23,7 +24,8 @@ export async function runInHost(
   { env, signal, report }: HostOptions,
   onStart?: (pid: number) => void,
 ): Promise<unknown> {
-  const host = spawn(process.execPath, [...loaderArguments(), shippedFile("dist/run-host.js")], {
+  const args = [...loaderArguments(), shippedFile("dist/run-host.js")];
+  const host = spawn(nodeOf(request.root, env), args, {
     cwd: request.root,
     env,
     stdio: ["ignore", "pipe", "pipe", "ipc"],

@@ -57,10 +57,15 @@ export function bundleOf(project: Project, cells: readonly ProjectCell[]): strin
   const parts = [
     HEADER,
     imports.join("\n"),
-    `export const cells = ${objectOf(cells.map(({ id }, at) => [id, `cell${at}`]))};`,
+    `export const cells = ${objectOf(cells.map(({ id }, at) => [id, lateCallOf(`cell${at}`)]))};`,
     `export const manifests = ${objectOf(texts)};`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** A cell may import the file that imports the bundle, and is then not there yet as the bundle loads. */
+function lateCallOf(cell: string): string {
+  return `(...given: Parameters<typeof ${cell}>) => ${cell}(...given)`;
 }
 
 /** Under the paths that the library expects, wherever the project keeps them. */

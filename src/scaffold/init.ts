@@ -2,7 +2,12 @@ import { join } from "node:path";
 import { convert } from "../manifest/convert/convert.js";
 import { manifestsInMemory } from "../manifest/files.js";
 import { openProject } from "../project/project.js";
-import { LOCAL_SETTINGS_FILE, SETTINGS_FILE, SETTINGS_VERSION } from "../project/settings.js";
+import {
+  LOCAL_SETTINGS_FILE,
+  SETTINGS_FILE,
+  SETTINGS_VERSION,
+  testSettingsFor,
+} from "../project/settings.js";
 import type { Spelling } from "../syntax/spelling.js";
 import { refuseEscapes } from "../system/boundary.js";
 import type { InitialFile } from "../system/file-action.js";
@@ -56,7 +61,7 @@ export function initialise(
   };
   const files = {
     ...(catalog.workflows().length === 0 && !empty ? starter : {}),
-    [SETTINGS_FILE]: `{\n  "version": ${SETTINGS_VERSION}\n}\n`,
+    [SETTINGS_FILE]: `${JSON.stringify({ version: SETTINGS_VERSION, ...testSettingsFor(root) }, null, 2)}\n`,
   };
   refuseEscapes(root, [...Object.keys(files), ".gitignore", "package.json"]);
   const written = Object.entries(files).map(([file, text]): InitialFile => {

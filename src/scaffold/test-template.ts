@@ -2,7 +2,7 @@ import { SIGNAL, SPREAD, withoutSpread } from "../manifest/plain-call.js";
 import { importClauseOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { examplesOf, sampleInputs, TRANSITION } from "../project/contract/samples.js";
-import { provides } from "../project/source/resource-declarations.js";
+import { isAsyncFake, provides } from "../project/source/resource-declarations.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { accessOf, keyLiteral, literalOf } from "../schema/literal.js";
 import { indent } from "../schema/typescript.js";
@@ -84,7 +84,9 @@ function callOf(
 ): string[] {
   const argument = fixture === undefined ? "" : JSON.stringify(fixture);
   const fakeOf = (name: string): string =>
-    provides(around.fakes, name) ? `fakes${accessOf(name)}(${argument})` : "{} as never";
+    provides(around.fakes, name)
+      ? `${isAsyncFake(around.fakes, name) ? "await " : ""}fakes${accessOf(name)}(${argument})`
+      : "{} as never";
   const declaration = `const input: Input = ${literalOf(input)};`;
   const { call } = cell.impl ?? {};
   if (!call) {

@@ -27,6 +27,7 @@ export type RefusalCode =
   | "no-key"
   | "no-github"
   | "no-runner"
+  | "no-packages"
   | "uncommitted"
   | "dirty-tree"
   | "outdated"

@@ -11,9 +11,10 @@ const MANIFEST = `
                  :examples [{:input {:sku "lamp"} :output {:price 77}}]}}
  :edges {:start :end}}`;
 const SOURCE = "src/cells/price/look-up.ts";
+const TEST = "test/cells/price/look-up.test.ts";
 const RESOURCES = "export interface Resources { catalog: { priceOf(sku: string): number } }";
 const fakesWith = (imports, priceOf) =>
-  `${imports}\nexport const fakes = { catalog: () => ({ priceOf: ${priceOf} }) };`;
+  `${imports}\nexport const fakes = { catalog: async () => ({ priceOf: ${priceOf} }) };`;
 
 const RUNNERS = {
   vitest: {
@@ -24,9 +25,12 @@ const RUNNERS = {
     },
   },
   jest: {
+    test: "src/test/cells/price/look-up.spec.ts",
     importLine: /from "@jest\/globals"/,
     files: {
-      "package.json": '{ "scripts": { "test": "jest" }, "jest": { "preset": "ts-jest" } }',
+      "package.json": '{ "scripts": { "test": "jest" } }',
+      "jest.config.js":
+        'module.exports = { preset: "ts-jest", rootDir: "src", testRegex: "spec.ts$" };',
       "tsconfig.json": '{ "compilerOptions": { "isolatedModules": true, "module": "commonjs" } }',
       "test/resources.ts": fakesWith('import { jest } from "@jest/globals";', "jest.fn(() => 77)"),
     },
@@ -44,7 +48,7 @@ const RUNNERS = {
 };
 
 describe("a project's own test runner", () => {
-  for (const [runner, { importLine, files }] of Object.entries(RUNNERS)) {
+  for (const [runner, { importLine, files, test = TEST }] of Object.entries(RUNNERS)) {
     it(`${runner}: the scaffolded test is written for it, and the gate runs in it`, async () => {
       const where = project({
         "workflows/prices.edn": MANIFEST,
@@ -59,13 +63,10 @@ describe("a project's own test runner", () => {
       });
       const { data } = await where.json(["work", "--attempts", "1", ...agent.flags]);
       assert.equal(data.cells[0].state, "passing", data.cells[0].message);
-      assert.match(
-        where.git("show", "mycelium/prices:test/cells/price/look-up.test.ts"),
-        importLine,
-      );
+      assert.match(where.git("show", `mycelium/prices:${test}`), importLine);
 
       where.git("merge", "mycelium/prices");
-      const test = "test/cells/price/look-up.test.ts";
+
       where.write({ [test]: where.read(test).replace("price: 77", "price: 78") });
       const [{ failure }] = (await where.json(["test"])).data.cells;
       assert.equal(failure.summary, "Its tests fail.");

@@ -56,22 +56,27 @@ export class SecondFolder {
     const { cellPaths, project } = this.context;
     const contract = fromTop(this.context, this.cell.files.contract);
     const others = [...cellPaths].filter((path) => path !== contract);
-    const tree = await this.layOut(source, project.settings.sparse ? others : []);
+    const tree = await this.layOut(source, project.settings.sparse ? others : [], true);
     // Some agents work only inside a repository.
     await git(tree, ["init", "--quiet"]);
   }
 
   /** For the gate: the whole project with this code, and nothing else that a worker has left. */
   async resetTo(source: string): Promise<void> {
-    await this.layOut(source, []);
+    await this.layOut(source, [], false);
   }
 
-  private async layOut(source: string, hidden: readonly string[]): Promise<string> {
+  private async layOut(
+    source: string,
+    hidden: readonly string[],
+    isForAgent: boolean,
+  ): Promise<string> {
     const { context, cell } = this;
     const edits = new Map<string, string | undefined>(hidden.map((path) => [path, undefined]));
     edits.set(fromTop(context, cell.files.test), undefined);
     edits.set(fromTop(context, cell.files.source), source);
-    return checkOut(context, this.holder, await treeWith(context.repository, this.commit, edits));
+    const files = await treeWith(context.repository, this.commit, edits);
+    return checkOut(context, this.holder, files, { isForAgent });
   }
 }
 

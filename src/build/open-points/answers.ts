@@ -1,6 +1,6 @@
 // Asks nothing itself: it finds the open points in the journal, and carries out the answers.
 import { join } from "node:path";
-import { codeDigestOf } from "../../gate/verification.js";
+import { codeDigestOf, sharedDigestOf } from "../../gate/verification.js";
 import { findRepository } from "../../git/repository.js";
 import type { EventOf } from "../../journal/events.js";
 import type { Evidence, OpenPoint } from "../../journal/evidence.js";
@@ -132,10 +132,10 @@ function verdictOn({ cell, code: { read }, point }: Asked, journal: Journal): Ev
     .read()
     .verdictsOf(cell.id)
     .findLast(
-      ({ code, contract, shared, sharedFiles }) =>
-        code === codeDigestOf(cell, read) &&
-        contract === cell.digest &&
-        shared === digestOf(...sharedFiles.map(read)),
+      (one) =>
+        one.code === codeDigestOf(cell, read) &&
+        one.contract === cell.digest &&
+        one.shared === sharedDigestOf(one, read),
     );
   if (!verdict || verdict.failure) throw notOpen(point.id);
   return verdict;

@@ -1,13 +1,19 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Failure } from "../../journal/events.js";
 import { cellsOfProject } from "../../project/cells.js";
 import { fileIn } from "../../project/project.js";
-import { missingPackages } from "../../project/source/dependencies.js";
+import {
+  missingAmong,
+  outsideImportsOf,
+  packagesAmong,
+} from "../../project/source/dependencies.js";
 import { importResolver, importsIn } from "../../project/source/imports.js";
 import { digestIn } from "../../scaffold/marks.js";
 import { readText } from "../../system/text-file.js";
 import type { Check, CheckResult, Submission } from "../check.js";
 import { codeIn } from "../checkout.js";
+import { unbuiltAmong } from "../packages/built-files.js";
+import { usersRootOf } from "../runners/confinement.js";
 
 /** Neither file imports another cell, or a package that is not installed. */
 export const imports: Check = {
@@ -16,7 +22,8 @@ export const imports: Check = {
   run: checkImports,
 };
 
-function checkImports({ cell, around, folder }: Submission): CheckResult {
+function checkImports(submission: Submission): CheckResult {
+  const { cell, around, folder } = submission;
   const { files } = cell;
   // A file that `impl` names is the project's code too, which any of its code may import.
   const named = [...cellsOfProject(around.project).values()].filter(({ impl }) => impl);
@@ -28,8 +35,14 @@ function checkImports({ cell, around, folder }: Submission): CheckResult {
     const foreign = importsIn(text)
       .flatMap(({ specifier }) => resolve(specifier))
       .find((path) => belongsToCell(path) && !own.includes(fileIn(folder, path)));
-    const missing = missingPackages(around.project.root, join(folder, file), text);
+    const packages = packagesAmong(outsideImportsOf(join(folder, file), text));
+    const home = dirname(join(usersRootOf(submission), file));
+    const missing = missingAmong(home, packages, around.project.root);
     if (missing.length > 0) return { failure: packageRequest(missing) };
+    const unbuilt = unbuiltAmong(home, packages).map(
+      (name) => `${name} (its build has not been run)`,
+    );
+    if (unbuilt.length > 0) return { failure: packageRequest(unbuilt) };
     if (foreign === undefined) continue;
     const summary = `${file} imports ${fileIn(folder, foreign)}, which belongs to another cell.`;
     return { failure: { summary } };

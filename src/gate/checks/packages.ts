@@ -2,13 +2,14 @@
 import { lstatSync, readdirSync, type Dirent } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import * as z from "zod";
+import { installCommand } from "../../project/package-manager.js";
 import type { Project } from "../../project/project.js";
 import { tryParseJson } from "../../syntax/json/try-parse.js";
 import { counted, listed } from "../../syntax/words.js";
 import { stateFolderOf } from "../../system/state-folder.js";
 import { hasCode, readText, replaceText } from "../../system/text-file.js";
 import type { Check } from "../check.js";
-import { CACHE_FOLDERS, packageFoldersOf } from "../package-folders.js";
+import { CACHE_FOLDERS, packageFoldersOf } from "../packages/installed.js";
 
 /** By a file's path, what changes when it is written. */
 type Stamps = Map<string, string>;
@@ -43,7 +44,7 @@ export function whyPackagesAreSuspect(project: Project): string | undefined {
   if (files.length === 0) return undefined;
   const more = files.length > MOST_NAMED ? [counted(files.length - MOST_NAMED, "more file")] : [];
   const named = listed([...files.slice(0, MOST_NAMED), ...more]);
-  return `Your installed packages changed while a worker ran: ${named}. Install them afresh, as with "npm ci". To keep a change of your own, save its file again.`;
+  return `Your installed packages changed while a worker ran: ${named}. Delete node_modules, and run "${installCommand(project.root)}". To keep a change of your own, save its file again.`;
 }
 
 /** Notes the files of the user's packages that change during a worker's turn. */

@@ -1,22 +1,15 @@
-import { fork, type ChildProcess } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
-import pLimit from "p-limit";
+import { installCommand } from "../../project/package-manager.js";
+import type { Project } from "../../project/project.js";
 import { importClauseOf, partsOfExport, placeOfCell } from "../../project/cell-code.js";
 import { partsNeededBy, topLevelOf } from "../../project/source/top-level.js";
 import { importPath } from "../../project/surroundings.js";
-import { installedPackage } from "../../project/toolchain.js";
+import { declaredPackages } from "../../project/toolchain.js";
 import { contractFileOf } from "../../scaffold/templates.js";
-import { shippedFile } from "../../system/installation.js";
-import { environmentForTests } from "../../system/processes/environment.js";
 import { readText } from "../../system/text-file.js";
 import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
-import type { Checkout } from "../checkout.js";
-import { tidied } from "../runners/test-run.js";
-import type { TypeRequest } from "../type-checker.js";
-
-const FIT_FILE = "fits-its-contract.ts";
+import { temporaryNameFor } from "../runners/temporary-files.js";
+import { compilerOf, tsconfigPathOf, typeErrorsIn } from "../types/type-errors.js";
 
 /** Where the project has TypeScript: the cell has no type error, and is a `Handler`. */
 export const types: Check = {
@@ -28,41 +21,42 @@ export const types: Check = {
 
 async function checkTypes(checkout: Submission): Promise<CheckResult> {
   const { cell, around, folder } = checkout;
-  const installed = installedPackage(around.project.root, "typescript");
-  if (installed === undefined) return { skipped: true };
-  if (!existsSync(join(installed, "lib/typescript.js"))) {
-    return {
-      skipped: true,
-      warnings: [
-        'This TypeScript has no API to check one cell with: add "tsc" to "commands" in mycelium.json.',
-      ],
-    };
-  }
   const { source, contract } = cell.files;
-  if (/^\s*\/\/\s*@ts-nocheck/m.test(readText(join(folder, source)) ?? "")) {
+  const compiler = compilerOf(around.project);
+  if (compiler === undefined) {
+    const isExpected = tsconfigPathOf(join(folder, source)) !== undefined;
+    return { skipped: true, warnings: isExpected ? [whyTypesAreSkipped(around.project)] : [] };
+  }
+  if (/^\s*\/\/\/?\s*@ts-nocheck/im.test(readText(join(folder, source)) ?? "")) {
     return { failure: { summary: "It turns type checking off with @ts-nocheck." } };
   }
-  const fit = contract.replace(/contract\.ts$/, FIT_FILE);
-  const errors = await ask(checkout, {
-    compiler: realpathSync(installed),
-    folder,
+  // The contract's own file may be out of date, and not every compiler can be told to pass it over.
+  const [fit, current] = [temporaryNameFor(source), temporaryNameFor(contract)];
+  const types = contractFileOf(cell, around);
+  const errors = await typeErrorsIn(checkout, {
+    compiler,
+    under: join(folder, source),
     judged: [join(folder, source), join(folder, fit)],
     overlay: {
-      [join(folder, contract)]: contractFileOf(cell, around),
-      [join(folder, fit)]: `import type { Handler } from ${importPath(around, fit, contract)};
+      [join(folder, contract)]: types,
+      [join(folder, current)]: types,
+      [join(folder, fit)]: `import type { Handler } from ${importPath(around, fit, current)};
 import ${importClauseOf(cell, "cell")} from ${importPath(around, fit, source)};
 export const handler: Handler = cell;`,
     },
   });
   const own = withoutOthersErrors(errors, checkout);
   if (own === "") return {};
-  const detail = tidied(own, folder).replace(
-    /^.*\.fits-its-contract\.ts\(.*?\):/gm,
-    `${placeOfCell(cell)}, as a Handler:`,
-  );
-  return {
-    failure: { summary: "It does not type-check against its contract.", detail },
-  };
+  const detail = own
+    .split("\n")
+    .map((line) =>
+      line.startsWith(fit)
+        ? `${placeOfCell(cell)}, as a Handler:${line.slice(fit.length).replace(/^\(.*?\):/, "")}`
+        : line,
+    )
+    .join("\n")
+    .replace(/\.mycelium-[0-9a-f]{8}/g, "");
+  return { failure: { summary: "It does not type-check against its contract.", detail } };
 }
 
 /** In a file that holds other code, a cell answers for its own lines and, to a worker, for those that call it. */
@@ -90,36 +84,7 @@ function withoutOthersErrors(errors: string, { cell, folder, attempt }: Submissi
     .join("\n");
 }
 
-let checker: ChildProcess | undefined;
-const oneAtATime = pLimit(1);
-
-/** The checker lives only as long as something else keeps this process up. */
-function ask({ around, env, signal }: Checkout, request: TypeRequest): Promise<string> {
-  return oneAtATime(async () => {
-    const child = (checker ??= fork(shippedFile("dist/type-checker.js"), {
-      env: environmentForTests(env),
-      execArgv: [],
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-    }));
-    const seconds = around.project.settings.testSeconds;
-    const over = new AbortController();
-    const timer = setTimeout(() => over.abort(), seconds * 1000);
-    const giveUp = (): void => over.abort();
-    // Ctrl+C may have ended it already. Without a callback, that would be an uncaught error.
-    child.once("exit", giveUp).send(request, (error) => error && giveUp());
-    try {
-      return String(
-        (await once(child, "message", { signal: AbortSignal.any([signal, over.signal]) }))[0],
-      );
-    } catch {
-      checker = undefined;
-      child.kill("SIGKILL");
-      signal.throwIfAborted();
-      return `The type checker gave no answer within ${seconds} s.`;
-    } finally {
-      clearTimeout(timer);
-      child.off("exit", giveUp).unref();
-      child.channel?.unref();
-    }
-  });
+export function whyTypesAreSkipped({ root }: Project): string {
+  const missing = declaredPackages(root).includes("typescript") ? [] : ["-D", "typescript"];
+  return `Types are not checked, since TypeScript is not installed: run "${installCommand(root, ...missing)}".`;
 }

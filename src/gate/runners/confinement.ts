@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ProjectCell } from "../../project/cells.js";
+import { nodeOf } from "../../project/programs.js";
 import type { Project } from "../../project/project.js";
 import {
   LOCAL_SETTINGS_FILE,
@@ -19,7 +20,7 @@ import { systemSandbox } from "../../system/sandbox/sandbox.js";
 import { hasCode, readText } from "../../system/text-file.js";
 import type { Checkout } from "../checkout.js";
 import { holderOf } from "../link-dependencies.js";
-import { CACHE_FOLDERS, modulesAbove, packageFoldersOf } from "../package-folders.js";
+import { CACHE_FOLDERS, modulesAbove, packageFoldersOf } from "../packages/installed.js";
 
 /** A checkout, and whose code is to run in it: one cell's, or those of a workflow. */
 export interface CodeInCheckout extends Checkout {
@@ -37,9 +38,8 @@ export function enclosureOf(code: CodeInCheckout): Enclosure {
   const { project } = code.around;
   const holder = holderOf(code.folder);
   // A worker's own `mycelium test` goes by the user's settings, the local ones too, as the gate does.
-  const isWorkers = holder !== undefined && isWithin(holder.folder, realpathSync(project.root));
-  const root = isWorkers ? holder.origin : project.root;
-  const settings = (isWorkers ? readSettings(root) : project.settings).sandbox;
+  const root = usersRootOf(code);
+  const settings = (root === project.root ? project.settings : readSettings(root)).sandbox;
   const env = environmentForTests(code.env, settings.env);
   if (settings.gate) return { env, sandbox: settings.gate };
 
@@ -52,6 +52,13 @@ export function enclosureOf(code: CodeInCheckout): Enclosure {
     ],
   });
   return { env, sandbox };
+}
+
+/** The project's root in the user's own checkout, even for a command that a worker has started. */
+export function usersRootOf({ around: { project }, folder }: Checkout): string {
+  const holder = holderOf(folder);
+  const isWorkers = holder !== undefined && isWithin(holder.folder, realpathSync(project.root));
+  return isWorkers ? holder.origin : project.root;
 }
 
 export function hasSystemSandbox({ around, env }: Checkout): boolean {
@@ -79,7 +86,7 @@ export function mayUseNetwork({ contracts }: ProjectCell): boolean {
 /** `root` is the project's in the user's own checkout, which may be the folder itself. */
 function projectRules({ folder, env }: Checkout, root: string, holder?: string): Rule[] {
   const top = foldersUpFrom(root).find((above) => existsSync(join(above, ".git"))) ?? root;
-  const packages = [...packageFoldersOf(root), ...modulesAbove(holder ?? folder)];
+  const packages = [...packageFoldersOf(root), ...modulesAbove(folder)];
   const ours = shippedFile(".");
   const needed = [root, top, ...gitFoldersOf(top), ours, ...modulesAbove(ours), holder ?? root];
   const isCopy = realpathSync(folder) !== root;
@@ -88,7 +95,7 @@ function projectRules({ folder, env }: Checkout, root: string, holder?: string):
   const [nearest] = modulesAbove(folder);
   if (nearest && installedPackage(folder, "vitest")) makeFolder(join(nearest, ".vite-temp"));
   return [
-    ...machineRules(env, needed),
+    ...machineRules(env, needed, nodeOf(root, env)),
     ...rulesFor("hidden", isCopy ? [root, top].flatMap(privateFilesIn) : []),
     ...rulesFor("write", [folder]),
     ...rulesFor("read", [...packages, ...unwritable.filter(isNoLink)]),

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
+import { installCommand } from "../../project/package-manager.js";
 import type { TestRunner } from "../../project/settings.js";
 import { installedPackage, readPackage } from "../../project/toolchain.js";
 import { shippedFile } from "../../system/installation.js";
@@ -105,6 +106,6 @@ export function programOf(folder: string, runner: Exclude<TestRunner, "node">): 
   if (installed !== undefined && script !== undefined) return join(installed, script);
   throw new Refusal(
     "no-runner",
-    `This project's tests need ${runner}, which is not installed: install its packages, or set "testRunner" in mycelium.json.`,
+    `This project's tests need ${runner}, which is not installed: run "${installCommand(folder)}", or set "testRunner" in mycelium.json.`,
   );
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { withPackageCommands } from "../../project/programs.js";
 import { supervise } from "../../system/processes/supervise.js";
 import type { CheckResult, Submission } from "../check.js";
 import { enclosureOf, withSandboxHint } from "./confinement.js";
@@ -17,8 +18,10 @@ export async function runShellCommand(
     command,
     cwd: checkout.folder,
     env: {
-      ...enclosure.env,
+      ...withPackageCommands(enclosure.env, checkout.folder),
       ELECTRON_RUN_AS_NODE: undefined,
+      // pnpm would take the links in this checkout for an outdated install, and begin a new one.
+      pnpm_config_verify_deps_before_run: "false",
       PWD: checkout.folder,
       // Python knows its cached code by size and second, and so would miss a file that the gate swaps.
       PYTHONDONTWRITEBYTECODE: "1",

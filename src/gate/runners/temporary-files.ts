@@ -9,12 +9,12 @@ import { createText } from "../../system/text-file.js";
  */
 export function temporaryNameFor(file: string): string {
   const mark = `.mycelium-${randomBytes(4).toString("hex")}`;
-  return file.replace(/(\.test)?\.ts$/, (ending) => mark + ending);
+  return file.replace(/(\.test|\.spec)?\.(ts|json)$/, (ending) => mark + ending);
 }
 
 /** Whether this is such a file, left behind by a run that was killed. */
 export function isTemporaryFile(file: string): boolean {
-  return /\.mycelium-[0-9a-f]{8}(\.test)?\.ts$/.test(file);
+  return /\.mycelium-[0-9a-f]{8}(\.test|\.spec)?\.(ts|json)$/.test(file);
 }
 
 export async function withFiles<T>(

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { nodeOf } from "../../project/programs.js";
 import { supervise } from "../../system/processes/supervise.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
-import { enclosureOf, withSandboxHint, type CodeInCheckout } from "./confinement.js";
+import { enclosureOf, usersRootOf, withSandboxHint, type CodeInCheckout } from "./confinement.js";
 import { RUNNERS, type Tally } from "./runners.js";
 import type { TestCase } from "./test-cases.js";
 
@@ -31,7 +32,7 @@ export async function runTestFile(
     const report = join(scratch, "report");
     const enclosure = enclosureOf(checkout);
     const { status, timedOut, output } = await supervise({
-      command: process.execPath,
+      command: nodeOf(usersRootOf(checkout), checkout.env),
       args: runner.arguments({ folder, file: join(folder, file), report }),
       cwd: folder,
       ...enclosure,

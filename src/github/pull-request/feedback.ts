@@ -1,13 +1,17 @@
 // Each comment and each failed check becomes one note in the journal, which is how it counts once.
 import * as z from "zod";
 import { ownPaths } from "../../build/cell-branch.js";
-import { codeDigestOf, filesBehind, recordVerdict } from "../../gate/verification.js";
+import {
+  codeDigestOf,
+  filesBehind,
+  recordVerdict,
+  sharedDigestOf,
+} from "../../gate/verification.js";
 import { readCommitted } from "../../git/committed-files.js";
 import { FEEDBACK_SENDER } from "../../journal/message-events.js";
 import { gistOf } from "../../journal/message-words.js";
 import { leaveNote } from "../../journal/messages.js";
 import type { ProjectCell } from "../../project/cells.js";
-import { digestOf } from "../../system/digest.js";
 import type { Check } from "../checks.js";
 import { mayWrite, type Pull, type Review, type ReviewComment } from "../pulls.js";
 import { excerptAgainst } from "./blame.js";
@@ -121,10 +125,10 @@ export class Feedback {
     const ledger = journal.read();
     const { commit } = this.filing.account;
     const read = await readCommitted(repository, commit, filesBehind(cell, ledger));
-    const { sharedFiles = [] } = ledger.verdictsOf(cell.id).at(-1) ?? {};
+    const { sharedFiles = [], typeFiles } = ledger.verdictsOf(cell.id).at(-1) ?? {};
     recordVerdict(journal, cell, {
       ...{ cell: cell.id, code: codeDigestOf(cell, read), contract: cell.digest, delivered: false },
-      ...{ sharedFiles, shared: digestOf(...sharedFiles.map(read)) },
+      ...{ sharedFiles, typeFiles, shared: sharedDigestOf({ sharedFiles, typeFiles }, read) },
       failure: {
         check: FEEDBACK_SENDER,
         summary: `Pull request ${this.pull.number} has feedback on it.`,

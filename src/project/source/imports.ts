@@ -1,6 +1,9 @@
-import { dirname, posix, resolve } from "node:path";
+import { dirname, posix, resolve, sep } from "node:path";
 import type { Node } from "@babel/types";
-import { createPathsMatcher, getTsconfig } from "get-tsconfig";
+import { createPathsMatcher } from "get-tsconfig";
+import { resolveImports, type PathConditionsMap } from "resolve-pkg-maps";
+import { tsconfigOf } from "../../system/tsconfig.js";
+import { foldersUpFrom, readPackage } from "../toolchain.js";
 import { nodesIn, parseTypeScript } from "./syntax-tree.js";
 
 export interface Import {
@@ -8,18 +11,20 @@ export interface Import {
   /** Of the quoted specifier. */
   readonly start: number;
   readonly end: number;
+  /** True for `import type` and its like, which load nothing. */
+  readonly isTypeOnly: boolean;
 }
 
 /** Every module that a file names: in imports, re-exports, `import()` and `require()`. */
 export function importsIn(text: string): Import[] {
   const program = parseTypeScript(text);
   return (program ? nodesIn(program) : [])
-    .map(specifierOf)
-    .flatMap((node) =>
-      node?.type === "StringLiteral"
-        ? { specifier: node.value, start: node.start ?? 0, end: node.end ?? 0 }
-        : [],
-    )
+    .flatMap((node) => {
+      const quoted = specifierOf(node);
+      if (quoted?.type !== "StringLiteral") return [];
+      const { value: specifier, start, end } = quoted;
+      return { specifier, start: start ?? 0, end: end ?? 0, isTypeOnly: isTypeOnly(node) };
+    })
     .sort((one, other) => one.start - other.start);
 }
 
@@ -29,6 +34,8 @@ function specifierOf(node: Node): Node | null | undefined {
     case "ExportAllDeclaration":
     case "ExportNamedDeclaration":
       return node.source;
+    case "TSImportType":
+      return node.argument;
     case "TSExternalModuleReference":
       return node.expression;
     case "CallExpression": {
@@ -41,24 +48,60 @@ function specifierOf(node: Node): Node | null | undefined {
   }
 }
 
-/** For the imports of one file: the .ts files that a specifier may mean, by tsconfig paths too. */
+function isTypeOnly(node: Node): boolean {
+  const isOfType = (part: Node): boolean =>
+    ("importKind" in part && part.importKind === "type") ||
+    ("exportKind" in part && part.exportKind === "type");
+  const names: readonly Node[] = ("specifiers" in node && node.specifiers) || [];
+  return (
+    node.type === "TSImportType" || isOfType(node) || (names.length > 0 && names.every(isOfType))
+  );
+}
+
+/**
+ * For the imports of one file: the files that a specifier may mean, the likeliest first. It goes by
+ * a tsconfig's `paths` and a package's `imports` too, but into no other package.
+ */
 export function importResolver(importer: string): (specifier: string) => string[] {
   const aliases = aliasesFor(importer);
   return (specifier) => {
-    const paths = specifier.startsWith(".") ? [specifier] : (aliases?.(specifier) ?? []);
-    return paths
-      .map((path) => resolve(dirname(importer), path))
-      .flatMap((path) => [`${path.replace(/\.[jt]s$/, "")}.ts`, resolve(path, "index.ts")]);
+    const paths = specifier.startsWith(".")
+      ? [specifier]
+      : [...(aliases?.(specifier) ?? []), ...subpathImportsOf(specifier, importer)];
+    return paths.flatMap((path) => sourcesAt(resolve(dirname(importer), path)));
   };
 }
 
-function aliasesFor(importer: string): ((specifier: string) => string[]) | null {
+function sourcesAt(path: string): string[] {
+  if (/\.[cm][jt]s$/.test(path)) return [path.replace(/js$/, "ts"), path];
+  if (path.endsWith(".json")) return [path];
+  const stem = path.replace(/\.[jt]sx?$/, "");
+  const endings = [".ts", `${sep}index.ts`, ".tsx", `${sep}index.tsx`, ".js", `${sep}index.js`];
+  return endings.map((ending) => stem + ending);
+}
+
+function aliasesFor(importer: string): ((specifier: string) => string[]) | null | undefined {
   try {
-    const tsconfig = getTsconfig(dirname(importer));
+    const tsconfig = tsconfigOf(importer);
     return tsconfig && createPathsMatcher(tsconfig);
   } catch {
     // A broken tsconfig is for the test run to report.
     return null;
+  }
+}
+
+function subpathImportsOf(specifier: string, importer: string): string[] {
+  if (!specifier.startsWith("#")) return [];
+  const folder = foldersUpFrom(dirname(importer)).find((above) => readPackage(above));
+  if (folder === undefined) return [];
+  try {
+    const imports = readPackage(folder)?.imports as PathConditionsMap;
+    return resolveImports(imports, specifier, ["node", "import", "require"])
+      .filter((target) => target.startsWith("./"))
+      .map((target) => resolve(folder, target));
+  } catch {
+    // So is a name that the package does not define.
+    return [];
   }
 }
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Node } from "@babel/types";
 import type { Project } from "../project.js";
-import { declarationsOf, type Module, readModule } from "./excerpts.js";
+import { declarationsOf, readModule, type Module } from "./excerpts.js";
 import { declarationIn } from "./signature.js";
-import { nameOf } from "./syntax-tree.js";
+import { isFunction, nameOf, nodesIn } from "./syntax-tree.js";
 
 /** The members of one declaration, by the resource that each is for. */
 export interface ResourceMembers {
@@ -26,6 +26,16 @@ export function declaredFakes({ root, settings }: Project): ResourceMembers | un
 
 export function provides(declared: ResourceMembers | undefined, resource: string): boolean {
   return declared !== undefined && (declared.members.has(resource) || !declared.complete);
+}
+
+/** False only where the text shows that the fake comes at once: a linter minds a needless `await`. */
+export function isAsyncFake(fakes: ResourceMembers | undefined, resource: string): boolean {
+  const member = fakes?.members.get(resource);
+  const maker = member?.type === "ObjectProperty" ? member.value : member;
+  if (!maker || !isFunction(maker) || maker.async) return true;
+  if (maker.returnType)
+    return nodesIn(maker.returnType).some((node) => /^Promise/.test(nameOf(node) ?? ""));
+  return maker.body.type !== "ObjectExpression";
 }
 
 function membersOf(path: string, name: string): ResourceMembers | undefined {

@@ -1,14 +1,15 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { createPathsMatcher, getTsconfig, type TsConfigJson } from "get-tsconfig";
+import { createPathsMatcher, type TsConfigJson } from "get-tsconfig";
 import { getFormattedTokens, transform, type Options } from "sucrase";
 import { messageOf } from "../../syntax/words.js";
 import { readText } from "../text-file.js";
+import { tsconfigOf } from "../tsconfig.js";
 import { shippedTypeScript } from "./shipped-typescript.js";
 
 export type Format = "module" | "commonjs";
 
-interface Folder {
+interface FileSettings {
   readonly packageType?: string;
   readonly options: TsConfigJson.CompilerOptions;
   readonly matchPaths?: (specifier: string) => string[];
@@ -18,7 +19,7 @@ const MODULE_SYNTAX = /^\s*(import\s*[\w{*"']|export\b)|\bimport\.meta\b|^(\w.*)
 
 /** JavaScript in which every statement stays on its line, so stack traces need no source map. */
 export function compile(path: string, format: Format): string {
-  const { options } = folderOf(path);
+  const { options } = settingsOf(path);
   const transforms: Options["transforms"] = ["typescript"];
   if (path.endsWith("x")) transforms.push("jsx");
   if (format === "commonjs") transforms.push("imports");
@@ -54,7 +55,7 @@ function hasDecorators(text: string, settings: Options): boolean {
 export function formatOf(path: string): Format {
   if (isDeclaredModule(path)) return "module";
   if (path.endsWith(".cts")) return "commonjs";
-  const { packageType, options } = folderOf(path);
+  const { packageType, options } = settingsOf(path);
   if (options.module) return /^(es|preserve)/i.test(options.module) ? "module" : "commonjs";
   if (packageType === "commonjs") return "commonjs";
   return MODULE_SYNTAX.test(readText(path) ?? "") ? "module" : "commonjs";
@@ -62,30 +63,29 @@ export function formatOf(path: string): Format {
 
 export function isDeclaredModule(path: string): boolean {
   if (/\.[cm]ts$/.test(path)) return path.endsWith(".mts");
-  return folderOf(path).packageType === "module";
+  return settingsOf(path).packageType === "module";
 }
 
 /** Where the `paths` and `baseUrl` of the importer's tsconfig.json put this specifier. */
 export function aliasesOf(specifier: string, importer: string): string[] {
-  return folderOf(importer).matchPaths?.(specifier) ?? [];
+  return settingsOf(importer).matchPaths?.(specifier) ?? [];
 }
 
-const folders = new Map<string, Folder>();
+const known = new Map<string, FileSettings>();
+const packageTypes = new Map<string, string | undefined>();
 const tsconfigCache = new Map<string, string>();
 
-function folderOf(file: string): Folder {
-  const path = dirname(file);
-  let folder = folders.get(path);
-  if (!folder) {
-    folder = { packageType: packageTypeOf(path), ...tsconfigOf(path) };
-    folders.set(path, folder);
-  }
-  return folder;
+function settingsOf(file: string): FileSettings {
+  const folder = dirname(file);
+  if (!packageTypes.has(folder)) packageTypes.set(folder, packageTypeOf(folder));
+  const settings = known.get(file) ?? { packageType: packageTypes.get(folder), ...optionsOf(file) };
+  known.set(file, settings);
+  return settings;
 }
 
-function tsconfigOf(folder: string): Pick<Folder, "options" | "matchPaths"> {
+function optionsOf(file: string): Pick<FileSettings, "options" | "matchPaths"> {
   try {
-    const tsconfig = getTsconfig(folder, "tsconfig.json", tsconfigCache);
+    const tsconfig = tsconfigOf(file, tsconfigCache);
     return {
       options: tsconfig?.config.compilerOptions ?? {},
       matchPaths: (tsconfig && createPathsMatcher(tsconfig)) ?? undefined,

@@ -26,7 +26,7 @@ const HARMLESS_VARIABLES = [
 ].flatMap((line) => line.split(" "));
 
 /**
- * For a cell's code and tests, which run on our Node. `added` has names, or their starts and a
+ * For a cell's code and tests, which a worker wrote. `added` has names, or their starts and a
  * star. An agent's key is never passed on.
  */
 export function environmentForTests(

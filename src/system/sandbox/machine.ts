@@ -35,10 +35,14 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
  * The home folder and the services' sockets are hidden, and the temporary folder can be written.
  * Programs and all that is `needed` can be read, unless that would lay the whole home folder open.
  */
-export function machineRules(env: NodeJS.ProcessEnv, needed: readonly string[]): Rule[] {
+export function machineRules(
+  env: NodeJS.ProcessEnv,
+  needed: readonly string[],
+  node = process.execPath,
+): Rule[] {
   const home = homeOf(env);
   const hidden = rulesFor("hidden", [home, homedir(), stateHome(), "/run", env.XDG_RUNTIME_DIR]);
-  const programs = programPaths(env);
+  const programs = programPaths(env, node);
   const toolchains = TOOLCHAINS.map((folder) => join(home, folder));
   const temporary = rulesFor("write", [tmpdir(), env.TMPDIR, "/tmp"]);
   // The file that names the DNS servers is often a link into /run.
@@ -53,8 +57,8 @@ export function machineRules(env: NodeJS.ProcessEnv, needed: readonly string[]):
 }
 
 /** The folders on the PATH, and the programs that those in the home folder have links to. */
-function programPaths(env: NodeJS.ProcessEnv): string[] {
-  const onPath = [dirname(process.execPath), ...(env.PATH?.split(delimiter) ?? [])]
+function programPaths(env: NodeJS.ProcessEnv, node: string): string[] {
+  const onPath = [dirname(node), dirname(process.execPath), ...(env.PATH?.split(delimiter) ?? [])]
     .filter((folder) => isAbsolute(folder))
     .map((folder) => resolve(folder));
   const inHome = onPath.filter((folder) => isWithin(homeOf(env), folder));

@@ -1,0 +1,43 @@
+import { readText } from "../../system/text-file.js";
+
+/** What either kind of compiler is asked. Paths are absolute. */
+export interface TypeRequest {
+  /** The folder of the project's typescript package. */
+  readonly compiler: string;
+  readonly folder: string;
+  readonly tsconfig?: string;
+  /** The files whose errors count. Errors in the tsconfig always do. */
+  readonly judged: readonly string[];
+  /** Files to take as they are given here. */
+  readonly overlay: Readonly<Record<string, string>>;
+  /** True to look through all the project's source for global declarations, which takes longer. */
+  readonly isThorough?: boolean;
+}
+
+/** For a project without a tsconfig. */
+export const DEFAULT_OPTIONS = {
+  strict: true,
+  noImplicitAny: false,
+  skipLibCheck: true,
+  target: "es2022",
+  module: "esnext",
+  moduleResolution: "bundler",
+  types: ["*"],
+};
+
+/** Laid over the project's own. */
+export const CHECKING_OPTIONS = {
+  noEmit: true,
+  noCheck: false,
+  composite: false,
+  incremental: false,
+};
+
+/** Those of the project's files that bear on a file which does not import them. */
+export function ambientAmong(files: readonly string[], { isThorough }: TypeRequest): string[] {
+  return files.filter(
+    (file) =>
+      /\.d\.[cm]?ts$/.test(file) ||
+      (isThorough && /^\s*(declare |\/\/\/\s*<reference)/m.test(readText(file) ?? "")),
+  );
+}

@@ -1,0 +1,78 @@
+// A program of its own, which stays up between cells: a warm check takes a twentieth of a cold one.
+// It runs the project's own TypeScript, up to version 6, and answers each request on its channel.
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import type * as TypeScript from "typescript";
+import { ambientAmong, CHECKING_OPTIONS, DEFAULT_OPTIONS, type TypeRequest } from "./request.js";
+
+type Compiler = typeof TypeScript;
+type Config = Pick<
+  TypeScript.ParsedCommandLine,
+  "options" | "fileNames" | "projectReferences" | "errors"
+>;
+
+/** That a tsconfig takes in no file, as before the first cell is written. */
+const NO_INPUTS = [18002, 18003];
+/** That a file lies outside `rootDir`, which matters only to the output. */
+const OUTSIDE_ROOT = 6059;
+
+const parsed = new Map<string, TypeScript.SourceFile>();
+
+process.on("message", (request: TypeRequest) => process.send?.(errorsIn(request)));
+process.on("disconnect", () => process.exit());
+
+function errorsIn(request: TypeRequest): string {
+  const { compiler, folder, tsconfig, judged, overlay } = request;
+  const ts = createRequire(import.meta.url)(compiler) as Compiler;
+  const { fileNames, projectReferences, errors, ...config } = configOf(ts, tsconfig);
+  const options = { ...config.options, ...CHECKING_OPTIONS };
+  const program = ts.createProgram({
+    rootNames: [...judged, ...ambientAmong(fileNames, request)],
+    options,
+    projectReferences,
+    host: hostFor(ts, options, new Map(Object.entries(overlay))),
+  });
+  const diagnostics = judged
+    .flatMap((path) => program.getSourceFile(path) ?? [])
+    .flatMap((file) => [
+      ...program.getSyntacticDiagnostics(file),
+      ...program.getSemanticDiagnostics(file),
+    ]);
+  return ts.formatDiagnostics(
+    [...errors, ...diagnostics].filter(({ code }) => ![...NO_INPUTS, OUTSIDE_ROOT].includes(code)),
+    {
+      getCurrentDirectory: () => folder,
+      getCanonicalFileName: (file) => file,
+      getNewLine: () => "\n",
+    },
+  );
+}
+
+function configOf(ts: Compiler, tsconfig: string | undefined): Config {
+  const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => undefined };
+  const read = tsconfig && ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, host);
+  return read || { ...ts.convertCompilerOptionsFromJson(DEFAULT_OPTIONS, "."), fileNames: [] };
+}
+
+function hostFor(
+  ts: Compiler,
+  options: TypeScript.CompilerOptions,
+  overlay: ReadonlyMap<string, string>,
+): TypeScript.CompilerHost & { useSourceOfProjectReferenceRedirect(): boolean } {
+  const readFile = (path: string): string | undefined =>
+    overlay.get(resolve(path)) ?? ts.sys.readFile(path);
+  return {
+    ...ts.createCompilerHost(options),
+    // As in an editor, a referenced project need not have been built.
+    useSourceOfProjectReferenceRedirect: () => true,
+    readFile,
+    fileExists: (path) => overlay.has(resolve(path)) || ts.sys.fileExists(path),
+    getSourceFile(path, version) {
+      const text = readFile(path);
+      if (text === undefined) return undefined;
+      if (parsed.get(path)?.text !== text)
+        parsed.set(path, ts.createSourceFile(path, text, version));
+      return parsed.get(path);
+    },
+  };
+}

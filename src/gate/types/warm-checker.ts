@@ -1,0 +1,45 @@
+// The gate's end of type-checker.ts.
+import { fork, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import pLimit from "p-limit";
+import { shippedFile } from "../../system/installation.js";
+import { environmentForTests } from "../../system/processes/environment.js";
+import type { Checkout } from "../checkout.js";
+import type { TypeRequest } from "./request.js";
+
+let checker: ChildProcess | undefined;
+const oneAtATime = pLimit(1);
+
+/** The checker lives only as long as something else keeps this process up. */
+export function askWarmChecker(
+  { around, env, signal }: Checkout,
+  request: TypeRequest,
+): Promise<string> {
+  return oneAtATime(async () => {
+    const child = (checker ??= fork(shippedFile("dist/type-checker.js"), {
+      env: environmentForTests(env),
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    }));
+    const seconds = around.project.settings.testSeconds;
+    const over = new AbortController();
+    const timer = setTimeout(() => over.abort(), seconds * 1000);
+    const giveUp = (): void => over.abort();
+    // Ctrl+C may have ended it already. Without a callback, that would be an uncaught error.
+    child.once("exit", giveUp).send(request, (error) => error && giveUp());
+    try {
+      return String(
+        (await once(child, "message", { signal: AbortSignal.any([signal, over.signal]) }))[0],
+      );
+    } catch {
+      checker = undefined;
+      child.kill("SIGKILL");
+      signal.throwIfAborted();
+      return `The type checker gave no answer within ${seconds} s.`;
+    } finally {
+      clearTimeout(timer);
+      child.off("exit", giveUp).unref();
+      child.channel?.unref();
+    }
+  });
+}
