@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import { rmSync } from "node:fs";
+import { Deliveries, deliveryOf } from "../../src/run/flows/deliveries.js";
 import { eventually, project } from "../support/project.js";
 import { SECRET, serving } from "../support/serving.js";
 
@@ -21,6 +22,7 @@ ${more}`;
     import { setTimeout } from "node:timers/promises";
     export default async (_resources, { n }, { signal }) => {
       writeFileSync("began-" + n, "");
+      if (existsSync("down")) throw new Error("down");
       while (existsSync("hold")) await setTimeout(20, undefined, { signal });
       return { secret: "HOOK_SECRET" in process.env };
     };`;
@@ -67,6 +69,27 @@ describe("mycelium serve", () => {
     assert.deepEqual(data.report.data, { by: "hook", n: 1, secret: false });
     const ended = await server.stop();
     assert.deepEqual([ended.status, ended.data], [0, { runs: { completed: 1 } }]);
+  });
+
+  it("runs a delivery once, across a restart too, unless its run failed", async () => {
+    const app = flow(HOOK, "concurrency: 2");
+    const send = (headers, body = '{"n": 1}') =>
+      server.post(body, { authorization: `Bearer ${SECRET}`, ...headers });
+    const [event, keyed] = [{ "X-GitHub-Delivery": "d-1" }, { "Idempotency-Key": "k-1" }];
+    app.write({ down: "" });
+    server = await serving(app, env);
+    assert.match(await server.endOf(await send(event)), /failed/);
+    rmSync(app.path("down"));
+    const [first, twin, other] = await Promise.all([send(event), send(event), send(keyed)]);
+    assert.deepEqual([twin.status, twin.id], [202, first.id]);
+    await Promise.all([first, other].map(server.endOf));
+    assert.deepEqual((await server.stop()).data.runs, { failed: 1, completed: 2 });
+
+    server = await serving(app, env);
+    assert.equal((await send(event, '{"n": 1, "attempt": 2}')).id, first.id);
+    assert.equal((await send(keyed)).id, other.id);
+    assert.equal((await send(keyed, '{"n": 2}')).status, 422);
+    assert.deepEqual((await server.stop()).data.runs, {});
   });
 
   it("turns a second run away, from any process, and cancels the first when it is stopped", async () => {
@@ -127,6 +150,21 @@ describe("mycelium serve", () => {
     assert.equal(findings[0].code, "bad-value");
     const idle = await flow("now: { type: manual }").json(["serve"]);
     assert.match(idle.error.message, /No workflow has a schedule or webhook/);
+  });
+});
+
+describe("a flow's deliveries", () => {
+  it("are kept apart by webhook, and the oldest of 10,000 makes room", () => {
+    const kept = Array.from({ length: 10_000 }, (_, n) => ({ key: `${n}`, run: `run-${n}` }));
+    const folder = project({ "deliveries.json": JSON.stringify(kept) }, { git: false }).path(".");
+    const [one, other] = ["/a", "/b"].map((path) => deliveryOf(path, { "webhook-id": "1" }));
+    const deliveries = new Deliveries(folder);
+    deliveries.begin(one, "latest");
+    deliveries.end(one, false);
+    assert.deepEqual(
+      [one, other, kept[0], kept[1]].map((it) => new Deliveries(folder).earlier(it)?.run),
+      ["latest", undefined, undefined, "run-1"],
+    );
   });
 });
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { fixedInputOf } from "../../manifest/meaning.js";
 import type { ScheduleTrigger, Trigger, WebhookTrigger } from "../../manifest/workflow.js";
 import { describeFaults, Shape } from "../../runtime/contract/shape.js";
-import { Layer, type Data } from "../../runtime/data.js";
+import { Layer, messageOf, type Data } from "../../runtime/data.js";
 import { unsavableKeys } from "../../runtime/halts/halted-run.js";
 import { Masker } from "../../runtime/secrets/masker.js";
 import type { Plan } from "../../runtime/steps/plan.js";
@@ -11,6 +11,7 @@ import type { HostOptions } from "../launch.js";
 import { runRecorded, slotFor, whyBusy } from "../recorded.js";
 import type { RunSummary } from "../summary.js";
 import { ticksOf } from "./clock.js";
+import { Deliveries, type Delivery } from "./deliveries.js";
 import { flowFolderOf } from "./folder.js";
 import { refused, type Answer, type Webhook } from "./webhooks.js";
 
@@ -19,6 +20,9 @@ const RETRY_AFTER_SECONDS = "10";
 /** One workflow while it is served: starts a run for each of its triggers that goes off. */
 export class Flow {
   private readonly running = new Set<Promise<unknown>>();
+  private readonly deliveries: Deliveries;
+  /** Requests take turns at starting, so that a repeat finds the run of the one before it. */
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly root: string,
@@ -26,7 +30,9 @@ export class Flow {
     private readonly hostOptions: HostOptions,
     /** Is told of each run that has ended, or that never began. */
     private readonly onEnd: (run: RunSummary) => void,
-  ) {}
+  ) {
+    this.deliveries = new Deliveries(flowFolderOf(root, plan.workflow.id));
+  }
 
   /** Ends when the signal aborts. */
   async follow(trigger: ScheduleTrigger): Promise<void> {
@@ -44,7 +50,7 @@ export class Flow {
     const { workflow, named, secrets } = this.plan;
     const fixed = fixedInputOf(trigger);
     const own = trigger.body && new Shape(trigger.body, named);
-    const receive = async (body: Data): Promise<Answer> => {
+    const receive = async (body: Data, delivery?: Delivery): Promise<Answer> => {
       const sent = own?.read(new Layer(body)) ?? { data: body, faults: [] };
       // Only what the workflow declares goes in, and a sender cannot replace what is fixed.
       const whole = { ...sent.data, ...fixed };
@@ -67,10 +73,9 @@ export class Flow {
         const why = new Masker(secrets).learn(body, fixed).message(describeFaults(faults));
         return refused(400, `The body is refused: ${why}.`);
       }
-      if (this.hostOptions.signal.aborted) return refused(503, "The server is stopping.");
-      const id = await this.start(trigger, input.data);
-      if (id !== undefined) return { status: 202, body: { id } };
-      return refused(429, whyBusy(workflow), { "retry-after": RETRY_AFTER_SECONDS });
+      const answer = this.turn.then(() => this.startOnce(trigger, input.data, delivery));
+      this.turn = answer.catch(() => undefined);
+      return answer;
     };
     const path = `/${[...workflow.id.split("/"), trigger.name].map(encodeURIComponent).join("/")}`;
     return { path, secret, maxBytes: trigger.maxBytes, receive };
@@ -81,8 +86,23 @@ export class Flow {
     while (this.running.size > 0) await Promise.all(this.running);
   }
 
+  private async startOnce(trigger: Trigger, input: Data, delivery?: Delivery): Promise<Answer> {
+    const earlier = delivery && this.deliveries.earlier(delivery);
+    if (earlier && earlier.bodyDigest !== delivery.bodyDigest) {
+      return refused(422, `The run ${earlier.run} had this Idempotency-Key, and another body.`);
+    }
+    if (this.hostOptions.signal.aborted) return refused(503, "The server is stopping.");
+    const id = earlier?.run ?? (await this.start(trigger, input, delivery));
+    if (id !== undefined) return { status: 202, body: { id } };
+    return refused(429, whyBusy(this.plan.workflow), { "retry-after": RETRY_AFTER_SECONDS });
+  }
+
   /** Gives the run's id once it has begun, or undefined where it is turned away. */
-  private async start(trigger: Trigger, input: Data): Promise<string | undefined> {
+  private async start(
+    trigger: Trigger,
+    input: Data,
+    delivery?: Delivery,
+  ): Promise<string | undefined> {
     const { root, hostOptions } = this;
     const { workflow } = this.plan;
     const slot = await slotFor(root, workflow);
@@ -93,9 +113,12 @@ export class Flow {
     const id = randomUUID();
     const report = (line: string): void => hostOptions.report(`${id.slice(0, 8)} | ${line}`);
     const start = { root, workflow, trigger: trigger.name, request: { id, input } };
+    if (delivery) this.deliveries.begin(delivery, id);
     const run = runRecorded(start, slot, { ...hostOptions, report })
       // The history has the reason.
-      .catch(() => undefined)
+      .catch(() => ({ status: "failed" }))
+      .then(({ status }) => delivery && this.deliveries.end(delivery, status === "failed"))
+      .catch((error: unknown) => report(`Its delivery was not saved: ${messageOf(error)}`))
       .then(() => {
         this.running.delete(run);
         const summary = summaryOfRun(root, id);

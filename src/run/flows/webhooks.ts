@@ -7,13 +7,14 @@ import { whyNotJson } from "../../runtime/http-request.js";
 import { parseExactJson } from "../../syntax/json/exact.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { Refusal } from "../../system/refusal.js";
+import { type Delivery, deliveryOf } from "./deliveries.js";
 
 export interface Webhook {
   readonly path: string;
   readonly secret: string;
   readonly maxBytes: number;
   /** Is given the body of each request that has the secret. */
-  receive(body: Data): Promise<Answer>;
+  receive(body: Data, delivery?: Delivery): Promise<Answer>;
 }
 
 export interface Answer {
@@ -88,7 +89,8 @@ async function answerTo(request: IncomingMessage, hooks: Map<string, Webhook>): 
   } catch (error) {
     return refused(400, whyNotJson(error));
   }
-  return isPlainObject(body) ? hook.receive(body) : refused(400, "The body must be a JSON object.");
+  if (!isPlainObject(body)) return refused(400, "The body must be a JSON object.");
+  return hook.receive(body, deliveryOf(hook.path, request.headers, bytes));
 }
 
 /** Undefined where it is too large. The rest is then thrown away, so that the sender hears why. */
