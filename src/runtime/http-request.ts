@@ -1,5 +1,5 @@
 import { parseExactJson } from "../syntax/json/exact.js";
-import { messageOf } from "./data.js";
+import { messageOf, preview } from "./data.js";
 
 /** What a workflow is given under `request`. Header names are in lower case. */
 export interface RequestData {
@@ -13,7 +13,12 @@ export interface RequestData {
   readonly body?: unknown;
 }
 
-const STATUS_OF = { "bad-body": 400, "body-too-large": 413, "unsupported-body": 415 };
+const STATUS_OF = {
+  "bad-query": 400,
+  "bad-body": 400,
+  "body-too-large": 413,
+  "unsupported-body": 415,
+};
 
 /** A request that no run is started for. */
 export class HttpRefusal extends Error {
@@ -28,12 +33,13 @@ export class HttpRefusal extends Error {
   }
 }
 
+/** Throws an HttpRefusal where the query is not text. */
 export function requestDataOf({ method, url, headers }: Request, body: unknown): RequestData {
-  const { pathname: path, searchParams } = new URL(url);
+  const { pathname: path, search } = new URL(url);
   const data = {
     method,
     path,
-    query: fieldsOf(searchParams),
+    query: fieldsOf(search.slice("?".length), "bad-query"),
     headers: Object.fromEntries(headers),
   };
   return body === undefined ? data : { ...data, body };
@@ -44,7 +50,7 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<unknow
   const text = await textOf(request, maxBytes);
   if (text === "") return undefined;
   const type = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase() ?? "";
-  if (type === "application/x-www-form-urlencoded") return formOf(text);
+  if (type === "application/x-www-form-urlencoded") return fieldsOf(text, "unsupported-body");
   if (type !== "application/json" && !type.endsWith("+json")) return text;
   try {
     return parseExactJson(text);
@@ -53,24 +59,30 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<unknow
   }
 }
 
-function formOf(text: string): RequestData["query"] {
-  try {
-    // URLSearchParams would put U+FFFD in the place of what is not UTF-8.
-    for (const [escapes] of text.matchAll(/(?:%[\da-f]{2})+/gi)) decodeURIComponent(escapes);
-  } catch {
-    throw new HttpRefusal("unsupported-body", "The form's escapes are not of text in UTF-8.");
+function fieldsOf(text: string, refusal: HttpRefusal["kind"]): RequestData["query"] {
+  // URLSearchParams would put U+FFFD in the place of what is not UTF-8.
+  const broken = text.split("&").find((field) => !hasSoundEscapes(field));
+  if (broken !== undefined) {
+    const name = preview(broken.split("=")[0]);
+    throw new HttpRefusal(refusal, `The percent escapes in the field ${name} are not UTF-8.`);
   }
-  return fieldsOf(new URLSearchParams(text));
-}
-
-function fieldsOf(pairs: URLSearchParams): RequestData["query"] {
   const fields = new Map<string, string | string[]>();
-  for (const [name, value] of pairs) {
+  // Without the "&", a "?" that begins the first name would be dropped.
+  for (const [name, value] of new URLSearchParams(`&${text}`)) {
     const earlier = fields.get(name);
     if (Array.isArray(earlier)) earlier.push(value);
     else fields.set(name, earlier === undefined ? value : [earlier, value]);
   }
   return Object.fromEntries(fields);
+}
+
+function hasSoundEscapes(field: string): boolean {
+  try {
+    for (const [escapes] of field.matchAll(/(?:%[\da-f]{2})+/gi)) decodeURIComponent(escapes);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** The parser's own words may quote the body, and a secret in it. */

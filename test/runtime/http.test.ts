@@ -32,6 +32,18 @@ describe("a workflow as a Fetch-style handler", () => {
     assert.equal(await bodyOf(post("text/plain", split)), "é");
   });
 
+  it("refuses a query whose escapes are not text, and names the field", async () => {
+    for (const value of ["Ren%E9", "%C3", "%ED%A0%80", "%C3x%A9"]) {
+      const [status, body] = await seen(
+        await fetchHandler(echo)(request({}, `/?a=1&name=${value}`)),
+      );
+      assert.deepEqual([status, body.error], [400, "bad-query"]);
+      assert.match(body.message, /field "name" are not UTF-8/);
+    }
+    const [, { query }] = await seen(await fetchHandler(echo)(request({}, "/??a=5%&b=%EF%BF%BD")));
+    assert.deepEqual(query, { "?a": "5%", b: "\uFFFD" });
+  });
+
   it("starts no run for a body that is broken, binary or without end", async () => {
     const handle = fetchHandler(
       answering(() => assert.fail()),
