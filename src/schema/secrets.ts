@@ -1,5 +1,5 @@
 // Which keys hold secrets: those that a schema marks, and those whose names say so.
-import { childrenOf, entryOf, keepsOtherKeys, partsWithin } from "./parts.js";
+import { childrenOf, entryOf, keepsOtherKeys, partsWithin, resolved } from "./parts.js";
 import { mapsAt } from "./rest.js";
 import type { Entry, MapSchema, Schema } from "./schema.js";
 
@@ -81,6 +81,17 @@ export class Secrets {
   /** False where no value that fits the schemas can hold a secret. */
   get arePossible(): boolean {
     return (this.possible ??= this.schemas.length === 0 || everyPartOf(this.schemas).some(mayHide));
+  }
+
+  /** The first key that the schemas declare, at any depth, which is there to hold a secret. */
+  get firstDeclared(): string | undefined {
+    const entries = everyPartOf(this.schemas).flatMap((it) =>
+      it.kind === "map" ? it.entries : [],
+    );
+    const marks = marksIn(this.schemas);
+    return entries.find(({ key, schema }) => {
+      return marks.get(key) ?? (isSecretName(key) && resolved(schema).kind !== "boolean");
+    })?.key;
   }
 
   get items(): Secrets {

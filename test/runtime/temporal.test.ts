@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { encryptionCodec } from "../../src/runtime/temporal/codec.js";
 import { deploy } from "../../src/runtime/temporal/deployment.js";
 import {
   bytesOf,
@@ -45,6 +46,19 @@ describe("the Temporal entry point", () => {
     assert.throws(() => deploy(options), /"tx" lives for a run/);
     const [{ resources }] = deploy({ ...options, runResources: "per-cell" }).servedCells;
     assert.deepEqual([...(await resources.lease()).values], [["tx", 1]]);
+  });
+
+  it("encrypts payloads, and reads those of a former key or of none", async () => {
+    const [old, fresh] = ["ab".repeat(32), "cd".repeat(32)];
+    const plain = {
+      metadata: { encoding: Buffer.from("json/plain") },
+      data: Buffer.from('"hunter2"'),
+    };
+    const [sealed, again] = await encryptionCodec(`${old}\n`).encode([plain, plain]);
+    assert.ok(!sealed.data.includes("hunter2") && !sealed.data.equals(again.data));
+    assert.deepEqual(await encryptionCodec(fresh, old).decode([sealed, plain]), [plain, plain]);
+    await assert.rejects(encryptionCodec(fresh).decode([sealed]), /encrypted with a key/);
+    for (const key of [undefined, "password"]) assert.throws(() => encryptionCodec(key), /64 hex/);
   });
 
   it("names the key that is not JSON, or takes the most room", () => {

@@ -29,11 +29,20 @@ const APPROVAL = `:cells {:start ${cell("ask", "{}", "{}", ":resume {:ok :boolea
 const approval = { ask: () => ({}), done: (_, { ok }) => ({ said: ok ? "yes" : "no" }) };
 
 describe("a workflow on Temporal", () => {
-  let sdk, client, serve, historyOf, bundle;
-  before(async () => ({ sdk, client, serve, historyOf, bundle } = await stage()));
+  let sdk, client, serve, encrypting, historyOf, bundle;
+  before(async () => ({ sdk, client, serve, encrypting, historyOf, bundle } = await stage()));
 
   const onTemporal = (options, use, more) => serve(options, (named) => use(named("main")), more);
   const statusOf = async (id) => (await client.workflow.getHandle(id).describe()).status.name;
+
+  /** The text of every payload in a run's history. */
+  async function storedOf(id) {
+    const textsIn = (part) => {
+      if (part instanceof Uint8Array) return Buffer.from(part).toString();
+      return typeof part === "object" && part ? Object.values(part).flatMap(textsIn) : [];
+    };
+    return textsIn(await historyOf(id)).join("\n");
+  }
 
   /** Plays the same scene on both engines, and gives the results, which must be alike. */
   async function alike(options, viewModel) {
@@ -93,20 +102,61 @@ describe("a workflow on Temporal", () => {
       const options = single("{:password :string}", "{}", (_, { password }) => {
         throw new Error(`${password} is wrong`);
       });
-      await onTemporal(options, async (flow) => {
-        const { id, error } = await flow.run({ password: "hunter2" });
-        assert.equal(error.message, ":start threw: [secret] is wrong");
-        const { events } = await client.workflow.getHandle(id).fetchHistory();
-        const failures = events.flatMap((event) => {
-          const { activityTaskFailedEventAttributes: ofCell } = event;
-          return (ofCell ?? event.workflowExecutionFailedEventAttributes)?.failure ?? [];
-        });
-        assert.equal(failures.length, 2);
-        for (const { message, stackTrace, applicationFailureInfo } of failures) {
-          const details = Buffer.from(applicationFailureInfo.details.payloads[0].data);
-          assert.doesNotMatch(message + stackTrace + details, /hunter2/);
-        }
+      await onTemporal(
+        options,
+        async (flow) => {
+          const { id, error } = await flow.run({ password: "hunter2" });
+          assert.equal(error.message, ":start threw: [secret] is wrong");
+          const { events } = await client.workflow.getHandle(id).fetchHistory();
+          const failures = events.flatMap((event) => {
+            const { activityTaskFailedEventAttributes: ofCell } = event;
+            return (ofCell ?? event.workflowExecutionFailedEventAttributes)?.failure ?? [];
+          });
+          assert.equal(failures.length, 2);
+          for (const { message, stackTrace, applicationFailureInfo } of failures) {
+            const details = Buffer.from(applicationFailureInfo.details.payloads[0].data);
+            assert.doesNotMatch(message + stackTrace + details, /hunter2/);
+          }
+        },
+        { caller: { allowPlainSecrets: true } },
+      );
+    });
+
+    it("for interceptors that read what is not declared, change it in place, or throw", async () => {
+      const outcomes = [];
+      const tx = {
+        lifetime: "run",
+        open: () => ({}),
+        close: (_, outcome) => outcomes.push(outcome),
+      };
+      const row = (way) => ({ user: { name: way, surname: "Byron" }, at: new Date(0) });
+      const options = single(
+        "{:way :string}",
+        "{:user {:name :string} :at :string}",
+        (_, { way }) => row(way),
+        {
+          more: ":requires [:tx]",
+          rest: ":interceptors [{:id :i :scope :all :pre :lower :post :finish}]",
+          resources: { tx },
+          runResources: "per-cell",
+          functions: {
+            lower: (input) => void (input.way = input.way.toLowerCase()),
+            finish(result) {
+              if (result.user.name === "throws") throw new RangeError("no");
+              result.user.name += ` ${result.user.surname}`;
+              result.at = result.user.name.startsWith("breaks") ? 0 : result.at.toISOString();
+            },
+          },
+        },
+      );
+      const [good, threw, broke] = await alike(options, async (flow) => {
+        const results = [await flow.run({ way: "ADA" }), await flow.run({ way: "throws" })];
+        const { error } = await flow.run({ way: "breaks" });
+        assert.deepEqual(outcomes.splice(0), ["completed", "failed", "failed"]);
+        return [...results, { message: error.message }];
       });
+      assert.deepEqual([good.data.user, threw.error.function], [{ name: "ada Byron" }, "finish"]);
+      assert.match(broke.message, /broke its contract: :at is 0/);
     });
 
     it("holds a cell to its rules", async () => {
@@ -132,8 +182,12 @@ describe("a workflow on Temporal", () => {
         more: ':prompt "Well?"',
         resources,
       });
-      const { data, trace } = await onTemporal(options, (flow) => flow.run({}));
+      const [{ data, trace, usage }] = await alike(options, (flow) => flow.run({}));
       assert.deepEqual([data, trace[0].usage], [{ said: "yes" }, { turns: 2, costUsd: 2 }]);
+      assert.equal(usage.costUsd, 2);
+      resources.model.open = () => ({ reply: (ask) => reply(ask).then(throwing("down")) });
+      const failed = await onTemporal(options, (flow) => flow.run({}));
+      assert.equal(failed.usage.costUsd, 1);
     });
 
     it("for each way in which a cell can end", async () => {
@@ -290,6 +344,87 @@ describe("a workflow on Temporal", () => {
       const [{ error }] = await alike(single("{}", "{}", never, { rest }), (flow) => flow.run({}));
       assert.deepEqual([error.kind, error.policy], ["policy", "timeout"]);
     });
+  });
+
+  it("sends nothing undeclared of a request or a resume", async () => {
+    const options = single("{:request {:headers {:accept :string}}}", "{}", () => ({}), {
+      more: ":resume {:by {:name :string}}",
+    });
+    const headers = { accept: "text/html", cookie: "sid=LEAK", authorization: "Bearer LEAK" };
+    await onTemporal(options, async (flow) => {
+      const request = new Request("http://app.test/?key=LEAK", { headers });
+      const { id } = await (await sdk.fetchHandler(flow)(request)).json();
+      const by = { name: "Ada", motto: "LEAK" };
+      await assert.rejects(flow.resume(id, { by, note: "LEAK" }), /:note is not declared/);
+      assert.deepEqual((await flow.resume(id, { by })).data.by, { name: "Ada" });
+      const stored = await storedOf(id);
+      assert.match(stored, /text\/html[^]*Ada/);
+      assert.doesNotMatch(stored, /LEAK/);
+    });
+  });
+
+  it("cuts an input by the manifests of today, and needs no worker for that if it has them", async () => {
+    const queue = { client, taskQueue: "deployed-anew" };
+    const [before, after] = ["{:a :int}", "{:a :int :b :int}"].map((input) =>
+      single(input, "{}", () => ({})),
+    );
+    const [flow, input] = [sdk.temporalWorkflow("main", queue), { a: 1, b: 2, c: "LEAK" }];
+    const { error } = await flow.run(input, { signal: AbortSignal.timeout(200) });
+    assert.equal(error.kind, "cancelled");
+    const id = await sdk
+      .temporalWorkflow("main", { ...queue, manifests: before.manifests })
+      .start(input);
+    assert.doesNotMatch(await storedOf(id), /LEAK/);
+    const more = { taskQueue: queue.taskQueue };
+    const first = await serve(before, () => Promise.all([flow.result(id), flow.run(input)]), more);
+    const second = await serve(after, () => flow.run(input), more);
+    assert.deepEqual(
+      [...first, second].map(({ data }) => data),
+      [{ a: 1 }, { a: 1 }, { a: 1, b: 2 }],
+    );
+  });
+
+  it("stores a secret only through a codec", async () => {
+    const login = single("{:has-password :boolean}", "{:token :string}", () => ({
+      token: "hunter2",
+    }));
+    const input = { "has-password": true };
+    await assert.rejects(
+      onTemporal(login, (flow) => flow.run(input)),
+      /secret under :token.*encryptionCodec/,
+    );
+    await onTemporal(
+      single("{:has-password :boolean :headers :any}", "{}", () => ({})),
+      async (flow) => {
+        assert.equal((await flow.run({ ...input, headers: { accept: "*" } })).status, "completed");
+        await assert.rejects(
+          flow.start({ ...input, headers: { cookie: "a=b" } }),
+          /secret under :headers/,
+        );
+      },
+    );
+    const { id, data } = await onTemporal(login, (flow) => flow.run(input), encrypting);
+    assert.equal(data.token, "hunter2");
+    assert.doesNotMatch(await storedOf(id), /hunter2/);
+  });
+
+  it("spreads a join over several messages, and fails one that no history holds", async () => {
+    const joinOf = (count) => {
+      const names = Array.from({ length: count }, (_, n) => `:m${n}`);
+      const members = names.map((name) => `${name} ${cell("read", "{:text :string}")}`);
+      return application(
+        `:input-schema {:text :string} :cells {:start ${cell("a")} ${members.join(" ")}}
+         :joins {:all {:cells [${names.join(" ")}]}} :edges {:start :all :all {:done :end}}`,
+        { a: () => ({}), read: () => ({}) },
+      );
+    };
+    const run = (flow) => flow.run({ text: "x".repeat(1_400_000) });
+    const { id, status } = await onTemporal(joinOf(5), run);
+    assert.equal(status, "completed");
+    await sdk.Worker.runReplayHistory({ workflowBundle: await bundle() }, await historyOf(id));
+    const { error } = await onTemporal(joinOf(40), run);
+    assert.equal(error.kind, "step-limit");
+    assert.match(error.message, /:all > :m\d+ would overfill Temporal's history/);
   });
 
   it("runs a join's members at once, each as an activity named by its cell", async () => {
@@ -489,7 +624,9 @@ describe("a workflow on Temporal", () => {
   it("names the key that is too large or not JSON, and shortens a trace that is too long", async () => {
     const ways = { large: "x".repeat(2_100_000), date: new Date(), half: "x".repeat(1_100_000) };
     await onTemporal(
-      single("{:way :string}", "{:v :any}", (_, { way }) => ({ v: ways[way] })),
+      single("[:map [:way :string] [:w {:optional true} :any]]", "{:v :any}", (_, { way }) => ({
+        v: ways[way],
+      })),
       async (flow) => {
         for (const [way, why] of [
           ["large", /2100008 bytes/],
@@ -501,9 +638,11 @@ describe("a workflow on Temporal", () => {
         }
         const { status, data, trace } = await flow.run({ way: "half" });
         assert.deepEqual([status, data.v.length, trace], ["completed", 1_100_000, []]);
+        const huge = await flow.run({ way: "half", w: "y".repeat(5_000_000) });
+        assert.deepEqual([huge.error.kind, huge.error.keys], ["workflow-input", ["w"]]);
         const { error } = await flow.run({ way: "half", w: "y".repeat(1_000_000) });
         assert.deepEqual([error.kind, error.keys], ["not-saved", ["v"]]);
-        assert.deepEqual((await flow.run({ way: "half", when: new Date() })).error.keys, ["when"]);
+        assert.deepEqual((await flow.run({ way: "half", w: new Date() })).error.keys, ["w"]);
       },
     );
   });
@@ -527,7 +666,7 @@ describe("a workflow on Temporal", () => {
     });
     assert.throws(() => sdk.temporalWorker(options), sdk.CompileError);
     await onTemporal({ ...options, runResources: "per-cell" }, async (flow) => {
-      await flow.run({ ok: true });
+      assert.equal((await flow.run({ ok: true })).cutOff, undefined);
       await flow.run({ ok: false });
     });
     assert.deepEqual(events, ["connect", "connect", "completed", "failed", "disconnect"]);
@@ -570,11 +709,11 @@ describe("a workflow on Temporal", () => {
       async (flow) => (await Promise.all([flow.start({}), begun.opened]))[0],
       queue,
     );
-    const { data } = await onTemporal(
+    const { data, cutOff } = await onTemporal(
       single("{}", "{:n :int}", () => ({ n: 2 })),
       (flow) => flow.result(id),
       queue,
     );
-    assert.deepEqual(data, { n: 2 });
+    assert.deepEqual([data, cutOff.map(({ cell }) => cell)], [{ n: 2 }, ["start"]]);
   });
 });

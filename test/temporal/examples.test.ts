@@ -13,7 +13,7 @@ import { comparable, stage } from "./stage.js";
 
 /** Plays a scene on each engine, with fresh fakes. Results and effects must be alike. */
 async function alike(example, { fakes, ...supplies }, viewModel) {
-  const { sdk, serve } = await stage();
+  const { sdk, serve, encrypting } = await stage();
   const root = join(REPOSITORY, "examples", example);
   const input = (name) => JSON.parse(readFileSync(join(root, `inputs/${name}.json`), "utf8"));
   const play = async (engine) => {
@@ -28,7 +28,7 @@ async function alike(example, { fakes, ...supplies }, viewModel) {
   };
   const store = sdk.memoryStore();
   const local = await play((options, use) => use((id) => sdk.compile(id, { ...options, store })));
-  const durable = await play(serve);
+  const durable = await play((options, use) => serve(options, use, encrypting));
   assert.deepEqual(durable, local);
   return durable.results;
 }

@@ -57,6 +57,7 @@ describe("an application on Temporal", () => {
       const result = await running;
       assert.deepEqual([result.status, result.data], ["completed", { a: 1, b: 2, c: 3 }]);
       assert.equal(route(result), "start second third");
+      assert.deepEqual(result.cutOff, [{ cell: "second", id: "t/second", path: ["second"] }]);
       assert.deepEqual(calls(), ["doomed first", "doomed second", "heir second", "heir third"]);
     } finally {
       for (const worker of workers) worker.kill("SIGKILL");
@@ -86,9 +87,10 @@ describe("an application on Temporal", () => {
         import { Client } from "@temporalio/client";
         import { Worker } from "@temporalio/worker";
         import { fetchHandler } from "mycelium";
-        import { temporalWorker, temporalWorkflow } from "mycelium/temporal";
+        import { encryptionCodec, temporalWorker, temporalWorkflow } from "mycelium/temporal";
         const { workflowsPath, activities } = temporalWorker({ manifests: {}, cells: {} });
-        await Worker.create({ taskQueue: "q", workflowsPath, activities });
+        const dataConverter = { payloadCodecs: [encryptionCodec(process.env.KEY)] };
+        await Worker.create({ taskQueue: "q", workflowsPath, activities, dataConverter });
         const flow = temporalWorkflow<{ n: number }>("w", { client: new Client(), taskQueue: "q" });
         fetchHandler(flow, { input: ({ path }) => ({ n: path.length }) });
         // @ts-expect-error The input is typed.

@@ -97,7 +97,7 @@ async function setUp() {
   let queues = 0;
 
   /** Runs `use` while a worker in this process serves these manifests and cells. */
-  async function serve(options, use, { taskQueue = `queue-${++queues}`, ...more } = {}) {
+  async function serve(options, use, { taskQueue = `queue-${++queues}`, caller, ...more } = {}) {
     const { workflowsPath, activities, close } = sdk.temporalWorker(options);
     const workflowBundle = await (bundling ??= sdk.bundleWorkflowCode({ workflowsPath, logger }));
     const worker = await sdk.Worker.create({
@@ -109,13 +109,20 @@ async function setUp() {
       stickyQueueScheduleToStartTimeout: 1000,
       ...more,
     });
-    const workflowNamed = (id) => sdk.temporalWorkflow(id, { client, taskQueue });
+    const workflowNamed = (id) => sdk.temporalWorkflow(id, { client, taskQueue, ...caller });
     return worker.runUntil(() => use(workflowNamed)).finally(close);
   }
 
-  /** The events of a run's latest history. */
-  const historyOf = (id) => client.workflow.getHandle(id).fetchHistory();
-  return { root, sdk, address, client, serve, historyOf, bundle: () => bundling };
+  /** For `serve`: a worker and a caller that encrypt. */
+  const dataConverter = { payloadCodecs: [sdk.encryptionCodec("ab".repeat(32))] };
+  const caller = { client: new sdk.Client({ connection: client.connection, dataConverter }) };
+  const encrypting = { dataConverter, caller };
+
+  const channelArgs = { "grpc.max_receive_message_length": -1 };
+  const reader = new sdk.Client({ connection: sdk.Connection.lazy({ address, channelArgs }) });
+  /** The events of a run's latest history, however large. */
+  const historyOf = (id) => reader.workflow.getHandle(id).fetchHistory();
+  return { root, sdk, address, client, serve, encrypting, historyOf, bundle: () => bundling };
 }
 
 let staging;

@@ -108,6 +108,6 @@ export function settled(unfinished: Unfinished): Unfinished {
   return { ...unfinished, notes: kept, ...named, usage };
 }
 
-function onceEach(places: readonly Place[]): Place[] {
+export function onceEach(places: readonly Place[]): Place[] {
   return [...new Map(places.map((place) => [JSON.stringify(place.path), place])).values()];
 }

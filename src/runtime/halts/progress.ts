@@ -161,7 +161,10 @@ export function isResumable({ kind }: Failure): boolean {
 }
 
 /** Adds to a resume's result the steps that its caller must know of. */
-export function withStepsNamed(result: RunResult, { cutOff, rolledBack }: Unfinished): RunResult {
+export function withStepsNamed(
+  result: RunResult,
+  { cutOff, rolledBack }: Pick<Unfinished, "cutOff" | "rolledBack">,
+): RunResult {
   const isRolledBack = result.status === "failed" && rolledBack.length > 0;
   return { ...result, ...(cutOff.length > 0 && { cutOff }), ...(isRolledBack && { rolledBack }) };
 }

@@ -156,8 +156,13 @@ function faultsOfInput({ named }: Plan, waiters: readonly Waiter[], input: Data)
 
 /** The input with nothing inside its values that no waiting step declares. */
 export function declaredOf(plan: Plan, position: Position, input: Data): Data {
+  return { ...input, ...resumeShapeAt(plan, position).read(new Layer(input)).data };
+}
+
+/** All that some waiting step takes from a resume. */
+export function resumeShapeAt(plan: Plan, position: Position): Shape {
   const schemas = waitersAt(plan, position).map((waiter) => shapeOrKnown(waiter).schema);
-  return { ...input, ...new Shape(anyOf(schemas), plan.named).read(new Layer(input)).data };
+  return new Shape(anyOf(schemas), plan.named);
 }
 
 /** Tries the first move without running any code, so that a run is not spent on a sure failure. */

@@ -49,7 +49,7 @@ export function unlessInterrupted(
 /** What an engine throws where it turns a call, or its result, away: the code itself did not throw. */
 export class TurnedAway extends Error {
   /** The message goes on from the step's name. */
-  constructor(readonly reason: Reason & Partial<Pick<Failure, "keys" | "input">>) {
+  constructor(readonly reason: Reason & Partial<Pick<Failure, "keys" | "input" | "function">>) {
     super(reason.message);
   }
 }

@@ -81,25 +81,27 @@ function conclude(
 ): Awaitable<StepResult> {
   const reason = Context.objectionTo(context);
   if (reason) return interrupted(plan, reason);
-  return plan.post.length === 0
-    ? judge(plan, result, shown, view)
-    : review(plan, result, shown, view, scope);
+  if (plan.post.length === 0 || scope.run.engine.reviewsResults) {
+    return judge(plan, result, shown, view);
+  }
+  return review(plan, result, scope).then((reviewed) =>
+    reviewed.status === "failed" ? reviewed : judge(plan, reviewed.value, shown, view),
+  );
 }
 
-async function review(
+/** What a cell's post-interceptors make of its result. */
+export async function review(
   plan: CellPlan,
   first: unknown,
-  shown: View,
-  view: View,
   scope: Scope,
-): Promise<StepResult> {
+): ReturnType<typeof callNamed> {
   let result = first ?? {};
   for (const name of plan.post) {
     const call = await callNamed("interceptor", name, result, plan, scope);
     if (call.status === "failed") return call;
     result = call.value ?? result;
   }
-  return judge(plan, result, shown, view);
+  return { status: "returned", value: result };
 }
 
 function judge(plan: CellPlan, result: unknown, shown: View, view: View): StepResult {

@@ -15,6 +15,8 @@ export interface Engine {
   /** Gives a function that calls the action off. */
   after(ms: number, action: () => void): () => void;
   callCell(plan: CellPlan, input: Data, context: CellContext): unknown;
+  /** True where `callCell` gives a result that has been through the post-interceptors. */
+  readonly reviewsResults?: boolean;
   callFunction(name: string, ...args: unknown[]): unknown;
   /** Makes attempts at a step under its `:resilience`. */
   withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult>;

@@ -9,7 +9,10 @@ import type { Plan } from "./plan.js";
 /** The map with which a run begins. It has what the input's schema declares, and is the run's own. */
 export function admitInput(plan: Plan, input: unknown): { data: Data; failure?: Failure } {
   if (!isPlainObject(input)) {
-    return { data: {}, failure: refusal(plan, `it is ${preview(input)}, not a plain object`, []) };
+    return {
+      data: {},
+      failure: inputFailure(plan, `it is ${preview(input)}, not a plain object`, []),
+    };
   }
   const { closed, open, asWritten } = plan.workflow.input;
   const given = closed || open || asWritten ? Object.entries(input) : [];
@@ -24,10 +27,10 @@ export function admitInput(plan: Plan, input: unknown): { data: Data; failure?: 
   if (faults.length === 0) faults.push(...plan.input.faultsOfWhole(Object.fromEntries(values)));
   if (faults.length === 0) return { data };
   const why = new Masker(plan.secrets).learn(input).message(describeFaults(faults));
-  return { data, failure: refusal(plan, why, keysAtFault(faults)) };
+  return { data, failure: inputFailure(plan, why, keysAtFault(faults)) };
 }
 
-function refusal({ workflow, named }: Plan, why: string, keys: string[]): Failure {
+export function inputFailure({ workflow, named }: Plan, why: string, keys: string[]): Failure {
   const message = `The workflow ${named(workflow.id)} cannot take its input: ${why}`;
   return { kind: "workflow-input", message, cell: START, path: [START], keys };
 }

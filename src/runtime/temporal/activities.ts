@@ -3,28 +3,38 @@ import { isPlainObject } from "../../schema/json-equality.js";
 import { copyOf, Layer, messageOf } from "../data.js";
 import { verdictAlone } from "../judge.js";
 import { LocalEngine } from "../local/engine.js";
+import type { Lease } from "../local/resources.js";
 import { Masker } from "../secrets/masker.js";
 import { unlessInterrupted, thrown, type TurnedAway } from "../steps/call.js";
+import { review } from "../steps/cell.js";
 import { Context } from "../steps/context.js";
 import type { Scope } from "../steps/engine.js";
 import { cancellation, Interruption, LEAST_PATIENCE_MS } from "../steps/interruption.js";
 import type { CellPlan, NamedPlace } from "../steps/plan.js";
 import { interrupted, type StepResult } from "../steps/result.js";
 import { haveStopped } from "../steps/strays.js";
-import type { Data, Failure, Usage } from "../types.js";
-import { sumOf } from "../usage.js";
+import type { Data, Failure } from "../types.js";
+import { type Meter, sumOf } from "../usage.js";
 import type { ServedCell } from "./deployment.js";
 import { obstacleIn, packThrown, unpackFailure } from "./payload.js";
-import { type CellCall, FAILURE_TYPES, type Limits, USAGE_SIGNAL } from "./protocol.js";
+import {
+  type CellCall,
+  CUT_OFF_SIGNAL,
+  FAILURE_TYPES,
+  type Limits,
+  type Remarks,
+  USAGE_SIGNAL,
+} from "./protocol.js";
 
 /** The SDK sends only as many of them as the time-out needs. */
 const MOST_MS_BETWEEN_HEARTBEATS = 1000;
+const LONGEST_MESSAGE = 1000;
 
 /** Heartbeats show that this process lives, and are how a cancellation comes to it. */
 export async function withHeartbeat<T>(limits: Limits, work: () => Promise<T>): Promise<T> {
   const activity = Activity.current();
   const period = Math.min(limits.heartbeatMs / 4, MOST_MS_BETWEEN_HEARTBEATS);
-  const timer = setInterval(() => activity.heartbeat(), period);
+  const timer = setInterval(() => activity.heartbeat(activity.info.heartbeatDetails), period);
   try {
     return await work();
   } finally {
@@ -32,31 +42,61 @@ export async function withHeartbeat<T>(limits: Limits, work: () => Promise<T>): 
   }
 }
 
-/** Calls a cell with its resources. Its result is judged in the workflow. */
+/** Calls a cell and its post-interceptors. The result is judged in the workflow. */
 export async function serveCell(
   served: ServedCell,
   call: CellCall,
   limits: Limits,
 ): Promise<unknown> {
-  const lease = await served.resources.lease().catch((error: unknown) => {
-    throw resourceFailure(error, { nonRetryable: false });
-  });
-  let result: unknown;
+  const activity = Activity.current();
+  // Temporal counts the attempts, and a heartbeat's details count those that never came to the cell.
+  const unopened = Number(activity.info.heartbeatDetails ?? 0);
+  const wasCutOff = activity.info.attempt - 1 > unopened;
+  let remarks: Remarks = wasCutOff ? { [CUT_OFF_SIGNAL]: true } : {};
+  const meter: Meter = (more) => {
+    remarks = { ...remarks, [USAGE_SIGNAL]: sumOf(remarks[USAGE_SIGNAL], more) };
+  };
   try {
-    result = sendable(await attempt(served, lease.values, call), limits);
-    if (served.resources.hasTransactions) checkBeforeCommit(served.plan, call.input, result);
+    const lease = await served.resources.lease().catch((error: unknown) => {
+      activity.heartbeat(unopened + 1);
+      throw resourceFailure(error, { nonRetryable: false });
+    });
+    const result = await closing(lease, async () => {
+      const sent = sendable(await attempt(served, lease.values, call, meter), limits);
+      // Only a map has room for remarks, and anything else breaks the contract.
+      const isMap = isPlainObject(sent ?? {});
+      if (served.resources.hasTransactions || (wasCutOff && !isMap)) {
+        checkContract(served.plan, call.input, sent);
+      }
+      return sent;
+    });
+    return Object.keys(remarks).length > 0 ? { ...(result as Data), ...remarks } : result;
   } catch (error) {
+    if (!(error instanceof ApplicationFailure)) throw error;
+    const { type, message, nonRetryable } = error;
+    const details = [...(error.details ?? []), remarks];
+    throw ApplicationFailure.create({
+      type: type ?? "",
+      message,
+      details,
+      nonRetryable: !!nonRetryable,
+    });
+  }
+}
+
+async function closing(lease: Lease, work: () => Promise<unknown>): Promise<unknown> {
+  const result = await work().catch(async (error: unknown) => {
     // The cell's failure is the one worth telling.
     await lease.release("failed").catch(() => undefined);
     throw error;
-  }
+  });
   await lease.release("completed").catch((error: unknown) => {
     throw resourceFailure(error, { nonRetryable: true });
   });
   return result;
 }
 
-/** Calls a transform, an interceptor or a merge. */
+/** Calls a transform, a pre-interceptor or a merge. */
 export async function serveFunction(
   call: () => unknown,
   masker: Masker,
@@ -74,7 +114,8 @@ export async function serveFunction(
 async function attempt(
   { plan, code, secrets, policy, resources: { hasTransactions } }: ServedCell,
   resources: ReadonlyMap<string, unknown>,
-  { input, params, error }: CellCall,
+  { input, params, error, post = [] }: CellCall,
+  meter: Meter,
 ): Promise<unknown> {
   const { cancellationSignal: signal } = Activity.current();
   const interruption = new Interruption();
@@ -93,8 +134,7 @@ async function attempt(
     traceLimit: 0,
     stepsTaken: 0,
   };
-  let usage: Usage | undefined;
-  const meter = (more: Usage): void => void (usage = sumOf(usage, more));
+
   const outer: Scope = { run, interruption, error: error && unpackFailure(error), meter };
   const shown = copyOf(input) as Data;
   let returned: unknown;
@@ -105,6 +145,12 @@ async function attempt(
       returned = await unlessInterrupted(Promise.resolve(called), plan, scope);
       const objection = Context.objectionTo(context);
       if (objection) return interrupted(plan, objection);
+      if (post.length > 0) {
+        masker.learn(returned);
+        const reviewed = await review({ ...plan, post }, returned, scope);
+        if (reviewed.status === "failed") return reviewed;
+        returned = reviewed.value;
+      }
       return { status: "completed", label: undefined, target: undefined, changes: {} };
     } catch (cause) {
       return thrown(plan, scope, cause, {});
@@ -112,8 +158,7 @@ async function attempt(
   });
   if (outcome.status !== "failed") {
     // Temporal keeps an activity's result in the run's history.
-    if (isPlainObject(returned)) returned = plan.contract.trimmed(returned, new Layer(shown));
-    return usage ? { ...(returned as Data), [USAGE_SIGNAL]: usage } : returned;
+    return isPlainObject(returned) ? plan.contract.trimmed(returned, new Layer(shown)) : returned;
   }
   // A transaction stays open until the cell has stopped. Anything else waits only a moment.
   if (!hasTransactions) interruption.interrupt(cancellation(outcome.failure));
@@ -123,9 +168,8 @@ async function attempt(
   throw failureOf(plan, masker.learnFrom(outcome.failure).told(outcome.failure), isRunning);
 }
 
-/** The workflow would refuse such a result only after its commit. An interceptor may yet mend one. */
-function checkBeforeCommit(plan: CellPlan, input: Data, result: unknown): void {
-  if (plan.post.length > 0) return;
+/** The workflow would refuse such a result only after its commit. */
+function checkContract(plan: CellPlan, input: Data, result: unknown): void {
   const verdict = verdictAlone(plan.step, plan.contract, input, result);
   if (verdict.ok) return;
   throw turnedAway({ kind: verdict.kind, message: verdict.message, keys: verdict.keys });
@@ -133,8 +177,11 @@ function checkBeforeCommit(plan: CellPlan, input: Data, result: unknown): void {
 
 function failureOf({ name }: NamedPlace, failure: Failure, isRunning: boolean): Error {
   const { kind, message, policy, cause } = failure;
-  if (kind === "threw") return threw(cause);
-  return turnedAway({ kind, policy, message: message.slice(`${name} `.length) }, isRunning);
+  const reason = { kind, policy, message: message.slice(`${name} `.length) };
+  if (kind !== "threw") return turnedAway(reason, isRunning);
+  if (failure.function === undefined) return threw(cause);
+  const short = reason.message.slice(0, LONGEST_MESSAGE);
+  return turnedAway({ kind, message: short, function: failure.function, cause: packThrown(cause) });
 }
 
 function sendable(result: unknown, { maxPayloadBytes }: Limits): unknown {
@@ -147,7 +194,7 @@ function sendable(result: unknown, { maxPayloadBytes }: Limits): unknown {
 /** Temporal does not retry it: the manifest says whether a throw is tried again. */
 function threw(cause: unknown): Error {
   const details = [packThrown(cause)];
-  const message = messageOf(cause).slice(0, 1000);
+  const message = messageOf(cause).slice(0, LONGEST_MESSAGE);
   const type = FAILURE_TYPES.threw;
   return ApplicationFailure.create({ type, message, details, nonRetryable: true });
 }

@@ -9,11 +9,24 @@ import {
 import { START } from "../../manifest/workflow.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import { ResumeError } from "../errors.js";
+import { badInput } from "../halts/waiting.js";
+import { admitInput, inputFailure } from "../steps/input.js";
+import type { Position } from "../steps/result.js";
 import type { Data, Exit, Failure, RunResult } from "../types.js";
+import {
+  declaredOfResume,
+  guardSecrets,
+  type Terms,
+  termsOf,
+  Unserved,
+  WorkersTerms,
+} from "./border.js";
 import { obstacleIn, unpackFailure } from "./payload.js";
 import {
   CALL_OFF_SIGNAL,
   FAILURE_TYPES,
+  notHalted,
+  POSITION_QUERY,
   type Report,
   REPORT_QUERY,
   type Rest,
@@ -28,7 +41,7 @@ import type {
   TemporalWorkflowOptions,
 } from "./types.js";
 
-/** The caller's side of a workflow. It needs neither manifests nor cells: the workers have them. */
+/** The caller's side of a workflow. It needs no cells, and can learn the manifests from the workers. */
 export function temporalWorkflow<Input = Data, Output = Data, Exits extends Exit = Exit<Output>>(
   id: string,
   options: TemporalWorkflowOptions,
@@ -38,34 +51,34 @@ export function temporalWorkflow<Input = Data, Output = Data, Exits extends Exit
 }
 
 class Caller implements TemporalWorkflow<unknown> {
+  private readonly ownTerms: Terms | undefined;
+  private readonly workersTerms: WorkersTerms;
+
   constructor(
     readonly id: string,
     private readonly options: TemporalWorkflowOptions,
-  ) {}
+  ) {
+    const { manifests } = options;
+    this.ownTerms = manifests && termsOf(id, { manifests }, options);
+    this.workersTerms = new WorkersTerms(id, options);
+  }
 
   readonly run = async (
     input: unknown,
     options: TemporalStartOptions & TemporalWaitOptions = {},
   ): Promise<RunResult> => {
+    refuseResources(options);
     const { id = randomUUID(), signal } = options;
-    const error = signal?.aborted ? cancelled(signal) : this.refusalOf(input);
-    if (error) return { id, status: "failed", data: {}, trace: [], error };
-    return this.result(await this.start(input, { ...options, id }), options);
+    const { data, failure } = await this.admit(input, signal);
+    if (failure) return { id, status: "failed", data, trace: [], error: failure };
+    return this.result(await this.send(data, { ...options, id }), options);
   };
 
   readonly start = async (input: unknown, options: TemporalStartOptions = {}): Promise<string> => {
     refuseResources(options);
-    const { client, taskQueue } = this.options;
-    const { id = randomUUID(), maxSteps, traceLimit } = options;
-    const refusal = this.refusalOf(input);
-    if (refusal) throw new TypeError(refusal.message);
-    await client.workflow.start(this.id, {
-      taskQueue,
-      workflowId: id,
-      workflowIdReusePolicy: "REJECT_DUPLICATE",
-      args: [input, { maxSteps, traceLimit }],
-    });
-    return id;
+    const { data, failure } = await this.admit(input);
+    if (failure) throw new TypeError(failure.message);
+    return this.send(data, options);
   };
 
   readonly result = (id: string, { signal }: TemporalWaitOptions = {}): Promise<RunResult> =>
@@ -78,10 +91,6 @@ class Caller implements TemporalWorkflow<unknown> {
   ): Promise<RunResult> => {
     refuseResources(options);
     const { signal, at } = options;
-    const obstacle = obstacleIn(input);
-    if (obstacle) {
-      throw new ResumeError("bad-input", `The run cannot resume with this input: ${obstacle.why}.`);
-    }
     const handle = this.options.client.workflow.getHandle(id);
     const run = await handle.describe().catch(unlessNotFound);
     if (run?.status.name !== "RUNNING") {
@@ -93,36 +102,58 @@ class Caller implements TemporalWorkflow<unknown> {
         `The run ${id} is of ${inQuotes(run.type)}, not ${inQuotes(this.id)}.`,
       );
     }
+    const terms = await this.workersTerms.ask(signal).catch((error: unknown) => {
+      throw error instanceof Unserved ? new ResumeError("changed-workflow", error.message) : error;
+    });
     // As on one machine, a resume that is called off before it begins leaves the run halted.
-    if (signal?.aborted) {
-      return {
-        id,
-        status: "failed",
-        data: {},
-        trace: [],
-        error: cancelled(signal),
-        resumable: true,
-      };
+    if (!terms) {
+      const error = cancelled(signal?.reason);
+      return { id, status: "failed", data: {}, trace: [], error, resumable: true };
     }
+    const position = await handle.query<Position | undefined>(POSITION_QUERY);
+    if (!position) throw notHalted(id);
+    const declared = declaredOfResume(terms.plan, position, input);
+    const obstacle = obstacleIn(declared, terms.maxPayloadBytes);
+    if (obstacle) throw badInput(obstacle.why);
+    guardSecrets(terms.plan, declared, this.options);
     const token = randomUUID();
-    await handle.signal(RESUME_SIGNAL, input, token, at).catch(unlessNotFound);
+    await handle.signal(RESUME_SIGNAL, declared, token, at).catch(unlessNotFound);
     return follow(handle, signal, token);
   };
 
-  private refusalOf(input: unknown): Failure | undefined {
-    const obstacle = obstacleIn(input);
-    if (!obstacle) return undefined;
-    const message = `The workflow ${inQuotes(this.id)} cannot take its input: ${obstacle.why}`;
-    return { kind: "workflow-input", message, cell: START, path: [START], keys: obstacle.keys };
+  /** The map with which a run begins. Nothing else of the input is sent. */
+  private async admit(
+    input: unknown,
+    signal?: AbortSignal,
+  ): Promise<ReturnType<typeof admitInput>> {
+    const terms = this.ownTerms ?? (await this.workersTerms.ask(signal));
+    if (!terms || signal?.aborted) return { data: {}, failure: cancelled(signal?.reason) };
+    const { plan, maxPayloadBytes } = terms;
+    const { data, failure } = admitInput(plan, input);
+    if (failure) return { data, failure };
+    guardSecrets(plan, data, this.options);
+    const obstacle = obstacleIn(data, maxPayloadBytes);
+    return { data, failure: obstacle && inputFailure(plan, obstacle.why, obstacle.keys) };
+  }
+
+  private async send(data: Data, options: TemporalStartOptions): Promise<string> {
+    const { client, taskQueue } = this.options;
+    const { id = randomUUID(), maxSteps, traceLimit } = options;
+    await client.workflow.start(this.id, {
+      taskQueue,
+      workflowId: id,
+      workflowIdReusePolicy: "REJECT_DUPLICATE",
+      args: [data, { maxSteps, traceLimit }],
+    });
+    return id;
   }
 }
 
-function cancelled({ reason: cause }: { reason: unknown }): Failure {
+function cancelled(cause: unknown): Failure {
   const message = "The run was cancelled before it went on";
   return { kind: "cancelled", message, cell: START, path: [START], keys: [], cause };
 }
 
-/** Waits for the run's next rest. `token` is that of a resume that has been sent. */
 /** Left out in silence, they would give way to the worker's own. */
 function refuseResources(options: object): void {
   if (!("resources" in options) || options.resources === undefined) return;
@@ -131,6 +162,7 @@ function refuseResources(options: object): void {
   );
 }
 
+/** Waits for the run's next rest. `token` is that of a resume that has been sent. */
 function follow(handle: WorkflowHandle, signal?: AbortSignal, token?: string): Promise<RunResult> {
   return new Promise((resolve, reject) => {
     const cancel = (): void => {

@@ -1,5 +1,3 @@
-import { Catalog } from "../../manifest/catalog.js";
-import { manifestsInMemory } from "../../manifest/files.js";
 import { Secrets } from "../../schema/secrets.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import { CompileError, type CompileProblem } from "../errors.js";
@@ -7,10 +5,11 @@ import type { Code } from "../local/engine.js";
 import { policyOf, type Policy } from "../local/policies.js";
 import { Resources } from "../local/resources.js";
 import { bind, inOpeningOrder } from "../local/supplies.js";
-import { prepare } from "../prepare.js";
+
 import type { CellPlan, Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import type { ResourceDefinition } from "../types.js";
+import { catalogOf, planIn } from "./program.js";
 import type { TemporalWorkerOptions } from "./types.js";
 
 /** One step of one workflow, as its activity performs it. */
@@ -32,19 +31,14 @@ export interface Deployment {
 
 /** Checks what `compile` does, and what Temporal adds to that. Throws a CompileError. */
 export function deploy(options: TemporalWorkerOptions): Deployment {
-  const catalog = new Catalog(manifestsInMemory(options.manifests));
+  const catalog = catalogOf(options);
   const known = catalog.workflows().map(({ id }) => id);
   const workflows = new Map<string, Code & Pick<Plan, "secrets">>();
   const servedCells: ServedCell[] = [];
   const problems: CompileProblem[] = [];
   const used = new Map<string, ResourceDefinition>();
   for (const id of new Set(options.workflows?.map((name) => name.replace(/^:/, "")) ?? known)) {
-    const workflow = catalog.workflowIn(catalog.workflowsWithId(id)[0]?.source.file ?? "");
-    if (!workflow) {
-      const message = `No manifest defines the workflow ${inQuotes(id)}. There are: ${known.join(", ")}.`;
-      throw new CompileError([{ kind: "workflow", name: id, message }]);
-    }
-    const whole = prepare(workflow, catalog);
+    const whole = planIn(catalog, id);
     const { code } = bind(whole, options);
     const { secrets } = whole;
     workflows.set(id, { ...code, secrets });

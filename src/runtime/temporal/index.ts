@@ -1,4 +1,5 @@
 export { temporalWorkflow } from "./client.js";
+export { encryptionCodec } from "./codec.js";
 export type {
   TemporalWorker,
   TemporalWorkerOptions,

@@ -1,7 +1,7 @@
 // What passes between client, workflow and activities. All of it is kept in Temporal's histories,
 // so a later release must still read it.
-import type { ResumeErrorCode } from "../errors.js";
-import type { Data, Failure, Place, RunOptions, RunResult } from "../types.js";
+import { ResumeError, type ResumeErrorCode } from "../errors.js";
+import type { Data, Failure, Place, RunOptions, RunResult, Usage } from "../types.js";
 
 /** `(input, token?, at?)`. The token lets a client learn what became of its own signal. */
 export const RESUME_SIGNAL = "resume";
@@ -12,23 +12,39 @@ export const REPORT_QUERY = "report";
 /** `(token?)`. Gives a Rest once the run has one, or has refused that resume. */
 export const REST_UPDATE = "rest";
 
+/** Gives the Position of a run that waits for a resume. No history keeps a query. */
+export const POSITION_QUERY = "position";
+
+/** `(LoadCall)`. Tells a caller the workers' Program, as the activity does. */
+export const LOAD_WORKFLOW = "mycelium:load";
 export const LOAD_ACTIVITY = "mycelium:load";
-/** Beside the result of a cell that has a prompt: what its model used. */
-export const USAGE_SIGNAL = "mycelium/usage";
 
 export const FUNCTION_ACTIVITY = "mycelium:function";
+
+export const USAGE_SIGNAL = "mycelium/usage";
+export const CUT_OFF_SIGNAL = "mycelium/cut-off";
+
+/** What a cell's activity tells besides: among its result's keys, or as its failure's last detail. */
+export interface Remarks {
+  /** What the cell's model used. */
+  readonly [USAGE_SIGNAL]?: Usage;
+  /** Present where an earlier attempt was lost with its worker. */
+  readonly [CUT_OFF_SIGNAL]?: true;
+}
 
 /** The types of our ApplicationFailures. */
 export const FAILURE_TYPES = {
   /** Its detail is a Thrown. */
   threw: "mycelium:threw",
-  /** Its details are the reason of a TurnedAway, and whether the cell is still running. */
+  /** Its details are the reason of a TurnedAway, with a Thrown for a cause, and whether the cell is still running. */
   turnedAway: "mycelium:turned-away",
   resource: "mycelium:resource",
   unknownWorkflow: "mycelium:unknown-workflow",
   /** Its detail is a Report. */
   runFailed: "mycelium:run-failed",
 } as const;
+
+export const DEFAULT_PAYLOAD_BYTES = 2_000_000;
 
 export interface Limits {
   /** How long a worker may be silent before its cell goes to another. 30,000 by default. */
@@ -60,6 +76,8 @@ export interface CellCall {
   readonly input: Data;
   readonly params: Data;
   readonly error?: Failure;
+  /** Its post-interceptors, by the manifests of the run. */
+  readonly post?: readonly string[];
 }
 
 export interface FunctionCall {
@@ -84,4 +102,9 @@ export interface Report {
   readonly result?: RunResult;
   /** To the latest resumes. */
   readonly answers: readonly Answer[];
+}
+
+export function notHalted(id: string): ResumeError {
+  const message = `The run ${id} is not halted: it has been resumed by another caller, or has yet to halt.`;
+  return new ResumeError("already-resumed", message);
 }

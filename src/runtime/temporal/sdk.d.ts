@@ -13,6 +13,7 @@ declare module "@temporalio/common" {
     }): ApplicationFailure;
     readonly type?: string | null;
     readonly details?: unknown[] | null;
+    readonly nonRetryable?: boolean | null;
   }
 }
 
@@ -21,7 +22,8 @@ declare module "@temporalio/activity" {
   export class Context {
     static current(): Context;
     readonly cancellationSignal: AbortSignal;
-    heartbeat(): void;
+    readonly info: { readonly attempt: number; readonly heartbeatDetails: unknown };
+    heartbeat(details?: unknown): void;
   }
 }
 
@@ -36,9 +38,11 @@ declare module "@temporalio/client" {
     query<Result>(name: string): Promise<Result>;
     executeUpdate<Result, Args>(name: string, options: { args: NoInfer<Args> }): Promise<Result>;
     cancel(): Promise<unknown>;
+    terminate(): Promise<unknown>;
     result(): Promise<unknown>;
   }
   export interface Client {
+    readonly options: { readonly loadedDataConverter: { readonly payloadCodecs: unknown[] } };
     readonly workflow: {
       start(
         type: string,

@@ -20,9 +20,13 @@ export interface TemporalWorker {
   close(): Promise<void>;
 }
 
-export interface TemporalWorkflowOptions {
+export interface TemporalWorkflowOptions extends Partial<Pick<Limits, "maxPayloadBytes">> {
   readonly client: Client;
   readonly taskQueue: string;
+  /** The workers' own. With them, a run is started without first asking a worker what it declares. */
+  readonly manifests?: Readonly<Record<string, string>>;
+  /** Accepts that secrets are stored as they are, where the client has no payload codec. */
+  readonly allowPlainSecrets?: boolean;
 }
 
 export interface TemporalStartOptions extends StartOptions {

@@ -9,6 +9,7 @@ import { serveCell, serveFunction, withHeartbeat } from "./activities.js";
 import { deploy, type Deployment, type ServedCell } from "./deployment.js";
 import { bytesOf } from "./payload.js";
 import {
+  DEFAULT_PAYLOAD_BYTES,
   FAILURE_TYPES,
   FUNCTION_ACTIVITY,
   LOAD_ACTIVITY,
@@ -52,7 +53,7 @@ export function temporalWorker(options: TemporalWorkerOptions): TemporalWorker {
 
 function programOf(options: TemporalWorkerOptions): Program {
   const { manifests, heartbeatMs = 30_000, attemptMs = 86_400_000 } = options;
-  const { maxAttempts = 10, maxPayloadBytes = 2_000_000 } = options;
+  const { maxAttempts = 10, maxPayloadBytes = DEFAULT_PAYLOAD_BYTES } = options;
   const limits = { heartbeatMs, attemptMs, maxAttempts, maxPayloadBytes };
   for (const [name, value] of Object.entries(limits)) {
     if (Number.isSafeInteger(value) && value > 0) continue;
@@ -95,7 +96,7 @@ function load(call: LoadCall, { workflows }: Deployment, program: Program): Prog
 
 function callFunction(
   { name, argument, place }: FunctionCall,
-  { workflows }: Deployment,
+  { workflows, servedCells }: Deployment,
   limits: Limits,
 ): Promise<unknown> {
   const found = [...workflows.values()].find(({ functions }) => functions.has(name));
@@ -103,5 +104,13 @@ function callFunction(
   if (!found || !call) throw new Error(`The worker has no function ${name}.`);
   // A merge is given a list of maps.
   const masker = new Masker(found.secrets).learn(...[argument].flat());
-  return withHeartbeat(limits, () => serveFunction(() => call(argument, place), masker, limits));
+  const isInterceptor = servedCells.some(
+    ({ plan }) => plan.place.id === place.id && plan.pre.includes(name),
+  );
+  const work = async (): Promise<unknown> => {
+    const returned = await call(argument, place);
+    // An interceptor may change its argument in place, and this one is a copy.
+    return isInterceptor ? (returned ?? argument) : returned;
+  };
+  return withHeartbeat(limits, () => serveFunction(work, masker, limits));
 }

@@ -3,8 +3,10 @@ import {
   ApplicationFailure,
   type ActivityOptions,
   CancellationScope,
+  CancelledFailure,
   scheduleActivity,
 } from "@temporalio/workflow";
+import { isPlainObject } from "../../../schema/json-equality.js";
 import { messageOf } from "../../data.js";
 import { policyOf } from "../../local/policies.js";
 import { TurnedAway } from "../../steps/call.js";
@@ -14,25 +16,38 @@ import type { Interruption } from "../../steps/interruption.js";
 import type { CellPlan, StepPlan } from "../../steps/plan.js";
 import type { Path, StepResult } from "../../steps/result.js";
 import type { CellContext, Data, Place } from "../../types.js";
-import { obstacleIn, packFailure, type Thrown, unpackThrown } from "../payload.js";
+import { bytesOf, obstacleIn, packFailure, type Thrown, unpackThrown } from "../payload.js";
 import {
   type CellCall,
+  CUT_OFF_SIGNAL,
   FAILURE_TYPES,
   FUNCTION_ACTIVITY,
   type FunctionCall,
   type Limits,
+  type Remarks,
   USAGE_SIGNAL,
 } from "../protocol.js";
+import type { Pacer } from "./pacer.js";
+
+interface Listeners {
+  /** Is told of a cell that its worker has left running. Nothing will tell of its end. */
+  onStray(path: Path): void;
+  /** Is told of a cell of which an attempt was lost with its worker. */
+  onCutOff(place: Place): void;
+}
 
 /** Makes the application's code into activities. The sandbox's clock and timers are durable. */
 export class TemporalEngine implements Engine {
+  /** The cell's activity does that, so that they see the result whole, and before its commit. */
+  readonly reviewsResults = true;
+
   constructor(
     private readonly workflow: string,
     private readonly limits: Limits,
     /** That of the whole walk. */
     private readonly interruption: Interruption,
-    /** Is told of a cell that its worker has left running. Nothing will tell of its end. */
-    private readonly onStray: (path: Path) => void,
+    private readonly pacer: Pacer,
+    private readonly listeners: Listeners,
   ) {}
 
   now(): number {
@@ -44,22 +59,41 @@ export class TemporalEngine implements Engine {
     return () => clearTimeout(timer);
   }
 
-  callCell({ step, place }: CellPlan, input: Data, context: CellContext): Promise<unknown> {
+  async callCell(plan: CellPlan, input: Data, context: CellContext): Promise<unknown> {
+    const { step, place, post } = plan;
+    const { params, signal } = context;
     const error = context.error && packFailure(context.error, this.limits.maxPayloadBytes / 16);
-    const { workflow } = this;
-    const call: CellCall = { workflow, path: place.path, input, params: context.params, error };
-    const called = this.call(step.cell.id, call, input, place.cell, context.signal);
-    if (!step.cell.prompt) return called;
-    return called.then((returned) => {
-      const { [USAGE_SIGNAL]: usage, ...result } = returned as Data;
+    const call: CellCall = {
+      workflow: this.workflow,
+      path: place.path,
+      input,
+      params,
+      error,
+      post,
+    };
+    const heed = ({ [USAGE_SIGNAL]: usage, [CUT_OFF_SIGNAL]: wasCutOff }: Remarks): void => {
       if (usage) Context.meterOf(context)?.(usage);
+      if (wasCutOff) this.listeners.onCutOff(place);
+    };
+    try {
+      const returned = await this.call(step.cell.id, call, input, place.cell, signal);
+      if (!isPlainObject(returned)) return returned;
+      const { [USAGE_SIGNAL]: usage, [CUT_OFF_SIGNAL]: wasCutOff, ...result } = returned;
+      heed({ [USAGE_SIGNAL]: usage, [CUT_OFF_SIGNAL]: wasCutOff } as Remarks);
       return result;
-    });
+    } catch (failure) {
+      if (failure instanceof ActivityFailure) heed(remarksIn(failure));
+      throw this.causeOf(failure, place.path);
+    }
   }
 
   callFunction(name: string, argument: unknown, place: Place): Promise<unknown> {
     const call: FunctionCall = { name, argument, place };
-    return this.call(FUNCTION_ACTIVITY, call, argument, name, this.interruption.signal);
+    return this.call(FUNCTION_ACTIVITY, call, argument, name, this.interruption.signal).catch(
+      (failure: unknown) => {
+        throw this.causeOf(failure, place.path);
+      },
+    );
   }
 
   /** A cell's other policies are kept by its worker, where they can count across runs. */
@@ -82,26 +116,34 @@ export class TemporalEngine implements Engine {
       const message = `has an input that Temporal cannot carry: ${obstacle.why}`;
       throw new TurnedAway({ kind: "cell-input", message, keys: obstacle.keys });
     }
-    try {
-      return await runActivity(activity, call, signal, {
+    return this.pacer.inTurn(bytesOf(call), () =>
+      runActivity(activity, call, signal, {
         summary,
         heartbeatTimeout: heartbeatMs,
         startToCloseTimeout: attemptMs,
         retry: { maximumAttempts: maxAttempts },
         // The step logic goes on at once all the same, but it learns when the call has ended.
         cancellationType: "WAIT_CANCELLATION_COMPLETED",
-      });
-    } catch (error) {
-      throw error instanceof ActivityFailure ? this.causeOf(error, call) : error;
-    }
+      }),
+    );
   }
 
-  private causeOf({ cause }: ActivityFailure, call: CellCall | FunctionCall): unknown {
+  private causeOf(failure: unknown, path: Path): unknown {
+    if (!(failure instanceof ActivityFailure)) return failure;
+    const { cause } = failure;
     const { type, details } = cause instanceof ApplicationFailure ? cause : NOT_OURS;
     if (type === FAILURE_TYPES.threw) return unpackThrown(details?.[0] as Thrown);
     if (type === FAILURE_TYPES.turnedAway) {
       const reason = details?.[0] as TurnedAway["reason"];
-      if (details?.[1] === true && "path" in call) this.onStray(call.path);
+      if (details?.[1] === true) this.listeners.onStray(path);
+      // An interceptor threw.
+      if (reason.function !== undefined) {
+        return new TurnedAway({
+          ...reason,
+          cause: unpackThrown(reason.cause as Thrown),
+          input: undefined,
+        });
+      }
       // A cell that a policy kept from being called was shown nothing.
       const wasCalled = reason.policy === undefined || reason.policy === "timeout";
       return new TurnedAway(wasCalled ? reason : { ...reason, input: undefined });
@@ -116,6 +158,13 @@ export class TemporalEngine implements Engine {
 }
 
 const NOT_OURS = { type: undefined, details: undefined };
+
+function remarksIn({ cause }: ActivityFailure): Remarks {
+  if (cause instanceof CancelledFailure) return {};
+  const isOurs = cause instanceof ApplicationFailure && cause.type?.startsWith("mycelium:");
+  // Any other says that the last attempt was lost too.
+  return isOurs ? (cause.details?.at(-1) ?? {}) : { [CUT_OFF_SIGNAL]: true };
+}
 
 /** When the signal aborts, the activity is asked to stop. By default it is not waited for. */
 export async function runActivity(

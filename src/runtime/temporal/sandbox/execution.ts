@@ -2,7 +2,7 @@ import { condition, continueAsNew, workflowInfo } from "@temporalio/workflow";
 import { START } from "../../../manifest/workflow.js";
 import { ResumeError } from "../../errors.js";
 import { admitResume } from "../../halts/admission.js";
-import { type Note, settled, type Unfinished } from "../../halts/notes.js";
+import { type Note, onceEach, settled, type Unfinished } from "../../halts/notes.js";
 import { isResumable, Progress, withStepsNamed } from "../../halts/progress.js";
 import { misfitAhead } from "../../halts/remaining-steps.js";
 import { awaitStrays, changed, waitsAt } from "../../halts/waiting.js";
@@ -14,16 +14,13 @@ import { interrupted, placeIn, type Position, summaryOf } from "../../steps/resu
 import { perform } from "../../steps/step.js";
 import { addStray, straysIn } from "../../steps/strays.js";
 import { completion, walk, type Ending } from "../../steps/walk.js";
-import type { Failure, RunResult } from "../../types.js";
+import type { Failure, Place, RunResult, Usage } from "../../types.js";
 import type { Answer, Program, StartOptions } from "../protocol.js";
 import { TemporalEngine } from "./engine.js";
 import { isWaiting, type Mailbox } from "./mailbox.js";
+import { overflowBy, Pacer } from "./pacer.js";
 import { loadProgram, unservedIn, type Loaded } from "./program.js";
 import { positionWithin, resultWithin } from "./results.js";
-
-/** The server terminates an execution at 51,200 events or 50 MB. We fail it, with its trace, first. */
-const MOST_EVENTS = 48_000;
-const MOST_HISTORY_BYTES = 42_000_000;
 
 /** Where a run stands between two walks. */
 interface Standing {
@@ -41,12 +38,18 @@ export interface CarriedOver extends Standing {
   readonly stepsTaken: number;
   readonly answers: readonly Answer[];
   readonly taken?: string;
+  readonly cutOff?: readonly Place[];
+  readonly usage?: Usage;
 }
 
 /** The part of a run that one history holds. */
 export class Execution {
   private readonly id = workflowInfo().workflowId;
+  private readonly pacer = new Pacer();
   private stepsTaken = 0;
+  /** The cells that were lost with a worker, since the run began or went on from a halt. */
+  private cutOff: readonly Place[] = [];
+  private usage: Usage | undefined;
   private masker: Masker;
 
   constructor(
@@ -70,9 +73,13 @@ export class Execution {
     failure,
     isHalted,
     stepsTaken,
+    cutOff = [],
+    usage,
   }: CarriedOver): Promise<RunResult> {
     const standing = { position, unfinished, failure };
     this.stepsTaken = stepsTaken;
+    this.cutOff = cutOff;
+    this.usage = usage;
     return this.goOn(isHalted ? await this.wait(standing, position) : standing);
   }
 
@@ -115,17 +122,22 @@ export class Execution {
     const write = (...more: Note[]): Promise<void> => Promise.resolve(void notes.push(...more));
     const progress = unfinished && new Progress(plan, unfinished.notes, { write }, interruption);
     const run: Run = {
-      engine: new TemporalEngine(plan.workflow.id, program.limits, interruption, (path) =>
-        addStray(run, path, new Promise(() => undefined), 0),
-      ),
+      engine: new TemporalEngine(plan.workflow.id, program.limits, interruption, this.pacer, {
+        onStray: (path) => addStray(run, path, new Promise(() => undefined), 0),
+        onCutOff: (place) => (this.cutOff = onceEach([...this.cutOff, place])),
+      }),
       masker: this.masker,
-      onStep: () => guardHistory(interruption),
+      onStep: () => {
+        const overflow = overflowBy(0);
+        if (overflow) interruption.interrupt(overflow);
+      },
       graceMs: 0,
       maxSteps,
       traceLimit,
       keepers: progress && [callingOff(this.mailbox), progress],
       served: unfinished?.served,
       stepsTaken: this.stepsTaken,
+      usage: this.usage,
     };
     let isBreak = false;
     // A new history would know nothing of a stray, nor of a finished step that is yet to be reached.
@@ -142,6 +154,7 @@ export class Execution {
     if (unfinished || ending.status === "halted") await awaitStrays(plan, ending, scope);
     stopListening();
     this.stepsTaken = run.stepsTaken;
+    this.usage = run.usage;
     return { ending, isBreak, unfinished: unfinished && settled({ ...unfinished, notes }) };
   }
 
@@ -158,7 +171,7 @@ export class Execution {
       : ({ status: "halted", waiting: waitsAt(this.loaded.plan, position) } as const);
     const result = this.fitted({ id, data, trace, ...state }, last);
     if (!isWaiting(result)) return result;
-    mailbox.show(result);
+    mailbox.show(result, position);
     const isMoveDue = (): boolean => workflowInfo().continueAsNewSuggested;
     for (;;) {
       await condition(() => mailbox.requests.length > 0 || !!interruption.reason || isMoveDue());
@@ -186,6 +199,7 @@ export class Execution {
       this.loaded = loaded;
       this.masker = new Masker(loaded.plan.secrets);
       this.stepsTaken = 0;
+      if (!stopped) this.cutOff = [];
       return { position, unfinished };
     } catch (error) {
       if (interruption.reason) return undefined;
@@ -204,6 +218,8 @@ export class Execution {
     const { plan, program } = this.loaded;
     const beside = {
       program,
+      cutOff: this.cutOff,
+      usage: this.usage,
       unfinished: from.unfinished,
       failure: from.failure && summaryOf(from.failure),
     };
@@ -228,7 +244,9 @@ export class Execution {
 
   private fitted(result: RunResult, resume?: Unfinished): RunResult {
     const { plan, program } = this.loaded;
-    const told = this.masker.result(resume ? withStepsNamed(result, resume) : result);
+    const cutOff = onceEach([...(resume?.cutOff ?? []), ...this.cutOff]);
+    const named = withStepsNamed(result, { cutOff, rolledBack: resume?.rolledBack ?? [] });
+    const told = this.masker.result({ ...named, ...(this.usage && { usage: this.usage }) });
     // A failed result becomes the details of a failure, which Temporal shows to all who look.
     const data = told.status === "failed" ? this.masker.value(told.data) : told.data;
     return resultWithin(plan, { ...told, data }, program.limits.maxPayloadBytes);
@@ -250,12 +268,4 @@ function callingOff(mailbox: Mailbox): Keeper {
     around: (plan, scope, step) => (mailbox.isCalledOff ? interrupted(plan, reason) : step(scope)),
     startOver: () => Promise.resolve(undefined),
   };
-}
-
-/** A run moves only between its outermost steps, so a loop inside one can fill a history. */
-function guardHistory(interruption: Interruption): void {
-  const { historyLength, historySize } = workflowInfo();
-  if (historyLength < MOST_EVENTS && historySize < MOST_HISTORY_BYTES) return;
-  const message = "would overfill Temporal's history: move its loop to the outermost workflow";
-  interruption.interrupt({ kind: "step-limit", message });
 }

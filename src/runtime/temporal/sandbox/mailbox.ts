@@ -9,13 +9,16 @@ import {
   setHandler,
   workflowInfo,
 } from "@temporalio/workflow";
-import { ResumeError } from "../../errors.js";
+import type { ResumeError } from "../../errors.js";
 import type { ResumeRequest } from "../../halts/admission.js";
+import type { Pause, Position } from "../../steps/result.js";
 import type { RunResult } from "../../types.js";
 import {
   type Answer,
   type Report,
   CALL_OFF_SIGNAL,
+  notHalted,
+  POSITION_QUERY,
   REPORT_QUERY,
   type Rest,
   REST_UPDATE,
@@ -40,6 +43,7 @@ export class Mailbox {
   /** Those that came while the run was halted, and have no answer yet. */
   readonly requests: Letter[] = [];
   private result: RunResult | undefined;
+  private position: Position | undefined;
   private isMoving = false;
   private readonly calledOff = new Set<unknown>();
 
@@ -54,13 +58,14 @@ export class Mailbox {
     setHandler(defineSignal<unknown[]>(RESUME_SIGNAL), (input, token, at) => {
       const request = { input: input ?? {}, token, at: stepNamedBy(at) };
       if (isWaiting(this.result)) this.requests.push(request);
-      else this.answer(request, notHalted());
+      else this.answer(request, notHalted(workflowInfo().workflowId));
     });
     setHandler(
       defineSignal<[unknown?]>(CALL_OFF_SIGNAL),
       (token) => void this.calledOff.add(token),
     );
     setHandler(defineQuery<Report>(REPORT_QUERY), () => this.report());
+    setHandler(defineQuery<Position | undefined>(POSITION_QUERY), () => this.position);
     setHandler(defineUpdate<Rest, [string?]>(REST_UPDATE), async (token) => {
       // A handler is cancelled with the run, but its caller is owed the result.
       await CancellationScope.nonCancellable(() =>
@@ -81,10 +86,12 @@ export class Mailbox {
   }
 
   /** Undefined says that the run is under way. Unless it is halted, waiting resumes come too late. */
-  show(result: RunResult | undefined): void {
+  show(result: RunResult | undefined, waitsAt?: Position): void {
     this.result = result;
+    this.position = waitsAt && withoutData(waitsAt);
     if (isWaiting(result)) return;
-    for (const request of this.requests.splice(0)) this.answer(request, notHalted());
+    for (const request of this.requests.splice(0))
+      this.answer(request, notHalted(workflowInfo().workflowId));
   }
 
   answer({ token }: Letter, error?: ResumeError): void {
@@ -111,14 +118,22 @@ export class Mailbox {
   }
 }
 
+/** Just enough to tell which steps wait. */
+function withoutData({ at, pause }: Position): Position {
+  const bare = (whole?: Pause): Pause | undefined => {
+    if (whole?.kind === "workflow") return { ...whole, position: withoutData(whole.position) };
+    if (whole?.kind !== "join") return whole && { kind: "cell", result: {} };
+    const members = whole.members.map(({ entry, pause: own }) => {
+      return { entry: { ...entry, changes: {}, steps: undefined }, pause: bare(own) };
+    });
+    return { kind: "join", members };
+  };
+  return { at, data: {}, trace: [], pause: bare(pause) };
+}
+
 /** A signal may hold any JSON. What is no name or path names no step, and so is refused. */
 function stepNamedBy(at: unknown): ResumeRequest["at"] {
   if (at === undefined || at === null) return undefined;
   const isPath = Array.isArray(at) && at.every((name) => typeof name === "string");
   return isPath || typeof at === "string" ? at : JSON.stringify(at);
-}
-
-function notHalted(): ResumeError {
-  const message = `The run ${workflowInfo().workflowId} is not halted: it has been resumed by another caller, or has yet to halt.`;
-  return new ResumeError("already-resumed", message);
 }

@@ -19,7 +19,8 @@ export function resultWithin(plan: Plan, whole: RunResult, maxBytes: number): Ru
   if (result.status === "failed") return { ...result, data: {}, trace };
   const at = result.trace.at(-1)?.cell ?? "end";
   const error = notSaved(placeIn(plan, at), bytes, maxBytes, result);
-  return { id: result.id, status: "failed", data: {}, trace, error };
+  const { id, usage, cutOff } = result;
+  return { id, status: "failed", data: {}, trace, error, usage, cutOff };
 }
 
 /** The same for a position that is to travel with something else. */

@@ -11,18 +11,29 @@ import { START } from "../../../manifest/workflow.js";
 import { Interruption } from "../../steps/interruption.js";
 import { interrupted } from "../../steps/result.js";
 import type { RunResult } from "../../types.js";
-import { FAILURE_TYPES, type Report, type StartOptions } from "../protocol.js";
+import {
+  FAILURE_TYPES,
+  LOAD_WORKFLOW,
+  type LoadCall,
+  type Report,
+  type StartOptions,
+} from "../protocol.js";
 import { Execution, type CarriedOver } from "./execution.js";
 import { Mailbox } from "./mailbox.js";
-import { loadProgram, planned, unservedIn } from "./program.js";
+import { askWorkers, loadProgram, planned, unservedIn } from "./program.js";
 
 /** As the default export it serves every Workflow Type, which is the id of the workflow to run. */
 export default function run(
   input: unknown = {},
   options: StartOptions = {},
   carriedOver?: unknown,
-): Promise<Report> {
+): Promise<unknown> {
   const interruption = new Interruption();
+  if (workflowInfo().workflowType === LOAD_WORKFLOW) {
+    return askWorkers(input as LoadCall, interruption.signal).catch((error: unknown) => {
+      throw unservedIn(error) ?? error;
+    });
+  }
   CancellationScope.current().cancelRequested.catch(() => {
     interruption.interrupt({ kind: "cancelled", message: "was cancelled" });
   });
