@@ -25,7 +25,8 @@ export async function buildExtension(shared: BuildOptions): Promise<Metafile> {
     outExtension: { ".js": ".cjs" },
     format: "esm",
     splitting: true,
-    external: ["vscode"],
+    // The extension only names agents. It is the command line that speaks to them.
+    external: ["vscode", "@agentclientprotocol/sdk"],
     sourcemap: "inline",
     write: false,
     metafile: true,

@@ -23,6 +23,10 @@ export interface AgentKind<Name extends string = string> {
   readonly needsApiKey?: boolean;
   /** True where it runs the `agentCommand` setting. */
   readonly needsCommand?: boolean;
+  /** True where that may be any script. It is then not taken for a model, and is kept from the packages. */
+  readonly isScript?: boolean;
+  /** True where it may tell a cost or not. An attempt that tells none is then counted as free. */
+  readonly mayTellNoCost?: boolean;
   find(wanted: Wanted): Abilities | Missing;
 }
 
@@ -49,6 +53,8 @@ export interface Abilities {
   readonly reports: readonly (keyof Allowance)[];
   readonly work: (assignment: Assignment) => Promise<Turn>;
   readonly design?: (round: DesignRound) => Promise<Turn>;
+  /** Starts it in a folder without calling its model, for `doctor`. Rejects with why it cannot work. */
+  readonly tryOut?: (start: Start) => Promise<string>;
 }
 
 /** An agent that was found on this machine. */
@@ -79,6 +85,8 @@ export interface Follower {
 export interface Assignment extends Follower {
   /** The cell's id. */
   readonly cell: string;
+  /** The project's root in the user's own checkout, which has the files that git ignores. */
+  readonly root: string;
   /** The files that it may write, from its folder. */
   readonly files: readonly string[];
   readonly brief: string;
@@ -104,6 +112,7 @@ export interface Assignment extends Follower {
 
 /** One turn at a draft of the manifests. An agent edits it either by tools or in a folder. */
 export interface DesignRound extends Pick<Follower, "meter"> {
+  readonly root: string;
   readonly brief: { readonly system: string; readonly task: string };
   readonly allowance: Allowance;
   readonly signal: AbortSignal;
@@ -118,6 +127,29 @@ export interface DesignRound extends Pick<Follower, "meter"> {
 /** Where a process starts, and with what on stdin. */
 export type Start = Omit<Program, "command" | "args">;
 
+/**
+ * A worker may write its cell's files, run the brief's test command and call the cell's tools. The
+ * other two may edit their folder, and have no shell outside a sandbox.
+ */
+export type Duty =
+  | { readonly as: "worker"; readonly assignment: Assignment }
+  | { readonly as: "designer"; readonly allowance: Allowance }
+  | { readonly as: "agent-cell" };
+
+export interface Surroundings {
+  /** Where the program will work, and the project's root in the user's own checkout. */
+  readonly cwd: string;
+  readonly root: string;
+  readonly env: NodeJS.ProcessEnv;
+  /** For files that are to last as long as the program runs. */
+  readonly scratch: string;
+}
+
+export interface Launch {
+  readonly args: readonly string[];
+  readonly env: NodeJS.ProcessEnv;
+}
+
 /** A coding agent that takes its prompt on stdin, and writes one JSON event a line. */
 export interface AgentProgram {
   readonly title: string;
@@ -126,13 +158,10 @@ export interface AgentProgram {
   /** Where it keeps a project's instructions and settings. */
   readonly settingsFolder: string;
   readonly reports: Abilities["reports"];
-  /** What it needs changed in its environment, whatever it is used for. */
-  readonly environment?: (env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv;
-  /** It may write the cell's files, run the brief's test command and call the cell's tools. */
-  readonly asWorker: (assignment: Assignment) => { args: string[]; env?: NodeJS.ProcessEnv };
-  /** These two may edit their folder, and have no shell outside a sandbox. */
-  readonly asDesigner: (allowance: Allowance) => readonly string[];
-  readonly asAgentCell: readonly string[];
+  /** Why it could not work on this machine, though it is installed. */
+  readonly whyUnfit?: (env: NodeJS.ProcessEnv) => string | undefined;
+  /** Gives it the user's sign-in, and none of the rights that the user's own settings would add. */
+  readonly launch: (duty: Duty, surroundings: Surroundings) => Launch;
   /** Makes the reader of one run's events, which gives the result at the event that has it. */
   readonly reader: (follower: Follower) => (json: unknown) => ProgramResult | undefined;
 }
@@ -149,10 +178,19 @@ export interface ProgramResult {
 export const OUT_OF_TURNS = "The agent used all of its turns.";
 export const OUT_OF_MONEY = "The agent used all of its money.";
 export const CONTEXT_FULL = "The agent's context was full.";
+export const CUT_OFF = "The agent's reply was cut off at its length limit.";
+export const DECLINED = "The model declined the task.";
 
-/** An error that this one conversation brought about, and that another cell would not meet. */
 export function isContextFull(message: string): boolean {
   return /prompt is too long|context.(window|length)|token count.*exceeds/i.test(message);
+}
+
+/** The remark on an error that this one conversation brought about, and that another would not meet. */
+export function remarkOn(error: string): string | undefined {
+  if (isContextFull(error)) return CONTEXT_FULL;
+  if (/output token maximum|max_output_tokens/i.test(error)) return CUT_OFF;
+  const isDeclined = /usage polic|safeguards|content.(filter|policy)|invalid.prompt/i.test(error);
+  return isDeclined ? DECLINED : undefined;
 }
 
 /** Such as "claude (claude-opus-5-6)". */

@@ -176,11 +176,12 @@ export function chooseDesigner(
   refuseTwoAgents(flags);
   const [set, workers] = [nameIn(settings.design), agentNamed(settings.agent)];
   // A command that is set for the workers expects a cell.
-  const usual = workers?.needsCommand || workers?.isPerson ? undefined : workers;
+  const usual = workers?.isScript || workers?.isPerson ? undefined : workers;
   const named = agentNamed(nameIn(flags) ?? set) ?? usual ?? firstAtHand("design", env);
   const isAsSet = set === undefined || set === named?.name;
   const model = flags.model ?? (isAsSet ? settings.design.model : undefined);
-  const agentCommand = flags.agentCommand ?? settings.design.agentCommand;
+  const workersCommand = named === usual ? settings.agentCommand : undefined;
+  const agentCommand = flags.agentCommand ?? settings.design.agentCommand ?? workersCommand;
   const lacking = ({ code, advice }: Missing): Refusal =>
     new Refusal(code, `${advice}.`, [{ command: "mycelium doctor", why: "shows what is at hand" }]);
 
@@ -198,7 +199,10 @@ function nameIn({ agent, agentCommand }: AgentChoice): AgentName | undefined {
 }
 
 function refuseTwoAgents(flags: AgentChoice): void {
-  if (flags.agentCommand !== undefined && nameIn(flags) !== command.name) {
-    throw new Refusal("usage", "Give --agent or --agent-command, not both.");
+  if (flags.agentCommand !== undefined && !agentNamed(nameIn(flags))?.needsCommand) {
+    throw new Refusal(
+      "usage",
+      `Give --agent or --agent-command, not both. Only "acp" takes a command too.`,
+    );
   }
 }

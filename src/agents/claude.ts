@@ -1,37 +1,46 @@
 // Claude Code, on the user's own sign-in or key.
+import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import * as z from "zod";
 import type { Allowance, Usage } from "../journal/events.js";
 import { shippedFile } from "../system/installation.js";
 import { supervise } from "../system/processes/supervise.js";
 import { lendTerminal } from "../system/processes/terminal.js";
-import { shellWord } from "../system/shell-word.js";
 import { replaceText } from "../system/text-file.js";
 import {
+  DECLINED,
   OUT_OF_MONEY,
   OUT_OF_TURNS,
   type AgentKind,
   type AgentProgram,
   type Assignment,
+  type Duty,
   type Follower,
+  type Launch,
   type ProgramResult,
+  type Surroundings,
   type Turn,
 } from "./agent.js";
+import { usersSettings } from "./claude-settings.js";
 import {
   CALL_LIMIT_MS,
   findProgram,
+  foldersFromTop,
   fromFolder,
   modelArguments,
   notInstalled,
   programAgent,
-  SERVER_NAME,
   startOf,
   toolServerOf,
 } from "./program.js";
 
 const HEADLESS = ["-p", "--output-format", "stream-json", "--verbose"];
+/** It reads no settings but ours, and then no CLAUDE.md but that of a folder that is added. */
+const ISOLATED = [...HEADLESS, "--setting-sources=", "--strict-mcp-config", "--add-dir=."];
 /** With no shell and no server. Its own tools keep to its folder. */
-const EDITS_ONLY = [...HEADLESS, "--strict-mcp-config", "--permission-mode", "acceptEdits"];
+const EDITS_ONLY = ["--permission-mode", "acceptEdits"];
+/** In a terminal, this server takes the place of the conductor's, which has the same name. */
+const SERVER_NAME = "mycelium";
 /** Left to itself, Claude Code retries a refused key for three minutes. */
 const RETRIES = "4";
 
@@ -40,20 +49,7 @@ const program = {
   file: "claude" as const,
   settingsFolder: ".claude",
   reports: ["turns", "costUsd"],
-  environment: (env) => ({ CLAUDE_CODE_MAX_RETRIES: RETRIES, ...environmentFor(env) }),
-  asWorker: (assignment) => ({
-    args: [
-      ...[...HEADLESS, "--permission-mode", "dontAsk", "--tools", "Read,Write,Edit,Bash"],
-      ...limitArguments(assignment.allowance),
-      ...cellArguments(assignment),
-    ],
-  }),
-  asDesigner: (allowance) => [
-    ...EDITS_ONLY,
-    "--tools=Read,Write,Edit",
-    ...limitArguments(allowance),
-  ],
-  asAgentCell: [...EDITS_ONLY, "--tools=Read,Write,Edit,Glob,Grep"],
+  launch,
   reader,
 } satisfies AgentProgram;
 
@@ -75,14 +71,53 @@ export const interactiveClaude: AgentKind<"claude-interactive"> = {
   },
 };
 
+function launch(duty: Duty, surroundings: Surroundings): Launch {
+  const { env, scratch } = surroundings;
+  const user = usersSettings(surroundings);
+  const own = duty.as === "worker" ? cellSettings(duty.assignment) : undefined;
+  const permissions = { ...own?.permissions, deny: user.deny };
+  return {
+    args: [
+      ...ISOLATED,
+      ...argumentsFor(duty, scratch),
+      ...settingsArguments({ ...user.kept, ...own, permissions }, scratch),
+      ...(user.instructions ? ["--append-system-prompt-file", user.instructions] : []),
+    ],
+    env: environmentFor({
+      CLAUDE_CODE_MAX_RETRIES: RETRIES,
+      ...env,
+      ...user.env,
+      CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
+    }),
+  };
+}
+
+function argumentsFor(duty: Duty, scratch: string): string[] {
+  switch (duty.as) {
+    case "worker":
+      return [
+        ...["--permission-mode", "dontAsk", "--tools", "Read,Write,Edit,Bash"],
+        ...foldersAbove(duty.assignment.folder).map((folder) => `--add-dir=${folder}`),
+        ...limitArguments(duty.assignment.allowance),
+        serverArgument(duty.assignment, scratch),
+      ];
+    case "designer":
+      return [...EDITS_ONLY, "--tools=Read,Write,Edit", ...limitArguments(duty.allowance)];
+    case "agent-cell":
+      return [...EDITS_ONLY, "--tools=Read,Write,Edit,Glob,Grep"];
+  }
+}
+
 /** Leaving it starts the gate. */
 async function workInTerminal(
   command: string,
   model: string | undefined,
   assignment: Assignment,
 ): Promise<Turn> {
+  const folder = dirname(assignment.briefFile);
   const args = [
-    ...cellArguments(assignment),
+    serverArgument(assignment, folder),
+    ...settingsArguments(cellSettings(assignment), folder),
     ...modelArguments(model),
     // In its automatic mode it would allow itself more than its cell needs, without asking.
     "--permission-mode=manual",
@@ -98,6 +133,12 @@ async function workInTerminal(
   return { unavailable: `Claude Code was left with exit status ${status ?? "none"}.` };
 }
 
+/** Those of a monorepo that have instructions. A worker may edit no more for their being added. */
+function foldersAbove(folder: string): string[] {
+  const above = foldersFromTop(folder).slice(0, -1);
+  return above.filter((one) => existsSync(join(one, "CLAUDE.md")));
+}
+
 function limitArguments({ turns, costUsd }: Allowance): string[] {
   return [
     ...(turns === undefined ? [] : [`--max-turns=${turns}`]),
@@ -106,16 +147,18 @@ function limitArguments({ turns, costUsd }: Allowance): string[] {
 }
 
 /**
- * The arguments that keep Claude Code to its cell. They only steer it early: hooks fail open, and
+ * The settings that keep Claude Code to its cell. They only steer it early: hooks fail open, and
  * see no write from a shell. The gate's diff is what proves which files it changed.
  */
-function cellArguments(assignment: Assignment): string[] {
-  const { folder, files, briefFile } = assignment;
+function cellSettings({ folder, files }: Assignment): {
+  permissions: object;
+  [key: string]: unknown;
+} {
   const own = files.map((file) => join(folder, file));
-  // Claude Code runs a hook in a POSIX shell, on Windows too.
-  const guard = [process.execPath, shippedFile("dist/write-guard.js"), ...own].map(shellWord);
-  const hook = { type: "command", command: `ELECTRON_RUN_AS_NODE=1 ${guard.join(" ")}` };
-  const settings = {
+  // With `args`, no shell reads the hook, so it does not matter which one the system has.
+  const args = [shippedFile("dist/write-guard.js"), ...own];
+  const hook = { type: "command", command: process.execPath, args };
+  return {
     permissions: {
       allow: [
         ...own.map((path) => `Edit(${ruleFor(path)})`),
@@ -126,12 +169,19 @@ function cellArguments(assignment: Assignment): string[] {
     hooks: { PreToolUse: [{ matcher: "Write|Edit|MultiEdit|NotebookEdit", hooks: [hook] }] },
     disableAllHooks: false,
   };
-  const file = join(dirname(briefFile), "claude-settings.json");
+}
+
+function settingsArguments(settings: object, folder: string): string[] {
+  const file = join(folder, "claude-settings.json");
   replaceText(file, JSON.stringify(settings));
-  const servers = join(dirname(briefFile), "claude-servers.json");
+  return ["--settings", file];
+}
+
+function serverArgument(assignment: Assignment, folder: string): string {
+  const file = join(folder, "claude-servers.json");
   const server = { ...toolServerOf(assignment), timeout: CALL_LIMIT_MS, alwaysLoad: true };
-  replaceText(servers, JSON.stringify({ mcpServers: { [SERVER_NAME]: server } }));
-  return [`--mcp-config=${servers}`, "--settings", file];
+  replaceText(file, JSON.stringify({ mcpServers: { [SERVER_NAME]: server } }));
+  return `--mcp-config=${file}`;
 }
 
 /**
@@ -139,7 +189,8 @@ function cellArguments(assignment: Assignment): string[] {
  * put a long call, such as `ask`, in the background and go on without the answer.
  */
 function environmentFor(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return { ...env, CLAUDECODE: undefined, CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0" };
+  const forHook = process.versions.electron ? { ELECTRON_RUN_AS_NODE: "1" } : {};
+  return { ...env, ...forHook, CLAUDECODE: undefined, CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0" };
 }
 
 /** A rule's path is a gitignore pattern. It starts with two slashes, and a drive is `/c`. */
@@ -166,6 +217,7 @@ const resultSchema = z.object({
   subtype: z.string(),
   is_error: z.boolean(),
   result: z.string().optional(),
+  stop_reason: z.string().nullish(),
   total_cost_usd: z.number().optional(),
   usage: z
     .object({
@@ -217,9 +269,10 @@ function usageOf({ usage: tokens, total_cost_usd: costUsd }: Result): Usage {
   return { costUsd, inputTokens: tokens.input_tokens + cached, outputTokens: tokens.output_tokens };
 }
 
-function resultOf({ is_error, subtype, result: text = "" }: Result): ProgramResult {
+function resultOf({ is_error, subtype, stop_reason, result: text = "" }: Result): ProgramResult {
   if (!is_error) return { text };
   const error = text || subtype;
+  if (stop_reason === "refusal") return { text, error, remark: DECLINED };
   // A refused key, a rate limit and an overload all end as an error whose subtype is "success".
   if (subtype === "success") return { text, error };
   const remark = EARLY_ENDINGS.get(subtype) ?? `The agent stopped early (${subtype}).`;

@@ -1,10 +1,12 @@
 import * as z from "zod";
+import { isPlainObject } from "../schema/json-equality.js";
 import { isKeyVariable } from "../system/keys.js";
-import type { Assignment, Follower, ProgramResult } from "./agent.js";
+import type { Assignment, Duty, Follower, Launch, ProgramResult, Surroundings } from "./agent.js";
+import { codexHome, configIn, keyFor, serversTurnedOff, whyReadOnly } from "./codex-config.js";
 import { CALL_LIMIT_MS, fromFolder, programAgent, SERVER_NAME, toolServerOf } from "./program.js";
 
-const HEADLESS = ["exec", "--json", "--sandbox=workspace-write"];
-const IN_ANY_FOLDER = [...HEADLESS, "--skip-git-repo-check"];
+/** A rule of the user's that allows a command would run it outside the sandbox. */
+const HEADLESS = ["exec", "--json", "--sandbox=workspace-write", "--ignore-rules"];
 /** Its own ten are few on a machine that is busy with other workers. */
 const STARTUP_SECONDS = 60;
 
@@ -13,21 +15,45 @@ export const codex = programAgent({
   file: "codex",
   settingsFolder: ".codex",
   reports: ["turns"],
-  // A login shell would set its own PATH, which has no `mycelium` on it.
-  asWorker: (assignment) => ({
-    args: [...HEADLESS, "-c", "allow_login_shell=false", ...toolArguments(assignment), "-"],
-  }),
-  asDesigner: () => IN_ANY_FOLDER,
-  asAgentCell: IN_ANY_FOLDER,
+  whyUnfit: (env) => whyReadOnly(configIn(codexHome(env)), process.platform),
+  launch,
   reader,
 });
 
-/** Each value is TOML, which reads JSON's strings, numbers and lists as they are. */
-function toolArguments(assignment: Assignment): string[] {
-  const { env, ...program } = toolServerOf(assignment);
+function launch(duty: Duty, { cwd, env }: Surroundings): Launch {
+  const isWorker = duty.as === "worker";
+  const own = isWorker ? { [SERVER_NAME]: serverOf(duty.assignment) } : {};
+  // Servers, apps and plugins all work outside the sandbox.
   const settings = {
-    ...program,
-    ...Object.fromEntries(Object.entries(env).map(([name, value]) => [`env.${name}`, value])),
+    mcp_servers: { ...serversTurnedOff(cwd, env), ...own },
+    "features.apps": false,
+    "features.plugins": false,
+    // A login shell would set its own PATH, which has no `mycelium` on it.
+    ...(isWorker && { allow_login_shell: false }),
+  };
+  const overrides = Object.entries(settings).map(([key, value]) => `${key}=${inlineToml(value)}`);
+  return {
+    args: [
+      ...HEADLESS,
+      ...overrides.flatMap((override) => ["-c", override]),
+      isWorker ? "-" : "--skip-git-repo-check",
+    ],
+    env: { ...env, ...keyFor(env) },
+  };
+}
+
+/** TOML reads JSON's strings, numbers and lists as they are, but spells a table its own way. */
+function inlineToml(value: unknown): string {
+  if (!isPlainObject(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value).map(
+    ([key, one]) => `${JSON.stringify(key)}=${inlineToml(one)}`,
+  );
+  return `{${pairs.join(",")}}`;
+}
+
+function serverOf(assignment: Assignment): object {
+  return {
+    ...toolServerOf(assignment),
     // Codex gives a server only the variables that are named, and a cell's tests may need any.
     env_vars: Object.keys(assignment.env).filter((name) => !isKeyVariable(name)),
     enabled: true,
@@ -35,10 +61,6 @@ function toolArguments(assignment: Assignment): string[] {
     tool_timeout_sec: Math.floor(CALL_LIMIT_MS / 1000),
     default_tools_approval_mode: "approve",
   };
-  return Object.entries(settings).flatMap(([key, value]) => [
-    "-c",
-    `mcp_servers.${SERVER_NAME}.${key}=${JSON.stringify(value)}`,
-  ]);
 }
 
 const itemSchema = z.discriminatedUnion("type", [

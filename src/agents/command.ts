@@ -20,6 +20,7 @@ export const command: AgentKind<"command"> = {
   title: "Command",
   description: "The shell command in `#mycelium.agentCommand#`.",
   needsCommand: true,
+  isScript: true,
   find({ use, agentCommand: line }) {
     if (line === undefined) {
       const who = use === "design" ? "conductor" : "agent";

@@ -1,17 +1,21 @@
 // What the agents that are programs have in common: how they are found, started and followed.
-import { sep } from "node:path";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, sep } from "node:path";
 import which from "which";
 import { LONGEST_TIMER_MS } from "../runtime/local/timer.js";
 import { tryParseJson } from "../syntax/json/try-parse.js";
 import { shippedFile } from "../system/installation.js";
+import { withoutKeys } from "../system/keys.js";
 import { pathVariableIn } from "../system/processes/environment.js";
-import { supervise, type Program } from "../system/processes/supervise.js";
+import { supervise } from "../system/processes/supervise.js";
+import { withScratchFolder } from "../system/scratch-folder.js";
 import {
-  CONTEXT_FULL,
-  isContextFull,
+  remarkOn,
   type AgentKind,
   type AgentProgram,
   type Assignment,
+  type Duty,
   type Follower,
   type Missing,
   type ProgramResult,
@@ -34,22 +38,21 @@ export function programAgent<Name extends string>(
     find({ env, model }) {
       const command = findProgram(program, env);
       if (command === undefined) return notInstalled(program);
-      const takeTurn = async (
-        start: Start,
-        args: readonly string[],
-        follower: Follower,
-      ): Promise<Turn> =>
-        turnOf(program, await runAgent(program, { ...start, command, args, model }, follower));
+      const advice = program.whyUnfit?.(env);
+      if (advice !== undefined) return { code: "no-agent", advice };
+      const takeTurn = async (run: Omit<Run, "command">, follower: Follower): Promise<Turn> =>
+        turnOf(program, await runAgent(program, { ...run, command, model }, follower));
       return {
         model,
         reports: program.reports,
         work(assignment) {
-          const { args, env: added } = program.asWorker(assignment);
-          const start = { ...startOf(assignment), env: { ...assignment.env, ...added } };
-          return takeTurn(start, args, assignment);
+          const duty = { as: "worker", assignment } as const;
+          return takeTurn({ ...startOf(assignment), duty, root: assignment.root }, assignment);
         },
-        design: ({ inFolder, allowance }) =>
-          inFolder((start, follower) => takeTurn(start, program.asDesigner(allowance), follower)),
+        design: ({ inFolder, allowance, root }) =>
+          inFolder((start, follower) =>
+            takeTurn({ ...start, duty: { as: "designer", allowance }, root }, follower),
+          ),
       };
     },
   };
@@ -57,6 +60,16 @@ export function programAgent<Name extends string>(
 
 export function findProgram({ file }: AgentProgram, env: NodeJS.ProcessEnv): string | undefined {
   return which.sync(file, { path: env[pathVariableIn(env)], nothrow: true }) ?? undefined;
+}
+
+export function homeIn(env: NodeJS.ProcessEnv): string {
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) ?? homedir();
+}
+
+/** From the repository's top down to this folder. A program looks for its files in each. */
+export function foldersFromTop(folder: string): string[] {
+  const isTop = existsSync(join(folder, ".git")) || folder === dirname(folder);
+  return [...(isTop ? [] : foldersFromTop(dirname(folder))), folder];
 }
 
 export function notInstalled({ title }: AgentProgram): Missing {
@@ -77,36 +90,54 @@ interface ProgramEnding {
   readonly lastWords: string;
 }
 
+interface Run extends Start {
+  readonly command: string;
+  readonly duty: Duty;
+  readonly root: string;
+  readonly model?: string;
+}
+
 /** Runs an agent's program to its end, for a worker, the designer or an agent cell. */
-export async function runAgent(
+export function runAgent(
   program: AgentProgram,
-  { args = [], model, env, ...rest }: Program & { readonly model?: string },
+  { duty, root, model, ...start }: Run,
   follower: Follower,
 ): Promise<ProgramEnding> {
-  const read = program.reader(follower);
-  let result: ProgramResult | undefined;
-  let complaints: string[] = [];
-  const { status } = await supervise({
-    ...rest,
-    args: [...args, ...modelArguments(model)],
-    env: program.environment?.(env) ?? env,
-    onLine(line, stream) {
-      if (stream === "stdout") {
-        result = read(tryParseJson(line)) ?? result;
-      } else if (line.trim() !== "" && !/^\s+at /.test(line)) {
-        complaints = [...complaints, line.trim()].slice(-KEPT_COMPLAINTS);
-      }
-    },
+  return withScratchFolder(async (scratch) => {
+    const { args, env } = program.launch(duty, { cwd: start.cwd, env: start.env, root, scratch });
+    // It may have been given a key from a file, which nobody else knows to blank.
+    const blanked = (text: string): string => withoutKeys(text, env);
+    const read = program.reader({ ...follower, say: (text) => follower.say(blanked(text)) });
+    let result: ProgramResult | undefined;
+    let complaints: string[] = [];
+    const { status } = await supervise({
+      ...start,
+      args: [...args, ...modelArguments(model)],
+      env,
+      onLine(line, stream) {
+        if (stream === "stdout") result = read(tryParseJson(blanked(line))) ?? result;
+        else complaints = withComplaint(complaints, blanked(line));
+      },
+    });
+    return { result, lastWords: lastWordsOf(complaints, status) };
   });
-  return { result, lastWords: complaints.join(" ") || `exit status ${status ?? "none"}` };
+}
+
+/** Keeps the last few lines of stderr, without a stack's. */
+export function withComplaint(complaints: readonly string[], line: string): string[] {
+  const fresh = line.trim() === "" || /^\s+at /.test(line) ? [] : [line.trim()];
+  return [...complaints, ...fresh].slice(-KEPT_COMPLAINTS);
+}
+
+export function lastWordsOf(complaints: readonly string[], status: number | null): string {
+  return complaints.join(" ") || `exit status ${status ?? "none"}`;
 }
 
 function turnOf({ title }: AgentProgram, { result, lastWords }: ProgramEnding): Turn {
   if (!result) return { unavailable: `${title} ended without a result: ${lastWords}` };
-  const { error, remark } = result;
+  const { error, remark = remarkOn(error ?? "") } = result;
   if (remark !== undefined) return { remark };
   if (error === undefined) return {};
-  if (isContextFull(error)) return { remark: CONTEXT_FULL };
   return { unavailable: `${title} could not reach its model: ${error}` };
 }
 
@@ -115,8 +146,8 @@ export function fromFolder({ folder }: Follower, path: string): string {
   return path.replace(folder + sep, "");
 }
 
-/** The name that a user would give the conductor's server, which a worker's thereby replaces. */
-export const SERVER_NAME = "mycelium";
+/** A user would name the conductor's server "mycelium", and two of one name may be merged. */
+export const SERVER_NAME = "mycelium-cell";
 
 /** Left alone, an agent gives up on a call within minutes. It is the launcher that ends a wait. */
 export const CALL_LIMIT_MS = LONGEST_TIMER_MS;

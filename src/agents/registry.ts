@@ -1,4 +1,5 @@
-import type { AgentKind, AgentProgram, Use } from "./agent.js";
+import { acp } from "./acp/acp.js";
+import type { AgentKind, Use } from "./agent.js";
 import { builtin } from "./builtin/builtin.js";
 import { claude, interactiveClaude } from "./claude.js";
 import { codex } from "./codex.js";
@@ -7,7 +8,7 @@ import { gemini } from "./gemini.js";
 import { person } from "./person.js";
 
 /** Every agent, in the order in which settings, flags and messages list them. */
-const ALL = [claude, interactiveClaude, codex, gemini, builtin, command, person] as const;
+const ALL = [claude, interactiveClaude, codex, gemini, acp, builtin, command, person] as const;
 
 export type AgentName = (typeof ALL)[number]["name"];
 export const AGENTS: readonly AgentKind<AgentName>[] = ALL;
@@ -15,8 +16,6 @@ export const AGENT_NAMES = AGENTS.map(({ name }) => name);
 
 /** The agents that can design, with the one that is preferred first. */
 export const DESIGNERS = rankedFor("design");
-
-export const PROGRAMS: readonly AgentProgram[] = AGENTS.flatMap(({ program }) => program ?? []);
 
 export function agentNamed(name: unknown): AgentKind<AgentName> | undefined {
   return AGENTS.find((agent) => agent.name === name);

@@ -183,12 +183,13 @@ async function runWithinLimits(
   const { folder, briefFile } = worktree;
   const signal = AbortSignal.any([context.signal, cut.signal]);
   // The agents that we know keep to their folder by their own means, which a sandbox could break.
-  const wantsGuard = agent.name === "command" && !context.project.settings.sandbox.agent;
+  const wantsGuard = agent.isScript && !context.project.settings.sandbox.agent;
   const guard = wantsGuard ? packageGuardOf(context.project, context.env) : undefined;
   const assignment: Assignment = {
     ...{ cell: cell.id, brief, allowance, folder, briefFile, signal },
     ...{ usersPath: context.env.PATH, waitsFor: context.waitsFor },
     sandbox: context.project.settings.sandbox.agent ?? guard,
+    root: context.project.root,
     files: filesOfWorker(cell, agent.role),
     env: { ...environmentOf(job, agent, attempt, task), [MAILBOX_VARIABLE]: mailbox.folder },
     mailbox: mailbox.folder,

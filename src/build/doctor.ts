@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { labelOf, type Agent, type AgentProgram } from "../agents/agent.js";
 import { chooseAgents } from "../agents/choose.js";
 import { findProgram } from "../agents/program.js";
-import { PROGRAMS } from "../agents/registry.js";
+import { PROGRAMS } from "../agents/programs.js";
 import { git } from "../git/git.js";
 import { waitForPackedRefs } from "../git/locks.js";
 import { requireRepository } from "../git/repository.js";
@@ -18,8 +18,9 @@ import { projectAt, type Project } from "../project/project.js";
 import { errorsIn } from "../project/selection.js";
 import { listed, messageOf } from "../syntax/words.js";
 import { KEY_VARIABLES } from "../system/keys.js";
-import { environmentForTests } from "../system/processes/environment.js";
+import { environmentForAgent, environmentForTests } from "../system/processes/environment.js";
 import { supervise } from "../system/processes/supervise.js";
+import { withScratchFolder } from "../system/scratch-folder.js";
 import { refuseBranchesInTheWay } from "./branch-prefix.js";
 import { crossCheckIn } from "./cross-check/scope.js";
 import { hooksOf } from "./hooks/hook.js";
@@ -100,7 +101,7 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
       reportSubmodules({ ...context, warn: (line) => warnings.push(line) });
       return `they go in ${outsideFolder(context)}`;
     }),
-    await check("agent", () => {
+    await check("agent", async () => {
       const byHand = { command: "mycelium work --agent me", why: "needs no agent" };
       const request = {
         flags: {},
@@ -115,7 +116,7 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
       };
       const cellAgents = chooseAgents(cells.length > 0 ? cells.map(({ id }) => id) : [""], request);
       warnings.push(...warningsOnAgents(context, cellAgents, {}));
-      return [...new Set([...cellAgents.values()].flat().map(labelOf))].join(", ");
+      return describeAgents([...cellAgents.values()].flat(), context);
     }),
     await check("sandbox", async () => {
       await refuseBrokenSandbox(context);
@@ -127,6 +128,20 @@ async function examineRepository(context: BuildContext): Promise<Check[]> {
     return { name: "set-up", result: "warning", message: line };
   };
   return [...checks, ...warnings.map(asCheck)];
+}
+
+/** An agent that can be tried without its model is started once, in an empty folder. */
+async function describeAgents(agents: readonly Agent[], context: BuildContext): Promise<string> {
+  const { project, signal } = context;
+  const [env, sandbox] = [environmentForAgent(context.env), project.settings.sandbox.agent];
+  const labels = new Set<string>();
+  for (const agent of new Map(agents.map((one) => [one.work, one])).values()) {
+    const { tryOut } = agent;
+    const seen =
+      tryOut && (await withScratchFolder((cwd) => tryOut({ cwd, env, sandbox, signal })));
+    labels.add(seen ? `${labelOf(agent)}: ${seen}` : labelOf(agent));
+  }
+  return [...labels].join(", ");
 }
 
 async function check(name: string, step: () => Answer | Promise<Answer>): Promise<Check> {

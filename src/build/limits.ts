@@ -1,4 +1,5 @@
 import { labelOf, type Agent } from "../agents/agent.js";
+import { agentNamed } from "../agents/registry.js";
 import { DEFAULT_RUN_DOLLARS } from "../agents/settings.js";
 import type { Allowance } from "../journal/events.js";
 import type { AttemptRecord } from "../journal/jobs.js";
@@ -100,11 +101,16 @@ export function grantFor(ledger: Ledger, request: Request): Grant {
 export function warningsOn(agent: Agent, limits: Limits): string[] {
   if (agent.isPerson) return [];
   return (["turns", "costUsd"] as const)
-    .filter((measure) => !agent.reports.includes(measure))
+    .filter(
+      (measure) =>
+        !agent.reports.includes(measure) || (measure === "costUsd" && agent.mayTellNoCost),
+    )
     .flatMap((measure) => {
       const { noun, ofCell, ofRun } = MEASURES[measure];
       const set = [ofCell, ofRun].filter((setting) => limits[setting] !== undefined);
       if (set.length === 0) return [];
+      if (agent.reports.includes(measure))
+        return `${set.join(" and ")} can hold the agent ${labelOf(agent)} only if its program reports a cost.`;
       return `the agent ${labelOf(agent)} reports no ${noun}, so ${set.join(" and ")} cannot hold it.`;
     });
 }
@@ -123,7 +129,8 @@ function accountOf(
       account.borrowers++;
     } else {
       // An agent that was ended before it told its cost may have spent all that it was allowed.
-      account.spent += used ?? (measure === "costUsd" ? allowed : 0);
+      const isOwed = measure === "costUsd" && !agentNamed(attempt.agent)?.mayTellNoCost;
+      account.spent += used ?? (isOwed ? allowed : 0);
     }
   }
   return account;

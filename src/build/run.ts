@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { labelOf, type Agent } from "../agents/agent.js";
 import type { Journal } from "../journal/journal.js";
 import type { Ledger } from "../journal/ledger.js";
@@ -71,6 +72,7 @@ function watchStops(
   return {
     signalFor(ticket) {
       const controller = new AbortController();
+      setMaxListeners(0, controller.signal);
       controllers.set(ticket, controller);
       look();
       return controller.signal;

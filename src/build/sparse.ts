@@ -1,5 +1,5 @@
 import { basename, join, posix } from "node:path";
-import { PROGRAMS } from "../agents/registry.js";
+import { PROGRAMS } from "../agents/programs.js";
 import { installationOf, ownPackagesOf } from "../gate/packages/installed.js";
 import { loadedFilesOf, sharedFilesOf } from "../gate/verification.js";
 import { readCommitted } from "../git/committed-files.js";

@@ -4,7 +4,7 @@ import type { Shell } from "../commands/command.js";
 import { execute } from "../commands/execute.js";
 import type { TaskOrder } from "../journal/tasks/start.js";
 import { Task } from "../journal/tasks/task.js";
-import { STOP_SIGNALS } from "./stop-signal.js";
+import { stopController } from "./stop-signal.js";
 
 const CANCEL_POLL_MS = 100;
 
@@ -15,8 +15,7 @@ export async function runTask(): Promise<void> {
   if (!command) throw new Error(`There is no command named ${order.command}.`);
   const task = new Task(order.id, order.root);
 
-  const stop = new AbortController();
-  for (const name of STOP_SIGNALS) process.once(name, () => stop.abort());
+  const stop = stopController();
   const watch = setInterval(() => {
     if (task.isCancelled()) stop.abort();
   }, CANCEL_POLL_MS);

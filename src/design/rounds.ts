@@ -112,7 +112,7 @@ async function runRounds(
 }
 
 async function runRound(
-  { project: { settings }, designer, env, signal }: Conversation,
+  { project: { root, settings }, designer, env, signal }: Conversation,
   transcript: Transcript,
   task: { draft: Draft; brief: Brief; allowance: Allowance },
 ): Promise<{ turn: Turn; usage?: Usage }> {
@@ -140,6 +140,7 @@ async function runRound(
   try {
     turn = await designer.design({
       ...round,
+      root,
       tools: TOOLS,
       callTool(name, input) {
         const answer = callTool(task.draft, name, input);

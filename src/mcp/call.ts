@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import type { ServerContext } from "@modelcontextprotocol/server";
 import type { Command, Result, Shell } from "../commands/command.js";
 import { execute, resultOfError } from "../commands/execute.js";
+import { read } from "../commands/read.js";
 import { executeAsTask } from "../commands/shared/background.js";
 import { Refusal } from "../system/refusal.js";
+import { fitted } from "./fit.js";
 import { callOptionsSchema, PATIENCE_SECONDS } from "./schemas.js";
 
 export type Place = Pick<Shell, "cwd" | "env">;
@@ -34,9 +36,12 @@ export async function call(
     patienceSeconds: PATIENCE_SECONDS,
     hasLittleRoom: true,
   };
-  if (!command.duration) return execute(command, input, shell);
   const usual = command.duration === "varies" ? PATIENCE_SECONDS : undefined;
-  return executeAsTask(command, input, shell, waitSeconds ?? usual);
+  const result = await (command.duration
+    ? executeAsTask(command, input, shell, waitSeconds ?? usual)
+    : execute(command, input, shell));
+  // An edit must quote a file exactly, and a conductor may have no other way to read it.
+  return command === read ? result : fitted(result, shell.cwd);
 }
 
 function refuse(command: Command, message: string): Result {

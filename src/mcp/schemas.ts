@@ -51,6 +51,7 @@ export function resultSchemaOf(command: Command): StandardSchemaWithJSON {
       warnings: z.array(z.string()).optional(),
       error: z.object({ code: z.string(), message: z.string() }).optional(),
       task: taskSchema.optional(),
+      cut: z.object({ file: z.string(), textFile: z.string().optional() }).optional(),
     }),
   );
 }

@@ -12,6 +12,7 @@ You are its conductor: you edit manifests and never read or write a cell's code.
 Call status first. Every result has "next": command lines with their reasons. Each is a tool here, so \
 "mycelium work checkout --commit" is work with {"targets": ["checkout"], "commit": true}.
 The usual way is read, edit, work, wait, land. Long work answers with task.id, and wait gives its result.
+A result with "cut" shows only the start of its lists and texts: all of it is in the file that it names.
 Call help with the topic "manifests" before you write one.`;
 
 /** Which commands a server offers, and what it tells a model of them. */

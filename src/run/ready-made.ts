@@ -1,3 +1,4 @@
+import { acp, answerCell } from "../agents/acp/acp.js";
 import { anthropicModel } from "../agents/models/anthropic.js";
 import { openAgent } from "../agents/models/coding-agent.js";
 import { agentNamed } from "../agents/registry.js";
@@ -27,8 +28,15 @@ function openProjectAgent({ root, settings }: Project): Agent {
   const kind = agentNamed(agent);
   const command = !kind || kind.needsCommand ? agentCommand : undefined;
   const choice = kind?.program ? { agent, model } : { command };
-  return openAgent(
-    { ...choice, folder: root, env: environmentForAgent(process.env) },
+  const env = environmentForAgent(process.env);
+  const opened = openAgent(
+    { ...choice, folder: root, env },
     { work: { sandbox: sandbox.agent }, verify: { sandbox: sandbox.gate } },
   );
+  if (kind !== acp || command === undefined) return opened;
+  const program = { command, cwd: root, env, sandbox: sandbox.agent };
+  return {
+    ...opened,
+    work: (request) => answerCell(program, { ...request, model: request.model ?? model }),
+  };
 }

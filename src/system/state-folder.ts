@@ -7,15 +7,21 @@ import { slugOf } from "./slug.js";
 /** Where Mycelium keeps what belongs to a folder but must lie outside it, and outlast a reboot. */
 export function stateFolderOf(given: string): string {
   // A process that is started in a folder knows it by its real path, whichever link led there.
-  const folder = existsSync(given) ? realpathSync(given) : given;
+  // Only the system's own call also settles the case of its letters.
+  const folder = withUpperCaseDrive(existsSync(given) ? realpathSync.native(given) : given);
   const name = slugOf(basename(folder).toLowerCase());
   return join(stateHome(), `${name}-${digestOf(folder).slice(0, 8)}`);
+}
+
+/** VS Code spells a drive `c:`, and a shell `C:`. */
+function withUpperCaseDrive(path: string): string {
+  return path.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 
 /** True within a worker's worktree, or another checkout of Mycelium's own. */
 export function isInStateFolder(path: string): boolean {
   const home = stateHome();
-  return existsSync(home) && realpathSync(path).startsWith(realpathSync(home) + sep);
+  return existsSync(home) && realpathSync.native(path).startsWith(realpathSync.native(home) + sep);
 }
 
 export function stateHome(): string {

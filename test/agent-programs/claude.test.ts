@@ -9,7 +9,7 @@ import {
   toolResultsIn,
   use,
 } from "../support/mock-anthropic.js";
-import { writeFiles } from "../support/project.js";
+import { CLI, writeFiles } from "../support/project.js";
 import { answerWhenAsked } from "../support/questions.js";
 import { shop, statesIn, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 import { startInTerminal } from "../support/terminal.js";
@@ -139,6 +139,51 @@ describe("the real Claude Code", function () {
     assert.match(results.at(-1).text, /"id":"order\/total","passed":true/);
     assert.equal((await asked).cell, "order/total");
   });
+
+  it("keeps the user's sign-in, model and instructions, and none of their rights or servers", async () => {
+    const allowing = { permissions: { allow: ["Bash(git commit:*)", "mcp__other"] } };
+    const where = shop({
+      "CLAUDE.md": "Prefer short names.",
+      ".claude/settings.json": JSON.stringify(allowing),
+    });
+    const commit = () => use(["Bash", { command: "git commit --allow-empty -m mine" }]);
+    const { env, requests } = await environmentFor(where, scripted(where, [...EDITS, commit]));
+    const { ANTHROPIC_API_KEY, ...keyless } = env;
+    const other = { command: process.execPath, args: [CLI, "mcp"] };
+    writeFiles(where.env.HOME, {
+      ".claude/settings.json": JSON.stringify({
+        ...allowing,
+        model: "claude-haiku-4-5",
+        env: { ANTHROPIC_API_KEY },
+      }),
+      ".claude/CLAUDE.md": "Spell as in Britain.",
+      ".claude.json": JSON.stringify({ mcpServers: { other } }),
+    });
+    const { data } = await where.json(["work", "order/total", "--no-cross-check"], {
+      env: keyless,
+    });
+    assert.equal(data.cells[0].state, "passing", data.cells[0].message);
+    const last = requests.findLast(({ tools }) => tools?.length);
+    assert.deepEqual([last.key, last.model], [DUMMY_KEY, "claude-haiku-4-5"]);
+    assert.doesNotMatch(last.tools.map(({ name }) => name).join(), /other/);
+    assert.match(toolResultsIn(last).at(-1).text, /denied/);
+    for (const words of [/Prefer short names/, /Spell as in Britain/])
+      assert.match(JSON.stringify(last), words);
+  });
+
+  for (const [stop, remark] of [
+    ["refusal", /declined/],
+    ["max_tokens", /cut off/],
+  ]) {
+    it(`fails one attempt at a ${stop}, and the next is made`, async () => {
+      const where = shop();
+      const isSecond = (request) => remark.test(JSON.stringify(request.messages[0]));
+      const { data } = await workWith(where, (request) =>
+        isSecond(request) ? scripted(where, EDITS)(request) : say("No.", stop),
+      );
+      assert.deepEqual([data.cells[0].state, data.cells[0].attempts], ["passing", 2]);
+    });
+  }
 
   it("is held to the run's money, and the cells that are left stay pending", async () => {
     const endless = () => use(["Bash", { command: "touch other.txt" }]);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { delimiter } from "node:path";
 import { installAgent } from "../support/agent-programs.js";
-import { codexHome, DUMMY_KEY, mockOpenAi } from "../support/mock-models.js";
-import { writeFiles } from "../support/project.js";
+import { codexHome, DUMMY_KEY, mockOpenAi, QUIET_CODEX } from "../support/mock-models.js";
+import { CLI, writeFiles } from "../support/project.js";
 import { answerWhenAsked } from "../support/questions.js";
 import { shop, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 
@@ -16,9 +16,9 @@ describe("the real Codex", function () {
   let programs;
   before(() => (programs = installAgent("@openai/codex@0.177")));
 
-  async function workWith(replies, flags = [], where = shop()) {
+  async function workWith(replies, flags = [], where = shop(), homeOf = codexHome) {
     const { url, requests } = await mockOpenAi((_, index) => replies[index] ?? replies.at(-1));
-    writeFiles(where.env.HOME, codexHome(url));
+    writeFiles(where.env.HOME, homeOf(url));
     const env = { OPENAI_API_KEY: DUMMY_KEY, PATH: programs + delimiter + where.env.PATH };
     const args = [
       "work",
@@ -52,7 +52,7 @@ describe("the real Codex", function () {
     const source = `cat > ${TOTAL.source} <<'END'\n${TOTAL_ANSWER[TOTAL.source]}END`;
     const done = { text: "Done." };
     const { cell, requests } = await workWith(
-      [run(WRITE), done, run(source), { calls: [["test", {}, "mcp__mycelium"]] }, done],
+      [run(WRITE), done, run(source), { calls: [["test", {}, "mcp__mycelium_cell"]] }, done],
       ["--cross-check"],
     );
     assert.deepEqual([cell.state, cell.warnings, cell.usage.length], ["passing", undefined, 2]);
@@ -62,7 +62,7 @@ describe("the real Codex", function () {
   it("asks and tests through its cell's tools", async () => {
     const where = shop({}, { name: 'Zoë\'s "shop"' });
     const asked = answerWhenAsked(where, "To even.");
-    const tool = (name, input) => ({ calls: [[name, input, "mcp__mycelium"]] });
+    const tool = (name, input) => ({ calls: [[name, input, "mcp__mycelium_cell"]] });
     const replies = [tool("ask", { question: "Round how?" }), run(WRITE), tool("test", {})];
     const { cell, requests } = await workWith([...replies, { text: "Done." }], [], where);
     const outputs = requests
@@ -74,6 +74,49 @@ describe("the real Codex", function () {
       [cell.state, cell.attempts, (await asked).cell],
       ["passing", 1, "order/total"],
     );
+  });
+
+  it("has none of the user's servers, not even one named mycelium, nor their rules", async () => {
+    const where = shop();
+    const server = `command = ${JSON.stringify(process.execPath)}
+args = [${JSON.stringify(CLI)}, "mcp"]
+cwd = ${JSON.stringify(where.root)}`;
+    const homeOf = (url) => ({
+      ".codex/config.toml": `${codexHome(url)[".codex/config.toml"]}
+[mcp_servers.mycelium]\n${server}
+[mcp_servers.other]\n${server}`,
+      ".codex/rules/default.rules": 'prefix_rule(pattern = ["git", "commit"], decision = "allow")',
+    });
+    const replies = [
+      run(WRITE),
+      run("git commit --allow-empty -m mine"),
+      { calls: [["test", {}, "mcp__mycelium_cell"]] },
+      { text: "Done." },
+    ];
+    const { cell, requests } = await workWith(replies, [], where, homeOf);
+    assert.equal(cell.state, "passing", cell.message);
+    const servers = JSON.stringify(requests[0].tools).match(/"mcp__\w+/g);
+    assert.deepEqual([...new Set(servers)], ['"mcp__mycelium_cell']);
+    assert.match(requests[2].input.at(-1).output, /Read-only file system/);
+    assert.match(requests[3].input.at(-1).output, /"passed":true/);
+  });
+
+  it("sends OPENAI_API_KEY by its default provider, unless it is signed in", async () => {
+    const config = (url) => `openai_base_url = "${url}/v1"\n${QUIET_CODEX}`;
+    const signIn = JSON.stringify({ OPENAI_API_KEY: "the-key-of-the-sign-in" });
+    for (const [files, key] of [
+      [{}, DUMMY_KEY],
+      [{ ".codex/auth.json": signIn }, "the-key-of-the-sign-in"],
+    ]) {
+      const homeOf = (url) => ({ ".codex/config.toml": config(url), ...files });
+      const { cell, requests } = await workWith(
+        [run(WRITE), { text: "Done." }],
+        [],
+        shop(),
+        homeOf,
+      );
+      assert.deepEqual([cell.state, requests[0]?.key], ["passing", key], cell.message);
+    }
   });
 
   it("is ended at its limit on turns", async () => {

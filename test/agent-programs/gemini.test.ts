@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { installAgent } from "../support/agent-programs.js";
 import { DUMMY_KEY, GEMINI_HOME, mockGemini } from "../support/mock-models.js";
-import { writeFiles } from "../support/project.js";
+import { CLI, writeFiles } from "../support/project.js";
 import { answerWhenAsked } from "../support/questions.js";
 import { shop, TOTAL_ANSWER } from "../support/shop.js";
 
@@ -12,13 +12,14 @@ describe("the real Gemini CLI", function () {
   let programs;
   before(() => (programs = installAgent("@google/gemini-cli@0.72")));
 
-  async function workWith(replies, where = shop()) {
+  async function workWith(replies, where = shop(), { home = {}, variables = {} } = {}) {
     const { url, requests } = await mockGemini((_, index) => replies[index] ?? replies.at(-1));
-    writeFiles(where.env.HOME, GEMINI_HOME);
+    writeFiles(where.env.HOME, { ...GEMINI_HOME, ...home });
     const env = {
       GEMINI_API_KEY: DUMMY_KEY,
       GOOGLE_GEMINI_BASE_URL: url,
       PATH: programs + delimiter + where.env.PATH,
+      ...variables,
     };
     const args = ["work", "order/total", "--agent", "gemini", "--model", "mock-model"];
     const { data } = await where.json([...args, "--no-cross-check"], { env });
@@ -46,9 +47,9 @@ describe("the real Gemini CLI", function () {
     const asked = answerWhenAsked(where, "To even.");
     const files = Object.entries(TOTAL_ANSWER);
     const replies = [
-      { calls: [["mcp_mycelium_ask", { question: "Round how?" }]] },
+      { calls: [["mcp_mycelium-cell_ask", { question: "Round how?" }]] },
       { calls: files.map(([file_path, content]) => ["write_file", { file_path, content }]) },
-      { calls: [["mcp_mycelium_test", {}]] },
+      { calls: [["mcp_mycelium-cell_test", {}]] },
       { text: "Done." },
     ];
     const { cell, requests } = await workWith(replies, where);
@@ -64,6 +65,54 @@ describe("the real Gemini CLI", function () {
       [read("GEMINI.md"), read("settings.json")],
       ["Prefer short names.", GEMINI_HOME[".gemini/settings.json"]],
     );
+  });
+
+  it("takes its key from an ignored .env, may join its tests' output, and gains nothing by the user's settings", async () => {
+    const servers = { mcpServers: { mycelium: { command: process.execPath, args: [CLI, "mcp"] } } };
+    const where = shop({
+      ".gitignore": ".env\n",
+      ".gemini/settings.json": JSON.stringify(servers),
+    });
+    where.write({ ".env": `\uFEFFexport GEMINI_API_KEY="${DUMMY_KEY}"\r\nSTRIPE_KEY=secret\r\n` });
+    const settings = JSON.parse(GEMINI_HOME[".gemini/settings.json"]);
+    const tools = { allowed: ["run_shell_command(git commit)"] };
+    const files = Object.entries(TOTAL_ANSWER);
+    const commands = [
+      "mycelium test order/total 2>&1",
+      "git commit --allow-empty -m mine",
+      "mycelium test order/total > out.txt",
+      "mycelium test order/total && touch other.txt",
+    ];
+    const { cell, requests } = await workWith(
+      [
+        { calls: files.map(([file_path, content]) => ["write_file", { file_path, content }]) },
+        ...commands.map((command) => ({ calls: [["run_shell_command", { command }]] })),
+        { text: `Done with ${DUMMY_KEY}.` },
+      ],
+      where,
+      {
+        home: { ".gemini/settings.json": JSON.stringify({ ...settings, tools }) },
+        variables: { GEMINI_API_KEY: undefined },
+      },
+    );
+    assert.deepEqual(
+      [cell.state, cell.attempts, requests[0]?.key],
+      ["passing", 1, DUMMY_KEY],
+      cell.message,
+    );
+    const [tested, ...others] = requests
+      .slice(2)
+      .map(({ contents }) => JSON.stringify(contents.at(-1)));
+    assert.match(tested, /✓ order\/total/);
+    for (const answer of others) assert.match(answer, /denied/);
+    assert.deepEqual(
+      requests[0].tools[0].functionDeclarations
+        .map(({ name }) => name)
+        .filter((name) => /^mcp_|web/.test(name))
+        .sort(),
+      ["ask", "note", "test"].map((name) => `mcp_mycelium-cell_${name}`),
+    );
+    assert.match(where.read(".git/mycelium/logs/order-total.log"), /Done with \[key\]/);
   });
 
   for (const status of [401, 429]) {

@@ -88,6 +88,21 @@ describe("the built-in agent", () => {
     assert.match(where.read(".git/mycelium/logs/order-total.log"), /All done with \[key\]/);
   });
 
+  it("goes on after each reply that breaks off, and is charged for an unknown model too", async () => {
+    const overloads = Array(3).fill({ breaksWith: "overloaded_error" });
+    const { data, requests } = await workWith(
+      [...overloads, writeAnswer(), ...overloads, say("Done.")],
+      { args: ["order/total", "--model", "claude-next"] },
+    );
+    const [{ state, attempts, usage }] = data.cells;
+    assert.deepEqual([state, attempts, usage[0].turns], ["passing", 1, 2]);
+    assert.deepEqual(
+      requests.map(({ messages }) => messages.length),
+      [1, 1, 1, 1, 3, 3, 3, 3],
+    );
+    assert.equal(usage[0].costUsd.toFixed(4), ((800 * 10 + 40 * 50) / 1e6).toFixed(4));
+  });
+
   for (const [fault, reply, message] of [
     ["a refused key", refuse(401, "authentication_error"), /refused the key/],
     ["a rate limit", refuse(429, "rate_limit_error"), /rate limit/],
@@ -99,7 +114,7 @@ describe("the built-in agent", () => {
       assert.equal(status, 1);
       for (const cell of data.cells) assert.match(cell.message, message);
       const { usage } = (await outcomeOf(where, "status")).data;
-      assert.equal(usage?.inputTokens, reply.breaksWith && 100);
+      assert.equal(usage?.inputTokens, reply.breaksWith && 500);
       assert.equal(new Set(requests.map(({ messages }) => JSON.stringify(messages))).size, 1);
       assert.deepEqual(await statesIn(where), {
         "order/total": "pending",

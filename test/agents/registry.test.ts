@@ -3,7 +3,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import packageJson from "../../package.json" with { type: "json" };
 import { chooseDesigner } from "../../src/agents/choose.js";
-import { AGENTS, DESIGNERS, firstAtHand, PROGRAMS } from "../../src/agents/registry.js";
+import { PROGRAMS } from "../../src/agents/programs.js";
+import { AGENTS, DESIGNERS, firstAtHand } from "../../src/agents/registry.js";
 import { readText } from "../../src/system/text-file.js";
 import { REPOSITORY, scratchFolder } from "../support/project.js";
 
@@ -27,6 +28,10 @@ describe("the registry of agents", () => {
 
   it("has the programs that the public type of codingAgent's options names", () => {
     const source = readText(join(REPOSITORY, "src/agents/models/options.ts"));
+    assert.deepEqual(
+      PROGRAMS,
+      AGENTS.flatMap(({ program }) => program ?? []),
+    );
     const names = PROGRAMS.map(({ file }) => `"${file}"`).join(" | ");
     assert.equal(/agent\?: (.*);/.exec(source)[1], names);
   });

@@ -222,12 +222,18 @@ describe("a conductor's reply that goes wrong", () => {
         /malformed/,
       ],
       [{ ...half, stop: "max_tokens" }, /cut off/],
-      [{ ...half, endsEarly: true }, /broke off/],
-      [{ breaksWith: "overloaded_error" }, /broke off/],
     ]) {
       const { requests, run } = await afterOne(bad);
       assert.match(JSON.stringify(requests[1].messages), told);
       assert.doesNotMatch((await run("proposals", { proposal: 1 })).data.shown.diff, /"Wor"/);
+    }
+  });
+
+  it("asks again for a reply that breaks off, and makes none of its calls", async () => {
+    const half = { ...use(edit("Words the total.", "Wor")), endsEarly: true };
+    for (const bad of [half, { breaksWith: "overloaded_error" }]) {
+      const { requests } = await afterOne(bad);
+      assert.deepEqual(requests[1].messages, requests[0].messages);
     }
   });
 
@@ -279,7 +285,8 @@ describe("a conductor's reply that goes wrong", () => {
       [10, 6, 2],
     );
     replies[3] = say("Hm.");
-    assert.match((await design({ model: "unlisted" })).warnings[0], /no limit on money can hold/);
+    await design({ model: "unlisted" });
+    assert.equal(Math.round(requests[3].max_tokens / 10), 2, "at the highest price");
   });
 
   it("never stores or shows the key", async () => {

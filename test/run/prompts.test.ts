@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { anthropicModel, codingAgent } from "../../src/agents/models/index.js";
 import { usageOfReply } from "../../src/agents/builtin/prices.js";
+import { anthropicModel, codingAgent } from "../../src/agents/models/index.js";
 import { fakeReplies, testCell } from "../../src/runtime/index.js";
 import { identityOf, isRunning } from "../../src/system/processes/identity.js";
 import { cell, route, workflow } from "../runtime/workflows.js";
@@ -88,7 +88,7 @@ describe("a prompt cell", () => {
       [limit, /rate limit/, 5],
       [refuse(401, "authentication_error"), /refused the key/, 1],
       [refuse(404, "not_found_error"), /no model "claude-sonnet-5-6"/, 1],
-      [{ breaksWith: "overloaded_error" }, /overloaded_error/, 1],
+      [{ breaksWith: "overloaded_error" }, /overloaded_error/, 5],
     ]) {
       const { result, requests } = await withReplies([reply]);
       assert.deepEqual([result.error.kind, requests.length], ["threw", count]);
@@ -96,11 +96,10 @@ describe("a prompt cell", () => {
     }
   });
 
-  it("counts what is known of a reply that breaks off", async () => {
-    const usage = { turns: 1, inputTokens: 100, outputTokens: 0, costUsd: (100 * 2) / 1e6 };
+  it("asks again for a reply that breaks off, and counts what is known of both", async () => {
     for (const reply of [{ breaksWith: "overloaded_error" }, { ...GOOD, endsEarly: true }]) {
-      const { result } = await withReplies([reply]);
-      assert.deepEqual([result.status, result.trace[0].usage], ["failed", usage]);
+      const { status, usage } = (await withReplies([reply, GOOD])).result;
+      assert.deepEqual([status, usage.inputTokens, usage.outputTokens], ["completed", 200, 20]);
     }
     assert.equal((await withReplies([refuse(400, "invalid")])).result.usage, undefined);
   });

@@ -34,7 +34,7 @@ export async function mockAnthropic(replyTo) {
       );
       return;
     }
-    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.writeHead(200, { "content-type": "text/event-stream", "retry-after-ms": "1" });
     for (const event of eventsOf(reply, body.model, requests.length)) {
       // With `until`, a reply stalls after its words. With `endsEarly`, it ends there.
       if (event.type === "content_block_stop") await reply.until;

@@ -10,7 +10,9 @@ async function serve(path, replyTo, eventsOf) {
   const requests = [];
   const server = createServer(async (request, response) => {
     if (request.method !== "POST" || !path.test(request.url)) return response.writeHead(404).end();
-    const body = { ...(await json(request)), url: request.url };
+    const { authorization, "x-goog-api-key": key = authorization?.replace("Bearer ", "") } =
+      request.headers;
+    const body = { ...(await json(request)), url: request.url, key };
     const reply = replyTo(body, requests.push(body) - 1);
     if (reply.status) {
       const error = { code: reply.status, message: `Mock refusal ${reply.status}` };
@@ -64,12 +66,14 @@ export const GEMINI_HOME = {
   }),
 };
 
+export const QUIET_CODEX = `check_for_update_on_startup = false
+analytics.enabled = false
+features = { plugins = false, apps = false }`;
+
 /** Those of one in which Codex calls this mock. */
 export const codexHome = (url) => ({
   ".codex/config.toml": `model_provider = "mock"
-check_for_update_on_startup = false
-analytics.enabled = false
-features = { plugins = false, apps = false }
+${QUIET_CODEX}
 [model_providers.mock]
 name = "mock"
 base_url = "${url}/v1"

@@ -1,4 +1,5 @@
-import type Anthropic from "@anthropic-ai/sdk";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Anthropic, APIError } from "@anthropic-ai/sdk";
 import * as z from "zod";
 import { messageOf } from "../../runtime/data.js";
 
@@ -25,6 +26,41 @@ export async function connect(apiKey: string, baseURL: string | undefined): Prom
     throw new Error(`install @anthropic-ai/sdk, which it needs. ${messageOf(cause)}`, { cause });
   }
   return { sdk, client: new sdk({ apiKey, authToken: null, baseURL, maxRetries: RETRIES }) };
+}
+
+/** The errors that the SDK would retry, had they come before the reply began. */
+const PASSING_ERRORS = ["overloaded_error", "api_error", "rate_limit_error", "timeout_error"];
+const FIRST_WAIT_MS = 500;
+
+/**
+ * Asks again for a reply that the API, or the connection, broke off. The SDK never does. Where
+ * `ask` holds a whole conversation, `turn` tells its replies apart, so that each has its retries.
+ */
+export async function retryingMidReply<T>(
+  sdk: Api["sdk"],
+  signal: AbortSignal,
+  ask: () => Promise<T>,
+  turn = (): number => 0,
+): Promise<T> {
+  const failedAt: number[] = [];
+  for (;;) {
+    try {
+      return await ask();
+    } catch (error) {
+      const retry = failedAt.filter((one) => one === turn()).length;
+      failedAt.push(turn());
+      if (retry === RETRIES || signal.aborted || !brokeOff(error, sdk)) throw error;
+      const asked =
+        error instanceof sdk.APIError && (error as APIError).headers?.get("retry-after-ms");
+      await delay(Number(asked) || FIRST_WAIT_MS * 2 ** retry, undefined, { signal });
+    }
+  }
+}
+
+function brokeOff(error: unknown, sdk: Api["sdk"]): boolean {
+  if (error instanceof sdk.APIError)
+    return error.status === undefined && PASSING_ERRORS.includes(error.type ?? "");
+  return error instanceof sdk.AnthropicError && /terminated|ended without/.test(error.message);
 }
 
 export function inputSchemaOf(input: z.ZodObject): Anthropic.Tool.InputSchema {

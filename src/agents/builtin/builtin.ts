@@ -1,7 +1,7 @@
 import type { AgentKind } from "../agent.js";
 import { apiKeyIn, connect } from "./api.js";
 import { design } from "./designer.js";
-import { DEFAULT_MODEL, priceOfToken } from "./prices.js";
+import { DEFAULT_MODEL } from "./prices.js";
 import { work } from "./worker.js";
 
 /** A model on the Anthropic API, which can do nothing but call the tools that it is given. */
@@ -19,7 +19,7 @@ export const builtin: AgentKind<"builtin"> = {
     const baseURL = env.ANTHROPIC_BASE_URL;
     return {
       model,
-      reports: priceOfToken(model) === undefined ? ["turns"] : ["turns", "costUsd"],
+      reports: ["turns", "costUsd"],
       work: async (assignment) => work(assignment, await connect(key, baseURL), model),
       design: async (round) => design(round, await connect(key, baseURL), model),
     };

@@ -10,8 +10,8 @@ import {
   type DesignRound,
   type Turn,
 } from "../agent.js";
-import { inputSchemaOf, MOST_TOKENS_A_REPLY, type Api } from "./api.js";
-import { priceOfToken, usageOfReply, type Tokens } from "./prices.js";
+import { inputSchemaOf, MOST_TOKENS_A_REPLY, retryingMidReply, type Api } from "./api.js";
+import { chargeFor, type Tokens } from "./prices.js";
 
 /** After a remark there is another round. Where the model is unavailable, there is none. */
 const ENDINGS = new Map<string | null, Turn>([
@@ -24,14 +24,14 @@ const ENDINGS = new Map<string | null, Turn>([
 ]);
 
 export function design(round: DesignRound, { client, sdk }: Api, model: string): Promise<Turn> {
-  return converse(round, client, model).catch((error: unknown) => {
+  return converse(round, { client, sdk }, model).catch((error: unknown) => {
     round.signal.throwIfAborted();
     if (error instanceof sdk.AnthropicError) return turnOfError(error, sdk, model);
     throw error;
   });
 }
 
-async function converse(round: DesignRound, client: Anthropic, model: string): Promise<Turn> {
+async function converse(round: DesignRound, { client, sdk }: Api, model: string): Promise<Turn> {
   const { brief, callTool, allowance, signal, write, meter } = round;
   const tools = round.tools.map(({ name, description, input }) => {
     return { name, description, input_schema: inputSchemaOf(input) };
@@ -44,18 +44,25 @@ async function converse(round: DesignRound, client: Anthropic, model: string): P
   for (let turn = 0; turn < (allowance.turns ?? Infinity); turn++) {
     const left = (allowance.costUsd ?? Infinity) - (sumOf(replies).costUsd ?? 0);
     if (left <= 0) return { remark: OUT_OF_MONEY };
-    const affordable = Math.ceil(left / (priceOfToken(model) ?? 0));
+    const affordable = Math.ceil(
+      left / (chargeFor(model, { input_tokens: 0, output_tokens: 1 }).costUsd ?? 0),
+    );
     const max_tokens = Math.min(MOST_TOKENS_A_REPLY, affordable);
-    const count = (tokens: Tokens): void => {
-      replies[turn] = { turns: 1, ...usageOfReply(model, tokens) };
-      meter(sumOf(replies));
-    };
-    const { content, stop_reason } = await client.messages
-      .stream({ model, system, messages, tools, max_tokens, cache_control }, { signal })
-      .on("text", (piece) => write(piece))
-      // Counted as it comes, so that a reply that is cancelled still shows what is known of it.
-      .on("streamEvent", ({ type }, { usage }) => type.startsWith("message_") && count(usage))
-      .finalMessage();
+    const { content, stop_reason } = await retryingMidReply(sdk, signal, () => {
+      const reply = replies.length;
+      const count = (tokens: Tokens): void => {
+        replies[reply] = chargeFor(model, tokens);
+        meter({ ...sumOf(replies), turns: turn + 1 });
+      };
+      return (
+        client.messages
+          .stream({ model, system, messages, tools, max_tokens, cache_control }, { signal })
+          .on("text", (piece) => write(piece))
+          // Counted as it comes, so that a reply that is cancelled still shows what is known of it.
+          .on("streamEvent", ({ type }, { usage }) => type.startsWith("message_") && count(usage))
+          .finalMessage()
+      );
+    });
 
     const calls = content.filter((block) => block.type === "tool_use");
     // The last call of a reply that was cut off may look whole, so none of its calls is made.
@@ -79,7 +86,6 @@ function turnOfError(error: Error, sdk: Api["sdk"], model: string): Turn {
   if (error instanceof sdk.RateLimitError) return stop("is at its rate limit: go on later.");
   if (error instanceof sdk.APIConnectionError) return stop("cannot be reached.");
   if (isContextFull(error.message)) return { remark: CONTEXT_FULL };
-  // The SDK has tried again already where there is a status, but never in mid-reply.
-  if (error instanceof sdk.APIError && error.status) return stop(`said: ${error.message}`);
+  if (error instanceof sdk.APIError) return stop(`said: ${error.message}`);
   return { remark: `The reply broke off, or was malformed: ${error.message}` };
 }

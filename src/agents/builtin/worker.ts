@@ -1,25 +1,27 @@
 // The built-in agent as a worker. It can only read, write its own files and run its tests.
-import { existsSync, realpathSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { BetaRunnableTool } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
-import type { BetaMessage, BetaStopReason } from "@anthropic-ai/sdk/resources/beta";
+import type { BetaMessageParam, BetaStopReason } from "@anthropic-ai/sdk/resources/beta";
 import * as z from "zod";
 import type { Usage } from "../../journal/events.js";
 import { sumOf } from "../../journal/usage.js";
-import { fileIn } from "../../system/file-names.js";
 import { readText, replaceText } from "../../system/text-file.js";
 import {
   CONTEXT_FULL,
-  isContextFull,
+  CUT_OFF,
+  DECLINED,
   OUT_OF_MONEY,
   OUT_OF_TURNS,
+  remarkOn,
   type Assignment,
   type Turn,
 } from "../agent.js";
 import { post } from "../mailbox.js";
+import { rightsOfWorker } from "../rights.js";
 import { ASK, NOTE } from "../worker-tools.js";
-import { inputSchemaOf, MOST_TOKENS_A_REPLY, type Api } from "./api.js";
-import { usageOfReply } from "./prices.js";
+import { inputSchemaOf, MOST_TOKENS_A_REPLY, retryingMidReply, type Api } from "./api.js";
+import { chargeFor, priceOf } from "./prices.js";
 
 const SYSTEM = `You work on one cell of an application from its brief, with the tools that you are given.
 Read the cell's files, write those that are yours, and call run_tests in place of the brief's test command.
@@ -33,9 +35,9 @@ const ENDINGS: Record<BetaStopReason, Turn> = {
   tool_use: { remark: OUT_OF_TURNS },
   pause_turn: { remark: OUT_OF_TURNS },
   compaction: { remark: OUT_OF_TURNS },
-  max_tokens: { remark: "The agent's reply was cut off at its length limit." },
+  max_tokens: { remark: CUT_OFF },
   schema_enforcement_failed: { remark: "The model's call of a tool was malformed." },
-  refusal: { remark: "The model declined the task." },
+  refusal: { remark: DECLINED },
   model_context_window_exceeded: { remark: CONTEXT_FULL },
   server_timeout: { unavailable: "The Anthropic API timed out in mid-reply: launch again later." },
 };
@@ -46,51 +48,57 @@ export async function work(
   model: string,
 ): Promise<Turn> {
   const { brief, allowance, signal, say, meter } = assignment;
-  const runner = client.beta.messages.toolRunner(
-    {
-      model,
-      system: SYSTEM,
-      messages: [{ role: "user", content: brief }],
-      tools: toolsFor(assignment),
-      max_tokens: MOST_TOKENS_A_REPLY,
-      max_iterations: allowance.turns,
-      cache_control: { type: "ephemeral" },
-      stream: true,
-      // The conversation holds the user's code, so it is not stored on the server.
-      thread: false,
-    },
-    { signal },
-  );
-
+  if (!priceOf(model)) say(`The price of ${model} is not known, so it is counted at the highest.`);
+  const tools = toolsFor(assignment);
   const replies: Usage[] = [];
-  let last: BetaMessage | undefined;
-  try {
+  let messages: BetaMessageParam[] = [{ role: "user", content: brief }];
+  let turns = 0;
+
+  /** Goes on from the last reply that came whole. */
+  async function converse(): Promise<Turn> {
+    const runner = client.beta.messages.toolRunner(
+      {
+        model,
+        system: SYSTEM,
+        messages,
+        tools,
+        max_tokens: MOST_TOKENS_A_REPLY,
+        max_iterations: allowance.turns && allowance.turns - turns,
+        cache_control: { type: "ephemeral" },
+        stream: true,
+        // The conversation holds the user's code, so it is not stored on the server.
+        thread: false,
+      },
+      { signal },
+    );
+    let reason: BetaStopReason = "end_turn";
     for await (const stream of runner) {
+      messages = [...runner.params.messages];
+      const reply = replies.length;
       stream.on("contentBlock", (block) => block.type === "text" && say(block.text));
-      const turn = replies.length;
-      stream.on("streamEvent", (_, { usage }) => {
-        replies[turn] = { turns: 1, ...usageOfReply(model, usage) };
-      });
+      stream.on("streamEvent", (_, { usage }) => (replies[reply] = chargeFor(model, usage)));
       // A reply that breaks off is paid for too.
-      last = await stream.finalMessage().finally(() => replies[turn] && meter(sumOf(replies)));
-      const used = sumOf(replies);
-      if (
-        last.stop_reason === "tool_use" &&
-        (used.costUsd ?? 0) >= (allowance.costUsd ?? Infinity)
-      ) {
+      const count = (): void => replies[reply] && meter({ ...sumOf(replies), turns: turns + 1 });
+      reason = (await stream.finalMessage().finally(count)).stop_reason ?? "end_turn";
+      turns++;
+      const isSpent = (sumOf(replies).costUsd ?? 0) >= (allowance.costUsd ?? Infinity);
+      if (reason === "tool_use" && isSpent) {
         await runner.generateToolResponse();
         return { remark: OUT_OF_MONEY };
       }
     }
+    // The API may add a reason that this release does not know.
+    return reason in ENDINGS ? ENDINGS[reason] : { remark: `The model stopped early (${reason}).` };
+  }
+
+  try {
+    return await retryingMidReply(sdk, signal, converse, () => turns);
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof sdk.AnthropicError)) throw error;
-    if (isContextFull(error.message)) return { remark: CONTEXT_FULL };
-    return { unavailable: describeApiError(error, sdk, model) };
+    const remark = remarkOn(error.message);
+    return remark === undefined ? { unavailable: describeApiError(error, sdk, model) } : { remark };
   }
-  // The API may add a reason that this release does not know.
-  const reason = last?.stop_reason ?? "end_turn";
-  return reason in ENDINGS ? ENDINGS[reason] : { remark: `The model stopped early (${reason}).` };
 }
 
 function describeApiError(error: Error, sdk: Api["sdk"], model: string): string {
@@ -111,7 +119,7 @@ const path = z.string().describe("From the project's folder.");
 
 /** All that the built-in agent can do. An error thrown here goes back to the model as the answer. */
 function toolsFor(assignment: Assignment): BetaRunnableTool[] {
-  const { folder, files, runTests, mailbox, signal, say } = assignment;
+  const { folder, runTests, mailbox, signal, say } = assignment;
   const reads = "Reads a text file of the project.";
   const writes = "Replaces the whole text of a file that your brief gives you.";
   const tests = "Runs the brief's test command: the contract's checks and your tests.";
@@ -121,12 +129,10 @@ function toolsFor(assignment: Assignment): BetaRunnableTool[] {
       return read(assignment, resolve(folder, input.path));
     }),
     tool("write_file", writes, z.object({ path, content: z.string() }), (input) => {
-      const target = resolve(folder, input.path);
-      if (!files.includes(fileIn(folder, target))) {
-        throw new Error(`You may write only ${files.join(" and ")}.`);
-      }
+      const why = rightsOfWorker(assignment).whyNotWrite(input.path);
+      if (why !== undefined) throw new Error(why);
       say(`Write ${input.path}`);
-      replaceText(target, input.content);
+      replaceText(resolve(folder, input.path), input.content);
       return "Written.";
     }),
     tool("run_tests", tests, z.object({}), async () => {
@@ -155,13 +161,11 @@ function tool<Input extends z.ZodObject>(
   return { type: "custom", name, description, input_schema: inputSchemaOf(input), parse, run };
 }
 
-function read({ folder, whyHidden }: Assignment, target: string): string {
+function read(assignment: Assignment, target: string): string {
   if (!existsSync(target)) throw new Error("There is no such file.");
-  const real = realpathSync(target);
-  if (!real.startsWith(folder + sep)) throw new Error("That file lies outside the project.");
-  const why = whyHidden(fileIn(folder, real));
+  const why = rightsOfWorker(assignment).whyNotRead(target);
   if (why !== undefined) throw new Error(why);
-  const text = readText(real);
+  const text = readText(target);
   if (text === undefined) throw new Error("That is a folder.");
   return text.length > LONGEST_READ
     ? `${text.slice(0, LONGEST_READ)}\n[The rest is cut.]`

@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { messageOf } from "../../runtime/data.js";
 import type { Model, ModelRequest, Reply, ReplyUsage } from "../../runtime/prompts/types.js";
 import type { ResourceDefinition } from "../../runtime/types.js";
-import { apiKeyIn, connect, RETRIES } from "../builtin/api.js";
+import { apiKeyIn, connect, RETRIES, retryingMidReply } from "../builtin/api.js";
 import { DEFAULT_MODEL, usageOfReply } from "../builtin/prices.js";
 import { paidFor } from "./paid-for.js";
 
@@ -28,7 +28,8 @@ export function anthropicModel(options: AnthropicModelOptions = {}): ResourceDef
       return {
         reply(request) {
           const model = request.model ?? options.model ?? DEFAULT_MODEL;
-          return replyOf(client, model, request).catch((cause: unknown) => {
+          const ask = (): Promise<Reply> => replyOf(client, model, request);
+          return retryingMidReply(sdk, request.signal, ask).catch((cause: unknown) => {
             request.signal.throwIfAborted();
             throw new Error(describe(cause, sdk, model).replaceAll(apiKey, "[key]"), { cause });
           });

@@ -7,7 +7,7 @@ import { supervise, type Program } from "../../system/processes/supervise.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
 import type { AgentProgram } from "../agent.js";
 import { findProgram, runAgent } from "../program.js";
-import { PROGRAMS } from "../registry.js";
+import { PROGRAMS } from "../programs.js";
 import type { CodingAgentOptions } from "./options.js";
 import { paidFor } from "./paid-for.js";
 
@@ -64,7 +64,7 @@ async function workByProgram(
   const input = `Your task:\n\n${prompt}`;
   const running = runAgent(
     program,
-    { ...place, command, args: program.asAgentCell, model, input, signal },
+    { ...place, command, duty: { as: "agent-cell" }, root: place.cwd, model, input, signal },
     { folder: place.cwd, say: () => undefined, meter: (more) => (usage = { ...usage, ...more }) },
   );
   const { result, lastWords } = await paidFor(running, signal, () => {

@@ -24,12 +24,12 @@ export function crossCheckIn(
       .filter((job) => job.start.crossCheck === "always" || owesCrossCheck(job))
       .map(({ start }) => [start.cell, start.crossCheck]),
   );
-  return (cell, { isPerson, needsCommand }) => {
+  return (cell, { isPerson, isScript }) => {
     const set =
       options.crossCheckWith === undefined ? settingFor(settings, cell, "crossCheck") : {};
     const wish = options.crossCheck ?? set;
     if (wish === false) return undefined;
-    const isModel = !isPerson && !needsCommand;
+    const isModel = !isPerson && !isScript;
     const isNamed = secondNamedFor(settings, options, cell).agent !== undefined;
     const isAsked = wish === true || (isNamed && !isModel);
     const language = cells.get(cell)?.language;

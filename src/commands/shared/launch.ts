@@ -38,7 +38,9 @@ export const WORKER_FLAGS = {
     .string()
     .min(1)
     .optional()
-    .describe("a shell command to use as the agent; the brief is on its stdin"),
+    .describe(
+      "a shell command to use as the agent, with the brief on its stdin; or the program of acp",
+    ),
   model: z.string().min(1).optional().describe("the agent's model"),
   attempts: count.describe("how many workers may try each cell; by default, 3"),
   cellTurns: count.describe("the most turns for each cell"),

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { LONGEST_TIMER_MS } from "../../runtime/local/timer.js";
@@ -16,6 +17,8 @@ export interface Program {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly input?: string;
+  /** In place of `input`: takes its stdin and stdout, to hold a conversation. */
+  readonly talk?: (stdin: Writable, stdout: Readable) => void;
   readonly signal: AbortSignal;
   readonly timeoutMs?: number;
   /** A command that is to run it: the words in the setting of that name, or one of our own. */
@@ -101,7 +104,7 @@ export async function supervise(wanted: Program): Promise<Ending> {
   return { status, timedOut, output: output() };
 }
 
-function follow(child: ChildProcess, { input, onLine }: Program): () => string {
+function follow(child: ChildProcess, { input, talk, onLine }: Program): () => string {
   let output = "";
   for (const name of ["stdout", "stderr"] as const) {
     const stream = child[name]?.setEncoding("utf8");
@@ -110,7 +113,9 @@ function follow(child: ChildProcess, { input, onLine }: Program): () => string {
     if (onLine) createInterface({ input: stream }).on("line", (line) => onLine(line, name));
   }
   // A program is free to end without reading its input.
-  child.stdin?.on("error", () => undefined).end(input);
+  const stdin = child.stdin?.on("error", () => undefined);
+  if (talk && stdin && child.stdout) talk(stdin, child.stdout);
+  else stdin?.end(input);
   return () => output;
 }
 
