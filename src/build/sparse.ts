@@ -7,7 +7,7 @@ import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { linkedManifestsOf, pathsBehind } from "../project/links.js";
 import { fileIn } from "../project/project.js";
-import { configurationIn, filesNamedIn } from "../project/source/configuration.js";
+import { configurationIn, filesNamedIn, tsconfigsBehind } from "../project/source/configuration.js";
 import { outsideImportsOf, withImports } from "../project/source/dependencies.js";
 import { readText } from "../system/text-file.js";
 import { allPaths } from "./cell-branch.js";
@@ -99,7 +99,7 @@ async function needsOf(context: BuildContext, cell: ProjectCell, commit: string)
   const isOfCell = (path: string): boolean =>
     context.cellPaths.has(fromTop(context, fileIn(root, path)));
   const settings = configurationIn(root);
-  const named = filesNamedIn(settings);
+  const named = [...filesNamedIn(settings), ...tsconfigsBehind(settings)];
   const code = [...own, ...sharedFilesOf(cell, project.settings)].map(inRoot);
   const texts = cell.contracts.flatMap(({ quotes, step }) => [
     step.span.source.file,

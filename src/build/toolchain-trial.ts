@@ -1,10 +1,10 @@
 // What `work` and `doctor` find out about the project's packages and tools, before an agent is paid.
 import { dirname, join } from "node:path";
-import { whyTypesAreSkipped } from "../gate/checks/types.js";
+import { warningsOnTypes } from "../gate/checks/types.js";
 import { builtFilesOf, unbuiltAmong } from "../gate/packages/built-files.js";
 import { installationOf } from "../gate/packages/installed.js";
 import { enclosureOf } from "../gate/runners/confinement.js";
-import { compilerOf, tsconfigPathOf, typeErrorsIn } from "../gate/types/type-errors.js";
+import { compilerOf, typeErrorsIn } from "../gate/types/type-errors.js";
 import { loadedFilesOf, sharedFilesOf } from "../gate/verification.js";
 import { askGit } from "../git/git.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
@@ -13,6 +13,7 @@ import { installCommand } from "../project/package-manager.js";
 import { withPackageCommands } from "../project/programs.js";
 import { fileIn } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
+import { tsconfigsBehind } from "../project/source/configuration.js";
 import {
   missingAmong,
   outsideImportsOf,
@@ -24,6 +25,7 @@ import { counted, listed } from "../syntax/words.js";
 import { supervise } from "../system/processes/supervise.js";
 import { Refusal } from "../system/refusal.js";
 import { readText } from "../system/text-file.js";
+import { tsconfigPathOf } from "../system/tsconfig.js";
 
 /** Refuses what would fail every attempt at these cells. Gives what is only worth a warning. */
 export async function tryToolchain(
@@ -41,14 +43,15 @@ export async function tryToolchain(
     );
   const loaded = reached(loadedFilesOf, false);
   for (const path of loaded) refuseMissingPackages(root, path);
-  const unseen = await whyUnseen(context, loaded);
+  const compiler = compilerOf(context.project);
+  const sources = cells.map(({ files }) => join(root, files.source));
+  const sourcesByTsconfig = new Map(sources.map((path) => [tsconfigPathOf(path) ?? "", path]));
+  const tsconfigs = compiler ? tsconfigsBehind([...sourcesByTsconfig.keys()]) : [];
+  const unseen = await whyUnseen(context, [...loaded, ...tsconfigs]);
   if (unseen) throw new Refusal("missing-file", unseen);
-  await refuseBrokenTypeChecker(context, cells);
-  const warnings = [
-    await whyUnseen(context, reached(sharedFilesOf, true)),
-    compilerOf(context.project) ? undefined : whyTypesAreSkipped(context.project),
-  ];
-  return warnings.filter((warning) => warning !== undefined);
+  if (compiler) await refuseBrokenTypeChecker(context, compiler, sourcesByTsconfig.values());
+  const unseenTypes = await whyUnseen(context, reached(sharedFilesOf, true));
+  return [unseenTypes ?? [], warningsOnTypes(context.project, cells)].flat();
 }
 
 async function refuseMissingCommands({
@@ -121,18 +124,15 @@ async function whyUnseen(
   const [first, ...more] = ignored.filter((file) => !built.has(fromTop(context, file)));
   if (first === undefined) return undefined;
   const named = listed([first, ...(more.length > 0 ? [counted(more.length, "more file")] : [])]);
-  return `Workers and the gate would lack ${named}, which git ignores and shared code imports. List the file or its folder under "copy" in ${SETTINGS_FILE}.`;
+  return `Workers and the gate would lack ${named}, which git ignores and the cells need. List the file or its folder under "copy" in ${SETTINGS_FILE}.`;
 }
 
 async function refuseBrokenTypeChecker(
-  context: BuildContext,
-  cells: readonly ProjectCell[],
+  { project, around, env, signal }: BuildContext,
+  compiler: string,
+  sources: Iterable<string>,
 ): Promise<void> {
-  const { project, around, env, signal } = context;
-  const compiler = compilerOf(project);
-  if (compiler === undefined) return;
-  const sources = cells.map(({ files }) => join(project.root, files.source));
-  for (const under of new Map(sources.map((path) => [tsconfigPathOf(path), path])).values()) {
+  for (const under of sources) {
     const checkout = { around, env, signal, folder: project.root };
     const errors = await typeErrorsIn(checkout, { compiler, under, judged: [], overlay: {} });
     if (errors === "") continue;

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import * as z from "zod";
 import { agentNamed } from "../agents/registry.js";
+import { warningsOnTypes } from "../gate/checks/types.js";
 import { testIntegration } from "../gate/integration.js";
 import {
   describeIntegration,
@@ -52,7 +53,7 @@ export const test = defineCommand({
   needsTrust: true,
   duration: "varies",
 
-  async run({ target }, { cwd, env, signal }) {
+  async run({ target }, { cwd, env, signal, warn }) {
     const { project, choices, named, errors } = resolveTargets(
       target === undefined ? [] : [target],
       cwd,
@@ -61,6 +62,7 @@ export const test = defineCommand({
     const verdicts = await verifySaved(project, distinctCells(choices), { env, signal });
     // A worker's tests vouch for nothing, so it has no use for these figures.
     const isWorker = env.MYCELIUM_CELL !== undefined || isInStateFolder(project.root);
+    if (!isWorker) warningsOnTypes(project, distinctCells(choices)).forEach(warn);
     const cells = verdicts.map(({ evidence, ...verdict }) => {
       const isShown = verdict.passed && !isWorker;
       return { ...verdict, ...(isShown && vouchingOf(cellNamed(project, verdict.id), evidence)) };

@@ -42,6 +42,8 @@ export function testPlaceFor({ folders, finds }: TestSearch): TestPlace | undefi
 
 function jestSearchOf(root: string): TestSearch | undefined {
   const file = named("jest").find((name) => existsSync(join(root, name))) ?? "package.json";
+  if (file === "package.json" && !/"jest"\s*:\s*\{/.test(readText(join(root, file)) ?? ""))
+    return undefined;
   const all = propertiesIn(root, file);
   const options = file === "package.json" ? within(all, "jest") : all;
   const written = valuesOf(options, ["rootDir", "roots", "testMatch", "testRegex", "projects"]);

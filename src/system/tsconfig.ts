@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import {
   createFilesMatcher,
+  findTsconfig,
   getTsconfig,
   parseTsconfig,
   type Cache,
@@ -24,4 +25,13 @@ export function tsconfigOf(file: string, cache?: Cache<string>): TsConfigResult 
     }
   }
   return nearest;
+}
+
+/** For a compiler, which says better than we can what is wrong with one that cannot be read. */
+export function tsconfigPathOf(file: string): string | undefined {
+  try {
+    return tsconfigOf(file)?.path;
+  } catch {
+    return findTsconfig(dirname(file));
+  }
 }

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { chmodSync, copyFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { openProject } from "../../src/project/project.js";
-import { installCommand } from "../../src/project/package-manager.js";
 import { fingerprintOf } from "../../src/gate/verification.js";
 import { cellsOfProject } from "../../src/project/cells.js";
+import { installCommand } from "../../src/project/package-manager.js";
+import { openProject } from "../../src/project/project.js";
 import { project, REPOSITORY, scratchFolder, writeFiles } from "../support/project.js";
 import {
   cellOf,
@@ -138,7 +138,7 @@ export const times = (a, b) => a * b * readdirSync("migrations").length;`,
     const { data, warnings } = await buildTotal(where, agent);
     assert.equal(data.cells[0].state, "passing", json(data));
     assert.match(agent.note("test"), /1\/1 cells pass/);
-    assert.match(warnings.join(), /Types are not checked.*npm install -D typescript/);
+    assert.match(warnings.join(), /types are not checked.*npm install -D typescript/);
   });
 
   it("that only lends its types may change its comments and its layout, but no type", () => {

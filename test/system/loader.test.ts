@@ -150,6 +150,20 @@ describe("the TypeScript loader", () => {
     assert.equal(node(files, "main.ts").output, "42 string true\n");
   });
 
+  for (const type of ["module", "commonjs"]) {
+    it(`follows a ${type} package's imports, and the paths of a referenced tsconfig`, () => {
+      const files = {
+        ...SOURCES,
+        "package.json": JSON.stringify({ type, imports: { "#lib/*": "./src/lib/*.js" } }),
+        "tsconfig.json": '{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }',
+        "tsconfig.app.json": '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
+        "main.ts":
+          'import { rate } from "#lib/tax"; import cents from "@/money.js"; console.log(cents({ cents: rate }));',
+      };
+      assert.equal(node(files, "main.ts").output, "7\n");
+    });
+  }
+
   it("prefers the project's own mycelium package", () => {
     const files = {
       "node_modules/mycelium/index.js": `exports.whose = "theirs";`,

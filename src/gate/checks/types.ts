@@ -1,7 +1,8 @@
 import { basename, join } from "node:path";
+import { importClauseOf, partsOfExport, placeOfCell } from "../../project/cell-code.js";
+import type { ProjectCell } from "../../project/cells.js";
 import { installCommand } from "../../project/package-manager.js";
 import type { Project } from "../../project/project.js";
-import { importClauseOf, partsOfExport, placeOfCell } from "../../project/cell-code.js";
 import { partsNeededBy, topLevelOf } from "../../project/source/top-level.js";
 import { importPath } from "../../project/surroundings.js";
 import { declaredPackages } from "../../project/toolchain.js";
@@ -9,7 +10,7 @@ import { contractFileOf } from "../../scaffold/templates.js";
 import { readText } from "../../system/text-file.js";
 import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
 import { temporaryNameFor } from "../runners/temporary-files.js";
-import { compilerOf, tsconfigPathOf, typeErrorsIn } from "../types/type-errors.js";
+import { compilerOf, typeErrorsIn } from "../types/type-errors.js";
 
 /** Where the project has TypeScript: the cell has no type error, and is a `Handler`. */
 export const types: Check = {
@@ -23,10 +24,7 @@ async function checkTypes(checkout: Submission): Promise<CheckResult> {
   const { cell, around, folder } = checkout;
   const { source, contract } = cell.files;
   const compiler = compilerOf(around.project);
-  if (compiler === undefined) {
-    const isExpected = tsconfigPathOf(join(folder, source)) !== undefined;
-    return { skipped: true, warnings: isExpected ? [whyTypesAreSkipped(around.project)] : [] };
-  }
+  if (compiler === undefined) return { skipped: true };
   if (/^\s*\/\/\/?\s*@ts-nocheck/im.test(readText(join(folder, source)) ?? "")) {
     return { failure: { summary: "It turns type checking off with @ts-nocheck." } };
   }
@@ -84,7 +82,12 @@ function withoutOthersErrors(errors: string, { cell, folder, attempt }: Submissi
     .join("\n");
 }
 
-export function whyTypesAreSkipped({ root }: Project): string {
+/** For each command that runs the gate to say once, and not for every cell. */
+export function warningsOnTypes(project: Project, cells: readonly ProjectCell[]): string[] {
+  if (compilerOf(project) || cells.every(({ language }) => language)) return [];
+  const { root } = project;
   const missing = declaredPackages(root).includes("typescript") ? [] : ["-D", "typescript"];
-  return `Types are not checked, since TypeScript is not installed: run "${installCommand(root, ...missing)}".`;
+  return [
+    `types are not checked, since TypeScript is not installed: run "${installCommand(root, ...missing)}".`,
+  ];
 }

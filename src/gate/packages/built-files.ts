@@ -22,6 +22,10 @@ export function builtFilesOf(installation: Installation): string[] {
       ]),
     ]),
     ...entryFolders(root, readPackage(root)?.imports),
+    // Frameworks write their global types there.
+    ...namesIn(root)
+      .filter((name) => name.endsWith(".d.ts"))
+      .map((name) => join(root, name)),
   ];
   if (folders.length === 0) return [];
   const paths = folders.map((folder) => literally(fileIn(top, folder)));

@@ -9,7 +9,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { configurationIn } from "../../project/source/configuration.js";
+import { configurationIn, tsconfigsBehind } from "../../project/source/configuration.js";
 import { foldersUpFrom } from "../../project/toolchain.js";
 import { leavesFolder, realPathOf } from "../../system/boundary.js";
 import { isWithin } from "../../system/sandbox/rules.js";
@@ -58,7 +58,8 @@ export function lendPackages(installation: Installation, tree: string): void {
   const above = packagesSeenFrom(root, installation);
   fill(dirname(tree), { packages: above, commandsOf: foldersUpFrom(root) }, installation, tree);
 
-  const settings = foldersUpFrom(root).flatMap(configurationIn).map(readText).join("\n");
+  const files = [...hosts.keys()].filter(existsSync).flatMap(configurationIn);
+  const settings = [...files, ...tsconfigsBehind(files)].map(readText).join("\n");
   const named = [...settings.matchAll(/node_modules\/(@[\w.-]+(?:\/[\w.-]+)?|[\w.-]+)/g)];
   const isNamedByPath = (name: string): boolean =>
     named.some(([, path]) => name === path || name.startsWith(`${path}/`));

@@ -18,6 +18,7 @@ import { ambientAmong, CHECKING_OPTIONS, DEFAULT_OPTIONS, type TypeRequest } fro
 const CANARY = 'export const canary: number = "";\n';
 /** That a file lies outside `rootDir`, as the source of a referenced project does. */
 const OUTSIDE_ROOT = ": error TS6059:";
+const OF_SETTINGS = /^(.*\.json\(\d+,\d+\): )?error TS/;
 
 const shownConfig = z.object({
   files: z.array(z.string()).default([]),
@@ -57,14 +58,16 @@ export async function askNativeChecker(checkout: Checkout, request: TypeRequest)
   const errors = output.split(/^(?=\S)/m).filter((error) => !error.includes(OUTSIDE_ROOT));
   const isIn = (path: string, error: string): boolean =>
     error.startsWith(`${fileIn(folder, path)}(`);
-  if (errors.some((error) => isIn(canary, error))) {
-    return errors.filter((error) => judged.some((path) => isIn(path, error))).join("");
-  }
+  const hasLooked = errors.some((error) => isIn(canary, error));
+  const counts = (error: string): boolean =>
+    !hasLooked || OF_SETTINGS.test(error) || judged.some((path) => isIn(path, error));
   const ownName = fileIn(folder, tsconfig ?? join(home, "tsconfig.json"));
-  const named = errors.map((error) =>
-    isIn(config, error) ? ownName + error.slice(error.indexOf("): error") + 1) : error,
-  );
-  return named.join("") || "The type checker ended without a word.";
+  const named = errors
+    .filter(counts)
+    .map((error) =>
+      isIn(config, error) ? ownName + error.slice(error.indexOf("): error") + 1) : error,
+    );
+  return named.join("") || (hasLooked ? "" : "The type checker ended without a word.");
 }
 
 async function tsc(

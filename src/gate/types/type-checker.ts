@@ -51,7 +51,11 @@ function errorsIn(request: TypeRequest): string {
 function configOf(ts: Compiler, tsconfig: string | undefined): Config {
   const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => undefined };
   const read = tsconfig && ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, host);
-  return read || { ...ts.convertCompilerOptionsFromJson(DEFAULT_OPTIONS, "."), fileNames: [] };
+  if (read) return read;
+  const { options } = ts.convertCompilerOptionsFromJson(DEFAULT_OPTIONS, ".");
+  // Before version 6, all of @types is taken in only where `types` is left out.
+  if (parseInt(ts.version) < 6) delete options.types;
+  return { options, fileNames: [], errors: [] };
 }
 
 function hostFor(

@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { findTsconfig } from "get-tsconfig";
+import { join } from "node:path";
 import type { Project } from "../../project/project.js";
 import { installedPackage } from "../../project/toolchain.js";
-import { tsconfigOf } from "../../system/tsconfig.js";
+import { tsconfigPathOf } from "../../system/tsconfig.js";
 import type { Checkout } from "../checkout.js";
 import { tidied } from "../runners/test-run.js";
 import { askNativeChecker } from "./native-checker.js";
@@ -31,13 +30,4 @@ export async function typeErrorsIn(
   const mayLackGlobals = request.tsconfig !== undefined && / error TS[27]\d{3}:/.test(errors);
   const confirmed = mayLackGlobals ? await ask(checkout, { ...request, isThorough: true }) : errors;
   return tidied(confirmed, folder);
-}
-
-export function tsconfigPathOf(file: string): string | undefined {
-  try {
-    return tsconfigOf(file)?.path;
-  } catch {
-    // The compiler says better what is wrong with it.
-    return findTsconfig(dirname(file));
-  }
 }

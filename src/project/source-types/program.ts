@@ -1,9 +1,9 @@
 // Types are read by the compiler that we ship, whichever the project has. So TypeScript 5, 6 and 7
 // give the same schemas, and no code of the project or of its packages runs.
-import { dirname, resolve } from "node:path";
 import type * as TypeScript from "typescript";
 import { shippedFile } from "../../system/installation.js";
 import { shippedTypeScript } from "../../system/loader/shipped-typescript.js";
+import { tsconfigPathOf } from "../../system/tsconfig.js";
 
 export type Compiler = typeof TypeScript;
 
@@ -32,20 +32,14 @@ export function programOf(paths: readonly [string, ...string[]]): TypedProgram {
   return { ts, program, checker: program.getTypeChecker() };
 }
 
-/** The nearest tsconfig, or the one among its references that takes the file in. */
 function configOf(
   ts: Compiler,
   path: string,
 ): Pick<TypeScript.ParsedCommandLine, "options" | "fileNames"> {
   const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => undefined };
-  const read = (file: string): TypeScript.ParsedCommandLine | undefined =>
-    ts.getParsedCommandLineOfConfigFile(file, undefined, host);
-  const found = ts.findConfigFile(dirname(path), (candidate) => ts.sys.fileExists(candidate));
-  const nearest = found === undefined ? undefined : read(found);
-  const owner = nearest?.projectReferences
-    ?.flatMap((reference) => read(ts.resolveProjectReferencePath(reference)) ?? [])
-    .find(({ fileNames }) => fileNames.some((name) => resolve(name) === path));
-  return owner ?? nearest ?? { options: {}, fileNames: [] };
+  const tsconfig = tsconfigPathOf(path);
+  const read = tsconfig && ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, host);
+  return read || { options: {}, fileNames: [] };
 }
 
 /** What the file exports, by name. An export of another file's is followed to its declaration. */

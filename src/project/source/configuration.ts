@@ -1,8 +1,11 @@
-import { readdirSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { parse } from "jsonc-parser";
+import * as z from "zod";
 import { readText } from "../../system/text-file.js";
 
 const CONFIGURATION = /(\.config\.\w+|^tsconfig.*\.json|^\.mocharc.*|^package\.json)$/;
+const extending = z.object({ extends: z.union([z.string(), z.array(z.string())]) });
 
 /** The files in this folder that hold a tool's settings. */
 export function configurationIn(folder: string): string[] {
@@ -11,20 +14,28 @@ export function configurationIn(folder: string): string[] {
     .map(({ name }) => join(folder, name));
 }
 
-/** The files that these settings name, such as a test runner's set-up, and each tsconfig that is extended. */
+/** The files that these settings name, such as a test runner's set-up. */
 export function filesNamedIn(settings: readonly string[]): string[] {
-  const files = new Set(settings);
+  return settings.flatMap((path) =>
+    [...(readText(path) ?? "").matchAll(/[\w@./-]+\.(?:[cm]?[jt]s|json)\b/g)]
+      .map(([name]) => resolve(dirname(path), name.replace(/^\//, "")))
+      .filter(isFile),
+  );
+}
+
+/** The tsconfigs among these files, and those of the repository that they extend, however deep. */
+export function tsconfigsBehind(settings: readonly string[]): string[] {
+  const files = new Set(settings.filter((path) => /tsconfig[^/\\]*\.json$/.test(path)));
   for (const path of files) {
-    if (!settings.includes(path) && !path.endsWith(".json")) continue;
-    const text = readText(path) ?? "";
-    const names = [
-      ...[...text.matchAll(/[\w@./-]+\.(?:[cm]?[jt]s|json)\b/g)].map(([name]) => name),
-      ...[...text.matchAll(/"extends"\s*:\s*"(\.[^"]+)"/g)].map(([, name]) => `${name}.json`),
-    ];
-    for (const name of names) {
-      const named = resolve(dirname(path), name.replace(/^\//, ""));
-      if (statSync(named, { throwIfNoEntry: false })?.isFile()) files.add(named);
+    const bases = [extending.safeParse(parse(readText(path) ?? "")).data?.extends ?? []].flat();
+    for (const base of bases.filter((name) => name.startsWith("."))) {
+      const file = [base, `${base}.json`].map((name) => resolve(dirname(path), name)).find(isFile);
+      if (file !== undefined && !file.split(sep).includes("node_modules")) files.add(file);
     }
   }
-  return [...files].filter((path) => !settings.includes(path));
+  return [...files];
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }

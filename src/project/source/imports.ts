@@ -17,7 +17,7 @@ export interface Import {
 
 /** Every module that a file names: in imports, re-exports, `import()` and `require()`. */
 export function importsIn(text: string): Import[] {
-  const program = parseTypeScript(text);
+  const program = parseTypeScript(text) ?? parseTypeScript(text, "jsx");
   return (program ? nodesIn(program) : [])
     .flatMap((node) => {
       const quoted = specifierOf(node);

@@ -1,12 +1,12 @@
-import { parse } from "@babel/parser";
+import { parse, type ParserPlugin } from "@babel/parser";
 import type { Function as FunctionNode, Node, Program } from "@babel/types";
 
 /** A TypeScript file's tree, or undefined where it cannot be read. Nothing is run. */
-export function parseTypeScript(text: string): Program | undefined {
+export function parseTypeScript(text: string, ...more: ParserPlugin[]): Program | undefined {
   try {
     return parse(text, {
       sourceType: "module",
-      plugins: ["typescript", "decorators"],
+      plugins: ["typescript", "decorators", ...more],
       errorRecovery: true,
     }).program;
   } catch {

@@ -1,8 +1,10 @@
 import Module, { isBuiltin } from "node:module";
+import { isAbsolute } from "node:path";
 import { shippedFile } from "../installation.js";
 import { hasCode } from "../text-file.js";
 import {
   compiler,
+  fileAt,
   isTypeScript,
   resolveAsTypeScript,
   SHIPPED_LIBRARY,
@@ -39,7 +41,8 @@ export function hookRequire(): void {
       if (!hasCode(error, "MODULE_NOT_FOUND")) throw error;
       const shipped = SHIPPED_LIBRARY.get(specifier);
       if (shipped) return shippedFile(shipped.require);
-      const source = importer ? resolveAsTypeScript(specifier, importer) : undefined;
+      const source =
+        (importer && resolveAsTypeScript(specifier, importer)) || sourceOfMissing(error);
       if (source === undefined) throw error;
       return resolveAsNode(source, parent, ...rest);
     }
@@ -53,4 +56,10 @@ function loadTypeScript(module: LoadingModule, path: string): void {
     throw Object.assign(error, { code: "ERR_REQUIRE_ESM" });
   }
   module._compile(compiler().compile(path, "commonjs"), path, "commonjs");
+}
+
+/** A package's `imports` or `exports` may lead to an x.js that exists only as x.ts. */
+function sourceOfMissing(error: unknown): string | undefined {
+  const missing = /^Cannot find module '(.+)'$/m.exec((error as Error).message)?.[1];
+  return missing !== undefined && isAbsolute(missing) ? fileAt(missing) : undefined;
 }
