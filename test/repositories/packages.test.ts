@@ -145,7 +145,7 @@ export default (_: unknown, data: { price: number; quantity: number }) => ({ tot
         scriptedAgent("answer", { [TOTAL.source]: total('const n: number = "x";') }),
       );
       assert.match(
-        json(wrong.data ?? wrong),
+        json(wrong),
         /src\/cells\/order\/total\.ts\(2,7\): error TS2322: Type 'string' is not assignable to type 'number'/,
       );
       const right = scriptedAgent("answer", { [TOTAL.source]: total("export type Sum = Cents;") });

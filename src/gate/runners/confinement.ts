@@ -1,6 +1,6 @@
 // How the code that a worker wrote is run: with which variables, and in what sandbox.
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { ProjectCell } from "../../project/cells.js";
 import { nodeOf } from "../../project/programs.js";
 import type { Project } from "../../project/project.js";
@@ -90,14 +90,19 @@ function projectRules({ folder, env }: Checkout, root: string, holder?: string):
   const ours = shippedFile(".");
   const needed = [root, top, ...gitFoldersOf(top), ours, ...modulesAbove(ours), holder ?? root];
   const isCopy = realpathSync(folder) !== root;
-  const unwritable = [".git", SETTINGS_FILE, LOCAL_SETTINGS_FILE].map((name) => join(folder, name));
+  // A workspace's tools write at its top, and in its other packages.
+  const writable = isCopy && holder ? resolve(folder, relative(root, top)) : folder;
+  const unwritable = [
+    join(writable, ".git"),
+    ...[SETTINGS_FILE, LOCAL_SETTINGS_FILE].map((name) => join(folder, name)),
+  ];
   // Vite compiles its settings into the nearest node_modules, and fails where it cannot.
   const [nearest] = modulesAbove(folder);
   if (nearest && installedPackage(folder, "vitest")) makeFolder(join(nearest, ".vite-temp"));
   return [
     ...machineRules(env, needed, nodeOf(root, env)),
     ...rulesFor("hidden", isCopy ? [root, top].flatMap(privateFilesIn) : []),
-    ...rulesFor("write", [folder]),
+    ...rulesFor("write", [writable]),
     ...rulesFor("read", [...packages, ...unwritable.filter(isNoLink)]),
     ...cacheRules(nearest ? [nearest] : []),
   ];

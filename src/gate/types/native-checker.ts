@@ -1,12 +1,13 @@
 // TypeScript 7 is a native program. Its API changes from release to release, so its command is run.
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, parse, resolve } from "node:path";
 import * as z from "zod";
 import { readPackage } from "../../project/toolchain.js";
 import { tryParseJson } from "../../syntax/json/try-parse.js";
 import { fileIn } from "../../system/file-names.js";
 import { environmentForTests } from "../../system/processes/environment.js";
 import { supervise } from "../../system/processes/supervise.js";
+import { isWithin } from "../../system/sandbox/rules.js";
 import type { Checkout } from "../checkout.js";
 import { temporaryNameFor, withFiles } from "../runners/temporary-files.js";
 import { ambientAmong, CHECKING_OPTIONS, DEFAULT_OPTIONS, type TypeRequest } from "./request.js";
@@ -22,7 +23,7 @@ const OF_SETTINGS = /^(.*\.json\(\d+,\d+\): )?error TS/;
 
 const shownConfig = z.object({
   files: z.array(z.string()).default([]),
-  compilerOptions: z.object({ declaration: z.boolean().optional() }).default({}),
+  compilerOptions: z.object({ declaration: z.boolean().optional(), rootDir: z.string().optional() }).default({}),
 });
 
 export async function askNativeChecker(checkout: Checkout, request: TypeRequest): Promise<string> {
@@ -30,19 +31,22 @@ export async function askNativeChecker(checkout: Checkout, request: TypeRequest)
   // Beside the project's own, since some of its paths start from the file that extends it.
   const home = tsconfig === undefined ? folder : dirname(tsconfig);
   const config = temporaryNameFor(join(home, "tsconfig.json"));
-  const canary = temporaryNameFor(join(home, "canary.ts"));
+  const canary = temporaryNameFor(join(judged[0] ? dirname(judged[0]) : home, "canary.ts"));
   const shown = tsconfig && (await tsc(checkout, request, ["-p", tsconfig, "--showConfig"]));
   const own = shownConfig.safeParse(tryParseJson(shown ?? "")).data ?? shownConfig.parse({});
   const ambient = ambientAmong(
     own.files.map((file) => resolve(home, file)),
     request,
   );
+  // Where it can stay, it must: by it, a package's `imports` lead from the output to the source.
+  const rootDir = resolve(home, own.compilerOptions.rootDir ?? ".");
   const settings = {
     extends: tsconfig,
     compilerOptions: {
       ...(tsconfig ? own.compilerOptions : DEFAULT_OPTIONS),
       ...CHECKING_OPTIONS,
       tsBuildInfoFile: null,
+      rootDir: isWithin(rootDir, canary) ? rootDir : parse(home).root,
     },
     files: [canary, ...judged, ...ambient],
     include: [],
