@@ -21,6 +21,10 @@ import { defineCommand } from "./command.js";
 import { MARKS, table } from "./shared/table.js";
 import { projectFor } from "./shared/targets.js";
 
+/** The status of more may be cut short for a model, which then sees only the first of them. */
+const MANY_CELLS = 50;
+const BY_URGENCY = ["failing", "working", "pending", "passing"];
+
 export const status = defineCommand({
   name: "status",
   title: "Show Status",
@@ -32,12 +36,16 @@ export const status = defineCommand({
   needsTrust: true,
   readsOnly: true,
 
-  async run({ workflow }, { cwd, warn }) {
+  async run({ workflow }, { cwd, warn, hasLittleRoom }) {
     const project = projectFor(workflow, cwd);
     const only = workflow === undefined ? undefined : workflowNamed(project, workflow, cwd);
     const data = await readStatus(project, only);
     warningsOn(data).forEach(warn);
-    return { data, next: [...adviceOn(data), ...adviceOnProposals(data)] };
+    const next = [...adviceOn(data), ...adviceOnProposals(data)];
+    return {
+      data: hasLittleRoom && data.totals.cells > MANY_CELLS ? urgentFirst(data) : data,
+      next,
+    };
   },
 
   describe({ workflows, totals, usage }) {
@@ -57,6 +65,17 @@ export const status = defineCommand({
     return [...sections, spent ? `${sum}\nIn all: ${spent}` : sum].join("\n\n");
   },
 });
+
+function urgentFirst(data: Status): Status {
+  const rankOf = ({ state }: CellStatus): number => BY_URGENCY.indexOf(state);
+  const workflows = data.workflows.map((workflow) => {
+    return {
+      ...workflow,
+      cells: workflow.cells.toSorted((one, other) => rankOf(one) - rankOf(other)),
+    };
+  });
+  return { ...data, workflows };
+}
 
 /** The cells of the first conductor, then each of its children with its own tree. */
 function describeTree(

@@ -23,11 +23,15 @@ function longWorkflow() {
 describe("a large result over MCP", () => {
   it("is cut short and kept whole in a file, unless it is a file to edit", async () => {
     const manifest = longWorkflow();
-    const { call, close } = await connect(project({ "workflows/long.json": manifest }));
+    const where = project({ "workflows/long.json": manifest });
+    const crash = ["--agent-command", "exit 1", "--attempts", "1"];
+    await where.cli(["work", "long/step240", "--commit", ...crash]);
+    const { call, close } = await connect(where);
     try {
       const status = await call("status");
       assert.equal(status.data.totals.cells, CELLS);
       assert.ok(status.data.workflows[0].cells.length >= 30);
+      assert.equal(status.data.workflows[0].cells[0].id, "long/step240");
       const whole = JSON.parse(readFileSync(status.cut.file, "utf8"));
       assert.equal(whole.data.workflows[0].cells.length, CELLS);
 

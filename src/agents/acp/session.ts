@@ -11,13 +11,11 @@ import {
   type ClientApp,
   type ClientContext,
   type NewSessionRequest,
-  type NewSessionResponse,
   type StopReason,
 } from "@agentclientprotocol/sdk";
-import * as z from "zod";
 import packageJson from "../../../package.json" with { type: "json" };
 import { messageOf } from "../../runtime/data.js";
-import { listed } from "../../syntax/words.js";
+import { environmentForTests } from "../../system/processes/environment.js";
 import { supervise, type Program } from "../../system/processes/supervise.js";
 import { readText } from "../../system/text-file.js";
 import {
@@ -31,6 +29,7 @@ import {
 } from "../agent.js";
 import { lastWordsOf, SERVER_NAME, withComplaint, type toolServerOf } from "../program.js";
 import type { Rights } from "../rights.js";
+import { chooseModel, makeItAsk } from "./options.js";
 import { outcomeOf, whyDenied } from "./permissions.js";
 import { Updates } from "./updates.js";
 
@@ -95,7 +94,8 @@ export async function holdSession(session: Session): Promise<Ending> {
   signal.throwIfAborted();
 
   const { name, updates, turn } = conversation;
-  const lastWords = lastWordsOf(complaints, status);
+  const isSilent = kill.signal.aborted && complaints.length === 0;
+  const lastWords = isSilent ? "it gave no answer." : lastWordsOf(complaints, status);
   const unavailable =
     name === undefined
       ? `"${command}" does not speak the Agent Client Protocol: ${lastWords}\nCorrect --agent-command, or "agentCommand" in the settings.`
@@ -158,10 +158,9 @@ class Conversation {
   private client(): ClientApp {
     const { rights, follower, worker } = this.session;
     const allowed = (path: string, why: string | undefined): string => {
-      const denial = this.turn ? "The turn is over." : why;
-      if (denial === undefined) return resolve(follower.folder, path);
-      this.updates.deny(path, denial);
-      throw RequestError.invalidParams(undefined, denial);
+      if (why === undefined) return resolve(follower.folder, path);
+      this.updates.deny(path, why);
+      throw RequestError.invalidParams(undefined, why);
     };
     return client({ name: "mycelium" })
       .onNotification("session/update", ({ params }) => this.updates.take(params.update))
@@ -203,7 +202,11 @@ class Conversation {
       );
 
     const mcpServers = (worker ? [worker.server] : []).map(({ command, args, env }) => {
-      const variables = Object.entries(env).map(([name, value]) => ({ name, value }));
+      // A program may give a server no variables but these, and may put them on a command line.
+      const given = { ...environmentForTests(program.env, ["XDG_STATE_HOME"]), ...env };
+      const variables = Object.entries(given).flatMap(([name, value]) =>
+        value === undefined ? [] : { name, value },
+      );
       return { name: SERVER_NAME, command, args, env: variables };
     });
     const request: NewSessionRequest = { cwd: program.cwd, mcpServers };
@@ -243,47 +246,5 @@ class Conversation {
     }
     const remark = remarkOn(words);
     return remark === undefined ? { unavailable: `${name} could not work: ${words}` } : { remark };
-  }
-}
-
-/** Programs' names for the mode in which they ask before they act. */
-const ASKING_MODES = ["default", "manual", "read-only"];
-
-/** The user's own settings may have started it in a mode that allows everything. */
-async function makeItAsk(
-  agent: ClientContext,
-  { sessionId, modes }: NewSessionResponse,
-): Promise<void> {
-  const modeId = ASKING_MODES.find((mode) => modes?.availableModes.some(({ id }) => id === mode));
-  if (modeId !== undefined && modeId !== modes?.currentModeId)
-    await agent.request("session/set_mode", { sessionId, modeId });
-}
-
-/** Some programs still offer their models in a draft of the protocol's. */
-const draftSchema = z.object({ models: z.object({}) });
-
-async function chooseModel(
-  agent: ClientContext,
-  opened: NewSessionResponse,
-  model: string,
-): Promise<void> {
-  const { sessionId, configOptions } = opened;
-  const option = configOptions?.find(({ category }) => category === "model");
-  if (option?.type === "select") {
-    const request = { sessionId, configId: option.id, value: model };
-    await agent.request("session/set_config_option", request).catch((error: unknown) => {
-      const offered = option.options.flatMap((one) => ("group" in one ? one.options : one));
-      const names = listed(
-        offered.map(({ value }) => value),
-        12,
-      );
-      throw new Error(`it refused the model "${model}", and offers ${names}.`, { cause: error });
-    });
-  } else if (draftSchema.safeParse(opened).success) {
-    await agent.request("session/set_model", { sessionId, modelId: model });
-  } else {
-    throw new Error(
-      `it offers no choice of model. Leave "${model}" out, or name it in the command.`,
-    );
   }
 }

@@ -25,6 +25,7 @@ export class Updates {
   lastMessage = "";
   /** Text comes in pieces. A key that is split between two would not be blanked. */
   private pieces = "";
+  private messageId?: string | null;
   private readonly calls = new Map<string, ToolCallUpdate>();
   /** A call may be announced before its input is known, so it is shown once it starts. */
   private readonly unshown = new Set<string>();
@@ -34,6 +35,8 @@ export class Updates {
   take(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case "agent_message_chunk":
+        if (update.messageId !== this.messageId) this.endMessage();
+        this.messageId = update.messageId;
         if (update.content.type === "text") this.pieces += update.content.text;
         break;
       case "tool_call":
