@@ -56,6 +56,12 @@ export async function findBrowser(): Promise<string> {
 }
 
 /** The path of Temporal's command line, which holds a server for development. */
+export function findActionlint(): string {
+  const path = programFromConda("actionlint", "actionlint");
+  if (path === undefined) throw new Error("Install actionlint, or micromamba to fetch it with.");
+  return path;
+}
+
 export function findTemporal(): string {
   const path = programFromConda("temporal", "temporalio-cli");
   if (path) return path;

@@ -14,11 +14,13 @@ import { fromTop, type BuildContext } from "../project/build-context.js";
 import { essenceOfCell, exportNameOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { clashesBetween, hasSameParts, withExportOf } from "../project/shared-file.js";
+import { bundleFileOf, isBundle } from "../scaffold/bundle.js";
 import { formatted } from "../scaffold/formatter.js";
 import { digestIn, isUnwritten } from "../scaffold/marks.js";
 import { isCurrent } from "../scaffold/meaning.js";
 import { contractFileOf } from "../scaffold/templates.js";
 import { testFileOf } from "../scaffold/test-template.js";
+import { isTypesFile, typesFileOf } from "../scaffold/workflow-types.js";
 import { listed } from "../syntax/words.js";
 import { allPaths, hasSameCode, laterDelivery } from "./cell-branch.js";
 import { commitForUser } from "./hooks/commit.js";
@@ -134,7 +136,15 @@ async function generatedAmong(
   head: string,
   paths: ReadonlySet<string>,
 ): Promise<Set<string>> {
-  const generated = new Set<string>();
+  const { project } = context;
+  const types = project.catalog.workflows().map(({ id }) => typesFileOf(project, id));
+  const shared = [...types, bundleFileOf(project)].filter((it) => paths.has(fromTop(context, it)));
+  const committed = await readCommitted(context.repository, head, shared);
+  const generated = new Set(
+    shared
+      .filter((file) => isTypesFile(committed(file)) || isBundle(committed(file)))
+      .map((file) => fromTop(context, file)),
+  );
   for (const cell of context.cells.values()) {
     const { contract, source, test } = cell.files;
     if (![contract, source, test].some((file) => paths.has(fromTop(context, file)))) continue;

@@ -18,12 +18,15 @@ import { CollectingBranch, fastForward } from "./collecting.js";
 import { combine } from "./combine.js";
 import { judgeUnseen } from "./hooks/commit.js";
 import { firstIntegrationFailure } from "./integrate.js";
+import { regenerateIn, regenerateSaved } from "./regenerate.js";
 
 export interface Landing {
   workflow: string;
   branch: string;
   /** The ids of the cells that it brought. Empty where there was nothing to land. */
   cells: string[];
+  /** The generated files that it brought up to date. */
+  generated: string[];
   /** The user's commit afterwards. */
   commit: string;
 }
@@ -39,22 +42,25 @@ export async function land(context: BuildContext, workflowId: string): Promise<L
     const head = await headOf(repository.top);
     const tip = await collecting.findTip();
     const branch = collecting.name;
-    const merged = tip === undefined ? head : await combine(context, { branch, head, tip });
+    const both = tip === undefined ? head : await combine(context, { branch, head, tip });
+    const brought = await pathsChangedBetween(repository, head, both);
+    const cells = await cellsChanged(context, [head, both], brought);
+    const { commit: merged, files } = await regenerateIn(context, { branch, commit: both });
     const changed = await pathsChangedBetween(repository, head, merged);
-    const cells = await cellsChanged(context, [head, merged], changed);
-    const landing = {
+    if (changed.length > 0) {
+      await refuseFilesInTheWay(context, head, changed);
+      if (brought.length > 0) await verifyMerged(context, workflowId, merged, cells);
+      await judgeUnseen(context, { branch, base: head, tip: merged });
+      await fastForward(repository.top, merged);
+      if (tip !== undefined) await collecting.move(tip, merged, merged);
+    }
+    return {
       workflow: workflowId,
       branch,
       cells: cells.map(({ id }) => id),
+      generated: [...files, ...(await regenerateSaved(context))],
+      commit: changed.length > 0 ? merged : head,
     };
-    if (changed.length === 0) return { ...landing, commit: head };
-
-    await refuseFilesInTheWay(context, head, changed);
-    await verifyMerged(context, workflowId, merged, cells);
-    await judgeUnseen(context, { branch, base: head, tip: merged });
-    await fastForward(repository.top, merged);
-    await collecting.move(await collecting.tip(), merged, merged);
-    return { ...landing, commit: merged };
   });
 }
 

@@ -8,6 +8,7 @@ import { changes } from "./changes.js";
 import { check } from "./check.js";
 import { clean } from "./clean.js";
 import type { Command } from "./command.js";
+import { confirm } from "./confirm.js";
 import { convert } from "./convert.js";
 import { decline } from "./decline.js";
 import { design } from "./design.js";
@@ -42,6 +43,7 @@ import { stop } from "./stop.js";
 import { tasks } from "./tasks.js";
 import { test } from "./test.js";
 import { unpause } from "./unpause.js";
+import { verify } from "./verify.js";
 import { wait } from "./wait.js";
 import { where } from "./where.js";
 import { work } from "./work.js";
@@ -83,6 +85,8 @@ export const COMMANDS: readonly Command[] = [
   unpause,
   stop,
   land,
+  verify,
+  confirm,
   pr,
   run,
   resume,

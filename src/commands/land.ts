@@ -11,6 +11,7 @@ import { adviceOn } from "../status/advice.js";
 import { vouchingFields } from "../status/status-shape.js";
 import { readStatus } from "../status/status.js";
 import { describeVouching } from "../status/vouching-words.js";
+import { listed } from "../syntax/words.js";
 import { defineCommand } from "./command.js";
 import { table } from "./shared/table.js";
 import { projectFor, resolveTargets } from "./shared/targets.js";
@@ -28,6 +29,7 @@ export const land = defineCommand({
         workflow: z.string(),
         branch: z.string(),
         cells: z.array(z.string()),
+        generated: z.array(z.string()).describe("the generated files that were brought up to date"),
         commit: z.string(),
       }),
     ),
@@ -62,7 +64,11 @@ export const land = defineCommand({
       .filter(({ cells }) => cells.length > 0)
       .map(({ branch, cells }) => `Landed ${branch}: ${cells.join(", ")}`);
     const vouching = table(cells.map((cell) => [`  ${cell.id}`, describeVouching(cell)]));
-    return [...lines, ...vouching].join("\n") || "There is no verified cell to land.";
+    const generated = [...new Set(landings.flatMap(({ generated }) => generated))];
+    return [
+      ...(lines.length > 0 ? [...lines, ...vouching] : ["There is no verified cell to land."]),
+      ...(generated.length > 0 ? [`Generated ${listed(generated)}.`] : []),
+    ].join("\n");
   },
 });
 

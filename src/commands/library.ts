@@ -9,7 +9,7 @@ import { defineCommand } from "./command.js";
 export const library = defineCommand({
   name: "library",
   title: "Add the Library to This Project",
-  summary: "Put the runtime library's tarball in the project, for an application to install",
+  summary: "Put a package of the library and this command in the project, for it to install",
   input: z.object({}),
   positionals: [],
   examples: ["mycelium library"],
@@ -21,7 +21,10 @@ export const library = defineCommand({
     writeLibrary(root);
     const file = fileIn(cwd, join(root, LIBRARY_FILE));
     const command = installCommand(root, shellWord(file.startsWith("../") ? file : `./${file}`));
-    return { data: { file }, next: [{ command, why: 'lets your code import "mycelium"' }] };
+    return {
+      data: { file },
+      next: [{ command, why: 'lets your code import "mycelium", and CI run the command' }],
+    };
   },
 
   describe: ({ file }) =>

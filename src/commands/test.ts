@@ -2,18 +2,12 @@ import { existsSync, realpathSync } from "node:fs";
 import * as z from "zod";
 import { agentNamed } from "../agents/registry.js";
 import { warningsOnTypes } from "../gate/checks/types.js";
-import { testIntegration } from "../gate/integration.js";
-import {
-  describeIntegration,
-  describeVerdict,
-  integrationReportSchema,
-  type IntegrationReport,
-} from "../gate/verdict.js";
-import { verifySaved, type CellVerdict } from "../gate/verify.js";
+import { testWorkflows } from "../gate/integration.js";
+import { describeIntegration, describeVerdict, integrationReportSchema } from "../gate/verdict.js";
+import { isWorkersSession, verifySaved, type CellVerdict } from "../gate/verify.js";
 import { findRepository } from "../git/repository.js";
 import { failureSchema } from "../journal/events.js";
 import { journalOf } from "../journal/journal.js";
-import { integrationTestOf } from "../project/cell-files.js";
 import type { Project } from "../project/project.js";
 import { cellNamed, distinctCells } from "../project/selection.js";
 import { surroundingsOf } from "../project/surroundings.js";
@@ -24,7 +18,6 @@ import { describeVouching } from "../status/vouching-words.js";
 import { vouchingOf } from "../status/vouching.js";
 import type { NextStep } from "../system/refusal.js";
 import { shellWord } from "../system/shell-word.js";
-import { isInStateFolder } from "../system/state-folder.js";
 import { defineCommand } from "./command.js";
 import { resolveTargets } from "./shared/targets.js";
 
@@ -61,7 +54,7 @@ export const test = defineCommand({
     if (errors.length > 0) return { data: { cells: [], integrations: [] }, findings: errors };
     const verdicts = await verifySaved(project, distinctCells(choices), { env, signal });
     // A worker's tests vouch for nothing, so it has no use for these figures.
-    const isWorker = env.MYCELIUM_CELL !== undefined || isInStateFolder(project.root);
+    const isWorker = isWorkersSession(project, env);
     if (!isWorker) warningsOnTypes(project, distinctCells(choices)).forEach(warn);
     const cells = verdicts.map(({ evidence, ...verdict }) => {
       const isShown = verdict.passed && !isWorker;
@@ -70,15 +63,10 @@ export const test = defineCommand({
 
     const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
     const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };
-    const integrations: IntegrationReport[] = [];
-    for (const workflow of named) {
-      if (choices.some((choice) => choice.workflow === workflow && failing.has(choice.cell.id)))
-        continue;
-      const result = await testIntegration(workflow, checkout);
-      const file = integrationTestOf(project, workflow);
-      if (result)
-        integrations.push({ workflow: workflow.id, file, passed: !result.failure, ...result });
-    }
+    const whole = named.filter(
+      (workflow) => !choices.some((it) => it.workflow === workflow && failing.has(it.cell.id)),
+    );
+    const integrations = await testWorkflows(whole, checkout);
     return {
       data: { cells, integrations },
       ok: [...cells, ...integrations].every(({ passed }) => passed),

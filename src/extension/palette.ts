@@ -13,6 +13,7 @@ export interface PaletteEntry {
 const EDITOR_ONLY = [
   { name: "workAll", title: "Launch All Pending Cells", needsTrust: true },
   { name: "workMyself", title: "Write a Cell Myself", needsTrust: true },
+  { name: "addCiJob", title: "Add a CI Job for GitHub Actions", needsTrust: true },
   { name: "showControlCenter", title: "Open Control Center", needsTrust: false },
   { name: "getStarted", title: "Get Started", needsTrust: false },
   { name: "showGraph", title: "Show Graph", needsTrust: false },

@@ -29,7 +29,7 @@ import { ProbeEnded } from "./probe/probe.js";
 import { hasSystemSandbox } from "./runners/confinement.js";
 import { failureWithoutKeys, type Verdict } from "./verdict.js";
 
-/** Every check of a cell, in order. `work`, `test`, `land` and the Test Explorer all run this list. */
+/** Every check of a cell, in order. `work`, `test`, `land`, `verify` and the Test Explorer all run this list. */
 export const CHECKS: readonly Check[] = [
   ownership,
   packages,

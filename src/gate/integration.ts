@@ -14,7 +14,7 @@ import { readText } from "../system/text-file.js";
 import type { Checkout } from "./checkout.js";
 import { keepReceivedInputs } from "./inputs/received.js";
 import { runTestFile } from "./runners/test-run.js";
-import { failureWithoutKeys } from "./verdict.js";
+import { failureWithoutKeys, type IntegrationReport } from "./verdict.js";
 
 export const INTEGRATION_CHECK = "integration";
 
@@ -22,6 +22,20 @@ export interface Integration {
   readonly failure?: Failure;
   /** The id of the cell that the trace blames. */
   readonly culprit?: string;
+}
+
+/** Tries each of these workflows as a whole, where it has a test. `test` and `verify` both do. */
+export async function testWorkflows(
+  workflows: readonly Workflow[],
+  checkout: Checkout,
+): Promise<IntegrationReport[]> {
+  const reports: IntegrationReport[] = [];
+  for (const workflow of workflows) {
+    const result = await testIntegration(workflow, checkout);
+    const file = integrationTestOf(checkout.around.project, workflow);
+    if (result) reports.push({ workflow: workflow.id, file, passed: !result.failure, ...result });
+  }
+  return reports;
 }
 
 /** Runs the workflow's integration test. Undefined where it has none. */

@@ -1,5 +1,5 @@
 // Whether a cell's code is older than its contract, as its generated file is to say to every clone.
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { readCommitted, type FileReader } from "../git/committed-files.js";
 import { git, literally } from "../git/git.js";
 import { commitOf, findRepository, type Repository } from "../git/repository.js";
@@ -19,15 +19,20 @@ import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText } from "../system/text-file.js";
 import { ownersOf } from "./verification.js";
 
+interface History {
+  readonly repository: Repository;
+  readonly commit: string;
+}
+
 /** A version of the project's files, and what else is known of them. */
 export interface Version {
   readonly read: FileReader;
   /** The commit that they are, or were saved on top of. */
-  readonly history?: { readonly repository: Repository; readonly commit: string };
+  readonly history?: History;
   readonly ledger?: Ledger;
 }
 
-export async function savedVersionOf({ root }: Project): Promise<Version> {
+export async function savedVersionOf({ root }: Project): Promise<Version & { ledger: Ledger }> {
   const repository = await findRepository(root);
   const commit = repository && (await commitOf(root, "HEAD"));
   return {
@@ -50,14 +55,17 @@ export async function marksFor(
   return marks;
 }
 
+/** True where the code is for another contract than the cell has now. */
+export function isOld(cell: ProjectCell, marks: ReadonlyMap<string, CodeMark>): boolean {
+  return (marks.get(cell.id)?.contract ?? cell.digest) !== cell.digest;
+}
+
 async function markFor(cell: ProjectCell, version: Version): Promise<CodeMark | undefined> {
   const { history, ledger } = version;
   const { contract, source } = cell.files;
   if (isUnwritten(cell, version.read(source))) return undefined;
   // To delete the contract file is no way to forget what it said.
-  const written =
-    version.read(contract) ??
-    (history && (await readCommitted(history.repository, history.commit, [contract]))(contract));
+  const written = version.read(contract) ?? (history && (await lastCommitted(history, contract)));
   const read: FileReader = (file) => (file === contract ? written : version.read(file));
   const mark = codeMarkOf(cell, read);
   const stated = mark?.contract ?? digestIn(written);
@@ -68,6 +76,20 @@ async function markFor(cell: ProjectCell, version: Version): Promise<CodeMark | 
   if (writtenFor === undefined || owners.includes(cell.digest)) return undefined;
   if (!mark && owners.length === 0 && (await wasRevised(cell, version))) return undefined;
   return { code: meaningOfCode(cell, read), contract: writtenFor };
+}
+
+/** The file's text in the commit or, where it is deleted there, just before that. */
+async function lastCommitted(history: History, file: string): Promise<string | undefined> {
+  const last = await lastChangeOf(history, [file]);
+  const textIn = async (commit: string): Promise<string | undefined> =>
+    (await readCommitted(history.repository, commit, [file]))(file);
+  return last === "" ? undefined : ((await textIn(last)) ?? textIn(`${last}^`));
+}
+
+/** The newest commit that touches one of these files; "" where none does. */
+function lastChangeOf({ repository, commit }: History, files: readonly string[]): Promise<string> {
+  const paths = files.map((file) => literally(posix.join(repository.prefix, file)));
+  return git(repository.top, ["rev-list", "--max-count=1", commit, "--", ...paths]);
 }
 
 /** True where git shows that someone changed the code along with the manifest, or after it. */
@@ -81,8 +103,7 @@ async function wasRevised(cell: ProjectCell, { read, history }: Version): Promis
 
   const committed = await readCommitted(repository, commit, files);
   if (differs(committed)) return isWritten(committed);
-  const paths = files.map((file) => literally(join(repository.prefix, file)));
-  const last = await git(repository.top, ["rev-list", "--max-count=1", commit, "--", ...paths]);
+  const last = await lastChangeOf(history, files);
   const before = await readCommitted(repository, `${last}^`, files);
   if (!isWritten(before) || !differs(before)) return false;
   return withScratchFolder(async (folder) => {

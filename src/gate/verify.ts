@@ -61,16 +61,25 @@ export function verifyAt(
   });
 }
 
+interface SavedTrial extends Pick<Checkout, "env" | "signal"> {
+  /** True where the user says that the code is right for its contract as that now is. */
+  readonly isConfirmed?: boolean;
+}
+
+export function isWorkersSession({ root }: Project, env: NodeJS.ProcessEnv): boolean {
+  return isInStateFolder(root) || env.MYCELIUM_CELL !== undefined;
+}
+
 /** Judges these cells as they are saved, side by side, and remembers the verdicts. */
 export async function verifySaved(
   project: Project,
   cells: readonly ProjectCell[],
-  session: Pick<Checkout, "env" | "signal">,
+  { isConfirmed = false, ...session }: SavedTrial,
 ): Promise<CellVerdict[]> {
   const { root, settings } = project;
   const checkout = { ...session, around: surroundingsOf(project), folder: root };
   // Of a worker's code, in its worktree or in place, only the gate's verdict counts.
-  const isWorker = isInStateFolder(root) || session.env.MYCELIUM_CELL !== undefined;
+  const isWorker = isWorkersSession(project, session.env);
   const journal = isWorker ? undefined : journalOf(root, await findRepository(root));
   const read = (file: string): string | undefined => readText(join(root, file));
   return pLimit(availableParallelism()).map(cells, async (cell) => {
@@ -79,7 +88,7 @@ export async function verifySaved(
     const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
     const { failure, warnings, evidence } = await runChecks({ ...checkout, cell, stage });
     if (!isUnwritten(cell, read(cell.files.source))) {
-      if (isStale) {
+      if (isStale && (!isConfirmed || failure)) {
         warnings.push(
           `Its contract has changed since this code was written, so it stays pending until a worker or you have changed it. If it is still right, run "mycelium confirm ${idWord(cell.id)}".`,
         );
@@ -89,7 +98,7 @@ export async function verifySaved(
           failure,
           warnings,
           evidence,
-          delivered: false,
+          delivered: isConfirmed,
         });
       }
       if (!failure && journal && awaitsCrossCheck(cell, fingerprint.code, journal.read())) {

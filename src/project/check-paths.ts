@@ -9,8 +9,8 @@ import { Refusal } from "../system/refusal.js";
 import { readSourceText } from "../system/text-file.js";
 import { factsOf, missingFolders } from "./facts.js";
 import { manifestsUnder } from "./manifest-files.js";
-import { fileIn, openProject, projectAt, type Project } from "./project.js";
-import { projectRootOf, projectRootsUnder } from "./root.js";
+import { fileIn, openProject, rootsAround, type Project } from "./project.js";
+import { projectRootOf } from "./root.js";
 
 /** Manifests that may refer to each other. */
 interface Home {
@@ -26,7 +26,10 @@ interface Checked {
 
 /** Checks files and folders, each within its own project. All paths in the answer are from `cwd`. */
 export function checkPaths(paths: readonly string[], cwd: string): Checked {
-  if (paths.length === 0) return checkProjects(projectsAround(cwd), cwd);
+  if (paths.length === 0) {
+    const projects = rootsAround(cwd).map((root) => openProject(root));
+    return checkProjects(projects, cwd);
+  }
   return checkFiles(
     paths.flatMap((path) => manifestsAt(path, cwd)),
     cwd,
@@ -79,11 +82,6 @@ function homeOf(project: Project, wanted: readonly string[]): Home {
   const { root } = project;
   const checkedFiles = new Set(wanted.map((path) => fileIn(root, path)));
   return { root, catalog: project.catalog, facts: { ...factsOf(project), checkedFiles } };
-}
-
-function projectsAround(cwd: string): Project[] {
-  const below = projectRootOf(cwd) === undefined ? projectRootsUnder(cwd) : [];
-  return below.length > 0 ? below.map((root) => openProject(root)) : [projectAt(cwd)];
 }
 
 function manifestsAt(written: string, cwd: string): string[] {

@@ -12,12 +12,16 @@ const TRACES = {
 
 /** How the project's own package manager adds these packages or, given none, installs them all. */
 export function installCommand(root: string, ...packages: string[]): string {
-  const manager = foldersUpFrom(root).map(managerIn).find(Boolean) ?? "npm";
+  const manager = packageManagerOf(root);
   if (manager === "npm" || packages.length === 0)
     return [manager, "install", ...packages].join(" ");
   // At the top of a workspace, pnpm wants to be told that this is meant.
   const isTop = manager === "pnpm" && existsSync(join(root, "pnpm-workspace.yaml"));
   return [manager, "add", ...(isTop ? ["-w"] : []), ...packages].join(" ");
+}
+
+export function packageManagerOf(root: string): string {
+  return foldersUpFrom(root).map(managerIn).find(Boolean) ?? "npm";
 }
 
 function managerIn(folder: string): string | undefined {

@@ -60,6 +60,13 @@ export function projectAt(path: string): Project {
   );
 }
 
+/** The root of the project that holds this folder or, where none does, of each below it. */
+export function rootsAround(folder: string): string[] {
+  const root = projectRootOf(folder);
+  const roots = root === undefined ? projectRootsUnder(folder) : [root];
+  return roots.length > 0 ? roots : [projectAt(folder).root];
+}
+
 /** The workflow that has this id, with or without its colon, or this path from `cwd`. */
 export function findWorkflow(project: Project, name: string, cwd: string): Workflow | undefined {
   const file = fileIn(project.root, resolve(cwd, name));

@@ -13,6 +13,7 @@ import { refuseEscapes } from "../system/boundary.js";
 import type { InitialFile } from "../system/file-action.js";
 import { rewriteText, withLineEndingsOf } from "../system/rewrite-text.js";
 import { createText } from "../system/text-file.js";
+import { formatFiles } from "./formatter.js";
 import { setUpTypeScript } from "./node-project.js";
 import { PROTOCOL_FILES, refuseBrokenMarkers, writeProtocol } from "./protocol.js";
 
@@ -70,6 +71,13 @@ export function initialise(
   const protocols = PROTOCOL_FILES.map((file) => ({ file, action: writeProtocol(project, file) }));
   const toolchain = setUpTypeScript(project);
   const ignored = [LOCAL_SETTINGS_FILE, ...(toolchain.length > 0 ? ["node_modules"] : [])];
+  const created = [...written, ...toolchain, ...protocols].filter(
+    ({ action }) => action === "created",
+  );
+  formatFiles(
+    root,
+    created.map(({ file }) => file),
+  );
   return [...written, ...toolchain, ignore(root, ignored), ...protocols];
 }
 

@@ -1,5 +1,5 @@
 // What a generated file says, apart from all that a formatter or a linter's safe fixes may change.
-import type { Node, TSTypeElement } from "@babel/types";
+import type { ArrowFunctionExpression, Node, TSTypeElement } from "@babel/types";
 import { hasManifestExtension } from "../manifest/files.js";
 import { nameOf, nodesIn, parseTypeScript } from "../project/source/syntax-tree.js";
 import { readTree } from "../syntax/read.js";
@@ -26,7 +26,7 @@ export function meaningOf(text: string): string {
   );
   const said = [...comments]
     .filter(({ value }) => !ASIDE.test(value))
-    .map(({ value }) => value.replace(/^\s*\*+|\s+/gm, ""));
+    .map(({ value }) => value.replace(/^[ \t]*\*+/gm, "").replace(/\s+/g, ""));
   const imports = program.body.flatMap(bindingsOf);
   const rest = program.body.filter(({ type }) => type !== "ImportDeclaration");
   return JSON.stringify([said.sort(), imports.sort(), rest.map(shapeOf)]);
@@ -86,6 +86,8 @@ function shapeOf(node: Node): unknown {
       const isManifest = typeof key === "string" && hasManifestExtension(key) && text !== undefined;
       return [key, isManifest ? meaningOfManifest(key, text) : shapeOf(node.value)];
     }
+    case "ArrowFunctionExpression":
+      return fieldsOf(calleeBehind(node) ?? node);
     case "MemberExpression":
       return [node.type, shapeOf(node.object), keyOf({ ...node, key: node.property })];
   }
@@ -103,6 +105,15 @@ function fieldsOf(value: unknown): unknown {
     .filter(([name, field]) => !SPELLING.test(name) && field !== undefined && field !== null)
     .sort(([one], [other]) => (one < other ? -1 : 1))
     .map(([name, field]) => [name, shapeOfField(field)]);
+}
+
+/** `(...given) => cell(...given)` says no more than `cell`. */
+function calleeBehind({ params: [rest], body }: ArrowFunctionExpression): Node | undefined {
+  if (rest?.type !== "RestElement" || body.type !== "CallExpression") return undefined;
+  const [spread, other] = body.arguments;
+  const handsOn =
+    spread?.type === "SpreadElement" && nameOf(spread.argument) === nameOf(rest.argument);
+  return handsOn && !other ? body.callee : undefined;
 }
 
 function membersOf(type: Node, kind: "TSUnionType" | "TSIntersectionType"): Node[] {

@@ -4,6 +4,7 @@ import { answerOpenPoints } from "../open-points/panel.js";
 import { PALETTE, type EditorOnlyName, type PaletteEntry } from "../palette.js";
 import { Dismissed, endWith, type Action, type Editor } from "./action.js";
 import {
+  addCiJob,
   brief,
   check,
   copyBrief,
@@ -40,6 +41,7 @@ import { done, land, openWorktree } from "./workers.js";
 const EDITOR_ONLY: Record<EditorOnlyName, Action> = {
   workAll: launchAll,
   workMyself: launchMyself,
+  addCiJob,
   showControlCenter: ({ controlCenter }) => controlCenter.show(),
   getStarted: openTour,
   showGraph,

@@ -18,6 +18,7 @@ const testData = z.object({
   cells: z.array(z.object({ id: z.string(), warnings: z.array(z.string()) })),
 });
 const briefData = z.object({ cell: z.string(), text: z.string() });
+const initData = z.object({ files: z.array(z.object({ file: z.string() })) });
 const scaffoldData = z.object({
   files: z.array(z.object({ file: z.string(), role: z.string(), action: z.string() })),
 });
@@ -37,6 +38,18 @@ export async function init(editor: Editor, subject: Subject): Promise<void> {
   if (!workflow) return;
   const options = { preview: false, viewColumn: columnBesidePages() };
   await openFile(join(root, workflow.location.file), options);
+}
+
+export async function addCiJob(editor: Editor, subject: Subject): Promise<void> {
+  const { root } = await pickTarget(editor, subject, "Add a CI Job", ["project"]);
+  const { data, next } = await perform(editor, commandNamed("init"), root, {
+    ci: true,
+    empty: true,
+  });
+  const job = initData.parse(data).files.find(({ file }) => file.includes(".github/workflows/"));
+  if (job) await openFile(join(root, job.file));
+  const install = next.find(({ command }) => command.includes("vendor/"));
+  if (install) notify("info", `Run "${install.command}": ${install.why}.`);
 }
 
 export async function check(editor: Editor, subject: Subject): Promise<void> {

@@ -1,3 +1,4 @@
+import { regenerateIn } from "../../build/regenerate.js";
 import * as z from "zod";
 import type { CollectingBranch } from "../../build/collecting.js";
 import { messageFor } from "../../build/commit-message.js";
@@ -56,8 +57,9 @@ export function file(target: PullRequestTarget, options: FilingOptions): Promise
     const open = await findOpenPull(github, remotes.head.owner, branch);
     if (!open && options.onlyUpdates) throw new PullClosed();
     const base = await baseOf(target, options.base ?? open?.base.ref);
-    const { commit, replacing, foreign } = await takeInRemote(target);
-    const since = await forkOf(target, base, commit);
+    const { commit: collected, replacing, foreign } = await takeInRemote(target);
+    const since = await forkOf(target, base, collected);
+    const commit = await withGeneratedFiles(target);
     const workflowId = collecting.lineage.at(-1) ?? collecting.workflowId;
     const account = await accountOf(context, workflowId, { since, commit });
     const last = journal.read().filings.get(branch);
@@ -166,6 +168,19 @@ async function forkOf(
   throw new Refusal("not-waiting", `${base.name} has all that ${collecting.name} has.`, [
     { command: "mycelium status", why: "shows what is left to build" },
   ]);
+}
+
+/** The branch's commit, once its types and its bundle are as `land` would leave them. */
+function withGeneratedFiles({ context, collecting }: PullRequestTarget): Promise<string> {
+  return collecting.inTurn(async () => {
+    const tip = await collecting.tip();
+    const { commit } = await regenerateIn(context, { branch: collecting.name, commit: tip }, [
+      "types",
+      "bundle",
+    ]);
+    await collecting.move(tip, commit);
+    return commit;
+  });
 }
 
 /** What someone else has pushed to the branch is merged in here, and never overwritten. */

@@ -1,0 +1,152 @@
+// `mycelium verify` on one project whose manifests have no errors. The journal has no say in it.
+import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
+import { withCleanCheckout } from "../../gate/checkout.js";
+import { warningsOnTypes } from "../../gate/checks/types.js";
+import { testWorkflows } from "../../gate/integration.js";
+import { isOld, marksFor, savedVersionOf, type Version } from "../../gate/old-code.js";
+import type { IntegrationReport } from "../../gate/verdict.js";
+import { verifyAt, verifySaved, type CellVerdict } from "../../gate/verify.js";
+import { git } from "../../git/git.js";
+import { commitOf, mergeBase } from "../../git/repository.js";
+import type { Workflow } from "../../manifest/workflow.js";
+import { buildContextOf, type BuildContext, type Session } from "../../project/build-context.js";
+import { cellsOfProject, settleCells, type ProjectCell } from "../../project/cells.js";
+import type { Project } from "../../project/project.js";
+import { refuseClashes } from "../../project/selection.js";
+import { surroundingsOf } from "../../project/surroundings.js";
+import { isUnwritten } from "../../scaffold/marks.js";
+import { ignoredAmong, outdatedFiles } from "../../scaffold/outdated.js";
+import { Refusal } from "../../system/refusal.js";
+import { systemSandbox } from "../../system/sandbox/sandbox.js";
+import { snapshot } from "../in-place/snapshot.js";
+import { affectedBetween, everythingIn, type Affected } from "./affected.js";
+import {
+  faultsOfIntegration,
+  faultsOfVerdict,
+  outdatedFile,
+  staleCell,
+  unwrittenCell,
+  type Fault,
+} from "./findings.js";
+
+export const CELL_RESULTS = ["passed", "failed", "stale", "unwritten", "unaffected"] as const;
+
+export interface Verification {
+  readonly cells: { id: string; result: (typeof CELL_RESULTS)[number] }[];
+  readonly integrations: IntegrationReport[];
+  /** Their files are from the project's root. */
+  readonly faults: Fault[];
+}
+
+/** Where the code is tried, and how much of it. */
+interface Trial extends Affected {
+  judge(cells: readonly ProjectCell[]): Promise<CellVerdict[]>;
+  integrate(workflows: readonly Workflow[]): Promise<IntegrationReport[]>;
+}
+
+export async function verifyProject(
+  project: Project,
+  session: Session,
+  since?: string,
+): Promise<Verification> {
+  settleCells(project);
+  refuseClashes(project);
+  const all = [...cellsOfProject(project).values()];
+  const { read, history } = await savedVersionOf(project);
+  const trial = await trialOf(project, session, history, since);
+
+  const marks = await marksFor(all, { read, history });
+  const unwritten = all.filter((cell) => isUnwritten(cell, read(cell.files.source)));
+  const stale = all.filter((cell) => isOld(cell, marks));
+  const outdated = await outdatedFiles(project, history?.repository, read, marks);
+  // What git ignores is made by the project's build, which may not have run yet.
+  const missing = outdated.flatMap(({ file, state }) => (state === "missing" ? file : []));
+  const ignored = history ? await ignoredAmong(project.root, missing) : [];
+
+  const ready = trial.cells.filter((cell) => !unwritten.includes(cell) && !stale.includes(cell));
+  warningsOnTypes(project, ready).forEach(session.warn);
+  const lack = project.settings.sandbox.gate ? undefined : systemSandbox(session.env).lack;
+  if (lack && ready.length > 0) session.report(`The gate runs without a sandbox. ${lack}`);
+  const verdicts = new Map((await trial.judge(ready)).map((verdict) => [verdict.id, verdict]));
+  const cells = all.map((cell) => {
+    const verdict = verdicts.get(cell.id);
+    if (verdict) return { cell, result: verdict.passed ? "passed" : "failed" } as const;
+    if (unwritten.includes(cell)) return { cell, result: "unwritten" } as const;
+    return { cell, result: stale.includes(cell) ? "stale" : "unaffected" } as const;
+  });
+  const unfinished = cells
+    .filter(({ result }) => result !== "passed" && result !== "unaffected")
+    .flatMap(({ cell }) => cell.workflows);
+  const integrations = await trial.integrate(
+    trial.workflows.filter(({ id }) => !unfinished.includes(id)),
+  );
+  return {
+    cells: cells.map(({ cell, result }) => ({ id: cell.id, result })),
+    integrations,
+    faults: [
+      ...outdated.filter(({ file }) => !ignored.includes(file)).map(outdatedFile),
+      ...unwritten.map(unwrittenCell),
+      ...stale.map(staleCell),
+      ...ready.flatMap((cell) => {
+        const verdict = verdicts.get(cell.id);
+        return verdict ? faultsOfVerdict(cell, verdict) : [];
+      }),
+      ...integrations.flatMap(faultsOfIntegration),
+    ],
+  };
+}
+
+/** In clean checkouts of what is saved, as `land` tries it. Without git, in place, as `test` does. */
+async function trialOf(
+  project: Project,
+  session: Session,
+  history: Version["history"],
+  since?: string,
+): Promise<Trial> {
+  if (!history) {
+    if (since !== undefined) session.warn("Everything is verified, since git has no commit here.");
+    const { env, signal } = session;
+    const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };
+    return {
+      ...everythingIn({ project, cells: cellsOfProject(project) }),
+      judge: (cells) => verifySaved(project, cells, { env, signal }),
+      integrate: (workflows) => testWorkflows(workflows, checkout),
+    };
+  }
+  const context = buildContextOf(project, history.repository, session);
+  const base = since === undefined ? undefined : await baseOf(context, since, history.commit);
+  const commit = await snapshot(context);
+  const affected = base ? await affectedBetween(context, base, commit) : everythingIn(context);
+  if (affected.cause) session.report(`${affected.cause} has changed, and may affect any cell.`);
+  return {
+    ...affected,
+    judge: (cells) =>
+      pLimit(availableParallelism()).map(cells, async (cell) => {
+        const { failure, warnings } = await verifyAt(context, commit, cell);
+        session.report(`${failure ? "✗" : "✓"} ${cell.id}`);
+        return { id: cell.id, passed: !failure, failure, warnings };
+      }),
+    integrate: async (workflows) =>
+      workflows.length === 0
+        ? []
+        : withCleanCheckout(context, commit, (checkout) => testWorkflows(workflows, checkout)),
+  };
+}
+
+/** Where this branch left `since`. Undefined where a shallow clone does not have that commit. */
+async function baseOf(
+  { repository, warn }: BuildContext,
+  since: string,
+  head: string,
+): Promise<string | undefined> {
+  const commit = since.startsWith("-") ? undefined : await commitOf(repository.top, since);
+  if (commit !== undefined) return (await mergeBase(repository, commit, head)) ?? commit;
+  const isShallow =
+    (await git(repository.top, ["rev-parse", "--is-shallow-repository"])) === "true";
+  // A CI service gives nothing, or zeros, for a branch's first push, and a lost commit after a forced one.
+  if (!isShallow && !/^([0-9a-f]{40,64})?$/.test(since))
+    throw new Refusal("unknown-name", `Git knows no branch, tag or commit ${since}.`);
+  warn(`Everything is verified, since this clone does not have ${JSON.stringify(since)}.`);
+  return undefined;
+}
