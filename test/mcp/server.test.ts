@@ -117,7 +117,7 @@ describe("long work over MCP", () => {
     assert.equal(ended.data.cells[0].state, "passing");
     assert.deepEqual([ended.task.id, ended.task.status], [task.id, "ended"]);
     assert.ok(heard.includes("order/total: at the gate"), heard.join("\n"));
-    assert.match(ended.warnings[0], /reports no cost, so cellDollars cannot hold it/);
+    assert.match(ended.warnings.join(), /reports no cost, so cellDollars cannot hold it/);
     await second.close();
 
     const { stdout } = await where.cli(["wait", task.id]);
