@@ -27,6 +27,7 @@ const programs: BuildOptions = {
     "run-host": "src/run/host.ts",
     models: "src/agents/models/index.ts",
     "type-checker": "src/gate/types/type-checker.ts",
+    validators: "src/project/source-types/validators/child.ts",
     watchdog: "src/system/processes/watchdog.ts",
     "write-guard": "src/agents/write-guard.ts",
     "mocha-one-file": "src/gate/runners/mocha-one-file.ts",

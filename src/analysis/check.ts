@@ -27,6 +27,7 @@ import { promptFaults, promptFaultsOf } from "./rules/prompts.js";
 import { undeclaredResources } from "./rules/resources.js";
 import { routingFaults } from "./rules/routing.js";
 import { sharedIds } from "./rules/shared-ids.js";
+import { sourceTypeFaults, type TypeChange } from "./rules/source-types.js";
 import { triggerFaults } from "./rules/triggers.js";
 import { misfits } from "./rules/types.js";
 import { unknownTargets } from "./rules/unknown-target.js";
@@ -37,6 +38,7 @@ import { messageOf, relatedTo, suggestionOf } from "./wording.js";
 export interface Facts {
   readonly declaredResources?: ReadonlySet<string>;
   readonly fileFault?: FileFault;
+  readonly typeChange?: TypeChange;
   readonly implFault?: (cell: Cell) => ImplFault | undefined;
   /** Where only some manifests are checked: those. Errors in the others would go unseen. */
   readonly checkedFiles?: ReadonlySet<string>;
@@ -100,7 +102,10 @@ export function checkFile(catalog: Catalog, file: string, facts: Facts = {}): Fi
   const files = new Set([file]);
   for (const { span } of workflow?.steps.values() ?? []) files.add(span.source.file);
   const documents = [...files].flatMap((it) => catalog.documentIn(it) ?? []);
-  const faults = documents.flatMap((it) => [...sharedIds(catalog, it)]);
+  const faults = documents.flatMap((it) => [
+    ...sharedIds(catalog, it),
+    ...sourceTypeFaults(it, facts.typeChange),
+  ]);
   const unseen = workflow && facts.checkedFiles ? unseenErrors(workflow, facts.checkedFiles) : [];
   return tidy([...own, ...[...faults, ...unseen].map(present)]);
 }

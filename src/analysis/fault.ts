@@ -69,6 +69,12 @@ type Detail =
       readonly given: Schema;
       readonly fitsIn: "malli" | "json";
     }
+  | { readonly code: "stale-type"; readonly reference: string; readonly change: string }
+  | {
+      readonly code: "partial-type";
+      readonly reference: string;
+      readonly notCarried: readonly string[];
+    }
   | { readonly code: "faulty-workflow"; readonly file: string }
   | { readonly code: "no-timeout-edge" }
   | { readonly code: "never-given" }

@@ -85,6 +85,10 @@ export function messageOf(fault: Fault): string {
       return fault.why;
     case "missing-export":
       return `${fault.why} If the name is right, "mycelium scaffold" adds a stub there.`;
+    case "stale-type":
+      return `${fault.change} since ${fault.reference} was read. Run "mycelium types".`;
+    case "partial-type":
+      return `A run does not apply all of ${fault.reference}. Not carried over: ${fault.notCarried.join("; ")}.`;
     case "missing-file":
       return `This stands under ${printKey(fault.under)}, but ${fault.why}. Correct the path, or add what it names.`;
     case "join-conflict":

@@ -10,6 +10,7 @@ import { integrationTestOf } from "../project/cell-files.js";
 import type { ProjectCell } from "../project/cells.js";
 import { linkedManifestsOf, pathsBehind } from "../project/links.js";
 import { SETTINGS_FILE } from "../project/settings.js";
+import { filesBehindTypes } from "../project/source-types/changes.js";
 import { isUnwritten } from "../scaffold/marks.js";
 import { isCurrent } from "../scaffold/meaning.js";
 import { fakesFileOf, resourcesFileOf } from "../scaffold/resource-templates.js";
@@ -50,6 +51,7 @@ export async function uncommittedInputs(
     ...cells.flatMap(({ files }) => [files.source, files.test]),
   ]);
   const needed = pathsOf([
+    ...filesBehindTypes(project),
     ...workflows.map((workflow) => integrationTestOf(project, workflow)),
     ...cells.flatMap((cell) => [
       cell.files.source,

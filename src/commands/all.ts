@@ -42,6 +42,7 @@ import { status } from "./status.js";
 import { stop } from "./stop.js";
 import { tasks } from "./tasks.js";
 import { test } from "./test.js";
+import { types } from "./types.js";
 import { unpause } from "./unpause.js";
 import { verify } from "./verify.js";
 import { wait } from "./wait.js";
@@ -65,7 +66,9 @@ export const COMMANDS: readonly Command[] = [
   decline,
   status,
   plan,
+  types,
   scaffold,
+
   brief,
   test,
   work,

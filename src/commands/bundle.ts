@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { writeBundle } from "../scaffold/bundle.js";
 import { defineCommand } from "./command.js";
-import { resolveTargets } from "./shared/targets.js";
+import { resolveFreshTargets } from "./shared/targets.js";
 
 export const bundle = defineCommand({
   name: "bundle",
@@ -13,8 +13,8 @@ export const bundle = defineCommand({
   data: z.object({ file: z.string().optional() }),
   needsTrust: true,
 
-  run(_input, { cwd }) {
-    const { project, errors } = resolveTargets([], cwd);
+  async run(_input, context) {
+    const { project, errors } = await resolveFreshTargets([], context);
     return errors.length > 0
       ? { data: {}, findings: errors }
       : { data: { file: writeBundle(project) } };

@@ -8,7 +8,7 @@ import { hasTypes, leftoverTypesOf, scaffoldTypes } from "../scaffold/workflow-t
 import { fileAction } from "../system/file-action.js";
 import { idWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
-import { resolveTargets } from "./shared/targets.js";
+import { resolveFreshTargets } from "./shared/targets.js";
 
 export const scaffold = defineCommand({
   name: "scaffold",
@@ -31,10 +31,10 @@ export const scaffold = defineCommand({
   }),
   needsTrust: true,
 
-  async run({ target }, { cwd }) {
-    const { project, choices, named, errors } = resolveTargets(
+  async run({ target }, context) {
+    const { project, choices, named, errors } = await resolveFreshTargets(
       target === undefined ? [] : [target],
-      cwd,
+      context,
     );
     if (errors.length > 0) return { data: { files: [] }, findings: errors };
     refuseClashes(project);

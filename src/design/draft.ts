@@ -140,10 +140,12 @@ function isIn(folder: string, file: string): boolean {
 function projectOf(project: Project, texts: ReadonlyMap<string, string>): Project {
   const { folders } = project;
   const base = posix.dirname(folders.workflows);
+  const types = project.catalog.sourceTypes();
   const catalog = new Catalog({
     base: base === "." ? "" : base,
     list: (kind) => [...texts.keys()].filter((file) => isIn(folders[kind], file)).sort(),
-    read: (file) => texts.get(file),
+    contracts: folders.contracts,
+    read: (file) => (file === types.file ? types.text : texts.get(file)),
   });
   return { ...project, catalog };
 }

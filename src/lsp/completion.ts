@@ -24,6 +24,7 @@ import { skeletonOf, snippetsFor } from "./completion/snippets.js";
 import type { Cursor } from "./cursor.js";
 import type { Literal } from "./edits/literal.js";
 import { isSchema } from "./slots.js";
+import { sourceTypeCompletionsAt } from "./source-types.js";
 
 const OFFERS: Partial<Record<Role | Kind, (cursor: Cursor, gap: Gap) => Offer[]>> = {
   step: stepNames,
@@ -47,6 +48,8 @@ const OFFERS: Partial<Record<Role | Kind, (cursor: Cursor, gap: Gap) => Offer[]>
 
 /** Null in a file that is not ours, and wherever there is nothing to say. */
 export function completionsAt(cursor: Cursor, hasSnippets = true): CompletionItem[] | null {
+  const exports = sourceTypeCompletionsAt(cursor);
+  if (exports) return exports;
   const gap = gapAt(cursor);
   if (!gap) return null;
   // In a schema, the map around the cursor is not the slot's parent.

@@ -14,10 +14,14 @@ import { cellsOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids
 import { usesLike, type KeyUse } from "./keys.js";
 import { distinct, identityOf, placeOf } from "./places.js";
 import type { NameSlot } from "./slots.js";
+import { sourceTypeDefinitionAt } from "./source-types.js";
 import { declarationsOf, fragmentAt, fragmentOf, stepsMadeBy } from "./steps.js";
 
 /** One step further in: from an edge to its cell, from a cell to its contract, and on to its code. */
 export function definitionAt(cursor: Cursor): Location[] {
+  const type = sourceTypeDefinitionAt(cursor);
+  if (type) return [type];
+
   const subject = subjectAt(cursor);
   const named = subject ? undefined : cellNamedByImplAt(cursor);
   if (named) return codeOf(cursor, named.id, "source");

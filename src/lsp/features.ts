@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import {
   CodeActionKind,
   CodeLensRefreshRequest,
@@ -14,8 +15,10 @@ import {
   type TextDocuments,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { readTypes } from "../commands/shared/targets.js";
 import { hasManifestExtension } from "../manifest/files.js";
-import { fileIn } from "../project/project.js";
+import { fileIn, openProject } from "../project/project.js";
+import { jsonEquals } from "../schema/json-equality.js";
 import { spellingOf } from "../syntax/spelling.js";
 import { completionsAt } from "./completion.js";
 import type { Cursor, OpenFile } from "./cursor.js";
@@ -26,7 +29,7 @@ import { lensesIn, lensesInCode } from "./lenses.js";
 import { pathOf } from "./paths.js";
 import { refusing } from "./places.js";
 import { OPEN_COMMAND, type ClientOptions } from "./protocol.js";
-import { quickFixesIn } from "./quick-fixes.js";
+import { quickFixesIn, TYPES_COMMAND } from "./quick-fixes.js";
 import { referencesAt } from "./references.js";
 import { prepareRename, renameAt } from "./rename.js";
 import { symbolsIn, symbolsMatching } from "./symbols.js";
@@ -46,7 +49,7 @@ export const CAPABILITIES: ServerCapabilities = {
   renameProvider: { prepareProvider: true },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   codeLensProvider: {},
-  executeCommandProvider: { commands: [OPEN_COMMAND] },
+  executeCommandProvider: { commands: [OPEN_COMMAND, TYPES_COMMAND] },
 };
 
 /** Hands LSP's requests to the features. Each has a file of its own, and knows no connection. */
@@ -59,6 +62,8 @@ export class Features {
     private readonly connection: Connection,
     private readonly workspace: Workspace,
     private readonly documents: TextDocuments<TextDocument>,
+    /** For a client that watches no files. */
+    private readonly onWritten: (path: string) => void,
   ) {
     this.answerAtCursor();
     this.answerInFile();
@@ -68,7 +73,9 @@ export class Features {
         query,
       );
     });
-    connection.onExecuteCommand(async ({ arguments: given }) => {
+    connection.onExecuteCommand(async ({ command, arguments: given }) => {
+      if (command === TYPES_COMMAND) return this.readTypes(given?.[0]);
+
       const [location] = (given ?? []) as (Location | undefined)[];
       if (!location || pathOf(location.uri) === undefined) return;
       const { uri, range: selection } = location;
@@ -100,6 +107,21 @@ export class Features {
       client.register(DeclarationRequest.type, { documentSelector }),
     ];
     this.inCode = { patterns: patterns.join(), registrations };
+  }
+
+  private async readTypes(subject: unknown): Promise<void> {
+    const open = this.workspace.projects().find(({ root }) => jsonEquals(subject, { root }));
+    if (!open) return;
+    const { root } = open;
+    const shell = {
+      cwd: root,
+      env: process.env,
+      signal: new AbortController().signal,
+      report: () => undefined,
+    };
+    const { file, findings } = await readTypes(openProject(root), shell, true);
+    for (const { message } of findings) this.connection.window.showErrorMessage(message);
+    if (file !== undefined) this.onWritten(join(root, file));
   }
 
   private answerAtCursor(): void {
@@ -141,7 +163,7 @@ export class Features {
     });
     connection.onCodeAction(({ textDocument, range }) => {
       const file = this.fileOf(textDocument);
-      return file ? quickFixesIn(file, range) : null;
+      return file ? quickFixesIn(file, range, this.options.hasCommands) : null;
     });
     connection.onCodeLens(({ textDocument }) => {
       const file = this.fileOf(textDocument);

@@ -14,6 +14,7 @@ import { bullets, code, fenced, paragraphs } from "../system/markdown.js";
 import { subjectAt, type Cursor, type Subject } from "./cursor.js";
 import { usesLike, type KeyUse } from "./keys.js";
 import { rangeOf } from "./places.js";
+import { sourceTypeHoverAt } from "./source-types.js";
 import { declarationsOf, stepsMadeBy, type PlacedStep } from "./steps.js";
 
 /** Past this many lines of one list, a hover only counts the rest. */
@@ -46,6 +47,8 @@ const YAML: Style = {
 };
 
 export function hoverAt(cursor: Cursor): Hover | null {
+  const type = sourceTypeHoverAt(cursor);
+  if (type) return type;
   const subject = subjectAt(cursor);
   const value = subject && describe(cursor, subject, isEdn(subject.span) ? CLOJURE : YAML);
   if (!subject || !value) return null;

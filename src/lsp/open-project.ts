@@ -8,6 +8,7 @@ import { factsOf, missingFolders } from "../project/facts.js";
 import type { UnsavedText } from "../project/manifest-files.js";
 import { fileIn, openProject, type Project } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
+import { filesBehindTypes } from "../project/source-types/changes.js";
 import type { CellStatus, Status } from "../status/status-shape.js";
 import { messageOf } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
@@ -86,9 +87,12 @@ export class OpenProject {
     return fileIn(this.root, path) === this.project?.settings.paths.resources;
   }
 
-  /** Checks again if a cell names this file, and gives whether one does. */
+  /** Checks again if a cell or a `$from` rests on this file, and gives whether one does. */
   noticeNamed(path: string): boolean {
-    const isNamed = this.namedFiles.has(fileIn(this.root, path));
+    const file = fileIn(this.root, path);
+    const isBehindType =
+      this.project !== undefined && filesBehindTypes(this.project).includes(file);
+    const isNamed = isBehindType || this.namedFiles.has(file);
     if (isNamed) this.analyzed = undefined;
     return isNamed;
   }

@@ -39,17 +39,27 @@ const FIXERS: Partial<Record<string, Fixer>> = {
   "no-start": nameStart,
 };
 
+/** For an editor without the extension. */
+export const TYPES_COMMAND = "mycelium.readTypes";
+
 /** An editor asks on every move of the cursor, and for a whole file when all is selected. */
 const MOST_FINDINGS = 20;
 
-export function quickFixesIn(file: OpenFile, { start, end }: Range): CodeAction[] {
+export function quickFixesIn(
+  file: OpenFile,
+  { start, end }: Range,
+  hasCommands = false,
+): CodeAction[] {
   const { open, project } = file;
   const source = project.catalog.documentIn(file.file)?.source;
   if (!source) return [];
   const findings = open.analyze().findings.filter(({ file: its, range }) => {
     return its === file.file && !isBefore(range.end, start) && !isBefore(end, range.start);
   });
-  return findings.slice(0, MOST_FINDINGS).flatMap((finding) => {
+  return findings.slice(0, MOST_FINDINGS).flatMap((finding): CodeAction[] => {
+    if (finding.code === "stale-type" || finding.code === "unread-type") {
+      return [readTypesFix(finding, project.root, hasCommands)];
+    }
     const context = contextOf(file, source, finding);
     const fixes = [...useNearName(context), ...(FIXERS[finding.code]?.(context) ?? [])];
     return fixes.flatMap((fix) => {
@@ -64,6 +74,19 @@ export function quickFixesIn(file: OpenFile, { start, end }: Range): CodeAction[
       };
     });
   });
+}
+
+/** It runs the project's code, so it is a command and no edit. The extension's asks for trust. */
+function readTypesFix(finding: Finding, root: string, hasCommands: boolean): CodeAction {
+  const title = "Read the types from the project's code";
+  const command = hasCommands ? "mycelium.types" : TYPES_COMMAND;
+  return {
+    title,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: [diagnosticOf(finding, root)],
+    isPreferred: true,
+    command: { title, command, arguments: [{ root }] },
+  };
 }
 
 function contextOf(

@@ -12,7 +12,7 @@ import { hasManifestExtension } from "../manifest/files.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
 import { Diagnostics } from "./diagnostics.js";
 import { CAPABILITIES, Features } from "./features.js";
-import { pathOf } from "./paths.js";
+import { pathOf, uriOf } from "./paths.js";
 import { CHANGED, MANIFEST_PATTERN } from "./protocol.js";
 import { answerRequests } from "./requests.js";
 import { Workspace } from "./workspace.js";
@@ -26,8 +26,8 @@ const SECOND_REFRESH_MS = 2000;
 const WATCHERS = [
   { globPattern: MANIFEST_PATTERN },
   { globPattern: `**/{${SETTINGS_FILE},${LOCAL_SETTINGS_FILE}}` },
-  // For the file that declares the resources, wherever the settings put it.
-  { globPattern: "**/*.{ts,mts,cts}", kind: WatchKind.Change },
+  // For the file that declares the resources, and for those behind a `$from`.
+  { globPattern: "**/*.{ts,mts,cts,tsx,js,mjs,cjs}", kind: WatchKind.Change },
   // For folders, which no pattern can tell from files.
   { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
 ];
@@ -40,7 +40,9 @@ export function serve(): void {
   const diagnostics = new Diagnostics(connection, (path) => {
     return documents.keys().find((uri) => pathOf(uri) === path);
   });
-  const features = new Features(connection, workspace, documents);
+  const features = new Features(connection, workspace, documents, (path) =>
+    notice([{ uri: uriOf(path) }]),
+  );
 
   let timer: NodeJS.Timeout | undefined;
   let secondRefresh: NodeJS.Timeout | undefined;

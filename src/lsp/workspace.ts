@@ -63,7 +63,7 @@ export class Workspace {
     );
     // An editor reports a folder that was moved or deleted, and none of the files in it.
     const folders = ours.filter((path) => isFolder(path) || this.heldManifests(path));
-    const named = ours.filter((path) => this.projectOf(path)?.noticeNamed(path));
+    const named = ours.flatMap((path) => this.projects().filter((it) => it.noticeNamed(path)));
     if (manifests.length + settings.length + folders.length === 0) return named.length > 0;
 
     this.settle([

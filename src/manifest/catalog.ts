@@ -4,6 +4,7 @@ import type { Definition, Document, Library } from "./document.js";
 import { Documents } from "./documents.js";
 import type { ManifestFiles } from "./files.js";
 import { readFragmentAlone, readWorkflow } from "./read-workflow.js";
+import { SourceTypes } from "./source-types.js";
 import type { Cell, Workflow } from "./workflow.js";
 
 /** A workflow, with all that was consulted to read it and the workflows inside it. */
@@ -60,6 +61,11 @@ export class Catalog {
     return this.documents.all();
   }
 
+  /** What each `$from` was resolved to. */
+  sourceTypes(): SourceTypes {
+    return this.documents.sourceTypes();
+  }
+
   documentIn(file: string): Document | undefined {
     return this.documents.get(file);
   }
@@ -75,6 +81,10 @@ export class Catalog {
 
   /** The file changed, appeared or went. Only what depends on it is dropped. */
   forget(file: string): void {
+    if (file === this.documents.sourceTypesFile()) {
+      for (const user of this.documents.forgetSourceTypes()) this.forget(user);
+    }
+
     this.dropReadersOf(file, this.documents.forget(file));
     this.changed.add(file);
   }

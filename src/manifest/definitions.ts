@@ -29,13 +29,13 @@ export function readDefinition(
   labels: readonly string[] = [],
 ): DefinedCell {
   const { id, form, graph, name } = definition;
-  const { root } = definition.document;
-  const around = surroundingsOf(graph ?? root ?? form, root);
+  const { root, sourceType } = definition.document;
+  const around = surroundingsOf(graph ?? root ?? form, definition.document);
   const problems: Problem[] = [...around.problems];
   const report = (problem: Problem): void => void problems.push(problem);
   const fields = readFields(form, form === root ? LONE_CELL : CELL, report);
   const allLabels = (): string[] => [...labels, ...(around.labels.get(name) ?? [])];
-  const cell = readCell(id, fields, allLabels, { names: around.names, report });
+  const cell = readCell(id, fields, allLabels, { names: around.names, sourceType, report });
   return { cell, fields, problems };
 }
 
@@ -49,7 +49,7 @@ export function readContractFile(document: Document): { cells: Cell[]; problems:
     const { cells } = readFields(root, CONTRACT_TABLE, report);
     if (cells?.kind !== "map") readList(cells, report);
   }
-  if (root && defined.length === 0) surroundingsOf(root, root).problems.forEach(report);
+  if (root && defined.length === 0) surroundingsOf(root, document).problems.forEach(report);
   for (const { fields } of defined) readId(fields.id, report);
   const withId = new Set(document.definitions.map(({ form }) => form));
   for (const form of cellsOfContractFile(document.root).filter((it) => !withId.has(it))) {
@@ -66,12 +66,13 @@ interface Surroundings {
 
 const surroundings = new WeakMap<Form, Surroundings>();
 
-function surroundingsOf(graph: Form, root: Form | undefined): Surroundings {
+function surroundingsOf(graph: Form, document: Document): Surroundings {
+  const { root } = document;
   const known = surroundings.get(graph);
   if (known) return known;
   const problems: Problem[] = [];
   const report = (problem: Problem): void => void problems.push(problem);
-  const outer = graph === root ? undefined : scopeOf(schemasAtTop(root), report);
+  const outer = graph === root ? document : scopeOf(schemasAtTop(root), report, document);
   const { names } = scopeOf(schemasAtTop(graph), report, outer);
   const labels = new Map(
     entriesOf(fieldOf(graph, "edges")).map(({ key, value }) => {

@@ -1,3 +1,4 @@
+import type { Scope } from "../schema/malli/registry.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, type Form, type Tree } from "../syntax/form.js";
 import { nearMiss } from "../syntax/near-miss.js";
 import type { Problem } from "../syntax/problem.js";
@@ -20,6 +21,7 @@ export interface Document extends Tree {
   readonly definitions: readonly Definition[];
   /** The ids that stand for a cell or a workflow defined elsewhere. */
   readonly references: readonly string[];
+  readonly sourceType?: Scope["sourceType"];
 }
 
 export interface Definition {
@@ -47,6 +49,7 @@ export function readDocument(
   source: Source,
   folder: ManifestKind | undefined,
   earlier?: Tree,
+  sourceType?: Scope["sourceType"],
 ): Document {
   const isRead = mayBeManifest(source.file, source.text);
   const tree: Tree = isRead
@@ -56,7 +59,7 @@ export function readDocument(
   const definitions: Definition[] = [];
   const references: string[] = [];
   const id = idIn(tree.root) ?? { name: stemOf(source.file), span: startOf(source) };
-  const document = { ...tree, source, kind, id, definitions, references };
+  const document = { ...tree, source, kind, id, definitions, references, sourceType };
 
   const add = (form: Form, graph?: Form, name?: string): void => {
     const cellId = idIn(form);

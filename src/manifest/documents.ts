@@ -1,6 +1,8 @@
+import { mayUseFrom } from "../schema/from.js";
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
-import { type Definition, type Document, outsideDocument, readDocument } from "./document.js";
+import { outsideDocument, readDocument, type Definition, type Document } from "./document.js";
 import { isRooted, type ManifestFiles, type ManifestKind } from "./files.js";
+import { SOURCE_TYPES_NAME, SourceTypes } from "./source-types.js";
 
 const KINDS = ["contracts", "workflows", "fragments"] as const;
 
@@ -12,6 +14,7 @@ export class Documents {
   private folders?: Map<string, ManifestKind>;
   private readonly ids = new IdIndex();
   private isIndexed = false;
+  private types?: SourceTypes;
 
   constructor(private readonly files: ManifestFiles) {}
 
@@ -24,7 +27,10 @@ export class Documents {
     const folder = this.listing().get(file);
     if (this.files.leadsOut?.(file)) return folder && outsideDocument(file, folder);
     const text = this.files.read(file);
-    if (text !== undefined) return readDocument({ file, text }, folder, this.earlier.get(file));
+    const sourceType: Document["sourceType"] = (it) => this.sourceTypes().schemaOf(it);
+    if (text !== undefined) {
+      return readDocument({ file, text }, folder, this.earlier.get(file), sourceType);
+    }
     this.earlier.delete(file);
     return undefined;
   }
@@ -32,11 +38,37 @@ export class Documents {
   /** Gives what the file held, if it was ever read. */
   forget(file: string): Document | undefined {
     const document = this.parsed.get(file);
-    if (document?.problems.length === 0) this.earlier.set(file, document);
+    // The forms of a file that uses `$from` are not used again, since schemas are cached by form.
+    if (document && mayUseFrom(document.source.text)) this.earlier.delete(file);
+    else if (document?.problems.length === 0) this.earlier.set(file, document);
     this.parsed.delete(file);
     this.folders = undefined;
     this.isIndexed = false;
     return document;
+  }
+
+  sourceTypes(): SourceTypes {
+    const file = this.sourceTypesFile();
+    this.types ??= new SourceTypes(
+      file,
+      this.files.leadsOut?.(file) ? undefined : this.files.read(file),
+    );
+    return this.types;
+  }
+
+  sourceTypesFile(): string {
+    return `${this.files.contracts ?? "contracts"}/${SOURCE_TYPES_NAME}`.replace(
+      /^\.\/|(?<=\/)\//g,
+      "",
+    );
+  }
+
+  /** Gives the files that may use them, which must be forgotten too. */
+  forgetSourceTypes(): string[] {
+    this.types = undefined;
+    return [...this.parsed].flatMap(([file, it]) =>
+      it?.kind && mayUseFrom(it.source.text) ? file : [],
+    );
   }
 
   all(): string[] {

@@ -2,6 +2,8 @@
 export interface ManifestFiles {
   /** The folder that a fragment's `:ref` is relative to; "" for the root. */
   readonly base: string;
+  /** The folder of contracts, if it is not `contracts`. */
+  readonly contracts?: string;
   list(kind: ManifestKind): readonly string[];
   /** Undefined where there is no such file. */
   read(file: string): string | undefined;

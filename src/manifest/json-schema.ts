@@ -35,6 +35,10 @@ export function manifestJsonSchema(): JsonObject {
         else: {
           properties: {
             $jsonSchema: { type: ["object", "boolean"], description: "A JSON Schema." },
+            $from: {
+              type: "string",
+              description: "A type or a validator that the project exports: src/tasks.ts#Task.",
+            },
             $closed: { type: "boolean", description: "Whether other keys are refused." },
             $open: {
               type: "boolean",

@@ -42,6 +42,8 @@ export function canonical(meaning: unknown): string {
   return JSON.stringify(meaning, function (this: object, key, value: unknown) {
     const isEntry = "optional" in this && "schema" in this;
     if (key === "span" || (key === "secret" && isEntry)) return undefined;
+    if (isEntry && "isComment" in this && (key === "doc" || key === "isComment")) return undefined;
+    if (key === "origin" && "resolve" in this) return undefined;
     const isImplied = key === "open" ? value !== "marked" : FOR_RUNS.includes(key);
     if (isImplied && "kind" in this) return undefined;
     const target: unknown = isResolver(value) ? value() : value;

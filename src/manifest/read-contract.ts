@@ -15,9 +15,10 @@ import type { Output, Workflow } from "./workflow.js";
 const PER_TRANSITION = "per-transition";
 
 /** The scope of a manifest with these `:schemas`. */
-export function scopeOf(schemas: Form | undefined, report: Report, outer?: Scope): Scope {
+export function scopeOf(schemas: Form | undefined, report: Report, outer: Partial<Scope>): Scope {
   readTable(schemas, report);
-  return withDefinitions({ names: outer?.names ?? new Map(), report }, schemas, readSchema);
+  const { names = new Map(), sourceType } = outer;
+  return withDefinitions({ names, sourceType, report }, schemas, readSchema);
 }
 
 /** Only a workflow's input may be open at its top, and only a cell's output may carry a rest. */

@@ -48,14 +48,14 @@ export function readFragmentUse(
     report({ code: "bad-fragment", span, message });
   }
   document?.problems.forEach(report);
-  return { as, section: document?.root && readFragment(document.root, wiring, report) };
+  return { as, section: document?.root && readFragment(document.root, wiring, report, document) };
 }
 
 export function readFragment(
   form: Form,
   wiring: Wiring,
   report: Report,
-  host?: Scope,
+  host: Partial<Scope>,
 ): (Section & { entry: string }) | undefined {
   const fields = readFields(form, FRAGMENT, report);
   const entry = readMention(need(form, fields, "entry", report), report);

@@ -3,7 +3,7 @@ import { fieldOf, type Form } from "../syntax/form.js";
 import { nearMiss, suggesting } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
-import { type Draft, type Drafts, reportAt, type Section } from "./draft.js";
+import { reportAt, type Draft, type Drafts, type Section } from "./draft.js";
 import {
   need,
   readAmount,
@@ -14,14 +14,14 @@ import {
   readTable,
 } from "./fields.js";
 import {
-  type Amount,
   EDGE_TRANSFORMS,
   ERROR_GROUP,
   keysOf,
-  type MapShape,
   RESILIENCE,
   STEP_TRANSFORMS,
   TRANSFORM,
+  type Amount,
+  type MapShape,
 } from "./grammar.js";
 import { readKeys } from "./read-contract.js";
 import type { Resilience, Transform } from "./workflow.js";
@@ -43,7 +43,7 @@ export function readPolicies(section: Section, drafts: Drafts): void {
     draft.resilience = readResilience(form, report);
   });
   forEachStep(fields.transforms, (form, draft, report) => {
-    readTransforms(form, draft, { names: scope.names, report });
+    readTransforms(form, draft, { ...scope, report });
   });
   for (const { value } of readTable(fields["error-groups"], scope.report)) {
     readErrorGroup(value, section, drafts);

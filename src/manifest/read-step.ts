@@ -1,7 +1,7 @@
 import type { Scope } from "../schema/malli/registry.js";
 import { valueOf } from "../schema/read-value.js";
-import { type JsonObject, toJson } from "../schema/value.js";
-import { type Form, nameOf } from "../syntax/form.js";
+import { toJson, type JsonObject } from "../schema/value.js";
+import { nameOf, type Form } from "../syntax/form.js";
 import { LIMITS } from "../syntax/limits.js";
 import { nearMiss, suggesting } from "../syntax/near-miss.js";
 import type { Report } from "../syntax/problem.js";
@@ -9,10 +9,10 @@ import { printKey } from "../syntax/words.js";
 import { reportAmbiguities } from "../syntax/yaml/ambiguity.js";
 import { differingParts, readDefinition } from "./definitions.js";
 import type { Definition, Library } from "./document.js";
-import { type Draft, reportAt } from "./draft.js";
+import { reportAt, type Draft } from "./draft.js";
 import { need, readFields, readId, readMention, refuse } from "./fields.js";
 import { CELL } from "./grammar.js";
-import { type CellFields, readCell } from "./read-cell.js";
+import { readCell, type CellFields } from "./read-cell.js";
 import { resourceOf } from "./read-prompt.js";
 import type { Cell, Mention, Step, Workflow } from "./workflow.js";
 
@@ -20,7 +20,7 @@ import type { Cell, Mention, Step, Workflow } from "./workflow.js";
 export function readStep(draft: Draft, library: Library): Step {
   const { name, span, section, form, edges, dispatches, timeoutMs, resilience, transforms } = draft;
   const report = reportAt(name, section.scope.report);
-  const body = form && readBody(form, draft, { names: section.scope.names, report }, library);
+  const body = form && readBody(form, draft, { ...section.scope, report }, library);
   const handler = readMention(body?.fields["on-error"], report);
   const onError = handler ? section.rename(handler) : draft.onError;
   const { fragment } = section;

@@ -24,7 +24,7 @@ export function readWorkflow(document: Document, library: Library): Workflow {
   const problems = [...document.problems];
   const report: Report = (problem) => void problems.push(problem);
   const fields = withinLimits(readFields(document.root, WORKFLOW, report), report);
-  const scope = scopeOf(fields.schemas, report);
+  const scope = scopeOf(fields.schemas, report, document);
   const drafts = new Drafts(report);
   drafts.hasGaps = [document.root, fields.cells].some((form) => form && form.kind !== "map");
 
@@ -77,7 +77,7 @@ export function readFragmentAlone(document: Document, library: Library): Workflo
   const problems = [...document.problems];
   const report: Report = (problem) => void problems.push(problem);
   const { root, id } = document;
-  const section = root && readFragment(root, { name: id.name }, report);
+  const section = root && readFragment(root, { name: id.name }, report, document);
   const drafts = new Drafts(report);
   if (section) declareSteps(section, drafts);
   return {

@@ -17,7 +17,7 @@ const OTHER_TOOL = /^["']?(?:jobs|apiVersion|openapi|asyncapi|swagger|nbformat)[
  */
 export function mayBeManifest(file: string, text: string): boolean {
   if (spellingOf(file) === "edn") return true;
-  if (OTHER_TOOL.test(text)) return false;
+  if (OTHER_TOOL.test(text) || text.includes('"mycelium/source-types"')) return false;
   const has = (pattern: RegExp): boolean => pattern.test(text);
   const signs = [CELLS, START, ROUTES].filter(has).length;
   return (

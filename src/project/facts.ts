@@ -11,6 +11,7 @@ import { faultOfFile, quoteOf } from "./contract/quotes.js";
 import { implFaultsIn } from "./impl-faults.js";
 import type { Project } from "./project.js";
 import { SETTINGS_FILE } from "./settings.js";
+import { typeChangesIn } from "./source-types/changes.js";
 import { declaredResources } from "./source/resource-declarations.js";
 
 /** What the checker can learn from a project's source, without running any of it. */
@@ -19,6 +20,7 @@ export function factsOf(project: Project): Facts {
   return {
     declaredResources: declared?.complete ? new Set(declared.members.keys()) : undefined,
     implFault: implFaultsIn(project),
+    typeChange: typeChangesIn(project),
     fileFault: (key, name) => {
       if (key === "uses") return faultOfFile(project.root, name);
       const quote = quoteOf(project.root, name);

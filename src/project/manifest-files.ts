@@ -33,6 +33,7 @@ export function manifestsOnDisk(
   const base = posix.dirname(folders.workflows);
   return {
     base: base === "." ? "" : base,
+    contracts: folders.contracts,
     list: (kind) => manifestsUnder(root, folders[kind], unsaved),
     leadsOut: leavesRepository(root),
     read: (file) => unsaved?.(join(root, file)) ?? readSourceText(join(root, file)),

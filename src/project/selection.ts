@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { checkWorkflow } from "../analysis/check.js";
+import { checkFile, checkWorkflow, tidy } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import type { Step, Workflow } from "../manifest/workflow.js";
 import { Refusal } from "../system/refusal.js";
@@ -8,6 +8,7 @@ import { slugOf } from "../system/slug.js";
 import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "./cells.js";
 import { subWorkflowsOf, topsAmong, workflowsWithin } from "./conductors.js";
 import { findWorkflow, type Project } from "./project.js";
+import { typeChangesIn } from "./source-types/changes.js";
 
 /** A cell, and the workflow for whose sake it is wanted. */
 export interface Choice {
@@ -132,6 +133,15 @@ export function errorsIn(workflows: Iterable<Workflow>): Finding[] {
     .flatMap((workflow) => checkWorkflow(workflow))
     .filter(({ severity }) => severity === "error");
   return [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()];
+}
+
+/** The findings for each `$from` whose code has changed since it was read. */
+export function staleTypesIn(project: Project): Finding[] {
+  const { catalog } = project;
+  const typeChange = typeChangesIn(project);
+  if (![...catalog.sourceTypes().stored.keys()].some(typeChange)) return [];
+  const findings = catalog.manifests().flatMap((file) => checkFile(catalog, file, { typeChange }));
+  return tidy(findings.filter(({ code }) => code === "stale-type"));
 }
 
 /** Two ids that would share a branch, or a file on a disk that ignores case, are refused by name. */

@@ -1,4 +1,5 @@
 import { callPlainly, callShapeOf } from "../manifest/plain-call.js";
+import { withDates } from "../schema/dates.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { refusalOfInput } from "./contract/contract.js";
 import { copyOf, Layer, messageOf, own, type Data } from "./data.js";
@@ -36,6 +37,7 @@ export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult>
     params: copyOf(plan.step.params) as Data,
     error: call.error,
   };
+  const shown = withDates(plan.input.schema, copyOf(input) as Data);
   let output: unknown;
   const { prompt } = plan.step.cell;
   const plain = callShapeOf(plan.step.cell);
@@ -43,8 +45,8 @@ export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult>
     output = await (prompt
       ? answer(plan, prompt, resources, input, context)
       : plain && call.cell
-        ? callPlainly(call.cell, plain, [resources, copyOf(input) as Data, context])
-        : call.cell?.(resources as never, copyOf(input) as never, context as never));
+        ? callPlainly(call.cell, plain, [resources, shown, context])
+        : call.cell?.(resources as never, shown as never, context as never));
   } catch (cause) {
     if (cause instanceof TurnedAway) {
       return failure(cause.reason.kind, cause.message, { keys: cause.reason.keys ?? [] });
@@ -54,7 +56,7 @@ export async function callAlone(plan: CellPlan, call: Call): Promise<CellResult>
   const verdict = verdictAlone(plan.step, plan.contract, call.input, output);
   if (!verdict.ok) return failure(verdict.kind, verdict.message, { keys: verdict.keys, output });
   const label = verdict.isGuess ? undefined : verdict.outcome.label;
-  return { status: "completed", label, output: verdict.changes };
+  return { status: "completed", label, output: withDates(verdict.outcome.schema, verdict.changes) };
 }
 
 function requiredOf({ step: { cell } }: CellPlan, given: Data): Data {

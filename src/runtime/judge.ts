@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../manifest/evaluate.js";
 import { firstBrokenGiven } from "../manifest/rules.js";
 import type { Cell, CellStep } from "../manifest/workflow.js";
+import { withoutDates } from "../schema/dates.js";
 import {
   heldToRules,
   hiding,
@@ -17,7 +18,7 @@ export type Judgement =
 
 /** Why an input that fits the schema breaks the cell's `given`, if it does. */
 export function brokenGiven(step: CellStep, input: Record<string, unknown>): string | undefined {
-  const broken = firstBrokenGiven(step.cell, input);
+  const broken = firstBrokenGiven(step.cell, withoutDates(step.cell.input, input));
   return broken && `The input breaks ${broken.account}.`;
 }
 
@@ -53,10 +54,11 @@ function labelOf({ outcome: { label }, isGuess }: Acceptance): { label?: string 
 export function verdictAlone(
   step: CellStep,
   contract: OutputContract,
-  data: Record<string, unknown>,
+  given: Record<string, unknown>,
   result: unknown,
 ): Verdict {
   const { input, resume } = step.cell;
+  const data = withoutDates(input, given);
   const isKnown = (key: string): boolean =>
     Object.hasOwn(data, key) ||
     key.startsWith(SIGNAL_PREFIX) ||

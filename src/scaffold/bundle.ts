@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import { SOURCE_TYPES_NAME, sourceTypesText } from "../manifest/source-types.js";
 import { importClauseOf, isThere } from "../project/cell-code.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
@@ -85,5 +86,12 @@ function manifestsOf({ catalog, folders }: Project): Map<string, string> {
         : posix.join(kind, posix.relative(folders[kind], file));
     texts.set(name, source.text);
   }
+  const { stored } = catalog.sourceTypes();
+  // Without the digests of the code, so that the bundle is stale only where a type has changed.
+  const types = [...stored].map(
+    ([name, it]) => [name, { ...it, files: {}, packages: {} }] as const,
+  );
+  if (types.length > 0)
+    texts.set(`contracts/${SOURCE_TYPES_NAME}`, sourceTypesText(new Map(types), 0));
   return texts;
 }

@@ -8,6 +8,7 @@ import { importPath, type Surroundings } from "../project/surroundings.js";
 import { TRANSITION_SIGNAL } from "../runtime/data.js";
 import { needsOf } from "../runtime/local/supplies.js";
 import { prepare } from "../runtime/prepare.js";
+import { withDates } from "../schema/dates.js";
 import { exampleOf } from "../schema/example.js";
 import { accessOf, literalOf, objectOf } from "../schema/literal.js";
 import { indent } from "../schema/typescript.js";
@@ -54,7 +55,7 @@ export function integrationTemplateOf(
   const expected = { status, route: legs.map(({ cell, next }) => `${cell} > ${next}`) };
   const statements = [
     "// Choose an input that takes this route, and assert the values in run.data too.",
-    `const run = await workflow.run(${literalOf(inputFor(workflow, route))});`,
+    `const run = await workflow.run(${literalOf(withDates(workflow.input, inputFor(workflow, route)))});`,
     'const result = { status: run.status, route: run.trace.map(({ cell, next = "halt" }) => `${cell} > ${next}`) };',
     `const expected = ${literalOf(expected)};`,
     DIALECTS[around.runner].resultHoldsExpected,

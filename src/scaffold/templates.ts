@@ -6,7 +6,7 @@ import { dataTypesOf, handlerTypesOf, parameterNamesOf } from "../project/contra
 import { bindingsOf, exportStatement, withExportOf } from "../project/shared-file.js";
 import { provides } from "../project/source/resource-declarations.js";
 import { topLevelOf } from "../project/source/top-level.js";
-import { importPath, type Surroundings } from "../project/surroundings.js";
+import { importPath, originPath, type Surroundings } from "../project/surroundings.js";
 import { indent, pascalCase, propertyName } from "../schema/typescript.js";
 import { code } from "../system/markdown.js";
 import { describeMark, stubMessage, type CodeMark } from "./marks.js";
@@ -29,7 +29,7 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings, mark?: C
   const parts = [
     notes.map((note) => `// ${note}`).join("\n"),
     ...(cell.requires.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
-    dataTypesOf(cell),
+    dataTypesOf(cell, (origin) => originPath(around, cell.files.contract, origin)),
     members.length === 0
       ? "export type CellResources = Record<string, never>;"
       : `export interface CellResources {\n${indent(members.join("\n"))}\n}`,

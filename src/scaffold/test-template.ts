@@ -1,9 +1,11 @@
 import { SIGNAL, SPREAD, withoutSpread } from "../manifest/plain-call.js";
 import { importClauseOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
-import { examplesOf, sampleInputs, TRANSITION } from "../project/contract/samples.js";
+import { examplesOf, resultWithDates, sampleInputs, TRANSITION } from "../project/contract/samples.js";
 import { isAsyncFake, provides } from "../project/source/resource-declarations.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
+import { withDates } from "../schema/dates.js";
+import { originsIn } from "../schema/from.js";
 import { accessOf, keyLiteral, literalOf } from "../schema/literal.js";
 import { indent } from "../schema/typescript.js";
 import type { JsonObject } from "../schema/value.js";
@@ -50,7 +52,12 @@ ${indent(cases.join("\n\n"))}
 
 function exampleCases(cell: ProjectCell, around: Surroundings): string[] {
   return cell.contracts
-    .flatMap(examplesOf)
+    .flatMap((contract) =>
+      examplesOf(contract).map((it) => ({
+        ...it,
+        expected: resultWithDates(contract, it.expected),
+      })),
+    )
     .filter(({ expected }) => Object.keys(expected).length > 0)
     .map(({ input, fixture, transition, expected }, index) =>
       caseOf(`keeps to example ${index + 1}${transition === undefined ? "" : `: ${transition}`}`, [
@@ -87,7 +94,7 @@ function callOf(
     provides(around.fakes, name)
       ? `${isAsyncFake(around.fakes, name) ? "await " : ""}fakes${accessOf(name)}(${argument})`
       : "{} as never";
-  const declaration = `const input: Input = ${literalOf(input)};`;
+  const declaration = inputStatementOf(cell, input);
   const { call } = cell.impl ?? {};
   if (!call) {
     const members = cell.requires.map((name) => `${keyLiteral(name)}: ${fakeOf(name)}`);
@@ -111,6 +118,14 @@ function callOf(
   const result =
     call.returns === undefined ? `(${called}) ?? {}` : `{ ${keyLiteral(call.returns)}: ${called} }`;
   return [declaration, `const result = ${result};`];
+}
+
+/** The project's own types may have brands and enums, which no plain literal has. */
+function inputStatementOf({ contracts }: ProjectCell, input: JsonObject): string {
+  const schemas = contracts.map(({ step }) => step.cell.input);
+  const literal = literalOf(schemas.reduce((it, schema) => withDates(schema, it), input));
+  const isOriginal = schemas.some((schema) => originsIn(schema).length > 0);
+  return isOriginal ? `const input = ${literal} as Input;` : `const input: Input = ${literal};`;
 }
 
 function caseOf(title: string, statements: readonly string[]): string {

@@ -6,10 +6,16 @@ import type { Workflow } from "../manifest/workflow.js";
 import { cellStepsWithin } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { provides } from "../project/source/resource-declarations.js";
-import { importPath, surroundingsOf, type Surroundings } from "../project/surroundings.js";
+import {
+  importPath,
+  originPath,
+  surroundingsOf,
+  type Surroundings,
+} from "../project/surroundings.js";
 import type { MapSchema } from "../schema/schema.js";
 import { indent, propertyName, TypeWriter } from "../schema/typescript.js";
 import { refuseEscapes } from "../system/boundary.js";
+import { paragraphs } from "../system/markdown.js";
 import { Refusal } from "../system/refusal.js";
 import { slugOf } from "../system/slug.js";
 import { readText, replaceText } from "../system/text-file.js";
@@ -29,7 +35,7 @@ export function typesFileOf({ settings }: Project, workflowId: string): string {
   );
 }
 
-/** Writes the types with which tsc checks a call of `compile`. They import no package. */
+/** Writes the types with which tsc checks a call of `compile`. They import nothing of Mycelium. */
 export function scaffoldTypes(project: Project, workflows: readonly Workflow[]): ScaffoldedFile[] {
   const around = surroundingsOf(project);
   const files = workflows.map((workflow): ScaffoldedFile => {
@@ -75,7 +81,9 @@ export function isTypesFile(text: string | undefined): boolean {
 }
 
 export function typesOf(workflow: Workflow, file: string, around: Surroundings): string {
-  const writer = new TypeWriter(workflow.outcomes ? [...OWN_NAMES, "Exit"] : OWN_NAMES);
+  const writer = new TypeWriter(workflow.outcomes ? [...OWN_NAMES, "Exit"] : OWN_NAMES, (origin) =>
+    originPath(around, file, origin),
+  );
   const typeOf = (schema?: MapSchema): string =>
     schema ? writer.type(schema) : "Record<string, unknown>";
   const cells = cellStepsWithin(workflow).map(({ cell }) => cell);
@@ -90,8 +98,6 @@ export function typesOf(workflow: Workflow, file: string, around: Surroundings):
   const id = JSON.stringify(workflow.id);
   const exits = exitTypesOf(workflow, writer);
   const parts = [
-    HEADER,
-    ...(required.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
     `export type Input = ${typeOf(workflow.input)};`,
     `export type Output = ${typeOf(outputOf(workflow))};`,
     ...(exits ? [`export type Exit =${exits};`] : []),
@@ -106,7 +112,11 @@ export interface Workflow {
   resources: ${resources.length === 0 ? "object" : `{\n${indent(indent(resources.join("\n")))}\n  }`};
 }`,
   ];
-  return `${parts.join("\n\n")}\n`;
+  const imports = [
+    ...(required.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
+    ...writer.imports(),
+  ];
+  return `${paragraphs(HEADER, imports.join("\n"), ...parts)}\n`;
 }
 
 /** A member of a union for each exit. Where no edge names one, any may be read as the whole output. */

@@ -1,3 +1,4 @@
+import { isDate } from "./date-paths.js";
 import { isJsonObject } from "./example.js";
 import { indent, propertyName } from "./typescript.js";
 import type { Json } from "./value.js";
@@ -5,7 +6,8 @@ import type { Json } from "./value.js";
 const WIDEST_INLINE = 60;
 
 /** A value as TypeScript source, on one line where it is short. */
-export function literalOf(value: Json): string {
+export function literalOf(value: Json | Date): string {
+  if (isDate(value)) return `new Date(${JSON.stringify(value)})`;
   if (typeof value === "string") return stringLiteral(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const isList = Array.isArray(value);

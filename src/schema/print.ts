@@ -1,4 +1,5 @@
 import { printKey } from "../syntax/words.js";
+import { FROM, referenceOf } from "./from.js";
 import { childrenOf } from "./parts.js";
 import type { Entry, MapSchema, NumberSchema, RefSchema, Schema, Size } from "./schema.js";
 import type { Value } from "./value.js";
@@ -17,22 +18,25 @@ export function printWithNames(schema: Schema, isNamed: (ref: RefSchema) => bool
   const pending = [schema];
   for (const part of pending) {
     pending.push(...childrenOf(part));
-    if (part.kind !== "ref" || isNamed(part) || registry.has(part.resolve())) continue;
+    if (part.kind !== "ref" || part.origin || isNamed(part) || registry.has(part.resolve()))
+      continue;
     registry.set(part.resolve(), part.name);
     pending.push(part.resolve());
   }
-  return printWith(registry, schema, isNamed);
+  return printWith(registry, schema, isNamed, true);
 }
 
 function printWith(
   registry: ReadonlyMap<Schema, string>,
   schema: Schema,
   isNamed: (ref: RefSchema) => boolean,
+  keepsFrom = false,
 ): string {
   const style: Style = {
     withDocs: true,
     printRef(ref) {
       if (isNamed(ref)) return `[:ref ${printKey(ref.name)}]`;
+      if (keepsFrom && ref.origin) return `{:${FROM} ${JSON.stringify(referenceOf(ref.origin))}}`;
       const name = registry.get(ref.resolve());
       return name === undefined ? print(ref.resolve(), style) : `[:ref ${printKey(name)}]`;
     },

@@ -83,6 +83,9 @@ export interface Entry {
   readonly optional: boolean;
   readonly schema: Schema;
   readonly doc?: string;
+  /** True where the doc is a comment in the project's code. A change to that makes no cell stale. */
+  readonly isComment?: boolean;
+
   /** Absent where the key's name decides. It asks nothing of a cell, so no digest holds it. */
   readonly secret?: boolean;
   /** Of the key. No part of the contract: compare and hash schemas by `printSchema`. */
@@ -112,6 +115,14 @@ export interface Origin {
   readonly name: string;
   /** A value, such as a zod schema. Otherwise it is a type. */
   readonly isValidator: boolean;
+  /** Whether it is what a validator takes, or by default what it gives. */
+  readonly side?: "input" | "output";
+  /** As `$from` spells it, if that is not `file#name`. */
+  readonly reference?: string;
+  /** Where it is imported from, if not from its file. */
+  readonly package?: string;
+  /** What the original says and the schema does not, each as "path: what". */
+  readonly notCarried?: readonly string[];
 }
 
 export const ANY: Schema = { kind: "any" };

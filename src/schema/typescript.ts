@@ -1,4 +1,5 @@
-import type { Entry, MapSchema, RefSchema, Schema } from "./schema.js";
+import { MEMBERS } from "./from.js";
+import type { Entry, MapSchema, Origin, RefSchema, Schema } from "./schema.js";
 import { toJson } from "./value.js";
 
 const ANY_MAP = "Record<string, unknown>";
@@ -8,12 +9,27 @@ export class TypeWriter {
   private readonly names = new Map<Schema, string>();
   private readonly taken: Set<string>;
 
-  /** `reserved` are the names that the surrounding file declares itself. */
-  constructor(reserved: readonly string[] = []) {
-    this.taken = new Set([...reserved, "Array", "Record", "Partial", "Promise", "Pick"]);
+  /** The name of each of the project's own types that was met. */
+  private readonly originals = new Map<Origin, string>();
+  /** By quoted specifier: the local name of each export. */
+  private readonly imported = new Map<string, Map<string, string>>();
+  private readonly aliases: string[] = [];
+
+  /**
+   * `reserved` are the names that the surrounding file declares itself. With `specifierOf`, the
+   * project's own types are imported, and otherwise they are written out.
+   */
+  constructor(
+    reserved: readonly string[] = [],
+    private readonly specifierOf?: (origin: Origin) => string,
+  ) {
+    this.taken = new Set([...reserved, "Array", "Date", "Record", "Partial", "Promise", "Pick"]);
   }
 
   type(schema: Schema): string {
+    const member = this.specifierOf && MEMBERS.get(schema);
+    if (member) return `${this.original(member.origin)}[${JSON.stringify(member.key)}]`;
+
     switch (schema.kind) {
       case "any":
       case "opaque":
@@ -29,8 +45,9 @@ export class TypeWriter {
       case "keyword":
       case "symbol":
       case "uuid":
-      case "inst":
         return "string";
+      case "inst":
+        return schema.asDate ? "Date" : "string";
       case "int":
       case "double":
       case "number":
@@ -63,16 +80,25 @@ export class TypeWriter {
           }),
           ...(schema.fallback ? [this.type(schema.fallback)] : []),
         ]);
-      case "ref":
-        return this.nameOf(schema);
+      case "ref": {
+        const target = schema.resolve();
+        // A name under `schemas` for a `$from` is that type's name here.
+        const origin = schema.origin ?? (target.kind === "ref" ? target.origin : undefined);
+        if (origin && this.specifierOf) return this.original(origin, schema.name);
+        return this.nameOf(
+          origin && !schema.origin ? { ...(target as RefSchema), name: schema.name } : schema,
+        );
+      }
     }
   }
 
   /** An object type with a line for each entry. */
   object(entries: readonly Entry[]): string {
     if (entries.length === 0) return "Record<string, never>";
-    const lines = entries.map(({ key, optional, schema, doc }) => {
-      const comment = doc === undefined ? "" : `${docComment(doc)}\n`;
+    const lines = entries.map(({ key, optional, schema, doc, isComment }) => {
+      // A generated file does not go stale over a comment in the code that it imports.
+      const comment =
+        doc === undefined || (isComment && this.specifierOf) ? "" : `${docComment(doc)}\n`;
       return `${comment}${propertyName(key)}${optional ? "?" : ""}: ${this.type(schema)};`;
     });
     return `{\n${indent(lines.join("\n"))}\n}`;
@@ -85,21 +111,59 @@ export class TypeWriter {
     for (const [schema, name] of this.names) {
       written.push(`export type ${name} = ${this.type(schema)};`);
     }
-    return written;
+    return [...this.aliases, ...written];
+  }
+
+  /** Of the project's own types. They are known once the declarations have been written. */
+  imports(): string[] {
+    return [...this.imported].sort().map(([specifier, names]) => {
+      const list = [...names]
+        .sort()
+        .map(([name, local]) => (name === local ? name : `${name} as ${local}`));
+      return `import type { ${list.join(", ")} } from ${specifier};`;
+    });
+  }
+
+  private original(origin: Origin, wanted = origin.name): string {
+    const known = this.originals.get(origin);
+    if (known !== undefined) return known;
+    const { name, isValidator, side = "output" } = origin;
+    const specifier = this.specifierOf?.(origin) ?? "";
+    const names = this.imported.get(specifier) ?? new Map<string, string>();
+    const own = this.freeName(stemOf(wanted));
+    const local =
+      names.get(name) ?? (isValidator ? this.freeName(name.replace(/^default$/, "schema")) : own);
+    this.imported.set(specifier, names.set(name, local));
+    this.aliases.push(
+      isValidator
+        ? `export type ${own} = NonNullable<(typeof ${local})["~standard"]["types"]>["${side}"];`
+        : `export type { ${local === own ? own : `${local} as ${own}`} };`,
+    );
+    this.originals.set(origin, isValidator ? own : local);
+    return isValidator ? own : local;
+  }
+
+  private freeName(stem: string): string {
+    let name = stem;
+    for (let count = 2; this.taken.has(name); count++) name = `${stem}${count}`;
+    this.taken.add(name);
+    return name;
   }
 
   private nameOf(ref: RefSchema): string {
     const target = ref.resolve();
     let name = this.names.get(target);
     if (name === undefined) {
-      const stem = pascalCase(ref.name).replace(/^(?=\d|$)/, "Schema");
-      name = stem;
-      for (let count = 2; this.taken.has(name); count++) name = `${stem}${count}`;
-      this.taken.add(name);
+      name = this.freeName(stemOf(ref.name));
+
       this.names.set(target, name);
     }
     return name;
   }
+}
+
+function stemOf(name: string): string {
+  return pascalCase(name).replace(/^(?=\d|$)/, "Schema");
 }
 
 export function pascalCase(text: string): string {

@@ -150,12 +150,15 @@ function enforcedBy(enforcer: Enforcer): z.ZodType {
   });
 }
 
-function isInstant(text: string): boolean {
+export function isInstant(text: string): boolean {
   // JavaScript reads the 31st of February as a day in March.
   const isDay = text.length < 10 || IsDate(text.slice(0, 10));
-  return (
-    INSTANT.test(text) && isDay && !Number.isNaN(Date.parse(text.replace(/T\d\d(?!:)/, "$&:00")))
-  );
+  return INSTANT.test(text) && isDay && !Number.isNaN(timeOf(text));
+}
+
+/** An instant in milliseconds. One without an offset is in UTC, on every machine. */
+export function timeOf(instant: string): number {
+  return Date.parse(instant.replace(/T\d\d(?!:)/, "$&:00").replace(/T[\d:.]+$/, "$&Z"));
 }
 
 function matching(source: string): z.ZodType {

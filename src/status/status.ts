@@ -23,7 +23,7 @@ import {
   type Conductor,
 } from "../project/conductors.js";
 import type { Project } from "../project/project.js";
-import { errorsIn } from "../project/selection.js";
+import { errorsIn, staleTypesIn } from "../project/selection.js";
 import { readText } from "../system/text-file.js";
 import { historyOf } from "./attempt-history.js";
 import { conductorStatuses } from "./conductor-status.js";
@@ -78,7 +78,7 @@ export function workflowsIn(view: View, only?: Workflow): Status["workflows"] {
     return {
       id: workflow.id,
       file: workflow.span.source.file,
-      errors: errorsIn([workflow]).length,
+      errors: errorsIn([workflow]).length + staleTypesIn(project).length,
       warnings: checkWorkflow(workflow).filter(({ severity }) => severity === "warning").length,
       cells: own,
       prompts: promptCellsOf(workflow),

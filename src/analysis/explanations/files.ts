@@ -5,7 +5,35 @@ import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 const using = (id: string): string => workflow([`:start ${id}`], TO_END);
 const giving = (type: string): string => oneCell(`:schema {:output {:id ${type}}}`, TO_END);
 
+const FROM_CODE = giving('{:$from "src/ids.ts#id"}');
+const read = (...notCarried: string[]): Record<string, string> => {
+  const id = { isValidator: true, notCarried, schema: { type: "string" }, files: {}, packages: {} };
+  const file = { "mycelium/source-types": 1, types: { "src/ids.ts#id": id } };
+  return { "contracts/source-types.json": JSON.stringify(file) };
+};
+
 export const FILES = {
+  "unread-type": {
+    meaning: "What a `$from` names is not in `contracts/source-types.json`.",
+    remedy: "Run `mycelium types`, which says why if it cannot read the type. Commit that file.",
+    example: FROM_CODE,
+  },
+  "stale-type": {
+    meaning: "The code behind a `$from` has changed since it was read.",
+    remedy:
+      "Run `mycelium types`. If the type itself has changed, the cells that use it are then stale.",
+    example: FROM_CODE,
+    beside: read(),
+    facts: { typeChange: () => "src/ids.ts has changed" },
+  },
+  "partial-type": {
+    meaning:
+      "What a `$from` names says more than a schema can, such as a refinement or a transform.",
+    remedy:
+      "Parse with the validator before the run, or state the rule under `given` or `ensures`.",
+    example: FROM_CODE,
+    beside: read("a refinement"),
+  },
   "bad-fragment": {
     meaning: "A fragment's file, entry or exit is not there.",
     remedy: "Correct the `:ref`, and give each of the fragment's `:exits` a target.",

@@ -19,7 +19,7 @@ import { idWord } from "../../system/shell-word.js";
 import type { Context, Outcome } from "../command.js";
 import { NEGATABLE } from "../parameters.js";
 import { MARKS } from "./table.js";
-import { resolveTargets } from "./targets.js";
+import { resolveFreshTargets } from "./targets.js";
 
 const REDRAW_MS = 250;
 
@@ -128,7 +128,7 @@ export async function launchCells(
   context: Context,
   narrow?: Narrow,
 ): Promise<Outcome<LaunchReport>> {
-  const { project, choices: named, errors } = resolveTargets(targets, context.cwd, workflow);
+  const { project, choices: named, errors } = await resolveFreshTargets(targets, context, workflow);
   if (errors.length > 0) return { data: { cells: [] }, findings: errors };
 
   const build = buildContextOf(project, await requireRepository(project.root), context);

@@ -7,6 +7,7 @@ import type { Trigger, Workflow } from "../../manifest/workflow.js";
 import { cellsOfProject } from "../../project/cells.js";
 import { findingsFrom } from "../../project/check-paths.js";
 import { fileIn, findWorkflow, projectAt, type Project } from "../../project/project.js";
+import { staleTypesIn } from "../../project/selection.js";
 import { surroundingsOf } from "../../project/surroundings.js";
 import { requireFiles } from "../../run/code.js";
 import { workflowOfRun } from "../../run/halted-runs.js";
@@ -82,6 +83,8 @@ export function workflowWithId({ catalog }: Project, id: string, run: string): W
 
 /** The workflow's plan, or else its errors. */
 export function planFor(project: Project, workflow: Workflow, cwd: string): Plan | Finding[] {
+  const stale = staleTypesIn(project);
+  if (stale.length > 0) return findingsFrom(cwd, project.root, stale);
   try {
     return prepare(workflow, project.catalog);
   } catch (error) {

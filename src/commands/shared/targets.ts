@@ -7,8 +7,10 @@ import { buildContextOf, type BuildContext } from "../../project/build-context.j
 import { settleCells } from "../../project/cells.js";
 import { findingsFrom } from "../../project/check-paths.js";
 import { findWorkflow, projectAt, type Project } from "../../project/project.js";
-import { errorsIn, select, type Choice } from "../../project/selection.js";
-import type { Context } from "../command.js";
+import { errorsIn, select, staleTypesIn, type Choice } from "../../project/selection.js";
+import { refreshTypes, type Refreshed } from "../../project/source-types/refresh.js";
+import { formatFiles } from "../../scaffold/formatter.js";
+import type { Context, Shell } from "../command.js";
 
 export interface Targets {
   readonly project: Project;
@@ -37,7 +39,29 @@ export function resolveTargets(
     return !complete && choices.some(({ cell }) => cell.workflows.includes(id));
   });
   const errors = errorsIn([...named, ...choices.map((choice) => choice.workflow), ...unreadable]);
+  errors.push(...staleTypesIn(project));
   return { project, choices, named, errors: findingsFrom(cwd, project.root, errors) };
+}
+
+/** Reads the `$from` types that are new or stale, or `all`, and has the file formatted. */
+export async function readTypes(project: Project, shell: Shell, all = false): Promise<Refreshed> {
+  const refreshed = await refreshTypes(project, shell, all);
+  const { file, types, findings } = refreshed;
+  if (file !== undefined && types.length > 0) formatFiles(project.root, [file]);
+  if (file !== undefined && !all) shell.report(`Updated ${file} from the project's code.`);
+  return { ...refreshed, findings: findingsFrom(shell.cwd, project.root, findings) };
+}
+
+/** `resolveTargets` for a command that writes files anyway, and so first brings the types up to date. */
+export async function resolveFreshTargets(
+  targets: readonly string[],
+  shell: Shell,
+  workflow?: string,
+): Promise<Targets> {
+  const project = projectFor(targets[0] ?? workflow, shell.cwd);
+  const { findings } = await readTypes(project, shell);
+  if (findings.length > 0) return { project, choices: [], named: [], errors: findings };
+  return resolveTargets(targets, shell.cwd, workflow);
 }
 
 /** The project of the manifest that is named by its path, else the one around `cwd`. */

@@ -4,7 +4,9 @@ import type { Failure } from "../../journal/events.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { TRANSITION, type PlainExample } from "../../project/contract/samples.js";
 import { judgeResult, type Judgement } from "../../runtime/judge.js";
+import { withMoments } from "../../schema/dates.js";
 import { jsonEquals } from "../../schema/json-equality.js";
+import { entryOf } from "../../schema/parts.js";
 import { listed } from "../../syntax/words.js";
 import type { Trial, Tried } from "../inputs/trial.js";
 import { argumentsOf, outputOf } from "../probe/facets.js";
@@ -54,7 +56,7 @@ export function faultIn(
   }
   const broken =
     trial.example &&
-    (brokenOutput(trial.example, judgement.label, answer.result) ??
+    (brokenOutput(trial.example, judgement.label, answer.result, trial) ??
       (writes && brokenCalls(trial.example, answer.calls, writes)));
   return broken === undefined
     ? undefined
@@ -83,14 +85,21 @@ function brokenOutput(
   { transition, expected }: PlainExample,
   label: string | undefined,
   result: unknown,
+  { contract }: Trial,
 ): string | undefined {
   if (transition !== undefined && label !== undefined && label !== transition) {
     return `the outcome must be ${JSON.stringify(transition)}, not ${JSON.stringify(label)}`;
   }
   const given = new Map(Object.entries(outputOf(result)));
-  const wrong = Object.entries(expected).find(
-    ([key, value]) => key !== TRANSITION && !jsonEquals(given.get(key), value),
-  );
+  const wrong = Object.entries(expected).find(([key, value]) => {
+    if (key === TRANSITION || jsonEquals(given.get(key), value)) return false;
+    const schemas = contract.routing.outcomes.flatMap(
+      (it) => entryOf(it.schema, key)?.schema ?? [],
+    );
+    return !schemas.some((it) =>
+      jsonEquals(withMoments(it, given.get(key)), withMoments(it, value)),
+    );
+  });
   return wrong && `${JSON.stringify(wrong[0])} must be ${JSON.stringify(wrong[1])}`;
 }
 

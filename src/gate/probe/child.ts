@@ -10,6 +10,7 @@ import {
   outputOfResult,
   type CallShape,
 } from "../../manifest/plain-call.js";
+import { isDate, reviveDates } from "../../schema/date-paths.js";
 import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
 import type { Json, JsonObject } from "../../schema/value.js";
 import { differingFacets, plainCopy } from "./facets.js";
@@ -180,13 +181,15 @@ class Server {
     id: number,
     isMutant = false,
   ): Promise<Answer> {
-    const { input, params, fixture, error, failing } = JSON.parse(this.cases[id] ?? "") as Case;
+    const { input, dates, params, fixture, error, failing } = JSON.parse(
+      this.cases[id] ?? "",
+    ) as Case;
     const watch = new ResourceWatch(failing);
     let end: Pick<Answer, "ending" | "result" | "message" | "pending">;
     try {
       const resources = await this.resourcesFor(fixture, watch);
       const context = { signal: new AbortController().signal, params, error };
-      const given = cell(resources, input, context);
+      const given = cell(resources, reviveDates(input, dates), context);
       const result = await (isMutant ? orGiveUp(given) : given);
       end = { ending: result === GIVEN_UP ? "endless" : "returned", pending: watch.pending };
       if (result !== GIVEN_UP) end = { ...end, result: unwatched(result) };
@@ -276,6 +279,10 @@ export function withOtherValues(
   path: string,
 ): unknown {
   if (types.isPromise(result)) return result.then((value) => withOtherValues(value, others, path));
+  if (isDate(result)) {
+    const other = withOtherValues(result.toJSON(), others, path);
+    return typeof other === "string" ? new Date(other) : result;
+  }
   if (!isPlainObject(result)) {
     return others[path]?.find((other) => !jsonEquals(other, result)) ?? result;
   }

@@ -19,6 +19,8 @@ import { provides } from "../../project/source/resource-declarations.js";
 import { importPath } from "../../project/surroundings.js";
 import { anyOf } from "../../runtime/contract/shape.js";
 import { DIALECTS } from "../../scaffold/test-dialects.js";
+import { datePathsIn } from "../../schema/date-paths.js";
+import { withDates, withoutDates } from "../../schema/dates.js";
 import { declaredPart } from "../../schema/declared.js";
 import { literalOf } from "../../schema/literal.js";
 import type { MapSchema } from "../../schema/schema.js";
@@ -112,10 +114,18 @@ export class Probe {
       return process.ids.get(one) ?? 0;
     };
     const batches = orders.map((order) => ({ ...order, cases: order.cases.map(idOf) }));
+    const inputs = anyOf(this.subject.cell.contracts.map(({ step }) => step.cell.input));
     const newCases = process.cases
       .slice(known)
       .map(({ input, params, fixture, error, failing }) => {
-        return { input, params, fixture, error, failing };
+        return {
+          input,
+          dates: datePathsIn(withDates(inputs, input)),
+          params,
+          fixture,
+          error,
+          failing,
+        };
       });
     const request: Request = { newCases, batches, ignored: [...ignored], withinMs };
     replaceText(join(process.folder, requestFile(process.requests++)), JSON.stringify(request));
@@ -276,6 +286,7 @@ export function shown(input: JsonObject): string {
 /** The answer as a run would pass it on. What a run would refuse stays, so that it is refused here too. */
 function declaredIn(answer: Answer, output: MapSchema): Answer {
   const schema = { ...output, open: "implied" } as const;
-  if (!isValid(output, answer.result)) return answer;
-  return { ...answer, result: declaredPart(schema, answer.result) };
+  const result = withoutDates(output, answer.result);
+  if (!isValid(output, result)) return answer;
+  return { ...answer, result: declaredPart(schema, result) };
 }

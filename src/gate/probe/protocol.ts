@@ -1,9 +1,12 @@
 // What the gate and its probe tell each other. The probe calls the cell, and judges nothing.
+import type { DatePaths } from "../../schema/date-paths.js";
 import type { Json, JsonObject } from "../../schema/value.js";
 
 /** One call of a cell. */
 export interface Case {
   readonly input: JsonObject;
+  /** Where the cell gets a `Date` for the input's text. */
+  readonly dates?: DatePaths;
   readonly params: JsonObject;
   readonly fixture?: string;
   readonly error?: JsonObject;

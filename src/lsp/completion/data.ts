@@ -2,6 +2,7 @@
 import { CompletionItemKind } from "vscode-languageserver";
 import { keysAvailableAt } from "../../analysis/available.js";
 import { describeSchema } from "../../schema/describe.js";
+import { FROM } from "../../schema/from.js";
 import { entryOf, resolved } from "../../schema/parts.js";
 import { shorten } from "../../schema/print.js";
 import type { Entry, Schema } from "../../schema/schema.js";
@@ -16,7 +17,7 @@ import { usesIn } from "../keys.js";
 import type { PlacedStep } from "../steps.js";
 import type { Gap } from "./gap.js";
 import { stepsAt } from "./names.js";
-import type { Offer } from "./offer.js";
+import { blank, type Offer } from "./offer.js";
 import { typesAt } from "./types.js";
 
 interface Key {
@@ -26,6 +27,13 @@ interface Key {
   readonly span?: Span;
   readonly note?: string;
 }
+
+const FROM_KEY: Offer = {
+  label: FROM,
+  kind: CompletionItemKind.Keyword,
+  doc: "A type or a validator that the project exports, as in src/tasks.ts#Task.",
+  value: { raw: `"${blank()}"` },
+};
 
 const ENTRY_PROPERTIES = {
   optional: "The key may be absent.",
@@ -54,7 +62,9 @@ export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
   if (!isKey && !isInEntry && !needsEntry) return typesAt(gap, spelling === "edn" && isHead);
 
   const map = isInEntry ? outer : parent;
-  if (map !== slot.form || slot.shape.role !== "input") return [];
+  const from =
+    isKey && entriesOf(parent).length === 1 && textOf(gap.word).includes("$") ? [FROM_KEY] : [];
+  if (from.length > 0 || map !== slot.form || slot.shape.role !== "input") return from;
   const written = [
     ...entriesOf(map).map(({ key }) => key),
     ...(itemsOf(map) ?? []).map((entry) => itemsOf(entry)?.[0]),

@@ -40,6 +40,7 @@ const TYPESCRIPT = {
   RestOf: `"${blank()}"`,
   Not: blank("null"),
   Pattern: `"${blank()}"`,
+  From: `"${blank()}"`,
   Keyword: `"${blank()}"`,
   ...Object.fromEntries(
     ["Min", "Max", "Above", "Below", "MinLength", "MaxLength", "MinItems", "MaxItems"].map(

@@ -33,6 +33,7 @@ export interface Surroundings {
 export interface Context extends Surroundings {
   readonly to: Spelling;
   readonly names: Scope["names"];
+  readonly sourceType: Scope["sourceType"];
   readonly comments: Comments;
   readonly lose: (of: Loss["of"], span: Span, message: string) => void;
 }

@@ -1,12 +1,12 @@
 import { entriesOf, fieldOf, nameOf, textOf } from "../../syntax/form.js";
-import { type Spelling, spellingOf } from "../../syntax/spelling.js";
+import { spellingOf, type Spelling } from "../../syntax/spelling.js";
 import { Catalog } from "../catalog.js";
 import type { Document } from "../document.js";
 import { Documents } from "../documents.js";
 import type { ManifestFiles } from "../files.js";
 import { ROOTS } from "../grammar.js";
 import { Comments } from "./comments.js";
-import { type Loss, type Surroundings, surroundingsIn } from "./context.js";
+import { surroundingsIn, type Loss, type Surroundings } from "./context.js";
 import { translate } from "./translate.js";
 import { writeEdn } from "./write-edn.js";
 import { writeJson } from "./write-json.js";
@@ -54,7 +54,7 @@ export function convert(
 }
 
 function respelt(
-  { root, kind, problems }: Document,
+  { root, kind, problems, sourceType }: Document,
   to: Spelling,
   surroundings: Surroundings,
   losses: Loss[],
@@ -74,6 +74,7 @@ function respelt(
     ...surroundings,
     to,
     names: new Map(),
+    sourceType,
     comments,
     lose,
   });

@@ -1,3 +1,4 @@
+import { FROM, referenceOf } from "../../schema/from.js";
 import { partsWithin, resolved } from "../../schema/parts.js";
 import { printWithNames, propertiesOfMap } from "../../schema/print.js";
 import { readSchema } from "../../schema/read.js";
@@ -37,16 +38,20 @@ export function translateOutput(form: Form, context: Context): Piece {
 export function translateSchema(form: Form, context: Context, isOutput = false): Piece {
   const schema = readSchema(form, {
     names: context.names,
+    sourceType: context.sourceType,
     report: ({ code, span }) => {
       if (code !== "unenforced-schema")
         context.lose("meaning", span, "This is no schema. Correct it first.");
     },
   });
+  if (schema.kind === "ref" && schema.origin) {
+    return { kind: "map", entries: [{ key: name(FROM), value: text(referenceOf(schema.origin)) }] };
+  }
   const isNamed = (ref: RefSchema): boolean => context.names.get(ref.name) === ref;
   const style = { isForMessage: false, isNamed };
   loseAnnotations(form, printWithNames(schema, isNamed), context);
   const isEdnNow = context.to === "edn";
-  if ([...partsWithin(schema)].some((part) => part.kind === "inst" && part.byJsonSchema)) {
+  if (hasDateTime(schema)) {
     context.lose("meaning", form, "A date-time becomes an inst?, which also takes a date alone.");
   }
   if (schema.kind !== "map" || hasLocalNames(schema, style)) {
@@ -64,6 +69,15 @@ export function translateSchema(form: Form, context: Context, isOutput = false):
       : [];
   if (isEdnNow) return malliMap(schema, mayBeBare, style, commentsOf);
   return mayBeBare ? shortMap(schema, style, commentsOf) : text(printType(schema, style));
+}
+
+/** What a `$from` names stays in the code, and loses nothing. */
+function hasDateTime(schema: Schema): boolean {
+  const parts = [...partsWithin(schema)];
+  const kept = new Set(
+    parts.flatMap((it) => (it.kind === "ref" && it.origin ? [...partsWithin(it)] : [])),
+  );
+  return parts.some((part) => part.kind === "inst" && part.byJsonSchema && !kept.has(part));
 }
 
 type CommentsOf = (entry: Entry) => string[];

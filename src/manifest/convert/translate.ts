@@ -70,7 +70,7 @@ export function translate(form: Form, shape: Shape, context: Context): Piece {
 
 function withSchemas(schemas: Form | undefined, outer: Context): Context {
   const report = (): void => undefined;
-  const names = schemas && scopeOf(schemas, report, { names: outer.names, report }).names;
+  const names = schemas && scopeOf(schemas, report, outer).names;
   return names ? { ...outer, names } : outer;
 }
 

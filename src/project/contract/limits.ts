@@ -74,7 +74,7 @@ function limitOfValue(schema: Schema): string | undefined {
     case "uuid":
       return "is a UUID";
     case "inst":
-      return "is a time in ISO 8601";
+      return schema.asDate ? undefined : "is a time in ISO 8601";
     case "int":
     case "double":
     case "number": {

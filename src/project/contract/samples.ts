@@ -1,7 +1,9 @@
 import { plainCallsOf, type PlainCall } from "../../manifest/meaning.js";
-import type { Outcome } from "../../manifest/outcomes.js";
+import { outputSchemasOf, type Outcome } from "../../manifest/outcomes.js";
 import type { Expression } from "../../manifest/predicate.js";
+import type { CellStep, Example } from "../../manifest/workflow.js";
 import { brokenGiven, judgeResult } from "../../runtime/judge.js";
+import { hasDates, withDates } from "../../schema/dates.js";
 import { exampleOf, isJsonObject } from "../../schema/example.js";
 import type { MapSchema } from "../../schema/schema.js";
 import { toJson, type Json, type JsonObject } from "../../schema/value.js";
@@ -31,7 +33,7 @@ export function examplesOf({ step, routing }: Contract): PlainExample[] {
       input: asObject(toJson(input)),
       fixture,
       transition,
-      ...(example.calls && { calls: plainCallsOf(example) }),
+      ...(example.calls && { calls: callsOf(example, step) }),
       expected: {
         ...(namesIt ? { [TRANSITION]: transition } : {}),
         ...asObject(output && toJson(output)),
@@ -94,6 +96,20 @@ function hintsOf({ routing, step }: Contract): Map<string, Json[]> {
   for (const { predicate } of routing.outcomes) if (predicate) visit(predicate.body);
   for (const { body } of step.cell.given) visit(body);
   return hints;
+}
+
+/** A `Date` that is passed to a resource is recorded with its milliseconds. */
+function callsOf(example: Example, { cell }: CellStep): PlainCall[] | undefined {
+  const calls = plainCallsOf(example);
+  if (![cell.input, ...outputSchemasOf(cell)].some(hasDates)) return calls;
+  const inFull = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? value.replace(/^([\d-]{10}T[\d:]{8})Z$/, "$1.000Z") : value;
+  return JSON.parse(JSON.stringify(calls), inFull) as PlainCall[];
+}
+
+/** A result of this contract, as the cell's code has it. */
+export function resultWithDates({ routing }: Contract, result: JsonObject): JsonObject {
+  return routing.outcomes.reduce((it, { schema }) => withDates(schema, it), result);
 }
 
 function asObject(value: Json | undefined): JsonObject {

@@ -3,6 +3,8 @@ import type { Outcome } from "../../manifest/outcomes.js";
 import { reads, TRANSITION as OUTCOME, type Predicate } from "../../manifest/predicate.js";
 import { appliesTo } from "../../manifest/rules.js";
 import type { Ambient } from "../../manifest/workflow.js";
+import { withDates } from "../../schema/dates.js";
+import { originsIn, referenceOf } from "../../schema/from.js";
 import { literalOf } from "../../schema/literal.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../../system/markdown.js";
@@ -11,6 +13,7 @@ import type { Contract } from "./contract.js";
 import { limitsOf } from "./limits.js";
 import {
   examplesOf,
+  resultWithDates,
   sampleInputs,
   sampleResults,
   TRANSITION,
@@ -32,6 +35,7 @@ export function contractSections(cell: ProjectCell): string {
       cell.impl?.call &&
         `It is a plain function, of this type. Its result is ${cell.impl.call.returns === undefined ? "the output" : `the output's ${code(cell.impl.call.returns)}`}.\n\n${fenced(handlerTypeOf(cell), "ts")}`,
       ...limitsOf(cell),
+      ...originalsOf(cell),
       cell.handlesErrors &&
         "It may run because another step failed: `context.error` is then `{ kind, cell, message }`, all strings.",
       cell.mayThrow &&
@@ -54,12 +58,32 @@ export function contractSections(cell: ProjectCell): string {
   );
 }
 
+function originalsOf({ contracts }: ProjectCell): string[] {
+  const origins = contracts
+    .flatMap(({ step, routing }) => [step.cell.input, ...routing.outcomes.map((it) => it.schema)])
+    .flatMap(originsIn);
+  const lines = origins.map((origin) => {
+    const { notCarried = [] } = origin;
+    const rest =
+      notCarried.length > 0 ? ` A run does not apply: ${notCarried.map(code).join(", ")}.` : "";
+    return `${code(referenceOf(origin))}.${rest}`;
+  });
+  if (lines.length === 0) return [];
+  const introduction =
+    "The contract file imports these of the project's own types, which are written out above:";
+  return [introduction, bullets([...new Set(lines)])];
+}
+
 export function sampleSection({ contracts: [contract] }: ProjectCell): string {
-  const inputs = sampleInputs(contract, 1).map((input) => `// Input\n${literalOf(input)}`);
+  const inputs = sampleInputs(contract, 1).map(
+    (input) => `// Input\n${literalOf(withDates(contract.step.cell.input, input))}`,
+  );
   const results = contract.routing.outcomes.flatMap((outcome) => {
     const title = outcome.label === undefined ? "" : ` for ${JSON.stringify(outcome.label)}`;
     const samples = sampleResults(contract, outcome).slice(0, 1);
-    return samples.map((result) => `// A result${title}\n${literalOf(result)}`);
+    return samples.map(
+      (result) => `// A result${title}\n${literalOf(resultWithDates(contract, result))}`,
+    );
   });
   return section(
     "Sample data",
@@ -136,7 +160,7 @@ function manifestExamples(contract: Contract): string {
     const state =
       fixture === undefined ? "" : `, with the fakes in fixture ${JSON.stringify(fixture)}`;
     const outcome = transition === undefined ? "" : ` is ${JSON.stringify(transition)}, and`;
-    return `// Given this input${state}\n${literalOf(input)}\n// the result${outcome} holds\n${literalOf(expected)}${callsOf(calls)}`;
+    return `// Given this input${state}\n${literalOf(withDates(contract.step.cell.input, input))}\n// the result${outcome} holds\n${literalOf(resultWithDates(contract, expected))}${callsOf(calls)}`;
   });
   return paragraphs(
     examples.length > 0 && fenced(paragraphs(...examples), "js"),

@@ -2,7 +2,7 @@ import type { Outcome } from "../../manifest/outcomes.js";
 import { SIGNAL, SPREAD, withoutSpread, type CallShape } from "../../manifest/plain-call.js";
 import { literalOf, typeOfValues } from "../../schema/literal.js";
 import { entryOf } from "../../schema/parts.js";
-import type { Entry } from "../../schema/schema.js";
+import type { Entry, Origin } from "../../schema/schema.js";
 import {
   docComment,
   indent,
@@ -18,9 +18,12 @@ import { TRANSITION } from "./samples.js";
 
 const OWN_NAMES = ["Input", "Output", "Context", "Handler", "Resources", "CellResources"];
 
-/** The declarations of `Input`, `Output` and the named schemas in them. */
-export function dataTypesOf({ contracts }: ProjectCell): string {
-  const writer = new TypeWriter(OWN_NAMES);
+/** The declarations of `Input`, `Output` and the named schemas in them, after any imports. */
+export function dataTypesOf(
+  { contracts }: ProjectCell,
+  specifierOf?: (origin: Origin) => string,
+): string {
+  const writer = new TypeWriter(OWN_NAMES, specifierOf);
   const input = writer.object(inputEntries(contracts));
   const outputs = new Set(
     contracts.flatMap((contract) =>
@@ -31,11 +34,13 @@ export function dataTypesOf({ contracts }: ProjectCell): string {
     outputs.size === 1
       ? ` ${[...outputs].join("")}`
       : indent([...outputs].map((type) => `\n| ${type.replaceAll("\n", "\n  ")}`).join(""));
-  return [
+  const declarations = writer.declarations();
+  return paragraphs(
+    writer.imports().join("\n"),
     `export type Input = ${input};`,
     `export type Output =${output};`,
-    ...writer.declarations(),
-  ].join("\n\n");
+    ...declarations,
+  );
 }
 
 /** The declarations of `Context` and `Handler`, which need `CellResources` beside them. */
@@ -136,6 +141,7 @@ function inputEntries(contracts: readonly Contract[]): Entry[] {
       optional: entries.length < contracts.length || entries.some(({ optional }) => optional),
       schema: { kind: "or", members: entries.map(({ schema }) => schema) },
       doc: entries[0]?.doc,
+      isComment: entries[0]?.isComment,
     };
   });
 }

@@ -10,6 +10,9 @@ export interface Description {
 /** Code has a `Date` here, and the data of a run has its text. */
 export const DATE = { type: "string", format: "date-time", "x-date": true } as const;
 
+/** Under this keyword, the hooks of a library's converter list what a schema leaves unsaid. */
+export const NOT_CARRIED = "x-not-carried";
+
 /** Why a source gives no schema. Its message is a sentence for the user. */
 export class UnusableSource extends Error {}
 

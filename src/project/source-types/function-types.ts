@@ -34,7 +34,7 @@ export interface ReadType {
 /** `file` is relative to the root. It takes a second or more, and runs none of the project's code. */
 export function readFunctionTypes(root: string, file: string, name: string): FunctionTypes {
   const path = resolve(root, file);
-  const program = programOf([path]);
+  const program = programOf(path);
   const { ts, checker } = program;
   const symbol = exportsOf(program, path).get(name);
   const [signature, overload] = symbol ? checker.getTypeOfSymbol(symbol).getCallSignatures() : [];

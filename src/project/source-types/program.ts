@@ -13,10 +13,13 @@ export interface TypedProgram {
   readonly checker: TypeScript.TypeChecker;
 }
 
-/** These files and all that they import, under the settings that hold for the first. */
-export function programOf(paths: readonly [string, ...string[]]): TypedProgram {
+/** The file and all that it imports, under its settings. Programs may share what is `parsed`. */
+export function programOf(
+  path: string,
+  parsed = new Map<string, TypeScript.SourceFile | undefined>(),
+): TypedProgram {
   const { ts } = shippedTypeScript();
-  const config = configOf(ts, paths[0]);
+  const config = configOf(ts, path);
   const options: TypeScript.CompilerOptions = {
     ...config.options,
     allowJs: true,
@@ -28,7 +31,15 @@ export function programOf(paths: readonly [string, ...string[]]): TypedProgram {
   };
   const ambient = config.fileNames.filter((file) => file.endsWith(".d.ts"));
   const standard = shippedFile("dist/standard-types.d.ts");
-  const program = ts.createProgram([standard, ...paths, ...ambient], options);
+  const host = ts.createCompilerHost(options);
+  const getSourceFile: typeof host.getSourceFile = (file, version) => {
+    if (!parsed.has(file)) parsed.set(file, host.getSourceFile(file, version));
+    return parsed.get(file);
+  };
+  const program = ts.createProgram([standard, path, ...ambient], options, {
+    ...host,
+    getSourceFile,
+  });
   return { ts, program, checker: program.getTypeChecker() };
 }
 
@@ -55,4 +66,22 @@ export function exportsOf(
       return [symbol.name, isAlias ? checker.getAliasedSymbol(symbol) : symbol];
     }),
   );
+}
+
+/** The file that an import means. With `isRun`, that is a built package's code, and not its types. */
+export function resolveImport(
+  { ts, program }: TypedProgram,
+  specifier: string,
+  importer: string,
+  isRun = false,
+): string | undefined {
+  const options = {
+    ...program.getCompilerOptions(),
+    module: ts.ModuleKind.Preserve,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
+    resolveJsonModule: true,
+    noDtsResolution: isRun,
+  };
+  return ts.resolveModuleName(specifier, importer, options, ts.sys).resolvedModule
+    ?.resolvedFileName;
 }

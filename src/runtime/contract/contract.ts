@@ -8,11 +8,12 @@ import {
 } from "../../manifest/outcomes.js";
 import { firstBrokenEnsures, firstBrokenGiven } from "../../manifest/rules.js";
 import type { Cell, CellStep } from "../../manifest/workflow.js";
+import { withoutDates } from "../../schema/dates.js";
 import { declaredPart } from "../../schema/declared.js";
 import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
 import { entryOf } from "../../schema/parts.js";
 import { restsIn } from "../../schema/rest.js";
-import type { MapSchema, Schema } from "../../schema/schema.js";
+import { ANY, type MapSchema, type Schema } from "../../schema/schema.js";
 import { namingFor } from "../../syntax/spelling.js";
 import {
   Layer,
@@ -211,13 +212,17 @@ export function handedBack(input: Shape, result: Data, before: View): KeyTest {
   let shown: Data | undefined;
   return (key) =>
     jsonEquals(result[key], before.get(key)) ||
-    (input.keys.has(key) && jsonEquals(result[key], own((shown ??= input.read(before).data), key)));
+    (input.keys.has(key) &&
+      jsonEquals(
+        withoutDates(entryOf(input.schema, key)?.schema ?? ANY, result[key]),
+        own((shown ??= input.read(before).data), key),
+      ));
 }
 
 /** A value that cannot be read is left for its outcome's shape to refuse. */
 function trimmedIfAble(schema: Schema, value: unknown): unknown {
   try {
-    return declaredPart(schema, value);
+    return declaredPart(schema, withoutDates(schema, value));
   } catch {
     return value;
   }

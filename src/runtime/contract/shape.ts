@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { withoutDates } from "../../schema/dates.js";
 import { declaredPart } from "../../schema/declared.js";
 import { eitherMap } from "../../schema/merge.js";
 import { unionOf } from "../../schema/parts.js";
@@ -9,11 +10,11 @@ import type { Naming } from "../../syntax/spelling.js";
 import {
   copyOf,
   merge,
-  type Data,
   messageOf,
   preview,
   put,
   SIGNAL_PREFIX,
+  type Data,
   type View,
 } from "../data.js";
 
@@ -63,7 +64,7 @@ export class Shape {
     const faults: Fault[] = [];
     for (const { key, optional, schema } of this.entries) {
       try {
-        const value = copyOf(view.get(key));
+        const value = withoutDates(schema, copyOf(view.get(key)));
         if (value === undefined) {
           if (!optional) faults.push({ key, message: `${this.named(key)} is missing` });
           continue;
@@ -86,7 +87,8 @@ export class Shape {
 
   /** What the contract says between its keys, and of the keys that it does not name. */
   faultsOfWhole(whole: Data): Fault[] {
-    const issues = this.schema.asWritten ? issuesOf(this.schema.asWritten, whole) : [];
+    const { asWritten } = this.schema;
+    const issues = asWritten ? issuesOf(asWritten, withoutDates(asWritten, whole)) : [];
     return issues.map((issue) => {
       const [key, ...path] = issue.path.map(String);
       if (key === undefined)

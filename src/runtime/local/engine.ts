@@ -1,4 +1,5 @@
 import { callPlainly, callShapeOf } from "../../manifest/plain-call.js";
+import { withDates } from "../../schema/dates.js";
 import { put, type Data } from "../data.js";
 import { answer } from "../prompts/answer.js";
 import { Masker } from "../secrets/masker.js";
@@ -58,7 +59,8 @@ export class LocalEngine implements Engine {
     for (const { name } of cell.requires) put(given, name, this.resources.get(name));
     if (cell.prompt) return answer(plan, cell.prompt, given, input, context);
     const [code, call] = [supplied(this.code.cells, cell.id), callShapeOf(cell)];
-    return call ? callPlainly(code, call, [given, input, context]) : code(given, input, context);
+    const shown = withDates(cell.input, input);
+    return call ? callPlainly(code, call, [given, shown, context]) : code(given, shown, context);
   }
 
   callFunction(name: string, ...args: unknown[]): unknown {

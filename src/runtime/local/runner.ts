@@ -12,6 +12,7 @@ import { Masker } from "../secrets/masker.js";
 import { admitInput } from "../steps/input.js";
 import { cancellation } from "../steps/interruption.js";
 import type { Plan } from "../steps/plan.js";
+import { withResultDates } from "../steps/result-dates.js";
 import { interrupted, placeIn, type Position } from "../steps/result.js";
 import type { CompiledWorkflow, ResumeOptions, RunOptions, RunResult, Supplies } from "../types.js";
 import type { Observers } from "./engine.js";
@@ -59,7 +60,8 @@ export class Runner implements CompiledWorkflow {
   private observed(work: (masker: Masker) => Promise<RunResult>): Promise<RunResult> {
     const { listener, observers } = this;
     const masker = observers.masker ?? new Masker(this.plan.secrets);
-    const masked = (): Promise<RunResult> => work(masker).then((result) => masker.result(result));
+    const masked = (): Promise<RunResult> =>
+      work(masker).then((result) => withResultDates(this.plan, masker.result(result)));
     const running = observers.tracer ? inRunSpan(observers.tracer, this.id, masked) : masked();
     if (!listener) return running;
     return running.then((result) => {

@@ -3,10 +3,11 @@ import {
   ApplicationFailure,
   CancelledFailure,
   WorkflowFailedError,
-  type WorkflowHandle,
   WorkflowNotFoundError,
+  type WorkflowHandle,
 } from "@temporalio/client";
 import { START } from "../../manifest/workflow.js";
+import { reviveDates } from "../../schema/date-paths.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import { ResumeError } from "../errors.js";
 import { badInput } from "../halts/waiting.js";
@@ -16,10 +17,10 @@ import type { Data, Exit, Failure, RunResult } from "../types.js";
 import {
   declaredOfResume,
   guardSecrets,
-  type Terms,
   termsOf,
   Unserved,
   WorkersTerms,
+  type Terms,
 } from "./border.js";
 import { obstacleIn, unpackFailure } from "./payload.js";
 import {
@@ -27,11 +28,11 @@ import {
   FAILURE_TYPES,
   notHalted,
   POSITION_QUERY,
-  type Report,
   REPORT_QUERY,
-  type Rest,
   REST_UPDATE,
   RESUME_SIGNAL,
+  type Report,
+  type Rest,
 } from "./protocol.js";
 import type {
   TemporalResumeOptions,
@@ -192,7 +193,10 @@ async function nextResult(handle: WorkflowHandle, token?: string): Promise<RunRe
       throw new ResumeError("already-resumed", message);
     }
     if (result?.status === "failed") return { ...result, error: unpackFailure(result.error) };
-    if (result) return result;
+    if (!result) continue;
+    const { dates, ...plain } = result;
+    reviveDates(plain.data, dates);
+    return plain;
   }
 }
 

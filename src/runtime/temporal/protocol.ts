@@ -1,5 +1,6 @@
 // What passes between client, workflow and activities. All of it is kept in Temporal's histories,
 // so a later release must still read it.
+import type { DatePaths } from "../../schema/date-paths.js";
 import { ResumeError, type ResumeErrorCode } from "../errors.js";
 import type { Data, Failure, Place, RunOptions, RunResult, Usage } from "../types.js";
 
@@ -99,7 +100,7 @@ export interface Answer {
 
 export interface Report {
   /** Absent while the run is under way. */
-  readonly result?: RunResult;
+  readonly result?: RunResult & { readonly dates?: DatePaths };
   /** To the latest resumes. */
   readonly answers: readonly Answer[];
 }

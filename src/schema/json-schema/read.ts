@@ -1,10 +1,11 @@
-import { entriesOf, fieldOf, type Form, nameOf } from "../../syntax/form.js";
+import { entriesOf, fieldOf, nameOf, type Form } from "../../syntax/form.js";
 import { printKey } from "../../syntax/words.js";
 import { reportAmbiguities } from "../../syntax/yaml/ambiguity.js";
 import { accepts } from "../accepts.js";
 import { areDisjoint } from "../fit/disjoint.js";
+import { FROM, readFrom } from "../from.js";
 import { allOf } from "../malli/read.js";
-import { type Scope, withDefinitions } from "../malli/registry.js";
+import { withDefinitions, type Scope } from "../malli/registry.js";
 import { childrenOf, isFaulty } from "../parts.js";
 import { valueOf } from "../read-value.js";
 import { refuseSchema } from "../refuse.js";
@@ -42,6 +43,7 @@ export function readJsonSchema(root: Form, outer: Scope): Schema {
 function readPart(form: Form, scope: Scope, document: Document): Schema {
   if (form.kind === "boolean") return form.value ? ANY : { kind: "not", schema: ANY };
   if (form.kind !== "map") return refuseSchema(form, "A JSON Schema is a map or a boolean.", scope);
+  if (fieldOf(form, FROM)) return readFrom(form, scope);
   const keywords = new Keywords(form, scope, (part) => readPart(part, scope, document));
   const typed = typedSchemaOf(keywords);
   const parts = [

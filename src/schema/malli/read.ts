@@ -12,6 +12,7 @@ import {
 import { nearMiss, suggesting } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { commonNumbers, isNumberSchema } from "../bounds.js";
+import { FROM, readFrom } from "../from.js";
 import { withJsonSchema } from "../json-schema/in-malli.js";
 import { markedMap } from "../marks.js";
 import { mergeMaps } from "../merge.js";
@@ -24,7 +25,10 @@ import { UNREADABLE, withDefinitions, type Scope } from "./registry.js";
 
 /** Reads Malli's spelling, and a map literal as the short form of a map schema. */
 export function readMalli(form: Form, scope: Scope): Schema {
-  if (form.kind === "map") return shortMap(form, scope);
+  if (form.kind === "map") {
+    const isFrom = fieldOf(form, FROM)?.kind === "string";
+    return isFrom ? readFrom(form, scope) : shortMap(form, scope);
+  }
   if (form.kind === "regex") return pattern(form, scope);
   if (form.kind === "vector") return compound(form, scope);
   const name = nameOf(form);

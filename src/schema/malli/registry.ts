@@ -1,4 +1,4 @@
-import { entriesOf, type Form, nameOf } from "../../syntax/form.js";
+import { entriesOf, nameOf, type Form } from "../../syntax/form.js";
 import { LIMITS } from "../../syntax/limits.js";
 import type { Report } from "../../syntax/problem.js";
 import { childrenOf } from "../parts.js";
@@ -7,6 +7,8 @@ import type { RefSchema, Schema } from "../schema.js";
 /** The named schemas in force at a place in a manifest, and where its problems go. */
 export interface Scope {
   readonly names: ReadonlyMap<string, RefSchema>;
+  /** The schema that a `$from` names. A text says why there is none. */
+  readonly sourceType?: (reference: string) => RefSchema | string | undefined;
   readonly report: Report;
 }
 
@@ -20,7 +22,7 @@ export function withDefinitions(
 ): Scope {
   if (entriesOf(definitions).length === 0) return outer;
   const names = new Map(outer.names);
-  const scope = { names, report: outer.report };
+  const scope = { ...outer, names };
   const targets = new Map<RefSchema, Schema>();
   const keys = new Map<RefSchema, Form>();
   let depth = 0;

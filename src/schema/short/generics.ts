@@ -1,10 +1,11 @@
 import type { Node, TSType } from "@babel/types";
 import { readEdn } from "../../syntax/edn/read.js";
-import { type Form, nameOf } from "../../syntax/form.js";
+import { nameOf, type Form } from "../../syntax/form.js";
 import type { Problem } from "../../syntax/problem.js";
 import type { Span } from "../../syntax/source.js";
+import { schemaFrom } from "../from.js";
 import { readMalli } from "../malli/read.js";
-import { type Scope, UNREADABLE } from "../malli/registry.js";
+import { UNREADABLE, type Scope } from "../malli/registry.js";
 import { mergeMaps } from "../merge.js";
 import { resolved } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
@@ -72,6 +73,12 @@ export const GENERICS: ReadonlyMap<string, Generic> = new Map([
   ],
   ["Keyword", unary('Keyword<"paid" | "declined">', (_, names) => keywords(names))],
   ["Ref", ofText('Ref<"line-item">', (name, reader, node) => reader.named(name, node))],
+  [
+    "From",
+    ofText('From<"src/tasks.ts#Task">', (reference, reader, node) => {
+      return schemaFrom(reference, reader.spanOf(node), reader.scope);
+    }),
+  ],
   ["Malli", ofText('Malli<"[:fn even?]">', malli)],
 ]);
 
@@ -106,7 +113,7 @@ function malli(text: string, reader: TypeReader, node: Node): Schema | undefined
   const { root, problems, complete } = readEdn({ file: span.source.file, text });
   problems.forEach(report);
   if (!complete) return UNREADABLE;
-  return root && readMalli(withKeysAt(span, root), { names: reader.scope.names, report });
+  return root && readMalli(withKeysAt(span, root), { ...reader.scope, report });
 }
 
 /** A schema's entries keep the spans of their keys, which must lie in the real file. */

@@ -1,4 +1,5 @@
 import { isNumberSchema } from "../bounds.js";
+import { referenceOf } from "../from.js";
 import { jsonSchemaIn } from "../json-schema/keywords.js";
 import { childrenOf } from "../parts.js";
 import { printValue, printWithNames, shorten } from "../print.js";
@@ -32,7 +33,7 @@ export function printEntryType({ schema, doc, secret }: Entry, style: TypeStyle)
 }
 
 export function hasLocalNames(schema: Schema, style: TypeStyle): boolean {
-  if (schema.kind === "ref") return !style.isNamed(schema);
+  if (schema.kind === "ref") return !schema.origin && !style.isNamed(schema);
   return childrenOf(schema).some((child) => hasLocalNames(child, style));
 }
 
@@ -110,6 +111,10 @@ function print(schema: Schema, style: TypeStyle): Type {
       return atom(schema.closed ? `Closed<${text}>` : schema.open ? `Open<${text}>` : text);
     }
     case "ref": {
+      if (schema.origin && style.isForMessage) return atom(schema.name);
+      if (schema.origin && !style.isNamed(schema)) {
+        return atom(`From<${JSON.stringify(referenceOf(schema.origin))}>`);
+      }
       // TypeScript's own words are all in lower case.
       const isPlain = /^[A-Z]\w*$/.test(schema.name);
       return atom(isPlain ? schema.name : `Ref<${JSON.stringify(schema.name)}>`);

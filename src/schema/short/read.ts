@@ -6,6 +6,7 @@ import {
   type MapForm,
   type Pair,
 } from "../../syntax/form.js";
+import { FROM, readFrom } from "../from.js";
 import { readJsonSchema } from "../json-schema/read.js";
 import type { Scope } from "../malli/registry.js";
 import { markedMap } from "../marks.js";
@@ -37,6 +38,7 @@ export function readShortForm(form: Form, scope: Scope): Schema {
 }
 
 function readMap(form: MapForm, scope: Scope): Schema {
+  if (fieldOf(form, FROM)) return readFrom(form, scope);
   const marked = fieldOf(form, MARK);
   if (marked && form.entries.length === 1) return readJsonSchema(marked, scope);
   if (marked) return refuseSchema(form, `${MARK} stands alone in its map.`, scope);
@@ -67,7 +69,7 @@ function readEntry({ key: span, value }: Pair, scope: Scope): Entry {
   const written = nameOf(span) ?? "";
   const entry = { ...readKey(written), span };
   if (written.startsWith("$")) {
-    const message = `${written} means nothing here: there are ${FLAGS.join(", ")}, ${REST} and ${MARK}. Write a key of your data as '"${written}"'.`;
+    const message = `${written} means nothing here: there are ${FLAGS.join(", ")}, ${REST}, ${FROM} and ${MARK}. Write a key of your data as '"${written}"'.`;
     return { ...entry, schema: refuseSchema(span, message, scope) };
   }
   if (value.kind === "string") return { ...entry, ...readType(value, scope) };

@@ -1,8 +1,9 @@
 import { condition, continueAsNew, workflowInfo } from "@temporalio/workflow";
 import { START } from "../../../manifest/workflow.js";
+import { datePathsIn } from "../../../schema/date-paths.js";
 import { ResumeError } from "../../errors.js";
 import { admitResume } from "../../halts/admission.js";
-import { type Note, onceEach, settled, type Unfinished } from "../../halts/notes.js";
+import { onceEach, settled, type Note, type Unfinished } from "../../halts/notes.js";
 import { isResumable, Progress, withStepsNamed } from "../../halts/progress.js";
 import { misfitAhead } from "../../halts/remaining-steps.js";
 import { awaitStrays, changed, waitsAt } from "../../halts/waiting.js";
@@ -10,7 +11,8 @@ import { Masker } from "../../secrets/masker.js";
 import type { Keeper, Run } from "../../steps/engine.js";
 import { admitInput } from "../../steps/input.js";
 import { Interruption, type Reason } from "../../steps/interruption.js";
-import { interrupted, placeIn, type Position, summaryOf } from "../../steps/result.js";
+import { withResultDates } from "../../steps/result-dates.js";
+import { interrupted, placeIn, summaryOf, type Position } from "../../steps/result.js";
 import { perform } from "../../steps/step.js";
 import { addStray, straysIn } from "../../steps/strays.js";
 import { completion, walk, type Ending } from "../../steps/walk.js";
@@ -95,7 +97,9 @@ export class Execution {
     const { ending, isBreak, unfinished } = await this.walk(from);
     const { data, trace } = ending;
     if (ending.status === "completed") {
-      return this.fitted(completion(id, ending), from.unfinished);
+      const result = this.fitted(completion(id, ending), from.unfinished);
+      const dates = datePathsIn(withResultDates(this.loaded.plan, result).data);
+      return { ...result, ...(dates && { dates }) };
     }
     if (ending.status === "failed") {
       const { failure } = ending;
