@@ -75,6 +75,13 @@ export function findGh(): string {
   throw new SetupError(`Put "gh" (GitHub CLI) or "micromamba" on the PATH, and try again.`);
 }
 
+/** The path of Git LFS. */
+export function findGitLfs(): string {
+  const path = programFromConda("git-lfs", "git-lfs") ?? programFromDebian("git-lfs");
+  if (path) return path;
+  throw new SetupError(`Put "git-lfs" or "micromamba" on the PATH, and try again.`);
+}
+
 /** Puts bubblewrap on this process's PATH, so that on Linux the tests run cells in a sandbox. */
 export function provideBubblewrap(): void {
   if (process.platform !== "linux") return;

@@ -2,10 +2,12 @@
 import { join } from "node:path";
 import { sharedFilesOf } from "../gate/verification.js";
 import { changesIn, treeOfSaved } from "../git/checkouts.js";
+import { readCommitted } from "../git/committed-files.js";
 import { git, literally, usersEnvironment } from "../git/git.js";
 import { headOf } from "../git/repository.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
+import { isThere } from "../project/cell-code.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import type { ProjectCell } from "../project/cells.js";
 import { linkedManifestsOf, pathsBehind } from "../project/links.js";
@@ -14,6 +16,7 @@ import { filesBehindTypes } from "../project/source-types/changes.js";
 import { isUnwritten } from "../scaffold/marks.js";
 import { isCurrent } from "../scaffold/meaning.js";
 import { fakesFileOf, resourcesFileOf } from "../scaffold/resource-templates.js";
+import { stubOf } from "../scaffold/templates.js";
 import { typesFileOf } from "../scaffold/workflow-types.js";
 import { listed } from "../syntax/words.js";
 import { supervise } from "../system/processes/supervise.js";
@@ -68,7 +71,7 @@ export async function uncommittedInputs(
       cell.files.contract,
       ...cell.workflows.map((id) => typesFileOf(project, id)),
     ]),
-    ...untouchedScaffolds(context, cells),
+    ...(await untouchedScaffolds(context, cells)),
   ]);
   const folders = Object.values(project.folders).map((folder) => fromTop(context, `${folder}/`));
   const isOurs = (path: string): boolean =>
@@ -87,18 +90,29 @@ export async function uncommittedInputs(
 }
 
 /** Scaffolds in which nobody has written, and so hold nothing of the user's own. */
-function untouchedScaffolds(
-  { project, around }: BuildContext,
+async function untouchedScaffolds(
+  { project, repository, around, cells: all }: BuildContext,
   cells: readonly ProjectCell[],
-): string[] {
+): Promise<string[]> {
   const read = (file: string): string | undefined => readText(join(project.root, file));
   const { resources, fakes } = project.settings.paths;
   const names = [...new Set(cells.flatMap((cell) => (cell.language ? [] : cell.requires)))];
+  const isStub = (cell: ProjectCell): boolean => isUnwritten(cell, read(cell.files.source));
+  const stubs = cells.filter(isStub);
+  const shared = stubs.flatMap(({ impl, files }) => (impl ? files.source : []));
+  const committed = await readCommitted(repository, "HEAD", shared);
+  // A file that a cell shares with the user's code must have gained nothing but stubs.
+  const hasOnlyStubs = (file: string): boolean => {
+    const added = [...all.values()].filter(
+      (cell) => cell.files.source === file && isThere(cell, read(file)) && !isThere(cell, committed(file)),
+    );
+    const stubbed = added.reduce((text, cell) => stubOf(cell, around, text), committed(file) ?? "");
+    return isCurrent(read(file), stubbed);
+  };
   return [
+    ...stubs.map(({ files }) => files.source).filter((file) => !shared.includes(file) || hasOnlyStubs(file)),
     // The test of a stub is the worker's to rewrite, whichever contract it was generated for.
-    ...cells
-      .filter((cell) => isUnwritten(cell, read(cell.files.source)))
-      .flatMap(({ files }) => [files.source, files.test]),
+    ...stubs.map(({ files }) => files.test),
     ...(isCurrent(read(resources), resourcesFileOf(names, around)) ? [resources] : []),
     ...(isCurrent(read(fakes), fakesFileOf(names, around)) ? [fakes] : []),
   ];

@@ -1,15 +1,12 @@
 import * as z from "zod";
+import { withWantedPrefix } from "../build/branch-prefix.js";
 import { CollectingBranch } from "../build/collecting.js";
 import { headOf, mergeBase, requireRepository } from "../git/repository.js";
 import { withoutTokens } from "../github/gh.js";
 import { openGitHub } from "../github/github.js";
 import { faultsIn } from "../github/pull-request/account.js";
 import { file, type PullRequestTarget } from "../github/pull-request/filing.js";
-import {
-  fileWithRetries,
-  PullRequestWatcher,
-  type Ending,
-} from "../github/pull-request/watcher.js";
+import { fileWithRetries, PullRequestWatcher, type Ending } from "../github/pull-request/watcher.js";
 import { remotesOf } from "../github/remotes.js";
 import { claim } from "../journal/turns.js";
 import { buildContextOf, type BuildContext } from "../project/build-context.js";
@@ -93,7 +90,7 @@ export const pr = defineCommand({
     const { method = "merge", interval = 20, ...launch } = rest;
     if (draft && merge) throw new Refusal("usage", "A draft cannot be merged: leave one flag out.");
     const project = projectFor(workflow, context.cwd);
-    const build = buildContextOf(project, await requireRepository(project.root), context);
+    const build = await withWantedPrefix(buildContextOf(project, await requireRepository(project.root), context));
     const { lineage, branch } = await collectionNamed(build, workflow, context.cwd);
     const stays = watch === true || merge === true;
     const place = stays ? claim(build.journal, `watch ${branch}`) : undefined;

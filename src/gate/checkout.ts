@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { lenientFilters } from "../git/filters.js";
-import { git } from "../git/git.js";
+import { dropOutdatedPointers, lenientFilters } from "../git/filters.js";
+import { askGit, failureOf, git } from "../git/git.js";
 import { inTurn, withSlot } from "../journal/turns.js";
 import { outsideFolder, type BuildContext } from "../project/build-context.js";
 import { codeOfCell } from "../project/cell-code.js";
@@ -67,10 +67,17 @@ export async function checkOut(
   // The slot is ours alone, so a lock here was left by a process that died.
   rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
   const config = ["-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false"];
-  config.push(...(await lenientFilters(context.repository)));
-  await git(tree, [...config, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit], {
-    env,
-  });
+  await dropOutdatedPointers(context.repository, tree);
+  const lenient = await lenientFilters(context.repository);
+  const args = [...config, ...lenient, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit];
+  const answer = await askGit(tree, args, { env: { ...env, LANGUAGE: "en" } });
+  if (answer.status !== 0) throw failureOf(args, answer);
+  const [failed] = /external filter .* failed/.exec(answer.stderr) ?? [];
+  if (failed) {
+    context.warn(
+      `The ${failed}, so cells are tried with its files as git stores them. If one needs them, mend the filter and run "mycelium clean".`,
+    );
+  }
   await git(tree, [...config, "clean", "-ffdx"], { env });
   linkDependencies(context, tree, use);
   return tree;

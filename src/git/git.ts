@@ -21,6 +21,14 @@ export interface GitCall {
 /** How long a lock that another git holds is waited for. Git alone gives up within a second. */
 export const LOCK_WAIT_MS = 30_000;
 
+/** The hooks that our calls of git could set off. */
+const HOOK_EVENTS = [
+  ...["reference-transaction", "post-index-change", "post-checkout", "post-merge", "pre-auto-gc"],
+  ...["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-push"],
+];
+/** A hook is a file in a folder or, for a newer git, a command in its settings. */
+const NO_HOOKS = [`core.hooksPath=${devNull}`, ...HOOK_EVENTS.map((name) => `hook.${name}.enabled=false`)];
+
 export interface GitAnswer {
   readonly status: number;
   readonly stdout: Buffer;
@@ -112,7 +120,7 @@ function environmentFor(call: GitCall): NodeJS.ProcessEnv {
   const ours = [
     `core.packedRefsTimeout=${LOCK_WAIT_MS}`,
     `core.filesRefLockTimeout=${LOCK_WAIT_MS}`,
-    ...(call.hooks ? [] : [`core.hooksPath=${devNull}`]),
+    ...(call.hooks ? [] : NO_HOOKS),
   ];
   const settings = [env.GIT_CONFIG_PARAMETERS, ...ours.map((setting) => `'${setting}'`)];
   return {

@@ -64,7 +64,7 @@ async function makeRepository(
   const [refs, settings] = await Promise.all([
     refsUnder(repository, "refs/heads", "refs/remotes", "refs/tags"),
     // Asked of the user's checkout, since which settings apply can depend on the folder.
-    gitFields(repository.top, ["config", "--list", "-z"]),
+    gitFields(repository.top, ["config", "--list", "-z"], { hooks: true }),
   ]);
   refs.set(`refs/heads/${branch}`, head);
   const format =

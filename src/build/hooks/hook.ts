@@ -1,5 +1,5 @@
 // Finding one of the user's hooks, and running it.
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { tidied } from "../../gate/runners/test-run.js";
 import { askGit, git, usersEnvironment } from "../../git/git.js";
@@ -12,6 +12,8 @@ import { Refusal } from "../../system/refusal.js";
 export interface Hooks {
   /** In the user's own checkout, since git may ignore it. */
   readonly folder: string;
+  /** Those that git's settings name, as they can for a newer git. */
+  readonly configured: readonly string[];
   /** Those that git would run. */
   readonly installed: readonly JudgingHook[];
   /** Those of them that the settings do not skip. */
@@ -20,18 +22,17 @@ export interface Hooks {
 
 export async function hooksOf({ repository, project }: BuildContext): Promise<Hooks> {
   const { top } = repository;
-  const [path, configured] = await Promise.all([
+  const [path, settings] = await Promise.all([
     git(top, ["rev-parse", "--git-path", "hooks"], { hooks: true }),
-    // A newer git also runs hooks that its settings name.
     askGit(top, ["config", "--get-regexp", "^hook\\..*\\.event$"]),
   ]);
   const folder = resolve(top, path);
-  const events = configured.stdout.toString().split(/\s/);
+  const configured = settings.stdout.toString().split(/\s/);
   const installed = JUDGING_HOOKS.filter(
-    (name) => events.includes(name) || isExecutable(join(folder, name)),
+    (name) => configured.includes(name) || isExecutable(join(folder, name)),
   );
   const heeded = installed.filter((name) => !project.settings.skipHooks.includes(name));
-  return { folder, installed, heeded };
+  return { folder, configured, installed, heeded };
 }
 
 export function isExecutable(file: string): boolean {
@@ -74,15 +75,18 @@ export interface HookCall {
 /** Runs a hook in a checkout, with no terminal and within a time limit. It throws a `HookRefusal`. */
 export async function runHook(
   context: BuildContext,
-  { folder }: Hooks,
+  { folder, configured }: Hooks,
   top: string,
   { name, what, args = [], input }: HookCall,
 ): Promise<void> {
   const { signal, project, env } = context;
-  // Before git 2.40, "hook run" gives a hook no input. An alias is run by git's own shell, as a hook is.
+  const inputFile = join(top, ".git", "HOOK_INPUT");
+  if (input !== undefined) writeFileSync(inputFile, input);
+  const stdin = input === undefined ? [] : [`--to-stdin=${inputFile}`];
+  // Git 2.39 lacks that flag. There an alias does it, which git's own shell runs as it would a hook.
   const run =
-    input === undefined
-      ? ["hook", "run", "--ignore-missing", name, "--"]
+    input === undefined || configured.includes(name)
+      ? ["hook", "run", "--ignore-missing", ...stdin, name, "--"]
       : ["-c", "alias.run-hook=!env", "run-hook", join(folder, name)];
   // Lefthook takes a hooksPath for a fault, and the checkout has a copy of the usual folder.
   const isUsual = folder === join(context.repository.commonFolder, "hooks");

@@ -3,20 +3,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { STAGE_PATHS } from "../../git/checkouts.js";
 import { git, gitFields } from "../../git/git.js";
-import {
-  commitAsMycelium,
-  entriesIn,
-  pathsChangedBetween,
-  treeWith,
-  type NewCommit,
-  type TreeEdits,
-} from "../../git/trees.js";
+import { commitAsMycelium, entriesIn, pathsChangedBetween, treeWith, type NewCommit, type TreeEdits } from "../../git/trees.js";
 import type { BuildContext } from "../../project/build-context.js";
 import type { JudgingHook } from "../../project/settings.js";
 import { listed } from "../../syntax/words.js";
 import { messageFor, type Purpose } from "../commit-message.js";
 import { withHookCheckout, type Staging } from "./checkout.js";
-import { HookRefusal, hooksOf, isExecutable, runHook, type HookCall } from "./hook.js";
+import { HookRefusal, hooksOf, runHook, type HookCall } from "./hook.js";
 import { standInsFor, type StandIns } from "./stand-ins.js";
 
 /** A commit that is to reach the user's branch. */
@@ -29,6 +22,8 @@ export interface Draft {
   readonly purpose?: Purpose;
   /** True where a hook may rewrite the files that it changes, as a formatter does. */
   readonly mayRewrite?: boolean;
+  /** True where it only shows what the hooks would say, before a launch. */
+  readonly isTrial?: boolean;
 }
 
 export interface Accepted extends NewCommit {
@@ -74,9 +69,9 @@ export interface Push {
 /** Runs the pre-push hook on the commit itself. The user's checkout lacks the cells. */
 export async function judgePush(context: BuildContext, push: Push): Promise<void> {
   const { remote, url, branch, commit } = push;
-  const { heeded, folder } = await hooksOf(context);
+  const { heeded } = await hooksOf(context);
   const name = "pre-push";
-  if (!heeded.includes(name) || !isExecutable(join(folder, name))) return;
+  if (!heeded.includes(name)) return;
   const theirs = (await push.theirs()) ?? "0".repeat(commit.length);
   if (theirs === commit) return;
   const input = `refs/heads/${branch} ${commit} refs/heads/${branch} ${theirs}\n`;
@@ -85,7 +80,7 @@ export async function judgePush(context: BuildContext, push: Push): Promise<void
   );
 }
 
-/** First on the files as they are. A hook that checks the whole project gets a second look. */
+/** First on the files as they are. A hook that checks the whole project gets more looks, with stand-ins. */
 async function inSitting<T>(
   context: BuildContext,
   draft: Draft,
@@ -118,12 +113,14 @@ async function inSitting<T>(
       work({ top, staging, real, run: (call) => runHook(context, hooks, top, call) }),
     );
   };
-  return sit(new Map()).catch(async (error: unknown) => {
-    if (!isOverFiles(error)) throw error;
-    const standIns = await standInsFor(context, draft.tree);
-    if (standIns.size === 0) throw error;
-    return sit(standIns);
-  });
+  const others = standInsFor(context, draft);
+  const sitWith = (standIns: StandIns): Promise<T> =>
+    sit(standIns).catch(async (error: unknown) => {
+      const next = isOverFiles(error) ? await others.next() : undefined;
+      if (!next || next.done) throw error;
+      return sitWith(next.value);
+    });
+  return sitWith(new Map());
 }
 
 /** True where a hook has refused the files, and not the message, and did not hang. */

@@ -39,7 +39,7 @@ export async function refuseObjectingHooks(
   const { repository, project } = context;
   const head = await headOf(repository.top);
   const branch = collectingBranch(project.settings, [cell.workflows[0] ?? cell.id]);
-  const draft = { branch, purpose: writingOf(cell.id), mayRewrite: true };
+  const draft = { branch, purpose: writingOf(cell.id), mayRewrite: true, isTrial: true };
   const quiet = { ...context, warn: () => undefined };
   const withStub = async (): Promise<unknown> => {
     const removed = new Map(allPaths(context, cell).map((path) => [path, undefined]));

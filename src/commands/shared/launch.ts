@@ -5,7 +5,7 @@ import { launch, type LaunchOptions } from "../../build/launch.js";
 import { progressTableOf } from "../../build/progress-table.js";
 import type { CellReport, LaunchReport } from "../../build/report-shape.js";
 import { describeIntegration } from "../../gate/verdict.js";
-import { requireRepository } from "../../git/repository.js";
+import { findRepository, requireRepository } from "../../git/repository.js";
 import type { Role } from "../../journal/roles.js";
 import { describeSpending, spendingOf } from "../../journal/usage.js";
 import { buildContextOf, type BuildContext } from "../../project/build-context.js";
@@ -156,7 +156,8 @@ export async function launchCells(
       conductors.every(({ state }) => state !== "failing"));
   const ok =
     isWhole && data.cells.every((cell) => cell.awaitsApproval ?? allowed.includes(cell.state));
-  const view = await viewOf(project, build.repository, build.journal.read());
+  // Read again, since a launch may rename the branches.
+  const view = await viewOf(project, await findRepository(project.root), build.journal.read());
   const cells = data.cells.map((cell) => withVouching(cell, build.cells.get(cell.id), view));
   return {
     data: { ...data, cells },
