@@ -104,13 +104,16 @@ async function untouchedScaffolds(
   // A file that a cell shares with the user's code must have gained nothing but stubs.
   const hasOnlyStubs = (file: string): boolean => {
     const added = [...all.values()].filter(
-      (cell) => cell.files.source === file && isThere(cell, read(file)) && !isThere(cell, committed(file)),
+      (cell) =>
+        cell.files.source === file && isThere(cell, read(file)) && !isThere(cell, committed(file)),
     );
     const stubbed = added.reduce((text, cell) => stubOf(cell, around, text), committed(file) ?? "");
     return isCurrent(read(file), stubbed);
   };
   return [
-    ...stubs.map(({ files }) => files.source).filter((file) => !shared.includes(file) || hasOnlyStubs(file)),
+    ...stubs
+      .map(({ files }) => files.source)
+      .filter((file) => !shared.includes(file) || hasOnlyStubs(file)),
     // The test of a stub is the worker's to rewrite, whichever contract it was generated for.
     ...stubs.map(({ files }) => files.test),
     ...(isCurrent(read(resources), resourcesFileOf(names, around)) ? [resources] : []),

@@ -6,7 +6,11 @@ import { withoutTokens } from "../github/gh.js";
 import { openGitHub } from "../github/github.js";
 import { faultsIn } from "../github/pull-request/account.js";
 import { file, type PullRequestTarget } from "../github/pull-request/filing.js";
-import { fileWithRetries, PullRequestWatcher, type Ending } from "../github/pull-request/watcher.js";
+import {
+  fileWithRetries,
+  PullRequestWatcher,
+  type Ending,
+} from "../github/pull-request/watcher.js";
 import { remotesOf } from "../github/remotes.js";
 import { claim } from "../journal/turns.js";
 import { buildContextOf, type BuildContext } from "../project/build-context.js";
@@ -90,7 +94,9 @@ export const pr = defineCommand({
     const { method = "merge", interval = 20, ...launch } = rest;
     if (draft && merge) throw new Refusal("usage", "A draft cannot be merged: leave one flag out.");
     const project = projectFor(workflow, context.cwd);
-    const build = await withWantedPrefix(buildContextOf(project, await requireRepository(project.root), context));
+    const build = await withWantedPrefix(
+      buildContextOf(project, await requireRepository(project.root), context),
+    );
     const { lineage, branch } = await collectionNamed(build, workflow, context.cwd);
     const stays = watch === true || merge === true;
     const place = stays ? claim(build.journal, `watch ${branch}`) : undefined;

@@ -69,7 +69,15 @@ export async function checkOut(
   const config = ["-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false"];
   await dropOutdatedPointers(context.repository, tree);
   const lenient = await lenientFilters(context.repository);
-  const args = [...config, ...lenient, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit];
+  const args = [
+    ...config,
+    ...lenient,
+    "read-tree",
+    "--reset",
+    "-u",
+    "--no-recurse-submodules",
+    commit,
+  ];
   const answer = await askGit(tree, args, { env: { ...env, LANGUAGE: "en" } });
   if (answer.status !== 0) throw failureOf(args, answer);
   const [failed] = /external filter .* failed/.exec(answer.stderr) ?? [];

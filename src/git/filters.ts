@@ -28,7 +28,10 @@ export async function lenientFilters({ top }: Repository): Promise<string[]> {
 }
 
 /** Removes from a checkout of ours each pointer whose file the user has fetched, so that git writes it anew. */
-export async function dropOutdatedPointers(repository: Repository, checkout: string): Promise<void> {
+export async function dropOutdatedPointers(
+  repository: Repository,
+  checkout: string,
+): Promise<void> {
   const { top, commonFolder } = repository;
   if (!existsSync(join(commonFolder, "lfs"))) return;
   for (const path of await lfsFilesIn(top)) {
@@ -44,7 +47,10 @@ function lfsFilesIn(top: string): Promise<string[]> {
 function hasLfsContent(file: string): boolean {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) return false;
-  return stats.size > LONGEST_POINTER || !readFileSync(file, "utf8").startsWith("version https://git-lfs.");
+  return (
+    stats.size > LONGEST_POINTER ||
+    !readFileSync(file, "utf8").startsWith("version https://git-lfs.")
+  );
 }
 
 /** Those of these paths in a checkout whose bytes are just what `commit` stores. */

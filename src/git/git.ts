@@ -27,7 +27,10 @@ const HOOK_EVENTS = [
   ...["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-push"],
 ];
 /** A hook is a file in a folder or, for a newer git, a command in its settings. */
-const NO_HOOKS = [`core.hooksPath=${devNull}`, ...HOOK_EVENTS.map((name) => `hook.${name}.enabled=false`)];
+const NO_HOOKS = [
+  `core.hooksPath=${devNull}`,
+  ...HOOK_EVENTS.map((name) => `hook.${name}.enabled=false`),
+];
 
 export interface GitAnswer {
   readonly status: number;

@@ -176,7 +176,10 @@ describe("in a repository that has", () => {
     rmSync(where.path(".git/packed-refs.lock"));
     const { status, stdout, stderr } = await launcher.ended;
     assert.equal(status, 0, stdout + stderr);
-    assert.match(stderr, /filter .*false.* failed, so cells are tried with its files as git stores/);
+    assert.match(
+      stderr,
+      /filter .*false.* failed, so cells are tried with its files as git stores/,
+    );
     assert.deepEqual(branchesOf(where), ["main", "mycelium/shop"]);
   });
 

@@ -3,7 +3,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { STAGE_PATHS } from "../../git/checkouts.js";
 import { git, gitFields } from "../../git/git.js";
-import { commitAsMycelium, entriesIn, pathsChangedBetween, treeWith, type NewCommit, type TreeEdits } from "../../git/trees.js";
+import {
+  commitAsMycelium,
+  entriesIn,
+  pathsChangedBetween,
+  treeWith,
+  type NewCommit,
+  type TreeEdits,
+} from "../../git/trees.js";
 import type { BuildContext } from "../../project/build-context.js";
 import type { JudgingHook } from "../../project/settings.js";
 import { listed } from "../../syntax/words.js";

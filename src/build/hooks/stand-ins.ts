@@ -31,9 +31,12 @@ export async function* standInsFor(
   ]);
   // Before a launch, code that nobody has tried yet may be what it is to mend.
   const kinds = isTrial ? [...UNFINISHED, "unverified"] : UNFINISHED;
-  const unfinished = cells.filter((cell) => kinds.includes(verificationOf(cell, read, ledger).kind));
+  const unfinished = cells.filter((cell) =>
+    kinds.includes(verificationOf(cell, read, ledger).kind),
+  );
   const texts = new Map<string, string | undefined>();
-  const fromTheTop = (): StandIns => new Map([...texts].map(([file, text]) => [fromTop(context, file), text]));
+  const fromTheTop = (): StandIns =>
+    new Map([...texts].map(([file, text]) => [fromTop(context, file), text]));
 
   const tests = [
     ...unfinished.map(({ files }) => files.test),
@@ -45,7 +48,9 @@ export async function* standInsFor(
     texts.set(file, /\.[cm]?[jt]sx?$/.test(file) ? skipped(read(file)) : undefined);
   if (texts.size > 0) yield fromTheTop();
 
-  const old = unfinished.filter((cell) => !cell.language && !isUnwritten(cell, read(cell.files.source)));
+  const old = unfinished.filter(
+    (cell) => !cell.language && !isUnwritten(cell, read(cell.files.source)),
+  );
   for (const cell of old) {
     const { contract, source, test } = cell.files;
     const generated = [
@@ -53,7 +58,8 @@ export async function* standInsFor(
       [source, stubOf(cell, around, texts.get(source) ?? read(source))],
       [test, testFileOf(cell, around)],
     ] as const;
-    for (const [file, text] of generated) texts.set(file, await formatted(project.root, file, text));
+    for (const [file, text] of generated)
+      texts.set(file, await formatted(project.root, file, text));
     texts.set(test, skipped(texts.get(test)));
   }
   if (old.length > 0) yield fromTheTop();
