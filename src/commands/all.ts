@@ -1,4 +1,5 @@
 import { accept } from "./accept.js";
+import { adopt } from "./adopt.js";
 import { answer } from "./answer.js";
 import { approve } from "./approve.js";
 import { brief } from "./brief.js";
@@ -69,6 +70,7 @@ export const COMMANDS: readonly Command[] = [
   types,
   scaffold,
 
+  adopt,
   brief,
   test,
   work,

@@ -2,6 +2,7 @@ import { delimiter, join } from "node:path";
 import * as vscode from "vscode";
 import { writeShim } from "../system/shim.js";
 import { registerActions, type ExtensionManifest } from "./actions/register.js";
+import { offerAdoption } from "./adopt-action.js";
 import { Batches } from "./batches.js";
 import { provideBlobs } from "./blobs.js";
 import { Cli } from "./cli.js";
@@ -54,6 +55,7 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
     new TestExplorer(editor),
     new McpProvider(projects, manifest.version),
     provideBlobs(),
+    offerAdoption(projects),
   );
   return context.extensionMode === vscode.ExtensionMode.Production ? undefined : views;
 }

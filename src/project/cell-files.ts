@@ -16,6 +16,9 @@ export interface CellFiles {
   readonly test: string;
 }
 
+/** Of the files that `impl` may name. */
+export const CODE_ENDING = /\.m?[jt]s$/;
+
 /** The contract lies beside the code. The test stays where the project's runner is known to look. */
 export function filesOfCell(
   { paths, testSuffix }: Settings,
@@ -26,7 +29,7 @@ export function filesOfCell(
   const source = impl?.file ?? posix.join(paths.cells, `${stem}.ts`);
   const named = impl && impl.name !== DEFAULT_EXPORT ? `.${impl.name}` : "";
   return {
-    contract: `${source.replace(/\.ts$/, "")}${named}.contract.ts`,
+    contract: `${source.replace(CODE_ENDING, "")}${named}.contract.ts`,
     source,
     test: posix.join(paths.tests, `${stem}${testSuffix}.ts`),
   };

@@ -7,7 +7,7 @@ import { nearMiss } from "../syntax/near-miss.js";
 import { realPathOf } from "../system/boundary.js";
 import { readText } from "../system/text-file.js";
 import { partsOfExport } from "./cell-code.js";
-import { filesOfCell } from "./cell-files.js";
+import { CODE_ENDING, filesOfCell } from "./cell-files.js";
 import { languageOf } from "./language.js";
 import { fileIn, type Project } from "./project.js";
 import { declarationOf, functionIn, topLevelOf, type TopLevel } from "./source/top-level.js";
@@ -92,9 +92,9 @@ export function pathFaultOf(project: Project, file: string): string | undefined 
   if (statSync(join(root, file), { throwIfNoEntry: false })?.isDirectory())
     return `${file} is a folder. Name a file in it.`;
   if (languageOf(project)) return undefined;
-  if (!file.endsWith(".ts"))
-    return `${file} is no .ts file. Name the TypeScript file itself, with its ending.`;
-  if (/\.(d|test|spec)\.ts$/.test(file))
+  if (!CODE_ENDING.test(file))
+    return `${file} is no .ts, .mts, .js or .mjs file. Name such a file, with its ending.`;
+  if (/\.(d|test|spec)\.\w+$/.test(file))
     return `${file} holds tests or declarations. Name the file with the code.`;
   const { resources, fakes } = settings.paths;
   if ([resources, fakes].some((it) => posix.normalize(it) === file))

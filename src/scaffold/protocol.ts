@@ -36,7 +36,7 @@ files and no other, do not use git, and run \`mycelium test <cell>\` until it pa
 code: the gate verifies it for you. Run \`mycelium\` first: it says what to do next, as every command does.
 
 - The conductor's: ${[workflows, fragments, contracts, paths.workflowTests].map((folder) => code(`${folder}/`)).join(", ")}, ${code(paths.resources)}, ${code(paths.fakes)}.
-- Each cell's worker's: its file in ${code(`${paths.cells}/`)} and its test in ${code(`${paths.tests}/`)}.
+- Each cell's worker's: its file in ${code(`${paths.cells}/`)}, or the function that its \`impl\` names, and its test in ${code(`${paths.tests}/`)}.
 - Generated, and nobody's to edit: \`*.contract.ts\`.
 
 1. Edit a manifest, then \`mycelium check\` until the contracts chain.

@@ -6,13 +6,7 @@ import { indent, propertyName } from "../schema/typescript.js";
 export function resourcesFileOf(names: readonly string[], around: Surroundings): string {
   const file = around.project.settings.paths.resources;
   const types = names.map((name) => `${propertyName(name)}: Record<string, unknown>;`);
-  const openers = names.map(
-    (name) => `${keyLiteral(name)}: {
-  open(): Resources[${JSON.stringify(name)}] {
-    throw new Error(${JSON.stringify(`Say in ${file} how ${name} opens.`)});
-  },
-},`,
-  );
+  const openers = names.map((name) => openerOf(name, file));
   return `/** What cells may require. Give each its real type: that is all that a worker sees of it. */
 export interface Resources {
 ${indent(types.join("\n"))}
@@ -23,6 +17,14 @@ export const resources = {
 ${indent(openers.join("\n"))}
 };
 `;
+}
+
+export function openerOf(name: string, file: string): string {
+  return `${keyLiteral(name)}: {
+  open(): Resources[${JSON.stringify(name)}] {
+    throw new Error(${JSON.stringify(`Say in ${file} how ${name} opens.`)});
+  },
+},`;
 }
 
 export function fakesFileOf(names: readonly string[], around: Surroundings): string {

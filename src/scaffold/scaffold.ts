@@ -32,7 +32,11 @@ export function scaffold(
   const refusal = cells.map((cell) => obstacleToFiles(project, cell)).find(Boolean);
   if (refusal) throw refusal;
   const shared = scaffoldResources(project, [
-    ...new Set(cells.flatMap((cell) => (cell.language ? [] : cell.requires))),
+    ...new Set(
+      cells.flatMap((cell) =>
+        cell.language ? [] : cell.requires.filter((name) => !cell.impl?.fakes.includes(name)),
+      ),
+    ),
   ]);
   const around = surroundingsOf(project);
   const textOf = (file: string): string | undefined => readText(join(project.root, file));

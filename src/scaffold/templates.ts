@@ -8,6 +8,7 @@ import { provides } from "../project/source/resource-declarations.js";
 import { topLevelOf } from "../project/source/top-level.js";
 import { importPath, originPath, type Surroundings } from "../project/surroundings.js";
 import { indent, pascalCase, propertyName } from "../schema/typescript.js";
+import { isTypeScript } from "../system/loader/resolve.js";
 import { code } from "../system/markdown.js";
 import { describeMark, stubMessage, type CodeMark } from "./marks.js";
 
@@ -21,14 +22,15 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings, mark?: C
     return `${header}\n\n# ${code(cell.id)}\n\n${contractSections(cell)}\n`;
   }
   const isDeclared = (name: string): boolean => provides(around.resources, name);
-  const members = cell.requires.map((name) => {
+  const given = cell.requires.filter((name) => !cell.impl?.fakes.includes(name));
+  const members = given.map((name) => {
     const type = isDeclared(name) ? `Resources[${JSON.stringify(name)}]` : "unknown";
     return `${propertyName(name)}: ${type};`;
   });
   const from = importPath(around, cell.files.contract, around.project.settings.paths.resources);
   const parts = [
     notes.map((note) => `// ${note}`).join("\n"),
-    ...(cell.requires.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
+    ...(given.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
     dataTypesOf(cell, (origin) => originPath(around, cell.files.contract, origin)),
     members.length === 0
       ? "export type CellResources = Record<string, never>;"
@@ -64,9 +66,9 @@ function stubAmongOthers(cell: ProjectCell, around: Surroundings, present = ""):
   const local = known === DEFAULT_EXPORT ? fresh : known;
   const type = `${pascalCase(local)}Handler`;
   const parameters = parameterNamesOf(cell).join(", ");
-  const stub = `import type { Handler as ${type} } from ${importPath(around, cell.files.source, cell.files.contract)};
-
-${local === name ? "export " : ""}const ${local}: ${type} = () => {
+  const isTyped = isTypeScript(cell.files.source);
+  const opening = `import type { Handler as ${type} } from ${importPath(around, cell.files.source, cell.files.contract)};\n\n`;
+  const stub = `${isTyped ? opening : ""}${local === name ? "export " : ""}const ${local}${isTyped ? `: ${type}` : ""} = () => {
   // It is called with (${parameters}), and may be async.
   throw new Error(${JSON.stringify(stubMessage(cell.id))});
 };

@@ -124,7 +124,7 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
   const readOf =
     (work: Unlanded | undefined): FileReader =>
     (file) =>
-      work?.read(file) ?? saved(file);
+      work?.readerFor(cell)(file) ?? saved(file);
   const onceLanded = (work: Unlanded | undefined): VerificationState =>
     verificationOf(cell, readOf(work), ledger);
   const differs = (work: Unlanded | undefined, other?: Unlanded): boolean =>

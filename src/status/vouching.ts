@@ -61,7 +61,7 @@ export function passingCodeOf(cell: ProjectCell, view: View): PassingCode | unde
     .map(
       (work): FileReader =>
         (file) =>
-          work.read(file) ?? saved(file),
+          work.readerFor(cell)(file) ?? saved(file),
     )
     .filter((read) => codeDigestOf(cell, read) !== codeDigestOf(cell, saved));
   const versions: PassingCode[] = [

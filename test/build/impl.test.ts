@@ -85,7 +85,7 @@ describe("impl", function () {
       ["impl: ../a.ts", /^bad-impl .*outside the project/],
       ["impl: src/out/a.ts", /^bad-impl .*outside the project/],
       ["impl: /src/a.ts", /^bad-impl .*no path from the project's root/],
-      ["impl: src/a#find", /^bad-impl .*no \.ts file/],
+      ["impl: src/a#find", /^bad-impl .*no \.ts, .* file/],
       ["impl: src/resources.ts#open", /^bad-impl .*judged with/],
       ["impl: src/a.ts#", /^bad-value/],
       ["impl: src/a.ts#fnid", /^missing-export .*Did you mean src\/a.ts#find\?/],
@@ -150,9 +150,23 @@ describe("impl", function () {
     const [where, agent] = [shop(), agentThat()];
     await where.cli(["work", "order/total", "--review", "--commit", ...agent.flags]);
     await succeeds(where, "work", "order/label", "--commit", ...agent.flags);
+    const pending = (await where.json(["status"])).data.workflows[0].cells.filter(
+      (it) => it.awaitsLanding,
+    );
+    assert.deepEqual(
+      pending.map(({ id }) => id),
+      ["order/label"],
+    );
     await succeeds(where, "approve", "order/total");
     await succeeds(where, "land");
     assert.deepEqual([await statesIn(where), agent.calls().length], [BOTH_PASS, 2]);
+  });
+
+  it("goes by the user's version of a cell whose file waits to be landed for another", async () => {
+    const where = shop({ [SOURCE]: `${MINE}export const total = (a, b) => a * b;\n` });
+    await succeeds(where, "work", "--commit", ...agentThat().flags);
+    where.commit({ [SOURCE]: where.read(SOURCE).replace("a * b", "a / b") });
+    assert.deepEqual(await statesIn(where), { ...BOTH_PASS, "order/total": "pending" });
   });
 
   it("puts the user's code back after a worker in place, and keeps what it found", async () => {

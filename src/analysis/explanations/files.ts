@@ -86,7 +86,7 @@ export const FILES = {
     meaning:
       "`:impl` names no function that a cell can be, or `:args`, `:returns` or `:fakes` names something that is not there.",
     remedy:
-      "Name a .ts file of the project, by its path from the root, and a function that this file declares and exports. Each of `:args` is a key of the input or a resource, and `:returns` is a key of the output.",
+      "Name a TypeScript or JavaScript file of the project, by its path from the root, and a function that this file declares and exports. Each of `:args` is a key of the input or a resource, and `:returns` is a key of the output.",
     example: oneCell(
       ':schema {:input {:slug :string}} :impl "src/orders.ts#take" :args [:slugg]',
       TO_END,

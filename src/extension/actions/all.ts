@@ -3,6 +3,7 @@ import { running } from "../notify.js";
 import { answerOpenPoints } from "../open-points/panel.js";
 import { PALETTE, type EditorOnlyName, type PaletteEntry } from "../palette.js";
 import { Dismissed, endWith, type Action, type Editor } from "./action.js";
+import { adopt } from "./adopt.js";
 import {
   addCiJob,
   brief,
@@ -74,6 +75,7 @@ const TAILORED = {
   check,
   graph,
   scaffold,
+  adopt,
   brief,
   test,
   design,

@@ -19,6 +19,8 @@ export const subjectSchema = z.object({
     })
     .partial()
     .optional(),
+  /** A function of the project's, as `impl` names one. */
+  function: z.string().optional(),
   proposal: z.int().optional(),
   /** What the person says to the conductor. */
   words: z.string().optional(),

@@ -76,6 +76,14 @@ export const ambient: Check = {
   },
 };
 
+/** All that this code reaches for by itself. */
+export function reachesOf(code: string): Reach[] {
+  const program = parseTypeScript(code);
+  return (program ? outsideNamesIn(program) : []).flatMap(
+    ({ name, module }) => reachOf(name, module) ?? [],
+  );
+}
+
 function reachOf(name: string, module: string | undefined): Reach | undefined {
   if (module !== undefined && !isBuiltin(module)) return undefined;
   const plain = name.replace(/^(globalThis|global)\.(?=.)/, "");

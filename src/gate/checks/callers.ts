@@ -1,8 +1,13 @@
 import { join } from "node:path";
 import { readCommitted } from "../../git/committed-files.js";
 import { askGit } from "../../git/git.js";
+import { exportNameOf, partsOfExport } from "../../project/cell-code.js";
+import type { ProjectCell } from "../../project/cells.js";
 import { withImports } from "../../project/source/dependencies.js";
+import { functionIn, topLevelOf } from "../../project/source/top-level.js";
+import { isUnwritten } from "../../scaffold/marks.js";
 import { hasCode, type Attempt, type Check, type Submission } from "../check.js";
+import { codeIn } from "../checkout.js";
 import { runTestFile } from "../runners/test-run.js";
 import { lacking, namesOf } from "./red.js";
 import { withFileSwapped } from "./tests.js";
@@ -22,6 +27,14 @@ export const callers: Check = {
     const { source } = cell.files;
     const before = await readCommitted(attempt.repository, attempt.base ?? attempt.start, [source]);
     const old = before(source);
+    const wasSync = !isUnwritten(cell, old) && isAsync(cell, old) === false;
+    if (cell.impl?.call && wasSync && isAsync(cell, codeIn(submission))) {
+      return {
+        failure: {
+          summary: "It has made the function async, and other code may call it without waiting.",
+        },
+      };
+    }
     const files = old === undefined ? [] : await testsOfSource(submission, attempt);
     for (const file of files) {
       const now = await runTestFile(submission, file);
@@ -39,13 +52,20 @@ export const callers: Check = {
   },
 };
 
+/** Undefined where the function is not written out. */
+function isAsync(cell: ProjectCell, text = ""): boolean | undefined {
+  const [file, name] = [topLevelOf(text), exportNameOf(cell)];
+  const part = file && partsOfExport(file, name).at(-1);
+  return part && functionIn(part, file.exports.get(name) ?? name)?.async;
+}
+
 /** The test files, other than the cell's own, that import its file. */
 async function testsOfSource(
   { cell: { files }, around, folder }: Submission,
   { commit }: Attempt,
 ): Promise<string[]> {
   // An index file is imported by its folder's name.
-  const name = files.source.replace(/(\/index)?\.ts$/, "").replace(/.*\//, "");
+  const name = files.source.replace(/(\/index)?\.\w+$/, "").replace(/.*\//, "");
   const search = ["grep", "-l", "-z", "-F", "-e", name, commit, "--", ...TEST_FILES];
   const { stdout } = await askGit(around.project.root, search);
   const named = stdout.toString().split("\0").filter(Boolean);

@@ -7,6 +7,7 @@ import { partsNeededBy, topLevelOf } from "../../project/source/top-level.js";
 import { importPath } from "../../project/surroundings.js";
 import { declaredPackages } from "../../project/toolchain.js";
 import { contractFileOf } from "../../scaffold/templates.js";
+import { isTypeScript } from "../../system/loader/resolve.js";
 import { readText } from "../../system/text-file.js";
 import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
 import { temporaryNameFor } from "../runners/temporary-files.js";
@@ -16,7 +17,8 @@ import { compilerOf, typeErrorsIn } from "../types/type-errors.js";
 export const types: Check = {
   name: "types",
   advice: "Start from the types in the contract file.",
-  appliesTo: (submission) => hasCode(submission) && !submission.cell.language,
+  appliesTo: (submission) =>
+    hasCode(submission) && !submission.cell.language && isTypeScript(submission.cell.files.source),
   run: checkTypes,
 };
 

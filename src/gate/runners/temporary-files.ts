@@ -9,12 +9,16 @@ import { createText } from "../../system/text-file.js";
  */
 export function temporaryNameFor(file: string): string {
   const mark = `.mycelium-${randomBytes(4).toString("hex")}`;
-  return file.replace(/(\.test|\.spec)?\.(ts|json)$/, (ending) => mark + ending);
+  // What the gate writes is TypeScript, beside JavaScript too.
+  return file.replace(
+    /(\.test|\.spec)?\.(m?[jt]s|json)$/,
+    (ending) => mark + ending.replace(/js$/, "ts"),
+  );
 }
 
 /** Whether this is such a file, left behind by a run that was killed. */
 export function isTemporaryFile(file: string): boolean {
-  return /\.mycelium-[0-9a-f]{8}(\.test|\.spec)?\.(ts|json)$/.test(file);
+  return /\.mycelium-[0-9a-f]{8}(\.test|\.spec)?\.(m?ts|json)$/.test(file);
 }
 
 export async function withFiles<T>(

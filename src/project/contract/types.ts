@@ -109,7 +109,8 @@ export function handlerTypeOf(cell: ProjectCell): string {
     if (arg.startsWith(SPREAD)) return `${names[at]}: NonNullable<${typeOf(withoutSpread(arg))}>`;
     return `${names[at]}${call.args.slice(at).every(isOmissible) ? "?" : ""}: ${typeOf(arg)}`;
   });
-  const result = resultTypeOf(cell, call);
+  const type = resultTypeOf(cell, call);
+  const result = type === "void" ? type : `Readonly<${type}>`;
   return `(${parameters.join(", ")}) => ${result} | PromiseLike<${result}>`;
 }
 

@@ -73,6 +73,25 @@ function readerOf(program: TypedProgram, root: string): (type: TypeScript.Type) 
     names.set(name, { kind: "ref", name, resolve, origin: { file, name, isValidator: false } });
     named.set(type, name);
   }
+  // What a query gives has no name, though the project may export that very type.
+  const twinOf = (type: TypeScript.Type): string | undefined => {
+    const { ts, checker } = program;
+    const keysOf = (it: TypeScript.Type): string =>
+      it
+        .getProperties()
+        .map(({ name }) => name)
+        .sort()
+        .join();
+    const isRow =
+      type.flags & ts.TypeFlags.Object &&
+      !checker.isArrayLikeType(type) &&
+      type.getProperties().length > 1;
+    const isTwin = (it: TypeScript.Type): boolean =>
+      keysOf(it) === keysOf(type) &&
+      checker.isTypeAssignableTo(it, type) &&
+      checker.isTypeAssignableTo(type, it);
+    return isRow ? [...named].find(([it]) => isTwin(it))?.[1] : undefined;
+  };
   return (type) => {
     const about = {
       optional: mayBeUndefined(program, type),
@@ -80,7 +99,7 @@ function readerOf(program: TypedProgram, root: string): (type: TypeScript.Type) 
     };
     try {
       const { notCarried } = describeType(program, type);
-      const schema = schemaOf(describeType(program, type, (it) => named.get(it)));
+      const schema = schemaOf(describeType(program, type, (it) => named.get(it) ?? twinOf(it)));
       return { ...about, schema, notCarried };
     } catch (error) {
       if (!(error instanceof UnusableSource)) throw error;

@@ -109,6 +109,7 @@ function subpathImportsOf(specifier: string, importer: string): string[] {
 export function specifierFor(importer: string, file: string, extension: string): string {
   const path = posix
     .relative(`/${posix.dirname(importer)}`, `/${file}`)
-    .replace(/\.ts$/, extension);
+    .replace(/\.ts$/, extension)
+    .replace(/\.mts$/, ".mjs");
   return path.startsWith("../") ? path : `./${path}`;
 }

@@ -138,7 +138,7 @@ export function boundBy(pattern: Node): string[] {
   return isType(pattern) ? [] : childrenOf(pattern).flatMap(boundBy);
 }
 
-function isType(node: Node): boolean {
+export function isType(node: Node): boolean {
   if ("declare" in node && node.declare) return true;
   return (
     node.type.startsWith("TS") &&

@@ -1,7 +1,13 @@
 // A TypeScript file as its top-level statements, and which of them each one needs.
-import type { ImportDeclaration, Node, Program, Statement } from "@babel/types";
+import type {
+  Function as FunctionNode,
+  ImportDeclaration,
+  Node,
+  Program,
+  Statement,
+} from "@babel/types";
 import { DEFAULT_EXPORT } from "../../manifest/read-impl.js";
-import { boundBy, declaredBy } from "./outside-names.js";
+import { boundBy, declaredBy, isType } from "./outside-names.js";
 import { childrenOf, isCast, isFunction, nameOf, parseTypeScript } from "./syntax-tree.js";
 
 /** A declaration, or a statement that is there for its effect. */
@@ -72,7 +78,7 @@ export function declarationOf(node: Statement): Node {
 }
 
 /** The function that a part declares under this name, where it is written out there. */
-export function functionIn({ node }: Part, name: string): Node | undefined {
+export function functionIn({ node }: Part, name: string): FunctionNode | undefined {
   const declaration = declarationOf(node);
   let value: Node | null | undefined =
     declaration.type === "VariableDeclaration"
@@ -80,6 +86,21 @@ export function functionIn({ node }: Part, name: string): Node | undefined {
       : declaration;
   while (value && isCast(value) && "expression" in value) value = value.expression as Node;
   return value && isFunction(value) ? value : undefined;
+}
+
+/** The exports that are written out as functions. The head of each runs up to its body. */
+export function exportedFunctionsOf({
+  parts,
+  exports,
+}: TopLevel): { name: string; head: { start: number; end: number } }[] {
+  return [...exports].flatMap(([name, local = ""]) =>
+    parts
+      .filter(({ names }) => names.includes(local))
+      .flatMap((part) => {
+        const body = functionIn(part, local)?.body;
+        return body ? { name, head: { start: part.node.start ?? 0, end: body.start ?? 0 } } : [];
+      }),
+  );
 }
 
 /**
@@ -155,12 +176,18 @@ function namesOf(statement: Statement): string[] {
   return statement.type === "ExportDefaultDeclaration" ? [DEFAULT_EXPORT] : [];
 }
 
-function mentionsIn(statement: Statement): Set<string> {
+/** Of what a part mentions, the names that it needs when it runs. */
+export function valuesMentionedIn({ node }: Part): Set<string> {
+  return mentionsIn(node, isType);
+}
+
+function mentionsIn(statement: Statement, isLeftOut?: (node: Node) => boolean): Set<string> {
   const found = new Set<string>();
   const visit = (node: Node, parent: Node, inner: ReadonlySet<string>): void => {
+    if (isLeftOut?.(node)) return;
     if (node.type === "Identifier" && !isLabel(node, parent)) {
-      const isType = /^TS(TypeReference|ExpressionWithTypeArguments)$/.test(parent.type);
-      if (isType || !inner.has(node.name)) found.add(node.name);
+      const namesType = /^TS(TypeReference|ExpressionWithTypeArguments)$/.test(parent.type);
+      if (namesType || !inner.has(node.name)) found.add(node.name);
     }
     const own = node.type.startsWith("Export") ? [] : declaredBy(node);
     const names = own.length > 0 ? new Set([...inner, ...own]) : inner;
