@@ -55,7 +55,10 @@ describe("a manifest in the docs has no errors:", () => {
           : { "workflows/main.edn": wholeEdn(text) };
       const checked = await checkPaths([], project(files, { git: false }).root);
       assert.equal(checked.files.length, 1);
-      const errors = checked.findings.filter(({ severity }) => severity === "error");
+      // The code that a `$from` names is not on the page.
+      const errors = checked.findings.filter(
+        ({ severity, code }) => severity === "error" && code !== "unread-type",
+      );
       assert.deepEqual(errors, []);
     });
   }
