@@ -13,6 +13,7 @@ import { ruleFaults, ruleFaultsOf } from "./rules/cell-rules.js";
 import { closedEdges } from "./rules/closed-edges.js";
 import { brokenConstraints } from "./rules/constraints.js";
 import { dispatchFaults } from "./rules/dispatches.js";
+import { eachFaults } from "./rules/each.js";
 import { badExamples, badExamplesOf } from "./rules/examples.js";
 import { exitFaults } from "./rules/exits.js";
 import { callFaultsOf, type ImplFault } from "./rules/impl.js";
@@ -51,6 +52,7 @@ const RULES: readonly Rule[] = [
   trapsAndCycles,
   routingFaults,
   joinFaults,
+  eachFaults,
   missingKeys,
   neverGiven,
   misfits,
@@ -161,7 +163,9 @@ function analyse(workflow: Workflow): Finding[] {
   if (!workflow.complete || workflow.hasGaps) return tidy(problems);
   const flow = flowOf(workflow);
   const faults = withoutFollowOnFaults(
-    withoutDoubtsAfterSlips(RULES.flatMap((rule) => [...rule(workflow, flow)])),
+    withoutDoubtsAfterSlips(
+      withoutEchoesOfEach(RULES.flatMap((rule) => [...rule(workflow, flow)])),
+    ),
   );
   return tidy([...problems, ...faults.map(present)]);
 }
@@ -246,6 +250,14 @@ function withoutDoubtsAfterSlips(faults: readonly Fault[]): readonly Fault[] {
     faults.filter(({ code }) => SLIPS.includes(code)).map(({ cell }) => cell),
   );
   return faults.filter(({ code, cell }) => !DOUBTS.includes(code) || !slipped.has(cell));
+}
+
+const ECHOES: readonly Code[] = ["missing-key", "missing-edge", "dead-edge", ...DOUBTS];
+
+/** A slip in an `each` leaves its step without the item, or without a way on. */
+function withoutEchoesOfEach(faults: readonly Fault[]): readonly Fault[] {
+  const slipped = new Set(faults.filter(({ code }) => code === "bad-each").map(({ cell }) => cell));
+  return faults.filter(({ code, cell }) => !ECHOES.includes(code) || !slipped.has(cell));
 }
 
 function followsFrom(fault: Fault, cause: Fault): boolean {

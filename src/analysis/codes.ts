@@ -51,6 +51,7 @@ export const SEVERITIES: Readonly<Record<Code, Severity>> = {
   cycle: "info",
   "join-conflict": "error",
   "bad-join": "error",
+  "bad-each": "error",
   "missing-edge": "error",
   "missing-predicate": "error",
   "dead-edge": "warning",

@@ -47,6 +47,7 @@ type Detail =
       readonly member: string;
       readonly because: MemberFault;
     }
+  | { readonly code: "bad-each"; readonly flaw: EachFlaw }
   | { readonly code: "missing-edge"; readonly label?: string; readonly meant?: string }
   | { readonly code: "missing-predicate" | "dead-edge" | "unused-outcome"; readonly label: string }
   | { readonly code: "dead-predicate"; readonly label: string }
@@ -153,6 +154,16 @@ export interface Misfit {
 }
 
 export type MemberFault = "has-edges" | "is-target" | "is-join" | "is-repeated";
+
+export type EachFlaw =
+  | { readonly kind: "reserved" | "same-name" | "dispatched" }
+  | {
+      readonly kind: "unread" | "not-given";
+      readonly keys: readonly string[];
+      readonly meant?: string;
+    }
+  | { readonly kind: "routed"; readonly into: string }
+  | { readonly kind: "loses-outcomes" | "outcome-taken"; readonly outcomes: readonly string[] };
 
 export type ExampleFlaw =
   | { readonly kind: "no-map" }

@@ -1,3 +1,4 @@
+import { OUTCOME_KEY } from "../manifest/each.js";
 import { targetOfExit } from "../manifest/exits.js";
 import type { Constraint } from "../manifest/workflow.js";
 import { describeSchema, describeValue } from "../schema/describe.js";
@@ -7,6 +8,7 @@ import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
 import type {
+  EachFlaw,
   ExampleFlaw,
   Fault,
   MemberFault,
@@ -97,6 +99,8 @@ export function messageOf(fault: Fault): string {
       }`;
     case "bad-join":
       return `${printKey(fault.member)} is a member of ${printKey(fault.join)}, ${MEMBER_FAULTS[fault.because]}`;
+    case "bad-each":
+      return eachFlaw(fault.flaw, cell, printKey(fault.key ?? ""));
     case "missing-edge": {
       const outcome = fault.label === undefined ? "end well" : `end in ${printKey(fault.label)}`;
       const advice =
@@ -269,6 +273,27 @@ function flaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {
         : `has ${printKey(flaw.name)}, which the schema does not declare`;
     case "refused":
       return `has a ${printKey(flaw.name)} that is not ${describeSchema(flaw.wanted, span)}`;
+  }
+}
+
+function eachFlaw(flaw: EachFlaw, cell: string, key: string): string {
+  switch (flaw.kind) {
+    case "reserved":
+      return `${key} speaks to the runtime, and is never a key of the data. Choose another name.`;
+    case "same-name":
+      return `${key} names both one item of ${cell} and a whole list. Give each its own name.`;
+    case "unread":
+      return `${cell} is given each item as ${key}, which its input does not declare.${didYouMean(flaw.meant) || ` It reads ${list(flaw.keys) || "nothing"}.`}`;
+    case "not-given":
+      return `${cell} does not always give ${key}, so that cannot be its result.${didYouMean(flaw.meant) || ` It always gives ${list(flaw.keys) || "nothing"}.`}`;
+    case "routed":
+      return `${key} is the outcome of one item, and ${cell} goes on once for all. Give it one edge, and read :${OUTCOME_KEY} in each item of ${printKey(flaw.into)}.`;
+    case "dispatched":
+      return `${cell} runs a workflow for each item, and so has no dispatches. Give that workflow an exit for ${key}.`;
+    case "loses-outcomes":
+      return `An item of ${cell} can end in ${list(flaw.outcomes)}, and ${key} alone would not say in which. Leave out :pick.`;
+    case "outcome-taken":
+      return `Each item of ${key} says under :${OUTCOME_KEY} whether it ended in ${list(flaw.outcomes)}, but ${cell} gives a key of that name itself. Rename that key.`;
   }
 }
 

@@ -1,4 +1,5 @@
 import { keysAvailableAt, producersAt } from "../analysis/available.js";
+import { describeEach, inputOfStep } from "../manifest/each.js";
 import { START, type Step } from "../manifest/workflow.js";
 import { contractSections } from "../project/contract/text.js";
 import type { Region } from "../project/selection.js";
@@ -59,7 +60,7 @@ export function linksOf({
 }
 
 export function describeStep(step: Step): string {
-  const name = code(step.name);
+  const name = code(step.name) + (step.each ? `, for ${describeEach(step.each)}` : "");
   if (step.kind === "cell") return `${name}: the cell ${code(step.cell.id)}`;
   if (step.kind === "workflow") return `${name}: the workflow ${code(step.workflow.id)}`;
   const members = step.kind === "join" ? step.members.map((member) => code(member.name)) : [];
@@ -69,7 +70,7 @@ export function describeStep(step: Step): string {
 function keysFromOutside({ workflow, steps }: Region, inside: ReadonlySet<string>): string[] {
   const lines = steps.flatMap((step) => {
     if (step.kind !== "cell") return [];
-    const read = new Set(step.cell.input.entries.map(({ key }) => key));
+    const read = new Set(inputOfStep(step).entries.map(({ key }) => key));
     return keysAvailableAt(workflow, step.name)
       .filter(({ key }) => read.has(key))
       .flatMap(({ key }) =>

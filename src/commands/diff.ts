@@ -183,7 +183,13 @@ function causesOf(
       // What a workflow takes in, its first reader is given; and :end reads what it gives out.
       const ownSide = step === undefined || isEnd(step, workflow) ? OPPOSITE[side] : side;
       const change = changes.find(({ kind, id }) => kind === owner?.kind && id === owner.id);
-      const touchesKey = change?.keys.some((it) => it.key === key && it.side === ownSide);
+      // The keys of an item lie within its list, and within its results.
+      const each = step === undefined ? undefined : workflow.steps.get(step)?.each;
+      const isOfKey = (name: string): boolean =>
+        side === "output"
+          ? name === key || each?.into.name === key
+          : name === (each?.of.name === key ? each.as.name : key);
+      const touchesKey = change?.keys.some((it) => isOfKey(it.key) && it.side === ownSide);
       return change && (touchesKey || change.change !== "changed") ? [change.id] : [];
     };
     const step = workflow.steps.get(reader);

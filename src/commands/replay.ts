@@ -11,6 +11,7 @@ import { runInHost } from "../run/launch.js";
 import { replayReport, type RecordedCall } from "../run/messages.js";
 import { stepOfCall } from "../run/replay.js";
 import { Masker } from "../runtime/secrets/masker.js";
+import { isIndex, isWithin, nameOf, pathIn } from "../runtime/steps/result.js";
 import type { Data } from "../runtime/types.js";
 import { abridged, sizeOf } from "../schema/abridge.js";
 import { MASK } from "../schema/secrets.js";
@@ -28,7 +29,11 @@ const LONGEST_LIST = 1000;
 
 const input = z.object({
   run: z.string().describe('the id of a run, the beginning of one, or "last"'),
-  cell: z.string().describe("the cell's id, or its name in the manifest"),
+  cell: z
+    .string()
+    .describe(
+      "the cell's id, or its name in the manifest, such as price, or price[3] for one item",
+    ),
   save: z.boolean().optional().describe("add the call to the cell's examples"),
   fixture: z.string().optional().describe("the state in which the fakes start"),
   live: z.boolean().optional().describe("use the real resources, and so repeat the cell's effects"),
@@ -173,8 +178,20 @@ function withoutSecretKeys(output: Data): Data {
 
 /** The latest call, where a cell was called more than once. */
 function callOf({ id, calls }: RecordedRun, name: string): RecordedCall {
-  const call = calls.findLast((it) => it.id === name) ?? calls.findLast((it) => it.cell === name);
+  const names = pathIn(name);
+  const endsSo = ({ path }: RecordedCall): boolean => isWithin(path.slice(-names.length), names);
+  const call =
+    calls.findLast((it) => it.id === name) ??
+    calls.findLast((it) => it.cell === name) ??
+    calls.findLast(endsSo);
   if (call) return call;
+  if (names.some(isIndex)) {
+    const kept = listed(calls.map(({ path }) => nameOf(path)).reverse(), 10);
+    throw new Refusal(
+      "unknown-name",
+      `The run ${id} has kept no call of ${name}. It has: ${kept}.`,
+    );
+  }
   const called = [...new Set(calls.map((it) => it.id))].join(", ") || "none";
   throw new Refusal("unknown-name", `The run ${id} did not call ${name}. It called: ${called}.`);
 }

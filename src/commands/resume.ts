@@ -18,7 +18,7 @@ export const resume = defineCommand({
       .string()
       .optional()
       .describe(
-        'where several steps wait, the one to resume: its name, or a path such as "both > legal"',
+        'where several steps wait, the one to resume: its name, a path such as "both > legal", or an item such as "review[3]"',
       ),
     outdated: z
       .enum(["keep", "rerun"])

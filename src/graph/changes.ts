@@ -45,9 +45,12 @@ export function pictureOfChange(
   };
 }
 
-function identityOf({ name, kind, cell, workflow, when }: PictureNode, picture?: Picture): string {
+function identityOf(
+  { name, kind, cell, workflow, when, each }: PictureNode,
+  picture?: Picture,
+): string {
   const join = picture?.groups.find((group) => group.kind === "join" && group.name === name);
-  return JSON.stringify([kind, cell, workflow, when, join]);
+  return JSON.stringify([kind, cell, workflow, when, each, join]);
 }
 
 function merged<Item extends { change?: Change }>(

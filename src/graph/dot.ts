@@ -1,5 +1,5 @@
 import { CHANGE_COLOURS, changeRows, labelOf } from "./changes.js";
-import { type Nesting, nestingOf } from "./nesting.js";
+import { nestingOf, type Nesting } from "./nesting.js";
 import type { Change, NodeKind, Picture, PictureEdge, PictureNode } from "./picture.js";
 import { printable } from "./text.js";
 
@@ -43,8 +43,12 @@ export function toDot(picture: Picture): string {
   ]).join("\n");
 }
 
-function nodeStatement({ name, kind, cell, workflow, when, change }: PictureNode): string {
-  const text = label(name, ...[cell ?? workflow ?? when ?? []].flat(), ...changeRows(change));
+function nodeStatement({ name, kind, cell, workflow, when, each, change }: PictureNode): string {
+  const text = label(
+    name,
+    ...[cell ?? workflow ?? when ?? [], each ?? []].flat(),
+    ...changeRows(change),
+  );
   return `${id(name)} [${[`label=${text}`, ...NODE_STYLES[kind], ...strokeOf(change)].join(", ")}]`;
 }
 

@@ -1,6 +1,6 @@
 import { CHANGE_COLOURS, changeRows, labelOf } from "./changes.js";
 import { memberLinks } from "./links.js";
-import { type Nesting, nestingOf } from "./nesting.js";
+import { nestingOf, type Nesting } from "./nesting.js";
 import type { NodeKind, Picture, PictureEdge, PictureNode } from "./picture.js";
 import { printable } from "./text.js";
 
@@ -31,9 +31,13 @@ export function toMermaid(picture: Picture): string {
     return id;
   }
 
-  function nodeStatement({ name, kind, cell, workflow, when, change }: PictureNode): string {
+  function nodeStatement({ name, kind, cell, workflow, when, each, change }: PictureNode): string {
     const [open, close] = BRACKETS[kind];
-    const text = label(name, ...[cell ?? workflow ?? when ?? []].flat(), ...changeRows(change));
+    const text = label(
+      name,
+      ...[cell ?? workflow ?? when ?? [], each ?? []].flat(),
+      ...changeRows(change),
+    );
     return `${idOf(name)}${open}${text}${close}`;
   }
 

@@ -1,8 +1,9 @@
+import { describeEach } from "../manifest/each.js";
 import { exitTargetsOf } from "../manifest/exits.js";
-import { isTimeoutLabel } from "../manifest/outcomes.js";
+import { hasFailureLabel, isTimeoutLabel } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import { ENDINGS, START, type Step, type Trigger, type Workflow } from "../manifest/workflow.js";
-import { type Location, locationOf } from "../syntax/source.js";
+import { locationOf, type Location } from "../syntax/source.js";
 
 /** A workflow as every drawing of it sees it. It is plain JSON, and holds no coordinates. */
 export interface Picture {
@@ -29,6 +30,8 @@ export interface PictureNode {
   cell?: string;
   /** Present where a model or an agent answers the cell. */
   prompt?: "prompt" | "agent";
+  /** Present where the step runs for each item of a list, such as "each line of lines". */
+  each?: string;
   /** What sets a trigger off, in a few words. */
   when?: string;
   /** The id of the workflow that is used as a cell. */
@@ -86,7 +89,8 @@ export function pictureOf(workflow: Workflow): Picture {
 }
 
 function nodeOf(step: Step): PictureNode {
-  const node = { name: step.name, location: locationOf(step.span) };
+  const each = step.each && { each: describeEach(step.each) };
+  const node = { name: step.name, location: locationOf(step.span), ...each };
   switch (step.kind) {
     case "cell": {
       const { id, doc, prompt } = step.cell;
@@ -143,7 +147,7 @@ function edgesOf(step: Step): PictureEdge[] {
 
 function isFailureLabel(step: Step, label: string | undefined): boolean {
   if (isTimeoutLabel(step, label)) return true;
-  return label === "failure" && (step.kind === "join" || step.kind === "workflow");
+  return label === "failure" && hasFailureLabel(step);
 }
 
 function targetsOutside(workflow: Workflow, edges: readonly PictureEdge[]): PictureNode[] {

@@ -115,6 +115,10 @@ export function sketchOf(arrangement: Arrangement, measure: Measure, isNarrow = 
     return `${kind === "stretch" || isMap ? "" : `${kind} of `}${counted(count, "cell")}`;
   }
 
+  function eachRows({ node }: Part): string[] {
+    return node?.each === undefined ? [] : [cut(node.each, "detail")];
+  }
+
   function boxOf(part: Part): Box {
     const { inset, icon, titleRow, row } = METRICS;
     const { id: node, kind } = part;
@@ -127,7 +131,7 @@ export function sketchOf(arrangement: Arrangement, measure: Measure, isNarrow = 
     const subtitle = whole && (isTrigger(part) ? cut : cutId)(whole, "detail", room);
     const change =
       part.node?.change ?? changeOfAll(parts.within([part]).flatMap((one) => one.node ?? []));
-    const notes = [...changeRows(change), ...notesOf(node)];
+    const notes = [...eachRows(part), ...changeRows(change), ...notesOf(node)];
     const textWidth = Math.max(titleWidth, widest([subtitle ?? "", ...notes]));
     // An even width puts the middle, where lines meet it, on a whole pixel.
     const width = 2 * Math.ceil(textWidth / 2 + inset + (kind === "ending" ? 1 : 0));
@@ -153,7 +157,7 @@ export function sketchOf(arrangement: Arrangement, measure: Measure, isNarrow = 
     const shapes = shapesOf(parts.inside(part));
     const title = cut(part.title, "title", limits.title);
     const change = part.node?.change;
-    const notes = [...changeRows(change), ...notesOf(node)];
+    const notes = [...eachRows(part), ...changeRows(change), ...notesOf(node)];
     const subtitleWidth = strategy ? METRICS.gap + measure(strategy, "detail") : 0;
     const headingWidth = Math.ceil(2 * METRICS.icon + measure(title, "title") + subtitleWidth);
     if (kind === "join") stacks.push(...stackOf(part, shapes, limits.sideBySide));

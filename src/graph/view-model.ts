@@ -1,7 +1,8 @@
 import { checkWorkflow } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import type { Effect } from "../analysis/flow/effects.js";
-import { flowOf } from "../analysis/flow/flow.js";
+import { flowOf, outputOf } from "../analysis/flow/flow.js";
+import { hasEach, inputOfStep, outputOfEach } from "../manifest/each.js";
 import { exitTargetsOf } from "../manifest/exits.js";
 import { routingOf } from "../manifest/outcomes.js";
 import type { Step, Workflow } from "../manifest/workflow.js";
@@ -82,6 +83,13 @@ function sheetOf(workflow: Workflow, findings: Finding[]): Sheet {
 }
 
 function contractOf(step: Step): Contract[] {
+  if (!hasEach(step)) return contractOfOne(step);
+  const reads = typedKeys(inputOfStep(step), step.span);
+  const outcomes = [{ adds: typedKeys(outputOfEach(step, outputOf), step.span) }];
+  return contractOfOne(step).map((one) => ({ ...one, reads, outcomes }));
+}
+
+function contractOfOne(step: Step): Contract[] {
   if (step.kind === "workflow") return [{ node: step.name, ...contractOfWorkflow(step.workflow) }];
   if (step.kind !== "cell") return [];
   const { input, requires, span, prompt } = step.cell;

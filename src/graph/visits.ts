@@ -14,6 +14,7 @@ export interface Run {
 
 export interface TracedStep {
   cell: string;
+  path?: readonly string[];
   status: Status;
   label?: string;
   next?: string;
@@ -44,11 +45,14 @@ export function visitsOf({ trace }: Run, parts: Parts): Visit[] {
       const visit = { id: prefix + step.cell, prefix, step, ...from };
       const part = parts.find(visit.id);
       if (part) visits.push(visit);
+      const items = part?.node?.each === undefined ? undefined : (step.steps ?? []);
       if (part?.kind === "workflow") {
         const contract = part.instance.sheet.contracts?.find(({ node }) => node === step.cell);
         const given = contract?.reads.map(({ key }) => key);
-        follow(step.steps ?? [], visit.id + WITHIN, { after: from.after, given });
-      } else if (part) follow(step.steps ?? [], prefix, from, part.strategy === "parallel");
+        for (const { steps: inner = [] } of items ?? [step])
+          follow(inner, visit.id + WITHIN, { after: from.after, given });
+      } else if (items) for (const item of items) visits.push({ ...visit, step: item });
+      else if (part) follow(step.steps ?? [], prefix, from, part.strategy === "parallel");
       if (!isAbreast) from = { after: visit };
     }
   }

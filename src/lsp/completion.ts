@@ -7,6 +7,8 @@ import {
   offersInPredicate,
   offersInPrompt,
   offersInSchema,
+  offersOfItem,
+  offersOfLists,
 } from "./completion/data.js";
 import { gapAt, MARK, type Gap } from "./completion/gap.js";
 import {
@@ -42,6 +44,9 @@ const OFFERS: Partial<Record<Role | Kind, (cursor: Cursor, gap: Gap) => Offer[]>
   input: offersInSchema,
   output: offersInSchema,
   schema: offersInSchema,
+  list: offersOfLists,
+  item: (cursor, gap) => offersOfItem(cursor, gap, "reads"),
+  result: (cursor, gap) => offersOfItem(cursor, gap, "makes"),
   "example-input": (cursor, gap) => offersInExample(cursor, gap, "reads"),
   "example-output": (cursor, gap) => offersInExample(cursor, gap, "makes"),
 };

@@ -124,6 +124,7 @@ function producersOf({ project: { catalog } }: Cursor, use: KeyUse): Span[] {
     // A predicate sees what its own step adds.
     const own = uses.filter((it) => role === "tests" && it.step === step && it.role === "makes");
     if (own.length > 0 || !workflow) return own.map(({ span }) => span);
+    if (step?.each?.as.name === key) return [step.each.as.span];
     const producers = producersAt(workflow, step?.name ?? "end", key);
     return producers.flatMap(({ entry }) => entry.span ?? []);
   });

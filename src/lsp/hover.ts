@@ -1,5 +1,7 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { keysAvailableAt, producersAt } from "../analysis/available.js";
+import { outputOf } from "../analysis/flow/flow.js";
+import { hasEach, outputOfEach, type EachStep } from "../manifest/each.js";
 import { exitTargetsOf } from "../manifest/exits.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
@@ -76,7 +78,8 @@ function describe(cursor: Cursor, subject: Subject, style: Style): string | unde
 const NO_ROUTES = { edges: [], dispatches: [], params: {} };
 
 function describeStep(cursor: Cursor, { workflow, step }: PlacedStep, style: Style): string {
-  const available = availableAt(workflow, step.name, style);
+  const around = [hasEach(step) && eachOf(step, style), availableAt(workflow, step.name, style)];
+  const available = around.filter(Boolean).join("\n");
   switch (step.kind) {
     case "cell":
       return paragraphs(
@@ -87,11 +90,17 @@ function describeStep(cursor: Cursor, { workflow, step }: PlacedStep, style: Sty
       return describeWorkflow(step.workflow, style, available);
     case "join": {
       const members = step.members.map(({ name }) => code(name)).join(", ");
-      return paragraphs(`${step.strategy} join of ${members}`, block(style, [available?.trim()]));
+      return paragraphs(`${step.strategy} join of ${members}`, block(style, [available.trim()]));
     }
     case "unresolved":
-      return block(style, [available?.trim()]);
+      return block(style, [available.trim()]);
   }
+}
+
+function eachOf(step: EachStep, style: Style): string {
+  const { of, as, concurrency } = step.each;
+  const heading = `for each ${style.name(as.name)} of ${style.name(of.name)}, ${concurrency} at a time; in all, adds`;
+  return `\n${keysOf(heading, outputOfEach(step, outputOf), style)}`;
 }
 
 function headingOf({ open }: Cursor, { id, doc, prompt }: Cell): string {

@@ -1,8 +1,19 @@
 /** Where the keys of the data are made and read. */
+import { outputOf } from "../analysis/flow/flow.js";
 import type { Catalog } from "../manifest/catalog.js";
+import {
+  hasEach,
+  inputOfStep,
+  itemInputOf,
+  itemOutcomesOf,
+  outputOfEach,
+  type EachStep,
+} from "../manifest/each.js";
 import { everyPartOf, keysOfRule, type Predicate } from "../manifest/predicate.js";
 import type { Cell, Mention, Step, Workflow } from "../manifest/workflow.js";
-import type { Entry, MapSchema } from "../schema/schema.js";
+import { entryOf } from "../schema/parts.js";
+import { mapsAt } from "../schema/rest.js";
+import { EMPTY_MAP, type Entry, type MapSchema } from "../schema/schema.js";
 import { entriesOf, fieldOf, nameOf, textOf, type Form } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
@@ -19,6 +30,8 @@ export interface KeyUse {
   /** Absent for the workflow's own input and output. */
   readonly step?: Step;
   readonly cell?: Cell;
+  /** True for a name under `each`, and for a key of its results where a later schema declares them. */
+  readonly isOfEach?: boolean;
 }
 
 export function keyAt(catalog: Catalog, file: string, offset: number): KeyUse | undefined {
@@ -106,13 +119,41 @@ function findUses({ steps, input, output, outcomes, span, triggers = [] }: Workf
     ...declared("makes", trigger.type === "webhook" ? trigger.body : undefined),
   ]);
   const outputs = [...(outcomes?.values() ?? [output])].flatMap((it) => declared("reads", it));
-  return [...given, ...triggered, ...uses, ...outputs];
+  const all = [...given, ...triggered, ...uses, ...outputs];
+  return [...all, ...[...steps.values()].filter(hasEach).flatMap((it) => usesOfResults(it, all))];
+}
+
+function usesOfEach(step: EachStep): KeyUse[] {
+  const { as, pick } = step.each;
+  const list = inputOfStep(step).entries.slice(0, 1);
+  const item = entryOf(itemInputOf(step), as.name);
+  const uses: KeyUse[] = [
+    ...declared("reads", { ...EMPTY_MAP, entries: list }),
+    { key: as.name, span: as.span, role: "makes", entry: item && { ...item, span: as.span } },
+    ...declared("makes", outputOfEach(step, outputOf)),
+    ...mentioned("example", pick ? [pick] : []),
+  ];
+  return uses.map((use) => ({ ...use, isOfEach: true }));
+}
+
+/** The output keys of an item, where those who read the results declare them. */
+function usesOfResults(step: EachStep, uses: readonly KeyUse[]): KeyUse[] {
+  if (step.each.pick) return [];
+  const given = itemOutcomesOf(step, outputOf)?.flatMap(({ entries }) => entries) ?? [];
+  return uses.flatMap(({ key, role, entry, ...reader }) => {
+    if (key !== step.each.into.name || role !== "reads" || !entry) return [];
+    return mapsAt(entry.schema, [])
+      .flatMap((map) => declared("reads", map))
+      .filter((use) => given.some((it) => it.key === use.key))
+      .map((use) => ({ ...use, step: reader.step, isOfEach: true }));
+  });
 }
 
 function usesOfStep(step: Step): KeyUse[] {
   const { input, output, byLabel } = step.transforms ?? {};
   return [
     ...(step.kind === "cell" ? usesOfCell(step.cell) : []),
+    ...(hasEach(step) ? usesOfEach(step) : []),
     ...[input, output, ...(byLabel?.values() ?? [])].flatMap((transform) => [
       ...declared("reads", transform?.input),
       ...declared("makes", transform?.output),

@@ -50,7 +50,11 @@ export function readContractFile(document: Document): { cells: Cell[]; problems:
     if (cells?.kind !== "map") readList(cells, report);
   }
   if (root && defined.length === 0) surroundingsOf(root, document).problems.forEach(report);
-  for (const { fields } of defined) readId(fields.id, report);
+  for (const { fields } of defined) {
+    readId(fields.id, report);
+    const message = "A contract is that of one item. Put :each on the step that uses the cell.";
+    if (fields.each) report({ code: "bad-value", span: fields.each, message });
+  }
   const withId = new Set(document.definitions.map(({ form }) => form));
   for (const form of cellsOfContractFile(document.root).filter((it) => !withId.has(it))) {
     readMention(need(form, readFields(form, CELL, report), "id", report), report);

@@ -6,9 +6,9 @@ import { printKey } from "../syntax/words.js";
 import type { Fields } from "./fields.js";
 import type { GRAPH } from "./grammar.js";
 import {
+  isEnding,
   type Dispatch,
   type Edge,
-  isEnding,
   type JoinStep,
   type Mention,
   type Resilience,
@@ -38,6 +38,8 @@ export interface Draft extends Mention {
   transforms?: Transforms;
   /** True where a part is unreadable, so that nothing can be assumed of the step. */
   isBroken: boolean;
+  /** True where its cell is known, but not what the step reads and adds. */
+  hasGaps?: boolean;
 }
 
 /** Looking for a near miss among very many names, very many times, would take minutes. */

@@ -68,6 +68,10 @@ export type Role =
   | "prompt"
   /** A schema of keys that earlier steps must supply. */
   | "input"
+  /** Under `each`: a key of the data, one of the step's input, and one of its output. */
+  | "list"
+  | "item"
+  | "result"
   | "example-input"
   | "example-output";
 
@@ -177,6 +181,22 @@ export const PROMPT_KEYS = {
   agent: key(AGENT, "Hands the prompt to a coding agent."),
 };
 
+export const EACH = map(
+  {
+    of: key(name("list"), "The key that holds the list."),
+    as: key(name("item"), "The input key under which it is given one item."),
+    into: key(NAME, "The key that gets the results, in the order of the items."),
+    pick: key(
+      name("result"),
+      "An output key whose value is the result, in place of the whole output.",
+    ),
+    concurrency: key(NUMBER, "How many items may be under way at once. 1 by default."),
+  },
+  "of",
+  "as",
+  "into",
+);
+
 const CELL_KEYS = {
   id: key(name("id"), "The name of its code, such as cart/total."),
   doc,
@@ -198,6 +218,7 @@ const CELL_KEYS = {
   transitions: key(list(LABEL), "Its outcomes."),
   "on-error": key(TARGET, "Where a run goes when it throws or breaks its contract."),
   params: key(dataMap(), "Values for this use of the cell."),
+  each: key(EACH, "Runs this step once for each item of a list."),
   "async?": key(BOOLEAN, "Without effect: any cell may be async."),
   given: key(list({ kind: "given" }), "Rules that its input keeps, beyond the schema."),
   ensures: key(list({ kind: "ensures" }), "Rules that every result keeps, beyond the schema."),

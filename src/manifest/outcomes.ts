@@ -27,8 +27,13 @@ export const DEFAULT_LABEL = "default";
 export const FAILURE_LABEL = "failure";
 export const TIMEOUT_LABEL = "timeout";
 
-/** The edge that a join or a workflow goes on by, unless an outcome or a dispatch picks another. */
-export const SUCCESS_LABELS = { join: "done", workflow: "success" } as const;
+/** The edge that a step of steps goes on by, unless an outcome or a dispatch picks another. */
+export const SUCCESS_LABELS = { join: "done", each: "done", workflow: "success" } as const;
+
+/** Whether a `failure` edge is taken when the step fails. For a lone cell it is an outcome like any other. */
+export function hasFailureLabel({ kind, each }: Step): boolean {
+  return kind === "join" || kind === "workflow" || each !== undefined;
+}
 
 /** Without a time limit, `timeout` is a label like any other. */
 export function isTimeoutLabel(step: Step, label: string | undefined): boolean {
@@ -41,6 +46,8 @@ export function outputSchemasOf({ output }: Pick<Cell, "output">): MapSchema[] {
 
 /** The checker, the runtime, the generated types and the gate all take a cell's outcomes from here. */
 export function routingOf(step: CellStep): Routing {
+  // As in a join, the edges are those of the whole, and say nothing of one call.
+  if (step.each) return routingOf({ ...step, each: undefined, edges: [] });
   if (step.dispatches.length > 0) return { by: "dispatch", outcomes: dispatchedOutcomes(step) };
   const labels = transitionsOf(step);
   return {

@@ -10,11 +10,11 @@ import { reportAmbiguities } from "../syntax/yaml/ambiguity.js";
 import { differingParts, readDefinition } from "./definitions.js";
 import type { Definition, Library } from "./document.js";
 import { reportAt, type Draft } from "./draft.js";
-import { need, readFields, readId, readMention, refuse } from "./fields.js";
-import { CELL } from "./grammar.js";
+import { need, readCount, readFields, readId, readMention, refuse } from "./fields.js";
+import { CELL, EACH } from "./grammar.js";
 import { readCell, type CellFields } from "./read-cell.js";
 import { resourceOf } from "./read-prompt.js";
-import type { Cell, Mention, Step, Workflow } from "./workflow.js";
+import type { Cell, Each, Mention, Step, Workflow } from "./workflow.js";
 
 /** Finishes a draft: reads its cell, or looks its id up. */
 export function readStep(draft: Draft, library: Library): Step {
@@ -35,11 +35,24 @@ export function readStep(draft: Draft, library: Library): Step {
     transforms,
     fragment,
   };
+  const each = body?.fields.each && readEach(body.fields.each, report);
+  if (body?.fields.each && !each) draft.hasGaps = true;
   if (draft.isBroken) return { kind: "unresolved", ...base };
   if (draft.join) return { kind: "join", ...base, ...draft.join };
-  if (body?.workflow) return { kind: "workflow", ...base, workflow: body.workflow };
+  if (body?.workflow) return { kind: "workflow", ...base, each, workflow: body.workflow };
   if (!body?.cell) return { kind: "unresolved", ...base };
-  return { kind: "cell", ...base, cell: body.cell, params: readParams(body.fields.params, report) };
+  const params = readParams(body.fields.params, report);
+  return { kind: "cell", ...base, each, cell: body.cell, params };
+}
+
+function readEach(form: Form, report: Report): Each | undefined {
+  const fields = readFields(form, EACH, report);
+  const [of, as, into] = (["of", "as", "into"] as const).map((key) =>
+    readMention(need(form, fields, key, report), report),
+  );
+  const pick = readMention(fields.pick, report);
+  const concurrency = readCount(fields.concurrency, report) ?? 1;
+  return of && as && into ? { of, as, into, pick, concurrency } : undefined;
 }
 
 interface Body {
@@ -58,7 +71,8 @@ function readBody(form: Form, draft: Draft, scope: Scope, library: Library): Bod
   const id = readId(need(form, fields, "id", report), report);
   if (!id) return { fields };
   const labels = (): string[] => {
-    return [...draft.edges, ...draft.dispatches].flatMap(({ label }) => label?.name ?? []);
+    const edges = fields.each ? [] : draft.edges;
+    return [...edges, ...draft.dispatches].flatMap(({ label }) => label?.name ?? []);
   };
   const inherits = !fields.schema || nameOf(fields.schema) === "inherit";
   if (!inherits) return { fields, cell: readCell(id, fields, labels, scope) };
@@ -138,7 +152,7 @@ function inherit(
   const defined = readDefinition(definition, [...labels, ...transitions]);
   defined.problems.forEach(scope.report);
   // Another workflow's :on-error and :params belong to that workflow.
-  const fields = definition.graph ? own : { ...defined.fields, ...own };
+  const fields = definition.graph ? own : { ...defined.fields, ...own, each: own.each };
   if (!local || !defined.cell) return { fields };
   // A part of a cell has the name of the key that it is read from.
   const given = Object.entries(local).filter(([key]) => key in own);

@@ -7,6 +7,7 @@ import type { Problem, Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
 import type { Document, Library } from "./document.js";
 import { Drafts, type Section } from "./draft.js";
+import { inputOfStep, itemInputOf } from "./each.js";
 import { readCount, readFields, readId, readString, readTable, type Fields } from "./fields.js";
 import { WORKFLOW } from "./grammar.js";
 import { readKeys, readWorkflowOutput, scopeOf } from "./read-contract.js";
@@ -90,7 +91,7 @@ export function readFragmentAlone(document: Document, library: Library): Workflo
     interceptors: [],
     constraints: [],
     regions: new Map(),
-    hasGaps: !section,
+    hasGaps: !section || drafts.hasGaps,
     ...verdictOn(problems),
   };
 }
@@ -100,6 +101,8 @@ function readSteps(sections: Section[], drafts: Drafts, library: Library): Map<s
   for (const section of sections) readPolicies(section, drafts);
   const steps = new Map<string, Step>();
   for (const draft of drafts.byName.values()) steps.set(draft.name, readStep(draft, library));
+  drafts.hasGaps ||= [...drafts.byName.values()].some(({ hasGaps }) => hasGaps);
+
   return steps;
 }
 
@@ -142,7 +145,7 @@ function inputOf(steps: ReadonlyMap<string, Step>, name: string, isMember = fals
     return { ...EMPTY_MAP, entries };
   }
   if (step?.kind !== "cell" && step?.kind !== "workflow") return EMPTY_MAP;
-  const own = step.kind === "cell" ? withoutHandedOn(step.cell.input) : step.workflow.input;
+  const own = inputOfStep(step, withoutHandedOn(itemInputOf(step)));
   const transform = step.transforms?.input;
   if (!transform) return own;
   const covered = new Set(

@@ -65,8 +65,20 @@ interface StepBase extends Mention {
   readonly timeoutMs?: number;
   readonly resilience?: Resilience;
   readonly transforms?: Transforms;
+  /** On a cell or a workflow. Its dispatches, time-out and policies are then those of one item. */
+  readonly each?: Each;
   /** The name of the fragment that brought this step in. */
   readonly fragment?: string;
+}
+
+/** Runs a step once for each item of a list. */
+export interface Each {
+  readonly of: Mention;
+  readonly as: Mention;
+  readonly into: Mention;
+  /** The one output key whose values make up the results, in place of whole outputs. */
+  readonly pick?: Mention;
+  readonly concurrency: number;
 }
 
 export interface CellStep extends StepBase {

@@ -1,4 +1,5 @@
 // What is shown and kept of a run, within a number of bytes.
+import { isIndex, keyOf } from "../runtime/steps/result.js";
 import { abridged, sizeOf } from "../schema/abridge.js";
 import { counted, listed } from "../syntax/words.js";
 import type { RecordedCall, ReportedFailure, ReportedStep, RunReport } from "./messages.js";
@@ -110,7 +111,12 @@ export function callWithin(call: RecordedCall, bytes: number): RecordedCall {
 /** The latest calls get their room first, since that is where a run fails. */
 export function callsWithin(calls: readonly RecordedCall[], bytes: number): RecordedCall[] {
   let room = bytes;
-  const kept = calls.toReversed().map((whole) => {
+  const steps = new Set<string>();
+  const kept = calls.toReversed().flatMap((whole) => {
+    // Once the room is gone, a step keeps only the latest of its items.
+    const step = keyOf(whole.path.filter((name) => !isIndex(name)));
+    if (steps.has(step) && sizeOf(whole, bytes) > room) return [];
+    steps.add(step);
     const error = whole.error && abridgedFailure(whole.error, MOST_BYTES.shown);
     const call = callWithin({ ...whole, error }, Math.max(room, LEAST_FOR_CHANGES));
     room -= sizeOf(call, bytes);

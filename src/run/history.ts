@@ -2,11 +2,12 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { maskedJson } from "../runtime/as-json.js";
+import { processIdentity } from "../runtime/processes/identity-shape.js";
 import { Masker } from "../runtime/secrets/masker.js";
 import { secretsOf } from "../runtime/secrets/workflow-secrets.js";
+import { keyOf } from "../runtime/steps/result.js";
 import { abridged } from "../schema/abridge.js";
 import { HISTORY_FOLDER, SUMMARIES_FOLDER } from "../system/file-names.js";
-import { processIdentity } from "../runtime/processes/identity-shape.js";
 import { isRunning, ownIdentity } from "../system/processes/identity.js";
 import { Refusal } from "../system/refusal.js";
 import { createText, readRecord, replaceText } from "../system/text-file.js";
@@ -45,9 +46,8 @@ export type RecordedRun = z.output<typeof recordedRun>;
 /** Keeps what each cell was given, for `replay`. The calls of a resume join those before it. */
 export function record(root: string, id: string, workflow: string, calls: RecordedCall[]): void {
   const earlier = readRecord(pathOf(root, FILES.calls(id)), recordedRun)?.calls ?? [];
-  const isRepeated = (call: RecordedCall): boolean =>
-    calls.some(({ path }) => path.join(" ") === call.path.join(" "));
-  const all = [...earlier.filter((call) => !isRepeated(call)), ...calls];
+  const repeated = new Set(calls.map(({ path }) => keyOf(path)));
+  const all = [...earlier.filter(({ path }) => !repeated.has(keyOf(path))), ...calls];
   const run: RecordedRun = {
     version: HISTORY_VERSION,
     id,

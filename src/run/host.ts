@@ -10,23 +10,17 @@ import { Runner } from "../runtime/local/runner.js";
 import { prepare } from "../runtime/prepare.js";
 import { Masker } from "../runtime/secrets/masker.js";
 import { secretsOf } from "../runtime/secrets/workflow-secrets.js";
-import type { CellPlan, Plan } from "../runtime/steps/plan.js";
+import type { Plan } from "../runtime/steps/plan.js";
 import type { CellResult, Failure, RunResult } from "../runtime/types.js";
 import { abridged } from "../schema/abridge.js";
 import { jsonEquals } from "../schema/json-equality.js";
 import { Refusal } from "../system/refusal.js";
-import { abridgedReport, callWithin, MOST_BYTES } from "./abridge.js";
+import { abridgedReport, MOST_BYTES } from "./abridge.js";
+import { CallLog } from "./calls.js";
 import { loadSupplies } from "./code.js";
 import { refusalOf, storeOf } from "./halted-runs.js";
 import { keepAsResumed, record } from "./history.js";
-import type {
-  FromHost,
-  HostRequest,
-  RecordedCall,
-  RunReport,
-  RunRequest,
-  ToHost,
-} from "./messages.js";
+import type { FromHost, HostRequest, RunReport, RunRequest, ToHost } from "./messages.js";
 import { replayCall } from "./replay.js";
 
 type Answer = FromHost["mycelium"];
@@ -117,12 +111,8 @@ async function run(
   plan: Plan,
   { id, input, isResume, at, outdated }: RunRequest,
 ): Promise<RunResult> {
-  const calls = new Map<CellPlan, RecordedCall>();
-  const onCall: Observers["onCall"] = (step, given, { error }) => {
-    calls.delete(step);
-    const call = { ...step.place, input: given, error } as RecordedCall;
-    calls.set(step, asJson(callWithin(call, MOST_BYTES.call)) as RecordedCall);
-  };
+  const calls = new CallLog();
+  const onCall: Observers["onCall"] = (step, given, { error }) => calls.add(step, given, error);
   const supplies = await loadSupplies(project, plan);
   const onResume = (): void => {
     try {
@@ -139,7 +129,7 @@ async function run(
       ? runner.resume(id, input, { ...options, at, outdated })
       : runner.runAs(id, input, options));
     try {
-      const masked = [...calls.values()].map((call) => masker.learnFrom(call).told(call));
+      const masked = calls.after(result).map((call) => masker.learnFrom(call).told(call));
       record(project.root, result.id, runner.id, masked);
     } catch (error) {
       console.error(`This run cannot be replayed: ${messageOf(error)}`);

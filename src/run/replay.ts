@@ -6,6 +6,7 @@ import type { Project } from "../project/project.js";
 import { callAlone } from "../runtime/call-alone.js";
 import { own, type Data } from "../runtime/data.js";
 import { resourcesFor } from "../runtime/local/supplies.js";
+import { stepAt } from "../runtime/steps/items.js";
 import type { CellPlan, Plan } from "../runtime/steps/plan.js";
 import { stepsWithin } from "../runtime/steps/planner.js";
 import type { CellResult, Failure, Supplies } from "../runtime/types.js";
@@ -19,7 +20,8 @@ import type { RecordedCall, ReplayRequest } from "./messages.js";
 export function stepOfCall(plan: Plan, { id, path }: RecordedCall): CellPlan {
   const steps = stepsWithin(plan).filter((step) => step.kind === "cell");
   const uses = steps.filter(({ place }) => place.id === id);
-  const step = uses.find(({ place }) => place.path.join(" ") === path.join(" ")) ?? uses[0];
+  const same = stepAt(plan, path);
+  const step = same?.kind === "cell" && same.place.id === id ? same : uses[0];
   if (step) return step;
   throw new Refusal("cannot-run", `The workflow ${plan.workflow.id} no longer uses ${id}.`);
 }

@@ -1,4 +1,5 @@
 import { inQuotes } from "../syntax/spelling.js";
+import { isIndex, isWithin } from "./steps/result.js";
 import type { Failure, TraceEntry } from "./types.js";
 
 /** The cell whose code most likely made a run go wrong. */
@@ -74,10 +75,15 @@ function blameFor(fault: Fault, steps: readonly Step[]): Blame | undefined {
   return { id: cell.id, message };
 }
 
-function blameWriter({ keys, message }: Fault, steps: readonly Step[]): Blame | undefined {
+function blameWriter({ keys, message, path }: Fault, steps: readonly Step[]): Blame | undefined {
   const writtenBy = (step: Step): string | undefined =>
     keys.find((key) => Object.hasOwn(step.changes, key));
-  const writer = steps.findLast((step) => isCell(step) && writtenBy(step) !== undefined);
+  // What an item writes is in no map but its own.
+  const isInSight = (step: Step): boolean =>
+    isWithin(path, step.path.slice(0, step.path.findLastIndex(isIndex) + 1));
+  const writer = steps.findLast(
+    (step) => (isCell(step) || isCellForEach(step)) && isInSight(step) && !!writtenBy(step),
+  );
   if (writer?.id === undefined) return undefined;
   const key = writtenBy(writer) ?? "";
   return {
@@ -94,6 +100,10 @@ function flattened(trace: readonly Step[]): Step[] {
 
 function isCell({ id, steps }: Step): boolean {
   return id !== undefined && steps === undefined;
+}
+
+function isCellForEach({ steps: [item] = [] }: Step): boolean {
+  return item !== undefined && isIndex(item.path.at(-1)) && isCell(item);
 }
 
 function isSamePath(a: readonly string[], b: readonly string[]): boolean {

@@ -23,7 +23,7 @@ export interface Place {
   readonly cell: string;
   /** The id of the cell or workflow. A join has none. */
   readonly id?: string;
-  /** The names of the workflows and joins that hold it, outermost first, and then its own. */
+  /** The names of the workflows and joins that hold it, outermost first, and then its own. An item's index follows its step. */
   readonly path: readonly string[];
 }
 
@@ -74,7 +74,7 @@ export interface TraceEntry extends Place {
   readonly changes: Data;
   /** Without `input`, `output` and `cause`. */
   readonly error?: Failure;
-  /** A join's members, or the steps of a workflow that is used as a cell. */
+  /** A join's members, a list's items, or the steps of a workflow that is used as a cell. */
   readonly steps?: readonly TraceEntry[];
   /** What the cell's model or agent used. */
   readonly usage?: Usage;
@@ -150,8 +150,8 @@ export interface RunOptions<Given = object> {
 }
 
 export interface ResumeOptions<Given = object> extends RunOptions<Given> {
-  /** Where several steps wait, the one that the input is for: its name, or its path. */
-  readonly at?: string | readonly string[];
+  /** Where several steps wait, the one that the input is for: its name, such as `review[3]`, or its path. */
+  readonly at?: string | readonly (string | number)[];
   /** What becomes of a finished step that was given a result which a rollback has since changed. */
   readonly outdated?: "keep" | "rerun";
 }

@@ -109,7 +109,10 @@ function inputFor({ steps, input }: Workflow, [first]: readonly RouteStep[]): Js
   const start = steps.get(START);
   const examples = start?.kind === "cell" ? start.cell.examples : [];
   const example = examples.find(({ transition = first?.label }) => transition === first?.label);
-  return overlaid(exampleOf(input), example && toJson(example.input));
+  const given = overlaid(example && toJson(example.input));
+  if (!start?.each) return overlaid(exampleOf(input), given);
+  const { [start.each.as.name]: item, ...others } = given;
+  return overlaid(exampleOf(input), others, item !== undefined && { [start.each.of.name]: [item] });
 }
 
 /** `Object.assign` would lose a key named `__proto__`. */

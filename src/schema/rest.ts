@@ -36,6 +36,14 @@ function withMaps(root: Schema, change: (map: MapSchema) => Schema): Schema {
   return convert(root);
 }
 
+/** The schema with the rests that it takes from under one key of the input taken from under another. */
+export function withRestsMoved(schema: Schema, from: string, to: string): Schema {
+  if (restsIn(schema).length === 0) return schema;
+  return withMaps(schema, (map) =>
+    map.restOf?.[0] === from ? { ...map, restOf: map.restOf.with(0, to) } : map,
+  );
+}
+
 /** The input of a cell that hands on what lies under this key. It must be shown all of that. */
 export function showingWhole(input: MapSchema, key: string): MapSchema {
   const open = (map: MapSchema): MapSchema =>

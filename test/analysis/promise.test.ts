@@ -317,6 +317,90 @@ describe("the promise, on the real runtime", () => {
   });
 });
 
+describe("the promise, for a step with each", () => {
+  const VALUES = ["int", "int & Min<0>", "int | null", "string"];
+  const rowOf = (pick) =>
+    `{ ${pick(["a", "a", "a?"])}: ${pick(VALUES)}${pick(["", ", b: string"])} }`;
+
+  /** A list, a cell or a workflow for its items, and an output that reads the results. */
+  function randomList(pick) {
+    const [row, value] = [rowOf(pick), pick(VALUES)];
+    const isHandedOn = pick([true, false]);
+    const made = `{ c: ${value} }${isHandedOn ? ' & RestOf<"row">' : ""}`;
+    const labels = pick([["yes"], ["yes", "no"]]);
+    const [isNested, isPicked] = [pick([true, false, false]), pick([true, false, false])];
+    const outputs = (type) => ({
+      "per-transition": Object.fromEntries(
+        labels.map((it) => [it, it === "yes" ? { made: type } : {}]),
+      ),
+    });
+    const input = { row: pick([row, row, "{ a?: unknown }", rowOf(pick)]) };
+    const one = { id: "one", schema: { input, output: outputs(made) } };
+    const each = { of: "rows", as: "row", into: "all", pick: isPicked ? "made" : undefined };
+    const wanted = pick([`{ c: ${value} }`, `{ c: ${value} }`, `{ c: ${pick(VALUES)} }`, row, row]);
+    const tagged = `({ outcome: "yes", made: ${wanted} } | { outcome: "no" })`;
+    const result = isPicked
+      ? wanted
+      : pick([`{ made: ${wanted} }`, `{ made?: ${wanted} }`, tagged]);
+    const rows = `${row}[]`;
+    const main = {
+      schema: { input: { rows }, output: { all: `${result}[]` } },
+      cells: { start: { ...(isNested ? { id: "inner" } : one), each } },
+      pipeline: ["start"],
+    };
+    const inner = {
+      schema: { output: outputs(`{ c: ${value} }`) },
+      cells: { start: one },
+      edges: { start: Object.fromEntries(labels.map((it) => [it, `end/${it}`])) },
+    };
+    const manifests = { "workflows/main.json": JSON.stringify(main) };
+    if (isNested) manifests["workflows/inner.json"] = JSON.stringify(inner);
+    return { manifests, labels, isHandedOn };
+  }
+
+  it("completes every run of a random list with no findings, and loses no outcome", async () => {
+    const seen = { clean: 0, faulty: 0, items: 0 };
+    const keepsIt = async (seed) => {
+      const pick = picker(seed);
+      const { manifests, labels, isHandedOn } = randomList(pick);
+      const catalog = new Catalog(manifestsInMemory(manifests));
+      if (catalog.workflows().some((it) => checkWorkflow(it).length > 0)) return void seen.faulty++;
+      seen.clean++;
+      const main = catalog.workflowIn("workflows/main.json");
+      const { cell } =
+        catalog.workflowIn("workflows/inner.json")?.steps.get("start") ?? main.steps.get("start");
+      const valueOf = (schema) => toJson(randomValue(schema, pick));
+      const made = cell.output.schemas.get("yes");
+      const taken = [];
+      const one = (_, { row }) => {
+        taken.push(pick(labels));
+        const own = { ...(isHandedOn && row), c: valueOf(made).made.c };
+        return {
+          ...(taken.at(-1) === "yes" && { made: own }),
+          "mycelium/transition": taken.at(-1),
+        };
+      };
+      const compiled = compile("main", { manifests, cells: { one }, store: memoryStore() });
+      for (let n = 0; n < 5; n++) {
+        taken.length = 0;
+        const { error, trace } = await compiled.run(valueOf(main.input));
+        assert.equal(error?.message, undefined, JSON.stringify(manifests));
+        const outcomes = trace[0].changes.all.map((it) => (labels.length > 1 ? it.outcome : "yes"));
+        assert.deepEqual(outcomes, taken);
+        seen.items += taken.length;
+      }
+    };
+    await fc.assert(fc.asyncProperty(fc.noShrink(fc.noBias(fc.nat())), keepsIt), {
+      seed: 9,
+      numRuns: RUNS * 5,
+    });
+    assert.ok(
+      Object.values(seen).every((count) => count > RUNS / 2),
+      JSON.stringify(seen),
+    );
+  }).timeout(RUNS * 3000);
+});
+
 describe("findings about one step, beside real runs", () => {
   const TYPES = {
     number: [

@@ -55,6 +55,34 @@ describe("a workflow on Temporal", () => {
   }
 
   describe("gives what it gives on one machine", () => {
+    it("retries, halts and resumes each item of a list alone", async () => {
+      const each = ":each {:of :ns :as :n :into :ms :concurrency 2} :resume {:ok :boolean}";
+      const tried = new Set();
+      const flaky = (_, { n }) => {
+        if (n < 0 || (!tried.delete(n) && tried.add(n))) throw new Error("busy");
+        return { m: n * 2 };
+      };
+      const options = single("{:n :int}", "{:m :int}", flaky, {
+        more: each,
+        rest: ":resilience {:start {:retry {:max-attempts 2 :wait-ms 1}}}",
+      });
+      const [halted, half, done, failed] = await alike(options, async (main) => {
+        const first = await main.run({ ns: [1, 2, 3] });
+        return [
+          first,
+          await main.resume(first.id, { ok: false }, { at: "start[1]" }),
+          await main.resume(first.id, { ok: true }, { at: "start" }),
+          await main.run({ ns: [1, -1] }),
+        ];
+      });
+      assert.deepEqual([halted.waiting.length, half.waiting.length], [3, 2]);
+      assert.deepEqual(
+        done.data.ms,
+        [2, 4, 6].map((m) => ({ m, ok: m !== 4 })),
+      );
+      assert.equal(failed.error.message, ":start[1] failed 2 times; last, :start[1] threw: busy");
+    });
+
     it("names the exit that a run takes, and refuses resources for one run", async () => {
       const options = application(
         `:schema {:input {:n :int} :output [:per-transition {:big {:n :int} :small {}}]}

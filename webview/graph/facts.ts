@@ -118,7 +118,13 @@ export function leavesTrigger({ edge, instance }: ShownEdge): boolean {
 export function visitSections(visit: Visit, number: number, run: Run): HTMLElement[] {
   const { status, label, next, ms, changes, error, usage } = visit.step;
   const way = [label, next && `→ ${next}`].filter(Boolean).join(" ");
-  const summary = [`${status} in ${ms.toFixed(1)} ms`, way, describeSpending(usage)]
+  const item = visit.step.path?.findLast((name) => /^\d+$/.test(name));
+  const summary = [
+    item && `item ${item}`,
+    `${status} in ${ms.toFixed(1)} ms`,
+    way,
+    describeSpending(usage),
+  ]
     .filter(Boolean)
     .join(" · ");
   const kept = [...dataAfter(visit, run)].filter(([key]) => !Object.hasOwn(changes, key));

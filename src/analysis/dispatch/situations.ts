@@ -1,5 +1,6 @@
 /** The data that a step's dispatches may be shown. */
-import { outputSchemasOf } from "../../manifest/outcomes.js";
+import { hasEach } from "../../manifest/each.js";
+import { outputSchemasOf, routingOf } from "../../manifest/outcomes.js";
 import { everyPartOf, partsOf } from "../../manifest/predicate.js";
 import type { JoinStep, Step, Workflow } from "../../manifest/workflow.js";
 import { unionOf } from "../../schema/parts.js";
@@ -8,7 +9,7 @@ import { isSignal, write, type Effect } from "../flow/effects.js";
 import { outputOf, type Flow } from "../flow/flow.js";
 import type { Place } from "../flow/graph.js";
 import { addedBy, endingIn, type Member } from "../flow/members.js";
-import { membersOf, successesOf } from "../flow/passages.js";
+import { itemGivenTo, membersOf, successesOf } from "../flow/passages.js";
 import { ABSENT } from "../flow/possibilities.js";
 import { keysTestedBy } from "../flow/tested-keys.js";
 import { combinations } from "./witness.js";
@@ -25,6 +26,7 @@ export function resultsOf(step: Step, { steps }: Workflow): (readonly Effect[])[
   const around = { steps, outputOf };
   const after = (...keys: (MapSchema | undefined)[]): Effect[] => [
     ...givenTo(step),
+    ...(hasEach(step) ? [itemGivenTo(step)] : []),
     ...keys.flatMap((it) => (it ? write(it, step.name) : [])),
   ];
   if (step.kind === "cell") {
@@ -33,7 +35,7 @@ export function resultsOf(step: Step, { steps }: Workflow): (readonly Effect[])[
     const { output } = step.cell;
     const addsNothing =
       output.kind !== "single" &&
-      successesOf(step, around).some(({ label = "" }) => !output.schemas.has(label));
+      routingOf(step).outcomes.some(({ label = "" }) => !output.schemas.has(label));
     return [...schemas, ...(addsNothing ? [EMPTY_MAP] : [])].map((it) =>
       after(it, step.cell.resume),
     );
@@ -116,9 +118,11 @@ function readsWholeMap({ dispatches }: Step): boolean {
 }
 
 /** A cell that keeps its contract names one of its own outcomes as its transition. */
-function signalOf(key: string, { dispatches, edges, kind }: Step): Entry {
+function signalOf(key: string, { dispatches, edges, kind, each }: Step): Entry {
   if (key !== "mycelium/transition" || kind !== "cell") return { key, optional: true, schema: ANY };
-  const labels = new Set([...dispatches, ...edges].flatMap(({ label }) => label?.name ?? []));
+  const labels = new Set(
+    [...dispatches, ...(each ? [] : edges)].flatMap(({ label }) => label?.name ?? []),
+  );
   const values = [...labels].map((value) => ({ kind: "keyword", value }) as const);
   return { key, optional: false, schema: { kind: "enum", values } };
 }

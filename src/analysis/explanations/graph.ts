@@ -121,6 +121,12 @@ export const GRAPH = {
       ":edges {:start :all :all {:done :end} :ship :end}",
     ),
   },
+  "bad-each": {
+    meaning:
+      "A step with `:each` does not read its item, gives one name to an item and a list, or would lose the outcome of an item.",
+    remedy: "Name an input key under `:as`, and let a later step read the outcomes in the results.",
+    example: oneCell(":each {:of :orders :as :order :into :taken} :schema {}", TO_END),
+  },
   "broken-constraint": {
     meaning: "Some path breaks one of the `:constraints`.",
     remedy: "Change an edge on the path that is shown.",

@@ -1,8 +1,16 @@
 import {
+  hasEach,
+  inputOfStep,
+  itemInputOf,
+  outputOfEach,
+  type EachStep,
+} from "../../manifest/each.js";
+import {
   DEFAULT_LABEL,
   edgeForOutcome,
   edgeLabelled,
   FAILURE_LABEL,
+  hasFailureLabel,
   isTimeoutLabel,
   outputSchemasOf,
   routingOf,
@@ -18,7 +26,8 @@ import type {
   Workflow,
   WorkflowStep,
 } from "../../manifest/workflow.js";
-import { unionOf } from "../../schema/parts.js";
+import { eitherMap } from "../../schema/merge.js";
+import { entryOf, unionOf } from "../../schema/parts.js";
 import { restsIn } from "../../schema/rest.js";
 import { EMPTY_MAP, type Entry, type MapSchema } from "../../schema/schema.js";
 import { conditionOf, keysIn } from "./conditions.js";
@@ -28,7 +37,7 @@ import { waysOf, type Member } from "./members.js";
 /** Someone who is given the data map, and has a schema for it. */
 export interface Reader extends Mention {
   readonly keys: MapSchema;
-  readonly role: "step" | "transform" | "output";
+  readonly role: "step" | "transform" | "dispatch" | "output";
   /** What happens to the map between its place and this reader. */
   readonly after: readonly Effect[];
   /** True for a cell whose output carries the rest of something that it reads. */
@@ -84,7 +93,7 @@ export function isTaken(edge: Edge, successes: readonly Success[]): boolean {
 }
 
 export function isFailureEdge(step: Step, { label }: Edge): boolean {
-  if (label?.name === FAILURE_LABEL) return step.kind === "join" || step.kind === "workflow";
+  if (label?.name === FAILURE_LABEL) return hasFailureLabel(step);
   return isTimeoutLabel(step, label?.name);
 }
 
@@ -113,17 +122,16 @@ export function successesOf(
     return [...effects, write(transform.output, name)];
   };
   const given = transformed(before, transforms?.input);
-  const keys =
-    step.kind === "cell" ? step.cell.input : step.kind === "workflow" && step.workflow.input;
+  const keys = (step.kind === "cell" || step.kind === "workflow") && inputOfStep(step);
   const handsOn =
     step.kind === "cell" && outputSchemasOf(step.cell).some((it) => restsIn(it).length > 0);
   if (keys) readers.push({ name, span, keys, role: "step", after: given, handsOn });
 
   let failed = NONE;
   const outcomes = outcomesOf(step, around, readers, given);
-  return outcomes.map(({ label, edge, predicate, adds }, at) => {
-    const produced = inTurn(given, adds);
-    const narrowed = inTurn(produced, inTurn(failed, narrowing(predicate, true)));
+  return outcomes.map(({ label, edge, predicate, adds, seen = adds }, at) => {
+    const produced = inTurn(given, seen);
+    const narrowed = inTurn(inTurn(given, adds), inTurn(failed, narrowing(predicate, true)));
     const isRemembered = at < outcomes.length - 1 && at < MOST_REMEMBERED;
     if (isRemembered) failed = inTurn(failed, narrowing(predicate, false));
     const ofEdge = label === undefined ? undefined : transforms?.byLabel.get(label);
@@ -139,6 +147,8 @@ function inTurn(first: readonly Effect[], then: readonly Effect[]): readonly Eff
 
 interface Outcome extends Pick<Success, "label" | "edge" | "predicate"> {
   readonly adds: readonly Effect[];
+  /** What the dispatches see in place of that. */
+  readonly seen?: readonly Effect[];
 }
 
 function outcomesOf(
@@ -147,6 +157,7 @@ function outcomesOf(
   readers: Reader[],
   given: readonly Effect[],
 ): Outcome[] {
+  if (hasEach(step)) return [outcomeOfEach(step, around, readers, given)];
   switch (step.kind) {
     case "cell": {
       const resumed = step.cell.resume ? [write(step.cell.resume, step.name)] : NONE;
@@ -173,6 +184,30 @@ function outcomesOf(
     case "unresolved":
       return [{ adds: [FORGET_ALL] }];
   }
+}
+
+/** However its items end, it goes on in one way. Its dispatches read one item, and that item's output. */
+function outcomeOfEach(
+  step: EachStep,
+  { outputOf }: StepContext,
+  readers: Reader[],
+  given: readonly Effect[],
+): Outcome {
+  const { name, span } = step;
+  const label = SUCCESS_LABELS.each;
+  const adds = [write(outputOfEach(step, outputOf), name)];
+  const outcome = { label, edge: edgeOnFrom(step, label), adds };
+  if (step.kind !== "cell" || step.dispatches.length === 0) return outcome;
+  const outputs = [eitherMap(outputSchemasOf(step.cell)), step.cell.resume ?? EMPTY_MAP];
+  const seen = [itemGivenTo(step), ...outputs.map((keys) => write(keys, name))];
+  readers.push({ name, span, keys: EMPTY_MAP, role: "dispatch", after: inTurn(given, seen) });
+  return { ...outcome, seen };
+}
+
+/** The item under its name, as the step declares it. */
+export function itemGivenTo(step: EachStep): Effect {
+  const item = entryOf(itemInputOf(step), step.each.as.name);
+  return write({ ...EMPTY_MAP, entries: item ? [{ ...item, optional: false }] : [] }, step.name);
 }
 
 /** A join or a workflow goes on by its one good label, unless dispatches pick another. */

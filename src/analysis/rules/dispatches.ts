@@ -1,3 +1,4 @@
+import { hasEach } from "../../manifest/each.js";
 import { opaqueFormsIn, testOf } from "../../manifest/evaluate.js";
 import { DEFAULT_LABEL, edgeLabelled, routingOf } from "../../manifest/outcomes.js";
 import type { Predicate } from "../../manifest/predicate.js";
@@ -25,7 +26,7 @@ export function* dispatchFaults(workflow: Workflow, flow: Flow): Iterable<Fault>
       const shown = resultsOf(step, workflow).flatMap(
         (effects) => dataFor(step, [...before, ...effects], place, flow) ?? [],
       );
-      yield* faultsOf(step, shown, step !== outer);
+      yield* faultsOf(step, shown, step !== outer || hasEach(step));
     }
   }
 }

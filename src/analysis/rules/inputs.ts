@@ -67,7 +67,8 @@ export function outcomesAlong(workflow: Workflow, flow: Flow, place: Place, arc:
 
 /** The key as the reader declares it; or the step's name, where that is in a file of its own. */
 export function spanOfNeed(workflow: Workflow, reader: Reader, { span }: Entry): Span {
+  const step = workflow.steps.get(reader.name);
   const isElsewhere =
-    workflow.steps.get(reader.name)?.kind === "workflow" && reader.role === "step";
+    step?.kind === "workflow" && reader.role === "step" && span !== step.each?.of.span;
   return span?.source === reader.span.source && !isElsewhere ? span : reader.span;
 }

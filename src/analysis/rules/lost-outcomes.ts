@@ -26,7 +26,7 @@ export function* lostOutcomes(workflow: Workflow, flow: Flow): Iterable<Fault> {
   for (const place of flow.graph.order) {
     const { step } = place;
     if (step?.kind === "join") yield* lostInJoin(step, workflow, place, flow);
-    if (step?.kind === "workflow") yield* lostByCaller(step, workflow, place, flow);
+    if (step?.kind === "workflow" && !step.each) yield* lostByCaller(step, workflow, place, flow);
     for (const arc of step && workflow.outcomes ? place.arcs : []) {
       const outcomes = outcomesAlong(workflow, flow, place, arc);
       if (step && outcomes.length > 1)

@@ -1,4 +1,4 @@
-import { TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import { routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import type { Mention, Step, Workflow } from "../../manifest/workflow.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import type { Fault } from "../fault.js";
@@ -12,7 +12,7 @@ export function* routingFaults(_workflow: Workflow, { graph }: Flow): Iterable<F
     const isMatched =
       successes.every(({ edge }) => edge) &&
       step.edges.every((edge) => isTaken(edge, successes) || isFailureEdge(step, edge));
-    const faults = isMatched ? unusedOutcomes(step, successes) : mismatchedLabels(step, successes);
+    const faults = isMatched ? unusedOutcomes(step) : mismatchedLabels(step, successes);
     for (const fault of faults) yield fault;
     const hasTimeoutEdge = step.edges.some(({ label }) => label?.name === TIMEOUT_LABEL);
     if (step.kind === "cell" && step.timeoutMs !== undefined && !hasTimeoutEdge && !step.onError) {
@@ -39,14 +39,15 @@ function* mismatchedLabels(step: Step, outcomes: readonly Success[]): Iterable<F
     idle.delete(meant ?? "");
     yield { code: "missing-edge", span, cell, label, meant };
   }
-  const code = step.dispatches.length > 0 ? "missing-predicate" : "dead-edge";
+  const code = step.dispatches.length > 0 && !step.each ? "missing-predicate" : "dead-edge";
   for (const { name, span } of idle.values()) {
     yield { code, span, cell, label: name };
   }
 }
 
-function unusedOutcomes(step: Step, outcomes: readonly Success[]): Fault[] {
+function unusedOutcomes(step: Step): Fault[] {
   if (step.kind !== "cell" || step.cell.output.kind !== "per-transition") return [];
+  const { outcomes } = routingOf(step);
   return [...step.cell.output.schemas.keys()]
     .filter((label) => !outcomes.some((outcome) => outcome.label === label))
     .map((label) => ({ code: "unused-outcome", span: step.span, cell: step.name, label }));

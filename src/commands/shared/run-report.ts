@@ -9,8 +9,10 @@ import {
 } from "../../run/messages.js";
 import type { RunSummary } from "../../run/summary.js";
 import { MOST_QUOTED_BYTES } from "../../runtime/blame.js";
+import { isIndex, nameOf } from "../../runtime/steps/result.js";
 import { abridged } from "../../schema/abridge.js";
 import { inQuotes } from "../../syntax/spelling.js";
+import { counted } from "../../syntax/words.js";
 import type { NextStep } from "../../system/refusal.js";
 import { idWord } from "../../system/shell-word.js";
 import type { Shell } from "../command.js";
@@ -24,6 +26,8 @@ type Row = readonly [step: string, edge: string, time: string, note: string];
 
 const MARKS = { completed: "✓", halted: "‖", failed: "✗" } as const;
 const MOST_ROWS = 200;
+const MOST_ITEMS = 10;
+const MOST_WAITS = 50;
 const LONGEST_NOTE = 400;
 
 export function describeRun(data: RunData): string {
@@ -60,13 +64,13 @@ export function describeFailure({ kind, message, stack = [] }: ReportedFailure):
 }
 
 function rowsOf(entry: ReportedStep, depth: number): Row[] {
-  const { cell, status, label, next, ms, changes, error, usage, steps = [] } = entry;
+  const { cell, path, status, label, next, ms, changes, error, usage, steps = [] } = entry;
   const edge = [label, next && `→ ${next}`].filter(Boolean).join(" ");
   const keys = Object.keys(changes).map((key) => `+${key}`);
   // A failure that ends the run is told in full below the table.
   const failure = error && (next === undefined || next === "error" ? error.kind : error.message);
   const row = [
-    `${"  ".repeat(depth)}${MARKS[status]} ${cell}`,
+    `${"  ".repeat(depth)}${MARKS[status]} ${isIndex(path.at(-1)) ? nameOf(path.slice(-2)) : cell}`,
     edge,
     `${ms.toFixed(1)} ms`,
     [
@@ -76,7 +80,18 @@ function rowsOf(entry: ReportedStep, depth: number): Row[] {
       .filter(Boolean)
       .join(" "),
   ] as const;
-  return [row, ...steps.flatMap((step) => rowsOf(step, depth + 1))];
+  const shown = isIndex(steps[0]?.path.at(-1)) ? notableOf(steps) : steps;
+  const more = `${"  ".repeat(depth + 1)}… ${counted(steps.length - shown.length, "more item")}`;
+  const inner = shown.flatMap((step) => rowsOf(step, depth + 1));
+  return shown.length < steps.length ? [row, ...inner, [more, "", "", ""]] : [row, ...inner];
+}
+
+/** The first items of a list, and the first that failed or wait. */
+function notableOf(items: readonly ReportedStep[]): ReportedStep[] {
+  const withStatus = (wanted: string): ReportedStep[] =>
+    items.filter(({ status }) => status === wanted).slice(0, MOST_ITEMS);
+  const notable = new Set(Object.keys(MARKS).flatMap(withStatus));
+  return items.filter((item) => notable.has(item));
 }
 
 function tableOfSteps(all: readonly Row[]): string {
@@ -93,21 +108,23 @@ function verdictOf({ id, exit, error, waiting }: RunReport): string {
   if (error) return describeFailure(error);
   if (!waiting)
     return exit === undefined ? "Completed." : `Completed, by the exit ${inQuotes(exit)}.`;
-  const waits = waiting.map(({ path, reason, keys }) => {
+  const waits = waiting.slice(0, MOST_WAITS).map(({ path, reason, keys }) => {
     const why =
       reason === undefined || reason === true
         ? ""
         : ` (${JSON.stringify(abridged(reason, MOST_QUOTED_BYTES))})`;
     const wanted = keys.length > 0 ? `, for ${keys.map(inQuotes).join(", ")}` : "";
-    return `It waits at ${path.join(" > ")}${why}${wanted}.`;
+    return `It waits at ${nameOf(path)}${why}${wanted}.`;
   });
+  if (waiting.length > waits.length)
+    waits.push(`It waits at ${waiting.length - waits.length} more.`);
   return [`Halted as run ${id}.`, ...waits].join("\n");
 }
 
 /** Names the steps that a resume left unfinished. */
 export function linesOnUnfinished(run: Pick<RunReport, "cutOff" | "rolledBack">): string[] {
   const namesOf = (steps: RunReport["cutOff"] = []): string =>
-    steps.map(({ path }) => path.join(" > ")).join(", ");
+    steps.map(({ path }) => nameOf(path)).join(", ");
   const [cutOff, rolledBack] = [namesOf(run.cutOff), namesOf(run.rolledBack)];
   return [
     cutOff && `Cut off, and may have had an effect: ${cutOff}.`,
@@ -135,10 +152,15 @@ function waysOn({ id, waiting, blame }: RunReport): NextStep[] {
     ];
   }
   if (!waiting) return [];
-  const keys = waiting.flatMap((wait) => wait.keys).map((key) => JSON.stringify(key));
+  const [first, second] = waiting;
+  const item = second && first?.path.some(isIndex) ? first : undefined;
+  const keys = (item ? item.keys : waiting.flatMap((wait) => wait.keys)).map((key) =>
+    JSON.stringify(key),
+  );
+  const at = item ? ` --at ${idWord(nameOf(item.path))}` : "";
   if (keys.length === 0) return [{ command: `mycelium resume ${id}`, why: "goes on with the run" }];
   const why = `goes on, with ${keys.join(", ")} from that file`;
-  return [{ command: `mycelium resume ${id} --input input.json`, why }];
+  return [{ command: `mycelium resume ${id}${at} --input input.json`, why }];
 }
 
 /** A run in one line: its id, when it began, what it is of, how it ended, and what it took. */

@@ -1,11 +1,13 @@
 /** What may stand in a schema, a predicate, an example or a prompt: the keys of the data, and types. */
 import { CompletionItemKind } from "vscode-languageserver";
 import { keysAvailableAt } from "../../analysis/available.js";
+import { outputOf } from "../../analysis/flow/flow.js";
 import { describeSchema } from "../../schema/describe.js";
+import { fitInRun } from "../../schema/fit/json.js";
 import { FROM } from "../../schema/from.js";
 import { entryOf, resolved } from "../../schema/parts.js";
 import { shorten } from "../../schema/print.js";
-import type { Entry, Schema } from "../../schema/schema.js";
+import { ANY, type Entry, type Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
 import { isIdentifier } from "../../schema/short/print.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, textOf, type Form } from "../../syntax/form.js";
@@ -85,7 +87,12 @@ export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
 
 /** A predicate sees what reaches its step, and what the step adds. */
 export function offersInPredicate(cursor: Cursor, gap: Gap): Offer[] {
-  const keys = [...keysOfStep(cursor, gap, "makes"), ...keysBefore(cursor, gap)];
+  const items = stepsAt(cursor, gap).map(({ step }) => step.each?.as.name);
+  const keys = [
+    ...keysOfStep(cursor, gap, "makes"),
+    ...keysOfStep(cursor, gap, "reads").filter(({ key }) => items.includes(key)),
+    ...keysBefore(cursor, gap),
+  ];
   const offers = keys
     .filter(({ key }, at) => keys.findIndex((it) => it.key === key) === at)
     .map((key) => offerOf(key, gap));
@@ -102,6 +109,25 @@ export function offersInPredicate(cursor: Cursor, gap: Gap): Offer[] {
 
 export function offersInExample(cursor: Cursor, gap: Gap, role: "reads" | "makes"): Offer[] {
   return keysOfStep(cursor, gap, role).map((key) => offerOf(key, gap));
+}
+
+/** Under `each`, for `of`: the keys that may hold a list. */
+export function offersOfLists(cursor: Cursor, gap: Gap): Offer[] {
+  return keysBefore(cursor, gap)
+    .filter(
+      ({ schema }) => fitInRun(schema, { kind: "sequential", item: ANY }).verdict !== "mismatch",
+    )
+    .map((key) => offerOf(key, gap));
+}
+
+/** For `as` and `pick`: the keys that the cell or the workflow reads, or gives. */
+export function offersOfItem(cursor: Cursor, gap: Gap, role: "reads" | "makes"): Offer[] {
+  const [child] = stepsAt(cursor, gap).flatMap(({ step }) =>
+    step.kind === "workflow" ? step.workflow : [],
+  );
+  if (!child) return offersInExample(cursor, gap, role);
+  const keys = role === "reads" ? child.input : outputOf(child);
+  return (keys?.entries ?? []).map((key) => offerOf(key, gap));
 }
 
 function offerOf({ key, schema, span, note }: Key, { root }: Gap): Offer {
@@ -135,7 +161,7 @@ function keysBefore(cursor: Cursor, gap: Gap): Key[] {
 function keysOfStep(cursor: Cursor, gap: Gap, role: "reads" | "makes"): Key[] {
   const keysOf = ({ workflow, step }: PlacedStep): Key[] =>
     usesIn(workflow).flatMap(({ key, span, entry, ...use }) => {
-      return use.step === step && use.role === role && entry
+      return use.step === step && use.role === role && entry && !use.isOfEach
         ? { key, span, schema: entry.schema }
         : [];
     });

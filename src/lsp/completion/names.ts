@@ -2,13 +2,13 @@
 import { posix } from "node:path";
 import { CompletionItemKind } from "vscode-languageserver";
 import { targetOfExit } from "../../manifest/exits.js";
-import { exitsDeclaredIn } from "../exits.js";
 import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import { ENDINGS, type Step, type Workflow } from "../../manifest/workflow.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
 import type { Cursor } from "../cursor.js";
 import { formsWithin } from "../edits/forms.js";
 import { workflowsUsing, writtenName } from "../edits/steps.js";
+import { exitsDeclaredIn } from "../exits.js";
 import { slotsIn } from "../slots.js";
 import { documentsOf, fragmentOf, type PlacedStep } from "../steps.js";
 import type { Gap } from "./gap.js";
@@ -64,8 +64,9 @@ export function targets(cursor: Cursor, gap: Gap): Offer[] {
 export function labels(cursor: Cursor, gap: Gap): Offer[] {
   const name = nameOf(gap.slot.step) ?? "";
   const rowIn = (table: string): Form | undefined => fieldOf(fieldOf(gap.slot.graph, table), name);
+  const isEdge = gap.slot.parent?.form === rowIn("edges");
   const names = [
-    ...stepsAt(cursor, gap).flatMap(({ step }) => outcomesOf(step)),
+    ...stepsAt(cursor, gap).flatMap(({ step }) => outcomesOf(step, isEdge)),
     ...entriesOf(rowIn("edges")).map(({ key }) => nameOf(key)),
     ...(rowIn("timeouts") ? [TIMEOUT_LABEL] : []),
     ...(rowIn("dispatches") ? [DEFAULT_LABEL] : []),
@@ -73,8 +74,8 @@ export function labels(cursor: Cursor, gap: Gap): Offer[] {
   return names.flatMap((label) => (label ? { label, kind: CompletionItemKind.EnumMember } : []));
 }
 
-function outcomesOf(step: Step): (string | undefined)[] {
-  if (step.kind === "join") return ["done", "failure"];
+function outcomesOf(step: Step, isEdge: boolean): (string | undefined)[] {
+  if (step.kind === "join" || (step.each && isEdge)) return ["done", "failure"];
   if (step.kind === "workflow")
     return [...(step.workflow.outcomes?.keys() ?? ["success"]), "failure"];
   if (step.kind !== "cell") return [];

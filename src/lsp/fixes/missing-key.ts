@@ -1,4 +1,5 @@
 import type { Catalog } from "../../manifest/catalog.js";
+import { inputOfStep } from "../../manifest/each.js";
 import { exitTargetsOf } from "../../manifest/exits.js";
 import { routingOf } from "../../manifest/outcomes.js";
 import { transitionTableOf } from "../../manifest/read-contract.js";
@@ -12,10 +13,10 @@ import { printKey } from "../../syntax/words.js";
 import {
   addEntryUnder,
   CannotEdit,
-  type Edit,
   formsAround,
   pairOf,
   setValue,
+  type Edit,
 } from "../edits/forms.js";
 import { addKey, makeOptional, typeIn } from "../edits/keys.js";
 import { graphAround } from "../edits/steps.js";
@@ -37,9 +38,7 @@ export function supplyKey({ project: { catalog }, finding, workflow, step }: Fix
     return it.step === step && it.key === key && it.role === "reads";
   });
   const needed =
-    step?.kind === "workflow"
-      ? step.workflow.input
-      : exitTargetsOf(workflow).get(finding.cell ?? "");
+    step?.kind === "workflow" ? inputOfStep(step) : exitTargetsOf(workflow).get(finding.cell ?? "");
   const entry = needed ? entryOf(needed, key) : own?.entry;
   if (!entry) return [];
   const producers = producersOn(workflow, path).filter(({ step }) => !declares(step, key));
@@ -54,7 +53,8 @@ export function supplyKey({ project: { catalog }, finding, workflow, step }: Fix
     },
     {
       title: `Make ${printKey(key)} optional in ${printKey(finding.cell ?? "")}`,
-      edits: () => (entry.span ? makeOptional(catalog, entry.span, key) : []),
+      edits: () =>
+        entry.span && key !== step?.each?.of.name ? makeOptional(catalog, entry.span, key) : [],
     },
   ];
 }
@@ -72,6 +72,7 @@ function producersOn({ steps }: Workflow, path: readonly string[]): Producer[] {
       return [];
     return cells
       .filter((cell) => cell?.kind === "cell")
+      .filter(({ each }) => !each)
       .map((cell) => {
         const { outcomes } = routingOf(cell);
         const taken = outcomes.filter(({ edge }) => isMember || edge?.target.name === path[at + 1]);

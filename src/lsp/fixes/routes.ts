@@ -1,6 +1,11 @@
 /** Fixes that add what the graph lacks: an edge, a dispatch or a cell. */
 import { exitsOfPlainEnd, isEnd, targetOfExit } from "../../manifest/exits.js";
-import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
+import {
+  DEFAULT_LABEL,
+  routingOf,
+  SUCCESS_LABELS,
+  TIMEOUT_LABEL,
+} from "../../manifest/outcomes.js";
 import { START, type Step } from "../../manifest/workflow.js";
 import { fieldOf, nameOf, type MapForm } from "../../syntax/form.js";
 import { printKey } from "../../syntax/words.js";
@@ -167,6 +172,7 @@ export function nameStart({ project, span }: FixContext): Fix[] {
 
 /** The labels of the outcomes that have no edge. */
 function strandedOutcomes(step: Step): string[] {
+  if (step.each) return [SUCCESS_LABELS.each];
   if (step.kind === "cell") {
     return routingOf(step).outcomes.flatMap(({ edge, label }) => (edge ? [] : (label ?? [])));
   }

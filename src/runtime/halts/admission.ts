@@ -1,19 +1,19 @@
 import { jsonEquals } from "../../schema/json-equality.js";
-import { type Data, own } from "../data.js";
+import { own, type Data } from "../data.js";
 import { targetOf } from "../steps/edges.js";
+import { stepAt } from "../steps/items.js";
 import type { Plan } from "../steps/plan.js";
-import { stepsWithin } from "../steps/planner.js";
-import { isWithin, nameOf, type Position } from "../steps/result.js";
+import { isWithinAny, nameOf, type Position } from "../steps/result.js";
 import type { ResumeOptions } from "../types.js";
 import { settled, type Unfinished } from "./notes.js";
 import {
-  waitsServedBy,
   badInput,
   changed,
   declaredOf,
   readInput,
   waitsAt,
   waitsNamed,
+  waitsServedBy,
 } from "./waiting.js";
 
 /** What a caller asks of a halted run. */
@@ -40,7 +40,8 @@ export function admitResume(
     const served = waitsServedBy(plan, position, read, named);
     return { input, served, notes: [], cutOff: [], rolledBack: [], usage: earlier?.usage };
   }
-  const isElsewhere = named?.some((path) => !earlier.served.some((it) => isWithin(path, it)));
+  const wasServed = isWithinAny(earlier.served);
+  const isElsewhere = named?.some((path) => !wasServed(path));
   if (isElsewhere) throw badInput(`an earlier resume is for another step. ${FINISH_IT}`);
   checkAgreement(plan, earlier.input, input);
   checkFinishedSteps(plan, earlier);
@@ -70,11 +71,10 @@ function checkAgreement({ named }: Plan, earlier: Data, input: Data): void {
 
 /** A finished step that has been renamed would run again. */
 function checkFinishedSteps(plan: Plan, { notes }: Unfinished): void {
-  const steps = new Map(stepsWithin(plan).map((step) => [step.name, step]));
   for (const note of notes) {
     if (note.kind !== "finished") continue;
     const name = nameOf(note.place.path, plan.named);
-    const step = steps.get(name)?.step;
+    const step = stepAt(plan, note.place.path)?.step;
     if (!step) throw changed(`it has no ${name} any more, which has finished`);
     const { outcome } = note;
     if (outcome.status !== "completed" || outcome.target === undefined) continue;

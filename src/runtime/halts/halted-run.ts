@@ -47,7 +47,7 @@ const pause: z.ZodType<Pause> = z.lazy(() =>
     }),
     z.object({ kind: z.literal("workflow"), position }),
     z.object({
-      kind: z.literal("join"),
+      kind: z.literal(["join", "each"]),
       members: z.array(z.object({ entry: traceEntry, pause: pause.optional() })),
     }),
   ]),
@@ -176,6 +176,12 @@ function mapsOfPause(pause: Pause | undefined): Data[] {
       return [pause.position.data, ...mapsOfPause(pause.position.pause)];
     case "join":
       return pause.members.flatMap((member) => mapsOfPause(member.pause));
+    case "each":
+      // The trace may have cut these short.
+      return pause.members.flatMap((item) => [
+        ...mapsOfTrace([item.entry]),
+        ...mapsOfPause(item.pause),
+      ]);
   }
 }
 

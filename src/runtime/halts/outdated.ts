@@ -33,6 +33,9 @@ export class OutdatedSteps {
 
   /** The provisional values that a step is about to read. */
   givenTo(step: StepPlan, view: View): Given | undefined {
+    if (step.kind === "each" && this.provisional?.has(step.each.of.name)) {
+      this.provisional.add(step.each.as.name);
+    }
     const keys = this.provisional && keysReadBy(step).filter((key) => this.provisional?.has(key));
     return keys?.length ? keys.map((key) => [key, hashIn(view, key)]) : undefined;
   }
@@ -72,5 +75,5 @@ function keysReadBy(step: StepPlan): string[] {
   if (step.kind === "join") {
     return [...ofTransform, ...step.members.flatMap(({ plan }) => keysReadBy(plan))];
   }
-  return [...ofTransform, ...(step.kind === "cell" ? step : step.plan).input.keys];
+  return [...ofTransform, ...(step.kind === "workflow" ? step.plan : step).input.keys];
 }

@@ -3,9 +3,10 @@ import { messageOf } from "../data.js";
 import { errorEdgeOf, isForgiven, targetOf } from "../steps/edges.js";
 import type { Attempt, Keeper, Scope } from "../steps/engine.js";
 import { LEAST_PATIENCE_MS, type Interruption } from "../steps/interruption.js";
+import { templateOf } from "../steps/items.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
-import type { Failed, Path, Resumption, StepResult } from "../steps/result.js";
+import { keyOf, type Failed, type Resumption, type StepResult } from "../steps/result.js";
 import { straysIn } from "../steps/strays.js";
 import { packFailure, unpackFailure } from "../temporal/payload.js";
 import type { Failure, ResumeOptions, RunResult, Usage } from "../types.js";
@@ -28,7 +29,7 @@ export interface Notebook {
   write(...notes: Note[]): Promise<void>;
 }
 
-/** A workflow or a join that is under way. */
+/** A workflow, a join or a list that is under way. */
 interface Frame {
   readonly turns: readonly number[];
   /** How often it has taken each of its steps. */
@@ -82,7 +83,7 @@ export class Progress implements Keeper {
       const verdict = this.outdated.judge(plan, note, view);
       if (typeof verdict !== "string") return verdict;
       if (verdict === "keep" && (known.status !== "failed" || this.isHandled(plan, known))) {
-        if (!this.members.has(plan)) scope.run.stepsTaken--;
+        if (!this.members.has(templateOf(plan))) scope.run.stepsTaken--;
         return known;
       }
     }
@@ -128,15 +129,17 @@ export class Progress implements Keeper {
 
   private enter({ kind, place }: StepPlan): Visit {
     const outer = this.frames.get(keyOf(place.path.slice(0, -1)));
-    const turn = outer?.counts.get(place.cell) ?? 0;
-    outer?.counts.set(place.cell, turn + 1);
+    // Its name, or for an item its index.
+    const name = place.path.at(-1) ?? "";
+    const turn = outer?.counts.get(name) ?? 0;
+    outer?.counts.set(name, turn + 1);
     const turns = [...(outer?.turns ?? []), turn];
     if (kind !== "cell") this.frames.set(keyOf(place.path), { turns, counts: new Map() });
     return { place, turns };
   }
 
   private isHandled(plan: StepPlan, result: Failed): boolean {
-    const optional = this.members.get(plan);
+    const optional = this.members.get(templateOf(plan));
     if (optional !== undefined) return optional && isForgiven(result);
     return (errorEdgeOf(plan, result)?.target ?? "error") !== "error";
   }
@@ -167,10 +170,6 @@ export function withStepsNamed(
 ): RunResult {
   const isRolledBack = result.status === "failed" && rolledBack.length > 0;
   return { ...result, ...(cutOff.length > 0 && { cutOff }), ...(isRolledBack && { rolledBack }) };
-}
-
-function keyOf(path: Path): string {
-  return JSON.stringify(path);
 }
 
 function wasCutOff({ place }: StepPlan, { failure }: Failed, scope: Scope): boolean {

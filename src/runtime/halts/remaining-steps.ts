@@ -1,6 +1,7 @@
 import { exitNamedBy, targetsOf } from "../../manifest/exits.js";
 import { describeFaults, type Shape } from "../contract/shape.js";
 import { Layer, type Data } from "../data.js";
+import { itemPlanOf } from "../steps/items.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import { placeIn, type Pause, type Position } from "../steps/result.js";
@@ -60,6 +61,11 @@ function misfitsWithin(step: StepPlan, pause: Pause | undefined, input: Data): s
   if (step.kind === "workflow" && pause?.kind === "workflow") {
     return [misfitAhead(step.plan, pause.position, input) ?? []].flat();
   }
+  if (step.kind === "each" && pause?.kind === "each") {
+    return pause.members.flatMap((item, index) =>
+      item.pause ? misfitsWithin(itemPlanOf(step, index), item.pause, input) : [],
+    );
+  }
   if (step.kind !== "join" || pause?.kind !== "join") return [];
   return step.members.flatMap(({ plan }) => {
     const member = pause.members.find(({ entry }) => entry.cell === plan.place.cell);
@@ -93,6 +99,7 @@ function withNeededMembers(step: StepPlan): StepPlan[] {
 function inputOf(step: StepPlan): Shape | undefined {
   if (step.transforms?.input) return step.transforms.input.input;
   if (step.kind === "workflow") return step.plan.input;
+  if (step.kind === "each") return inputOf(step.item) && step.input;
   return step.kind === "cell" && step.pre.length === 0 ? step.input : undefined;
 }
 
@@ -102,6 +109,7 @@ function keysWrittenBy(plan: StepPlan): string[] {
     ...(transform?.output.keys ?? []),
   ]);
   if (plan.kind === "join") return transformed;
+  if (plan.kind === "each") return [...transformed, plan.each.into.name];
   if (plan.kind === "workflow") return [...transformed, ...plan.carries];
   return [...transformed, ...plan.contract.keys, ...(plan.resume?.keys ?? [])];
 }

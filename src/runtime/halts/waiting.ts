@@ -1,29 +1,38 @@
 import { isPlainObject } from "../../schema/json-equality.js";
-import { anyOf, describeFaults, type Fault, Shape } from "../contract/shape.js";
+import { anyOf, describeFaults, Shape, type Fault } from "../contract/shape.js";
 import { copyOf, Layer, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
 import { ResumeError } from "../errors.js";
 import { Masker } from "../secrets/masker.js";
 import { resumeCell } from "../steps/cell.js";
-import { knownTo } from "../steps/declarations.js";
+import { knownTo, writtenBy } from "../steps/declarations.js";
+import { listOf, viewOfItem } from "../steps/each.js";
 import type { Scope } from "../steps/engine.js";
-import type { Plan, StepPlan } from "../steps/plan.js";
+import { itemPlanOf, templateOf } from "../steps/items.js";
+import type { EachPlan, Plan, StepPlan } from "../steps/plan.js";
 import {
   isWithin,
+  isWithinAny,
   nameOf,
+  pathIn,
+  placeIn,
+  type MemberState,
   type Path,
   type Pause,
-  placeIn,
   type Position,
 } from "../steps/result.js";
 import { haveStopped } from "../steps/strays.js";
 import type { Ending } from "../steps/walk.js";
-import type { Wait } from "../types.js";
+import type { ResumeOptions, Wait } from "../types.js";
 
 interface Waiter {
   readonly step: StepPlan;
   /** The workflow that the step is in, and that workflow's map. */
   readonly plan: Plan;
-  readonly view: View;
+  /** Absent where only a transform could tell. */
+  readonly view?: View;
+  /** Present where the step is an item of a list: what a resume gives it goes into its result alone. */
+  readonly known?: Shape;
+
   /** Absent where the step is to run again. */
   readonly pause?: Pause & { kind: "cell" };
 }
@@ -39,13 +48,17 @@ export function waitsAt(plan: Plan, position: Position): Wait[] {
 export async function awaitStrays(plan: Plan, ending: Ending, scope: Scope): Promise<void> {
   if (ending.status === "failed") await haveStopped([], scope);
   if (ending.status !== "halted") return;
+  if (!scope.run.strays?.size) return;
   await Promise.all(waitsAt(plan, ending.position).map(({ path }) => haveStopped(path, scope)));
 }
 
 /** The paths of the waiting steps that have this name or path, or lie inside one that has. */
-export function waitsNamed(plan: Plan, position: Position, at: string | Path): Path[] {
-  const names =
-    typeof at === "string" ? at.split(">").map((it) => it.trim().replace(/^:/, "")) : at;
+export function waitsNamed(
+  plan: Plan,
+  position: Position,
+  at: NonNullable<ResumeOptions["at"]>,
+): Path[] {
+  const names = typeof at === "string" ? pathIn(at) : at.map(String);
   const all = waitersAt(plan, position).map(({ step }) => step.place.path);
   const startingAt = (depth: number): Path[] =>
     all.filter((path) => isWithin(path.slice(depth), names));
@@ -53,9 +66,18 @@ export function waitsNamed(plan: Plan, position: Position, at: string | Path): P
   const exact = startingAt(0);
   const found = exact.length > 0 ? exact : [...new Set(depths.flatMap(startingAt))];
   if (exact.length > 0 || found.length === 1) return found;
-  const waits = all.map((path) => nameOf(path, plan.named)).join(", and at ");
+  const waits = namesOf(all, plan);
+
   const count = found.length === 0 ? "no waiting step" : "more than one waiting step";
   throw badInput(`${nameOf(names, plan.named)} names ${count}. The run waits at ${waits}`);
+}
+
+const MOST_NAMED = 10;
+
+function namesOf(paths: readonly Path[], { named }: Plan): string {
+  const names = paths.slice(0, MOST_NAMED).map((path) => nameOf(path, named));
+  if (paths.length > MOST_NAMED) names.push(`${paths.length - MOST_NAMED} more`);
+  return names.join(", and at ");
 }
 
 /**
@@ -69,9 +91,12 @@ export function waitsServedBy(
   chosen?: readonly Path[],
 ): Path[] {
   const all = waitersAt(plan, position);
-  const waiters = chosen
-    ? all.filter(({ step }) => chosen.some((path) => isWithin(step.place.path, path)))
+  const isChosen = chosen && isWithinAny(chosen);
+  const waiters = isChosen
+    ? all.filter(({ step }) => isChosen(step.place.path))
     : addressedBy(plan, all, input);
+  if (!chosen && Object.keys(input).length > 0) refuseSeveralItems(plan, waiters);
+
   const faults = faultsOfInput(plan, waiters, input);
   try {
     if (faults.length > 0) throw badInput(describeFaults(faults));
@@ -85,6 +110,15 @@ export function waitsServedBy(
     throw new ResumeError(error.code, masker.message(error.message));
   }
   return waiters.map(({ step }) => step.place.path);
+}
+
+/** Items ask the same question, so an answer that was meant for one would do for all. */
+function refuseSeveralItems(plan: Plan, waiters: readonly Waiter[]): void {
+  const steps = waiters.map(({ step }) => step);
+  if (new Set(steps.map(templateOf)).size === steps.length) return;
+  const paths = steps.map(({ place }) => place.path);
+  const choice = 'Say with "at" which item it is for, or name their step to give it to all';
+  throw badInput(`several items wait for it, at ${namesOf(paths, plan)}. ${choice}`);
 }
 
 /** All, if the input will do for all. Else those whose keys it gives, or for no keys, who need none. */
@@ -104,7 +138,7 @@ function shapeOf({ step }: Waiter): Shape | undefined {
 }
 
 function shapeOrKnown(waiter: Waiter): Shape {
-  return shapeOf(waiter) ?? knownTo(waiter.plan);
+  return shapeOf(waiter) ?? waiter.known ?? knownTo(waiter.plan);
 }
 
 function waitersAt(plan: Plan, { at, data, pause }: Position): Waiter[] {
@@ -120,14 +154,41 @@ function waitersIn(waiter: Waiter, pause: Pause | undefined): Waiter[] {
   if (step.kind === "workflow" && pause.kind === "workflow") {
     return waitersAt(step.plan, pause.position);
   }
+  if (step.kind === "each" && pause.kind === "each")
+    return waitingItems(waiter, step, pause.members);
   if (step.kind !== "join" || pause.kind !== "join") {
-    throw changed(`${step.name} was a ${pause.kind}, and is now a ${step.kind}`);
+    throw changed(`${step.name} was ${KINDS[pause.kind]}, and is now ${KINDS[step.kind]}`);
   }
   return pause.members.flatMap(({ entry, pause: own }) => {
     if (!own) return [];
     const member = step.members.find(({ plan }) => plan.place.cell === entry.cell);
     if (!member) throw changed(`it has no ${nameOf(entry.path, waiter.plan.named)} any more`);
     return waitersIn({ ...waiter, step: member.plan }, own);
+  });
+}
+
+const KINDS = {
+  cell: "a cell",
+  workflow: "a workflow",
+  join: "a join",
+  each: "a step for each item of a list",
+};
+
+function waitingItems(
+  { plan, view }: Waiter,
+  step: EachPlan,
+  items: readonly MemberState[],
+): Waiter[] {
+  const list = view && !step.transforms?.input ? (listOf(step, view) ?? []) : undefined;
+  // On Temporal a position may come without its data.
+  if (list?.length && list.length !== items.length) {
+    throw changed(`${step.name} had ${items.length} items, and now has ${list.length}`);
+  }
+  const known = new Shape(writtenBy([step.item.step]), plan.named);
+  return items.flatMap(({ pause }, index) => {
+    if (!pause) return [];
+    const shown = view && list && viewOfItem(step, list[index], view);
+    return waitersIn({ step: itemPlanOf(step, index), plan, view: shown, known }, pause);
   });
 }
 
@@ -143,11 +204,12 @@ export function readInput(given: unknown): Data {
 }
 
 function faultsOfInput({ named }: Plan, waiters: readonly Waiter[], input: Data): Fault[] {
-  const shapes = waiters.map(shapeOf);
-  const known = waiters.map(shapeOrKnown);
-  const where = shapes.includes(undefined)
-    ? "by any schema of the workflow"
-    : `under ${named("resume")}`;
+  const shapes = [...new Set(waiters.map(shapeOf))];
+  const known = [...new Set(waiters.map(shapeOrKnown))];
+  const schemas = waiters.some((it) => it.known)
+    ? "the item's output"
+    : "any schema of the workflow";
+  const where = shapes.includes(undefined) ? `by ${schemas}` : `under ${named("resume")}`;
   const undeclared = Object.keys(input)
     .filter((key) => !known.some((shape) => shape.keys.has(key)))
     .map((key) => ({ key, message: `${named(key)} is not declared ${where}` }));
@@ -162,12 +224,12 @@ export function declaredOf(plan: Plan, position: Position, input: Data): Data {
 /** All that some waiting step takes from a resume. */
 export function resumeShapeAt(plan: Plan, position: Position): Shape {
   const schemas = waitersAt(plan, position).map((waiter) => shapeOrKnown(waiter).schema);
-  return new Shape(anyOf(schemas), plan.named);
+  return new Shape(anyOf([...new Set(schemas)]), plan.named);
 }
 
 /** Tries the first move without running any code, so that a run is not spent on a sure failure. */
 function checkWayOn({ step, plan, view, pause }: Waiter, input: Data): void {
-  if (step.transforms) return;
+  if (step.transforms || !view) return;
   if (!pause || step.kind !== "cell") {
     checkInput(step, new Layer(input, view), input);
     return;
@@ -187,7 +249,8 @@ function checkInput(step: StepPlan, view: View, input: Data): void {
     for (const { plan, optional } of step.members) if (!optional) checkInput(plan, view, input);
     return;
   }
-  const { faults } = (step.kind === "cell" ? step.input : step.plan.input).read(view);
+  if (step.kind === "each" && step.item.kind === "cell" && step.item.pre.length > 0) return;
+  const { faults } = (step.kind === "workflow" ? step.plan.input : step.input).read(view);
   if (faults.length === 0) return;
   const why = `${step.name} could not take its input: ${describeFaults(faults)}`;
   throw faults.some(({ key }) => Object.hasOwn(input, key)) ? badInput(why) : changed(why);

@@ -4,6 +4,7 @@ import { put, type Data } from "../data.js";
 import { answer } from "../prompts/answer.js";
 import { Masker } from "../secrets/masker.js";
 import type { Attempt, Engine, Scope } from "../steps/engine.js";
+import { templateOf } from "../steps/items.js";
 import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
 import type { CellContext, Tracer } from "../types.js";
@@ -68,7 +69,7 @@ export class LocalEngine implements Engine {
   }
 
   withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult> {
-    return supplied(this.code.policies, plan)(scope, attempt);
+    return supplied(this.code.policies, templateOf(plan))(plan, scope, attempt);
   }
 }
 

@@ -2,28 +2,29 @@ import { bulkhead, circuitBreaker, CountBreaker, handleWhenResult } from "cockat
 import type { Resilience } from "../../manifest/workflow.js";
 import type { Attempt, Scope } from "../steps/engine.js";
 import type { NamedPlace, StepPlan } from "../steps/plan.js";
-import { failed, type Failed, interrupted, type StepResult } from "../steps/result.js";
+import { failed, interrupted, type Failed, type StepResult } from "../steps/result.js";
 import { haveStopped, straysIn } from "../steps/strays.js";
 import { withTimeLimit } from "../steps/time-limit.js";
 import type { PolicyName } from "../types.js";
 
-/** It keeps its state, such as an open circuit, from one run to the next. */
-export type Policy = (scope: Scope, attempt: Attempt) => Promise<StepResult>;
+/** It keeps its state, such as an open circuit, from one run, and one item, to the next. */
+export type Policy = (where: StepPlan, scope: Scope, attempt: Attempt) => Promise<StepResult>;
 
 type Settings<Name extends keyof Resilience> = NonNullable<Resilience[Name]>;
 
 /** The order keeps a call that was turned away from counting against the circuit. */
-export function policyOf(resilience: Resilience, where: StepPlan): Policy {
+export function policyOf(resilience: Resilience): Policy {
   const outermostFirst = [
-    resilience.retry && retrying(resilience.retry, where),
-    resilience.rateLimiter && limitingRate(resilience.rateLimiter, where),
-    resilience.bulkhead && limitingCalls(resilience.bulkhead, where),
-    resilience.circuitBreaker && breaking(resilience.circuitBreaker, where),
-    resilience.timeout && limitingTime(resilience.timeout, where),
+    resilience.retry && retrying(resilience.retry),
+    resilience.rateLimiter && limitingRate(resilience.rateLimiter),
+    resilience.bulkhead && limitingCalls(resilience.bulkhead),
+    resilience.circuitBreaker && breaking(resilience.circuitBreaker),
+    resilience.timeout && limitingTime(resilience.timeout),
   ].filter((policy) => policy !== undefined);
   return outermostFirst.reduceRight<Policy>(
-    (inner, outer) => (scope, attempt) => outer(scope, (within) => inner(within, attempt)),
-    async (scope, attempt) => {
+    (inner, outer) => (where, scope, attempt) =>
+      outer(where, scope, (within) => inner(where, within, attempt)),
+    async (where, scope, attempt) => {
       const { reason } = scope.interruption;
       return reason ? interrupted(where, reason) : attempt(scope);
     },
@@ -39,9 +40,9 @@ function gaveUp(where: NamedPlace, policy: PolicyName, what: string): Failed {
   return failed(where, "policy", what, { policy });
 }
 
-function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">, where: StepPlan): Policy {
+function retrying({ maxAttempts = 3, waitMs = 500 }: Settings<"retry">): Policy {
   const spent = `failed ${maxAttempts === 1 ? "once" : `${maxAttempts} times`}`;
-  return async (scope, attempt) => {
+  return async (where, scope, attempt) => {
     for (let made = 1; ; made++) {
       const result = await attempt(scope);
       if (scope.interruption.reason || !isTransient(result)) return result;
@@ -72,7 +73,7 @@ function afterLastAttempt(where: NamedPlace, last: Failed, what: string): Failed
   return { ...last, failure: { ...failure, function: last.failure.function } };
 }
 
-function breaking(settings: Settings<"circuitBreaker">, where: NamedPlace): Policy {
+function breaking(settings: Settings<"circuitBreaker">): Policy {
   const { failureRate = 50, slidingWindowSize = 100, minimumCalls = 10 } = settings;
   const handled = handleWhenResult((result) => isTransient(result as StepResult));
   const circuit = circuitBreaker(handled, {
@@ -84,7 +85,7 @@ function breaking(settings: Settings<"circuitBreaker">, where: NamedPlace): Poli
       minimumNumberOfCalls: Math.min(minimumCalls, slidingWindowSize),
     }),
   });
-  return async (scope, attempt) => {
+  return async (where, scope, attempt) => {
     const call = { isMade: false };
     try {
       return await circuit.execute(() => {
@@ -98,11 +99,11 @@ function breaking(settings: Settings<"circuitBreaker">, where: NamedPlace): Poli
   };
 }
 
-function limitingCalls(settings: Settings<"bulkhead">, where: NamedPlace): Policy {
+function limitingCalls(settings: Settings<"bulkhead">): Policy {
   const { maxConcurrent = 25, maxWaitMs = 0 } = settings;
   const slots = bulkhead(maxConcurrent, Infinity);
   const full = `was not called, as ${maxConcurrent} of its calls are under way`;
-  return (scope, attempt) => {
+  return (where, scope, attempt) => {
     if (maxWaitMs === 0 && slots.executionSlots === 0) {
       return Promise.resolve(gaveUp(where, "bulkhead", full));
     }
@@ -127,10 +128,10 @@ function limitingCalls(settings: Settings<"bulkhead">, where: NamedPlace): Polic
 }
 
 /** cockatiel has no rate limiter. Each call books a place in the first period that has one. */
-function limitingRate(settings: Settings<"rateLimiter">, where: NamedPlace): Policy {
+function limitingRate(settings: Settings<"rateLimiter">): Policy {
   const { limitForPeriod = 50, limitRefreshPeriodMs = 500, timeoutMs = 5000 } = settings;
   let period = { start: -Infinity, booked: 0 };
-  return async (scope, attempt) => {
+  return async (where, scope, attempt) => {
     const now = scope.run.engine.now();
     if (now >= period.start + limitRefreshPeriodMs) period = { start: now, booked: 0 };
     const free =
@@ -147,12 +148,14 @@ function limitingRate(settings: Settings<"rateLimiter">, where: NamedPlace): Pol
   };
 }
 
-function limitingTime({ timeoutMs }: Settings<"timeout">, where: StepPlan): Policy {
-  const { retry } = where.step.resilience ?? {};
-  const isPatient = retry !== undefined && retry.maxAttempts !== 1;
+function limitingTime({ timeoutMs }: Settings<"timeout">): Policy {
   const message = `ran out of the ${timeoutMs} ms that an attempt may take`;
-  const reason = { kind: "policy", policy: "timeout", message, isPatient } as const;
-  return (scope, attempt) => withTimeLimit(where, timeoutMs, reason, scope, attempt);
+  return (where, scope, attempt) => {
+    const { retry } = where.step.resilience ?? {};
+    const isPatient = retry !== undefined && retry.maxAttempts !== 1;
+    const reason = { kind: "policy", policy: "timeout", message, isPatient } as const;
+    return withTimeLimit(where, timeoutMs, reason, scope, attempt);
+  };
 }
 
 function sleep(ms: number, scope: Scope): Promise<void> {

@@ -1,5 +1,6 @@
 import { inQuotes } from "../../syntax/spelling.js";
-import { type Data, messageOf } from "../data.js";
+import { messageOf, type Data } from "../data.js";
+import { templateOf } from "../steps/items.js";
 import type { StepPlan } from "../steps/plan.js";
 import { stepsIn } from "../steps/planner.js";
 import type { ResourceDefinition, RunStatus } from "../types.js";
@@ -58,7 +59,8 @@ export class Resources {
   }
 
   /** Those that a step's cells can reach, through what their resources need too. */
-  transactionsOf(plan: StepPlan): readonly string[] {
+  transactionsOf(placed: StepPlan): readonly string[] {
+    const plan = templateOf(placed);
     let names = this.transactions.get(plan);
     if (names) return names;
     const required = stepsIn(plan).flatMap(({ step }) =>

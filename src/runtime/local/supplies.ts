@@ -105,7 +105,7 @@ function policiesOf(steps: readonly StepPlan[], problems: CompileProblem[]): Cod
   const policies = new Map<StepPlan, Policy>();
   for (const plan of steps) {
     try {
-      if (plan.step.resilience) policies.set(plan, policyOf(plan.step.resilience, plan));
+      if (plan.step.resilience) policies.set(plan, policyOf(plan.step.resilience));
     } catch (error) {
       const message = `The resilience of ${plan.name} is wrong: ${messageOf(error)}.`;
       problems.push({ kind: "workflow", name: plan.place.cell, message });

@@ -6,7 +6,7 @@ import { Masker } from "../secrets/masker.js";
 import { abridgedEntry } from "../steps/abridged-entry.js";
 import type { Awaitable } from "../steps/engine.js";
 import type { StepPlan } from "../steps/plan.js";
-import type { StepResult } from "../steps/result.js";
+import { nameOf, type StepResult } from "../steps/result.js";
 import type { Failure, RunResult, Span, Tracer } from "../types.js";
 
 /** SpanStatusCode.ERROR, which the API fixes. */
@@ -32,7 +32,7 @@ export function inStepSpan(
   { kind, place }: StepPlan,
   work: () => Awaitable<StepResult>,
 ): Promise<StepResult> {
-  const attributes = { "mycelium.path": place.path.join(" > "), "mycelium.id": place.id };
+  const attributes = { "mycelium.path": nameOf(place.path), "mycelium.id": place.id };
   return inSpan(tracer, `${kind} ${place.id ?? place.cell}`, attributes, work, (span, result) => {
     if (result.status === "failed") {
       markFailed(span, masker.learnFrom(result.failure).told(result.failure));

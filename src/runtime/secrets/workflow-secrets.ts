@@ -1,3 +1,5 @@
+import { outputOf } from "../../analysis/flow/flow.js";
+import { hasEach, inputOfStep, outputOfEach } from "../../manifest/each.js";
 import type { Step, Workflow } from "../../manifest/workflow.js";
 import type { Schema } from "../../schema/schema.js";
 import { Secrets } from "../../schema/secrets.js";
@@ -12,6 +14,7 @@ export function secretsOf(outermost: Workflow | undefined): Secrets {
     for (const step of steps.values()) {
       if (step.kind === "workflow") workflows.add(step.workflow);
       schemas.push(...schemasOf(step));
+      if (hasEach(step)) schemas.push(inputOfStep(step), outputOfEach(step, outputOf));
     }
   }
   return Secrets.in(schemas.filter((schema) => schema !== undefined));

@@ -1,5 +1,6 @@
 // What the schemas around say of keys that come with no schema of their own: from a merge, or a resume.
 import { outputOf } from "../../analysis/flow/flow.js";
+import { hasEach, inputOfStep, outputOfEach } from "../../manifest/each.js";
 import { outputSchemasOf } from "../../manifest/outcomes.js";
 import type { Step, Transform, Workflow } from "../../manifest/workflow.js";
 import { EMPTY_MAP, type MapSchema } from "../../schema/schema.js";
@@ -11,9 +12,14 @@ export function writtenBy(steps: readonly Step[]): MapSchema {
   return anyOf(steps.flatMap(outputsOf));
 }
 
+/** By the input of a plan, which all the items of a list share. */
+const known = new WeakMap<Shape, Shape>();
+
 /** What a resume may give where no `resume` schema says so: each key that the workflow declares anywhere. */
-export function knownTo({ workflow, named }: Plan): Shape {
-  return new Shape(anyOf(schemasOf(workflow)), named);
+export function knownTo({ workflow, input, named }: Plan): Shape {
+  const shape = known.get(input) ?? new Shape(anyOf(schemasOf(workflow)), named);
+  known.set(input, shape);
+  return shape;
 }
 
 function schemasOf({ input, output = EMPTY_MAP, steps }: Workflow): MapSchema[] {
@@ -25,12 +31,13 @@ function schemasOf({ input, output = EMPTY_MAP, steps }: Workflow): MapSchema[] 
 }
 
 function inputsOf(step: Step): MapSchema[] {
-  const own = step.kind === "cell" ? step.cell : step.kind === "workflow" ? step.workflow : [];
-  return [own, transformsOf(step)].flat().map(({ input }) => input);
+  const own = step.kind === "cell" || step.kind === "workflow" ? [inputOfStep(step)] : [];
+  return [...own, ...transformsOf(step).map(({ input }) => input)];
 }
 
 function outputsOf(step: Step): MapSchema[] {
   const transformed = transformsOf(step).map(({ output }) => output);
+  if (hasEach(step)) return [...transformed, outputOfEach(step, outputOf)];
   if (step.kind === "workflow") return [...transformed, outputOf(step.workflow) ?? EMPTY_MAP];
   if (step.kind !== "cell") return transformed;
   return [...transformed, ...outputSchemasOf(step.cell), step.cell.resume ?? EMPTY_MAP];

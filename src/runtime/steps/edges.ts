@@ -7,7 +7,7 @@ import {
 import type { Step } from "../../manifest/workflow.js";
 import { Layer, messageOf, type Data, type View } from "../data.js";
 import type { FailureKind, TraceEntry } from "../types.js";
-import type { JoinPlan, NestedPlan, StepPlan } from "./plan.js";
+import type { EachPlan, JoinPlan, NestedPlan, StepPlan } from "./plan.js";
 import { failed, type Completed, type Failed } from "./result.js";
 
 const ENDS_THE_RUN: readonly FailureKind[] = [
@@ -18,16 +18,16 @@ const ENDS_THE_RUN: readonly FailureKind[] = [
   "outdated",
 ];
 
-/** The way on from a join or a nested workflow that succeeded. A `picked` label comes first. */
+/** The way on from a join, a list or a nested workflow that succeeded. A `picked` label comes first. */
 export function succeeded(
-  plan: JoinPlan | NestedPlan,
+  plan: JoinPlan | NestedPlan | EachPlan,
   changes: Data,
   view: View,
   steps: readonly TraceEntry[],
   picked?: string,
 ): Completed | Failed {
   let label = picked ?? SUCCESS_LABELS[plan.kind];
-  if (picked === undefined && plan.dispatches.length > 0) {
+  if (picked === undefined && plan.kind !== "each" && plan.dispatches.length > 0) {
     const merged = new Layer(changes, view);
     try {
       label = plan.dispatches.find(({ test }) => test(merged) === true)?.label ?? DEFAULT_LABEL;
@@ -56,7 +56,8 @@ export function errorEdgeOf(
   if (ENDS_THE_RUN.includes(failure.kind)) return undefined;
   const { step, place } = plan;
   const ranOut = failure.kind === "timeout" || failure.policy === "timeout";
-  const isOwnTimeout = ranOut && failure.path === place.path;
+  const isOfItem = plan.kind === "each" && failure.path.length === place.path.length + 1;
+  const isOwnTimeout = ranOut && (isOfItem || failure.path === place.path);
   const edges = [
     { label: TIMEOUT_LABEL, target: isOwnTimeout ? targetOf(step, TIMEOUT_LABEL) : undefined },
     {

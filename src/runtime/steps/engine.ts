@@ -4,7 +4,7 @@ import type { CellContext, Failure, RunOptions, Usage } from "../types.js";
 import type { Meter } from "../usage.js";
 import type { Interruption } from "./interruption.js";
 import type { CellPlan, StepPlan } from "./plan.js";
-import type { Path, Resumption, StepResult } from "./result.js";
+import { keyOf, keysAlong, type Path, type Resumption, type StepResult } from "./result.js";
 
 export type Awaitable<T> = T | Promise<T>;
 
@@ -64,6 +64,25 @@ export interface Run extends Required<Pick<RunOptions, "graceMs" | "maxSteps" | 
   stepsTaken: number;
   strays?: Set<Stray>;
   usage?: Usage;
+}
+
+/** Cells that answer at once would otherwise keep timers and signals from ever being heard. */
+const STEPS_BETWEEN_YIELDS = 4096;
+
+/** Counts a step that is about to begin. Now and then it gives a promise, which is to be awaited. */
+export function countStep(run: Run): Promise<void> | undefined {
+  if (++run.stepsTaken % STEPS_BETWEEN_YIELDS !== 0) return undefined;
+  return new Promise((resolve) => run.engine.after(0, resolve));
+}
+
+const servedKeys = new WeakMap<readonly Path[], ReadonlySet<string>>();
+
+/** Whether the resume is for the waiting step at this path, or for one inside it. */
+export function isServed({ served }: Run, path: Path): boolean {
+  if (!served) return true;
+  const keys = servedKeys.get(served) ?? new Set(served.flatMap(keysAlong));
+  servedKeys.set(served, keys);
+  return keys.has(keyOf(path));
 }
 
 /** A call that was interrupted, and has yet to end. */

@@ -9,13 +9,12 @@ import type { TraceEntry } from "../types.js";
 import { callNamed } from "./call.js";
 import { writtenBy } from "./declarations.js";
 import { isForgiven, succeeded } from "./edges.js";
-import type { Perform, Scope } from "./engine.js";
+import { isServed, type Perform, type Scope } from "./engine.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
 import {
   entryOf,
   failed,
   interrupted,
-  isWithin,
   type Failed,
   type MemberState,
   type Resumption,
@@ -91,19 +90,29 @@ async function performMember(
     resumption?.pause.kind === "join"
       ? resumption.pause.members.find(({ entry }) => entry.cell === plan.place.cell)
       : undefined;
-  const { engine, masker, onStep, served } = scope.run;
-  const isServed = served?.some((path) => isWithin(path, plan.place.path)) ?? true;
-  if (saved && !(saved.pause && isServed)) return saved;
+  if (saved && !(saved.pause && isServed(scope.run, plan.place.path))) return saved;
+  const { result, ...state } = await performPart(perform, plan, view, scope, saved, resumption);
+  if (result.status !== "failed" || (optional && isForgiven(result))) return state;
+  return { ...state, fatal: { ...result, member: plan } };
+}
 
+/** Takes a member of a join, or an item of a list, on from where it was `saved`, and tells of it. */
+export async function performPart(
+  perform: Perform,
+  plan: StepPlan,
+  view: View,
+  scope: Scope,
+  saved?: MemberState,
+  resumption?: Resumption,
+): Promise<MemberState & { result: StepResult }> {
+  const { engine, masker, onStep } = scope.run;
   const began = engine.now() - (saved?.entry.ms ?? 0);
   const own = saved?.pause && resumption && { pause: saved.pause, input: resumption.input };
   const result = masker.afterStep(await perform(plan, view, scope, own));
   const label = result.status === "completed" ? result.label : undefined;
   const entry = entryOf(plan.place, result, engine.now() - began, label);
   if (result.earlierMs === undefined) onStep?.(masker.told(entry));
-  if (result.status === "halted") return { entry, pause: result.pause };
-  if (result.status === "completed") return { entry };
-  return optional && isForgiven(result) ? { entry } : { entry, fatal: { ...result, member: plan } };
+  return result.status === "halted" ? { result, entry, pause: result.pause } : { result, entry };
 }
 
 function laterWins(entries: readonly TraceEntry[]): Data {

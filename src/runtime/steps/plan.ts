@@ -1,5 +1,13 @@
 import type { Test } from "../../manifest/evaluate.js";
-import type { CellStep, JoinStep, Step, Workflow, WorkflowStep } from "../../manifest/workflow.js";
+import type {
+  CellStep,
+  Each,
+  JoinStep,
+  Step,
+  Workflow,
+  WorkflowStep,
+} from "../../manifest/workflow.js";
+import type { Schema } from "../../schema/schema.js";
 import type { Secrets } from "../../schema/secrets.js";
 import type { Naming } from "../../syntax/spelling.js";
 import type { OutputContract } from "../contract/contract.js";
@@ -24,7 +32,7 @@ export interface Plan {
   readonly steps: ReadonlyMap<string, StepPlan>;
 }
 
-export type StepPlan = CellPlan | NestedPlan | JoinPlan;
+export type StepPlan = CellPlan | NestedPlan | JoinPlan | EachPlan;
 
 export interface NamedPlace {
   readonly place: Place;
@@ -32,10 +40,12 @@ export interface NamedPlace {
   readonly name: string;
 }
 
-interface PlanOf<S extends Step> extends NamedPlace {
-  readonly kind: S["kind"];
+interface PlanOf<S extends Step, Kind = S["kind"]> extends NamedPlace {
+  readonly kind: Kind;
   readonly step: S;
   readonly transforms?: TransformPlans;
+  /** Present within an item of a list: the step that was planned for all items. */
+  readonly template?: StepPlan;
 }
 
 export interface CellPlan extends PlanOf<CellStep> {
@@ -57,6 +67,19 @@ export interface NestedPlan extends PlanOf<WorkflowStep> {
 export interface JoinPlan extends PlanOf<JoinStep> {
   readonly members: readonly { readonly plan: StepPlan; readonly optional: boolean }[];
   readonly dispatches: readonly DispatchPlan[];
+}
+
+/** Its own step has the edges and the transforms. That of `item` has all the rest. */
+export interface EachPlan extends PlanOf<CellStep | WorkflowStep, "each"> {
+  readonly each: Each;
+  readonly item: StepPlan;
+  readonly named: Naming;
+  /** What it reads of the workflow's map. */
+  readonly input: Shape;
+  /** Whether an item can end in several ways. */
+  readonly hasOutcomes: boolean;
+  /** Present where dispatches read an item: they see what the cell declares of it, as the checker does. */
+  readonly dispatchesSee?: Schema;
 }
 
 export interface DispatchPlan {

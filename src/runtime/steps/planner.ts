@@ -1,4 +1,5 @@
 import { outputOf } from "../../analysis/flow/flow.js";
+import { hasEach, inputOfStep, itemInputOf, itemOutcomesOf } from "../../manifest/each.js";
 import { testOf } from "../../manifest/evaluate.js";
 import { exitsOfPlainEnd } from "../../manifest/exits.js";
 import type {
@@ -10,6 +11,7 @@ import type {
   Transforms,
   Workflow,
 } from "../../manifest/workflow.js";
+import { entryOf } from "../../schema/parts.js";
 import { Secrets } from "../../schema/secrets.js";
 import { namingFor, type Naming } from "../../syntax/spelling.js";
 import { OutputContract } from "../contract/contract.js";
@@ -45,6 +47,7 @@ export function stepsWithin({ steps }: Plan): StepPlan[] {
 /** A step, and every step inside it. */
 export function stepsIn(step: StepPlan): StepPlan[] {
   if (step.kind === "cell") return [step];
+  if (step.kind === "each") return [step, ...stepsIn(step.item)];
   if (step.kind === "workflow") return [step, ...stepsWithin(step.plan)];
   return [step, ...step.members.flatMap(({ plan }) => stepsIn(plan))];
 }
@@ -79,6 +82,26 @@ function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): S
   const { named } = outer;
   const name = nameOf(path, named);
   const transforms = step.transforms && planTransforms(step.transforms, named);
+  if (hasEach(step)) {
+    const { each, dispatches } = step;
+    const whole = { dispatches: [], timeoutMs: undefined, resilience: undefined };
+    const alone = { each: undefined, edges: [], onError: undefined, transforms: undefined };
+    const item = planStep({ ...step, ...alone }, workflow, outer);
+    const declared = entryOf(itemInputOf(step), each.as.name)?.schema;
+    return {
+      kind: "each",
+      step: { ...step, ...whole },
+      place: { ...item.place },
+      name,
+      named,
+      transforms,
+      each,
+      item,
+      input: new Shape(inputOfStep(step), named),
+      hasOutcomes: (itemOutcomesOf(step, outputOf)?.length ?? 0) > 1,
+      dispatchesSee: dispatches.length > 0 ? declared : undefined,
+    };
+  }
   const interceptors = outer.interceptors.map((interceptor) => widened(interceptor, cell));
   if (step.kind === "cell") {
     const inScope = interceptors.filter((interceptor) => covers(interceptor, step));

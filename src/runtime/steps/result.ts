@@ -57,7 +57,8 @@ export type Pause =
       readonly usage?: Usage;
     }
   | { readonly kind: "workflow"; readonly position: Position }
-  | { readonly kind: "join"; readonly members: readonly MemberState[] };
+  /** The members of an `each` are its items, in order. */
+  | { readonly kind: "join" | "each"; readonly members: readonly MemberState[] };
 
 export interface MemberState {
   readonly entry: TraceEntry;
@@ -96,8 +97,39 @@ export function isWithin(path: Path, outer: Path): boolean {
   return outer.every((name, depth) => path[depth] === name);
 }
 
-export function nameOf(path: readonly string[], named: Naming): string {
-  return path.map(named).join(" > ");
+/** The same for many outer paths, of which a long list may have thousands. */
+export function isWithinAny(outers: readonly Path[]): (path: Path) => boolean {
+  const keys = new Set(outers.map(keyOf));
+  return (path) => keysAlong(path).some((key) => keys.has(key));
+}
+
+export function isIndex(name: string | undefined): boolean {
+  return name !== undefined && /^\d+$/.test(name);
+}
+
+/** An item's index stands with its step, as in `price[3] > start`. */
+export function nameOf(path: Path, named: Naming = String): string {
+  const names: string[] = [];
+  for (const name of path) {
+    names.push(names.length > 0 && isIndex(name) ? `${names.pop() ?? ""}[${name}]` : name);
+  }
+  return names.map(named).join(" > ");
+}
+
+/** From a name as messages give it, such as `review[3] > ask`. */
+export function pathIn(name: string): Path {
+  const names = name.replace(/\[(\d+)\]/g, ">$1").split(">");
+  return names.map((it) => it.trim().replace(/^:/, ""));
+}
+
+/** Tells paths apart, in a Map or a Set. */
+export function keyOf(path: Path): string {
+  return JSON.stringify(path);
+}
+
+/** The keys of this path and of all that it lies within. */
+export function keysAlong(path: Path): string[] {
+  return path.map((_, depth) => keyOf(path.slice(0, depth + 1)));
 }
 
 /** A place in a workflow that need not be a step of it, such as its end. */

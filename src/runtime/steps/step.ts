@@ -6,6 +6,7 @@ import type { Failure, Usage } from "../types.js";
 import { sumOf } from "../usage.js";
 import { callNamed } from "./call.js";
 import { performCell, resumeCell } from "./cell.js";
+import { performEach } from "./each.js";
 import type { Attempt, Awaitable, Scope } from "./engine.js";
 import { performJoin } from "./join.js";
 import { performNested } from "./nested.js";
@@ -97,6 +98,8 @@ function bare(
       return performCell(plan, view, scope);
     case "join":
       return performJoin(perform, plan, view, scope, resumption);
+    case "each":
+      return performEach(perform, plan, view, scope, resumption);
     case "workflow":
       return performNested(perform, plan, view, scope, resumption);
   }

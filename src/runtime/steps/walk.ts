@@ -2,9 +2,9 @@ import { exitNamedBy } from "../../manifest/exits.js";
 import { describeFaults, keysAtFault } from "../contract/shape.js";
 import { Layer, merge, type Data } from "../data.js";
 import type { Failure, RunResult, TraceEntry } from "../types.js";
-import { abridgedEntry } from "./abridged-entry.js";
+import { abridgedEntry, FEWEST_WHOLE_STEPS, MOST_BYTES_OF_AN_OLD_STEP } from "./abridged-entry.js";
 import { errorEdgeOf } from "./edges.js";
-import type { Perform, Run, Scope } from "./engine.js";
+import { countStep, type Perform, type Run, type Scope } from "./engine.js";
 import type { Plan, StepPlan } from "./plan.js";
 import {
   entryOf,
@@ -31,12 +31,6 @@ export function completion(id: string, ending: Ending & { status: "completed" })
   return exit === undefined ? { id, status, data, trace } : { id, status, exit, data, trace };
 }
 
-/** Cells that answer at once would otherwise keep timers and signals from ever being heard. */
-const STEPS_BETWEEN_YIELDS = 4096;
-/** A loop would otherwise hold on to every version of a large value. */
-const FEWEST_WHOLE_STEPS = 10;
-const MOST_BYTES_OF_AN_OLD_STEP = 4000;
-
 /**
  * Follows a workflow's edges from a position to an ending. `input` is that of a resume. Where
  * `isBreakDue` holds between two steps, the walk halts before the second.
@@ -54,9 +48,8 @@ export async function walk(
   run.masker.learnValid(from.data);
   if (input ?? from.trace.length > 0) run.masker.learnFrom({ input, trace: from.trace });
   for (;;) {
-    if (++run.stepsTaken % STEPS_BETWEEN_YIELDS === 0) {
-      await new Promise<void>((resolve) => run.engine.after(0, resolve));
-    }
+    const breather = countStep(run);
+    if (breather) await breather;
     const started = walker.startStep(perform);
     const result = started instanceof Promise ? await started : started;
     const ending = walker.finishStep(run.masker.afterStep(result));

@@ -5,7 +5,7 @@ import { verdictAlone } from "../judge.js";
 import { LocalEngine } from "../local/engine.js";
 import type { Lease } from "../local/resources.js";
 import { Masker } from "../secrets/masker.js";
-import { unlessInterrupted, thrown, type TurnedAway } from "../steps/call.js";
+import { thrown, unlessInterrupted, type TurnedAway } from "../steps/call.js";
 import { review } from "../steps/cell.js";
 import { Context } from "../steps/context.js";
 import type { Scope } from "../steps/engine.js";
@@ -14,16 +14,16 @@ import type { CellPlan, NamedPlace } from "../steps/plan.js";
 import { interrupted, type StepResult } from "../steps/result.js";
 import { haveStopped } from "../steps/strays.js";
 import type { Data, Failure } from "../types.js";
-import { type Meter, sumOf } from "../usage.js";
+import { sumOf, type Meter } from "../usage.js";
 import type { ServedCell } from "./deployment.js";
 import { obstacleIn, packThrown, unpackFailure } from "./payload.js";
 import {
-  type CellCall,
   CUT_OFF_SIGNAL,
   FAILURE_TYPES,
+  USAGE_SIGNAL,
+  type CellCall,
   type Limits,
   type Remarks,
-  USAGE_SIGNAL,
 } from "./protocol.js";
 
 /** The SDK sends only as many of them as the time-out needs. */
@@ -138,7 +138,7 @@ async function attempt(
   const outer: Scope = { run, interruption, error: error && unpackFailure(error), meter };
   const shown = copyOf(input) as Data;
   let returned: unknown;
-  const outcome = await policy(outer, async (scope): Promise<StepResult> => {
+  const outcome = await policy(plan, outer, async (scope): Promise<StepResult> => {
     try {
       const context = new Context(params, scope);
       const called = engine.callCell(plan, input, context);

@@ -5,7 +5,6 @@ import type { Code } from "../local/engine.js";
 import { policyOf, type Policy } from "../local/policies.js";
 import { Resources } from "../local/resources.js";
 import { bind, inOpeningOrder } from "../local/supplies.js";
-
 import type { CellPlan, Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import type { ResourceDefinition } from "../types.js";
@@ -50,7 +49,7 @@ export function deploy(options: TemporalWorkerOptions): Deployment {
       const required = new Map(plan.step.cell.requires.map(({ name }) => [name, id]));
       const definitions = inOpeningOrder(required, options.resources ?? {}, problems);
       for (const [name, definition] of definitions) used.set(name, definition);
-      const policy = policyOf({ ...plan.step.resilience, retry: undefined }, plan);
+      const policy = policyOf({ ...plan.step.resilience, retry: undefined });
       const resources = new Resources(definitions);
       servedCells.push({ workflow: id, plan, code, secrets, resources, policy });
     }

@@ -1,10 +1,10 @@
 import {
   ActivityFailure,
   ApplicationFailure,
-  type ActivityOptions,
   CancellationScope,
   CancelledFailure,
   scheduleActivity,
+  type ActivityOptions,
 } from "@temporalio/workflow";
 import { isPlainObject } from "../../../schema/json-equality.js";
 import { messageOf } from "../../data.js";
@@ -13,19 +13,20 @@ import { TurnedAway } from "../../steps/call.js";
 import { Context } from "../../steps/context.js";
 import type { Attempt, Engine, Scope } from "../../steps/engine.js";
 import type { Interruption } from "../../steps/interruption.js";
+import { templateOf } from "../../steps/items.js";
 import type { CellPlan, StepPlan } from "../../steps/plan.js";
 import type { Path, StepResult } from "../../steps/result.js";
 import type { CellContext, Data, Place } from "../../types.js";
-import { bytesOf, obstacleIn, packFailure, type Thrown, unpackThrown } from "../payload.js";
+import { bytesOf, obstacleIn, packFailure, unpackThrown, type Thrown } from "../payload.js";
 import {
-  type CellCall,
   CUT_OFF_SIGNAL,
   FAILURE_TYPES,
   FUNCTION_ACTIVITY,
+  USAGE_SIGNAL,
+  type CellCall,
   type FunctionCall,
   type Limits,
   type Remarks,
-  USAGE_SIGNAL,
 } from "../protocol.js";
 import type { Pacer } from "./pacer.js";
 
@@ -65,7 +66,7 @@ export class TemporalEngine implements Engine {
     const error = context.error && packFailure(context.error, this.limits.maxPayloadBytes / 16);
     const call: CellCall = {
       workflow: this.workflow,
-      path: place.path,
+      path: templateOf(plan).place.path,
       input,
       params,
       error,
@@ -100,7 +101,7 @@ export class TemporalEngine implements Engine {
   withPolicies(plan: StepPlan, scope: Scope, attempt: Attempt): Promise<StepResult> {
     const { retry, timeout } = plan.step.resilience ?? {};
     const here = plan.kind === "cell" ? { retry } : { retry, timeout };
-    return policyOf(here, plan)(scope, attempt);
+    return policyOf(here)(plan, scope, attempt);
   }
 
   private async call(

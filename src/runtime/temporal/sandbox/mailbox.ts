@@ -14,15 +14,15 @@ import type { ResumeRequest } from "../../halts/admission.js";
 import type { Pause, Position } from "../../steps/result.js";
 import type { RunResult } from "../../types.js";
 import {
-  type Answer,
-  type Report,
   CALL_OFF_SIGNAL,
   notHalted,
   POSITION_QUERY,
   REPORT_QUERY,
-  type Rest,
   REST_UPDATE,
   RESUME_SIGNAL,
+  type Answer,
+  type Report,
+  type Rest,
 } from "../protocol.js";
 
 /** A client asks for its answer straight after its signal, so only the latest are needed. */
@@ -122,11 +122,11 @@ export class Mailbox {
 function withoutData({ at, pause }: Position): Position {
   const bare = (whole?: Pause): Pause | undefined => {
     if (whole?.kind === "workflow") return { ...whole, position: withoutData(whole.position) };
-    if (whole?.kind !== "join") return whole && { kind: "cell", result: {} };
+    if (!whole || whole.kind === "cell") return whole && { kind: "cell", result: {} };
     const members = whole.members.map(({ entry, pause: own }) => {
       return { entry: { ...entry, changes: {}, steps: undefined }, pause: bare(own) };
     });
-    return { kind: "join", members };
+    return { kind: whole.kind, members };
   };
   return { at, data: {}, trace: [], pause: bare(pause) };
 }
@@ -134,6 +134,8 @@ function withoutData({ at, pause }: Position): Position {
 /** A signal may hold any JSON. What is no name or path names no step, and so is refused. */
 function stepNamedBy(at: unknown): ResumeRequest["at"] {
   if (at === undefined || at === null) return undefined;
-  const isPath = Array.isArray(at) && at.every((name) => typeof name === "string");
-  return isPath || typeof at === "string" ? at : JSON.stringify(at);
+  const isPath =
+    Array.isArray(at) && at.every((name) => ["string", "number"].includes(typeof name));
+  if (isPath) return at.map(String);
+  return typeof at === "string" ? at : JSON.stringify(at);
 }

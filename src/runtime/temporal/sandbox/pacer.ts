@@ -18,7 +18,7 @@ export function overflowBy(bytes: number): Reason | undefined {
   // A run moves to a new history only between its outermost steps.
   const message =
     `would overfill Temporal's history, which has ${historyLength} events and ${historySize} bytes: ` +
-    "move a loop to the outermost workflow, or pass ids in the place of large values";
+    "move a loop to the outermost workflow, take a long list in parts, or pass ids in the place of large values";
   return { kind: "step-limit", message };
 }
 

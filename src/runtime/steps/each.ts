@@ -1,0 +1,133 @@
+import { OUTCOME_KEY } from "../../manifest/each.js";
+import { declaredPart } from "../../schema/declared.js";
+import { isPlainObject } from "../../schema/json-equality.js";
+import { isValid } from "../../schema/zod.js";
+import { own, preview, type View } from "../data.js";
+import type { Failure, TraceEntry } from "../types.js";
+import { abridgedEntry, FEWEST_WHOLE_STEPS, MOST_BYTES_OF_AN_OLD_STEP } from "./abridged-entry.js";
+import { succeeded } from "./edges.js";
+import { countStep, isServed, type Perform, type Run, type Scope } from "./engine.js";
+import { itemPlanOf } from "./items.js";
+import { performPart } from "./join.js";
+import type { EachPlan } from "./plan.js";
+import {
+  failed,
+  interrupted,
+  type Failed,
+  type MemberState,
+  type Resumption,
+  type StepResult,
+} from "./result.js";
+
+/**
+ * Items begin in order. After a failure none begins, and those under way are waited for, so the
+ * failure that counts is that of the first item which fails, whatever the timing.
+ */
+export async function performEach(
+  perform: Perform,
+  plan: EachPlan,
+  view: View,
+  scope: Scope,
+  resumption?: Resumption,
+): Promise<StepResult> {
+  const { run, interruption } = scope;
+  const list = listOf(plan, view);
+  if (!list) return notAList(plan, view);
+  const states = resumption?.pause.kind === "each" ? [...resumption.pause.members] : [];
+  const due = [...list.keys()].filter((index) => {
+    const saved = states[index];
+    return !saved || (saved.pause && isServed(run, saved.entry.path));
+  });
+  if (run.stepsTaken + due.length > run.maxSteps) {
+    const what = `has ${due.length} items, and would pass the limit of ${run.maxSteps} steps`;
+    return { ...failed(plan, "step-limit", what), steps: traceOf(states, run) };
+  }
+
+  const failures = new Map<number, Failure>();
+  const queue = due.values();
+  const work = async (): Promise<void> => {
+    for (const index of queue) {
+      if (failures.size > 0 || interruption.reason) return;
+      const [item, shown] = [itemPlanOf(plan, index), viewOfItem(plan, list[index], view)];
+      const counted: Perform = async (...args) => {
+        await countStep(run);
+        const what = `would pass the limit of ${run.maxSteps} steps`;
+        if (interruption.reason) return interrupted(item, interruption.reason);
+        return run.stepsTaken > run.maxSteps ? failed(item, "step-limit", what) : perform(...args);
+      };
+      const saved = states[index];
+      const { result, ...state } = await performPart(
+        counted,
+        item,
+        shown,
+        scope,
+        saved,
+        resumption,
+      );
+      states[index] = state;
+      if (result.status === "failed") failures.set(index, result.failure);
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(plan.each.concurrency, due.length) }, work));
+
+  const steps = traceOf(states, run);
+  const [, first] = [...failures].sort(([a], [b]) => a - b)[0] ?? [];
+  if (first) return { status: "failed", failure: seenFromOutside(plan, first), steps };
+  const isWhole = states.filter(({ pause }) => !pause).length === list.length;
+  if (interruption.reason && !isWhole) return { ...interrupted(plan, interruption.reason), steps };
+  if (!isWhole)
+    return { status: "halted", pause: { kind: "each", members: states }, changes: {}, steps };
+  const results = states.map(({ entry }) => resultOf(plan, entry));
+  return succeeded(plan, { [plan.each.into.name]: results }, view, steps);
+}
+
+/** Undefined where the map has no list under that key. */
+export function listOf({ each }: EachPlan, view: View): readonly unknown[] | undefined {
+  const value = view.get(each.of.name);
+  return Array.isArray(value) ? value : undefined;
+}
+
+function notAList(plan: EachPlan, view: View): Failed {
+  const key = plan.each.of.name;
+  const value = view.get(key);
+  const fault = value === undefined ? "is missing" : `is ${preview(value)} (expected a list)`;
+  const what = `cannot take its input: ${plan.named(key)} ${fault}`;
+  return failed(plan, "cell-input", what, { keys: [key] });
+}
+
+/** In the workflow's map, the key at fault for a bad item is that of its list. */
+function seenFromOutside({ each, place }: EachPlan, failure: Failure): Failure {
+  if (failure.kind !== "cell-input" || failure.path.length > place.path.length + 1) return failure;
+  return { ...failure, keys: failure.keys.map((it) => (it === each.as.name ? each.of.name : it)) };
+}
+
+/** The workflow's map, with the item under its name. */
+export function viewOfItem({ each, dispatchesSee }: EachPlan, item: unknown, view: View): View {
+  const key = each.as.name;
+  const isTrimmed = dispatchesSee && isValid(dispatchesSee, item);
+  const value = isTrimmed ? declaredPart(dispatchesSee, item) : item;
+  return {
+    get: (name) => (name === key ? value : view.get(name)),
+    whole: () => {
+      const map = view.whole();
+      return isPlainObject(map) ? { ...map, [key]: value } : map;
+    },
+  };
+}
+
+function resultOf({ each, hasOutcomes }: EachPlan, { label, changes }: TraceEntry): unknown {
+  if (each.pick) return own(changes, each.pick.name);
+  return hasOutcomes ? { [OUTCOME_KEY]: label, ...changes } : changes;
+}
+
+/** The latest items, and any that failed or waits. Only the very latest keep large values. */
+function traceOf(states: readonly MemberState[], { traceLimit, masker }: Run): TraceEntry[] {
+  return states.flatMap(({ entry }, index) => {
+    const later = states.length - 1 - index;
+    if (entry.status !== "completed") return entry;
+    if (later >= traceLimit) return [];
+    return later < FEWEST_WHOLE_STEPS
+      ? entry
+      : abridgedEntry(entry, MOST_BYTES_OF_AN_OLD_STEP, masker);
+  });
+}
