@@ -16,7 +16,7 @@ export function isCurrent(written: string | undefined, generated: string): boole
 }
 
 /** Two texts of the same meaning give the same answer. */
-export function meaningOf(text: string): string {
+export function meaningOf(text: string, { withComments = true } = {}): string {
   const program = text.startsWith("<!--") ? undefined : parseTypeScript(text);
   if (!program) return meaningOfProse(text);
   const comments = new Set(
@@ -25,7 +25,7 @@ export function meaningOf(text: string): string {
     ),
   );
   const said = [...comments]
-    .filter(({ value }) => !ASIDE.test(value))
+    .filter(({ value }) => withComments && !ASIDE.test(value))
     .map(({ value }) => value.replace(/^[ \t]*\*+/gm, "").replace(/\s+/g, ""));
   const imports = program.body.flatMap(bindingsOf);
   const rest = program.body.filter(({ type }) => type !== "ImportDeclaration");

@@ -90,6 +90,8 @@ describe("verify", () => {
       await after({ [TOTAL.test]: where.read(TOTAL.test).replaceAll('"', "'") }),
       stale,
     );
+    const remarked = `// A remark\n${where.read(TOTAL.source)}`;
+    assert.deepEqual(await after({ [TOTAL.source]: remarked }), stale);
     assert.deepEqual(await after({ [MANIFEST]: SHOP }), []);
 
     const revised = (n) => ({ [TOTAL.source]: cellOf(`({ total: ${n} })`) });
