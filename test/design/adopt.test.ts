@@ -75,7 +75,7 @@ describe("adopt", function () {
     assert.deepEqual([requires, schema.output], [["db"], { article: "Article | null" }]);
     assert.deepEqual(cells.viewsOf.cells.start.fakes, ["db"]);
 
-    where.write({ "test/fakes.ts": FAKES });
+    where.write({ "test/resources.ts": FAKES });
     const verdicts = (await where.json(["test"])).data.cells;
     const of = (name) => verdicts.find(({ id }) => id === `articles/${name}`);
     assert.deepEqual(
@@ -86,8 +86,8 @@ describe("adopt", function () {
       [of("first").failure.check, of("first").failure.input],
       ["throws", "{ names: [] }"],
     );
-    // Two of `??` and two of the 0. The rest of the file has none.
-    assert.equal(of("views-of").evidence.mutants, 4);
+    // Two of `??`, two of the 0 and one of `find`. The rest of the file has none.
+    assert.equal(of("views-of").evidence.mutants, 5);
     assert.deepEqual([where.read(SOURCE), where.has("touched")], [QUERIES, false]);
 
     const { stdout } = await where.cli(["run", "views-of", "--data", '{"slug":"a"}']);
