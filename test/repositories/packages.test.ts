@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathWith, project, scratchFolder } from "../support/project.js";
 import { scriptedAgent, shop, TOTAL } from "../support/shop.js";
@@ -60,6 +60,16 @@ function installWith({ command, script }, where) {
   };
   execFileSync(command, ["install"], { cwd: where.root, env, stdio: "pipe" });
   where.commit();
+  return env;
+}
+
+/** Each file and link in the node_modules of these folders, with the time when it was written. */
+function stampsIn(where, folders) {
+  const paths = folders.map((folder) => where.path(`${folder}/node_modules`)).filter((path) => existsSync(path));
+  for (const path of paths) {
+    if (lstatSync(path).isDirectory()) paths.push(...readdirSync(path).map((name) => join(path, name)));
+  }
+  return paths.filter((path) => !lstatSync(path).isDirectory()).map((path) => `${path} ${lstatSync(path).mtimeMs}`);
 }
 
 describe("a workspace", () => {
@@ -95,6 +105,26 @@ describe("a workspace", () => {
 
       const { next } = await where.json(["library"], { cwd: where.path(APP) });
       assert.match(next[0].command, new RegExp(`^${manager.command} (add|install) \\./vendor/`));
+    }).timeout(600_000);
+  }
+
+  for (const [name, manager] of Object.entries(MANAGERS)) {
+    it(`of ${name}: an install in a worktree, with no sandbox, leaves the user's packages alone`, async () => {
+      const where = project({
+        ...WORKSPACE,
+        ...manager.files,
+        ...packageFiles(manager.sibling),
+        "package.json": json({ private: true, workspaces: ["apps/*", "packages/*"] }),
+      });
+      const env = installWith(manager, where);
+      where.write(BUILT);
+      const folders = [".", APP, "packages/math"];
+      const before = stampsIn(where, folders);
+      const agent = scriptedAgent(":");
+      await buildTotal(where, agent);
+      const cwd = agent.note("folder");
+      execFileSync(manager.command, ["install"], { cwd, env: { ...env, CI: "1" }, stdio: "pipe" });
+      assert.deepEqual(stampsIn(where, folders), before);
     }).timeout(600_000);
   }
 
