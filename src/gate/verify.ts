@@ -18,6 +18,7 @@ import { readText } from "../system/text-file.js";
 import { stageAfter, type Stage, type Submission } from "./check.js";
 import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
 import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
+import { showHiddenImports } from "./hidden-imports.js";
 import type { Verdict } from "./verdict.js";
 import {
   awaitsCrossCheck,
@@ -80,6 +81,7 @@ export async function verifySaved(
   const checkout = { ...session, around: surroundingsOf(project), folder: root };
   // Of a worker's code, in its worktree or in place, only the gate's verdict counts.
   const isWorker = isWorkersSession(project, session.env);
+  if (isInStateFolder(root)) await showHiddenImports(project, cells);
   const journal = isWorker ? undefined : journalOf(root, await findRepository(root));
   const read = (file: string): string | undefined => readText(join(root, file));
   return pLimit(availableParallelism()).map(cells, async (cell) => {

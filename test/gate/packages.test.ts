@@ -7,8 +7,7 @@ import { installCommand } from "../../src/project/package-manager.js";
 import { openProject } from "../../src/project/project.js";
 import { project, REPOSITORY, scratchFolder, writeFiles } from "../support/project.js";
 import {
-  cellOf,
-  LABEL,
+  branchesOf, cellOf, LABEL,
   LABEL_ANSWER,
   scriptedAgent,
   shop,
@@ -44,6 +43,10 @@ describe("a project's packages", () => {
       [`${APP}/mycelium.json`]: json({ commands: ["hello", "../../node_modules/.bin/hello"] }),
     });
     const prepare = `touch '${where.path("harmed")}'`;
+    where.commit({
+      [`${APP}/src/unlisted.ts`]: 'import "../../../lib/deep.js";',
+      "lib/deep.ts": "export {};",
+    });
     where.write({
       ...BUILT,
       "packages/math/dist/.env": "SECRET=1",
@@ -58,12 +61,13 @@ describe("a project's packages", () => {
     chmodSync(where.path("node_modules/.bin/hello"), 0o755);
     link(where, "node_modules/@shop/math", "../../packages/math");
     const agent = testingAgent(
-      versionedTotal("2.1.3", "2.0.0"),
+`import "../../unlisted.js";\n${versionedTotal("2.1.3", "2.0.0")}`,
       `npm rebuild --offline; cat ../../packages/math/dist/.env > "$NOTES/secret"`,
     );
     const { data, error } = await buildTotal(where, agent);
     assert.equal(data?.cells[0].state, "passing", json(error ?? data));
     assert.match(agent.note("test"), /1\/1 cells pass/);
+    assert.deepEqual(branchesOf(where), ["main", "mycelium/shop"]);
     assert.deepEqual([where.has("harmed"), agent.note("secret")], [false, ""]);
   });
 
