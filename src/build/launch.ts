@@ -59,7 +59,7 @@ export async function launch(
   const hasWork = await needsAgents(given, choices, options);
   const cellAgents = chooseAgents(hasWork ? ids : [], request);
   await refuseBrokenSandbox(given);
-  if (hasWork) (await tryToolchain(given, distinctCells(choices))).forEach(given.warn);
+  const warnings = hasWork ? await tryToolchain(given, distinctCells(choices)) : [];
   const unconfined = warningOnSandbox(given);
   if (unconfined) given.warn(unconfined);
 
@@ -73,6 +73,7 @@ export async function launch(
   options.onStart?.();
   return inRun(context, async (run) => {
     const settings = schedulerSettingsOf(context, run, cellAgents, options);
+    for (const warning of warnings) context.warn(warning);
     const { first } = settings;
     if (first)
       announcementsOf(cellAgents, (cell) => first.crossCheckOf(cell)).forEach((line) =>

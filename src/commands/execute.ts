@@ -84,6 +84,7 @@ const RECOVERIES: Partial<Record<ErrorCode, NextStep>> = {
   "no-agent": DOCTOR,
   "no-key": DOCTOR,
   "no-runner": DOCTOR,
+  "no-packages": DOCTOR,
   failed: DOCTOR,
 };
 

@@ -13,7 +13,10 @@ const HIDDEN = "S ";
  * Brings into a sparse worktree the files that a worker's code has come to import, which the gate
  * will have. Another cell comes only where shared code imports it.
  */
-export async function showHiddenImports(project: Project, cells: readonly ProjectCell[]): Promise<void> {
+export async function showHiddenImports(
+  project: Project,
+  cells: readonly ProjectCell[],
+): Promise<void> {
   const { root } = project;
   const hidden = new Set(
     (await gitFields(root, ["ls-files", "-z", "-t", "--", ":/"]))
@@ -23,10 +26,15 @@ export async function showHiddenImports(project: Project, cells: readonly Projec
   const pathsOf = ({ files }: ProjectCell): string[] =>
     [files.source, files.test, files.contract].map((file) => join(root, file));
   const ofCells = new Set([...cellsOfProject(project).values()].flatMap(pathsOf));
-  const read = (path: string): string | undefined => readText(path) ?? (hidden.has(path) ? "" : undefined);
+  const read = (path: string): string | undefined =>
+    readText(path) ?? (hidden.has(path) ? "" : undefined);
   for (;;) {
-    const shared = withImports(cells.flatMap(pathsOf), { read }).filter((path) => !ofCells.has(path));
-    const wanted = withImports(shared, { read }).filter((path) => hidden.has(path) && !existsSync(path));
+    const shared = withImports(cells.flatMap(pathsOf), { read }).filter(
+      (path) => !ofCells.has(path),
+    );
+    const wanted = withImports(shared, { read }).filter(
+      (path) => hidden.has(path) && !existsSync(path),
+    );
     if (wanted.length === 0) return;
     for (const path of wanted) hidden.delete(path);
     // It leaves the index alone. Where a sandbox forbids even this, the test names what is missing.

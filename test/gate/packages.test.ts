@@ -7,7 +7,9 @@ import { installCommand } from "../../src/project/package-manager.js";
 import { openProject } from "../../src/project/project.js";
 import { project, REPOSITORY, scratchFolder, writeFiles } from "../support/project.js";
 import {
-  branchesOf, cellOf, LABEL,
+  branchesOf,
+  cellOf,
+  LABEL,
   LABEL_ANSWER,
   scriptedAgent,
   shop,
@@ -61,7 +63,7 @@ describe("a project's packages", () => {
     chmodSync(where.path("node_modules/.bin/hello"), 0o755);
     link(where, "node_modules/@shop/math", "../../packages/math");
     const agent = testingAgent(
-`import "../../unlisted.js";\n${versionedTotal("2.1.3", "2.0.0")}`,
+      `import "../../unlisted.js";\n${versionedTotal("2.1.3", "2.0.0")}`,
       `npm rebuild --offline; cat ../../packages/math/dist/.env > "$NOTES/secret"`,
     );
     const { data, error } = await buildTotal(where, agent);

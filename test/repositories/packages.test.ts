@@ -65,11 +65,16 @@ function installWith({ command, script }, where) {
 
 /** Each file and link in the node_modules of these folders, with the time when it was written. */
 function stampsIn(where, folders) {
-  const paths = folders.map((folder) => where.path(`${folder}/node_modules`)).filter((path) => existsSync(path));
+  const paths = folders
+    .map((folder) => where.path(`${folder}/node_modules`))
+    .filter((path) => existsSync(path));
   for (const path of paths) {
-    if (lstatSync(path).isDirectory()) paths.push(...readdirSync(path).map((name) => join(path, name)));
+    if (lstatSync(path).isDirectory())
+      paths.push(...readdirSync(path).map((name) => join(path, name)));
   }
-  return paths.filter((path) => !lstatSync(path).isDirectory()).map((path) => `${path} ${lstatSync(path).mtimeMs}`);
+  return paths
+    .filter((path) => !lstatSync(path).isDirectory())
+    .map((path) => `${path} ${lstatSync(path).mtimeMs}`);
 }
 
 describe("a workspace", () => {
