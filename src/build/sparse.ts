@@ -7,6 +7,7 @@ import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
 import { linkedManifestsOf, pathsBehind } from "../project/links.js";
 import { fileIn } from "../project/project.js";
+import { filesBehindTypes } from "../project/source-types/changes.js";
 import { configurationIn, filesNamedIn, tsconfigsBehind } from "../project/source/configuration.js";
 import { outsideImportsOf, withImports } from "../project/source/dependencies.js";
 import { readText } from "../system/text-file.js";
@@ -56,7 +57,7 @@ export async function patternsFor(
   const files = needs.files
     .map((path) => fileIn(project.root, path))
     .flatMap((file) => pathsBehind(project.root, file))
-    .concat(linkedManifestsOf(project))
+    .concat(linkedManifestsOf(project), filesBehindTypes(project))
     .map((file) => fromTop(context, file));
   const hidden = new Set(foreign);
   const isInFolder = (path: string): boolean =>

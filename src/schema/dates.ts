@@ -4,7 +4,7 @@ import { isDate } from "./date-paths.js";
 import { isPlainObject } from "./json-equality.js";
 import { plain } from "./multi.js";
 import { entryOf, partsWithin } from "./parts.js";
-import type { Schema } from "./schema.js";
+import type { Entry, Schema } from "./schema.js";
 import { isInstant, isValid, timeOf } from "./zod.js";
 
 type Instant = Schema & { kind: "inst" };
@@ -83,9 +83,9 @@ function converted(written: Schema, value: unknown, how: Conversion, depth: numb
       return value;
     }
     case "map":
-      return withValues(value, (key, part) => inner(entryOf(schema, key)?.schema, part));
+      return withValues(value, schema.entries, (key, part) => inner(entryOf(schema, key)?.schema, part));
     case "map-of":
-      return withValues(value, (_, part) => inner(schema.value, part));
+      return withValues(value, [], (_, part) => inner(schema.value, part));
     default: {
       if (!Array.isArray(value)) return value;
       const item = "item" in schema ? schema.item : undefined;
@@ -97,16 +97,19 @@ function converted(written: Schema, value: unknown, how: Conversion, depth: numb
   }
 }
 
-function withValues(map: unknown, change: (key: string, value: unknown) => unknown): unknown {
+/** An instance, such as an ORM's row, may have its `declared` keys through getters. */
+function withValues(
+  map: unknown,
+  declared: readonly Entry[],
+  change: (key: string, value: unknown) => unknown,
+): unknown {
   if (typeof map !== "object" || map === null || Array.isArray(map)) return map;
-  const changes = Object.entries(map).flatMap(([key, value]) => {
-    const changed = change(key, value);
-    return Object.is(changed, value) ? [] : [[key, changed] as const];
-  });
-  if (changes.length === 0) return map;
-  const copy = { ...map, ...Object.fromEntries(changes) };
-  // An ORM's row keeps the getters of its class.
-  return isPlainObject(map) ? copy : Object.setPrototypeOf(copy, map);
+  const inherited = isPlainObject(map) ? [] : declared.filter(({ key }) => !(key in Object.prototype));
+  const keys = new Set([...Object.keys(map), ...inherited.map(({ key }) => key)]);
+  const before = [...keys].map((key): [string, unknown] => [key, Reflect.get(map, key)]);
+  const after = before.map(([key, value]) => [key, change(key, value)] as const);
+  const isSame = after.every(([, value], at) => Object.is(value, before[at]?.[1]));
+  return isSame ? map : Object.fromEntries(after.filter(([, value]) => value !== undefined));
 }
 
 function applies(schema: Schema, { applies, isWanted }: Conversion): boolean {

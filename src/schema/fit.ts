@@ -55,7 +55,7 @@ function compareOnce(given: PlainSchema, wanted: PlainSchema, compare: Compare):
   if (isMap(given) && isMap(wanted)) return fitMaps(given, wanted, compare);
   if (isSequence(given) && isSequence(wanted)) return fitSequences(given, wanted, compare);
   if (given.kind === "inst" && wanted.kind === "inst") {
-    return wanted.byJsonSchema && !given.byJsonSchema ? UNDECIDED : FITS;
+    return wanted.byJsonSchema && !(given.byJsonSchema ?? given.asDate) ? UNDECIDED : FITS;
   }
   const needsNamespace = wanted.kind === "keyword" && wanted.qualified;
   const lacksNamespace = needsNamespace && given.kind === "keyword" && !given.qualified;

@@ -100,7 +100,7 @@ describe("contracts from the project's own types", function () {
         encoding: "utf8",
       });
       assert.deepEqual([tsc.stdout, tsc.status], ["", 0]);
-      const run = await succeeds("run", "tasks", "--input", '{"draft":{"due":"2031-01-01"}}');
+      const run = await succeeds("run", "tasks", "--data", '{"draft":{"due":"2031-01-01"}}');
       assert.equal(run.data.task.due, "2031-01-01T00:00:00.000Z");
 
       where.write({ "packages/db/src/schema.ts": SCHEMA.replace("doneAt", "closedAt") });

@@ -83,7 +83,8 @@ export function tidied(root: JsonObject, name: string, typed?: Description): Des
     if (propertyNames && keys.length === 0) result.propertyNames = tidy(propertyNames, path);
     if (node.patternProperties) notes.push("keys that match a pattern");
     if (Array.isArray(node.allOf)) result.allOf = node.allOf.map((it) => tidy(it, path, type));
-    const choices = node.anyOf ?? node.oneOf;
+    // ArkType spells out the forms that a format has.
+    const choices = result.format ? undefined : (node.anyOf ?? node.oneOf);
     if (Array.isArray(choices)) {
       const present = { anyOf: membersOf(type) };
       const members = choices
@@ -129,7 +130,7 @@ function scalarsOf(node: JsonObject, notes: string[]): JsonObject {
     if (known !== undefined && known !== "regex" && !pattern) notes.push(`the format ${known}`);
     return pattern ? { ...others, pattern } : others;
   }
-  return { ...others, format: known };
+  return { type: "string", ...others, format: known };
 }
 
 function objectIn(json: Json | undefined): JsonObject {
