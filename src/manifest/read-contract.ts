@@ -15,7 +15,11 @@ import type { Output, Workflow } from "./workflow.js";
 const PER_TRANSITION = "per-transition";
 
 /** The scope of a manifest with these `:schemas`. */
-export function scopeOf(schemas: Form | undefined, report: Report, outer: Partial<Scope>): Scope {
+export function scopeOf(
+  schemas: Form | undefined,
+  report: Report,
+  outer: Partial<Scope> = {},
+): Scope {
   readTable(schemas, report);
   const { names = new Map(), sourceType } = outer;
   return withDefinitions({ names, sourceType, report }, schemas, readSchema);

@@ -83,7 +83,9 @@ function converted(written: Schema, value: unknown, how: Conversion, depth: numb
       return value;
     }
     case "map":
-      return withValues(value, schema.entries, (key, part) => inner(entryOf(schema, key)?.schema, part));
+      return withValues(value, schema.entries, (key, part) =>
+        inner(entryOf(schema, key)?.schema, part),
+      );
     case "map-of":
       return withValues(value, [], (_, part) => inner(schema.value, part));
     default: {
@@ -104,7 +106,9 @@ function withValues(
   change: (key: string, value: unknown) => unknown,
 ): unknown {
   if (typeof map !== "object" || map === null || Array.isArray(map)) return map;
-  const inherited = isPlainObject(map) ? [] : declared.filter(({ key }) => !(key in Object.prototype));
+  const inherited = isPlainObject(map)
+    ? []
+    : declared.filter(({ key }) => !(key in Object.prototype));
   const keys = new Set([...Object.keys(map), ...inherited.map(({ key }) => key)]);
   const before = [...keys].map((key): [string, unknown] => [key, Reflect.get(map, key)]);
   const after = before.map(([key, value]) => [key, change(key, value)] as const);

@@ -186,7 +186,13 @@ describe("a schema from the project's own types", () => {
         [10, task.at, task.at.toISOString()],
       );
     }
-    const row = Object.create(Object.create({ get at() { return task.at; } }));
+    const row = Object.create(
+      Object.create({
+        get at() {
+          return task.at;
+        },
+      }),
+    );
     const byGetter = await flow().run({ task: Object.assign(row, { state: "open", owner: null }) });
     assert.equal(byGetter.data.task.at, task.at.toISOString());
     const { error } = await flow().run({ task: { ...task, at: new Date("never") } });
