@@ -9,6 +9,7 @@ import type { Handler as Retry } from "../../workflows/types/build/retry.contrac
 import type { Handler as Review } from "../../workflows/types/build/review.contract.js";
 import { PACKAGE_CHECK, packageAdvice } from "../gate/checks/imports.js";
 import { excerptOf } from "../gate/verdict.js";
+import type { Failure } from "../journal/events.js";
 import { TRANSITION } from "../project/contract/samples.js";
 import { counted } from "../syntax/words.js";
 import type { Resources } from "./resources.js";
@@ -72,12 +73,14 @@ const impasse: Impasse = ({ git, journal }, { attempts, failure }) => {
   const lines = [
     `At an impasse after ${counted(attempts, "attempt")}: ${failure.summary}`,
     ...[...journal.history(), ...excerptOf(failure)].map((line) => `  ${line}`),
-    `${kept} ${adviceAtImpasse(journal)}`,
+    `${kept} ${adviceAtImpasse(journal, failure)}`,
   ];
   return { result: "impasse", message: lines.join("\n") };
 };
 
-export function adviceAtImpasse(journal: Resources["journal"]): string {
+export function adviceAtImpasse(journal: Resources["journal"], { check }: Failure): string {
+  if (check === "pre-commit")
+    return 'If no code could satisfy the hook, mend the hook, or list it under "skipHooks".';
   return journal.hasAgentFailed()
     ? 'No worker ended well, so look at the agent\'s set-up and limits first: "mycelium doctor" helps.'
     : "Make its contract clearer, or split the cell.";

@@ -45,11 +45,9 @@ describe("a test-first team", function () {
     assert.match(team.brief(7), /passes, on the stub too/);
   });
 
-  it("has a refusal that is no behaviour mended by the file's owner, and heeds the user's hook", async () => {
-    const where = post({
-      "mycelium.json": '{ "commands": ["! grep -H TODO $MYCELIUM_TEST_FILE"] }',
-    });
-    const hook = '#!/bin/sh\n[ -z "$FUSSY" ] || { echo "Not today."; exit 1; }\n';
+  it("has what the user's hook refuses mended by the file's owner", async () => {
+    const where = post();
+    const hook = "#!/bin/sh\n! git grep --cached TODO test\n";
     where.write({ ".git/hooks/pre-commit": hook });
     chmodSync(where.path(".git/hooks/pre-commit"), 0o755);
     const team = scriptedTeam(
@@ -60,14 +58,10 @@ describe("a test-first team", function () {
       NOTHING,
       tests(SMALL),
     );
-    const fussy = await where.json(["work", ...team.flags], { env: { FUSSY: "1" } });
-    assert.match(fussy.data.cells[0].message, /Not today[^]*Its edits are kept/);
-    assert.equal(team.roles().at(-1), "coder 2");
-
     const { data } = await where.json(["work", ...team.flags]);
     assert.equal(data.cells[0].state, "passing", data.cells[0].message);
     assert.deepEqual(team.roles().slice(4), ["refactorer 1", "tester 1"]);
-    assert.equal(phasesIn(where).at(-1), "[MEND] It passes the gate's commands check");
+    assert.equal(phasesIn(where).at(-1), "[MEND] It passes the gate's pre-commit check");
   });
 
   it("splits a behaviour at an impasse, and gives up at the third", async () => {

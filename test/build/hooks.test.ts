@@ -51,8 +51,9 @@ describe("the user's hooks", () => {
     assert.equal(noteOf(where, "heard"), "pre-merge-commit\npost-merge");
     assert.match(where.read(TOTAL.source), /quantity.*\n\/\/ Licensed\.\n$/);
     assert.equal((await statesIn(where))["order/total"], "passing");
+    const merge = where.git("rev-list", "--merges", "HEAD");
     assert.equal(
-      where.git("show", "--no-patch", "--format=%B", "HEAD", "HEAD^2"),
+      where.git("show", "--no-patch", "--format=%B", merge, `${merge}^2`),
       "feat: merge mycelium/shop\n\nOn: mycelium/shop\n\nfeat: write the cell order/total\n\nOn: mycelium/shop",
     );
   });
@@ -171,8 +172,13 @@ describe("in a repository that has", () => {
     for (const [key, value] of Object.entries(filter))
       where.git("config", `filter.big.${key}`, value);
     where.write({ ".git/packed-refs.lock": "" });
-    const launcher = where.start(["work", "order/total", ...scriptedAgent().flags]);
+    const agent = scriptedAgent(`answer; touch '${where.path(".git/packed-refs.lock")}'`);
+    const launcher = where.start(["work", "order/total", ...agent.flags]);
     await eventually(() => /Waiting for the git/.test(launcher.output.stderr), "its wait");
+    rmSync(where.path(".git/packed-refs.lock"));
+    // It is taken again, for longer than git alone would wait to delete the cell's branch.
+    await eventually(() => where.git("log", "--branches", "--grep=write the cell"), "the merge");
+    await new Promise((resolve) => setTimeout(resolve, 1500));
     rmSync(where.path(".git/packed-refs.lock"));
     const { status, stdout, stderr } = await launcher.ended;
     assert.equal(status, 0, stdout + stderr);

@@ -24,8 +24,8 @@ const inboxOf = async (where) => (await where.json(["inbox"])).data.messages;
 describe("test-first mode", () => {
   it("goes round the cycle for each behaviour, and merges through the ordinary gate", async () => {
     const where = post();
-    // It would refuse the RED commits, as a hook that runs the tests does.
-    where.write({ ".git/hooks/pre-commit": '#!/bin/sh\n! git diff --cached | grep -q "^+it("\n' });
+    // It would refuse the first GREEN commit, which never reaches the user's branch.
+    where.write({ ".git/hooks/pre-commit": '#!/bin/sh\n! git diff --cached | grep -q "2 + 3"\n' });
     chmodSync(where.path(".git/hooks/pre-commit"), 0o755);
     const edge = behaviour("100 is free `$(x)`", 100, 0, { propose: true });
     const team = scriptedTeam(

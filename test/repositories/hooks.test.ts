@@ -62,7 +62,7 @@ async function buildsWithBiomeAndCommitlint(where) {
   assert.match(where.read(TOTAL.test), /\t/);
   run(where, "node_modules/.bin/biome", "check", "src", "test");
   run(where, "node_modules/.bin/commitlint", "--from", start);
-  assert.equal(where.git("log", "-1", "--format=%s"), "chore: merge mycelium/shop");
+  assert.equal(where.git("log", "--merges", "--format=%s"), "chore: merge mycelium/shop");
   assert.equal(where.git("status", "--porcelain") + where.git("stash", "list"), "");
 }
 

@@ -136,24 +136,15 @@ function lend(from: string, to: string): void {
   if (stats.isFile() && stats.size <= MOST_BYTES) fs.copyFileSync(from, to);
   else if (exists(to)) return;
   else if (!stats.isDirectory()) link(from, to);
-  else if (!from.endsWith("node_modules") && isSmall(from))
-    for (const name of entriesOf(from, to)) lend(join(from, name), join(to, name));
-  else linkEntries(from, to);
+  else {
+    // The folder itself is never a link, through which a hook would empty the user's own.
+    const put = isSmall(from) ? lend : link;
+    fs.mkdirSync(to);
+    for (const name of fs.readdirSync(from)) put(join(from, name), join(to, name));
+  }
 }
 
-/** The folder itself is no link: through one, `npm ci` would empty the user's own. */
-function linkEntries(from: string, to: string): void {
-  for (const name of entriesOf(from, to))
-    (name.startsWith("@") ? linkEntries : link)(join(from, name), join(to, name));
-}
-
-/** Makes the folder `to`, and gives the names in `from`. */
-function entriesOf(from: string, to: string): string[] {
-  fs.mkdirSync(to, { recursive: true });
-  return fs.readdirSync(from);
-}
-
-/** A relative link stays one where it can, so a workspace's package is that of the commit. */
+/** A relative link stays one where it can, and so leads to the commit's own files. */
 function link(from: string, to: string): void {
   const target = fs.lstatSync(from).isSymbolicLink() ? fs.readlinkSync(from) : from;
   const isHere = fs.existsSync(resolve(dirname(to), target));

@@ -202,7 +202,7 @@ const impasse: Impasse = ({ git, cycle, journal }, { failure }) => {
   const lines = [
     `At an impasse ${where}, with ${counted(built.length, "behaviour")} built: ${failure.summary}`,
     ...[...journal.history(), ...excerptOf(failure)].map((line) => `  ${line}`),
-    `Its attempts are kept on ${git.branch}. ${adviceAtImpasse(journal)}`,
+    `Its attempts are kept on ${git.branch}. ${adviceAtImpasse(journal, failure)}`,
   ];
   return { result: "impasse", message: lines.join("\n") };
 };
