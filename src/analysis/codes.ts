@@ -64,6 +64,7 @@ export const SEVERITIES: Readonly<Record<Code, Severity>> = {
   "unproduced-key": "warning",
   "broken-constraint": "error",
   "bad-example": "error",
+  "bad-copy": "error",
   "bad-rule": "error",
   "unknown-field": "error",
   "mistyped-predicate": "error",

@@ -4,7 +4,13 @@ import { convert, rewritten, type Conversion } from "../manifest/convert/convert
 import { readContractFile } from "../manifest/definitions.js";
 import type { ManifestFiles } from "../manifest/files.js";
 import { printJavaScript } from "../manifest/javascript/print.js";
-import { canonical, exampleAsJson, fixedInputOf, meaningOfRules } from "../manifest/meaning.js";
+import {
+  canonical,
+  exampleAsJson,
+  fixedInputOf,
+  meaningOfRules,
+  meaningOfScenario,
+} from "../manifest/meaning.js";
 import type { Cell, Step } from "../manifest/workflow.js";
 import type { Span } from "../syntax/source.js";
 import type { Spelling } from "../syntax/spelling.js";
@@ -81,6 +87,7 @@ function meaningsIn(catalog: Catalog, file: string): Map<string, { span: Span; t
       triggers: workflow.triggers?.map((trigger) => {
         return { ...trigger, input: JSON.stringify(fixedInputOf(trigger)) };
       }),
+      scenarios: workflow.scenarios?.map(meaningOfScenario),
       problems: [],
     }),
     ...[...workflow.steps.values()].map((step) =>

@@ -4,6 +4,7 @@ import type { Definition, Document, Library } from "./document.js";
 import { Documents } from "./documents.js";
 import type { ManifestFiles } from "./files.js";
 import { readFragmentAlone, readWorkflow } from "./read-workflow.js";
+import { samplesAtTop } from "./samples.js";
 import { SourceTypes } from "./source-types.js";
 import type { Cell, Workflow } from "./workflow.js";
 
@@ -90,6 +91,8 @@ export class Catalog {
   }
 
   private dropReadersOf(file: string, document: Document | undefined): void {
+    // Any workflow may copy these, or have looked for them in vain.
+    if (document?.kind === "contracts" && samplesAtTop(document.root)) this.readings.clear();
     const defined = document ? [document, ...document.definitions].map(({ id }) => id.name) : [];
     for (const [reader, { files, ids }] of this.readings) {
       const usesId = ids.size > 0 && (ids.has(EVERY_ID) || defined.some((id) => ids.has(id)));
@@ -119,6 +122,7 @@ export class Catalog {
 
   private libraryFor(reader: Document, needs: Needs): Library {
     return {
+      samples: reader.samples,
       fragment: (ref) => {
         const file = this.documents.fileOfRef(ref);
         if (file !== undefined) needs.files.add(file);

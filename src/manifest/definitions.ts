@@ -15,6 +15,7 @@ import { canonical, meaningOfRules } from "./meaning.js";
 import { callShapeOf } from "./plain-call.js";
 import { readCell, type CellFields } from "./read-cell.js";
 import { scopeOf } from "./read-contract.js";
+import { checkSamples, samplesAtTop } from "./samples.js";
 import type { Cell, Mention } from "./workflow.js";
 
 export interface DefinedCell {
@@ -35,7 +36,8 @@ export function readDefinition(
   const report = (problem: Problem): void => void problems.push(problem);
   const fields = readFields(form, form === root ? LONE_CELL : CELL, report);
   const allLabels = (): string[] => [...labels, ...(around.labels.get(name) ?? [])];
-  const cell = readCell(id, fields, allLabels, { names: around.names, sourceType, report });
+  const scope = { names: around.names, sourceType, report };
+  const cell = readCell(id, fields, allLabels, scope, definition.document.samples);
   return { cell, fields, problems };
 }
 
@@ -50,6 +52,7 @@ export function readContractFile(document: Document): { cells: Cell[]; problems:
     if (cells?.kind !== "map") readList(cells, report);
   }
   if (root && defined.length === 0) surroundingsOf(root, document).problems.forEach(report);
+  checkSamples(samplesAtTop(root), document.samples, report);
   for (const { fields } of defined) {
     readId(fields.id, report);
     const message = "A contract is that of one item. Put :each on the step that uses the cell.";

@@ -6,8 +6,10 @@ import { readTree } from "../syntax/read.js";
 import type { Source, Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { withinEncoding } from "../syntax/stray-text.js";
+import type { SamplesSeenFrom } from "./copies.js";
 import type { ManifestKind } from "./files.js";
 import { mayBeManifest } from "./recognize.js";
+import { samplesAtTop } from "./samples.js";
 import type { Mention, Workflow } from "./workflow.js";
 
 /** One file as forms, with what other files may look up in it. */
@@ -22,6 +24,7 @@ export interface Document extends Tree {
   /** The ids that stand for a cell or a workflow defined elsewhere. */
   readonly references: readonly string[];
   readonly sourceType?: Scope["sourceType"];
+  readonly samples: SamplesSeenFrom;
 }
 
 export interface Definition {
@@ -42,6 +45,7 @@ export interface Library {
   workflowWithId(id: string): Workflow | "contains-itself" | "too-deep" | undefined;
   /** For suggestions. */
   ids(): Iterable<string>;
+  readonly samples: SamplesSeenFrom;
 }
 
 /** `folder` is the kind that the file's place suggests. */
@@ -50,6 +54,7 @@ export function readDocument(
   folder: ManifestKind | undefined,
   earlier?: Tree,
   sourceType?: Scope["sourceType"],
+  samples: SamplesSeenFrom = () => new Map(),
 ): Document {
   const isRead = mayBeManifest(source.file, source.text);
   const tree: Tree = isRead
@@ -59,7 +64,7 @@ export function readDocument(
   const definitions: Definition[] = [];
   const references: string[] = [];
   const id = idIn(tree.root) ?? { name: stemOf(source.file), span: startOf(source) };
-  const document = { ...tree, source, kind, id, definitions, references, sourceType };
+  const document = { ...tree, source, kind, id, definitions, references, sourceType, samples };
 
   const add = (form: Form, graph?: Form, name?: string): void => {
     const cellId = idIn(form);
@@ -92,23 +97,27 @@ export function outsideDocument(file: string, folder: ManifestKind): Document {
 /** A contract file is a cell, a list of cells, or `cells` with `schemas` beside them. */
 export function cellsOfContractFile(root: Form | undefined): readonly Form[] {
   if (!root) return [];
-  if (!isContractTable(root)) return itemsOf(root)?.filter((it) => !onlyNamesSchemas(it)) ?? [root];
+  if (!isContractTable(root)) return itemsOf(root)?.filter((it) => !onlyNamesThings(it)) ?? [root];
   const cells = fieldOf(root, "cells");
   return itemsOf(cells) ?? entriesOf(cells).map(({ value }) => value);
 }
 
 export function isContractTable(root: Form | undefined): boolean {
   const has = (key: string): boolean => fieldOf(root, key) !== undefined;
-  return has("cells") || (has("schemas") && !has("id"));
+  return has("cells") || (NAMING_KEYS.some(has) && !has("id"));
 }
 
 /** The `schemas` at the top of a file, which in a list are an item of their own. */
 export function schemasAtTop(root: Form | undefined): Form | undefined {
-  return fieldOf(itemsOf(root)?.find(onlyNamesSchemas) ?? root, "schemas");
+  const item = itemsOf(root)?.find((it) => onlyNamesThings(it) && fieldOf(it, "schemas"));
+  return fieldOf(item ?? root, "schemas");
 }
 
-function onlyNamesSchemas(form: Form): boolean {
-  return entriesOf(form).length === 1 && fieldOf(form, "schemas") !== undefined;
+const NAMING_KEYS = ["schemas", "samples"];
+
+function onlyNamesThings(form: Form): boolean {
+  const keys = entriesOf(form).map(({ key }) => nameOf(key) ?? "");
+  return keys.length > 0 && keys.every((key) => NAMING_KEYS.includes(key));
 }
 
 function withRoot(tree: Tree, source: Source): Tree {
@@ -127,12 +136,15 @@ const TELLING_KEYS = [
   "entry",
   "exits",
   "schemas",
+  "samples",
 ];
 
 function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind | undefined {
   const has = (key: string): boolean => fieldOf(root, key) !== undefined;
+  const isShared = folder === "contracts" && samplesAtTop(root)?.kind === "map";
   const isForeign = complete && entriesOf(root).length > 0 && !TELLING_KEYS.some(has);
-  if (isForeign || (complete && root && !isEdn(root) && !hasOurShape(root))) return undefined;
+  if (isForeign || (complete && root && !isEdn(root) && !hasOurShape(root) && !isShared))
+    return undefined;
   if (has("entry") && has("cells")) return "fragments";
   if (folder) return folder;
   const isListed = has("schemas") && itemsOf(fieldOf(root, "cells"));

@@ -1,7 +1,9 @@
 import { mayUseFrom } from "../schema/from.js";
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
+import type { SamplesSeenFrom } from "./copies.js";
 import { outsideDocument, readDocument, type Definition, type Document } from "./document.js";
 import { isRooted, type ManifestFiles, type ManifestKind } from "./files.js";
+import { samplesByName } from "./samples.js";
 import { SOURCE_TYPES_NAME, SourceTypes } from "./source-types.js";
 
 const KINDS = ["contracts", "workflows", "fragments"] as const;
@@ -15,6 +17,7 @@ export class Documents {
   private readonly ids = new IdIndex();
   private isIndexed = false;
   private types?: SourceTypes;
+  private readonly seenSamples = new Map<string, ReturnType<SamplesSeenFrom>>();
 
   constructor(private readonly files: ManifestFiles) {}
 
@@ -29,11 +32,22 @@ export class Documents {
     const text = this.files.read(file);
     const sourceType: Document["sourceType"] = (it) => this.sourceTypes().schemaOf(it);
     if (text !== undefined) {
-      return readDocument({ file, text }, folder, this.earlier.get(file), sourceType);
+      return readDocument({ file, text }, folder, this.earlier.get(file), sourceType, this.samples);
     }
     this.earlier.delete(file);
     return undefined;
   }
+
+  private readonly samples: SamplesSeenFrom = ({ file }) => {
+    let seen = this.seenSamples.get(file);
+    if (!seen) {
+      const shared = this.listed("contracts").map((it) => this.get(it));
+      const roots = shared.flatMap((it) => (it?.kind === "contracts" ? [it.root] : []));
+      seen = new Map([...samplesByName(roots), ...samplesByName([this.get(file)?.root])]);
+      this.seenSamples.set(file, seen);
+    }
+    return seen;
+  };
 
   /** Gives what the file held, if it was ever read. */
   forget(file: string): Document | undefined {
@@ -42,6 +56,7 @@ export class Documents {
     if (document && mayUseFrom(document.source.text)) this.earlier.delete(file);
     else if (document?.problems.length === 0) this.earlier.set(file, document);
     this.parsed.delete(file);
+    this.seenSamples.clear();
     this.folders = undefined;
     this.isIndexed = false;
     return document;

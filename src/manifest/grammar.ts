@@ -73,7 +73,16 @@ export type Role =
   | "item"
   | "result"
   | "example-input"
-  | "example-output";
+  | "example-output"
+  /** Data in which `$copy` counts, and which no schema describes. */
+  | "sample"
+  | "scenario-input"
+  | "scenario-resume"
+  | "scenario-output"
+  /** A workflow that a scenario runs, and an exit or a step of it. */
+  | "scenario-workflow"
+  | "scenario-exit"
+  | "scenario-step";
 
 interface Entry {
   readonly key: Shape;
@@ -151,6 +160,7 @@ const output = key(SCHEMA, "The keys that it adds.");
 export const CELL_CONTRACT = map({ input, output: { ...output, kind: "output" } });
 
 export const EXAMPLE = map({
+  name: key(TEXT, "What a later example calls it, as in $copy: name.input."),
   input: key(dataMap("example-input"), "What the cell is given."),
   output: key(dataMap("example-output"), "Keys that its result must have."),
   transition: key(LABEL, "The outcome that it must take."),
@@ -415,6 +425,42 @@ export const TRIGGER = map(
   "type",
 );
 
+const RUN_KEYS = {
+  workflow: key(name("scenario-workflow"), "The workflow to run. By default, this one."),
+  input: key(dataMap("scenario-input"), "What the run is given."),
+  output: key(dataMap("scenario-output"), "Keys that its data must have in the end."),
+  exit: key(name("scenario-exit"), "The exit that it must take."),
+  status: key(choice("completed", "halted", "failed"), "How it must end. By default it completes."),
+  at: key(name("scenario-step"), "The step at which it must halt or fail."),
+  error: key(TEXT, "Words that the message of its failure must hold."),
+};
+
+export const SCENARIO_RUN = map({
+  name: key(TEXT, "What a later run calls it, as in $result: name.order-id."),
+  ...RUN_KEYS,
+  resume: key(
+    dataMap("scenario-resume"),
+    "In place of input: the data for the run that halted last.",
+  ),
+  doc,
+});
+
+export const SCENARIO = map(
+  {
+    name: key(TEXT, "What it shows, in a few words."),
+    doc,
+    fixture: EXAMPLE.fields.fixture,
+    ...RUN_KEYS,
+    then: key(list(SCENARIO_RUN), "More runs and resumes, on the same fakes."),
+  },
+  "name",
+);
+
+const samples = key(
+  table(NAME, dataMap("sample")),
+  "Values by name, which examples and scenarios take with $copy. Those in contracts/ serve every file.",
+);
+
 const workflowInput = key(SCHEMA, "The keys that it reads.");
 
 const WORKFLOW_KEYS = {
@@ -441,6 +487,8 @@ const WORKFLOW_KEYS = {
   regions: key(table(NAME, STEPS), "Steps by region, for the graph and for briefs."),
   triggers: key(table(NAME, TRIGGER), "What starts a run: a schedule, a webhook, or a person."),
   concurrency: key(NUMBER, "With triggers: how many runs may be under way at once. 1 by default."),
+  samples,
+  scenarios: key(list(SCENARIO), "Runs on the fakes, each with the result that it must have."),
 };
 
 export const WORKFLOW = { ...map(WORKFLOW_KEYS), title: "workflow" } as const;
@@ -451,10 +499,11 @@ const CONTRACTS = either(list(CELL, "cell"), table(NAME, CELL, "cell"));
 /** A contract file that names schemas beside its cells, and one that is a single cell. */
 export const CONTRACT_TABLE = map({
   schemas: namedSchemas,
+  samples,
   cells: key(CONTRACTS, "Its cells."),
   doc,
 });
-export const LONE_CELL = { ...CELL, fields: { ...CELL.fields, schemas: namedSchemas } };
+export const LONE_CELL = { ...CELL, fields: { ...CELL.fields, schemas: namedSchemas, samples } };
 
 /** The whole of each kind of file. */
 export const ROOTS: Record<ManifestKind, Shape> = {

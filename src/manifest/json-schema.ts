@@ -18,7 +18,10 @@ export function manifestJsonSchema(): JsonObject {
       when({ allOf: [hasTable("cells"), { not: having("entry") }] }, ref("workflow")),
       when(
         { type: "array", contains: isCell() },
-        { type: "array", items: when({ not: having("schemas") }, ref("cell")) },
+        {
+          type: "array",
+          items: when({ not: { anyOf: [having("schemas"), having("samples")] } }, ref("cell")),
+        },
       ),
       when({ allOf: [isCell(), { not: having("cells") }] }, fieldsOf(LONE_CELL)),
     ],

@@ -1,7 +1,8 @@
 import { toJson, type Json, type JsonObject } from "../schema/value.js";
 import { printJavaScript } from "./javascript/print.js";
 import type { Predicate } from "./predicate.js";
-import type { Example, Trigger } from "./workflow.js";
+import { dataOf } from "./scenario-data.js";
+import type { Example, Scenario, Trigger } from "./workflow.js";
 
 /** To a cell a keyword is a string, so this is the same in every spelling. */
 export function exampleAsJson(example: Example): string {
@@ -9,6 +10,15 @@ export function exampleAsJson(example: Example): string {
   const calls = plainCallsOf(example);
   const parts = [toJson(input), output && toJson(output), transition, fixture];
   return JSON.stringify(calls ? [...parts, calls] : parts);
+}
+
+/** The same in every spelling. */
+export function meaningOfScenario(scenario: Scenario): unknown {
+  const runs = scenario.runs.map((run) => {
+    const [input, output] = [run.input, run.output].map((it) => it && JSON.stringify(dataOf(it)));
+    return { ...run, input, output };
+  });
+  return { ...scenario, runs };
 }
 
 export interface PlainCall {
@@ -41,7 +51,7 @@ export function canonical(meaning: unknown): string {
   const expanded = new Map<unknown, number>();
   return JSON.stringify(meaning, function (this: object, key, value: unknown) {
     const isEntry = "optional" in this && "schema" in this;
-    if (key === "span" || (key === "secret" && isEntry)) return undefined;
+    if (key === "span" || key === "expanded" || (key === "secret" && isEntry)) return undefined;
     if (isEntry && "isComment" in this && (key === "doc" || key === "isComment")) return undefined;
     if (key === "origin" && "resolve" in this) return undefined;
     const isImplied = key === "open" ? value !== "marked" : FOR_RUNS.includes(key);

@@ -3,8 +3,9 @@ import { valueOf } from "../schema/read-value.js";
 import type { Form } from "../syntax/form.js";
 import type { Report } from "../syntax/problem.js";
 import { isEdn } from "../syntax/spelling.js";
-import { reportAmbiguities } from "../syntax/yaml/ambiguity.js";
+
 import { readPredicate } from "./clojure/read.js";
+import { Copier, Earlier, type SamplesSeenFrom } from "./copies.js";
 import {
   readChoice,
   readFields,
@@ -39,6 +40,7 @@ export function readCell(
   fields: CellFields,
   edgeLabels: () => readonly string[],
   scope: Scope,
+  samples: SamplesSeenFrom,
 ): Cell | undefined {
   const { report } = scope;
   const transitions = readMentions(fields.transitions, report);
@@ -54,7 +56,7 @@ export function readCell(
   const given = readRules(fields.given, "given", report);
   const ensures = readRules(fields.ensures, "ensures", report);
   const ambient = readAmbient(fields.ambient, report);
-  const examples = readExamples(fields.examples, report);
+  const examples = readExamples(fields.examples, samples, report);
   const uses = readMentions(fields.uses, report);
   const context = readMentions(fields.context, report);
   const isMap = !fields.schema || fields.schema.kind === "map";
@@ -97,18 +99,24 @@ function readAmbient(form: Form | undefined, report: Report): Ambient[] {
   return AMBIENTS.filter((name) => named.includes(name));
 }
 
-function readExamples(form: Form | undefined, report: Report): Example[] {
+/** An example with a finding in its copies is left out. */
+function readExamples(form: Form | undefined, samples: SamplesSeenFrom, report: Report): Example[] {
+  const earlier = new Earlier(new Copier(samples, report));
   return readList(form, report).flatMap((span) => {
     const fields = readFields(span, EXAMPLE, report);
     if (span.kind !== "map") return [];
-    for (const data of [fields.input, fields.output]) reportAmbiguities(data, report);
+    const data = earlier.expand(span, fields, readMention(fields.name, report)?.name);
+    if (!data) return [];
+    const { input, output, calls } = data;
+    const hasCopy = input !== fields.input || output !== fields.output;
     return {
       span,
-      input: fields.input ? valueOf(fields.input) : { kind: "map", entries: [] },
-      output: fields.output && valueOf(fields.output),
+      input: input ? valueOf(input) : { kind: "map", entries: [] },
+      output: output && valueOf(output),
       transition: readMention(fields.transition, report)?.name,
       fixture: readMention(fields.fixture, report)?.name,
-      ...(fields.calls && { calls: readCalls(fields.calls, report) }),
+      ...(calls && { calls: readCalls(calls, report) }),
+      ...(hasCopy && { expanded: { input, output } }),
     };
   });
 }
@@ -123,7 +131,6 @@ function readCalls(form: Form, report: Report): ResourceCall[] {
       return [];
     }
     return readTable(call, report).map(({ name, span, value }) => {
-      reportAmbiguities(value, report);
       return { span, method: name, args: readList(value, report).map((arg) => valueOf(arg)) };
     });
   });

@@ -75,7 +75,7 @@ function readBody(form: Form, draft: Draft, scope: Scope, library: Library): Bod
     return [...edges, ...draft.dispatches].flatMap(({ label }) => label?.name ?? []);
   };
   const inherits = !fields.schema || nameOf(fields.schema) === "inherit";
-  if (!inherits) return { fields, cell: readCell(id, fields, labels, scope) };
+  if (!inherits) return { fields, cell: readCell(id, fields, labels, scope, library.samples) };
 
   const definitions = library.definitionsOf(id.name);
   const [first] = definitions;
@@ -89,7 +89,7 @@ function readBody(form: Form, draft: Draft, scope: Scope, library: Library): Bod
   if (form.kind === "map" && !fields.schema) {
     const message = `${printKey(id.name)} has no :schema, so it reads no key and adds none.`;
     report({ code: "no-schema", span: id.span, message });
-    return { fields, cell: readCell(id, fields, labels, scope) };
+    return { fields, cell: readCell(id, fields, labels, scope, library.samples) };
   }
   const fault = `No workflow, and no cell with a schema, has the id ${printKey(id.name)}.`;
   const words = suggesting(fault, nearMiss(id.name, library.ids()));
@@ -147,7 +147,13 @@ function inherit(
     reportBroken(id, definition.document.source.file, scope.report);
     return { fields: own };
   }
-  const local = readCell(id, { ...own, schema: undefined }, () => labels, scope);
+  const local = readCell(
+    id,
+    { ...own, schema: undefined },
+    () => labels,
+    scope,
+    definition.document.samples,
+  );
   const transitions = local?.transitions.map(({ name }) => name) ?? [];
   const defined = readDefinition(definition, [...labels, ...transitions]);
   defined.problems.forEach(scope.report);

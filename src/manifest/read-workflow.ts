@@ -15,6 +15,8 @@ import { readFragment, readFragmentUse } from "./read-fragments.js";
 import { readPolicies } from "./read-policies.js";
 import { declareSteps, readPipeline, readRoutes } from "./read-routes.js";
 import { readConstraints, readInterceptors, readRegions } from "./read-rules.js";
+import { readScenarios } from "./read-scenarios.js";
+import { checkSamples } from "./samples.js";
 import { readStep } from "./read-step.js";
 import { readTriggers } from "./read-triggers.js";
 import { START, type Step, type Workflow } from "./workflow.js";
@@ -51,6 +53,8 @@ export function readWorkflow(document: Document, library: Library): Workflow {
   const inputForm = schema.input ?? fields["input-schema"];
   const input = inputForm ? readKeys(inputForm, scope, "workflow-input") : inputOf(steps, START);
   const output = schema.output ? readWorkflowOutput(schema.output, scope) : {};
+  checkSamples(fields.samples, library.samples, report);
+  const scenarios = readScenarios(fields.scenarios, document.id.name, library.samples, report);
   return {
     id: document.id.name,
     span: document.id.span,
@@ -63,6 +67,7 @@ export function readWorkflow(document: Document, library: Library): Workflow {
     regions: readRegions(fields.regions, drafts, report),
     triggers: readTriggers(fields.triggers, scope),
     concurrency: readCount(fields.concurrency, report),
+    ...(scenarios.length > 0 && { scenarios }),
     hasGaps:
       drafts.hasGaps ||
       !isRouted ||

@@ -8,6 +8,7 @@ const START = key("start|entry");
 const ROUTES = key("edges|pipeline");
 const FRAGMENTS = key("fragments");
 const EXITS = key("exits");
+const SAMPLES = /^[\t [{-]*["']?samples["']?[ \t]*:/m;
 const CONTRACT = [key("id"), key("schema|transitions|requires"), key("input|output|doc")];
 const OTHER_TOOL = /^["']?(?:jobs|apiVersion|openapi|asyncapi|swagger|nbformat)["']?[ \t]*:/m;
 
@@ -23,6 +24,7 @@ export function mayBeManifest(file: string, text: string): boolean {
   return (
     signs >= 2 ||
     /^cells[ \t]*:/m.test(text) ||
+    has(SAMPLES) ||
     [FRAGMENTS, EXITS].every(has) ||
     CONTRACT.every(has)
   );

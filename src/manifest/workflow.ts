@@ -1,5 +1,6 @@
 import type { MapSchema } from "../schema/schema.js";
 import type { JsonObject, Value } from "../schema/value.js";
+import type { Form } from "../syntax/form.js";
 import type { Problem } from "../syntax/problem.js";
 import type { Span } from "../syntax/source.js";
 import type { Predicate } from "./predicate.js";
@@ -37,6 +38,8 @@ export interface Workflow {
   readonly triggers?: readonly Trigger[];
   /** How many of its runs may be under way at once, where it has triggers. 1 by default. */
   readonly concurrency?: number;
+  /** Absent where it has none. */
+  readonly scenarios?: readonly Scenario[];
   /** False where the text, or that of a fragment, has a syntax error: parts may be missing. */
   readonly complete: boolean;
   /** What reading found, here and in the fragments and contracts that it uses. */
@@ -225,6 +228,32 @@ export interface Example {
   readonly fixture?: string;
   /** What the cell must do to its resources. Empty for "changes nothing", absent for "says nothing". */
   readonly calls?: readonly ResourceCall[];
+  /** Present where it has a `$copy`: its data, with the place that each part came from. */
+  readonly expanded?: { readonly input?: Form; readonly output?: Form };
+}
+
+/** Runs that share one set of fakes. */
+export interface Scenario extends Mention {
+  readonly doc: string;
+  readonly fixture?: string;
+  readonly runs: readonly ScenarioRun[];
+}
+
+export interface ScenarioRun {
+  readonly span: Span;
+  readonly name?: string;
+  readonly workflow: Mention;
+  /** For a resume: the position of the run that halted. */
+  readonly resumes?: number;
+  /** These two have their copies expanded, and each `$result` as a form with RESULT_TAG. */
+  readonly input?: Form;
+  readonly output?: Form;
+  readonly status: "completed" | "halted" | "failed";
+  readonly exit?: Mention;
+  /** The step at which it halts or fails. */
+  readonly at?: Mention;
+  /** A part of its failure's message. */
+  readonly error?: string;
 }
 
 export interface ResourceCall {

@@ -10,4 +10,6 @@ export const LIMITS = {
   cells: 100_000,
   nestedWorkflows: 50,
   mergedNames: 20,
+  /** Through `$copy`, in the examples of one cell or the scenarios of one workflow. */
+  copiedValues: 1_000_000,
 } as const;

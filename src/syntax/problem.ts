@@ -11,6 +11,7 @@ export type ProblemCode =
   | "unenforced-schema"
   | "no-schema"
   | "bad-value"
+  | "bad-copy"
   | "misspelt-key"
   | "unknown-key"
   | "unknown-cell"

@@ -112,4 +112,10 @@ export const DATA = {
       "Correct the example or the schema. A flaw that several examples share is reported at the first.",
     example: oneCell(":schema {:input {:n :int}} :examples [{:input {:n 1.5}}]", TO_END),
   },
+  "bad-copy": {
+    meaning: "A `$copy` names nothing, or its changes do not fit what it copies.",
+    remedy:
+      "Name a sample, `input`, `previous` or an earlier example. If `$copy` is a key of your own data, put the map under `$verbatim`.",
+    example: oneCell(":schema {:input {:n :int}} :examples [{:input {:$copy :order}}]", TO_END),
+  },
 } satisfies Record<string, Explanation>;
