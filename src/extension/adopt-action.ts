@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import { printImpl } from "../manifest/read-impl.js";
 import { fileIn } from "../system/file-names.js";
 import type { Projects } from "./projects.js";
 
@@ -31,6 +30,7 @@ export function offerAdoption(projects: Projects): vscode.Disposable {
       .cells()
       .filter((cell) => cell.root === root && cell.files.source === file);
     if (cells.some((cell) => (cell.line ?? line) === line)) return [];
+    const { printImpl } = await import("../manifest/read-impl.js");
     const action = new vscode.CodeAction("Mycelium: Put this function under a contract", KIND);
     const subject = { root, function: printImpl({ file, name: found.name }) };
     action.command = { title: action.title, command: "mycelium.adopt", arguments: [subject] };
