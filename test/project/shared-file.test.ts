@@ -40,6 +40,11 @@ export function tax(n) { return round(half(n) * rates.get("eu")); }`,
     assert.doesNotMatch(codeOfCell({ impl: { name: "tax", fakes: ["round"] } }, FILE), /import/);
   });
 
+  it("has no part in a statement that only reads one of its constants", () => {
+    const code = "const PORT = 80;\nexport const tax = () => PORT;";
+    assert.equal(codeOfCell(TAX, `${code}\nlisten(PORT);`), code);
+  });
+
   it("changes with what it uses, and with nothing else", () => {
     const isSame = (text) => essenceOfCell(TAX, text) === essenceOfCell(TAX, FILE);
     const same = [

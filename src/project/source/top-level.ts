@@ -122,8 +122,7 @@ export function partsNeededBy(
   for (const part of parts) {
     for (const name of part.names) {
       file(name, part);
-      const isVariable = declarationOf(part.node).type === "VariableDeclaration";
-      if (isVariable && !functionIn(part, name)) variables.add(name);
+      if (mayChange(part, name)) variables.add(name);
     }
   }
   const ofRoots = new Set(roots.flatMap(({ names }) => names));
@@ -138,6 +137,14 @@ export function partsNeededBy(
     for (const name of mentions) for (const part of byName.get(name) ?? []) needed.add(part);
   }
   return parts.filter((part) => needed.has(part));
+}
+
+/** True for a variable, unless it is a function or a constant such as 8080. */
+function mayChange(part: Part, name: string): boolean {
+  const node = declarationOf(part.node);
+  if (node.type !== "VariableDeclaration" || functionIn(part, name)) return false;
+  const value = node.declarations.find(({ id }) => nameOf(id) === name)?.init;
+  return node.kind !== "const" || !value?.type.endsWith("Literal");
 }
 
 export function mentionsOf(parts: readonly Part[]): Set<string> {
