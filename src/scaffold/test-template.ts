@@ -1,7 +1,12 @@
 import { SIGNAL, SPREAD, withoutSpread } from "../manifest/plain-call.js";
 import { importClauseOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
-import { examplesOf, resultWithDates, sampleInputs, TRANSITION } from "../project/contract/samples.js";
+import {
+  examplesOf,
+  resultWithDates,
+  sampleInputs,
+  TRANSITION,
+} from "../project/contract/samples.js";
 import { isAsyncFake, provides } from "../project/source/resource-declarations.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { withDates } from "../schema/dates.js";
