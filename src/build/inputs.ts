@@ -19,6 +19,7 @@ import { fakesFileOf, resourcesFileOf } from "../scaffold/resource-templates.js"
 import { stubOf } from "../scaffold/templates.js";
 import { typesFileOf } from "../scaffold/workflow-types.js";
 import { listed } from "../syntax/words.js";
+import { leavesRepository } from "../system/boundary.js";
 import { supervise } from "../system/processes/supervise.js";
 import { Refusal } from "../system/refusal.js";
 import { readText } from "../system/text-file.js";
@@ -26,7 +27,7 @@ import { judgeCommit } from "./hooks/judge.js";
 
 /** What is saved and not committed, by paths from the top. */
 export interface Uncommitted {
-  /** Manifests, settings and generated files, which `--commit` commits. */
+  /** Manifests, specifications, settings and generated files, which `--commit` commits. */
   readonly ours: readonly string[];
   /** The user's own code that workers need. Only they know what belongs in a commit with it. */
   readonly theirs: readonly string[];
@@ -65,7 +66,8 @@ export async function uncommittedInputs(
   ]);
   const committable = pathsOf([
     SETTINGS_FILE,
-    ...linkedManifestsOf(project),
+...project.settings.specs.filter((file) => !leavesRepository(project.root)(file)),
+...linkedManifestsOf(project),
     ...manifests.map(({ span }) => span.source.file),
     ...cells.flatMap((cell) => [
       cell.files.contract,

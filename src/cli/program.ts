@@ -117,9 +117,11 @@ function argumentFor({ name, type, required, description }: Parameter): Argument
   return new Argument(required ? `<${spelling}>` : `[${spelling}]`, description);
 }
 
-function optionFor({ type, required, description, choices }: Parameter, flag: string): Option {
+function optionFor(parameter: Parameter, flag: string): Option {
+const { type, takesSeveral, required, description, choices } = parameter;
   if (type === "boolean") return new Option(flag, description);
-  const option = new Option(`${flag} <${type === "number" ? "n" : "value"}>`, description);
+  const value = type === "number" ? "n" : "value";
+const option = new Option(`${flag} <${value}${takesSeveral ? "..." : ""}>`, description);
   if (type === "number") option.argParser(Number);
   if (type === "list") option.argParser((item, items?: string[]) => [...(items ?? []), item]);
   if (choices) option.choices(choices);

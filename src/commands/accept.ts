@@ -1,5 +1,5 @@
 import * as z from "zod";
-import * as decide from "../design/decide.js";
+import { accept as acceptProposal } from "../design/accept.js";
 import { cellsToBuild } from "../design/proposal.js";
 import { proposalsOf } from "../design/store.js";
 import { cellIdsOf } from "../project/cells.js";
@@ -28,7 +28,7 @@ export const accept = defineCommand({
   async run({ proposal: named }, { cwd }) {
     const { root } = projectAt(cwd);
     const proposals = await proposalsOf(root);
-    const { id, edits, effects } = await decide.accept(
+    const { id, edits, effects } = await acceptProposal(
       root,
       proposals,
       named ?? proposals.onlyOpen(),

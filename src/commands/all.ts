@@ -11,6 +11,7 @@ import { clean } from "./clean.js";
 import type { Command } from "./command.js";
 import { confirm } from "./confirm.js";
 import { convert } from "./convert.js";
+import { decide } from "./decide.js";
 import { decline } from "./decline.js";
 import { design } from "./design.js";
 import { diff } from "./diff.js";
@@ -63,7 +64,8 @@ export const COMMANDS: readonly Command[] = [
   graph,
   design,
   proposals,
-  accept,
+decide,
+accept,
   decline,
   status,
   plan,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import * as decide from "../design/decide.js";
+import { decline as declineProposal } from "../design/accept.js";
 import { proposalsOf } from "../design/store.js";
 import { projectAt } from "../project/project.js";
 import { defineCommand } from "./command.js";
@@ -17,7 +17,7 @@ export const decline = defineCommand({
 
   async run({ proposal: named }, { cwd }) {
     const proposals = await proposalsOf(projectAt(cwd).root);
-    const { id } = await decide.decline(proposals, named ?? proposals.onlyOpen());
+    const { id } = await declineProposal(proposals, named ?? proposals.onlyOpen());
     return { data: { id }, next: [START] };
   },
 

@@ -8,7 +8,9 @@ export interface Parameter {
   readonly flag?: string;
   /** The flag that says false, where that differs from saying nothing. */
   readonly offFlag?: string;
-  readonly type: "string" | "number" | "boolean" | "list";
+  /** True of a list whose flag takes several values at once. */
+readonly takesSeveral?: boolean;
+readonly type: "string" | "number" | "boolean" | "list";
   readonly required: boolean;
   readonly description: string;
   readonly choices?: readonly string[];
@@ -17,6 +19,9 @@ export interface Parameter {
 /** The boolean fields that have a `--no-` flag too. */
 export const NEGATABLE = z.registry();
 
+/** The lists whose flag takes several values at once, as in `--spec a.md b.md`. */
+export const SEVERAL = z.registry();
+
 export function parametersOf(command: Command): Parameter[] {
   return Object.entries<z.ZodType>(command.input.shape).map(([name, field]) => {
     const inner = unwrap(field);
@@ -24,7 +29,8 @@ export function parametersOf(command: Command): Parameter[] {
       name,
       flag: command.positionals.includes(name) ? undefined : flagOf(name),
       offFlag: NEGATABLE.has(field) ? flagOf(name).replace("--", "--no-") : undefined,
-      type: typeOf(inner),
+      takesSeveral: SEVERAL.has(field) || undefined,
+type: typeOf(inner),
       required: field === inner,
       description: field.description ?? "",
       choices: inner instanceof z.ZodEnum ? inner.options.map(String) : undefined,

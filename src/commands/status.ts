@@ -1,18 +1,14 @@
 import * as z from "zod";
-import { canBeAccepted } from "../design/proposal.js";
+import { awaitsPerson } from "../design/proposal.js";
 import { Proposals } from "../design/store.js";
 import { excerptOf } from "../gate/verdict.js";
 import { Journal } from "../journal/journal.js";
 import { describeSpending } from "../journal/usage.js";
 import { workflowNamed } from "../project/selection.js";
+import type { Coverage } from "../project/specifications.js";
 import { adviceOn, warningsOn } from "../status/advice.js";
 import { describeHistory } from "../status/attempt-history.js";
-import {
-  statusSchema,
-  type CellStatus,
-  type ConductorStatus,
-  type Status,
-} from "../status/status-shape.js";
+import { statusSchema, type CellStatus, type ConductorStatus, type Status } from "../status/status-shape.js";
 import { readStatus } from "../status/status.js";
 import { describeVouching } from "../status/vouching-words.js";
 import { counted } from "../syntax/words.js";
@@ -23,6 +19,7 @@ import { projectFor } from "./shared/targets.js";
 
 /** The status of more may be cut short for a model, which then sees only the first of them. */
 const MANY_CELLS = 50;
+const MANY_SECTIONS = 100;
 const BY_URGENCY = ["failing", "working", "pending", "passing"];
 
 export const status = defineCommand({
@@ -48,7 +45,7 @@ export const status = defineCommand({
     };
   },
 
-  describe({ workflows, totals, usage }) {
+  describe({ workflows, totals, usage, specs = [] }) {
     // A sub-workflow shows in its parent's tree.
     const shown = workflows.filter(({ isPart, errors }) => !isPart || errors > 0);
     const sections = shown.map(({ id, file, errors, cells, conductors, prompts }) => {
@@ -62,7 +59,7 @@ export const status = defineCommand({
       .map((state) => `, ${totals[state]} ${state}`);
     const sum = `${totals.passing}/${totals.cells} cells${others.join("")}`;
     const spent = describeSpending(usage);
-    return [...sections, spent ? `${sum}\nIn all: ${spent}` : sum].join("\n\n");
+    return [...sections, ...specs.map(describeCoverage), spent ? `${sum}\nIn all: ${spent}` : sum].join("\n\n");
   },
 });
 
@@ -75,6 +72,19 @@ function urgentFirst(data: Status): Status {
     };
   });
   return { ...data, workflows };
+}
+
+/** Of a long specification, only the sections that no cell covers are listed. */
+function describeCoverage({ file, fault, sections }: Coverage): string {
+  if (fault !== undefined) return `${file} (a specification): ${fault}`;
+  const open = sections.filter(({ cells }) => cells.length === 0);
+  const rows = (sections.length > MANY_SECTIONS ? open : sections).map(({ citation, cells }) =>
+    cells.length > 0
+      ? [`  ${MARKS.passing} ${citation}`, cells.join(", ")]
+      : [`  ${MARKS.pending} ${citation}`, "no cell covers it"],
+  );
+  const covered = `${sections.length - open.length} of ${counted(sections.length, "section")}`;
+  return [`${file} (cells cover ${covered})`, ...table(rows)].join("\n");
 }
 
 /** The cells of the first conductor, then each of its children with its own tree. */
@@ -118,7 +128,7 @@ function detailsOf(cell: CellStatus | undefined): string[] {
 }
 
 function adviceOnProposals({ journal }: Status): NextStep[] {
-  const open = new Proposals(new Journal(journal)).all().findLast(canBeAccepted);
+  const open = new Proposals(new Journal(journal)).all().findLast(awaitsPerson);
   const why = "shows a design that waits for your decision";
   return open ? [{ command: `mycelium proposals ${open.id}`, why }] : [];
 }

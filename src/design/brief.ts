@@ -8,10 +8,12 @@ import { wellFormed } from "../syntax/words.js";
 import { pageOfManual } from "../system/manual.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
 import { describeAttempts, describeCells } from "./cell-states.js";
+import type { Decision } from "./decisions/decision.js";
 import type { Draft } from "./draft.js";
 import { diffOf } from "./patch.js";
 import type { Edit, Message, Proposal } from "./proposal.js";
 import { findingsIn } from "./review.js";
+import { describeSpecifications } from "./specification.js";
 
 /** In characters. Manifests past this are only named, and read on demand. */
 const ROOM_FOR_MANIFESTS = 80_000;
@@ -27,10 +29,38 @@ worker that is told only that cell's contract.
 - A change to a cell's doc, schema, examples or outcomes has it built again. Leave other cells alone.
 - Give each new cell one job, a doc that says exactly what it does, tight schemas, and examples.
 - Require only resources that the project has, or say which one the person must add.
-- Name in uses, context or fixture only what some manifest names already.
+- Name in uses, context or fixture only what some manifest names already, or a specification.
+- Write no type, value or rule twice. The manual below has a short form for each thing that repeats.
 - If the request is unclear, or is a question, answer in words and edit nothing.
 - When you stop, the checker reads your edit, and you are told what it finds.
-- End with a few plain sentences on what you changed, and why.`;
+- End with a few plain sentences on what you changed, and why.
+
+## With a specification
+
+- Have each section that states behaviour cited in the context of the cell that carries it out. Its
+  worker is given that text, so copy none of it: a doc then says only what the cell is for.
+- Cite the narrowest sections that will do. A section brings its subsections, and an edit of it has
+  every cell that cites it built again.
+- Make each worked example a scenario of its workflow, with the specification's own figures. One that
+  is about a single step is an example of that cell.
+
+## Decisions
+
+Where the text allows two readings that give different results, as on rounding, the order of two
+steps, a bound, a tie or an empty case, do not choose. List a decision, with the smallest input of
+one cell on which the readings differ, and the result of each. The person picks, and the pick becomes
+an example of that cell. So let no doc, rule, example or scenario favour a reading, and ask nothing
+that the text or its examples settle.
+
+\`\`\`yaml
+- cell: order/tax
+  section: SPEC.md#tax
+  question: Is tax rounded on each line, or once?
+  input: { lines: [105, 105] }
+  readings: # each may name a transition too
+    - { means: On each line, output: { tax: 22 } }
+    - { means: Once on the sum, output: { tax: 21 } }
+\`\`\``;
 
 export interface Situation {
   readonly proposal: Proposal;
@@ -54,7 +84,9 @@ export function briefOf(situation: Situation): Brief {
   const spellings = new Set<Spelling>(draft.files().map(spellingOf));
   const findings = findingsIn(project, facts).map(describeFinding).join("\n");
   const places = Object.values(project.folders).map((folder) => code(`${folder}/`));
-  const task = paragraphs(
+  const given = proposal.specs.map(({ file }) => file);
+const task = paragraphs(
+section("The specification", describeSpecifications(project, given)),
     section(
       "The manifests",
       `They live in ${places.join(", ")}.`,
@@ -68,7 +100,8 @@ export function briefOf(situation: Situation): Brief {
       "Edits of yours to make again, since the person has changed these files",
       fencedIf(diffOf(conflicting)),
     ),
-    section("What the checker finds now", fencedIf(findings) || "Nothing."),
+    section("Your decisions so far", ...describeDecisions(proposal.decisions)),
+section("What the checker finds now", fencedIf(findings) || "Nothing."),
     proposal.issue &&
       section(
         `Issue ${proposal.issue.number}`,
@@ -98,6 +131,14 @@ function manifestsIn(draft: Draft): string[] {
     }
   }
   return named.length > 0 ? [...shown, "Read these as needed:", clipped(bullets(named))] : shown;
+}
+
+function describeDecisions(decisions: readonly Decision[]): string[] {
+  if (decisions.length === 0) return [];
+  return [
+    "Where one has `picked`, the person has settled it. Its example is added for you, so do not write it.",
+    fenced(decisions.map((decision) => JSON.stringify(decision)).join("\n")),
+  ];
 }
 
 /** Whatever the person said is kept, however old. */

@@ -5,7 +5,8 @@ import { readDocument } from "../manifest/document.js";
 import { hasManifestExtension, type ManifestKind } from "../manifest/files.js";
 import type { Project } from "../project/project.js";
 import { leavesRepository } from "../system/boundary.js";
-import type { Edit } from "./proposal.js";
+import type { Decision } from "./decisions/decision.js";
+import type { Edit, Proposal } from "./proposal.js";
 
 const KINDS = ["workflows", "fragments", "contracts"] as const;
 /** A name that every system can store, and that no listing of manifests passes over. */
@@ -15,17 +16,24 @@ const PLAIN_NAME = /^(?!node_modules$)[^.\p{C}<>:"|?*\\][^\p{C}<>:"|?*\\]{0,200}
 export class BadEdit extends Error {}
 
 /**
- * A project's manifests in memory, as they were and as the conductor would have them. This is all
- * that the conductor can read, even through a `:ref`, so no cell's code can reach it from here.
+ * A project's manifests in memory, as they were and as the conductor would have them. But for the
+ * specifications, this is all that the conductor can read,
+ * even through a `:ref`, so no cell's code can reach it from here.
  */
 export class Draft {
-  private readonly original: Map<string, string>;
+  /** The decisions that it leaves to the person. */
+questions: readonly Decision[];
+private readonly specs: Proposal["specs"];
+private readonly original: Map<string, string>;
   private readonly texts: Map<string, string>;
 
   constructor(
     private readonly project: Project,
     edits: readonly Edit[] = [],
+    { specs = [], decisions = [] }: Partial<Pick<Proposal, "specs" | "decisions">> = {},
   ) {
+    this.specs = specs;
+    this.questions = decisions;
     this.original = manifestsOf(project);
     this.texts = new Map(this.original);
     for (const { file, before, after } of edits) {
@@ -85,7 +93,14 @@ export class Draft {
   }
 
   after(): Project {
-    return projectOf(this.project, new Map(this.texts));
+    const { settings } = this.project;
+    const specs = [...new Set([...settings.specs, ...this.specs.map(({ file }) => file)])];
+    return projectOf({ ...this.project, settings: { ...settings, specs } }, new Map(this.texts));
+  }
+
+  /** A copy, for the person's picks to go into. */
+  withoutQuestions(): Draft {
+    return new Draft(this.project, this.edits(), { specs: this.specs });
   }
 
   private hasCrLf(file: string): boolean {

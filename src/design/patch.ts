@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { applyPatch, createTwoFilesPatch, FILE_HEADERS_ONLY, structuredPatch } from "diff";
 import { readText } from "../system/text-file.js";
-import type { Edit } from "./proposal.js";
+import type { Edit, Proposal } from "./proposal.js";
+import { digestOfSpecification } from "./specification.js";
 
 /** A unified diff, which `git apply` takes in the project's root. */
 export function diffOf(edits: readonly Edit[]): string {
@@ -25,10 +26,11 @@ export function diffOf(edits: readonly Edit[]): string {
 }
 
 /** The files that are neither as the conductor found them nor as it would leave them. */
-export function outdatedIn(root: string, edits: readonly Edit[]): string[] {
-  return edits
-    .filter(({ file, before, after }) => ![before, after].includes(readText(join(root, file))))
-    .map(({ file }) => file);
+export function outdatedIn(root: string, { edits, specs }: Proposal): string[] {
+  return [
+    ...edits.filter(({ file, before, after }) => ![before, after].includes(readText(join(root, file)))),
+    ...specs.filter(({ file, digest }) => digest !== digestOfSpecification(root, file)),
+  ].map(({ file }) => file);
 }
 
 /** The edits as they apply to the manifests of today, and those that no longer do. */

@@ -6,7 +6,10 @@ import type { Workflow } from "../manifest/workflow.js";
 import { cellIdsOf, cellsOfProject } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { refuseClashes } from "../project/selection.js";
+import { coverageOf, uncoveredIn } from "../project/specifications.js";
 import { Refusal } from "../system/refusal.js";
+import { citationFaultsOf } from "./citations.js";
+import { faultsOfQuestions } from "./decisions/check.js";
 import type { Draft } from "./draft.js";
 import type { Edit, Effects } from "./proposal.js";
 
@@ -28,19 +31,24 @@ export function reviewOf(draft: Draft, facts: Facts): Review {
     const isError = finding.severity === "error";
     return !known.has(identityOf(finding)) || (isError && edited.has(finding.file));
   });
+  const cited = citationFaultsOf(before, after);
   const told = (isWanted: (finding: Finding) => boolean): string[] =>
     findings.filter(isWanted).map(describeFinding);
 
   const clash = clashIn(after).filter((message) => !clashIn(before).includes(message));
-  const errors = [...told(({ severity }) => severity === "error"), ...clash];
+  const errors = [...told(({ severity }) => severity === "error"), ...clash, ...cited.errors];
+  // Against manifests that have errors, a sound decision may seem wrong.
+  if (errors.length === 0) errors.push(...faultsOfQuestions(after, draft.questions));
   const warnings = [
     ...told(({ severity, code }) => severity === "warning" && code !== NOT_THE_CONDUCTORS),
-    ...(errors.length > 0 ? [] : lostComments(before, edits)),
+    ...cited.warnings,
+...(errors.length > 0 ? [] : lostComments(before, edits)),
   ];
   return {
     faults: [...errors, ...warnings],
     effects: {
       ...reachOf(before, after, edited),
+uncovered: uncoveredIn(coverageOf(after)).map(({ citation }) => citation),
       errors,
       warnings: [...warnings, ...told(({ code }) => code === NOT_THE_CONDUCTORS)],
     },
@@ -60,7 +68,7 @@ function reachOf(
   before: Project,
   after: Project,
   edited: ReadonlySet<string>,
-): Omit<Effects, "errors" | "warnings"> {
+): Pick<Effects, "workflows" | "added" | "stale" | "removed"> {
   const [old, now] = [cellsOfProject(before), cellsOfProject(after)];
   const added = [...now.keys()].filter((id) => !old.has(id));
   const removed = [...old.keys()].filter((id) => !now.has(id));

@@ -9,19 +9,24 @@ import { LONGEST_TIMER_MS } from "../runtime/local/timer.js";
 import { readWorkflowStatuses } from "../status/status.js";
 import { counted, messageOf } from "../syntax/words.js";
 import { briefOf, type Brief } from "./brief.js";
+import { carryPicks, withPicks } from "./decisions/pick.js";
 import { inDraftFolder } from "./draft-folder.js";
 import { Draft, manifestsOf } from "./draft.js";
 import { carriedOver } from "./patch.js";
-import type { Proposal } from "./proposal.js";
+import { draftedIn, type GivenSpecification, type Proposal } from "./proposal.js";
 import { reviewOf } from "./review.js";
+import { digestOfSpecification } from "./specification.js";
 import type { Proposals } from "./store.js";
-import { callTool, TOOLS } from "./tools.js";
+import { callTool, MOST_READ, TOOLS } from "./tools.js";
 import { Transcript, type Audience } from "./transcript.js";
 
 const STOP_WATCH_MS = 100;
 const MOST_FAULTS = 20;
 /** In dollars. Less than this buys no reply. */
 const LEAST = 1e-4;
+
+const MORE_TO_READ =
+"That round had no room for the rest of the specification. Go on with the sections that no cell covers.";
 
 export interface Conversation extends Audience {
   readonly project: Project;
@@ -36,14 +41,14 @@ export interface Conversation extends Audience {
 /** Has the conductor answer a further message on an open proposal or, with none, go on. */
 export function converse(
   conversation: Conversation,
-  id: number,
-  message?: string,
-): Promise<Proposal> {
+  id: number, { message, specs = [] }: { message?: string; specs?: readonly GivenSpecification[] },): Promise<Proposal> {
   const { proposals } = conversation;
   return proposals.holding(id, async (proposal, { ticket }) => {
     const transcript = new Transcript(proposal, proposals, conversation);
     proposal.isAnswered = false;
     if (message !== undefined) transcript.hear(message);
+    const added = specs.filter(({ file }) => !proposal.specs.some((known) => known.file === file));
+    proposal.specs.push(...added);
     const cancelled = new AbortController();
     const watch = setInterval(() => {
       if (proposals.journal.read().isStopped(ticket)) cancelled.abort();
@@ -74,8 +79,9 @@ async function runRounds(
 ): Promise<string | undefined> {
   const { project, proposals, designer, rounds, dollars: limit } = conversation;
   const [facts, workflows] = [factsOf(project), await readWorkflowStatuses(project)];
-  const { carried, conflicting } = carriedOver(proposal.edits, manifestsOf(project));
-  const draft = new Draft(project, carried);
+  const { carried, conflicting } = carriedOver(draftedIn(proposal), manifestsOf(project));
+  const draft = new Draft(project, carried, proposal);
+  const specs = proposal.specs.map(({ file }) => ({ file, digest: digestOfSpecification(project.root, file) }));
   const situation = { proposal, draft, facts, workflows, ledger: proposals.journal.read() };
   let owed = conflicting;
   let left = designer.reports.includes("costUsd") ? limit : undefined;
@@ -88,11 +94,22 @@ async function runRounds(
     if (turn.unavailable !== undefined) return turn.unavailable;
 
     const edits = draft.edits();
-    const { effects, faults } = reviewOf(draft, facts);
+    const { decisions, lost } = carryPicks(draft, proposal.decisions);
+    draft.questions = decisions;
+    const review = reviewOf(draft, facts);
+    const { effects, faults } = review;
     // An edit that was not made again stays, as outdated, so that it is not dropped unseen.
     owed = owed.filter(({ file }) => !edits.some((edit) => edit.file === file));
-    Object.assign(proposal, { edits: [...edits, ...owed], effects });
+    const decided = withPicks(draft, decisions, facts, review);
+    Object.assign(proposal, decided, {
+      specs,
+      edits: [...decided.edits.filter(({ file }) => !owed.some((it) => it.file === file)), ...owed],
+      drafted: decided.drafted && [...decided.drafted, ...owed],
+    });
     transcript.save();
+    for (const { question } of lost) {
+      transcript.note(`The pick on "${question}" no longer fits its cell, and is dropped.`);
+    }
     // A conductor that was told of a warning, and left it, has answered.
     const hasAnswered = round > 1 && JSON.stringify(edits) === earlier;
     const open = hasAnswered ? effects.errors : faults;
@@ -134,7 +151,8 @@ async function runRound(
     meter,
     signal: AbortSignal.any([signal, spent.signal]),
   };
-  transcript.beginReply(labelOf(designer));
+  const tools = { draft: task.draft, asked: 0 };
+transcript.beginReply(labelOf(designer));
   let turn: Turn;
   let usage: Usage | undefined;
   try {
@@ -143,7 +161,7 @@ async function runRound(
       root,
       tools: TOOLS,
       callTool(name, input) {
-        const answer = callTool(task.draft, name, input);
+        const answer = callTool(tools, name, input);
         say(answer.line);
         return answer;
       },
@@ -156,6 +174,7 @@ async function runRound(
     clearTimeout(timer);
     usage = transcript.endReply();
   }
+  if (tools.asked > MOST_READ) turn = { remark: MORE_TO_READ, ...turn };
   return { turn, usage };
 }
 

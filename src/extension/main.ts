@@ -14,6 +14,7 @@ import { McpProvider } from "./mcp-provider.js";
 import { MessageNotifier } from "./message-notifier.js";
 import { Projects } from "./projects.js";
 import { TestExplorer } from "./testing/explorer.js";
+import { CoverageView } from "./views/coverage.js";
 import { GraphView } from "./views/graph.js";
 import { StatusBar } from "./views/status-bar.js";
 import { Tree } from "./views/tree.js";
@@ -53,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
     ...Object.values({ ...views, ...parts }),
     ...registerActions(editor, manifest),
     new TestExplorer(editor),
+new CoverageView(projects),
     new McpProvider(projects, manifest.version),
     provideBlobs(),
     offerAdoption(projects),

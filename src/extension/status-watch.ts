@@ -4,12 +4,7 @@ import { resultOfError } from "../commands/execute.js";
 import { isInside } from "../lsp/paths.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import type { Status } from "../status/status-shape.js";
-import {
-  fileIn,
-  LOCAL_SETTINGS_FILE,
-  proposalsFolderBeside,
-  SETTINGS_FILE,
-} from "../system/file-names.js";
+import { fileIn, LOCAL_SETTINGS_FILE, proposalsFolderBeside, SETTINGS_FILE } from "../system/file-names.js";
 import type { Activity } from "./control/activity.js";
 import type { Chat } from "./control/chat.js";
 import type { LanguageServer } from "./language-server.js";
@@ -62,14 +57,15 @@ export class StatusWatch implements vscode.Disposable {
     void this.refresh();
   }
 
-  /** Whether this is a manifest, a settings file, a cell's file, or a folder that holds a cell's. */
+  /** Whether this is a manifest, a settings file, a specification, a cell's file, or a folder that holds a cell's. */
   dependsOn(path: string): boolean {
     if (!isInside(this.root, path)) return false;
     const file = fileIn(this.root, path);
     if (hasManifestExtension(file) || [SETTINGS_FILE, LOCAL_SETTINGS_FILE].includes(file)) {
       return true;
     }
-    return (this.status?.workflows ?? [])
+    if (this.status?.specs?.some((spec) => spec.file === file)) return true;
+return (this.status?.workflows ?? [])
       .flatMap(({ cells }) => cells.flatMap(({ files }) => Object.values(files)))
       .some((known) => known === file || known.startsWith(`${file}/`));
   }
@@ -105,7 +101,7 @@ export class StatusWatch implements vscode.Disposable {
     if (!existsSync(proposalsFolderBeside(journal))) return undefined;
     const { Chat } = await import("./control/chat.js");
     if (this.chat?.proposals.journal.file !== journal) this.chat = new Chat(journal);
-    const open = this.chat.read().open.find((it) => it.canBeAccepted && !it.isReplying);
+    const open = this.chat.read().open.find((it) => it.awaitsPerson && !it.isReplying);
     return open && { id: open.id, title: open.title };
   }
 

@@ -109,8 +109,8 @@ export function cellStepsWithin(outermost: Workflow): CellStep[] {
 
 function cellOf({ root, settings }: Project, usage: Usage, language?: Language): ProjectCell {
   const [first, ...others] = usage.steps;
-  const contracts: [Contract, ...Contract[]] = [contractOf(root, first)];
-  for (const contract of others.map((step) => contractOf(root, step))) {
+  const contracts: [Contract, ...Contract[]] = [contractOf(root, first, settings.specs)];
+  for (const contract of others.map((step) => contractOf(root, step, settings.specs))) {
     if (contracts.every(({ digest }) => digest !== contract.digest)) contracts.push(contract);
   }
   const namesOf = (...fields: ("requires" | "uses" | "fakes")[]): string[] => {

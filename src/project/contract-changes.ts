@@ -111,7 +111,7 @@ function cellsOf(project: Project): Map<string, Outline> {
     .flatMap(cellStepsWithin)
     .filter(({ cell }) => cell.prompt);
   const alone = [...catalog.contracts().map(stepOf), ...prompted].map((step) => {
-    const contract = contractOf(project.root, step);
+    const contract = contractOf(project.root, step, project.settings.specs);
     return { id: step.cell.id, digest: contract.digest, contracts: [contract] };
   });
   const cells = [...alone, ...cellsOfProject(project).values()];

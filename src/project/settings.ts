@@ -30,10 +30,12 @@ export const JUDGING_HOOKS = [
 ] as const;
 export type JudgingHook = (typeof JUDGING_HOOKS)[number];
 
-const projectPath = z
+const plainPath = z
   .string()
   .min(1)
-  .transform((path) => posix.normalize(path.replaceAll("\\", "/")).replace(/(.)\/$/, "$1"))
+  .transform((path) => posix.normalize(path.replaceAll("\\", "/")).replace(/(.)\/$/, "$1"));
+
+const projectPath = plainPath
   .refine((path) => !isRooted(path) && !/^\.\.(\/|$)|(^|\/)\.git(\/|$)/i.test(path), {
     error: "must be a relative path inside the project, and not in .git",
   });
@@ -53,7 +55,8 @@ export const settingsSchema = z.strictObject({
       fakes: projectPath.default("test/resources.ts"),
     })
     .prefault({}),
-  testRunner: z.enum(TEST_RUNNERS).optional(),
+  specs: z.array(plainPath).default([]),
+testRunner: z.enum(TEST_RUNNERS).optional(),
   testSuffix: z.enum(TEST_SUFFIXES).default(".test"),
   ...AGENT_SETTINGS,
   jobs: z.int().min(1).default(4),
@@ -103,7 +106,12 @@ type WrittenSettings = z.input<typeof settingsSchema>;
 export function readSettings(root: string): Settings {
   const shared = readSettingsFile(root, SETTINGS_FILE);
   const local = readSettingsFile(root, LOCAL_SETTINGS_FILE);
-  const written = { ...shared, ...local, paths: { ...shared.paths, ...local.paths } };
+  const paths = { ...shared.paths, ...local.paths };
+  if (local.specs) {
+    const message = `Move "specs" from ${LOCAL_SETTINGS_FILE} to ${SETTINGS_FILE}: every clone must have the same.`;
+    throw new Refusal("bad-settings", message);
+  }
+  const written = { ...shared, ...local, paths };
   const forRunner = testSettingsFor(root, written);
   return settingsSchema.parse({
     ...forRunner,

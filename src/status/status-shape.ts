@@ -89,6 +89,12 @@ const conductorStatusSchema = z.object({
   reason: z.string(),
 });
 
+const coverageSchema = z.object({
+  file: z.string(),
+  fault: z.string().optional(),
+  sections: z.array(z.object({ citation: z.string(), line: z.int(), cells: z.array(z.string()) })),
+});
+
 export const statusSchema = z.object({
   /** Each cell counts once, however many workflows use it. */
   totals: z.object({
@@ -117,6 +123,8 @@ export const statusSchema = z.object({
       isServable: z.boolean(),
     }),
   ),
+  /** Which cells cover each section of the specifications. Absent where the project lists none. */
+  specs: z.array(coverageSchema).optional(),
   /** Over every attempt that was ever made at these cells. */
   usage: spendingSchema.optional(),
   /** The questions and proposals that wait for an answer, and unread notes. Absent where none. */

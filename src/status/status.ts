@@ -15,15 +15,10 @@ import { spentByAgents } from "../journal/usage.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { lineOfCell } from "../project/cell-code.js";
 import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "../project/cells.js";
-import {
-  collects,
-  conductorOf,
-  isLandableFrom,
-  topsAmong,
-  type Conductor,
-} from "../project/conductors.js";
+import { collects, conductorOf, isLandableFrom, topsAmong, type Conductor } from "../project/conductors.js";
 import type { Project } from "../project/project.js";
 import { errorsIn, staleTypesIn } from "../project/selection.js";
+import { coverageOf } from "../project/specifications.js";
 import { readText } from "../system/text-file.js";
 import { historyOf } from "./attempt-history.js";
 import { conductorStatuses } from "./conductor-status.js";
@@ -45,7 +40,8 @@ export async function readStatus(project: Project, only?: Workflow): Promise<Sta
   return {
     totals: totalsOf(shown),
     workflows,
-    usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
+specs: project.settings.specs.length > 0 ? coverageOf(project) : undefined,
+usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
     inbox: inbox.length > 0 ? inbox.map((message) => messageSchema.parse(message)) : undefined,
     checkout: repository
       ? await readinessOf(project.root, Object.values(project.folders))

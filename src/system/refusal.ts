@@ -31,6 +31,7 @@ export type RefusalCode =
   | "uncommitted"
   | "dirty-tree"
   | "outdated"
+| "undecided"
   | "not-running"
   | "at-work"
   | "not-waiting";

@@ -43,7 +43,18 @@ const working = (line) =>
   });
 const proposal = {
   ...{ id: 2, state: "open", title: "Add tax", usage, files: ["workflows/shop.edn"] },
-  ...{ isAnswered: true, isReplying: false, canBeAccepted: true },
+  ...{ isAnswered: true, isReplying: false, canBeAccepted: true, awaitsPerson: true },
+  specs: ["SPEC.md"],
+  decisions: [
+    {
+      ...{ cell: "order/tax", section: "SPEC.md#tax", question: MARKUP, input: { note: MARKUP } },
+      readings: [
+        { means: MARKUP, output: { tax: 22 } },
+        { means: "Once", output: { tax: 21 } },
+      ],
+      picked: { output: { tax: 21 } },
+    },
+  ],
   messages: [
     { from: "person", text: "Add tax" },
     { from: "conductor", text: `Edit workflows/shop.edn\n${MARKUP}`, agent: "builtin", usage },
@@ -51,6 +62,7 @@ const proposal = {
   ],
   effects: {
     ...{ workflows: ["shop"], added: ["order/tax"], stale: ["order/label"], removed: [] },
+uncovered: ["SPEC.md#returns"],
     ...{ errors: [], warnings: ["workflows/shop.edn:3:4 warning undeclared-resource"] },
   },
 };

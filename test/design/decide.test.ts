@@ -127,9 +127,9 @@ describe("deciding on a proposal", () => {
     const where = shop();
     const { run } = await proposed(where);
     const proposals = await proposalsOf(where.root);
-    assert.equal(JSON.parse(fs.readFileSync(proposals.fileOf(1), "utf8")).version, 1);
+    assert.equal(JSON.parse(fs.readFileSync(proposals.fileOf(1), "utf8")).version, 2);
     fs.writeFileSync(proposals.fileOf(2), '{"version":1,');
-    fs.writeFileSync(proposals.fileOf(3), '{"version":2}');
+    fs.writeFileSync(proposals.fileOf(3), '{"version":3}');
     assert.equal((await run("accept", { proposal: 2 })).error.code, "unreadable");
     assert.equal((await run("accept", { proposal: 3 })).error.code, "newer-format");
     const { data, warnings } = await run("proposals");

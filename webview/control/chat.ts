@@ -4,7 +4,7 @@ import { element } from "../dom.js";
 import { composer } from "./composer.js";
 import { send } from "./host.js";
 import { icon } from "./icons.js";
-import { keyedList, type Part, slot } from "./parts.js";
+import { keyedList, slot, type Part } from "./parts.js";
 import { proposalPart } from "./proposal.js";
 
 /** The talk with the conductor: a box for a new design, the open proposals, and the last few. */
@@ -18,9 +18,9 @@ export function chatPart(root: string): Part<ChatView> {
   const [open, earlier] = [listOf(), listOf()];
   const box = composer({
     label: "What should the application do?",
-    hint: "Describe a change, or give an issue as #42",
+    hint: "Describe a change, or name SPEC.md or #42",
     verb: "Design",
-    onSend: (words) => send({ type: "run", command: "design", subject: { root, words } }),
+    onSend: (said) => send({ type: "run", command: "design", subject: { root, ...said } }),
   });
   const another = button("New Design", "secondary", () => {
     wantsAnother = true;

@@ -5,7 +5,7 @@ interface Wording {
   readonly label: string;
   readonly hint: string;
   readonly verb: string;
-  readonly onSend: (message: string) => void;
+  readonly onSend: (said: { words: string; attach?: boolean }) => void;
 }
 
 export interface Composer {
@@ -19,15 +19,17 @@ export interface Composer {
 /** A box for a message. It keeps the text until that is stored, since a call may be refused. */
 export function composer({ label, hint, verb, onSend }: Wording): Composer {
   const field = element("textarea", { rows: 1, "aria-label": label, placeholder: hint });
-  const submit = button(verb, "secondary", trySending);
+  const submit = button(verb, "secondary", () => trySending());
+  const withFiles = button("With Files…", "secondary", () => trySending(true));
+  setAttributes(withFiles, { title: `${verb} with a specification attached` });
   let now = { received: 0, isBusy: false };
   let sent: { text: string; received: number } | undefined;
 
-  function trySending(): void {
-    if (now.isBusy || field.value.trim() === "") return;
+  function trySending(attach?: true): void {
+if (now.isBusy || (field.value.trim() === "" && !attach)) return;
     sent = { text: field.value, received: now.received };
     now = { ...now, isBusy: true };
-    onSend(field.value);
+    onSend({ words: field.value, ...(attach && { attach }) });
   }
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -35,10 +37,10 @@ export function composer({ label, hint, verb, onSend }: Wording): Composer {
     trySending();
   });
   return {
-    element: element("div", { class: "composer" }, field, submit),
+    element: element("div", { class: "composer" }, field, submit, withFiles),
     show(latest) {
       now = latest;
-      setAttributes(submit, { disabled: now.isBusy ? "" : undefined });
+      for (const each of [submit, withFiles]) setAttributes(each, { disabled: now.isBusy ? "" : undefined });
       if (!sent || now.received <= sent.received) return false;
       // Whatever was typed since stays.
       if (field.value.startsWith(sent.text)) field.value = field.value.slice(sent.text.length);

@@ -1,11 +1,12 @@
 import type { Effects, Message } from "../../src/design/proposal.js";
 import type { ProposalView } from "../../src/extension/control/chat-messages.js";
-import type { ControlCommand } from "../../src/extension/control/messages.js";
+import type { ControlCommand, ControlSubject } from "../../src/extension/control/messages.js";
 import { describeSpending } from "../../src/journal/usage.js";
-import { counted } from "../../src/syntax/words.js";
+import { counted, listed } from "../../src/syntax/words.js";
 import { button } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
 import { composer } from "./composer.js";
+import { decisionsPart } from "./decisions.js";
 import { costOfAll } from "./figures.js";
 import { send } from "./host.js";
 import { icon, type IconName } from "./icons.js";
@@ -29,7 +30,7 @@ export function proposalPart(
   { id, state }: ProposalView,
   isSending: () => boolean,
 ): Part<ProposalView> {
-  const run = (command: ControlCommand, more?: { words: string }): void =>
+  const run = (command: ControlCommand, more?: Partial<ControlSubject>): void =>
     send({ type: "run", command, subject: { root, proposal: id, ...more } });
   const head = slot(element("summary", { class: "head" }), headOf);
   const log = keyedList<Message & { at: number }>(
@@ -37,7 +38,8 @@ export function proposalPart(
     messagePart,
     ({ at }) => String(at),
   );
-  const effects = slot(element("div", { class: "effects" }), effectsOf);
+  const decisions = decisionsPart((choice) => run("decide", { choice }));
+const effects = slot(element("div", { class: "effects" }), effectsOf);
   const buttons = slot(element("div", { class: "buttons" }), (now: Outcome) => {
     const offer = (label: string, command: ControlCommand, isMain = false): Content =>
       button(label, isMain ? "primary" : "secondary", () => run(command));
@@ -62,9 +64,9 @@ export function proposalPart(
     label: `Say more on proposal ${id}`,
     hint: "Say what to change, or ask",
     verb: "Send",
-    onSend: (words) => run("design", { words }),
+    onSend: (said) => run("design", said),
   });
-  const parts = [log, effects, buttons, ...(state === "open" ? [box] : [])];
+  const parts = [log, decisions, effects, buttons, ...(state === "open" ? [box] : [])];
   const body = element("div", { class: "thread" }, ...parts.map((part) => part.element));
   const details = element(
     "details",
@@ -85,6 +87,8 @@ export function proposalPart(
       setAttributes(log.element, { "aria-busy": String(isReplying) });
       log.show(messages.map((message, at) => ({ ...message, at })));
       if (follows) requestAnimationFrame(() => (log.element.scrollTop = log.element.scrollHeight));
+      const canBePicked = outcome.awaitsPerson && !isReplying;
+      decisions.show(outcome.decisions.map((it, at) => ({ ...it, number: at + 1, canBePicked })));
       effects.show(outcome);
       buttons.show(outcome);
       const received = messages.filter(({ from }) => from === "person").length;
@@ -93,11 +97,16 @@ export function proposalPart(
   };
 }
 
-function verdictOf({ state, isReplying, canBeAccepted, effects }: Outcome): Verdict {
+function verdictOf(outcome: Outcome): Verdict {
+const { state, isReplying, canBeAccepted, awaitsPerson, decisions, effects } = outcome;
   if (state === "accepted") return { words: state, icon: "pass", tone: "good" };
   if (state === "declined") return { words: state, icon: "slash", tone: "quiet" };
   if (isReplying) return { words: "being written", icon: "loading", tone: "busy" };
   if (canBeAccepted) return { words: "waits for your decision", icon: "eye", tone: "busy" };
+  if (awaitsPerson) {
+    const open = counted(decisions.filter(({ picked }) => !picked).length, "pick");
+    return { words: `waits for ${open}`, icon: "eye", tone: "busy" };
+  }
   if (effects.errors.length > 0) return { words: "has errors", icon: "error", tone: "bad" };
   return { words: "changes nothing yet", icon: "account", tone: "quiet" };
 }
@@ -128,16 +137,16 @@ function messagePart({ from }: Message): Part<Message> {
   });
 }
 
-function effectsOf({ files, effects, isReplying }: Outcome): Content[] {
+function effectsOf({ files, specs, effects, isReplying }: Outcome): Content[] {
   if (files.length === 0 || isReplying) return [];
   const { errors, warnings } = effects;
-  const rows = Object.entries({ Files: files, ...(errors.length === 0 && cellsOf(effects)) })
+  const rows = Object.entries({ Specification: specs, Files: files, ...(errors.length === 0 && cellsOf(effects)) })
     .filter(([, items]) => items.length > 0)
-    .flatMap(([term, items]) => [element("dt", {}, term), element("dd", {}, items.join(", "))]);
+    .flatMap(([term, items]) => [element("dt", {}, term), element("dd", {}, listed(items, 30))]);
   const faults = [...errors, ...warnings].join("\n");
   return [element("dl", {}, ...rows), faults && element("pre", { tabindex: 0 }, faults)];
 }
 
-function cellsOf({ added, stale, removed }: Effects): Record<string, string[]> {
-  return { "New cells": added, "Stale cells": stale, "No longer used": removed };
+function cellsOf({ added, stale, removed, uncovered }: Effects): Record<string, string[]> {
+  return { "New cells": added, "Stale cells": stale, "No longer used": removed, "No cell covers": uncovered };
 }

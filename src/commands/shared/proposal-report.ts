@@ -1,18 +1,16 @@
 import * as z from "zod";
+import { waysToDecide } from "../../design/accept.js";
+import { decisionSchema, type Decision } from "../../design/decisions/decision.js";
+import { describeInput, describeResult, letterOf, pickedReadingOf } from "../../design/decisions/words.js";
 import { diffOf, outdatedIn } from "../../design/patch.js";
-import {
-  canBeAccepted,
-  cellsToBuild,
-  effectsSchema,
-  proposalSchema,
-  spentOn,
-  type Proposal,
-} from "../../design/proposal.js";
+import { awaitsPerson, canBeAccepted, cellsToBuild, effectsSchema, openDecisionsOf, proposalSchema, spentOn, type Proposal } from "../../design/proposal.js";
 import type { Proposals } from "../../design/store.js";
 import { usageSchema } from "../../journal/events.js";
 import { describeSpending } from "../../journal/usage.js";
+import { counted, listed } from "../../syntax/words.js";
 import type { NextStep } from "../../system/refusal.js";
 import { idWord } from "../../system/shell-word.js";
+import { table } from "./table.js";
 
 export const START: NextStep = {
   command: "mycelium design TEXT",
@@ -35,6 +33,8 @@ export const summarySchema = proposalSchema
 export const reportSchema = summarySchema.extend({
   ...effectsSchema.shape,
   messages: proposalSchema.shape.messages,
+  specs: z.array(z.string()).describe("the specifications that it was given"),
+  decisions: z.array(decisionSchema).describe("numbered from 1, for the person to pick with decide"),
   files: z.array(z.string()).describe("the manifests that it changes, from the project's root"),
   diff: z.string(),
   outdated: z.array(z.string()).describe("the files that have changed since it was made"),
@@ -49,7 +49,7 @@ export function describeSummary({ id, state, title, isReplying, usage }: Proposa
 }
 
 export function describeProposal(report: ProposalReport): string {
-  const { diff, added, stale, removed, errors, warnings, outdated } = report;
+  const { diff, added, stale, removed, errors, warnings, outdated, uncovered, decisions } = report;
   const lists = {
     "New cells": added,
     "Stale cells, to build again": stale,
@@ -59,16 +59,34 @@ export function describeProposal(report: ProposalReport): string {
     .filter(([, ids]) => ids.length > 0)
     .map(([title, ids]) => `${title}: ${ids.join(", ")}`);
   if (cellsToBuild(report).length === 0) reach.push("No cell needs building.");
+  if (uncovered.length > 0) reach.push(`Sections that no cell covers: ${listed(uncovered, 20)}`);
+  const open = openDecisionsOf(report).length;
   return [
     diff,
+    ...decisions.map((decision, at) => `${describeDecision(decision, at)}\n`),
     ...errors,
     ...warnings,
     describeSummary(report),
     ...(diff === "" ? ["It changes no file."] : errors.length > 0 ? ["It has errors."] : reach),
-    outdated.length > 0 && `Changed since it was made: ${outdated.join(", ")}`,
+    open > 0 && report.state === "open" && `It waits for your pick in ${counted(open, "decision")}.`,
+outdated.length > 0 && `Changed since it was made: ${outdated.join(", ")}`,
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+export function describeDecision(decision: Decision, at: number): string {
+  const { cell, section, question, readings, picked } = decision;
+  const chosen = pickedReadingOf(decision);
+  const rows = readings.flatMap((reading, index) => [
+    [`  ${index === chosen ? "✓" : " "} ${letterOf(index)}`, reading.means],
+    ["", describeResult(reading)],
+  ]);
+  const own = picked && chosen < 0 ? [["  ✓ own", describeResult(picked)]] : [];
+  return [
+    `Decision ${at + 1}: ${question} (${[cell, section].filter(Boolean).join(", ")})`,
+    ...table([["  Given", describeInput(decision)], ...rows, ...own]),
+  ].join("\n");
 }
 
 export function summaryOf(proposals: Proposals, proposal: Proposal): ProposalSummary {
@@ -86,14 +104,13 @@ export function summaryOf(proposals: Proposals, proposal: Proposal): ProposalSum
 }
 
 export function reportOf(root: string, proposals: Proposals, proposal: Proposal): ProposalReport {
-  const { state, edits, effects, messages } = proposal;
+  const { state, edits, effects, messages, specs, decisions } = proposal;
   return {
     ...summaryOf(proposals, proposal),
     ...effects,
-    messages,
-    files: edits.map(({ file }) => file),
+    messages, specs: specs.map(({ file }) => file), decisions, files: edits.map(({ file }) => file),
     diff: diffOf(edits),
-    outdated: state === "open" ? outdatedIn(root, edits) : [],
+    outdated: state === "open" ? outdatedIn(root, proposal) : [],
   };
 }
 
@@ -105,7 +122,8 @@ export function nextOn(proposal: Proposal, { outdated }: ProposalReport): NextSt
     { command: `mycelium decline ${id}`, why: "closes it" },
   ];
   if (outdated.length > 0 || !proposal.isAnswered) return [goingOn(id), ...others];
-  if (!canBeAccepted(proposal)) return others;
+  if (!awaitsPerson(proposal)) return others;
+if (!canBeAccepted(proposal)) return [...waysToDecide(proposal), ...others];
   const graphs = effects.workflows.slice(0, 1).map((workflow) => ({
     command: `mycelium graph ${idWord(workflow)} --proposal ${id}`,
     why: "draws it, with the changes marked",

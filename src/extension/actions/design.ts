@@ -2,23 +2,27 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { accept as acceptCommand } from "../../commands/accept.js";
 import type { Result } from "../../commands/command.js";
+import { decide as decideCommand } from "../../commands/decide.js";
 import { decline as declineCommand } from "../../commands/decline.js";
 import { design as designCommand } from "../../commands/design.js";
 import { proposals as proposalsCommand } from "../../commands/proposals.js";
-import type { Proposal } from "../../design/proposal.js";
+import type { Decision } from "../../design/decisions/decision.js";
+import { describeInput, describeResult, letterOf } from "../../design/decisions/words.js";
+import { openDecisionsOf, type Proposal } from "../../design/proposal.js";
 import { Proposals } from "../../design/store.js";
 import { Journal } from "../../journal/journal.js";
 import { digestOf } from "../../system/digest.js";
 import { unsavedDocuments } from "../documents.js";
 import { running } from "../notify.js";
-import { asLabel } from "../text.js";
+import { asLabel, withoutLinks } from "../text.js";
 import { showProposalGraph } from "../views/proposal-graph.js";
 import { answerTo, endWith, type Editor } from "./action.js";
-import { askToType } from "./ask.js";
+import { askToPick, askToType } from "./ask.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { agentSettings, launchWith } from "./launch.js";
 import { offerToSave, runWithProgress, stopWith } from "./perform.js";
 import { pickOne, pickTarget } from "./pick.js";
+import { askForSpecifications, specificationsIn } from "./specifications.js";
 import type { Subject } from "./subject.js";
 
 const SET_KEY = "Set API Key";
@@ -32,7 +36,10 @@ export async function design(editor: Editor, subject: Subject): Promise<void> {
   const text = (subject.words ?? (cell === undefined ? await askForMessage() : "")).trim();
   const [, issue, rest] = (proposal === undefined && ISSUE.exec(text)) || [];
   const message = issue === undefined ? text || undefined : rest;
-  const input = { message, issue, cell, proposal, ...conductorSettings(root) };
+  const attached = subject.attach ? await askForSpecifications(root) : [];
+  const named = [...attached, ...specificationsIn(text, root)];
+  const spec = named.length > 0 ? named : undefined;
+  const input = { message, spec, issue, cell, proposal, ...conductorSettings(root) };
   await offerToSave(editor, root);
   await editor.controlCenter.show();
 
@@ -54,7 +61,7 @@ export async function design(editor: Editor, subject: Subject): Promise<void> {
 function askForMessage(): Promise<string> {
   return askToType({
     title: designCommand.title,
-    prompt: "What should the application do? A GitHub issue's number, such as #42, will do too.",
+    prompt: "What should the application do? A file such as SPEC.md, or an issue such as #42, will do too.",
     validateInput: (text) => (text.trim() === "" ? "Say it in a sentence." : undefined),
   });
 }
@@ -66,6 +73,44 @@ function conductorSettings(root: string): { agent?: string; dollars?: number } {
     agent: settings.get<string>("designAgent") || undefined,
     dollars: settings.get<number | null>("designDollars") ?? undefined,
   };
+}
+
+/** With no choice given, it goes through the open decisions. */
+export async function decide(editor: Editor, subject: Subject): Promise<void> {
+  const { root, proposal } = await pickProposal(editor, subject, decideCommand.title);
+  const numbers = subject.choice ? [subject.choice.number] : openDecisionsOf(proposal);
+  if (numbers.length === 0) endWith("info", `Proposal ${proposal.id} has no open decision.`);
+  for (const number of numbers) {
+    const decision = proposal.decisions[number - 1];
+    if (!decision) continue;
+    const letter = subject.choice ? subject.choice.letter : await askForReading(decision);
+    let [answer, fault] = [letter, ""];
+    for (;;) {
+      if (letter === undefined) answer = await askForResult(decision, answer, fault);
+      const input = { proposal: proposal.id, pick: [`${number}=${answer ?? ""}`] };
+      const { error } = await runWithProgress(editor, decideCommand, root, input);
+      if (!error) break;
+      if (letter !== undefined || error.code !== "usage") stopWith(editor, error);
+      fault = error.message;
+    }
+  }
+}
+
+async function askForReading(decision: Decision): Promise<string | undefined> {
+  const readings = decision.readings.map((reading, at) => {
+    return { label: asLabel(reading.means), detail: asLabel(describeResult(reading)), letter: letterOf(at) };
+  });
+  const items = [...readings, { label: "Another result…", letter: undefined }];
+  const placeHolder = `${decision.cell} is given ${describeInput(decision)}`;
+  return (await askToPick(items, { title: decision.question, placeHolder })).letter;
+}
+
+function askForResult(decision: Decision, typed: string | undefined, fault: string): Promise<string> {
+  return askToType({
+    title: decision.question,
+    prompt: withoutLinks(fault || `What must ${decision.cell} give for ${describeInput(decision)}?`),
+    value: typed ?? describeResult(decision.picked ?? decision.readings[0] ?? {}),
+  });
 }
 
 export async function accept(editor: Editor, subject: Subject): Promise<void> {
@@ -99,6 +144,10 @@ async function write(
   if (error?.code === "outdated") {
     const goOn = { root, proposal: proposal.id, words: "" };
     endWith("warning", error.message, { "Bring It Up to Date": running("mycelium.design", goOn) });
+  }
+  if (error?.code === "undecided") {
+    const pickNow = running("mycelium.decide", { root, proposal: proposal.id });
+    endWith("warning", error.message, { "Pick Now": pickNow });
   }
   if (error) stopWith(editor, error);
   return { root, ...acceptCommand.data.parse(data) };

@@ -24,6 +24,10 @@ export const subjectSchema = z.object({
   proposal: z.int().optional(),
   /** What the person says to the conductor. */
   words: z.string().optional(),
+  /** True where they are to choose files to go with their words. */
+  attach: z.boolean().optional(),
+  /** A decision's number, and the letter of its reading. With no letter, they give their own result. */
+  choice: z.object({ number: z.int(), letter: z.string().optional() }).optional(),
 });
 
 export type Subject = z.output<typeof subjectSchema>;

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { canBeAccepted, spentOn, type Proposal } from "../../design/proposal.js";
+import { awaitsPerson, canBeAccepted, spentOn, type Proposal } from "../../design/proposal.js";
 import { Proposals } from "../../design/store.js";
 import { Journal } from "../../journal/journal.js";
 import { messageOf } from "../../syntax/words.js";
@@ -52,9 +52,11 @@ export class Chat {
 }
 
 function viewOf(proposal: Proposal): Shown {
-  const { id, state, title, messages, isAnswered, effects, edits } = proposal;
+  const { id, state, title, messages, isAnswered, effects, edits, specs, decisions } = proposal;
   return {
-    ...{ id, state, title, messages, isAnswered, effects },
+    ...{ id, state, title, messages, isAnswered, effects, decisions },
+specs: specs.map(({ file }) => file),
+awaitsPerson: awaitsPerson(proposal),
     files: edits.map(({ file }) => file),
     usage: spentOn(proposal),
     canBeAccepted: canBeAccepted(proposal),

@@ -13,7 +13,8 @@ export const CONTROL_COMMANDS = [
   "answer",
   "approve",
   "changes",
-  "decline",
+  "decide",
+"decline",
   "design",
   "done",
   "land",
@@ -127,6 +128,10 @@ export interface ControlSubject {
   proposal?: number;
   /** What the person says to the conductor. */
   words?: string;
+  /** True where they are to choose files to go with their words. */
+  attach?: boolean;
+  /** A decision's number, and the letter of its reading. With no letter, they give their own result. */
+  choice?: { number: number; letter?: string };
 }
 
 export type FromControl =

@@ -3,26 +3,31 @@ import { canonical, exampleAsJson, meaningOfRules } from "../../manifest/meaning
 import { routingOf, type Routing } from "../../manifest/outcomes.js";
 import { callShapeOf } from "../../manifest/plain-call.js";
 import type { CellStep } from "../../manifest/workflow.js";
+import { unwrapped } from "../../syntax/prose/lines.js";
 import { digestOf } from "../../system/digest.js";
 import { quoteOf, type Quote } from "./quotes.js";
+
+const DATA_FILE = /\.(ya?ml|[ct]sv)$/i;
 
 /** All that one use of a cell asks of its code. */
 export interface Contract {
   readonly step: CellStep;
   readonly routing: Routing;
   readonly quotes: readonly Quote[];
+  /** What counts of each quote: all of it, but for how a specification's prose is wrapped. */
+  readonly quoted: readonly (string | undefined)[];
   readonly digest: string;
 }
 
-export function contractOf(root: string, step: CellStep): Contract {
+/** `specs` are the project's specifications. */
+export function contractOf(root: string, step: CellStep, specs: readonly string[] = []): Contract {
   const routing = routingOf(step);
   const quotes = step.cell.context.map(({ name }) => quoteOf(root, name));
-  return {
-    step,
-    routing,
-    quotes,
-    digest: digestOf(canonical(meaningOf({ step, routing, quotes }))),
-  };
+  const quoted = quotes.map(({ file, text }) =>
+    text !== undefined && specs.includes(file) && !DATA_FILE.test(file) ? unwrapped(text) : text,
+  );
+  const parts = { step, routing, quotes, quoted };
+  return { ...parts, digest: digestOf(canonical(meaningOf(parts))) };
 }
 
 /** Each part that goes into the digest, as a text to compare. */
@@ -31,7 +36,7 @@ export function partsOf(contract: Contract): Record<string, string> {
   return Object.fromEntries(parts.map(([part, meaning]) => [part, canonical([meaning])]));
 }
 
-function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<string, unknown> {
+function meaningOf({ step, routing, quoted }: Omit<Contract, "digest">): Record<string, unknown> {
   const { doc, input, requires, examples, uses, resume, prompt, given, ensures, ambient } =
     step.cell;
   const call = callShapeOf(step.cell);
@@ -42,7 +47,7 @@ function meaningOf({ step, routing, quotes }: Omit<Contract, "digest">): Record<
     requires: requires.map(({ name }) => name).sort(),
     examples: examples.map(exampleAsJson),
     uses: uses.map(({ name }) => name).sort(),
-    quotes: quotes.map(({ text }) => text),
+    quotes: quoted,
     params: JSON.stringify(step.params),
     resume,
     ...(prompt && { prompt }),

@@ -1,5 +1,6 @@
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { isRooted } from "../../manifest/files.js";
+import { Outline } from "../../syntax/prose/outline.js";
 import { leavesRepository } from "../../system/boundary.js";
 import { readText } from "../../system/text-file.js";
 
@@ -8,14 +9,21 @@ export type Quote = { readonly name: string; readonly file: string } & (
   { readonly text: string } | { readonly text?: undefined; readonly fault: string }
 );
 
+/** The two parts of `SPEC.md#tax`. The anchor of a whole file is "". */
+export function citationOf(name: string): { file: string; anchor: string } {
+  const [file = "", anchor = ""] = name.split(/#(.*)/s);
+  return { file: posix.normalize(file), anchor };
+}
+
 export function quoteOf(root: string, name: string): Quote {
-  const [file = "", anchor] = name.split(/#(.*)/s);
+  const { file, anchor } = citationOf(name);
   const fault = faultOfFile(root, file);
   if (fault !== undefined) return { name, file, fault };
-  const whole = (readText(resolve(root, file)) ?? "").replace(/\r\n?/g, "\n");
-  const text = anchor ? sectionOf(whole, anchor) : whole;
-  if (text === undefined) return { name, file, fault: `${file} has no heading "${anchor ?? ""}"` };
-  return { name, file, text: text.trim() };
+  const outline = outlineOf(root, file);
+  if (anchor === "") return { name, file, text: outline.textOf() };
+  const [section] = outline.sectionsAt(anchor);
+  if (!section) return { name, file, fault: `${file} has no heading "${anchor}"` };
+  return { name, file, text: outline.textOf(section) };
 }
 
 /** Why a file that a manifest names may not go into a brief, if it may not. */
@@ -25,38 +33,15 @@ export function faultOfFile(root: string, file: string): string | undefined {
   return readText(resolve(root, file)) === undefined ? `there is no file ${file}` : undefined;
 }
 
-/** From a Markdown heading to the next one of its rank or higher. */
-function sectionOf(text: string, anchor: string): string | undefined {
-  const lines = text.split("\n");
-  const headings = headingsIn(lines);
-  const start = headings.find(({ title }) => anchorOf(title) === anchorOf(anchor));
-  if (!start) return undefined;
-  const end = headings.find(({ line, rank }) => line > start.line && rank <= start.rank);
-  return lines.slice(start.line, end?.line).join("\n");
-}
+/** The last outline of each file, since many cells cite the same one. */
+const outlines = new Map<string, { text: string; outline: Outline }>();
 
-function headingsIn(lines: readonly string[]): { line: number; rank: number; title: string }[] {
-  let openFence: string | undefined;
-  return lines.flatMap((text, line) => {
-    const fence = /^ {0,3}(`{3,}|~{3,})/.exec(text)?.[1];
-    if (openFence !== undefined) {
-      if (fence?.startsWith(openFence)) openFence = undefined;
-      return [];
-    }
-    openFence = fence;
-    const [, hashes, title] = /^ {0,3}(#{1,6})[ \t]+(.*)$/.exec(text) ?? [];
-    if (hashes !== undefined && title !== undefined) return { line, rank: hashes.length, title };
-    const underline = /^(=+|-+)\s*$/.exec(lines[line + 1] ?? "")?.[1];
-    if (underline === undefined || text.trim() === "") return [];
-    return { line, rank: underline.startsWith("=") ? 1 : 2, title: text };
-  });
-}
-
-/** A heading's words, however they are capitalised or punctuated. */
-function anchorOf(title: string): string {
-  const letters = title
-    .normalize()
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}\s_-]/gu, "");
-  return letters.trim().replace(/[\s-]+/g, "-");
+/** Of a file in which `faultOfFile` finds nothing. */
+export function outlineOf(root: string, file: string): Outline {
+  const text = readText(resolve(root, file)) ?? "";
+  const known = outlines.get(file);
+  if (known?.text === text) return known.outline;
+  const outline = new Outline(text);
+  outlines.set(file, { text, outline });
+  return outline;
 }

@@ -47,7 +47,7 @@ export function spelledFields(
   );
 }
 
-function valueOfJson(json: unknown): Value {
+export function valueOfJson(json: unknown): Value {
   if (typeof json === "string") return { kind: "string", value: json };
   if (typeof json === "boolean") return { kind: "boolean", value: json };
   if (typeof json === "number") {
