@@ -52,7 +52,7 @@ describe("a proposal's decisions", () => {
     const [a, b] = ROUNDING.readings;
     const flawed = [
       [{ cell: "till/none" }, /No workflow uses/],
-      [{ input: { lines: "two" } }, /input has a .*lines/],
+      [{ input: { lines: "two" } }, /"lines" that is not int/],
       [{ readings: [a, { ...b, output: { tax: -1 } }] }, /Reading b .*output\.tax >= 0/],
       [{ readings: [a, a] }, /both a and b/],
       [{ section: "SPEC.md#taxes" }, /Did you mean SPEC\.md#tax\?/],

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { Outline } from "../../src/syntax/prose/outline.js";
-import { unwrapped } from "../../src/syntax/prose/lines.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
-import { conducting, edit } from "../support/conductor.js";
+import { unwrapped } from "../../src/syntax/prose/lines.js";
+import { Outline } from "../../src/syntax/prose/outline.js";
+import { conducting } from "../support/conductor.js";
 import { outcomeOf } from "../support/in-process.js";
 import { say, toolResultsIn, use } from "../support/mock-anthropic.js";
 import { project, writeFiles } from "../support/project.js";
@@ -95,7 +95,7 @@ pipeline: [start, cases, ship, none]
 });
 
 describe("designing from a specification", () => {
-  it("goes from its files to built cells, and to a clone that knows what they cover", async () => {
+  it("goes from its files to a launch, and to a clone that knows what they cover", async () => {
     const where = project({ "workflows/other.yaml": "cells: { start: { id: a/b, doc: B., schema: {} } }\npipeline: [start]\n" });
     writeFiles(where.root, { "SPEC.md": SPEC, "gift notes.txt": "Gifts are wrapped.\n" });
     const { env, run, briefOf } = await conducting(where, tillReplies());
@@ -173,12 +173,13 @@ describe("designing from a specification", () => {
   });
 
   it("gives a program a copy to read, and takes its decisions from a file", async () => {
-    const agent = scriptedAgent(`
+    const script = `
       cp specification/SPEC.md "$NOTES/read"; echo spoilt > specification/SPEC.md
-      cp "$NOTES/till" ${TILL}
-      if [ -e "$NOTES/again" ]; then cp "$NOTES/asked" decisions.yaml; else echo '- cell: 7' > decisions.yaml; fi
-      touch "$NOTES/again"`);
-    writeFiles(agent.folder, { till: TILL_TEXT, asked: JSON.stringify([ROUNDING]) });
+      cp "$NOTES/answers/till" ${TILL}
+      echo '- cell: 7' > decisions.yaml
+      [ ! -e "$NOTES/again" ] || cp "$NOTES/answers/asked" decisions.yaml
+      touch "$NOTES/again"`;
+    const agent = scriptedAgent(script, { till: TILL_TEXT, asked: JSON.stringify([ROUNDING]) });
     const where = shop({ "SPEC.md": SPEC });
     const { design } = await conducting(where);
     const { data } = await design({ ...FROM_SPEC, agentCommand: agent.flags[1] });

@@ -81,7 +81,7 @@ export function faultOfResult(
     const faults = [...badExamplesOf(cell, undefined, labels), ...ruleFaultsOf(cell, step)];
     return faults.filter(({ span }) => span === AS_JSON);
   });
-  return fault && wordedFor(fault.span, messageOf(fault));
+  return fault && wordedFor(fault.span, messageOf(fault)).replace(/^This example's/, "Its");
 }
 
 export function outcomesOf(project: Project, id: string): string[] {
