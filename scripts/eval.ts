@@ -9,6 +9,7 @@ import { messageOf } from "../src/syntax/words.js";
 import { withScratchFolder } from "../src/system/scratch-folder.js";
 import { buildTasks } from "./eval/build-tasks.js";
 import { DESIGN_TASKS } from "./eval/design-tasks.js";
+import { SPEC_TASKS } from "./eval/spec-tasks.js";
 import { Trial, type Score, type Task } from "./eval/trial.js";
 import { build, say } from "./steps.js";
 
@@ -52,7 +53,7 @@ function describeKind(kind: Task["kind"], scores: Score[]): string {
 
 const { words, options } = readArguments();
 const labelOf = ({ kind, example, name }: Task): string => `${kind} ${example} ${name}`;
-const tasks = [...buildTasks(), ...DESIGN_TASKS].filter((task) => {
+const tasks = [...buildTasks(), ...DESIGN_TASKS, ...SPEC_TASKS].filter((task) => {
   return words.length === 0 || words.some((word) => labelOf(task).includes(word));
 });
 if (tasks.length === 0) refuse(`No task has ${words.join(" or ")} in its name: see --list.`);

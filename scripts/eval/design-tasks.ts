@@ -2,6 +2,8 @@
 // workflows and cells are touched. Nothing reads the docs that it writes.
 import { isDeepStrictEqual } from "node:util";
 import { design } from "../../src/commands/design.js";
+import type { Arguments } from "../../src/commands/parameters.js";
+import type { ProposalReport } from "../../src/commands/shared/proposal-report.js";
 import type { Score, Task, Trial } from "./trial.js";
 
 interface Request {
@@ -56,18 +58,27 @@ export const DESIGN_TASKS = REQUESTS.map((request): Task => {
   return { kind: "design", example, name, run: (trial) => propose(trial, request) };
 });
 
-async function propose(trial: Trial, { message, expected }: Request): Promise<Score> {
+function propose(trial: Trial, { message, expected }: Request): Promise<Score> {
+  return designed(trial, { message }, ({ workflows, added, stale, removed, warnings }) => {
+    const seen = { workflows: workflows.toSorted(), added: added.length, stale, removed, warnings };
+    const isRight = isDeepStrictEqual(seen, { ...expected, removed: [], warnings: [] });
+    return isRight ? undefined : `Its reach is ${JSON.stringify(seen)}.`;
+  });
+}
+
+/** Has the conductor answer. `faultOf` says why a whole answer fails, if it does. */
+export async function designed(
+  trial: Trial,
+  request: Arguments,
+  faultOf: (report: ProposalReport) => Promise<string | undefined> | string | undefined,
+): Promise<Score> {
   const { model, dollars } = trial.terms;
-  const { ok, data } = await trial.run(design, { message, agent: "builtin", model, dollars });
+  const { ok, data } = await trial.run(design, { ...request, agent: "builtin", model, dollars });
   const usage = data.usage.turns ? [data.usage] : [];
   if (!ok) {
     const wasReached = data.messages.findLast(({ from }) => from === "conductor")?.usage;
     return { result: wasReached ? "failed" : "unjudged", why: data.messages.at(-1)?.text, usage };
   }
-  const { workflows, added, stale, removed, warnings } = data;
-  const seen = { workflows: workflows.toSorted(), added: added.length, stale, removed, warnings };
-  if (isDeepStrictEqual(seen, { ...expected, removed: [], warnings: [] })) {
-    return { result: "passed", usage };
-  }
-  return { result: "failed", why: `Its reach is ${JSON.stringify(seen)}.`, usage };
+  const why = await faultOf(data);
+  return { result: why === undefined ? "passed" : "failed", why, usage };
 }

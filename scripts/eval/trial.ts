@@ -14,7 +14,7 @@ export interface Score {
 }
 
 export interface Task {
-  readonly kind: "build" | "design";
+  readonly kind: "build" | "design" | "spec";
   /** Its folder in examples/. */
   readonly example: string;
   readonly name: string;

@@ -66,8 +66,8 @@ export async function uncommittedInputs(
   ]);
   const committable = pathsOf([
     SETTINGS_FILE,
-...project.settings.specs.filter((file) => !leavesRepository(project.root)(file)),
-...linkedManifestsOf(project),
+    ...project.settings.specs.filter((file) => !leavesRepository(project.root)(file)),
+    ...linkedManifestsOf(project),
     ...manifests.map(({ span }) => span.source.file),
     ...cells.flatMap((cell) => [
       cell.files.contract,

@@ -118,10 +118,10 @@ function argumentFor({ name, type, required, description }: Parameter): Argument
 }
 
 function optionFor(parameter: Parameter, flag: string): Option {
-const { type, takesSeveral, required, description, choices } = parameter;
+  const { type, takesSeveral, required, description, choices } = parameter;
   if (type === "boolean") return new Option(flag, description);
   const value = type === "number" ? "n" : "value";
-const option = new Option(`${flag} <${value}${takesSeveral ? "..." : ""}>`, description);
+  const option = new Option(`${flag} <${value}${takesSeveral ? "..." : ""}>`, description);
   if (type === "number") option.argParser(Number);
   if (type === "list") option.argParser((item, items?: string[]) => [...(items ?? []), item]);
   if (choices) option.choices(choices);

@@ -20,8 +20,12 @@ import { describeProposal, nextOn, positiveInteger, reportOf, reportSchema } fro
 
 const designInput = z.object({
   message: z.string().trim().min(1).optional().describe("what the application should do"),
-  spec: z.array(z.string()).optional().describe("a specification's files, in Markdown or plain text").register(SEVERAL),
-issue: positiveInteger.describe("a GitHub issue to design for"),
+  spec: z
+    .array(z.string())
+    .optional()
+    .describe("a specification's files, in Markdown or plain text")
+    .register(SEVERAL),
+  issue: positiveInteger.describe("a GitHub issue to design for"),
   cell: z.string().optional().describe("a cell at an impasse, to make clearer or to split"),
   proposal: positiveInteger.describe("an open proposal to go on with"),
   agent: z
@@ -44,7 +48,7 @@ export const design = defineCommand({
     'mycelium design "add a second factor to sign-in"',
     'mycelium design --proposal 1 "lock the account after five wrong codes"',
     "mycelium design --spec SPEC.md docs/returns.md",
-"mycelium design --issue 42 --dollars 1",
+    "mycelium design --issue 42 --dollars 1",
     "mycelium design --cell order/total",
   ],
   data: reportSchema,
@@ -53,9 +57,12 @@ export const design = defineCommand({
 
   async run(input, context) {
     const { issue, cell, proposal: given } = input;
-const { message, files } = wordsAndFiles(input, context.cwd);
-if ([message, files[0], issue, cell, given].every((one) => one === undefined)) {
-      throw new Refusal("usage", "Say what the application should do, or give --spec, --issue or --cell.");
+    const { message, files } = wordsAndFiles(input, context.cwd);
+    if ([message, files[0], issue, cell, given].every((one) => one === undefined)) {
+      throw new Refusal(
+        "usage",
+        "Say what the application should do, or give --spec, --issue or --cell.",
+      );
     }
     if (given !== undefined && (issue ?? cell) !== undefined) {
       throw new Refusal(
@@ -69,7 +76,7 @@ if ([message, files[0], issue, cell, given].every((one) => one === undefined)) {
     const proposals = await proposalsOf(root);
     const cellId = cell === undefined ? undefined : cellNamed(project, cell).id;
     const specs = specificationsNamed(project, cwd, files);
-const designer = chooseDesigner(input, settings, env);
+    const designer = chooseDesigner(input, settings, env);
     const chosen = input.dollars ?? settings.design.dollars ?? settings.runDollars;
     const dollars = chosen ?? DEFAULT_RUN_DOLLARS;
     if (chosen !== undefined && !designer.reports.includes("costUsd")) {
@@ -79,7 +86,8 @@ const designer = chooseDesigner(input, settings, env);
     }
     const read =
       issue === undefined ? issue : await readIssue(issue, { cwd: root, env, signal, report });
-    const id = given ?? proposals.add(openingOf({ message, specs, cell: cellId, issue: read }, env)).id;
+    const id =
+      given ?? proposals.add(openingOf({ message, specs, cell: cellId, issue: read }, env)).id;
 
     const rounds = input.rounds ?? settings.design.rounds;
     const terms = { project, proposals, designer, rounds, dollars };
@@ -98,7 +106,11 @@ function wordsAndFiles(
   cwd: string,
 ): { message?: string; files: string[] } {
   const last = spec.at(-1) ?? "";
-  const isSentence = spec.length > 1 && /\s/.test(last) && !/\.\w{1,8}$/.test(last) && !existsSync(resolve(cwd, last));
+  const isSentence =
+    spec.length > 1 &&
+    /\s/.test(last) &&
+    !/\.\w{1,8}$/.test(last) &&
+    !existsSync(resolve(cwd, last));
   if (message === undefined && isSentence) return { message: last, files: spec.slice(0, -1) };
   return { message, files: spec };
 }

@@ -9,8 +9,8 @@ export interface Parameter {
   /** The flag that says false, where that differs from saying nothing. */
   readonly offFlag?: string;
   /** True of a list whose flag takes several values at once. */
-readonly takesSeveral?: boolean;
-readonly type: "string" | "number" | "boolean" | "list";
+  readonly takesSeveral?: boolean;
+  readonly type: "string" | "number" | "boolean" | "list";
   readonly required: boolean;
   readonly description: string;
   readonly choices?: readonly string[];
@@ -30,7 +30,7 @@ export function parametersOf(command: Command): Parameter[] {
       flag: command.positionals.includes(name) ? undefined : flagOf(name),
       offFlag: NEGATABLE.has(field) ? flagOf(name).replace("--", "--no-") : undefined,
       takesSeveral: SEVERAL.has(field) || undefined,
-type: typeOf(inner),
+      type: typeOf(inner),
       required: field === inner,
       description: field.description ?? "",
       choices: inner instanceof z.ZodEnum ? inner.options.map(String) : undefined,

@@ -59,7 +59,11 @@ export const status = defineCommand({
       .map((state) => `, ${totals[state]} ${state}`);
     const sum = `${totals.passing}/${totals.cells} cells${others.join("")}`;
     const spent = describeSpending(usage);
-    return [...sections, ...specs.map(describeCoverage), spent ? `${sum}\nIn all: ${spent}` : sum].join("\n\n");
+    return [
+      ...sections,
+      ...specs.map(describeCoverage),
+      spent ? `${sum}\nIn all: ${spent}` : sum,
+    ].join("\n\n");
   },
 });
 

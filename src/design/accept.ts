@@ -45,7 +45,11 @@ export function accept(root: string, proposals: Proposals, id: number): Promise<
     const errors = proposal.decisions.length > 0 ? proposal.effects.errors : [];
     if (effects.errors.length + errors.length > 0) {
       const message = `Nothing was written, since proposal ${id} would leave errors: have the conductor mend them.`;
-      throw new Refusal("outdated", [message, ...new Set([...effects.errors, ...errors])].join("\n"), again);
+      throw new Refusal(
+        "outdated",
+        [message, ...new Set([...effects.errors, ...errors])].join("\n"),
+        again,
+      );
     }
 
     const specs = proposal.specs.map(({ file }) => file);

@@ -85,8 +85,8 @@ export function briefOf(situation: Situation): Brief {
   const findings = findingsIn(project, facts).map(describeFinding).join("\n");
   const places = Object.values(project.folders).map((folder) => code(`${folder}/`));
   const given = proposal.specs.map(({ file }) => file);
-const task = paragraphs(
-section("The specification", describeSpecifications(project, given)),
+  const task = paragraphs(
+    section("The specification", describeSpecifications(project, given)),
     section(
       "The manifests",
       `They live in ${places.join(", ")}.`,
@@ -101,7 +101,7 @@ section("The specification", describeSpecifications(project, given)),
       fencedIf(diffOf(conflicting)),
     ),
     section("Your decisions so far", ...describeDecisions(proposal.decisions)),
-section("What the checker finds now", fencedIf(findings) || "Nothing."),
+    section("What the checker finds now", fencedIf(findings) || "Nothing."),
     proposal.issue &&
       section(
         `Issue ${proposal.issue.number}`,

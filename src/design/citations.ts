@@ -1,9 +1,11 @@
 // Whether a draft cites the specification rightly, and does not copy it.
 import type { Cell } from "../manifest/workflow.js";
+import { cellStepsWithin } from "../project/cells.js";
 import { citationOf, outlineOf } from "../project/contract/quotes.js";
 import type { Project } from "../project/project.js";
 import { usedCellsOf } from "../project/specifications.js";
 import { nearMiss } from "../syntax/near-miss.js";
+import { listed } from "../syntax/words.js";
 import { readableIn } from "./specification.js";
 
 /** A doc that has this many of a section's words in a row has copied it. */
@@ -31,12 +33,15 @@ export function citationFaultsOf(before: Project, after: Project): CitationFault
       if (named.length === 0) faults.errors.push(`${id} cites ${missingHeading(after, name)}`);
       if (named.length > 1 && named[0]?.anchor !== anchor) {
         const ways = named.slice(0, 10).map((section) => `${file}#${section.anchor}`);
-        faults.errors.push(`${id} cites ${name}, a repeated heading. Cite one of ${ways.join(", ")}.`);
+        faults.errors.push(
+          `${id} cites ${name}, a repeated heading. Cite one of ${ways.join(", ")}.`,
+        );
       }
     }
   }
   const reworded = now.filter(({ id, doc }) => old.get(id)?.doc !== doc);
   faults.warnings.push(...files.flatMap((file) => copiesOf(after.root, file, reworded)));
+  faults.warnings.push(...unusedExamples(before, after));
   return faults;
 }
 
@@ -44,9 +49,27 @@ export function citationFaultsOf(before: Project, after: Project): CitationFault
 export function missingHeading({ root }: Project, name: string): string {
   const { file, anchor } = citationOf(name);
   const anchors = outlineOf(root, file).sections.map((section) => section.anchor);
-  const meant = nearMiss(anchor, anchors) ?? anchors.find((it) => it.includes(anchor));
+  const meant = nearMiss(anchor, anchors) ?? anchors.find((it) => it.includes(anchor)) ?? anchors.find((it) => anchor.includes(it));
   const hint = meant === undefined ? "" : ` Did you mean ${file}#${meant}?`;
   return `${name}, but ${file} has no such heading.${hint}`;
+}
+
+/** Only a heading tells of worked examples, and only a draft without any scenario has surely passed them over. */
+function unusedExamples(before: Project, after: Project): string[] {
+  const known = new Set(before.catalog.workflows().map(({ id }) => id));
+  const added = after.catalog.workflows().filter(({ id }) => !known.has(id));
+  if (added.length === 0 || added.some(({ scenarios }) => scenarios?.length)) return [];
+  const cells = added.flatMap((workflow) => cellStepsWithin(workflow).map(({ cell }) => cell));
+  const cited = new Set(cells.flatMap(({ context }) => context.map(({ name }) => citationOf(name).file)));
+  const worked = readableIn(after)
+    .filter((file) => cited.has(file))
+    .flatMap((file) =>
+      outlineOf(after.root, file)
+        .sections.filter(({ title }) => /\bexamples?\b/i.test(title))
+        .map(({ anchor }) => `${file}#${anchor}`),
+    );
+  if (worked.length === 0) return [];
+  return [`No new workflow has a scenario, though there are worked examples in ${listed(worked)}.`];
 }
 
 function cellsById(project: Project): Map<string, Cell> {

@@ -36,7 +36,9 @@ export function inDraftFolder(
     const briefFile = join(scratch, "brief.md");
     const copies = copiesOfSpecifications(draft);
     const places = [...copies.keys()].map(code).join(", ");
-    const toRead = places && `The specification is copied to ${places}, for you to read. Cite it by its own path.`;
+    const toRead =
+      places &&
+      `The specification is copied to ${places}, for you to read. Cite it by its own path.`;
     const input = paragraphs(brief.system, brief.task, HOW, toRead);
     mkdirSync(folder);
     replaceText(briefFile, input);
@@ -66,13 +68,17 @@ function copiesOfSpecifications(draft: Draft): Map<string, string> {
 }
 
 /** Brings the folder's files into the draft, and gives the reasons why any were refused. */
-function takeEdits({ draft, say }: Round, folder: string, copies: ReadonlyMap<string, string>): string[] {
-const found = new Map(entriesUnder(folder).filter(([file]) => !copies.has(file)));
+function takeEdits(
+  { draft, say }: Round,
+  folder: string,
+  copies: ReadonlyMap<string, string>,
+): string[] {
+  const found = new Map(entriesUnder(folder).filter(([file]) => !copies.has(file)));
   const known = new Set(draft.files());
   const refusals: string[] = [];
   for (const file of known) if (!found.has(file)) draft.remove(file);
   if (!found.has(DECISIONS_FILE)) draft.questions = [];
-for (const [file, isPlain] of found) {
+  for (const [file, isPlain] of found) {
     if (!hasManifestExtension(file) || (!known.has(file) && /(^|\/)\./.test(file))) {
       if (!file.startsWith(".")) say(`${file} is left out, since it is not a manifest.`);
       continue;
@@ -81,7 +87,7 @@ for (const [file, isPlain] of found) {
       if (!isPlain) throw new BadEdit(`${file} must be a plain file, not a link.`);
       const text = readText(join(folder, file)) ?? "";
       if (file === DECISIONS_FILE) draft.questions = questionsIn(text);
-else if (!known.has(file) || text !== draft.read(file)) draft.write(file, text);
+      else if (!known.has(file) || text !== draft.read(file)) draft.write(file, text);
     } catch (error) {
       if (!(error instanceof BadEdit)) throw error;
       refusals.push(error.message);

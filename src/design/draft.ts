@@ -22,9 +22,9 @@ export class BadEdit extends Error {}
  */
 export class Draft {
   /** The decisions that it leaves to the person. */
-questions: readonly Decision[];
-private readonly specs: Proposal["specs"];
-private readonly original: Map<string, string>;
+  questions: readonly Decision[];
+  private readonly specs: Proposal["specs"];
+  private readonly original: Map<string, string>;
   private readonly texts: Map<string, string>;
 
   constructor(

@@ -8,7 +8,7 @@ export interface Request {
   readonly message?: string;
   readonly issue?: Issue;
   readonly cell?: string;
-readonly specs: GivenSpecification[];
+  readonly specs: GivenSpecification[];
 }
 
 /** A proposal before the conductor has said anything. */
@@ -20,7 +20,7 @@ export function openingOf(
     issue && `Design what issue #${issue.number} asks for.`,
     cell !== undefined && `Make the contract of ${cell} clearer, or split the cell.`,
     message ?? requestFor(specs),
-];
+  ];
   const text = withoutKeys(asked.filter(Boolean).join("\n"), env);
   const whole = (issue ? `#${issue.number} ${issue.title}` : text).replace(/\s+/g, " ");
   const start = TITLE.exec(whole)?.[0] ?? "";
@@ -29,10 +29,11 @@ export function openingOf(
     title: start === whole ? whole : `${start}…`,
     issue: issue && { number: issue.number, text: textOf(issue) },
     cell,
-specs,
-messages: [{ from: "person", text }],
+    specs,
+    messages: [{ from: "person", text }],
     isAnswered: false,
-    edits: [], decisions: [],
+    edits: [],
+    decisions: [],
     effects: NO_EFFECTS,
   };
 }

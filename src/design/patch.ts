@@ -28,7 +28,9 @@ export function diffOf(edits: readonly Edit[]): string {
 /** The files that are neither as the conductor found them nor as it would leave them. */
 export function outdatedIn(root: string, { edits, specs }: Proposal): string[] {
   return [
-    ...edits.filter(({ file, before, after }) => ![before, after].includes(readText(join(root, file)))),
+    ...edits.filter(
+      ({ file, before, after }) => ![before, after].includes(readText(join(root, file))),
+    ),
     ...specs.filter(({ file, digest }) => digest !== digestOfSpecification(root, file)),
   ].map(({ file }) => file);
 }

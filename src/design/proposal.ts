@@ -43,7 +43,7 @@ export const effectsSchema = z.object({
   stale: ids.describe("the cells whose contracts it changes"),
   removed: ids.describe("the cells that no workflow uses any more"),
   uncovered: ids.default([]).describe("the sections of the specification that no cell would cover"),
-errors: z.array(z.string()).describe("with any, it cannot be accepted"),
+  errors: z.array(z.string()).describe("with any, it cannot be accepted"),
   warnings: z.array(z.string()),
 });
 export type Effects = z.output<typeof effectsSchema>;
@@ -57,7 +57,7 @@ export const proposalSchema = z.object({
   /** The cell whose contract it is to make clearer, or split. */
   cell: z.string().optional(),
   specs: z.array(specificationSchema).default([]),
-messages: z.array(messageSchema),
+  messages: z.array(messageSchema),
   /** False until the conductor has answered the last message in full. */
   isAnswered: z.boolean(),
   /** With an example for each pick. */
@@ -73,7 +73,8 @@ export const NO_EFFECTS: Effects = {
   workflows: [],
   added: [],
   stale: [],
-  removed: [], uncovered: [],
+  removed: [],
+  uncovered: [],
   errors: [],
   warnings: [],
 };

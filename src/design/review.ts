@@ -42,13 +42,13 @@ export function reviewOf(draft: Draft, facts: Facts): Review {
   const warnings = [
     ...told(({ severity, code }) => severity === "warning" && code !== NOT_THE_CONDUCTORS),
     ...cited.warnings,
-...(errors.length > 0 ? [] : lostComments(before, edits)),
+    ...(errors.length > 0 ? [] : lostComments(before, edits)),
   ];
   return {
     faults: [...errors, ...warnings],
     effects: {
       ...reachOf(before, after, edited),
-uncovered: uncoveredIn(coverageOf(after)).map(({ citation }) => citation),
+      uncovered: uncoveredIn(coverageOf(after)).map(({ citation }) => citation),
       errors,
       warnings: [...warnings, ...told(({ code }) => code === NOT_THE_CONDUCTORS)],
     },

@@ -26,7 +26,7 @@ const MOST_FAULTS = 20;
 const LEAST = 1e-4;
 
 const MORE_TO_READ =
-"That round had no room for the rest of the specification. Go on with the sections that no cell covers.";
+  "That round had no room for the rest of the specification. Go on with the sections that no cell covers.";
 
 export interface Conversation extends Audience {
   readonly project: Project;
@@ -41,7 +41,9 @@ export interface Conversation extends Audience {
 /** Has the conductor answer a further message on an open proposal or, with none, go on. */
 export function converse(
   conversation: Conversation,
-  id: number, { message, specs = [] }: { message?: string; specs?: readonly GivenSpecification[] },): Promise<Proposal> {
+  id: number,
+  { message, specs = [] }: { message?: string; specs?: readonly GivenSpecification[] },
+): Promise<Proposal> {
   const { proposals } = conversation;
   return proposals.holding(id, async (proposal, { ticket }) => {
     const transcript = new Transcript(proposal, proposals, conversation);
@@ -81,7 +83,10 @@ async function runRounds(
   const [facts, workflows] = [factsOf(project), await readWorkflowStatuses(project)];
   const { carried, conflicting } = carriedOver(draftedIn(proposal), manifestsOf(project));
   const draft = new Draft(project, carried, proposal);
-  const specs = proposal.specs.map(({ file }) => ({ file, digest: digestOfSpecification(project.root, file) }));
+  const specs = proposal.specs.map(({ file }) => ({
+    file,
+    digest: digestOfSpecification(project.root, file),
+  }));
   const situation = { proposal, draft, facts, workflows, ledger: proposals.journal.read() };
   let owed = conflicting;
   let left = designer.reports.includes("costUsd") ? limit : undefined;
@@ -152,7 +157,7 @@ async function runRound(
     signal: AbortSignal.any([signal, spent.signal]),
   };
   const tools = { draft: task.draft, asked: 0 };
-transcript.beginReply(labelOf(designer));
+  transcript.beginReply(labelOf(designer));
   let turn: Turn;
   let usage: Usage | undefined;
   try {

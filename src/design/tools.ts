@@ -116,7 +116,7 @@ export function callTool(round: Round, name: string, given: unknown): Answer {
     const { data, error } = wanted.input.safeParse(given);
     if (error) throw new BadEdit(`The call of ${name} is malformed.\n${z.prettifyError(error)}`);
     const text = wanted.run(round, data);
-const object = typeof data.file === "string" ? data.file : "the decisions";
+    const object = typeof data.file === "string" ? data.file : "the decisions";
     return { text, isError: false, line: `${wanted.verb} ${object}` };
   } catch (error) {
     if (!(error instanceof BadEdit)) throw error;

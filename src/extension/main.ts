@@ -54,7 +54,7 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
     ...Object.values({ ...views, ...parts }),
     ...registerActions(editor, manifest),
     new TestExplorer(editor),
-new CoverageView(projects),
+    new CoverageView(projects),
     new McpProvider(projects, manifest.version),
     provideBlobs(),
     offerAdoption(projects),

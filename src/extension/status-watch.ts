@@ -65,7 +65,7 @@ export class StatusWatch implements vscode.Disposable {
       return true;
     }
     if (this.status?.specs?.some((spec) => spec.file === file)) return true;
-return (this.status?.workflows ?? [])
+    return (this.status?.workflows ?? [])
       .flatMap(({ cells }) => cells.flatMap(({ files }) => Object.values(files)))
       .some((known) => known === file || known.startsWith(`${file}/`));
   }

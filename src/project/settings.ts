@@ -35,10 +35,12 @@ const plainPath = z
   .min(1)
   .transform((path) => posix.normalize(path.replaceAll("\\", "/")).replace(/(.)\/$/, "$1"));
 
-const projectPath = plainPath
-  .refine((path) => !isRooted(path) && !/^\.\.(\/|$)|(^|\/)\.git(\/|$)/i.test(path), {
+const projectPath = plainPath.refine(
+  (path) => !isRooted(path) && !/^\.\.(\/|$)|(^|\/)\.git(\/|$)/i.test(path),
+  {
     error: "must be a relative path inside the project, and not in .git",
-  });
+  },
+);
 
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -56,7 +58,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   specs: z.array(plainPath).default([]),
-testRunner: z.enum(TEST_RUNNERS).optional(),
+  testRunner: z.enum(TEST_RUNNERS).optional(),
   testSuffix: z.enum(TEST_SUFFIXES).default(".test"),
   ...AGENT_SETTINGS,
   jobs: z.int().min(1).default(4),

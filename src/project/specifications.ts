@@ -39,7 +39,8 @@ export function faultOfSpecification(root: string, file: string): string | undef
   if (fault !== undefined) return fault;
   const text = outlineOf(root, file).textOf();
   if (text === "") return `${file} is empty`;
-  if (/\0|^%PDF-|^\{\\rtf/.test(text)) return `${file} is not text: save it as Markdown or plain text`;
+  if (/\0|^%PDF-|^\{\\rtf/.test(text))
+    return `${file} is not text: save it as Markdown or plain text`;
   return text.includes("\ufffd") ? `${file} is not in UTF-8: save it in that encoding` : undefined;
 }
 
@@ -80,6 +81,10 @@ function coveredIn(file: string, outline: Outline, cells: readonly Cell[]): Cove
   const sections = outline.sections.filter(({ hasOwnText }) => hasOwnText);
   if (sections.length === 0) return [{ citation: file, line: 1, cells: cellsOf() }];
   return sections.map((section) => {
-    return { citation: `${file}#${section.anchor}`, line: section.line + 1, cells: cellsOf(section) };
+    return {
+      citation: `${file}#${section.anchor}`,
+      line: section.line + 1,
+      cells: cellsOf(section),
+    };
   });
 }

@@ -40,8 +40,8 @@ export async function readStatus(project: Project, only?: Workflow): Promise<Sta
   return {
     totals: totalsOf(shown),
     workflows,
-specs: project.settings.specs.length > 0 ? coverageOf(project) : undefined,
-usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
+    specs: project.settings.specs.length > 0 ? coverageOf(project) : undefined,
+    usage: spentOn(new Set(shown.map(({ id }) => id)), view.ledger),
     inbox: inbox.length > 0 ? inbox.map((message) => messageSchema.parse(message)) : undefined,
     checkout: repository
       ? await readinessOf(project.root, Object.values(project.folders))

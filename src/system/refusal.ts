@@ -31,7 +31,7 @@ export type RefusalCode =
   | "uncommitted"
   | "dirty-tree"
   | "outdated"
-| "undecided"
+  | "undecided"
   | "not-running"
   | "at-work"
   | "not-waiting";

@@ -62,7 +62,7 @@ const proposal = {
   ],
   effects: {
     ...{ workflows: ["shop"], added: ["order/tax"], stale: ["order/label"], removed: [] },
-uncovered: ["SPEC.md#returns"],
+    uncovered: ["SPEC.md#returns"],
     ...{ errors: [], warnings: ["workflows/shop.edn:3:4 warning undeclared-resource"] },
   },
 };

@@ -39,12 +39,18 @@ describe("a proposal's decisions", () => {
     }
     assert.equal((await run("decide")).data.decisions[1].picked, undefined);
 
-    assert.ok((await pick("1=B", "2=250")).next.some(({ command }) => command === "mycelium accept 1"));
+    assert.ok(
+      (await pick("1=B", "2=250")).next.some(({ command }) => command === "mycelium accept 1"),
+    );
     assert.ok((await run("accept")).ok);
-    const example = (input, output) => `    examples:\n      - input: { lines: [${input}] }\n        output: { ${output} }\n`;
+    const example = (input, output) =>
+      `    examples:\n      - input: { lines: [${input}] }\n        output: { ${output} }\n`;
     assert.equal(
       where.read(TILL),
-      TILL_TEXT.replace("  ship:\n", `${example("105, 105", "tax: 21")}$&`).replace("pipeline", `${example(4999, "shipping: 250")}$&`),
+      TILL_TEXT.replace("  ship:\n", `${example("105, 105", "tax: 21")}$&`).replace(
+        "pipeline",
+        `${example(4999, "shipping: 250")}$&`,
+      ),
     );
   });
 
@@ -60,8 +66,15 @@ describe("a proposal's decisions", () => {
       [{ input: { lines: [1] } }, /same input/],
       [{ input: { lines: [] } }, /has this input already/],
     ];
-    const text = TILL_TEXT.replace("  ship:", "    examples: [{ input: { lines: [] }, output: { tax: 0 } }]\n$&");
-    const decisions = flawed.map(([flaw], at) => ({ ...ROUNDING, input: { lines: [at - 1] }, ...flaw }));
+    const text = TILL_TEXT.replace(
+      "  ship:",
+      "    examples: [{ input: { lines: [] }, output: { tax: 0 } }]\n$&",
+    );
+    const decisions = flawed.map(([flaw], at) => ({
+      ...ROUNDING,
+      input: { lines: [at - 1] },
+      ...flaw,
+    }));
     const replies = [use(createTill(text), listing(...decisions)), say("Done.")];
     const { first, briefOf, pick, run } = await proposed(replies, { rounds: 2 });
     flawed.forEach(([, why], at) => assert.match(first.data.errors[at], why));
@@ -73,24 +86,38 @@ describe("a proposal's decisions", () => {
   it("keep their picks through further messages, unless the contract then rules one out", async () => {
     const { pick, run, replies, briefOf } = await proposed();
     await pick("1=b", "2=b");
-    replies.push(use(edit("shipping: int", "shipping: string", TILL), listing(THRESHOLD)), say("Done."));
+    replies.push(
+      use(edit("shipping: int", "shipping: string", TILL), listing(THRESHOLD)),
+      say("Done."),
+    );
     replies.push(use(listing()), say("Withdrawn."));
     const { data } = await run("design", { proposal: 1, message: "Shipping in words" });
     assert.match(briefOf(2), /"picked":\{"output":\{"tax":21/);
     assert.doesNotMatch(briefOf(2), /examples:/);
-    assert.deepEqual(data.decisions.map(({ picked }) => picked?.output), [{ tax: 21 }]);
+    assert.deepEqual(
+      data.decisions.map(({ picked }) => picked?.output),
+      [{ tax: 21 }],
+    );
     assert.match(data.diff, /output: \{ tax: 21 \}/);
     assert.ok(data.messages.some(({ text }) => /4999 ship free\?" no longer fits/.test(text)));
   });
 
   it("may be all that it has, on a cell in EDN, which the pick then makes stale", async () => {
     const readings = [0, 1].map((total) => ({ means: `It is ${total}`, output: { total } }));
-    const asked = { cell: "order/total", question: "None?", input: { price: 1, quantity: 0 }, readings };
+    const asked = {
+      cell: "order/total",
+      question: "None?",
+      input: { price: 1, quantity: 0 },
+      readings,
+    };
     const { where, pick, run } = await proposed([use(listing(asked)), say("One thing.")]);
     assert.equal((await run("accept")).error.code, "undecided");
     await pick("1=a");
     assert.deepEqual((await run("accept")).data.build, ["order/total"]);
-    assert.match(where.read("workflows/shop.edn"), /:input \{:price 1 :quantity 0\}\s+:output \{:total 0\}/);
+    assert.match(
+      where.read("workflows/shop.edn"),
+      /:input \{:price 1 :quantity 0\}\s+:output \{:total 0\}/,
+    );
   });
 
   it("are asked at a terminal, which takes a result of one's own", async () => {
@@ -104,6 +131,9 @@ describe("a proposal's decisions", () => {
     terminal.type("\x15{ shipping: 250 }\r");
     assert.equal(await terminal.ended, 0);
     const { decisions } = (await run("decide")).data;
-    assert.deepEqual(decisions.map(({ picked }) => picked.output), [{ tax: 21 }, { shipping: 250 }]);
+    assert.deepEqual(
+      decisions.map(({ picked }) => picked.output),
+      [{ tax: 21 }, { shipping: 250 }],
+    );
   });
 });

@@ -19,15 +19,28 @@ describe("a specification's sections", () => {
     ["CRLF", "# A\r\nx\r\n## B\r\ny", "a b"],
     ["Setext headings", "Till\n====\nx\n\n1. Tax\n---\ny", "till 1-tax"],
     ["twins under one parent", "# A\n## B\n## B\n## B 1", "a b b-1-1 b-1"],
-    ["front matter, comments and code", "---\nby: me\n---\n<!--\n# No\n-->\n```\n# No\n```\n# A", "a"],
+    [
+      "front matter, comments and code",
+      "---\nby: me\n---\n<!--\n# No\n-->\n```\n# No\n```\n# A",
+      "a",
+    ],
     ["a rule under a list", "# A\n- one\n---\ntwo\n\n---\n---", "a"],
-    ["markup", "## [Tax](http://a.b/c) ##\n## `Cents` & **euros** {#x}\n## 💶", "tax cents-euros section"],
-    ["plain text", "TILL\n\n1. Tax\nA tenth.\n\n1. add\n2. round\n\n1.1 Books\nNone.", "till 1-tax 11-books"],
+    [
+      "markup",
+      "## [Tax](http://a.b/c) ##\n## `Cents` & **euros** {#x}\n## 💶",
+      "tax cents-euros section",
+    ],
+    [
+      "plain text",
+      "TILL\n\n1. Tax\nA tenth.\n\n1. add\n2. round\n\n1.1 Books\nNone.",
+      "till 1-tax 11-books",
+    ],
   ]) {
     it(`are found with ${name}`, () => {
       assert.equal(anchorsIn(text), anchors);
       const outline = new Outline(text);
-      for (const section of outline.sections) assert.equal(outline.sectionsAt(section.anchor)[0], section);
+      for (const section of outline.sections)
+        assert.equal(outline.sectionsAt(section.anchor)[0], section);
     });
   }
 
@@ -37,7 +50,10 @@ describe("a specification's sections", () => {
   });
 
   it("read the same however they are wrapped, but for their code, lists and paragraphs", () => {
-    const same = ["- a b\n- c\n\n> d e\n\n| f |\n| --- |", "- a\n  b  \n- c\n\n\n> d\n> e\n\n| f    |\n| ------ |"];
+    const same = [
+      "- a b\n- c\n\n> d e\n\n| f |\n| --- |",
+      "- a\n  b  \n- c\n\n\n> d\n> e\n\n| f    |\n| ------ |",
+    ];
     assert.deepEqual(same.map(unwrapped), [same[0], same[0]]);
     for (const text of ["```\na\n  b\n```", "a\n\n    b\n    c", "- a\n  - b", "a\n\nb"]) {
       assert.equal(unwrapped(text), text);
@@ -65,15 +81,26 @@ pipeline: [start, cases, ship, none]
     ["the text above a cited subsection", (it) => it.replace("5000", "6000"), []],
     ["a section that no cell covers", (it) => it.replace("thirty", "ten"), []],
     ["a heading's name", (it) => it.replace("## Tax", "## Duty"), ["a/tax", "a/cases"]],
-    ["one more repeated heading", (it) => it.replace("## Tax", "## Gifts\n### Examples\nx\n## Tax"), []],
-    ["the wrapping", (it) => it.replace("the\nnearest", "the nearest").replace("bear a", "bear\na"), []],
+    [
+      "one more repeated heading",
+      (it) => it.replace("## Tax", "## Gifts\n### Examples\nx\n## Tax"),
+      [],
+    ],
+    [
+      "the wrapping",
+      (it) => it.replace("the\nnearest", "the nearest").replace("bear a", "bear\na"),
+      [],
+    ],
     ["the encoding", (it) => Buffer.from(`\ufeff${it.replaceAll("\n", "\r\n")}`, "utf16le"), []],
   ]) {
     it(`has ${stale.join(" and ") || "no cell"} stale after a change of ${name}`, () => {
       const before = digests();
       writeFiles(where.root, { "SPEC.md": change(SPEC) });
       const changed = digests().filter(({ digest }, at) => digest !== before[at].digest);
-      assert.deepEqual(changed.map(({ id }) => id), stale);
+      assert.deepEqual(
+        changed.map(({ id }) => id),
+        stale,
+      );
     });
   }
 
@@ -96,13 +123,23 @@ pipeline: [start, cases, ship, none]
 
 describe("designing from a specification", () => {
   it("goes from its files to a launch, and to a clone that knows what they cover", async () => {
-    const where = project({ "workflows/other.yaml": "cells: { start: { id: a/b, doc: B., schema: {} } }\npipeline: [start]\n" });
+    const where = project({
+      "workflows/other.yaml":
+        "cells: { start: { id: a/b, doc: B., schema: {} } }\npipeline: [start]\n",
+    });
     writeFiles(where.root, { "SPEC.md": SPEC, "gift notes.txt": "Gifts are wrapped.\n" });
     const { env, run, briefOf } = await conducting(where, tillReplies());
     const args = ["design", "--spec", "SPEC.md", "gift notes.txt", "Leave returns out"];
     const { stdout, stderr } = await where.cli(args, { env });
-    assert.match(briefOf(0), /a half going up[^]*Gifts are wrapped[^]*#tax\/examples \(line 8\): no cell[^]*> Leave returns out/, stderr);
-    assert.match(stdout, /Decision 1: Is tax[^]*Given +\{ lines: \[105, 105\] \}[^]*\{ tax: 22 \}[^]*\{ tax: 21 \}/);
+    assert.match(
+      briefOf(0),
+      /a half going up[^]*Gifts are wrapped[^]*#tax\/examples \(line 8\): no cell[^]*> Leave returns out/,
+      stderr,
+    );
+    assert.match(
+      stdout,
+      /Decision 1: Is tax[^]*Given +\{ lines: \[105, 105\] \}[^]*\{ tax: 22 \}[^]*\{ tax: 21 \}/,
+    );
     assert.match(stdout, /no cell covers: SPEC\.md#returns, gift notes\.txt\n/);
 
     await run("decide", { pick: ["1=b", "2=b"] });
@@ -111,31 +148,48 @@ describe("designing from a specification", () => {
     const clone = project({}, { git: false });
     where.git("clone", "--quiet", ".", clone.root);
     const status = await clone.cli(["status"]);
-    assert.match(status.stdout, /SPEC\.md \(cells cover 4 of 5 sections\)\n +✓ SPEC\.md#tax +till\/tax\n/);
+    assert.match(
+      status.stdout,
+      /SPEC\.md \(cells cover 4 of 5 sections\)\n +✓ SPEC\.md#tax +till\/tax\n/,
+    );
     assert.match(status.stdout, /○ SPEC\.md#returns +no cell covers it/);
-    assert.match((await outcomeOf(clone, "brief", { cell: "till/tax" })).data.text, /a half going up/);
+    assert.match(
+      (await outcomeOf(clone, "brief", { cell: "till/tax" })).data.text,
+      /a half going up/,
+    );
   });
 
-  it("tells the conductor of a copied section, a missing heading and a repeated one", async () => {
-    const text = TILL_TEXT.replace("Works out the tax.", "Gives a tenth of the prices of the lines, and it is rounded to the nearest cent.")
+  it("tells the conductor of a copied section, a missing heading, a repeated one, and unused examples", async () => {
+    const text = TILL_TEXT.replace(
+      "Works out the tax.",
+      "Gives a tenth of the prices of the lines, and it is rounded to the nearest cent.",
+    )
       .replace("Prices the shipping.", "Orders of about 5000 or more ship free; others pay 500.")
-      .replace("SPEC.md#shipping", "SPEC.md#shiping, SPEC.md#examples");
+      .replace("SPEC.md#shipping", "SPEC.md#shiping, SPEC.md#examples").replace(/scenarios:[^]*/, "");
     const replies = [use(createTill(text)), say("Done."), use(createTill()), say("Mended.")];
     const { design, briefOf } = await conducting(shop({ "SPEC.md": SPEC }), replies);
     const { data } = await design(FROM_SPEC);
     assert.match(briefOf(2), /doc of till\/tax copies SPEC\.md#tax\./);
     assert.match(briefOf(2), /doc of till\/ship copies SPEC\.md#shipping\./);
     assert.match(briefOf(2), /no such heading\. Did you mean SPEC\.md#shipping\?/);
-    assert.match(briefOf(2), /Cite one of SPEC\.md#tax\/examples, SPEC\.md#shipping\/examples/);
-    assert.deepEqual([data.errors, data.warnings.filter((it) => /copies/.test(it))], [[], []]);
+    assert.match(briefOf(2), /No new workflow has a scenario.*SPEC\.md#tax\/examples/);
+assert.match(briefOf(2), /Cite one of SPEC\.md#tax\/examples, SPEC\.md#shipping\/examples/);
+    assert.deepEqual([data.errors, data.warnings], [[], []]);
   });
 
   it("outlines a large one, and lets each round read only so much, and of no other file", async () => {
-    const parts = Array.from({ length: 3000 }, (_, at) => `## Part ${at}\n\n${"word ".repeat(60)}\n`);
+    const parts = Array.from(
+      { length: 3000 },
+      (_, at) => `## Part ${at}\n\n${"word ".repeat(60)}\n`,
+    );
     const where = shop({ "SPEC.md": `# All\n${parts.join("\n")}`, "NOTES.md": "private" });
     const read = (file, offset) => ["read_specification", { file, offset }];
     const pages = [0, 1, 2, 3].map((at) => read("SPEC.md", at * 60_000));
-    const replies = [use(read("SPEC.md#part-7"), read("NOTES.md"), ...pages), say("So far."), say("Done.")];
+    const replies = [
+      use(read("SPEC.md#part-7"), read("NOTES.md"), ...pages),
+      say("So far."),
+      say("Done."),
+    ];
     const { design, briefOf, requests } = await conducting(where, replies);
     assert.ok((await design(FROM_SPEC)).ok);
     assert.ok(briefOf(0).length < 40_000);
@@ -146,7 +200,11 @@ describe("designing from a specification", () => {
   });
 
   it("refuses a file that cannot serve, before it asks the model", async () => {
-    const where = shop({ "a.docx": "PK\0\0", "b.md": Buffer.from("Größe", "latin1"), "c.md": "\n" });
+    const where = shop({
+      "a.docx": "PK\0\0",
+      "b.md": Buffer.from("Größe", "latin1"),
+      "c.md": "\n",
+    });
     const { design, requests } = await conducting(where);
     for (const [file, why] of Object.entries({
       "a.docx": /not text/,
@@ -169,7 +227,10 @@ describe("designing from a specification", () => {
     assert.match((await run("accept")).error.message, /SPEC\.md changed after proposal 1/);
     await run("design", { proposal: 1 });
     assert.ok((await run("accept")).ok);
-    assert.match(where.read("mycelium.json"), /\/\/ Ours\n {2}"jobs": 2,\n {2}"specs": \[\s*"SPEC\.md"/);
+    assert.match(
+      where.read("mycelium.json"),
+      /\/\/ Ours\n {2}"jobs": 2,\n {2}"specs": \[\s*"SPEC\.md"/,
+    );
   });
 
   it("gives a program a copy to read, and takes its decisions from a file", async () => {

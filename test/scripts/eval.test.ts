@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { EXAMPLE } from "../../scripts/example.js";
 import { mockAnthropic, refuse, say, use } from "../support/mock-anthropic.js";
 import { cleanEnvironment, REPOSITORY } from "../support/project.js";
+import { createTill, listing, ROUNDING, TILL_TEXT } from "../support/specification.js";
 
 const FILES = ["src/cells/ui/render-home.ts", "test/cells/ui/render-home.test.ts"];
 const WHOAMI = `{:id :whoami
@@ -45,5 +46,24 @@ describe("npm run eval", () => {
     assert.match(stdout, /^design: 1 of 2 passed \(50%\); 1 not judged; 3 turns, .*\$0\.0012$/m);
     assert.match(stdout, /^failed +design user-onboarding change-a-contract/m);
     assert.equal(status, 1);
+  });
+
+  it("passes a design from a specification only where it asks just what is open", async () => {
+    const text = TILL_TEXT.replace("SPEC.md#tax", "TILL.md")
+      .replace("SPEC.md#shipping", "TILL.md#total")
+      .replace("{ shipping: int }", "{ total: int }")
+      .replace("shipping: 500", "total: 830");
+    const decision = { ...ROUNDING, section: "TILL.md#tax" };
+    const { env } = await mockAnthropic(({ messages }) => {
+      if (messages.length > 1) return say("Done.");
+      if (!messages[0].content.includes("Read its sections")) return use(createTill(text), listing(decision));
+      return use(createTill(text.replace("830", "831")));
+    });
+    const { stdout, stderr } = await evaluate(["spec "], env);
+    assert.match(stdout, /^passed +spec orders open-rounding/m, stdout + stderr);
+    assert.match(stdout, /^failed +spec orders all-is-clear.*asks what the text settles/m);
+    assert.match(stdout, /^failed +spec orders open-threshold.*asks nothing about #delivery/m);
+    assert.match(stdout, /^failed +spec orders too-long-to-quote.*is no scenario/m);
+    assert.match(stdout, /^spec: 1 of 4 passed/m);
   });
 });

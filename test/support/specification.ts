@@ -39,6 +39,8 @@ export const TILL_TEXT = `cells:
     context: [SPEC.md#shipping]
     schema: { input: { lines: "int[]" }, output: { shipping: int } }
 pipeline: [start, ship]
+scenarios:
+  - { name: two lines, input: { lines: [100, 200] }, output: { tax: 30, shipping: 500 } }
 `;
 
 export const ROUNDING = {

@@ -26,7 +26,7 @@ export function composer({ label, hint, verb, onSend }: Wording): Composer {
   let sent: { text: string; received: number } | undefined;
 
   function trySending(attach?: true): void {
-if (now.isBusy || (field.value.trim() === "" && !attach)) return;
+    if (now.isBusy || (field.value.trim() === "" && !attach)) return;
     sent = { text: field.value, received: now.received };
     now = { ...now, isBusy: true };
     onSend({ words: field.value, ...(attach && { attach }) });
@@ -40,7 +40,8 @@ if (now.isBusy || (field.value.trim() === "" && !attach)) return;
     element: element("div", { class: "composer" }, field, submit, withFiles),
     show(latest) {
       now = latest;
-      for (const each of [submit, withFiles]) setAttributes(each, { disabled: now.isBusy ? "" : undefined });
+      for (const each of [submit, withFiles])
+        setAttributes(each, { disabled: now.isBusy ? "" : undefined });
       if (!sent || now.received <= sent.received) return false;
       // Whatever was typed since stays.
       if (field.value.startsWith(sent.text)) field.value = field.value.slice(sent.text.length);

@@ -26,7 +26,12 @@ export function decisionsPart(onChoice: OnChoice): Part<DecisionView[]> {
 
 function contentOf(decision: DecisionView, onChoice: OnChoice): Content[] {
   const { number, question, cell, section, readings, picked, canBePicked } = decision;
-  const option = (words: string, result: string, isPicked: boolean, letter?: string): HTMLElement => {
+  const option = (
+    words: string,
+    result: string,
+    isPicked: boolean,
+    letter?: string,
+  ): HTMLElement => {
     const made = element(
       "button",
       { type: "button", "aria-pressed": String(isPicked), disabled: canBePicked ? undefined : "" },
@@ -45,7 +50,12 @@ function contentOf(decision: DecisionView, onChoice: OnChoice): Content[] {
   ];
   const place = [cell, section].filter(Boolean).join(" · ");
   return [
-    element("legend", {}, element("b", {}, `${number}. ${question}`), element("span", { class: "aside" }, place)),
+    element(
+      "legend",
+      {},
+      element("b", {}, `${number}. ${question}`),
+      element("span", { class: "aside" }, place),
+    ),
     element("p", {}, "Given ", element("code", {}, describeInput(decision))),
     element("div", { class: "readings" }, ...options),
   ];

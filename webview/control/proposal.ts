@@ -39,7 +39,7 @@ export function proposalPart(
     ({ at }) => String(at),
   );
   const decisions = decisionsPart((choice) => run("decide", { choice }));
-const effects = slot(element("div", { class: "effects" }), effectsOf);
+  const effects = slot(element("div", { class: "effects" }), effectsOf);
   const buttons = slot(element("div", { class: "buttons" }), (now: Outcome) => {
     const offer = (label: string, command: ControlCommand, isMain = false): Content =>
       button(label, isMain ? "primary" : "secondary", () => run(command));
@@ -98,7 +98,7 @@ const effects = slot(element("div", { class: "effects" }), effectsOf);
 }
 
 function verdictOf(outcome: Outcome): Verdict {
-const { state, isReplying, canBeAccepted, awaitsPerson, decisions, effects } = outcome;
+  const { state, isReplying, canBeAccepted, awaitsPerson, decisions, effects } = outcome;
   if (state === "accepted") return { words: state, icon: "pass", tone: "good" };
   if (state === "declined") return { words: state, icon: "slash", tone: "quiet" };
   if (isReplying) return { words: "being written", icon: "loading", tone: "busy" };
@@ -140,7 +140,11 @@ function messagePart({ from }: Message): Part<Message> {
 function effectsOf({ files, specs, effects, isReplying }: Outcome): Content[] {
   if (files.length === 0 || isReplying) return [];
   const { errors, warnings } = effects;
-  const rows = Object.entries({ Specification: specs, Files: files, ...(errors.length === 0 && cellsOf(effects)) })
+  const rows = Object.entries({
+    Specification: specs,
+    Files: files,
+    ...(errors.length === 0 && cellsOf(effects)),
+  })
     .filter(([, items]) => items.length > 0)
     .flatMap(([term, items]) => [element("dt", {}, term), element("dd", {}, listed(items, 30))]);
   const faults = [...errors, ...warnings].join("\n");
@@ -148,5 +152,10 @@ function effectsOf({ files, specs, effects, isReplying }: Outcome): Content[] {
 }
 
 function cellsOf({ added, stale, removed, uncovered }: Effects): Record<string, string[]> {
-  return { "New cells": added, "Stale cells": stale, "No longer used": removed, "No cell covers": uncovered };
+  return {
+    "New cells": added,
+    "Stale cells": stale,
+    "No longer used": removed,
+    "No cell covers": uncovered,
+  };
 }

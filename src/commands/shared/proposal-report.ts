@@ -34,7 +34,9 @@ export const reportSchema = summarySchema.extend({
   ...effectsSchema.shape,
   messages: proposalSchema.shape.messages,
   specs: z.array(z.string()).describe("the specifications that it was given"),
-  decisions: z.array(decisionSchema).describe("numbered from 1, for the person to pick with decide"),
+  decisions: z
+    .array(decisionSchema)
+    .describe("numbered from 1, for the person to pick with decide"),
   files: z.array(z.string()).describe("the manifests that it changes, from the project's root"),
   diff: z.string(),
   outdated: z.array(z.string()).describe("the files that have changed since it was made"),
@@ -68,8 +70,10 @@ export function describeProposal(report: ProposalReport): string {
     ...warnings,
     describeSummary(report),
     ...(diff === "" ? ["It changes no file."] : errors.length > 0 ? ["It has errors."] : reach),
-    open > 0 && report.state === "open" && `It waits for your pick in ${counted(open, "decision")}.`,
-outdated.length > 0 && `Changed since it was made: ${outdated.join(", ")}`,
+    open > 0 &&
+      report.state === "open" &&
+      `It waits for your pick in ${counted(open, "decision")}.`,
+    outdated.length > 0 && `Changed since it was made: ${outdated.join(", ")}`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -108,7 +112,10 @@ export function reportOf(root: string, proposals: Proposals, proposal: Proposal)
   return {
     ...summaryOf(proposals, proposal),
     ...effects,
-    messages, specs: specs.map(({ file }) => file), decisions, files: edits.map(({ file }) => file),
+    messages,
+    specs: specs.map(({ file }) => file),
+    decisions,
+    files: edits.map(({ file }) => file),
     diff: diffOf(edits),
     outdated: state === "open" ? outdatedIn(root, proposal) : [],
   };
@@ -123,7 +130,7 @@ export function nextOn(proposal: Proposal, { outdated }: ProposalReport): NextSt
   ];
   if (outdated.length > 0 || !proposal.isAnswered) return [goingOn(id), ...others];
   if (!awaitsPerson(proposal)) return others;
-if (!canBeAccepted(proposal)) return [...waysToDecide(proposal), ...others];
+  if (!canBeAccepted(proposal)) return [...waysToDecide(proposal), ...others];
   const graphs = effects.workflows.slice(0, 1).map((workflow) => ({
     command: `mycelium graph ${idWord(workflow)} --proposal ${id}`,
     why: "draws it, with the changes marked",

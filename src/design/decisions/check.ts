@@ -32,11 +32,11 @@ export function faultsOfQuestions(project: Project, questions: readonly Decision
 }
 
 export function faultOfQuestion(project: Project, question: Decision): string | undefined {
-const { cell: id, section, input, fixture, readings, picked } = question;
+  const { cell: id, section, input, fixture, readings, picked } = question;
   const [step] = stepsOf(project, id);
   if (!step) return `No workflow uses a cell ${id} that has code.`;
   // Once it is settled, the text and the contract may rule the other readings out.
-if (section !== undefined && !picked) {
+  if (section !== undefined && !picked) {
     const { file } = citationOf(section);
     if (!readableIn(project).includes(file)) return `There is no specification ${file}.`;
     const isMissing = quoteOf(project.root, section).text === undefined;
@@ -49,7 +49,8 @@ if (section !== undefined && !picked) {
   const isSettled = step.cell.examples.some(
     (example) => example.fixture === fixture && jsonEquals(toJson(example.input), input),
   );
-  if (isSettled) return `An example of ${id} has this input already, and so takes the person's pick away.`;
+  if (isSettled)
+    return `An example of ${id} has this input already, and so takes the person's pick away.`;
   for (const [at, reading] of picked ? [] : readings.entries()) {
     const fault = faultOfResult(project, question, reading);
     if (fault !== undefined) return `Reading ${letterOf(at)} does not fit ${id}. ${fault}`;
@@ -93,7 +94,9 @@ export function stepsOf({ catalog }: Project, id: string): CellStep[] {
   return catalog
     .workflows()
     .flatMap(({ steps }) => [...steps.values()])
-    .flatMap((step) => (step.kind === "cell" && step.cell.id === id && !step.cell.prompt ? step : []));
+    .flatMap((step) =>
+      step.kind === "cell" && step.cell.id === id && !step.cell.prompt ? step : [],
+    );
 }
 
 /** An example says nothing of the keys that it leaves out. */

@@ -33,5 +33,7 @@ export const decisionSchema = questionSchema.extend({
 export type Decision = z.output<typeof decisionSchema>;
 
 export function isSameCase(one: Question, other: Question): boolean {
-  return one.cell === other.cell && one.fixture === other.fixture && jsonEquals(one.input, other.input);
+  return (
+    one.cell === other.cell && one.fixture === other.fixture && jsonEquals(one.input, other.input)
+  );
 }

@@ -61,7 +61,8 @@ export async function design(editor: Editor, subject: Subject): Promise<void> {
 function askForMessage(): Promise<string> {
   return askToType({
     title: designCommand.title,
-    prompt: "What should the application do? A file such as SPEC.md, or an issue such as #42, will do too.",
+    prompt:
+      "What should the application do? A file such as SPEC.md, or an issue such as #42, will do too.",
     validateInput: (text) => (text.trim() === "" ? "Say it in a sentence." : undefined),
   });
 }
@@ -98,17 +99,27 @@ export async function decide(editor: Editor, subject: Subject): Promise<void> {
 
 async function askForReading(decision: Decision): Promise<string | undefined> {
   const readings = decision.readings.map((reading, at) => {
-    return { label: asLabel(reading.means), detail: asLabel(describeResult(reading)), letter: letterOf(at) };
+    return {
+      label: asLabel(reading.means),
+      detail: asLabel(describeResult(reading)),
+      letter: letterOf(at),
+    };
   });
   const items = [...readings, { label: "Another result…", letter: undefined }];
   const placeHolder = `${decision.cell} is given ${describeInput(decision)}`;
   return (await askToPick(items, { title: decision.question, placeHolder })).letter;
 }
 
-function askForResult(decision: Decision, typed: string | undefined, fault: string): Promise<string> {
+function askForResult(
+  decision: Decision,
+  typed: string | undefined,
+  fault: string,
+): Promise<string> {
   return askToType({
     title: decision.question,
-    prompt: withoutLinks(fault || `What must ${decision.cell} give for ${describeInput(decision)}?`),
+    prompt: withoutLinks(
+      fault || `What must ${decision.cell} give for ${describeInput(decision)}?`,
+    ),
     value: typed ?? describeResult(decision.picked ?? decision.readings[0] ?? {}),
   });
 }

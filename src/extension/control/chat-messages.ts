@@ -2,10 +2,13 @@
 import type { Proposal } from "../../design/proposal.js";
 import type { Usage } from "../../journal/events.js";
 
-export interface ProposalView extends Omit<Proposal, "issue" | "cell" | "edits" | "drafted" | "specs"> {
-specs: string[];
-/** True where their picks, or their yes, are all that it lacks. */
-awaitsPerson: boolean;
+export interface ProposalView extends Omit<
+  Proposal,
+  "issue" | "cell" | "edits" | "drafted" | "specs"
+> {
+  specs: string[];
+  /** True where their picks, or their yes, are all that it lacks. */
+  awaitsPerson: boolean;
   files: string[];
   usage: Usage;
   canBeAccepted: boolean;

@@ -55,8 +55,8 @@ function viewOf(proposal: Proposal): Shown {
   const { id, state, title, messages, isAnswered, effects, edits, specs, decisions } = proposal;
   return {
     ...{ id, state, title, messages, isAnswered, effects, decisions },
-specs: specs.map(({ file }) => file),
-awaitsPerson: awaitsPerson(proposal),
+    specs: specs.map(({ file }) => file),
+    awaitsPerson: awaitsPerson(proposal),
     files: edits.map(({ file }) => file),
     usage: spentOn(proposal),
     canBeAccepted: canBeAccepted(proposal),

@@ -14,7 +14,7 @@ export const CONTROL_COMMANDS = [
   "approve",
   "changes",
   "decide",
-"decline",
+  "decline",
   "design",
   "done",
   "land",

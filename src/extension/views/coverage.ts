@@ -23,7 +23,7 @@ export class CoverageView implements vscode.CodeLensProvider, vscode.Disposable 
     overviewRulerColor: new vscode.ThemeColor("editorOverviewRuler.warningForeground"),
     overviewRulerLane: vscode.OverviewRulerLane.Right,
   });
-  private readonly subscriptions: vscode.Disposable[];
+  private readonly subscriptions: { dispose(): unknown }[];
 
   constructor(private readonly projects: Projects) {
     this.onDidChangeCodeLenses = projects.onDidChange;
@@ -41,7 +41,8 @@ export class CoverageView implements vscode.CodeLensProvider, vscode.Disposable 
     if (headings.length === 0) return [];
     const statuses = this.projects.cells();
     return headings.flatMap(({ range, root, cells }) => {
-      const note = (title: string): vscode.CodeLens => new vscode.CodeLens(range, { title, command: "" });
+      const note = (title: string): vscode.CodeLens =>
+        new vscode.CodeLens(range, { title, command: "" });
       if (cells.length === 0) return note("$(warning) No cell covers this");
       const lenses = cells.slice(0, MOST_CELLS).map((cell) => {
         const status = statuses.find((one) => one.root === root && one.id === cell);
@@ -63,7 +64,10 @@ export class CoverageView implements vscode.CodeLensProvider, vscode.Disposable 
   private markUncovered(): void {
     for (const editor of vscode.window.visibleTextEditors) {
       const open = this.headingsIn(editor.document).filter(({ cells }) => cells.length === 0);
-      editor.setDecorations(this.uncovered, open.map(({ range }) => range));
+      editor.setDecorations(
+        this.uncovered,
+        open.map(({ range }) => range),
+      );
     }
   }
 

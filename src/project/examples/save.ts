@@ -23,14 +23,14 @@ export function saveExample(
 ): { file: string; action: "added" | "kept" } {
   const { file, text } = cell.span.source;
   if (cell.examples.some((known) => isSame(known, example))) return { file, action: "kept" };
-  
+
   const edited = textWithExample(project, cell, example);
   const path = join(project.root, file);
   // The manifest may have been edited while the cell ran.
   if (edited === undefined || readText(path) !== text || !isSound(project, file, edited, example)) {
     const spelling = spellingOf(file);
-const fields = spelledFields(example, cell, spelling);
-const lines = fields.map((field) => field.join(spelling === "edn" ? " " : ": ")).join("\n  ");
+    const fields = spelledFields(example, cell, spelling);
+    const lines = fields.map((field) => field.join(spelling === "edn" ? " " : ": ")).join("\n  ");
     const advice = `Add it to the examples of ${cell.id} yourself:\n  ${lines}`;
     throw new Refusal("cannot-run", `The example cannot be put into ${file} safely. ${advice}`);
   }
@@ -39,10 +39,16 @@ const lines = fields.map((field) => field.join(spelling === "edn" ? " " : ": "))
 }
 
 /** The text of the cell's file with this example too. Undefined where there is no list to add it to. */
-export function textWithExample(project: Project, cell: Cell, example: NewExample): string | undefined {
+export function textWithExample(
+  project: Project,
+  cell: Cell,
+  example: NewExample,
+): string | undefined {
   const { file } = cell.span.source;
   const spelling = spellingOf(file);
-  const form = definitionsIn(project, file).find(({ id }) => id.span.start === cell.span.start)?.form;
+  const form = definitionsIn(project, file).find(
+    ({ id }) => id.span.start === cell.span.start,
+  )?.form;
   const fields = spelledFields(example, cell, spelling);
   return form && withExample(form, fieldOf(form, "examples"), fields, spelling);
 }

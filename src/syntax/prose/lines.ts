@@ -46,10 +46,11 @@ export function linesOf(whole: string): Line[] {
 export function unwrapped(text: string): string {
   const lines: string[] = [];
   let isInParagraph = false;
-  
+
   for (const { text: line, kind } of linesOf(text)) {
     const isIndented = /^( {4}|\t)/.test(line) && !LIST_ITEM.test(line);
-    const isInCode: boolean = kind === "verbatim" || (kind === "text" && isIndented && !isInParagraph);
+    const isInCode: boolean =
+      kind === "verbatim" || (kind === "text" && isIndented && !isInParagraph);
     const isRow = line.trimStart().startsWith("|");
     const words = line.trimEnd().replace(/(?<=\S)[ \t]+/g, " ");
     const rest = words.replace(/^[\s>]+/, "");
