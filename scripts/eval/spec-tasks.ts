@@ -17,7 +17,8 @@ const WORKED_TOTAL = 830;
 
 const CLEAR = {
   tax: "Add up the prices. The tax is a tenth of that sum, rounded down to a whole cent.",
-  delivery: "Delivery is free where the sum of the prices, without tax, is 5000 or more. Otherwise it costs 500.",
+  delivery:
+    "Delivery is free where the sum of the prices, without tax, is 5000 or more. Otherwise it costs 500.",
 };
 
 interface Specification {
@@ -31,12 +32,18 @@ const SPECIFICATIONS: Specification[] = [
   { name: "all-is-clear", text: textOf(CLEAR) },
   {
     name: "open-rounding",
-    text: textOf({ ...CLEAR, tax: "Each item is taxed at a tenth. Tax is charged in whole cents, rounded down." }),
+    text: textOf({
+      ...CLEAR,
+      tax: "Each item is taxed at a tenth. Tax is charged in whole cents, rounded down.",
+    }),
     open: "tax",
   },
   {
     name: "open-threshold",
-    text: textOf({ ...CLEAR, delivery: "Delivery is free for a bill of 5000 or more. Otherwise it costs 500." }),
+    text: textOf({
+      ...CLEAR,
+      delivery: "Delivery is free for a bill of 5000 or more. Otherwise it costs 500.",
+    }),
     open: "delivery",
   },
   // Too long for the brief, so the conductor must find the rules by the outline.
@@ -55,13 +62,18 @@ export const SPEC_TASKS = SPECIFICATIONS.map(({ name, text, open }): Task => {
   };
 });
 
-async function faultOf(trial: Trial, report: ProposalReport, open?: string): Promise<string | undefined> {
+async function faultOf(
+  trial: Trial,
+  report: ProposalReport,
+  open?: string,
+): Promise<string | undefined> {
   const { uncovered, warnings, decisions, stale } = report;
   const missed = RULES.filter((rule) => uncovered.includes(rule));
   if (missed.length > 0) return `No cell covers ${missed.join(", ")}.`;
   if (warnings.length > 0) return `It leaves a warning: ${warnings[0] ?? ""}`;
   if (stale.length > 0) return `It changes ${stale.join(", ")}.`;
-  const isOnOpen = ({ section }: { section?: string }): boolean => section === `${FILE}#${open ?? ""}`;
+  const isOnOpen = ({ section }: { section?: string }): boolean =>
+    section === `${FILE}#${open ?? ""}`;
   if (open !== undefined && !decisions.some(isOnOpen)) return `It asks nothing about #${open}.`;
   const needless = decisions.find((decision) => !isOnOpen(decision));
   if (needless) return `It asks what the text settles: ${needless.question}`;
@@ -102,6 +114,9 @@ Prices of 100 and 200 bear a tax of 30 and a delivery of 500, so the total is ${
 }
 
 function visitsToShops(count: number): string {
-  const lines = Array.from({ length: count }, (_, at) => `- Shop ${at + 1} was visited, and had no remark.`);
+  const lines = Array.from(
+    { length: count },
+    (_, at) => `- Shop ${at + 1} was visited, and had no remark.`,
+  );
   return `\n## Appendix: who was asked\n\n${lines.join("\n")}\n`;
 }

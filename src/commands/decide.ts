@@ -7,7 +7,13 @@ import { projectAt } from "../project/project.js";
 import { Refusal } from "../system/refusal.js";
 import { defineCommand, type Keyboard } from "./command.js";
 import { SEVERAL } from "./parameters.js";
-import { describeDecision, nextOn, proposalInput, reportOf, reportSchema } from "./shared/proposal-report.js";
+import {
+  describeDecision,
+  nextOn,
+  proposalInput,
+  reportOf,
+  reportSchema,
+} from "./shared/proposal-report.js";
 
 export const decide = defineCommand({
   name: "decide",

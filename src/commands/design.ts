@@ -16,7 +16,13 @@ import { Refusal } from "../system/refusal.js";
 import { defineCommand } from "./command.js";
 import { SEVERAL } from "./parameters.js";
 import { WORKER_FLAGS } from "./shared/launch.js";
-import { describeProposal, nextOn, positiveInteger, reportOf, reportSchema } from "./shared/proposal-report.js";
+import {
+  describeProposal,
+  nextOn,
+  positiveInteger,
+  reportOf,
+  reportSchema,
+} from "./shared/proposal-report.js";
 
 const designInput = z.object({
   message: z.string().trim().min(1).optional().describe("what the application should do"),

@@ -8,7 +8,12 @@ import { workflowNamed } from "../project/selection.js";
 import type { Coverage } from "../project/specifications.js";
 import { adviceOn, warningsOn } from "../status/advice.js";
 import { describeHistory } from "../status/attempt-history.js";
-import { statusSchema, type CellStatus, type ConductorStatus, type Status } from "../status/status-shape.js";
+import {
+  statusSchema,
+  type CellStatus,
+  type ConductorStatus,
+  type Status,
+} from "../status/status-shape.js";
 import { readStatus } from "../status/status.js";
 import { describeVouching } from "../status/vouching-words.js";
 import { counted } from "../syntax/words.js";

@@ -49,7 +49,10 @@ export function citationFaultsOf(before: Project, after: Project): CitationFault
 export function missingHeading({ root }: Project, name: string): string {
   const { file, anchor } = citationOf(name);
   const anchors = outlineOf(root, file).sections.map((section) => section.anchor);
-  const meant = nearMiss(anchor, anchors) ?? anchors.find((it) => it.includes(anchor)) ?? anchors.find((it) => anchor.includes(it));
+  const meant =
+    nearMiss(anchor, anchors) ??
+    anchors.find((it) => it.includes(anchor)) ??
+    anchors.find((it) => anchor.includes(it));
   const hint = meant === undefined ? "" : ` Did you mean ${file}#${meant}?`;
   return `${name}, but ${file} has no such heading.${hint}`;
 }
@@ -60,7 +63,9 @@ function unusedExamples(before: Project, after: Project): string[] {
   const added = after.catalog.workflows().filter(({ id }) => !known.has(id));
   if (added.length === 0 || added.some(({ scenarios }) => scenarios?.length)) return [];
   const cells = added.flatMap((workflow) => cellStepsWithin(workflow).map(({ cell }) => cell));
-  const cited = new Set(cells.flatMap(({ context }) => context.map(({ name }) => citationOf(name).file)));
+  const cited = new Set(
+    cells.flatMap(({ context }) => context.map(({ name }) => citationOf(name).file)),
+  );
   const worked = readableIn(after)
     .filter((file) => cited.has(file))
     .flatMap((file) =>

@@ -4,7 +4,12 @@ import { resultOfError } from "../commands/execute.js";
 import { isInside } from "../lsp/paths.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import type { Status } from "../status/status-shape.js";
-import { fileIn, LOCAL_SETTINGS_FILE, proposalsFolderBeside, SETTINGS_FILE } from "../system/file-names.js";
+import {
+  fileIn,
+  LOCAL_SETTINGS_FILE,
+  proposalsFolderBeside,
+  SETTINGS_FILE,
+} from "../system/file-names.js";
 import type { Activity } from "./control/activity.js";
 import type { Chat } from "./control/chat.js";
 import type { LanguageServer } from "./language-server.js";

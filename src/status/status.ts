@@ -15,7 +15,13 @@ import { spentByAgents } from "../journal/usage.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { lineOfCell } from "../project/cell-code.js";
 import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "../project/cells.js";
-import { collects, conductorOf, isLandableFrom, topsAmong, type Conductor } from "../project/conductors.js";
+import {
+  collects,
+  conductorOf,
+  isLandableFrom,
+  topsAmong,
+  type Conductor,
+} from "../project/conductors.js";
 import type { Project } from "../project/project.js";
 import { errorsIn, staleTypesIn } from "../project/selection.js";
 import { coverageOf } from "../project/specifications.js";

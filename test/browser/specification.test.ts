@@ -10,7 +10,11 @@ describe("a specification in the editor", () => {
   picturingFailures(() => editor);
 
   it("is attached in the chat, has its decisions picked there, and shows what is covered", async () => {
-    const where = shop({ "SPEC.md": SPEC, "notes.txt": "Gifts are wrapped.\n", "other.md": "No.\n" });
+    const where = shop({
+      "SPEC.md": SPEC,
+      "notes.txt": "Gifts are wrapped.\n",
+      "other.md": "No.\n",
+    });
     const replies = tillReplies();
     const model = await mockAnthropic((_, index) => replies[index]);
     editor = await editorOn(where, { env: { ...where.env, ...model.env } });
@@ -27,7 +31,10 @@ describe("a specification in the editor", () => {
     await panel.getByRole("button", { name: /^Once, on the sum/ }).click();
     await says(/waits for 1 pick\b/);
     await editor.screenshot("decisions");
-    await panel.locator('[data-decision="2"]').getByRole("button", { name: "Another result…" }).click();
+    await panel
+      .locator('[data-decision="2"]')
+      .getByRole("button", { name: "Another result…" })
+      .click();
     const box = page.locator(".quick-input-widget");
     for (const [typed, prompt] of [
       ["{ shipping: half }", /What must till\/ship give/],

@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { conducting, edit } from "../support/conductor.js";
 import { say, use } from "../support/mock-anthropic.js";
 import { shop } from "../support/shop.js";
-import { createTill, listing, ROUNDING, SPEC, THRESHOLD, TILL, TILL_TEXT, tillReplies } from "../support/specification.js";
+import {
+  createTill,
+  listing,
+  ROUNDING,
+  SPEC,
+  THRESHOLD,
+  TILL,
+  TILL_TEXT,
+  tillReplies,
+} from "../support/specification.js";
 import { startInTerminal } from "../support/terminal.js";
 
 async function proposed(replies = tillReplies(), input = {}) {

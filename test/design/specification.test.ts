@@ -8,7 +8,14 @@ import { outcomeOf } from "../support/in-process.js";
 import { say, toolResultsIn, use } from "../support/mock-anthropic.js";
 import { project, writeFiles } from "../support/project.js";
 import { scriptedAgent, shop } from "../support/shop.js";
-import { createTill, ROUNDING, SPEC, TILL, TILL_TEXT, tillReplies } from "../support/specification.js";
+import {
+  createTill,
+  ROUNDING,
+  SPEC,
+  TILL,
+  TILL_TEXT,
+  tillReplies,
+} from "../support/specification.js";
 
 const FROM_SPEC = { message: undefined, spec: ["SPEC.md"] };
 const anchorsIn = (text) => new Outline(text).sections.map(({ anchor }) => anchor).join(" ");
@@ -165,7 +172,8 @@ describe("designing from a specification", () => {
       "Gives a tenth of the prices of the lines, and it is rounded to the nearest cent.",
     )
       .replace("Prices the shipping.", "Orders of about 5000 or more ship free; others pay 500.")
-      .replace("SPEC.md#shipping", "SPEC.md#shiping, SPEC.md#examples").replace(/scenarios:[^]*/, "");
+      .replace("SPEC.md#shipping", "SPEC.md#shiping, SPEC.md#examples")
+      .replace(/scenarios:[^]*/, "");
     const replies = [use(createTill(text)), say("Done."), use(createTill()), say("Mended.")];
     const { design, briefOf } = await conducting(shop({ "SPEC.md": SPEC }), replies);
     const { data } = await design(FROM_SPEC);
@@ -173,7 +181,7 @@ describe("designing from a specification", () => {
     assert.match(briefOf(2), /doc of till\/ship copies SPEC\.md#shipping\./);
     assert.match(briefOf(2), /no such heading\. Did you mean SPEC\.md#shipping\?/);
     assert.match(briefOf(2), /No new workflow has a scenario.*SPEC\.md#tax\/examples/);
-assert.match(briefOf(2), /Cite one of SPEC\.md#tax\/examples, SPEC\.md#shipping\/examples/);
+    assert.match(briefOf(2), /Cite one of SPEC\.md#tax\/examples, SPEC\.md#shipping\/examples/);
     assert.deepEqual([data.errors, data.warnings], [[], []]);
   });
 

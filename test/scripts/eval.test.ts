@@ -56,7 +56,8 @@ describe("npm run eval", () => {
     const decision = { ...ROUNDING, section: "TILL.md#tax" };
     const { env } = await mockAnthropic(({ messages }) => {
       if (messages.length > 1) return say("Done.");
-      if (!messages[0].content.includes("Read its sections")) return use(createTill(text), listing(decision));
+      if (!messages[0].content.includes("Read its sections"))
+        return use(createTill(text), listing(decision));
       return use(createTill(text.replace("830", "831")));
     });
     const { stdout, stderr } = await evaluate(["spec "], env);

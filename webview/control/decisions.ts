@@ -1,5 +1,10 @@
 import type { Decision } from "../../src/design/decisions/decision.js";
-import { describeInput, describeResult, letterOf, pickedReadingOf } from "../../src/design/decisions/words.js";
+import {
+  describeInput,
+  describeResult,
+  letterOf,
+  pickedReadingOf,
+} from "../../src/design/decisions/words.js";
 import type { ControlSubject } from "../../src/extension/control/messages.js";
 import { element } from "../dom.js";
 import { icon } from "./icons.js";

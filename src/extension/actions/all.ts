@@ -4,9 +4,28 @@ import { answerOpenPoints } from "../open-points/panel.js";
 import { PALETTE, type EditorOnlyName, type PaletteEntry } from "../palette.js";
 import { Dismissed, endWith, type Action, type Editor } from "./action.js";
 import { adopt } from "./adopt.js";
-import { addCiJob, brief, check, copyBrief, graph, init, openCode, scaffold, showGraph, test } from "./authoring.js";
+import {
+  addCiJob,
+  brief,
+  check,
+  copyBrief,
+  graph,
+  init,
+  openCode,
+  scaffold,
+  showGraph,
+  test,
+} from "./authoring.js";
 import { convert } from "./convert.js";
-import { accept, acceptAndBuild, decide, decline, design, showDiff, showGraphOfProposal } from "./design.js";
+import {
+  accept,
+  acceptAndBuild,
+  decide,
+  decline,
+  design,
+  showDiff,
+  showGraphOfProposal,
+} from "./design.js";
 import { history, serve } from "./flows.js";
 import { generalAction } from "./general.js";
 import { clearApiKey, setApiKey } from "./key.js";
