@@ -1,17 +1,17 @@
-// The cost of a step, beside a plain loop and three peers; a long loop; many runs at once.
+// The cost of a step, beside a plain loop and three peers; a long loop; many runs at once; a long list.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY, run } from "../scripts/steps.js";
 import {
   add,
   compile,
-  type Contender,
   COUNTER,
   memoryStore,
   mycelium,
   pipeline,
   plainLoop,
   STEPS,
+  type Contender,
 } from "./runtime/contenders.js";
 import { median, report } from "./support/figures.js";
 
@@ -118,7 +118,30 @@ async function reportCrowd(): Promise<void> {
   report({ name: "  all of them, with cells that wait", value: ms, unit: "ms" });
 }
 
+async function reportList(): Promise<void> {
+  const manifest = `{:cells {:start {:id :bench/add :each {:of :ns :as :n :into :sums :concurrency 4}
+    :schema {:input {:n :int} :output {:n :int}}}} :pipeline [:start]}`;
+  const list = compile("list", {
+    manifests: { "workflows/list.edn": manifest },
+    cells: { "bench/add": add },
+    store: memoryStore(),
+  });
+  for (const length of [10_000, 90_000]) {
+    const ns = Array.from({ length }, (_, n) => n);
+    const times: number[] = [];
+    for (let round = 0; round < 5; round++) {
+      const startedAt = performance.now();
+      const { status } = await list.run({ ns });
+      if (status !== "completed") throw new Error("The list did not come to its end.");
+      times.push(((performance.now() - startedAt) * 1000) / length);
+    }
+    const name = `an item of a list of ${length.toLocaleString("en")}`;
+    report({ name, value: median(times), unit: "µs" });
+  }
+}
+
 await reportSteps();
 await reportKeys();
 await reportLoop();
 await reportCrowd();
+await reportList();

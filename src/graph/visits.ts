@@ -35,6 +35,8 @@ export interface Visit {
   readonly after?: Visit;
   /** The only keys that it was given, where it begins a workflow that is used as a cell. */
   readonly given?: readonly string[];
+  /** True for one call of a cell that runs for each item. It follows the visit of the whole step. */
+  readonly isItem?: boolean;
 }
 
 /** In the order in which the steps began. Those that the manifest has since lost are left out. */
@@ -51,7 +53,8 @@ export function visitsOf({ trace }: Run, parts: Parts): Visit[] {
         const given = contract?.reads.map(({ key }) => key);
         for (const { steps: inner = [] } of items ?? [step])
           follow(inner, visit.id + WITHIN, { after: from.after, given });
-      } else if (items) for (const item of items) visits.push({ ...visit, step: item });
+      } else if (items)
+        for (const item of items) visits.push({ ...visit, step: item, isItem: true });
       else if (part) follow(step.steps ?? [], prefix, from, part.strategy === "parallel");
       if (!isAbreast) from = { after: visit };
     }

@@ -61,7 +61,7 @@ export function itemOutcomesOf(step: EachStep, outputOf: OutputOf): ItemOutcome[
 /** What the step adds to the workflow's map. */
 export function outputOfEach(step: EachStep, outputOf: OutputOf): MapSchema {
   const { of, as, into } = step.each;
-  const list = listUnder(into, resultOf(step.each, itemOutcomesOf(step, outputOf)), "vector");
+  const list = listUnder(into, resultOf(step.each, itemOutcomesOf(step, outputOf)));
   // The rest of an item is the rest of something in the list.
   const schema = withRestsMoved(list.schema, as.name, of.name);
   return { ...EMPTY_MAP, entries: [{ ...list, schema }] };
@@ -87,13 +87,9 @@ function resultOf({ into, pick }: Each, outcomes: ItemOutcome[] | undefined): En
 }
 
 /** A list of secrets is a secret. */
-function listUnder(
-  { name, span }: Mention,
-  item: Entry | undefined,
-  kind: "sequential" | "vector" = "sequential",
-): Entry {
+function listUnder({ name, span }: Mention, item: Entry | undefined): Entry {
   const secret = item && (item.secret ?? isSecretName(item.key));
-  const schema: Schema = { kind, item: item?.schema ?? ANY };
+  const schema: Schema = { kind: "vector", item: item?.schema ?? ANY };
   return { key: name, optional: false, schema, span, ...(secret && { secret }) };
 }
 

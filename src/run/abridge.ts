@@ -1,4 +1,5 @@
 // What is shown and kept of a run, within a number of bytes.
+import { withFewerItems } from "../runtime/steps/abridged-entry.js";
 import { isIndex, keyOf } from "../runtime/steps/result.js";
 import { abridged, sizeOf } from "../schema/abridge.js";
 import { counted, listed } from "../syntax/words.js";
@@ -66,7 +67,8 @@ function abridgedTrace(
   bytes: number,
 ): { trace: ReportedStep[]; cut: string[]; dropped: number } {
   if (sizeOf(whole, bytes) <= bytes) return { trace: whole, cut: [], dropped: 0 };
-  const share = Math.max(LEAST_FOR_CHANGES, bytes / 2 / countOf(whole));
+  const fewer = whole.map(withFewerItems);
+  const share = Math.max(LEAST_FOR_CHANGES, bytes / 2 / countOf(fewer));
   const cut = new Set<string>();
   let room = bytes;
   const latestOf = (all: readonly ReportedStep[]): ReportedStep[] => {
@@ -82,7 +84,7 @@ function abridgedTrace(
     }
     return kept.reverse();
   };
-  const trace = latestOf(whole);
+  const trace = latestOf(fewer);
   return { trace, cut: [...cut].reverse(), dropped: countOf(whole) - countOf(trace) };
 }
 

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { convertAndCompare } from "../../src/analysis/conversion.js";
+import { manifestsInMemory } from "../../src/manifest/files.js";
 import { checkFiles } from "../support/manifests.js";
 
 const check = (text, others = {}) => checkFiles({ "workflows/main.yaml": text, ...others });
@@ -34,6 +36,14 @@ describe("the checker, on a step with each", () => {
     }
   });
 
+  it("takes a list of any kind, and infers one that a later step can read", () => {
+    const step = ` { id: price, each: { of: lines, as: line, into: priced } }`;
+    for (const input of ["Set<{ count: int }>", "Sequential<{ count: int }>", "[{ count: 1 }]"])
+      checkStep(step, { input });
+    const later = `{ id: later, schema: { input: { lines: "{ count: int }[]" } } }`;
+    check(`cells:\n  start:${step}\n  later: ${later}\npipeline: [start, later]`, CONTRACTS);
+  });
+
   it("proves the type of the results, with their outcomes and their rests", () => {
     const giving = (id, type, { pick = "", marks = "" } = {}) =>
       checkStep(` { id: ${id}, each: { of: lines, as: line, into: out, ${pick} } }`, {
@@ -48,6 +58,22 @@ describe("the checker, on a step with each", () => {
     giving("count", "{ line: { sku: string, count: 0 } }[]");
     giving("count", "{ sku: string, count: 0 }[]", { pick: "pick: line" });
     giving("count", "{ sku: int }[]", { pick: "pick: line", ...wrong });
+  });
+
+  it("finds nothing new in another spelling", () => {
+    const main = `input-schema: { lines: "{}[]" }
+schema: { output: { out: '{ outcome: "found" | "none" }[]' } }
+cells: { start: { id: find, each: { of: lines, as: line, into: out } } }
+pipeline: [start]`;
+    const files = { "workflows/main.yaml": main, ...CONTRACTS };
+    for (const spelling of ["edn", "json"]) {
+      const { rewrites, losses } = convertAndCompare(
+        manifestsInMemory(files),
+        ["workflows/main.yaml"],
+        spelling,
+      );
+      assert.deepEqual([rewrites.length, losses], [1, []]);
+    }
   });
 
   it("keeps the item and its output out of the map", () => {

@@ -97,6 +97,23 @@ describe("a run's data", () => {
   });
 });
 
+describe("a step with each", () => {
+  it("says what it goes through, and has a visit for each item", () => {
+    const viewModel = viewModelFrom(`{:cells {:start {:id :one :each {:of :ns :as :n :into :ms}
+      :schema {:input {:n :int} :output {:m :int}}}} :pipeline [:start]}`);
+    assert.equal(viewModel.picture.nodes[0].each, "each n of ns");
+    const { reads, outcomes } = viewModel.contracts.find(({ node }) => node === "start");
+    assert.deepEqual([reads[0].key, outcomes[0].adds[0].key], ["ns", "ms"]);
+    const step = (changes, steps) => ({ cell: "start", status: "completed", changes, steps });
+    const trace = [step({ ms: [{ m: 1 }] }, [step({ m: 1 })])];
+    const visits = visitsOf({ trace }, new Parts(viewModel));
+    assert.deepEqual(
+      visits.map(({ isItem }) => isItem),
+      [undefined, true],
+    );
+  });
+});
+
 describe("the node at the cursor", () => {
   function nodeBefore(words, text = ORDER, file = "workflows/main.edn") {
     const catalog = new Catalog(manifestsInMemory({ [file]: text }));

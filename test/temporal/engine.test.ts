@@ -54,6 +54,29 @@ describe("a workflow on Temporal", () => {
     return results;
   }
 
+  it("moves to a new history within a long list, and runs no item twice", async () => {
+    const calls = [];
+    const code = (_, { n }) => (calls.push(n), { m: n, "mycelium/halt": n === 1 });
+    const more = ":each {:of :ns :as :n :into :ms :pick :m :concurrency 8}";
+    const ns = Array.from({ length: EVENTS_BEFORE_MOVING / 2 }, (_, n) => n);
+    await onTemporal(single("{:n :int}", "{:m :int}", code, { more }), async (main) => {
+      const { id, waiting } = await main.run({ ns });
+      assert.deepEqual(
+        waiting.map(({ path }) => path),
+        [["start", "1"]],
+      );
+      const [start] = (await historyOf(id)).events;
+      const { firstExecutionRunId } = start.workflowExecutionStartedEventAttributes;
+      const { events } = await client.workflow.getHandle(id, firstExecutionRunId).fetchHistory();
+      assert.ok(events.filter((it) => it.activityTaskScheduledEventAttributes).length < ns.length);
+      assert.deepEqual((await main.resume(id)).data.ms, ns);
+    });
+    assert.deepEqual(
+      calls.sort((a, b) => a - b),
+      ns,
+    );
+  });
+
   describe("gives what it gives on one machine", () => {
     it("retries, halts and resumes each item of a list alone", async () => {
       const each = ":each {:of :ns :as :n :into :ms :concurrency 2} :resume {:ok :boolean}";

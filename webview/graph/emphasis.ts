@@ -52,7 +52,7 @@ export function runEmphasis(visits: readonly Visit[], shown: Arrangement): Empha
   for (const { prefix, to } of ways) nodes.set(shown.standIn(prefix + to), undefined);
   const numbered = visits.map((visit, index) => ({ ...visit, number: index + 1 }));
   for (const [id, all] of grouped(numbered, (visit) => shown.standIn(visit.id))) {
-    const own = all.filter((visit) => visit.id === id);
+    const own = all.filter((visit) => visit.id === id && !visit.isItem);
     const { status } = (own.at(-1) ?? all.at(-1) ?? all[0]).step;
     const notes = [own.length > 1 && `×${own.length}`, status !== "completed" && status];
     const text = [all[0].number, ...notes].filter(Boolean).join(" ");

@@ -19,6 +19,13 @@ const CODES = {
 /** Every value that can reach a reader, against the reader's schema for its key. */
 export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
   let found = 0;
+  // An `each` takes a list of any kind, and its outcomes may be read as strings or as keywords.
+  const lists = new Set(
+    [...workflow.steps.values()].flatMap(({ each }) =>
+      each ? [each.of.name, each.into.name] : [],
+    ),
+  );
+
   for (const { place, reader, state } of inputsOf(workflow, flow)) {
     for (const entry of reader.keys.entries) {
       const { key, schema: wanted } = entry;
@@ -57,7 +64,7 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
       }
       if (reported.size > 1) continue;
       const excluded = fact.find((it) => failsAsJson(wanted, it));
-      const blurred = excluded ?? fact.find((it) => fitsOnlyAsJson(wanted, it));
+      const blurred = excluded ?? fact.find((it) => !lists.has(key) && fitsOnlyAsJson(wanted, it));
       if (!blurred?.schema) continue;
       const span = spanOfNeed(workflow, reader, entry);
       const [given, fitsIn] = [blurred.schema, excluded ? "malli" : "json"] as const;

@@ -80,10 +80,12 @@ function rowsOf(entry: ReportedStep, depth: number): Row[] {
       .filter(Boolean)
       .join(" "),
   ] as const;
-  const shown = isIndex(steps[0]?.path.at(-1)) ? notableOf(steps) : steps;
-  const more = `${"  ".repeat(depth + 1)}… ${counted(steps.length - shown.length, "more item")}`;
+  const last = steps.at(-1)?.path.at(-1);
+  const shown = isIndex(last) ? notableOf(steps) : steps;
+  const hidden = isIndex(last) ? Number(last) + 1 - shown.length : 0;
+  const more = `${"  ".repeat(depth + 1)}… ${counted(hidden, "more item")}`;
   const inner = shown.flatMap((step) => rowsOf(step, depth + 1));
-  return shown.length < steps.length ? [row, ...inner, [more, "", "", ""]] : [row, ...inner];
+  return hidden > 0 ? [row, ...inner, [more, "", "", ""]] : [row, ...inner];
 }
 
 /** The first items of a list, and the first that failed or wait. */

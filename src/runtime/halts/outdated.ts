@@ -3,7 +3,7 @@
 import { fingerprintOf } from "../contract/fingerprint.js";
 import type { View } from "../data.js";
 import type { Plan, StepPlan } from "../steps/plan.js";
-import { failed, isWithin, nameOf, type Failed } from "../steps/result.js";
+import { failed, isIndex, isWithin, nameOf, type Failed } from "../steps/result.js";
 import type { ResumeOptions } from "../types.js";
 import { hashOf } from "./hash.js";
 import type { Finish, Given, Note } from "./notes.js";
@@ -48,6 +48,11 @@ export class OutdatedSteps {
     if (keys.length === 0) return "keep";
     const what = `has finished, but with another ${keys.map(this.plan.named).join(" and ")} than the run has now`;
     return this.choice ?? failed(step, "outdated", `${what}. ${WAY_ON}`, { keys });
+  }
+
+  /** Items run side by side, so one may have finished beyond the first that is taken again. */
+  get hasItemsAhead(): boolean {
+    return [...this.ahead].some(({ place }) => place.path.some(isIndex));
   }
 
   /** For a step that starts over, with all that is in it. */

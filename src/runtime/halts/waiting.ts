@@ -180,8 +180,8 @@ function waitingItems(
   items: readonly MemberState[],
 ): Waiter[] {
   const list = view && !step.transforms?.input ? (listOf(step, view) ?? []) : undefined;
-  // On Temporal a position may come without its data.
-  if (list?.length && list.length !== items.length) {
+  // On Temporal a position may come without its data, or from before its last item began.
+  if (list?.length && list.length < items.length) {
     throw changed(`${step.name} had ${items.length} items, and now has ${list.length}`);
   }
   const known = new Shape(writtenBy([step.item.step]), plan.named);

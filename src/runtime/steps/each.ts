@@ -18,6 +18,7 @@ import {
   type Resumption,
   type StepResult,
 } from "./result.js";
+import { refusalToBegin } from "./walk.js";
 
 /**
  * Items begin in order. After a failure none begins, and those under way are waited for, so the
@@ -44,20 +45,18 @@ export async function performEach(
   }
 
   const failures = new Map<number, Failure>();
+  // After a break, a transform would be called again.
+  const mayBreak = plan.place.path.length === 1 && !plan.transforms?.input;
+  const pace = { isBreak: false };
   const queue = due.values();
   const work = async (): Promise<void> => {
     for (const index of queue) {
-      if (failures.size > 0 || interruption.reason) return;
-      const [item, shown] = [itemPlanOf(plan, index), viewOfItem(plan, list[index], view)];
-      const counted: Perform = async (...args) => {
-        await countStep(run);
-        const what = `would pass the limit of ${run.maxSteps} steps`;
-        if (interruption.reason) return interrupted(item, interruption.reason);
-        return run.stepsTaken > run.maxSteps ? failed(item, "step-limit", what) : perform(...args);
-      };
       const saved = states[index];
+      pace.isBreak ||= mayBreak && !saved && index !== due[0] && run.isBreakDue?.() === true;
+      if (pace.isBreak || failures.size > 0 || interruption.reason) return;
+      const [item, shown] = [itemPlanOf(plan, index), viewOfItem(plan, list[index], view)];
       const { result, ...state } = await performPart(
-        counted,
+        counting(perform),
         item,
         shown,
         scope,
@@ -73,12 +72,27 @@ export async function performEach(
   const steps = traceOf(states, run);
   const [, first] = [...failures].sort(([a], [b]) => a - b)[0] ?? [];
   if (first) return { status: "failed", failure: seenFromOutside(plan, first), steps };
-  const isWhole = states.filter(({ pause }) => !pause).length === list.length;
-  if (interruption.reason && !isWhole) return { ...interrupted(plan, interruption.reason), steps };
-  if (!isWhole)
-    return { status: "halted", pause: { kind: "each", members: states }, changes: {}, steps };
-  const results = states.map(({ entry }) => resultOf(plan, entry));
-  return succeeded(plan, { [plan.each.into.name]: results }, view, steps);
+  if (states.filter(({ pause }) => !pause).length === list.length) {
+    const results = states.map(({ entry }) => resultOf(plan, entry));
+    return succeeded(plan, { [plan.each.into.name]: results }, view, steps);
+  }
+  if (interruption.reason) return { ...interrupted(plan, interruption.reason), steps };
+  const members = pace.isBreak ? states.map(withoutSteps) : states;
+  const halted = { status: "halted", pause: { kind: "each", members }, changes: {} } as const;
+  return pace.isBreak ? halted : { ...halted, steps };
+}
+
+/** Unlike a join's member, an item counts as a step of the run. */
+function counting(perform: Perform): Perform {
+  return async (item, view, scope, resumption) => {
+    await countStep(scope.run);
+    return refusalToBegin(item, scope) ?? perform(item, view, scope, resumption);
+  };
+}
+
+/** What goes on after a break must fit in one payload. */
+function withoutSteps({ entry, pause }: MemberState): MemberState {
+  return { entry: { ...entry, steps: undefined }, pause };
 }
 
 /** Undefined where the map has no list under that key. */

@@ -61,6 +61,8 @@ export interface Run extends Required<Pick<RunOptions, "graceMs" | "maxSteps" | 
   readonly keepers?: readonly Keeper[];
   /** The waiting steps that a resume is for. Others go on waiting. */
   readonly served?: readonly Path[];
+  /** Where this holds between two outermost steps, or two items of one, the walk halts before the second. */
+  readonly isBreakDue?: () => boolean;
   stepsTaken: number;
   strays?: Set<Stray>;
   usage?: Usage;

@@ -13,6 +13,7 @@ import {
   placeIn,
   summaryOf,
   type Completed,
+  type Failed,
   type Pause,
   type Position,
   type Resumption,
@@ -31,17 +32,13 @@ export function completion(id: string, ending: Ending & { status: "completed" })
   return exit === undefined ? { id, status, data, trace } : { id, status, exit, data, trace };
 }
 
-/**
- * Follows a workflow's edges from a position to an ending. `input` is that of a resume. Where
- * `isBreakDue` holds between two steps, the walk halts before the second.
- */
+/** Follows a workflow's edges from a position to an ending. `input` is that of a resume. */
 export async function walk(
   perform: Perform,
   plan: Plan,
   from: Position,
   scope: Scope,
   input?: Data,
-  isBreakDue?: () => boolean,
 ): Promise<Ending> {
   const { run } = scope;
   const walker = new Walker(plan, from, scope, input);
@@ -54,8 +51,15 @@ export async function walk(
     const result = started instanceof Promise ? await started : started;
     const ending = walker.finishStep(run.masker.afterStep(result));
     if (ending) return ending;
-    if (isBreakDue?.()) return walker.halt();
+    if (plan.path.length === 0 && run.isBreakDue?.()) return walker.halt();
   }
+}
+
+/** For a step that has been counted. */
+export function refusalToBegin(step: StepPlan, { run, interruption }: Scope): Failed | undefined {
+  if (interruption.reason) return interrupted(step, interruption.reason);
+  if (run.stepsTaken <= run.maxSteps) return undefined;
+  return failed(step, "step-limit", `would pass the limit of ${run.maxSteps} steps`);
 }
 
 /** Owns one workflow's map and trace. The map is changed in place, and only between steps. */
@@ -92,11 +96,7 @@ class Walker {
     this.began = run.engine.now() - this.spentBefore;
     this.spentBefore = 0;
     this.resumption = undefined;
-    if (scope.interruption.reason) return interrupted(step, scope.interruption.reason);
-    if (run.stepsTaken > run.maxSteps) {
-      return failed(step, "step-limit", `would pass the limit of ${run.maxSteps} steps`);
-    }
-    return perform(step, this.view, scope, resumption);
+    return refusalToBegin(step, scope) ?? perform(step, this.view, scope, resumption);
   }
 
   finishStep(result: StepResult): Ending | undefined {

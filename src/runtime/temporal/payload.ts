@@ -1,7 +1,8 @@
 import { isPlainObject } from "../../schema/json-equality.js";
 import { inQuotes } from "../../syntax/spelling.js";
-import { type Data, messageOf } from "../data.js";
+import { messageOf, type Data } from "../data.js";
 import { unsavableKeys } from "../halts/halted-run.js";
+import { withFewerItems } from "../steps/abridged-entry.js";
 import type { Failure, FailureKind, TraceEntry } from "../types.js";
 
 /** Why a value cannot be sent. */
@@ -36,7 +37,9 @@ export function tooLarge(bytes: number, maxBytes: number, data: Data): Obstacle 
 }
 
 /** The latest entries that fit. */
-export function traceWithin(trace: readonly TraceEntry[], maxBytes: number): TraceEntry[] {
+export function traceWithin(whole: readonly TraceEntry[], maxBytes: number): TraceEntry[] {
+  const trace = bytesOf(whole) > maxBytes ? whole.map(withFewerItems) : whole;
+
   let room = maxBytes;
   const tooOld = trace.findLastIndex((entry) => (room -= bytesOf(entry) + ",".length) < 0);
   return trace.slice(tooOld + 1);

@@ -125,6 +125,16 @@ export class Execution {
     const notes = [...(unfinished?.notes ?? [])];
     const write = (...more: Note[]): Promise<void> => Promise.resolve(void notes.push(...more));
     const progress = unfinished && new Progress(plan, unfinished.notes, { write }, interruption);
+    let isBreak = false;
+    // A new history would know nothing of a stray, nor of a finished step that is yet to be reached.
+    const isBreakDue = (): boolean =>
+      (isBreak =
+        workflowInfo().continueAsNewSuggested &&
+        !interruption.reason &&
+        !(progress && this.mailbox.isCalledOff) &&
+        straysIn(run, []).every(({ deadline }) => deadline <= Date.now()) &&
+        (progress?.hasCaughtUp ?? true) &&
+        !progress?.outdated.hasItemsAhead);
     const run: Run = {
       engine: new TemporalEngine(plan.workflow.id, program.limits, interruption, this.pacer, {
         onStray: (path) => addStray(run, path, new Promise(() => undefined), 0),
@@ -139,22 +149,14 @@ export class Execution {
       maxSteps,
       traceLimit,
       keepers: progress && [callingOff(this.mailbox), progress],
-      served: unfinished?.served,
+      served: unfinished && !unfinished.isPastHalt ? unfinished.served : [],
+      isBreakDue,
       stepsTaken: this.stepsTaken,
       usage: this.usage,
     };
-    let isBreak = false;
-    // A new history would know nothing of a stray, nor of a finished step that is yet to be reached.
-    const isBreakDue = (): boolean =>
-      (isBreak =
-        workflowInfo().continueAsNewSuggested &&
-        !interruption.reason &&
-        !(progress && this.mailbox.isCalledOff) &&
-        straysIn(run, []).every(({ deadline }) => deadline <= Date.now()) &&
-        (progress?.hasCaughtUp ?? true));
     const scope = { run, interruption, error: undefined };
     const input = unfinished?.isPastHalt ? {} : unfinished?.input;
-    const ending = await walk(perform, plan, position, scope, input, isBreakDue);
+    const ending = await walk(perform, plan, position, scope, input);
     if (unfinished || ending.status === "halted") await awaitStrays(plan, ending, scope);
     stopListening();
     this.stepsTaken = run.stepsTaken;

@@ -15,10 +15,10 @@ const MOST_PENDING = 1900;
 export function overflowBy(bytes: number): Reason | undefined {
   const { historyLength, historySize } = workflowInfo();
   if (historyLength < MOST_EVENTS && historySize + bytes < MOST_HISTORY_BYTES) return undefined;
-  // A run moves to a new history only between its outermost steps.
+  // A run moves to a new history only between its outermost steps, and their items.
   const message =
     `would overfill Temporal's history, which has ${historyLength} events and ${historySize} bytes: ` +
-    "move a loop to the outermost workflow, take a long list in parts, or pass ids in the place of large values";
+    "move a loop or a list to the outermost workflow, or pass ids in the place of large values";
   return { kind: "step-limit", message };
 }
 
