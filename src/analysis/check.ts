@@ -1,6 +1,7 @@
 import type { Catalog } from "../manifest/catalog.js";
 import { readContractFile } from "../manifest/definitions.js";
 import type { Document } from "../manifest/document.js";
+import { HelperReader, helpersOf } from "../manifest/helpers.js";
 import type { Cell, Workflow } from "../manifest/workflow.js";
 import type { Problem } from "../syntax/problem.js";
 import { locationOf, type Span } from "../syntax/source.js";
@@ -20,7 +21,7 @@ import { callFaultsOf, type ImplFault } from "./rules/impl.js";
 import { joinFaults } from "./rules/joins.js";
 import { lostOutcomes } from "./rules/lost-outcomes.js";
 import { missingKeys } from "./rules/missing-key.js";
-import { missingFiles, type FileFault } from "./rules/named-files.js";
+import { missingFiles, type FileFault, type HelperFault } from "./rules/named-files.js";
 import { neverGiven } from "./rules/never-given.js";
 import { trapsAndCycles } from "./rules/no-exit.js";
 import { predicateFaults } from "./rules/predicates.js";
@@ -39,6 +40,7 @@ import { messageOf, relatedTo, suggestionOf } from "./wording.js";
 export interface Facts {
   readonly declaredResources?: ReadonlySet<string>;
   readonly fileFault?: FileFault;
+  readonly helperFault?: HelperFault;
   readonly typeChange?: TypeChange;
   readonly implFault?: (cell: Cell) => ImplFault | undefined;
   /** Where only some manifests are checked: those. Errors in the others would go unseen. */
@@ -65,6 +67,7 @@ const RULES: readonly Rule[] = [
   ruleFaults,
   promptFaults,
   triggerFaults,
+  (workflow) => helpersOf(workflow).flatMap(faultsOfContract),
 ];
 
 const checked = new WeakMap<Workflow, readonly Finding[]>();
@@ -77,11 +80,12 @@ export function checkWorkflow(workflow: Workflow, facts: Facts = {}): Finding[] 
   const faults = [...workflow.steps.values()].flatMap((step) => {
     return step.kind === "cell" ? faultsAgainst(facts, step.cell, step.name) : [];
   });
+  faults.push(...helpersOf(workflow).flatMap((helper) => faultsAgainst(facts, helper)));
   return faults.length > 0 ? tidy([...own, ...faults.map(present)]) : [...own];
 }
 
 function faultsAgainst(
-  { declaredResources, fileFault, implFault }: Facts,
+  { declaredResources, fileFault, helperFault, implFault }: Facts,
   cell: Cell,
   step?: string,
 ): Fault[] {
@@ -90,7 +94,7 @@ function faultsAgainst(
     ...callFaultsOf(cell, step),
     ...(ofImpl ? [{ ...ofImpl, cell: step }] : []),
     ...(declaredResources ? undeclaredResources(cell, declaredResources, step) : []),
-    ...(fileFault ? missingFiles(cell, fileFault, step) : []),
+    ...(fileFault ? missingFiles(cell, fileFault, helperFault, step) : []),
   ];
 }
 
@@ -99,7 +103,7 @@ export function checkFile(catalog: Catalog, file: string, facts: Facts = {}): Fi
   const document = catalog.documentIn(file);
   if (!document?.kind) return [];
   const workflow = catalog.workflowIn(file) ?? catalog.fragmentIn(file);
-  const own = workflow ? checkWorkflow(workflow, facts) : checkContracts(document, facts);
+  const own = workflow ? checkWorkflow(workflow, facts) : checkContracts(catalog, document, facts);
   if (!(workflow ?? document).complete) return own;
   const files = new Set([file]);
   for (const { span } of workflow?.steps.values() ?? []) files.add(span.source.file);
@@ -170,16 +174,19 @@ function analyse(workflow: Workflow): Finding[] {
   return tidy([...problems, ...faults.map(present)]);
 }
 
-function checkContracts(document: Document, facts: Facts): Finding[] {
+function checkContracts(catalog: Catalog, document: Document, facts: Facts): Finding[] {
   if (!document.complete) return document.problems.map(presentProblem);
   const { cells, problems } = readContractFile(document);
-  const faults = cells.flatMap((cell) => [
-    ...badExamplesOf(cell),
-    ...ruleFaultsOf(cell),
-    ...promptFaultsOf(cell),
-    ...faultsAgainst(facts, cell),
-  ]);
+  const helpers = new HelperReader(catalog, (problem) => void problems.push(problem));
+  const faults = cells
+    .map((cell) => helpers.resolve(cell))
+    .flatMap((cell) => [...faultsOfContract(cell), ...faultsAgainst(facts, cell)]);
   return [...problems.map(presentProblem), ...faults.map(present)];
+}
+
+/** Of a cell that is no step. */
+function faultsOfContract(cell: Cell): Fault[] {
+  return [...badExamplesOf(cell), ...ruleFaultsOf(cell), ...promptFaultsOf(cell)];
 }
 
 function present(fault: Fault): Finding {

@@ -62,6 +62,7 @@ type Detail =
       /** The label of an edge that would tell them apart. */
       readonly label?: string;
     }
+  | { readonly code: "unknown-helper"; readonly why: string }
   | { readonly code: "bad-impl" | "missing-export" | "shared-impl"; readonly why: string }
   | { readonly code: "missing-file"; readonly under: string; readonly why: string }
   | {

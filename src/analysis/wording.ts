@@ -7,17 +7,7 @@ import type { Problem } from "../syntax/problem.js";
 import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
-import type {
-  EachFlaw,
-  ExampleFlaw,
-  Fault,
-  MemberFault,
-  Misfit,
-  MissingKey,
-  RuleFlaw,
-  TriggerFlaw,
-  TypeFlaw,
-} from "./fault.js";
+import type { EachFlaw, ExampleFlaw, Fault, MemberFault, Misfit, MissingKey, RuleFlaw, TriggerFlaw, TypeFlaw } from "./fault.js";
 import type { Producer } from "./flow/effects.js";
 
 /** What is wrong, where it came from, and what to do. */
@@ -82,6 +72,7 @@ export function messageOf(fault: Fault): string {
           ? "Tell them apart with edges or dispatches. In a join, a member that has an edge for every outcome must come last."
           : `Give ${cell} the edge ${printKey(fault.label)}.`
       }`;
+    case "unknown-helper":
     case "bad-impl":
     case "shared-impl":
       return fault.why;

@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
-import { exportNameOf } from "../project/cell-code.js";
+import { exportNameOf, importClauseOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { parameterNamesOf } from "../project/contract/types.js";
 import { Excerpts, readModule } from "../project/source/excerpts.js";
 import { provides, type ResourceMembers } from "../project/source/resource-declarations.js";
 import { textOf } from "../project/source/syntax-tree.js";
+import { topLevelOf } from "../project/source/top-level.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
+import { functionNameOf } from "../scaffold/templates.js";
 import { indent } from "../schema/typescript.js";
 import { code, fenced, paragraphs, section } from "../system/markdown.js";
 
@@ -68,8 +70,19 @@ export function sharedFileRules({ impl, files }: ProjectCell): string[] {
 }
 
 export function sharedCodeSection(cell: ProjectCell, around: Surroundings): string {
+  const imports = cell.helpers.flatMap((helper) => {
+    const { source } = helper.files;
+    const name = exportNameOf(helper);
+    const clause = importClauseOf(helper, name === DEFAULT_EXPORT ? functionNameOf(helper) : name);
+    const from = importPath(around, cell.files.source, source);
+    return source === cell.files.source ? [] : `import ${clause} from ${from};`;
+  });
   const parts = cell.uses.map((file) => {
     const module = readModule(join(around.project.root, file));
+    // The contracts say all there is to say of a file that holds only helpers.
+    const told = cell.helpers.filter(({ files }) => files.source === file).map(exportNameOf);
+    const exported = [...(topLevelOf(module?.text ?? "")?.exports.keys() ?? [])];
+    if (told.length > 0 && exported.every((name) => told.includes(name))) return "";
     const excerpts = new Excerpts(around.project.root, "types");
     if (module) excerpts.addExportsOf(module);
     return paragraphs(
@@ -77,7 +90,7 @@ export function sharedCodeSection(cell: ProjectCell, around: Surroundings): stri
       excerpts.text && fenced(excerpts.text, "ts"),
     );
   });
-  return section("Shared code", ...parts);
+  return section("Shared code", imports.length > 0 && fenced(imports.join("\n"), "ts"), ...parts);
 }
 
 function excerptOf(

@@ -4,6 +4,7 @@ import { verifyAt } from "../gate/verify.js";
 import type { Lineage } from "../git/branch-names.js";
 import { readCommitted } from "../git/committed-files.js";
 import { mergeBase } from "../git/repository.js";
+import type { Failure } from "../journal/events.js";
 import { FEEDBACK_SENDER } from "../journal/message-events.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { BuildContext } from "../project/build-context.js";
@@ -78,6 +79,7 @@ export async function adopt(
   for (const collection of await collectionsIn(project, repository)) {
     const { branch, lineage, tip: commit } = collection;
     if (branch === collecting.name || !collects(collection, cell) || !isSource(lineage)) continue;
+    await verifyUsersAt(context, commit, [cell]);
     if ((await verificationAt(context, commit, cell)).kind !== "passing") continue;
     const tip = await collecting.tip();
     const fork = await mergeBase(repository, tip, commit);
@@ -92,4 +94,32 @@ export async function adopt(
     if (!(await mergeCell(context, collecting, cell, { base, commit }))) return true;
   }
   return false;
+}
+
+/**
+ * A verdict holds for one version of a helper's file, which another helper may have changed since.
+ * This verifies again those of these cells whose verdict that has voided, and gives the failures.
+ */
+export async function verifyUsersAt(
+  context: BuildContext,
+  commit: string,
+  cells: readonly ProjectCell[],
+  helpers: readonly ProjectCell[] = [...context.cells.values()],
+): Promise<Map<ProjectCell, Failure>> {
+  const files = new Set(helpers.flatMap(({ isHelper, files }) => (isHelper ? files.source : [])));
+  const ledger = context.journal.read();
+  const users = cells.filter(({ id }) =>
+    ledger.verdictsOf(id).some(({ sharedFiles }) => sharedFiles.some((file) => files.has(file))),
+  );
+  const failures = new Map<ProjectCell, Failure>();
+  await Promise.all(
+    users.map(async (cell) => {
+      const known = await verificationAt(context, commit, cell);
+      if (known.kind === "failing") failures.set(cell, known.failure);
+      if (known.kind !== "unverified") return;
+      const { failure } = await verifyAt(context, commit, cell);
+      if (failure) failures.set(cell, failure);
+    }),
+  );
+  return failures;
 }

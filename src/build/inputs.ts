@@ -73,6 +73,10 @@ export async function uncommittedInputs(
       cell.files.contract,
       ...cell.workflows.map((id) => typesFileOf(project, id)),
     ]),
+    // A file that several cells share imports the contract of each.
+    ...[...context.cells.values()]
+      .filter(({ files }) => cells.some((cell) => cell.files.source === files.source))
+      .map(({ files }) => files.contract),
     ...(await untouchedScaffolds(context, cells)),
   ]);
   const folders = Object.values(project.folders).map((folder) => fromTop(context, `${folder}/`));

@@ -12,7 +12,7 @@ import { isLandableFrom, workflowsWithin } from "../project/conductors.js";
 import { counted, listed } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
-import { adopt, verificationAt } from "./assess.js";
+import { adopt, verificationAt, verifyUsersAt } from "./assess.js";
 import { allPaths, hasSameCode } from "./cell-branch.js";
 import { CollectingBranch, fastForward } from "./collecting.js";
 import { combine } from "./combine.js";
@@ -139,6 +139,13 @@ async function verifyMerged(
       return [`${cell.id}: ${failure.summary}`, ...excerptOf(failure).map((line) => `  ${line}`)];
     }),
   );
+  const others = [...context.cells.values()].filter((cell) => !cells.includes(cell));
+  for (const [cell, { summary }] of await verifyUsersAt(context, merged, others, cells)) {
+    // Another workflow's cells can be mended only on top of this landing.
+    const [host = workflowId] = cell.workflows;
+    if (cell.workflows.includes(workflowId)) faults.push([`${cell.id}: ${summary}`]);
+    else context.warn(`${cell.id} fails with the helpers that land. Run "mycelium work ${idWord(host)}" to mend it.`);
+  }
   const workflow = context.project.catalog.workflows().find(({ id }) => id === workflowId);
   if (workflow && faults.flat().length === 0) {
     const failure = await firstIntegrationFailure(context, workflowsWithin(workflow), merged);

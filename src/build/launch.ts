@@ -13,18 +13,8 @@ import { refuseBranchesInTheWay, withWantedPrefix } from "./branch-prefix.js";
 import { announcementsOf, crossCheckIn } from "./cross-check/scope.js";
 import { refuseBrokenCommits, refuseObjectingHooks, warningsOnHooks } from "./hooks/trial.js";
 import { conductInPlace, refuseInPlace } from "./in-place/conduct.js";
-import {
-  commitInputs,
-  refusalOfUncommitted,
-  uncommittedInputs,
-  type Uncommitted,
-} from "./inputs.js";
-import {
-  launchSettingsOf,
-  testFirstIn,
-  type LaunchSettings,
-  type WorkerOptions,
-} from "./launch-settings.js";
+import { commitInputs, refusalOfUncommitted, uncommittedInputs, type Uncommitted } from "./inputs.js";
+import { launchSettingsOf, testFirstIn, type LaunchSettings, type WorkerOptions } from "./launch-settings.js";
 import { clearAbandonedJobs } from "./leftovers.js";
 import { refuseUnbuildable, reportDepthLimit, reportSubmodules } from "./preflight.js";
 import type { LaunchReport } from "./report-shape.js";
@@ -72,7 +62,7 @@ export async function launch(
 
   options.onStart?.();
   return inRun(context, async (run) => {
-    const settings = schedulerSettingsOf(context, run, cellAgents, options);
+    const settings = schedulerSettingsOf(context, run, ids, cellAgents, options);
     for (const warning of warnings) context.warn(warning);
     const { first } = settings;
     if (first)
@@ -184,6 +174,7 @@ function agentRequestOf(context: BuildContext, options: LaunchOptions): AgentReq
 function schedulerSettingsOf(
   context: BuildContext,
   run: Run,
+  launched: readonly string[],
   cellAgents: CellAgents,
   options: LaunchOptions,
 ): SchedulerSettings {
@@ -196,6 +187,7 @@ function schedulerSettingsOf(
     first: settingsFor(cellAgents, options.change),
     forBlamed: (cell) =>
       settingsFor(options.mode === "approve" ? new Map() : agentsAtHand(cell, request)),
+    launched,
     rounds: request.attempts,
   };
 }

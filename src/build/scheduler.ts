@@ -1,7 +1,8 @@
 import type { IntegrationReport } from "../gate/verdict.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { BuildContext } from "../project/build-context.js";
-import type { ProjectCell } from "../project/cells.js";
+import { cellIdsOf, type ProjectCell } from "../project/cells.js";
+import { verificationAt, verifyUsersAt } from "./assess.js";
 import { buildCell } from "./build.js";
 import { integrate, type Reassignment } from "./integrate.js";
 import type { LaunchSettings } from "./launch-settings.js";
@@ -13,6 +14,8 @@ export interface SchedulerSettings {
   readonly first?: LaunchSettings;
   /** For a cell that an integration test blames, which may not have been launched. */
   forBlamed(cell: ProjectCell): LaunchSettings | undefined;
+  /** The ids of the cells that were launched. */
+  readonly launched: readonly string[];
   /** How often a blamed cell may go back to a worker. */
   readonly rounds: number;
 }
@@ -22,6 +25,8 @@ export class CellScheduler {
   /** By the cell's id: the end of the last thing that was asked for it. */
   private readonly turns = new Map<string, Promise<unknown>>();
   private readonly built = new Map<string, CellReport[]>();
+  /** By the cell's id: its build at a target, which gives what keeps its users from starting. */
+  private readonly builds = new Map<BuildTarget, Map<string, Promise<string | undefined>>>();
   private readonly integrated = new Map<string, IntegrationReport>();
 
   constructor(
@@ -29,15 +34,65 @@ export class CellScheduler {
     private readonly settings: SchedulerSettings,
   ) {}
 
+  /** Builds the cell once its helpers pass at the target. Gives what keeps its own users waiting. */
+  build(target: BuildTarget, cell: ProjectCell): Promise<string | undefined> {
+    const builds = this.builds.get(target) ?? new Map<string, Promise<string | undefined>>();
+    const build = builds.get(cell.id) ?? this.buildAfterHelpers(target, cell);
+    this.builds.set(target, builds.set(cell.id, build));
+    return build;
+  }
+
+  private async buildAfterHelpers(
+    target: BuildTarget,
+    cell: ProjectCell,
+  ): Promise<string | undefined> {
+    const waits = await Promise.all(cell.helpers.map((helper) => this.build(target, helper)));
+    const message = waits.find(Boolean);
+    if (message !== undefined) {
+      const place = { workflow: target.lineage[0], branch: target.branchOf(cell.id) };
+      if (this.settings.launched.includes(cell.id))
+        this.keep({ id: cell.id, ...place, state: "pending", message, attempts: 0 });
+      return message;
+    }
+    const report = await this.inTurn(cell, () => this.buildOnce(target, cell));
+    if (!cell.isHelper || report.state === "passing") return undefined;
+    // Another launcher holds a cell for a moment even to find that it passes.
+    const isThere =
+      report.state === "working" &&
+      (await verificationAt(this.context, await target.tip(), cell)).kind === "passing";
+    const [why = ""] = report.message.split("\n");
+    return isThere ? undefined : `It waits for the helper ${cell.id}. ${why}`;
+  }
+
   /** A shared cell is built for the first conductor that asks, and the others take it from there. */
-  build(target: BuildTarget, cell: ProjectCell): Promise<void> {
-    const { first } = this.settings;
-    return this.inTurn(cell, async () => {
-      const earlier = this.reportsOn(cell.id);
-      if (earlier.some(({ state }) => state !== "passing")) return;
-      const launch = first && earlier.length > 0 ? { ...first, change: undefined } : first;
-      this.keep(await buildCell(this.context, target, cell, launch));
-    });
+  private async buildOnce(target: BuildTarget, cell: ProjectCell): Promise<CellReport> {
+    const { first, launched } = this.settings;
+    // A helper that was not launched is only looked at.
+    if (!launched.includes(cell.id)) return buildCell(this.context, target, cell, undefined);
+    const earlier = this.reportsOn(cell.id);
+    const unfinished = earlier.find(({ state }) => state !== "passing");
+    if (unfinished) return unfinished;
+    const launch = first && earlier.length > 0 ? { ...first, change: undefined } : first;
+    const report = await buildCell(this.context, target, cell, launch);
+    this.keep(report);
+    return report;
+  }
+
+  /** Verifies the workflow's cells again where a helper's file has changed since they passed. */
+  async verifyUsers(target: BuildTarget, workflow: Workflow): Promise<void> {
+    const { context } = this;
+    const cells = cellIdsOf(workflow).flatMap((id) => context.cells.get(id) ?? []);
+    if (context.signal.aborted || !cells.some(({ isHelper }) => isHelper)) return;
+    const passed = cells.filter(({ id }) =>
+      this.reportsOn(id).every(({ state }) => state === "passing"),
+    );
+    const failures = await verifyUsersAt(context, await target.tip(), passed);
+    for (const [{ id }, { summary }] of failures) {
+      const message = `It fails with its helpers as they are now: ${summary}`;
+      const [report] = this.reportsOn(id);
+      if (report) this.keep({ ...report, state: "failing", message, attempts: 0 });
+      else context.warn(`${id}: ${message}`);
+    }
   }
 
   /** True where the blamed cell passes again. */

@@ -29,7 +29,9 @@ worker that is told only that cell's contract.
 - A change to a cell's doc, schema, examples or outcomes has it built again. Leave other cells alone.
 - Give each new cell one job, a doc that says exactly what it does, tight schemas, and examples.
 - Require only resources that the project has, or say which one the person must add.
-- Name in uses, context or fixture only what some manifest names already, or a specification.
+- Where two cells need one rule, such as a rounding, declare it as a helper in contracts/, and name
+  its id under the uses of both.
+- Apart from helpers, name in uses, context or fixture only what some manifest names already, or a specification.
 - Write no type, value or rule twice. The manual below has a short form for each thing that repeats.
 - If the request is unclear, or is a question, answer in words and edit nothing.
 - When you stop, the checker reads your edit, and you are told what it finds.

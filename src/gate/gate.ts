@@ -12,6 +12,7 @@ import { contract } from "./checks/contract.js";
 import { failsOnOldCode } from "./checks/fails-on-old-code.js";
 import { fakes } from "./checks/fakes.js";
 import { files } from "./checks/files.js";
+import { helpers } from "./checks/helpers.js";
 import { imports } from "./checks/imports.js";
 import { keys } from "./checks/keys.js";
 import { mutants } from "./checks/mutants.js";
@@ -37,6 +38,7 @@ export const CHECKS: readonly Check[] = [
   plan,
   files,
   imports,
+  helpers,
   ambient,
   fakes,
   types,

@@ -33,12 +33,16 @@ export type VerificationState =
 
 /** The files, other than its own, that the manifest ties a cell to. */
 export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
-  return [...cell.uses, ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
+  return [...namedFilesOf(cell), ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
 }
 
 /** Those of them that a test loads. It has the fakes in place of the real resources. */
 export function loadedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
-  return [...cell.uses, ...(cell.requires.length > 0 ? [paths.fakes] : [])];
+  return [...namedFilesOf(cell), ...(cell.requires.length > 0 ? [paths.fakes] : [])];
+}
+
+function namedFilesOf({ uses, helpers }: ProjectCell): string[] {
+  return [...uses, ...helpers.map(({ files }) => files.source)];
 }
 
 /** Every file that `verificationOf` reads. */
@@ -130,13 +134,15 @@ export function fingerprintOf(cell: ProjectCell, settings: Settings, folder: str
   const { contract, source, test } = cell.files;
   const readCode = (path: string): string | undefined =>
     path === join(folder, source) ? codeOfCell(cell, readText(path)) : readText(path);
+  // Helpers in its own file are no part of its code, so that file is shared too.
+  const own = cell.impl?.helpers?.length ? [contract, test] : [contract, source, test];
   const reached = (files: readonly string[], withTypes: boolean): string[] =>
     withImports(
       files.map((file) => join(folder, file)),
       { read: readCode, withTypes },
     )
       .map((path) => fileIn(folder, path))
-      .filter((file) => ![contract, source, test].includes(file));
+      .filter((file) => !own.includes(file));
   const sharedFiles = reached([source, test, ...sharedFilesOf(cell, settings)], true);
   const loaded = reached([source, test, ...loadedFilesOf(cell, settings)], false);
   const typeFiles = sharedFiles.filter((file) => !loaded.includes(file));

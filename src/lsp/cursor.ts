@@ -2,7 +2,7 @@ import type { Project } from "../project/project.js";
 import type { Span } from "../syntax/source.js";
 import { keyAt, type KeyUse } from "./keys.js";
 import type { OpenProject } from "./open-project.js";
-import { type NameSlot, nameSlotsIn } from "./slots.js";
+import { nameSlotsIn, type NameSlot } from "./slots.js";
 import { namesStep } from "./steps.js";
 
 /** A file that a request is about. It need not be a manifest. */
@@ -27,8 +27,9 @@ export function subjectAt({ project: { catalog }, file, offset }: Cursor): Subje
   const document = catalog.documentIn(file);
   if (!document?.kind) return undefined;
   const slot = nameSlotsIn(document).find(({ form }) => form.start <= offset && offset <= form.end);
-  const kind = slot && kindOf(slot);
-  if (kind) return { kind, slot, span: slot.form };
+  const isHelper = slot?.role === "shared" && catalog.definitionsOf(slot.name).length > 0;
+  const kind = isHelper ? "id" : slot && kindOf(slot);
+  if (slot && kind) return { kind, slot, span: slot.form };
   const use = keyAt(catalog, file, offset);
   return use && { kind: "key", use, span: use.span };
 }

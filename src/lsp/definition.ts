@@ -1,8 +1,9 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { Location } from "vscode-languageserver";
 import { producersAt } from "../analysis/available.js";
 import { partsOfExport } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
+import { faultOfFile } from "../project/contract/quotes.js";
 import { topLevelOf } from "../project/source/top-level.js";
 import { entriesOf, fieldOf, nameOf, textOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
@@ -10,10 +11,11 @@ import { readText } from "../system/text-file.js";
 import { subjectAt, type Cursor, type OpenFile, type Subject } from "./cursor.js";
 import { formsAround } from "./edits/forms.js";
 import { exitTakenBy } from "./exits.js";
-import { cellsOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids.js";
+import { atLine, cellsOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids.js";
 import { usesLike, type KeyUse } from "./keys.js";
+import { uriOf } from "./paths.js";
 import { distinct, identityOf, placeOf } from "./places.js";
-import type { NameSlot } from "./slots.js";
+import { nameSlotsIn, type NameSlot } from "./slots.js";
 import { sourceTypeDefinitionAt } from "./source-types.js";
 import { declarationsOf, fragmentAt, fragmentOf, stepsMadeBy } from "./steps.js";
 
@@ -23,12 +25,26 @@ export function definitionAt(cursor: Cursor): Location[] {
   if (type) return [type];
 
   const subject = subjectAt(cursor);
+  const shared = subject ? undefined : sharedFileAt(cursor);
+  if (shared) return shared;
   const named = subject ? undefined : cellNamedByImplAt(cursor);
   if (named) return codeOf(cursor, named.id, "source");
   const spans = subject ? definitionsOf(cursor, subject) : schemasNamedAt(cursor);
   const id = subject && idOf(cursor, subject);
   if (spans.length === 0 && id !== undefined) return codeOf(cursor, id, "source");
   return distinct(spans).map((span) => placeOf(cursor.project.root, span));
+}
+
+/** For a file under `uses`: the contracts of its helpers, or else the file. */
+function sharedFileAt({ project: { root, catalog }, file, offset }: Cursor): Location[] | undefined {
+  const slot = nameSlotsIn(catalog.documentIn(file)).find(
+    ({ role, form }) => role === "shared" && form.start <= offset && offset <= form.end,
+  );
+  if (!slot) return undefined;
+  const helpers = catalog.functionsIn(posix.normalize(slot.name));
+  if (helpers.length > 0) return helpers.map(({ id }) => placeOf(root, id.span));
+  const isThere = faultOfFile(root, slot.name) === undefined;
+  return isThere ? [{ uri: uriOf(join(root, slot.name)), range: atLine(0) }] : [];
 }
 
 function cellNamedByImplAt({ open, file, offset }: Cursor): ProjectCell | undefined {

@@ -19,7 +19,7 @@ import { documentsOf } from "./steps.js";
 export function slotsOfId({ project, file }: OpenFile, id: string): NameSlot[] {
   return documentsOf(project, file)
     .flatMap(nameSlotsIn)
-    .filter(({ role, name }) => name === id && (role === "id" || role === "workflow-id"));
+    .filter(({ role, name }) => name === id && ["id", "workflow-id", "shared"].includes(role));
 }
 
 /** Where the id gets its contract, in the order in which the reader looks. */

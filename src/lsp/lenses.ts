@@ -1,4 +1,5 @@
 import type { CodeLens, Command, Location } from "vscode-languageserver";
+import { helpersOf } from "../manifest/helpers.js";
 import { promptCellsOf } from "../project/cells.js";
 import type { CellState } from "../status/status-shape.js";
 import { entriesOf, fieldOf } from "../syntax/form.js";
@@ -87,10 +88,10 @@ function cellsIn({ project: { catalog }, file }: OpenFile): PlacedId[] {
 
 /** For each cell, a workflow that runs it. */
 function workflowsById({ open }: OpenFile): Map<string, string> {
-  const pairs = open.analyze().workflows.flatMap(({ workflow: { id, steps } }) => {
-    return [...steps.values()].flatMap((step) => {
-      return step.kind === "cell" ? [[step.cell.id, id] as const] : [];
-    });
+  const pairs = open.analyze().workflows.flatMap(({ workflow }) => {
+    const steps = [...workflow.steps.values()];
+    const cells = steps.flatMap((step) => (step.kind === "cell" ? step.cell : []));
+    return [...cells, ...helpersOf(workflow)].map(({ id }) => [id, workflow.id] as const);
   });
   return new Map(pairs.reverse());
 }

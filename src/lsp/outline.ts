@@ -1,5 +1,7 @@
 import type { Finding } from "../analysis/finding.js";
-import type { CellStep, Step, Workflow } from "../manifest/workflow.js";
+import { helpersOf, loneStepOf } from "../manifest/helpers.js";
+import type { CellStep, Workflow } from "../manifest/workflow.js";
+import { cellStepsWithin, workflowsFrom } from "../project/cells.js";
 import { ownCellIdsOf, subWorkflowsOf } from "../project/conductors.js";
 import { locationOf, type Source } from "../syntax/source.js";
 import type { CellOutline, WorkflowOutline } from "./protocol.js";
@@ -15,7 +17,7 @@ export interface ShownWorkflow {
 export function outlineOf({ workflow, isLastGood, findings }: ShownWorkflow): WorkflowOutline {
   const cells = new Map<string, CellOutline>();
   const prompts = new Map<string, CellOutline>();
-  for (const { cell, span } of stepsWithin(workflow).filter(isCell)) {
+  for (const { cell, span } of cellsWithin(workflow)) {
     const list = cell.prompt ? prompts : cells;
     if (list.has(cell.id)) continue;
     list.set(cell.id, { id: cell.id, doc: cell.doc, location: locationOf(span) });
@@ -44,21 +46,15 @@ export function sourcesOf(workflow: Workflow): Source[] {
 }
 
 function findSources(workflow: Workflow): Source[] {
-  const spans = stepsWithin(workflow).flatMap((step) => {
-    return isCell(step) ? [step.span, step.cell.span] : [step.span];
-  });
+  const spans = [
+    ...workflowsFrom(workflow).flatMap(({ steps }) => [...steps.values()]),
+    ...cellsWithin(workflow).map(({ cell }) => cell),
+  ].map(({ span }) => span);
   return [...new Set([workflow.span, ...spans].map(({ source }) => source))];
 }
 
-/** A workflow's steps, then those of the workflows inside it. Each workflow is entered once. */
-function stepsWithin(outermost: Workflow): Step[] {
-  const workflows = new Set([outermost]);
-  for (const { steps } of workflows) {
-    for (const step of steps.values()) if (step.kind === "workflow") workflows.add(step.workflow);
-  }
-  return [...workflows].flatMap(({ steps }) => [...steps.values()]);
-}
-
-function isCell(step: Step): step is CellStep {
-  return step.kind === "cell";
+/** Its cells and those of the workflows inside it, and then their helpers. */
+function cellsWithin(workflow: Workflow): CellStep[] {
+  const helpers = workflowsFrom(workflow).flatMap(helpersOf);
+  return [...cellStepsWithin(workflow), ...helpers.map(loneStepOf)];
 }

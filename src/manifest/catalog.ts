@@ -3,6 +3,7 @@ import { readDefinition } from "./definitions.js";
 import type { Definition, Document, Library } from "./document.js";
 import { Documents } from "./documents.js";
 import type { ManifestFiles } from "./files.js";
+import { helperFileOf } from "./helpers.js";
 import { readFragmentAlone, readWorkflow } from "./read-workflow.js";
 import { samplesAtTop } from "./samples.js";
 import { SourceTypes } from "./source-types.js";
@@ -76,6 +77,14 @@ export class Catalog {
     return this.documents.index().cells.get(id) ?? [];
   }
 
+  /** The plain functions in contracts/ whose code is in this file. */
+  functionsIn(file: string): readonly Definition[] {
+    return this.documents
+      .listed("contracts")
+      .flatMap((it) => this.documentIn(it)?.definitions ?? [])
+      .filter((definition) => helperFileOf(definition) === file);
+  }
+
   workflowsWithId(id: string): readonly Document[] {
     return this.documents.index().workflows.get(id) ?? [];
   }
@@ -94,6 +103,7 @@ export class Catalog {
     // Any workflow may copy these, or have looked for them in vain.
     if (document?.kind === "contracts" && samplesAtTop(document.root)) this.readings.clear();
     const defined = document ? [document, ...document.definitions].map(({ id }) => id.name) : [];
+    defined.push(...(document?.definitions ?? []).flatMap((it) => helperFileOf(it) ?? []));
     for (const [reader, { files, ids }] of this.readings) {
       const usesId = ids.size > 0 && (ids.has(EVERY_ID) || defined.some((id) => ids.has(id)));
       if (usesId || files.has(file)) this.readings.delete(reader);
@@ -132,6 +142,11 @@ export class Catalog {
         needs.ids.add(id);
         const listed = this.definitionsOf(id);
         return listed.length > 0 ? listed : reader.definitions.filter((it) => it.id.name === id);
+      },
+      functionsIn: (file) => {
+        // A reader asks for a helper by its id or by its file, and rests on that name either way.
+        needs.ids.add(file);
+        return this.functionsIn(file);
       },
       workflowWithId: (id) => {
         needs.ids.add(id);

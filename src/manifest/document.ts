@@ -42,6 +42,8 @@ export interface Library {
   fragment(ref: string): Document | undefined;
   /** Those in contract files come first. */
   definitionsOf(id: string): readonly Definition[];
+  /** The plain functions in contracts/ whose code is in this file. */
+  functionsIn(file: string): readonly Definition[];
   workflowWithId(id: string): Workflow | "contains-itself" | "too-deep" | undefined;
   /** For suggestions. */
   ids(): Iterable<string>;

@@ -61,6 +61,8 @@ export type Role =
   | "id"
   | "workflow-id"
   | "fragment-file"
+  /** A helper's id, or a file. */
+  | "shared"
   | "exit"
   | "resource"
   /** A resource's method, such as db.setStock. */
@@ -234,7 +236,7 @@ const CELL_KEYS = {
   ensures: key(list({ kind: "ensures" }), "Rules that every result keeps, beyond the schema."),
   ambient: key(list(choice(...AMBIENTS)), "What its code may reach without a resource."),
   examples: key(list(EXAMPLE, "example"), "Behaviour that the gate holds its code to."),
-  uses: key(list(TEXT), "Shared code that it may import."),
+  uses: key(list(text("shared")), "The helpers that it calls, and files that it may import."),
   context: key(list(TEXT), "Files, or sections of them, that its brief quotes."),
   resume: key(SCHEMA, "The data that a run waits for after this cell."),
   ...PROMPT_KEYS,

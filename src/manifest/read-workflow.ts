@@ -10,15 +10,16 @@ import { Drafts, type Section } from "./draft.js";
 import { inputOfStep, itemInputOf } from "./each.js";
 import { readCount, readFields, readId, readString, readTable, type Fields } from "./fields.js";
 import { WORKFLOW } from "./grammar.js";
+import { HelperReader } from "./helpers.js";
 import { readKeys, readWorkflowOutput, scopeOf } from "./read-contract.js";
 import { readFragment, readFragmentUse } from "./read-fragments.js";
 import { readPolicies } from "./read-policies.js";
 import { declareSteps, readPipeline, readRoutes } from "./read-routes.js";
 import { readConstraints, readInterceptors, readRegions } from "./read-rules.js";
 import { readScenarios } from "./read-scenarios.js";
-import { checkSamples } from "./samples.js";
 import { readStep } from "./read-step.js";
 import { readTriggers } from "./read-triggers.js";
+import { checkSamples } from "./samples.js";
 import { START, type Step, type Workflow } from "./workflow.js";
 
 type WorkflowFields = Fields<typeof WORKFLOW>;
@@ -105,7 +106,11 @@ function readSteps(sections: Section[], drafts: Drafts, library: Library): Map<s
   for (const section of sections) readRoutes(section, drafts);
   for (const section of sections) readPolicies(section, drafts);
   const steps = new Map<string, Step>();
-  for (const draft of drafts.byName.values()) steps.set(draft.name, readStep(draft, library));
+  const helpers = new HelperReader(library, drafts.report);
+  for (const draft of drafts.byName.values()) {
+    const step = readStep(draft, library);
+    steps.set(draft.name, step.kind === "cell" ? { ...step, cell: helpers.resolve(step.cell) } : step);
+  }
   drafts.hasGaps ||= [...drafts.byName.values()].some(({ hasGaps }) => hasGaps);
 
   return steps;

@@ -143,7 +143,10 @@ export interface Cell {
   /** In the order of AMBIENTS. */
   readonly ambient: readonly Ambient[];
   readonly examples: readonly Example[];
+  /** Files. In a workflow, the ids among them have become `helpers`. */
   readonly uses: readonly Mention[];
+  /** The functions that `uses` names, by their ids or their files. Present where there are any. */
+  readonly helpers?: readonly Helper[];
   readonly context: readonly Mention[];
   readonly resume?: MapSchema;
   /** Present where a model or an agent answers in place of code: the one resource that it requires. */
@@ -156,6 +159,9 @@ export interface Cell {
   /** Names at the top of its file for which the gate puts in fakes. A run leaves them as they are. */
   readonly fakes?: readonly Mention[];
 }
+
+/** A plain function with a contract, which cells call. */
+export type Helper = Cell & { readonly impl: Implementation };
 
 export interface Implementation {
   /** From the project's root. */

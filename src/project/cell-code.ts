@@ -1,15 +1,7 @@
 // A cell's code, within a file that may hold other code too.
 import { DEFAULT_EXPORT, printImpl } from "../manifest/read-impl.js";
 import type { ProjectCell } from "./cells.js";
-import {
-  importOnly,
-  mentionsOf,
-  partsNeededBy,
-  topLevelOf,
-  writtenIn,
-  type Part,
-  type TopLevel,
-} from "./source/top-level.js";
+import { functionIn, importOnly, mentionsOf, partsNeededBy, topLevelOf, writtenIn, type Part, type TopLevel } from "./source/top-level.js";
 
 type Placed = Pick<ProjectCell, "impl">;
 
@@ -38,6 +30,13 @@ export function importClauseOf(cell: Placed, local: string): string {
 export function partsOfExport({ parts, exports }: TopLevel, name: string): Part[] {
   const local = exports.get(name);
   return parts.filter(({ names }) => local !== undefined && names.includes(local));
+}
+
+/** Undefined where the function is not written out. */
+export function isAsync(cell: Placed, text = ""): boolean | undefined {
+  const [file, name] = [topLevelOf(text), exportNameOf(cell)];
+  const part = file && partsOfExport(file, name).at(-1);
+  return part && functionIn(part, file.exports.get(name) ?? name)?.async;
 }
 
 /** From 0: the line on which the cell's function starts, in a file that `impl` names. */
@@ -69,9 +68,9 @@ export function codeOfCell(cell: Placed, text = ""): string {
   return [code, ...listing].join("\n");
 }
 
-/** The same, as a module that stays as it is whatever else is done to the file. */
+/** The same without its helpers, as a module that stays as it is whatever else is done to the file. */
 export function essenceOfCell(cell: Placed, text: string | undefined): string | undefined {
-  const used = text === undefined ? undefined : usedBy(cell, text);
+  const used = text === undefined ? undefined : usedBy(cell, text, cell.impl?.helpers);
   if (!used) return text;
   const { file, parts, isUsed, listing } = used;
   if (parts.length === 0) return undefined;
@@ -100,12 +99,13 @@ interface Used {
   readonly listing: readonly string[];
 }
 
-function usedBy({ impl }: Placed, text: string): Used | undefined {
+/** `without` are exports that are left out, with what only they need. */
+function usedBy({ impl }: Placed, text: string, without: readonly string[] = []): Used | undefined {
   const file = impl && topLevelOf(text);
   if (!file) return undefined;
   const { name, fakes } = impl;
   const roots = partsOfExport(file, name);
-  const parts = partsNeededBy(file, roots, fakes);
+  const parts = partsNeededBy(file, roots, [...fakes, ...without.flatMap((it) => file.exports.get(it) ?? [])]);
   const mentions = mentionsOf(parts);
   const isListed = roots.length > 0 && !isExportedInPlace(roots, name);
   return {

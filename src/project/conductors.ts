@@ -1,6 +1,7 @@
 import { collectingBranch, type BranchNaming, type Lineage } from "../git/branch-names.js";
 import { ourBranches } from "../git/our-branches.js";
 import type { Repository } from "../git/repository.js";
+import { helpersOf } from "../manifest/helpers.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellIdsOf, type ProjectCell } from "./cells.js";
 import type { Project } from "./project.js";
@@ -40,12 +41,12 @@ export function conductorsIn(conductor: Conductor): Conductor[] {
   return [conductor, ...conductor.children.flatMap(conductorsIn)];
 }
 
-/** The ids of the cells with code that are steps of this very workflow, each once. */
-export function ownCellIdsOf({ steps }: Workflow): string[] {
-  const ids = [...steps.values()].flatMap((step) =>
+/** The ids of the cells with code that are steps of this very workflow, after their helpers. */
+export function ownCellIdsOf(workflow: Workflow): string[] {
+  const ids = [...workflow.steps.values()].flatMap((step) =>
     step.kind === "cell" && !step.cell.prompt ? step.cell.id : [],
   );
-  return [...new Set(ids)];
+  return [...new Set([...helpersOf(workflow).map(({ id }) => id), ...ids])];
 }
 
 /** The workflows that this one uses as cells, each once. */

@@ -1,8 +1,9 @@
 import { outputOf } from "../analysis/flow/flow.js";
+import { loneStepOf } from "../manifest/helpers.js";
 import { printJavaScript } from "../manifest/javascript/print.js";
 import type { RuleKind } from "../manifest/predicate.js";
 import { lineOf } from "../manifest/rules.js";
-import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
+import type { Cell, Workflow } from "../manifest/workflow.js";
 import { printSchema } from "../schema/print.js";
 import type { MapSchema } from "../schema/schema.js";
 import { printType } from "../schema/short/print.js";
@@ -110,7 +111,7 @@ function cellsOf(project: Project): Map<string, Outline> {
     .workflows()
     .flatMap(cellStepsWithin)
     .filter(({ cell }) => cell.prompt);
-  const alone = [...catalog.contracts().map(stepOf), ...prompted].map((step) => {
+  const alone = [...catalog.contracts().map(loneStepOf), ...prompted].map((step) => {
     const contract = contractOf(project.root, step, project.settings.specs);
     return { id: step.cell.id, digest: contract.digest, contracts: [contract] };
   });
@@ -127,17 +128,7 @@ function cellsOf(project: Project): Map<string, Outline> {
   );
 }
 
-function stepOf(cell: Cell): CellStep {
-  return {
-    kind: "cell",
-    name: cell.id,
-    span: cell.span,
-    cell,
-    params: {},
-    edges: [],
-    dispatches: [],
-  };
-}
+
 
 interface Keys {
   readonly label?: string;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Facts } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
 import { fieldOf } from "../syntax/form.js";
+import { nearMiss } from "../syntax/near-miss.js";
 import { readTree } from "../syntax/read.js";
 import { locationOf } from "../syntax/source.js";
 import { inQuotes } from "../syntax/spelling.js";
@@ -21,12 +22,27 @@ export function factsOf(project: Project): Facts {
     declaredResources: declared?.complete ? new Set(declared.members.keys()) : undefined,
     implFault: implFaultsIn(project),
     typeChange: typeChangesIn(project),
+    helperFault: (name) => whyNoHelper(project, name),
     fileFault: (key, name) => {
       if (key === "uses") return faultOfFile(project.root, name);
       const quote = quoteOf(project.root, name);
       return quote.text === undefined ? quote.fault : undefined;
     },
   };
+}
+
+/** For a name under `uses` that leads nowhere. Undefined where it is written like a file's. */
+export function whyNoHelper({ root, catalog, folders }: Project, name: string): string | undefined {
+  if (/\.\w+$|^[./]|\\/.test(name) || existsSync(join(root, name))) return undefined;
+  const [inline] = catalog.definitionsOf(name);
+  if (inline) {
+    const { file } = inline.document.source;
+    return `${name} is defined in ${file}. To make it a helper, move its contract to ${folders.contracts}/.`;
+  }
+  const ids = catalog.contracts().map(({ id }) => id);
+  const meant = nearMiss(name, ids) ?? ids.find((id) => id.endsWith(`/${name}`));
+  const hint = meant === undefined ? "" : ` Did you mean ${meant}?`;
+  return `No contract in ${folders.contracts}/ has the id ${name}, and there is no such file.${hint}`;
 }
 
 /** The folders of manifests that the settings name, and that are not there. */

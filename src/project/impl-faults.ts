@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ImplFault } from "../analysis/rules/impl.js";
+import { helpersOf } from "../manifest/helpers.js";
 import { DEFAULT_EXPORT, printImpl } from "../manifest/read-impl.js";
 import type { Cell, Implementation } from "../manifest/workflow.js";
 import { nearMiss } from "../syntax/near-miss.js";
@@ -29,10 +30,12 @@ export function implFaultsIn(project: Project): (cell: Cell) => ImplFault | unde
   const pathOf = (cell: Cell): string => targetOf(cell).file.normalize().toLowerCase();
 
   const clashOf = (cell: Cell, impl: Target): Fault | undefined => {
-    const all = catalog
-      .workflows()
-      .flatMap(({ steps }) => [...steps.values()])
-      .flatMap((step) => (step.kind === "cell" && !step.cell.prompt ? step.cell : []));
+    const all = catalog.workflows().flatMap((workflow): Cell[] => [
+      ...[...workflow.steps.values()].flatMap((step) =>
+        step.kind === "cell" && !step.cell.prompt ? step.cell : [],
+      ),
+      ...helpersOf(workflow),
+    ]);
     const twin = all.find((it) => it.id === cell.id && printImpl(targetOf(it)) !== printImpl(impl));
     if (twin) {
       return bad(

@@ -1,11 +1,12 @@
 import { closest, distance } from "fastest-levenshtein";
 import { checkFile, checkWorkflow, tidy } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
+import { helperFileOf } from "../manifest/helpers.js";
 import type { Step, Workflow } from "../manifest/workflow.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
 import { slugOf } from "../system/slug.js";
-import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "./cells.js";
+import { cellIdsOf, cellsOfProject, helpersBehind, promptCellsOf, type ProjectCell } from "./cells.js";
 import { subWorkflowsOf, topsAmong, workflowsWithin } from "./conductors.js";
 import { findWorkflow, type Project } from "./project.js";
 import { typeChangesIn } from "./source-types/changes.js";
@@ -172,6 +173,11 @@ export function refuseClashes(project: Project): void {
 
 function needsNoWorker({ catalog }: Project, name: string): Refusal | undefined {
   const id = name.replace(/^:/, "");
+  const isUsed = catalog.workflows().some((workflow) => cellIdsOf(workflow).includes(id));
+  if (!isUsed && catalog.definitionsOf(id).some(helperFileOf)) {
+    const message = `No cell of a workflow uses ${id}, so it is not built. Name it under a cell's "uses".`;
+    return new Refusal("unknown-name", message);
+  }
   const host = catalog.workflows().find((it) => promptCellsOf(it).some((cell) => cell.id === id));
   if (!host) return undefined;
   const message = `${id} has a prompt in place of code, so it has no files and needs no worker.`;
@@ -194,3 +200,12 @@ function unknownName(kind: string, name: string, known: readonly string[]): Refu
     { command: "mycelium status", why: "lists the workflows and their cells" },
   ]);
 }
+
+/** These cells, after the helpers that they use. */
+export function withHelpers(choices: readonly Choice[]): Choice[] {
+  const all = choices.flatMap(({ workflow, cell }) =>
+    [...helpersBehind(cell), cell].map((cell) => ({ workflow, cell })),
+  );
+  return [...new Map(all.map((it) => [`${it.workflow.id}\0${it.cell.id}`, it])).values()];
+}
+

@@ -46,7 +46,8 @@ export function writeBundle(project: Project): string {
 }
 
 /** The text of a bundle that imports these cells. */
-export function bundleOf(project: Project, cells: readonly ProjectCell[]): string {
+export function bundleOf(project: Project, all: readonly ProjectCell[]): string {
+  const cells = all.filter(({ isStep }) => isStep);
   const file = bundleFileOf(project);
   const around = surroundingsOf(project);
   const imports = cells.map((cell, at) => {

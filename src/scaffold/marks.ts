@@ -34,7 +34,7 @@ const STUB =
   /^import type \{ ?Handler ?\} from [^;]*;? const (\w+): Handler = (?:async )?\( ?(?:_resources, _data,? ?)?\) => \{ (?:\/\/ It is called with [^.]*\. )?throw new Error\( ?(["']).* is not written yet\.\2,? ?\);? \};? export default \1;?$/;
 
 const STUB_IN_FILE =
-  /^(export )?const [^ :]+(?:: \S+)? = \(\) => \{ (?:\/\/ It is called with .*? async\. )?throw new Error\( ?(["']).* is not written yet\.\2,? ?\);? \};?$/;
+  /^(export )?const [^ :]+(?:: \S+)? = (?:\([^()]*\)|_\S+) => \{ (?:\/\/ It is called with .*? async\. )?throw new Error\( ?(["']).* is not written yet\.\2,? ?\);? \};?$/;
 
 /** The digest of the contract that a contract file was generated from. */
 export function digestIn(contractFile: string | undefined): string | undefined {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { ProjectCell } from "../project/cells.js";
 import { faultOfFile } from "../project/contract/quotes.js";
+import { whyNoHelper } from "../project/facts.js";
 import { implFaultsIn } from "../project/impl-faults.js";
 import type { Project } from "../project/project.js";
 import { provides } from "../project/source/resource-declarations.js";
@@ -20,14 +21,17 @@ export function obstacleTo(cell: ProjectCell, around: Surroundings): Refusal | u
 }
 
 /** A brief that left out a file which the manifest names would mislead its worker. */
-export function missingFile({ root }: Project, cell: ProjectCell): Refusal | undefined {
+export function missingFile(project: Project, cell: ProjectCell): Refusal | undefined {
+  const absent = cell.uses
+    .filter((file) => cell.helpers.every(({ files }) => files.source !== file))
+    .filter((file) => faultOfFile(project.root, file) !== undefined);
+  const [unknown] = absent.flatMap((name) => whyNoHelper(project, name) ?? []);
+  if (unknown) return new Refusal("unknown-name", `Correct the "uses" of ${cell.id}. ${unknown}`);
   const [fault] = [
     ...cell.contracts
       .flatMap(({ quotes }) => quotes)
       .flatMap((quote) => (quote.text === undefined ? `"context", but ${quote.fault}` : [])),
-    ...cell.uses
-      .flatMap((file) => faultOfFile(root, file) ?? [])
-      .map((why) => `"uses", but ${why}`),
+    ...absent.map((file) => `"uses", but ${faultOfFile(project.root, file) ?? ""}`),
   ];
   if (fault === undefined) return undefined;
   return new Refusal("missing-file", `Correct the manifest: ${cell.id} has a ${fault}.`);

@@ -66,10 +66,12 @@ function stubAmongOthers(cell: ProjectCell, around: Surroundings, present = ""):
   const local = known === DEFAULT_EXPORT ? fresh : known;
   const type = `${pascalCase(local)}Handler`;
   const parameters = parameterNamesOf(cell).join(", ");
+  // With an underscore, neither the compiler nor a linter minds that they are not used.
+  const declared = cell.isHelper ? parameterNamesOf(cell).map((it) => it.replace(/^\.*/, "$&_")) : [];
   const isTyped = isTypeScript(cell.files.source);
   const opening = `import type { Handler as ${type} } from ${importPath(around, cell.files.source, cell.files.contract)};\n\n`;
-  const stub = `${isTyped ? opening : ""}${local === name ? "export " : ""}const ${local}${isTyped ? `: ${type}` : ""} = () => {
-  // It is called with (${parameters}), and may be async.
+  const stub = `${isTyped ? opening : ""}${local === name ? "export " : ""}const ${local}${isTyped ? `: ${type}` : ""} = (${declared.join(", ")}) => {
+  // It is called with (${parameters}), and ${cell.isSynchronous ? "must not" : "may"} be async.
   throw new Error(${JSON.stringify(stubMessage(cell.id))});
 };
 ${local === name ? "" : `\n${exportStatement(local, name)}\n`}`;

@@ -47,6 +47,8 @@ const cellStatusSchema = z.object({
   awaitsFolding: z.boolean().optional(),
   /** True where its work is verified, and it stays pending until `approve`. */
   awaitsApproval: z.boolean().optional(),
+  /** The id of a helper that must pass before a worker starts on it. */
+  waitsFor: z.string().optional(),
   /** The id of its question, while that waits for an answer. */
   question: z.string().optional(),
   ...vouchingFields,

@@ -14,14 +14,8 @@ import { SECOND, type Role } from "../journal/roles.js";
 import { spentByAgents } from "../journal/usage.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { lineOfCell } from "../project/cell-code.js";
-import { cellIdsOf, cellsOfProject, promptCellsOf, type ProjectCell } from "../project/cells.js";
-import {
-  collects,
-  conductorOf,
-  isLandableFrom,
-  topsAmong,
-  type Conductor,
-} from "../project/conductors.js";
+import { cellIdsOf, cellsOfProject, helpersBehind, promptCellsOf, type ProjectCell } from "../project/cells.js";
+import { collects, conductorOf, isLandableFrom, topsAmong, type Conductor } from "../project/conductors.js";
 import type { Project } from "../project/project.js";
 import { errorsIn, staleTypesIn } from "../project/selection.js";
 import { coverageOf } from "../project/specifications.js";
@@ -73,10 +67,12 @@ export function workflowsIn(view: View, only?: Workflow): Status["workflows"] {
   const tops = new Set(topsAmong(listed));
   return listed.map((workflow) => {
     const conductor = conductorOf(workflow, { ...project.settings, ...view.naming });
-    const own = cellIdsOf(workflow)
+    const alone = cellIdsOf(workflow)
       .flatMap((id) => cells.get(id) ?? [])
       .map((cell) => withVouching(statusOf(cell, conductor, view), cell, view))
       .map((status) => withQuestion(status, view.ledger));
+    const byId = new Map(alone.map((status) => [status.id, status]));
+    const own = alone.map((status) => withWait(status, cells.get(status.id), byId));
     return {
       id: workflow.id,
       file: workflow.span.source.file,
@@ -168,6 +164,22 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
 function withQuestion(status: CellStatus, ledger: Ledger): CellStatus {
   const [question] = ledger.mail.openQuestionsOf(status.id);
   return question ? { ...status, reason: ASKING, question: question.id } : status;
+}
+
+/** No worker starts on a cell until its helpers pass. */
+function withWait(
+  status: CellStatus,
+  cell: ProjectCell | undefined,
+  all: ReadonlyMap<string, CellStatus>,
+): CellStatus {
+  const needsWorker = status.state === "pending" || status.state === "failing";
+  if (!cell || !needsWorker || status.awaitsApproval || status.question) return status;
+  const helper = helpersBehind(cell)
+    .map(({ id }) => all.get(id))
+    .find((it) => it && it.state !== "passing");
+  if (!helper) return status;
+  const reason = `waits for the helper ${helper.id} (${helper.reason})`;
+  return { ...status, state: "pending", reason, failure: undefined, waitsFor: helper.id };
 }
 
 function isAtWork(job: JobRecord, ledger: Ledger): boolean {

@@ -22,6 +22,8 @@ export type ProblemCode =
   | "bad-pipeline"
   | "bad-schedule"
   | "broken-reference"
+  | "bad-helper"
+  | "helper-cycle"
   | "recursive-workflow";
 
 /** Something wrong that reading alone can see. The analysis presents it as a finding. */

@@ -109,6 +109,32 @@ export const FILES = {
       "order/receive is this function too, and two workers would undo each other's work. Use that cell's id here, or name another function.",
     ),
   },
+  "bad-helper": {
+    meaning: "What `:uses` names has a contract, but the cell cannot call it.",
+    remedy:
+      "Give the helper `:impl`, `:args` and `:returns`, and no `:fakes`. Have each of its users require the resources that it is called with.",
+    example: oneCell(":schema {} :uses [:money/round]", TO_END),
+    beside: { "contracts/money.edn": "{:id :money/round :schema {}}" },
+  },
+  "unknown-helper": {
+    meaning: "A name under `:uses` is neither the id of a helper nor a file.",
+    remedy: "Correct the id, or write the helper's contract in `contracts/`.",
+    example: oneCell(":schema {} :uses [:money/round]", TO_END),
+    facts: {
+      fileFault: (_key, name) => `there is no file ${name}`,
+      helperFault: (name) => `No contract in contracts/ has the id :${name}.`,
+    },
+  },
+  "helper-cycle": {
+    meaning: "A helper uses itself, directly or through others, so none of them can be built first.",
+    remedy:
+      "Move what they share into a helper of its own. A function may call itself without naming itself.",
+    example: oneCell(":schema {} :uses [:money/round]", TO_END),
+    beside: {
+      "contracts/money.edn":
+        '{:id :money/round :schema {} :impl "src/money.ts#round" :args [] :uses [:money/round]}',
+    },
+  },
   "missing-file": {
     meaning:
       "What `:uses` or `:context` names is not there, or a folder of manifests that mycelium.json names under `paths`.",

@@ -73,6 +73,7 @@ export async function conductInPlace(
   for (const { workflow, target, cells } of parts) {
     // A worker that ended later may have written over a cell that had passed.
     if (!context.signal.aborted) for (const cell of cells) await scheduler.recheck(target, cell);
+    await scheduler.verifyUsers(target, workflow);
     await scheduler.integrate(target, workflowsWithin(workflow), (cell) =>
       scheduler.rebuild(target, cell),
     );

@@ -92,6 +92,7 @@ export class Conducting {
 
   private async verifyAndFold(scheduler: CellScheduler): Promise<Ending> {
     const { context, conductor, branch } = this;
+    await scheduler.verifyUsers(this.target, conductor.workflow);
     const verified = await branch.tip();
     const before = await unfinishedAt(context, verified, conductor.workflow);
     const workflows = [...conductor.absorbed, conductor.workflow];

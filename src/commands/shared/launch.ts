@@ -10,7 +10,7 @@ import type { Role } from "../../journal/roles.js";
 import { describeSpending, spendingOf } from "../../journal/usage.js";
 import { buildContextOf, type BuildContext } from "../../project/build-context.js";
 import { workflowsWithin } from "../../project/conductors.js";
-import type { Choice } from "../../project/selection.js";
+import { withHelpers, type Choice } from "../../project/selection.js";
 import { adviceOn } from "../../status/advice.js";
 import { readStatus } from "../../status/status.js";
 import { describeVouching } from "../../status/vouching-words.js";
@@ -132,7 +132,10 @@ export async function launchCells(
   if (errors.length > 0) return { data: { cells: [] }, findings: errors };
 
   const build = buildContextOf(project, await requireRepository(project.root), context);
-  const choices = (await narrow?.(build, named)) ?? withoutParts(named);
+  // A change, an approval and another try are meant for the cell that is named, and for no other.
+  const isForOne = options.change !== undefined || options.mode !== undefined;
+  const chosen = (await narrow?.(build, named)) ?? withoutParts(named);
+  const choices = isForOne ? chosen : withHelpers(chosen);
   // A cell is tried again, or approved, where it was tried last.
   const last = options.mode && build.journal.read().jobOf(choices[0]?.cell.id ?? "");
   const inPlace = options.inPlace ?? (last && last.start.baseline !== undefined);

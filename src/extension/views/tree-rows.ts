@@ -1,12 +1,7 @@
 import * as vscode from "vscode";
 import type { CellOutline, ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
 import { REASONS } from "../../status/reasons.js";
-import type {
-  CellState,
-  CellStatus,
-  ConductorStatus,
-  WorkflowStatus,
-} from "../../status/status-shape.js";
+import type { CellState, CellStatus, ConductorStatus, WorkflowStatus } from "../../status/status-shape.js";
 import { describeVouching, openPointsIn, shareOf } from "../../status/vouching-words.js";
 import type { Location } from "../../syntax/source.js";
 import { counted } from "../../syntax/words.js";
@@ -250,6 +245,7 @@ function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "
 function describeState(status: CellStatus): string {
   const { state, reason, history, evidence } = status;
   if (isWaiting(status)) return "yours to write";
+  if (status.waitsFor) return `waits for ${asLabel(status.waitsFor)}`;
   if (state === "failing" && history) return "at an impasse";
   const share = evidence && shareOf(evidence);
   // The icon says that it passes.

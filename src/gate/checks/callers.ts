@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import { readCommitted } from "../../git/committed-files.js";
 import { askGit } from "../../git/git.js";
-import { exportNameOf, partsOfExport } from "../../project/cell-code.js";
-import type { ProjectCell } from "../../project/cells.js";
+import { isAsync } from "../../project/cell-code.js";
 import { withImports } from "../../project/source/dependencies.js";
-import { functionIn, topLevelOf } from "../../project/source/top-level.js";
 import { isUnwritten } from "../../scaffold/marks.js";
 import { hasCode, type Attempt, type Check, type Submission } from "../check.js";
 import { codeIn } from "../checkout.js";
 import { runTestFile } from "../runners/test-run.js";
+import { testsRestingOn } from "./helpers.js";
 import { lacking, namesOf } from "./red.js";
 import { withFileSwapped } from "./tests.js";
 
@@ -28,7 +27,7 @@ export const callers: Check = {
     const before = await readCommitted(attempt.repository, attempt.base ?? attempt.start, [source]);
     const old = before(source);
     const wasSync = !isUnwritten(cell, old) && isAsync(cell, old) === false;
-    if (cell.impl?.call && wasSync && isAsync(cell, codeIn(submission))) {
+    if (cell.impl?.call && !cell.isHelper && wasSync && isAsync(cell, codeIn(submission))) {
       return {
         failure: {
           summary: "It has made the function async, and other code may call it without waiting.",
@@ -52,18 +51,15 @@ export const callers: Check = {
   },
 };
 
-/** Undefined where the function is not written out. */
-function isAsync(cell: ProjectCell, text = ""): boolean | undefined {
-  const [file, name] = [topLevelOf(text), exportNameOf(cell)];
-  const part = file && partsOfExport(file, name).at(-1);
-  return part && functionIn(part, file.exports.get(name) ?? name)?.async;
-}
+
 
 /** The test files, other than the cell's own, that import its file. */
 async function testsOfSource(
-  { cell: { files }, around, folder }: Submission,
+  { cell, around, folder }: Submission,
   { commit }: Attempt,
 ): Promise<string[]> {
+  const { files } = cell;
+  const due = testsRestingOn(around.project, [cell]);
   // An index file is imported by its folder's name.
   const name = files.source.replace(/(\/index)?\.\w+$/, "").replace(/.*\//, "");
   const search = ["grep", "-l", "-z", "-F", "-e", name, commit, "--", ...TEST_FILES];
@@ -71,6 +67,6 @@ async function testsOfSource(
   const named = stdout.toString().split("\0").filter(Boolean);
   return named
     .map((it) => it.slice(commit.length + 1))
-    .filter((file) => file !== files.test)
+    .filter((file) => file !== files.test && !due.includes(file))
     .filter((file) => withImports([join(folder, file)]).includes(join(folder, files.source)));
 }

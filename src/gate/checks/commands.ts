@@ -1,12 +1,13 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { integrationTestOf } from "../../project/cell-files.js";
-import { cellsOfProject } from "../../project/cells.js";
+import { cellsOfProject, helpersBehind } from "../../project/cells.js";
 import { isUnwritten } from "../../scaffold/marks.js";
 import { readText } from "../../system/text-file.js";
 import type { Check } from "../check.js";
 import type { Checkout } from "../checkout.js";
 import { runShellCommand } from "../runners/shell-command.js";
+import { testsRestingOn } from "./helpers.js";
 
 /** The settings' `commands`, such as a linter, pass on the whole checkout. */
 export const commands: Check = {
@@ -17,6 +18,9 @@ export const commands: Check = {
   async run(submission) {
     const { settings } = submission.around.project;
     setAsideTestsOfUnwrittenCells(submission);
+    const { cell, around, folder } = submission;
+    for (const file of testsRestingOn(around.project, [cell, ...helpersBehind(cell)]))
+      if (file !== cell.files.test) rmSync(join(folder, file), { force: true });
     for (const command of settings.commands) {
       const result = await runShellCommand(submission, command, settings.commandSeconds);
       if (result.failure) return result;

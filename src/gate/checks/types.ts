@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { importClauseOf, partsOfExport, placeOfCell } from "../../project/cell-code.js";
-import type { ProjectCell } from "../../project/cells.js";
+import { usersOf, type ProjectCell } from "../../project/cells.js";
 import { installCommand } from "../../project/package-manager.js";
 import type { Project } from "../../project/project.js";
 import { partsNeededBy, topLevelOf } from "../../project/source/top-level.js";
@@ -60,7 +60,7 @@ export const handler: Handler = cell;`,
 }
 
 /** In a file that holds other code, a cell answers for its own lines and, to a worker, for those that call it. */
-function withoutOthersErrors(errors: string, { cell, folder, attempt }: Submission): string {
+function withoutOthersErrors(errors: string, { cell, around, folder, attempt }: Submission): string {
   const {
     impl,
     files: { source },
@@ -69,8 +69,13 @@ function withoutOthersErrors(errors: string, { cell, folder, attempt }: Submissi
   if (!file) return errors;
   const local = file.exports.get(impl.name) ?? "";
   const own = new Set(partsNeededBy(file, partsOfExport(file, impl.name)));
+  // A helper's users are mended after it, by their own workers.
+  const users = usersOf(around.project, cell).flatMap((it) =>
+    it.impl && it.files.source === source ? partsOfExport(file, it.impl.name) : [],
+  );
+  const mendedLater = new Set(partsNeededBy(file, users));
   const others = file.parts.filter(
-    (part) => !own.has(part) && !(attempt && part.mentions.has(local)),
+    (part) => !own.has(part) && (mendedLater.has(part) || !(attempt && part.mentions.has(local))),
   );
   const isOthers = (error: string): boolean => {
     const line = Number(/^\((\d+),/.exec(error.split(basename(source))[1] ?? "")?.[1]);

@@ -57,6 +57,7 @@ export function knownValuesFor(subject: CellInCheckout): KnownValues {
   const fakes = cell.requires.length > 0 ? [around.project.settings.paths.fakes] : [];
   const files = [
     ...cell.uses.map((file) => join(folder, file)),
+    ...cell.helpers.map(({ files }) => join(folder, files.source)),
     ...withImports(fakes.map((file) => join(folder, file))),
   ];
   const nodes = [codeIn({ cell, folder }), ...files.map((path) => readText(path) ?? "")].flatMap(

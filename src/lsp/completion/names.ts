@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { CompletionItemKind } from "vscode-languageserver";
 import { targetOfExit } from "../../manifest/exits.js";
+import { helperFileOf } from "../../manifest/helpers.js";
 import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import { ENDINGS, type Step, type Workflow } from "../../manifest/workflow.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
@@ -100,6 +101,17 @@ export function ids({ project, file }: Cursor): Offer[] {
       ...cells,
     ];
   });
+}
+
+export function helpers({ project }: Cursor): Offer[] {
+  return documentsOf(project)
+    .flatMap(({ definitions }) => definitions.filter(helperFileOf))
+    .map(({ id, form }) => ({
+      label: id.name,
+      kind: CompletionItemKind.Function,
+      detail: nameOf(fieldOf(form, "impl")),
+      doc: nameOf(fieldOf(form, "doc")),
+    }));
 }
 
 export function fragmentFiles({ project }: Cursor): Offer[] {

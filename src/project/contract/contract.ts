@@ -1,8 +1,10 @@
+import { isSynchronous } from "../../manifest/helpers.js";
 import { printJavaScript } from "../../manifest/javascript/print.js";
 import { canonical, exampleAsJson, meaningOfRules } from "../../manifest/meaning.js";
-import { routingOf, type Routing } from "../../manifest/outcomes.js";
+import { outputSchemasOf, routingOf, type Routing } from "../../manifest/outcomes.js";
 import { callShapeOf } from "../../manifest/plain-call.js";
-import type { CellStep } from "../../manifest/workflow.js";
+import { printImpl } from "../../manifest/read-impl.js";
+import type { CellStep, Helper } from "../../manifest/workflow.js";
 import { unwrapped } from "../../syntax/prose/lines.js";
 import { digestOf } from "../../system/digest.js";
 import { quoteOf, type Quote } from "./quotes.js";
@@ -56,7 +58,23 @@ function meaningOf({ step, routing, quoted }: Omit<Contract, "digest">): Record<
     ...(ensures.length > 0 && { ensures: meaningOfRules(ensures) }),
     ...(ambient.length > 0 && { ambient }),
     ...(call && { call }),
+    ...(step.cell.helpers?.length && { helpers: step.cell.helpers.map(termsOf).sort() }),
   };
+}
+
+/** All that its users are told of a helper. Its examples and its code are its own business. */
+function termsOf(helper: Helper): string {
+  const { impl, doc, input, given, ensures } = helper;
+  return canonical([
+    printImpl(impl),
+    doc.replace(/\s+/g, " "),
+    input,
+    outputSchemasOf(helper),
+    callShapeOf(helper),
+    isSynchronous(helper),
+    meaningOfRules(given),
+    meaningOfRules(ensures),
+  ]);
 }
 
 /** Where an outcome leads is the workflow's business, and a lone one needs no name. */

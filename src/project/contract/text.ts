@@ -10,15 +10,9 @@ import { isEdn } from "../../syntax/spelling.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import type { Contract } from "./contract.js";
+import { helpersSection } from "./helpers.js";
 import { limitsOf } from "./limits.js";
-import {
-  examplesOf,
-  resultWithDates,
-  sampleInputs,
-  sampleResults,
-  TRANSITION,
-  type PlainExample,
-} from "./samples.js";
+import { examplesOf, resultWithDates, sampleInputs, sampleResults, TRANSITION, type PlainExample } from "./samples.js";
 import { dataTypesOf, handlerTypeOf } from "./types.js";
 
 /** What the manifest asks of a cell, as its worker reads it. */
@@ -51,6 +45,7 @@ export function contractSections(cell: ProjectCell): string {
         section(`Examples that must hold${which}`, manifestExamples(contract)),
       );
     }),
+    helpersSection(cell),
     section(
       "Background",
       ...[...quotes].map(([name, text]) => `From ${code(name)}:\n\n${fenced(text ?? "", "text")}`),

@@ -3,13 +3,7 @@ import { SIGNAL, SPREAD, withoutSpread, type CallShape } from "../../manifest/pl
 import { literalOf, typeOfValues } from "../../schema/literal.js";
 import { entryOf } from "../../schema/parts.js";
 import type { Entry, Origin } from "../../schema/schema.js";
-import {
-  docComment,
-  indent,
-  pascalCase,
-  propertyName,
-  TypeWriter,
-} from "../../schema/typescript.js";
+import { docComment, indent, pascalCase, propertyName, TypeWriter } from "../../schema/typescript.js";
 import { code, paragraphs } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import { isIdentifier } from "../source/syntax-tree.js";
@@ -66,7 +60,7 @@ ${doc === "" ? "" : `${docComment(doc)}\n`}export type Handler = ${handlerTypeOf
 }
 
 /** What a cell's function may call its parameters. */
-export function parameterNamesOf({ impl }: ProjectCell): string[] {
+export function parameterNamesOf({ impl }: Pick<ProjectCell, "impl">): string[] {
   if (!impl?.call) return ["resources", "data", "context"];
   const names = impl.call.args.map((arg) => {
     const words = pascalCase(typeof arg === "string" ? arg.replace(SIGNAL, "signal") : "options");
@@ -110,8 +104,10 @@ export function handlerTypeOf(cell: ProjectCell): string {
     return `${names[at]}${call.args.slice(at).every(isOmissible) ? "?" : ""}: ${typeOf(arg)}`;
   });
   const type = resultTypeOf(cell, call);
-  const result = type === "void" ? type : `Readonly<${type}>`;
-  return `(${parameters.join(", ")}) => ${result} | PromiseLike<${result}>`;
+  // What a helper gives is its caller's to keep.
+  const result = type === "void" || cell.isHelper ? type : `Readonly<${type}>`;
+  const later = cell.isSynchronous ? "" : ` | PromiseLike<${result}>`;
+  return `(${parameters.join(", ")}) => ${result}${later}`;
 }
 
 function resultTypeOf({ contracts }: ProjectCell, { returns }: CallShape): string {
