@@ -14,7 +14,7 @@ const MONEY = `- id: money/double
   args: [amount]
   returns: doubled
   schema: { input: { amount: ${SMALL} }, output: { doubled: int } }
-  ensures: [doubled >= amount]
+  ensures: [output.doubled >= input.amount]
 - id: money/label
   doc: Twice the amount, after a dollar sign.
   impl: src/money.ts#label
@@ -129,7 +129,7 @@ describe("helpers", function () {
       ["  ensures", "  examples: [{ input: { amount: 1 }, output: { doubled: 2 } }]\n  ensures", true],
       ["after a dollar", "after a euro", true],
       ["Twice the amount.", "Thrice the amount.", false],
-      [">= amount", ">= 0", false],
+      [">= input.amount", ">= 0", false],
       ["#double", "#twice", false],
       ["doubled: int", "doubled: number", false],
       ["", "", true],
@@ -148,7 +148,7 @@ describe("helpers", function () {
   it("tells a user of its helper before there is code, and scaffolds a function that it can call", async () => {
     const where = shop({ "workflows/shop.yaml": shopWith("src/money.ts") }, { git: false });
     const brief = JSON.stringify((await outcomeOf(where, "brief", { cell: "order/total" })).data);
-    assert.match(brief, /function double\(amount: number\): number;.*Twice the amount\..*doubled >= amount/);
+    assert.match(brief, /function double\(amount: number\): number;.*Twice the amount\..*output.doubled >= input.amount/);
     assert.match(brief, /import \{ label \} from \\"..\/..\/money.js/);
     await outcomeOf(where, "scaffold");
     assert.match(where.read("src/money.ts"), /double: DoubleHandler = \(_amount\)/);
@@ -217,7 +217,7 @@ describe("helpers", function () {
       slow.release("go");
       await other.ended;
     }
-    assert.match(await says(1, where, "work", ...agent.flags), /helper money\/double.*approve/);
+    assert.match(await says(1, where, "work", ...agent.flags), /helper money\/double.*your approval/);
     assert.deepEqual(agent.started(), []);
     await says(0, where, "approve", "money/double");
     await says(0, where, "work", "order/tag", ...agent.flags);
@@ -234,7 +234,8 @@ describe("helpers", function () {
     assert.deepEqual(idle.started(), []);
 
     const agent = agentThat("fill", 3);
-    await where.cli(["work", "money/double", "--change", "Triple it.", ...agent.flags]);
+    await says(0, where, "work", "money/double", "--change", "Triple it.", ...agent.flags);
+assert.match(await says(0, where, "approve", "money/double"), /order\/total: It fails with its helpers/);
     assert.deepEqual(agent.started(), ["money/double"]);
     assert.match(await says(1, where, "land"), /Nothing was landed[^]*order\/total/);
     await says(0, where, "work", ...agent.flags);

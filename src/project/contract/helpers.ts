@@ -17,7 +17,7 @@ export function helpersSection({ contracts }: ProjectCell): string {
   const writer = new TypeWriter([]);
   const parts = helpers.map((helper) => {
     const { impl, doc, given, ensures, returns } = helper;
-    const result = returns ? ` (${code(returns.name)} is the result)` : "";
+    const result = returns ? ` (${code(`output.${returns.name}`)} is the result)` : "";
     return paragraphs(
       `${code(printImpl(impl))}:`,
       fenced(signatureOf(helper, writer), "ts"),
