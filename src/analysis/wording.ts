@@ -7,7 +7,17 @@ import type { Problem } from "../syntax/problem.js";
 import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { printKey } from "../syntax/words.js";
-import type { EachFlaw, ExampleFlaw, Fault, MemberFault, Misfit, MissingKey, RuleFlaw, TriggerFlaw, TypeFlaw } from "./fault.js";
+import type {
+  EachFlaw,
+  ExampleFlaw,
+  Fault,
+  MemberFault,
+  Misfit,
+  MissingKey,
+  RuleFlaw,
+  TriggerFlaw,
+  TypeFlaw,
+} from "./fault.js";
 import type { Producer } from "./flow/effects.js";
 
 /** What is wrong, where it came from, and what to do. */

@@ -144,7 +144,10 @@ async function verifyMerged(
     // Another workflow's cells can be mended only on top of this landing.
     const [host = workflowId] = cell.workflows;
     if (cell.workflows.includes(workflowId)) faults.push([`${cell.id}: ${summary}`]);
-    else context.warn(`${cell.id} fails with the helpers that land. Run "mycelium work ${idWord(host)}" to mend it.`);
+    else
+      context.warn(
+        `${cell.id} fails with the helpers that land. Run "mycelium work ${idWord(host)}" to mend it.`,
+      );
   }
   const workflow = context.project.catalog.workflows().find(({ id }) => id === workflowId);
   if (workflow && faults.flat().length === 0) {

@@ -13,8 +13,18 @@ import { refuseBranchesInTheWay, withWantedPrefix } from "./branch-prefix.js";
 import { announcementsOf, crossCheckIn } from "./cross-check/scope.js";
 import { refuseBrokenCommits, refuseObjectingHooks, warningsOnHooks } from "./hooks/trial.js";
 import { conductInPlace, refuseInPlace } from "./in-place/conduct.js";
-import { commitInputs, refusalOfUncommitted, uncommittedInputs, type Uncommitted } from "./inputs.js";
-import { launchSettingsOf, testFirstIn, type LaunchSettings, type WorkerOptions } from "./launch-settings.js";
+import {
+  commitInputs,
+  refusalOfUncommitted,
+  uncommittedInputs,
+  type Uncommitted,
+} from "./inputs.js";
+import {
+  launchSettingsOf,
+  testFirstIn,
+  type LaunchSettings,
+  type WorkerOptions,
+} from "./launch-settings.js";
 import { clearAbandonedJobs } from "./leftovers.js";
 import { refuseUnbuildable, reportDepthLimit, reportSubmodules } from "./preflight.js";
 import type { LaunchReport } from "./report-shape.js";

@@ -33,7 +33,10 @@ export type VerificationState =
 
 /** The files, other than its own, that the manifest ties a cell to. */
 export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
-  return [...namedFilesOf(cell), ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : [])];
+  return [
+    ...namedFilesOf(cell),
+    ...(cell.requires.length > 0 ? [paths.resources, paths.fakes] : []),
+  ];
 }
 
 /** Those of them that a test loads. It has the fakes in place of the real resources. */

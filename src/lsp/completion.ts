@@ -2,9 +2,25 @@ import { posix } from "node:path";
 import { CompletionItemKind, type CompletionItem } from "vscode-languageserver";
 import type { Kind, Role, Shape } from "../manifest/grammar.js";
 import { entriesOf, fieldOf, nameOf } from "../syntax/form.js";
-import { offersInExample, offersInPredicate, offersInPrompt, offersInSchema, offersOfItem, offersOfLists } from "./completion/data.js";
+import {
+  offersInExample,
+  offersInPredicate,
+  offersInPrompt,
+  offersInSchema,
+  offersOfItem,
+  offersOfLists,
+} from "./completion/data.js";
 import { gapAt, MARK, type Gap } from "./completion/gap.js";
-import { exits, fragmentFiles, helpers, ids, labels, resources, stepNames, targets } from "./completion/names.js";
+import {
+  exits,
+  fragmentFiles,
+  helpers,
+  ids,
+  labels,
+  resources,
+  stepNames,
+  targets,
+} from "./completion/names.js";
 import { blank, itemOf, type Offer } from "./completion/offer.js";
 import { methods, offersInRule } from "./completion/rules.js";
 import { skeletonOf, snippetsFor } from "./completion/snippets.js";

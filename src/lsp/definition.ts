@@ -36,7 +36,11 @@ export function definitionAt(cursor: Cursor): Location[] {
 }
 
 /** For a file under `uses`: the contracts of its helpers, or else the file. */
-function sharedFileAt({ project: { root, catalog }, file, offset }: Cursor): Location[] | undefined {
+function sharedFileAt({
+  project: { root, catalog },
+  file,
+  offset,
+}: Cursor): Location[] | undefined {
   const slot = nameSlotsIn(catalog.documentIn(file)).find(
     ({ role, form }) => role === "shared" && form.start <= offset && offset <= form.end,
   );

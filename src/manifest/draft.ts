@@ -5,7 +5,15 @@ import type { Problem, Report } from "../syntax/problem.js";
 import { printKey } from "../syntax/words.js";
 import type { Fields } from "./fields.js";
 import type { GRAPH } from "./grammar.js";
-import { isEnding, type Dispatch, type Edge, type JoinStep, type Mention, type Resilience, type Transforms } from "./workflow.js";
+import {
+  isEnding,
+  type Dispatch,
+  type Edge,
+  type JoinStep,
+  type Mention,
+  type Resilience,
+  type Transforms,
+} from "./workflow.js";
 
 /** A workflow's own part of the graph, or that of one fragment in it. */
 export interface Section {

@@ -109,7 +109,10 @@ function readSteps(sections: Section[], drafts: Drafts, library: Library): Map<s
   const helpers = new HelperReader(library, drafts.report);
   for (const draft of drafts.byName.values()) {
     const step = readStep(draft, library);
-    steps.set(draft.name, step.kind === "cell" ? { ...step, cell: helpers.resolve(step.cell) } : step);
+    steps.set(
+      draft.name,
+      step.kind === "cell" ? { ...step, cell: helpers.resolve(step.cell) } : step,
+    );
   }
   drafts.hasGaps ||= [...drafts.byName.values()].some(({ hasGaps }) => hasGaps);
 

@@ -1,7 +1,16 @@
 // A cell's code, within a file that may hold other code too.
 import { DEFAULT_EXPORT, printImpl } from "../manifest/read-impl.js";
 import type { ProjectCell } from "./cells.js";
-import { functionIn, importOnly, mentionsOf, partsNeededBy, topLevelOf, writtenIn, type Part, type TopLevel } from "./source/top-level.js";
+import {
+  functionIn,
+  importOnly,
+  mentionsOf,
+  partsNeededBy,
+  topLevelOf,
+  writtenIn,
+  type Part,
+  type TopLevel,
+} from "./source/top-level.js";
 
 type Placed = Pick<ProjectCell, "impl">;
 
@@ -105,7 +114,10 @@ function usedBy({ impl }: Placed, text: string, without: readonly string[] = [])
   if (!file) return undefined;
   const { name, fakes } = impl;
   const roots = partsOfExport(file, name);
-  const parts = partsNeededBy(file, roots, [...fakes, ...without.flatMap((it) => file.exports.get(it) ?? [])]);
+  const parts = partsNeededBy(file, roots, [
+    ...fakes,
+    ...without.flatMap((it) => file.exports.get(it) ?? []),
+  ]);
   const mentions = mentionsOf(parts);
   const isListed = roots.length > 0 && !isExportedInPlace(roots, name);
   return {

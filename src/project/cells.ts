@@ -163,7 +163,12 @@ export function workflowsFrom(outermost: Workflow): Workflow[] {
   return [...workflows];
 }
 
-function cellOf({ root, settings }: Project, usage: Usage, helpers: readonly ProjectCell[], language?: Language): ProjectCell {
+function cellOf(
+  { root, settings }: Project,
+  usage: Usage,
+  helpers: readonly ProjectCell[],
+  language?: Language,
+): ProjectCell {
   const [first, ...others] = usage.steps;
   const contracts: [Contract, ...Contract[]] = [contractOf(root, first, settings.specs)];
   for (const contract of others.map((step) => contractOf(root, step, settings.specs))) {
@@ -175,7 +180,9 @@ function cellOf({ root, settings }: Project, usage: Usage, helpers: readonly Pro
   };
   const { id, impl } = first.cell;
   const files = language?.filesOf(id) ?? filesOfCell(settings, id, impl);
-  const neighbours = helpers.flatMap((it) => (it.files.source === impl?.file && it.impl?.name) || []);
+  const neighbours = helpers.flatMap(
+    (it) => (it.files.source === impl?.file && it.impl?.name) || [],
+  );
   const digests = contracts.map(({ digest }) => digest).sort();
   const isCalledAtOnce = usage.helper !== undefined && isSynchronous(usage.helper);
   return {
@@ -184,7 +191,12 @@ function cellOf({ root, settings }: Project, usage: Usage, helpers: readonly Pro
     language,
     ...(impl &&
       !language && {
-        impl: { name: impl.name, call: callShapeOf(first.cell), fakes: namesOf("fakes"), helpers: neighbours },
+        impl: {
+          name: impl.name,
+          call: callShapeOf(first.cell),
+          fakes: namesOf("fakes"),
+          helpers: neighbours,
+        },
       }),
     contracts,
     digest: digestOf(...digests, ...(isCalledAtOnce ? ["synchronous"] : [])),

@@ -128,8 +128,6 @@ function cellsOf(project: Project): Map<string, Outline> {
   );
 }
 
-
-
 interface Keys {
   readonly label?: string;
   readonly schema: MapSchema;

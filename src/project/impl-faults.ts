@@ -30,12 +30,14 @@ export function implFaultsIn(project: Project): (cell: Cell) => ImplFault | unde
   const pathOf = (cell: Cell): string => targetOf(cell).file.normalize().toLowerCase();
 
   const clashOf = (cell: Cell, impl: Target): Fault | undefined => {
-    const all = catalog.workflows().flatMap((workflow): Cell[] => [
-      ...[...workflow.steps.values()].flatMap((step) =>
-        step.kind === "cell" && !step.cell.prompt ? step.cell : [],
-      ),
-      ...helpersOf(workflow),
-    ]);
+    const all = catalog
+      .workflows()
+      .flatMap((workflow): Cell[] => [
+        ...[...workflow.steps.values()].flatMap((step) =>
+          step.kind === "cell" && !step.cell.prompt ? step.cell : [],
+        ),
+        ...helpersOf(workflow),
+      ]);
     const twin = all.find((it) => it.id === cell.id && printImpl(targetOf(it)) !== printImpl(impl));
     if (twin) {
       return bad(

@@ -6,7 +6,13 @@ import type { Step, Workflow } from "../manifest/workflow.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
 import { slugOf } from "../system/slug.js";
-import { cellIdsOf, cellsOfProject, helpersBehind, promptCellsOf, type ProjectCell } from "./cells.js";
+import {
+  cellIdsOf,
+  cellsOfProject,
+  helpersBehind,
+  promptCellsOf,
+  type ProjectCell,
+} from "./cells.js";
 import { subWorkflowsOf, topsAmong, workflowsWithin } from "./conductors.js";
 import { findWorkflow, type Project } from "./project.js";
 import { typeChangesIn } from "./source-types/changes.js";
@@ -208,4 +214,3 @@ export function withHelpers(choices: readonly Choice[]): Choice[] {
   );
   return [...new Map(all.map((it) => [`${it.workflow.id}\0${it.cell.id}`, it])).values()];
 }
-

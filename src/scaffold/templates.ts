@@ -67,7 +67,9 @@ function stubAmongOthers(cell: ProjectCell, around: Surroundings, present = ""):
   const type = `${pascalCase(local)}Handler`;
   const parameters = parameterNamesOf(cell).join(", ");
   // With an underscore, neither the compiler nor a linter minds that they are not used.
-  const declared = cell.isHelper ? parameterNamesOf(cell).map((it) => it.replace(/^\.*/, "$&_")) : [];
+  const declared = cell.isHelper
+    ? parameterNamesOf(cell).map((it) => it.replace(/^\.*/, "$&_"))
+    : [];
   const isTyped = isTypeScript(cell.files.source);
   const opening = `import type { Handler as ${type} } from ${importPath(around, cell.files.source, cell.files.contract)};\n\n`;
   const stub = `${isTyped ? opening : ""}${local === name ? "export " : ""}const ${local}${isTyped ? `: ${type}` : ""} = (${declared.join(", ")}) => {

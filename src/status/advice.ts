@@ -105,7 +105,9 @@ function adviceOnWork({ workflows, totals, checkout }: Status): NextStep[] {
   if (cells.some(({ reason }) => reason === REASONS.unverified)) {
     return [{ command: "mycelium test", why: "some cells have code that is not verified yet" }];
   }
-  const left = cells.filter(({ state, waitsFor }) => !waitsFor && (state === "pending" || state === "failing"));
+  const left = cells.filter(
+    ({ state, waitsFor }) => !waitsFor && (state === "pending" || state === "failing"),
+  );
   const [unbuilt] = left;
   if (unbuilt && left.every(({ history }) => history)) {
     const id = idWord(unbuilt.id);

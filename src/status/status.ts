@@ -14,8 +14,20 @@ import { SECOND, type Role } from "../journal/roles.js";
 import { spentByAgents } from "../journal/usage.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { lineOfCell } from "../project/cell-code.js";
-import { cellIdsOf, cellsOfProject, helpersBehind, promptCellsOf, type ProjectCell } from "../project/cells.js";
-import { collects, conductorOf, isLandableFrom, topsAmong, type Conductor } from "../project/conductors.js";
+import {
+  cellIdsOf,
+  cellsOfProject,
+  helpersBehind,
+  promptCellsOf,
+  type ProjectCell,
+} from "../project/cells.js";
+import {
+  collects,
+  conductorOf,
+  isLandableFrom,
+  topsAmong,
+  type Conductor,
+} from "../project/conductors.js";
 import type { Project } from "../project/project.js";
 import { errorsIn, staleTypesIn } from "../project/selection.js";
 import { coverageOf } from "../project/specifications.js";

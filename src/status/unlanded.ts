@@ -34,7 +34,9 @@ export async function unlandedWork(project: Project, repository: Repository): Pr
     const readerFor = (cell: ProjectCell): FileReader => {
       const { source } = cell.files;
       const isAsBefore =
-        cell.impl && !cell.impl.helpers?.length && essenceOfCell(cell, before?.(source)) === essenceOfCell(cell, read(source));
+        cell.impl &&
+        !cell.impl.helpers?.length &&
+        essenceOfCell(cell, before?.(source)) === essenceOfCell(cell, read(source));
       return (file) => (isAsBefore && file === source ? undefined : read(file));
     };
     const parent = parentBranchOf(branch);

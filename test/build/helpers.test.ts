@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { outcomeOf } from "../support/in-process.js";
@@ -54,7 +53,12 @@ it("works", () => assert.deepEqual(${call}, ${expected}));
 `;
 const userOf = (id, name, key, expected) => ({
   [`src/cells/${id}.ts`]: `import { ${name} } from "../../money.js";\nexport default (_, { price }) => ({ ${key}: ${name}(price) });\n`,
-  [`test/cells/${id}.test.ts`]: testOf("cell", `cells/${id}`, "cell({}, { price: 7 })", `{ ${key}: ${expected} }`),
+  [`test/cells/${id}.test.ts`]: testOf(
+    "cell",
+    `cells/${id}`,
+    "cell({}, { price: 7 })",
+    `{ ${key}: ${expected} }`,
+  ),
 });
 const answersFor = (factor) => ({
   "money/double": `export const double = (amount) => amount * ${factor};`,
@@ -126,7 +130,11 @@ describe("helpers", function () {
     const digest = () => cellsOfProject(openProject(where.root)).get("order/total").digest;
     const before = digest();
     for (const [from, to, isSame] of [
-      ["  ensures", "  examples: [{ input: { amount: 1 }, output: { doubled: 2 } }]\n  ensures", true],
+      [
+        "  ensures",
+        "  examples: [{ input: { amount: 1 }, output: { doubled: 2 } }]\n  ensures",
+        true,
+      ],
       ["after a dollar", "after a euro", true],
       ["Twice the amount.", "Thrice the amount.", false],
       [">= input.amount", ">= 0", false],
@@ -137,10 +145,9 @@ describe("helpers", function () {
       where.write({ "contracts/money.yaml": MONEY.replace(from, to) });
       assert.equal(digest() === before, isSame, to);
     }
-    const files = ["workflows/shop", "contracts/money"];
-    for (const [from, to] of [["yaml", "json"], ["json", "edn"]]) {
-      await says(0, where, "convert", ...files.map((file) => `${file}.${from}`), "--to", to);
-      for (const file of files) rmSync(where.path(`${file}.${from}`), { force: true });
+    for (const to of ["json", "edn", "yaml"]) {
+      await outcomeOf(where, "convert", { to, write: true });
+      assert.ok(where.has(`contracts/money.${to}`));
       assert.equal(digest(), before, to);
     }
   });
@@ -148,11 +155,16 @@ describe("helpers", function () {
   it("tells a user of its helper before there is code, and scaffolds a function that it can call", async () => {
     const where = shop({ "workflows/shop.yaml": shopWith("src/money.ts") }, { git: false });
     const brief = JSON.stringify((await outcomeOf(where, "brief", { cell: "order/total" })).data);
-    assert.match(brief, /function double\(amount: number\): number;.*Twice the amount\..*output.doubled >= input.amount/);
+    assert.match(
+      brief,
+      /function double\(amount: number\): number;.*Twice the amount\..*output.doubled >= input.amount/,
+    );
     assert.match(brief, /import \{ label \} from \\"..\/..\/money.js/);
     await outcomeOf(where, "scaffold");
     assert.match(where.read("src/money.ts"), /double: DoubleHandler = \(_amount\)/);
-    where.write({ "src/a.ts": 'import { label } from "./money.js";\nexport const a: string = label(1);' });
+    where.write({
+      "src/a.ts": 'import { label } from "./money.js";\nexport const a: string = label(1);',
+    });
     assert.equal(typeErrorsIn(where), "");
     await outcomeOf(where, "bundle");
     assert.doesNotMatch(where.read("src/workflows.bundle.ts"), /^import .*money/m);
@@ -177,7 +189,11 @@ describe("helpers", function () {
     for (const [target, files, expected] of [
       ["order/total", { "src/money.ts": "" }, /money.ts#double is not written yet/],
       ["order/total", { [user]: answers[user].replaceAll("double", "label") }, UNNAMED],
-      ["order/total", { [user]: 'import * as m from "../../money.js";\nexport default () => m.label(1);' }, UNNAMED],
+      [
+        "order/total",
+        { [user]: 'import * as m from "../../money.js";\nexport default () => m.label(1);' },
+        UNNAMED,
+      ],
       ["money/double", { "src/money.ts": money.replace("* 2", "* label.length") }, UNNAMED],
       ["money/double", { "src/money.ts": money.replace("= (", "= async (") }, /It is async/],
     ]) {
@@ -204,20 +220,29 @@ describe("helpers", function () {
     const where = shop();
     const idle = agentThat("true");
     const failed = await says(1, where, "work", "--attempts", "1", ...idle.flags);
-    assert.match(failed, /money\/label, order\/total, order\/tag: It waits for the helper money\/double/);
+    assert.match(
+      failed,
+      /money\/label, order\/total, order\/tag: It waits for the helper money\/double/,
+    );
     assert.deepEqual(idle.started(), ["money/double"]);
 
-    const slow = agentThat('await_file go; fill');
+    const slow = agentThat("await_file go; fill");
     const other = where.start(["work", "money/double", "--review", ...slow.flags]);
     const agent = agentThat();
     try {
       await eventually(() => slow.started().length > 0, "the helper's worker", 120_000);
-      assert.match(await says(1, where, "work", ...agent.flags), /helper money\/double. Another launcher/);
+      assert.match(
+        await says(1, where, "work", ...agent.flags),
+        /helper money\/double. Another launcher/,
+      );
     } finally {
       slow.release("go");
       await other.ended;
     }
-    assert.match(await says(1, where, "work", ...agent.flags), /helper money\/double.*your approval/);
+    assert.match(
+      await says(1, where, "work", ...agent.flags),
+      /helper money\/double.*your approval/,
+    );
     assert.deepEqual(agent.started(), []);
     await says(0, where, "approve", "money/double");
     await says(0, where, "work", "order/tag", ...agent.flags);
@@ -235,7 +260,10 @@ describe("helpers", function () {
 
     const agent = agentThat("fill", 3);
     await says(0, where, "work", "money/double", "--change", "Triple it.", ...agent.flags);
-assert.match(await says(0, where, "approve", "money/double"), /order\/total: It fails with its helpers/);
+    assert.match(
+      await says(0, where, "approve", "money/double"),
+      /order\/total: It fails with its helpers/,
+    );
     assert.deepEqual(agent.started(), ["money/double"]);
     assert.match(await says(1, where, "land"), /Nothing was landed[^]*order\/total/);
     await says(0, where, "work", ...agent.flags);

@@ -126,7 +126,8 @@ export const FILES = {
     },
   },
   "helper-cycle": {
-    meaning: "A helper uses itself, directly or through others, so none of them can be built first.",
+    meaning:
+      "A helper uses itself, directly or through others, so none of them can be built first.",
     remedy:
       "Move what they share into a helper of its own. A function may call itself without naming itself.",
     example: oneCell(":schema {} :uses [:money/round]", TO_END),

@@ -1,7 +1,12 @@
 import * as vscode from "vscode";
 import type { CellOutline, ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
 import { REASONS } from "../../status/reasons.js";
-import type { CellState, CellStatus, ConductorStatus, WorkflowStatus } from "../../status/status-shape.js";
+import type {
+  CellState,
+  CellStatus,
+  ConductorStatus,
+  WorkflowStatus,
+} from "../../status/status-shape.js";
 import { describeVouching, openPointsIn, shareOf } from "../../status/vouching-words.js";
 import type { Location } from "../../syntax/source.js";
 import { counted } from "../../syntax/words.js";

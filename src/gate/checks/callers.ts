@@ -51,8 +51,6 @@ export const callers: Check = {
   },
 };
 
-
-
 /** The test files, other than the cell's own, that import its file. */
 async function testsOfSource(
   { cell, around, folder }: Submission,

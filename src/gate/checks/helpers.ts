@@ -32,13 +32,17 @@ function faultOf(submission: Submission): string | undefined {
   const read = (file: string): string | undefined => readText(join(folder, file));
   const { source, test } = cell.files;
   const unwritten = cell.helpers.find((it) => isUnwritten(it, read(it.files.source)));
-  if (unwritten) return `It uses ${unwritten.id}, and ${placeOfCell(unwritten)} is not written yet.`;
+  if (unwritten)
+    return `It uses ${unwritten.id}, and ${placeOfCell(unwritten)} is not written yet.`;
   if (cell.isSynchronous && isAsync(cell, read(source)))
     return "It is async, but a helper that needs no resource is called without waiting.";
 
   const unnamed = unnamedHelpersOf(submission);
   const neighbours = unnamed.filter(({ file }) => file === source).map(({ name }) => name);
-  const impl = cell.impl && { ...cell.impl, helpers: [...(cell.impl.helpers ?? []), ...neighbours] };
+  const impl = cell.impl && {
+    ...cell.impl,
+    helpers: [...(cell.impl.helpers ?? []), ...neighbours],
+  };
   const code = essenceOfCell({ impl }, read(source)) ?? "";
   for (const [file, text] of [[source, code] as const, [test, read(test) ?? ""] as const]) {
     const resolve = importResolver(join(folder, file));

@@ -60,7 +60,10 @@ export const handler: Handler = cell;`,
 }
 
 /** In a file that holds other code, a cell answers for its own lines and, to a worker, for those that call it. */
-function withoutOthersErrors(errors: string, { cell, around, folder, attempt }: Submission): string {
+function withoutOthersErrors(
+  errors: string,
+  { cell, around, folder, attempt }: Submission,
+): string {
   const {
     impl,
     files: { source },

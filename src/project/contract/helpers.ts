@@ -53,7 +53,8 @@ function signatureOf(helper: Helper, writer: TypeWriter): string {
     const name = names[at] ?? "";
     if (typeof arg !== "string") {
       const members = Object.entries(arg).map(
-        ([property, key]) => `${propertyName(property)}${isOptional(key) ? "?" : ""}: ${typeOf(key)}`,
+        ([property, key]) =>
+          `${propertyName(property)}${isOptional(key) ? "?" : ""}: ${typeOf(key)}`,
       );
       return `${name}: { ${members.join("; ")} }`;
     }

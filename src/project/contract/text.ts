@@ -12,7 +12,14 @@ import type { ProjectCell } from "../cells.js";
 import type { Contract } from "./contract.js";
 import { helpersSection } from "./helpers.js";
 import { limitsOf } from "./limits.js";
-import { examplesOf, resultWithDates, sampleInputs, sampleResults, TRANSITION, type PlainExample } from "./samples.js";
+import {
+  examplesOf,
+  resultWithDates,
+  sampleInputs,
+  sampleResults,
+  TRANSITION,
+  type PlainExample,
+} from "./samples.js";
 import { dataTypesOf, handlerTypeOf } from "./types.js";
 
 /** What the manifest asks of a cell, as its worker reads it. */
