@@ -28,7 +28,7 @@ export const accept = defineCommand({
   async run({ proposal: named }, { cwd }) {
     const { root } = projectAt(cwd);
     const proposals = await proposalsOf(root);
-    const { id, edits, effects } = await acceptProposal(
+    const { id, files, effects } = await acceptProposal(
       root,
       proposals,
       named ?? proposals.onlyOpen(),
@@ -46,7 +46,7 @@ export const accept = defineCommand({
       why: "commits the manifests, and builds only the new and stale cells",
     };
     const next = build.length > 0 ? [work] : adviceOn(await readStatus(project));
-    return { data: { id, files: edits.map(({ file }) => file), build, workflow }, next };
+    return { data: { id, files, build, workflow }, next };
   },
 
   describe: ({ id, files }) => `Proposal ${id} is accepted. It changed ${files.join(", ")}.`,

@@ -14,7 +14,8 @@ import { reviewOf } from "./review.js";
 import { listingOf } from "./specification.js";
 import type { Proposals } from "./store.js";
 
-export function accept(root: string, proposals: Proposals, id: number): Promise<Proposal> {
+/** `files` has the settings too, where they are to list a further specification. */
+export function accept(root: string, proposals: Proposals, id: number): Promise<Proposal & { files: string[] }> {
   return proposals.holding(id, (proposal) => {
     const { edits, issue } = proposal;
     // Nothing waits here, so the files that are judged are those that are replaced.
@@ -53,12 +54,13 @@ export function accept(root: string, proposals: Proposals, id: number): Promise<
     }
 
     const specs = proposal.specs.map(({ file }) => file);
-    writeAll(root, [...due, ...listingOf(project, specs)]);
+    const listing = listingOf(project, specs);
+writeAll(root, [...due, ...listing]);
     const reach = { workflows: effects.workflows, cells: cellsToBuild(effects) };
     proposals.journal.append({ type: "accepted", proposal: id, issue: issue?.number, ...reach });
     const accepted: Proposal = { ...proposal, state: "accepted", effects };
     proposals.save(accepted);
-    return Promise.resolve(accepted);
+    return Promise.resolve({ ...accepted, files: [...edits, ...listing].map(({ file }) => file) });
   });
 }
 

@@ -170,6 +170,9 @@ const ASIDES =
 /** YAML and JSON have their own of these. */
 const OF_EDN_ALONE = /^## (Schemas|Predicates)\s*$/m;
 
+/** The section that has `RestOf`. */
+const ON_ROWS = /^## Borders\s*$/m;
+
 /** The manual's own account of the language, for a project with these spellings. */
 function languageIn(spellings: ReadonlySet<Spelling>): string {
   const hasOthers = spellings.has("yaml") || spellings.has("json");
@@ -179,8 +182,7 @@ function languageIn(spellings: ReadonlySet<Spelling>): string {
     ...(hasOthers ? partsOf("yaml-and-json") : []),
     ...["rules", "prompts", "flows"].flatMap(partsOf),
   ];
-  return parts
-    .filter((part) => !ASIDES.test(part))
+  return [...parts, ...partsOf("runtime").filter((part) => ON_ROWS.test(part))].filter((part) => !ASIDES.test(part))
     .join("")
     .replace(/ \(help [\w-]+\)/g, "");
 }

@@ -3,8 +3,7 @@ import type { Cell } from "../manifest/workflow.js";
 import { cellStepsWithin } from "../project/cells.js";
 import { citationOf, outlineOf } from "../project/contract/quotes.js";
 import type { Project } from "../project/project.js";
-import { usedCellsOf } from "../project/specifications.js";
-import { nearMiss } from "../syntax/near-miss.js";
+import { citationNear, usedCellsOf } from "../project/specifications.js";
 import { listed } from "../syntax/words.js";
 import { readableIn } from "./specification.js";
 
@@ -46,15 +45,10 @@ export function citationFaultsOf(before: Project, after: Project): CitationFault
 }
 
 /** The end of a sentence on a citation that leads nowhere. */
-export function missingHeading({ root }: Project, name: string): string {
-  const { file, anchor } = citationOf(name);
-  const anchors = outlineOf(root, file).sections.map((section) => section.anchor);
-  const meant =
-    nearMiss(anchor, anchors) ??
-    anchors.find((it) => it.includes(anchor)) ??
-    anchors.find((it) => anchor.includes(it));
-  const hint = meant === undefined ? "" : ` Did you mean ${file}#${meant}?`;
-  return `${name}, but ${file} has no such heading.${hint}`;
+export function missingHeading(project: Project, name: string): string {
+  const meant = citationNear(project, name);
+  const hint = meant === undefined ? "" : ` Did you mean ${meant}?`;
+  return `${name}, but ${citationOf(name).file} has no such heading.${hint}`;
 }
 
 /** Only a heading tells of worked examples, and only a draft without any scenario has surely passed them over. */

@@ -5,6 +5,7 @@ import type { Allowance, Usage } from "../journal/events.js";
 import { dollars } from "../journal/usage.js";
 import { factsOf } from "../project/facts.js";
 import type { Project } from "../project/project.js";
+import { faultOfSpecification } from "../project/specifications.js";
 import { LONGEST_TIMER_MS } from "../runtime/local/timer.js";
 import { readWorkflowStatuses } from "../status/status.js";
 import { counted, messageOf } from "../syntax/words.js";
@@ -82,11 +83,8 @@ async function runRounds(
   const { project, proposals, designer, rounds, dollars: limit } = conversation;
   const [facts, workflows] = [factsOf(project), await readWorkflowStatuses(project)];
   const { carried, conflicting } = carriedOver(draftedIn(proposal), manifestsOf(project));
-  const draft = new Draft(project, carried, proposal);
-  const specs = proposal.specs.map(({ file }) => ({
-    file,
-    digest: digestOfSpecification(project.root, file),
-  }));
+  const specs = stillReadable(project, proposal, transcript);
+const draft = new Draft(project, carried, { ...proposal, specs });
   const situation = { proposal, draft, facts, workflows, ledger: proposals.journal.read() };
   let owed = conflicting;
   let left = designer.reports.includes("costUsd") ? limit : undefined;
@@ -131,6 +129,16 @@ async function runRounds(
     if (turn.remark === undefined && effects.errors.length === 0) return undefined;
     return `The conductor did not finish in ${counted(rounds, "round")}: go on with a further message.`;
   }
+}
+
+/** The proposal's specifications as they are now. One may have been moved since. */
+function stillReadable({ root }: Project, { specs }: Proposal, transcript: Transcript): GivenSpecification[] {
+  return specs.flatMap(({ file }) => {
+    const fault = faultOfSpecification(root, file);
+    if (fault === undefined) return { file, digest: digestOfSpecification(root, file) };
+    transcript.note(`A specification is left out, since ${fault}.`);
+    return [];
+  });
 }
 
 async function runRound(

@@ -4,11 +4,7 @@ import { applyEdits, modify } from "jsonc-parser";
 import { citationOf, outlineOf, quoteOf } from "../project/contract/quotes.js";
 import { fileIn, type Project } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
-import {
-  coverageOf,
-  faultOfSpecification,
-  type CoveredSection,
-} from "../project/specifications.js";
+import { coverageOf, faultOfSpecification, type CoveredSection } from "../project/specifications.js";
 import { unwrapped } from "../syntax/prose/lines.js";
 import { counted } from "../syntax/words.js";
 import { leavesRepository } from "../system/boundary.js";
@@ -101,6 +97,9 @@ export function listingOf({ root, settings }: Project, files: readonly string[])
   const text = before ?? "{}\n";
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-  const after = applyEdits(text, modify(text, ["specs"], specs, { formattingOptions }));
+  // On one line, as a formatter would have it.
+  const list = `[${specs.map((file) => JSON.stringify(file)).join(", ")}]`;
+  const marked = applyEdits(text, modify(text, ["specs"], "\0", { formattingOptions }));
+  const after = marked.replace(JSON.stringify("\0"), () => list);
   return [{ file: SETTINGS_FILE, before, after }];
 }

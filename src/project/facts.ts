@@ -14,6 +14,7 @@ import type { Project } from "./project.js";
 import { SETTINGS_FILE } from "./settings.js";
 import { typeChangesIn } from "./source-types/changes.js";
 import { declaredResources } from "./source/resource-declarations.js";
+import { citationNear } from "./specifications.js";
 
 /** What the checker can learn from a project's source, without running any of it. */
 export function factsOf(project: Project): Facts {
@@ -26,7 +27,9 @@ export function factsOf(project: Project): Facts {
     fileFault: (key, name) => {
       if (key === "uses") return faultOfFile(project.root, name);
       const quote = quoteOf(project.root, name);
-      return quote.text === undefined ? quote.fault : undefined;
+      if (quote.text !== undefined) return undefined;
+      const meant = citationNear(project, name);
+      return meant === undefined ? quote.fault : `${quote.fault} (the nearest is ${meant})`;
     },
   };
 }

@@ -1,7 +1,8 @@
 // The files that say what the application should do, and which cells cover each of their sections.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Cell } from "../manifest/workflow.js";
+import { nearMiss } from "../syntax/near-miss.js";
 import type { Outline, Section } from "../syntax/prose/outline.js";
 import { withCommas } from "../syntax/words.js";
 import { citationOf, faultOfFile, outlineOf } from "./contract/quotes.js";
@@ -30,7 +31,8 @@ export interface CoveredSection {
 /** Why a file cannot serve as a specification, if it cannot. */
 export function faultOfSpecification(root: string, file: string): string | undefined {
   if (file.includes("#")) return `${file} has a # in its name, and so cannot be cited: rename it`;
-  const stats = statSync(join(root, file), { throwIfNoEntry: false });
+  const path = join(root, file);
+const stats = existsSync(path) ? statSync(path) : undefined;
   if (stats?.isDirectory()) return `${file} is a folder: name the files in it`;
   if ((stats?.size ?? 0) > MOST_BYTES) {
     return `${file} has more than ${withCommas(MOST_BYTES)} bytes: split it`;
@@ -42,6 +44,18 @@ export function faultOfSpecification(root: string, file: string): string | undef
   if (/\0|^%PDF-|^\{\\rtf/.test(text))
     return `${file} is not text: save it as Markdown or plain text`;
   return text.includes("\ufffd") ? `${file} is not in UTF-8: save it in that encoding` : undefined;
+}
+
+/** For a citation of a specification that leads nowhere: the one that may be meant. */
+export function citationNear({ root, settings }: Project, name: string): string | undefined {
+  const { file, anchor } = citationOf(name);
+  if (!settings.specs.includes(file) || faultOfFile(root, file) !== undefined) return undefined;
+  const anchors = outlineOf(root, file).sections.map((section) => section.anchor);
+  const meant =
+    nearMiss(anchor, anchors) ??
+    anchors.find((it) => it.includes(anchor)) ??
+    anchors.find((it) => anchor.includes(it));
+  return meant && `${file}#${meant}`;
 }
 
 export function coverageOf(project: Project): Coverage[] {

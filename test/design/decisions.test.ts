@@ -1,17 +1,9 @@
 import assert from "node:assert/strict";
 import { conducting, edit } from "../support/conductor.js";
+import { connect } from "../support/mcp.js";
 import { say, use } from "../support/mock-anthropic.js";
 import { shop } from "../support/shop.js";
-import {
-  createTill,
-  listing,
-  ROUNDING,
-  SPEC,
-  THRESHOLD,
-  TILL,
-  TILL_TEXT,
-  tillReplies,
-} from "../support/specification.js";
+import { createTill, listing, ROUNDING, SPEC, THRESHOLD, TILL, TILL_TEXT, tillReplies } from "../support/specification.js";
 import { startInTerminal } from "../support/terminal.js";
 
 async function proposed(replies = tillReplies(), input = {}) {
@@ -127,6 +119,40 @@ describe("a proposal's decisions", () => {
       where.read("workflows/shop.edn"),
       /:input \{:price 1 :quantity 0\}\s+:output \{:total 0\}/,
     );
+  });
+
+  it("are picked over MCP", async () => {
+    const where = shop({ "SPEC.md": SPEC });
+    const { env } = await conducting(where, tillReplies());
+    const server = await connect({ ...where, env: { ...where.env, ...env } });
+    try {
+      await server.call("design", { spec: ["SPEC.md"] });
+      assert.deepEqual((await server.call("wait", {})).data.decisions, [ROUNDING, THRESHOLD]);
+      await server.call("decide", { pick: ["1=a", "2={ shipping: 1 }"] });
+      assert.deepEqual((await server.call("accept", {})).data.files, [TILL, "mycelium.json"]);
+    } finally {
+      await server.close();
+    }
+  });
+
+  it("may name outcomes, and are kept in a contract file in JSON with CRLF", async () => {
+    const output = { "per-transition": { kept: { fee: "int" }, refused: { why: "string" } } };
+    const cell = { id: "a/return", doc: "R.", schema: { input: { days: "int" }, output } };
+    const where = shop({
+      "contracts/a.json": JSON.stringify([cell], null, 2).replaceAll("\n", "\r\n"),
+      "workflows/a.yaml": "cells: { start: a/return }\nedges: { start: { kept: end, refused: end } }\n",
+    });
+    const readings = ["kept", "refused"].map((transition) => ({ means: transition, transition }));
+    const asked = { cell: "a/return", question: "The last day?", input: { days: 30 }, readings };
+    const { design, run } = await conducting(where, [use(listing(asked)), say("One thing.")]);
+    await design();
+    assert.match((await run("decide", { pick: ["1=kept { why: late }"] })).error.message, /"why"/);
+    await run("decide", { pick: ["1=refused { why: late }"] });
+    assert.ok((await run("accept")).ok);
+    assert.doesNotMatch(where.read("contracts/a.json"), /[^\r]\n/);
+    assert.deepEqual(JSON.parse(where.read("contracts/a.json"))[0].examples, [
+      { input: { days: 30 }, transition: "refused", output: { why: "late" } },
+    ]);
   });
 
   it("are asked at a terminal, which takes a result of one's own", async () => {

@@ -8,14 +8,7 @@ import { outcomeOf } from "../support/in-process.js";
 import { say, toolResultsIn, use } from "../support/mock-anthropic.js";
 import { project, writeFiles } from "../support/project.js";
 import { scriptedAgent, shop } from "../support/shop.js";
-import {
-  createTill,
-  ROUNDING,
-  SPEC,
-  TILL,
-  TILL_TEXT,
-  tillReplies,
-} from "../support/specification.js";
+import { createTill, ROUNDING, SPEC, TILL, TILL_TEXT, tillReplies } from "../support/specification.js";
 
 const FROM_SPEC = { message: undefined, spec: ["SPEC.md"] };
 const anchorsIn = (text) => new Outline(text).sections.map(({ anchor }) => anchor).join(" ");
@@ -62,7 +55,8 @@ describe("a specification's sections", () => {
       "- a\n  b  \n- c\n\n\n> d\n> e\n\n| f    |\n| ------ |",
     ];
     assert.deepEqual(same.map(unwrapped), [same[0], same[0]]);
-    for (const text of ["```\na\n  b\n```", "a\n\n    b\n    c", "- a\n  - b", "a\n\nb"]) {
+    assert.equal(unwrapped("税は\n一割。Cafe\u0301\u00a0x"), "税は一割。Caf\u00e9 x");
+for (const text of ["```\na\n  b\n```", "a\n\n    b\n    c", "- a\n  - b", "a\n\nb"]) {
       assert.equal(unwrapped(text), text);
     }
   });
@@ -110,6 +104,12 @@ pipeline: [start, cases, ship, none]
       );
     });
   }
+
+  it("is told by check which heading a renamed one has become", async () => {
+    writeFiles(where.root, { "SPEC.md": SPEC.replace("## Tax", "## Tax rules") });
+    const { findings } = await outcomeOf(where, "check");
+    assert.match(findings[0].message, /no heading "tax" \(the nearest is SPEC\.md#tax-rules\)/);
+  });
 
   it("shows the cells of each section in its status, with no journal", async () => {
     const { data } = await outcomeOf(where, "status");
@@ -207,6 +207,17 @@ describe("designing from a specification", () => {
     assert.match(briefOf(2), /no room for the rest/);
   });
 
+  it("teaches the conductor each short form, in either spelling", async () => {
+    for (const files of [{}, { [TILL]: TILL_TEXT }]) {
+      const { design, requests } = await conducting(shop(files), [say("Nothing.")]);
+      await design();
+      const taught = requests[0].system[0].text;
+      for (const form of ["RestOf<", "each:", "scenarios:", "samples:", "$copy", "schemas"]) {
+        assert.ok(taught.includes(form), form);
+      }
+    }
+  });
+
   it("refuses a file that cannot serve, before it asks the model", async () => {
     const where = shop({
       "a.docx": "PK\0\0",
@@ -237,7 +248,7 @@ describe("designing from a specification", () => {
     assert.ok((await run("accept")).ok);
     assert.match(
       where.read("mycelium.json"),
-      /\/\/ Ours\n {2}"jobs": 2,\n {2}"specs": \[\s*"SPEC\.md"/,
+      /\/\/ Ours\n {2}"jobs": 2,\n {2}"specs": \["SPEC\.md"\]\n/,
     );
   });
 

@@ -1,10 +1,5 @@
 import type { Decision } from "../../src/design/decisions/decision.js";
-import {
-  describeInput,
-  describeResult,
-  letterOf,
-  pickedReadingOf,
-} from "../../src/design/decisions/words.js";
+import { describeInput, describeResult, letterOf, pickedReadingOf } from "../../src/design/decisions/words.js";
 import type { ControlSubject } from "../../src/extension/control/messages.js";
 import { element } from "../dom.js";
 import { icon } from "./icons.js";
@@ -21,12 +16,24 @@ type OnChoice = (choice: NonNullable<ControlSubject["choice"]>) => void;
 export function decisionsPart(onChoice: OnChoice): Part<DecisionView[]> {
   return keyedList<DecisionView>(
     element("div", { class: "decisions" }),
-    ({ number }) =>
-      slot(element("fieldset", { class: "decision", "data-decision": number }), (decision) =>
-        contentOf(decision, onChoice),
-      ),
+    ({ number }) => decisionPart(number, onChoice),
     ({ number }) => String(number),
   );
+}
+
+function decisionPart(number: number, onChoice: OnChoice): Part<DecisionView> {
+  const box = element("fieldset", { class: "decision", "data-decision": number });
+  const content = slot(box, (decision: DecisionView) => contentOf(decision, onChoice));
+  return {
+    element: box,
+    // A pick draws the buttons afresh, and the keyboard must keep its place.
+    show(decision) {
+      const buttons = (): HTMLElement[] => Array.from(box.querySelectorAll("button"));
+      const focused = buttons().findIndex((button) => button === document.activeElement);
+      content.show(decision);
+      if (document.hasFocus()) buttons()[focused]?.focus();
+    },
+  };
 }
 
 function contentOf(decision: DecisionView, onChoice: OnChoice): Content[] {
@@ -39,11 +46,13 @@ function contentOf(decision: DecisionView, onChoice: OnChoice): Content[] {
   ): HTMLElement => {
     const made = element(
       "button",
-      { type: "button", "aria-pressed": String(isPicked), disabled: canBePicked ? undefined : "" },
+      { type: "button", "aria-pressed": String(isPicked), "aria-disabled": String(!canBePicked) },
       element("span", {}, ...present([isPicked && icon("pass"), words])),
       ...present([result && element("code", {}, result)]),
     );
-    made.addEventListener("click", () => onChoice({ number, letter }));
+    made.addEventListener("click", () => {
+if (canBePicked) onChoice({ number, letter });
+});
     return made;
   };
   const chosen = pickedReadingOf(decision);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import pLimit from "p-limit";
 import * as vscode from "vscode";
 import { accept as acceptCommand } from "../../commands/accept.js";
 import type { Result } from "../../commands/command.js";
@@ -12,6 +13,7 @@ import { openDecisionsOf, type Proposal } from "../../design/proposal.js";
 import { Proposals } from "../../design/store.js";
 import { Journal } from "../../journal/journal.js";
 import { digestOf } from "../../system/digest.js";
+import { SETTINGS_FILE } from "../../system/file-names.js";
 import { unsavedDocuments } from "../documents.js";
 import { running } from "../notify.js";
 import { asLabel, withoutLinks } from "../text.js";
@@ -76,6 +78,9 @@ function conductorSettings(root: string): { agent?: string; dollars?: number } {
   };
 }
 
+/** A pick holds its proposal, so one that is pressed meanwhile would be refused. */
+const inTurn = pLimit(1);
+
 /** With no choice given, it goes through the open decisions. */
 export async function decide(editor: Editor, subject: Subject): Promise<void> {
   const { root, proposal } = await pickProposal(editor, subject, decideCommand.title);
@@ -89,7 +94,7 @@ export async function decide(editor: Editor, subject: Subject): Promise<void> {
     for (;;) {
       if (letter === undefined) answer = await askForResult(decision, answer, fault);
       const input = { proposal: proposal.id, pick: [`${number}=${answer ?? ""}`] };
-      const { error } = await runWithProgress(editor, decideCommand, root, input);
+      const { error } = await inTurn(() => runWithProgress(editor, decideCommand, root, input));
       if (!error) break;
       if (letter !== undefined || error.code !== "usage") stopWith(editor, error);
       fault = error.message;
@@ -139,9 +144,8 @@ async function write(
   subject: Subject,
 ): Promise<{ root: string; build: string[]; workflow?: string }> {
   const { root, proposal } = await pickProposal(editor, subject, acceptCommand.title);
-  const unsaved = proposal.edits
-    .map(({ file }) => file)
-    .filter((file) => {
+  const settings = proposal.specs.length > 0 ? [SETTINGS_FILE] : [];
+const unsaved = [...proposal.edits.map(({ file }) => file), ...settings].filter((file) => {
       const { fsPath } = vscode.Uri.file(join(root, file));
       return unsavedDocuments((path) => path === fsPath).length > 0;
     });

@@ -43,14 +43,14 @@ export class CoverageView implements vscode.CodeLensProvider, vscode.Disposable 
     return headings.flatMap(({ range, root, cells }) => {
       const note = (title: string): vscode.CodeLens =>
         new vscode.CodeLens(range, { title, command: "" });
-      if (cells.length === 0) return note("$(warning) No cell covers this");
+      if (cells.length === 0) return note("$(warning)\u00a0No cell covers this");
       const lenses = cells.slice(0, MOST_CELLS).map((cell) => {
         const status = statuses.find((one) => one.root === root && one.id === cell);
         // A prompt cell has neither a state nor code.
         if (!status) return note(asLabel(cell));
         const reason = status.state === "pending" ? `: ${status.reason}` : "";
         return new vscode.CodeLens(range, {
-          title: `$(${STATE_ICONS[status.state].id}) ${asLabel(cell + reason)}`,
+          title: `$(${STATE_ICONS[status.state].id})\u00a0${asLabel(cell + reason)}`,
           tooltip: status.reason,
           command: "mycelium.openCode",
           arguments: [{ root, cell }],

@@ -62,11 +62,14 @@ export function showProposalGraph(
 
 async function pictureFor(server: LanguageServer, wanted: Wanted): Promise<ToGraph> {
   const { root, proposals, id, workflow } = wanted;
-  const { edits, effects } = proposals.read(id);
+  const { edits, effects, decisions } = proposals.read(id);
   const viewModel = await server.ask("mycelium/proposalPicture", { root, edits, workflow });
   if (!viewModel) return { type: "empty", message: `Proposal ${id} has no workflow ${workflow}.` };
   const pending = (cells: string[], reason: string): CellProgress[] =>
-    cells.map((cell) => ({ id: cell, state: "pending", reason }));
+    cells.map((cell) => {
+      const open = decisions.find((it) => it.cell === cell && !it.picked);
+      return { id: cell, state: "pending", reason: open ? `waits for your pick: ${open.question}` : reason };
+    });
   const cells = [
     ...pending(effects.added, "new, and to be built"),
     ...pending(effects.stale, "stale, and to be built again"),

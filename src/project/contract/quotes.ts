@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { isRooted } from "../../manifest/files.js";
 import { Outline } from "../../syntax/prose/outline.js";
@@ -30,18 +31,24 @@ export function quoteOf(root: string, name: string): Quote {
 export function faultOfFile(root: string, file: string): string | undefined {
   if (isRooted(file)) return `${file} is no path from the project's root`;
   if (leavesRepository(root)(file)) return `${file} lies outside the repository`;
-  return readText(resolve(root, file)) === undefined ? `there is no file ${file}` : undefined;
+  const path = resolve(root, file);
+return existsSync(path) && statSync(path).isFile() ? undefined : `there is no file ${file}`;
 }
 
 /** The last outline of each file, since many cells cite the same one. */
-const outlines = new Map<string, { text: string; outline: Outline }>();
+const outlines = new Map<string, { stamp: string; outline: Outline }>();
+/** A file that changed more lately than this may change again and keep its time. */
+const SETTLED_MS = 2000;
 
 /** Of a file in which `faultOfFile` finds nothing. */
 export function outlineOf(root: string, file: string): Outline {
-  const text = readText(resolve(root, file)) ?? "";
+  const path = resolve(root, file);
+  const { ino, size, ctimeMs } = statSync(path);
+  const isSettled = Date.now() - ctimeMs > SETTLED_MS;
+  const stamp = isSettled ? [path, ino, size, ctimeMs].join() : (readText(path) ?? "");
   const known = outlines.get(file);
-  if (known?.text === text) return known.outline;
-  const outline = new Outline(text);
-  outlines.set(file, { text, outline });
+  if (known?.stamp === stamp) return known.outline;
+  const outline = new Outline(readText(path) ?? "");
+  outlines.set(file, { stamp, outline });
   return outline;
 }

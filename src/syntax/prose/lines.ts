@@ -10,6 +10,9 @@ export const HASHES = /^ {0,3}(#{1,6})[ \t]+(.*)$/;
 export const LIST_ITEM = /^\s*([-*+•]|\d{1,9}[.)])\s/;
 const FRONT_MATTER = /^---[ \t]*\n[\w-]+:[^]*?\n(---|\.\.\.)[ \t]*(?=\n|$)/;
 
+/** Chinese and Japanese break their lines where there is no space. */
+const UNSPACED = /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff00-\uffef]{2}$/u;
+
 export function linesOf(whole: string): Line[] {
   const plain = whole.replace(/\r\n?/g, "\n");
   const frontMatter = FRONT_MATTER.exec(plain)?.[0].split("\n").length ?? 0;
@@ -47,7 +50,7 @@ export function unwrapped(text: string): string {
   const lines: string[] = [];
   let isInParagraph = false;
 
-  for (const { text: line, kind } of linesOf(text)) {
+  for (const { text: line, kind } of linesOf(text.normalize().replaceAll("\u00a0", " "))) {
     const isIndented = /^( {4}|\t)/.test(line) && !LIST_ITEM.test(line);
     const isInCode: boolean =
       kind === "verbatim" || (kind === "text" && isIndented && !isInParagraph);
@@ -55,7 +58,10 @@ export function unwrapped(text: string): string {
     const words = line.trimEnd().replace(/(?<=\S)[ \t]+/g, " ");
     const rest = words.replace(/^[\s>]+/, "");
     const isProse: boolean = kind === "text" && !isInCode && !isRow && rest !== "";
-    if (isProse && isInParagraph && !LIST_ITEM.test(rest)) lines.push(" ", rest);
+    if (isProse && isInParagraph && !LIST_ITEM.test(rest)) {
+const seam = `${lines.at(-1)?.slice(-1) ?? ""}${rest.charAt(0)}`;
+lines.push(UNSPACED.test(seam) ? "" : " ", rest);
+}
     else if (isInCode) lines.push("\n", line);
     else if (isRow) lines.push("\n", words.replace(/-{4,}/g, "---"));
     else if (kind !== "blank" || lines.at(-1) !== "") lines.push("\n", words);
