@@ -15,7 +15,11 @@ import { listingOf } from "./specification.js";
 import type { Proposals } from "./store.js";
 
 /** `files` has the settings too, where they are to list a further specification. */
-export function accept(root: string, proposals: Proposals, id: number): Promise<Proposal & { files: string[] }> {
+export function accept(
+  root: string,
+  proposals: Proposals,
+  id: number,
+): Promise<Proposal & { files: string[] }> {
   return proposals.holding(id, (proposal) => {
     const { edits, issue } = proposal;
     // Nothing waits here, so the files that are judged are those that are replaced.
@@ -55,7 +59,7 @@ export function accept(root: string, proposals: Proposals, id: number): Promise<
 
     const specs = proposal.specs.map(({ file }) => file);
     const listing = listingOf(project, specs);
-writeAll(root, [...due, ...listing]);
+    writeAll(root, [...due, ...listing]);
     const reach = { workflows: effects.workflows, cells: cellsToBuild(effects) };
     proposals.journal.append({ type: "accepted", proposal: id, issue: issue?.number, ...reach });
     const accepted: Proposal = { ...proposal, state: "accepted", effects };

@@ -182,7 +182,8 @@ function languageIn(spellings: ReadonlySet<Spelling>): string {
     ...(hasOthers ? partsOf("yaml-and-json") : []),
     ...["rules", "prompts", "flows"].flatMap(partsOf),
   ];
-  return [...parts, ...partsOf("runtime").filter((part) => ON_ROWS.test(part))].filter((part) => !ASIDES.test(part))
+  return [...parts, ...partsOf("runtime").filter((part) => ON_ROWS.test(part))]
+    .filter((part) => !ASIDES.test(part))
     .join("")
     .replace(/ \(help [\w-]+\)/g, "");
 }

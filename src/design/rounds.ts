@@ -84,7 +84,7 @@ async function runRounds(
   const [facts, workflows] = [factsOf(project), await readWorkflowStatuses(project)];
   const { carried, conflicting } = carriedOver(draftedIn(proposal), manifestsOf(project));
   const specs = stillReadable(project, proposal, transcript);
-const draft = new Draft(project, carried, { ...proposal, specs });
+  const draft = new Draft(project, carried, { ...proposal, specs });
   const situation = { proposal, draft, facts, workflows, ledger: proposals.journal.read() };
   let owed = conflicting;
   let left = designer.reports.includes("costUsd") ? limit : undefined;
@@ -132,7 +132,11 @@ const draft = new Draft(project, carried, { ...proposal, specs });
 }
 
 /** The proposal's specifications as they are now. One may have been moved since. */
-function stillReadable({ root }: Project, { specs }: Proposal, transcript: Transcript): GivenSpecification[] {
+function stillReadable(
+  { root }: Project,
+  { specs }: Proposal,
+  transcript: Transcript,
+): GivenSpecification[] {
   return specs.flatMap(({ file }) => {
     const fault = faultOfSpecification(root, file);
     if (fault === undefined) return { file, digest: digestOfSpecification(root, file) };

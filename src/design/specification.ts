@@ -4,7 +4,11 @@ import { applyEdits, modify } from "jsonc-parser";
 import { citationOf, outlineOf, quoteOf } from "../project/contract/quotes.js";
 import { fileIn, type Project } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
-import { coverageOf, faultOfSpecification, type CoveredSection } from "../project/specifications.js";
+import {
+  coverageOf,
+  faultOfSpecification,
+  type CoveredSection,
+} from "../project/specifications.js";
 import { unwrapped } from "../syntax/prose/lines.js";
 import { counted } from "../syntax/words.js";
 import { leavesRepository } from "../system/boundary.js";

@@ -32,7 +32,7 @@ export interface CoveredSection {
 export function faultOfSpecification(root: string, file: string): string | undefined {
   if (file.includes("#")) return `${file} has a # in its name, and so cannot be cited: rename it`;
   const path = join(root, file);
-const stats = existsSync(path) ? statSync(path) : undefined;
+  const stats = existsSync(path) ? statSync(path) : undefined;
   if (stats?.isDirectory()) return `${file} is a folder: name the files in it`;
   if ((stats?.size ?? 0) > MOST_BYTES) {
     return `${file} has more than ${withCommas(MOST_BYTES)} bytes: split it`;

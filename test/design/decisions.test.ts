@@ -3,7 +3,16 @@ import { conducting, edit } from "../support/conductor.js";
 import { connect } from "../support/mcp.js";
 import { say, use } from "../support/mock-anthropic.js";
 import { shop } from "../support/shop.js";
-import { createTill, listing, ROUNDING, SPEC, THRESHOLD, TILL, TILL_TEXT, tillReplies } from "../support/specification.js";
+import {
+  createTill,
+  listing,
+  ROUNDING,
+  SPEC,
+  THRESHOLD,
+  TILL,
+  TILL_TEXT,
+  tillReplies,
+} from "../support/specification.js";
 import { startInTerminal } from "../support/terminal.js";
 
 async function proposed(replies = tillReplies(), input = {}) {
@@ -140,7 +149,8 @@ describe("a proposal's decisions", () => {
     const cell = { id: "a/return", doc: "R.", schema: { input: { days: "int" }, output } };
     const where = shop({
       "contracts/a.json": JSON.stringify([cell], null, 2).replaceAll("\n", "\r\n"),
-      "workflows/a.yaml": "cells: { start: a/return }\nedges: { start: { kept: end, refused: end } }\n",
+      "workflows/a.yaml":
+        "cells: { start: a/return }\nedges: { start: { kept: end, refused: end } }\n",
     });
     const readings = ["kept", "refused"].map((transition) => ({ means: transition, transition }));
     const asked = { cell: "a/return", question: "The last day?", input: { days: 30 }, readings };

@@ -8,7 +8,14 @@ import { outcomeOf } from "../support/in-process.js";
 import { say, toolResultsIn, use } from "../support/mock-anthropic.js";
 import { project, writeFiles } from "../support/project.js";
 import { scriptedAgent, shop } from "../support/shop.js";
-import { createTill, ROUNDING, SPEC, TILL, TILL_TEXT, tillReplies } from "../support/specification.js";
+import {
+  createTill,
+  ROUNDING,
+  SPEC,
+  TILL,
+  TILL_TEXT,
+  tillReplies,
+} from "../support/specification.js";
 
 const FROM_SPEC = { message: undefined, spec: ["SPEC.md"] };
 const anchorsIn = (text) => new Outline(text).sections.map(({ anchor }) => anchor).join(" ");
@@ -56,7 +63,7 @@ describe("a specification's sections", () => {
     ];
     assert.deepEqual(same.map(unwrapped), [same[0], same[0]]);
     assert.equal(unwrapped("税は\n一割。Cafe\u0301\u00a0x"), "税は一割。Caf\u00e9 x");
-for (const text of ["```\na\n  b\n```", "a\n\n    b\n    c", "- a\n  - b", "a\n\nb"]) {
+    for (const text of ["```\na\n  b\n```", "a\n\n    b\n    c", "- a\n  - b", "a\n\nb"]) {
       assert.equal(unwrapped(text), text);
     }
   });

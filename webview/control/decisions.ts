@@ -1,5 +1,10 @@
 import type { Decision } from "../../src/design/decisions/decision.js";
-import { describeInput, describeResult, letterOf, pickedReadingOf } from "../../src/design/decisions/words.js";
+import {
+  describeInput,
+  describeResult,
+  letterOf,
+  pickedReadingOf,
+} from "../../src/design/decisions/words.js";
 import type { ControlSubject } from "../../src/extension/control/messages.js";
 import { element } from "../dom.js";
 import { icon } from "./icons.js";
@@ -51,8 +56,8 @@ function contentOf(decision: DecisionView, onChoice: OnChoice): Content[] {
       ...present([result && element("code", {}, result)]),
     );
     made.addEventListener("click", () => {
-if (canBePicked) onChoice({ number, letter });
-});
+      if (canBePicked) onChoice({ number, letter });
+    });
     return made;
   };
   const chosen = pickedReadingOf(decision);

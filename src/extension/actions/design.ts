@@ -145,10 +145,10 @@ async function write(
 ): Promise<{ root: string; build: string[]; workflow?: string }> {
   const { root, proposal } = await pickProposal(editor, subject, acceptCommand.title);
   const settings = proposal.specs.length > 0 ? [SETTINGS_FILE] : [];
-const unsaved = [...proposal.edits.map(({ file }) => file), ...settings].filter((file) => {
-      const { fsPath } = vscode.Uri.file(join(root, file));
-      return unsavedDocuments((path) => path === fsPath).length > 0;
-    });
+  const unsaved = [...proposal.edits.map(({ file }) => file), ...settings].filter((file) => {
+    const { fsPath } = vscode.Uri.file(join(root, file));
+    return unsavedDocuments((path) => path === fsPath).length > 0;
+  });
   if (unsaved.length > 0) {
     const remedy = "Undo them; or save them, and have the conductor bring the proposal up to date.";
     endWith("warning", `Nothing was written: ${unsaved.join(", ")} has unsaved edits. ${remedy}`);

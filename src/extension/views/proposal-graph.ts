@@ -68,7 +68,11 @@ async function pictureFor(server: LanguageServer, wanted: Wanted): Promise<ToGra
   const pending = (cells: string[], reason: string): CellProgress[] =>
     cells.map((cell) => {
       const open = decisions.find((it) => it.cell === cell && !it.picked);
-      return { id: cell, state: "pending", reason: open ? `waits for your pick: ${open.question}` : reason };
+      return {
+        id: cell,
+        state: "pending",
+        reason: open ? `waits for your pick: ${open.question}` : reason,
+      };
     });
   const cells = [
     ...pending(effects.added, "new, and to be built"),

@@ -32,7 +32,7 @@ export function faultOfFile(root: string, file: string): string | undefined {
   if (isRooted(file)) return `${file} is no path from the project's root`;
   if (leavesRepository(root)(file)) return `${file} lies outside the repository`;
   const path = resolve(root, file);
-return existsSync(path) && statSync(path).isFile() ? undefined : `there is no file ${file}`;
+  return existsSync(path) && statSync(path).isFile() ? undefined : `there is no file ${file}`;
 }
 
 /** The last outline of each file, since many cells cite the same one. */

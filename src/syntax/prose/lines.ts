@@ -59,10 +59,9 @@ export function unwrapped(text: string): string {
     const rest = words.replace(/^[\s>]+/, "");
     const isProse: boolean = kind === "text" && !isInCode && !isRow && rest !== "";
     if (isProse && isInParagraph && !LIST_ITEM.test(rest)) {
-const seam = `${lines.at(-1)?.slice(-1) ?? ""}${rest.charAt(0)}`;
-lines.push(UNSPACED.test(seam) ? "" : " ", rest);
-}
-    else if (isInCode) lines.push("\n", line);
+      const seam = `${lines.at(-1)?.slice(-1) ?? ""}${rest.charAt(0)}`;
+      lines.push(UNSPACED.test(seam) ? "" : " ", rest);
+    } else if (isInCode) lines.push("\n", line);
     else if (isRow) lines.push("\n", words.replace(/-{4,}/g, "---"));
     else if (kind !== "blank" || lines.at(-1) !== "") lines.push("\n", words);
     isInParagraph = isProse;
