@@ -93,8 +93,11 @@ const compiler: BuildOptions = {
   sourcemap: false,
 };
 
-/** The gate's probe, which any test runner must be able to require. */
-const probe: BuildOptions = { ...compiler, entryPoints: { probe: "src/gate/probe/child.ts" } };
+/** The gate's probe and its player of scenarios, which any test runner must be able to require. */
+const probe: BuildOptions = {
+  ...compiler,
+  entryPoints: { probe: "src/gate/probe/child.ts", scenarios: "src/gate/scenarios/child.ts" },
+};
 
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */
 const webviews: BuildOptions = {

@@ -28,6 +28,7 @@ import { predicateFaults } from "./rules/predicates.js";
 import { promptFaults, promptFaultsOf } from "./rules/prompts.js";
 import { undeclaredResources } from "./rules/resources.js";
 import { routingFaults } from "./rules/routing.js";
+import { scenarioFaults } from "./rules/scenarios.js";
 import { sharedIds } from "./rules/shared-ids.js";
 import { sourceTypeFaults, type TypeChange } from "./rules/source-types.js";
 import { triggerFaults } from "./rules/triggers.js";
@@ -113,7 +114,13 @@ export function checkFile(catalog: Catalog, file: string, facts: Facts = {}): Fi
     ...sourceTypeFaults(it, facts.typeChange),
   ]);
   const unseen = workflow && facts.checkedFiles ? unseenErrors(workflow, facts.checkedFiles) : [];
-  return tidy([...own, ...[...faults, ...unseen].map(present)]);
+  const ofScenarios = workflow ? checkScenarios(catalog, workflow) : [];
+  return tidy([...own, ...ofScenarios, ...[...faults, ...unseen].map(present)]);
+}
+
+/** These stop no application: the library compiles a workflow whatever its scenarios want. */
+export function checkScenarios(catalog: Catalog, workflow: Workflow): Finding[] {
+  return tidy([...scenarioFaults(catalog, workflow)].map(present));
 }
 
 /** The steps that run, at any depth, a workflow that has errors and is not being checked. */

@@ -68,6 +68,7 @@ export const SEVERITIES: Readonly<Record<Code, Severity>> = {
   "broken-constraint": "error",
   "bad-example": "error",
   "bad-copy": "error",
+  "bad-scenario": "error",
   "bad-rule": "error",
   "unknown-field": "error",
   "mistyped-predicate": "error",

@@ -92,6 +92,7 @@ type Detail =
       readonly part: "input" | "output" | "transition";
       readonly flaw: ExampleFlaw;
     }
+  | { readonly code: "bad-scenario"; readonly flaw: ScenarioFlaw }
   | { readonly code: "bad-rule"; readonly flaw: RuleFlaw }
   | {
       readonly code: "unknown-field";
@@ -171,6 +172,19 @@ export type ExampleFlaw =
   | { readonly kind: "lacks"; readonly name: string }
   | { readonly kind: "undeclared"; readonly name: string; readonly meant?: string }
   | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema };
+
+export type ScenarioFlaw =
+  | {
+      readonly kind: "data";
+      readonly part: "input" | "resume" | "output";
+      readonly flaw: ExampleFlaw;
+    }
+  | {
+      readonly kind: "unknown";
+      readonly what: "workflow" | "exit" | "step" | "result";
+      readonly name: string;
+      readonly meant?: string;
+    };
 
 export type RuleFlaw =
   /** Where the form is a bare name, `names` are those that the rule may read. */

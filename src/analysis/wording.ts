@@ -15,6 +15,7 @@ import type {
   Misfit,
   MissingKey,
   RuleFlaw,
+  ScenarioFlaw,
   TriggerFlaw,
   TypeFlaw,
 } from "./fault.js";
@@ -140,6 +141,8 @@ export function messageOf(fault: Fault): string {
       return `This example's ${printKey(fault.part)} ${flaw(fault.flaw, fault.part === "transition", fault.span)}.${
         "meant" in fault.flaw ? didYouMean(fault.flaw.meant) : ""
       }`;
+    case "bad-scenario":
+      return scenarioFlaw(fault.flaw, fault.span);
     case "bad-rule":
       return ruleFlaw(fault.flaw);
     case "unknown-field":
@@ -260,6 +263,20 @@ function demand(constraint: Constraint, pair: readonly string[] = []): string {
     case "always-reachable":
       return `${printKey(constraint.cell.name)} must be on every path to :end`;
   }
+}
+
+function scenarioFlaw(fault: ScenarioFlaw, span: Span): string {
+  if (fault.kind === "data") {
+    const meant = "meant" in fault.flaw ? didYouMean(fault.flaw.meant) : "";
+    return `This scenario's ${printKey(fault.part)} ${flaw(fault.flaw, false, span)}.${meant}`;
+  }
+  const subject = {
+    workflow: "No workflow has the id",
+    exit: "The workflow has no exit",
+    step: "The workflow has no step",
+    result: "No earlier run of this scenario can have the key",
+  }[fault.what];
+  return `${subject} ${printKey(fault.name)}.${didYouMean(fault.meant)}`;
 }
 
 function flaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {

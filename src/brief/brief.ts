@@ -2,6 +2,7 @@ import { CROSS_CHECK } from "../journal/cross-check.js";
 import { ROLE_AT } from "../journal/cycle.js";
 import type { Failure } from "../journal/events.js";
 import type { Message } from "../journal/messages.js";
+import { SCENARIO_CHECK } from "../journal/scenarios.js";
 import type { ProjectCell } from "../project/cells.js";
 import { contractSections, sampleSection } from "../project/contract/text.js";
 import type { Language } from "../project/language.js";
@@ -255,7 +256,7 @@ function reassignmentSection(
     ? "Its code is still in the cell."
     : "Its code is still in your two files: mend it or start again.";
   return section(
-    "The last attempt was refused",
+    check === SCENARIO_CHECK ? "A scenario fails" : "The last attempt was refused",
     `${where} The ${code(check)} check said:`,
     fenced(paragraphs(summary, detail), "text"),
     input !== undefined && `The cell was given:\n\n${fenced(input, "js")}`,

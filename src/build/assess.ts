@@ -6,6 +6,7 @@ import { readCommitted } from "../git/committed-files.js";
 import { mergeBase } from "../git/repository.js";
 import type { Failure } from "../journal/events.js";
 import { FEEDBACK_SENDER } from "../journal/message-events.js";
+import { SCENARIO_CHECK } from "../journal/scenarios.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { BuildContext } from "../project/build-context.js";
 import { cellIdsOf, type ProjectCell } from "../project/cells.js";
@@ -37,7 +38,7 @@ export async function tryUnknown(
   if (known.kind === "unwritten" || known.kind === "stale" || known.kind === "unchecked")
     return known;
   // The cell's own checks passed when it was blamed from outside, and would pass again.
-  const outside = [INTEGRATION_CHECK, FEEDBACK_SENDER];
+  const outside = [INTEGRATION_CHECK, SCENARIO_CHECK, FEEDBACK_SENDER];
   if (known.kind === "failing" && outside.includes(known.failure.check)) return known;
   const { failure, warnings } = await verifyAt(context, tip, cell);
   if ((await verificationAt(context, tip, cell)).kind === "unchecked") return { kind: "unchecked" };

@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { adviceOnScenarios, describeScenario } from "../gate/scenarios/words.js";
 import { excerptOf } from "../gate/verdict.js";
 import { verifyAt } from "../gate/verify.js";
 import type { Lineage } from "../git/branch-names.js";
@@ -153,6 +154,14 @@ async function verifyMerged(
   if (workflow && faults.flat().length === 0) {
     const failure = await firstIntegrationFailure(context, workflowsWithin(workflow), merged);
     if (!failure) return;
+    if (failure.scenario) {
+      const { scenario } = failure;
+      const words = `Nothing was landed, as a scenario fails together with your branch.\n${describeScenario(scenario)}`;
+      const steps = adviceOnScenarios([scenario]).map(
+        ({ command, why }) => `Run ${command} (${why}).`,
+      );
+      throw new Error([words, ...steps].join("\n"));
+    }
     faults.push([failure.summary]);
   }
   const advice = `Nothing was landed, as the cells do not pass together with your branch. Run "mycelium work ${idWord(workflowId)}" to mend them.`;

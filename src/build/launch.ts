@@ -4,7 +4,8 @@ import { owesCrossCheck } from "../journal/jobs.js";
 import { SECOND } from "../journal/roles.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
-import { conductorOf } from "../project/conductors.js";
+import { conductorOf, workflowsWithin } from "../project/conductors.js";
+import { scenariosAbout, scenariosNamed } from "../project/scenarios.js";
 import { distinctCells, type Choice } from "../project/selection.js";
 import { readWorkflowStatuses } from "../status/status.js";
 import { listed } from "../syntax/words.js";
@@ -19,6 +20,7 @@ import {
   uncommittedInputs,
   type Uncommitted,
 } from "./inputs.js";
+import type { HandOver } from "./integrate.js";
 import {
   launchSettingsOf,
   testFirstIn,
@@ -39,6 +41,8 @@ export interface LaunchOptions extends WorkerOptions {
   readonly commit?: boolean;
   /** Have the workers write in the user's checkout, and merge nothing. */
   readonly inPlace?: boolean;
+  /** The name of a scenario whose wrong value goes to the workers of the cells that made it. */
+  readonly scenario?: string;
   /** Do all but start the workers. */
   readonly prepare?: boolean;
   /** Called once nothing more can be refused, before any cell is started. */
@@ -53,10 +57,11 @@ export async function launch(
   choices: readonly Choice[],
   options: LaunchOptions,
 ): Promise<LaunchReport> {
+  const handOver = handOverOf(given, choices, options);
   const uncommitted = await refuseUnready(given, choices, options);
   const request = agentRequestOf(given, options);
   const ids = distinctCells(choices).map(({ id }) => id);
-  const hasWork = await needsAgents(given, choices, options);
+  const hasWork = options.scenario !== undefined || (await needsAgents(given, choices, options));
   const cellAgents = chooseAgents(hasWork ? ids : [], request);
   await refuseBrokenSandbox(given);
   const warnings = hasWork ? await tryToolchain(given, distinctCells(choices)) : [];
@@ -72,7 +77,7 @@ export async function launch(
 
   options.onStart?.();
   return inRun(context, async (run) => {
-    const settings = schedulerSettingsOf(context, run, ids, cellAgents, options);
+    const settings = { ...schedulerSettingsOf(context, run, ids, cellAgents, options), handOver };
     for (const warning of warnings) context.warn(warning);
     const { first } = settings;
     if (first)
@@ -95,9 +100,21 @@ export async function launch(
       agent: [...cellAgents.values()][0]?.[0]?.name,
       cells: scheduler.cellReports(ids).map((cell) => ({ ...cell, agents: agentsOf(cell.id) })),
       integrations: scheduler.integrationReports(),
+      scenarios: scheduler.scenarioReports(),
       conductors: conductors.length > 0 ? conductors : undefined,
     };
   });
+}
+
+function handOverOf(
+  { project }: BuildContext,
+  choices: readonly Choice[],
+  { scenario, prepare }: LaunchOptions,
+): HandOver | undefined {
+  if (scenario === undefined) return undefined;
+  const workflows = [...new Set(choices.map(({ workflow }) => workflow))].flatMap(workflowsWithin);
+  scenariosNamed(scenariosAbout(project, workflows), scenario);
+  return prepare ? undefined : { scenario, cells: new Set(choices.map(({ cell }) => cell.id)) };
 }
 
 /** Gives what is not committed, where `--commit` is to mend that. */

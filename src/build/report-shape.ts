@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { integrationReportSchema } from "../gate/verdict.js";
 import { usageSchema } from "../journal/events.js";
+import { scenarioReportSchema } from "../journal/scenarios.js";
 import { CELL_STATES, vouchingFields } from "../status/status-shape.js";
 
 const cellReportSchema = z.object({
@@ -39,6 +40,7 @@ export const launchReportSchema = z.object({
   cells: z.array(cellReportSchema),
   /** For each workflow whose cells all pass and which has an integration test. */
   integrations: z.array(integrationReportSchema).optional(),
+  scenarios: z.array(scenarioReportSchema).optional(),
   /** Where a workflow has sub-workflows: each conductor that had a part, children first. */
   conductors: z.array(conductorReportSchema).optional(),
 });

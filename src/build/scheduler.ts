@@ -1,10 +1,11 @@
 import type { IntegrationReport } from "../gate/verdict.js";
+import type { ScenarioReport } from "../journal/scenarios.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { BuildContext } from "../project/build-context.js";
 import { cellIdsOf, type ProjectCell } from "../project/cells.js";
 import { verificationAt, verifyUsersAt } from "./assess.js";
 import { buildCell } from "./build.js";
-import { integrate, type Reassignment } from "./integrate.js";
+import { integrate, type HandOver, type Reassignment, type WholeTrial } from "./integrate.js";
 import type { LaunchSettings } from "./launch-settings.js";
 import type { CellReport } from "./report-shape.js";
 import type { BuildTarget } from "./target.js";
@@ -18,6 +19,7 @@ export interface SchedulerSettings {
   readonly launched: readonly string[];
   /** How often a blamed cell may go back to a worker. */
   readonly rounds: number;
+  readonly handOver?: HandOver;
 }
 
 /** Sends the cells of one launch to workers, for all of its conductors, and keeps their reports. */
@@ -28,6 +30,8 @@ export class CellScheduler {
   /** By the cell's id: its build at a target, which gives what keeps its users from starting. */
   private readonly builds = new Map<BuildTarget, Map<string, Promise<string | undefined>>>();
   private readonly integrated = new Map<string, IntegrationReport>();
+  /** The latest of each. A chain is run for every workflow in it. */
+  private readonly played = new Map<string, ScenarioReport>();
 
   constructor(
     private readonly context: BuildContext,
@@ -116,18 +120,23 @@ export class CellScheduler {
     });
   }
 
-  /** Runs those of these workflows' integration tests that are due. Gives the first that fails. */
+  /** Tries each of these workflows as a whole. Gives the first that fails. */
   async integrate(
     target: BuildTarget,
     workflows: readonly Workflow[],
     rebuild: Reassignment["rebuild"],
-  ): Promise<IntegrationReport | undefined> {
-    const { rounds } = this.settings;
+  ): Promise<WholeTrial | undefined> {
+    const { rounds, handOver } = this.settings;
     for (const workflow of workflows) {
-      const report = await integrate(this.context, workflow, target, { rounds, rebuild });
-      if (!report) continue;
-      this.integrated.set(`${target.name} ${workflow.id}`, report);
-      if (!report.passed) return report;
+      const trial = await integrate(this.context, workflow, target, { rounds, rebuild, handOver });
+      if (trial?.test) this.integrated.set(`${target.name} ${workflow.id}`, trial.test);
+      for (const report of trial?.scenarios ?? []) {
+        const key = JSON.stringify([report.workflow, report.name]);
+        // On another workflow's branch, the same chain may still lack cells, or have their old code.
+        const isNews = report.state !== "waiting" || !this.played.has(key);
+        if (isNews) this.played.set(key, report);
+      }
+      if (trial?.failure) return trial;
     }
     return undefined;
   }
@@ -143,6 +152,10 @@ export class CellScheduler {
 
   integrationReports(): IntegrationReport[] {
     return [...this.integrated.values()];
+  }
+
+  scenarioReports(): ScenarioReport[] {
+    return [...this.played.values()];
   }
 
   private reportsOn(cell: string): CellReport[] {

@@ -10,6 +10,7 @@ import { findingsFrom } from "../project/check-paths.js";
 import { changesBetween, type ContractChange } from "../project/contract-changes.js";
 import { projectAtCommit } from "../project/project-at-commit.js";
 import { projectAt, type Project } from "../project/project.js";
+import { scenarioChanges } from "../project/scenarios.js";
 import { Refusal } from "../system/refusal.js";
 import { withScratchFolder } from "../system/scratch-folder.js";
 import { defineCommand } from "./command.js";
@@ -61,6 +62,13 @@ const impactSchema = z.object({
   ref: z.string(),
   commit: z.string(),
   changes: z.array(changeSchema),
+  scenarios: z.array(
+    z.object({
+      workflow: z.string(),
+      name: z.string(),
+      change: z.enum(["added", "changed", "removed"]),
+    }),
+  ),
   breaks: z.array(breakSchema),
   rebuild: z.array(z.string()).describe("the cells in use whose contracts have changed"),
   unreadable: z.array(z.string()).describe("the manifests that could not be read at the ref"),
@@ -103,13 +111,25 @@ export const diff = defineCommand({
       const rebuild = changes
         .filter(({ kind, change, id }) => kind === "cell" && change === "changed" && inUse.has(id))
         .map(({ id }) => id);
-      const data = { ref, commit, changes, breaks, rebuild, unreadable: unreadableIn(before) };
+      const scenarios = scenarioChanges(before, project);
+      const data = {
+        ref,
+        commit,
+        changes,
+        scenarios,
+        breaks,
+        rebuild,
+        unreadable: unreadableIn(before),
+      };
       return { data, findings: findingsFrom(cwd, project.root, findings) };
     });
   },
-  describe({ ref, changes, breaks, rebuild, unreadable }) {
+  describe({ ref, changes, scenarios, breaks, rebuild, unreadable }) {
     const sections = {
       [`Contracts since ${ref}`]: changes.flatMap(describeChange),
+      Scenarios: scenarios.map(
+        ({ workflow, name, change }) => `${workflow}: ${JSON.stringify(name)} is ${change}`,
+      ),
       "Readers that break": breaks.map(describeBreak),
       "Cells to build again": rebuild,
       [`Unreadable at ${ref}, so their cells may count as added`]: unreadable,

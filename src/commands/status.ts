@@ -12,11 +12,12 @@ import {
   statusSchema,
   type CellStatus,
   type ConductorStatus,
+  type ScenarioStatus,
   type Status,
 } from "../status/status-shape.js";
 import { readStatus } from "../status/status.js";
 import { describeVouching } from "../status/vouching-words.js";
-import { counted } from "../syntax/words.js";
+import { counted, listed } from "../syntax/words.js";
 import type { NextStep } from "../system/refusal.js";
 import { defineCommand } from "./command.js";
 import { MARKS, table } from "./shared/table.js";
@@ -53,11 +54,20 @@ export const status = defineCommand({
   describe({ workflows, totals, usage, specs = [] }) {
     // A sub-workflow shows in its parent's tree.
     const shown = workflows.filter(({ isPart, errors }) => !isPart || errors > 0);
+    const within = (id: string, conductors: readonly ConductorStatus[] = []): ScenarioStatus[] =>
+      workflows
+        .filter((it) => it.id === id || conductors.some(({ workflow }) => workflow === it.id))
+        .flatMap(({ scenarios = [] }) => scenarios);
     const sections = shown.map(({ id, file, errors, cells, conductors, prompts }) => {
       const faults = errors === 0 ? "" : `, ${counted(errors, "error")}`;
       const unbuilt = prompts.map(({ id, kind }) => [`  · ${id}`, kind, "needs no worker"]);
       const lines = conductors ? describeTree(conductors, cells) : describeCells(cells);
-      return [`${id} (${file}${faults})`, ...lines, ...table(unbuilt)].join("\n");
+      return [
+        `${id} (${file}${faults})`,
+        ...lines,
+        ...table(unbuilt),
+        ...describeScenarios(within(id, conductors)),
+      ].join("\n");
     });
     const others = (["working", "failing"] as const)
       .filter((state) => totals[state] > 0)
@@ -109,6 +119,16 @@ function describeTree(
       ...describeTree([child, ...rest], cells).map((line) => `  ${line}`),
     ]),
   ];
+}
+
+function describeScenarios(scenarios: readonly ScenarioStatus[]): string[] {
+  const rows = scenarios.map(({ name, state, reason }) => {
+    return [`  ${MARKS[state]} scenario ${JSON.stringify(name)}`, state, reason];
+  });
+  return table(rows).flatMap((row, at) => {
+    const ids = scenarios[at]?.suspects?.map(({ id }) => id) ?? [];
+    return ids.length > 0 ? [row, `      Made by ${listed(ids)}.`] : row;
+  });
 }
 
 function describeCells(cells: readonly CellStatus[]): string[] {

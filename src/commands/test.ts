@@ -1,14 +1,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import * as z from "zod";
 import { agentNamed } from "../agents/registry.js";
+import type { Checkout } from "../gate/checkout.js";
 import { warningsOnTypes } from "../gate/checks/types.js";
 import { testWorkflows } from "../gate/integration.js";
+import { runScenarios } from "../gate/scenarios/run.js";
+import { adviceOnScenarios, describeScenario, sumOfScenarios } from "../gate/scenarios/words.js";
 import { describeIntegration, describeVerdict, integrationReportSchema } from "../gate/verdict.js";
 import { isWorkersSession, verifySaved, type CellVerdict } from "../gate/verify.js";
 import { findRepository } from "../git/repository.js";
 import { failureSchema } from "../journal/events.js";
 import { journalOf } from "../journal/journal.js";
+import { scenarioReportSchema, type ScenarioReport } from "../journal/scenarios.js";
+import { workflowsWithin } from "../project/conductors.js";
 import type { Project } from "../project/project.js";
+import { scenariosAbout, scenariosNamed, type ProjectScenario } from "../project/scenarios.js";
 import { cellNamed, distinctCells } from "../project/selection.js";
 import { surroundingsOf } from "../project/surroundings.js";
 import { indent } from "../schema/typescript.js";
@@ -24,12 +30,20 @@ import { resolveTargets } from "./shared/targets.js";
 export const test = defineCommand({
   name: "test",
   title: "Test",
-  summary: "Hold cells to their contracts, and run their tests",
+  summary: "Hold cells to their contracts, and run their tests and the scenarios",
   input: z.object({
     target: z.string().optional().describe("a workflow or a cell; by default, every workflow"),
+    scenario: z
+      .string()
+      .optional()
+      .describe("run only the scenario of this name, and test no cell"),
   }),
   positionals: ["target"],
-  examples: ["mycelium test", "mycelium test auth/parse-request"],
+  examples: [
+    "mycelium test",
+    "mycelium test auth/parse-request",
+    'mycelium test checkout --scenario "a member ships free"',
+  ],
   data: z.object({
     cells: z.array(
       z.object({
@@ -42,16 +56,26 @@ export const test = defineCommand({
     ),
     /** For each workflow that is named, has an integration test, and whose cells all pass. */
     integrations: z.array(integrationReportSchema),
+    /** Those that stand in a workflow that is named, or run it. */
+    scenarios: z.array(scenarioReportSchema),
   }),
   needsTrust: true,
   duration: "varies",
 
-  async run({ target }, { cwd, env, signal, warn }) {
+  async run({ target, scenario }, { cwd, env, signal, warn }) {
     const { project, choices, named, errors } = resolveTargets(
       target === undefined ? [] : [target],
       cwd,
     );
-    if (errors.length > 0) return { data: { cells: [], integrations: [] }, findings: errors };
+    const nothing = { cells: [], integrations: [], scenarios: [] };
+    if (errors.length > 0) return { data: nothing, findings: errors };
+    const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };
+    const due = scenariosAbout(project, named.flatMap(workflowsWithin));
+    if (scenario !== undefined) {
+      const scenarios = await playSaved(scenariosNamed(due, scenario), checkout, new Set());
+      const ok = scenarios.every(({ state }) => state === "passing");
+      return { data: { ...nothing, scenarios }, ok, next: adviceOnScenarios(scenarios) };
+    }
     const verdicts = await verifySaved(project, distinctCells(choices), { env, signal });
     // A worker's tests vouch for nothing, so it has no use for these figures.
     const isWorker = isWorkersSession(project, env);
@@ -62,19 +86,24 @@ export const test = defineCommand({
     });
 
     const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
-    const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };
     const whole = named.filter(
       (workflow) => !choices.some((it) => it.workflow === workflow && failing.has(it.cell.id)),
     );
     const integrations = await testWorkflows(whole, checkout);
+    const scenarios = await playSaved(due, checkout, failing);
+    const isRight = scenarios.every(({ state }) => state !== "failing");
     return {
-      data: { cells, integrations },
-      ok: [...cells, ...integrations].every(({ passed }) => passed),
-      next: [...(await adviceToPerson(project, verdicts)), ...adviceOnOpenPoints(cells)],
+      data: { cells, integrations, scenarios },
+      ok: isRight && [...cells, ...integrations].every(({ passed }) => passed),
+      next: [
+        ...(await adviceToPerson(project, verdicts)),
+        ...adviceOnScenarios(scenarios),
+        ...adviceOnOpenPoints(cells),
+      ],
     };
   },
 
-  describe({ cells, integrations }) {
+  describe({ cells, integrations, scenarios }) {
     const lines = cells.map((cell) => {
       const vouching = describeVouching(cell);
       const heading = `${cell.passed ? "✓" : "✗"} ${cell.id}${vouching && `: ${vouching}`}`;
@@ -84,15 +113,31 @@ export const test = defineCommand({
         : `${heading}\n${indent(describeVerdict({ failure: cell.failure, warnings: cell.warnings }))}`;
     });
     const passing = cells.filter(({ passed }) => passed).length;
-    return cells.length === 0
-      ? "No cell was tested."
-      : [
-          ...lines,
-          ...integrations.map(describeIntegration),
-          `${passing}/${cells.length} cells pass.`,
-        ].join("\n");
+    return (
+      [
+        ...lines,
+        ...integrations.map(describeIntegration),
+        ...scenarios.map(describeScenario),
+        ...(cells.length > 0 ? [`${passing}/${cells.length} cells pass.`] : []),
+        ...sumOfScenarios(scenarios),
+      ].join("\n") || "No cell was tested."
+    );
   },
 });
+
+async function playSaved(
+  scenarios: readonly ProjectScenario[],
+  checkout: Checkout,
+  notPassing: ReadonlySet<string>,
+): Promise<ScenarioReport[]> {
+  const { project } = checkout.around;
+  if (scenarios.length === 0) return [];
+  const isWorker = isWorkersSession(project, checkout.env);
+  const journal = isWorker
+    ? undefined
+    : journalOf(project.root, await findRepository(project.root));
+  return runScenarios(scenarios, checkout, { notPassing, journal });
+}
 
 /** For someone who writes one of these cells: they are done, or are in the wrong folder. */
 async function adviceToPerson(project: Project, cells: CellVerdict[]): Promise<NextStep[]> {

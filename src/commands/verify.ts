@@ -2,7 +2,9 @@ import { join } from "node:path";
 import * as z from "zod";
 import { faultOfRefusal, type Fault } from "../build/verify/findings.js";
 import { CELL_RESULTS, verifyProject, type Verification } from "../build/verify/verify-project.js";
+import { sumOfScenarios } from "../gate/scenarios/words.js";
 import { integrationReportSchema } from "../gate/verdict.js";
+import { scenarioReportSchema } from "../journal/scenarios.js";
 import { checkProjects, findingsFrom } from "../project/check-paths.js";
 import { fileIn, openProject, rootsAround } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
@@ -31,6 +33,7 @@ const verificationSchema = z.object({
     }),
   ),
   integrations: z.array(integrationReportSchema),
+  scenarios: z.array(scenarioReportSchema),
   errors: z.int(),
   warnings: z.int(),
   report: reportField,
@@ -71,6 +74,7 @@ export const verify = defineCommand({
     const data = {
       cells: results.flatMap(({ project, cells }) => cells.map((cell) => ({ ...cell, project }))),
       integrations: results.flatMap(({ integrations }) => integrations),
+      scenarios: results.flatMap(({ scenarios }) => scenarios),
       errors: count("error"),
       warnings: count("warning"),
     };
@@ -109,10 +113,15 @@ async function verifyRoot(root: string, context: Context, since?: string): Promi
     if (!(error instanceof Refusal) || error.code === "unknown-name") throw error;
     faults.push(faultOfRefusal(error, SETTINGS_FILE));
   }
-  return { cells: [], integrations: [], faults };
+  return { cells: [], integrations: [], scenarios: [], faults };
 }
 
-function summaryOf({ cells, integrations, errors }: z.output<typeof verificationSchema>): string {
+function summaryOf({
+  cells,
+  integrations,
+  scenarios,
+  errors,
+}: z.output<typeof verificationSchema>): string {
   const counts = CELL_RESULTS.flatMap((result) => {
     const count = cells.filter((cell) => cell.result === result).length;
     return count > 0 ? `${count} ${RESULT_WORDS[result]}` : [];
@@ -123,5 +132,6 @@ function summaryOf({ cells, integrations, errors }: z.output<typeof verification
     ...(integrations.length > 0
       ? [`Ran ${counted(integrations.length, "integration test")}.`]
       : []),
+    ...sumOfScenarios(scenarios),
   ].join(" ");
 }

@@ -28,6 +28,12 @@ export const work = defineCommand({
       .min(1)
       .optional()
       .describe("change the behaviour of one cell that passes, as this text says"),
+    scenario: z
+      .string()
+      .optional()
+      .describe(
+        "hand the cells behind this scenario's wrong value to workers, from the last writer back, until it passes",
+      ),
     inPlace: z
       .boolean()
       .optional()
@@ -45,6 +51,7 @@ export const work = defineCommand({
     "mycelium work checkout --agent-command ./my-agent.sh --jobs 2",
     "mycelium work checkout --tdd --agent claude --coder codex",
     "mycelium work order/total --in-place",
+    'mycelium work checkout --scenario "a member ships free"',
     "mycelium work --run-dollars 20 --review",
   ],
   data: launchReportSchema,

@@ -166,7 +166,7 @@ function clipped(text: string): string {
 
 /** The sections that are about the tools, and not about what a manifest may say. */
 const ASIDES =
-  /^## (Limits|Converting|In the editor|Files|Replies|Who answers|Testing|By hand|The history)\s*$/m;
+  /^## (When one fails|Limits|Converting|In the editor|Files|Replies|Who answers|Testing|By hand|The history)\s*$/m;
 /** YAML and JSON have their own of these. */
 const OF_EDN_ALONE = /^## (Schemas|Predicates)\s*$/m;
 
@@ -180,7 +180,7 @@ function languageIn(spellings: ReadonlySet<Spelling>): string {
   const parts = [
     ...partsOf("manifests").filter((part) => hasEdn || !OF_EDN_ALONE.test(part)),
     ...(hasOthers ? partsOf("yaml-and-json") : []),
-    ...["rules", "prompts", "flows"].flatMap(partsOf),
+    ...["rules", "scenarios", "prompts", "flows"].flatMap(partsOf),
   ];
   return [...parts, ...partsOf("runtime").filter((part) => ON_ROWS.test(part))]
     .filter((part) => !ASIDES.test(part))

@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import { openPointsIn } from "../status/vouching-words.js";
 import { counted } from "../syntax/words.js";
+import { SCENARIO_CHECK } from "../journal/scenarios.js";
 import type { FailedIntegration } from "./control/messages.js";
 import { notify, running } from "./notify.js";
 import { cellKey, type PlacedCell, type Projects } from "./projects.js";
@@ -82,7 +83,11 @@ function announce(cells: PlacedCell[], integrations: FailedIntegration[]): void 
     passing.length > 0 && `${subjectOf(passing, "passes", "pass")} the gate.`,
     held.length > 0 && `${subjectOf(held, "waits", "wait")} for your approval.`,
     others.length > 0 && `${subjectOf(others, "is", "are")} not built${reasonOf(others)}.`,
-    ...integrations.map(({ workflow }) => `The integration test of ${workflow} fails.`),
+    ...integrations.map(({ workflow, failure }) =>
+      failure.check === SCENARIO_CHECK
+        ? failure.summary
+        : `The integration test of ${workflow} fails.`,
+    ),
   ];
   const isWell = others.length + integrations.length === 0;
   notify(isWell ? "info" : "warning", sentences.filter(Boolean).join(" "), {

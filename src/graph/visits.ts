@@ -10,6 +10,8 @@ export interface Run {
   data: Data;
   trace: readonly TracedStep[];
   error?: { message: string };
+  /** Present where it is a scenario's: its name, and why it does not pass. */
+  scenario?: { name: string; fault?: string };
 }
 
 export interface TracedStep {

@@ -5,6 +5,7 @@ import { cycleSchema } from "./cycle.js";
 import { evidenceSchema } from "./evidence.js";
 import { answerEventSchema, messageEventSchema } from "./message-events.js";
 import { WORKER_ROLES } from "./roles.js";
+import { scenarioReportSchema } from "./scenarios.js";
 
 export const JOURNAL_VERSION = 1;
 
@@ -160,6 +161,16 @@ export const eventSchema = z.discriminatedUnion("type", [
     top: z.string().optional(),
     failure: failureSchema.optional(),
     culprit: z.string().optional(),
+  }),
+  /** A scenario ran. The digests say what its result rests on. */
+  z.object({
+    type: z.literal("played"),
+    report: scenarioReportSchema,
+    digest: z.string(),
+    /** Each cell that it came to, with the digest of its code. */
+    code: z.array(z.tuple([z.string(), z.string()])),
+    sharedFiles: z.array(z.string()),
+    shared: z.string(),
   }),
   /** A sub-workflow's conductor ended, and told its parent how. */
   z.object({

@@ -5,6 +5,8 @@ import { Mail } from "./mail.js";
 
 export type { JobRecord };
 
+const MOST_PLAYS = 20;
+
 /** What the journal's events add up to. */
 export class Ledger {
   /** Each time that an agent could not work at all, oldest first. */
@@ -21,6 +23,7 @@ export class Ledger {
   private readonly jobs = new Map<string, JobRecord>();
   private readonly attempts = new Map<string, AttemptRecord[]>();
   private readonly verdicts = new Map<string, EventOf<"verdict">[]>();
+  private readonly plays = new Map<string, EventOf<"played">[]>();
   private readonly agreements = new Map<string, Set<string>>();
   private readonly stopped = new Set<string>();
   private readonly pausedRuns = new Set<string>();
@@ -45,6 +48,11 @@ export class Ledger {
 
   jobOf(cell: string): JobRecord | undefined {
     return this.jobs.get(cell);
+  }
+
+  /** The latest results of a scenario, oldest first. */
+  playsOf(workflow: string, name: string): readonly EventOf<"played">[] {
+    return this.plays.get(JSON.stringify([workflow, name])) ?? [];
   }
 
   /** The latest job of every cell that has had one. */
@@ -129,6 +137,12 @@ export class Ledger {
         this.mail.withdrawQuestionsOf(event.cell, event.contract);
         this.jobs.set(event.cell, nextJob(event, this.jobs.get(event.cell)));
         return;
+      case "played": {
+        const { workflow, name } = event.report;
+        const plays = [...this.playsOf(workflow, name), event].slice(-MOST_PLAYS);
+        this.plays.set(JSON.stringify([workflow, name]), plays);
+        return;
+      }
       case "integrated":
         return;
       case "discarded":

@@ -24,6 +24,7 @@ import {
 import { blank, itemOf, type Offer } from "./completion/offer.js";
 import { methods, offersInRule } from "./completion/rules.js";
 import { skeletonOf, snippetsFor } from "./completion/snippets.js";
+import { offersInScenario, offersOfMarks } from "./copies.js";
 import type { Cursor } from "./cursor.js";
 import type { Literal } from "./edits/literal.js";
 import { isSchema } from "./slots.js";
@@ -49,6 +50,12 @@ const OFFERS: Partial<Record<Role | Kind, (cursor: Cursor, gap: Gap) => Offer[]>
   list: offersOfLists,
   item: (cursor, gap) => offersOfItem(cursor, gap, "reads"),
   result: (cursor, gap) => offersOfItem(cursor, gap, "makes"),
+  "scenario-input": offersInScenario,
+  "scenario-resume": offersInScenario,
+  "scenario-output": offersInScenario,
+  "scenario-workflow": offersInScenario,
+  "scenario-exit": offersInScenario,
+  "scenario-step": offersInScenario,
   "example-input": (cursor, gap) => offersInExample(cursor, gap, "reads"),
   "example-output": (cursor, gap) => offersInExample(cursor, gap, "makes"),
 };
@@ -74,6 +81,8 @@ function offersAt(cursor: Cursor, gap: Gap): Offer[] {
   const { shape, parent } = slot;
   const stem = posix.parse(cursor.file).name.replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "-");
   if (!parent) return [skeletonOf(kind, stem)];
+  const marks = offersOfMarks(cursor, gap);
+  if (marks) return marks;
   const owner = nameOf(fieldOf(slot.graph ?? root, "id")) ?? stem;
   const isItem = parent.form.kind !== "map";
   const { fields = {}, holds } = parent.shape;

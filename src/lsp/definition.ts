@@ -8,6 +8,7 @@ import { topLevelOf } from "../project/source/top-level.js";
 import { entriesOf, fieldOf, nameOf, textOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { readText } from "../system/text-file.js";
+import { referenceAt } from "./copies.js";
 import { subjectAt, type Cursor, type OpenFile, type Subject } from "./cursor.js";
 import { formsAround } from "./edits/forms.js";
 import { exitTakenBy } from "./exits.js";
@@ -23,6 +24,8 @@ import { declarationsOf, fragmentAt, fragmentOf, stepsMadeBy } from "./steps.js"
 export function definitionAt(cursor: Cursor): Location[] {
   const type = sourceTypeDefinitionAt(cursor);
   if (type) return [type];
+  const target = referenceAt(cursor)?.target;
+  if (target) return [placeOf(cursor.project.root, target)];
 
   const subject = subjectAt(cursor);
   const shared = subject ? undefined : sharedFileAt(cursor);

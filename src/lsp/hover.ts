@@ -12,7 +12,8 @@ import type { MapSchema, Schema } from "../schema/schema.js";
 import { summarizeType } from "../schema/short/print.js";
 import { nameOf } from "../syntax/form.js";
 import { isEdn } from "../syntax/spelling.js";
-import { bullets, code, fenced, paragraphs } from "../system/markdown.js";
+import { asText, bullets, code, fenced, paragraphs } from "../system/markdown.js";
+import { referenceAt } from "./copies.js";
 import { subjectAt, type Cursor, type Subject } from "./cursor.js";
 import { usesLike, type KeyUse } from "./keys.js";
 import { rangeOf } from "./places.js";
@@ -51,6 +52,13 @@ const YAML: Style = {
 export function hoverAt(cursor: Cursor): Hover | null {
   const type = sourceTypeHoverAt(cursor);
   if (type) return type;
+  const reference = referenceAt(cursor);
+  if (reference?.words) {
+    return {
+      contents: { kind: MarkupKind.Markdown, value: reference.words },
+      range: rangeOf(reference.span),
+    };
+  }
   const subject = subjectAt(cursor);
   const value = subject && describe(cursor, subject, isEdn(subject.span) ? CLOJURE : YAML);
   if (!subject || !value) return null;
@@ -207,9 +215,4 @@ function lineOf(use: KeyUse, here: Workflow | undefined, style: Style): string {
 function block({ language }: Style, parts: (string | undefined)[]): string {
   const text = parts.filter(Boolean).join("\n");
   return text && fenced(text, language);
-}
-
-/** A manifest's text must not become a link, or an image that the editor would fetch. */
-function asText(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\\`*_[\]()<>#!|~&:$]/g, "\\$&");
 }

@@ -41,7 +41,7 @@ export function keyAt(catalog: Catalog, file: string, offset: number): KeyUse | 
     const found = usesIn(workflow).find(isHere);
     if (found) return found;
   }
-  return catalog.contracts().flatMap(usesOfCell).find(isHere);
+  return [...catalog.contracts().flatMap(usesOfCell), ...usesInScenarios(catalog)].find(isHere);
 }
 
 /**
@@ -52,8 +52,9 @@ export function usesLike(catalog: Catalog, use: KeyUse): KeyUse[] {
   const graphs = catalog.manifests().flatMap((file) => {
     return catalog.workflowIn(file) ?? catalog.fragmentIn(file) ?? [];
   });
+  const shown = usesInScenarios(catalog);
   const groups = [
-    ...[...new Set([use.workflow ?? [], graphs].flat())].map((it) => groupOf(it, use.key)),
+    ...[...new Set([use.workflow ?? [], graphs].flat())].map((it) => groupOf(it, use.key, shown)),
     ...catalog.contracts().map((cell) => {
       const uses = usesOfCell(cell).filter(({ key }) => key === use.key);
       return { uses, ties: uses.flatMap(tiesOf) };
@@ -77,8 +78,9 @@ interface Group {
   readonly ties: readonly (string | Workflow)[];
 }
 
-function groupOf(workflow: Workflow, name: string): Group {
-  const uses = usesIn(workflow).filter(({ key }) => key === name);
+function groupOf(workflow: Workflow, name: string, shown: readonly KeyUse[]): Group {
+  const all = [...usesIn(workflow), ...shown.filter((use) => use.workflow === workflow)];
+  const uses = all.filter(({ key }) => key === name);
   const children = childrenOf(workflow).filter((child) => hasKey(child, name));
   return { uses, ties: [workflow, ...children, ...uses.flatMap(tiesOf)] };
 }
@@ -165,10 +167,10 @@ function usesOfStep(step: Step): KeyUse[] {
 function usesOfCell(cell: Cell): KeyUse[] {
   const { input, output, resume, examples, prompt } = cell;
   const outputs = output.kind === "single" ? [output.schema] : [...output.schemas.values()];
-  const shown = examples
-    .flatMap(({ span }) => ["input", "output"].map((part) => fieldOf(span as Form, part)))
-    .flatMap(entriesOf)
-    .map(({ key }): KeyUse => ({ key: nameOf(key) ?? "", span: key, role: "example" }));
+  const shown = examples.flatMap(({ span, expanded }) => {
+    const parts = ["input", "output"] as const;
+    return parts.flatMap((part) => keysShownIn(expanded?.[part] ?? fieldOf(span as Form, part)));
+  });
   return [
     ...declared("reads", input),
     ...[...outputs, resume].flatMap((schema) => declared("makes", schema)),
@@ -178,6 +180,24 @@ function usesOfCell(cell: Cell): KeyUse[] {
       .map(({ key, span }): KeyUse => ({ key, span, role: "rule" })),
     ...(prompt?.variables ?? []).flatMap((path) => mentioned("variable", path.slice(0, 1))),
   ].map((use) => ({ ...use, cell }));
+}
+
+/** Those that a copy brings along are where its sample has them. */
+function keysShownIn(data: Form | undefined): KeyUse[] {
+  return entriesOf(data).map(({ key }) => ({ key: nameOf(key) ?? "", span: key, role: "example" }));
+}
+
+/** Each has the workflow that is run, which need not be the one that the scenario stands in. */
+function usesInScenarios(catalog: Catalog): KeyUse[] {
+  return catalog
+    .workflows()
+    .flatMap(({ scenarios = [] }) => scenarios.flatMap(({ runs }) => runs))
+    .flatMap(({ input, output, workflow: { name } }) => {
+      const workflow = catalog.workflowNamed(name);
+      return workflow
+        ? [input, output].flatMap(keysShownIn).map((use) => ({ ...use, workflow }))
+        : [];
+    });
 }
 
 function mentioned(role: KeyUse["role"], mentions: readonly Mention[]): KeyUse[] {

@@ -33,6 +33,11 @@ export function outlineOf({ workflow, isLastGood, findings }: ShownWorkflow): Wo
     ownCells: ownCellIdsOf(workflow),
     subWorkflows: subWorkflowsOf(workflow).map(({ id }) => id),
     ...(prompts.size > 0 && { prompts: [...prompts.values()] }),
+    ...(workflow.scenarios && {
+      scenarios: workflow.scenarios.map(({ name, doc, span }) => {
+        return { name, doc, location: locationOf(span) };
+      }),
+    }),
   };
 }
 

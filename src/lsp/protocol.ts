@@ -80,6 +80,8 @@ export interface WorkflowOutline {
   subWorkflows: string[];
   /** Present where it has cells that a model or an agent answers. Those are not among `cells`. */
   prompts?: CellOutline[];
+  /** Present where it has any. */
+  scenarios?: { name: string; doc: string; location: Location }[];
 }
 
 export interface CellOutline {

@@ -3,7 +3,7 @@ import type { ManifestKind } from "../manifest/files.js";
 import { entryIn, ROOTS, type Role, type Shape } from "../manifest/grammar.js";
 import { nameOf, type Form, type MapForm, type TextForm } from "../syntax/form.js";
 
-/** A key or a value, with what the grammar expects of it. A schema or a predicate is one slot. */
+/** A key or a value, with what the grammar expects of it. A schema, a predicate or a piece of data is one slot. */
 export interface Slot extends Surroundings {
   readonly form: Form;
   readonly shape: Shape;
@@ -41,7 +41,8 @@ export function slotsIn(root: Form, kind: ManifestKind): Slot[] {
 
   function visit(form: Form, shape: Shape, around: Surroundings): void {
     const parent = { form, shape };
-    if (isSchema(shape) || isExpression(shape)) slots.push({ ...around, form, shape });
+    const isData = shape.kind === "data" && !(shape.table && form.kind === "map");
+    if (isSchema(shape) || isExpression(shape) || isData) slots.push({ ...around, form, shape });
     else if (form.kind === "map") {
       const isGraph = shape.title === "workflow" || shape.title === "fragment";
       visitMap(form, shape, isGraph ? { parent, graph: form } : { ...around, parent });

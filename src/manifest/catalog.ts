@@ -89,6 +89,12 @@ export class Catalog {
     return this.documents.index().workflows.get(id) ?? [];
   }
 
+  /** `near` is the workflow that asks, which may lie outside workflows/. */
+  workflowNamed(id: string, near?: Workflow): Workflow | undefined {
+    const [document] = this.workflowsWithId(id);
+    return near?.id === id ? near : document && this.workflowIn(document.source.file);
+  }
+
   /** The file changed, appeared or went. Only what depends on it is dropped. */
   forget(file: string): void {
     if (file === this.documents.sourceTypesFile()) {

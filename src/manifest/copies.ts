@@ -148,14 +148,11 @@ export class Copier {
       const meant = nearMiss(name, [...nearby.keys(), ...samples.keys()]);
       const fault = `No sample, and nothing before this place, is named ${inQuotes(name)}.`;
       const words = suggesting(fault, meant, ` ${asData(COPY)}`);
-      // A fix puts the suggestion in place of the whole reference.
-      const isWhole = nameOf(reference) === name;
-      this.report({
-        code: "bad-copy",
-        span: reference,
-        ...(isWhole ? words : { message: words.message }),
-      });
-      return undefined;
+      this.refuse(
+        reference,
+        words.message,
+        nameOf(reference) === name ? words.suggestion : undefined,
+      );
     }
     if (other) {
       const files = [row, other].map(({ span }) => span.source.file).join(" and ");
@@ -247,18 +244,20 @@ export class Copier {
     return size;
   }
 
-  private refuseKey(span: Span, subject: string, holder: Form, key: string): never {
+  private refuseKey(span: Form, subject: string, holder: Form, key: string): never {
     const items = itemsOf(holder);
     if (items) {
       const count = `${items.length} ${items.length === 1 ? "item" : "items"}`;
       this.refuse(span, `${subject} no item ${key}: it is a list of ${count}, counted from 0.`);
     }
     const fault = `${subject} no key ${inQuotes(key)}.`;
-    this.refuse(span, suggesting(fault, nearMiss(key, keysOf(holder))).message);
+    const words = suggesting(fault, nearMiss(key, keysOf(holder)));
+    this.refuse(span, words.message, keyIn(span) === key ? words.suggestion : undefined);
   }
 
-  private refuse(span: Span, message: string): never {
-    this.report({ code: "bad-copy", span, message });
+  /** A fix puts the suggestion in place of the whole span. */
+  private refuse(span: Span, message: string, suggestion?: string): never {
+    this.report({ code: "bad-copy", span, message, suggestion });
     throw new Unreadable();
   }
 }

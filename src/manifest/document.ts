@@ -1,5 +1,13 @@
 import type { Scope } from "../schema/malli/registry.js";
-import { entriesOf, fieldOf, itemsOf, nameOf, type Form, type Tree } from "../syntax/form.js";
+import {
+  entriesOf,
+  fieldOf,
+  itemsOf,
+  nameOf,
+  type Form,
+  type Pair,
+  type Tree,
+} from "../syntax/form.js";
 import { nearMiss } from "../syntax/near-miss.js";
 import type { Problem } from "../syntax/problem.js";
 import { readTree } from "../syntax/read.js";
@@ -143,7 +151,10 @@ const TELLING_KEYS = [
 
 function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind | undefined {
   const has = (key: string): boolean => fieldOf(root, key) !== undefined;
-  const isShared = folder === "contracts" && samplesAtTop(root)?.kind === "map";
+  const isOurs = ({ key }: Pair): boolean =>
+    /^(samples|schemas|doc|x-.*|\$schema|.*\/.*)$/.test(nameOf(key) ?? "");
+  const isShared =
+    folder === "contracts" && samplesAtTop(root)?.kind === "map" && entriesOf(root).every(isOurs);
   const isForeign = complete && entriesOf(root).length > 0 && !TELLING_KEYS.some(has);
   if (isForeign || (complete && root && !isEdn(root) && !hasOurShape(root) && !isShared))
     return undefined;

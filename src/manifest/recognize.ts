@@ -8,7 +8,9 @@ const START = key("start|entry");
 const ROUTES = key("edges|pipeline");
 const FRAGMENTS = key("fragments");
 const EXITS = key("exits");
-const SAMPLES = /^[\t [{-]*["']?samples["']?[ \t]*:/m;
+/** At the top of a file: in YAML at the margin, and in JSON as its first key or one level in. */
+const SAMPLES =
+  /^(?:(?:- |[[{\s]{0,12}[[{]\s{0,12})?["']?samples["']?|(?: {1,4}|\t)"samples")[ \t]*:/m;
 const CONTRACT = [key("id"), key("schema|transitions|requires"), key("input|output|doc")];
 const OTHER_TOOL = /^["']?(?:jobs|apiVersion|openapi|asyncapi|swagger|nbformat)["']?[ \t]*:/m;
 

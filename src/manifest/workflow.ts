@@ -317,3 +317,12 @@ export type Constraint = { readonly span: Span } & (
   | { readonly type: "never-together"; readonly cells: readonly Mention[] }
   | { readonly type: "always-reachable"; readonly cell: Mention }
 );
+
+/** A workflow's steps, then those of the workflows inside it. Each workflow is entered once. */
+export function stepsInside(outermost: Workflow): Step[] {
+  const workflows = new Set([outermost]);
+  for (const { steps } of workflows) {
+    for (const step of steps.values()) if (step.kind === "workflow") workflows.add(step.workflow);
+  }
+  return [...workflows].flatMap(({ steps }) => [...steps.values()]);
+}

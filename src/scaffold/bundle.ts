@@ -71,7 +71,7 @@ function lateCallOf(cell: string): string {
 }
 
 /** Under the paths that the library expects, wherever the project keeps them. */
-function manifestsOf({ catalog, folders }: Project): Map<string, string> {
+export function manifestsOf({ catalog, folders }: Project): Map<string, string> {
   const spliced = catalog
     .workflows()
     .flatMap(({ steps }) => [...steps.values()].map(({ span }) => span.source.file));

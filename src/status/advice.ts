@@ -1,3 +1,4 @@
+import { adviceOnScenarios } from "../gate/scenarios/words.js";
 import { gistOf, pressingFirst } from "../journal/message-words.js";
 import { counted } from "../syntax/words.js";
 import type { NextStep } from "../system/refusal.js";
@@ -128,6 +129,9 @@ function adviceOnWork({ workflows, totals, checkout }: Status): NextStep[] {
     ];
   }
   if (totals.working > 0) return [];
+  const scenarios = workflows.flatMap((it) => it.scenarios ?? []);
+  const handOver = adviceOnScenarios(scenarios);
+  if (handOver.length > 0) return handOver;
   const unfolded = cells.find(({ awaitsFolding }) => awaitsFolding);
   if (unfolded) {
     const why = "tests each sub-workflow as a whole, and folds it into its parent";
@@ -141,6 +145,9 @@ function adviceOnWork({ workflows, totals, checkout }: Status): NextStep[] {
         why: "brings the verified cells to your branch",
       },
     ];
+  }
+  if (scenarios.some(({ state }) => state !== "passing")) {
+    return [{ command: "mycelium test", why: "runs the scenarios, of which some do not pass yet" }];
   }
   if (workflows.some(({ isServable }) => isServable)) {
     return [{ command: "mycelium serve", why: "every cell passes, and there are triggers" }];

@@ -3,6 +3,7 @@ import { failureSchema, PHASES, usageSchema } from "../journal/events.js";
 import { evidenceSchema } from "../journal/evidence.js";
 import { messageSchema } from "../journal/message-events.js";
 import { WORKER_ROLES } from "../journal/roles.js";
+import { scenarioResultSchema } from "../journal/scenarios.js";
 
 export const CELL_STATES = ["pending", "working", "passing", "failing"] as const;
 export type CellState = (typeof CELL_STATES)[number];
@@ -79,6 +80,16 @@ const cellStatusSchema = z.object({
     .optional(),
 });
 
+const scenarioStatusSchema = z.object({
+  name: z.string(),
+  /** From 1, in its workflow's file. */
+  line: z.int(),
+  state: z.enum(["pending", "passing", "failing"]),
+  reason: z.string(),
+
+  suspects: scenarioResultSchema.shape.suspects,
+});
+
 const conductorStatusSchema = z.object({
   workflow: z.string(),
   branch: z.string(),
@@ -121,6 +132,8 @@ export const statusSchema = z.object({
       isPart: z.boolean().optional(),
       /** Those that a model or an agent answers. They need no worker, and are in no total. */
       prompts: z.array(z.object({ id: z.string(), kind: z.enum(["prompt", "agent"]) })),
+      /** Absent where it has none. */
+      scenarios: z.array(scenarioStatusSchema).optional(),
       /** True where it has a schedule or a webhook. */
       isServable: z.boolean(),
     }),
@@ -138,6 +151,7 @@ export const statusSchema = z.object({
 });
 
 export type CellStatus = z.output<typeof cellStatusSchema>;
+export type ScenarioStatus = z.output<typeof scenarioStatusSchema>;
 export type Status = z.output<typeof statusSchema>;
 export type ConductorStatus = z.output<typeof conductorStatusSchema>;
 export type WorkflowStatus = Status["workflows"][number];

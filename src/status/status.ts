@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { checkWorkflow } from "../analysis/check.js";
+import { checkScenarios, checkWorkflow } from "../analysis/check.js";
 import { codeDigestOf, verificationOf, type VerificationState } from "../gate/verification.js";
 import { readinessOf } from "../git/checkouts.js";
 import type { FileReader } from "../git/committed-files.js";
@@ -35,6 +35,7 @@ import { readText } from "../system/text-file.js";
 import { historyOf } from "./attempt-history.js";
 import { conductorStatuses } from "./conductor-status.js";
 import { REASONS } from "./reasons.js";
+import { scenarioStatuses } from "./scenario-status.js";
 import type { CellState, CellStatus, Status } from "./status-shape.js";
 import type { Unlanded } from "./unlanded.js";
 import { viewOf, withVouching, type View } from "./vouching.js";
@@ -88,10 +89,15 @@ export function workflowsIn(view: View, only?: Workflow): Status["workflows"] {
     return {
       id: workflow.id,
       file: workflow.span.source.file,
-      errors: errorsIn([workflow]).length + staleTypesIn(project).length,
+      errors: [
+        ...errorsIn([workflow]),
+        ...staleTypesIn(project),
+        ...checkScenarios(project.catalog, workflow),
+      ].length,
       warnings: checkWorkflow(workflow).filter(({ severity }) => severity === "warning").length,
       cells: own,
       prompts: promptCellsOf(workflow),
+      scenarios: workflow.scenarios && scenarioStatuses(workflow, view),
       isServable: workflow.triggers?.some(({ type }) => type !== "manual") ?? false,
       conductors:
         conductor.children.length > 0 ? conductorStatuses(conductor, own, view) : undefined,

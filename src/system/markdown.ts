@@ -35,3 +35,8 @@ export function section(title: string, ...parts: (string | false | undefined)[])
 function longestRunOfBackticks(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }
+
+/** A manifest's text must not become a link, or an image that the editor would fetch. */
+export function asText(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[\\`*_[\]()<>#!|~&:$]/g, "\\$&");
+}

@@ -42,6 +42,43 @@ function wholeEdn(code) {
   return code.replace(/^:[\w-]+\s([^]*)/, "{:cells {:start $1} :edges {:start :end}}");
 }
 
+/** What a block of scenarios, samples or examples needs around it. Undefined for any other block. */
+function withItsWorkflows(code) {
+  const { cells, scenarios, samples, examples } = parseYaml(code);
+  const workflow = (id, cell, rest = {}) =>
+    JSON.stringify({ id, cells: { start: { id, ...cell } }, edges: { start: "end" }, ...rest });
+  const rows = "Array<{ sku: string; price: int }>";
+  if (cells) return undefined;
+  if (samples) return { "contracts/samples.yaml": code, "mycelium.json": "{}" };
+  if (examples) {
+    const schema = { input: { "coupon?": "string", rows }, output: { rows } };
+    return {
+      "workflows/main.yaml": workflow("main", { schema, examples }),
+      "contracts/samples.yaml": BLOCKS.find((it) => it.file === "contracts/samples.yaml").code,
+    };
+  }
+  const order = { "order-id": "string" };
+  const returns = {
+    cells: {
+      start: { id: "ask", schema: { input: order } },
+      approve: {
+        id: "approve",
+        schema: { output: { status: "string" } },
+        resume: { approved: "boolean" },
+      },
+    },
+    edges: { start: "approve", approve: "end" },
+  };
+  return (
+    scenarios && {
+      "workflows/place.yaml": workflow("place-order", {
+        schema: { input: { sku: "string" }, output: order },
+      }),
+      "workflows/return.yaml": workflow("return-order", {}, { ...returns, scenarios }),
+    }
+  );
+}
+
 describe("a manifest in the docs has no errors:", () => {
   for (const { place, language, code, file } of blocksIn("clojure", "edn", "yaml")) {
     it(place, async () => {
@@ -51,10 +88,13 @@ describe("a manifest in the docs has no errors:", () => {
       const files = isContracts
         ? { "contracts/main.yaml": text, "mycelium.json": "{}" }
         : language === "yaml"
-          ? { "workflows/main.yaml": wholeYaml(text) }
+          ? (withItsWorkflows(text) ?? { "workflows/main.yaml": wholeYaml(text) })
           : { "workflows/main.edn": wholeEdn(text) };
       const checked = await checkPaths([], project(files, { git: false }).root);
-      assert.equal(checked.files.length, 1);
+      assert.equal(
+        checked.files.length,
+        Object.keys(files).filter((it) => it.includes("/")).length,
+      );
       // The code that a `$from` names is not on the page.
       const errors = checked.findings.filter(
         ({ severity, code }) => severity === "error" && code !== "unread-type",

@@ -49,10 +49,17 @@ export class RunStrip {
     this.element.hidden = !run;
     if (!run) return;
     const place = at === undefined ? counted(steps, "step") : `step ${at + 1} of ${steps}`;
-    const text = [`Run ${run.status}`, place, run.error?.message].filter(Boolean).join(" · ");
+    const { scenario, status, error } = run;
+    const heading = scenario
+      ? [`Scenario: ${scenario.name}`, scenario.fault ?? status]
+      : [`Run ${status}`];
+    const text = [...heading, place, !scenario?.fault && error?.message]
+      .filter(Boolean)
+      .join(" · ");
+    const glyph = GLYPH_OF[scenario ? (scenario.fault ? "failed" : "completed") : status];
     if (this.words.textContent === text) return;
     this.words.textContent = this.words.title = text;
-    setAttributes(this.glyph, { "data-state": GLYPH_OF[run.status] });
-    this.glyph.replaceChildren(icon(GLYPH_OF[run.status]));
+    setAttributes(this.glyph, { "data-state": glyph });
+    this.glyph.replaceChildren(icon(glyph));
   }
 }

@@ -112,6 +112,16 @@ export const DATA = {
       "Correct the example or the schema. A flaw that several examples share is reported at the first.",
     example: oneCell(":schema {:input {:n :int}} :examples [{:input {:n 1.5}}]", TO_END),
   },
+  "bad-scenario": {
+    meaning:
+      "A scenario does not meet the schemas of a workflow that it runs, or names what is not there.",
+    remedy:
+      "Correct the scenario or the workflow. To show that a wrong input is refused, give the scenario the status `failed`, and no `at`.",
+    example: oneCell(
+      ":schema {:input {:n :int}}",
+      `${TO_END} :scenarios [{:name "half" :input {:n 1.5}}]`,
+    ),
+  },
   "bad-copy": {
     meaning: "A `$copy` names nothing, or its changes do not fit what it copies.",
     remedy:

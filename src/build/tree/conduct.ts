@@ -99,8 +99,13 @@ export class Conducting {
     const failed = await scheduler.integrate(this.target, workflows, (cell) =>
       this.mend(scheduler, cell),
     );
-    if (failed)
-      return { state: "failing", message: `Its integration test, ${failed.file}, fails.` };
+    if (failed) {
+      const { test, failure } = failed;
+      const message = test?.failure
+        ? `Its integration test, ${test.file}, fails.`
+        : failure?.summary;
+      return { state: "failing", message: message ?? "" };
+    }
     // Another launcher's test may have blamed a cell while this one waited for its turn.
     const unfinished =
       before.length > 0

@@ -81,6 +81,7 @@ export async function affectedBetween(
     const files = [contract, source, test, ...sharedFilesOf(cell, project.settings)];
     return before.terms.get(cell.id) !== termsOf(cell) || isReached(files);
   });
+  const { fakes, resources } = project.settings.paths;
   const isRewired = paths.some((path) => manifests.has(path));
   const workflows = project.catalog
     .workflows()
@@ -88,7 +89,8 @@ export async function affectedBetween(
       (workflow) =>
         isRewired ||
         cells.some(({ workflows }) => workflows.includes(workflow.id)) ||
-        isReached([integrationTestOf(project, workflow)]),
+        isReached([integrationTestOf(project, workflow)]) ||
+        (workflow.scenarios !== undefined && isReached([fakes, resources])),
     );
   return { cells, workflows };
 }

@@ -1,8 +1,10 @@
 // What `verify` says of a cell or a file, at the place where a reviewer would look.
 import type { Finding } from "../../analysis/finding.js";
+import { accountOf, adviceOnScenarios } from "../../gate/scenarios/words.js";
 import { excerptOf, type IntegrationReport } from "../../gate/verdict.js";
 import type { CellVerdict } from "../../gate/verify.js";
 import type { Failure } from "../../journal/events.js";
+import type { ScenarioReport } from "../../journal/scenarios.js";
 import type { ProjectCell } from "../../project/cells.js";
 import type { OutdatedFile } from "../../scaffold/outdated.js";
 import { locationOf, type Location } from "../../syntax/source.js";
@@ -65,6 +67,18 @@ export function faultsOfIntegration({ workflow, file, failure }: IntegrationRepo
   const place = placeIn(failure, [file]) ?? at(file);
   const message = wordsOf(failure);
   return [{ ...place, severity: "error", code: "failing-workflow", message, next }];
+}
+
+export function faultsOfScenario(report: ScenarioReport): Fault[] {
+  const { state, name, file, line, message } = report;
+  const subject = `The scenario ${JSON.stringify(name)}`;
+  if (state === "passing") return [];
+  if (state === "waiting") {
+    const words = `${subject} cannot run yet. ${message}`;
+    return [{ ...at(file, line), severity: "warning", code: "waiting-scenario", message: words }];
+  }
+  const [words, next] = [`${subject} fails. ${accountOf(report)}`, adviceOnScenarios([report])];
+  return [{ ...at(file, line), severity: "error", code: "failing-scenario", message: words, next }];
 }
 
 export function faultOfRefusal({ code, message, location, next }: Refusal, file: string): Fault {

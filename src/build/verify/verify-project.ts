@@ -1,18 +1,20 @@
 // `mycelium verify` on one project whose manifests have no errors. The journal has no say in it.
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import { withCleanCheckout } from "../../gate/checkout.js";
+import { withCleanCheckout, type Checkout } from "../../gate/checkout.js";
 import { warningsOnTypes } from "../../gate/checks/types.js";
 import { testWorkflows } from "../../gate/integration.js";
 import { isOld, marksFor, savedVersionOf, type Version } from "../../gate/old-code.js";
+import { runScenarios } from "../../gate/scenarios/run.js";
 import type { IntegrationReport } from "../../gate/verdict.js";
 import { verifyAt, verifySaved, type CellVerdict } from "../../gate/verify.js";
 import { git } from "../../git/git.js";
 import { commitOf, mergeBase } from "../../git/repository.js";
-import type { Workflow } from "../../manifest/workflow.js";
+import type { ScenarioReport } from "../../journal/scenarios.js";
 import { buildContextOf, type BuildContext, type Session } from "../../project/build-context.js";
 import { cellsOfProject, settleCells, type ProjectCell } from "../../project/cells.js";
 import type { Project } from "../../project/project.js";
+import { scenariosAbout } from "../../project/scenarios.js";
 import { refuseClashes } from "../../project/selection.js";
 import { surroundingsOf } from "../../project/surroundings.js";
 import { isUnwritten } from "../../scaffold/marks.js";
@@ -23,6 +25,7 @@ import { snapshot } from "../in-place/snapshot.js";
 import { affectedBetween, everythingIn, type Affected } from "./affected.js";
 import {
   faultsOfIntegration,
+  faultsOfScenario,
   faultsOfVerdict,
   outdatedFile,
   staleCell,
@@ -35,6 +38,7 @@ export const CELL_RESULTS = ["passed", "failed", "stale", "unwritten", "unaffect
 export interface Verification {
   readonly cells: { id: string; result: (typeof CELL_RESULTS)[number] }[];
   readonly integrations: IntegrationReport[];
+  readonly scenarios: ScenarioReport[];
   /** Their files are from the project's root. */
   readonly faults: Fault[];
 }
@@ -42,7 +46,7 @@ export interface Verification {
 /** Where the code is tried, and how much of it. */
 interface Trial extends Affected {
   judge(cells: readonly ProjectCell[]): Promise<CellVerdict[]>;
-  integrate(workflows: readonly Workflow[]): Promise<IntegrationReport[]>;
+  inCheckout<T>(work: (checkout: Checkout) => Promise<T>): Promise<T>;
 }
 
 export async function verifyProject(
@@ -77,13 +81,20 @@ export async function verifyProject(
   });
   const unfinished = cells
     .filter(({ result }) => result !== "passed" && result !== "unaffected")
-    .flatMap(({ cell }) => cell.workflows);
-  const integrations = await trial.integrate(
-    trial.workflows.filter(({ id }) => !unfinished.includes(id)),
+    .map(({ cell }) => cell);
+  const whole = trial.workflows.filter(
+    ({ id }) => !unfinished.some((it) => it.workflows.includes(id)),
   );
+  const integrations =
+    whole.length > 0 ? await trial.inCheckout((it) => testWorkflows(whole, it)) : [];
+  const due = scenariosAbout(project, trial.workflows);
+  const notPassing = new Set(unfinished.map(({ id }) => id));
+  const scenarios =
+    due.length > 0 ? await trial.inCheckout((it) => runScenarios(due, it, { notPassing })) : [];
   return {
     cells: cells.map(({ cell, result }) => ({ id: cell.id, result })),
     integrations,
+    scenarios,
     faults: [
       ...outdated.filter(({ file }) => !ignored.includes(file)).map(outdatedFile),
       ...unwritten.map(unwrittenCell),
@@ -93,6 +104,7 @@ export async function verifyProject(
         return verdict ? faultsOfVerdict(cell, verdict) : [];
       }),
       ...integrations.flatMap(faultsOfIntegration),
+      ...scenarios.flatMap(faultsOfScenario),
     ],
   };
 }
@@ -111,7 +123,7 @@ async function trialOf(
     return {
       ...everythingIn({ project, cells: cellsOfProject(project) }),
       judge: (cells) => verifySaved(project, cells, { env, signal }),
-      integrate: (workflows) => testWorkflows(workflows, checkout),
+      inCheckout: (work) => work(checkout),
     };
   }
   const context = buildContextOf(project, history.repository, session);
@@ -127,10 +139,7 @@ async function trialOf(
         session.report(`${failure ? "✗" : "✓"} ${cell.id}`);
         return { id: cell.id, passed: !failure, failure, warnings };
       }),
-    integrate: async (workflows) =>
-      workflows.length === 0
-        ? []
-        : withCleanCheckout(context, commit, (checkout) => testWorkflows(workflows, checkout)),
+    inCheckout: (work) => withCleanCheckout(context, commit, work),
   };
 }
 

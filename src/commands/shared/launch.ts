@@ -4,6 +4,7 @@ import { AGENT_NAMES } from "../../agents/registry.js";
 import { launch, type LaunchOptions } from "../../build/launch.js";
 import { progressTableOf } from "../../build/progress-table.js";
 import type { CellReport, LaunchReport } from "../../build/report-shape.js";
+import { describeScenario } from "../../gate/scenarios/words.js";
 import { describeIntegration } from "../../gate/verdict.js";
 import { findRepository, requireRepository } from "../../git/repository.js";
 import type { Role } from "../../journal/roles.js";
@@ -75,6 +76,7 @@ export const RUN_FLAGS = {
 export function describeLaunch({
   cells,
   integrations = [],
+  scenarios = [],
   conductors = [],
 }: LaunchReport): string {
   const distinct = new Map(cells.map((cell) => [`${cell.id} ${cell.state}`, cell]));
@@ -90,6 +92,7 @@ export function describeLaunch({
   const lines = [
     ...[...groups.values()].map(describeGroup),
     ...integrations.map(describeIntegration),
+    ...scenarios.map(describeScenario),
     ...conductors.map(({ workflow, state, message }) => `${MARKS[state]} ${workflow}: ${message}`),
   ];
   if (cells.filter(({ usage }) => usage?.length).length > 1)
@@ -152,10 +155,11 @@ export async function launchCells(
     show?.([]);
   });
   const allowed = options.prepare ? ["passing", "working", "pending"] : ["passing", "working"];
-  const { integrations = [], conductors = [] } = data;
+  const { integrations = [], scenarios = [], conductors = [] } = data;
   const isWhole =
     options.prepare === true ||
     (integrations.every(({ passed }) => passed) &&
+      scenarios.every(({ state }) => state !== "failing") &&
       conductors.every(({ state }) => state !== "failing"));
   const ok =
     isWhole && data.cells.every((cell) => cell.awaitsApproval ?? allowed.includes(cell.state));

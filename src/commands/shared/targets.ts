@@ -7,6 +7,7 @@ import { buildContextOf, type BuildContext } from "../../project/build-context.j
 import { settleCells } from "../../project/cells.js";
 import { findingsFrom } from "../../project/check-paths.js";
 import { findWorkflow, projectAt, type Project } from "../../project/project.js";
+import { scenarioErrorsIn } from "../../project/scenarios.js";
 import { errorsIn, select, staleTypesIn, type Choice } from "../../project/selection.js";
 import { refreshTypes, type Refreshed } from "../../project/source-types/refresh.js";
 import { formatFiles } from "../../scaffold/formatter.js";
@@ -39,7 +40,7 @@ export function resolveTargets(
     return !complete && choices.some(({ cell }) => cell.workflows.includes(id));
   });
   const errors = errorsIn([...named, ...choices.map((choice) => choice.workflow), ...unreadable]);
-  errors.push(...staleTypesIn(project));
+  errors.push(...staleTypesIn(project), ...scenarioErrorsIn(project, named));
   return { project, choices, named, errors: findingsFrom(cwd, project.root, errors) };
 }
 

@@ -35,8 +35,9 @@ import { answer } from "./messages.js";
 import { commandNamed } from "./perform.js";
 import { pullRequest } from "./pull-request.js";
 import { resume, run } from "./run.js";
+import { handOverScenario, showScenario } from "./scenarios.js";
 import { approve, changes, logs, quietly, showTerminal } from "./steering.js";
-import { subjectSchema } from "./subject.js";
+import { subjectOf } from "./subject.js";
 import { openTour } from "./tour.js";
 import { done, land, openWorktree } from "./workers.js";
 
@@ -52,6 +53,8 @@ const EDITOR_ONLY: Record<EditorOnlyName, Action> = {
     graph.openPanel("workflow");
   },
   openMap: ({ graph }) => graph.openPanel("project"),
+  showScenario,
+  handOverScenario,
   acceptAndBuild,
   showProposalGraph: showGraphOfProposal,
   copyBrief,
@@ -114,7 +117,7 @@ export async function act(editor: Editor, name: string, given: unknown): Promise
   const action = ACTIONS.get(entry.name) ?? generalAction(commandNamed(entry.name));
   try {
     if (entry.needsTrust && !vscode.workspace.isTrusted) refuseUntrusted(entry);
-    await action(editor, subjectSchema.safeParse(given).data ?? {});
+    await action(editor, subjectOf(given));
   } catch (error) {
     if (error instanceof Dismissed) return;
     editor.log.error(`${entry.title} failed.`, error);

@@ -15,6 +15,7 @@ import type { Subject } from "./subject.js";
 const GRAPH_LANGUAGES = new Map(Object.entries({ svg: "xml", html: "html", json: "json" }));
 
 const testData = z.object({
+  scenarios: z.array(z.object({ state: z.string() })),
   cells: z.array(z.object({ id: z.string(), warnings: z.array(z.string()) })),
 });
 const briefData = z.object({ cell: z.string(), text: z.string() });
@@ -97,11 +98,17 @@ export async function scaffold(editor: Editor, subject: Subject): Promise<void> 
 export async function test(editor: Editor, subject: Subject): Promise<void> {
   const command = commandNamed("test");
   const { target, input } = await askForInput(editor, command, subject);
-  const result = await perform(editor, command, target.root, input);
+  const { scenario } = subject;
+  const result = await perform(editor, command, target.root, { ...input, scenario });
   stopAtErrors(result);
-  const { cells } = testData.parse(result.data);
+  const { cells, scenarios } = testData.parse(result.data);
   const [first, second] = cells;
-  if (first && result.ok && cells.every(({ warnings }) => warnings.length === 0)) {
+  if (
+    first &&
+    result.ok &&
+    scenarios.every(({ state }) => state === "passing") &&
+    cells.every(({ warnings }) => warnings.length === 0)
+  ) {
     endWith("info", second ? `All ${cells.length} cells pass.` : `${first.id} passes.`);
   }
   await showResult(editor, command, result, target.cell ?? target.workflow);

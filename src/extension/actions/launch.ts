@@ -80,6 +80,26 @@ export async function retry(editor: Editor, subject: Subject): Promise<void> {
   (await startWorker(editor, { root, id, workflow }, argv, agents))?.show(true);
 }
 
+/** One launcher takes these cells in turn, until the scenario passes. */
+export async function handOver(
+  editor: Editor,
+  cell: { root: string; id: string; workflow: string },
+  wanted: { targets: string[]; scenario: string },
+): Promise<void> {
+  const { root, id, workflow } = cell;
+  await offerToSave(editor, root);
+  const { result, input } = await prepare(editor, root, {
+    ...wanted,
+    workflow,
+    ...agentSettings(root),
+  });
+  stopAtErrors(result);
+  const { agents = [] } =
+    launchReportSchema.parse(result.data).cells.find((it) => it.id === id) ?? {};
+  const argv = argvOf(commandNamed("work"), { ...input, commit: false });
+  (await startWorker(editor, cell, argv, agents))?.show(true);
+}
+
 /** Gives the worker's terminal, unless the worker is the user, who gets the files instead. */
 async function startWorker(
   editor: Editor,
@@ -160,11 +180,29 @@ function offer(why: string, ...buttons: string[]): Promise<string> {
 }
 
 function sayNoneIsLeft({ projects }: Editor, root: string, { ok, data }: Result): never {
-  const { cells, integrations = [], conductors = [] } = launchReportSchema.parse(data);
+  const {
+    cells,
+    integrations = [],
+    scenarios = [],
+    conductors = [],
+  } = launchReportSchema.parse(data);
   const look = { "Open Control Center": running("mycelium.showControlCenter") };
   if (!ok) endWith("warning", commandNamed("work").describe(data));
   const failed = integrations.find(({ passed }) => !passed);
   if (failed) endWith("warning", `Every cell passes, but ${failed.file} fails.`, look);
+  const wrong = scenarios.find(({ state }) => state === "failing");
+  if (wrong) {
+    const subject = { root, workflow: wrong.workflow, scenario: wrong.name };
+    endWith(
+      "warning",
+      `Nothing to launch, but the scenario "${wrong.name}" fails. ${wrong.message}`,
+      {
+        ...(wrong.suspects?.length && {
+          "Hand to Workers": running("mycelium.handOverScenario", subject),
+        }),
+      },
+    );
+  }
   const stuck = conductors.find(({ state }) => state === "failing");
   if (stuck) endWith("warning", `${stuck.workflow} is not folded. ${stuck.message}`, look);
   if (cells.some(({ awaitsApproval }) => awaitsApproval)) {

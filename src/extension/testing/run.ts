@@ -2,11 +2,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { test } from "../../commands/test.js";
+import { accountOf, describeScenario } from "../../gate/scenarios/words.js";
 import { describeVerdict } from "../../gate/verdict.js";
 import type { Failure } from "../../journal/events.js";
+import type { ScenarioReport } from "../../journal/scenarios.js";
 import { withoutControls } from "../../syntax/words.js";
 import type { Editor } from "../actions/action.js";
 import { commandNamed } from "../actions/perform.js";
+import { playedRuns } from "../actions/scenarios.js";
 import type { Row } from "../views/tree-rows.js";
 import { firstPlaceIn } from "./place.js";
 
@@ -67,7 +70,7 @@ async function runTarget(
   }
 
   for (const item of items) run.started(item);
-  const input = { target: row.cell ?? row.workflow };
+  const input = { target: row.cell ?? row.workflow, scenario: row.scenario };
   const following = followPasses(explorer, run, root, items);
   const result = await editor.cli.run(commandNamed("test"), input, { cwd: root, signal });
   following.dispose();
@@ -85,7 +88,8 @@ async function runTarget(
   for (const item of items) {
     const verdict = data.cells.find(({ id }) => id === rowOf(item)?.cell);
     const status = statuses.find(({ id }) => id === verdict?.id);
-    if (!verdict) run.skipped(item);
+    if (rowOf(item)?.scenario !== undefined) markScenario(explorer, run, item, data.scenarios);
+    else if (!verdict) run.skipped(item);
     else if (!verdict.failure) run.passed(item);
     else if (status?.awaitsLanding || status?.awaitsFolding)
       run.errored(item, new vscode.TestMessage(UNLANDED));
@@ -98,6 +102,37 @@ async function runTarget(
   for (const { failure, file } of data.integrations) {
     if (failure) run.failed(target, messageOf(failure, root, [file], target));
   }
+  const last =
+    row.scenario === undefined
+      ? undefined
+      : playedRuns(root, row.workflow ?? "", row.scenario).at(-1);
+  if (last) editor.graph.showRun(root, last.workflow, last);
+}
+
+function markScenario(
+  { rowOf }: Explorer,
+  run: vscode.TestRun,
+  item: vscode.TestItem,
+  reports: readonly ScenarioReport[],
+): void {
+  const { root = "", workflow, scenario } = rowOf(item) ?? {};
+  const report = reports.find((it) => it.workflow === workflow && it.name === scenario);
+  if (!report) run.skipped(item);
+  else if (report.state === "passing") run.passed(item);
+  else if (report.state === "failing") run.failed(item, messageOfScenario(report, root));
+  else {
+    run.appendOutput(`${withoutControls(describeScenario(report))}\r\n`, undefined, item);
+    run.skipped(item);
+  }
+}
+
+function messageOfScenario(report: ScenarioReport, root: string): vscode.TestMessage {
+  const message = new vscode.TestMessage(accountOf(report));
+  const at = new vscode.Position(report.line - 1, 0);
+  message.location = new vscode.Location(vscode.Uri.file(join(root, report.file)), at);
+  // package.json puts the button that hands its cells to workers on such a message.
+  if (report.suspects?.length) message.contextValue = "mycelium.traced";
+  return message;
 }
 
 /** The command answers only at its end. A cell that comes to pass meanwhile is marked at once. */

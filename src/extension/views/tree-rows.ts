@@ -21,6 +21,7 @@ export interface Row {
   /** On a sub-workflow's row: the workflow at the top of its tree. */
   top?: string;
   cell?: string;
+  scenario?: string;
   label: string;
   description: string;
   /** For a screen reader, where the icon says more than the description. */
@@ -68,8 +69,11 @@ function projectRow({ root, fault, workflows }: ProjectOutline, projects: Projec
   const children = workflows
     .filter(({ id }) => !used.has(id))
     .map((top) => {
-      const status = projects.statusOf(root)?.workflows.find((it) => it.file === top.location.file);
-      return workflowRow({ root, workflows, top, status, shown: new Set() }, top, [top.id]);
+      const statuses = projects.statusOf(root)?.workflows ?? [];
+      const status = statuses.find((it) => it.file === top.location.file);
+      return workflowRow({ root, workflows, top, status, statuses, shown: new Set() }, top, [
+        top.id,
+      ]);
     });
   if (fault) {
     children.unshift({
@@ -107,6 +111,8 @@ interface Family {
   readonly workflows: readonly WorkflowOutline[];
   readonly top: WorkflowOutline;
   readonly status?: WorkflowStatus;
+  /** Of every workflow, since a sub-workflow has scenarios of its own. */
+  readonly statuses: readonly WorkflowStatus[];
   /** A sub-workflow that occurs twice in one tree lists its cells only the first time. */
   readonly shown: Set<WorkflowOutline>;
 }
@@ -183,7 +189,35 @@ function rowsUnder(family: Family, workflow: WorkflowOutline, lineage: string[])
     ...cells,
     ...prompts,
     ...inner.map((one) => workflowRow(family, one, [...lineage, one.id])),
+    ...scenarioRows(family, workflow, lineage),
   ];
+}
+
+function scenarioRows(
+  { root, statuses }: Family,
+  workflow: WorkflowOutline,
+  lineage: string[],
+): Row[] {
+  const known = statuses.find(({ file }) => file === workflow.location.file)?.scenarios;
+  return (workflow.scenarios ?? []).map(({ name, doc, location }) => {
+    const { state, reason, suspects } = known?.find((it) => it.name === name) ?? {};
+    const color = state && STATE_ICONS[state].color;
+    return {
+      root,
+      workflow: workflow.id,
+      scenario: name,
+      // The Test Explorer's menus give only this, and `subjectOf` reads it.
+      id: JSON.stringify([root, "scenario", workflow.id, name, ...lineage]),
+      label: asLabel(name),
+      description: ["scenario", state === "passing" ? state : reason && asLabel(reason)]
+        .filter(Boolean)
+        .join(" · "),
+      tooltip: [name, state !== "passing" && reason, doc].filter(Boolean).join("\n\n"),
+      icon: { id: "beaker", color },
+      traits: ["scenario", ...(suspects?.length ? ["traced"] : [])],
+      location,
+    };
+  });
 }
 
 /** Undefined past the depth limit, and where the tree is one workflow alone. */

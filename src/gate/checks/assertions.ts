@@ -11,7 +11,7 @@ import { hasTests, isFinished, type Check } from "../check.js";
 import type { Tried } from "../inputs/trial.js";
 import { outputOf } from "../probe/facets.js";
 import type { Change, Instrumented } from "../probe/instrument.js";
-import { probeProgram } from "../probe/probe.js";
+import { shippedProgram } from "../probe/probe.js";
 import { runTestsWithStandIn } from "../runners/stand-in.js";
 
 const MOST_MUTANTS = 4;
@@ -36,7 +36,7 @@ export const assertions: Check = {
     const isFaked = Boolean(submission.cell.impl?.fakes.length);
     const mutants = isFaked ? [] : await boldestMutantsOf(await MutantRunner.of(explorer()));
     for (const mutant of mutants) {
-      const made = `${code?.isAsync ? "await " : ""}instantiate(${probeProgram()}.tracerFor(${JSON.stringify(mutant)}))`;
+      const made = `${code?.isAsync ? "await " : ""}instantiate(${shippedProgram("probe")}.tracerFor(${JSON.stringify(mutant)}))`;
       if (await isNoticed(`const replacement = ${made};`, code)) return {};
       unnoticed.push(`with a change to line ${mutant.line} of the cell`);
     }
@@ -57,7 +57,7 @@ function withAllValuesChanged({ impl }: ProjectCell, others: Record<string, Json
     key === undefined
       ? `String(result?.[${JSON.stringify(TRANSITION)}] ?? "")`
       : JSON.stringify(`/${key}`);
-  return `const { withOtherValues } = ${probeProgram()};
+  return `const { withOtherValues } = ${shippedProgram("probe")};
 const others = JSON.parse(${JSON.stringify(JSON.stringify(others))});
 const replacement = (...args) => {
   const change = (result) => withOtherValues(result, others, ${path});

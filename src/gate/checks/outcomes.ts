@@ -10,7 +10,7 @@ import { withScratchFolder } from "../../system/scratch-folder.js";
 import { readText } from "../../system/text-file.js";
 import { hasTests, isFinished, type Check } from "../check.js";
 import type { CellInCheckout } from "../checkout.js";
-import { probeProgram } from "../probe/probe.js";
+import { shippedProgram } from "../probe/probe.js";
 import { runTestsWithStandIn } from "../runners/stand-in.js";
 
 const callSchema = z.object({ input: jsonObject.catch({}), result: z.unknown().optional() });
@@ -70,7 +70,7 @@ function callsOfTests(subject: CellInCheckout): Promise<Call[]> {
     const spy = `import { appendFileSync } from "node:fs";
 const replacement = (...args) => {
   const note = (result) => {
-    const seen = ${probeProgram()}.seenAsCell(${JSON.stringify(subject.cell.impl?.call)}, args, result);
+    const seen = ${shippedProgram("probe")}.seenAsCell(${JSON.stringify(subject.cell.impl?.call)}, args, result);
     appendFileSync(${JSON.stringify(log)}, JSON.stringify(seen) + "\\n");
     return result;
   };

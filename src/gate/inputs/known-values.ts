@@ -13,7 +13,7 @@ import { isLeaf, partsOf } from "./parts.js";
 import { receivedInputsOf } from "./received.js";
 
 export interface KnownValues {
-  /** Whole inputs that are real: its examples', and those that it received in integration tests. */
+  /** Whole inputs that are real: its examples', and those that it received in scenarios and integration tests. */
   readonly received: readonly JsonObject[];
   /** By key, at any depth: the values in the project's examples, in those inputs and in the fakes. Else one that is believable. */
   readonly byKey: ReadonlyMap<string, readonly Json[]>;

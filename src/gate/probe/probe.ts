@@ -244,9 +244,9 @@ export class Probe {
   }
 }
 
-/** An expression for the exports of the probe's program, in a file that the gate writes. */
-export function probeProgram(): string {
-  const path = JSON.stringify(shippedFile("dist/probe.cjs"));
+/** An expression for the exports of one of our programs, in a file that the gate writes. */
+export function shippedProgram(name: "probe" | "scenarios"): string {
+  const path = JSON.stringify(shippedFile(`dist/${name}.cjs`));
   return `createRequire(${path})(${path})`;
 }
 
@@ -271,7 +271,7 @@ import ${real};
 ${copy ? `import { instantiate } from ${from(copy)};` : `const instantiate = ${plain ? "real" : "() => real"};`}
 ${hasFakes ? `import { fakes } from ${from(around.project.settings.paths.fakes)};` : "const fakes = {};"}
 if (typeof real !== "function") throw new Error(${JSON.stringify(`${what} is not a function.`)});
-${dialect.patientTest(`() => ${probeProgram()}.serve(${subject})`)}
+${dialect.patientTest(`() => ${shippedProgram("probe")}.serve(${subject})`)}
 `;
 }
 

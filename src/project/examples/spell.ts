@@ -1,3 +1,4 @@
+import { COPY, VERBATIM } from "../../manifest/copies.js";
 import type { Cell } from "../../manifest/workflow.js";
 import { asDeclared } from "../../schema/as-declared.js";
 import { isPlainObject } from "../../schema/json-equality.js";
@@ -38,13 +39,21 @@ export function spelledFields(
   const calls = example.calls?.map(({ method, args }) => ({ [method]: args }));
   return (["input", "fixture", "transition", "output", "calls"] as const).flatMap(
     (key): Field[] => {
-      const json = key === "calls" ? calls : example[key];
+      const json = withoutMarks(key === "calls" ? calls : example[key]);
       if (json === undefined) return [];
       if (spelling === "edn")
         return [[`:${key}`, edn(asDeclared(valueOfJson(json), schemas[key]))]];
       return [[flowKey(key, spelling), flow(json, spelling)]];
     },
   );
+}
+
+/** Data that looks like a mark is written so that it stays data. */
+function withoutMarks(json: unknown): unknown {
+  if (Array.isArray(json)) return json.map(withoutMarks);
+  if (!isPlainObject(json)) return json;
+  if (Object.hasOwn(json, COPY) || Object.hasOwn(json, VERBATIM)) return { [VERBATIM]: json };
+  return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, withoutMarks(item)]));
 }
 
 export function valueOfJson(json: unknown): Value {

@@ -1,0 +1,8 @@
+import { join } from "node:path";
+import { digestOf } from "../../system/digest.js";
+import { stateFolderOf } from "../../system/state-folder.js";
+
+/** Holds the runs of a scenario as it was last played, which the editor lays over the graph. */
+export function runsFileOf(root: string, workflow: string, name: string): string {
+  return join(stateFolderOf(root), "scenarios", `${digestOf(workflow, name)}.json`);
+}
