@@ -115,6 +115,8 @@ type Detail =
       readonly code: "contract-conflict";
       readonly id: string;
       readonly parts: readonly ContractPart[];
+      /** How its schemas differ from the other's. */
+      readonly fields: readonly string[];
       readonly other: Span;
     }
   | { readonly code: "duplicate-id"; readonly id: string; readonly other: Span }

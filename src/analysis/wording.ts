@@ -1,7 +1,10 @@
 import { OUTCOME_KEY } from "../manifest/each.js";
 import { targetOfExit } from "../manifest/exits.js";
 import type { Constraint } from "../manifest/workflow.js";
-import { describeSchema, describeValue } from "../schema/describe.js";
+
+import { describerFor, describeSchema, describeValue, toldApart } from "../schema/describe.js";
+import { fieldAt, hasNames, writtenOut } from "../schema/parts.js";
+import { ANY, type Schema } from "../schema/schema.js";
 import { didYouMean } from "../syntax/near-miss.js";
 import type { Problem } from "../syntax/problem.js";
 import type { Span } from "../syntax/source.js";
@@ -118,11 +121,11 @@ export function messageOf(fault: Fault): string {
     case "dead-predicate":
       return `No value that the schemas allow here makes ${cell} end in ${printKey(fault.label)}, so nothing is checked along that edge. Correct the schema or the dispatch.`;
     case "same-in-json":
-      return `${cell} needs ${printKey(fault.key ?? "")} to be ${describeSchema(fault.wanted, fault.span)}, and gets ${describeSchema(fault.given, fault.span)}.\n${
-        fault.fitsIn === "malli"
-          ? `That fits in Malli, but a run holds JSON, and may take the value for one that is excluded. Say what ${cell} takes instead.`
-          : "A run holds JSON and takes that, but Malli does not. Use one type in both."
-      }`;
+      return `${cell} needs ${printKey(fault.key ?? "")} to be ${toldApart(fault.wanted, fault.given, fault.span).join(", and gets ")}.\n${sameInJson(
+        fault.fitsIn === "malli",
+        cell,
+        fault.span,
+      )}`;
     case "never-given":
       return `${cell} may read ${printKey(fault.key ?? "")}, but nothing gives it. If the caller does, declare it in the workflow's input: a run leaves out any other key.`;
     case "faulty-workflow":
@@ -164,7 +167,7 @@ export function messageOf(fault: Fault): string {
     case "undeclared-resource":
       return `The project declares no resource ${printKey(fault.resource)}.${didYouMean(fault.meant) || " Add it to the resources file."}`;
     case "contract-conflict":
-      return `${printKey(fault.id)} has another ${list(fault.parts)} in ${fault.other.source.file}. Its code is held to both contracts. To share one, put it in contracts/.`;
+      return `${printKey(fault.id)} has another ${list(fault.parts)} in ${fault.other.source.file}. Its code is held to both contracts. To share one, put it in contracts/.${fault.fields.length > 0 ? `\nFrom there to here:\n${fault.fields.slice(0, MOST_NAMED).join("\n")}` : ""}`;
     case "duplicate-id":
       return `${fault.other.source.file} has the id ${printKey(fault.id)} too. Give each workflow its own.`;
     case "unknown-variable": {
@@ -224,10 +227,9 @@ function missingKey(fault: Fault & MissingKey): string {
 }
 
 function misfit(fault: Fault & Misfit): string {
-  const { fit, wanted, given, producer, path, key = "" } = fault;
+  const { fit, producer, path, key = "" } = fault;
   const source = producer ? nameOf(producer) : "an earlier step";
-  const need = `${readerOf(fault)} needs ${printKey(key)} to be ${describeSchema(wanted, fault.span)}`;
-  const gives = `${source} gives ${describeSchema(given, fault.span)}`;
+  const { need, gives } = contrastOf(fault, source);
   const inside = fit.inside.length > 0 ? ` at ${route([key, ...fit.inside])}` : "";
   const way = path ? `\nPath: ${route(path)}.` : "";
   if (fit.verdict === "mismatch") {
@@ -245,12 +247,47 @@ function misfit(fault: Fault & Misfit): string {
     : `${need}, and ${gives}.\nWhether that fits cannot be decided${inside}. The same schema in both would settle it.${way}`;
 }
 
+/** What is needed and what is given. Where a name or the length of a type would hide the difference, at its field. */
+function contrastOf(fault: Fault & Misfit, source: string): { need: string; gives: string } {
+  const { fit, wanted, given, span, key = "" } = fault;
+  const print = describerFor(span);
+  const worded = (name: string, one: Schema, other: Schema): { need: string; gives: string } => {
+    const [needed, got] = toldApart(one, other, span);
+    return {
+      need: `${readerOf(fault)} needs ${printKey(name)} to be ${needed}`,
+      gives: `${source} gives ${got}`,
+    };
+  };
+  const isHidden = [wanted, given].some((it) => hasNames(it) || print(it).endsWith("…"));
+  if (!isHidden || fit.inside.length === 0) return worded(key, wanted, given);
+
+  const field = [key, ...fit.inside].join(".");
+  const [needed, got] = [fieldAt(wanted, fit.inside), fieldAt(given, fit.inside)];
+  if (!needed) {
+    const need = `${readerOf(fault)} takes no ${printKey(field)}`;
+    return got ? { need, gives: `${source} gives it` } : worded(key, wanted, given);
+  }
+  const sides = worded(field, needed.schema, got?.schema ?? ANY);
+  if (!got) return { ...sides, gives: `${source} gives ${print(given)} without it` };
+  const mayLack = got.optional && !needed.optional;
+  return mayLack ? { ...sides, gives: `${source} may leave it out` } : sides;
+}
+
 const MEMBER_FAULTS: Record<MemberFault, string> = {
   "has-edges": "so it has no edges of its own. The join's edges lead on.",
   "is-target": "so a run cannot go to it alone. Lead to the join.",
   "is-join": "but is a join itself. Name its cells instead.",
   "is-repeated": "and is named there twice.",
 };
+
+function sameInJson(fitsAsDeclared: boolean, cell: string, span: Span): string {
+  const [inTypes, types] = isEdn(span)
+    ? ["in Malli", "Malli does"]
+    : ["as declared", "the types do"];
+  return fitsAsDeclared
+    ? `That fits ${inTypes}, but a run holds JSON, and may take the value for one that is excluded. Say what ${cell} takes instead.`
+    : `A run holds JSON and takes that, but ${types} not. Use one type in both.`;
+}
 
 function demand(constraint: Constraint, pair: readonly string[] = []): string {
   switch (constraint.type) {
@@ -290,7 +327,7 @@ function flaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {
         ? `is ${printKey(flaw.name)}, which is none of the cell's outcomes`
         : `has ${printKey(flaw.name)}, which the schema does not declare`;
     case "refused":
-      return `has a ${printKey(flaw.name)} that is not ${describeSchema(flaw.wanted, span)}`;
+      return `has a ${printKey(flaw.name)} that is not ${describeSchema(writtenOut(flaw.wanted), span)}`;
   }
 }
 
@@ -347,7 +384,7 @@ function triggerFlaw(flaw: TriggerFlaw, key: string, span: Span): string {
     case "refused":
       return `can give ${describeValue(flaw.value, span)} for ${key}, where the workflow needs ${describeSchema(flaw.wanted, span)}.`;
     case "unproven":
-      return `takes ${describeSchema(flaw.given, span)} for ${key}, which is not proven to be ${describeSchema(flaw.wanted, span)}, as the workflow needs.`;
+      return `takes ${toldApart(flaw.given, flaw.wanted, span).join(` for ${key}, which is not proven to be `)}, as the workflow needs.`;
   }
 }
 

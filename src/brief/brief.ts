@@ -4,13 +4,13 @@ import type { Failure } from "../journal/events.js";
 import type { Message } from "../journal/messages.js";
 import { SCENARIO_CHECK } from "../journal/scenarios.js";
 import type { ProjectCell } from "../project/cells.js";
-import { contractSections, sampleSection } from "../project/contract/text.js";
+import { sampleSection } from "../project/contract/examples.js";
+import { contractSections } from "../project/contract/text.js";
 import type { Language } from "../project/language.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { missingFile } from "../scaffold/obstacles.js";
-import { functionNameOf } from "../scaffold/templates.js";
 import { DIALECTS } from "../scaffold/test-dialects.js";
-import { literalOf } from "../schema/literal.js";
+import { holdsExamples } from "../scaffold/test-template.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
 import { idWord } from "../system/shell-word.js";
 import {
@@ -19,7 +19,7 @@ import {
   sharedCodeSection,
   sharedFileRules,
 } from "./code-sections.js";
-import { CLOSING_RULE, lessonSections, reflectionSection } from "./lesson-sections.js";
+import { lessonSections, reflectionSection } from "./lesson-sections.js";
 import { ASKING_SECTION, messageSections } from "./message-sections.js";
 import { SECTIONS, worded, type Sections } from "./override.js";
 import {
@@ -30,6 +30,7 @@ import {
   taskSection,
   type Task,
 } from "./role-sections.js";
+import { codeRulesOf, rulesOf } from "./rules.js";
 
 export interface Occasion {
   /** What starts Mycelium in the worker's shell. */
@@ -66,6 +67,7 @@ export function briefOf(cell: ProjectCell, around: Surroundings, occasion: Occas
   const text = worded(around.project, role, {
     ...sections,
     standard: paragraphs(...SECTIONS.map((name) => sections[name])),
+    sample: sampleSection(cell),
     cell: cell.id,
     role,
     cellFile: cell.files.source,
@@ -87,7 +89,6 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
     ),
     contract: contractSections(cell),
     answers: messageSections(cell, occasion.messages ?? []),
-    sample: sampleSection(cell),
     resources: cell.language ? "" : resourceSection(cell, around),
     sharedCode: cell.language ? "" : sharedCodeSection(cell, around),
     lessons: lessonSections(around.project, cell.id),
@@ -100,90 +101,41 @@ function sectionsOf(cell: ProjectCell, around: Surroundings, occasion: Occasion)
       task: taskSection(cell, task),
       files: roleFilesSection(cell, around, role),
       testing: roleTestingSection(role, command),
-      rules: section("Rules", bullets(roleRules(role, rulesFor(cell, CODE_RULES)))),
+      rules: section("Rules", bullets(roleRules(role, codeRulesOf(cell)))),
     };
   }
   return {
     ...shared,
-    task: paragraphs(
-      `# Write the cell ${code(cell.id)}`,
-      "A cell is one function with a fixed contract. All that you need for it is on this page.",
-    ),
+    task: `# Write the cell ${code(cell.id)}`,
     files: cell.language
       ? foreignFilesSection(cell, cell.language)
       : cell.impl
         ? sharedFileSection(cell, around, isSecond)
-        : filesSection(cell, around, isSecond),
-    testing: section(
-      "Testing",
-      "Run this in the project's folder until it passes. It makes the checks that your work must pass.",
-      fenced(command, "sh"),
-    ),
-    rules: paragraphs(
-      section("Rules", bullets(rulesFor(cell, isSecond ? SECOND_RULES : RULES))),
-      occasion.sharedFolder,
-    ),
+        : filesSection(cell, around, occasion),
+    testing: `Run this in the project's folder until it passes:\n\n${fenced(command, "sh")}`,
+    rules: paragraphs(section("Rules", bullets(rulesOf(cell, isSecond))), occasion.sharedFolder),
   };
 }
-
-const RESULT_RULE =
-  "Return a plain map of JSON values, with the keys of one outcome and no others. Do not pass the input on: it is kept for you.";
-
-/** A plain function's result is as its type says. */
-function rulesFor({ impl }: ProjectCell, rules: readonly string[]): string[] {
-  return rules.filter((rule) => !impl?.call || rule !== RESULT_RULE);
-}
-
-const CODE_RULES = [
-  "Import no other cell, and install nothing. If you cannot do without a package that the project lacks, import it and stop: that is taken as a request for it.",
-  RESULT_RULE,
-  "Keep to the contract for every input that it allows, and throw on none unless a resource fails or the contract says that you may. The cell is tried on a thousand inputs that you have not seen: empty and long lists, zero, bounds, and text in any script.",
-  "Each outcome must be reached by some input or test. Keep no state between calls, and await every call of a resource.",
-  "Use only your arguments: not the clock, randomness, `process`, the environment, files, the network or the real resources, unless the contract allows it by name.",
-];
-
-const RULES = [
-  "Change your two files and no other. A change to any other file fails the work.",
-  ...CODE_RULES,
-  "Test each outcome, and assert the values. Tests that pass whatever valid answer the cell gives are refused, and so is one that is skipped, or marked todo, `only` or as failing.",
-  "Do not commit, and do not use git. When you stop, your files are verified and merged for you.",
-  CLOSING_RULE,
-];
-
-const SECOND_RULES = [
-  "Change your one file and no other, and write no tests.",
-  ...CODE_RULES,
-  "Do not commit, and do not use git. When you stop, your file is verified for you.",
-];
 
 const UNCHANGED_SECTION = section(
   "If no change is needed",
   "The cell was written before what this page now asks. If its code does all of that already, leave it, and end with a line that starts `Unchanged:` and says why. The user is shown that line. Without it, the same code is refused.",
 );
 
-function filesSection(cell: ProjectCell, around: Surroundings, isSecond = false): string {
-  const { source, test, contract } = cell.files;
-  const name = functionNameOf(cell);
-  const { params } = cell.contracts[0].step;
-  const outline = `import type { Handler } from ${importPath(around, source, contract)};
-
-// data is an Input. context is { signal: AbortSignal, params: ${literalOf(params).replace(/\n\s*/g, " ")} }.
-const ${name}: Handler = async (resources, data, context) => {
-  // Return an Output.
-};
-
-export default ${name};`;
-  const types = `${code(contract)} is generated, and exports the types above with \`Context\` and \`Handler\`.`;
-  if (isSecond)
-    return section("Your file", `${code(source)}. Read it first. ${types}`, fenced(outline, "ts"));
+function filesSection(cell: ProjectCell, around: Surroundings, occasion: Occasion): string {
+  const { source, test } = cell.files;
+  const own = `${code(source)}: the cell, a \`Handler\` of \`(resources, data, context)\`.`;
+  if (occasion.isSecond) return section("Your file", `${own} Read it first.`);
+  // After a first attempt, the files are a worker's, and not those that the project has.
+  const isFresh = !occasion.failure && !occasion.change && !occasion.contractChange;
+  const hasCalls = cell.contracts.some(({ step }) => step.cell.examples.some(({ calls }) => calls));
+  const examples =
+    isFresh && holdsExamples(cell, around)
+      ? ` It already holds the examples${hasCalls ? ", but for their calls" : ""}.`
+      : "";
   return section(
     "Your two files",
-    bullets([
-      `${code(source)}: the cell.`,
-      `${code(test)}: its tests, for ${DIALECTS[around.runner].name}. They import the cell from ${code(importPath(around, test, source))} and call it.`,
-    ]),
-    `Read both first, as they hold a start or earlier work. ${types}`,
-    fenced(outline, "ts"),
+    bullets([own, `${code(test)}: its tests, for ${DIALECTS[around.runner].name}.${examples}`]),
   );
 }
 

@@ -27,4 +27,4 @@ export function reflectionSection(reflections: readonly string[]): string {
 }
 
 export const CLOSING_RULE =
-  "End with two sentences on the approach that you took, for the next worker. If you learnt something that other cells need, add a line that starts `Lesson:` (it works) or `Nope:` (it must not be tried).";
+  "End with two sentences on your approach. Other cells may learn from a line `Lesson: …` or `Nope: …`.";

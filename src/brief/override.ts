@@ -16,7 +16,6 @@ export const SECTIONS = [
   "change",
   "contract",
   "answers",
-  "sample",
   "resources",
   "sharedCode",
   "files",
@@ -27,7 +26,15 @@ export const SECTIONS = [
 ] as const;
 export type Sections = Record<(typeof SECTIONS)[number], string>;
 
-const VARIABLES = ["standard", ...SECTIONS, "cell", "role", "cellFile", "testFile"] as const;
+const VARIABLES = [
+  "standard",
+  ...SECTIONS,
+  "sample",
+  "cell",
+  "role",
+  "cellFile",
+  "testFile",
+] as const;
 export type Variables = Record<(typeof VARIABLES)[number], string>;
 
 /** The brief as the project's template for this role words it, else the standard one. */

@@ -8,7 +8,7 @@ import type { Task } from "../brief/role-sections.js";
 import { watchingPackages } from "../gate/checks/packages.js";
 import { runChecks } from "../gate/gate.js";
 import { packageGuardOf } from "../gate/runners/confinement.js";
-import { describeVerdict } from "../gate/verdict.js";
+import { checksPassed, describeVerdict } from "../gate/verdict.js";
 import { stageOfWorker } from "../gate/verify.js";
 import { CROSS_CHECK } from "../journal/cross-check.js";
 import { ROLE_AT } from "../journal/cycle.js";
@@ -201,7 +201,8 @@ async function runWithinLimits(
         cell,
         stage: stageOfWorker(folder, task?.step),
       });
-      return { summary: verdict.failure?.summary ?? "passes", report: describeVerdict(verdict) };
+      const report = describeVerdict(verdict, checksPassed(cell, verdict.checks));
+      return { summary: verdict.failure?.summary ?? "passes", report };
     },
     say(text) {
       say(text);

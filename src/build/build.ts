@@ -4,7 +4,7 @@ import { PERSON } from "../journal/roles.js";
 import { claimCell, inTurn, type StepAside } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
-import { contractChangeOf } from "../project/contract/text.js";
+import { contractChangeOf } from "../project/contract/change.js";
 import { messageOf } from "../syntax/words.js";
 import { withoutKeys } from "../system/keys.js";
 import { whyCannotStart } from "./admit.js";
@@ -106,7 +106,7 @@ async function startJob(
   const workspace = await target.open(claim);
   const { worktree } = workspace;
   const contractChange =
-    verification.kind === "stale" ? contractChangeOf(cell, verification.contractText) : undefined;
+    verification.kind === "stale" ? contractChangeOf(cell, verification.earlier) : undefined;
   const isStale = verification.kind === "stale";
   const job = { ...claim, ...workspace, launch, change, isStale, contractChange };
   const agent = launch.agentFor(cell.id, 1);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { excerptOf } from "../gate/verdict.js";
+import { checksPassed, describeChecks, excerptOf } from "../gate/verdict.js";
 import { verifyAt } from "../gate/verify.js";
 import { pathsChangedBetween } from "../git/trees.js";
 import type { EventOf, Failure } from "../journal/events.js";
@@ -140,6 +140,7 @@ function resourcesOf(job: Job): BuildResources {
       context.journal.append({ type: "judged", cell: cell.id, failure, warnings, checks });
       const warn = loggerOf({ ...context, report: context.warn }, cell.id, "launcher");
       for (const warning of warnings) warn(warning);
+      if (!failure) say(describeChecks([checksPassed(cell, checks)]));
       proposeLessons(job, latest.closing, !failure);
       if (failure) {
         const changed = await pathsChangedBetween(

@@ -7,7 +7,7 @@ import { isEnd } from "../manifest/exits.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellIdsOf } from "../project/cells.js";
 import { findingsFrom } from "../project/check-paths.js";
-import { changesBetween, type ContractChange } from "../project/contract-changes.js";
+import { changesBetween, namedLinesOf, type ContractChange } from "../project/contract-changes.js";
 import { projectAtCommit } from "../project/project-at-commit.js";
 import { projectAt, type Project } from "../project/project.js";
 import { scenarioChanges } from "../project/scenarios.js";
@@ -38,6 +38,8 @@ const changeSchema = z.object({
       after: z.string().optional().describe("its schema; absent where the key is gone"),
     }),
   ),
+  fields: z.array(z.string()).describe("a line for each field that differs, outside named schemas"),
+  schemas: z.array(z.string()).describe("the same within the named schemas that it uses"),
   rules: z
     .array(
       z.object({
@@ -126,6 +128,7 @@ export const diff = defineCommand({
   },
   describe({ ref, changes, scenarios, breaks, rebuild, unreadable }) {
     const sections = {
+      [`Schemas since ${ref}`]: namedLinesOf(changes),
       [`Contracts since ${ref}`]: changes.flatMap(describeChange),
       Scenarios: scenarios.map(
         ({ workflow, name, change }) => `${workflow}: ${JSON.stringify(name)} is ${change}`,
@@ -144,13 +147,20 @@ export const diff = defineCommand({
   },
 });
 
-function describeChange({ kind, id, change, parts, keys, rules = [] }: Change): string[] {
+function describeChange({
+  kind,
+  id,
+  change,
+  parts,
+  fields,
+  schemas,
+  rules = [],
+}: Change): string[] {
   const name = kind === "cell" ? id : `the workflow ${id}`;
+  const owners = [...new Set(schemas.map((line) => line.slice(0, line.indexOf(": "))))];
   return [
-    `${change.padEnd(8)}${name}${parts.length > 0 ? ` (${parts.join(", ")})` : ""}`,
-    ...keys.map(({ side, key, before, after }) => {
-      return `          ${side} ${key} was ${before ?? "absent"}, and is ${after ?? "gone"}`;
-    }),
+    `${change.padEnd(8)}${name}${parts.length > 0 ? ` (${parts.join(", ")})` : ""}${owners.length > 0 ? `, through ${owners.join(", ")}` : ""}`,
+    ...fields.map((line) => `          ${line}`),
     ...rules.map((rule) => `          ${rule.change} ${rule.kind} ${rule.text}`),
   ];
 }

@@ -6,7 +6,12 @@ import { warningsOnTypes } from "../gate/checks/types.js";
 import { testWorkflows } from "../gate/integration.js";
 import { runScenarios } from "../gate/scenarios/run.js";
 import { adviceOnScenarios, describeScenario, sumOfScenarios } from "../gate/scenarios/words.js";
-import { describeIntegration, describeVerdict, integrationReportSchema } from "../gate/verdict.js";
+import {
+  describeChecks,
+  describeIntegration,
+  describeVerdict,
+  integrationReportSchema,
+} from "../gate/verdict.js";
 import { isWorkersSession, verifySaved, type CellVerdict } from "../gate/verify.js";
 import { findRepository } from "../git/repository.js";
 import { failureSchema } from "../journal/events.js";
@@ -49,6 +54,7 @@ export const test = defineCommand({
       z.object({
         id: z.string(),
         passed: z.boolean(),
+        checks: z.array(z.string()).describe("the checks that it passed"),
         failure: failureSchema.optional(),
         warnings: z.array(z.string()),
         ...vouchingFields,
@@ -112,13 +118,14 @@ export const test = defineCommand({
         ? heading
         : `${heading}\n${indent(describeVerdict({ failure: cell.failure, warnings: cell.warnings }))}`;
     });
-    const passing = cells.filter(({ passed }) => passed).length;
+    const passing = cells.filter(({ passed }) => passed).map(({ checks }) => checks);
     return (
       [
         ...lines,
         ...integrations.map(describeIntegration),
         ...scenarios.map(describeScenario),
-        ...(cells.length > 0 ? [`${passing}/${cells.length} cells pass.`] : []),
+        ...(passing.length > 0 ? [describeChecks(passing)] : []),
+        ...(cells.length > 0 ? [`${passing.length}/${cells.length} cells pass.`] : []),
         ...sumOfScenarios(scenarios),
       ].join("\n") || "No cell was tested."
     );

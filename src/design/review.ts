@@ -4,6 +4,7 @@ import { describeFinding, type Finding } from "../analysis/finding.js";
 import { Comments } from "../manifest/convert/comments.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellIdsOf, cellsOfProject } from "../project/cells.js";
+import { changesBetween, fieldLinesOf } from "../project/contract-changes.js";
 import type { Project } from "../project/project.js";
 import { refuseClashes } from "../project/selection.js";
 import { coverageOf, uncoveredIn } from "../project/specifications.js";
@@ -48,6 +49,7 @@ export function reviewOf(draft: Draft, facts: Facts): Review {
     faults: [...errors, ...warnings],
     effects: {
       ...reachOf(before, after, edited),
+      fields: errors.length > 0 ? [] : fieldLinesOf(changesBetween(before, after)),
       uncovered: uncoveredIn(coverageOf(after)).map(({ citation }) => citation),
       errors,
       warnings: [...warnings, ...told(({ code }) => code === NOT_THE_CONDUCTORS)],

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { failureSchema, type Failure } from "../journal/events.js";
+import { failureSchema, type CheckRecord, type Failure } from "../journal/events.js";
 import type { Evidence } from "../journal/evidence.js";
+import type { ProjectCell } from "../project/cells.js";
 import { indent } from "../schema/typescript.js";
 import { withoutKeys } from "../system/keys.js";
 
@@ -11,9 +12,39 @@ export interface Verdict {
   readonly evidence?: Evidence;
 }
 
-export function describeVerdict({ failure, warnings }: Verdict): string {
+/** The checks that were made and passed. One of them stands for several in the manual, which are named. */
+export function checksPassed(cell: ProjectCell, records: readonly CheckRecord[]): string[] {
+  const definitions = cell.contracts.map(({ step }) => step.cell);
+  const ofBehaviour = [
+    definitions.some(({ examples }) => examples.length > 0) && "examples",
+    "contract",
+    definitions.some(({ ensures }) => ensures.length > 0) && "ensures",
+    !cell.mayThrow && "throws",
+    cell.requires.length > 0 && "pending",
+  ].filter((name) => name !== false);
+  return records
+    .filter(({ name, result }) => result === "passed" && !ONLY_INFORMING.includes(name))
+    .flatMap(({ name }) => (name === "contract" ? ofBehaviour : name));
+}
+
+/** These refuse nothing, so nothing passes them. */
+const ONLY_INFORMING = ["fakes", "mutants"];
+
+/** Of one or more cells that pass. */
+export function describeChecks(passed: readonly (readonly string[])[]): string {
+  const all = [...new Set(passed.flat())];
+  const isCommon = (name: string): boolean => passed.every((names) => names.includes(name));
+  const some = all.filter((name) => !isCommon(name));
+  return `Checks passed: ${all.filter(isCommon).join(", ")}${some.length > 0 ? `; for some cells also ${some.join(", ")}` : ""}.`;
+}
+
+/** `passed` are the checks to name, if it passes. */
+export function describeVerdict(
+  { failure, warnings }: Verdict,
+  passed?: readonly string[],
+): string {
   const lines = [
-    failure?.summary ?? "It passes.",
+    failure?.summary ?? `It passes.${passed ? ` ${describeChecks([passed])}` : ""}`,
     failure?.input && `Input:  ${failure.input}`,
     failure?.output && `Output: ${failure.output}`,
     failure?.detail,

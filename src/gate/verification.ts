@@ -7,7 +7,7 @@ import type { Journal } from "../journal/journal.js";
 import type { Ledger } from "../journal/ledger.js";
 import { codeOfCell, essenceOfCell } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
-import { contractSections } from "../project/contract/text.js";
+import { storedContractOf, type StoredContract } from "../project/contract/change.js";
 import { fileIn } from "../project/project.js";
 import type { Settings } from "../project/settings.js";
 import { bareSyntaxOf } from "../project/source/bare-syntax.js";
@@ -28,8 +28,8 @@ export type VerificationState =
   | { readonly kind: "unwritten" | "unverified" | "unchecked" }
   | { readonly kind: "passing"; readonly warnings?: string[]; readonly evidence?: Evidence }
   | { readonly kind: "failing"; readonly failure: Failure }
-  /** It was written for another contract. `contractText` is that one, where the journal has it. */
-  | { readonly kind: "stale"; readonly contractText?: string };
+  /** It was written for another contract. `earlier` is that one, where the journal has it. */
+  | { readonly kind: "stale"; readonly earlier?: StoredContract };
 
 /** The files, other than its own, that the manifest ties a cell to. */
 export function sharedFilesOf(cell: ProjectCell, { paths }: Settings): string[] {
@@ -75,7 +75,7 @@ export function verificationOf(
   const mark = codeMarkOf(cell, read);
   const writtenFor = [...owners, ...(mark ? [mark] : [])].map((owner) => owner.contract);
   if (writtenFor.length > 0 && !writtenFor.includes(contract)) {
-    return { kind: "stale", contractText: owners.at(-1)?.contractText };
+    return { kind: "stale", earlier: owners.at(-1) };
   }
 
   const latest = verdicts.findLast(
@@ -186,8 +186,7 @@ export function recordVerdict(
     delivered: boolean;
   },
 ): void {
-  const contractText = verdict.failure ? undefined : contractSections(cell);
-  journal.append({ type: "verdict", ...verdict, contractText });
+  journal.append({ type: "verdict", ...verdict, ...(!verdict.failure && storedContractOf(cell)) });
 }
 
 /** With the points on which a second worker agreed marked, and put last. */

@@ -19,14 +19,8 @@ import { stageAfter, type Stage, type Submission } from "./check.js";
 import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
 import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
 import { showHiddenImports } from "./hidden-imports.js";
-import type { Verdict } from "./verdict.js";
-import {
-  awaitsCrossCheck,
-  fingerprintOf,
-  recordVerdict,
-  verificationOf,
-  withAgreements,
-} from "./verification.js";
+import { checksPassed, type Verdict } from "./verdict.js";
+import { awaitsCrossCheck, fingerprintOf, recordVerdict, verificationOf, withAgreements } from "./verification.js";
 
 export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 
@@ -76,7 +70,7 @@ export async function verifySaved(
   project: Project,
   cells: readonly ProjectCell[],
   { isConfirmed = false, ...session }: SavedTrial,
-): Promise<CellVerdict[]> {
+): Promise<(CellVerdict & { checks: string[] })[]> {
   const { root, settings } = project;
   const checkout = { ...session, around: surroundingsOf(project), folder: root };
   // Of a worker's code, in its worktree or in place, only the gate's verdict counts.
@@ -88,7 +82,7 @@ export async function verifySaved(
     const fingerprint = fingerprintOf(cell, settings, root);
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
     const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
-    const { failure, warnings, evidence } = await runChecks({ ...checkout, cell, stage });
+    const { failure, warnings, evidence, checks } = await runChecks({ ...checkout, cell, stage });
     if (!isUnwritten(cell, read(cell.files.source))) {
       if (isStale && (!isConfirmed || failure)) {
         warnings.push(
@@ -114,6 +108,7 @@ export async function verifySaved(
     return {
       id: cell.id,
       passed: !failure,
+      checks: checksPassed(cell, checks),
       failure,
       warnings,
       evidence: withAgreements(evidence, agreed),

@@ -244,8 +244,9 @@ export const eventSchema = z.discriminatedUnion("type", [
     delivered: z.boolean(),
     /** The contract that was judged, where this one only adds what the user said the code does rightly. */
     follows: z.string().optional(),
-    /** The contract as a brief words it, to tell a later worker what has changed. */
+    /** The contract in words, and its schemas by side, to tell a later worker what has changed. */
     contractText: z.string().optional(),
+    contractSchemas: z.record(z.string(), z.string()).optional(),
     /** Present where a worker has just handed the code in. */
     awaitsCrossCheck: z.boolean().optional(),
     warnings: z.array(z.string()).optional(),

@@ -7,6 +7,7 @@ import { routingOf } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import { lineOf as lineOfRule } from "../manifest/rules.js";
 import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
+import { differencesOf, lineOf as lineOfDifference } from "../schema/difference.js";
 import { summarizeSchema } from "../schema/print.js";
 import type { MapSchema, Schema } from "../schema/schema.js";
 import { summarizeType } from "../schema/short/print.js";
@@ -199,14 +200,37 @@ function describeKey({ project }: Cursor, use: KeyUse, style: Style): string {
     asText(uses.find(({ entry }) => entry?.doc)?.entry?.doc ?? ""),
     list("Made by", isInput ? "Given in the workflow's input." : "Nothing makes it.", "makes"),
     list("Read by", "Nothing reads it.", "reads", "tests", "rule"),
+    namesakesAmong(uses, style),
   );
 }
 
-function lineOf(use: KeyUse, here: Workflow | undefined, style: Style): string {
-  const { step, cell, workflow, role, entry } = use;
+/** Two schemas may have one name, or the same beginning, and so look alike in the lists. */
+function namesakesAmong(uses: readonly KeyUse[], style: Style): string | undefined {
+  const firsts = new Map<string, { schema: Schema; who: string }>();
+  const lines = new Set<string>();
+  for (const use of uses) {
+    if (!use.entry) continue;
+    const { schema } = use.entry;
+    const first = firsts.get(style.type(schema)) ?? { schema, who: userOf(use, style) };
+    firsts.set(style.type(schema), first);
+    for (const difference of differencesOf(first.schema, schema, style.type))
+      lines.add(
+        `from ${first.who} to ${userOf(use, style)}, ${code(lineOfDifference(difference))}`,
+      );
+  }
+  if (lines.size === 0) return undefined;
+  return `These look alike, and differ\n${bullets([...lines].slice(0, MOST_LISTED))}`;
+}
+
+function userOf({ step, cell, role }: KeyUse, style: Style): string {
   const name = step?.name ?? cell?.id;
-  const own = role === "makes" ? "the input" : "the output";
-  const who = name === undefined ? own : code(style.name(name));
+  if (name !== undefined) return code(style.name(name));
+  return role === "makes" ? "the input" : "the output";
+}
+
+function lineOf(use: KeyUse, here: Workflow | undefined, style: Style): string {
+  const { workflow, role, entry } = use;
+  const who = userOf(use, style);
   const where = workflow && workflow !== here ? ` in ${code(workflow.id)}` : "";
   if (!entry) return `a ${role === "rule" ? "rule" : "dispatch"} of ${who}${where}`;
   return `${who}${where}, as ${code(style.type(entry.schema))}${entry.optional ? ", optional" : ""}`;

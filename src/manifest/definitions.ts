@@ -1,14 +1,10 @@
+import { describerFor } from "../schema/describe.js";
+import { fieldsBetween } from "../schema/difference.js";
 import type { Scope } from "../schema/malli/registry.js";
 import { printSchema } from "../schema/print.js";
 import { entriesOf, fieldOf, nameOf, type Form } from "../syntax/form.js";
 import type { Problem } from "../syntax/problem.js";
-import {
-  cellsOfContractFile,
-  isContractTable,
-  schemasAtTop,
-  type Definition,
-  type Document,
-} from "./document.js";
+import { cellsOfContractFile, isContractTable, schemasAtTop, type Definition, type Document } from "./document.js";
 import { need, readFields, readId, readList, readMention } from "./fields.js";
 import { CELL, CONTRACT_TABLE, LONE_CELL } from "./grammar.js";
 import { canonical, meaningOfRules } from "./meaning.js";
@@ -16,6 +12,7 @@ import { callShapeOf } from "./plain-call.js";
 import { readCell, type CellFields } from "./read-cell.js";
 import { scopeOf } from "./read-contract.js";
 import { checkSamples, samplesAtTop } from "./samples.js";
+import { sidesOf } from "./sides.js";
 import type { Cell, Mention } from "./workflow.js";
 
 export interface DefinedCell {
@@ -111,6 +108,18 @@ const printed = new WeakMap<Definition, Record<ContractPart, string> | undefined
 export function differingParts(a: Definition, b: Definition): ContractPart[] {
   const [first, second] = [printedParts(a), printedParts(b)];
   return first && second ? PARTS.filter((part) => first[part] !== second[part]) : [];
+}
+
+/** A line for each field in which their schemas differ, in the spelling of the second. */
+export function differingFields(a: Definition, b: Definition): string[] {
+  const [first, second] = [readDefinition(a).cell, readDefinition(b).cell];
+  if (!first || !second) return [];
+  const { schemas, fields } = fieldsBetween(
+    sidesOf(first),
+    sidesOf(second),
+    describerFor(b.id.span),
+  );
+  return [...schemas, ...fields];
 }
 
 function printedParts(definition: Definition): Record<ContractPart, string> | undefined {

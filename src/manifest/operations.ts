@@ -82,7 +82,7 @@ function divisor(value: number): number {
 
 function numberOf(value: unknown): number {
   if (typeof value === "number") return value;
-  throw new TypeError(`${value === null ? "nil" : preview(value)} is not a number`);
+  throw new TypeError(`${preview(value)} is not a number`);
 }
 
 function textOf(value: unknown): string {

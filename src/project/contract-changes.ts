@@ -3,10 +3,15 @@ import { loneStepOf } from "../manifest/helpers.js";
 import { printJavaScript } from "../manifest/javascript/print.js";
 import type { RuleKind } from "../manifest/predicate.js";
 import { lineOf } from "../manifest/rules.js";
+import { sidesOf } from "../manifest/sides.js";
 import type { Cell, Workflow } from "../manifest/workflow.js";
+import { describerFor } from "../schema/describe.js";
+import { fieldsBetween, type Sides } from "../schema/difference.js";
+import { writtenOut } from "../schema/parts.js";
 import { printSchema } from "../schema/print.js";
-import type { MapSchema } from "../schema/schema.js";
-import { printType } from "../schema/short/print.js";
+import { EMPTY_MAP, type MapSchema } from "../schema/schema.js";
+import { describeType } from "../schema/short/print.js";
+import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { cellsOfProject, cellStepsWithin } from "./cells.js";
 import { contractOf, partsOf } from "./contract/contract.js";
@@ -19,6 +24,10 @@ export interface ContractChange {
   change: "added" | "removed" | "changed";
   parts: string[];
   keys: { side: Side; key: string; before?: string; after?: string }[];
+  /** The fields that differ, outside any named schema: `input: + lines[].note?: string`. */
+  fields: string[];
+  /** The same within the named schemas that it uses: `NewTask: + urgent: boolean`. */
+  schemas: string[];
   /** Absent where no rule came or went. */
   rules?: { kind: RuleKind; change: "added" | "removed"; text: string }[];
 }
@@ -28,8 +37,9 @@ type Side = "input" | "output";
 /** A contract as texts that can be compared. */
 interface Outline {
   readonly identity: string;
-  /** Whether it is written in YAML or JSON. */
-  readonly isTyped: boolean;
+  /** In the file whose spelling it is told in. */
+  readonly span: Span;
+  readonly sides: Sides;
   readonly parts: readonly Readonly<Record<string, string>>[];
   readonly keys: Readonly<Record<Side, ReadonlyMap<string, Said>>>;
   /** By what they mean. */
@@ -49,6 +59,16 @@ export function changesBetween(before: Project, after: Project): ContractChange[
   ];
 }
 
+/** What differs in the types of all these contracts. A named schema is told of once. */
+export function fieldLinesOf(changes: readonly ContractChange[]): string[] {
+  const own = changes.flatMap(({ id, fields }) => fields.map((line) => `${id}, ${line}`));
+  return [...namedLinesOf(changes), ...own];
+}
+
+export function namedLinesOf(changes: readonly Pick<ContractChange, "schemas">[]): string[] {
+  return [...new Set(changes.flatMap(({ schemas }) => schemas))];
+}
+
 function compare(
   kind: ContractChange["kind"],
   before: ReadonlyMap<string, Outline>,
@@ -59,14 +79,24 @@ function compare(
     .flatMap((id): ContractChange[] => {
       const [old, now] = [before.get(id), after.get(id)];
       if (!old || !now)
-        return [{ kind, id, change: old ? "removed" : "added", parts: [], keys: [] }];
+        return [
+          {
+            kind,
+            id,
+            change: old ? "removed" : "added",
+            parts: [],
+            keys: [],
+            fields: [],
+            schemas: [],
+          },
+        ];
       if (old.identity === now.identity) return [];
       const textOf = ({ parts }: Outline, part: string): string =>
         JSON.stringify([...new Set(parts.map((it) => it[part]))].sort());
       const parts = Object.keys({ ...old.parts[0], ...now.parts[0] }).filter(
         (it) => textOf(old, it) !== textOf(now, it),
       );
-      const spelling = now.isTyped ? "typed" : "edn";
+      const spelling = isEdn(now.span) ? "edn" : "typed";
       const keys = (["input", "output"] as const).flatMap((side) =>
         [...new Set([...old.keys[side].keys(), ...now.keys[side].keys()])]
           .filter((key) => old.keys[side].get(key)?.edn !== now.keys[side].get(key)?.edn)
@@ -78,7 +108,18 @@ function compare(
           })),
       );
       const rules = [...rulesOnlyIn(old, now, "removed"), ...rulesOnlyIn(now, old, "added")];
-      return [{ kind, id, change: "changed", parts, keys, ...(rules.length > 0 && { rules }) }];
+      const differing = fieldsBetween(old.sides, now.sides, describerFor(now.span));
+      return [
+        {
+          kind,
+          id,
+          change: "changed",
+          parts,
+          keys,
+          ...differing,
+          ...(rules.length > 0 && { rules }),
+        },
+      ];
     });
 }
 
@@ -113,7 +154,7 @@ function cellsOf(project: Project): Map<string, Outline> {
     .filter(({ cell }) => cell.prompt);
   const alone = [...catalog.contracts().map(loneStepOf), ...prompted].map((step) => {
     const contract = contractOf(project.root, step, project.settings.specs);
-    return { id: step.cell.id, digest: contract.digest, contracts: [contract] };
+    return { id: step.cell.id, digest: contract.digest, contracts: [contract] as const };
   });
   const cells = [...alone, ...cellsOfProject(project).values()];
   return new Map(
@@ -121,9 +162,10 @@ function cellsOf(project: Project): Map<string, Outline> {
       const input = contracts.map(({ step }) => ({ schema: step.cell.input }));
       const output = contracts.flatMap(({ step }) => outputsOf(step.cell));
       const keys = { input: keysOf(input), output: keysOf(output) };
-      const isTyped = contracts.some(({ step }) => !isEdn(step.cell.span));
+      const { span } = contracts[0].step.cell;
+      const sides = sidesOf(...contracts.map(({ step }) => step.cell));
       const rules = rulesOf(contracts.map(({ step }) => step.cell));
-      return [id, { identity: digest, isTyped, parts: contracts.map(partsOf), keys, rules }];
+      return [id, { identity: digest, span, sides, parts: contracts.map(partsOf), keys, rules }];
     }),
   );
 }
@@ -156,7 +198,12 @@ function outlineOf(workflow: Workflow): Outline {
     JSON.stringify([...keys[side]].map(([key, { edn }]) => [key, edn]).sort());
   const outcomes = JSON.stringify(exits.map(({ label }) => label).sort());
   const parts = { input: textOf("input"), output: textOf("output"), outcomes };
-  return { identity: JSON.stringify(parts), isTyped: !isEdn(workflow.span), parts: [parts], keys };
+  const outputs =
+    exits.length > 0
+      ? exits.map(({ label, schema }) => [`output on ${label}`, schema] as const)
+      : [["output", schema ?? EMPTY_MAP] as const];
+  const sides = new Map([["input", workflow.input], ...outputs]);
+  return { identity: JSON.stringify(parts), span: workflow.span, sides, parts: [parts], keys };
 }
 
 function keysOf(all: readonly Keys[]): Map<string, Said> {
@@ -165,7 +212,7 @@ function keysOf(all: readonly Keys[]): Map<string, Said> {
     for (const { key, optional, schema } of map.entries) {
       const worded = (type: string, name: string): string =>
         `${optional ? "optional " : ""}${type}${label ? ` on ${name}` : ""}`;
-      const type = printType(schema, { isForMessage: false, isNamed: () => false });
+      const type = describeType(writtenOut(schema));
       const said = {
         edn: worded(printSchema(schema), `:${label}`),
         typed: worded(type, `"${label}"`),

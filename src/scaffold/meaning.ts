@@ -34,7 +34,11 @@ export function meaningOf(text: string, { withComments = true } = {}): string {
 
 /** Markdown, or code in another language. */
 function meaningOfProse(text: string): string {
-  return text
+  // A contract's digest stands for the schemas that it quotes, in whichever spelling.
+  const prose = text.startsWith("<!--")
+    ? text.replace(/ keeps to the (Malli schema|type) `.*/g, "")
+    : text;
+  return prose
     .replace(/<!--(.*?)-->/g, (comment, words: string) => (ASIDE.test(words) ? "" : comment))
     .replace(/^\s*[-+] |-{3,}|[\s;,|'"()*_\\]/gm, "");
 }

@@ -1,12 +1,8 @@
+import { join } from "node:path";
 import { SIGNAL, SPREAD, withoutSpread } from "../manifest/plain-call.js";
 import { importClauseOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
-import {
-  examplesOf,
-  resultWithDates,
-  sampleInputs,
-  TRANSITION,
-} from "../project/contract/samples.js";
+import { examplesOf, resultWithDates, sampleInputs, TRANSITION } from "../project/contract/samples.js";
 import { isAsyncFake, provides } from "../project/source/resource-declarations.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { withDates } from "../schema/dates.js";
@@ -15,6 +11,7 @@ import { accessOf, keyLiteral, literalOf } from "../schema/literal.js";
 import { indent } from "../schema/typescript.js";
 import type { JsonObject } from "../schema/value.js";
 import { paragraphs } from "../system/markdown.js";
+import { readText } from "../system/text-file.js";
 import { functionNameOf } from "./templates.js";
 import { DIALECTS } from "./test-dialects.js";
 
@@ -25,7 +22,17 @@ export function testFileOf(cell: ProjectCell, around: Surroundings): string {
   return fileWith(cell, around, cases.length > 0 ? cases : [shapeCase(cell, around)]);
 }
 
-/** The same with no case yet, for a tester who adds one at a time. */
+/** Whether the cell's test file, as it is saved or would be made, has a case for each example. */
+export function holdsExamples(cell: ProjectCell, around: Surroundings): boolean {
+  const cases = exampleCases(cell, around);
+  if (cases.length === 0 || cases.length < cell.contracts.flatMap(examplesOf).length) return false;
+  const saved = readText(join(around.project.root, cell.files.test));
+  const unformatted = (text: string): string => text.replace(/[\s;,'"]/g, "");
+  const present = unformatted(saved ?? "");
+  return saved === undefined || cases.every((one) => present.includes(unformatted(one)));
+}
+
+/** As `testFileOf`, with no case yet, for a tester who adds one at a time. */
 export function blankTestFileOf(cell: ProjectCell, around: Surroundings): string {
   const call = callOf(cell, around, sampleInputs(cell.contracts[0], 1)[0] ?? {});
   const hint = ["A test calls the cell like this. Replace these lines with the first.", ...call];

@@ -1,5 +1,7 @@
 import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
+import { differencesOf, lineOf } from "./difference.js";
+import { writtenOut } from "./parts.js";
 import { printValue, shorten, summarizeSchema } from "./print.js";
 import type { Schema } from "./schema.js";
 import { summarizeType } from "./short/print.js";
@@ -9,6 +11,20 @@ import { toJson, type Value } from "./value.js";
 
 export function describeSchema(schema: Schema, span: Span): string {
   return isEdn(span) ? summarizeSchema(schema) : summarizeType(schema);
+}
+
+export function describerFor(span: Span): (schema: Schema) => string {
+  return (schema) => describeSchema(schema, span);
+}
+
+/** Two schemas in words that differ if they do: two of one name, or two that are cut short, would not. */
+export function toldApart(one: Schema, other: Schema, span: Span): [string, string] {
+  const print = describerFor(span);
+  if (print(one) !== print(other)) return [print(one), print(other)];
+  const [first, second] = [print(writtenOut(one)), print(writtenOut(other))];
+  if (first !== second) return [first, second];
+  const [difference] = differencesOf(one, other, print);
+  return [print(one), difference ? `another (${lineOf(difference)})` : print(other)];
 }
 
 export function describeValue(value: Value, span: Span): string {

@@ -1,4 +1,4 @@
-import type { Entry, MapSchema, RefSchema, Schema } from "./schema.js";
+import type { Entry, MapSchema, MultiSchema, RefSchema, Schema } from "./schema.js";
 import type { Value } from "./value.js";
 
 /** The schemas written directly inside this one. A name is not followed. */
@@ -73,6 +73,10 @@ export function hasMaps(schema: Schema): boolean {
   return [...partsWithin(schema)].some((part) => part.kind === "map" && part.entries.length > 0);
 }
 
+export function hasNames(schema: Schema): boolean {
+  return schema.kind === "ref" || childrenOf(schema).some(hasNames);
+}
+
 /** What a name stands for. The reader lets no name stand for itself alone, so this ends. */
 export function resolved(schema: Schema): Exclude<Schema, RefSchema> {
   let current = schema;
@@ -125,4 +129,52 @@ export function listedValues(schema: Schema): readonly Value[] | undefined {
   if (schema.kind === "nil") return [{ kind: "nil" }];
   if (schema.kind === "boolean") return [true, false].map((value) => ({ kind: "boolean", value }));
   return schema.kind === "enum" ? schema.values : undefined;
+}
+
+/** The branches as the members of a union: each with its tag among its keys. */
+export function membersOfMulti({ key, branches, fallback }: MultiSchema): Schema[] {
+  const members = branches.map(({ tag, schema }): Schema => {
+    const entry: Entry = { key, optional: false, schema: { kind: "enum", values: [tag] } };
+    if (schema.kind === "map") return withEntry(schema, entry);
+    return { kind: "and", members: [{ kind: "map", entries: [entry], closed: false }, schema] };
+  });
+  return fallback ? [...members, fallback] : members;
+}
+
+/** With what each name stands for in its place. One that comes again, or very deep, stays a name. */
+export function writtenOut(root: Schema): Schema {
+  const met = new Set<Schema>();
+  const write = (schema: Schema): Schema => {
+    if (schema.kind !== "ref") return withChildren(schema, write);
+    const target = schema.resolve();
+    if (met.has(target) || met.size >= MOST_WRITTEN_OUT) return schema;
+    met.add(target);
+    return write(target);
+  };
+  return write(root);
+}
+
+const MOST_WRITTEN_OUT = 50;
+
+/** What a schema declares at the end of these keys, through any list or union on the way. */
+export function fieldAt(root: Schema, keys: readonly string[]): Entry | undefined {
+  let field: Entry = { key: "", optional: false, schema: root };
+  for (const key of keys) {
+    const reached = new Set([field.schema]);
+    const entries: (Entry | undefined)[] = [];
+    for (const schema of reached) {
+      if (schema.kind === "map") entries.push(entryOf(schema, key));
+      else for (const part of insideOf(schema)) reached.add(part);
+    }
+    const declared = entries.filter((entry) => entry !== undefined);
+    if (declared.length === 0) return undefined;
+    const optional = entries.some((entry) => entry?.optional ?? true);
+    field = { key, optional, schema: unionOf(declared.map(({ schema }) => schema)) };
+  }
+  return field;
+}
+
+function insideOf(schema: Schema): readonly Schema[] {
+  if (schema.kind === "ref") return [schema.resolve()];
+  return schema.kind === "multi" ? membersOfMulti(schema) : childrenOf(schema);
 }

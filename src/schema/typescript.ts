@@ -6,7 +6,7 @@ const ANY_MAP = "Record<string, unknown>";
 
 /** Writes schemas as TypeScript types, and remembers the named ones that it meets. */
 export class TypeWriter {
-  private readonly names = new Map<Schema, string>();
+  readonly names = new Map<Schema, string>();
   private readonly taken: Set<string>;
 
   /** The name of each of the project's own types that was met. */

@@ -1,13 +1,6 @@
 import assert from "node:assert/strict";
 import { outcomeOf } from "../support/in-process.js";
-import {
-  DUMMY_KEY,
-  mockAnthropic,
-  refuse,
-  say,
-  toolResultsIn,
-  use,
-} from "../support/mock-anthropic.js";
+import { DUMMY_KEY, mockAnthropic, refuse, say, toolResultsIn, use } from "../support/mock-anthropic.js";
 import { answerWhenAsked } from "../support/questions.js";
 import { LABEL, LABEL_ANSWER, shop, statesIn, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 
@@ -47,7 +40,8 @@ describe("the built-in agent", () => {
     assert.match(JSON.stringify(first.messages), /Multiplies the price by the quantity/);
     const results = toolResultsIn(requests.at(-1)).map(({ text }) => text);
     assert.match(results[0], /is not written yet/);
-    assert.deepEqual(results.slice(3), ["It passes.", "In cents.", "Noted."]);
+    assert.match(results[3], /^It passes\. Checks passed: keys, files, .*contract.*, tests/);
+    assert.deepEqual(results.slice(4), ["In cents.", "Noted."]);
     assert.equal((await asked).cell, "order/total");
   });
 

@@ -50,7 +50,7 @@ describe("a brief", () => {
 
   it("has the purpose, the contract and its limits, the two files and the rules", () => {
     assert.match(text, /> Works out the tax\./);
-    assert.match(text, /export type Input = \{\n {2}state: string;\n {2}subtotal: number;\n\};/);
+    assert.match(text, /type Input = \{ state: string; subtotal: number \};/);
     assert.match(text, /`state` has 2 characters\./);
     assert.match(text, /`src\/cells\/order\/tax\.ts`[^]*`test\/cells\/order\/tax\.test\.ts`/);
     assert.match(text, /## Rules/);
@@ -94,11 +94,16 @@ describe("a brief", () => {
     assert.equal(typeOfValues([{}]), "Record<string, unknown>");
   });
 
-  it("says what decides each outcome, with sample data that takes it", () => {
+  it("says what decides each outcome", () => {
     assert.match(
       text,
       /`taxed`, when `\(fn \[d\] \(= :taxable \(:status d\)\)\)`: returns `tax`, `status`/,
     );
+  });
+
+  it("has sample data that takes each outcome, for a template that asks", async () => {
+    const own = { "mycelium.json": '{ "briefs": { "worker": "w.md" } }', "w.md": "{{sample}}" };
+    const { text } = (await project({ ...FILES, ...own }).json(["brief", "order/tax"])).data;
     assert.match(text, /\/\/ Input\n\{ state: "CA", subtotal: 49\.9 \}/);
     assert.match(text, /for "taxed"\n\{ tax: 4\.5, status: "taxable" \}/);
     assert.match(text, /for "exempt"\n\{ status: "(active|pending)" \}/);

@@ -78,7 +78,7 @@ describe("mycelium diff", () => {
       text,
       `Contracts since HEAD:
   changed user/find (outcomes)
-            output email was :string, and is [:vector :string]
+            output: email: :string → [:vector :string]
 Readers that break:
   send in order: type-mismatch on email, through the change to user/find
 Cells to build again:

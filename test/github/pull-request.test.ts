@@ -3,13 +3,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
-import {
-  checkRun,
-  DUMMY_TOKEN,
-  mockGitHub,
-  refuse,
-  reviewComment,
-} from "../support/mock-github.js";
+import { checkRun, DUMMY_TOKEN, mockGitHub, refuse, reviewComment } from "../support/mock-github.js";
 import { eventually, project, scratchFolder } from "../support/project.js";
 import { journalIn } from "../support/questions.js";
 import { LABEL, scriptedAgent, shop, SHOP, TOTAL } from "../support/shop.js";
@@ -74,7 +68,7 @@ describe("a pull request, through the real gh", function () {
     );
     assert.match(
       body,
-      /\*\*changed\*\* cell `order\/total`.*\n {2}- output `total` was `:double`, and is `:int`/,
+      /\*\*changed\*\* cell `order\/total`.*\n {2}- `output: total: :double → :int`/,
     );
     assert.match(body, /2 of 2 cells verified/);
     assert.match(

@@ -75,7 +75,7 @@ describe("routing", () => {
     assert.match(error.message, /no dispatch holds: :yes \(fn \[d\] \(:x d\)\)/);
     assert.match(
       (await dispatch("(> (:x d) 1)", null)).error.message,
-      /:yes .*nil is not a number/,
+      /:yes .*null is not a number/,
     );
   });
 });

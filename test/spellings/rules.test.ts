@@ -326,11 +326,11 @@ describe("a cell's rules", () => {
       const cell = cellsOfProject(opened(RULED)).get("t/pay");
       const brief = contractSections(cell);
       for (const text of [
-        "- `input.gift >= 0`\n",
+        "- Every input keeps `input.gift >= 0`\n",
         "?? 0)` (on `paid`)",
         "the clock, randomness",
-        'calls\ndb.charge("a", 30)',
-        "writes to no resource",
+        'calls db.charge("a", 30)',
+        "writes nothing",
       ]) {
         assert.ok(brief.includes(text), text);
       }

@@ -1,4 +1,4 @@
-import { type Explanation, oneCell, TO_END } from "./explanation.js";
+import { oneCell, TO_END, type Explanation } from "./explanation.js";
 
 function prompting(input: string, rest: string): string {
   return oneCell(`:schema {:input ${input}}\n                 ${rest}`, TO_END);
@@ -18,7 +18,7 @@ export const FLOWS = {
   "unproven-variable": {
     meaning: "A prompt's variable may have no value, and the cell then fails.",
     remedy:
-      "It leads through an optional key, a value that may be nil, a list that may be too short, or a map of which nothing is said. Declare it as always there, if need be with `:maybe`, or name what holds it.",
+      "It leads through an optional key, a value that may be null, a list that may be too short, or a map of which nothing is said. Declare it as always there, if need be with `:maybe`, or name what holds it.",
     example: prompting("{:lines [:vector :string]}", ':prompt "Describe {{lines.0}}."'),
   },
   "data-in-command": {

@@ -1,5 +1,5 @@
 import type { Catalog } from "../../manifest/catalog.js";
-import { differingParts } from "../../manifest/definitions.js";
+import { differingFields, differingParts } from "../../manifest/definitions.js";
 import type { Document } from "../../manifest/document.js";
 import type { Fault } from "../fault.js";
 
@@ -17,6 +17,7 @@ export function* sharedIds(catalog: Catalog, document: Document): Iterable<Fault
         cell: definition.name,
         id,
         parts,
+        fields: differingFields(other, definition),
         other: other.id.span,
       };
       break;

@@ -8,7 +8,7 @@ import { journalOf, type Journal } from "../../journal/journal.js";
 import { claimCell, inTurn } from "../../journal/turns.js";
 import { isThere } from "../../project/cell-code.js";
 import { cellsOfProject, settleCells, type ProjectCell } from "../../project/cells.js";
-import { contractSections } from "../../project/contract/text.js";
+import { storedContractOf } from "../../project/contract/change.js";
 import { saveExample } from "../../project/examples/save.js";
 import { openProject, type Project } from "../../project/project.js";
 import { cellNamed } from "../../project/selection.js";
@@ -121,7 +121,7 @@ function confirm(project: Project, journal: Journal, asked: Asked): string[] {
     follows: cell.digest,
     delivered: true,
     warnings: code.warnings,
-    contractText: contractSections(now),
+    ...storedContractOf(now),
     evidence: code.evidence && evidenceAfter(code.evidence, asked, now),
   });
   return [file, ...refreshContractFile(after, asked, now), ...refreshBundle(after)];

@@ -1,23 +1,9 @@
 import * as z from "zod";
 import { waysToDecide } from "../../design/accept.js";
 import { decisionSchema, type Decision } from "../../design/decisions/decision.js";
-import {
-  describeInput,
-  describeResult,
-  letterOf,
-  pickedReadingOf,
-} from "../../design/decisions/words.js";
+import { describeInput, describeResult, letterOf, pickedReadingOf } from "../../design/decisions/words.js";
 import { diffOf, outdatedIn } from "../../design/patch.js";
-import {
-  awaitsPerson,
-  canBeAccepted,
-  cellsToBuild,
-  effectsSchema,
-  openDecisionsOf,
-  proposalSchema,
-  spentOn,
-  type Proposal,
-} from "../../design/proposal.js";
+import { awaitsPerson, canBeAccepted, cellsToBuild, effectsSchema, openDecisionsOf, proposalSchema, spentOn, type Proposal } from "../../design/proposal.js";
 import type { Proposals } from "../../design/store.js";
 import { usageSchema } from "../../journal/events.js";
 import { describeSpending } from "../../journal/usage.js";
@@ -74,6 +60,7 @@ export function describeProposal(report: ProposalReport): string {
   const reach = Object.entries(lists)
     .filter(([, ids]) => ids.length > 0)
     .map(([title, ids]) => `${title}: ${ids.join(", ")}`);
+  if (report.fields.length > 0) reach.push(["Fields that change:", ...report.fields].join("\n  "));
   if (cellsToBuild(report).length === 0) reach.push("No cell needs building.");
   if (uncovered.length > 0) reach.push(`Sections that no cell covers: ${listed(uncovered, 20)}`);
   const open = openDecisionsOf(report).length;

@@ -2,7 +2,7 @@
 // markup, mention nobody, close no issue, and not pass for one of our two marks.
 import { labelOf } from "../../agents/agent.js";
 import { toMermaid } from "../../graph/mermaid.js";
-import type { ContractChange } from "../../project/contract-changes.js";
+import { namedLinesOf, type ContractChange } from "../../project/contract-changes.js";
 import { describeVouching } from "../../status/vouching-words.js";
 import { vouchingOf } from "../../status/vouching.js";
 import { counted } from "../../syntax/words.js";
@@ -66,7 +66,11 @@ function ourPart(
       "Graph",
       withGraph ? fenced(toMermaid(picture), "mermaid") : "It is too large to show.",
     ),
-    section("Contracts", list(changes.map(describeChange)) || "No contract changes."),
+    section(
+      "Contracts",
+      list([...namedLinesOf(changes).map((line) => span(line)), ...changes.map(describeChange)]) ||
+        "No contract changes.",
+    ),
     section(
       "The gate",
       `${cells.filter(passes).length} of ${counted(cells.length, "cell")} verified at ${commit}.`,
@@ -78,11 +82,8 @@ function ourPart(
   );
 }
 
-function describeChange({ kind, id, change, parts, keys }: ContractChange): string {
-  const lines = keys.map(({ side, key, before, after }) => {
-    const [old, now] = [before ? span(before) : "absent", after ? span(after) : "gone"];
-    return `\n  - ${side} ${span(key)} was ${old}, and is ${now}`;
-  });
+function describeChange({ kind, id, change, parts, fields }: ContractChange): string {
+  const lines = fields.map((line) => `\n  - ${span(line)}`);
   const which = parts.length > 0 ? ` (${parts.join(", ")})` : "";
   return `**${change}** ${kind} ${span(id)}${which}${lines.join("")}`;
 }

@@ -1,23 +1,86 @@
 import { jsonSchemaIn } from "../../schema/json-schema/keywords.js";
+import { entryOf, partsWithin, resolved } from "../../schema/parts.js";
 import { printSchema } from "../../schema/print.js";
-import type { Schema } from "../../schema/schema.js";
-import { bullets, code } from "../../system/markdown.js";
+import type { MapSchema, Schema } from "../../schema/schema.js";
+import { describeType } from "../../schema/short/print.js";
+import { isEdn } from "../../syntax/spelling.js";
+import { code } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
+import { typeNamesOf } from "./types.js";
 
-/** The parts of a contract that say more than their TypeScript types can. */
-export function limitsOf({ contracts }: ProjectCell): string[] {
-  const schemas = contracts.flatMap(({ step, routing }) => [
-    step.cell.input,
-    ...routing.outcomes.map(({ schema }) => schema),
-  ]);
-  const limits = new Set(schemas.flatMap((schema) => limitsIn(schema, "", new Set())));
-  if (limits.size === 0) return [];
-  return ["The data is checked more closely than these types show:", bullets([...limits])];
+/** What a schema says of the value at a path, beyond its TypeScript type. */
+interface Limit {
+  readonly path: string;
+  readonly text: string;
 }
 
-function limitsIn(schema: Schema, path: string, entered: Set<Schema>): string[] {
-  const below = (part: Schema, step = ""): string[] => limitsIn(part, path + step, entered);
-  const is = (text: string | undefined): string[] => (text ? [`${code(path)} ${text}.`] : []);
+interface Walk {
+  /** The names that were followed to this place. Absent where no name is followed. */
+  readonly entered?: ReadonlySet<Schema>;
+  /** For what only the schema itself can say. */
+  readonly quote: (schema: Schema) => string;
+}
+
+/** For a brief. A named schema's limits stand at its name, and paths that share a limit share a line. */
+export function limitsOf(cell: ProjectCell): string[] {
+  const walk = { quote: isEdn(cell.contracts[0].step.cell.span) ? quotedAsMalli : quotedAsType };
+  const sides = sidesOf(cell).map(({ name, schema }) => {
+    return { name, schema, limits: limitsIn(schema, "", walk) };
+  });
+  // A path needs its side only where another side has that key without that limit.
+  const own = sides.flatMap(({ name, schema, limits }) =>
+    limits.map(({ path, text }) => {
+      const key = schema.entries.findLast((entry) => startsWithKey(path, entry.key))?.key ?? "";
+      const holdsEverywhere = sides.every(
+        (other) =>
+          !entryOf(other.schema, key) ||
+          other.limits.some((it) => it.path === path && it.text === text),
+      );
+      if (path === "") return { path: name, text };
+      return { path: holdsEverywhere ? path : `${name}.${path}`, text };
+    }),
+  );
+  const names = typeNamesOf(cell);
+  const named = [...names].flatMap(([schema, name]) => limitsIn(schema, name, walk));
+  // No type shows a name that stands only under `Not`, or as a record's key.
+  const unshown = sides
+    .flatMap(({ schema }) => [...partsWithin(schema)])
+    .flatMap((part) => {
+      const isShown = part.kind !== "ref" || names.has(part.resolve()) || names.has(resolved(part));
+      return isShown ? [] : { path: part.name, text: walk.quote(part.resolve()) };
+    });
+  const paths = new Map<string, Set<string>>();
+  for (const { path, text } of [...own, ...named, ...unshown])
+    paths.set(text, (paths.get(text) ?? new Set<string>()).add(code(path)));
+  return [...paths].map(([text, all]) => {
+    return `${all.size > 1 ? "Each of " : ""}${[...all].join(", ")} ${text}.`;
+  });
+}
+
+/** For a contract's record: a line for each path, behind any name. */
+export function limitsByPath(cell: ProjectCell): string[] {
+  const walk = { entered: new Set<Schema>(), quote: quotedAsMalli };
+  const limits = sidesOf(cell).flatMap(({ schema }) => limitsIn(schema, "", walk));
+  return [...new Set(limits.map(({ path, text }) => `${code(path)} ${text}.`))];
+}
+
+function sidesOf({ contracts }: ProjectCell): { name: string; schema: MapSchema }[] {
+  return contracts.flatMap(({ step, routing: { outcomes } }) => [
+    { name: "Input", schema: step.cell.input },
+    ...outcomes.map(({ label, schema }) => {
+      return { name: outcomes.length > 1 ? `Output(${label ?? ""})` : "Output", schema };
+    }),
+  ]);
+}
+
+function startsWithKey(path: string, key: string): boolean {
+  return path === key || path.startsWith(`${key}.`) || path.startsWith(`${key}[`);
+}
+
+function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
+  const { entered, quote } = walk;
+  const below = (part: Schema, step = ""): Limit[] => limitsIn(part, path + step, walk);
+  const is = (text: string | undefined): Limit[] => (text ? [{ path, text }] : []);
   switch (schema.kind) {
     case "map":
       return [
@@ -30,7 +93,8 @@ function limitsIn(schema: Schema, path: string, entered: Set<Schema>): string[] 
       ];
     case "ref": {
       const target = schema.resolve();
-      return entered.has(target) ? [] : limitsIn(target, path, new Set([...entered, target]));
+      if (!entered || entered.has(target)) return [];
+      return limitsIn(target, path, { quote, entered: new Set([...entered, target]) });
     }
     case "vector":
     case "sequential":
@@ -51,8 +115,11 @@ function limitsIn(schema: Schema, path: string, entered: Set<Schema>): string[] 
     case "or": {
       const members = schema.members.filter(({ kind }) => kind !== "nil");
       const limits = members.flatMap((member) => below(member));
-      return members.length > 1 && limits.length > 0 ? is(asMalli(schema)) : limits;
+      return members.length > 1 && limits.length > 0 ? is(quote(schema)) : limits;
     }
+    case "not":
+    case "opaque":
+      return is(quote(schema));
     default:
       return is(limitOfValue(schema));
   }
@@ -86,9 +153,6 @@ function limitOfValue(schema: Schema): string | undefined {
       ].filter((part) => typeof part === "string");
       return parts.length > 0 ? `is ${parts.join(", ")}` : undefined;
     }
-    case "not":
-    case "opaque":
-      return asMalli(schema);
     default:
       return undefined;
   }
@@ -101,8 +165,14 @@ function sizeOf({ min, max }: { min?: number; max?: number }, units: string): st
   return `has ${min === max ? min : `${min} to ${max}`} ${unit}`;
 }
 
-function asMalli(schema: Schema): string {
+function quotedAsMalli(schema: Schema): string {
   const json = schema.kind === "opaque" ? jsonSchemaIn(schema.text) : undefined;
   if (json !== undefined) return `keeps to the JSON Schema ${code(json)}`;
   return `keeps to the Malli schema ${code(printSchema(schema))}`;
+}
+
+export function quotedAsType(schema: Schema): string {
+  if (schema.kind === "opaque" && jsonSchemaIn(schema.text) !== undefined)
+    return quotedAsMalli(schema);
+  return `keeps to the type ${code(describeType(schema))}`;
 }

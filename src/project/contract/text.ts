@@ -1,8 +1,8 @@
-import { structuredPatch } from "diff";
-import type { Outcome } from "../../manifest/outcomes.js";
+import type { Outcome, Routing } from "../../manifest/outcomes.js";
 import { reads, TRANSITION as OUTCOME, type Predicate } from "../../manifest/predicate.js";
 import { appliesTo } from "../../manifest/rules.js";
 import type { Ambient } from "../../manifest/workflow.js";
+import { compacted } from "../../schema/compact.js";
 import { withDates } from "../../schema/dates.js";
 import { originsIn, referenceOf } from "../../schema/from.js";
 import { literalOf } from "../../schema/literal.js";
@@ -10,54 +10,77 @@ import { isEdn } from "../../syntax/spelling.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import type { Contract } from "./contract.js";
+import { examplesText } from "./examples.js";
 import { helpersSection } from "./helpers.js";
 import { limitsOf } from "./limits.js";
-import {
-  examplesOf,
-  resultWithDates,
-  sampleInputs,
-  sampleResults,
-  TRANSITION,
-  type PlainExample,
-} from "./samples.js";
+import { resultWithDates, sampleInputs, sampleResults } from "./samples.js";
 import { dataTypesOf, handlerTypeOf } from "./types.js";
 
-/** What the manifest asks of a cell, as its worker reads it. */
+/** What the manifest asks of a cell, as its worker reads it. Each thing is said once. */
 export function contractSections(cell: ProjectCell): string {
-  const docs = new Set(cell.contracts.map(({ step }) => step.cell.doc).filter(Boolean));
-  const quotes = new Map(
-    cell.contracts.flatMap((contract) => contract.quotes).map(({ name, text }) => [name, text]),
-  );
+  const { contracts } = cell;
+  const types = dataTypesOf(cell)
+    .replace(/^export /gm, "")
+    .replaceAll("\n\n", "\n");
   return paragraphs(
-    section("Purpose", ...[...docs].map(quoted)),
+    purposeSection(cell),
     section(
       "Contract",
-      fenced(dataTypesOf(cell), "ts"),
-      cell.impl?.call &&
-        `It is a plain function, of this type. Its result is ${cell.impl.call.returns === undefined ? "the output" : `the output's ${code(cell.impl.call.returns)}`}.\n\n${fenced(handlerTypeOf(cell), "ts")}`,
-      ...limitsOf(cell),
-      ...originalsOf(cell),
-      cell.handlesErrors &&
-        "It may run because another step failed: `context.error` is then `{ kind, cell, message }`, all strings.",
-      cell.mayThrow &&
-        "It may throw where it cannot do its job: the workflow has an edge for that.",
-      cell.contracts.length > 1 &&
-        `The cell is used under ${cell.contracts.length} contracts, and must keep to each of them.`,
+      fenced(compacted(types), "ts"),
+      bullets(limitsOf(cell)),
+      plainFunctionOf(cell),
+      ...circumstancesOf(cell),
+      contracts.length > 1 &&
+        `The cell is used under ${contracts.length} contracts, and must keep to each.`,
+      ...[paramsOf, outcomesOf, rulesOf].flatMap((part) => onceEach(contracts, part)),
     ),
-    ...cell.contracts.map((contract, index) => {
-      const which = cell.contracts.length > 1 ? ` under contract ${index + 1}` : "";
-      return paragraphs(
-        section(`Outcomes${which}`, ...outcomesOf(contract)),
-        section(`Rules${which}`, ...rulesOf(contract)),
-        section(`Examples that must hold${which}`, manifestExamples(contract)),
-      );
-    }),
+    section("Examples", examplesText(cell)),
     helpersSection(cell),
-    section(
-      "Background",
-      ...[...quotes].map(([name, text]) => `From ${code(name)}:\n\n${fenced(text ?? "", "text")}`),
-    ),
+    backgroundSection(cell),
   );
+}
+
+/** One part of several contracts. It names those that it holds for, unless it holds for all. */
+function onceEach(
+  contracts: readonly Contract[],
+  partOf: (contract: Contract, isAlone: boolean) => string,
+): string[] {
+  const texts = contracts.map((contract) => partOf(contract, contracts.length === 1));
+  return [...new Set(texts)].filter(Boolean).map((text) => {
+    const numbers = texts.flatMap((other, at) => (other === text ? at + 1 : []));
+    return numbers.length < texts.length ? `Under contract ${numbers.join(", ")}: ${text}` : text;
+  });
+}
+
+export function purposeSection({ contracts }: ProjectCell): string {
+  const docs = new Set(contracts.map(({ step }) => step.cell.doc).filter(Boolean));
+  return section("Purpose", ...[...docs].map(quoted));
+}
+
+export function backgroundSection({ contracts }: ProjectCell): string {
+  const quotes = new Map(
+    contracts.flatMap((contract) => contract.quotes).map(({ name, text }) => [name, text]),
+  );
+  return section(
+    "Background",
+    ...[...quotes].map(([name, text]) => `From ${code(name)}:\n\n${fenced(text ?? "", "text")}`),
+  );
+}
+
+export function plainFunctionOf(cell: ProjectCell): string | undefined {
+  const { call } = cell.impl ?? {};
+  if (!call) return undefined;
+  const result = call.returns === undefined ? "the output" : `the output's ${code(call.returns)}`;
+  return `It is a plain function, of this type. Its result is ${result}.\n\n${fenced(handlerTypeOf(cell), "ts")}`;
+}
+
+export function circumstancesOf(cell: ProjectCell): (string | false)[] {
+  return [
+    ...originalsOf(cell),
+    cell.handlesErrors &&
+      "It may run because another step failed: `context.error` is then `{ kind, cell, message }`, all strings.",
+    cell.mayThrow && "It may throw where it cannot do its job: the workflow has an edge for that.",
+  ];
 }
 
 function originalsOf({ contracts }: ProjectCell): string[] {
@@ -94,97 +117,84 @@ export function sampleSection({ contracts: [contract] }: ProjectCell): string {
   );
 }
 
-function outcomesOf({ routing, step }: Contract): string[] {
-  const truth = isEdn(step.span)
-    ? "In them only null, false and an absent key are false."
-    : 'They are JavaScript, where 0 and "" are false too.';
-  const resumed = step.cell.resume?.entries.map(({ key }) => code(key)).join(", ");
-  const laidOver = resumed ? "the result and that answer" : "the result";
-  const introduction = {
-    "only-outcome": "The cell has one outcome.",
-    transition: `The cell names its outcome by returning ${code(`"${TRANSITION}"`)}.`,
-    dispatch: `The cell does not name its outcome. These conditions are tried in order on the data with ${laidOver} laid over it, and the first that holds decides; one must hold. ${truth}`,
-  }[routing.by];
-  return [
-    resumed
-      ? `After this cell the run halts until someone answers with ${resumed}. The cell neither waits for that nor returns it.`
-      : "",
-    introduction,
-    bullets(routing.outcomes.map((outcome) => describeOutcome(routing.by === "dispatch", outcome))),
-  ];
+function paramsOf({ step: { params } }: Contract): string {
+  if (Object.keys(params).length === 0) return "";
+  return `\`context.params\` is ${code(literalOf(params))}.`;
 }
 
-function describeOutcome(isDispatched: boolean, outcome: Outcome): string {
-  const { label, predicate, schema, owesOutput } = outcome;
+/** Of a cell under one contract, the type `Output` already says what each outcome returns. */
+function outcomesOf({ routing: { by, outcomes }, step }: Contract, isAlone: boolean): string {
+  const resumed = step.cell.resume?.entries.map(({ key }) => code(key)).join(", ");
+  const halt =
+    resumed &&
+    `The run then halts until someone answers with ${resumed}. The cell neither waits for that nor returns it.`;
+  if (by !== "dispatch") {
+    const returns = outcomes.map((outcome) => describeOutcome(false, outcome));
+    return paragraphs(!isAlone && `The outcomes:\n\n${bullets(returns)}`, halt);
+  }
+  const truth = isEdn(step.span)
+    ? " In them only null, false and an absent key are false."
+    : ' They are JavaScript, where 0 and "" are false too.';
+  const areAlike = isAlone && new Set(outcomes.map(returnsOf)).size === 1;
+  const lines = outcomes.map((outcome) =>
+    areAlike
+      ? `${code(outcome.label ?? "")}${conditionOf(outcome)}.`
+      : describeOutcome(true, outcome),
+  );
+  return paragraphs(
+    halt,
+    `The cell names no outcome. These conditions are tried in order on the data, with the result${resumed ? " and that answer" : ""} laid over it. One must hold.${truth}`,
+    bullets(lines),
+  );
+}
+
+export function describeOutcome(isDispatched: boolean, outcome: Outcome): string {
+  if (outcome.label === undefined) return `It ${returnsOf(outcome)}.`;
+  return `${code(outcome.label)}${isDispatched ? conditionOf(outcome) : ""}: ${returnsOf(outcome)}.`;
+}
+
+function conditionOf({ predicate }: Outcome): string {
+  return predicate ? `, when ${code(predicate.text)}` : ", otherwise";
+}
+
+function returnsOf({ schema, owesOutput }: Outcome): string {
   const keys = schema.entries.map(({ key, optional }) => {
     return `${code(key)}${optional || !owesOutput ? " (optional)" : ""}`;
   });
-  const adds = `returns ${keys.join(", ") || "no data"}`;
-  if (label === undefined) return `It ${adds}.`;
-  const condition = predicate ? `, when ${code(predicate.text)}` : ", otherwise";
-  return `${code(label)}${isDispatched ? condition : ""}: ${adds}.`;
+  return `returns ${keys.join(", ") || "no data"}`;
 }
 
-function rulesOf({ step: { cell }, routing: { outcomes } }: Contract): (string | false)[] {
+function rulesOf({ step: { cell }, routing }: Contract): string {
   const { given, ensures, ambient } = cell;
-  const described = (rule: Predicate): string => {
-    const labels = outcomes
-      .filter((it) => appliesTo(rule, it))
-      .map(({ label }) => code(label ?? ""));
-    const scope =
-      labels.length < outcomes.length ? ` (on ${labels.join(", ") || "no outcome here"})` : "";
-    return code(rule.text) + scope;
-  };
   const asksForOutcome = ensures.some(({ body }) => reads(body, OUTCOME));
-  return [
-    given.length > 0 &&
-      `Every input keeps these rules, so the cell need not check them:\n\n${bullets(given.map(({ text }) => code(text)))}`,
-    ensures.length > 0 &&
-      `Every result must keep these rules, on every input. The gate and each run check them.${asksForOutcome ? " `transition` is the name of the outcome." : ""}\n\n${bullets(ensures.map(described))}`,
-    given.length + ensures.length > 0 &&
-      "A rule says nothing where it would order, count or calculate with a value that is absent or null.",
-    ambient.length > 0 &&
-      `Without a resource, the cell may use ${ambient.map((name) => AMBIENT_NAMES[name]).join(", ")}.`,
+  const lines = [
+    ...given.map(({ text }) => `Every input keeps ${code(text)}`),
+    ...ensures.map((rule) => `Every result must keep ${describeRule(rule, routing)}`),
   ];
+  return paragraphs(
+    lines.length > 0 &&
+      `A rule says nothing where it would order, count or calculate with an absent or null value.${asksForOutcome ? " `transition` is the outcome's name." : ""}`,
+    bullets(lines),
+    allowanceOf(ambient),
+  );
 }
 
-const AMBIENT_NAMES: Record<Ambient, string> = {
+export function describeRule(rule: Predicate, { outcomes }: Routing): string {
+  const labels = outcomes.filter((it) => appliesTo(rule, it)).map(({ label }) => code(label ?? ""));
+  const scope =
+    labels.length < outcomes.length ? ` (on ${labels.join(", ") || "no outcome here"})` : "";
+  return code(rule.text) + scope;
+}
+
+export function allowanceOf(ambient: readonly Ambient[]): string | false {
+  const names = ambient.map((name) => AMBIENT_NAMES[name]);
+  return names.length > 0 && `Without a resource, the cell may use ${names.join(", ")}.`;
+}
+
+export const AMBIENT_NAMES: Record<Ambient, string> = {
   clock: "the clock",
   random: "randomness",
   env: "the environment",
   files: "files",
   network: "the network",
 };
-
-function manifestExamples(contract: Contract): string {
-  const all = examplesOf(contract);
-  const examples = all.map(({ input, fixture, transition, expected, calls }) => {
-    const state =
-      fixture === undefined ? "" : `, with the fakes in fixture ${JSON.stringify(fixture)}`;
-    const outcome = transition === undefined ? "" : ` is ${JSON.stringify(transition)}, and`;
-    return `// Given this input${state}\n${literalOf(withDates(contract.step.cell.input, input))}\n// the result${outcome} holds\n${literalOf(resultWithDates(contract, expected))}${callsOf(calls)}`;
-  });
-  return paragraphs(
-    examples.length > 0 && fenced(paragraphs(...examples), "js"),
-    all.some(({ calls }) => calls?.length) &&
-      "Where an example lists calls, the cell must make each with exactly those arguments, and no other write. It may read what it needs. Order counts only among calls of one method with the same first argument.",
-  );
-}
-
-function callsOf(calls: PlainExample["calls"]): string {
-  if (!calls) return "";
-  if (calls.length === 0) return "\n// and the cell writes to no resource";
-  const lines = calls.map(
-    ({ method, args }) => `${method}(${args.map((arg) => literalOf(arg)).join(", ")})`,
-  );
-  return ["", "// and the cell calls", ...lines].join("\n");
-}
-
-/** How the contract differs from an earlier text of it, as the lines of a diff. */
-export function contractChangeOf(cell: ProjectCell, earlier: string | undefined): string {
-  const unknown = "# What changed is not on record: hold the code against the contract below.";
-  if (earlier === undefined) return unknown;
-  const [before, now] = [`${earlier}\n`, `${contractSections(cell)}\n`];
-  const { hunks } = structuredPatch("", "", before, now, "", "", { context: 2 });
-  return hunks.map(({ lines }) => lines.join("\n")).join("\n@@\n") || unknown;
-}

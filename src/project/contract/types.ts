@@ -2,7 +2,7 @@ import type { Outcome } from "../../manifest/outcomes.js";
 import { SIGNAL, SPREAD, withoutSpread, type CallShape } from "../../manifest/plain-call.js";
 import { literalOf, typeOfValues } from "../../schema/literal.js";
 import { entryOf } from "../../schema/parts.js";
-import type { Entry, Origin } from "../../schema/schema.js";
+import type { Entry, Origin, Schema } from "../../schema/schema.js";
 import {
   docComment,
   indent,
@@ -19,11 +19,18 @@ import { TRANSITION } from "./samples.js";
 const OWN_NAMES = ["Input", "Output", "Context", "Handler", "Resources", "CellResources"];
 
 /** The declarations of `Input`, `Output` and the named schemas in them, after any imports. */
-export function dataTypesOf(
-  { contracts }: ProjectCell,
-  specifierOf?: (origin: Origin) => string,
-): string {
-  const writer = new TypeWriter(OWN_NAMES, specifierOf);
+export function dataTypesOf(cell: ProjectCell, specifierOf?: (origin: Origin) => string): string {
+  return writeTypes(cell, new TypeWriter(OWN_NAMES, specifierOf));
+}
+
+/** What those declarations call each named schema. */
+export function typeNamesOf(cell: ProjectCell): ReadonlyMap<Schema, string> {
+  const writer = new TypeWriter(OWN_NAMES);
+  writeTypes(cell, writer);
+  return writer.names;
+}
+
+function writeTypes({ contracts }: ProjectCell, writer: TypeWriter): string {
   const input = writer.object(inputEntries(contracts));
   const outputs = new Set(
     contracts.flatMap((contract) =>

@@ -52,8 +52,12 @@ export class Excerpts {
     readonly depth: "types" | "values",
   ) {}
 
+  get all(): string[] {
+    return [...this.pieces];
+  }
+
   get text(): string {
-    return [...this.pieces].join("\n\n");
+    return this.all.join("\n\n");
   }
 
   addExportsOf(module: Module): void {

@@ -1,7 +1,7 @@
 import { isNumberSchema } from "../bounds.js";
 import { referenceOf } from "../from.js";
 import { jsonSchemaIn } from "../json-schema/keywords.js";
-import { childrenOf } from "../parts.js";
+import { childrenOf, membersOfMulti } from "../parts.js";
 import { printValue, printWithNames, shorten } from "../print.js";
 import type { Entry, NumberSchema, RefSchema, Schema, Size } from "../schema.js";
 import { toJson, type Value } from "../value.js";
@@ -16,7 +16,12 @@ export interface TypeStyle {
 
 /** The schema for a message about a YAML or JSON file. */
 export function summarizeType(schema: Schema): string {
-  return shorten(printType(schema, { isForMessage: true, isNamed: () => true }));
+  return shorten(describeType(schema));
+}
+
+/** The same in full. */
+export function describeType(schema: Schema): string {
+  return printType(schema, { isForMessage: true, isNamed: () => true });
 }
 
 /** The schema as a TypeScript type, which is read back as the very same tree. */
@@ -57,7 +62,9 @@ function print(schema: Schema, style: TypeStyle): Type {
     parts()
       .map(({ text }) => text)
       .join(", ");
-  if (hasEndlessBound(schema)) return atom(asMalli(schema, style));
+  const loosely = style.isForMessage ? looseTypeOf(schema, style) : undefined;
+  if (loosely) return loosely;
+  if (hasEndlessBound(schema) && !style.isForMessage) return atom(asMalli(schema, style));
   switch (schema.kind) {
     case "string":
       return tagged("string", sizeTags(schema, "Length"));
@@ -79,7 +86,7 @@ function print(schema: Schema, style: TypeStyle): Type {
         : atom(asMalli(schema, style));
     case "and": {
       const isMerged = schema.members.length < 2 || schema.members.every(isNumberSchema);
-      if (isMerged) return atom(asMalli(schema, style));
+      if (isMerged && !style.isForMessage) return atom(asMalli(schema, style));
       const members = parts().map((member) => within(member, "atom"));
       return { text: members.join(" & "), binding: "intersection" };
     }
@@ -127,6 +134,28 @@ function print(schema: Schema, style: TypeStyle): Type {
       return atom(asMalli(schema, style));
     default:
       return atom([...SIMPLE_TYPES].find(([, { kind }]) => kind === schema.kind)?.[0] ?? "unknown");
+  }
+}
+
+/** For what only Malli can say exactly, a type that means the same to a reader. */
+function looseTypeOf(schema: Schema, style: TypeStyle): Type | undefined {
+  const joined = (texts: readonly string[]): Type => ({
+    text: texts.join(" | ") || "never",
+    binding: "union",
+  });
+  switch (schema.kind) {
+    case "enum":
+      return enumeration(schema.values) ?? joined(schema.values.map(printLiteral));
+    case "multi":
+      return print({ kind: "or", members: membersOfMulti(schema) }, style);
+    case "or":
+    case "and": {
+      const [first, second] = schema.members;
+      if (second) return undefined;
+      return first ? print(first, style) : atom(schema.kind === "or" ? "never" : "unknown");
+    }
+    default:
+      return undefined;
   }
 }
 
