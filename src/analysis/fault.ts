@@ -1,6 +1,7 @@
 import type { ContractPart } from "../manifest/definitions.js";
 import type { BrokenRule } from "../manifest/rules.js";
 import type { Constraint, Mention, Workflow } from "../manifest/workflow.js";
+import type { BrandClash } from "../schema/brands.js";
 import type { Fit } from "../schema/fit.js";
 import type { Schema } from "../schema/schema.js";
 import type { Value } from "../schema/value.js";
@@ -23,6 +24,7 @@ export type Fault = {
 type Detail =
   | MissingKey
   | Misfit
+  | Misbranding
   | { readonly code: "unknown-target"; readonly target: string; readonly meant?: string }
   | {
       readonly code: "unknown-exit";
@@ -154,6 +156,13 @@ export interface Misfit {
   readonly fit: Exclude<Fit, { verdict: "fits" }>;
   readonly wanted: Schema;
   readonly given: Schema;
+  readonly producer?: Producer;
+}
+
+export interface Misbranding {
+  readonly code: "brand-mismatch" | "brand-unproven";
+  readonly role: Reader["role"];
+  readonly clash: BrandClash;
   readonly producer?: Producer;
 }
 

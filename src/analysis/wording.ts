@@ -15,6 +15,7 @@ import type {
   ExampleFlaw,
   Fault,
   MemberFault,
+  Misbranding,
   Misfit,
   MissingKey,
   RuleFlaw,
@@ -34,6 +35,9 @@ export function messageOf(fault: Fault): string {
     case "type-unproven":
     case "int-as-double":
       return misfit(fault);
+    case "brand-mismatch":
+    case "brand-unproven":
+      return misbranding(fault);
     case "unknown-target":
       return `${cell} leads to ${printKey(fault.target)}, which is no cell, join or ending.${
         didYouMean(fault.meant) || " Add it under :cells, or lead to :end, :error or :halt."
@@ -197,6 +201,8 @@ export function relatedTo(fault: Fault): Problem["related"] {
     case "type-mismatch":
     case "type-unproven":
     case "int-as-double":
+    case "brand-mismatch":
+    case "brand-unproven":
       return at(fault.producer, "gives");
     case "join-conflict":
       return fault.writers.map(({ name, span }) => ({
@@ -271,6 +277,18 @@ function contrastOf(fault: Fault & Misfit, source: string): { need: string; give
   if (!got) return { ...sides, gives: `${source} gives ${print(given)} without it` };
   const mayLack = got.optional && !needed.optional;
   return mayLack ? { ...sides, gives: `${source} may leave it out` } : sides;
+}
+
+function misbranding(fault: Fault & Misbranding): string {
+  const { clash, producer, path, key = "" } = fault;
+  const { inside, given, wanted } = clash;
+  const field = [printKey(key), ...inside].join(".").replaceAll(".[", "[");
+  const need = `${readerOf(fault)} needs ${field} to be ${wanted}`;
+  const source = producer ? nameOf(producer) : "an earlier step";
+  const way = path ? `\nPath: ${route(path)}.` : "";
+  return given === undefined
+    ? `${need}, but ${source} gives it without a brand.\nIf that is ${wanted}, declare it so there.${way}`
+    : `${need}, but ${source} gives ${given}.\nConvert it in a cell that reads ${given} and gives ${wanted}, or use one brand in both.${way}`;
 }
 
 const MEMBER_FAULTS: Record<MemberFault, string> = {
@@ -388,7 +406,7 @@ function triggerFlaw(flaw: TriggerFlaw, key: string, span: Span): string {
   }
 }
 
-function readerOf({ role, cell = "" }: Fault & (MissingKey | Misfit)): string {
+function readerOf({ role, cell = "" }: Fault & (MissingKey | Misfit | Misbranding)): string {
   if (role === "output")
     return cell === "end" ? "The workflow's output" : `The exit ${printKey(cell)}`;
   return role === "transform" ? `A transform of ${printKey(cell)}` : printKey(cell);

@@ -32,6 +32,7 @@ worker that is told only that cell's contract.
 - Where two cells need one rule, such as a rounding, declare it as a helper in contracts/, and name
   its id under the uses of both.
 - Apart from helpers, name in uses, context or fixture only what some manifest names already, or a specification.
+- Name each type that two files need once, under schemas in a file of contracts/. Give units and ids a brand and a doc.
 - Write no type, value or rule twice. The manual below has a short form for each thing that repeats.
 - If the request is unclear, or is a question, answer in words and edit nothing.
 - When you stop, the checker reads your edit, and you are told what it finds.

@@ -5,16 +5,17 @@ import { partsOfExport } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
 import { faultOfFile } from "../project/contract/quotes.js";
 import { topLevelOf } from "../project/source/top-level.js";
-import { entriesOf, fieldOf, nameOf, textOf } from "../syntax/form.js";
+import { fieldOf, nameOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
 import { readText } from "../system/text-file.js";
 import { referenceAt } from "./copies.js";
 import { subjectAt, type Cursor, type OpenFile, type Subject } from "./cursor.js";
-import { formsAround } from "./edits/forms.js";
+
 import { exitTakenBy } from "./exits.js";
 import { atLine, cellsOwning, codeOf, definitionsOfId, idBeside, slotsOfId } from "./ids.js";
 import { usesLike, type KeyUse } from "./keys.js";
 import { uriOf } from "./paths.js";
+import { definitionsOfSchema } from "./named-schemas.js";
 import { distinct, identityOf, placeOf } from "./places.js";
 import { nameSlotsIn, type NameSlot } from "./slots.js";
 import { sourceTypeDefinitionAt } from "./source-types.js";
@@ -32,7 +33,7 @@ export function definitionAt(cursor: Cursor): Location[] {
   if (shared) return shared;
   const named = subject ? undefined : cellNamedByImplAt(cursor);
   if (named) return codeOf(cursor, named.id, "source");
-  const spans = subject ? definitionsOf(cursor, subject) : schemasNamedAt(cursor);
+  const spans = subject ? definitionsOf(cursor, subject) : [];
   const id = subject && idOf(cursor, subject);
   if (spans.length === 0 && id !== undefined) return codeOf(cursor, id, "source");
   return distinct(spans).map((span) => placeOf(cursor.project.root, span));
@@ -101,6 +102,7 @@ function idOf({ project }: OpenFile, subject: Subject): string | undefined {
 
 function definitionsOf(cursor: Cursor, subject: Subject): Span[] {
   if (subject.kind === "key") return producersOf(cursor, subject.use);
+    if (subject.kind === "schema") return definitionsOfSchema(cursor.project, subject.named);
   const { slot } = subject;
   switch (subject.kind) {
     case "fragment-file": {
@@ -151,17 +153,4 @@ function producersOf({ project: { catalog } }: Cursor, use: KeyUse): Span[] {
     const producers = producersAt(workflow, step?.name ?? "end", key);
     return producers.flatMap(({ entry }) => entry.span ?? []);
   });
-}
-
-/** A name under `schemas`, which in YAML and JSON may be one word of a type. */
-function schemasNamedAt({ project: { catalog }, file, offset }: Cursor): Span[] {
-  const { kind, source } = catalog.documentIn(file) ?? {};
-  if (!kind || !source) return [];
-  const [form, ...outer] = formsAround(catalog, { source, start: offset, end: offset });
-  if (!form || nameOf(form) === undefined) return [];
-  const word = [...textOf(form).matchAll(/[\p{L}\p{M}\p{N}_./-]+/gu)].find(({ 0: text, index }) => {
-    return form.start + index - 1 <= offset && offset <= form.start + index + text.length;
-  });
-  const names = outer.flatMap((graph) => entriesOf(fieldOf(graph, "schemas")));
-  return names.map(({ key }) => key).filter((key) => word && nameOf(key) === word[0]);
 }

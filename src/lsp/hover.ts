@@ -8,8 +8,11 @@ import { kindOfPrompt } from "../manifest/read-prompt.js";
 import { lineOf as lineOfRule } from "../manifest/rules.js";
 import type { Cell, CellStep, Workflow } from "../manifest/workflow.js";
 import { differencesOf, lineOf as lineOfDifference } from "../schema/difference.js";
+import { schemaNamed } from "../schema/malli/registry.js";
+import { docOf, isFaulty, resolved } from "../schema/parts.js";
 import { summarizeSchema } from "../schema/print.js";
 import type { MapSchema, Schema } from "../schema/schema.js";
+import { asOneMap } from "../schema/selection.js";
 import { summarizeType } from "../schema/short/print.js";
 import { nameOf } from "../syntax/form.js";
 import { isEdn } from "../syntax/spelling.js";
@@ -17,6 +20,7 @@ import { asText, bullets, code, fenced, paragraphs } from "../system/markdown.js
 import { referenceAt } from "./copies.js";
 import { subjectAt, type Cursor, type Subject } from "./cursor.js";
 import { usesLike, type KeyUse } from "./keys.js";
+import { definitionsOfSchema, scopeAt, type SchemaName } from "./named-schemas.js";
 import { rangeOf } from "./places.js";
 import { sourceTypeHoverAt } from "./source-types.js";
 import { declarationsOf, stepsMadeBy, type PlacedStep } from "./steps.js";
@@ -69,6 +73,7 @@ export function hoverAt(cursor: Cursor): Hover | null {
 function describe(cursor: Cursor, subject: Subject, style: Style): string | undefined {
   const { project } = cursor;
   if (subject.kind === "key") return describeKey(cursor, subject.use, style);
+    if (subject.kind === "schema") return describeNamed(cursor, subject.named, style);
   if (subject.kind === "fragment-file") return undefined;
   const { graph, step, name, role } = subject.slot;
   const stepName = subject.kind === "step" ? name : nameOf(step);
@@ -82,6 +87,21 @@ function describe(cursor: Cursor, subject: Subject, style: Style): string | unde
   if (!cell) return undefined;
   const alone: CellStep = { ...NO_ROUTES, kind: "cell", name, span: cell.span, cell };
   return paragraphs(headingOf(cursor, cell), block(style, contractOf(alone, style)));
+}
+
+function describeNamed({ project, file }: Cursor, named: SchemaName, style: Style): string | undefined {
+  const { name, span } = named;
+  const ref = schemaNamed(name, span, scopeAt(named));
+  if (ref?.kind !== "ref" || isFaulty(resolved(ref))) return undefined;
+  const target = ref.resolve();
+  const home = definitionsOfSchema(project, named)[0]?.source.file ?? file;
+  const isListed = target.kind === "map" && !target.closed && !target.open && target.brand === undefined;
+  const keys = asOneMap(target);
+  return paragraphs(
+    `schema ${code(name)}${home === file ? "" : ` in ${code(home)}`}`,
+    asText(docOf(ref) ?? ""),
+    block(style, [isListed ? undefined : style.entry(name, target), keys && keysOf("has", keys, style)]),
+  );
 }
 
 const NO_ROUTES = { edges: [], dispatches: [], params: {} };
@@ -194,10 +214,12 @@ function describeKey({ project }: Cursor, use: KeyUse, style: Style): string {
     const shown = more > 0 ? [...lines.slice(0, MOST_LISTED), `and ${more} more`] : lines;
     return lines.length > 0 ? `${heading}\n${bullets(shown)}` : ifNone;
   };
+    const entries = uses.flatMap(({ entry }) => entry ?? []);
+  const docs = [...entries.map(({ doc }) => doc), ...entries.map(({ schema }) => docOf(schema))];
   const isInput = use.workflow?.input.entries.some(({ key }) => key === use.key);
   return paragraphs(
     `key ${code(style.name(use.key))}`,
-    asText(uses.find(({ entry }) => entry?.doc)?.entry?.doc ?? ""),
+    asText(docs.find(Boolean) ?? ""),
     list("Made by", isInput ? "Given in the workflow's input." : "Nothing makes it.", "makes"),
     list("Read by", "Nothing reads it.", "reads", "tests", "rule"),
     namesakesAmong(uses, style),

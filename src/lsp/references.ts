@@ -3,6 +3,7 @@ import type { Span } from "../syntax/source.js";
 import { type Cursor, type Subject, subjectAt } from "./cursor.js";
 import { codeOf, definitionsOfId, slotsOfId } from "./ids.js";
 import { usesLike } from "./keys.js";
+import { namesLike } from "./named-schemas.js";
 import { distinct, placeOf } from "./places.js";
 import { nameSlotsIn } from "./slots.js";
 import { documentsOf, fragmentAt, slotsOfStep } from "./steps.js";
@@ -31,6 +32,10 @@ function referencesTo(cursor: Cursor, subject: Subject): Reference[] {
     case "key":
       return usesLike(project.catalog, subject.use).map(({ span, role }) => {
         return { span, isDeclaration: role === "makes" };
+      });
+        case "schema":
+      return namesLike(project, subject.named).map(({ span, isDefinition = false }) => {
+        return { span, isDeclaration: isDefinition };
       });
     case "step":
       return slotsOfStep(project, subject.slot).map(({ form, role }) => {

@@ -9,6 +9,7 @@ import { checkName, checkStepName, workflowsUsing } from "./edits/steps.js";
 import { slotsOfId } from "./ids.js";
 import { type KeyUse, usesIn, usesLike } from "./keys.js";
 import { withFilesMoved } from "./move-cell.js";
+import { renameSchema, selectionsOfKey } from "./named-schemas.js";
 import { distinct, rangeOf, workspaceEditOf } from "./places.js";
 import type { NameSlot } from "./slots.js";
 import { documentsOf, slotsOfStep } from "./steps.js";
@@ -18,7 +19,7 @@ export function prepareRename(cursor: Cursor): { range: Range; placeholder: stri
   const subject = renamableAt(cursor);
   if (!subject) return null;
   const { span } = subject;
-  const placeholder = subject.kind === "key" ? subject.use.key : subject.slot.name;
+  const placeholder = nameOfSubject(subject);
   const start = span.start + textOf(span).indexOf(placeholder);
   const word = start < span.start ? span : { ...span, start, end: start + placeholder.length };
   const isUnderCursor = word.start <= cursor.offset && cursor.offset <= word.end;
@@ -30,7 +31,7 @@ export function renameAt(cursor: Cursor, given: string, movesFiles = false): Wor
   if (!subject) return null;
   const { project } = cursor;
   const name = given.trim().replace(/^:/, "");
-  const old = subject.kind === "key" ? subject.use.key : subject.slot.name;
+  const old = nameOfSubject(subject);
   if (name === old) return { changes: {} };
   checkName(name);
   const broken = documentsOf(project, cursor.file).find(({ complete, source }) => {
@@ -40,9 +41,15 @@ export function renameAt(cursor: Cursor, given: string, movesFiles = false): Wor
 
   const done = (edits: Edit[]): WorkspaceEdit => workspaceEditOf(project.root, distinct(edits));
   if (subject.kind === "key") return done(renameKey(project, subject.use, name));
+    if (subject.kind === "schema") return done(renameSchema(project, subject.named, name));
   if (subject.kind === "step") return done(renameStep(project, subject.slot, name));
   const edit = done(renameId(cursor, old, name));
   return movesFiles ? withFilesMoved(cursor, edit, old, name) : edit;
+}
+
+function nameOfSubject(subject: Subject): string {
+  if (subject.kind === "key") return subject.use.key;
+  return subject.kind === "schema" ? subject.named.name : subject.slot.name;
 }
 
 function renamableAt(cursor: Cursor): Subject | undefined {
@@ -86,7 +93,8 @@ function renameId(cursor: Cursor, id: string, name: string): Edit[] {
   return slots.map(({ form }) => replaceName(form, name));
 }
 
-function renameKey({ catalog }: Project, use: KeyUse, name: string): Edit[] {
+function renameKey(project: Project, use: KeyUse, name: string): Edit[] {
+  const { catalog } = project;
   const uses = usesLike(catalog, use);
   for (const workflow of new Set(uses.flatMap((it) => it.workflow ?? []))) {
     if (usesIn(workflow).some(({ key }) => key === name)) {
@@ -98,9 +106,11 @@ function renameKey({ catalog }: Project, use: KeyUse, name: string): Edit[] {
       throw new CannotEdit(`"${unread.name}" in ${workflow.id} cannot be read. Correct it first.`);
     }
   }
-  return uses.flatMap(({ span, key, role }) => {
+    const selected = selectionsOfKey(project, use.key, uses.map(({ span }) => span));
+  const edits = uses.flatMap(({ span, key, role }) => {
     if (role !== "variable") return replaceKey(catalog, span, key, name);
     if (!name.includes(".")) return replace(span, name);
     throw new CannotEdit(`A prompt has {{${key}}}, where a dot would begin a path.`);
   });
+  return [...edits, ...selected.map((span) => replace(span, name))];
 }

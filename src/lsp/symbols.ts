@@ -1,5 +1,5 @@
 import { type DocumentSymbol, type SymbolInformation, SymbolKind } from "vscode-languageserver";
-import type { Document } from "../manifest/document.js";
+import { schemasAtTop, type Document } from "../manifest/document.js";
 import type { Project } from "../project/project.js";
 import { entriesOf, fieldOf, type Form, nameOf, type Pair } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
@@ -61,7 +61,10 @@ function matches(name: string, query: string): boolean {
 function outlineOf({ root, kind, id, definitions }: Document): Part[] {
   if (!root) return [];
   if (kind === "contracts") {
-    return definitions.map(({ id, form }) => ({ ...id, kind: SymbolKind.Function, whole: form }));
+        return [
+      ...entriesOf(schemasAtTop(root)).map((pair) => symbolOf(pair, SymbolKind.Struct, "schema")),
+      ...definitions.map(({ id, form }) => ({ ...id, kind: SymbolKind.Function, whole: form })),
+    ].filter(({ name }) => name.trim() !== "");
   }
   const detail = kind === "fragments" ? "fragment" : "workflow";
   return [{ ...id, detail, kind: SymbolKind.Module, whole: root, children: partsOf(root) }];

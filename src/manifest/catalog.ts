@@ -6,6 +6,7 @@ import type { ManifestFiles } from "./files.js";
 import { helperFileOf } from "./helpers.js";
 import { readFragmentAlone, readWorkflow } from "./read-workflow.js";
 import { samplesAtTop } from "./samples.js";
+import { sharesSchemas, type SharedSchemas } from "./shared-schemas.js";
 import { SourceTypes } from "./source-types.js";
 import type { Cell, Workflow } from "./workflow.js";
 
@@ -68,6 +69,11 @@ export class Catalog {
     return this.documents.sourceTypes();
   }
 
+  /** The names that contracts/ gives to every manifest. */
+  sharedSchemas(): SharedSchemas {
+    return this.documents.sharedSchemas();
+  }
+
   documentIn(file: string): Document | undefined {
     return this.documents.get(file);
   }
@@ -108,6 +114,7 @@ export class Catalog {
   private dropReadersOf(file: string, document: Document | undefined): void {
     // Any workflow may copy these, or have looked for them in vain.
     if (document?.kind === "contracts" && samplesAtTop(document.root)) this.readings.clear();
+    if (document && sharesSchemas(document)) this.readings.clear();
     const defined = document ? [document, ...document.definitions].map(({ id }) => id.name) : [];
     defined.push(...(document?.definitions ?? []).flatMap((it) => helperFileOf(it) ?? []));
     for (const [reader, { files, ids }] of this.readings) {

@@ -27,13 +27,13 @@ export function readDefinition(
   labels: readonly string[] = [],
 ): DefinedCell {
   const { id, form, graph, name } = definition;
-  const { root, sourceType } = definition.document;
+  const { root, shared, sourceType } = definition.document;
   const around = surroundingsOf(graph ?? root ?? form, definition.document);
   const problems: Problem[] = [...around.problems];
   const report = (problem: Problem): void => void problems.push(problem);
   const fields = readFields(form, form === root ? LONE_CELL : CELL, report);
   const allLabels = (): string[] => [...labels, ...(around.labels.get(name) ?? [])];
-  const scope = { names: around.names, sourceType, report };
+  const scope = { names: around.names, shared, sourceType, report };
   const cell = readCell(id, fields, allLabels, scope, definition.document.samples);
   return { cell, fields, problems };
 }
@@ -49,6 +49,7 @@ export function readContractFile(document: Document): { cells: Cell[]; problems:
     if (cells?.kind !== "map") readList(cells, report);
   }
   if (root && defined.length === 0) surroundingsOf(root, document).problems.forEach(report);
+  document.shared?.disputesIn(document.source).forEach(report);
   checkSamples(samplesAtTop(root), document.samples, report);
   for (const { fields } of defined) {
     readId(fields.id, report);
@@ -63,6 +64,8 @@ export function readContractFile(document: Document): { cells: Cell[]; problems:
 }
 
 interface Surroundings {
+  /** They are read again once these have changed. */
+  readonly shared: Document["shared"];
   readonly names: Scope["names"];
   readonly labels: ReadonlyMap<string | undefined, readonly string[]>;
   readonly problems: readonly Problem[];
@@ -71,20 +74,21 @@ interface Surroundings {
 const surroundings = new WeakMap<Form, Surroundings>();
 
 function surroundingsOf(graph: Form, document: Document): Surroundings {
-  const { root } = document;
+  const { root, shared } = document;
   const known = surroundings.get(graph);
-  if (known) return known;
+  if (known && known.shared === shared) return known;
   const problems: Problem[] = [];
   const report = (problem: Problem): void => void problems.push(problem);
   const outer = graph === root ? document : scopeOf(schemasAtTop(root), report, document);
-  const { names } = scopeOf(schemasAtTop(graph), report, outer);
+  const names =
+    shared?.namesOf(document, report) ?? scopeOf(schemasAtTop(graph), report, outer).names;
   const labels = new Map(
     entriesOf(fieldOf(graph, "edges")).map(({ key, value }) => {
       return [nameOf(key), entriesOf(value).flatMap((edge) => nameOf(edge.key) ?? [])] as const;
     }),
   );
-  surroundings.set(graph, { names, labels, problems });
-  return { names, labels, problems };
+  surroundings.set(graph, { shared, names, labels, problems });
+  return { shared, names, labels, problems };
 }
 
 const PARTS = [
@@ -102,7 +106,10 @@ const PARTS = [
 ] as const;
 export type ContractPart = (typeof PARTS)[number];
 
-const printed = new WeakMap<Definition, Record<ContractPart, string> | undefined>();
+const printed = new WeakMap<
+  Definition,
+  { shared: Document["shared"]; parts?: Record<ContractPart, string> }
+>();
 
 /** The parts in which two definitions of one id disagree. */
 export function differingParts(a: Definition, b: Definition): ContractPart[] {
@@ -123,11 +130,13 @@ export function differingFields(a: Definition, b: Definition): string[] {
 }
 
 function printedParts(definition: Definition): Record<ContractPart, string> | undefined {
-  if (!printed.has(definition)) {
-    const { cell } = readDefinition(definition);
-    printed.set(definition, cell && definition.document.complete ? print(cell) : undefined);
-  }
-  return printed.get(definition);
+  const { shared, complete } = definition.document;
+  const known = printed.get(definition);
+  if (known && known.shared === shared) return known.parts;
+  const { cell } = readDefinition(definition);
+  const parts = cell && complete ? print(cell) : undefined;
+  printed.set(definition, { shared, parts });
+  return parts;
 }
 
 function print(cell: Cell): Record<ContractPart, string> {

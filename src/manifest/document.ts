@@ -1,4 +1,4 @@
-import type { Scope } from "../schema/malli/registry.js";
+import type { Scope, SharedNames } from "../schema/malli/registry.js";
 import {
   entriesOf,
   fieldOf,
@@ -9,7 +9,7 @@ import {
   type Tree,
 } from "../syntax/form.js";
 import { nearMiss } from "../syntax/near-miss.js";
-import type { Problem } from "../syntax/problem.js";
+import type { Problem, Report } from "../syntax/problem.js";
 import { readTree } from "../syntax/read.js";
 import type { Source, Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
@@ -33,6 +33,15 @@ export interface Document extends Tree {
   readonly references: readonly string[];
   readonly sourceType?: Scope["sourceType"];
   readonly samples: SamplesSeenFrom;
+  /** The project's named schemas, as they are now. */
+  readonly shared?: ProjectSchemas;
+}
+
+export interface ProjectSchemas extends SharedNames {
+  /** The names that a file of contracts/ defines. Their problems are reported. */
+  namesOf(document: Document, report: Report): Scope["names"] | undefined;
+  /** The names of this file that another defines differently. */
+  disputesIn(source: Source): Problem[];
 }
 
 export interface Definition {
@@ -65,6 +74,7 @@ export function readDocument(
   earlier?: Tree,
   sourceType?: Scope["sourceType"],
   samples: SamplesSeenFrom = () => new Map(),
+  shared?: () => ProjectSchemas,
 ): Document {
   const isRead = mayBeManifest(source.file, source.text);
   const tree: Tree = isRead
@@ -74,7 +84,19 @@ export function readDocument(
   const definitions: Definition[] = [];
   const references: string[] = [];
   const id = idIn(tree.root) ?? { name: stemOf(source.file), span: startOf(source) };
-  const document = { ...tree, source, kind, id, definitions, references, sourceType, samples };
+  const document = {
+    ...tree,
+    source,
+    kind,
+    id,
+    definitions,
+    references,
+    sourceType,
+    samples,
+    get shared() {
+      return shared?.();
+    },
+  };
 
   const add = (form: Form, graph?: Form, name?: string): void => {
     const cellId = idIn(form);
@@ -154,7 +176,9 @@ function kindOf({ root, complete }: Tree, folder?: ManifestKind): ManifestKind |
   const isOurs = ({ key }: Pair): boolean =>
     /^(samples|schemas|doc|x-.*|\$schema|.*\/.*)$/.test(nameOf(key) ?? "");
   const isShared =
-    folder === "contracts" && samplesAtTop(root)?.kind === "map" && entriesOf(root).every(isOurs);
+    folder === "contracts" &&
+    [samplesAtTop(root), schemasAtTop(root)].some((it) => it?.kind === "map") &&
+    entriesOf(root).every(isOurs);
   const isForeign = complete && entriesOf(root).length > 0 && !TELLING_KEYS.some(has);
   if (isForeign || (complete && root && !isEdn(root) && !hasOurShape(root) && !isShared))
     return undefined;

@@ -4,6 +4,7 @@ import type { SamplesSeenFrom } from "./copies.js";
 import { outsideDocument, readDocument, type Definition, type Document } from "./document.js";
 import { isRooted, type ManifestFiles, type ManifestKind } from "./files.js";
 import { samplesByName } from "./samples.js";
+import { SharedSchemas, sharesSchemas } from "./shared-schemas.js";
 import { SOURCE_TYPES_NAME, SourceTypes } from "./source-types.js";
 
 const KINDS = ["contracts", "workflows", "fragments"] as const;
@@ -17,6 +18,8 @@ export class Documents {
   private readonly ids = new IdIndex();
   private isIndexed = false;
   private types?: SourceTypes;
+  private shared = new SharedSchemas();
+  private isSharedCurrent = false;
   private readonly seenSamples = new Map<string, ReturnType<SamplesSeenFrom>>();
 
   constructor(private readonly files: ManifestFiles) {}
@@ -32,7 +35,14 @@ export class Documents {
     const text = this.files.read(file);
     const sourceType: Document["sourceType"] = (it) => this.sourceTypes().schemaOf(it);
     if (text !== undefined) {
-      return readDocument({ file, text }, folder, this.earlier.get(file), sourceType, this.samples);
+      return readDocument(
+        { file, text },
+        folder,
+        this.earlier.get(file),
+        sourceType,
+        this.samples,
+        this.sharedSchemas,
+      );
     }
     this.earlier.delete(file);
     return undefined;
@@ -49,6 +59,20 @@ export class Documents {
     return seen;
   };
 
+  /** The same object until one of the files that define them changes. */
+  readonly sharedSchemas = (): SharedSchemas => {
+    if (this.isSharedCurrent) return this.shared;
+    const now = this.listed("contracts")
+      .flatMap((it) => this.get(it) ?? [])
+      .filter(sharesSchemas);
+    const before = this.shared.documents;
+    if (now.length !== before.length || now.some((it, at) => it !== before[at])) {
+      this.shared = new SharedSchemas(now);
+    }
+    this.isSharedCurrent = true;
+    return this.shared;
+  };
+
   /** Gives what the file held, if it was ever read. */
   forget(file: string): Document | undefined {
     const document = this.parsed.get(file);
@@ -59,6 +83,7 @@ export class Documents {
     this.seenSamples.clear();
     this.folders = undefined;
     this.isIndexed = false;
+    this.isSharedCurrent = false;
     return document;
   }
 

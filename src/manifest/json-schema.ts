@@ -1,5 +1,5 @@
 import type { JsonObject } from "../schema/value.js";
-import { CELL, FRAGMENT, LONE_CELL, WORKFLOW, type Kind, type Shape } from "./grammar.js";
+import { CELL, CONTRACT_TABLE, FRAGMENT, LONE_CELL, WORKFLOW, type Kind, type Shape } from "./grammar.js";
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 const having = (key: string): JsonObject => ({ type: "object", required: [key] });
@@ -24,6 +24,7 @@ export function manifestJsonSchema(): JsonObject {
         },
       ),
       when({ allOf: [isCell(), { not: having("cells") }] }, fieldsOf(LONE_CELL)),
+      when(onlySharesSchemas(), fieldsOf(CONTRACT_TABLE)),
     ],
     definitions: {
       workflow: fieldsOf(WORKFLOW),
@@ -42,6 +43,7 @@ export function manifestJsonSchema(): JsonObject {
               type: "string",
               description: "A type or a validator that the project exports: src/tasks.ts#Task.",
             },
+                        $doc: { type: "string", description: "What this map stands for." },
             $closed: { type: "boolean", description: "Whether other keys are refused." },
             $open: {
               type: "boolean",
@@ -66,6 +68,10 @@ function when(condition: JsonObject, then: JsonObject): JsonObject {
 
 function hasTable(key: string): JsonObject {
   return { ...having(key), properties: { [key]: { type: "object" } } };
+}
+
+function onlySharesSchemas(): JsonObject {
+  return { ...hasTable("schemas"), propertyNames: { enum: ["schemas", "samples", "doc", "$schema"] } };
 }
 
 function isCell(): JsonObject {

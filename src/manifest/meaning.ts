@@ -1,3 +1,5 @@
+import { brandOf } from "../schema/parts.js";
+import type { RefSchema } from "../schema/schema.js";
 import { toJson, type Json, type JsonObject } from "../schema/value.js";
 import { printJavaScript } from "./javascript/print.js";
 import type { Predicate } from "./predicate.js";
@@ -53,7 +55,9 @@ export function canonical(meaning: unknown): string {
     const isEntry = "optional" in this && "schema" in this;
     if (key === "span" || key === "expanded" || (key === "secret" && isEntry)) return undefined;
     if (isEntry && "isComment" in this && (key === "doc" || key === "isComment")) return undefined;
-    if (key === "origin" && "resolve" in this) return undefined;
+    if (isRef(this) && (key === "origin" || key === "selection")) return undefined;
+    // The doc of a brand says what the values mean. Any other name's has never been in a digest.
+    if (isRef(this) && key === "doc" && brandOf(this) === undefined) return undefined;
     const isImplied = key === "open" ? value !== "marked" : FOR_RUNS.includes(key);
     if (isImplied && "kind" in this) return undefined;
     const target: unknown = isResolver(value) ? value() : value;
@@ -65,6 +69,10 @@ export function canonical(meaning: unknown): string {
     if (typeof target !== "object" || target === null || Array.isArray(target)) return target;
     return Object.fromEntries(Object.entries(target).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
+}
+
+function isRef(part: object): part is RefSchema {
+  return "resolve" in part;
 }
 
 /** The only functions in a workflow are those that resolve a named schema. */

@@ -21,8 +21,8 @@ export function scopeOf(
   outer: Partial<Scope> = {},
 ): Scope {
   readTable(schemas, report);
-  const { names = new Map(), sourceType } = outer;
-  return withDefinitions({ names, sourceType, report }, schemas, readSchema);
+  const { names = new Map(), shared, sourceType } = outer;
+  return withDefinitions({ names, shared, sourceType, report }, schemas, readSchema);
 }
 
 /** Only a workflow's input may be open at its top, and only a cell's output may carry a rest. */
@@ -77,6 +77,8 @@ function keysOf(schema: Schema, form: Form, scope: Scope): MapSchema | undefined
     const example = isEdn(form) ? "{:total :int}" : "{ total: int }";
     const message = `A contract is a map of keys, such as ${example}, and ${excerptOf(form)} is not.`;
     scope.report({ code: "bad-schema", span: form, message });
+  } else if (schema.kind === "and" && onlyAddsKeys(schema.members)) {
+    return { ...keys, asWritten: schema };
   } else if (schema.kind !== "any") {
     const message =
       "A contract is checked key by key, so only the keys that this schema names count, and no " +
@@ -86,6 +88,13 @@ function keysOf(schema: Schema, form: Form, scope: Scope): MapSchema | undefined
     if (schema.kind !== "multi" || entryOf(keys, schema.key)) return { ...keys, asWritten: schema };
   }
   return keys;
+}
+
+/** Whether these are maps that have no key in common, and refuse none of each other's. */
+function onlyAddsKeys(members: readonly Schema[]): boolean {
+  const maps = members.map(resolved).filter((it) => it.kind === "map" && !it.closed);
+  const keys = maps.flatMap((map) => (map.kind === "map" ? map.entries.map(({ key }) => key) : []));
+  return maps.length === members.length && new Set(keys).size === keys.length;
 }
 
 /** `labels` are the cell's edge labels and transitions, which tell the older spelling apart. */

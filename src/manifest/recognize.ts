@@ -9,8 +9,8 @@ const ROUTES = key("edges|pipeline");
 const FRAGMENTS = key("fragments");
 const EXITS = key("exits");
 /** At the top of a file: in YAML at the margin, and in JSON as its first key or one level in. */
-const SAMPLES =
-  /^(?:(?:- |[[{\s]{0,12}[[{]\s{0,12})?["']?samples["']?|(?: {1,4}|\t)"samples")[ \t]*:/m;
+const NAMES =
+  /^(?:(?:- |[[{\s]{0,12}[[{]\s{0,12})?["']?(?:samples|schemas)["']?|(?: {1,4}|\t|\{"[^{}[\]\n]{0,300})"(?:samples|schemas)")[ \t]*:/m;
 const CONTRACT = [key("id"), key("schema|transitions|requires"), key("input|output|doc")];
 const OTHER_TOOL = /^["']?(?:jobs|apiVersion|openapi|asyncapi|swagger|nbformat)["']?[ \t]*:/m;
 
@@ -26,7 +26,7 @@ export function mayBeManifest(file: string, text: string): boolean {
   return (
     signs >= 2 ||
     /^cells[ \t]*:/m.test(text) ||
-    has(SAMPLES) ||
+    has(NAMES) ||
     [FRAGMENTS, EXITS].every(has) ||
     CONTRACT.every(has)
   );

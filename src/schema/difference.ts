@@ -1,5 +1,5 @@
 // Where two versions of a schema differ, field by field.
-import { childrenOf, entryOf, membersOfMulti, resolved, withChildren } from "./parts.js";
+import { childrenOf, entryOf, membersOfMulti, resolved, withChildren, withoutSelection } from "./parts.js";
 import { printSchema } from "./print.js";
 import { ANY, EMPTY_MAP, type Entry, type MapSchema, type Schema } from "./schema.js";
 import { toJson } from "./value.js";
@@ -38,12 +38,17 @@ export function differencesOf(
     pending.push([old, now, { ...place, path: place.path + step }]);
   };
 
+    function isFirstTime(one: Schema, other: Schema): boolean {
+    if (compared.get(one)?.has(other)) return false;
+    compared.set(one, (compared.get(one) ?? new Set<Schema>()).add(other));
+    return true;
+  }
+
   function compareNamed(old: Schema, now: Schema, place: Place): void {
     const owner = nameOf(old) === nameOf(now) ? nameOf(now) : undefined;
     const [one, other] = [targetOf(old), targetOf(now)];
     if (owner === undefined) noteChange(place, withoutFields(old), withoutFields(now));
-    if (compared.get(one)?.has(other)) return;
-    compared.set(one, (compared.get(one) ?? new Set<Schema>()).add(other));
+        if (!isFirstTime(one, other)) return;
     if (owner !== undefined) descend({ owner, path: "" }, [one, other]);
     else if (resolved(one).kind === resolved(other).kind) descend(place, [one, other]);
   }
@@ -77,7 +82,10 @@ export function differencesOf(
   }
 
   for (const [old, now, place] of pending) {
-    if (areUnions(old, now)) compareChoices(old, now, place);
+        const [one, other] = [withoutSelection(old), withoutSelection(now)];
+    if (one !== old || other !== now) {
+      if (isFirstTime(one, other)) descend(place, [one, other]);
+    } else if (areUnions(old, now)) compareChoices(old, now, place);
     else if (old.kind === "ref" || now.kind === "ref") compareNamed(old, now, place);
     else if (old.kind !== now.kind) noteChange(place, old, now);
     else {

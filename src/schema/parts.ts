@@ -28,6 +28,13 @@ export function childrenOf(schema: Schema): readonly Schema[] {
   }
 }
 
+/** As `childrenOf`, with what a `Pick` or an `Omit` is written of. */
+export function writtenPartsOf(schema: Schema): readonly Schema[] {
+  const selection = schema.kind === "ref" && schema.selection;
+  if (!selection) return childrenOf(schema);
+  return selection.by === "&" ? selection.members : [selection.from];
+}
+
 /** A copy with other schemas directly inside it. */
 export function withChildren(schema: Schema, change: (child: Schema) => Schema): Schema {
   const inner = <Part extends { schema: Schema }>(part: Part): Part => {
@@ -82,6 +89,26 @@ export function resolved(schema: Schema): Exclude<Schema, RefSchema> {
   let current = schema;
   while (current.kind === "ref") current = current.resolve();
   return current;
+}
+
+/** The map that a `Pick` or an `Omit` makes. Any other schema is left as it is. */
+export function withoutSelection(schema: Schema): Schema {
+  return schema.kind === "ref" && schema.selection ? schema.resolve() : schema;
+}
+
+/** The doc of a named schema, or of the one that it is another name for. */
+export function docOf(schema: Schema): string | undefined {
+  return schema.kind === "ref" ? (schema.doc ?? docOf(schema.resolve())) : undefined;
+}
+
+export function brandOf(schema: Schema): string | undefined {
+  const target: Schema = resolved(schema);
+  return target.brand;
+}
+
+/** A name is followed, since it stands for the schema without this brand. */
+export function withBrand(schema: Schema, brand: string | undefined): Schema {
+  return brand === undefined || brand === brandOf(schema) ? schema : { ...resolved(schema), brand };
 }
 
 export function isFaulty(schema: Schema): boolean {

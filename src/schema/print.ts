@@ -1,7 +1,15 @@
 import { printKey } from "../syntax/words.js";
 import { FROM, referenceOf } from "./from.js";
-import { childrenOf } from "./parts.js";
-import type { Entry, MapSchema, NumberSchema, RefSchema, Schema, Size } from "./schema.js";
+import { childrenOf, writtenPartsOf } from "./parts.js";
+import type {
+  Entry,
+  MapSchema,
+  NumberSchema,
+  RefSchema,
+  Schema,
+  Selection,
+  Size,
+} from "./schema.js";
 import type { Value } from "./value.js";
 
 /**
@@ -22,8 +30,14 @@ export function printWithNames(schema: Schema, isNamed: (ref: RefSchema) => bool
   const registry = new Map<Schema, string>();
   const pending = [schema];
   for (const part of pending) {
-    pending.push(...childrenOf(part));
-    if (part.kind !== "ref" || part.origin || isNamed(part) || registry.has(part.resolve()))
+    pending.push(...writtenPartsOf(part));
+    if (
+      part.kind !== "ref" ||
+      part.origin ||
+      part.selection ||
+      isNamed(part) ||
+      registry.has(part.resolve())
+    )
       continue;
     registry.set(part.resolve(), part.name);
     pending.push(part.resolve());
@@ -35,13 +49,14 @@ function printWith(
   registry: ReadonlyMap<Schema, string>,
   schema: Schema,
   isNamed: (ref: RefSchema) => boolean,
-  keepsFrom = false,
+  isAsWritten = false,
 ): string {
   const style: Style = {
     withDocs: true,
     printRef(ref) {
+      if (isAsWritten && ref.selection) return printSelection(ref.selection, style);
       if (isNamed(ref)) return `[:ref ${printKey(ref.name)}]`;
-      if (keepsFrom && ref.origin) return `{:${FROM} ${JSON.stringify(referenceOf(ref.origin))}}`;
+      if (isAsWritten && ref.origin) return `{:${FROM} ${JSON.stringify(referenceOf(ref.origin))}}`;
       const name = registry.get(ref.resolve());
       return name === undefined ? print(ref.resolve(), style) : `[:ref ${printKey(name)}]`;
     },
@@ -54,7 +69,26 @@ function printWith(
 
 /** The schema for a message: named schemas by their names, no docs, and cut short. */
 export function summarizeSchema(schema: Schema): string {
-  return shorten(print(schema, { withDocs: false, printRef: ({ name }) => printKey(name) }));
+  const style: Style = {
+    withDocs: false,
+    printRef: ({ name, selection }) =>
+      selection ? printSelection(selection, style) : printKey(name),
+  };
+  return shorten(print(schema, style));
+}
+
+function printSelection(selection: Selection, style: Style): string {
+  if (selection.by === "&") return print({ kind: "and", members: selection.members }, style);
+  const { by, from, keys } = selection;
+  return vector([`:${by.toLowerCase()}`, print(from, style), vector(keys.map(({ key }) => printKey(key)))]);
+}
+
+/** A schema's text with one more property, such as `:brand "Cents"`. */
+export function withProperty(text: string, name: string, value: string): string {
+  const property = `:${name} ${JSON.stringify(value)}`;
+  if (/^:[\w-]+$/.test(text)) return `[${text} {${property}}]`;
+  const [head] = /^\[:(?:int|double|string|map|schema) \{/.exec(text) ?? [];
+  return head ? `${head}${property} ${text.slice(head.length)}` : `[:schema {${property}} ${text}]`;
 }
 
 export function shorten(text: string): string {
@@ -120,6 +154,10 @@ function registryFor(root: Schema, mostWrittenOut = MOST_WRITTEN_OUT): Map<Schem
 }
 
 function print(schema: Schema, style: Style): string {
+  if (schema.brand !== undefined) {
+    const { brand, ...bare } = schema;
+    return withProperty(print(bare, style), "brand", brand);
+  }
   const children = (): string[] => childrenOf(schema).map((child) => print(child, style));
   switch (schema.kind) {
     case "any":

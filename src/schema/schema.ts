@@ -2,7 +2,14 @@ import type { Span } from "../syntax/source.js";
 import type { Json, Value } from "./value.js";
 
 /** The one schema tree. Every spelling is read into it, and every use is derived from it. */
-export type Schema =
+export type Schema = Branded & Kinds;
+
+export interface Branded {
+  /** What its values stand for, such as "Cents". The checker tells brands apart, and a run cannot. */
+  readonly brand?: string;
+}
+
+type Kinds =
   | { readonly kind: "any" | "nil" | "boolean" | "symbol" | "uuid" }
   /** JSON Schema's `date-time` is stricter: a whole time, with its offset. Code may get it `asDate`. */
   | { readonly kind: "inst"; readonly byJsonSchema?: true; readonly asDate?: true }
@@ -106,6 +113,20 @@ export interface RefSchema {
   readonly name: string;
   readonly resolve: () => Schema;
   readonly origin?: Origin;
+  /** What its definition says of it. */
+  readonly doc?: string;
+  /** Of a `Pick` or an `Omit`, which has no name of its own: how it is written. */
+  readonly selection?: Selection;
+}
+
+/** Some keys of a map, or such a selection with other maps beside it. */
+export type Selection =
+  | { readonly by: "Pick" | "Omit"; readonly from: Schema; readonly keys: readonly SelectedKey[] }
+  | { readonly by: "&"; readonly members: readonly Schema[] };
+
+export interface SelectedKey {
+  readonly key: string;
+  readonly span: Span;
 }
 
 /** The export of the project's code that a schema is taken from. */

@@ -1,4 +1,6 @@
 import { MEMBERS } from "./from.js";
+import { withBrand, withoutSelection } from "./parts.js";
+import { printSchema } from "./print.js";
 import type { Entry, MapSchema, Origin, RefSchema, Schema } from "./schema.js";
 import { toJson } from "./value.js";
 
@@ -7,6 +9,9 @@ const ANY_MAP = "Record<string, unknown>";
 /** Writes schemas as TypeScript types, and remembers the named ones that it meets. */
 export class TypeWriter {
   readonly names = new Map<Schema, string>();
+  /** By the name of the type. */
+  private readonly docs = new Map<string, string>();
+  private readonly copies = new Map<string, Schema>();
   private readonly taken: Set<string>;
 
   /** The name of each of the project's own types that was met. */
@@ -30,6 +35,7 @@ export class TypeWriter {
     const member = this.specifierOf && MEMBERS.get(schema);
     if (member) return `${this.original(member.origin)}[${JSON.stringify(member.key)}]`;
 
+    if (schema.brand !== undefined) return this.branded(schema, schema.brand);
     switch (schema.kind) {
       case "any":
       case "opaque":
@@ -92,6 +98,14 @@ export class TypeWriter {
     }
   }
 
+  /** The mark is optional, so a plain number is taken as Cents, and Dollars are not. */
+  private branded({ brand: _brand, ...bare }: Schema, brand: string): string {
+    if (bare.kind === "or") return union(bare.members.map((it) => this.type(withBrand(it, brand))));
+    const type = this.type(bare);
+    const isScalar = type === "number" || type === "string";
+    return isScalar ? `${type} & { readonly __brand?: ${JSON.stringify(brand)} }` : type;
+  }
+
   /** An object type with a line for each entry. */
   object(entries: readonly Entry[]): string {
     if (entries.length === 0) return "Record<string, never>";
@@ -109,7 +123,9 @@ export class TypeWriter {
     const written: string[] = [];
     // A Map's iterator also visits the names that are added on the way.
     for (const [schema, name] of this.names) {
-      written.push(`export type ${name} = ${this.type(schema)};`);
+      const doc = this.docs.get(name);
+      const comment = doc === undefined ? "" : `${docComment(doc)}\n`;
+      written.push(`${comment}export type ${name} = ${this.type(schema)};`);
     }
     return [...this.aliases, ...written];
   }
@@ -151,14 +167,26 @@ export class TypeWriter {
   }
 
   private nameOf(ref: RefSchema): string {
-    const target = ref.resolve();
+    const target = this.targetOf(ref);
     let name = this.names.get(target);
     if (name === undefined) {
       name = this.freeName(stemOf(ref.name));
 
       this.names.set(target, name);
+      if (ref.doc !== undefined) this.docs.set(name, ref.doc);
     }
     return name;
+  }
+
+  /** Two names for one schema are one type, unless their docs tell them apart. */
+  private targetOf({ name, doc, resolve }: RefSchema): Schema {
+    const target = withoutSelection(resolve());
+    const known = this.names.get(target);
+    if (known === undefined || this.docs.get(known) === doc) return target;
+    const identity = JSON.stringify([name, doc, printSchema(target)]);
+    const copy = this.copies.get(identity) ?? { ...target };
+    this.copies.set(identity, copy);
+    return copy;
   }
 }
 

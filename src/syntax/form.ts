@@ -73,3 +73,10 @@ export function excerptOf({ source, start, end }: Span): string {
   const text = source.text.slice(start, Math.min(end, start + 200)).replace(/\s+/g, " ");
   return text.length > 40 ? `${text.slice(0, 39)}…` : text;
 }
+
+/** A name without its colon or quotes. The whole span, where escapes hide the name. */
+export function wordIn(span: Span, name: string): Span {
+  const at = textOf(span).lastIndexOf(name);
+  const start = span.start + at;
+  return at < 0 ? span : { source: span.source, start, end: start + name.length };
+}

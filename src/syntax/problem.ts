@@ -6,6 +6,7 @@ export type ProblemCode =
   | "newer-format"
   | "duplicate-key"
   | "bad-schema"
+  | "schema-conflict"
   | "unread-type"
   | "loose-schema"
   | "unenforced-schema"

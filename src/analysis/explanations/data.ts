@@ -55,6 +55,19 @@ export const DATA = {
       "Declare what the producer really gives. `:any`, `map?`, and a plain string or number against bounds or a pattern say too little. A `:fn`, or two different patterns, cannot be decided.",
     example: handOver("user", "map?", "{:name :string}"),
   },
+  "brand-mismatch": {
+    meaning:
+      "A value of one brand reaches a reader of another, such as cents that are read as dollars.",
+    remedy:
+      "Convert the value in a cell that reads the one brand and gives the other, or use one brand in both.",
+    example: handOver("total", '[:int {:brand "Cents"}]', '[:int {:brand "Dollars"}]'),
+  },
+  "brand-unproven": {
+    meaning: "A step gives a value without a brand to a reader that needs one.",
+    remedy:
+      "Declare the brand in the producer's output, so that its worker is told what the value means.",
+    example: handOver("total", ":int", '[:int {:brand "Cents"}]'),
+  },
   "int-as-double": {
     meaning: "An int reaches `:double`, which JavaScript takes and Malli does not.",
     remedy: "Let the reader take `number?`, or use one type in both.",

@@ -76,6 +76,16 @@ export const FILES = {
     example: giving(":string"),
     beside: { "workflows/shop.edn": giving(":int") },
   },
+  "schema-conflict": {
+    meaning: "Two files of `contracts/` define one name in different ways.",
+    remedy:
+      "Keep one definition, or rename one. Meanwhile each of those files uses its own, and no other file can use the name.",
+    example: giving(":Sku"),
+    beside: {
+      "contracts/shop.edn": "{:schemas {:Sku :string}}",
+      "contracts/stock.edn": "{:schemas {:Sku :int}}",
+    },
+  },
   "duplicate-id": {
     meaning: "Two workflows have one id.",
     remedy: "Give each its own. A workflow with no `:id` has its file's name.",

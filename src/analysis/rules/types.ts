@@ -1,4 +1,5 @@
 import type { Workflow } from "../../manifest/workflow.js";
+import { brandClash, type BrandClash } from "../../schema/brands.js";
 import { fit, type Fit } from "../../schema/fit.js";
 import { areAlike } from "../../schema/fit/alike.js";
 import { fitInRun, stillFitsAsJson } from "../../schema/fit/json.js";
@@ -31,6 +32,30 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
       const { key, schema: wanted } = entry;
       const fact = flow.factIn(state, key);
       if (fact.every((possibility) => isSpeltAs(wanted, possibility))) continue;
+      const clashOf = (possibility: Possibility): BrandClash | undefined =>
+        clashInto(wanted, possibility);
+      const brandFault = (isCulprit: (it: Possibility) => boolean): Fault | undefined => {
+        const first = fact.find(isCulprit);
+        const isExplained = first && found++ < mostExplained(flow);
+        const shortest = isExplained ? trace(flow, place, reader, key, isCulprit) : undefined;
+        const clash = first && clashOf(shortest?.possibility ?? first);
+        if (!clash) return undefined;
+        return {
+          code: clash.given === undefined ? "brand-unproven" : "brand-mismatch",
+          span: spanOfNeed(workflow, reader, entry),
+          cell: reader.name,
+          key,
+          path: shortest?.path,
+          role: reader.role,
+          clash,
+          producer: shortest?.producer,
+        };
+      };
+      const misread = brandFault((it) => clashOf(it)?.given !== undefined);
+      if (misread) {
+        yield misread;
+        continue;
+      }
       const fits = new Map<Possibility, Fit>();
       const fitOf = (possibility: Possibility): Fit => {
         const known = fits.get(possibility) ?? fitInto(wanted, possibility);
@@ -63,6 +88,9 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
         };
       }
       if (reported.size > 1) continue;
+      // What a workflow is given comes from outside, and gets its brand at this border.
+      const unbranded = brandFault((it) => !it.isGiven && clashOf(it) !== undefined);
+      if (unbranded) yield unbranded;
       const excluded = fact.find((it) => failsAsJson(wanted, it));
       const blurred = excluded ?? fact.find((it) => !lists.has(key) && fitsOnlyAsJson(wanted, it));
       if (!blurred?.schema) continue;
@@ -71,6 +99,12 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
       yield { code: "same-in-json", span, cell: reader.name, key, wanted, given, fitsIn };
     }
   }
+}
+
+/** Narrowing may leave out the alternative that clashes, but does not keep the brands of the rest. */
+function clashInto(wanted: Schema, { schema, declared }: Possibility): BrandClash | undefined {
+  const own = schema && brandClash(schema, wanted);
+  return own && declared ? clashInto(wanted, declared) : own;
 }
 
 function isSpeltAs(wanted: Schema, possibility: Possibility): boolean {

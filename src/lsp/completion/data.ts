@@ -76,7 +76,7 @@ export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
     .filter(isNew)
     .map((found) => {
       const offer = offerOf(found, gap);
-      const value = { code: typeIn(gap.root, found.schema, found.span) };
+      const value = { code: typeIn(gap.root, found.schema, found.span, gap.document.shared) };
       if (needsEntry) return { ...offer, text: { items: [found.key, value] } };
       if (isInEntry && itemsOf(parent)?.length === 1) {
         return { ...offer, text: { code: `:${found.key} ${value.code}` } };
@@ -130,8 +130,8 @@ export function offersOfItem(cursor: Cursor, gap: Gap, role: "reads" | "makes"):
   return (keys?.entries ?? []).map((key) => offerOf(key, gap));
 }
 
-function offerOf({ key, schema, span, note }: Key, { root }: Gap): Offer {
-  const detail = shorten(typeIn(root, schema, span));
+function offerOf({ key, schema, span, note }: Key, { root, document }: Gap): Offer {
+  const detail = shorten(typeIn(root, schema, span, document.shared));
   return { label: key, kind: CompletionItemKind.Field, detail, doc: note };
 }
 

@@ -2,6 +2,7 @@
  * Where the cursor is, in text that is half-typed. The word there is replaced with a mark, in one
  * way after another, until the text reads; the grammar then says what may stand at the mark.
  */
+import type { Document } from "../../manifest/document.js";
 import type { ManifestKind } from "../../manifest/files.js";
 import { ROOTS } from "../../manifest/grammar.js";
 import { mayBeManifest } from "../../manifest/recognize.js";
@@ -22,7 +23,9 @@ export interface Gap {
   readonly word: Span;
   /** All forms here are those of the marked text. */
   readonly root: Form;
-  readonly slot: Slot;
+    readonly slot: Slot;
+  /** The file as it really is. */
+  readonly document: Document;
   /** From the mark out to the slot's form, which is more than the mark in a schema or a predicate. */
   readonly forms: readonly Form[];
   /** True where the word is only a part of a string. */
@@ -57,7 +60,7 @@ export function gapAt(cursor: Cursor): Gap | undefined {
       (spelling === "edn"
         ? filling.endsWith("nil")
         : !/^\s*:/.test(source.text.slice(word.end, word.end + 80)));
-    const gap = { spelling, kind, word, root, slot, forms, isInString, lacksValue };
+    const gap = { spelling, kind, word, root, slot, document, forms, isInString, lacksValue };
     if (complete) return gap;
     best ??= gap;
   }

@@ -1,9 +1,12 @@
 /** The types that may stand in a schema. */
 import { CompletionItemKind } from "vscode-languageserver";
 import { NAMED_TYPES } from "../../schema/malli/named-types.js";
+import { namesIn, schemaNamed, type Scope } from "../../schema/malli/registry.js";
+import { asOneMap } from "../../schema/selection.js";
 import { SIMPLE_TYPES } from "../../schema/short/names.js";
-import { entriesOf, fieldOf, nameOf } from "../../syntax/form.js";
-import type { Gap } from "./gap.js";
+import { itemsOf, nameOf } from "../../syntax/form.js";
+import { scopeAt } from "../named-schemas.js";
+import { MARK, type Gap } from "./gap.js";
 import { blank, type Offer } from "./offer.js";
 import { outcomesIn } from "./snippets.js";
 
@@ -22,7 +25,9 @@ const MALLI = {
   and: `:${B} [:> ${blank("0")}]`,
   not: `:${A}`,
   re: `"${blank()}"`,
-  merge: blank(),
+    merge: blank(),
+  pick: `:${blank()} [:${blank()}]`,
+  omit: `:${blank()} [:${blank()}]`,
   multi: `{:dispatch :${blank("type")}} ${blank()}`,
   ref: `:${blank()}`,
 };
@@ -33,6 +38,9 @@ const TYPESCRIPT = {
   Record: `string, ${B}`,
   Partial: blank(),
   Merge: `${blank()}, ${blank()}`,
+    Pick: `${blank()}, "${blank()}"`,
+  Omit: `${blank()}, "${blank()}"`,
+  Brand: `"${blank()}"`,
   Closed: blank(),
   Secret: A,
   NotSecret: A,
@@ -52,15 +60,18 @@ const TYPESCRIPT = {
 
 /** `isHead` is true at the start of a Malli vector, whose brackets are there already. */
 export function typesAt(gap: Gap, isHead: boolean): Offer[] {
-  const { spelling, root, slot, forms, isInString } = gap;
+  const { spelling, root, slot, document, forms, isInString } = gap;
   const type = (label: string, code = label): Offer => {
     return { label, kind: CompletionItemKind.TypeParameter, text: { code } };
   };
-  const names = [...new Set([slot.graph, root])]
-    .flatMap((graph) => entriesOf(fieldOf(graph, "schemas")))
-    .flatMap(({ key }) => nameOf(key) ?? []);
+    const scope = scopeAt({ document: { ...document, root }, graph: slot.graph });
+  const selectable = keysToSelect(gap, scope);
+  if (selectable) return selectable;
+  const names = namesIn(scope);
   const named = (label: string, code?: string): Offer => {
-    return { ...type(label, code), kind: CompletionItemKind.Struct, detail: "named schema" };
+    const name = label.replace(/^:/, "");
+    const { doc } = scope.names.get(name) ?? scope.shared?.names.get(name) ?? {};
+    return { ...type(label, code), kind: CompletionItemKind.Struct, detail: "named schema", doc };
   };
   const isOutput = slot.shape.kind === "output" && forms.length === 1 && !isInString;
   const outcomes = { ...type("per-transition"), detail: "an output for each outcome" };
@@ -83,4 +94,19 @@ export function typesAt(gap: Gap, isHead: boolean): Offer[] {
   });
   if (isHead) return [...compound, ...simple.filter(({ label }) => label.startsWith(":"))];
   return [...whole, ...names.map((name) => named(`:${name}`)), ...simple, ...compound];
+}
+
+const SELECTING = /\b(?:Pick|Omit)<\s*(\w+)\s*,(?:\s*(["'])[^"']*\2\s*\|)*\s*["']$/;
+
+/** Among the keys of a `Pick` or an `Omit`: those of the named map. */
+function keysToSelect({ forms: [mark, , call], spelling, word }: Gap, scope: Scope): Offer[] | undefined {
+  const [head, from] = itemsOf(call) ?? [];
+  const [before = ""] = nameOf(mark)?.split(MARK) ?? [];
+  const name = ["pick", "omit"].includes(nameOf(head) ?? "") ? nameOf(from) : SELECTING.exec(before)?.[1];
+  if (name === undefined) return undefined;
+  const schema = schemaNamed(name, word, scope);
+  return ((schema && asOneMap(schema)?.entries) ?? []).map(({ key, doc }) => {
+    const code = spelling === "edn" ? `:${key}` : key;
+    return { label: key, kind: CompletionItemKind.Field, doc, text: { code } };
+  });
 }

@@ -1,5 +1,6 @@
 /** Edits to the keys of the data, in each of the ways that a schema or a predicate may be written. */
 import type { Catalog } from "../../manifest/catalog.js";
+import { schemasAtTop, type Document } from "../../manifest/document.js";
 import { printWithNames } from "../../schema/print.js";
 import type { RefSchema, Schema } from "../../schema/schema.js";
 import { readKey, writeKey } from "../../schema/short/names.js";
@@ -31,10 +32,13 @@ import {
 import { write, writeName } from "./literal.js";
 
 /** A schema as it is written in this manifest. A name that the manifest lacks is written out. */
-export function typeIn(root: Form, schema: Schema, from: Span | undefined): string {
+export function typeIn(root: Form, schema: Schema, from: Span | undefined, shared: Document["shared"]): string {
   const isOwn = from?.source.file === root.source.file;
-  const isNamed = ({ name }: RefSchema): boolean =>
-    isOwn && fieldOf(fieldOf(root, "schemas"), name) !== undefined;
+  const isNamed = ({ name, resolve }: RefSchema): boolean => {
+    const isShared = shared?.names.get(name)?.resolve() === resolve();
+    if (!fieldOf(schemasAtTop(root), name)) return isShared;
+    return isOwn;
+  };
   if (isEdn(root)) return printWithNames(schema, isNamed);
   return printType(schema, { isForMessage: false, isNamed });
 }

@@ -90,7 +90,7 @@ function addToOutput(catalog: Catalog, { step: { cell }, labels }: Producer, ent
   const forms = formsAround(catalog, cell.span);
   const [form, root] = [forms[1], forms.at(-1)];
   if (form?.kind !== "map" || !root) return [];
-  const type = typeIn(root, entry.schema, entry.span);
+  const type = typeIn(root, entry.schema, entry.span, catalog.sharedSchemas());
   const { output } = cell;
   if (output.kind === "single") return addUnder(form, ["schema"], "output", entry.key, type);
   const written = fieldOf(fieldOf(form, "schema"), "output");
@@ -108,7 +108,7 @@ function addToInput(catalog: Catalog, workflow: Workflow, entry: Entry): Edit[] 
   const root = graphAround(catalog, workflow.span);
   const input = fieldOf(fieldOf(root, "schema"), "input") ?? fieldOf(root, "input-schema");
   if (!input || input.kind === "nil" || entryOf(workflow.input, entry.key)) return [];
-  return addKey(input, entry.key, typeIn(root, entry.schema, entry.span));
+  return addKey(input, entry.key, typeIn(root, entry.schema, entry.span, catalog.sharedSchemas()));
 }
 
 /** Adds a key to the schema that stands under `name`, or writes that schema. */

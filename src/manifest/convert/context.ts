@@ -1,6 +1,7 @@
 import type { Scope } from "../../schema/malli/registry.js";
 import { childrenOf, entryOf } from "../../schema/parts.js";
 import type { Schema } from "../../schema/schema.js";
+import type { Form } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import type { Spelling } from "../../syntax/spelling.js";
 import type { Catalog } from "../catalog.js";
@@ -33,6 +34,9 @@ export interface Surroundings {
 export interface Context extends Surroundings {
   readonly to: Spelling;
   readonly names: Scope["names"];
+  /** The forms that define the names. */
+  readonly definitions: ReadonlySet<Form>;
+  readonly shared: Scope["shared"];
   readonly sourceType: Scope["sourceType"];
   readonly comments: Comments;
   readonly lose: (of: Loss["of"], span: Span, message: string) => void;

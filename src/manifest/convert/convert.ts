@@ -54,7 +54,7 @@ export function convert(
 }
 
 function respelt(
-  { root, kind, problems, sourceType }: Document,
+  { root, kind, problems, shared, sourceType }: Document,
   to: Spelling,
   surroundings: Surroundings,
   losses: Loss[],
@@ -74,6 +74,8 @@ function respelt(
     ...surroundings,
     to,
     names: new Map(),
+    definitions: new Set(),
+    shared,
     sourceType,
     comments,
     lose,

@@ -1,6 +1,7 @@
+import { DOC, docIn } from "../../schema/doc.js";
 import { FROM, referenceOf } from "../../schema/from.js";
-import { partsWithin, resolved } from "../../schema/parts.js";
-import { printWithNames, propertiesOfMap } from "../../schema/print.js";
+import { brandOf, partsWithin, resolved } from "../../schema/parts.js";
+import { printWithNames, propertiesOfMap, withProperty } from "../../schema/print.js";
 import { readSchema } from "../../schema/read.js";
 import type { Entry, MapSchema, RefSchema, Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
@@ -36,26 +37,31 @@ export function translateOutput(form: Form, context: Context): Piece {
 
 /** Goes between Malli and the short form by way of the schema's tree. */
 export function translateSchema(form: Form, context: Context, isOutput = false): Piece {
+  const doc = context.definitions.has(form) ? docIn(form) : undefined;
   const schema = readSchema(form, {
     names: context.names,
+    shared: context.shared,
     sourceType: context.sourceType,
     report: ({ code, span }) => {
-      if (code !== "unenforced-schema")
+      if (code !== "unenforced-schema" && span.source.file === form.source.file)
         context.lose("meaning", span, "This is no schema. Correct it first.");
     },
   });
-  if (schema.kind === "ref" && schema.origin) {
+  if (schema.kind === "ref" && schema.origin && doc === undefined) {
     return { kind: "map", entries: [{ key: name(FROM), value: text(referenceOf(schema.origin)) }] };
   }
-  const isNamed = (ref: RefSchema): boolean => context.names.get(ref.name) === ref;
+  const isNamed = (ref: RefSchema): boolean =>
+    (context.names.get(ref.name) ?? context.shared?.names.get(ref.name)) === ref;
   const style = { isForMessage: false, isNamed };
-  loseAnnotations(form, printWithNames(schema, isNamed), context);
+  const bare = printWithNames(schema, isNamed);
+  const inMalli = doc === undefined ? bare : withProperty(bare, "doc", doc);
+  loseAnnotations(form, inMalli, context);
   const isEdnNow = context.to === "edn";
   if (hasDateTime(schema)) {
     context.lose("meaning", form, "A date-time becomes an inst?, which also takes a date alone.");
   }
-  if (schema.kind !== "map" || hasLocalNames(schema, style)) {
-    return isEdnNow ? code(printWithNames(schema, isNamed)) : text(printType(schema, style));
+  if (schema.kind !== "map" || brandOf(schema) !== undefined || hasLocalNames(schema, style)) {
+    return isEdnNow ? code(inMalli) : text(printEntryType({ schema, doc }, style));
   }
   // An output that is a bare map from labels to maps is the older spelling of per-transition.
   const wasBare = form.kind === "map" && form.entries[0]?.key === schema.entries[0]?.span;
@@ -67,8 +73,8 @@ export function translateSchema(form: Form, context: Context, isOutput = false):
     span && span.start >= form.start && span.end <= form.end
       ? context.comments.through(span.start)
       : [];
-  if (isEdnNow) return malliMap(schema, mayBeBare, style, commentsOf);
-  return mayBeBare ? shortMap(schema, style, commentsOf) : text(printType(schema, style));
+  if (isEdnNow) return malliMap(schema, mayBeBare, style, commentsOf, doc);
+  return mayBeBare ? shortMap(schema, style, commentsOf, doc) : text(printType(schema, style));
 }
 
 /** What a `$from` names stays in the code, and loses nothing. */
@@ -87,10 +93,14 @@ function malliMap(
   mayBeBare: boolean,
   { isNamed }: TypeStyle,
   commentsOf: CommentsOf,
+  doc?: string,
 ): Piece {
   const print = (schema: Schema): string => printWithNames(schema, isNamed);
   const isPlain = (entry: Entry): boolean => !entry.optional && !isAnnotated(entry);
-  const properties = propertiesOfMap(map);
+  const properties = [
+    ...propertiesOfMap(map),
+    ...(doc === undefined ? [] : [`:doc ${JSON.stringify(doc)}`]),
+  ];
   if (mayBeBare && properties.length === 0 && map.entries.every(isPlain)) {
     const entries = map.entries.map((entry) => {
       const { key, schema } = entry;
@@ -106,20 +116,25 @@ function malliMap(
   return { kind: "vector", items: [{ value: head }, ...items] };
 }
 
-function shortMap(map: MapSchema, style: TypeStyle, commentsOf: CommentsOf): Piece {
+function shortMap(map: MapSchema, style: TypeStyle, commentsOf: CommentsOf, doc?: string): Piece {
   // With these two keys, a map could be taken for JSON Schema.
   const has = (key: string): boolean => map.entries.some((entry) => entry.key === key);
-  if (has("type") && has("properties")) return text(printType(map, style));
+  if (has("type") && has("properties")) return text(printEntryType({ schema: map, doc }, style));
   const entries = map.entries.map((entry): KeyedRow => {
     const { key, optional, schema } = entry;
     const comments = commentsOf(entry);
-    const isNested = schema.kind === "map" && schema.entries.length > 0 && !isAnnotated(entry);
+    const isNested =
+      schema.kind === "map" &&
+      schema.entries.length > 0 &&
+      !isAnnotated(entry) &&
+      brandOf(schema) === undefined;
     const value = isNested
       ? shortMap(schema, style, commentsOf)
       : text(printEntryType(entry, style));
     return { key: name(writeKey(key, optional)), comments, value };
   });
-  return { kind: "map", entries: [...marksOf(map), ...entries] };
+  const about = doc === undefined ? [] : [{ key: name(DOC), value: text(doc) }];
+  return { kind: "map", entries: [...about, ...marksOf(map), ...entries] };
 }
 
 function isAnnotated({ doc, secret }: Entry): boolean {

@@ -71,7 +71,8 @@ export function translate(form: Form, shape: Shape, context: Context): Piece {
 function withSchemas(schemas: Form | undefined, outer: Context): Context {
   const report = (): void => undefined;
   const names = schemas && scopeOf(schemas, report, outer).names;
-  return names ? { ...outer, names } : outer;
+  const definitions = new Set(entriesOf(schemas).map(({ value }) => value));
+  return names ? { ...outer, names, definitions } : outer;
 }
 
 function fields(form: MapForm, shape: Shape, outer: Context): Piece {

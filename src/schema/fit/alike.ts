@@ -3,6 +3,7 @@ import type { Schema } from "../schema.js";
 /** True only where the two are written alike. It allocates next to nothing, and so may say no too often. */
 export function areAlike(a: Schema, b: Schema): boolean {
   if (a === b) return true;
+  if (a.brand !== b.brand) return false;
   if (a.kind === "map" && b.kind === "map") {
     if (a.open !== b.open || a.restOf !== b.restOf) return false;
     if (a.closed !== b.closed || a.entries.length !== b.entries.length) return false;

@@ -16,12 +16,13 @@ import { FROM, readFrom } from "../from.js";
 import { withJsonSchema } from "../json-schema/in-malli.js";
 import { markedMap } from "../marks.js";
 import { mergeMaps } from "../merge.js";
-import { isFaulty, resolved } from "../parts.js";
+import { brandOf, isFaulty, resolved, withBrand } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
 import { valueOf } from "../read-value.js";
 import { NIL, type Entry, type OpaqueSchema, type Schema, type Size } from "../schema.js";
+import { extend, isSelection, select } from "../selection.js";
 import { FOREIGN_NAMES, NAMED_TYPES, OPAQUE_TYPES } from "./named-types.js";
-import { UNREADABLE, withDefinitions, type Scope } from "./registry.js";
+import { namesIn, schemaNamed, UNREADABLE, withDefinitions, type Scope } from "./registry.js";
 
 /** Reads Malli's spelling, and a map literal as the short form of a map schema. */
 export function readMalli(form: Form, scope: Scope): Schema {
@@ -34,7 +35,7 @@ export function readMalli(form: Form, scope: Scope): Schema {
   const name = nameOf(form);
   if (name === undefined) return refuse(form, `${excerptOf(form)} is not a schema.`, scope);
   const builtIn = form.kind === "string" ? undefined : NAMED_TYPES.get(name);
-  const known = builtIn ?? scope.names.get(name);
+  const known = builtIn ?? schemaNamed(name, form, scope);
   if (known) return known;
   if (!COMPOUNDS.has(name))
     return OPAQUE_TYPES.has(name) ? unenforced(form, scope) : unknown(form, scope);
@@ -70,6 +71,16 @@ function comparison(side: "min" | "max", exclusive: boolean): Compound {
   });
 }
 
+function selection(by: "Pick" | "Omit"): Compound {
+  const read: Compound["read"] = ({ form, scope }, from, list) => {
+    const keys = (itemsOf(list) ?? []).map((span) => ({ key: keyOf(span), span }));
+    if (keys.length === 0)
+      return refuse(list, "This is a list of keys, such as [:id :title].", scope);
+    return select(by, readMalli(from, scope), keys, form, scope);
+  };
+  return { arity: 2, read };
+}
+
 const COMPOUNDS = new Map<string, Compound>([
   ["map", { read: map }],
   ["map-of", { arity: 2, read: mapOf }],
@@ -88,11 +99,18 @@ const COMPOUNDS = new Map<string, Compound>([
   ["maybe", unary((call) => ({ kind: "or", members: [...each(call), NIL] }))],
   ["or", { read: (call) => ({ kind: "or", members: each(call) }) }],
   ["orn", { read: (call) => ({ kind: "or", members: branchesOf(call).map((it) => it.schema) }) }],
-  ["and", { read: (call) => allOf(each(call)) }],
+  ["and", { read: (call) => allOf(each(call), call.form, call.scope) }],
   ["not", unary(({ scope }, inner) => ({ kind: "not", schema: readMalli(inner, scope) }))],
   ["multi", { read: multi }],
   ["merge", { read: merge }],
-  ["ref", unary(({ scope }, name) => scope.names.get(nameOf(name) ?? "") ?? unknown(name, scope))],
+  ["pick", selection("Pick")],
+  ["omit", selection("Omit")],
+  [
+    "ref",
+    unary(
+      ({ scope }, name) => schemaNamed(nameOf(name) ?? "", name, scope) ?? unknown(name, scope),
+    ),
+  ],
   ["schema", unary(({ scope }, inner) => readMalli(inner, scope))],
 ]);
 
@@ -111,6 +129,21 @@ function compound(form: SequenceForm, outer: Scope): Schema {
   const children = form.items.slice(hasProperties ? 2 : 1);
   const scope = withDefinitions(outer, fieldOf(properties, "registry"), readMalli);
   const call = { form, properties, children, scope };
+  const schema = unbranded(head, name, call);
+  const brand = fieldOf(properties, "brand");
+  if (!brand) return schema;
+  if (nameOf(brand) && !isFaulty(resolved(schema))) return withBrand(schema, nameOf(brand));
+  if (isFaulty(schema)) return schema;
+  return refuse(
+    brand,
+    'A brand is a name for a schema that can be read, as in [:int {:brand "Cents"}].',
+    scope,
+  );
+}
+
+function unbranded(head: Form, name: string, call: Call): Schema {
+  const { form, properties, children, scope } = call;
+  const type = COMPOUNDS.get(name);
   if (properties && fieldOf(properties, "secret")?.kind === "boolean") {
     const example = "[:map [:pin {:secret true} :string]]";
     return refuse(properties, `:secret marks a key, as in ${example}.`, scope);
@@ -132,6 +165,8 @@ const PROPERTIES = ["title", "description", "doc", "default", "registry", "close
 function isShortMapIn(type: string, form: Form | undefined): boolean {
   if (!["or", "and", "merge", "tuple"].includes(type) || form?.kind !== "map") return false;
   const keys = form.entries.map(({ key }) => keyOf(key));
+  // A key of the data may be named brand, too. Its schema is no text.
+  if (fieldOf(form, "brand")?.kind === "string") return false;
   return keys.length > 0 && !keys.some((key) => PROPERTIES.includes(key) || key.includes("/"));
 }
 
@@ -152,7 +187,7 @@ function bounded(head: Form, call: Call): Schema {
     min: min === undefined ? undefined : { value: min, exclusive: false },
     max: max === undefined ? undefined : { value: max, exclusive: false },
   });
-  return range ?? schema;
+  return withBrand(range ?? schema, brandOf(schema));
 }
 
 function sizeOf({ form, properties, scope }: Call): Size {
@@ -172,7 +207,10 @@ function numberIn(form: Form | undefined, scope: Scope): number | undefined {
   return undefined;
 }
 
-export function allOf(members: Schema[]): Schema {
+export function allOf(members: Schema[], span?: Span, scope?: Scope): Schema {
+  if (span && scope && members.length > 1 && members.some(isSelection))
+    return extend(members, span, scope);
+  if (members.some(({ brand }) => brand !== undefined)) return { kind: "and", members };
   const [first, ...rest] = members;
   const range = rest.reduce<Schema | undefined>((common, member) => {
     const areNumbers = common && isNumberSchema(common) && isNumberSchema(member);
@@ -244,7 +282,7 @@ function branchOf(form: Form, scope: Scope): Branch | undefined {
   }
   const lacksSchema = !second || fieldOf(second, "optional")?.kind === "boolean";
   if (key && !lacksSchema && !third) return { key, schema: readMalli(second, scope) };
-  const named = third ? undefined : scope.names.get(nameOf(key) ?? "");
+  const named = third ? undefined : schemaNamed(nameOf(key) ?? "", form, scope);
   if (key && named) return { key, properties: second, schema: named };
   refuse(form, "An entry is [key schema] or [key {:optional true} schema].", scope);
   return undefined;
@@ -275,7 +313,7 @@ function merge(call: Call): Schema {
 
 function unknown(form: Form, scope: Scope): Schema {
   const name = nameOf(form) ?? "";
-  const near = nearMiss(name, [...scope.names.keys(), ...NAMED_TYPES.keys(), ...COMPOUNDS.keys()]);
+  const near = nearMiss(name, [...namesIn(scope), ...NAMED_TYPES.keys(), ...COMPOUNDS.keys()]);
   const meant = form.kind === "string" && NAMED_TYPES.has(name) ? name : near;
   const spelt = FOREIGN_NAMES.get(name) ?? (meant && (meant.endsWith("?") ? meant : `:${meant}`));
   const advice = spelt ? `Did you mean ${spelt}?` : "Define it under :schemas.";

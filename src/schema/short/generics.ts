@@ -10,6 +10,7 @@ import { mergeMaps } from "../merge.js";
 import { resolved } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
 import { EMPTY_MAP, type MapSchema, type Schema } from "../schema.js";
+import { select } from "../selection.js";
 import type { Value } from "../value.js";
 
 export interface TypeReader {
@@ -41,6 +42,19 @@ function ofMap(name: string, change: (map: MapSchema) => MapSchema): [string, Ge
   return [name, unary(`${name}<T>, where T is a map`, read)];
 }
 
+function selection(by: "Pick" | "Omit"): [string, Generic] {
+  const read: Generic["read"] = (reader, from, names = from) => {
+    const nodes = names.type === "TSUnionType" ? names.types : [names];
+    const keys = nodes.flatMap((node) => {
+      const literal = literalOf(node);
+      return literal?.kind === "string" ? { key: literal.value, span: reader.spanOf(node) } : [];
+    });
+    if (keys.length < nodes.length) return undefined;
+    return select(by, reader.read(from), keys, reader.spanOf(from), reader.scope);
+  };
+  return [by, { arity: 2, example: `${by}<Task, "id" | "title">`, read }];
+}
+
 function ofText(
   example: string,
   read: (text: string, reader: TypeReader, node: Node) => Schema | undefined,
@@ -64,6 +78,8 @@ export const GENERICS: ReadonlyMap<string, Generic> = new Map([
     return { ...map, entries: map.entries.map((entry) => ({ ...entry, optional: true })) };
   }),
   ["Merge", { example: "Merge<A, B>, where A and B are maps", read: merge }],
+  selection("Pick"),
+  selection("Omit"),
   ["Not", unary("Not<null>", (reader, inner) => ({ kind: "not", schema: reader.read(inner) }))],
   [
     "Pattern",

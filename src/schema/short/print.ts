@@ -1,10 +1,11 @@
 import { isNumberSchema } from "../bounds.js";
 import { referenceOf } from "../from.js";
 import { jsonSchemaIn } from "../json-schema/keywords.js";
-import { childrenOf, membersOfMulti } from "../parts.js";
+import { childrenOf, membersOfMulti, writtenPartsOf } from "../parts.js";
 import { printValue, printWithNames, shorten } from "../print.js";
 import type { Entry, NumberSchema, RefSchema, Schema, Size } from "../schema.js";
 import { toJson, type Value } from "../value.js";
+import type { Selection } from "../schema.js";
 import { SIMPLE_TYPES } from "./names.js";
 
 export interface TypeStyle {
@@ -29,7 +30,10 @@ export function printType(schema: Schema, style: TypeStyle): string {
   return hasLocalNames(schema, style) ? asMalli(schema, style) : print(schema, style).text;
 }
 
-export function printEntryType({ schema, doc, secret }: Entry, style: TypeStyle): string {
+export function printEntryType(
+  { schema, doc, secret }: Pick<Entry, "schema" | "doc" | "secret">,
+  style: TypeStyle,
+): string {
   if (style.isForMessage) return printType(schema, style);
   const bare = hasLocalNames(schema, style) ? atom(asMalli(schema, style)) : print(schema, style);
   const type = secret === undefined ? bare : atom(`${secret ? "" : "Not"}Secret<${bare.text}>`);
@@ -38,8 +42,8 @@ export function printEntryType({ schema, doc, secret }: Entry, style: TypeStyle)
 }
 
 export function hasLocalNames(schema: Schema, style: TypeStyle): boolean {
-  if (schema.kind === "ref") return !schema.origin && !style.isNamed(schema);
-  return childrenOf(schema).some((child) => hasLocalNames(child, style));
+  if (schema.kind === "ref" && !schema.selection) return !schema.origin && !style.isNamed(schema);
+  return writtenPartsOf(schema).some((child) => hasLocalNames(child, style));
 }
 
 const BINDINGS = ["union", "intersection", "atom"] as const;
@@ -57,6 +61,10 @@ function within({ text, binding }: Type, least: Type["binding"]): string {
 }
 
 function print(schema: Schema, style: TypeStyle): Type {
+  if (schema.brand !== undefined) {
+    const { brand, ...bare } = schema;
+    return tagged(within(print(bare, style), "intersection"), [`Brand<${JSON.stringify(brand)}>`]);
+  }
   const parts = (): Type[] => childrenOf(schema).map((child) => print(child, style));
   const listed = (): string =>
     parts()
@@ -118,6 +126,7 @@ function print(schema: Schema, style: TypeStyle): Type {
       return atom(schema.closed ? `Closed<${text}>` : schema.open ? `Open<${text}>` : text);
     }
     case "ref": {
+      if (schema.selection) return printSelection(schema.selection, style);
       if (schema.origin && style.isForMessage) return atom(schema.name);
       if (schema.origin && !style.isNamed(schema)) {
         return atom(`From<${JSON.stringify(referenceOf(schema.origin))}>`);
@@ -157,6 +166,12 @@ function looseTypeOf(schema: Schema, style: TypeStyle): Type | undefined {
     default:
       return undefined;
   }
+}
+
+function printSelection(selection: Selection, style: TypeStyle): Type {
+  if (selection.by === "&") return print({ kind: "and", members: selection.members }, style);
+  const keys = selection.keys.map(({ key }) => JSON.stringify(key)).join(" | ");
+  return atom(`${selection.by}<${print(selection.from, style).text}, ${keys}>`);
 }
 
 /** A TypeScript type has no literal for infinity. */

@@ -5,9 +5,9 @@ import { nearMiss } from "../../syntax/near-miss.js";
 import type { Span } from "../../syntax/source.js";
 import { printKey } from "../../syntax/words.js";
 import { allOf } from "../malli/read.js";
-import type { Scope } from "../malli/registry.js";
+import { namesIn, schemaNamed, type Scope } from "../malli/registry.js";
 import { mergeMaps } from "../merge.js";
-import { isFaulty, resolved } from "../parts.js";
+import { brandOf, isFaulty, resolved, withBrand } from "../parts.js";
 import { refuseSchema } from "../refuse.js";
 import type { Entry, Schema } from "../schema.js";
 import type { Value } from "../value.js";
@@ -21,7 +21,7 @@ type Described = Pick<Entry, "schema" | "doc" | "secret">;
 /** Reads a TypeScript type that stands in a string. */
 export function readType(form: TextForm, scope: Scope): Described {
   const text = form.value.trim();
-  const known = typeNamed(text, scope);
+  const known = typeNamed(text, form, scope);
   if (known) return { schema: known };
   if (/^(?!true$|false$)[a-z_][\w/.-]*$/i.test(text)) return { schema: unknown(text, form, scope) };
   const parsed = parseType(form);
@@ -32,10 +32,9 @@ export function readType(form: TextForm, scope: Scope): Described {
 }
 
 /** A manifest may have a `Date` of its own. */
-function typeNamed(name: string, { names }: Scope): Schema | undefined {
-  return (
-    (name === "Date" ? names.get(name) : undefined) ?? SIMPLE_TYPES.get(name) ?? names.get(name)
-  );
+function typeNamed(name: string, span: Span, scope: Scope): Schema | undefined {
+  const simple = SIMPLE_TYPES.get(name);
+  return simple && name !== "Date" ? simple : (schemaNamed(name, span, scope) ?? simple);
 }
 
 const HINTS = [
@@ -57,7 +56,7 @@ function unknown(name: string, span: Span, scope: Scope): Schema {
   if (MARKS.has(name)) return refuseSchema(span, `${name} takes a type: ${name}<string>.`, scope);
   const meant =
     FOREIGN_NAMES.get(name.toLowerCase()) ??
-    nearMiss(name, [...scope.names.keys(), ...SIMPLE_TYPES.keys()]);
+    nearMiss(name, [...namesIn(scope), ...SIMPLE_TYPES.keys()]);
   const advice = meant
     ? `Did you mean ${meant}?`
     : `Define it under schemas, or write '"${name}"' for that very text.`;
@@ -88,7 +87,10 @@ class Reader implements TypeReader {
     if (members.length === 0) {
       return { schema: this.refuse(node, "needs a type before it, as in int & Min<0>") };
     }
-    let schema = members.length === 1 && members[0] ? members[0] : allOf(members);
+    let schema =
+      members.length === 1 && members[0]
+        ? members[0]
+        : allOf(members, this.spanOf(node), this.scope);
     if (members.length > 1 && parts.some((part) => referenceName(part) === "RestOf")) {
       const maps = members.map(resolved).filter((member) => member.kind === "map");
       const areOpen = maps.length === members.length && !maps.some(({ closed }) => closed);
@@ -103,7 +105,8 @@ class Reader implements TypeReader {
       else if (!isFaulty(schema)) {
         const bound = argument && "value" in argument && !extra ? argument.value : undefined;
         const tagged = TAGS.get(name)?.(schema, bound) ?? 'takes a text, as in Doc<"…">';
-        schema = typeof tagged === "string" ? this.refuse(tag, tagged) : tagged;
+        if (typeof tagged === "string") schema = this.refuse(tag, tagged);
+        else schema = withBrand(tagged, brandOf(tagged) ?? brandOf(schema));
       }
     }
     return doc === undefined ? { schema } : { schema, doc };
@@ -114,7 +117,8 @@ class Reader implements TypeReader {
   }
 
   named(name: string, node: Node): Schema {
-    return this.scope.names.get(name) ?? unknown(name, this.spanOf(node), this.scope);
+    const span = this.spanOf(node);
+    return schemaNamed(name, span, this.scope) ?? unknown(name, span, this.scope);
   }
 
   refuse(node: Node, fault: string): Schema {
@@ -159,7 +163,7 @@ class Reader implements TypeReader {
 
   private simple(node: TSType): Schema {
     const name = this.textOf(node);
-    return typeNamed(name, this.scope) ?? this.named(name, node);
+    return typeNamed(name, this.spanOf(node), this.scope) ?? this.named(name, node);
   }
 
   private generic(node: TSType): Schema {

@@ -6,6 +6,7 @@ import {
   type MapForm,
   type Pair,
 } from "../../syntax/form.js";
+import { DOC, docIn } from "../doc.js";
 import { FROM, readFrom } from "../from.js";
 import { readJsonSchema } from "../json-schema/read.js";
 import type { Scope } from "../malli/registry.js";
@@ -56,10 +57,12 @@ function readMap(form: MapForm, scope: Scope): Schema {
       return refuseSchema(flag, `${name} is true or false.`, scope);
     flags.push(flag?.value);
   }
+  const doc = fieldOf(form, DOC);
+  if (doc && doc.kind !== "string") return refuseSchema(doc, `${DOC} is a text.`, scope);
   const [closed, open = false] = flags;
   if (closed && open) return refuseSchema(form, "A map is open or closed, and not both.", scope);
   const entries = form.entries
-    .filter(({ key }) => ![...FLAGS, REST].includes(nameOf(key) ?? ""))
+    .filter(({ key }) => ![...FLAGS, REST, DOC].includes(nameOf(key) ?? ""))
     .map((pair) => readEntry(pair, scope));
   const marks = { closed, open, restOf: fieldOf(form, REST) };
   return markedMap(distinctEntries(entries, scope), marks, scope);
@@ -69,11 +72,12 @@ function readEntry({ key: span, value }: Pair, scope: Scope): Entry {
   const written = nameOf(span) ?? "";
   const entry = { ...readKey(written), span };
   if (written.startsWith("$")) {
-    const message = `${written} means nothing here: there are ${FLAGS.join(", ")}, ${REST}, ${FROM} and ${MARK}. Write a key of your data as '"${written}"'.`;
+    const message = `${written} means nothing here: there are ${FLAGS.join(", ")}, ${REST}, ${DOC}, ${FROM} and ${MARK}. Write a key of your data as '"${written}"'.`;
     return { ...entry, schema: refuseSchema(span, message, scope) };
   }
   if (value.kind === "string") return { ...entry, ...readType(value, scope) };
-  return { ...entry, schema: readShortForm(value, scope) };
+  const doc = docIn(value);
+  return { ...entry, schema: readShortForm(value, scope), ...(doc !== undefined && { doc }) };
 }
 
 /** The keywords that give a `type` away, where they hold what JSON Schema has there. */

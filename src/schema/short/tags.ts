@@ -1,6 +1,6 @@
 import type { TSType } from "@babel/types";
 import { commonNumbers, isNumberSchema } from "../bounds.js";
-import { resolved } from "../parts.js";
+import { isFaulty, resolved, withBrand } from "../parts.js";
 import type { Schema, Size } from "../schema.js";
 import { argumentsOf, referenceName } from "./generics.js";
 
@@ -38,7 +38,15 @@ function size(side: keyof Size, of: "text" | "items"): Tag {
   };
 }
 
-/** What may follow a type after `&` to bound it. */
+const brand: Tag = (schema, name) => {
+  if (typeof name !== "string" || name.trim() === "") return 'takes a name, as in Brand<"Cents">';
+  const isKnown = !isFaulty(resolved(schema));
+  return isKnown
+    ? withBrand(schema, name)
+    : "follows a schema that has a fault, or that contains this one";
+};
+
+/** What may follow a type after `&` to bound it or brand it. */
 export const TAGS: ReadonlyMap<string, Tag> = new Map([
   ["Min", range("min", false)],
   ["Max", range("max", false)],
@@ -48,6 +56,7 @@ export const TAGS: ReadonlyMap<string, Tag> = new Map([
   ["MaxLength", size("max", "text")],
   ["MinItems", size("min", "items")],
   ["MaxItems", size("max", "items")],
+  ["Brand", brand],
 ]);
 
 export function isTag(node: TSType): boolean {
