@@ -219,7 +219,7 @@ describe("designing from a specification", () => {
       const { design, requests } = await conducting(shop(files), [say("Nothing.")]);
       await design();
       const taught = requests[0].system[0].text;
-      for (const form of ["RestOf<", "each:", "schemas"]) {
+      for (const form of ["RestOf<", "each:", "scenarios:", "samples:", "$copy", "schemas"]) {
         assert.ok(taught.includes(form), form);
       }
     }
