@@ -97,7 +97,11 @@ describe("a proposal's decisions", () => {
     const { pick, run, replies, briefOf } = await proposed();
     await pick("1=b", "2=b");
     replies.push(
-      use(edit("shipping: int", "shipping: string", TILL), listing(THRESHOLD)),
+      use(
+        edit("shipping: int", "shipping: string", TILL),
+        edit(", shipping: 500", "", TILL),
+        listing(THRESHOLD),
+      ),
       say("Done."),
     );
     replies.push(use(listing()), say("Withdrawn."));
