@@ -113,5 +113,6 @@ function meaningOfStep(step: Step): unknown {
 
 function meaningOfCell(cell: Cell): unknown {
   const [given, ensures] = [cell.given, cell.ensures].map(meaningOfRules);
-  return { ...cell, given, ensures, examples: cell.examples.map(exampleAsJson) };
+  const helpers = cell.helpers?.map(({ id }) => id);
+  return { ...cell, given, ensures, helpers, examples: cell.examples.map(exampleAsJson) };
 }

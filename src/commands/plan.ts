@@ -60,8 +60,8 @@ export const plan = defineCommand({
     const workflow = workflowNamed(projectFor(name, cwd), name, cwd);
     const { project, choices, errors } = resolveTargets([name], cwd);
     const status = await readStatus(project, workflow);
-    const states = new Map(
-      status.workflows.flatMap(({ cells }) => cells).map(({ id, state }) => [id, state]),
+    const statuses = new Map(
+      status.workflows.flatMap(({ cells }) => cells).map((it) => [it.id, it]),
     );
     const around = surroundingsOf(project);
 
@@ -75,16 +75,19 @@ export const plan = defineCommand({
       prompts: promptCellsOf(workflow).map(({ id }) => id),
     };
     for (const { cell } of choices) {
-      const state = states.get(cell.id);
+      const { state, waitsFor } = statuses.get(cell.id) ?? {};
+      const wait = waitsFor && `It is built after the helper ${waitsFor}.`;
       const why =
-        errors.length > 0 ? "The workflow has errors." : obstacleTo(cell, around)?.message;
+        errors.length > 0
+          ? "The workflow has errors."
+          : (obstacleTo(cell, around)?.message ?? wait);
       if (state === "working" || state === "passing") data[state].push(cell.id);
       else if (why === undefined) data.ready.push(cell.id);
       else data.waiting.push({ id: cell.id, why });
     }
     if (errors.length === 0) {
       const cells = choices.map(({ cell }) => cell);
-      const unbuilt = cells.filter(({ id }) => states.get(id) !== "passing");
+      const unbuilt = cells.filter(({ id }) => statuses.get(id)?.state !== "passing");
       data.scaffold = unbuilt.filter((cell) => needsScaffold(cell, around)).map(({ id }) => id);
       data.integration = {
         ...integrationOf(workflow, cells, around),

@@ -4,8 +4,9 @@ import { producersAt } from "../analysis/available.js";
 import { describePlace } from "../analysis/finding.js";
 import { keyUsesIn, stepsReachedBy, type KeyUse } from "../analysis/uses.js";
 import { locationSchema } from "../graph/from-graph.js";
+import { helpersUsedBy } from "../manifest/helpers.js";
 import type { Workflow } from "../manifest/workflow.js";
-import { cellStepsWithin } from "../project/cells.js";
+import { cellsWithin } from "../project/cells.js";
 import { fileIn, projectAt, type Project } from "../project/project.js";
 import { describeSchema } from "../schema/describe.js";
 import { nearMiss } from "../syntax/near-miss.js";
@@ -70,7 +71,7 @@ export const where = defineCommand({
     const next = isPartial ? [{ command: "mycelium check", why }] : [];
     if (matches.length > 0) return { data: { matches }, next };
     const names = [...uses].flatMap(([workflow, all]) => [
-      ...cellStepsWithin(workflow).map(({ cell }) => cell.id),
+      ...cellsWithin(workflow).map(({ id }) => id),
       ...all.map(({ key }) => key),
     ]);
     const meant = nearMiss(name, names);
@@ -132,15 +133,18 @@ function cellNamed(name: string, { project, uses, locate }: Search): Match {
   for (const [workflow, all] of uses) {
     const neighbours = new Set<KeyUse>();
     for (const step of workflow.steps.values()) {
-      if (step.kind !== "cell" || step.cell.id !== name) continue;
-      steps.push({ workflow: workflow.id, step: step.name, location: locate(step.span) });
+      if (step.kind !== "cell") continue;
+      const isUser = helpersUsedBy([step.cell]).some(({ id }) => id === name);
+      if (isUser || step.cell.id === name)
+        steps.push({ workflow: workflow.id, step: step.name, location: locate(step.span) });
+      if (step.cell.id !== name) continue;
       for (const use of neighboursOf(step.name, workflow, all)) neighbours.add(use);
     }
     found.push([...neighbours].map((use) => present(use, workflow, locate)));
   }
   const definitions = project.catalog.definitionsOf(name).map(({ id }) => locate(id.span));
   const workflows = [...uses.keys()]
-    .filter((it) => cellStepsWithin(it).some(({ cell }) => cell.id === name))
+    .filter((it) => cellsWithin(it).some(({ id }) => id === name))
     .map(({ id }) => id);
   return { kind: "cell", name, definitions, steps, ...byRole(found.flat()), workflows };
 }

@@ -1,6 +1,6 @@
 // Whether a draft cites the specification rightly, and does not copy it.
 import type { Cell } from "../manifest/workflow.js";
-import { cellStepsWithin } from "../project/cells.js";
+import { cellsWithin } from "../project/cells.js";
 import { citationOf, outlineOf } from "../project/contract/quotes.js";
 import type { Project } from "../project/project.js";
 import { citationNear, usedCellsOf } from "../project/specifications.js";
@@ -56,7 +56,7 @@ function unusedExamples(before: Project, after: Project): string[] {
   const known = new Set(before.catalog.workflows().map(({ id }) => id));
   const added = after.catalog.workflows().filter(({ id }) => !known.has(id));
   if (added.length === 0 || added.some(({ scenarios }) => scenarios?.length)) return [];
-  const cells = added.flatMap((workflow) => cellStepsWithin(workflow).map(({ cell }) => cell));
+  const cells = added.flatMap(cellsWithin);
   const cited = new Set(
     cells.flatMap(({ context }) => context.map(({ name }) => citationOf(name).file)),
   );

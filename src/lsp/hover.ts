@@ -3,6 +3,7 @@ import { keysAvailableAt, producersAt } from "../analysis/available.js";
 import { outputOf } from "../analysis/flow/flow.js";
 import { hasEach, outputOfEach, type EachStep } from "../manifest/each.js";
 import { exitTargetsOf } from "../manifest/exits.js";
+import { loneStepOf } from "../manifest/helpers.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
 import { lineOf as lineOfRule } from "../manifest/rules.js";
@@ -79,14 +80,13 @@ function describe(cursor: Cursor, subject: Subject, style: Style): string | unde
   const stepName = subject.kind === "step" ? name : nameOf(step);
   const [declaration] = graph && stepName ? declarationsOf(project, graph, stepName) : [];
   const [placed] = declaration ? stepsMadeBy(project, declaration) : [];
-  if (placed) return describeStep(cursor, placed, style);
+  if (placed && role !== "shared") return describeStep(cursor, placed, style);
   const workflow = project.catalog.workflowIn(cursor.file);
   if (workflow && role === "workflow-id") return describeWorkflow(workflow, style);
   if (workflow && role === "target") return describeExit(workflow, name, style);
   const cell = subject.kind === "id" && project.catalog.contracts().find(({ id }) => id === name);
   if (!cell) return undefined;
-  const alone: CellStep = { ...NO_ROUTES, kind: "cell", name, span: cell.span, cell };
-  return paragraphs(headingOf(cursor, cell), block(style, contractOf(alone, style)));
+  return paragraphs(headingOf(cursor, cell), block(style, contractOf(loneStepOf(cell), style)));
 }
 
 function describeNamed({ project, file }: Cursor, named: SchemaName, style: Style): string | undefined {
@@ -103,8 +103,6 @@ function describeNamed({ project, file }: Cursor, named: SchemaName, style: Styl
     block(style, [isListed ? undefined : style.entry(name, target), keys && keysOf("has", keys, style)]),
   );
 }
-
-const NO_ROUTES = { edges: [], dispatches: [], params: {} };
 
 function describeStep(cursor: Cursor, { workflow, step }: PlacedStep, style: Style): string {
   const around = [hasEach(step) && eachOf(step, style), availableAt(workflow, step.name, style)];

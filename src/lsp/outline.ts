@@ -17,7 +17,7 @@ export interface ShownWorkflow {
 export function outlineOf({ workflow, isLastGood, findings }: ShownWorkflow): WorkflowOutline {
   const cells = new Map<string, CellOutline>();
   const prompts = new Map<string, CellOutline>();
-  for (const { cell, span } of cellsWithin(workflow)) {
+  for (const { cell, span } of placedCellsOf(workflow)) {
     const list = cell.prompt ? prompts : cells;
     if (list.has(cell.id)) continue;
     list.set(cell.id, { id: cell.id, doc: cell.doc, location: locationOf(span) });
@@ -53,13 +53,13 @@ export function sourcesOf(workflow: Workflow): Source[] {
 function findSources(workflow: Workflow): Source[] {
   const spans = [
     ...workflowsFrom(workflow).flatMap(({ steps }) => [...steps.values()]),
-    ...cellsWithin(workflow).map(({ cell }) => cell),
+    ...placedCellsOf(workflow).map(({ cell }) => cell),
   ].map(({ span }) => span);
   return [...new Set([workflow.span, ...spans].map(({ source }) => source))];
 }
 
 /** Its cells and those of the workflows inside it, and then their helpers. */
-function cellsWithin(workflow: Workflow): CellStep[] {
+function placedCellsOf(workflow: Workflow): CellStep[] {
   const helpers = workflowsFrom(workflow).flatMap(helpersOf);
   return [...cellStepsWithin(workflow), ...helpers.map(loneStepOf)];
 }

@@ -3,7 +3,7 @@ import { readDefinition } from "./definitions.js";
 import type { Definition, Document, Library } from "./document.js";
 import { Documents } from "./documents.js";
 import type { ManifestFiles } from "./files.js";
-import { helperFileOf } from "./helpers.js";
+import { placeOfHelper } from "./helpers.js";
 import { readFragmentAlone, readWorkflow } from "./read-workflow.js";
 import { samplesAtTop } from "./samples.js";
 import { sharesSchemas, type SharedSchemas } from "./shared-schemas.js";
@@ -83,12 +83,16 @@ export class Catalog {
     return this.documents.index().cells.get(id) ?? [];
   }
 
-  /** The plain functions in contracts/ whose code is in this file. */
-  functionsIn(file: string): readonly Definition[] {
+  /** The plain functions in contracts/, which cells may name as helpers. */
+  functions(): readonly Definition[] {
     return this.documents
       .listed("contracts")
       .flatMap((it) => this.documentIn(it)?.definitions ?? [])
-      .filter((definition) => helperFileOf(definition) === file);
+      .filter(placeOfHelper);
+  }
+
+  functionsIn(file: string): readonly Definition[] {
+    return this.functions().filter((definition) => placeOfHelper(definition)?.file === file);
   }
 
   workflowsWithId(id: string): readonly Document[] {
@@ -116,7 +120,7 @@ export class Catalog {
     if (document?.kind === "contracts" && samplesAtTop(document.root)) this.readings.clear();
     if (document && sharesSchemas(document)) this.readings.clear();
     const defined = document ? [document, ...document.definitions].map(({ id }) => id.name) : [];
-    defined.push(...(document?.definitions ?? []).flatMap((it) => helperFileOf(it) ?? []));
+    defined.push(...(document?.definitions ?? []).flatMap((it) => placeOfHelper(it)?.file ?? []));
     for (const [reader, { files, ids }] of this.readings) {
       const usesId = ids.size > 0 && (ids.has(EVERY_ID) || defined.some((id) => ids.has(id)));
       if (usesId || files.has(file)) this.readings.delete(reader);

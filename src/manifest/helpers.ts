@@ -6,7 +6,7 @@ import { printKey } from "../syntax/words.js";
 import { readDefinition } from "./definitions.js";
 import type { Definition, Library } from "./document.js";
 import { parseImpl } from "./read-impl.js";
-import type { Cell, CellStep, Helper, Mention, Workflow } from "./workflow.js";
+import type { Cell, CellStep, Helper, Implementation, Mention, Workflow } from "./workflow.js";
 
 /** Looks up the helpers of cells, and those of the helpers. Each is read once. */
 export class HelperReader {
@@ -88,15 +88,23 @@ export class HelperReader {
   }
 }
 
-/** The file of a function that can be a helper, without reading its whole contract. */
-export function helperFileOf({ form, graph }: Definition): string | undefined {
+/** Where the code is, if this is a function that can be a helper. The rest of its contract is not read. */
+export function placeOfHelper({
+  form,
+  graph,
+}: Definition): Omit<Implementation, "span"> | undefined {
   const isPlain = (fieldOf(form, "args") ?? fieldOf(form, "returns")) !== undefined;
   if (graph || !isPlain || fieldOf(form, "fakes")) return undefined;
-  return parseImpl(nameOf(fieldOf(form, "impl")) ?? "")?.file;
+  return parseImpl(nameOf(fieldOf(form, "impl")) ?? "");
 }
 
-/** Those that a workflow's own steps use, at any depth. Each comes after the ones that it uses. */
+/** Those that a workflow's own steps use. */
 export function helpersOf({ steps }: Workflow): Helper[] {
+  return helpersUsedBy([...steps.values()].flatMap((it) => (it.kind === "cell" ? it.cell : [])));
+}
+
+/** At any depth. Each comes after the ones that it uses. */
+export function helpersUsedBy(cells: readonly Cell[]): Helper[] {
   const found = new Map<string, Helper>();
   const visit = ({ helpers = [] }: Cell): void => {
     for (const helper of helpers) {
@@ -105,7 +113,7 @@ export function helpersOf({ steps }: Workflow): Helper[] {
       found.set(helper.id, helper);
     }
   };
-  for (const step of steps.values()) if (step.kind === "cell") visit(step.cell);
+  cells.forEach(visit);
   return [...found.values()];
 }
 

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { helpersOf, isSynchronous, loneStepOf } from "../manifest/helpers.js";
+import { helpersOf, helpersUsedBy, isSynchronous, loneStepOf } from "../manifest/helpers.js";
 import { callShapeOf, type CallShape } from "../manifest/plain-call.js";
 import { kindOfPrompt } from "../manifest/read-prompt.js";
-import type { CellStep, Helper, Workflow } from "../manifest/workflow.js";
+import type { Cell, CellStep, Helper, Workflow } from "../manifest/workflow.js";
 import { digestOf } from "../system/digest.js";
 import { filesOfCell, type CellFiles } from "./cell-files.js";
 import { contractOf, type Contract } from "./contract/contract.js";
@@ -146,6 +146,12 @@ export function promptCellsOf(workflow: Workflow): PromptCell[] {
     return prompt ? [[id, { id, kind: kindOfPrompt(prompt) }] as const] : [];
   });
   return [...new Map(cells).values()];
+}
+
+/** The cells of those steps, and then their helpers. */
+export function cellsWithin(workflow: Workflow): Cell[] {
+  const cells = cellStepsWithin(workflow).map(({ cell }) => cell);
+  return [...cells, ...helpersUsedBy(cells)];
 }
 
 export function cellStepsWithin(outermost: Workflow): CellStep[] {

@@ -1,7 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 import { checkFile, checkWorkflow, tidy } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
-import { helperFileOf } from "../manifest/helpers.js";
+import { placeOfHelper } from "../manifest/helpers.js";
 import type { Step, Workflow } from "../manifest/workflow.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
@@ -180,7 +180,7 @@ export function refuseClashes(project: Project): void {
 function needsNoWorker({ catalog }: Project, name: string): Refusal | undefined {
   const id = name.replace(/^:/, "");
   const isUsed = catalog.workflows().some((workflow) => cellIdsOf(workflow).includes(id));
-  if (!isUsed && catalog.definitionsOf(id).some(helperFileOf)) {
+  if (!isUsed && catalog.definitionsOf(id).some(placeOfHelper)) {
     const message = `No cell of a workflow uses ${id}, so it is not built. Name it under a cell's "uses".`;
     return new Refusal("unknown-name", message);
   }

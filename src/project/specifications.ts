@@ -1,6 +1,7 @@
 // The files that say what the application should do, and which cells cover each of their sections.
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { helpersUsedBy } from "../manifest/helpers.js";
 import type { Cell } from "../manifest/workflow.js";
 import { nearMiss } from "../syntax/near-miss.js";
 import type { Outline, Section } from "../syntax/prose/outline.js";
@@ -74,7 +75,8 @@ export function uncoveredIn(coverage: readonly Coverage[]): CoveredSection[] {
 /** Prompt cells among them. */
 export function usedCellsOf({ catalog }: Project): Cell[] {
   const steps = catalog.workflows().flatMap((workflow) => [...workflow.steps.values()]);
-  return steps.flatMap((step) => (step.kind === "cell" ? step.cell : []));
+  const cells = steps.flatMap((step) => (step.kind === "cell" ? step.cell : []));
+  return [...cells, ...helpersUsedBy(cells)];
 }
 
 function coveredIn(file: string, outline: Outline, cells: readonly Cell[]): CoveredSection[] {

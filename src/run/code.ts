@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
 import { exportNameOf, isThere, placeOfCell } from "../project/cell-code.js";
-import { cellsOfProject, type ProjectCell } from "../project/cells.js";
+import { cellsOfProject, helpersBehind, type ProjectCell } from "../project/cells.js";
 import { refusePlugAndPlay } from "../project/package-manager.js";
 import type { Project } from "../project/project.js";
 import { messageOf } from "../runtime/data.js";
@@ -21,8 +21,8 @@ export function requireFiles(project: Project, plan: Plan): void {
   const { root, settings } = project;
   const { cells, resources, functions } = needsOf(plan);
   const known = cellsOfProject(project);
-  const missing = [...cells.keys()]
-    .flatMap((id) => known.get(id) ?? [])
+  const steps = [...cells.keys()].flatMap((id) => known.get(id) ?? []);
+  const missing = [...new Set([...steps.flatMap(helpersBehind), ...steps])]
     .filter((cell) => !isThere(cell, readText(join(root, cell.files.source))))
     .map((cell) => ({ id: cell.id, file: placeOfCell(cell) }));
   if (missing.length > 0) {

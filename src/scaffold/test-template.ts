@@ -126,7 +126,7 @@ function callOf(
     );
     return `{ ${members.join(", ")} }`;
   });
-  const called = `await ${functionNameOf(cell)}(${args.join(", ")})`;
+  const called = `${cell.isSynchronous ? "" : "await "}${functionNameOf(cell)}(${args.join(", ")})`;
   const result =
     call.returns === undefined ? `(${called}) ?? {}` : `{ ${keyLiteral(call.returns)}: ${called} }`;
   return [declaration, `const result = ${result};`];
@@ -141,5 +141,6 @@ function inputStatementOf({ contracts }: ProjectCell, input: JsonObject): string
 }
 
 function caseOf(title: string, statements: readonly string[]): string {
-  return `it(${JSON.stringify(title)}, async () => {\n${indent(statements.join("\n"))}\n});`;
+  const waits = statements.some((it) => /^const result = .*\bawait /.test(it));
+  return `it(${JSON.stringify(title)}, ${waits ? "async " : ""}() => {\n${indent(statements.join("\n"))}\n});`;
 }

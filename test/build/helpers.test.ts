@@ -4,6 +4,7 @@ import { openProject } from "../../src/project/project.js";
 import { outcomeOf } from "../support/in-process.js";
 import { eventually, project } from "../support/project.js";
 import { scriptedAgent, statesIn } from "../support/shop.js";
+import { NOTHING, plan, scriptedTeam } from "../support/team.js";
 import { typeErrorsIn } from "../support/type-errors.js";
 
 const SMALL = "int & Min<0> & Max<999>";
@@ -146,8 +147,8 @@ describe("helpers", function () {
       assert.equal(digest() === before, isSame, to);
     }
     for (const to of ["json", "edn", "yaml"]) {
-      await outcomeOf(where, "convert", { to, write: true });
-      assert.ok(where.has(`contracts/money.${to}`));
+      const outcome = await outcomeOf(where, "convert", { to, write: true });
+      assert.ok(where.has(`contracts/money.${to}`), JSON.stringify(outcome.data.losses));
       assert.equal(digest(), before, to);
     }
   });
@@ -247,6 +248,27 @@ describe("helpers", function () {
     await says(0, where, "approve", "money/double");
     await says(0, where, "work", "order/tag", ...agent.flags);
     assert.deepEqual(agent.started(), ["money/label", "order/tag"]);
+  });
+
+  it("takes a helper through the test-first cycle, and then its user", async () => {
+    const where = shop({
+      "workflows/shop.yaml": `cells:\n  start: ${total()}\npipeline: [start]\n`,
+    });
+    const answers = answersFor(2);
+    const write = (variable, text) => `cat > "$MYCELIUM_${variable}_FILE" <<'END'\n${text}\nEND\n`;
+    const cycle = (id, input, output, code) => [
+      plan({ title: "works", examples: [{ input, output }] }),
+      write("TEST", answers[`test/cells/${id}.test.ts`]),
+      write("CELL", code),
+      NOTHING,
+    ];
+    const team = scriptedTeam(
+      ...cycle("money/double", { amount: 7 }, { doubled: 14 }, answers["money/double"]),
+      ...cycle("order/total", { price: 7 }, { total: 14 }, answers["src/cells/order/total.ts"]),
+    );
+    await says(0, where, "work", ...team.flags);
+    await allPass(where);
+    assert.match(team.brief(7), /^# Be the coder[^]*function double\(amount: number\)/);
   });
 
   it("builds in place, and after a change has only those users written again that then fail", async () => {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { helperFileOf } from "../../manifest/helpers.js";
+import { placeOfHelper } from "../../manifest/helpers.js";
 import { DEFAULT_EXPORT } from "../../manifest/read-impl.js";
 import { essenceOfCell, isAsync, placeOfCell } from "../../project/cell-code.js";
 import { integrationTestOf } from "../../project/cell-files.js";
@@ -67,10 +67,9 @@ interface Unnamed {
 /** A function that is only ever a step is the project's ordinary code, which any of it may call. */
 function unnamedHelpersOf({ cell, around: { project } }: Submission): Unnamed[] {
   const named = new Set([cell, ...cell.helpers].map(({ id }) => id));
-  const { catalog } = project;
-  const others = catalog.contracts().flatMap(({ id, impl }) => {
-    const canBeHelper = impl && !named.has(id) && catalog.definitionsOf(id).some(helperFileOf);
-    return canBeHelper ? { id, file: impl.file, name: impl.name } : [];
+  const others = project.catalog.functions().flatMap((definition) => {
+    const [id, place] = [definition.id.name, placeOfHelper(definition)];
+    return place && !named.has(id) ? { id, ...place } : [];
   });
   const cells = others.length > 0 ? cellsOfProject(project) : undefined;
   return others.filter(({ id }) => cells?.get(id)?.isHelper !== false);

@@ -27,7 +27,12 @@ function checkImports(submission: Submission): CheckResult {
   const { files } = cell;
   // A file that `impl` names is the project's code too, which any of its code may import.
   const named = [...cellsOfProject(around.project).values()].filter(({ impl }) => impl);
-  const own = [files.source, files.contract, ...named.map((it) => it.files.source)];
+  const own = [
+    files.source,
+    files.contract,
+    ...named.map((it) => it.files.source),
+    ...cell.helpers.map((it) => it.files.contract),
+  ];
   for (const file of [files.source, files.test]) {
     const text =
       file === files.source ? codeIn({ cell, folder }) : (readText(join(folder, file)) ?? "");

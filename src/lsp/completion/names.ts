@@ -2,7 +2,6 @@
 import { posix } from "node:path";
 import { CompletionItemKind } from "vscode-languageserver";
 import { targetOfExit } from "../../manifest/exits.js";
-import { helperFileOf } from "../../manifest/helpers.js";
 import { DEFAULT_LABEL, routingOf, TIMEOUT_LABEL } from "../../manifest/outcomes.js";
 import { ENDINGS, type Step, type Workflow } from "../../manifest/workflow.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, type Form } from "../../syntax/form.js";
@@ -104,14 +103,12 @@ export function ids({ project, file }: Cursor): Offer[] {
 }
 
 export function helpers({ project }: Cursor): Offer[] {
-  return documentsOf(project)
-    .flatMap(({ definitions }) => definitions.filter(helperFileOf))
-    .map(({ id, form }) => ({
-      label: id.name,
-      kind: CompletionItemKind.Function,
-      detail: nameOf(fieldOf(form, "impl")),
-      doc: nameOf(fieldOf(form, "doc")),
-    }));
+  return project.catalog.functions().map(({ id, form }) => ({
+    label: id.name,
+    kind: CompletionItemKind.Function,
+    detail: nameOf(fieldOf(form, "impl")),
+    doc: nameOf(fieldOf(form, "doc")),
+  }));
 }
 
 export function fragmentFiles({ project }: Cursor): Offer[] {
