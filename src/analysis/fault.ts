@@ -182,7 +182,8 @@ export type ExampleFlaw =
   | { readonly kind: "no-map" }
   | { readonly kind: "lacks"; readonly name: string }
   | { readonly kind: "undeclared"; readonly name: string; readonly meant?: string }
-  | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema };
+  /** `cause` is the part within the key's value that is wrong. */
+  | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema; readonly cause?: ExampleFlaw };
 
 export type ScenarioFlaw =
   | {

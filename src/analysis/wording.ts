@@ -1,7 +1,6 @@
 import { OUTCOME_KEY } from "../manifest/each.js";
 import { targetOfExit } from "../manifest/exits.js";
 import type { Constraint } from "../manifest/workflow.js";
-
 import { describerFor, describeSchema, describeValue, toldApart } from "../schema/describe.js";
 import { fieldAt, hasNames, writtenOut } from "../schema/parts.js";
 import { ANY, type Schema } from "../schema/schema.js";
@@ -145,7 +144,7 @@ export function messageOf(fault: Fault): string {
     case "broken-constraint":
       return `${demand(fault.constraint, fault.pair)}, but a run can go ${route(fault.path ?? [])}.`;
     case "bad-example":
-      return `This example's ${printKey(fault.part)} ${flaw(fault.flaw, fault.part === "transition", fault.span)}.${
+      return `This example's ${printKey(fault.part)} ${exampleFlaw(fault.flaw, fault.part === "transition", fault.span)}.${
         "meant" in fault.flaw ? didYouMean(fault.flaw.meant) : ""
       }`;
     case "bad-scenario":
@@ -323,7 +322,7 @@ function demand(constraint: Constraint, pair: readonly string[] = []): string {
 function scenarioFlaw(fault: ScenarioFlaw, span: Span): string {
   if (fault.kind === "data") {
     const meant = "meant" in fault.flaw ? didYouMean(fault.flaw.meant) : "";
-    return `This scenario's ${printKey(fault.part)} ${flaw(fault.flaw, false, span)}.${meant}`;
+    return `This scenario's ${printKey(fault.part)} ${exampleFlaw(fault.flaw, false, span)}.${meant}`;
   }
   const subject = {
     workflow: "No workflow has the id",
@@ -334,7 +333,7 @@ function scenarioFlaw(fault: ScenarioFlaw, span: Span): string {
   return `${subject} ${printKey(fault.name)}.${didYouMean(fault.meant)}`;
 }
 
-function flaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {
+function exampleFlaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {
   switch (flaw.kind) {
     case "no-map":
       return "is not a map";
@@ -345,7 +344,8 @@ function flaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): string {
         ? `is ${printKey(flaw.name)}, which is none of the cell's outcomes`
         : `has ${printKey(flaw.name)}, which the schema does not declare`;
     case "refused":
-      return `has a ${printKey(flaw.name)} that is not ${describeSchema(writtenOut(flaw.wanted), span)}`;
+      if (flaw.cause) return exampleFlaw(flaw.cause, false, span);
+return `has a ${printKey(flaw.name)} that is not ${describeSchema(writtenOut(flaw.wanted), span)}`;
   }
 }
 

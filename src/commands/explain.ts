@@ -2,7 +2,9 @@ import * as z from "zod";
 import { SEVERITIES } from "../analysis/codes.js";
 import { demonstrate, EXPLANATIONS, isCode } from "../analysis/explanations/all.js";
 import { describeFinding } from "../analysis/finding.js";
+import { projectAt } from "../project/project.js";
 import { nearMiss } from "../syntax/near-miss.js";
+import { spellingOf, type Spelling } from "../syntax/spelling.js";
 import { Refusal } from "../system/refusal.js";
 import { defineCommand } from "./command.js";
 import { table } from "./shared/table.js";
@@ -38,7 +40,7 @@ export const explain = defineCommand({
   needsTrust: false,
   readsOnly: true,
 
-  run({ code }) {
+  run({ code }, { cwd }) {
     const known = Object.keys(EXPLANATIONS).filter(isCode);
     if (code !== undefined && !isCode(code)) {
       const meant = nearMiss(code, known);
@@ -47,15 +49,17 @@ export const explain = defineCommand({
         { command: "mycelium explain", why: "lists the codes" },
       ]);
     }
-    const codes = (code === undefined ? known : [code]).map((one) => {
+    const spelling = spellingAround(cwd);
+    const worded = (text: string): string => (spelling === "edn" ? text : text.replace(/`:(?=[a-z][\w?-]*`)/g, "`"));
+const codes = (code === undefined ? known : [code]).map((one) => {
       const { meaning, remedy } = EXPLANATIONS[one];
-      const shown = code && demonstrate(code);
+      const shown = code && demonstrate(code, spelling);
       const example = shown && {
         files: shown.files,
         output: shown.findings.map(describeFinding).join("\n"),
       };
-      return { code: one, severity: SEVERITIES[one], meaning, remedy, example };
-    });
+      return { code: one, severity: SEVERITIES[one], meaning: worded(meaning), remedy: worded(remedy), example };
+ });
     return { data: { codes } };
   },
 
@@ -67,8 +71,18 @@ export const explain = defineCommand({
       );
     }
     const { code, severity, meaning, remedy, example } = first;
-    const files = Object.entries(example.files).map(([file, text]) => `;; ${file}\n${text}`);
+    const files = Object.entries(example.files).map(([file, text]) => `${spellingOf(file) === "edn" ? ";;" : "#"} ${file}\n${text}`);
     const shown = [...files, example.output].map((text) => text.replace(/^/gm, "    "));
     return [`${code} (${severity}): ${meaning}`, ...shown, remedy].join("\n\n");
   },
 });
+
+/** That of the project's first manifest. A finding is explained outside a project too, or in a broken one. */
+function spellingAround(cwd: string): Spelling {
+  try {
+    return spellingOf(projectAt(cwd).catalog.manifests()[0] ?? "");
+  } catch (error) {
+    if (error instanceof Refusal) return "edn";
+    throw error;
+  }
+}

@@ -48,7 +48,9 @@ export function differencesOf(
     const owner = nameOf(old) === nameOf(now) ? nameOf(now) : undefined;
     const [one, other] = [targetOf(old), targetOf(now)];
     if (owner === undefined) noteChange(place, withoutFields(old), withoutFields(now));
-        if (!isFirstTime(one, other)) return;
+        if (owner !== undefined && old.kind === "ref" && now.kind === "ref" && old.doc !== now.doc)
+      note({ owner, path: "" }, `${docOf(old)} → ${docOf(now)}`);
+    if (!isFirstTime(one, other)) return;
     if (owner !== undefined) descend({ owner, path: "" }, [one, other]);
     else if (resolved(one).kind === resolved(other).kind) descend(place, [one, other]);
   }
@@ -144,7 +146,7 @@ function needOf({ optional }: Entry): string {
 }
 
 /** A comment in the project's code is no part of a contract. */
-function docOf({ doc, isComment }: Entry): string {
+function docOf({ doc, isComment }: Pick<Entry, "doc" | "isComment">): string {
   return doc === undefined || isComment ? "no doc" : `doc ${JSON.stringify(doc)}`;
 }
 

@@ -8,7 +8,9 @@ const ANY_MAP = "Record<string, unknown>";
 
 /** Writes schemas as TypeScript types, and remembers the named ones that it meets. */
 export class TypeWriter {
-  readonly names = new Map<Schema, string>();
+  private readonly names = new Map<Schema, string>();
+  /** The name under which each reference that was met is declared. */
+  readonly declared = new Map<RefSchema, string>();
   /** By the name of the type. */
   private readonly docs = new Map<string, string>();
   private readonly copies = new Map<string, Schema>();
@@ -91,9 +93,11 @@ export class TypeWriter {
         // A name under `schemas` for a `$from` is that type's name here.
         const origin = schema.origin ?? (target.kind === "ref" ? target.origin : undefined);
         if (origin && this.specifierOf) return this.original(origin, schema.name);
-        return this.nameOf(
+        const name = this.nameOf(
           origin && !schema.origin ? { ...(target as RefSchema), name: schema.name } : schema,
         );
+        this.declared.set(schema, name);
+        return name;
       }
     }
   }

@@ -68,6 +68,19 @@ describe("a brief for large rows", () => {
     assert.match(text, /`code` keeps to the type `string & MinLength<3> \| int`/);
   });
 
+  it("has the doc and the limit of a name once, also behind a selection", () => {
+    const manifest = MANIFEST.replace("int & Min<0>", 'int & Min<0> & Doc<"Of euros.">').replace('priced: "Row[]"', `priced: 'Omit<Row, "name">[]'`);
+    const brief = opened({ "workflows/shop.yaml": manifest }).text;
+    assert.match(brief, /\/\*\* Of euros\. \*\/\ntype Cents = number;/);
+    assert.deepEqual([brief.split("Of euros").length, brief.split("at least 0").length], [2, 2]);
+    assert.match(brief, /`priced\[\]\.size\.width`/);
+  });
+
+  it("says what a record's keys must be", () => {
+    const manifest = MANIFEST.replace("saved: Cents,", `saved: Cents, by: 'Record<"a" | "b", Cents>',`);
+    assert.match(opened({ "workflows/shop.yaml": manifest }).text, /`by` has keys .* `"a" \| "b"`/);
+  });
+
   it("has the code of a long fake only where an example names its data", () => {
     assert.match(text, /starts in `test\/resources.ts`[^]*COUNTS = \{ mug: 4 \}/);
     assert.doesNotMatch(text, /something else/);
@@ -98,6 +111,14 @@ describe("what a stale cell's worker is told", () => {
       changeAfter("sku: string,", 'sku: string, "note?": string,'),
       "Row: + note?: string",
     );
+  });
+
+  it("is also a name's doc or brand, and a field that a selection loses", () => {
+    assert.equal(
+      changeAfter("int & Min<0>", 'int & Min<0> & Brand<"Cents"> & Doc<"Of euros.">'),
+      'Cents: no doc → doc "Of euros."\nCents: int & Min<0> → int & Min<0> & Brand<"Cents">',
+    );
+    assert.match(changeAfter('priced: "Row[]"', `priced: 'Omit<Row, "size">[]'`), /^output: - priced\[\]\.size: /m);
   });
 
   it("is the lines that differ, without Malli, where the journal has only the text", () => {

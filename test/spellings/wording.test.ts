@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { checkFile } from "../../src/analysis/check.js";
 import { demonstrate, EXPLANATIONS } from "../../src/analysis/explanations/all.js";
 import { diff } from "../../src/commands/diff.js";
+import { explain } from "../../src/commands/explain.js";
 import { Catalog } from "../../src/manifest/catalog.js";
-import { convert } from "../../src/manifest/convert/convert.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { project } from "../support/project.js";
 
@@ -15,17 +15,11 @@ const findingsOf = (files, file, facts) =>
 describe("a finding in YAML or JSON", () => {
   for (const to of ["yaml", "json"]) {
     it(`has no EDN in ${to}, for any example of the manual that can be converted`, () => {
-      const found = Object.entries(EXPLANATIONS).flatMap(([code, { facts }]) => {
-        const { files } = demonstrate(code);
-        const { rewrites } = convert(manifestsInMemory(files), Object.keys(files), to);
-        const converted = { ...files };
-        for (const { from } of rewrites) delete converted[from];
-        for (const { to: file, text } of rewrites) converted[file] = text;
-        const file = `workflows/order.${to}`;
+      const found = Object.keys(EXPLANATIONS)
+        .map((code) => demonstrate(code, to))
         // What the manifest itself has in Malli or Clojure is rightly quoted.
-        if (!converted[file] || /Malli<|clojure\(/.test(converted[file])) return [];
-        return findingsOf(converted, file, facts).filter((it) => it.file.endsWith(to));
-      });
+        .filter(({ files }) => !/Malli<|clojure\(/.test(Object.values(files).join()))
+        .flatMap(({ findings }) => findings.filter(({ file }) => file.endsWith(to)));
       const texts = found.flatMap(({ code, message, suggestion = "", related = [] }) =>
         [message, suggestion, ...related.map((it) => it.message)].map((text) => `${code} ${text}`),
       );
@@ -36,6 +30,13 @@ describe("a finding in YAML or JSON", () => {
       assert.ok(new Set(found.map(({ code }) => code)).size > 40);
     });
   }
+
+  it("is explained by an example in the project's spelling", () => {
+    const { root } = project({ "workflows/a.yaml": "cells: {}" }, { git: false });
+    const text = explain.describe(explain.run({ code: "missing-key" }, { cwd: root }).data);
+    assert.match(text, /# workflows\/order\.yaml\n +cells:/);
+    assert.doesNotMatch(text, FOREIGN);
+  });
 
   const between = (given, wanted) => {
     const files = {

@@ -1,5 +1,7 @@
 import { Catalog } from "../../manifest/catalog.js";
+import { convert } from "../../manifest/convert/convert.js";
 import { manifestsInMemory } from "../../manifest/files.js";
+import type { Spelling } from "../../syntax/spelling.js";
 import { checkFile } from "../check.js";
 import type { Code } from "../codes.js";
 import type { Finding } from "../finding.js";
@@ -35,9 +37,31 @@ export function isCode(text: string): text is Code {
   return Object.hasOwn(EXPLANATIONS, text);
 }
 
-/** A code's example, with what the checker says of it now. */
-export function demonstrate(code: Code): { files: Record<string, string>; findings: Finding[] } {
+interface Demonstration {
+  readonly files: Record<string, string>;
+  readonly findings: Finding[];
+}
+
+/** A code's example, with what the checker says of it now. One that only EDN can show stays in EDN. */
+export function demonstrate(code: Code, spelling: Spelling = "edn"): Demonstration {
   const { example, beside, facts } = EXPLANATIONS[code];
-  const files = { [EXAMPLE_FILE]: example, ...beside };
-  return { files, findings: checkFile(new Catalog(manifestsInMemory(files)), EXAMPLE_FILE, facts) };
+  const checked = (files: Record<string, string>): Demonstration => {
+    const [first = ""] = Object.keys(files);
+    return { files, findings: checkFile(new Catalog(manifestsInMemory(files)), first, facts) };
+  };
+  const written = { [EXAMPLE_FILE]: example, ...beside };
+  if (spelling === "edn") return checked(written);
+  const respelt = checked(converted(written, spelling));
+  const [only, other] = respelt.findings;
+  return only?.code === code && !other ? respelt : checked(written);
+}
+
+function converted(files: Record<string, string>, to: Spelling): Record<string, string> {
+  const { rewrites } = convert(manifestsInMemory(files), Object.keys(files), to);
+  return Object.fromEntries(
+    Object.entries(files).map(([file, text]) => {
+      const rewrite = rewrites.find(({ from }) => from === file);
+      return rewrite ? [rewrite.to, rewrite.text.trimEnd()] : [file, text];
+    }),
+  );
 }

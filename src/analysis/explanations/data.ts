@@ -22,7 +22,7 @@ export const DATA = {
   "missing-key": {
     meaning: "Some path reaches a cell without a key that the cell requires.",
     remedy:
-      "Give the key on that path, mark it `{:optional true}` in the reader, or let a predicate test it first. Each reader that can lack the key is reported.",
+      "Give the key on that path, mark it as optional in the reader, or let a predicate test it first. Each reader that can lack the key is reported.",
     example: workflow(
       [
         ":start {:id :order/take :schema {}}",

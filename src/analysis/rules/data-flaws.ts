@@ -142,8 +142,24 @@ export function flawIn(
   for (const { key: name, optional, schema: wanted } of schema.entries) {
     const item = valueUnder(value, name);
     if (!item && !optional) return { kind: "lacks", name };
-    if (item && accepts(wanted, item, { intAsDouble: true }) === false)
-      return { kind: "refused", name, wanted };
+    const flaw = item && refusalOf(item, wanted, name);
+    if (flaw) return flaw;
   }
   return undefined;
+}
+
+function refusalOf(value: Value, wanted: Schema, name: string): ExampleFlaw | undefined {
+  if (accepts(wanted, value, { intAsDouble: true }) !== false) return undefined;
+  const holder = holderIn(wanted);
+  let causes: (ExampleFlaw | undefined)[] = [];
+  if ("item" in holder && "items" in value) {
+    causes = value.items.map((item, at) => refusalOf(item, holder.item, `${name}[${at}]`));
+  } else if (holder.kind === "map" && value.kind === "map") {
+    causes = holder.entries.map(({ key, optional, schema }) => {
+      const part = valueUnder(value, key);
+      if (part) return refusalOf(part, schema, `${name}.${key}`);
+      return optional ? undefined : { kind: "lacks", name: `${name}.${key}` };
+    });
+  }
+  return { kind: "refused", name, wanted, cause: causes.find(Boolean) };
 }

@@ -1,7 +1,7 @@
 import { jsonSchemaIn } from "../../schema/json-schema/keywords.js";
-import { entryOf, partsWithin, resolved } from "../../schema/parts.js";
+import { entryOf, writtenOut } from "../../schema/parts.js";
 import { printSchema } from "../../schema/print.js";
-import type { MapSchema, Schema } from "../../schema/schema.js";
+import type { MapSchema, RefSchema, Schema } from "../../schema/schema.js";
 import { describeType } from "../../schema/short/print.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { code } from "../../system/markdown.js";
@@ -15,15 +15,19 @@ interface Limit {
 }
 
 interface Walk {
-  /** The names that were followed to this place. Absent where no name is followed. */
-  readonly entered?: ReadonlySet<Schema>;
+  /** The names that were followed to this place. */
+  readonly entered: ReadonlySet<Schema>;
+  /** The names that are not followed, since they have lines of their own. A record has none. */
+  readonly declared?: ReadonlyMap<RefSchema, string>;
   /** For what only the schema itself can say. */
   readonly quote: (schema: Schema) => string;
 }
 
 /** For a brief. A named schema's limits stand at its name, and paths that share a limit share a line. */
 export function limitsOf(cell: ProjectCell): string[] {
-  const walk = { quote: isEdn(cell.contracts[0].step.cell.span) ? quotedAsMalli : quotedAsType };
+  const declared = typeNamesOf(cell);
+  const quote = isEdn(cell.contracts[0].step.cell.span) ? quotedAsMalli : quotedAsType;
+  const walk = { entered: new Set<Schema>(), declared, quote };
   const sides = sidesOf(cell).map(({ name, schema }) => {
     return { name, schema, limits: limitsIn(schema, "", walk) };
   });
@@ -40,17 +44,10 @@ export function limitsOf(cell: ProjectCell): string[] {
       return { path: holdsEverywhere ? path : `${name}.${path}`, text };
     }),
   );
-  const names = typeNamesOf(cell);
-  const named = [...names].flatMap(([schema, name]) => limitsIn(schema, name, walk));
-  // No type shows a name that stands only under `Not`, or as a record's key.
-  const unshown = sides
-    .flatMap(({ schema }) => [...partsWithin(schema)])
-    .flatMap((part) => {
-      const isShown = part.kind !== "ref" || names.has(part.resolve()) || names.has(resolved(part));
-      return isShown ? [] : { path: part.name, text: walk.quote(part.resolve()) };
-    });
+  const targets = new Map([...declared].map(([ref, name]) => [name, ref.resolve()]));
+  const named = [...targets].flatMap(([name, target]) => limitsIn(target, name, walk));
   const paths = new Map<string, Set<string>>();
-  for (const { path, text } of [...own, ...named, ...unshown])
+  for (const { path, text } of [...own, ...named])
     paths.set(text, (paths.get(text) ?? new Set<string>()).add(code(path)));
   return [...paths].map(([text, all]) => {
     return `${all.size > 1 ? "Each of " : ""}${[...all].join(", ")} ${text}.`;
@@ -78,7 +75,7 @@ function startsWithKey(path: string, key: string): boolean {
 }
 
 function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
-  const { entered, quote } = walk;
+  const { entered, declared, quote } = walk;
   const below = (part: Schema, step = ""): Limit[] => limitsIn(part, path + step, walk);
   const is = (text: string | undefined): Limit[] => (text ? [{ path, text }] : []);
   switch (schema.kind) {
@@ -93,8 +90,8 @@ function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
       ];
     case "ref": {
       const target = schema.resolve();
-      if (!entered || entered.has(target)) return [];
-      return limitsIn(target, path, { quote, entered: new Set([...entered, target]) });
+      if (declared?.has(schema) || entered.has(target)) return [];
+      return limitsIn(target, path, { ...walk, entered: new Set([...entered, target]) });
     }
     case "vector":
     case "sequential":
@@ -105,7 +102,7 @@ function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
         ...below(schema.item, "[]"),
       ];
     case "map-of":
-      return [...is(sizeOf(schema, "entries")), ...below(schema.value, "[key]")];
+      return [...is(sizeOf(schema, "entries")), ...is(declared && keysInWords(schema.key, quote)), ...below(schema.value, "[key]")];
     case "tuple":
       return schema.items.flatMap((item, index) => below(item, `[${index}]`));
     case "multi":
@@ -118,11 +115,19 @@ function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
       return members.length > 1 && limits.length > 0 ? is(quote(schema)) : limits;
     }
     case "not":
+      // No type declares a name that stands only here.
+      return is(quote(declared ? writtenOut(schema) : schema));
     case "opaque":
       return is(quote(schema));
     default:
       return is(limitOfValue(schema));
   }
+}
+
+/** TypeScript has them as any string. */
+function keysInWords(key: Schema, quote: Walk["quote"]): string | undefined {
+  const isAnyText = [":string", ":keyword", ":any"].includes(printSchema(key));
+  return isAnyText ? undefined : `has keys of which each ${quote(writtenOut(key))}`;
 }
 
 function restInWords(path: readonly string[]): string {

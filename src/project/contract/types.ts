@@ -2,14 +2,8 @@ import type { Outcome } from "../../manifest/outcomes.js";
 import { SIGNAL, SPREAD, withoutSpread, type CallShape } from "../../manifest/plain-call.js";
 import { literalOf, typeOfValues } from "../../schema/literal.js";
 import { entryOf } from "../../schema/parts.js";
-import type { Entry, Origin, Schema } from "../../schema/schema.js";
-import {
-  docComment,
-  indent,
-  pascalCase,
-  propertyName,
-  TypeWriter,
-} from "../../schema/typescript.js";
+import type { Entry, Origin, RefSchema } from "../../schema/schema.js";
+import { docComment, indent, pascalCase, propertyName, TypeWriter } from "../../schema/typescript.js";
 import { code, paragraphs } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import { isIdentifier } from "../source/syntax-tree.js";
@@ -24,10 +18,10 @@ export function dataTypesOf(cell: ProjectCell, specifierOf?: (origin: Origin) =>
 }
 
 /** What those declarations call each named schema. */
-export function typeNamesOf(cell: ProjectCell): ReadonlyMap<Schema, string> {
+export function typeNamesOf(cell: ProjectCell): ReadonlyMap<RefSchema, string> {
   const writer = new TypeWriter(OWN_NAMES);
   writeTypes(cell, writer);
-  return writer.names;
+  return writer.declared;
 }
 
 function writeTypes({ contracts }: ProjectCell, writer: TypeWriter): string {
