@@ -183,7 +183,12 @@ export type ExampleFlaw =
   | { readonly kind: "lacks"; readonly name: string }
   | { readonly kind: "undeclared"; readonly name: string; readonly meant?: string }
   /** `cause` is the part within the key's value that is wrong. */
-  | { readonly kind: "refused"; readonly name: string; readonly wanted: Schema; readonly cause?: ExampleFlaw };
+  | {
+      readonly kind: "refused";
+      readonly name: string;
+      readonly wanted: Schema;
+      readonly cause?: ExampleFlaw;
+    };
 
 export type ScenarioFlaw =
   | {

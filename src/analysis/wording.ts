@@ -345,7 +345,7 @@ function exampleFlaw(flaw: ExampleFlaw, isTransition: boolean, span: Span): stri
         : `has ${printKey(flaw.name)}, which the schema does not declare`;
     case "refused":
       if (flaw.cause) return exampleFlaw(flaw.cause, false, span);
-return `has a ${printKey(flaw.name)} that is not ${describeSchema(writtenOut(flaw.wanted), span)}`;
+      return `has a ${printKey(flaw.name)} that is not ${describeSchema(writtenOut(flaw.wanted), span)}`;
   }
 }
 

@@ -7,7 +7,7 @@ import { CLOSING_RULE } from "./lesson-sections.js";
 /** For a worker that writes the whole cell. The second of a cross-check writes no tests. */
 export function rulesOf(cell: ProjectCell, isSecond = false): string[] {
   if (isSecond)
-    return ["Edit only your file. Write no tests, and use no git.", ...codeRulesOf(cell)];
+    return ["Edit only your file, and write no tests. Use no git.", ...codeRulesOf(cell)];
   return [
     "Read both files first, and edit no other. Use no git.",
     ...codeRulesOf(cell),

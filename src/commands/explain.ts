@@ -50,16 +50,23 @@ export const explain = defineCommand({
       ]);
     }
     const spelling = spellingAround(cwd);
-    const worded = (text: string): string => (spelling === "edn" ? text : text.replace(/`:(?=[a-z][\w?-]*`)/g, "`"));
-const codes = (code === undefined ? known : [code]).map((one) => {
+    const worded = (text: string): string =>
+      spelling === "edn" ? text : text.replace(/`:(?=[a-z][\w?-]*`)/g, "`");
+    const codes = (code === undefined ? known : [code]).map((one) => {
       const { meaning, remedy } = EXPLANATIONS[one];
       const shown = code && demonstrate(code, spelling);
       const example = shown && {
         files: shown.files,
         output: shown.findings.map(describeFinding).join("\n"),
       };
-      return { code: one, severity: SEVERITIES[one], meaning: worded(meaning), remedy: worded(remedy), example };
- });
+      return {
+        code: one,
+        severity: SEVERITIES[one],
+        meaning: worded(meaning),
+        remedy: worded(remedy),
+        example,
+      };
+    });
     return { data: { codes } };
   },
 
@@ -71,7 +78,9 @@ const codes = (code === undefined ? known : [code]).map((one) => {
       );
     }
     const { code, severity, meaning, remedy, example } = first;
-    const files = Object.entries(example.files).map(([file, text]) => `${spellingOf(file) === "edn" ? ";;" : "#"} ${file}\n${text}`);
+    const files = Object.entries(example.files).map(
+      ([file, text]) => `${spellingOf(file) === "edn" ? ";;" : "#"} ${file}\n${text}`,
+    );
     const shown = [...files, example.output].map((text) => text.replace(/^/gm, "    "));
     return [`${code} (${severity}): ${meaning}`, ...shown, remedy].join("\n\n");
   },

@@ -1,5 +1,12 @@
 // Where two versions of a schema differ, field by field.
-import { childrenOf, entryOf, membersOfMulti, resolved, withChildren, withoutSelection } from "./parts.js";
+import {
+  childrenOf,
+  entryOf,
+  membersOfMulti,
+  resolved,
+  withChildren,
+  withoutSelection,
+} from "./parts.js";
 import { printSchema } from "./print.js";
 import { ANY, EMPTY_MAP, type Entry, type MapSchema, type Schema } from "./schema.js";
 import { toJson } from "./value.js";
@@ -38,7 +45,7 @@ export function differencesOf(
     pending.push([old, now, { ...place, path: place.path + step }]);
   };
 
-    function isFirstTime(one: Schema, other: Schema): boolean {
+  function isFirstTime(one: Schema, other: Schema): boolean {
     if (compared.get(one)?.has(other)) return false;
     compared.set(one, (compared.get(one) ?? new Set<Schema>()).add(other));
     return true;
@@ -48,7 +55,7 @@ export function differencesOf(
     const owner = nameOf(old) === nameOf(now) ? nameOf(now) : undefined;
     const [one, other] = [targetOf(old), targetOf(now)];
     if (owner === undefined) noteChange(place, withoutFields(old), withoutFields(now));
-        if (owner !== undefined && old.kind === "ref" && now.kind === "ref" && old.doc !== now.doc)
+    if (owner !== undefined && old.kind === "ref" && now.kind === "ref" && old.doc !== now.doc)
       note({ owner, path: "" }, `${docOf(old)} → ${docOf(now)}`);
     if (!isFirstTime(one, other)) return;
     if (owner !== undefined) descend({ owner, path: "" }, [one, other]);
@@ -84,7 +91,7 @@ export function differencesOf(
   }
 
   for (const [old, now, place] of pending) {
-        const [one, other] = [withoutSelection(old), withoutSelection(now)];
+    const [one, other] = [withoutSelection(old), withoutSelection(now)];
     if (one !== old || other !== now) {
       if (isFirstTime(one, other)) descend(place, [one, other]);
     } else if (areUnions(old, now)) compareChoices(old, now, place);

@@ -20,11 +20,6 @@ export function printSchema(schema: Schema): string {
   return printWith(registryFor(schema), schema, () => false);
 }
 
-/** The same with every name in the registry, so that it is read back with its names. */
-export function printWithRegistry(schema: Schema): string {
-  return printWith(registryFor(schema, 0), schema, () => false);
-}
-
 /** The schema with every name kept. Those that are not `isNamed` around it go into a registry. */
 export function printWithNames(schema: Schema, isNamed: (ref: RefSchema) => boolean): string {
   const registry = new Map<Schema, string>();
@@ -80,7 +75,11 @@ export function summarizeSchema(schema: Schema): string {
 function printSelection(selection: Selection, style: Style): string {
   if (selection.by === "&") return print({ kind: "and", members: selection.members }, style);
   const { by, from, keys } = selection;
-  return vector([`:${by.toLowerCase()}`, print(from, style), vector(keys.map(({ key }) => printKey(key)))]);
+  return vector([
+    `:${by.toLowerCase()}`,
+    print(from, style),
+    vector(keys.map(({ key }) => printKey(key))),
+  ]);
 }
 
 /** A schema's text with one more property, such as `:brand "Cents"`. */
@@ -132,7 +131,7 @@ interface Style {
 /** Longer chains of names stay in the registry, which bounds the depth of printing. */
 const MOST_WRITTEN_OUT = 8;
 
-function registryFor(root: Schema, mostWrittenOut = MOST_WRITTEN_OUT): Map<Schema, string> {
+function registryFor(root: Schema): Map<Schema, string> {
   const registry = new Map<Schema, string>();
   const names = new Set<string>();
   const seen = new Set<Schema>();
@@ -141,7 +140,7 @@ function registryFor(root: Schema, mostWrittenOut = MOST_WRITTEN_OUT): Map<Schem
     for (const child of childrenOf(schema)) pending.push({ schema: child, depth });
     if (schema.kind !== "ref") continue;
     const target = schema.resolve();
-    if ((seen.has(target) || depth >= mostWrittenOut) && !registry.has(target)) {
+    if ((seen.has(target) || depth >= MOST_WRITTEN_OUT) && !registry.has(target)) {
       let name = schema.name;
       while (names.has(name)) name += "*";
       names.add(name);

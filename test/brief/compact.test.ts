@@ -69,15 +69,21 @@ describe("a brief for large rows", () => {
   });
 
   it("has the doc and the limit of a name once, also behind a selection", () => {
-    const manifest = MANIFEST.replace("int & Min<0>", 'int & Min<0> & Doc<"Of euros.">').replace('priced: "Row[]"', `priced: 'Omit<Row, "name">[]'`);
+    const manifest = MANIFEST.replace("int & Min<0>", 'int & Min<0> & Doc<"Of euros.">').replace(
+      'priced: "Row[]"',
+      `priced: 'Omit<Row, "name">[]'`,
+    );
     const brief = opened({ "workflows/shop.yaml": manifest }).text;
     assert.match(brief, /\/\*\* Of euros\. \*\/\ntype Cents = number;/);
     assert.deepEqual([brief.split("Of euros").length, brief.split("at least 0").length], [2, 2]);
-    assert.match(brief, /`priced\[\]\.size\.width`/);
+    assert.match(brief, /`PartOfRow\.size\.width`/);
   });
 
   it("says what a record's keys must be", () => {
-    const manifest = MANIFEST.replace("saved: Cents,", `saved: Cents, by: 'Record<"a" | "b", Cents>',`);
+    const manifest = MANIFEST.replace(
+      "saved: Cents,",
+      `saved: Cents, by: 'Record<"a" | "b", Cents>',`,
+    );
     assert.match(opened({ "workflows/shop.yaml": manifest }).text, /`by` has keys .* `"a" \| "b"`/);
   });
 
@@ -118,7 +124,10 @@ describe("what a stale cell's worker is told", () => {
       changeAfter("int & Min<0>", 'int & Min<0> & Brand<"Cents"> & Doc<"Of euros.">'),
       'Cents: no doc → doc "Of euros."\nCents: int & Min<0> → int & Min<0> & Brand<"Cents">',
     );
-    assert.match(changeAfter('priced: "Row[]"', `priced: 'Omit<Row, "size">[]'`), /^output: - priced\[\]\.size: /m);
+    assert.match(
+      changeAfter('priced: "Row[]"', `priced: 'Omit<Row, "size">[]'`),
+      /^output: - priced\[\]\.size: /m,
+    );
   });
 
   it("is the lines that differ, without Malli, where the journal has only the text", () => {

@@ -3,8 +3,7 @@ import { structuredPatch } from "diff";
 import { sidesOf } from "../../manifest/sides.js";
 import { describerFor } from "../../schema/describe.js";
 import { fieldsBetween, type Sides } from "../../schema/difference.js";
-import { printWithRegistry } from "../../schema/print.js";
-import { readStored } from "../../schema/stored.js";
+import { readStored, storedOf } from "../../schema/stored.js";
 import type { ProjectCell } from "../cells.js";
 import { contractRecordOf, inSpellingOf } from "./record.js";
 
@@ -23,7 +22,7 @@ const TYPES =
 
 export function storedContractOf(cell: ProjectCell): Required<StoredContract> {
   const sides = sidesOf(...cell.contracts.map(({ step }) => step.cell));
-  const schemas = [...sides].map(([side, schema]) => [side, printWithRegistry(schema)] as const);
+  const schemas = [...sides].map(([side, schema]) => [side, storedOf(schema)] as const);
   return { contractText: contractRecordOf(cell), contractSchemas: Object.fromEntries(schemas) };
 }
 

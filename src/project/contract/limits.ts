@@ -102,7 +102,11 @@ function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
         ...below(schema.item, "[]"),
       ];
     case "map-of":
-      return [...is(sizeOf(schema, "entries")), ...is(declared && keysInWords(schema.key, quote)), ...below(schema.value, "[key]")];
+      return [
+        ...is(sizeOf(schema, "entries")),
+        ...is(declared && keysInWords(schema.key, quote)),
+        ...below(schema.value, "[key]"),
+      ];
     case "tuple":
       return schema.items.flatMap((item, index) => below(item, `[${index}]`));
     case "multi":
