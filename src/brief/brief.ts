@@ -2,7 +2,7 @@ import { CROSS_CHECK } from "../journal/cross-check.js";
 import { ROLE_AT } from "../journal/cycle.js";
 import type { Failure } from "../journal/events.js";
 import type { Message } from "../journal/messages.js";
-import { SCENARIO_CHECK } from "../journal/scenarios.js";
+import { SCENARIO_CHECK } from "../journal/scenario-check.js";
 import type { ProjectCell } from "../project/cells.js";
 import { sampleSection } from "../project/contract/examples.js";
 import { contractSections } from "../project/contract/text.js";

@@ -6,7 +6,7 @@ import { readCommitted } from "../git/committed-files.js";
 import { mergeBase } from "../git/repository.js";
 import type { Failure } from "../journal/events.js";
 import { FEEDBACK_SENDER } from "../journal/message-events.js";
-import { SCENARIO_CHECK } from "../journal/scenarios.js";
+import { SCENARIO_CHECK } from "../journal/scenario-check.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { BuildContext } from "../project/build-context.js";
 import { cellIdsOf, type ProjectCell } from "../project/cells.js";

@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
+import { SCENARIO_CHECK } from "../journal/scenario-check.js";
 import { openPointsIn } from "../status/vouching-words.js";
 import { counted } from "../syntax/words.js";
-import { SCENARIO_CHECK } from "../journal/scenarios.js";
 import type { FailedIntegration } from "./control/messages.js";
 import { notify, running } from "./notify.js";
 import { cellKey, type PlacedCell, type Projects } from "./projects.js";

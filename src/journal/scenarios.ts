@@ -1,8 +1,5 @@
 import * as z from "zod";
 
-/** The check of a failure that a scenario lays at a cell's door. */
-export const SCENARIO_CHECK = "scenario";
-
 const suspectSchema = z.object({
   id: z.string(),
   /** The workflow whose run called it. */

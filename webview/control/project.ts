@@ -7,6 +7,7 @@ import type {
   RunView,
 } from "../../src/extension/control/messages.js";
 import { pressingFirst } from "../../src/journal/message-words.js";
+import { SCENARIO_CHECK } from "../../src/journal/scenario-check.js";
 import { counted } from "../../src/syntax/words.js";
 import { button } from "../controls.js";
 import { element } from "../dom.js";
@@ -155,7 +156,11 @@ function integrationRow({ workflow, failure, culprit }: FailedIntegration): Cont
     icon("chevron"),
     icon("error"),
     element("span", { class: "name" }, workflow),
-    element("span", { class: "aside" }, "its integration test fails"),
+    element(
+      "span",
+      { class: "aside" },
+      `${failure.check === SCENARIO_CHECK ? "a scenario" : "its integration test"} fails`,
+    ),
   );
   const content = [
     element("summary", { class: "head" }, title),

@@ -5,8 +5,10 @@ import type { Journal } from "../../journal/journal.js";
 import { scenarioResultSchema, type ScenarioReport } from "../../journal/scenarios.js";
 import { partOf } from "../../manifest/copies.js";
 import { importClauseOf } from "../../project/cell-code.js";
-import { cellsOfProject, type ProjectCell } from "../../project/cells.js";
+import { cellsOfProject, helpersBehind, type ProjectCell } from "../../project/cells.js";
+import { workflowsWithin } from "../../project/conductors.js";
 import { cellIdsOfScenario, type ProjectScenario } from "../../project/scenarios.js";
+import { errorsIn } from "../../project/selection.js";
 import { provides } from "../../project/source/resource-declarations.js";
 import { importPath } from "../../project/surroundings.js";
 import { needsOf } from "../../runtime/local/supplies.js";
@@ -52,11 +54,32 @@ export async function runScenarios(
   const received = played.flatMap((it) => it.received);
   keepScenarioInputs(project, received);
   return scenarios.map((scenario, at) => {
-    const one = played[at] as Played;
+    const one = withHelpers(played[at] as Played, cellsOfProject(project));
     const report = reportOf(scenario, one);
     if (journal) remember(journal, checkout, scenario, report, one);
     return report;
   });
+}
+
+/** A cell's helpers have a part in whatever it does. */
+function withHelpers(played: Played, cells: ReadonlyMap<string, ProjectCell>): Played {
+  const behind = (id: string): string[] => {
+    const cell = cells.get(id);
+    return cell
+      ? helpersBehind(cell)
+          .map((helper) => helper.id)
+          .reverse()
+      : [];
+  };
+  const suspects = played.suspects?.flatMap((suspect) => [
+    suspect,
+    ...behind(suspect.id).map((id) => ({ ...suspect, id, calls: [] })),
+  ]);
+  return {
+    ...played,
+    reached: [...new Set(played.reached.flatMap((id) => [id, ...behind(id)]))],
+    suspects: suspects?.filter(({ id }, at) => suspects.findIndex((it) => it.id === id) === at),
+  };
 }
 
 function reportOf({ owner, scenario }: ProjectScenario, played: Played): ScenarioReport {
@@ -96,14 +119,17 @@ async function play(
     const message = "Only the cells of a TypeScript project can be run.";
     return scenarios.map(() => ({ ...NOTHING, state: "waiting", message }));
   }
-  const unready = new Map(
-    all.flatMap((cell): [string, string][] => {
-      const isMissing = isUnwritten(cell, readText(join(folder, cell.files.source)));
-      if (isMissing) return [[cell.id, "is not written yet"]];
-      return notPassing.has(cell.id) ? [[cell.id, "does not pass yet"]] : [];
-    }),
-  );
-  const cells = all.filter(({ id }) => !unready.has(id));
+  const lackOf = (cell: ProjectCell): string | undefined => {
+    if (isUnwritten(cell, readText(join(folder, cell.files.source)))) return "is not written yet";
+    return notPassing.has(cell.id) ? "does not pass yet" : undefined;
+  };
+  const unready = new Map<string, string>();
+  for (const cell of all) {
+    const helper = helpersBehind(cell).find(lackOf);
+    const lack = lackOf(cell) ?? (helper && `uses ${helper.id}, and that ${lackOf(helper)}`);
+    if (lack !== undefined) unready.set(cell.id, lack);
+  }
+  const cells = all.filter(({ id, isStep }) => isStep && !unready.has(id));
   const request: Request = {
     manifests: Object.fromEntries(manifestsOf(project)),
     scenarios: scenarios.map(({ owner, scenario }) => ({
@@ -167,7 +193,9 @@ function testFilesFor(
     return `import { instantiate as cell${at} } from ${from(copy)};`;
   });
   const workflows = new Set(scenarios.flatMap((it) => it.workflows));
-  const needs = [...workflows].map((workflow) => needsOf(prepare(workflow, catalog)));
+  // One that has errors says so when its scenario is played.
+  const sound = [...workflows].filter((it) => errorsIn(workflowsWithin(it)).length === 0);
+  const needs = sound.map((workflow) => needsOf(prepare(workflow, catalog)));
   const resources = [
     ...needs.flatMap((it) => [...it.resources.keys()]),
     ...cells.flatMap(({ requires }) => requires),

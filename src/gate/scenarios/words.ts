@@ -1,6 +1,7 @@
 // What is said of a scenario: to the user, and to the worker of a cell that had a part in it.
 import type { Failure } from "../../journal/events.js";
-import { SCENARIO_CHECK, type ScenarioReport } from "../../journal/scenarios.js";
+import { SCENARIO_CHECK } from "../../journal/scenario-check.js";
+import type { ScenarioReport } from "../../journal/scenarios.js";
 import { indent } from "../../schema/typescript.js";
 import { listed, wellFormed } from "../../syntax/words.js";
 import type { NextStep } from "../../system/refusal.js";

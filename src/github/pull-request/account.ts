@@ -82,6 +82,6 @@ export function faultsIn({ cells, integration }: Account): string[] {
     ...cells.flatMap(({ cell, verification: { kind } }) =>
       kind === "passing" ? [] : `${cell.id} is ${kind}`,
     ),
-    ...(integration?.failure ? ["the integration test fails"] : []),
+    ...(integration?.failure ? ["the workflow fails as a whole"] : []),
   ];
 }

@@ -76,7 +76,7 @@ function ourPart(
       `${cells.filter(passes).length} of ${counted(cells.length, "cell")} verified at ${commit}.`,
       list(worstFirst.map(describeCell)),
       integration &&
-        `The integration test ${failure ? `fails: ${span(failure.summary)}` : "passes."}`,
+        `The workflow as a whole ${failure ? `fails: ${span(failure.summary)}` : "passes."}`,
     ),
     END,
   );
