@@ -27,8 +27,7 @@ describe("a scenario in the editor", () => {
     await item("two loaves").getByRole("button", { name: "Run Test" }).click();
     await page.locator('.test-explorer [aria-label^="two loaves (Failed)"]').waitFor();
     await item("two loaves").dblclick();
-    await editor.palette("Test: Peek Output");
-    const button = page.getByRole("button", { name: "Hand a Scenario's Cells to Workers" }).first();
+    const button = page.getByText("Hand a Scenario's Cells to Workers").first();
     await button.waitFor();
     await editor.screenshot("scenario-test-explorer");
 
