@@ -1,6 +1,7 @@
 import type { RouteStep } from "../analysis/routes.js";
 import { routingOf } from "../manifest/outcomes.js";
 import { START, type Workflow } from "../manifest/workflow.js";
+import { importClauseOf } from "../project/cell-code.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import { cellStepsWithin, type ProjectCell } from "../project/cells.js";
 import { provides } from "../project/source/resource-declarations.js";
@@ -18,10 +19,11 @@ import { DIALECTS } from "./test-dialects.js";
 /** A first integration test: it runs the workflow on its fakes, and expects this route. */
 export function integrationTemplateOf(
   workflow: Workflow,
-  cells: readonly ProjectCell[],
+  all: readonly ProjectCell[],
   route: readonly RouteStep[],
   around: Surroundings,
 ): string {
+  const cells = all.filter(({ isStep }) => isStep);
   const { project } = around;
   const { paths } = project.settings;
   const from = (file: string): string =>
@@ -32,7 +34,9 @@ export function integrationTemplateOf(
   const imports = [
     ...DIALECTS[around.runner].imports,
     `import { compile, ${replies.size > 0 ? "fakeReplies, " : ""}readManifests } from "mycelium";`,
-    ...cells.map(({ files }, at) => `import cell${at} from ${from(files.source)};`),
+    ...cells.map(
+      (cell, at) => `import ${importClauseOf(cell, `cell${at}`)} from ${from(cell.files.source)};`,
+    ),
     ...(needs.functions.size > 0 ? [`import { functions } from ${from(paths.resources)};`] : []),
     ...(resources.some((name) => provides(around.fakes, name))
       ? [`import { fakes } from ${from(paths.fakes)};`]

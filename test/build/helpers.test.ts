@@ -167,6 +167,9 @@ describe("helpers", function () {
       "src/a.ts": 'import { label } from "./money.js";\nexport const a: string = label(1);',
     });
     assert.equal(typeErrorsIn(where), "");
+    const { ready, integration } = (await outcomeOf(where, "plan", { workflow: "shop" })).data;
+    assert.deepEqual(ready, ["money/double"]);
+    assert.doesNotMatch(JSON.stringify(integration), /money\.js/);
     await outcomeOf(where, "bundle");
     assert.doesNotMatch(where.read("src/workflows.bundle.ts"), /^import .*money/m);
     const [{ cells }] = (await outcomeOf(where, "status")).data.workflows;
