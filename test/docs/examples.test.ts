@@ -54,7 +54,8 @@ function withItsWorkflows(code) {
     const schema = { input: { "coupon?": "string", rows }, output: { rows } };
     return {
       "workflows/main.yaml": workflow("main", { schema, examples }),
-      "contracts/samples.yaml": BLOCKS.find((it) => it.file === "contracts/samples.yaml").code,
+      "contracts/samples.yaml": BLOCKS.find((it) => it.code.startsWith("# contracts/samples.yaml"))
+        .code,
     };
   }
   const order = { "order-id": "string" };
