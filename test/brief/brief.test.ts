@@ -144,7 +144,7 @@ describe("a brief", () => {
       env: where.env,
       encoding: "utf8",
     });
-    assert.match(run.stdout, /✓ order\/total/);
+    assert.match(run.stdout, /✓ order\/total[^]*Checks passed: keys, files, .*contract, .*tests/);
   });
 
   for (const [context, message] of [

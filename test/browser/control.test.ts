@@ -63,6 +63,7 @@ const proposal = {
   effects: {
     ...{ workflows: ["shop"], added: ["order/tax"], stale: ["order/label"], removed: [] },
     uncovered: ["SPEC.md#returns"],
+    fields: ["NewTask: + urgent: boolean"],
     ...{ errors: [], warnings: ["workflows/shop.edn:3:4 warning undeclared-resource"] },
   },
 };

@@ -5,6 +5,8 @@ import { diff } from "../../src/commands/diff.js";
 import { explain } from "../../src/commands/explain.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
+import { editorWith } from "../lsp/editor.js";
+import { hoverAt } from "../../src/lsp/hover.js";
 import { project } from "../support/project.js";
 
 const FOREIGN = /(?<=^|[\s([{]):[a-z]|#\{|\(fn |\bnil\b|Malli|EDN|Clojure/;
@@ -74,6 +76,22 @@ pipeline: [start, pay]`,
       ]);
     });
   }
+
+  it("has a hover that says how two schemas of one name differ", () => {
+    const editor = editorWith({
+      "workflows/child.yaml": `schemas: { Terms: { days: int } }
+input-schema: { terms: Terms }
+cells: { start: { id: use, schema: { input: { terms: Terms } } } }
+pipeline: [start]`,
+      "workflows/a.yaml": `schemas: { Terms: { days: int, fee: int } }
+cells:
+  start: { id: make, schema: { output: { terms: Terms } } }
+  pay: child
+pipeline: [start, pay]`,
+    });
+    const { value } = hoverAt(editor.at("a", "output te|rms")).contents;
+    assert.match(value, /look alike, and differ\n- from .*`Terms: [-+] fee: int`/);
+  });
 
   it("names the field of an example that is wrong", () => {
     const text = `schemas: { Line: { sku: string, count: int } }

@@ -151,11 +151,12 @@ function effectsOf({ files, specs, effects, isReplying }: Outcome): Content[] {
   return [element("dl", {}, ...rows), faults && element("pre", { tabindex: 0 }, faults)];
 }
 
-function cellsOf({ added, stale, removed, uncovered }: Effects): Record<string, string[]> {
+function cellsOf({ added, stale, removed, uncovered, fields }: Effects): Record<string, string[]> {
   return {
     "New cells": added,
     "Stale cells": stale,
     "No longer used": removed,
     "No cell covers": uncovered,
+    "Fields that change": fields,
   };
 }
