@@ -37,7 +37,10 @@ function schemasIn({ root, kind }: Document): { form: Form; graph?: Form }[] {
   const slots = root && kind ? slotsIn(root, kind).filter(({ shape }) => isSchema(shape)) : [];
   return slots.flatMap(({ form, graph }) => {
     const table = transitionTableOf(form);
-    return (table ? entriesOf(table).map(({ value }) => value) : [form]).map((form) => ({ form, graph }));
+    return (table ? entriesOf(table).map(({ value }) => value) : [form]).map((form) => ({
+      form,
+      graph,
+    }));
   });
 }
 
@@ -70,11 +73,19 @@ function usesIn(document: Document): SchemaName[] {
   return schemasIn(document).flatMap(({ form, graph }) => {
     const met: Pick<SchemaName, "name" | "span">[] = [];
     const use: SharedNames["use"] = (name, span) => {
+      // A whole type is first tried as a name.
+      if (/[\s<[{(|&"']/.test(name)) return undefined;
       met.push({ name, span });
       return EMPTY_MAP;
     };
-    const schema = readSchema(form, { names: new Map(), shared: { names: new Map(), use }, report: ignore });
-    const entries = [...partsWrittenIn(schema)].flatMap((it) => (it.kind === "map" ? it.entries : []));
+    const schema = readSchema(form, {
+      names: new Map(),
+      shared: { names: new Map(), use },
+      report: ignore,
+    });
+    const entries = [...partsWrittenIn(schema)].flatMap((it) =>
+      it.kind === "map" ? it.entries : [],
+    );
     return met.map(({ name, span }) => {
       // In `Malli<"…">` a name lies in a text of its own.
       if (span.source !== form.source) return { name, span: form, document, graph, isFixed: true };
@@ -84,14 +95,17 @@ function usesIn(document: Document): SchemaName[] {
   });
 }
 
-
-
 export function schemaNameAt(document: Document, offset: number): SchemaName | undefined {
-  return namesIn(document).find(({ span }) => span.start - Number(isEdn(span)) <= offset && offset <= span.end);
+  return namesIn(document).find(
+    ({ span }) => span.start - Number(isEdn(span)) <= offset && offset <= span.end,
+  );
 }
 
 /** The keys under `schemas` that give this name here. Files of contracts/ may say the same twice. */
-export function definitionsOfSchema({ catalog }: Project, { name, document, graph }: SchemaName): Form[] {
+export function definitionsOfSchema(
+  { catalog }: Project,
+  { name, document, graph }: SchemaName,
+): Form[] {
   const shared = catalog.sharedSchemas();
   const own = [graph, document.root]
     .flatMap((it) => entriesOf(schemasAtTop(it)))
@@ -106,7 +120,11 @@ export function namesLike(project: Project, subject: SchemaName): SchemaName[] {
   return documentsOf(project, subject.document.source.file)
     .filter(({ source }) => source.text.includes(subject.name))
     .flatMap(namesIn)
-    .filter((it) => it.name === subject.name && definitionsOfSchema(project, it).some((key) => definitions.includes(key)));
+    .filter(
+      (it) =>
+        it.name === subject.name &&
+        definitionsOfSchema(project, it).some((key) => definitions.includes(key)),
+    );
 }
 
 /** The names that are in force at a place. */
@@ -118,21 +136,31 @@ export function scopeAt({ document, graph }: Place): Scope {
 export function renameSchema(project: Project, subject: SchemaName, name: string): Edit[] {
   const all = namesLike(project, subject);
   if (all.some(({ span }) => !isEdn(span)) && !/^[A-Z]\w*$/.test(name)) {
-    throw new CannotEdit("In YAML and JSON, name a schema as a type: a capital, then letters and digits.");
+    throw new CannotEdit(
+      "In YAML and JSON, name a schema as a type: a capital, then letters and digits.",
+    );
   }
   const isTaken = all.some((it) => definitionsOfSchema(project, { ...it, name }).length > 0);
   if (isTaken || SIMPLE_TYPES.has(name) || NAMED_TYPES.has(name)) {
     throw new CannotEdit(`A schema is already named "${name}".`);
   }
-  const fixed = all.find(({ isFixed, span }) => isFixed === true || !textOf(span).includes(subject.name));
+  const fixed = all.find(
+    ({ isFixed, span }) => isFixed === true || !textOf(span).includes(subject.name),
+  );
   if (fixed) {
-    throw new CannotEdit(`In ${fixed.span.source.file}, "${subject.name}" is written in a way that needs a person.`);
+    throw new CannotEdit(
+      `In ${fixed.span.source.file}, "${subject.name}" is written in a way that needs a person.`,
+    );
   }
   return all.map(({ span }) => replace(wordIn(span, subject.name), name));
 }
 
 /** Where a `Pick` or an `Omit` names one of the keys that are declared at these places. */
-export function selectionsOfKey(project: Project, key: string, declarations: readonly Span[]): Span[] {
+export function selectionsOfKey(
+  project: Project,
+  key: string,
+  declarations: readonly Span[],
+): Span[] {
   const places = new Set(declarations.map(identityOf));
   const documents = documentsOf(project).filter(({ source }) => /pick|omit/i.test(source.text));
   return documents.flatMap((document) => {
@@ -145,7 +173,9 @@ export function selectionsOfKey(project: Project, key: string, declarations: rea
         if (!selection || selection.by === "&") return [];
         const declared = entryOf(asOneMap(selection.from) ?? EMPTY_MAP, key)?.span;
         if (!declared || !places.has(identityOf(declared))) return [];
-        return selection.keys.flatMap((it) => (it.key === key && it.span.source === form.source ? it.span : []));
+        return selection.keys.flatMap((it) =>
+          it.key === key && it.span.source === form.source ? it.span : [],
+        );
       });
     });
   });

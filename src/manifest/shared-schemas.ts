@@ -3,6 +3,7 @@ import { declare, UNREADABLE, type Scope, type SharedNames } from "../schema/mal
 import { printSchema } from "../schema/print.js";
 import { readSchema } from "../schema/read.js";
 import type { RefSchema, Schema } from "../schema/schema.js";
+import { SIMPLE_TYPES } from "../schema/short/names.js";
 import { entriesOf, nameOf, type Form } from "../syntax/form.js";
 import type { Problem, Report } from "../syntax/problem.js";
 import type { Source, Span } from "../syntax/source.js";
@@ -36,6 +37,8 @@ export class SharedSchemas implements ProjectSchemas {
   private readonly tables = new Map<string, Table>();
   private readonly definitions = new Map<string, Definition[]>();
   private readonly disputed = new Set<string>();
+  /** A file that cannot be read may define any word of its text, and is blamed in the user's place. */
+  private readonly unreadable = new Map<string, Table>();
   private readonly told = new WeakMap<Report, Set<Table>>();
 
   /** `documents` are those that share schemas. */
@@ -104,6 +107,9 @@ export class SharedSchemas implements ProjectSchemas {
     const { names, declared } = declare(outer, form, readSchema);
     const table = { document, names, problems, uses };
     this.tables.set(document.source.file, table);
+    for (const word of document.complete ? [] : document.source.text.split(/[^\p{L}\p{N}_./-]+/u)) {
+      if (!SIMPLE_TYPES.has(word)) this.unreadable.set(word, table);
+    }
     for (const { key } of entriesOf(form)) {
       const ref = names.get(nameOf(key) ?? "");
       if (!ref) continue;
@@ -126,11 +132,8 @@ export class SharedSchemas implements ProjectSchemas {
     return UNREADABLE;
   }
 
-  /** A file that cannot be read may define any name in its text, and is blamed in the user's place. */
   private tableWith(name: string): Table | undefined {
-    const mayDefine = ({ document: { complete, source } }: Table): boolean =>
-      !complete && name !== "Date" && source.text.split(/[^\p{L}\p{N}_./-]+/u).includes(name);
-    return this.definitions.get(name)?.[0]?.table ?? [...this.tables.values()].find(mayDefine);
+    return this.definitions.get(name)?.[0]?.table ?? this.unreadable.get(name);
   }
 
   /** Reports the problems of a table and of those that it uses, once to each listener. */

@@ -2,9 +2,11 @@
 import { CompletionItemKind } from "vscode-languageserver";
 import { NAMED_TYPES } from "../../schema/malli/named-types.js";
 import { namesIn, schemaNamed, type Scope } from "../../schema/malli/registry.js";
+import { readSchema } from "../../schema/read.js";
 import { asOneMap } from "../../schema/selection.js";
 import { SIMPLE_TYPES } from "../../schema/short/names.js";
 import { itemsOf, nameOf } from "../../syntax/form.js";
+import { holds } from "../edits/forms.js";
 import { scopeAt } from "../named-schemas.js";
 import { MARK, type Gap } from "./gap.js";
 import { blank, type Offer } from "./offer.js";
@@ -25,7 +27,7 @@ const MALLI = {
   and: `:${B} [:> ${blank("0")}]`,
   not: `:${A}`,
   re: `"${blank()}"`,
-    merge: blank(),
+  merge: blank(),
   pick: `:${blank()} [:${blank()}]`,
   omit: `:${blank()} [:${blank()}]`,
   multi: `{:dispatch :${blank("type")}} ${blank()}`,
@@ -38,7 +40,7 @@ const TYPESCRIPT = {
   Record: `string, ${B}`,
   Partial: blank(),
   Merge: `${blank()}, ${blank()}`,
-    Pick: `${blank()}, "${blank()}"`,
+  Pick: `${blank()}, "${blank()}"`,
   Omit: `${blank()}, "${blank()}"`,
   Brand: `"${blank()}"`,
   Closed: blank(),
@@ -64,7 +66,7 @@ export function typesAt(gap: Gap, isHead: boolean): Offer[] {
   const type = (label: string, code = label): Offer => {
     return { label, kind: CompletionItemKind.TypeParameter, text: { code } };
   };
-    const scope = scopeAt({ document: { ...document, root }, graph: slot.graph });
+  const scope = scopeAt({ document: { ...document, root }, graph: slot.graph });
   const selectable = keysToSelect(gap, scope);
   if (selectable) return selectable;
   const names = namesIn(scope);
@@ -99,12 +101,17 @@ export function typesAt(gap: Gap, isHead: boolean): Offer[] {
 const SELECTING = /\b(?:Pick|Omit)<\s*(\w+)\s*,(?:\s*(["'])[^"']*\2\s*\|)*\s*["']$/;
 
 /** Among the keys of a `Pick` or an `Omit`: those of the named map. */
-function keysToSelect({ forms: [mark, , call], spelling, word }: Gap, scope: Scope): Offer[] | undefined {
+function keysToSelect(
+  { forms: [mark, , call], spelling, word }: Gap,
+  scope: Scope,
+): Offer[] | undefined {
   const [head, from] = itemsOf(call) ?? [];
   const [before = ""] = nameOf(mark)?.split(MARK) ?? [];
-  const name = ["pick", "omit"].includes(nameOf(head) ?? "") ? nameOf(from) : SELECTING.exec(before)?.[1];
-  if (name === undefined) return undefined;
-  const schema = schemaNamed(name, word, scope);
+  const name = SELECTING.exec(before)?.[1];
+  const isInMalli =
+    from && ["pick", "omit"].includes(nameOf(head) ?? "") && !holds(from, mark ?? from);
+  if (name === undefined && !isInMalli) return undefined;
+  const schema = isInMalli ? readSchema(from, scope) : schemaNamed(name ?? "", word, scope);
   return ((schema && asOneMap(schema)?.entries) ?? []).map(({ key, doc }) => {
     const code = spelling === "edn" ? `:${key}` : key;
     return { label: key, kind: CompletionItemKind.Field, doc, text: { code } };
