@@ -92,8 +92,8 @@ function keysOf(schema: Schema, form: Form, scope: Scope): MapSchema | undefined
 
 /** Whether these are maps that have no key in common, and refuse none of each other's. */
 function onlyAddsKeys(members: readonly Schema[]): boolean {
-  const maps = members.map(resolved).filter((it) => it.kind === "map" && !it.closed);
-  const keys = maps.flatMap((map) => (map.kind === "map" ? map.entries.map(({ key }) => key) : []));
+  const maps = members.map(resolved).flatMap((it) => (it.kind === "map" && !it.closed ? it : []));
+  const keys = maps.flatMap(({ entries }) => entries.map(({ key }) => key));
   return maps.length === members.length && new Set(keys).size === keys.length;
 }
 

@@ -3,6 +3,7 @@ import { checkFile } from "../../src/analysis/check.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { convert } from "../../src/manifest/convert/convert.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
+import { sourceTypesText } from "../../src/manifest/source-types.js";
 import { contractOf } from "../../src/project/contract/contract.js";
 import { docOf, resolved } from "../../src/schema/parts.js";
 import { printSchema } from "../../src/schema/print.js";
@@ -242,6 +243,28 @@ describe("Pick and Omit", () => {
       assert.equal(findings.length, 1, type);
       assert.match(findings[0].message, message);
     }
+  });
+
+  it("selects from a type of the project's code, whose keys keep their original types", () => {
+    const properties = { id: { type: "string" }, body: { type: "string" } };
+    const schema = { type: "object", properties, required: ["id", "body"] };
+    const stored = {
+      file: "src/a.ts",
+      isValidator: false,
+      notCarried: [],
+      schema,
+      files: {},
+      packages: {},
+    };
+    const types = 'schemas:\n  Note: { $from: "src/a.ts#Note" }\n  Brief: Omit<Note, "body">';
+    const files = {
+      ...filesWith(handOver("Note", "Brief"), types),
+      "contracts/source-types.json": sourceTypesText(new Map([["src/a.ts#Note", stored]])),
+    };
+    assert.deepEqual(codesOf(files), []);
+    const writer = new TypeWriter([], () => '"../a.js"');
+    writer.type(catalogOf(files).workflowIn(SHOP).steps.get("take").cell.input);
+    assert.ok(writer.declarations().includes('export type Brief = {\n  id: Note["id"];\n};'));
   });
 
   it("stands for a whole input or output", () => {
