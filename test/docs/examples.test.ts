@@ -42,14 +42,15 @@ function wholeEdn(code) {
   return code.replace(/^:[\w-]+\s([^]*)/, "{:cells {:start $1} :edges {:start :end}}");
 }
 
-/** What a block of scenarios, samples or examples needs around it. Undefined for any other block. */
+/** What a block of scenarios, samples, schemas or examples needs around it. Undefined for any other block. */
 function withItsWorkflows(code) {
-  const { cells, scenarios, samples, examples } = parseYaml(code);
+  const { cells, scenarios, samples, schemas, examples } = parseYaml(code);
   const workflow = (id, cell, rest = {}) =>
     JSON.stringify({ id, cells: { start: { id, ...cell } }, edges: { start: "end" }, ...rest });
   const rows = "Array<{ sku: string; price: int }>";
   if (cells) return undefined;
   if (samples) return { "contracts/samples.yaml": code, "mycelium.json": "{}" };
+  if (schemas) return { "contracts/types.yaml": code, "mycelium.json": "{}" };
   if (examples) {
     const schema = { input: { "coupon?": "string", rows }, output: { rows } };
     return {
