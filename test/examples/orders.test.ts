@@ -13,7 +13,7 @@ const EXAMPLE = join(REPOSITORY, "examples/orders");
 describe("the orders example", () => {
   it("has no findings", () => {
     const { catalog } = openProject(EXAMPLE);
-    assert.equal(catalog.manifests().length, 4);
+    assert.equal(catalog.manifests().length, 5);
     assert.deepEqual(
       catalog.manifests().flatMap((file) => checkFile(catalog, file)),
       [],
@@ -26,6 +26,14 @@ describe("the orders example", () => {
       assert.equal((await app.json(["scaffold", workflow])).status, 0);
     }
     assert.equal(app.git("status", "--porcelain"), "");
+  });
+
+  it("keeps to its scenarios", async () => {
+    const app = project({}, { from: EXAMPLE });
+    const name = "a mug of a new order is refunded its share";
+    const { status, stdout } = await app.cli(["test", "--scenario", name]);
+    assert.equal(status, 0, stdout);
+    assert.match(stdout, new RegExp(`✓ scenario "${name}"`));
   });
 
   it("passes its own tests, with nothing installed", () => {

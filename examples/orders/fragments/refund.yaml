@@ -9,32 +9,17 @@ cells:
     doc: Refunds the amount on the payment. The reference keeps it from being refunded twice.
     requires: [payments]
     on-error: escalate-refund
-    schema:
-      input:
-        refund: &refund
-          reference: string
-          payment-id: string
-          amount: int & Min<0>
-      output: { refund-id: string }
-
+    schema: { input: { refund: Refund }, output: { refund-id: string } }
   book-refund:
     id: ledger/book-refund
     doc: Enters the refund in the ledger under its id, as a negative amount.
     requires: [store]
-    schema:
-      input: { refund: *refund, refund-id: string }
-      output: { refund-status: '"made"' }
-
+    schema: { input: { refund: Refund, refund-id: string }, output: { refund-status: '"made"' } }
   escalate-refund:
     id: support/escalate-refund
     doc: Opens a ticket under the refund's reference, with the amount, the payment and what went wrong.
     requires: [outbox]
-    uses: [src/lib/money.ts]
-    schema:
-      input: { refund: *refund }
-      output: { refund-status: '"owed"' }
+    uses: [money/euros]
+    schema: { input: { refund: Refund }, output: { refund-status: '"owed"' } }
 
-edges:
-  pay-back: book-refund
-  book-refund: _exit/settled
-  escalate-refund: _exit/settled
+edges: { pay-back: book-refund, book-refund: _exit/settled, escalate-refund: _exit/settled }

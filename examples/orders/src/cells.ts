@@ -1,6 +1,7 @@
 import customerLoad from "./cells/customer/load.js";
 import ledgerBookPayment from "./cells/ledger/book-payment.js";
 import ledgerBookRefund from "./cells/ledger/book-refund.js";
+import lineLookUp from "./cells/line/look-up.js";
 import mailSend from "./cells/mail/send.js";
 import orderApplyCoupon from "./cells/order/apply-coupon.js";
 import orderConfirm from "./cells/order/confirm.js";
@@ -35,6 +36,7 @@ export const cells = {
   "customer/load": customerLoad,
   "ledger/book-payment": ledgerBookPayment,
   "ledger/book-refund": ledgerBookRefund,
+  "line/look-up": lineLookUp,
   "mail/send": mailSend,
   "order/apply-coupon": orderApplyCoupon,
   "order/confirm": orderConfirm,

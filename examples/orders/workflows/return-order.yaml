@@ -2,23 +2,14 @@ id: return-order
 doc: Takes goods back and refunds them. A large refund waits for a person's approval.
 
 schemas:
-  Cents: int & Min<0>
-  Line: { sku: string, quantity: int & Min<1> }
+  Return: { return-id: string, order-id: string, lines: "Line[] & MinItems<1>", damaged: boolean }
   Purchase:
     placed-at: instant
     payment-id: string
     paid-for-goods: Cents & Doc<"The total, less shipping.">
-    items: "Array<{ sku: string; quantity: int; price: Cents }>"
-  Message: { subject: string, text: string }
+    items: Array<Omit<Item, "grams">>
 
-schema:
-  input:
-    return-id: string
-    order-id: string
-    lines: Line[] & MinItems<1>
-    damaged: boolean
-  output:
-    status: '"accepted" | "declined"'
+schema: { input: Return, output: { status: '"accepted" | "declined"' } }
 
 cells:
   start:
@@ -31,101 +22,70 @@ cells:
         per-transition:
           found: { customer-id: string, purchase: Purchase }
           unknown: { reason: '"unknown-order"' }
-
   customer: customer/load
-
   check-date:
     id: return/check-date
     doc: Sees whether the order is recent enough for a return.
     context: [SPEC.md#returns]
     requires: [clock]
     schema:
-      input: { purchase: { placed-at: instant } }
-      output:
-        per-transition:
-          in-time: {}
-          late: { reason: '"too-late"' }
-
+      input: { purchase: 'Pick<Purchase, "placed-at">' }
+      output: { per-transition: { in-time: {}, late: { reason: '"too-late"' } } }
   claim:
     id: return/claim
-    doc: >-
-      Marks the goods as coming back under this return, so that no other can refund them while this
-      one waits for approval.
+    doc: Marks the goods as coming back under this return, so that no other can refund them meanwhile.
     context: [SPEC.md#returns]
     requires: [store]
     schema:
-      input: { return-id: string, order-id: string, lines: Array<Line> }
-      output:
-        per-transition:
-          claimed: {}
-          too-many: { reason: '"not-returnable"' }
+      input: Omit<Return, "damaged">
+      output: { per-transition: { claimed: {}, too-many: { reason: '"not-returnable"' } } }
     examples:
-      - input: { return-id: R-1, order-id: A-100, lines: [{ sku: mug, quantity: 2 }] }
+      - input: { $copy: return, $without: [damaged], lines: { 0: { quantity: 2 } } }
         transition: claimed
-      - input: { return-id: R-1, order-id: A-100, lines: [{ sku: mug, quantity: 3 }] }
-        transition: too-many
-
+      - { input: { $copy: previous.input, lines: { 0: { quantity: 3 } } }, transition: too-many }
   value:
     id: return/value
     doc: Works out the refund, with the return's id as its reference. What was not bought is worth 0.
-    context: [SPEC.md#refunds, SPEC.md#money]
+    context: [SPEC.md#refunds]
+    uses: [money/share]
     schema:
-      input: { return-id: string, lines: Array<Line>, purchase: Purchase }
-      output:
-        refund: { reference: string, payment-id: string, amount: Cents }
-
+      input: 'Pick<Return, "return-id" | "lines"> & { purchase: Purchase }'
+      output: { refund: Refund }
   approve:
     id: return/ask-approval
     doc: Opens a ticket under the refund's reference that asks for its amount to be approved.
     requires: [outbox]
-    uses: [src/lib/money.ts]
-    schema:
-      input: { order-id: string, refund: { reference: string, amount: Cents } }
+    uses: [money/euros]
+    schema: { input: { order-id: string, refund: 'Omit<Refund, "payment-id">' } }
     resume: { approved: boolean, approver: string & MinLength<1> }
-
   unclaim:
     id: return/unclaim
     doc: Frees the goods of a return that was not approved.
     requires: [store]
-    schema:
-      input: { return-id: string }
-      output: { reason: '"not-approved"' }
-
+    schema: { input: { return-id: string }, output: { reason: '"not-approved"' } }
   restock:
     id: stock/restock
     doc: Puts the goods back on the shelf under the return's id, unless they are damaged.
     requires: [warehouse]
-    schema:
-      input: { return-id: string, lines: Array<Line>, damaged: boolean }
-
+    schema: { input: 'Omit<Return, "order-id">' }
   accept:
     id: return/accept
     doc: Tells the customer that the return is accepted, and what became of the refund.
     context: [SPEC.md#mail]
-    uses: [src/lib/refund-note.ts]
+    uses: [mail/refund-note]
     schema:
-      input:
-        order-id: string
-        customer: { name: string }
-        refund: { amount: Cents }
-        refund-status: '"made" | "owed"'
+      input: 'Addressee & { refund: Pick<Refund, "amount">; "refund-status": RefundStatus }'
       output: { status: '"accepted"', message: Message }
-
   decline:
     id: return/decline
     doc: Tells the customer in plain words why the return is declined.
     context: [SPEC.md#mail]
     schema:
-      input:
-        order-id: string
-        customer: { name: string }
-        reason: '"too-late" | "not-returnable" | "not-approved"'
+      input: 'Addressee & { reason: "too-late" | "not-returnable" | "not-approved" }'
       output: { status: '"declined"', message: Message }
-
   send: mail/send
 
-fragments:
-  refund: { ref: fragments/refund.yaml, as: refund, exits: { settled: restock } }
+fragments: { refund: { ref: fragments/refund.yaml, as: refund, exits: { settled: restock } } }
 
 edges:
   start: { found: customer, unknown: error }
@@ -140,12 +100,34 @@ edges:
   decline: send
   send: end
 
-dispatches:
-  value:
-    large: data.refund.amount > 10000
-  approve:
-    approved: data.approved
-
+dispatches: { value: { large: data.refund.amount > 10000 }, approve: { approved: data.approved } }
 constraints:
   - { type: must-precede, cell: claim, before: refund }
   - { type: never-together, cells: [refund, decline] }
+
+scenarios:
+  - name: a mug of a new order is refunded its share
+    workflow: place-order
+    input: { $copy: order, coupon: TEN }
+    then:
+      - workflow: return-order
+        input: { $copy: return, order-id: { $result: order-id } }
+        output: { refund: { reference: R-1, payment-id: pay-A-200, amount: 1296 } }
+  - name: a large refund holds its goods until it is turned down
+    input: { $copy: return, lines: { 0: { sku: grinder } } }
+    status: halted
+    then:
+      - { input: { $copy: previous.input, return-id: R-2 }, output: { reason: not-returnable } }
+      - { resume: { approved: false, approver: support }, output: { reason: not-approved } }
+      - { input: { $copy: return, return-id: R-3, lines: { 0: { sku: grinder } } }, status: halted }
+  - {
+      name: an old order is declined,
+      input: { $copy: return, order-id: A-7 },
+      output: { reason: too-late },
+    }
+  - {
+      name: an unknown order fails,
+      input: { $copy: return, order-id: A-0 },
+      status: failed,
+      at: start,
+    }

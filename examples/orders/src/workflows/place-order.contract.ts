@@ -1,6 +1,7 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 
 import type { Resources } from "../resources.js";
+import type { Country, Line as Line2 } from "../resources.js";
 
 export type Input = {
   "order-id": string;
@@ -17,12 +18,13 @@ export type Output = {
 
 export type ResumeInput = Record<string, unknown>;
 
-export type Line = {
-  sku: string;
+export type { Country };
+
+export type { Line2 };
+
+export type Line = Line2 & {
   quantity: number;
 };
-
-export type Country = "DE" | "FR" | "US";
 
 /** The type argument of `compile`. */
 export interface Workflow {

@@ -1,6 +1,7 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 
 import type { Resources } from "../resources.js";
+import type { Line as Line2 } from "../resources.js";
 
 export type Input = {
   "return-id": string;
@@ -18,8 +19,9 @@ export type ResumeInput = {
   approver: string;
 };
 
-export type Line = {
-  sku: string;
+export type { Line2 };
+
+export type Line = Line2 & {
   quantity: number;
 };
 

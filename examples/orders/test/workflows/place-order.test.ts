@@ -8,9 +8,8 @@ describe("place-order", () => {
     const result = await shop.orders.run(input("order"));
     assert.equal(
       routeOf(result),
-      "start price discount quote total reserve charge book-payment ship record confirm send",
+      "start look-up price discount quote total reserve charge book-payment ship record confirm send",
     );
-    // 3600, less 360, plus 648 of tax and 1000 of shipping.
     assert.deepEqual([...shop.payments.charges], [["A-200", 4888]]);
     assert.equal(shop.warehouse.onShelf("mug"), 7);
     assert.match(shop.outbox.mails[0].text, /€48.88.*FR-A-200/);

@@ -1,7 +1,9 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract fe08919cb2e3cc2f
+// Contract 7073694c8b900160
 
 import type { Resources } from "../../resources.js";
+
+import type { Customer as Customer2 } from "../../resources.js";
 
 export type Input = {
   "customer-id": string;
@@ -10,18 +12,22 @@ export type Input = {
 export type Output =
   | {
       "mycelium/transition": "found";
-      customer: {
-        name: string;
-        email: string;
-        country: "DE" | "FR" | "US";
-        member: boolean;
-        "past-orders": number;
-      };
+      customer: Customer;
     }
   | {
       "mycelium/transition": "unknown";
       reason: "unknown-customer";
     };
+
+export type { Customer2 };
+
+export type Customer = {
+  name: Customer2["name"];
+  email: Customer2["email"];
+  country: Customer2["country"];
+  member: Customer2["member"];
+  pastOrders: Customer2["pastOrders"] & number;
+};
 
 export interface CellResources {
   store: Resources["store"];
@@ -33,7 +39,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Reads the customer's name, address, country and standing. */

@@ -1,5 +1,6 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 10b29f7c4809d21b
+// Contract 199865b7047f6bdd
+// Code 28e27fdd4d503380 was written for contract 199865b7047f6bdd
 
 import type { Resources } from "../../resources.js";
 
@@ -10,7 +11,8 @@ export type Input = {
 
 export type Output = Record<string, never>;
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export interface CellResources {
   store: Resources["store"];
@@ -22,7 +24,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Enters the total in the ledger under the payment's id. */

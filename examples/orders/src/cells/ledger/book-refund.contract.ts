@@ -1,20 +1,26 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract c7d6717e47864f13
+// Contract dab32a27ea045857
+// Code 3c676d68bb9f088a was written for contract dab32a27ea045857
 
 import type { Resources } from "../../resources.js";
 
 export type Input = {
-  refund: {
-    reference: string;
-    "payment-id": string;
-    amount: number;
-  };
+  refund: Refund;
   "refund-id": string;
 };
 
 export type Output = {
   "refund-status": "made";
 };
+
+export type Refund = {
+  reference: string;
+  "payment-id": string;
+  amount: Cents;
+};
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export interface CellResources {
   store: Resources["store"];
@@ -26,7 +32,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Enters the refund in the ledger under its id, as a negative amount. */

@@ -1,19 +1,28 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract cbeef6e6f521f1a2
+// Contract f1542c4ea7eeef57
+// Code bfaff777309111e9 was written for contract f1542c4ea7eeef57
 
 import type { Resources } from "../../resources.js";
 
+import type { Customer } from "../../resources.js";
+
 export type Input = {
-  customer: {
-    email: string;
-  };
-  message: {
-    subject: string;
-    text: string;
-  };
+  customer: PartOfCustomer;
+  message: Message;
 };
 
 export type Output = Record<string, never>;
+
+export type { Customer };
+
+export type PartOfCustomer = {
+  email: Customer["email"];
+};
+
+export type Message = {
+  subject: string;
+  text: string;
+};
 
 export interface CellResources {
   outbox: Resources["outbox"];
@@ -25,7 +34,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Sends the message to the customer's address. */

@@ -1,5 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 1f25c3e3330d15c8
+// Contract 1a8d16f8b9361a37
 
 import type { Resources } from "../../resources.js";
 
@@ -18,7 +18,8 @@ export type Output =
       reason: "bad-coupon";
     };
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export interface CellResources {
   store: Resources["store"];
@@ -31,10 +32,18 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
-/** Works out the discount, which is 0 without a coupon. */
+/**
+ * Works out the discount, which is 0 without a coupon.
+ *
+ * - Ensures: `output.discount <= input.subtotal`
+ */
 export type Handler = (
   resources: CellResources,
   data: Input,

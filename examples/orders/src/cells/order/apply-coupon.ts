@@ -1,3 +1,4 @@
+import { shareOf } from "../../lib/money.js";
 import type { Handler } from "./apply-coupon.contract.js";
 
 const applyCoupon: Handler = async ({ store, clock }, { subtotal, coupon: code }) => {
@@ -6,7 +7,7 @@ const applyCoupon: Handler = async ({ store, clock }, { subtotal, coupon: code }
   if (!coupon || coupon.expiresAt <= clock.now()) {
     return { "mycelium/transition": "refused", reason: "bad-coupon" };
   }
-  const discount = Math.floor((subtotal * coupon.percent) / 100);
+  const discount = shareOf(subtotal, coupon.percent, 100);
   return { "mycelium/transition": "applied", discount };
 };
 

@@ -1,11 +1,12 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract a85760c8f2278fe3
+// Contract 4f5ad9f212810daf
+// Code bd079ae3602a0c3a was written for contract 4f5ad9f212810daf
+
+import type { Customer } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
-  customer: {
-    name: string;
-  };
+  customer: PartOfCustomer;
   total: Cents;
   tracking: string;
 };
@@ -15,7 +16,14 @@ export type Output = {
   message: Message;
 };
 
-export type Cents = number;
+export type { Customer };
+
+export type PartOfCustomer = {
+  name: Customer["name"];
+};
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export type Message = {
   subject: string;
@@ -30,7 +38,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Writes the confirmation, with the total and the tracking number. */

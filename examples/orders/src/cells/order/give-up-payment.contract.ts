@@ -1,5 +1,6 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 04bad7e92c22ac06
+// Contract eb042b9ff3cb1f5e
+// Code 45f414d4cc85a286 was written for contract eb042b9ff3cb1f5e
 
 import type { Resources } from "../../resources.js";
 
@@ -21,10 +22,14 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
-/** Opens a ticket under the order's id that says what went wrong, since a provider that did not answer may have charged the card all the same. */
+/** Opens a ticket under the order's id that says what went wrong, since the card may be charged. */
 export type Handler = (
   resources: CellResources,
   data: Input,

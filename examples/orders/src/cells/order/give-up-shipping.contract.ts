@@ -1,5 +1,6 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract ec20a4ed9282bafb
+// Contract a0e2ab43449e5bc2
+// Code 49cd4413706ba660 was written for contract a0e2ab43449e5bc2
 
 export type Input = {
   "order-id": string;
@@ -9,14 +10,17 @@ export type Input = {
 
 export type Output = {
   reason: "cannot-ship";
-  refund: {
-    reference: string;
-    "payment-id": string;
-    amount: Cents;
-  };
+  refund: Refund;
 };
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
+
+export type Refund = {
+  reference: string;
+  "payment-id": string;
+  amount: Cents;
+};
 
 export type CellResources = Record<string, never>;
 
@@ -26,7 +30,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Asks for the whole total back, with the order's id as the reference. */

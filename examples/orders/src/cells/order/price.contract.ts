@@ -1,10 +1,10 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 6b7b7c8ef7fb6ebd
+// Contract 6307b59d4637a98a
 
-import type { Resources } from "../../resources.js";
+import type { Line as Line2 } from "../../resources.js";
 
 export type Input = {
-  lines: Line[];
+  found: (Item | null)[];
 };
 
 export type Output =
@@ -18,23 +18,21 @@ export type Output =
       reason: "unknown-product";
     };
 
-export type Line = {
-  sku: string;
-  quantity: number;
-};
+export type { Line2 };
 
-export type Item = {
-  sku: string;
-  quantity: number;
+export type Item = Line & {
   price: Cents;
   grams: number;
 };
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
-export interface CellResources {
-  store: Resources["store"];
-}
+export type Line = Line2 & {
+  quantity: number;
+};
+
+export type CellResources = Record<string, never>;
 
 export interface Context {
   /** Aborted when the run is cancelled or the cell's time is up. */
@@ -42,10 +40,14 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
-/** Looks up each product's price and weight. Lines of one product become one item. */
+/** Joins the items of one product and adds up the goods, unless a product is unknown. */
 export type Handler = (
   resources: CellResources,
   data: Input,

@@ -1,27 +1,35 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract b1fd58e670e42537
+// Contract 706199ff2fc0c112
+// Code 6b926c6f6c17d54c was written for contract 706199ff2fc0c112
 
 import type { Resources } from "../../resources.js";
 
+import type { Line as Line2 } from "../../resources.js";
+
 export type Input = {
   "order-id": string;
+  "payment-id": string;
+  total: Cents;
   "customer-id": string;
   items: Item[];
-  total: Cents;
   shipping: Cents;
-  "payment-id": string;
 };
 
 export type Output = Record<string, never>;
 
-export type Item = {
-  sku: string;
-  quantity: number;
+export type { Line2 };
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
+
+export type Item = Line & {
   price: Cents;
   grams: number;
 };
 
-export type Cents = number;
+export type Line = Line2 & {
+  quantity: number;
+};
 
 export interface CellResources {
   store: Resources["store"];
@@ -34,7 +42,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Saves the order as placed now. */

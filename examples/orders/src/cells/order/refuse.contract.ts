@@ -1,16 +1,22 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 2bf1fcd572435d20
+// Contract 3db108270e87a6d9
+// Code cd54c12b81fc25db was written for contract 3db108270e87a6d9
+
+import type { Customer } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
-  customer: {
-    name: string;
-  };
-  reason: "unknown-product" | "bad-coupon" | "not-accepted" | "out-of-stock" | "card-declined" | "payment-failed" | "cannot-ship";
-  refund?: {
-    amount: Cents;
-  };
-  "refund-status"?: "made" | "owed";
+  customer: PartOfCustomer;
+  refund?: PartOfRefund;
+  "refund-status"?: RefundStatus;
+  reason:
+    | "unknown-product"
+    | "bad-coupon"
+    | "not-accepted"
+    | "out-of-stock"
+    | "card-declined"
+    | "payment-failed"
+    | "cannot-ship";
 };
 
 export type Output = {
@@ -18,12 +24,25 @@ export type Output = {
   message: Message;
 };
 
-export type Cents = number;
+export type { Customer };
+
+export type PartOfCustomer = {
+  name: Customer["name"];
+};
+
+export type PartOfRefund = {
+  amount: Cents;
+};
+
+export type RefundStatus = "made" | "owed";
 
 export type Message = {
   subject: string;
   text: string;
 };
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export type CellResources = Record<string, never>;
 
@@ -33,7 +52,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Tells the customer in plain words why there is no order, and what became of any money. */

@@ -1,5 +1,6 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 9687008299c10045
+// Contract 55a676beb01142a8
+// Code 77328921ea1bbb45 was written for contract 55a676beb01142a8
 
 export type Input = {
   subtotal: Cents;
@@ -12,7 +13,8 @@ export type Output = {
   total: Cents;
 };
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export type CellResources = Record<string, never>;
 
@@ -22,7 +24,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Adds up what is to be paid, which is the subtotal less the discount, plus tax and shipping. */

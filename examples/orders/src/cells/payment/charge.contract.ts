@@ -1,5 +1,6 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract aa068e292b28deed
+// Contract b108f38f1ad932fc
+// Code 13a2eeb61715831f was written for contract b108f38f1ad932fc
 
 import type { Resources } from "../../resources.js";
 
@@ -19,7 +20,8 @@ export type Output =
       reason: "card-declined";
     };
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export interface CellResources {
   payments: Resources["payments"];
@@ -31,7 +33,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Charges the card. The order's id keeps it from being charged twice. */

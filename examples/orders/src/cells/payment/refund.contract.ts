@@ -1,19 +1,25 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract f309ca5e813d6a7d
+// Contract 55f91b5e379763e0
+// Code 7448c4c3d6aed2db was written for contract 55f91b5e379763e0
 
 import type { Resources } from "../../resources.js";
 
 export type Input = {
-  refund: {
-    reference: string;
-    "payment-id": string;
-    amount: number;
-  };
+  refund: Refund;
 };
 
 export type Output = {
   "refund-id": string;
 };
+
+export type Refund = {
+  reference: string;
+  "payment-id": string;
+  amount: Cents;
+};
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export interface CellResources {
   payments: Resources["payments"];
@@ -25,7 +31,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Refunds the amount on the payment. The reference keeps it from being refunded twice. */

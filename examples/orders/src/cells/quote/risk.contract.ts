@@ -1,22 +1,29 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract aef01c43a4e8e0c5
+// Contract 5ff4939cf5089bb9
+
+import type { Country, Customer } from "../../resources.js";
 
 export type Input = {
   subtotal: Cents;
   "ship-to": Country;
-  customer: {
-    country: Country;
-    "past-orders": number;
-  };
+  customer: PartOfCustomer;
 };
 
 export type Output = {
   risk: number;
 };
 
-export type Cents = number;
+export type { Country };
 
-export type Country = "DE" | "FR" | "US";
+export type { Customer };
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
+
+export type PartOfCustomer = {
+  country: Customer["country"];
+  pastOrders: Customer["pastOrders"] & number;
+};
 
 export type CellResources = Record<string, never>;
 
@@ -26,7 +33,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Scores how likely the order is to be fraud. */

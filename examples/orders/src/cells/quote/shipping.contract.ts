@@ -1,28 +1,40 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 7d2ea8761da084a9
+// Contract 74147b7bf1809b11
+// Code d3e1899a5b844ba8 was written for contract 74147b7bf1809b11
+
+import type { Country, Customer, Line as Line2 } from "../../resources.js";
 
 export type Input = {
   items: Item[];
   "ship-to": Country;
-  customer: {
-    member: boolean;
-  };
+  customer: PartOfCustomer;
 };
 
 export type Output = {
   shipping: Cents;
 };
 
-export type Item = {
-  sku: string;
-  quantity: number;
+export type { Country };
+
+export type { Customer };
+
+export type { Line2 };
+
+export type Item = Line & {
   price: Cents;
   grams: number;
 };
 
-export type Country = "DE" | "FR" | "US";
+export type PartOfCustomer = {
+  member: Customer["member"];
+};
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
+
+export type Line = Line2 & {
+  quantity: number;
+};
 
 export type CellResources = Record<string, never>;
 
@@ -32,7 +44,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Works out what the parcel costs. */

@@ -1,5 +1,8 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 528fe5d472aa933d
+// Contract 9e87dd16e9a2314d
+// Code 7f7f78365d913414 was written for contract 9e87dd16e9a2314d
+
+import type { Country } from "../../resources.js";
 
 export type Input = {
   subtotal: Cents;
@@ -11,9 +14,10 @@ export type Output = {
   tax: Cents;
 };
 
-export type Cents = number;
+export type { Country };
 
-export type Country = "DE" | "FR" | "US";
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export type CellResources = Record<string, never>;
 
@@ -23,7 +27,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Works out the tax. */

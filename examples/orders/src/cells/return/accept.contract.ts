@@ -1,15 +1,14 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 868be6fc7236ef20
+// Contract 56426472492d0991
+// Code 302cabc4cf7f9d02 was written for contract 56426472492d0991
+
+import type { Customer } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
-  customer: {
-    name: string;
-  };
-  refund: {
-    amount: Cents;
-  };
-  "refund-status": "made" | "owed";
+  customer: PartOfCustomer;
+  refund: PartOfRefund;
+  "refund-status": RefundStatus;
 };
 
 export type Output = {
@@ -17,12 +16,25 @@ export type Output = {
   message: Message;
 };
 
-export type Cents = number;
+export type { Customer };
+
+export type PartOfCustomer = {
+  name: Customer["name"];
+};
+
+export type PartOfRefund = {
+  amount: Cents;
+};
+
+export type RefundStatus = "made" | "owed";
 
 export type Message = {
   subject: string;
   text: string;
 };
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export type CellResources = Record<string, never>;
 
@@ -32,7 +44,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Tells the customer that the return is accepted, and what became of the refund. */

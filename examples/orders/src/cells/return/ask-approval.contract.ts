@@ -1,19 +1,23 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 1e92b9e1c40ffd97
+// Contract 9a0e83e3c7fc53a2
+// Code 5fd37fe27d3639b8 was written for contract 9a0e83e3c7fc53a2
 
 import type { Resources } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
-  refund: {
-    reference: string;
-    amount: Cents;
-  };
+  refund: PartOfRefund;
 };
 
 export type Output = Record<string, never>;
 
-export type Cents = number;
+export type PartOfRefund = {
+  reference: string;
+  amount: Cents;
+};
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export interface CellResources {
   outbox: Resources["outbox"];
@@ -25,7 +29,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Opens a ticket under the refund's reference that asks for its amount to be approved. */

@@ -1,12 +1,11 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 28636f9249c20c66
+// Contract 7574c95bf4757229
+// Code 9999cce106dc4818 was written for contract 7574c95bf4757229
 
 import type { Resources } from "../../resources.js";
 
 export type Input = {
-  purchase: {
-    "placed-at": string;
-  };
+  purchase: PartOfPurchase;
 };
 
 export type Output =
@@ -18,6 +17,10 @@ export type Output =
       reason: "too-late";
     };
 
+export type PartOfPurchase = {
+  "placed-at": string;
+};
+
 export interface CellResources {
   clock: Resources["clock"];
 }
@@ -28,7 +31,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Sees whether the order is recent enough for a return. */

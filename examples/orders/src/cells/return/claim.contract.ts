@@ -1,7 +1,10 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract f5f642f33f1ca784
+// Contract f7a9025d70676323
+// Code bbe3374faebc2336 was written for contract f7a9025d70676323
 
 import type { Resources } from "../../resources.js";
+
+import type { Line as Line2 } from "../../resources.js";
 
 export type Input = {
   "return-id": string;
@@ -18,8 +21,9 @@ export type Output =
       reason: "not-returnable";
     };
 
-export type Line = {
-  sku: string;
+export type { Line2 };
+
+export type Line = Line2 & {
   quantity: number;
 };
 
@@ -33,10 +37,14 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
-/** Marks the goods as coming back under this return, so that no other can refund them while this one waits for approval. */
+/** Marks the goods as coming back under this return, so that no other can refund them meanwhile. */
 export type Handler = (
   resources: CellResources,
   data: Input,

@@ -1,17 +1,24 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract d50e94362d514870
+// Contract dc363ad0d7552528
+// Code 21aa267ad5f7e6e1 was written for contract dc363ad0d7552528
+
+import type { Customer } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
-  customer: {
-    name: string;
-  };
+  customer: PartOfCustomer;
   reason: "too-late" | "not-returnable" | "not-approved";
 };
 
 export type Output = {
   status: "declined";
   message: Message;
+};
+
+export type { Customer };
+
+export type PartOfCustomer = {
+  name: Customer["name"];
 };
 
 export type Message = {
@@ -27,7 +34,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Tells the customer in plain words why the return is declined. */

@@ -1,7 +1,10 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract f57a58d47aad605f
+// Contract e3dd4b7625030286
+// Code eee4f94b7c4d2998 was written for contract e3dd4b7625030286
 
 import type { Resources } from "../../resources.js";
+
+import type { Line } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
@@ -18,19 +21,24 @@ export type Output =
       reason: "unknown-order";
     };
 
+export type { Line };
+
 export type Purchase = {
   "placed-at": string;
   "payment-id": string;
   /** The total, less shipping. */
   "paid-for-goods": Cents;
-  items: {
-    sku: string;
-    quantity: number;
-    price: Cents;
-  }[];
+  items: PartOfItem[];
 };
 
-export type Cents = number;
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
+
+export type PartOfItem = {
+  price: Cents;
+  sku: Line["sku"];
+  quantity: Line["quantity"] & number;
+};
 
 export interface CellResources {
   store: Resources["store"];
@@ -42,7 +50,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Reads what was bought in the order, when, and by whom. */

@@ -1,5 +1,7 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 00bc57974d88e8bb
+// Contract 657a1715078a542b
+
+import type { Line as Line2 } from "../../resources.js";
 
 export type Input = {
   "return-id": string;
@@ -8,15 +10,12 @@ export type Input = {
 };
 
 export type Output = {
-  refund: {
-    reference: string;
-    "payment-id": string;
-    amount: Cents;
-  };
+  refund: Refund;
 };
 
-export type Line = {
-  sku: string;
+export type { Line2 };
+
+export type Line = Line2 & {
   quantity: number;
 };
 
@@ -25,14 +24,23 @@ export type Purchase = {
   "payment-id": string;
   /** The total, less shipping. */
   "paid-for-goods": Cents;
-  items: {
-    sku: string;
-    quantity: number;
-    price: Cents;
-  }[];
+  items: PartOfItem[];
 };
 
-export type Cents = number;
+export type Refund = {
+  reference: string;
+  "payment-id": string;
+  amount: Cents;
+};
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
+
+export type PartOfItem = {
+  price: Cents;
+  sku: Line2["sku"];
+  quantity: Line2["quantity"] & number;
+};
 
 export type CellResources = Record<string, never>;
 
@@ -42,7 +50,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Works out the refund, with the return's id as its reference. What was not bought is worth 0. */

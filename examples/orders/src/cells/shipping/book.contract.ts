@@ -1,7 +1,10 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract d89be0e8bf1cd4aa
+// Contract a4db27777e3c5c1c
+// Code b9675ac99d3cdc1f was written for contract a4db27777e3c5c1c
 
 import type { Resources } from "../../resources.js";
+
+import type { Country } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
@@ -12,7 +15,7 @@ export type Output = {
   tracking: string;
 };
 
-export type Country = "DE" | "FR" | "US";
+export type { Country };
 
 export interface CellResources {
   carrier: Resources["carrier"];
@@ -24,7 +27,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Books the parcel with the carrier, under the order's id. */

@@ -1,7 +1,10 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 960b2927c9e5c4c9
+// Contract 1746b9c5c8d97eec
+// Code 1df38a237ef193ae was written for contract 1746b9c5c8d97eec
 
 import type { Resources } from "../../resources.js";
+
+import type { Line as Line2 } from "../../resources.js";
 
 export type Input = {
   "order-id": string;
@@ -17,8 +20,9 @@ export type Output =
       reason: "out-of-stock";
     };
 
-export type Line = {
-  sku: string;
+export type { Line2 };
+
+export type Line = Line2 & {
   quantity: number;
 };
 
@@ -32,7 +36,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Sets all of the items aside for this order, or none. */

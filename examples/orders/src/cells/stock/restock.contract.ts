@@ -1,7 +1,10 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 1065fdb1d8ccc9a6
+// Contract ab44cf4dfe576f9e
+// Code 84d46203ccc5ceb5 was written for contract ab44cf4dfe576f9e
 
 import type { Resources } from "../../resources.js";
+
+import type { Line as Line2 } from "../../resources.js";
 
 export type Input = {
   "return-id": string;
@@ -11,8 +14,9 @@ export type Input = {
 
 export type Output = Record<string, never>;
 
-export type Line = {
-  sku: string;
+export type { Line2 };
+
+export type Line = Line2 & {
   quantity: number;
 };
 
@@ -26,7 +30,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Puts the goods back on the shelf under the return's id, unless they are damaged. */

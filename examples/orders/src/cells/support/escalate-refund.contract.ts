@@ -1,19 +1,25 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract f447b271cc7840c0
+// Contract dd4a70c3c690cce9
+// Code 853d350bd183c5e1 was written for contract dd4a70c3c690cce9
 
 import type { Resources } from "../../resources.js";
 
 export type Input = {
-  refund: {
-    reference: string;
-    "payment-id": string;
-    amount: number;
-  };
+  refund: Refund;
 };
 
 export type Output = {
   "refund-status": "owed";
 };
+
+export type Refund = {
+  reference: string;
+  "payment-id": string;
+  amount: Cents;
+};
+
+/** Whole euro cents. */
+export type Cents = number & { readonly __brand?: "Cents" };
 
 export interface CellResources {
   outbox: Resources["outbox"];
@@ -25,7 +31,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Opens a ticket under the refund's reference, with the amount, the payment and what went wrong. */

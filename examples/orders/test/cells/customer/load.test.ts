@@ -16,7 +16,7 @@ describe("customer/load", () => {
         email: "ada@example.com",
         country: "DE",
         member: true,
-        "past-orders": 2,
+        pastOrders: 2,
       },
     });
   });

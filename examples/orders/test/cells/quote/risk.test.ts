@@ -6,7 +6,7 @@ import risk from "../../../src/cells/quote/risk.js";
 const context = { signal: new AbortController().signal, params: {} };
 
 function riskOf(pastOrders: number, country: Input["ship-to"], subtotal: number) {
-  const customer = { country: "DE", "past-orders": pastOrders } as const;
+  const customer = { country: "DE", pastOrders: pastOrders } as const;
   return risk({}, { subtotal, "ship-to": country, customer }, context);
 }
 
