@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { namesThatLeadOutside } from "../../src/design/adopt/outside.js";
@@ -115,9 +116,14 @@ describe("adopt", function () {
         "db/tables.ts": `import { pgTable } from "drizzle-orm/pg-core";\nexport const users = pgTable("users", {});`,
         "db/index.ts": `export * from "./client.js";\nexport { users } from "./tables.js";`,
         "users.ts": `import { orm } from "./db/index.js";\nexport const load = () => orm.select();\nexport const tidy = (s) => s.trim();`,
+        "db/package.json": '{ "exports": "./index.ts" }',
+        "node_modules/@shop/.keep": "",
+        "odd.ts": `export { a } from "doorbell";\nexport const b = globalThis.bell, c = () => import("doorbell");\nexport const d = 1;\nexport * from "doorbell";`,
+        "old.cjs": `exports.send = require("doorbell").ring;`,
       },
       { git: false },
     );
+    symlinkSync("../../db", join(root, "node_modules/@shop/db"));
     for (const [code, expected] of [
       [
         `import { sql } from "drizzle-orm"; import { orm, users } from "./db/index.js"; export const f = () => orm.select(sql).from(users);`,
@@ -134,6 +140,28 @@ describe("adopt", function () {
         ["rm", "fetch"],
       ],
       [`import { Pool } from "pg"; export const f = (db: Pool) => db.query();`, []],
+      [`import { ring } from "doorbell"; export const f = () => ring();`, ["ring"]],
+      [
+        `import { Bell } from "doorbell"; const front = new Bell(); export const f = () => front.ring();`,
+        ["front"],
+      ],
+      [
+        `import { open } from "doorbell"; let it; export function start() { it = open(); } export const f = () => it.ring();`,
+        ["it"],
+      ],
+      [
+        `import { z } from "zod"; import { RingError } from "doorbell"; export const f = () => new RingError(z.int());`,
+        [],
+      ],
+      [
+        `import { orm, users } from "@shop/db"; export const f = () => orm.select().from(users);`,
+        ["orm"],
+      ],
+      [
+        `import { a, b, c, d, e } from "./odd.js"; export const f = () => [a, b, c(), d, e];`,
+        ["a", "b", "c", "e"],
+      ],
+      [`import { send } from "./old.cjs"; export const f = () => send();`, ["send"]],
     ]) {
       write({ "f.ts": code });
       assert.deepEqual(namesThatLeadOutside(join(root, "f.ts"), "f"), expected, code);

@@ -23,7 +23,7 @@ import { idWord } from "../../system/shell-word.js";
 import { slugOf } from "../../system/slug.js";
 import { readText } from "../../system/text-file.js";
 import { manifestOf } from "./manifest.js";
-import { namesThatLeadOutside } from "./outside.js";
+import { importAsTheyRun, namesThatLeadOutside } from "./outside.js";
 import { withResources } from "./resources.js";
 import { signatureOf, type Tags } from "./signature.js";
 
@@ -66,7 +66,12 @@ export function adoptionOf(
   const signature = signatureOf(impl, types, tagsIn(comment));
   const fakes = namesThatLeadOutside(join(root, file), name);
   const reaches = reachesOf(codeOfCell({ impl: { name, fakes } }, text));
-  const throws = partsNeededBy(code, roots, fakes).some(({ node }) =>
+  const parts = partsNeededBy(code, roots, fakes);
+  if (importAsTheyRun(parts)) {
+    const message = `${impl} calls import(), for which no fake can stand in. Import that module at the top of the file.`;
+    throw new Refusal("usage", message);
+  }
+  const throws = parts.some(({ node }) =>
     nodesIn(node).some(({ type }) => type === "ThrowStatement"),
   );
   const written = manifestOf({
