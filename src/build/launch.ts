@@ -12,6 +12,7 @@ import { listed } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
 import { refuseBranchesInTheWay, withWantedPrefix } from "./branch-prefix.js";
 import { announcementsOf, crossCheckIn } from "./cross-check/scope.js";
+import { HookRefusal } from "./hooks/hook.js";
 import { refuseBrokenCommits, refuseObjectingHooks, warningsOnHooks } from "./hooks/trial.js";
 import { conductInPlace, refuseInPlace } from "./in-place/conduct.js";
 import {
@@ -153,8 +154,14 @@ async function prepareRepository(
     await refuseBrokenCommits(context);
     for (const warning of await warningsOnHooks(context)) context.warn(warning);
   }
-  if (ours.length > 0) await commitInputs(context, ours);
   const refusal = refusalOfUncommitted({ ours: [], theirs, others }, commandLine);
+  if (ours.length > 0) {
+    await commitInputs(context, ours).catch((error: unknown) => {
+      // A hook that compiles the project misses the user's files, which the generated ones import.
+      throw refusal && error instanceof HookRefusal ? refusal : error;
+    });
+  }
+
   if (refusal && !inPlace) throw refusal;
   const left = [...theirs, ...others];
   if (ours.length > 0 && left.length > 0) context.report(`Left uncommitted: ${listed(left)}.`);

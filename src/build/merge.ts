@@ -3,10 +3,12 @@ import { commands } from "../gate/checks/commands.js";
 import { tests } from "../gate/checks/tests.js";
 import { runChecks } from "../gate/gate.js";
 import { verifyAt } from "../gate/verify.js";
-import { entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
+import { readCommitted } from "../git/committed-files.js";
+import { commitAsMycelium, entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
 import type { Failure } from "../journal/events.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
+import { formatted } from "../scaffold/formatter.js";
 import { codeOnto, hasSameCode } from "./cell-branch.js";
 import type { CollectingBranch } from "./collecting.js";
 import { writingOf } from "./commit-message.js";
@@ -57,7 +59,14 @@ async function passHooks(
   draft: Draft,
 ): Promise<Accepted | Failure> {
   try {
-    const accepted = await judgeCommit(context, draft);
+    const accepted = await judgeCommit(context, draft).catch(async (error: unknown) => {
+      // A worker cannot run the formatter, and layout is not worth an attempt.
+      const tree = isOverFiles(error)
+        ? await withCellFormatted(context, cell, draft.tree)
+        : draft.tree;
+      if (tree === draft.tree) throw error;
+      return judgeCommit(context, { ...draft, tree });
+    });
     if (accepted.tree === draft.tree) return accepted;
     const { failure } = await verifyAt(context, accepted.tree, cell, { isDelivered: true });
     if (!failure) return accepted;
@@ -69,6 +78,29 @@ async function passHooks(
     const summary = "The project's pre-commit hook refuses it.";
     return { check: error.hook, summary, detail: error.words };
   }
+}
+
+async function withCellFormatted(
+  context: BuildContext,
+  { files }: ProjectCell,
+  tree: string,
+): Promise<string> {
+  const { repository, project } = context;
+  const own = [files.source, files.test];
+  const read = await readCommitted(repository, tree, own);
+  const edits = new Map<string, string>();
+  for (const file of own) {
+    const text = read(file);
+    const laidOut = text && (await formatted(project.root, file, text));
+    if (laidOut && laidOut !== text) edits.set(fromTop(context, file), laidOut);
+  }
+  if (edits.size === 0) return tree;
+  const commit = await commitAsMycelium(repository, {
+    tree,
+    parents: [],
+    message: "chore: format\n",
+  });
+  return treeWith(repository, commit, edits);
 }
 
 /** `moved` is what the branch has gained since the gate. Other cells' files call for less than the rest. */

@@ -17,6 +17,17 @@ const settingsOf = (settings) => ({ "mycelium.json": JSON.stringify(settings) })
 const noteOf = (where, name) => readFileSync(`${where.env.HOME}/${name}`, "utf8").trim();
 
 describe("the user's hooks", () => {
+  it("are not blamed for missing the user's own file, which --commit leaves out", async () => {
+    const where = shop();
+    addHooks(where, ".git/hooks", { "pre-commit": "cat src/money.ts" });
+    where.write({
+      "workflows/shop.edn": SHOP.replace(":id :order/total", '$& :uses ["src/money.ts"]'),
+      "src/money.ts": "export const CENTS = 100;",
+    });
+    const { error } = await where.json(["work", "--commit", ...scriptedAgent().flags]);
+    assert.match(error.message, /so commit src\/money.ts first/);
+  });
+
   it("judge each commit for their branch, with their ignored tools, and no scratch commit", async () => {
     const where = shop({ ".gitignore": "node_modules\n.hooks\ndist\n.env\n" });
     where.write({ ".env": "WORD=FIXME\n", "dist/built": "theirs" });

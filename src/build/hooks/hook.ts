@@ -53,11 +53,14 @@ export class HookRefusal extends Refusal {
     what: string,
   ) {
     const skip = `list it under "skipHooks" in ${SETTINGS_FILE}`;
+    const branches = /branch|mycelium\//i.test(words)
+      ? ' ("branchPrefix" sets the names of branches)'
+      : "";
     const advice = timedOut
       ? `Raise "commandSeconds", or ${skip}.`
       : hook.endsWith("-msg")
         ? `Set "commitMessage" in ${SETTINGS_FILE} to a form that it accepts, such as "{type}(cells): {subject}", or list it under "skipHooks".`
-        : `Mend what it names ("branchPrefix" sets the names of branches), or ${skip}.`;
+        : `Mend what it names${branches}, or ${skip}.`;
     const verdict = `Your ${hook} hook ${timedOut ? "ran out of time on" : "refuses"} ${what}`;
     const lines = words === "" ? [`${verdict}.`] : [`${verdict}:`, words.replace(/^/gm, "  ")];
     super("hook", [...lines, advice].join("\n"));

@@ -56,11 +56,11 @@ export async function* standInsFor(
     const generated = [
       [contract, contractFileOf(cell, around)],
       [source, stubOf(cell, around, texts.get(source) ?? read(source))],
-      [test, testFileOf(cell, around)],
+      ...(read(test) === undefined ? [] : [[test, testFileOf(cell, around)] as const]),
     ] as const;
     for (const [file, text] of generated)
       texts.set(file, await formatted(project.root, file, text));
-    texts.set(test, skipped(texts.get(test)));
+    if (texts.has(test)) texts.set(test, skipped(texts.get(test)));
   }
   if (old.length > 0) yield fromTheTop();
 }
