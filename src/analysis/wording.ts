@@ -138,6 +138,8 @@ export function messageOf(fault: Fault): string {
     case "no-timeout-edge":
       return `${cell} has a time-out but no :timeout edge, so the run fails when it runs out.`;
     case "opaque-predicate":
+      if (!isEdn(fault.span) && /^[\p{L}_$][\p{L}\d_$]*$/u.test(fault.form))
+        return `A predicate knows nothing by the name ${fault.form}. For the key of that name, write data.${fault.form}.`;
       return `${fault.form} is outside what a predicate may use: nothing is proven from this one, and a run refuses it. Let the cell work the answer out, and test its key here.`;
     case "unproduced-key":
       return `This predicate reads ${printKey(fault.key ?? "")}, which nothing gives by then.${didYouMean(fault.meant)}`;

@@ -198,7 +198,9 @@ export class Explorer {
     return [
       isLate &&
         tried.length < FEWEST_INPUTS &&
-        `It is slow, so it was tried on only ${count}. Raise "testSeconds" for more.`,
+        (cell.requires.length > 0
+          ? `It is slow, or its fakes are, so it was tried on only ${count}. Each call makes the fakes anew, so open a database once and only refill it there, or raise "testSeconds".`
+          : `It is slow, so it was tried on only ${count}. Raise "testSeconds" for more.`),
       !isLate &&
         isNarrow &&
         `Only ${count} could be found for which "given" holds. More examples would help.`,

@@ -244,8 +244,11 @@ function orGiveUp(result: unknown): unknown {
   });
 }
 
+/** With its cause, in which a client such as drizzle keeps the database's own words. */
 function describeThrown(thrown: unknown): string {
-  return types.isNativeError(thrown) ? (thrown.stack ?? thrown.message) : inspect(thrown);
+  if (!types.isNativeError(thrown)) return inspect(thrown);
+  const { stack, message, cause } = thrown;
+  return (stack ?? message) + (types.isNativeError(cause) ? `\nCaused by ${String(cause)}` : "");
 }
 
 /** Shows which of a cell's results hang on the real clock, through shared code or a fake. */
