@@ -119,7 +119,9 @@ async function withCommittedManifests<T>(
 }
 
 function writable({ root }: Project, files: readonly OutdatedFile[]): OutdatedFile[] {
-  return files.filter(({ file, state }) => state !== "foreign" && !escapeAmong(root, [file]));
+  return files.filter(
+    ({ file, state }) => state !== "foreign" && state !== "replaced" && !escapeAmong(root, [file]),
+  );
 }
 
 function filesOf(outdated: readonly OutdatedFile[]): string[] {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { marksFor, savedVersionOf } from "../gate/old-code.js";
 import { distinctCells, refuseClashes } from "../project/selection.js";
+import { removeLeftoverContracts } from "../scaffold/leftover-contracts.js";
 import { scaffold as scaffoldCells } from "../scaffold/scaffold.js";
 import { hasTypes, leftoverTypesOf, scaffoldTypes } from "../scaffold/workflow-types.js";
 import { fileAction } from "../system/file-action.js";
@@ -47,6 +48,7 @@ export const scaffold = defineCommand({
       rmSync(join(project.root, file));
       files.push({ file, role: "types", action: "removed" });
     }
+    if (target === undefined) files.push(...removeLeftoverContracts(project));
     const work = ["mycelium work", ...(target === undefined ? [] : [idWord(target)]), "--commit"];
     const hasWritten = choices.length > 0 && files.some(({ action }) => action !== "kept");
     const why = "commits these files, and builds the cells";

@@ -1,8 +1,12 @@
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { FileReader } from "../git/committed-files.js";
 import { SOURCE_TYPES_NAME, sourceTypesText } from "../manifest/source-types.js";
-import { importClauseOf, isThere } from "../project/cell-code.js";
+import { exportNameOf, importClauseOf, isThere } from "../project/cell-code.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
+import { importResolver, importsIn } from "../project/source/imports.js";
+import { parseTypeScript } from "../project/source/syntax-tree.js";
 import { importPath, surroundingsOf } from "../project/surroundings.js";
 import { objectOf, stringLiteral } from "../schema/literal.js";
 import { refuseEscapes } from "../system/boundary.js";
@@ -46,20 +50,30 @@ export function writeBundle(project: Project): string {
 }
 
 /** The text of a bundle that imports these cells. */
-export function bundleOf(project: Project, all: readonly ProjectCell[]): string {
+export function bundleOf(
+  project: Project,
+  all: readonly ProjectCell[],
+  read: FileReader = (file) => readText(join(project.root, file)),
+): string {
   const cells = all.filter(({ isStep }) => isStep);
   const file = bundleFileOf(project);
   const around = surroundingsOf(project);
-  const imports = cells.map((cell, at) => {
-    return `import ${importClauseOf(cell, `cell${at}`)} from ${importPath(around, file, cell.files.source)};`;
+  const leadsBack = leadsBackTo(join(project.root, file));
+  const entries = cells.map((cell, at) => {
+    const { source } = cell.files;
+    const from = importPath(around, file, source);
+    if (leadsBack(join(project.root, source), read(source) ?? ""))
+      return { id: cell.id, call: lateImportOf(from, exportNameOf(cell)) };
+    const line = `import ${importClauseOf(cell, `cell${at}`)} from ${from};`;
+    return { id: cell.id, call: lateCallOf(`cell${at}`), line };
   });
   const texts = [...manifestsOf(project)].map(
     ([name, text]) => [name, stringLiteral(text.replaceAll("\r\n", "\n"))] as const,
   );
   const parts = [
     HEADER,
-    imports.join("\n"),
-    `export const cells = ${objectOf(cells.map(({ id }, at) => [id, lateCallOf(`cell${at}`)]))};`,
+    entries.flatMap(({ line }) => line ?? []).join("\n"),
+    `export const cells = ${objectOf(entries.map(({ id, call }) => [id, call]))};`,
     `export const manifests = ${objectOf(texts)};`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
@@ -68,6 +82,42 @@ export function bundleOf(project: Project, all: readonly ProjectCell[]): string 
 /** A cell may import the file that imports the bundle, and is then not there yet as the bundle loads. */
 function lateCallOf(cell: string): string {
   return `(...given: Parameters<typeof ${cell}>) => ${cell}(...given)`;
+}
+
+/** A file that uses the bundle as it loads must not be loaded by the bundle, which is not there yet. */
+function lateImportOf(from: string, name: string): string {
+  const type = `typeof import(${from}).${name}`;
+  return `async (...given: Parameters<${type}>) => (await import(${from})).${name}(...given)`;
+}
+
+/**
+ * Says whether a file's imports lead to one that imports the bundle. It is false where that one awaits
+ * at its top, since it may await a run, and the run would wait for it to load.
+ */
+function leadsBackTo(bundle: string): (path: string, text: string) => boolean {
+  const known = new Map<string, string[]>();
+  const loadedBy = (path: string, text: string): string[] => {
+    const candidatesOf = importResolver(path);
+    return importsIn(text)
+      .filter(({ isTypeOnly }) => !isTypeOnly)
+      .flatMap(
+        ({ specifier }) =>
+          candidatesOf(specifier).find((it) => it === bundle || existsSync(it)) ?? [],
+      );
+  };
+  return (start, text) => {
+    const users: string[] = [];
+    const reached = new Set([start]);
+    for (const path of reached) {
+      if (!known.has(path))
+        known.set(path, loadedBy(path, path === start ? text : (readText(path) ?? "")));
+      for (const next of known.get(path) ?? []) {
+        if (next !== bundle) reached.add(next);
+        else users.push(path === start ? text : (readText(path) ?? ""));
+      }
+    }
+    return users.length > 0 && !users.some((user) => parseTypeScript(user)?.extra?.topLevelAwait);
+  };
 }
 
 /** Under the paths that the library expects, wherever the project keeps them. */

@@ -10,6 +10,7 @@ import { importResolver, importsIn } from "../project/source/imports.js";
 import { surroundingsOf } from "../project/surroundings.js";
 import { readText } from "../system/text-file.js";
 import { bundleFileOf, bundleOf, isBundle } from "./bundle.js";
+import { leftoverContractsOf } from "./leftover-contracts.js";
 import { digestIn, type CodeMark } from "./marks.js";
 import { isCurrent } from "./meaning.js";
 import { contractFileOf } from "./templates.js";
@@ -18,8 +19,8 @@ import { hasTypes, isTypesFile, leftoverTypesOf, typesFileOf, typesOf } from "./
 export interface OutdatedFile {
   readonly file: string;
   readonly role: "contract" | "types" | "bundle";
-  /** A "foreign" file is the user's own, in the place of a generated one. */
-  readonly state: "missing" | "stale" | "leftover" | "foreign";
+  /** A "foreign" file is the user's own, in the place of a generated one. A "replaced" one is a leftover that is still imported. */
+  readonly state: "missing" | "stale" | "leftover" | "replaced" | "foreign";
   /** What it should hold. Absent for a leftover. */
   readonly text?: string;
 }
@@ -38,6 +39,7 @@ export function filesBehindGenerated(project: Project): string[] {
     }),
     ...project.catalog.workflows().map(({ id }) => typesFileOf(project, id)),
     ...leftoverTypesOf(project),
+    ...leftoverContractsOf(project).map(({ file }) => file),
     bundleFileOf(project),
   ];
 }
@@ -75,12 +77,16 @@ export async function outdatedFiles(
   }
   for (const file of leftoverTypesOf(project).filter((it) => read(it) !== undefined))
     outdated.push({ file, role: "types", state: "leftover" });
+  for (const { file, importers } of leftoverContractsOf(project)) {
+    const state = importers.length > 0 ? "replaced" : "leftover";
+    if (read(file) !== undefined) outdated.push({ file, role: "contract", state });
+  }
   const bundle = bundleFileOf(project);
   const isWanted =
     read(bundle) === undefined
       ? repository !== undefined && (await isImported(repository, join(project.root, bundle)))
       : isBundle(read(bundle));
-  if (isWanted) expect("bundle", bundle, bundleOf(project, begun));
+  if (isWanted) expect("bundle", bundle, bundleOf(project, begun, read));
   return outdated;
 }
 

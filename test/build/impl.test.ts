@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
-import { readFileSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { cellsOfProject } from "../../src/project/cells.js";
+import { openProject } from "../../src/project/project.js";
 import { outcomeOf } from "../support/in-process.js";
-import { project, scratchFolder } from "../support/project.js";
+import { project, REPOSITORY, scratchFolder } from "../support/project.js";
 import { scriptedAgent, statesIn } from "../support/shop.js";
+import { phasesIn } from "../support/team.js";
 import { typeErrorsIn } from "../support/type-errors.js";
 
 const SOURCE = "src/orders/prices.ts";
@@ -70,6 +75,54 @@ async function succeeds(where, ...args) {
 
 describe("impl", function () {
   this.timeout(180_000);
+
+  it("keeps a plain function's contract when another workflow dispatches on its result", async () => {
+    const where = shop();
+    await outcomeOf(where, "scaffold");
+    const digest = () => cellsOfProject(openProject(where.root)).get("order/total").digest;
+    const before = digest();
+    where.write({
+      "workflows/sort.yaml": `cells: { start: order/total }
+edges: { start: { large: end, small: end } }
+dispatches: { start: { large: data.total > 9, small: data.total <= 9 } }`,
+    });
+    assert.deepEqual((await outcomeOf(where, "check")).findings, []);
+    assert.equal(digest(), before);
+  });
+
+  it("takes its contract file along when the function is renamed or moved", async () => {
+    const where = shop();
+    await outcomeOf(where, "scaffold");
+    const rename = (text) => text.replace(/(#|const )label/, "$1caption");
+    where.write({
+      "workflows/shop.yaml": rename(SHOP).replace(`${SOURCE}#total`, "src/sums/total.ts#total"),
+      [SOURCE]: rename(where.read(SOURCE)).replace(
+        /export const total[^]*?\n};|^import.*total.contract.*/gm,
+        "",
+      ),
+    });
+    await outcomeOf(where, "scaffold");
+    assert.deepEqual(readdirSync(where.path("src/orders")), [
+      "prices.caption.contract.ts",
+      "prices.ts",
+    ]);
+    assert.match(where.read(SOURCE), /from ".\/prices.caption.contract.js"/);
+    assert.ok(where.has("src/sums/total.total.contract.ts"));
+  });
+
+  it("may name a file that uses the bundle as it loads, whichever is loaded first", async () => {
+    const where = shop({
+      [SOURCE]: `import { cells } from "../workflows.bundle.js";
+export const ids = Object.keys(cells);
+export const total = (price, quantity) => price * quantity;
+export const label = () => ({ label: ids.join() });`,
+      "main.ts": `import { cells } from "./src/workflows.bundle.js";
+console.log((await cells["order/label"]()).label);`,
+    });
+    await outcomeOf(where, "bundle");
+    const printed = execFileSync(process.execPath, ["--import", "tsx", where.path("main.ts")]);
+    assert.equal(printed.toString(), "order/total,order/label\n");
+  });
 
   it("has findings for what cannot be a cell's function", async () => {
     const where = project(
@@ -180,6 +233,47 @@ describe("impl", function () {
     );
     assert.match(where.read(SOURCE), /CURRENCY \+ Date.now[^]*times\(price/);
     assert.doesNotMatch(readFileSync(/is kept in (.*)/.exec(said)[1], "utf8"), /Date.now/);
+  });
+
+  it("has a function built test-first, beside the user's code", async () => {
+    const behaviours = [
+      { title: "works", examples: [{ input: { price: 7, quantity: 6 }, output: { total: 42 } }] },
+    ];
+    const agent = agentThat(`case $MYCELIUM_ROLE in
+      architect) echo '${JSON.stringify({ behaviours })}' > "$MYCELIUM_PLAN_FILE";;
+      tester) cp "$NOTES/answers/$MYCELIUM_TEST_FILE" "$MYCELIUM_TEST_FILE";;
+      coder) fill;;
+    esac`);
+    const where = shop();
+    await succeeds(where, "work", "order/total", "--tdd", "--commit", ...agent.flags);
+    assert.deepEqual(phasesIn(where), ["[PLAN] List 1 behaviour", "[RED] works", "[GREEN] works"]);
+    assert.match(where.git("show", `mycelium/shop:${SOURCE}`), /Date.now[^]*times\(price/);
+  });
+
+  it("is judged under Jest, with a fake for what its file imports", async () => {
+    const where = project({
+      ".gitignore": "node_modules",
+      "package.json": '{ "scripts": { "test": "jest" } }',
+      "jest.config.js": 'module.exports = { preset: "ts-jest" };',
+      "tsconfig.json": '{ "compilerOptions": { "isolatedModules": true, "module": "commonjs" } }',
+      "test/resources.ts": "export const fakes = { rates: () => ({ of: () => 2 }) };",
+      "src/orders/rates.ts":
+        'throw new Error("It is real.");\nexport const rates = { of: () => 3 };',
+      "src/orders/tax.ts":
+        'import { rates } from "./rates";\nexport const tax = (total: number) => total * rates.of();',
+      [SOURCE]: MINE,
+      "workflows/shop.yaml": `cells:
+  start: ${total.replace(/ \}$/, ", examples: [{ input: { price: 7, quantity: 6 }, output: { total: 42 } }] }")}
+  tax: { id: order/tax, impl: "src/orders/tax.ts#tax", args: [total], returns: tax, fakes: [rates],
+    schema: { input: { total: int }, output: { tax: number } }, examples: [{ input: { total: 4 }, output: { tax: 8 } }] }
+pipeline: [start, tax]`,
+    });
+    symlinkSync(join(REPOSITORY, "node_modules"), where.path("node_modules"));
+    await outcomeOf(where, "scaffold");
+    const written = "export const total: TotalHandler = (price, quantity) => price * quantity;";
+    where.write({ [SOURCE]: where.read(SOURCE).replace(/export const total[^]*?\n};/, written) });
+    assert.match(where.read("test/cells/order/total.test.ts"), /@jest\/globals/);
+    assert.match(await succeeds(where, "test"), /2\/2 cells pass/);
   });
 
   it("shows a second worker the file without the first's code", async () => {

@@ -36,7 +36,13 @@ export function outdatedFile({ file, role, state }: OutdatedFile): Fault {
   const [fault, remedy] = {
     missing: ["is missing", "Run"],
     stale: ["is not what the manifests give", "Run"],
-    leftover: ["has the types of a workflow that is gone", "Run"],
+    leftover: [
+      role === "types"
+        ? "has the types of a workflow that is gone"
+        : "is no cell's contract any more",
+      "Run",
+    ],
+    replaced: ["is still imported, though its cell's contract now has another file", "Run"],
     foreign: ["was not written by Mycelium, which needs that name", "Move it aside, run"],
   }[state];
   return {

@@ -45,7 +45,7 @@ function meaningOf({ step, routing, quoted }: Omit<Contract, "digest">): Record<
   return {
     doc: doc.replace(/\s+/g, " "),
     input,
-    outcomes: outcomesOf(routing),
+    outcomes: outcomesOf(call ? withoutMereDispatch(routing) : routing),
     requires: requires.map(({ name }) => name).sort(),
     examples: examples.map(exampleAsJson),
     uses: uses.map(({ name }) => name).sort(),
@@ -75,6 +75,14 @@ function termsOf(helper: Helper): string {
     meaningOfRules(given),
     meaningOfRules(ensures),
   ]);
+}
+
+/** A plain function knows of no outcomes, so a dispatch on its one output asks nothing more of it. */
+function withoutMereDispatch(routing: Routing): Routing {
+  const [first] = routing.outcomes;
+  const schemas = new Set(routing.outcomes.map(({ schema }) => canonical([schema])));
+  if (!first || routing.by !== "dispatch" || schemas.size > 1) return routing;
+  return { ...routing, outcomes: [{ ...first, predicate: undefined }] };
 }
 
 /** Where an outcome leads is the workflow's business, and a lone one needs no name. */
