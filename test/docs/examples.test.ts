@@ -82,7 +82,11 @@ function withItsWorkflows(code) {
 }
 
 describe("a manifest in the docs has no errors:", () => {
-  for (const { place, language, code, file } of blocksIn("clojure", "edn", "yaml")) {
+  // That page's manifest needs its workspace, in which test/repositories checks it.
+  const blocks = blocksIn("clojure", "edn", "yaml").filter(
+    ({ page }) => page !== "docs/workspace.md",
+  );
+  for (const { place, language, code, file } of blocks) {
     it(place, async () => {
       const mends = blocksIn("diff").filter((diff) => file && diff.file === file);
       const text = mends.reduce((text, diff) => patched(text, diff.code), code);

@@ -21,7 +21,7 @@ export function blocksOf(page) {
       place: `${page}:${before.split("\n").length}`,
       language: match[2],
       code: match[3],
-      file: /`([\w/-]+\.\w+)`:\n\n$/.exec(before)?.[1],
+      file: /`([\w./-]+\.\w+)`:\n\n$/.exec(before)?.[1],
     };
   });
 }

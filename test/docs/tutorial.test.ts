@@ -1,46 +1,5 @@
-import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { CLI, cleanEnvironment, scratchFolder, writeFiles } from "../support/project.js";
-import { blocksOf, patched } from "./pages.js";
-
-const PLACEHOLDER = /<([a-z ]+)>/g;
-
-/** Someone at a shell, who reads what each `<name>` is from the output and types it later. */
-function reader() {
-  const bin = scratchFolder("bin");
-  writeFileSync(join(bin, "mycelium"), `#!/bin/sh\nexec node "${CLI}" "$@"\n`, { mode: 0o755 });
-  const env = cleanEnvironment();
-  env.PATH = `${bin}${delimiter}${env.PATH}`;
-  const names = new Map();
-  const self = {
-    folder: scratchFolder(),
-    type(command) {
-      const line = command.replace(PLACEHOLDER, (_, name) => names.get(name));
-      const script = `{ ${line}; } 2>&1 3>&-; status=$?; printf '%s\n' "$PWD" "$OLDPWD" >&3; exit $status`;
-      const { output, status } = spawnSync("bash", ["-c", script], {
-        cwd: self.folder,
-        env,
-        encoding: "utf8",
-        stdio: ["ignore", "pipe", "pipe", "pipe"],
-        timeout: 120_000,
-      });
-      [self.folder, env.OLDPWD] = output[3].split("\n");
-      return { printed: output[1], status };
-    },
-    expect(printed, shown, command) {
-      const pattern = shown
-        .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-        .replace(/^…\n|…/gm, (gap) => (gap === "…" ? ".*" : "(?:.*\n)*"))
-        .replace(PLACEHOLDER, "(.+)");
-      const match = new RegExp(`^${pattern}$`).exec(printed);
-      assert.ok(match, `$ ${command}\n${printed}\nThe page shows:\n${shown}`);
-      [...shown.matchAll(PLACEHOLDER)].forEach(([, name], at) => names.set(name, match[at + 1]));
-    },
-  };
-  return self;
-}
+import { blocksOf } from "./pages.js";
+import { reader } from "./reader.js";
 
 describe("the tutorial", () => {
   const you = reader();
@@ -50,19 +9,6 @@ describe("the tutorial", () => {
   });
 
   it("goes as it is written", () => {
-    for (const { place, language, code, file } of blocksOf("docs/tutorial.md")) {
-      if (language !== "console") {
-        assert.ok(file, `${place} is neither commands nor a named file.`);
-        const old = () => readFileSync(join(you.folder, file), "utf8");
-        writeFiles(you.folder, { [file]: language === "diff" ? patched(old(), code) : code });
-        continue;
-      }
-      for (const step of code.split(/^\$ /m).slice(1)) {
-        const [, command, shown] = /^(.*)\n([^]*)$/.exec(step);
-        const { printed, status } = you.type(command);
-        you.expect(printed, shown, command);
-        assert.equal(status, / error /.test(shown) ? 1 : 0, `$ ${command}\n${printed}`);
-      }
-    }
+    for (const block of blocksOf("docs/tutorial.md")) you.follow(block);
   }).timeout(300_000);
 });
