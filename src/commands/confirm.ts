@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import * as z from "zod";
 import { isOld, marksFor, savedVersionOf } from "../gate/old-code.js";
 import { describeVerdict } from "../gate/verdict.js";
@@ -5,13 +6,17 @@ import { verificationOf } from "../gate/verification.js";
 import { isWorkersSession, verifySaved } from "../gate/verify.js";
 import { failureSchema } from "../journal/events.js";
 import { distinctCells } from "../project/selection.js";
+import { formatted } from "../scaffold/formatter.js";
 import { meaningOfCode } from "../scaffold/marks.js";
+import { outdatedFiles } from "../scaffold/outdated.js";
 import { scaffold } from "../scaffold/scaffold.js";
 import { indent } from "../schema/typescript.js";
+import { refuseEscapes } from "../system/boundary.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
+import { replaceText } from "../system/text-file.js";
 import { defineCommand } from "./command.js";
-import { resolveTargets } from "./shared/targets.js";
+import { resolveFreshTargets } from "./shared/targets.js";
 
 export const confirm = defineCommand({
   name: "confirm",
@@ -34,8 +39,9 @@ export const confirm = defineCommand({
   needsTrust: true,
   duration: "varies",
 
-  async run({ targets }, { cwd, env, signal }) {
-    const { project, choices, errors } = resolveTargets(targets, cwd);
+  async run({ targets }, context) {
+    const { env, signal, report } = context;
+    const { project, choices, errors } = await resolveFreshTargets(targets, context);
     if (errors.length > 0) return { data: { cells: [] }, findings: errors };
     if (isWorkersSession(project, env))
       throw new Refusal("usage", "A worker cannot confirm a cell. Say why it needs no change.");
@@ -54,6 +60,15 @@ export const confirm = defineCommand({
       stale.filter((_, at) => verdicts[at]?.passed),
       new Map(confirmations),
     );
+    // The same change has outdated the workflows' types and the bundle.
+    const outdated =
+      stale.length > 0 ? await outdatedFiles(project, history?.repository, read, marks) : [];
+    for (const { file, role, state, text } of outdated) {
+      if (role === "contract" || state !== "stale" || text === undefined) continue;
+      refuseEscapes(project.root, [file]);
+      replaceText(join(project.root, file), await formatted(project.root, file, text));
+      report(`Updated ${file}.`);
+    }
     const cells = stale.map(({ id, files }, at) => {
       return { id, file: files.contract, failure: verdicts[at]?.failure };
     });
