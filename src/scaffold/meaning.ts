@@ -34,10 +34,8 @@ export function meaningOf(text: string, { withComments = true } = {}): string {
 
 /** Markdown, or code in another language. */
 function meaningOfProse(text: string): string {
-  // A contract's digest stands for the schemas that it quotes, in whichever spelling.
-  const prose = text.startsWith("<!--")
-    ? text.replace(/ keeps to the (Malli schema|type) `.*/g, "")
-    : text;
+  // A contract in Markdown is known by the digest in its heading comments, however it is worded.
+  const prose = /^(<!--.*-->\s*)+/.exec(text)?.[0] ?? text;
   return prose
     .replace(/<!--(.*?)-->/g, (comment, words: string) => (ASIDE.test(words) ? "" : comment))
     .replace(/^\s*[-+] |-{3,}|[\s;,|'"()*_\\]/gm, "");

@@ -1,7 +1,7 @@
 import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
 import { exportNameOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
-import { contractRecordOf, inSpellingOf } from "../project/contract/record.js";
+import { contractSections } from "../project/contract/text.js";
 import { dataTypesOf, handlerTypesOf, parameterNamesOf } from "../project/contract/types.js";
 import { bindingsOf, exportStatement, withExportOf } from "../project/shared-file.js";
 import { provides } from "../project/source/resource-declarations.js";
@@ -19,7 +19,7 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings, mark?: C
   const notes = [GENERATED, `Contract ${cell.digest}`, ...(mark ? [describeMark(mark)] : [])];
   if (cell.language) {
     const header = notes.map((note) => `<!-- ${note} -->`).join("\n");
-    return `${header}\n\n# ${code(cell.id)}\n\n${inSpellingOf(cell, contractRecordOf(cell))}\n`;
+    return `${header}\n\n# ${code(cell.id)}\n\n${contractSections(cell)}\n`;
   }
   const isDeclared = (name: string): boolean => provides(around.resources, name);
   const given = cell.requires.filter((name) => !cell.impl?.fakes.includes(name));

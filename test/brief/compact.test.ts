@@ -130,10 +130,19 @@ describe("what a stale cell's worker is told", () => {
     );
   });
 
+  it("is the lines that differ beside the fields, and no type twice", () => {
+    const change = changeAfter(/(doc: ).*([^]*?)int & Min<0>|int & Min<0>([^]*?doc: ).*/, (all) =>
+      all.replace("int & Min<0>", "int").replace(/doc: .*/, "doc: Anew."),
+    );
+    assert.match(change, /^Cents: int & Min<0> → int\n@@\n[^]*^\+> Anew\./m);
+    assert.doesNotMatch(change, /whole number|type Input/);
+  });
+
   it("is the lines that differ, without Malli, where the journal has only the text", () => {
     const change = changeAfter(/MinLength<3>/g, "MinLength<4>", ({ contractText }) => ({
       contractText,
     }));
+    assert.match(change, /^# The earlier contract was laid out differently/);
     assert.deepEqual(change.match(/^[-+].*/gm), [
       "-- `code` keeps to the type `string & MinLength<3> | int`.",
       "+- `code` keeps to the type `string & MinLength<4> | int`.",

@@ -5,7 +5,7 @@ import { describerFor } from "../../schema/describe.js";
 import { fieldsBetween, type Sides } from "../../schema/difference.js";
 import { readStored, storedOf } from "../../schema/stored.js";
 import type { ProjectCell } from "../cells.js";
-import { contractRecordOf, inSpellingOf } from "./record.js";
+import { contractSections } from "./text.js";
 
 /** A contract as a verdict keeps it. One from an early journal has only its text. */
 export interface StoredContract {
@@ -16,14 +16,16 @@ export interface StoredContract {
 
 const UNKNOWN = "# What changed is not on record: hold the code against the contract below.";
 
-/** The types and their limits, at the head of a record's contract. */
-const TYPES =
-  /^(`{3,})ts\nexport type Input[^]*?\n\1$(\n\nThe data is checked more.*\n(\n- .*)+)?/m;
+const REWORDED =
+  "# The earlier contract was laid out differently, so some of these lines mean the same.";
+
+/** The types and their limits, with which the section on the contract begins. */
+const TYPES = /(?<=^## Contract\n\n)(`{3,})ts\n[^]*?\n\1$(\n(\n- .*)+)?/m;
 
 export function storedContractOf(cell: ProjectCell): Required<StoredContract> {
   const sides = sidesOf(...cell.contracts.map(({ step }) => step.cell));
   const schemas = [...sides].map(([side, schema]) => [side, storedOf(schema)] as const);
-  return { contractText: contractRecordOf(cell), contractSchemas: Object.fromEntries(schemas) };
+  return { contractText: contractSections(cell), contractSchemas: Object.fromEntries(schemas) };
 }
 
 /** The fields that differ, and then the other lines of the contract, as a diff. */
@@ -34,11 +36,13 @@ export function contractChangeOf(cell: ProjectCell, earlier: StoredContract = {}
     ? changedFields(earlier.contractSchemas, now.contractSchemas, cell)
     : [];
   const [before = "", after = ""] = [earlier.contractText, now.contractText].map(
-    (text) => `${inSpellingOf(cell, fields.length > 0 ? text.replace(TYPES, "") : text)}\n`,
+    (text) => `${fields.length > 0 ? text.replace(TYPES, "") : text}\n`,
   );
   const { hunks } = structuredPatch("", "", before, after, "", "", { context: 2 });
   const parts = [fields, ...hunks.map(({ lines }) => lines)].map((lines) => lines.join("\n"));
-  return parts.filter(Boolean).join("\n@@\n") || UNKNOWN;
+  const change = parts.filter(Boolean).join("\n@@\n");
+  if (change === "") return UNKNOWN;
+  return earlier.contractSchemas ? change : `${REWORDED}\n${change}`;
 }
 
 function changedFields(

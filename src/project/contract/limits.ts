@@ -17,13 +17,13 @@ interface Limit {
 interface Walk {
   /** The names that were followed to this place. */
   readonly entered: ReadonlySet<Schema>;
-  /** The names that are not followed, since they have lines of their own. A record has none. */
-  readonly declared?: ReadonlyMap<RefSchema, string>;
+  /** The names that are not followed, since they have lines of their own. */
+  readonly declared: ReadonlyMap<RefSchema, string>;
   /** For what only the schema itself can say. */
   readonly quote: (schema: Schema) => string;
 }
 
-/** For a brief. A named schema's limits stand at its name, and paths that share a limit share a line. */
+/** A named schema's limits stand at its name, and paths that share a limit share a line. */
 export function limitsOf(cell: ProjectCell): string[] {
   const declared = typeNamesOf(cell);
   const quote = isEdn(cell.contracts[0].step.cell.span) ? quotedAsMalli : quotedAsType;
@@ -52,13 +52,6 @@ export function limitsOf(cell: ProjectCell): string[] {
   return [...paths].map(([text, all]) => {
     return `${all.size > 1 ? "Each of " : ""}${[...all].join(", ")} ${text}.`;
   });
-}
-
-/** For a contract's record: a line for each path, behind any name. */
-export function limitsByPath(cell: ProjectCell): string[] {
-  const walk = { entered: new Set<Schema>(), quote: quotedAsMalli };
-  const limits = sidesOf(cell).flatMap(({ schema }) => limitsIn(schema, "", walk));
-  return [...new Set(limits.map(({ path, text }) => `${code(path)} ${text}.`))];
 }
 
 function sidesOf({ contracts }: ProjectCell): { name: string; schema: MapSchema }[] {
@@ -90,7 +83,7 @@ function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
       ];
     case "ref": {
       const target = schema.resolve();
-      if (declared?.has(schema) || entered.has(target)) return [];
+      if (declared.has(schema) || entered.has(target)) return [];
       return limitsIn(target, path, { ...walk, entered: new Set([...entered, target]) });
     }
     case "vector":
@@ -104,7 +97,7 @@ function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
     case "map-of":
       return [
         ...is(sizeOf(schema, "entries")),
-        ...is(declared && keysInWords(schema.key, quote)),
+        ...is(keysInWords(schema.key, quote)),
         ...below(schema.value, "[key]"),
       ];
     case "tuple":
@@ -120,7 +113,7 @@ function limitsIn(schema: Schema, path: string, walk: Walk): Limit[] {
     }
     case "not":
       // No type declares a name that stands only here.
-      return is(quote(declared ? writtenOut(schema) : schema));
+      return is(quote(writtenOut(schema)));
     case "opaque":
       return is(quote(schema));
     default:
@@ -180,7 +173,7 @@ function quotedAsMalli(schema: Schema): string {
   return `keeps to the Malli schema ${code(printSchema(schema))}`;
 }
 
-export function quotedAsType(schema: Schema): string {
+function quotedAsType(schema: Schema): string {
   if (schema.kind === "opaque" && jsonSchemaIn(schema.text) !== undefined)
     return quotedAsMalli(schema);
   return `keeps to the type ${code(describeType(schema))}`;

@@ -3,7 +3,6 @@ import { reads, TRANSITION as OUTCOME, type Predicate } from "../../manifest/pre
 import { appliesTo } from "../../manifest/rules.js";
 import type { Ambient } from "../../manifest/workflow.js";
 import { compacted } from "../../schema/compact.js";
-import { withDates } from "../../schema/dates.js";
 import { originsIn, referenceOf } from "../../schema/from.js";
 import { literalOf } from "../../schema/literal.js";
 import { isEdn } from "../../syntax/spelling.js";
@@ -13,7 +12,6 @@ import type { Contract } from "./contract.js";
 import { examplesText } from "./examples.js";
 import { helpersSection } from "./helpers.js";
 import { limitsOf } from "./limits.js";
-import { resultWithDates, sampleInputs, sampleResults } from "./samples.js";
 import { dataTypesOf, handlerTypeOf } from "./types.js";
 
 /** What the manifest asks of a cell, as its worker reads it. Each thing is said once. */
@@ -52,12 +50,12 @@ function onceEach(
   });
 }
 
-export function purposeSection({ contracts }: ProjectCell): string {
+function purposeSection({ contracts }: ProjectCell): string {
   const docs = new Set(contracts.map(({ step }) => step.cell.doc).filter(Boolean));
   return section("Purpose", ...[...docs].map(quoted));
 }
 
-export function backgroundSection({ contracts }: ProjectCell): string {
+function backgroundSection({ contracts }: ProjectCell): string {
   const quotes = new Map(
     contracts.flatMap((contract) => contract.quotes).map(({ name, text }) => [name, text]),
   );
@@ -67,14 +65,14 @@ export function backgroundSection({ contracts }: ProjectCell): string {
   );
 }
 
-export function plainFunctionOf(cell: ProjectCell): string | undefined {
+function plainFunctionOf(cell: ProjectCell): string | undefined {
   const { call } = cell.impl ?? {};
   if (!call) return undefined;
   const result = call.returns === undefined ? "the output" : `the output's ${code(call.returns)}`;
   return `It is a plain function, of this type. Its result is ${result}.\n\n${fenced(handlerTypeOf(cell), "ts")}`;
 }
 
-export function circumstancesOf(cell: ProjectCell): (string | false)[] {
+function circumstancesOf(cell: ProjectCell): (string | false)[] {
   return [
     ...originalsOf(cell),
     cell.handlesErrors &&
@@ -97,24 +95,6 @@ function originalsOf({ contracts }: ProjectCell): string[] {
   const introduction =
     "The contract file imports these of the project's own types, which are written out above:";
   return [introduction, bullets([...new Set(lines)])];
-}
-
-export function sampleSection({ contracts: [contract] }: ProjectCell): string {
-  const inputs = sampleInputs(contract, 1).map(
-    (input) => `// Input\n${literalOf(withDates(contract.step.cell.input, input))}`,
-  );
-  const results = contract.routing.outcomes.flatMap((outcome) => {
-    const title = outcome.label === undefined ? "" : ` for ${JSON.stringify(outcome.label)}`;
-    const samples = sampleResults(contract, outcome).slice(0, 1);
-    return samples.map(
-      (result) => `// A result${title}\n${literalOf(resultWithDates(contract, result))}`,
-    );
-  });
-  return section(
-    "Sample data",
-    "Made from the schemas. It shows the shapes; these results do not follow from this input.",
-    fenced(paragraphs(...inputs, ...results), "js"),
-  );
 }
 
 function paramsOf({ step: { params } }: Contract): string {
@@ -148,7 +128,7 @@ function outcomesOf({ routing: { by, outcomes }, step }: Contract, isAlone: bool
   );
 }
 
-export function describeOutcome(isDispatched: boolean, outcome: Outcome): string {
+function describeOutcome(isDispatched: boolean, outcome: Outcome): string {
   if (outcome.label === undefined) return `It ${returnsOf(outcome)}.`;
   return `${code(outcome.label)}${isDispatched ? conditionOf(outcome) : ""}: ${returnsOf(outcome)}.`;
 }
@@ -179,14 +159,14 @@ function rulesOf({ step: { cell }, routing }: Contract): string {
   );
 }
 
-export function describeRule(rule: Predicate, { outcomes }: Routing): string {
+function describeRule(rule: Predicate, { outcomes }: Routing): string {
   const labels = outcomes.filter((it) => appliesTo(rule, it)).map(({ label }) => code(label ?? ""));
   const scope =
     labels.length < outcomes.length ? ` (on ${labels.join(", ") || "no outcome here"})` : "";
   return code(rule.text) + scope;
 }
 
-export function allowanceOf(ambient: readonly Ambient[]): string | false {
+function allowanceOf(ambient: readonly Ambient[]): string | false {
   const names = ambient.map((name) => AMBIENT_NAMES[name]);
   return names.length > 0 && `Without a resource, the cell may use ${names.join(", ")}.`;
 }
