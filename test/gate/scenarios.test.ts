@@ -50,6 +50,37 @@ const ODD_CELLS = {
   "src/cells/odd/sum.ts": cellOf("({ size: data.doubled.reduce((a, b) => a + b) })"),
 };
 
+// The items have a key `fee` of their own, and take different ways. One of those has a helper.
+const NESTED = {
+  "contracts/half.yaml": `- { id: nest/half, impl: src/half.ts#half, args: [n], returns: half, schema: { input: { n: int }, output: { half: number } } }`,
+  "workflows/item.yaml": `id: item
+schema: { input: { n: int }, output: { fee: number } }
+cells:
+  start: { id: item/sort, schema: { input: { n: int }, output: { large: boolean } } }
+  high: { id: item/high, uses: [nest/half], schema: { input: { n: int }, output: { fee: number } } }
+  low: { id: item/low, schema: { output: { fee: number } } }
+edges: { start: { high: high, default: low }, high: end, low: end }
+dispatches: { start: { high: data.large } }
+`,
+  "workflows/nest.yaml": `id: nest
+cells:
+  start: { id: nest/fee, schema: { output: { fee: int } } }
+  list: { id: nest/list, schema: { output: { ns: "int[]" } } }
+  all: { id: item, each: { of: ns, as: n, into: fees, pick: fee } }
+pipeline: [start, list, all]
+scenarios:
+  - { name: outer, output: { fee: 2 } }
+  - { name: inner, output: { fees: [5, 0] } }
+  - { name: helped, output: { fees: [4, 0] } }
+`,
+  "src/half.ts": "export const half = (n) => n / 2;",
+  "src/cells/nest/fee.ts": cellOf("({ fee: 1 })"),
+  "src/cells/nest/list.ts": cellOf("({ ns: [8, 1] })"),
+  "src/cells/item/sort.ts": cellOf("({ large: data.n > 5 })"),
+  "src/cells/item/high.ts": `import { half } from "../../half.js";\n${cellOf("({ fee: half(data.n) })")}`,
+  "src/cells/item/low.ts": cellOf("({ fee: 0 })"),
+};
+
 describe("scenarios", () => {
   let opened;
   let reports;
@@ -60,7 +91,7 @@ describe("scenarios", () => {
     const late =
       "{ id: late, cells: { start: { id: late/one, schema: {} } }, edges: { start: end }, scenarios: [{ name: unwritten, status: failed, at: start }] }";
     const { root, env } = project(
-      { ...files, "workflows/odd.yaml": ODD, "workflows/late.yaml": late },
+      { ...files, ...NESTED, "workflows/odd.yaml": ODD, "workflows/late.yaml": late },
       { git: false },
     );
     opened = openProject(root);
@@ -74,6 +105,18 @@ describe("scenarios", () => {
       notPassing: new Set(),
     });
     reports = Object.fromEntries(all.map((report) => [report.name, report]));
+  });
+
+  it("keeps an item's keys apart from the workflow's, and names every item's writers, their helpers and then the forks", () => {
+    assert.equal(reports.helped.state, "passing");
+    assert.equal(idsOf("outer")[0], "nest/fee");
+    assert.deepEqual(idsOf("inner"), [
+      "item/low",
+      "item/high",
+      "nest/half",
+      "nest/list",
+      "item/sort",
+    ]);
   });
 
   it("pass where a failure is foreseen", () => {

@@ -1,8 +1,10 @@
 // Follows a wrong result back through the runs of a scenario, to the cells that made it.
 import { keysTestedBy } from "../../analysis/flow/tested-keys.js";
-import type { Plan, StepPlan } from "../../runtime/steps/plan.js";
-import { stepsWithin } from "../../runtime/steps/planner.js";
+import { routingOf } from "../../manifest/outcomes.js";
+import { stepAt } from "../../runtime/steps/items.js";
+import type { CellPlan, Plan, StepPlan } from "../../runtime/steps/plan.js";
 import type { TraceEntry } from "../../runtime/types.js";
+import type { MapSchema } from "../../schema/schema.js";
 
 export interface TakenRun {
   readonly plan: Plan;
@@ -18,7 +20,7 @@ export interface TakenRun {
 
 /**
  * Cell ids, each with its workflow. First come the writers of the keys, from the last back, then
- * those that may have had a part through a fake. Without keys, the trail starts at each fork.
+ * those that may have had a part through a fork or a fake. Without keys, the trail starts at each fork.
  */
 export function cellsBehind(
   runs: readonly TakenRun[],
@@ -27,58 +29,76 @@ export function cellsBehind(
   return new Map([...trail(runs, keys, false), ...trail(runs, keys, true)]);
 }
 
-function trail(
-  runs: readonly TakenRun[],
-  keys: readonly string[],
-  followsFakes: boolean,
-): Map<string, string> {
+type Keys = readonly string[];
+
+function trail(runs: readonly TakenRun[], keys: Keys, isWide: boolean): Map<string, string> {
   const found = new Map<string, string>();
-  const wantedIn = runs.map((_, at) => new Set(at === runs.length - 1 ? keys : []));
+  const wantedIn = runs.map((_, at) => (at === runs.length - 1 ? [...keys] : []));
   const resources = new Set<string>();
   for (const [at, { plan, trace, borrowed }] of [...runs.entries()].reverse()) {
-    const wanted = wantedIn[at] ?? new Set();
-    const byRoute = at === runs.length - 1 && keys.length === 0;
-    const plans = stepsWithin(plan);
-    for (const entry of flattened(trace).reverse()) {
-      const step = stepOf(entry, plans);
-      const wrote = Object.keys(entry.changes).filter((key) => wanted.has(key));
-      if (entry.steps) {
-        // What no step inside wrote by that name, such as the results of an each, they all made.
-        const inner = flattened(entry.steps).flatMap(({ changes }) => Object.keys(changes));
-        if (wrote.some((key) => !inner.includes(key))) for (const key of inner) wanted.add(key);
-        const list = step?.each?.of.name;
-        if (wrote.length > 0 && list !== undefined) wanted.add(list);
-      } else if (step?.kind === "cell") {
-        const { id, input, requires, prompt } = step.cell;
-        const forks = byRoute && (entry.label !== undefined || entry.status !== "completed");
-        const shares = followsFakes && requires.some(({ name }) => resources.has(name));
-        if (wrote.length === 0 && !forks && !shares) continue;
-        if (!prompt && !found.has(id)) found.set(id, plan.workflow.id);
-        // Another item may have written the same key.
-        if (!step.each) for (const key of wrote) wanted.delete(key);
-        const read = [input, step.transforms?.input?.input].flatMap((it) => it?.entries ?? []);
-        for (const { key } of read) wanted.add(key);
-        const tested = forks
-          ? step.dispatches.flatMap(({ predicate }) => keysTestedBy(predicate))
-          : [];
-        for (const { key } of tested) if (!Object.hasOwn(entry.changes, key)) wanted.add(key);
-        for (const { name } of requires) resources.add(name);
-      }
-    }
-    for (const { into, run, key } of borrowed) if (wanted.has(into)) wantedIn[run]?.add(key);
+    const isLast = at === runs.length - 1;
+
+    /** Notes the cells of this step that made these keys. Gives the keys that count before it. */
+    const before = (after: Keys, entry: TraceEntry): Keys => {
+      const planned = stepAt(plan, entry.path);
+      if (!planned) return after;
+      const { step } = planned;
+      // Which of its endings a run takes changes no value.
+      const leadsOn =
+        entry.path.length > 1 || step.edges.some(({ target }) => plan.steps.has(target.name));
+      const forks = isLast && (keys.length === 0 || (isWide && leadsOn)) && isFork(entry, planned);
+      const tested = forks ? step.dispatches.flatMap((it) => keysTestedBy(it.predicate)) : [];
+      const wanted = [...after, ...tested.map(({ key }) => key)];
+      const wrote = wanted.filter((key) => Object.hasOwn(entry.changes, key));
+      const read =
+        planned.kind === "cell"
+          ? readByCell(planned, wrote.length > 0 || forks)
+          : readWithin(planned, entry.steps ?? [], wrote);
+      const transformed = read.length > 0 ? keysOf(step.transforms?.input?.input) : [];
+      return [
+        ...new Set([...wanted.filter((key) => !wrote.includes(key)), ...read, ...transformed]),
+      ];
+    };
+
+    const readByCell = ({ step: { cell } }: CellPlan, hasPart: boolean): Keys => {
+      const shares = isWide && cell.requires.some(({ name }) => resources.has(name));
+      if (!hasPart && !shares) return [];
+      if (!cell.prompt && !found.has(cell.id)) found.set(cell.id, plan.workflow.id);
+      for (const { name } of cell.requires) resources.add(name);
+      return keysOf(cell.input);
+    };
+
+    /** A key inside a step is another than that of its name outside, unless the step gives it. */
+    const readWithin = (outer: StepPlan, parts: readonly TraceEntry[], wrote: Keys): Keys => {
+      const inner = parts.flatMap(({ changes }) => Object.keys(changes));
+      // What no part wrote by that name, such as the results of an each, they all made.
+      const isByAll = wrote.some((key) => outer.kind === "each" || !inner.includes(key));
+      const wanted = isByAll ? [...new Set(inner)] : wrote;
+      if (outer.kind === "workflow") return parts.reduceRight(before, wanted);
+      const read = parts.toReversed().flatMap((part) =>
+        before(
+          wanted.filter((key) => Object.hasOwn(part.changes, key)),
+          part,
+        ),
+      );
+      if (outer.kind !== "each" || read.length + wrote.length === 0) return read;
+      return [...read.filter((key) => key !== outer.each.as.name), outer.each.of.name];
+    };
+
+    const given = trace.reduceRight<Keys>(before, wantedIn[at] ?? []);
+    for (const { into, run, key } of borrowed) if (given.includes(into)) wantedIn[run]?.push(key);
   }
   return found;
 }
 
-function stepOf(
-  { cell, id }: TraceEntry,
-  plans: readonly StepPlan[],
-): StepPlan["step"] | undefined {
-  const same = plans.filter(({ place }) => place.id === id);
-  return (same.find(({ place }) => place.cell === cell) ?? same[0])?.step;
+/** Whether the run could have gone another way from here. */
+function isFork({ label, status }: TraceEntry, planned: StepPlan): boolean {
+  if (status !== "completed") return true;
+  return (
+    label !== undefined && (planned.kind !== "cell" || routingOf(planned.step).outcomes.length > 1)
+  );
 }
 
-/** In the order in which they ended. */
-function flattened(trace: readonly TraceEntry[]): TraceEntry[] {
-  return trace.flatMap((entry) => [...flattened(entry.steps ?? []), entry]);
+function keysOf(schema: MapSchema | undefined): Keys {
+  return (schema?.entries ?? []).map(({ key }) => key);
 }
