@@ -1,6 +1,7 @@
 /** Where the keys of the data are made and read. */
 import { outputOf } from "../analysis/flow/flow.js";
 import type { Catalog } from "../manifest/catalog.js";
+import { placeInPath } from "../manifest/copies.js";
 import {
   hasEach,
   inputOfStep,
@@ -9,7 +10,9 @@ import {
   outputOfEach,
   type EachStep,
 } from "../manifest/each.js";
+import { withoutSpread } from "../manifest/plain-call.js";
 import { everyPartOf, keysOfRule, type Predicate } from "../manifest/predicate.js";
+import { gapsIn, sourceOfResult } from "../manifest/scenario-data.js";
 import type { Cell, Mention, Step, Workflow } from "../manifest/workflow.js";
 import { entryOf } from "../schema/parts.js";
 import { mapsAt } from "../schema/rest.js";
@@ -23,7 +26,7 @@ import { identityOf } from "./places.js";
 export interface KeyUse {
   readonly key: string;
   readonly span: Span;
-  readonly role: "makes" | "reads" | "tests" | "example" | "variable" | "rule";
+  readonly role: "makes" | "reads" | "tests" | "example" | "path" | "rule";
   readonly entry?: Entry;
   /** Absent for a cell in contracts/, seen on its own. */
   readonly workflow?: Workflow;
@@ -165,7 +168,10 @@ function usesOfStep(step: Step): KeyUse[] {
 }
 
 function usesOfCell(cell: Cell): KeyUse[] {
-  const { input, output, resume, examples, prompt } = cell;
+  const { input, output, resume, examples, prompt, args = [], returns } = cell;
+  const passed = args
+    .flatMap((arg) => ("members" in arg ? arg.members : arg))
+    .map(({ name, span }) => ({ name: withoutSpread(name), span }));
   const outputs = output.kind === "single" ? [output.schema] : [...output.schemas.values()];
   const shown = examples.flatMap(({ span, expanded }) => {
     const parts = ["input", "output"] as const;
@@ -175,10 +181,16 @@ function usesOfCell(cell: Cell): KeyUse[] {
     ...declared("reads", input),
     ...[...outputs, resume].flatMap((schema) => declared("makes", schema)),
     ...shown,
+    ...mentioned(
+      "path",
+      passed.filter(({ name }) => entryOf(input, name)),
+    ),
+    ...mentioned("example", returns ? [returns] : []),
+
     ...[...cell.given, ...cell.ensures]
       .flatMap(keysOfRule)
       .map(({ key, span }): KeyUse => ({ key, span, role: "rule" })),
-    ...(prompt?.variables ?? []).flatMap((path) => mentioned("variable", path.slice(0, 1))),
+    ...(prompt?.variables ?? []).flatMap((path) => mentioned("path", path.slice(0, 1))),
   ].map((use) => ({ ...use, cell }));
 }
 
@@ -189,15 +201,25 @@ function keysShownIn(data: Form | undefined): KeyUse[] {
 
 /** Each has the workflow that is run, which need not be the one that the scenario stands in. */
 function usesInScenarios(catalog: Catalog): KeyUse[] {
-  return catalog
-    .workflows()
-    .flatMap(({ scenarios = [] }) => scenarios.flatMap(({ runs }) => runs))
-    .flatMap(({ input, output, workflow: { name } }) => {
-      const workflow = catalog.workflowNamed(name);
-      return workflow
-        ? [input, output].flatMap(keysShownIn).map((use) => ({ ...use, workflow }))
-        : [];
+  const scenarios = catalog.workflows().flatMap(({ scenarios = [] }) => scenarios);
+  return scenarios.flatMap(({ runs }) => {
+    const workflows = runs.map(({ workflow }) => catalog.workflowNamed(workflow.name));
+    const has = (run: number, key: string): boolean => {
+      const workflow = workflows[run];
+      return workflow !== undefined && hasKey(workflow, key);
+    };
+    return runs.flatMap(({ input, output }, at) => {
+      const shown = [input, output].flatMap(keysShownIn);
+      const gaps = [input, output].flatMap((data) => (data ? gapsIn(data) : []));
+      const borrowed = gaps.map(({ path, span }): KeyUse => {
+        const { run, keys } = sourceOfResult(path, runs.slice(0, at), has);
+        const place = placeInPath(span, path.length - keys.length);
+        return { key: keys[0] ?? "", span: place, role: "path", workflow: workflows[run] };
+      });
+      const all = [...shown.map((use) => ({ ...use, workflow: workflows[at] })), ...borrowed];
+      return all.filter(({ workflow }) => workflow);
     });
+  });
 }
 
 function mentioned(role: KeyUse["role"], mentions: readonly Mention[]): KeyUse[] {

@@ -1,13 +1,23 @@
 import type { Range, WorkspaceEdit } from "vscode-languageserver";
+import { Catalog } from "../manifest/catalog.js";
 import { START } from "../manifest/workflow.js";
 import type { Project } from "../project/project.js";
-import { textOf } from "../syntax/form.js";
-import { type Cursor, type Subject, subjectAt } from "./cursor.js";
-import { CannotEdit, type Edit, replace, replaceName } from "./edits/forms.js";
+import { entriesOf, textOf, wordIn } from "../syntax/form.js";
+import type { Span } from "../syntax/source.js";
+import { tiedByCopies } from "./copied-keys.js";
+import { subjectAt, type Cursor, type Subject } from "./cursor.js";
+import {
+  CannotEdit,
+  formsAround,
+  replace,
+  replaceName,
+  setValue,
+  type Edit,
+} from "./edits/forms.js";
 import { replaceKey } from "./edits/keys.js";
 import { checkName, checkStepName, workflowsUsing } from "./edits/steps.js";
 import { slotsOfId } from "./ids.js";
-import { type KeyUse, usesIn, usesLike } from "./keys.js";
+import { usesIn, usesLike, type KeyUse } from "./keys.js";
 import { withFilesMoved } from "./move-cell.js";
 import { renameSchema, selectionsOfKey } from "./named-schemas.js";
 import { distinct, rangeOf, workspaceEditOf } from "./places.js";
@@ -41,7 +51,7 @@ export function renameAt(cursor: Cursor, given: string, movesFiles = false): Wor
 
   const done = (edits: Edit[]): WorkspaceEdit => workspaceEditOf(project.root, distinct(edits));
   if (subject.kind === "key") return done(renameKey(project, subject.use, name));
-    if (subject.kind === "schema") return done(renameSchema(project, subject.named, name));
+  if (subject.kind === "schema") return done(renameSchema(project, subject.named, name));
   if (subject.kind === "step") return done(renameStep(project, subject.slot, name));
   const edit = done(renameId(cursor, old, name));
   return movesFiles ? withFilesMoved(cursor, edit, old, name) : edit;
@@ -106,11 +116,26 @@ function renameKey(project: Project, use: KeyUse, name: string): Edit[] {
       throw new CannotEdit(`"${unread.name}" in ${workflow.id} cannot be read. Correct it first.`);
     }
   }
-    const selected = selectionsOfKey(project, use.key, uses.map(({ span }) => span));
-  const edits = uses.flatMap(({ span, key, role }) => {
-    if (role !== "variable") return replaceKey(catalog, span, key, name);
-    if (!name.includes(".")) return replace(span, name);
-    throw new CannotEdit(`A prompt has {{${key}}}, where a dot would begin a path.`);
-  });
-  return [...edits, ...selected.map((span) => replace(span, name))];
+  const places = uses.map(({ span }) => span);
+  const inPath = (span: Span): Edit => {
+    if (!name.includes(".")) return replace(wordIn(span, use.key), name);
+    const where = span.source.file;
+    throw new CannotEdit(`${where} has ${use.key} in a path, where a dot would begin a new part.`);
+  };
+  return [
+    ...uses.flatMap(({ span, key, role }) =>
+      role === "path"
+        ? (spelledOut(catalog, span, name) ?? inPath(span))
+        : replaceKey(catalog, span, key, name),
+    ),
+    ...tiedByCopies(project, places).map(inPath),
+    ...selectionsOfKey(project, use.key, places).map((span) => replace(span, name)),
+  ];
+}
+
+/** The argument `{ slug }` keeps its property, and gains the key's new name as its value. */
+function spelledOut(catalog: Catalog, span: Span, name: string): Edit | undefined {
+  const [form, map] = formsAround(catalog, span);
+  const pair = entriesOf(map).find(({ key }) => key === form);
+  return pair && map?.kind === "map" ? setValue(map, pair, name) : undefined;
 }

@@ -8,6 +8,7 @@ import {
   fieldOf,
   itemsOf,
   nameOf,
+  wordIn,
   type Form,
   type MapForm,
   type Pair,
@@ -41,6 +42,16 @@ export function pathIn(form: Form | undefined): string[] | undefined {
   return parts?.length && parts.every((part) => part !== undefined) ? parts : undefined;
 }
 
+/** Where one part of a path is written. */
+export function placeInPath(path: Form, at: number): Span {
+  const items = itemsOf(path);
+  if (items) return items[at] ?? path;
+  const parts = pathIn(path) ?? [];
+  const { source, start: first } = wordIn(path, parts.join("."));
+  const start = parts.slice(0, at).reduce((sum, part) => sum + part.length + 1, first);
+  return { source, start, end: start + (parts[at]?.length ?? 0) };
+}
+
 export function keyIn(form: Form): string | undefined {
   return form.kind === "int" ? String(form.value) : nameOf(form);
 }
@@ -69,6 +80,8 @@ export class Copier {
     private readonly report: Report,
     /** Only in a scenario is `$result` a mark. */
     private readonly readsResults = false,
+    /** Is told of each place that names a key of what is copied, with that key. */
+    private readonly onKey?: (mention: Span, key: Form) => void,
   ) {}
 
   /** The form itself where it has no mark. Undefined where a mark has a finding. */
@@ -131,9 +144,11 @@ export class Copier {
     let form = nearby.has(name) ? nearby.get(name) : this.sampleNamed(name, reference, nearby);
     if (!form) throw new Unreadable();
     let reached = name;
-    for (const key of keys) {
+    for (const [at, key] of keys.entries()) {
       const part = partOf(form, key);
       if (!part) this.refuseKey(reference, `${inQuotes(reached)} has`, form, key);
+      this.tell(placeInPath(reference, at + 1), form, key);
+
       form = part;
       reached += `.${key}`;
     }
@@ -200,6 +215,8 @@ export class Copier {
       }
       for (const { key, value } of pairs) {
         const old = entries.get(idOf(key));
+        if (old) this.onKey?.(key, old.key);
+
         entries.set(idOf(key), { key, value: this.overlaid(old?.value, value, nearby) });
       }
       return { kind: "map", entries: [...entries.values()], source, start, end };
@@ -221,9 +238,15 @@ export class Copier {
     const has = new Set(itemsOf(base)?.map((_, at) => String(at)) ?? keysOf(base));
     const keys = (itemsOf(without) ?? (without ? [without] : [])).map((form) => {
       const key = keyIn(form) ?? excerptOf(form);
+      this.tell(form, base, key);
       return has.has(key) ? key : this.refuseKey(form, "This has", base, key);
     });
     return new Set(keys);
+  }
+
+  private tell(mention: Span, holder: Form, key: string): void {
+    const pair = this.onKey && entriesOf(holder).find((it) => keyIn(it.key) === key);
+    if (pair) this.onKey(mention, pair.key);
   }
 
   /** A few samples that each copy the last one twice would otherwise fill the memory. */

@@ -40,3 +40,12 @@ for (const spelling of ["yaml", "edn", "json"]) {
     assert.ok(outlineOf(editor.open.analyze().workflows[0]).ownCells.includes("money/cents"));
   });
 }
+
+it("renames a key under args and returns, and keeps the property that a function is given", () => {
+  const money = FILES["contracts/money.yaml"].replace("[amount]", "[amount, { amount }]");
+  const editor = editorWith({ ...FILES, "contracts/money.yaml": money });
+  editor.apply(renameAt(editor.at("money", "input amo|unt"), "sum"));
+  editor.apply(renameAt(editor.at("money", "output cen|ts"), "whole"));
+  assert.deepEqual(editor.findings(), []);
+  assert.match(editor.text("money"), /args: \[sum, \{ amount: sum \}\]\n +returns: whole/);
+});

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { completionsAt } from "../../src/lsp/completion.js";
 import { definitionAt } from "../../src/lsp/definition.js";
 import { hoverAt } from "../../src/lsp/hover.js";
+import { renameAt } from "../../src/lsp/rename.js";
 import { MANIFESTS } from "../support/bakery.js";
 import { spelt } from "../support/manifests.js";
 import { editorWith } from "./editor.js";
@@ -30,6 +31,40 @@ for (const spelling of ["yaml", "json", "edn"]) {
       for (const [word, label] of Object.entries(offered)) {
         const labels = completionsAt(inLast(word))?.map((it) => it.label.replace(/^:/, ""));
         assert.ok(labels?.includes(label), `No ${label} among [${labels}]`);
+      }
+    });
+
+    it("renames a key in the paths of results and copies, and in what a copy changes", () => {
+      const examples = `    examples:
+      - { name: one, input: { $copy: basket, loaves: 1 }, output: { total: 300 } }
+      - { input: { loaves: { $copy: one.input.loaves } }, output: { total: { $copy: [previous, output, total] } } }
+  keep:`;
+      const samples =
+        "samples:\n  basket: { loaves: 2 }\n  none: { $copy: basket, $without: [loaves] }\n";
+      const order = MANIFESTS["workflows/order.yaml"].replace("  keep:", examples);
+      const refund = MANIFESTS["workflows/refund.yaml"]
+        .replace("$result: order-id", '$result: "order, then refund.order-id"')
+        .replace("{ amount: 600 }", "{ amount: { $result: due } }");
+      const files = spelt(
+        {
+          "workflows/order.yaml": order,
+          "workflows/refund.yaml": refund,
+          "contracts/samples.yaml": samples,
+        },
+        spelling,
+      );
+      for (const key of ["loaves", "total", "due", "order-id"]) {
+        const editor = editorWith(files);
+        const text = editor.text("order");
+        const at = text.search(new RegExp(`(?<![\\w/ ] |/)${key}"?[: ]`)) + 1;
+        editor.apply(
+          renameAt(
+            editor.change("order", text, `${text.slice(0, at)}|${text.slice(at)}`),
+            "new-name",
+          ),
+        );
+        assert.deepEqual(editor.findings(), [], key);
+        assert.match(editor.text("order"), /new-name/);
       }
     });
 
