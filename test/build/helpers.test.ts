@@ -200,10 +200,16 @@ describe("helpers", function () {
       ],
       ["money/double", { "src/money.ts": money.replace("* 2", "* label.length") }, UNNAMED],
       ["money/double", { "src/money.ts": money.replace("= (", "= async (") }, /It is async/],
+      [
+        "money/double",
+        { "src/money.ts": money.replace("amount * 2", "Promise.resolve(amount * 2)") },
+        /It returns a promise/,
+      ],
     ]) {
       where.write({ ...answers, "src/money.ts": money, ...files });
       const { data } = await outcomeOf(where, "test", { target });
-      assert.match(data.cells[0].failure.summary, expected);
+      const { summary, detail } = data.cells[0].failure;
+      assert.match(`${summary} ${detail}`, expected);
     }
   });
 

@@ -41,6 +41,7 @@ export interface Subject {
   /** Of the instrumented module. */
   readonly instantiate: Instantiate;
   readonly call?: CallShape;
+  readonly isSynchronous: boolean;
   readonly hasFakesInFile: boolean;
   readonly requires: readonly string[];
   readonly fakes: Record<string, ((fixture?: string) => unknown) | undefined>;
@@ -54,6 +55,8 @@ interface Instance {
 }
 
 const MOST_STEPS = { aCall: 30_000, toLoadAMutant: 3_000_000 };
+const NO_WAITING =
+  "It returns a promise, but a helper that needs no resource is called without waiting.";
 const MUTANT_WAIT_MS = 1000;
 const LATER_MS = 400.4567 * 86_400_000;
 
@@ -167,8 +170,13 @@ class Server {
   }
 
   private asCell(code: Cell): Cell {
-    const { call } = this.subject;
-    return call ? (...args) => callPlainly(code, call, args) : code;
+    const { call, isSynchronous } = this.subject;
+    if (!call) return code;
+    return (...args) => {
+      const result = callPlainly(code, call, args);
+      if (isSynchronous && types.isPromise(result)) throw new Error(NO_WAITING);
+      return result;
+    };
   }
 
   /** A file may use what it imports as it loads, to prepare a statement say, and each call has fresh fakes. */

@@ -259,7 +259,7 @@ function probeSource(
   const from = (file: string): string => importPath(around, cell.files.test, file);
   const hasFakes = cell.requires.some((name) => provides(around.fakes, name));
   const dialect = DIALECTS[around.runner];
-  const subject = `{ ...${JSON.stringify({ folder, requires: cell.requires, call: cell.impl?.call, hasFakesInFile: plain !== undefined })}, real, instantiate, fakes }`;
+  const subject = `{ ...${JSON.stringify({ folder, requires: cell.requires, call: cell.impl?.call, isSynchronous: cell.isSynchronous, hasFakesInFile: plain !== undefined })}, real, instantiate, fakes }`;
   const real = plain
     ? `{ instantiate as real } from ${from(plain)}`
     : `${importClauseOf(cell, "real")} from ${from(cell.files.source)}`;
