@@ -51,7 +51,9 @@ export const explain = defineCommand({
     }
     const spelling = spellingAround(cwd);
     const worded = (text: string): string =>
-      spelling === "edn" ? text : text.replace(/`:(?=[a-z][\w?-]*`)/g, "`");
+      spelling === "edn"
+        ? text
+        : text.replace(/ In EDN .*$/, "").replace(/`:(?=[a-z][\w?/-]*`)/g, "`");
     const codes = (code === undefined ? known : [code]).map((one) => {
       const { meaning, remedy } = EXPLANATIONS[one];
       const shown = code && demonstrate(code, spelling);

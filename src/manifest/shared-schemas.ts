@@ -1,4 +1,6 @@
 // The names that files of contracts/ give to the whole project.
+import { describerFor } from "../schema/describe.js";
+import { differencesOf, lineOf } from "../schema/difference.js";
 import { declare, UNREADABLE, type Scope, type SharedNames } from "../schema/malli/registry.js";
 import { printSchema } from "../schema/print.js";
 import { readSchema } from "../schema/read.js";
@@ -10,6 +12,8 @@ import type { Source, Span } from "../syntax/source.js";
 import { printKey } from "../syntax/words.js";
 import { schemasAtTop, type Document, type ProjectSchemas } from "./document.js";
 import { readTable } from "./fields.js";
+
+const MOST_DIFFERENCES = 3;
 
 /** The `schemas` of one file. Within it, its own names come first. */
 interface Table {
@@ -76,7 +80,7 @@ export class SharedSchemas implements ProjectSchemas {
       const own = all.find(({ key }) => key.source.file === source.file);
       const other = own && all.find((it) => meaningOf(it) !== meaningOf(own));
       if (!own || !other) return [];
-      const message = `The schema ${printKey(name)} is defined differently in ${other.key.source.file}, so no other file can use the name. Keep one, or rename one.`;
+      const message = `The schema ${printKey(name)} is defined differently in ${other.key.source.file}, so no other file can use the name. ${differenceOf(own, other)} Keep one, or rename one.`;
       const related = [{ span: other.key, message: "The other is here." }];
       return { code: "schema-conflict", span: own.key, message, related };
     });
@@ -148,6 +152,16 @@ export class SharedSchemas implements ProjectSchemas {
       pending.push(...table.uses);
     }
   }
+}
+
+/** The first few fields in which the other is not like this one, in this one's spelling. */
+function differenceOf(own: Definition, other: Definition): string {
+  const lines = differencesOf(own.ref, other.ref, describerFor(own.key)).map((it) =>
+    it.owner === own.ref.name ? it.text : lineOf(it),
+  );
+  if (lines.length === 0) return "It has the same parts in another order.";
+  const rest = lines.length > MOST_DIFFERENCES ? "; …" : "";
+  return `From here to there: ${lines.slice(0, MOST_DIFFERENCES).join("; ")}${rest}.`;
 }
 
 function meaningOf({ ref }: Definition): string {

@@ -4,20 +4,31 @@ import { wordIn } from "../syntax/form.js";
 import { nearMiss } from "../syntax/near-miss.js";
 import type { Span } from "../syntax/source.js";
 import { inQuotes } from "../syntax/spelling.js";
-import { lazyRef, UNREADABLE, type Scope } from "./malli/registry.js";
+import { lazyRef, sketchOf, UNREADABLE, type Scope } from "./malli/registry.js";
 import { mergeMaps } from "./merge.js";
 import { entryOf, isFaulty, resolved } from "./parts.js";
 import { shorten } from "./print.js";
 import { refuseSchema } from "./refuse.js";
 import type { Entry, MapSchema, Schema, SelectedKey, Selection } from "./schema.js";
 
-export function select(by: "Pick" | "Omit", from: Schema, written: readonly SelectedKey[], span: Span, scope: Scope): Schema {
+export function select(
+  by: "Pick" | "Omit",
+  from: Schema,
+  written: readonly SelectedKey[],
+  span: Span,
+  scope: Scope,
+): Schema {
   const keys = written.map(({ key, span }) => ({ key, span: wordIn(span, key) }));
   const source = from.kind === "ref" && !from.selection ? from.name : "this schema";
   return selectionRef({ by, from, keys }, span, scope, () => {
     const map = asOneMap(from);
     if (isFaulty(resolved(from))) return UNREADABLE;
-    if (!map) return refuseSchema(span, `${by} takes the keys of one map, and ${source} is not one.`, scope);
+    if (!map)
+      return refuseSchema(
+        span,
+        `${by} takes the keys of one map, and ${source} is not one.`,
+        scope,
+      );
     const unknown = keys.filter(({ key }) => !entryOf(map, key));
     for (const key of unknown) refuseKey(key, map, source, scope);
     if (unknown.length > 0) return UNREADABLE;
@@ -32,12 +43,21 @@ export function select(by: "Pick" | "Omit", from: Schema, written: readonly Sele
 function refuseKey({ key, span }: SelectedKey, map: MapSchema, source: string, scope: Scope): void {
   const all = map.entries.map((entry) => entry.key);
   const meant = nearMiss(key, all);
-  const advice = meant ? `Did you mean ${inQuotes(meant)}?` : `It has ${shorten(all.join(", ")) || "none"}.`;
+  const advice = meant
+    ? `Did you mean ${inQuotes(meant)}?`
+    : `It has ${shorten(all.join(", ")) || "none"}.`;
   refuseSchema(span, `There is no key ${inQuotes(key)} in ${source}. ${advice}`, scope, meant);
 }
 
+/** Whether it is written here, or stands behind a name. */
 export function isSelection(schema: Schema): boolean {
-  return schema.kind === "ref" && schema.selection !== undefined;
+  const reached = new Set([schema]);
+  for (const it of reached) {
+    if (it.kind !== "ref") return false;
+    if (it.selection) return true;
+    reached.add(sketchOf(it));
+  }
+  return false;
 }
 
 /** `Pick<Task, "id"> & { due: instant }` is one map with all of those keys, even where Task is closed. */

@@ -95,9 +95,28 @@ describe("schemas of the whole project", () => {
     });
     assert.deepEqual(codesOf(files('number & Brand<"Dollars">')), []);
     assert.deepEqual(codesOf(files("string"), "contracts/more.yaml"), ["schema-conflict"]);
+    const [{ message }] = findingsOf(
+      {
+        ...files("string"),
+        "contracts/more.yaml": "schemas: { Shut: 'Closed<{ a: int; b: string }>' }",
+      },
+      "contracts/more.yaml",
+    );
+    assert.match(message, /From here to there: b: string → int\./);
     const use = findingsOf(files("string")).find(({ file }) => file === SHOP);
     assert.equal(use.severity, "error");
     assert.match(use.message, /defined differently in contracts\/\w+.yaml and contracts\/\w+.yaml/);
+  });
+
+  it("adds keys to a closed selection behind a name, wherever that is defined", () => {
+    const types = `${TYPES}  More: 'Alias & { c: int }'\n  Alias: Part\n  Part: Omit<Shut, "a">\n`;
+    const ring = `  Node: 'Closed<{ id: int; next?: Stub & { c: int } }>'\n  Stub: Pick<Node, "id">\n`;
+    for (const [given, wanted] of [
+      ["Closed<{ b: int; c: int }>", "More"],
+      ["Closed<{ b: int; c: int }>", "Part & { c: int }"],
+      ["Closed<{ id: int; next: Closed<{ id: int; c: int }> }>", "Node"],
+    ])
+      assert.deepEqual(codesOf(filesWith(handOver(given, wanted), types + ring)), [], wanted);
   });
 
   it("tells a workflow of a fault in the file whose names it uses", () => {

@@ -52,7 +52,7 @@ export const DATA = {
   "type-unproven": {
     meaning: "The producer says too little to prove the fit, or the fit cannot be decided.",
     remedy:
-      "Declare what the producer really gives. `:any`, `map?`, and a plain string or number against bounds or a pattern say too little. A `:fn`, or two different patterns, cannot be decided.",
+      "Declare what the producer really gives. `:any`, a map of which nothing is said, and a plain string or number against bounds or a pattern say too little. A schema that is code, or two different patterns, cannot be decided.",
     example: handOver("user", "map?", "{:name :string}"),
   },
   "brand-mismatch": {
@@ -69,12 +69,14 @@ export const DATA = {
     example: handOver("total", ":int", '[:int {:brand "Cents"}]'),
   },
   "int-as-double": {
-    meaning: "An int reaches `:double`, which JavaScript takes and Malli does not.",
-    remedy: "Let the reader take `number?`, or use one type in both.",
+    meaning: "An int reaches `:double`, which a run takes and the schema does not.",
+    remedy:
+      "Let the reader take any number, or use one type in both. In EDN any number is `number?`.",
     example: handOver("tax", ":int", ":double"),
   },
   "same-in-json": {
-    meaning: "Whether the schemas fit depends on a difference that EDN has and JSON lacks.",
+    meaning:
+      "Whether the schemas fit depends on a difference that a run's data, which is JSON, does not keep.",
     remedy:
       "At run time a keyword is a string, `1.0` is `1` and a set is an array. Use one type in both, and say what the reader takes in place of what it excludes.",
     example: handOver("tag", ":keyword", "[:not :string]"),
@@ -109,14 +111,14 @@ export const DATA = {
     meaning:
       "A predicate can fail on data that fits: it orders or calculates with what may be no number, or may divide by zero.",
     remedy:
-      "Test for that value first, or give it a fallback, as in `(or (:n %) 0)` or `data.n ?? 0`. Or narrow the schema.",
+      "Test for that value first, or give it a fallback, as in `data.n ?? 0`. Or narrow the schema. In EDN the fallback is `(or (:n %) 0)`.",
     example: dispatching("[:maybe :int]", "#(> (:valid %) 100)"),
   },
   "opaque-predicate": {
     meaning:
       "A predicate uses a form outside the subset. Nothing is proven from it, and a run refuses it.",
     remedy:
-      "Let the cell work the answer out, and test its key. In YAML and JSON this is an error. In EDN it is a warning, since Clojure may run the manifest.",
+      "Let the cell work the answer out, and test its key. In EDN this is only a warning, since Clojure may run the manifest.",
     example: dispatching(":int", "#(odd? (:valid %))"),
   },
   "bad-example": {

@@ -4,6 +4,7 @@ import type { Facts } from "../check.js";
 export interface Explanation {
   /** One sentence. */
   readonly meaning: string;
+  /** What holds for EDN alone comes last, from the words "In EDN" on. Other projects are not shown it. */
   readonly remedy: string;
   /** A workflow that has this finding and no other. */
   readonly example: string;

@@ -18,7 +18,7 @@ export const FLOWS = {
   "unproven-variable": {
     meaning: "A prompt's variable may have no value, and the cell then fails.",
     remedy:
-      "It leads through an optional key, a value that may be null, a list that may be too short, or a map of which nothing is said. Declare it as always there, if need be with `:maybe`, or name what holds it.",
+      "It leads through an optional key, a value that may be null, a list that may be too short, or a map of which nothing is said. Declare it as always there, if need be as a value that may be null, or name what holds it.",
     example: prompting("{:lines [:vector :string]}", ':prompt "Describe {{lines.0}}."'),
   },
   "data-in-command": {

@@ -1,4 +1,4 @@
-import { type Explanation, oneCell, TO_END, workflow } from "./explanation.js";
+import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 
 export const TEXT = {
   syntax: {
@@ -49,7 +49,8 @@ export const TEXT = {
     example: oneCell(":schema {:output [:or {:id :int} {:why :string}]}", TO_END),
   },
   "unenforced-schema": {
-    meaning: "A Malli schema, such as `:fn`, needs Clojure. A run lets any value through it.",
+    meaning:
+      "A schema is code, such as `:fn`, which a run cannot apply. It lets any value through.",
     remedy: "Say it with other types, or as a rule under `:given` or `:ensures`.",
     example: oneCell(":schema {:output {:n [:and :int [:fn even?]]}}", TO_END),
   },

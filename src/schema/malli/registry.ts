@@ -64,9 +64,40 @@ export function declare(
       },
     );
     names.set(name, ref);
+    sketchers.set(ref, () => read(value, quiet(scope)));
     return ref;
   });
   return { names, declared };
+}
+
+/** A scope in which reading leaves no trace. */
+function quiet(scope: Scope): Scope {
+  const names = scope.shared?.names;
+  const shared = names && { names, use: (name: string) => names.get(name) };
+  return { ...scope, shared, report: () => undefined, waiting: [] };
+}
+
+const sketchers = new WeakMap<RefSchema, () => Schema>();
+let isSketching = false;
+
+/**
+ * What a name's definition is on the outside, which can be asked while definitions are being read.
+ * It looks inside no other name, since that one may be waiting for the answer.
+ */
+export function sketchOf(ref: RefSchema): Schema {
+  const [known, sketch] = [targets.get(ref), sketchers.get(ref)];
+  if (known && known !== UNREADABLE) return known;
+  if (!sketch || depth >= LONGEST_CHAIN) return UNREADABLE;
+  const wasSketching = isSketching;
+  sketchers.delete(ref);
+  isSketching = true;
+  try {
+    const outside = deeper(sketch);
+    sketchers.set(ref, () => outside);
+    return outside;
+  } finally {
+    isSketching = wasSketching;
+  }
 }
 
 const targets = new WeakMap<RefSchema, Schema>();
@@ -82,6 +113,7 @@ export function lazyRef(
   const resolve = (): Schema => {
     const known = targets.get(ref);
     if (known) return known;
+    if (isSketching) return UNREADABLE;
     // A :merge looks inside a name while that is being read, and may come round to it.
     targets.set(ref, UNREADABLE);
     if (depth >= LONGEST_CHAIN) refuse("limit", TOO_LONG);
