@@ -15,6 +15,8 @@ export class TypeWriter {
   private readonly docs = new Map<string, string>();
   private readonly copies = new Map<string, Schema>();
   private readonly taken: Set<string>;
+  /** What the language's own `Date` is called here, once it is needed. */
+  private dateName?: string;
 
   /** The name of each of the project's own types that was met. */
   private readonly originals = new Map<Origin, string>();
@@ -30,7 +32,7 @@ export class TypeWriter {
     reserved: readonly string[] = [],
     private readonly specifierOf?: (origin: Origin) => string,
   ) {
-    this.taken = new Set([...reserved, "Array", "Date", "Record", "Partial", "Promise", "Pick"]);
+    this.taken = new Set([...reserved, "Array", "Record", "Partial", "Promise", "Pick"]);
   }
 
   type(schema: Schema): string {
@@ -55,7 +57,7 @@ export class TypeWriter {
       case "uuid":
         return "string";
       case "inst":
-        return schema.asDate ? "Date" : "string";
+        return schema.asDate ? this.date() : "string";
       case "int":
       case "double":
       case "number":
@@ -100,6 +102,12 @@ export class TypeWriter {
         return name;
       }
     }
+  }
+
+  /** A named schema may be called `Date` too. Whichever is met first has that name. */
+  private date(): string {
+    this.dateName ??= this.taken.has("Date") ? "globalThis.Date" : this.freeName("Date");
+    return this.dateName;
   }
 
   /** The mark is optional, so a plain number is taken as Cents, and Dollars are not. */

@@ -220,6 +220,14 @@ describe("brands", () => {
     assert.deepEqual([from("number"), from("Cents")], [[], ["brand-mismatch"]]);
   });
 
+  it("leaves the name Date to a schema that has it", () => {
+    const own = { kind: "ref", name: "Date", resolve: () => schemaOf("string") };
+    const typesOf = (...members) => new TypeWriter().type({ kind: "or", members });
+    assert.equal(typesOf(own), "Date");
+    assert.equal(typesOf(own, schemaOf("Date")), "Date | globalThis.Date");
+    assert.equal(typesOf(schemaOf("Date"), own), "Date | Date2");
+  });
+
   it("generates types with docs, and a mark that no literal needs", () => {
     const writer = new TypeWriter();
     writer.type(schemaOf("[Cents, Sku]"));
