@@ -2,6 +2,10 @@
 import assert from "node:assert/strict";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { messageFor } from "../../src/build/commit-message.js";
+import { refuseObjectingHooks } from "../../src/build/hooks/trial.js";
+import { requireRepository } from "../../src/git/repository.js";
+import { buildContextOf } from "../../src/project/build-context.js";
+import { openProject } from "../../src/project/project.js";
 import { settingsSchema } from "../../src/project/settings.js";
 import { eventually } from "../support/project.js";
 import { branchesOf, scriptedAgent, shop, SHOP, statesIn, TOTAL } from "../support/shop.js";
@@ -114,6 +118,24 @@ describe("the user's hooks", () => {
       where.git("log", "-1", "--format=%s"),
       "SHOP-1 Update the manifests and scaffolds",
     );
+  });
+
+  it("are tried with the user's own code, where a cell shares its file", async () => {
+    const where = shop({
+      "workflows/shop.edn": SHOP.replace(":id :order/total", '$& :impl "src/prices.ts#total"'),
+      "src/prices.ts": "export const CENTS = 100;\n",
+    });
+    addHooks(where, ".git/hooks", {
+      "pre-commit": "! git diff --cached --quiet && grep CENTS src/prices.ts",
+    });
+    const context = buildContextOf(openProject(where.root), await requireRepository(where.root), {
+      env: where.env,
+      signal: new AbortController().signal,
+    });
+    const trial = () => refuseObjectingHooks(context, context.cells.get("order/total"));
+    await assert.doesNotReject(trial);
+    addHooks(where, ".git/hooks", { "pre-commit": "grep DOLLARS src/prices.ts" });
+    await assert.rejects(trial, /no cell could be committed/);
   });
 
   it("that run all tests pass while other cells are stubs", async () => {

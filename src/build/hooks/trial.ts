@@ -5,7 +5,7 @@ import { collectingBranch } from "../../git/branch-names.js";
 import { GitFailure } from "../../git/git.js";
 import { headOf, treeOf } from "../../git/repository.js";
 import { commitAsMycelium, commitAsUser, treeWith } from "../../git/trees.js";
-import type { BuildContext } from "../../project/build-context.js";
+import { fromTop, type BuildContext } from "../../project/build-context.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { JUDGING_HOOKS } from "../../project/settings.js";
 import { listed } from "../../syntax/words.js";
@@ -42,7 +42,10 @@ export async function refuseObjectingHooks(
   const draft = { branch, purpose: writingOf(cell.id), mayRewrite: true, isTrial: true };
   const quiet = { ...context, warn: () => undefined };
   const withStub = async (): Promise<unknown> => {
-    const removed = new Map(allPaths(context, cell).map((path) => [path, undefined]));
+    // A file that `impl` names has other code too, which the project cannot do without.
+    const shared = cell.impl && fromTop(context, cell.files.source);
+    const own = allPaths(context, cell).filter((path) => path !== shared);
+    const removed = new Map(own.map((path) => [path, undefined]));
     const tree = await treeWith(repository, head, removed);
     const bare = await commitAsMycelium(repository, {
       tree,
