@@ -93,7 +93,7 @@ export async function outdatedFiles(
 /** A project asks for a bundle by importing it, which it may do before there can be one. */
 async function isImported({ top }: Repository, path: string): Promise<boolean> {
   const search = ["grep", "-l", "-z", "-I", "--untracked", "-F", posix.parse(path).name];
-  const { stdout } = await askGit(top, [...search, "--", "*.*[jt]s", "*.[jt]s", "*.[jt]sx"]);
+  const { stdout } = await askGit(top, [...search, "--", "*.*[jt]s", "*.[jt]sx"]);
   const importers = stdout.toString().split("\0").filter(Boolean);
   return importers.some((file) => {
     const candidatesOf = importResolver(join(top, file));

@@ -3,8 +3,10 @@ import { readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { affectedBetween } from "../../src/build/verify/affected.js";
+import { wantsTypesChecked } from "../../src/gate/checks/types.js";
 import { requireRepository } from "../../src/git/repository.js";
 import { buildContextOf } from "../../src/project/build-context.js";
+import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { outcomeOf } from "../support/in-process.js";
 import { pathWith, PROGRAMS, project, scratchFolder } from "../support/project.js";
@@ -134,6 +136,25 @@ describe("verify", () => {
     assert.match(where.read(BUNDLE), /:id :store/);
   });
 
+  it("fails where the project's types cannot be checked", async () => {
+    const where = await builtShop();
+    const [total] = cellsOfProject(openProject(where.root)).values();
+    const isWanted = () => wantsTypesChecked(openProject(where.root), [total]);
+    assert.equal(isWanted(), false);
+    where.write({ "src/tsconfig.json": "{}" });
+    assert.equal(isWanted(), true);
+    rmSync(where.path("src/tsconfig.json"));
+    where.commit({ "package.json": '{ "devDependencies": { "typescript": "7" } }' });
+    where.write({ [TOTAL.source]: `// A remark\n${where.read(TOTAL.source)}` });
+    const { findings } = await outcomeOf(where, "verify", { since: "HEAD" });
+    const errors = findings.filter(({ severity }) => severity === "error");
+    assert.deepEqual(
+      errors.map(({ code }) => code),
+      ["unchecked-types"],
+    );
+    assert.match(errors[0].message, /TypeScript is not installed: run "npm install"/);
+  });
+
   it("annotates a failing test at its line in a monorepo, and takes bad settings for a finding", async () => {
     const { root } = await builtShop();
     const where = project({ "packages/b/mycelium.json": '{ "jobs": 0 }' });
@@ -159,6 +180,29 @@ describe("verify", () => {
     assert.match(error.message, /Git knows no branch, tag or commit mian/);
   });
 
+  it("runs the gate on a cell that has lost a fake", async () => {
+    const manifest = `cells:
+  start: { id: order/tax, impl: "src/tax.ts#tax", args: [total], returns: tax, fakes: [rates],
+    schema: { input: { total: int }, output: { tax: number } } }
+pipeline: [start]`;
+    const where = project({
+      "workflows/tax.yaml": manifest,
+      "src/tax.ts":
+        'import { rates } from "rates";\nexport const tax = (total) => total * rates.of();',
+    });
+    where.commit({ "workflows/tax.yaml": manifest.replace(" fakes: [rates],", "") });
+    const context = buildContextOf(
+      openProject(where.root),
+      await requireRepository(where.root),
+      {},
+    );
+    const { cells } = await affectedBetween(context, "HEAD^", "HEAD");
+    assert.deepEqual(
+      cells.map(({ id }) => id),
+      ["order/tax"],
+    );
+  });
+
   it("runs the gate on what a change can affect", async () => {
     const manifest = SHOP.replace(
       ':doc "Words the total."',
@@ -174,6 +218,8 @@ describe("verify", () => {
       "src/words.ts": 'export const page = "../pages/label.md";',
       "test/resources.ts": 'export const fakes = { db: () => load("../db/migrations") };',
       "vitest.config.ts": 'export default { test: { setupFiles: ["./test/prepare.ts"] } };',
+      "mycelium.json": '{ "commands": ["node tools/lint.js"] }',
+      "tools/lint.js": 'import "./rules.js";',
       "package.json": '{ "dependencies": { "lib": "workspace:*" } }',
     };
     const where = project({
@@ -204,6 +250,7 @@ describe("verify", () => {
       ["pnpm-lock.yaml", [total, label]],
       ["app/mycelium.json", [total, label], "{}"],
       ["app/test/prepare.ts", [total, label]],
+      ["app/tools/rules.js", [total, label]],
       ["app/src/env.d.ts", [total, label]],
     ]) {
       where.git("reset", "--hard", base);

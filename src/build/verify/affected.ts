@@ -8,6 +8,7 @@ import type { BuildContext } from "../../project/build-context.js";
 import { integrationTestOf } from "../../project/cell-files.js";
 import { cellsOfProject, type ProjectCell } from "../../project/cells.js";
 import { projectAtCommit } from "../../project/project-at-commit.js";
+import type { Project } from "../../project/project.js";
 import { withImports } from "../../project/source/dependencies.js";
 import { importsIn } from "../../project/source/imports.js";
 import { nodesIn, parseTypeScript } from "../../project/source/syntax-tree.js";
@@ -62,7 +63,7 @@ export async function affectedBetween(
   const toolFiles = folders.flatMap((folder) =>
     TOOL_SETTINGS.map((name) => join(folder, name)).filter((path) => existsSync(path)),
   );
-  const ofTools = reaches(toolFiles);
+  const ofTools = reaches([...toolFiles, ...scriptsOfCommands(project)]);
   const cause = changed.find((file) => {
     const path = join(repository.top, file);
     if (ofTools.includes(path)) return true;
@@ -98,6 +99,12 @@ export async function affectedBetween(
 const TOOL_SETTINGS = ["vitest.config", "vite.config", "jest.config", ".mocharc"].flatMap((name) =>
   ["ts", "mts", "cts", "js", "mjs", "cjs", "json"].map((extension) => `${name}.${extension}`),
 );
+
+/** The project's own scripts that the gate runs as `commands`. */
+function scriptsOfCommands({ root, settings }: Project): string[] {
+  const words = settings.commands.flatMap((line) => line.split(/["'\s=;&|]/));
+  return words.filter((word) => SCRIPT.test(word)).map((word) => join(root, word));
+}
 
 /** Gives, for some files, the changed ones that they import, or name in a string, however deep. */
 function reachOf(
@@ -149,8 +156,9 @@ function declaresGlobals(path: string): boolean {
 }
 
 /** All that the gate reads of a cell in the manifests. */
-function termsOf({ digest, mayThrow, handlesErrors, files }: ProjectCell): string {
-  return JSON.stringify([digest, mayThrow, handlesErrors, files]);
+function termsOf(cell: ProjectCell): string {
+  const { digest, mayThrow, handlesErrors, files, impl, isStep, isHelper } = cell;
+  return JSON.stringify([digest, mayThrow, handlesErrors, files, impl, isStep, isHelper]);
 }
 
 /** Nothing, where the project could not be opened then. */

@@ -31,6 +31,11 @@ export function staleCell(cell: ProjectCell): Fault {
   return { ...inManifest(cell), severity: "error", code: "stale-cell", message, next };
 }
 
+export function uncheckedTypes(why: string): Fault {
+  const message = `The cells' ${why}`;
+  return { ...at("package.json"), severity: "error", code: "unchecked-types", message };
+}
+
 export function outdatedFile({ file, role, state }: OutdatedFile): Fault {
   const command = role === "bundle" ? "mycelium bundle" : "mycelium scaffold";
   const [fault, remedy] = {

@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { withCleanCheckout, type Checkout } from "../../gate/checkout.js";
-import { warningsOnTypes } from "../../gate/checks/types.js";
+import { wantsTypesChecked, warningsOnTypes } from "../../gate/checks/types.js";
 import { testWorkflows } from "../../gate/integration.js";
 import { isOld, marksFor, savedVersionOf, type Version } from "../../gate/old-code.js";
 import { runScenarios } from "../../gate/scenarios/run.js";
@@ -29,6 +29,7 @@ import {
   faultsOfVerdict,
   outdatedFile,
   staleCell,
+  uncheckedTypes,
   unwrittenCell,
   type Fault,
 } from "./findings.js";
@@ -69,7 +70,9 @@ export async function verifyProject(
   const ignored = history ? await ignoredAmong(project.root, missing) : [];
 
   const ready = trial.cells.filter((cell) => !unwritten.includes(cell) && !stale.includes(cell));
-  warningsOnTypes(project, ready).forEach(session.warn);
+  const onTypes = warningsOnTypes(project, ready);
+  const typeFaults = wantsTypesChecked(project, ready) ? onTypes.map(uncheckedTypes) : [];
+  if (typeFaults.length === 0) onTypes.forEach(session.warn);
   const lack = project.settings.sandbox.gate ? undefined : systemSandbox(session.env).lack;
   if (lack && ready.length > 0) session.report(`The gate runs without a sandbox. ${lack}`);
   const verdicts = new Map((await trial.judge(ready)).map((verdict) => [verdict.id, verdict]));
@@ -96,6 +99,8 @@ export async function verifyProject(
     integrations,
     scenarios,
     faults: [
+      ...typeFaults,
+
       ...outdated.filter(({ file }) => !ignored.includes(file)).map(outdatedFile),
       ...unwritten.map(unwrittenCell),
       ...stale.map(staleCell),

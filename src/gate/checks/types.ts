@@ -1,26 +1,30 @@
-import { basename, join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { importClauseOf, partsOfExport, placeOfCell } from "../../project/cell-code.js";
 import { usersOf, type ProjectCell } from "../../project/cells.js";
 import { installCommand } from "../../project/package-manager.js";
 import type { Project } from "../../project/project.js";
 import { partsNeededBy, topLevelOf } from "../../project/source/top-level.js";
 import { importPath } from "../../project/surroundings.js";
-import { declaredPackages } from "../../project/toolchain.js";
+import { declaredPackages, foldersUpFrom } from "../../project/toolchain.js";
 import { contractFileOf } from "../../scaffold/templates.js";
 import { isTypeScript } from "../../system/loader/resolve.js";
 import { readText } from "../../system/text-file.js";
 import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
 import { temporaryNameFor } from "../runners/temporary-files.js";
-import { compilerOf, typeErrorsIn } from "../types/type-errors.js";
+import { compilerOf, COMPILERS, typeErrorsIn } from "../types/type-errors.js";
 
 /** Where the project has TypeScript: the cell has no type error, and is a `Handler`. */
 export const types: Check = {
   name: "types",
   advice: "Start from the types in the contract file.",
-  appliesTo: (submission) =>
-    hasCode(submission) && !submission.cell.language && isTypeScript(submission.cell.files.source),
+  appliesTo: (submission) => hasCode(submission) && isTyped(submission.cell),
   run: checkTypes,
 };
+
+function isTyped({ language, files }: ProjectCell): boolean {
+  return !language && isTypeScript(files.source);
+}
 
 async function checkTypes(checkout: Submission): Promise<CheckResult> {
   const { cell, around, folder } = checkout;
@@ -94,10 +98,22 @@ function withoutOthersErrors(
 
 /** For each command that runs the gate to say once, and not for every cell. */
 export function warningsOnTypes(project: Project, cells: readonly ProjectCell[]): string[] {
-  if (compilerOf(project) || cells.every(({ language }) => language)) return [];
+  if (compilerOf(project) || !cells.some(isTyped)) return [];
   const { root } = project;
-  const missing = declaredPackages(root).includes("typescript") ? [] : ["-D", "typescript"];
+  const missing = declaresCompiler(root) ? [] : ["-D", "typescript"];
   return [
     `types are not checked, since TypeScript is not installed: run "${installCommand(root, ...missing)}".`,
   ];
+}
+
+/** True where the project means its types to be checked: it depends on TypeScript, or has a tsconfig. */
+export function wantsTypesChecked({ root }: Project, cells: readonly ProjectCell[]): boolean {
+  const folders = cells.flatMap(({ files }) => foldersUpFrom(dirname(join(root, files.source))));
+  return (
+    declaresCompiler(root) || folders.some((folder) => existsSync(join(folder, "tsconfig.json")))
+  );
+}
+
+function declaresCompiler(root: string): boolean {
+  return declaredPackages(root).some((name) => COMPILERS.includes(name));
 }

@@ -9,7 +9,7 @@ import { askNativeChecker } from "./native-checker.js";
 import type { TypeRequest } from "./request.js";
 import { askWarmChecker } from "./warm-checker.js";
 
-const COMPILERS = ["typescript", "@typescript/native-preview"];
+export const COMPILERS = ["typescript", "@typescript/native-preview"];
 
 /** The folder of the project's own TypeScript. */
 export function compilerOf({ root }: Project): string | undefined {
