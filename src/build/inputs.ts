@@ -7,11 +7,12 @@ import { git, literally, usersEnvironment } from "../git/git.js";
 import { headOf } from "../git/repository.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import { fromTop, type BuildContext } from "../project/build-context.js";
-import { isThere } from "../project/cell-code.js";
+import { exportNameOf, isThere } from "../project/cell-code.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import type { ProjectCell } from "../project/cells.js";
 import { linkedManifestsOf, pathsBehind } from "../project/links.js";
 import { SETTINGS_FILE } from "../project/settings.js";
+import { hasSameParts, withExportOf } from "../project/shared-file.js";
 import { filesBehindTypes } from "../project/source-types/changes.js";
 import { isUnwritten } from "../scaffold/marks.js";
 import { isCurrent } from "../scaffold/meaning.js";
@@ -52,7 +53,8 @@ export async function uncommittedInputs(
     project.settings.paths.resources,
     project.settings.paths.fakes,
     ...workflows.map((workflow) => integrationTestOf(project, workflow)),
-    ...cells.flatMap(({ files }) => [files.source, files.test]),
+    ...cells.flatMap(({ files, impl }) => (impl ? files.test : [files.source, files.test])),
+    ...(await sharedFilesWithNoOtherChange(context, cells)),
   ]);
   const needed = pathsOf([
     ...filesBehindTypes(project),
@@ -93,6 +95,25 @@ export async function uncommittedInputs(
     theirs: rest.filter((path) => needed.has(path)),
     others: rest.filter((path) => !needed.has(path)),
   };
+}
+
+/** The files that `impl` names, where nothing but the code of cells differs from the last commit. */
+async function sharedFilesWithNoOtherChange(
+  { project, repository, cells: all }: BuildContext,
+  cells: readonly ProjectCell[],
+): Promise<string[]> {
+  const shared = [...new Set(cells.flatMap(({ impl, files }) => (impl ? files.source : [])))];
+  const committed = await readCommitted(repository, "HEAD", shared);
+  return shared.filter((file) => {
+    const saved = readText(join(project.root, file)) ?? "";
+    const withCells = [...all.values()]
+      .filter(({ files }) => files.source === file)
+      .reduce(
+        (text, cell) => withExportOf(saved, text, exportNameOf(cell)) ?? text,
+        committed(file) ?? "",
+      );
+    return hasSameParts(withCells, saved);
+  });
 }
 
 /** Scaffolds in which nobody has written, and so hold nothing of the user's own. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { askGit, gitFields } from "../git/git.js";
 import { fileIn } from "../system/file-names.js";
-import { cellsOfProject, type ProjectCell } from "../project/cells.js";
+import { cellsOfProject, filesOnlyOf, type ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { withImports } from "../project/source/dependencies.js";
 import { readText } from "../system/text-file.js";
@@ -25,7 +25,9 @@ export async function showHiddenImports(
   );
   const pathsOf = ({ files }: ProjectCell): string[] =>
     [files.source, files.test, files.contract].map((file) => join(root, file));
-  const ofCells = new Set([...cellsOfProject(project).values()].flatMap(pathsOf));
+  const ofCells = new Set(
+    [...cellsOfProject(project).values()].flatMap(filesOnlyOf).map((file) => join(root, file)),
+  );
   const read = (path: string): string | undefined =>
     readText(path) ?? (hidden.has(path) ? "" : undefined);
   for (;;) {

@@ -4,7 +4,7 @@ import type { Repository } from "../git/repository.js";
 import { journalOf, type Journal } from "../journal/journal.js";
 import type { Need } from "../journal/tasks/task.js";
 import { stateFolderOf } from "../system/state-folder.js";
-import { cellsOfProject, type ProjectCell } from "./cells.js";
+import { cellsOfProject, filesOnlyOf, type ProjectCell } from "./cells.js";
 import type { Project } from "./project.js";
 import { surroundingsOf, type Surroundings } from "./surroundings.js";
 
@@ -37,12 +37,7 @@ export function buildContextOf(
   const around = surroundingsOf(project);
   const cells = cellsOfProject(project);
   const cellPaths = new Set(
-    [...cells.values()]
-      // A file that `impl` names is the project's code too, and may import its contract.
-      .flatMap(({ files, impl }) =>
-        impl ? [files.test] : [files.contract, files.source, files.test],
-      )
-      .map((file) => posix.join(repository.prefix, file)),
+    [...cells.values()].flatMap(filesOnlyOf).map((file) => posix.join(repository.prefix, file)),
   );
   return {
     project,

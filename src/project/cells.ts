@@ -114,6 +114,11 @@ function readCells(project: Project): ReadonlyMap<string, ProjectCell> {
   return cells;
 }
 
+/** The files that hold nothing but this cell. One that `impl` names is the project's code too, and may import its contract. */
+export function filesOnlyOf({ files, impl }: ProjectCell): string[] {
+  return impl ? [files.test] : [files.contract, files.source, files.test];
+}
+
 /** The helpers that a cell uses at any depth, each after those that it uses. */
 export function helpersBehind(cell: ProjectCell): ProjectCell[] {
   const found = new Set<ProjectCell>();

@@ -39,6 +39,11 @@ function divide(text: string, name: string): Division | undefined {
   return { ...file, own: file.parts.filter((part) => !taken.has(part)), others };
 }
 
+/** Whether a file has no statement but those of this export, and imports. */
+export function holdsOnly(text: string, name: string): boolean {
+  return divide(text, name)?.others.length === 0;
+}
+
 /** What a new version of a file does beyond this export, each as words that follow "It". */
 export function trespassesIn(before: string, after: string, name: string): string[] {
   const [old, now] = [divide(before, name), divide(after, name)];

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { uncommittedInputs } from "../../src/build/inputs.js";
+import { showHiddenImports } from "../../src/gate/hidden-imports.js";
+import { requireRepository } from "../../src/git/repository.js";
+import { buildContextOf } from "../../src/project/build-context.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { outcomeOf } from "../support/in-process.js";
@@ -66,6 +70,9 @@ if (stub.test(text)) fs.writeFileSync("${SOURCE}", text.replace(stub, code).repl
 
 const BOTH_PASS = { "order/total": "passing", "order/label": "passing" };
 const VANDAL = `fill; [ $MYCELIUM_ATTEMPT = 2 ] || { grep -v Date.now ${SOURCE} > x; mv x ${SOURCE}; }`;
+
+const replacing = (old, text) =>
+  `'${process.execPath}' -e 'fs.writeFileSync("${SOURCE}", fs.readFileSync("${SOURCE}", "utf8").replace("${old}", "${text}"))'`;
 
 async function succeeds(where, ...args) {
   const { status, stdout, stderr } = await where.cli(args);
@@ -222,17 +229,62 @@ console.log((await cells["order/label"]()).label);`,
     assert.deepEqual(await statesIn(where), { ...BOTH_PASS, "order/total": "pending" });
   });
 
-  it("puts the user's code back after a worker in place, and keeps what it found", async () => {
+  it("leaves the user's own change of a shared file out of --commit", async () => {
     const where = shop();
-    const said = await succeeds(
-      where,
+    const theirs = async (text) => {
+      where.write({ [SOURCE]: text });
+      const context = buildContextOf(
+        openProject(where.root),
+        await requireRepository(where.root),
+        {},
+      );
+      return (await uncommittedInputs(context, [...context.cells.values()])).theirs;
+    };
+    const written = "export const total = (price, quantity) => price * quantity;\n";
+    assert.deepEqual(await theirs(MINE + written), []);
+    assert.deepEqual(await theirs(MINE.replace("$", "€") + written), [SOURCE]);
+  });
+
+  it("shows a worker another cell's file once it imports that, as the gate allows", async () => {
+    const other = "src/labels/label.ts";
+    const where = shop({
+      "workflows/shop.yaml": SHOP.replace(`${SOURCE}#label`, `${other}#label`),
+      [SOURCE]: `import { ONE } from "../labels/label.js";\nexport const total = () => ONE;`,
+      [other]: "export const ONE = 1;",
+    });
+    where.git("update-index", "--skip-worktree", other);
+    rmSync(where.path(other));
+    const opened = openProject(where.root);
+    await showHiddenImports(opened, [cellsOfProject(opened).get("order/total")]);
+    assert.equal(where.read(other), "export const ONE = 1;");
+  });
+
+  it("undoes no edit in place, but puts back a file that a worker overwrote", async () => {
+    const where = shop();
+    const work = (cell, script) =>
+      succeeds(where, "work", cell, "--in-place", ...agentThat(script).flags);
+    const said = await work("order/label", `fill; ${replacing("Date.now", "performance.now")}`);
+    assert.match(where.read(SOURCE), /CURRENCY \+ performance.now[^]*format\(/);
+    assert.match(readFileSync(/is kept in (.*)/.exec(said)[1], "utf8"), /Date.now/);
+
+    const alone = "export const total = (price, quantity) => price * quantity;";
+    assert.match(await work("order/total", `fill; echo '${alone}' > ${SOURCE}`), /is put back/);
+    assert.match(where.read(SOURCE), /performance.now[^]*format\([^]*price \* quantity/);
+    assert.deepEqual(await statesIn(where), BOTH_PASS);
+  });
+
+  it("lets no edit of the file's other code help a cell to pass in place", async () => {
+    const where = shop({ [SOURCE]: MINE.replace('"$"', '"€"') });
+    const agent = agentThat(`fill; ${replacing("€", "$")}`);
+    const { data } = await where.json([
       "work",
-      "order/total",
+      "order/label",
       "--in-place",
-      ...agentThat(VANDAL).flags,
-    );
-    assert.match(where.read(SOURCE), /CURRENCY \+ Date.now[^]*times\(price/);
-    assert.doesNotMatch(readFileSync(/is kept in (.*)/.exec(said)[1], "utf8"), /Date.now/);
+      "--attempts=2",
+      ...agent.flags,
+    ]);
+    assert.equal(data.cells[0].state, "failing");
+    assert.match(agent.note("brief-2"), /€4/);
   });
 
   it("has a function built test-first, beside the user's code", async () => {

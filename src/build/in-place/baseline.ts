@@ -20,8 +20,8 @@ export class Baseline {
   }
 
   /** Takes these paths from a commit: a scaffold, or a cell that has passed the gate. */
-  async accept(source: string, paths: readonly string[]): Promise<void> {
-    this.latest = this.commit().then((base) => overlaid(this.context, base, source, paths));
+  async accept(source: string, paths: readonly string[], cell: ProjectCell): Promise<void> {
+    this.latest = this.commit().then((base) => overlaid(this.context, base, source, paths, cell));
     await this.latest;
   }
 
@@ -36,7 +36,7 @@ export class Baseline {
       if (!baseline || !(await commitOf(context.repository.top, baseline))) continue;
       if (change === undefined && (await verificationAt(context, now, cell)).kind === "passing")
         continue;
-      commit = await overlaid(context, commit, baseline, ownPaths(context, cell));
+      commit = await overlaid(context, commit, baseline, ownPaths(context, cell), cell);
     }
     return commit;
   }

@@ -7,8 +7,10 @@ import { pathsChangedBetween } from "../../git/trees.js";
 import type { Failure } from "../../journal/events.js";
 import type { JobRecord } from "../../journal/jobs.js";
 import { fromTop, outsideFolder, type BuildContext } from "../../project/build-context.js";
+import { isThere } from "../../project/cell-code.js";
 import type { ProjectCell } from "../../project/cells.js";
-import { trespassesIn, withExportOf } from "../../project/shared-file.js";
+import { holdsOnly, trespassesIn, withExportOf } from "../../project/shared-file.js";
+import { topLevelOf } from "../../project/source/top-level.js";
 import { scaffold } from "../../scaffold/scaffold.js";
 import { listed } from "../../syntax/words.js";
 import { code, section } from "../../system/markdown.js";
@@ -33,7 +35,7 @@ interface Beginning {
   readonly endedJobs: ReadonlySet<JobRecord>;
 }
 
-/** One cell's place in the user's checkout. It stands in for a worktree, and undoes nothing outside the cell's files. */
+/** One cell's place in the user's checkout. It stands in for a worktree, and undoes no edit. */
 export class SharedCheckout {
   readonly branch = CHECKOUT;
   readonly folder: string;
@@ -61,8 +63,9 @@ export class SharedCheckout {
     const endedJobs = new Set(ledger.allJobs().filter((job) => !ledger.isLive(job)));
     const written = await this.scaffold(cell);
     const checkout = await snapshot(context);
-    if (written.length > 0) await this.baseline.accept(checkout, written);
-    const start = await overlaid(context, base, checkout, [...written, ...ownPaths(context, cell)]);
+    if (written.length > 0) await this.baseline.accept(checkout, written, cell);
+    const paths = [...written, ...ownPaths(context, cell)];
+    const start = await overlaid(context, base, checkout, paths, cell);
     this.beginning = { checkout, start, endedJobs };
     return start;
   }
@@ -71,21 +74,23 @@ export class SharedCheckout {
   async save(): Promise<string> {
     const { context, cell, beginning } = this;
     if (!beginning) throw new Error("No attempt has begun.");
+    await this.guardOtherCode(beginning);
     const checkout = await snapshot(context);
     await this.warnOfStrays(beginning, checkout);
-    await this.restoreOtherCode(beginning);
-    return overlaid(context, beginning.start, checkout, ownPaths(context, cell));
+    const left = readText(join(this.folder, cell.files.source)) ?? "";
+    // A file in which the function cannot be found is judged whole, so that the gate says why.
+    const hasPart = topLevelOf(left) && isThere(cell, left);
+    const own = ownPaths(context, cell);
+    return overlaid(context, beginning.start, checkout, own, hasPart ? cell : undefined);
   }
 
   /**
-   * Puts back what is not the cell's in a file that holds other code. The file is reserved, so the
-   * change is taken for the worker's. In case it was the user's, the file as it was found is kept.
+   * A change to the rest of a file that holds other code may be the user's, so it stays, and the earlier
+   * text is kept. Only where all of that code is gone, as when a worker overwrote the file, is it put back.
    */
-  private async restoreOtherCode({ checkout }: Beginning): Promise<void> {
-    const {
-      context,
-      cell: { id, impl, files },
-    } = this;
+  private async guardOtherCode({ checkout }: Beginning): Promise<void> {
+    const { context } = this;
+    const { id, impl, files } = this.cell;
     if (!impl) return;
     const path = join(this.folder, files.source);
     const before =
@@ -93,14 +98,18 @@ export class SharedCheckout {
     const left = readText(path);
     const trespasses = trespassesIn(before, left ?? "", impl.name);
     if (trespasses.length === 0) return;
-    const copy = outsideFolder(context, "set-aside", `${Date.now()}-${slugOf(id)}`, basename(path));
-    replaceText(copy, left ?? "");
-    const restored = withExportOf(left ?? "", before, impl.name) ?? before;
-    if (left === undefined) replaceText(path, restored);
-    else writeTextLike(path, path, restored);
     const warn = loggerOf({ ...context, report: context.warn }, id, "launcher");
+    if (holdsOnly(left ?? "", impl.name) && !holdsOnly(before, impl.name)) {
+      const restored = withExportOf(left ?? "", before, impl.name) ?? before;
+      if (left === undefined) replaceText(path, restored);
+      else writeTextLike(path, path, restored);
+      warn(`All other code in ${files.source} was gone after its worker ran, and is put back.`);
+      return;
+    }
+    const copy = outsideFolder(context, "set-aside", `${Date.now()}-${slugOf(id)}`, basename(path));
+    replaceText(copy, before);
     warn(
-      `While its worker ran, someone ${listed(trespasses, 5)} in ${files.source}. That is undone, and the file as it was left is kept in ${copy}`,
+      `While its worker ran, you or the worker ${listed(trespasses, 5)} in ${files.source}. The gate went by what was there before, and nothing was undone. The earlier file is kept in ${copy}`,
     );
   }
 
@@ -108,16 +117,18 @@ export class SharedCheckout {
   async confirm(delivered: string): Promise<Failure | undefined> {
     const { context, cell } = this;
     const checkout = await snapshot(context);
-    if (!(await hasSameCode(context, cell, delivered, checkout)))
+    const own = ownPaths(context, cell);
+    const now = await overlaid(context, delivered, checkout, own, cell);
+    if (!(await hasSameCode(context, cell, delivered, now)))
       return { check: "merge", summary: "Its files were changed while the gate judged them." };
     if ((await verificationAt(context, checkout, cell)).kind !== "passing") {
       const { failure } = await verifyAt(context, checkout, cell);
       if (failure) return failure;
     }
-    await this.baseline.accept(delivered, ownPaths(context, cell));
+    await this.baseline.accept(delivered, own, cell);
     // The code is now right for its contract, even where the worker had nothing to change.
     const written = await this.scaffold(cell);
-    if (written.length > 0) await this.baseline.accept(await snapshot(context), written);
+    if (written.length > 0) await this.baseline.accept(await snapshot(context), written, cell);
     return undefined;
   }
 
@@ -131,6 +142,8 @@ export class SharedCheckout {
       "You share this folder",
       "It is the user's own checkout. They and other workers are at work in it too, so leave every file but your two as you find it, even one that looks broken. Never stash, reset, restore or clean.",
       "Your two files are judged against the folder as it was at the launch. A change to any other file does not count.",
+      this.cell.impl !== undefined &&
+        `Nor does one to the other code in ${code(this.cell.files.source)}. If you have made one, take it back.`,
       this.strays.size > 0 &&
         `These have changed since, and are judged as they were before: ${listed([...this.strays].map(code))}.`,
     );

@@ -1,7 +1,9 @@
 import { changesIn, treeOfSaved } from "../../git/checkouts.js";
 import { headOf } from "../../git/repository.js";
-import { commitAsMycelium, entriesIn, treeWith } from "../../git/trees.js";
-import type { BuildContext } from "../../project/build-context.js";
+import { commitAsMycelium, entriesIn, treeWith, type TreeEntry } from "../../git/trees.js";
+import { fromTop, type BuildContext } from "../../project/build-context.js";
+import type { ProjectCell } from "../../project/cells.js";
+import { codeOnto } from "../cell-branch.js";
 import { isIncidental } from "../worktree.js";
 
 /** Other workers go on writing meanwhile, and git fails on a file that goes as it is read. */
@@ -29,13 +31,26 @@ export async function snapshot(context: BuildContext, tries = TRIES): Promise<st
   }
 }
 
-/** A commit that is `base`, but with these paths as they are in `source`. */
+/**
+ * A commit that is `base`, but with these paths as they are in `source`. Of the file that a `cell`
+ * shares with other code, only its own part is taken, and nothing where that cannot be told.
+ */
 export async function overlaid(
-  { repository }: BuildContext,
+  context: BuildContext,
   base: string,
   source: string,
   paths: readonly string[],
+  cell?: ProjectCell,
 ): Promise<string> {
-  const tree = await treeWith(repository, base, await entriesIn(repository, source, paths));
+  const { repository } = context;
+  const edits = new Map<string, TreeEntry | string | undefined>(
+    await entriesIn(repository, source, paths),
+  );
+  const shared = cell?.impl && fromTop(context, cell.files.source);
+  if (shared && edits.delete(shared)) {
+    const part = (await codeOnto(context, cell, { from: source, onto: base }))?.get(shared);
+    if (part !== undefined) edits.set(shared, part);
+  }
+  const tree = await treeWith(repository, base, edits);
   return commitAsMycelium(repository, { tree, parents: [base], message: "The cell's files\n" });
 }
