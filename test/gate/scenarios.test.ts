@@ -36,6 +36,9 @@ scenarios:
   - { name: throw, input: { $copy: plain, what: throw } }
   - { name: quit, input: { $copy: plain, what: quit } }
   - { name: mail, input: { $copy: plain, what: mail }, status: failed, at: start }
+  - name: borrowed
+    input: { $copy: plain }
+    then: [{ workflow: refund, input: { order-id: { $result: pin } }, status: halted, output: { order-id: A-1 } }]
   - { name: foreseen, input: { $copy: plain, what: throw }, at: start, error: No good }
 `;
 
@@ -107,7 +110,12 @@ describe("scenarios", () => {
     reports = Object.fromEntries(all.map((report) => [report.name, report]));
   });
 
-  it("keeps an item's keys apart from the workflow's, and names every item's writers, their helpers and then the forks", () => {
+  it("keep a secret that a later workflow takes under a plain key", () => {
+    assert.match(reports.borrowed.message, /order-id must be "A-1"/);
+    assert.doesNotMatch(JSON.stringify(reports.borrowed), /hunter2/);
+  });
+
+  it("keep an item's keys apart from the workflow's, and name every item's writers, their helpers and then the forks", () => {
     assert.equal(reports.helped.state, "passing");
     assert.equal(idsOf("outer")[0], "nest/fee");
     assert.deepEqual(idsOf("inner"), [

@@ -9,6 +9,7 @@ import { memoryStore } from "../../runtime/halts/store.js";
 import { Runner } from "../../runtime/local/runner.js";
 import { needsOf } from "../../runtime/local/supplies.js";
 import { prepare } from "../../runtime/prepare.js";
+import { KnownSecrets } from "../../runtime/secrets/known-secrets.js";
 import { Masker } from "../../runtime/secrets/masker.js";
 import { abridgedEntry } from "../../runtime/steps/abridged-entry.js";
 import type { Plan } from "../../runtime/steps/plan.js";
@@ -51,6 +52,7 @@ export class Play {
   private readonly fakes = new Map<string, Promise<unknown>>();
   private readonly engines = new Map<string, Engine>();
   private readonly store = memoryStore();
+  private readonly secrets = new KnownSecrets();
   private readonly taken: (TakenRun & Engine & { result: RunResult })[] = [];
   private readonly calls: Call[] = [];
   /** The first thing that a run came to and cannot have. An error edge must not hide it. */
@@ -170,7 +172,7 @@ export class Play {
     const workflow = this.catalog.workflowNamed(id);
     if (!workflow) throw new Error(`No workflow has the id ${id}.`);
     const plan = prepare(workflow, this.catalog);
-    const [needs, masker] = [needsOf(plan), new Masker(plan.secrets)];
+    const [needs, masker] = [needsOf(plan), new Masker(plan.secrets, this.secrets)];
     // The engine tells of a call just before it makes it.
     let next: { input: unknown; returns?: string } = { input: {} };
     const watched = (cell: string): CellFunction => {

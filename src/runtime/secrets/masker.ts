@@ -28,12 +28,14 @@ const SHORTEST_SECRET_KEY = 16;
  * remembers their texts, which a message may quote and a cell may copy. It changes nothing in place.
  */
 export class Masker {
-  /** Absent until it meets a secret, which most runs never do. */
-  private known: KnownSecrets | undefined;
   /** The objects that the value at hand lies within. */
   private readonly holders: unknown[] = [];
 
-  constructor(private readonly secrets: Secrets) {}
+  constructor(
+    private readonly secrets: Secrets,
+    /** Absent until it meets a secret, which most runs never do. Runs that pass values on share one. */
+    private known?: KnownSecrets,
+  ) {}
 
   /** Notes the secrets in maps of any shape. */
   learn(...maps: unknown[]): this {
