@@ -72,7 +72,13 @@ export async function integrate(
       }
       if (!blamed || (!blamed.isHanded && round++ >= rounds)) return trial;
       report(`${blamed.cell.id}: reassigned, since ${blamed.why}`);
+      const unfinished = async (): Promise<ProjectCell[]> =>
+        unfinishedAt(context, await target.tip(), workflow);
+      const known = await unfinished();
       if (!(await rebuild(blamed.cell))) return trial;
+      // A helper's new code voids the verdicts on its users. Only one that now fails gets a worker.
+      for (const user of await unfinished())
+        if (!known.includes(user) && !(await rebuild(user))) return trial;
     }
   });
 }

@@ -184,6 +184,22 @@ describe("helpers", function () {
     );
   });
 
+  it("hands a helper to a worker when a scenario's wrong value came through it", async () => {
+    const scenario = "scenarios: [{ name: seven, input: { price: 7 }, output: { total: 14 } }]\n";
+    const where = shop({
+      "workflows/shop.yaml": `cells:\n  start: ${total()}\npipeline: [start]\n${scenario}`,
+    });
+    const wrong = agentThat("fill", 3);
+    const failed = await says(1, where, "work", ...wrong.flags);
+    assert.match(failed, /total must be 14, but is 21\.[^]*order\/total[^]*money\/double/);
+    const right = agentThat(
+      'case $MYCELIUM_CELL in money/*) fill;; *) grep -q "\\* 3" src/money.ts || fill;; esac',
+    );
+    await says(0, where, "work", "shop", "--scenario", "seven", ...right.flags);
+    assert.deepEqual(right.started(), ["order/total", "money/double", "order/total"]);
+    await allPass(where);
+  });
+
   it("refuses a helper that is async, and a call of one that is not named", async () => {
     const answers = answersFor(2);
     const money = `${answers["money/double"]}\n${answers["money/label"]}\n`;
