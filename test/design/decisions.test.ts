@@ -64,6 +64,28 @@ describe("a proposal's decisions", () => {
     );
   });
 
+  it("may be about a helper, with a shared schema, and is then kept as its example", async () => {
+    const money = `schemas: { Cents: int & Min<0> }
+cells:
+  - id: money/tenth
+    impl: src/money.ts#tenth
+    args: [amount]
+    returns: share
+    schema: { input: { amount: Cents }, output: { share: Cents } }
+`;
+    const readings = [10, 11].map((share) => ({ means: `It is ${share}`, output: { share } }));
+    const asked = { cell: "money/tenth", question: "Up?", input: { amount: 105 }, readings };
+    const till = createTill(TILL_TEXT.replace("  ship:", "    uses: [money/tenth]\n$&"));
+    const helper = ["create_manifest", { file: "contracts/money.yaml", text: money }];
+    const replies = [use(till, helper, listing(asked)), say("Done.")];
+    const { where, first, pick, run } = await proposed(replies);
+    assert.deepEqual(first.data.errors, []);
+    assert.match((await pick("1=-1")).error.message, /share/);
+    await pick("1=b");
+    assert.ok((await run("accept")).data.build.includes("money/tenth"));
+    assert.match(where.read("contracts/money.yaml"), /amount: 105 }\n +output: \{ share: 11/);
+  });
+
   it("go back to the conductor where they do not fit their cells", async () => {
     const [a, b] = ROUNDING.readings;
     const flawed = [

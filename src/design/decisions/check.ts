@@ -2,6 +2,7 @@
 import { ruleFaultsOf } from "../../analysis/rules/cell-rules.js";
 import { badExamplesOf } from "../../analysis/rules/examples.js";
 import { messageOf } from "../../analysis/wording.js";
+import { helpersUsedBy, loneStepOf } from "../../manifest/helpers.js";
 import { routingOf } from "../../manifest/outcomes.js";
 import type { CellStep } from "../../manifest/workflow.js";
 import { citationOf, quoteOf } from "../../project/contract/quotes.js";
@@ -42,9 +43,12 @@ export function faultOfQuestion(project: Project, question: Decision): string | 
     const isMissing = quoteOf(project.root, section).text === undefined;
     if (isMissing) return `It cites ${missingHeading(project, section)}`;
   }
-  const examples = usedCellsOf(project).flatMap((cell) => cell.examples);
-  if (fixture !== undefined && !examples.some((example) => example.fixture === fixture)) {
-    return `No example has the fixture ${fixture}.`;
+  const cases = [
+    ...usedCellsOf(project).flatMap(({ examples }) => examples),
+    ...project.catalog.workflows().flatMap(({ scenarios = [] }) => scenarios),
+  ];
+  if (fixture !== undefined && !cases.some((it) => it.fixture === fixture)) {
+    return `No example has the fixture ${fixture}, and no scenario.`;
   }
   const isSettled = step.cell.examples.some(
     (example) => example.fixture === fixture && jsonEquals(toJson(example.input), input),
@@ -90,13 +94,13 @@ export function outcomesOf(project: Project, id: string): string[] {
   return [...new Set(outcomes.flatMap(({ label }) => label ?? []))];
 }
 
+/** The uses of a cell that has code. A helper's is a step of its own. */
 export function stepsOf({ catalog }: Project, id: string): CellStep[] {
-  return catalog
+  const steps = catalog
     .workflows()
-    .flatMap(({ steps }) => [...steps.values()])
-    .flatMap((step) =>
-      step.kind === "cell" && step.cell.id === id && !step.cell.prompt ? step : [],
-    );
+    .flatMap(({ steps }) => [...steps.values()].filter((step) => step.kind === "cell"));
+  const helpers = helpersUsedBy(steps.map(({ cell }) => cell)).map(loneStepOf);
+  return [...steps, ...helpers].filter(({ cell }) => cell.id === id && !cell.prompt);
 }
 
 /** An example says nothing of the keys that it leaves out. */
