@@ -19,6 +19,9 @@ const BREAKING = new Set([
   "missing-key",
   "type-mismatch",
   "type-unproven",
+  "brand-mismatch",
+  "brand-unproven",
+
   "int-as-double",
   "same-in-json",
   "join-conflict",

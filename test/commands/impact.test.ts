@@ -86,6 +86,16 @@ Cells to build again:
     );
   });
 
+  it("counts another brand as a break", async () => {
+    const text = `{:cells {:start {:id :a/give :schema {:output {:n [:int {:brand "Cents"}]}}}
+      :take {:id :a/take :schema {:input {:n [:int {:brand "Cents"}]}}}} :pipeline [:start :take]}`;
+    const branded = project({ "workflows/a.edn": text });
+    branded.write({ "workflows/a.edn": text.replace("Cents", "Dollars") });
+    assert.deepEqual((await answerOf(diff, {}, branded.root)).data.breaks, [
+      { workflow: "a", reader: "take", key: "n", code: "brand-mismatch", causes: ["a/give"] },
+    ]);
+  });
+
   it("follows a workflow's output into those that use it", async () => {
     const { data } = await after("app/workflows/order.edn", ":output {:tax :int}", ":output {}");
     assert.deepEqual(data.breaks, [
