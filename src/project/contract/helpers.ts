@@ -7,11 +7,11 @@ import { entryOf } from "../../schema/parts.js";
 import { propertyName, TypeWriter } from "../../schema/typescript.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
-import { parameterNamesOf } from "./types.js";
+import { dataTypesOf, parameterNamesOf } from "./types.js";
 
 /** What a cell's worker is told of its helpers. It comes from their contracts, never from their code. */
-export function helpersSection({ contracts }: ProjectCell): string {
-  const all = contracts.flatMap(({ step }) => step.cell.helpers ?? []);
+export function helpersSection(cell: ProjectCell): string {
+  const all = cell.contracts.flatMap(({ step }) => step.cell.helpers ?? []);
   const helpers = [...new Map(all.map((helper) => [helper.id, helper])).values()];
   if (helpers.length === 0) return "";
   const writer = new TypeWriter([]);
@@ -28,7 +28,8 @@ export function helpersSection({ contracts }: ProjectCell): string {
       ]),
     );
   });
-  const declarations = paragraphs(...writer.declarations());
+  const own = dataTypesOf(cell);
+  const declarations = paragraphs(...writer.declarations().filter((it) => !own.includes(it)));
   return section(
     "Helpers",
     "Call these functions for what they do, and do not write their rules again. They are not yours to change.",

@@ -69,7 +69,7 @@ function plainFunctionOf(cell: ProjectCell): string | undefined {
   const { call } = cell.impl ?? {};
   if (!call) return undefined;
   const result = call.returns === undefined ? "the output" : `the output's ${code(call.returns)}`;
-  return `It is a plain function, of this type. Its result is ${result}.\n\n${fenced(handlerTypeOf(cell), "ts")}`;
+  return `It is a plain function, of this type${cell.isSynchronous ? ", and is never async" : ""}. Its result is ${result}.\n\n${fenced(handlerTypeOf(cell), "ts")}`;
 }
 
 function circumstancesOf(cell: ProjectCell): (string | false)[] {
