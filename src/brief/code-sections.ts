@@ -11,7 +11,7 @@ import { topLevelOf } from "../project/source/top-level.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { functionNameOf } from "../scaffold/templates.js";
 import { compacted } from "../schema/compact.js";
-import { indent } from "../schema/typescript.js";
+import { indent } from "../syntax/words.js";
 import { code, fenced, paragraphs, section } from "../system/markdown.js";
 
 /** Code of the fakes up to this many characters is shown whole, where they have no doc. */

@@ -7,7 +7,8 @@ import { ownCellIdsOf, subWorkflowsOf, type Conductor } from "../project/conduct
 import { contractSections } from "../project/contract/text.js";
 import type { Project } from "../project/project.js";
 import type { MapSchema } from "../schema/schema.js";
-import { indent, propertyName, TypeWriter } from "../schema/typescript.js";
+import { propertyName, TypeWriter } from "../schema/typescript.js";
+import { indent } from "../syntax/words.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
 import { idWord } from "../system/shell-word.js";
 import { describeStep, linksOf } from "./region.js";

@@ -10,7 +10,7 @@ import { formatted } from "../scaffold/formatter.js";
 import { meaningOfCode } from "../scaffold/marks.js";
 import { outdatedFiles } from "../scaffold/outdated.js";
 import { scaffold } from "../scaffold/scaffold.js";
-import { indent } from "../schema/typescript.js";
+import { indent } from "../syntax/words.js";
 import { refuseEscapes } from "../system/boundary.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";

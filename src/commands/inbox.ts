@@ -6,8 +6,8 @@ import { messageSchema, type Message } from "../journal/message-events.js";
 import { answerInWords, pressingFirst } from "../journal/message-words.js";
 import { findWorkflow, type Project } from "../project/project.js";
 import { select } from "../project/selection.js";
-import { indent } from "../schema/typescript.js";
 import { adviceOnMessages } from "../status/advice.js";
+import { indent } from "../syntax/words.js";
 import { defineCommand, type Context } from "./command.js";
 import { projectFor } from "./shared/targets.js";
 

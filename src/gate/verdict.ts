@@ -2,7 +2,7 @@ import * as z from "zod";
 import { failureSchema, type CheckRecord, type Failure } from "../journal/events.js";
 import type { Evidence } from "../journal/evidence.js";
 import type { ProjectCell } from "../project/cells.js";
-import { indent } from "../schema/typescript.js";
+import { indent } from "../syntax/words.js";
 import { withoutKeys } from "../system/keys.js";
 
 export interface Verdict {

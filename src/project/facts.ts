@@ -36,7 +36,7 @@ export function factsOf(project: Project): Facts {
 
 /** For a name under `uses` that leads nowhere. Undefined where it is written like a file's. */
 export function whyNoHelper({ root, catalog, folders }: Project, name: string): string | undefined {
-  if (/\.\w+$|^[./]|\\/.test(name) || existsSync(join(root, name))) return undefined;
+  if (/\.\w+$|^[./]|[\\\p{Cc}]/u.test(name) || existsSync(join(root, name))) return undefined;
   const [inline] = catalog.definitionsOf(name);
   if (inline) {
     const { file } = inline.document.source;

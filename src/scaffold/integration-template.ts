@@ -12,8 +12,8 @@ import { prepare } from "../runtime/prepare.js";
 import { withDates } from "../schema/dates.js";
 import { exampleOf } from "../schema/example.js";
 import { accessOf, literalOf, objectOf } from "../schema/literal.js";
-import { indent } from "../schema/typescript.js";
 import { toJson, type Json, type JsonObject } from "../schema/value.js";
+import { indent } from "../syntax/words.js";
 import { DIALECTS } from "./test-dialects.js";
 
 /** A first integration test: it runs the workflow on its fakes, and expects this route. */

@@ -1,6 +1,7 @@
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { keyLiteral } from "../schema/literal.js";
-import { indent, propertyName } from "../schema/typescript.js";
+import { propertyName } from "../schema/typescript.js";
+import { indent } from "../syntax/words.js";
 
 /** A first resources file, for the conductor to fill in. */
 export function resourcesFileOf(names: readonly string[], around: Surroundings): string {

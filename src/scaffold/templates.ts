@@ -7,7 +7,8 @@ import { bindingsOf, exportStatement, withExportOf } from "../project/shared-fil
 import { provides } from "../project/source/resource-declarations.js";
 import { topLevelOf } from "../project/source/top-level.js";
 import { importPath, originPath, type Surroundings } from "../project/surroundings.js";
-import { indent, pascalCase, propertyName } from "../schema/typescript.js";
+import { pascalCase, propertyName } from "../schema/typescript.js";
+import { indent } from "../syntax/words.js";
 import { isTypeScript } from "../system/loader/resolve.js";
 import { code } from "../system/markdown.js";
 import { describeMark, stubMessage, type CodeMark } from "./marks.js";

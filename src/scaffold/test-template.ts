@@ -2,14 +2,19 @@ import { join } from "node:path";
 import { SIGNAL, SPREAD, withoutSpread } from "../manifest/plain-call.js";
 import { importClauseOf } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
-import { examplesOf, resultWithDates, sampleInputs, TRANSITION } from "../project/contract/samples.js";
+import {
+  examplesOf,
+  resultWithDates,
+  sampleInputs,
+  TRANSITION,
+} from "../project/contract/samples.js";
 import { isAsyncFake, provides } from "../project/source/resource-declarations.js";
 import { importPath, type Surroundings } from "../project/surroundings.js";
 import { withDates } from "../schema/dates.js";
 import { originsIn } from "../schema/from.js";
 import { accessOf, keyLiteral, literalOf } from "../schema/literal.js";
-import { indent } from "../schema/typescript.js";
 import type { JsonObject } from "../schema/value.js";
+import { indent } from "../syntax/words.js";
 import { paragraphs } from "../system/markdown.js";
 import { readText } from "../system/text-file.js";
 import { functionNameOf } from "./templates.js";

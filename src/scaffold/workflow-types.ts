@@ -13,7 +13,8 @@ import {
   type Surroundings,
 } from "../project/surroundings.js";
 import type { MapSchema } from "../schema/schema.js";
-import { indent, propertyName, TypeWriter } from "../schema/typescript.js";
+import { propertyName, TypeWriter } from "../schema/typescript.js";
+import { indent } from "../syntax/words.js";
 import { refuseEscapes } from "../system/boundary.js";
 import { paragraphs } from "../system/markdown.js";
 import { Refusal } from "../system/refusal.js";

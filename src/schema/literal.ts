@@ -1,6 +1,7 @@
+import { indent } from "../syntax/words.js";
 import { isDate } from "./date-paths.js";
 import { isJsonObject } from "./example.js";
-import { indent, propertyName } from "./typescript.js";
+import { propertyName } from "./typescript.js";
 import type { Json } from "./value.js";
 
 const WIDEST_INLINE = 60;

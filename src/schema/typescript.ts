@@ -1,3 +1,4 @@
+import { indent } from "../syntax/words.js";
 import { MEMBERS } from "./from.js";
 import { withBrand, withoutSelection } from "./parts.js";
 import { printSchema } from "./print.js";
@@ -224,10 +225,6 @@ export function docComment(text: string): string {
   if (lines.length === 1) return `/** ${lines.join("")} */`;
   // A line that starts with a slash must not follow the star directly, so the space stays.
   return ["/**", ...lines.map((line) => ` * ${line}`.trimEnd()), " */"].join("\n");
-}
-
-export function indent(text: string): string {
-  return text.replace(/(^|\n)(?=[^\n])/g, "$1  ");
 }
 
 function saysNothing(schema: MapSchema): boolean {

@@ -42,3 +42,7 @@ export function listed(paths: readonly string[], most = 10): string {
   const rest = paths.length > most ? ` and ${paths.length - most} more` : "";
   return paths.slice(0, most).join(", ") + rest;
 }
+
+export function indent(text: string): string {
+  return text.replace(/(^|\n)(?=[^\n])/g, "$1  ");
+}

@@ -5,7 +5,7 @@ import { explain } from "../../src/commands/explain.js";
 import { where } from "../../src/commands/where.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
-import { project } from "../support/project.js";
+import { project, scratchFolder } from "../support/project.js";
 
 const FILES = {
   "SPEC.md": "# Tax\nTen per cent.\n# Other\nNothing.\n",
@@ -23,7 +23,7 @@ const FILES = {
   "app/workflows/shop.edn": `{:cells {:start :order :bill {:id :shop/bill :schema {:input {:tax :int}}}} :pipeline [:start :bill]}`,
 };
 
-async function answerOf(command, input, cwd) {
+async function answerOf(command, input, cwd = scratchFolder()) {
   const result = await execute(command, input, { cwd });
   return {
     ...result,

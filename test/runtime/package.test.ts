@@ -117,7 +117,10 @@ describe("the library, installed from its tarball", function () {
     const esm = node("--input-type=module", "-e", `import * as library from "mycelium"; ${names}`);
     assert.match(esm, /compile,defineCells/);
     assert.equal(node("-e", `const library = require("mycelium"); ${names}`), esm);
-    assert.deepEqual(readdirSync(app.path("node_modules/mycelium/dist")), ["library"]);
+    assert.deepEqual(
+      readdirSync(app.path("node_modules")).filter((name) => !name.startsWith(".")),
+      ["mycelium"],
+    );
     const { sources } = JSON.parse(readFileSync(join(REPOSITORY, "dist/library/index.cjs.map")));
     const folders = sources.flatMap((file) => /^\W+src\/(\w+)/.exec(file)?.[1] ?? []);
     const layers = [...new Set(folders)].sort();

@@ -49,7 +49,7 @@ export function demonstrate(code: Code, spelling: Spelling = "edn"): Demonstrati
     const [first = ""] = Object.keys(files);
     return { files, findings: checkFile(new Catalog(manifestsInMemory(files)), first, facts) };
   };
-  const written = { [EXAMPLE_FILE]: example, ...beside };
+  const written = { ...(example !== undefined && { [EXAMPLE_FILE]: example }), ...beside };
   if (spelling === "edn") return checked(written);
   const respelt = checked(converted(written, spelling));
   const [only, other] = respelt.findings;

@@ -6,8 +6,8 @@ export interface Explanation {
   readonly meaning: string;
   /** What holds for EDN alone comes last, from the words "In EDN" on. Other projects are not shown it. */
   readonly remedy: string;
-  /** A workflow that has this finding and no other. */
-  readonly example: string;
+  /** A workflow that has this finding and no other. Without one, the first file beside it is checked. */
+  readonly example?: string;
   /** The other manifests of the example's project, by their paths. */
   readonly beside?: Readonly<Record<string, string>>;
   readonly facts?: Facts;

@@ -80,7 +80,6 @@ export const FILES = {
     meaning: "Two files of `contracts/` define one name in different ways.",
     remedy:
       "Keep one definition, or rename one. Meanwhile each of those files uses its own, and no other file can use the name.",
-    example: giving(":Sku"),
     beside: {
       "contracts/shop.edn": "{:schemas {:Sku :string}}",
       "contracts/stock.edn": "{:schemas {:Sku :int}}",

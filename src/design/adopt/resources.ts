@@ -9,7 +9,8 @@ import { topLevelOf } from "../../project/source/top-level.js";
 import { importPath, surroundingsOf } from "../../project/surroundings.js";
 import { fakesFileOf, openerOf, resourcesFileOf } from "../../scaffold/resource-templates.js";
 import { keyLiteral } from "../../schema/literal.js";
-import { indent, propertyName } from "../../schema/typescript.js";
+import { propertyName } from "../../schema/typescript.js";
+import { indent } from "../../syntax/words.js";
 import { withLineEndingsOf } from "../../system/rewrite-text.js";
 import { readText } from "../../system/text-file.js";
 

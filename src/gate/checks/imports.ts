@@ -26,7 +26,9 @@ function checkImports(submission: Submission): CheckResult {
   const { cell, around, folder } = submission;
   const { files } = cell;
   // A file that `impl` names is the project's code too, which any of its code may import.
-  const named = [...cellsOfProject(around.project).values()].filter(({ impl }) => impl);
+  const cells = [...cellsOfProject(around.project).values()];
+  const named = cells.filter(({ impl }) => impl);
+  const sources = new Set(cells.map((it) => join(folder, it.files.source)));
   const own = [
     files.source,
     files.contract,
@@ -39,7 +41,9 @@ function checkImports(submission: Submission): CheckResult {
     const resolve = importResolver(join(folder, file));
     const foreign = importsIn(text)
       .flatMap(({ specifier }) => resolve(specifier))
-      .find((path) => belongsToCell(path) && !own.includes(fileIn(folder, path)));
+      .find(
+        (path) => (sources.has(path) || hasContract(path)) && !own.includes(fileIn(folder, path)),
+      );
     const packages = packagesAmong(outsideImportsOf(join(folder, file), text));
     const home = dirname(join(usersRootOf(submission), file));
     const missing = missingAmong(home, packages, around.project.root);
@@ -63,8 +67,8 @@ export function packageRequest(names: readonly string[]): Failure {
   return { check: PACKAGE_CHECK, summary };
 }
 
-/** A cell's source has its contract beside it. */
-function belongsToCell(path: string): boolean {
+/** True for a generated contract, and for the source beside one, also where no manifest names its cell. */
+function hasContract(path: string): boolean {
   return digestIn(readText(path.replace(/(\.contract)?\.ts$/, ".contract.ts"))) !== undefined;
 }
 

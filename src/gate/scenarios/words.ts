@@ -2,8 +2,7 @@
 import type { Failure } from "../../journal/events.js";
 import { SCENARIO_CHECK } from "../../journal/scenario-check.js";
 import type { ScenarioReport } from "../../journal/scenarios.js";
-import { indent } from "../../schema/typescript.js";
-import { listed, wellFormed } from "../../syntax/words.js";
+import { indent, listed, wellFormed } from "../../syntax/words.js";
 import type { NextStep } from "../../system/refusal.js";
 import { idWord, shellWord } from "../../system/shell-word.js";
 

@@ -3,8 +3,8 @@ import { compacted } from "../../schema/compact.js";
 import { isDate } from "../../schema/date-paths.js";
 import { withDates } from "../../schema/dates.js";
 import { accessOf, keyLiteral, literalOf } from "../../schema/literal.js";
-import { indent } from "../../schema/typescript.js";
 import type { Json } from "../../schema/value.js";
+import { indent } from "../../syntax/words.js";
 import { fenced, paragraphs, section } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import {

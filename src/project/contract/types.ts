@@ -3,13 +3,8 @@ import { SIGNAL, SPREAD, withoutSpread, type CallShape } from "../../manifest/pl
 import { literalOf, typeOfValues } from "../../schema/literal.js";
 import { entryOf } from "../../schema/parts.js";
 import type { Entry, Origin, RefSchema } from "../../schema/schema.js";
-import {
-  docComment,
-  indent,
-  pascalCase,
-  propertyName,
-  TypeWriter,
-} from "../../schema/typescript.js";
+import { docComment, pascalCase, propertyName, TypeWriter } from "../../schema/typescript.js";
+import { indent } from "../../syntax/words.js";
 import { code, paragraphs } from "../../system/markdown.js";
 import type { ProjectCell } from "../cells.js";
 import { isIdentifier } from "../source/syntax-tree.js";

@@ -1,5 +1,5 @@
 import type { ClassDeclaration, Node, Statement, VariableDeclaration } from "@babel/types";
-import { indent } from "../../schema/typescript.js";
+import { indent } from "../../syntax/words.js";
 import { textOf } from "./syntax-tree.js";
 
 /** Where a type is not written down, this much of the value stands in for it. */
