@@ -62,7 +62,7 @@ export async function regenerateSaved({ project, repository }: BuildContext): Pr
   const { root } = project;
   if (errorsIn(project.catalog.workflows()).length > 0) return [];
   const saved = await savedVersionOf(project);
-  const marks = await marksFor([...cellsOfProject(project).values()], saved);
+  const marks = await marksFor(project, [...cellsOfProject(project).values()], saved);
   const outdated = writable(project, await outdatedFiles(project, repository, saved.read, marks));
   const committed = await readCommitted(repository, "HEAD", filesOf(outdated));
   const ignored = await ignoredAmong(root, filesOf(outdated));
@@ -88,7 +88,7 @@ async function outdatedIn(context: BuildContext, commit: string): Promise<Outdat
     }
     const read = await readCommitted(repository, commit, filesBehindGenerated(project));
     const version = { read, history: { repository, commit }, ledger: journal.read() };
-    const marks = await marksFor([...cellsOfProject(project).values()], version);
+    const marks = await marksFor(project, [...cellsOfProject(project).values()], version);
     return writable(project, await outdatedFiles(project, repository, read, marks));
   });
   // A file that the user has, and has not committed, stays out of git.

@@ -47,7 +47,7 @@ export const confirm = defineCommand({
       throw new Refusal("usage", "A worker cannot confirm a cell. Say why it needs no change.");
     const { read, history, ledger } = await savedVersionOf(project);
     const named = distinctCells(choices);
-    const marks = await marksFor(named, { read, history });
+    const marks = await marksFor(project, named, { read, history });
     const stale = named.filter(
       (cell) => isOld(cell, marks) || verificationOf(cell, read, ledger).kind === "stale",
     );

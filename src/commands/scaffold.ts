@@ -40,7 +40,7 @@ export const scaffold = defineCommand({
     if (errors.length > 0) return { data: { files: [] }, findings: errors };
     refuseClashes(project);
     const cells = distinctCells(choices);
-    const marks = await marksFor(cells, await savedVersionOf(project));
+    const marks = await marksFor(project, cells, await savedVersionOf(project));
     const workflows = new Set([...choices.map(({ workflow }) => workflow), ...named]);
     const typed = [...workflows].filter((workflow) => hasTypes(project, workflow));
     const files = [...scaffoldCells(project, cells, marks), ...scaffoldTypes(project, typed)];

@@ -8,6 +8,7 @@ import type { Ledger } from "../journal/ledger.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import { projectAtCommit } from "../project/project-at-commit.js";
 import type { Project } from "../project/project.js";
+import { leftoverContractsOf, type LeftoverContract } from "../scaffold/leftover-contracts.js";
 import {
   codeMarkOf,
   digestIn,
@@ -44,12 +45,16 @@ export async function savedVersionOf({ root }: Project): Promise<Version & { led
 
 /** By the cell's id: the mark for each contract file that needs one. */
 export async function marksFor(
+  project: Project,
   cells: readonly ProjectCell[],
   version: Version,
 ): Promise<Map<string, CodeMark>> {
   const marks = new Map<string, CodeMark>();
+  let leftovers: LeftoverContract[] | undefined;
+  const formerFileOf = ({ id }: ProjectCell): string | undefined =>
+    (leftovers ??= leftoverContractsOf(project)).find(({ heir }) => heir?.id === id)?.file;
   for (const cell of cells) {
-    const mark = await markFor(cell, version);
+    const mark = await markFor(cell, version, formerFileOf);
     if (mark) marks.set(cell.id, mark);
   }
   return marks;
@@ -60,12 +65,20 @@ export function isOld(cell: ProjectCell, marks: ReadonlyMap<string, CodeMark>): 
   return (marks.get(cell.id)?.contract ?? cell.digest) !== cell.digest;
 }
 
-async function markFor(cell: ProjectCell, version: Version): Promise<CodeMark | undefined> {
+/** `formerFileOf` gives the contract file that a cell had before its code was moved. */
+async function markFor(
+  cell: ProjectCell,
+  version: Version,
+  formerFileOf: (cell: ProjectCell) => string | undefined,
+): Promise<CodeMark | undefined> {
   const { history, ledger } = version;
   const { contract, source } = cell.files;
   if (isUnwritten(cell, version.read(source))) return undefined;
-  // To delete the contract file is no way to forget what it said.
-  const written = version.read(contract) ?? (history && (await lastCommitted(history, contract)));
+  // To move the cell, or to delete the contract file, is no way to forget what that said.
+  const written =
+    version.read(contract) ??
+    version.read(formerFileOf(cell) ?? contract) ??
+    (history && (await lastCommitted(history, contract)));
   const read: FileReader = (file) => (file === contract ? written : version.read(file));
   const mark = codeMarkOf(cell, read);
   const stated = mark?.contract ?? digestIn(written);

@@ -63,8 +63,8 @@ export function codeMarkOf(cell: ProjectCell, read: FileReader): CodeMark | unde
   return mark && mark.code === meaningOfCode(cell, read) ? mark : undefined;
 }
 
-/** A digest of the cell's source and test, which neither a formatter nor a comment changes. */
+/** A digest of the cell's source and test, which no formatter, comment or move of a file changes. */
 export function meaningOfCode(cell: ProjectCell, read: FileReader): string {
   const texts = [essenceOfCell(cell, read(cell.files.source)), read(cell.files.test)];
-  return digestOf(...texts.map((text) => meaningOf(text ?? "", { withComments: false })));
+  return digestOf(...texts.map((text) => meaningOf(text ?? "", { bare: true })));
 }

@@ -15,8 +15,8 @@ export function isCurrent(written: string | undefined, generated: string): boole
   return written === generated || meaningOf(written) === meaningOf(generated);
 }
 
-/** Two texts of the same meaning give the same answer. */
-export function meaningOf(text: string, { withComments = true } = {}): string {
+/** Two texts of the same meaning give the same answer. Of `bare` code, neither comments nor the paths of its own imports count. */
+export function meaningOf(text: string, { bare = false } = {}): string {
   const program = text.startsWith("<!--") ? undefined : parseTypeScript(text);
   if (!program) return meaningOfProse(text);
   const comments = new Set(
@@ -25,9 +25,9 @@ export function meaningOf(text: string, { withComments = true } = {}): string {
     ),
   );
   const said = [...comments]
-    .filter(({ value }) => withComments && !ASIDE.test(value))
+    .filter(({ value }) => !bare && !ASIDE.test(value))
     .map(({ value }) => value.replace(/^[ \t]*\*+/gm, "").replace(/\s+/g, ""));
-  const imports = program.body.flatMap(bindingsOf);
+  const imports = program.body.flatMap((statement) => bindingsOf(statement, bare));
   const rest = program.body.filter(({ type }) => type !== "ImportDeclaration");
   return JSON.stringify([said.sort(), imports.sort(), rest.map(shapeOf)]);
 }
@@ -41,9 +41,10 @@ function meaningOfProse(text: string): string {
     .replace(/^\s*[-+] |-{3,}|[\s;,|'"()*_\\]/gm, "");
 }
 
-function bindingsOf(statement: Node): string[] {
+function bindingsOf(statement: Node, bare: boolean): string[] {
   if (statement.type !== "ImportDeclaration") return [];
-  const from = statement.source.value.replace(/\.[jt]s$/, "");
+  const { value } = statement.source;
+  const from = bare && value.startsWith(".") ? "." : value.replace(/\.[jt]s$/, "");
   const names = statement.specifiers.map((one) => {
     const imported = one.type === "ImportSpecifier" ? nameOf(one.imported) : one.type;
     return `${imported ?? ""} as ${one.local.name}`;

@@ -106,6 +106,29 @@ describe("verify", () => {
     assert.deepEqual(await faultsIn(where), []);
   });
 
+  it("keeps a cell stale when its file is moved", async () => {
+    const manifestOf = (file, doc) => `cells:
+  start: { id: order/fee, doc: ${doc}, impl: "${file}#fee", args: [], returns: fee, schema: { output: { fee: int } } }
+pipeline: [start]`;
+    const codeOf = (path) =>
+      `import { FEE } from "${path}/rates.js";\nexport const fee = () => FEE;`;
+    const where = project({
+      "src/rates.ts": "export const FEE = 1999;",
+      "src/fee.ts": codeOf("."),
+    });
+    const after = async (file, doc) => {
+      where.write({ "workflows/fee.yaml": manifestOf(file, doc) });
+      await outcomeOf(where, "scaffold");
+      return faultsIn(where);
+    };
+    const stale = ["stale-cell workflows/fee.yaml"];
+    assert.deepEqual(await after("src/fee.ts", "It is 1999."), []);
+    assert.deepEqual(await after("src/fee.ts", "It is 2499."), stale);
+    rmSync(where.path("src/fee.ts"));
+    where.write({ "src/fees/fee.ts": codeOf("..") });
+    assert.deepEqual(await after("src/fees/fee.ts", "It is 2499."), stale);
+  });
+
   it("fails on generated files that are old, missing or left over, and land mends them", async () => {
     const where = await builtShop({ "src/app.ts": 'import "./workflows.bundle.js";\n' });
     const landed = async () => {

@@ -152,7 +152,7 @@ export class SharedCheckout {
   /** Gives the paths that it wrote. */
   private async scaffold(cell: ProjectCell): Promise<string[]> {
     const { project } = this.context;
-    return scaffold(project, [cell], await marksFor([cell], await savedVersionOf(project)))
+    return scaffold(project, [cell], await marksFor(project, [cell], await savedVersionOf(project)))
       .filter(({ action }) => action !== "kept")
       .map(({ file }) => fromTop(this.context, file));
   }

@@ -61,7 +61,7 @@ export async function verifyProject(
   const { read, history } = await savedVersionOf(project);
   const trial = await trialOf(project, session, history, since);
 
-  const marks = await marksFor(all, { read, history });
+  const marks = await marksFor(project, all, { read, history });
   const unwritten = all.filter((cell) => isUnwritten(cell, read(cell.files.source)));
   const stale = all.filter((cell) => isOld(cell, marks));
   const outdated = await outdatedFiles(project, history?.repository, read, marks);

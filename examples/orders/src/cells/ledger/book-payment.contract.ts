@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 199865b7047f6bdd
-// Code 28e27fdd4d503380 was written for contract 199865b7047f6bdd
 
 import type { Resources } from "../../resources.js";
 

@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract dab32a27ea045857
-// Code 3c676d68bb9f088a was written for contract dab32a27ea045857
 
 import type { Resources } from "../../resources.js";
 

@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract f1542c4ea7eeef57
-// Code bfaff777309111e9 was written for contract f1542c4ea7eeef57
 
 import type { Resources } from "../../resources.js";
 

@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 4f5ad9f212810daf
-// Code bd079ae3602a0c3a was written for contract 4f5ad9f212810daf
 
 import type { Customer } from "../../resources.js";
 

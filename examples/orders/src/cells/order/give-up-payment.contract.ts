@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract eb042b9ff3cb1f5e
-// Code 45f414d4cc85a286 was written for contract eb042b9ff3cb1f5e
 
 import type { Resources } from "../../resources.js";
 

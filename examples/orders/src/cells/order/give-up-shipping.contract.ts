@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract a0e2ab43449e5bc2
-// Code 49cd4413706ba660 was written for contract a0e2ab43449e5bc2
 
 export type Input = {
   "order-id": string;

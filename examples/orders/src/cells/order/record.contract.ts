@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 706199ff2fc0c112
-// Code 6b926c6f6c17d54c was written for contract 706199ff2fc0c112
 
 import type { Resources } from "../../resources.js";
 

@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 3db108270e87a6d9
-// Code cd54c12b81fc25db was written for contract 3db108270e87a6d9
 
 import type { Customer } from "../../resources.js";
 

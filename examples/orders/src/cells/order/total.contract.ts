@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 55a676beb01142a8
-// Code 77328921ea1bbb45 was written for contract 55a676beb01142a8
 
 export type Input = {
   subtotal: Cents;

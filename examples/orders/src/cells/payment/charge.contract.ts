@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract b108f38f1ad932fc
-// Code 13a2eeb61715831f was written for contract b108f38f1ad932fc
 
 import type { Resources } from "../../resources.js";
 

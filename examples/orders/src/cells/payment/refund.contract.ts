@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 55f91b5e379763e0
-// Code 7448c4c3d6aed2db was written for contract 55f91b5e379763e0
 
 import type { Resources } from "../../resources.js";
 

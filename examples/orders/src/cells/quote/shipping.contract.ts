@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 74147b7bf1809b11
-// Code d3e1899a5b844ba8 was written for contract 74147b7bf1809b11
 
 import type { Country, Customer, Line as Line2 } from "../../resources.js";
 

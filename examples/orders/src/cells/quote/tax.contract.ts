@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 9e87dd16e9a2314d
-// Code 7f7f78365d913414 was written for contract 9e87dd16e9a2314d
 
 import type { Country } from "../../resources.js";
 

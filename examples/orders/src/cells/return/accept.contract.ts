@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 56426472492d0991
-// Code 302cabc4cf7f9d02 was written for contract 56426472492d0991
 
 import type { Customer } from "../../resources.js";
 

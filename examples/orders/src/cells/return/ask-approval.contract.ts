@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 9a0e83e3c7fc53a2
-// Code 5fd37fe27d3639b8 was written for contract 9a0e83e3c7fc53a2
 
 import type { Resources } from "../../resources.js";
 

@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 7574c95bf4757229
-// Code 9999cce106dc4818 was written for contract 7574c95bf4757229
 
 import type { Resources } from "../../resources.js";
 

@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract f7a9025d70676323
-// Code bbe3374faebc2336 was written for contract f7a9025d70676323
 
 import type { Resources } from "../../resources.js";
 

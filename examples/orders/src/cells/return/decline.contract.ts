@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract dc363ad0d7552528
-// Code 21aa267ad5f7e6e1 was written for contract dc363ad0d7552528
 
 import type { Customer } from "../../resources.js";
 

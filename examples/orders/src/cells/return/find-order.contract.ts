@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract e3dd4b7625030286
-// Code eee4f94b7c4d2998 was written for contract e3dd4b7625030286
 
 import type { Resources } from "../../resources.js";
 

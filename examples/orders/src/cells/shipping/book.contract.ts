@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract a4db27777e3c5c1c
-// Code b9675ac99d3cdc1f was written for contract a4db27777e3c5c1c
 
 import type { Resources } from "../../resources.js";
 

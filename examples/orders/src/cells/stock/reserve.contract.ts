@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract 1746b9c5c8d97eec
-// Code 1df38a237ef193ae was written for contract 1746b9c5c8d97eec
 
 import type { Resources } from "../../resources.js";
 

@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract ab44cf4dfe576f9e
-// Code 84d46203ccc5ceb5 was written for contract ab44cf4dfe576f9e
 
 import type { Resources } from "../../resources.js";
 

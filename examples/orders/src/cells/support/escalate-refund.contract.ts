@@ -1,6 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
 // Contract dd4a70c3c690cce9
-// Code 853d350bd183c5e1 was written for contract dd4a70c3c690cce9
 
 import type { Resources } from "../../resources.js";
 
