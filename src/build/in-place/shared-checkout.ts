@@ -109,7 +109,7 @@ export class SharedCheckout {
     const copy = outsideFolder(context, "set-aside", `${Date.now()}-${slugOf(id)}`, basename(path));
     replaceText(copy, before);
     warn(
-      `While its worker ran, you or the worker ${listed(trespasses, 5)} in ${files.source}. The gate went by what was there before, and nothing was undone. The earlier file is kept in ${copy}`,
+      `While its worker ran, you or the worker ${listed(trespasses, 5)} in ${files.source}. That cannot help the cell to pass, and nothing was undone. The earlier file is kept in ${copy}`,
     );
   }
 

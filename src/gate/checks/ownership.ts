@@ -54,7 +54,7 @@ async function faultInSharedFile(
   return {
     summary: `It touched code in ${source} that is not the cell's: it ${listed(trespasses, 5)}.`,
     detail:
-      "Those changes are undone for the next attempt. In that file, only the cell's function, its imports and the unexported helpers that nothing else uses may change.",
+      "In a worktree, those changes are undone for the next attempt. In that file, only the cell's function, its imports and the unexported helpers that nothing else uses may change.",
   };
 }
 
