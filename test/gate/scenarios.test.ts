@@ -45,7 +45,7 @@ scenarios:
 const ODD_CELLS = {
   "src/cells/odd/act.ts": `export default ({ mail }, { what, pin }) => {
   if (what === "throw") throw new Error("No good: " + pin);
-  if (what === "quit") process.exit(0);
+  if (what === "quit") process.exit(console.log("Gone with " + pin));
   if (what === "mail") mail.send();
   return { sizes: [1, 2, 3] };
 };`,

@@ -3,7 +3,10 @@ import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Journal } from "../../journal/journal.js";
 import { scenarioResultSchema, type ScenarioReport } from "../../journal/scenarios.js";
+import { Catalog } from "../../manifest/catalog.js";
 import { partOf } from "../../manifest/copies.js";
+import { dataOf } from "../../manifest/scenario-data.js";
+import type { Workflow } from "../../manifest/workflow.js";
 import { importClauseOf } from "../../project/cell-code.js";
 import { cellsOfProject, helpersBehind, type ProjectCell } from "../../project/cells.js";
 import { workflowsWithin } from "../../project/conductors.js";
@@ -13,6 +16,7 @@ import { provides } from "../../project/source/resource-declarations.js";
 import { importPath } from "../../project/surroundings.js";
 import { needsOf } from "../../runtime/local/supplies.js";
 import { prepare } from "../../runtime/prepare.js";
+import { Masker } from "../../runtime/secrets/masker.js";
 import { manifestsOf } from "../../scaffold/bundle.js";
 import { isUnwritten } from "../../scaffold/marks.js";
 import { DIALECTS } from "../../scaffold/test-dialects.js";
@@ -160,10 +164,29 @@ async function play(
         ? "It ended the process, or never settled."
         : "Its cells or the fakes do not load.";
     const reached = cells.map(({ id }) => id);
-    const detail = withoutKeys(run.output, env);
+    const detail = withoutSecrets(withoutKeys(run.output, env), scenarios, project.catalog);
     const cut = { ...NOTHING, reached, state: "failing", message, detail } as const;
     return hasBegun ? [...played, cut] : scenarios.map(() => cut);
   });
+}
+
+/** The process that knew the runs' secrets is gone, and left only those that the scenarios give. */
+function withoutSecrets(
+  text: string,
+  scenarios: readonly ProjectScenario[],
+  catalog: Catalog,
+): string {
+  return scenarios.reduce((rest, { scenario, workflows }) => {
+    const inputs = scenario.runs.map(({ input }) => input && dataOf(input).json);
+    return workflows.filter(isSound).reduce((left, workflow) => {
+      return new Masker(prepare(workflow, catalog).secrets).learn(...inputs).message(left);
+    }, rest);
+  }, text);
+}
+
+/** One that has errors says so when its scenario is played. */
+function isSound(workflow: Workflow): boolean {
+  return errorsIn(workflowsWithin(workflow)).length === 0;
 }
 
 function testFilesFor(
@@ -193,9 +216,9 @@ function testFilesFor(
     return `import { instantiate as cell${at} } from ${from(copy)};`;
   });
   const workflows = new Set(scenarios.flatMap((it) => it.workflows));
-  // One that has errors says so when its scenario is played.
-  const sound = [...workflows].filter((it) => errorsIn(workflowsWithin(it)).length === 0);
-  const needs = sound.map((workflow) => needsOf(prepare(workflow, catalog)));
+  const needs = [...workflows]
+    .filter(isSound)
+    .map((workflow) => needsOf(prepare(workflow, catalog)));
   const resources = [
     ...needs.flatMap((it) => [...it.resources.keys()]),
     ...cells.flatMap(({ requires }) => requires),
