@@ -187,8 +187,10 @@ describe("mycelium where", () => {
 });
 
 describe("mycelium explain", () => {
+  const inEdn = project(FILES, { git: false }).path("app");
+
   it("shows an example with what check says of it", async () => {
-    const { text } = await answerOf(explain, { code: "type-mismatch" });
+    const { text } = await answerOf(explain, { code: "type-mismatch" }, inEdn);
     assert.match(
       text,
       /^type-mismatch \(error\): .*\[:maybe :string\].*It may give \{:email nil\}/s,
@@ -196,13 +198,13 @@ describe("mycelium explain", () => {
   });
 
   it("lists the codes, and names a near miss", async () => {
-    assert.match((await answerOf(explain, {})).text, /^cycle +info +A run can come back/m);
+    assert.match((await answerOf(explain, {}, inEdn)).text, /^cycle +info +A run can come back/m);
     assert.match(
-      (await answerOf(explain, { code: "missing-keys" })).text,
+      (await answerOf(explain, { code: "missing-keys" }, inEdn)).text,
       /Did you mean missing-key\?/,
     );
     assert.match(
-      (await answerOf(explain, { code: "constructor" })).text,
+      (await answerOf(explain, { code: "constructor" }, inEdn)).text,
       /^No finding has the code/,
     );
   });

@@ -3,10 +3,10 @@ import { checkFile } from "../../src/analysis/check.js";
 import { demonstrate, EXPLANATIONS } from "../../src/analysis/explanations/all.js";
 import { diff } from "../../src/commands/diff.js";
 import { explain } from "../../src/commands/explain.js";
+import { hoverAt } from "../../src/lsp/hover.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { editorWith } from "../lsp/editor.js";
-import { hoverAt } from "../../src/lsp/hover.js";
 import { project } from "../support/project.js";
 
 const FOREIGN = /(?<=^|[\s([{]):[a-z]|#\{|\(fn |\bnil\b|Malli|EDN|Clojure/;
@@ -38,6 +38,11 @@ describe("a finding in YAML or JSON", () => {
     const text = explain.describe(explain.run({ code: "missing-key" }, { cwd: root }).data);
     assert.match(text, /# workflows\/order\.yaml\n +cells:/);
     assert.doesNotMatch(text, FOREIGN);
+    // Only a Malli schema is unenforced.
+    for (const code of Object.keys(EXPLANATIONS).filter((it) => it !== "unenforced-schema")) {
+      const whole = explain.describe(explain.run({ code }, { cwd: root }).data);
+      assert.doesNotMatch(whole, /\bedn\b|malli|clojure/i, code);
+    }
   });
 
   const between = (given, wanted) => {

@@ -44,14 +44,14 @@ interface Demonstration {
 
 /** A code's example, with what the checker says of it now. One that only EDN can show stays in EDN. */
 export function demonstrate(code: Code, spelling: Spelling = "edn"): Demonstration {
-  const { example, beside, facts } = EXPLANATIONS[code];
+  const { example, beside, yaml, facts } = EXPLANATIONS[code];
   const checked = (files: Record<string, string>): Demonstration => {
     const [first = ""] = Object.keys(files);
     return { files, findings: checkFile(new Catalog(manifestsInMemory(files)), first, facts) };
   };
   const written = { ...(example !== undefined && { [EXAMPLE_FILE]: example }), ...beside };
   if (spelling === "edn") return checked(written);
-  const respelt = checked(converted(written, spelling));
+  const respelt = checked(yaml ?? converted(written, spelling));
   const [only, other] = respelt.findings;
   return only?.code === code && !other ? respelt : checked(written);
 }

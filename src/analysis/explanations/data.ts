@@ -1,4 +1,4 @@
-import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
+import { inYaml, oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
 
 function handOver(key: string, given: string, wanted: string): string {
   return workflow(
@@ -120,6 +120,11 @@ export const DATA = {
     remedy:
       "Let the cell work the answer out, and test its key. In EDN this is only a warning, since Clojure may run the manifest.",
     example: dispatching(":int", "#(odd? (:valid %))"),
+    yaml: inYaml(
+      "schema: { output: { name: string } }",
+      "edges: { start: { ok: end, default: end } }",
+      "dispatches: { start: { ok: data.name.normalize() === data.name } }",
+    ),
   },
   "bad-example": {
     meaning: "An example does not meet its cell's schemas.",

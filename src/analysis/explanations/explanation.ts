@@ -10,7 +10,16 @@ export interface Explanation {
   readonly example?: string;
   /** The other manifests of the example's project, by their paths. */
   readonly beside?: Readonly<Record<string, string>>;
+  /** All of the example's manifests in YAML, where converting them would not show the finding well. */
+  readonly yaml?: Readonly<Record<string, string>>;
   readonly facts?: Facts;
+}
+
+export const YAML_FILE = "workflows/order.yaml";
+
+/** Like `oneCell`, with the file's name. */
+export function inYaml(inCell: string, ...after: string[]): Record<string, string> {
+  return { [YAML_FILE]: ["cells:", `  start: { id: order/take, ${inCell} }`, ...after].join("\n") };
 }
 
 /** A workflow of one cell, with `inCell` in that cell and each of `after` on a line of its own. */

@@ -1,6 +1,6 @@
 import type { Facts } from "../check.js";
 import type { ImplFault } from "../rules/impl.js";
-import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
+import { inYaml, oneCell, TO_END, workflow, YAML_FILE, type Explanation } from "./explanation.js";
 
 const using = (id: string): string => workflow([`:start ${id}`], TO_END);
 const giving = (type: string): string => oneCell(`:schema {:output {:id ${type}}}`, TO_END);
@@ -17,6 +17,7 @@ export const FILES = {
     meaning: "What a `$from` names is not in `contracts/source-types.json`.",
     remedy: "Run `mycelium types`, which says why if it cannot read the type. Commit that file.",
     example: FROM_CODE,
+    yaml: inYaml("schema: { output: { id: { $from: src/ids.ts#id } } }", "pipeline: [start]"),
   },
   "stale-type": {
     meaning: "The code behind a `$from` has changed since it was read.",
@@ -38,6 +39,10 @@ export const FILES = {
     meaning: "A fragment's file, entry or exit is not there.",
     remedy: "Correct the `:ref`, and give each of the fragment's `:exits` a target.",
     example: '{:fragments {:auth {:ref "fragments/auth.edn" :as :start :exits {:ok :end}}}}',
+    yaml: {
+      [YAML_FILE]:
+        "fragments:\n  auth: { ref: fragments/auth.yaml, as: start, exits: { ok: end } }",
+    },
   },
   "unknown-id": {
     meaning: "No cell or workflow has the id that a name stands for.",
@@ -55,6 +60,10 @@ export const FILES = {
     remedy: "Correct that file's syntax.",
     example: using(":order/take"),
     beside: { "contracts/order.edn": "[{:id :order/take :schema {}}" },
+    yaml: {
+      [YAML_FILE]: "cells: { start: order/take }\npipeline: [start]",
+      "contracts/order.yaml": "- id: order/take\n  schema: { output: { total: int }",
+    },
   },
   "recursive-workflow": {
     meaning: "A workflow contains itself, directly or through others.",
@@ -124,6 +133,10 @@ export const FILES = {
       "Give the helper `:impl`, `:args` and `:returns`, and no `:fakes`. Have each of its users require the resources that it is called with.",
     example: oneCell(":schema {} :uses [:money/round]", TO_END),
     beside: { "contracts/money.edn": "{:id :money/round :schema {}}" },
+    yaml: {
+      ...inYaml("schema: {}, uses: [money/round]", "pipeline: [start]"),
+      "contracts/money.yaml": "- { id: money/round, schema: { output: { cents: int } } }",
+    },
   },
   "unknown-helper": {
     meaning: "A name under `:uses` is neither the id of a helper nor a file.",
@@ -143,6 +156,11 @@ export const FILES = {
     beside: {
       "contracts/money.edn":
         '{:id :money/round :schema {} :impl "src/money.ts#round" :args [] :uses [:money/round]}',
+    },
+    yaml: {
+      ...inYaml("schema: {}, uses: [money/round]", "pipeline: [start]"),
+      "contracts/money.yaml":
+        "- { id: money/round, schema: { output: { cents: int } }, impl: src/money.ts#round, args: [], uses: [money/round] }",
     },
   },
   "missing-file": {

@@ -1,4 +1,4 @@
-import { oneCell, TO_END, type Explanation } from "./explanation.js";
+import { inYaml, oneCell, TO_END, type Explanation } from "./explanation.js";
 
 function ruled(more: string): string {
   return oneCell(`:schema {:input {:gift :int :note :string}} ${more}`, TO_END);
@@ -10,6 +10,10 @@ export const RULES = {
     remedy:
       "A `given` reads `input`. An `ensures` reads `output` and `transition` too, and needs an outcome that has all the keys that it reads. What the language cannot say belongs in the doc and the examples.",
     example: ruled(":given [(odd? (:gift input))]"),
+    yaml: inYaml(
+      "schema: { input: { note: string } }, given: [input.note.normalize() === input.note]",
+      "pipeline: [start]",
+    ),
   },
   "unknown-field": {
     meaning:

@@ -1,26 +1,34 @@
-import { oneCell, TO_END, workflow, type Explanation } from "./explanation.js";
+import { inYaml, oneCell, TO_END, workflow, YAML_FILE, type Explanation } from "./explanation.js";
 
 export const TEXT = {
   syntax: {
     meaning: "The text cannot be read.",
     remedy: "Correct the place that is shown. Nothing else is reported until the file reads.",
     example: oneCell(":doc “Takes an order” :schema {}", TO_END),
+    yaml: inYaml('schema: {}, doc: "Takes an order', "pipeline: [start]"),
   },
   limit: {
     meaning: "A manifest is past a limit of size or depth.",
     remedy: "Split it. The manual's page on manifests states the limits.",
     example: Array<string>(3).fill("[".repeat(67)).join("\n"),
+    yaml: {
+      [YAML_FILE]: `cells:\n${Array<string>(3)
+        .fill(`  ${"[".repeat(67)}`)
+        .join("\n")}`,
+    },
   },
   "newer-format": {
     meaning: "A manifest is written for a later release.",
     remedy:
       "Update Mycelium. Until then nothing else is reported, and no command rewrites the file.",
     example: oneCell(":schema {}", TO_END, ":mycelium/format 2"),
+    yaml: inYaml("schema: {}", "pipeline: [start]", "mycelium/format: 2"),
   },
   "duplicate-key": {
     meaning: "A map or a set has one key twice.",
     remedy: "Remove or rename one. The first counts.",
     example: oneCell(":schema {:output {:n :int :n :string}}", TO_END),
+    yaml: inYaml("schema: { output: { total: int, total: string } }", "pipeline: [start]"),
   },
   "misspelt-key": {
     meaning: "A key is nearly one that the language has.",
@@ -41,6 +49,7 @@ export const TEXT = {
     meaning: "A schema cannot be read.",
     remedy: "Correct it, or define the name under `:schemas`. Meanwhile it fits everything.",
     example: oneCell(":schema {:output {:name :strng}}", TO_END),
+    yaml: inYaml("schema: { output: { name: strng } }", "pipeline: [start]"),
   },
   "loose-schema": {
     meaning:
