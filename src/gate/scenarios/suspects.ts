@@ -1,8 +1,9 @@
 // Follows a wrong result back through the runs of a scenario, to the cells that made it.
 import { keysTestedBy } from "../../analysis/flow/tested-keys.js";
-import { routingOf } from "../../manifest/outcomes.js";
+import { outputSchemasOf, routingOf } from "../../manifest/outcomes.js";
 import { stepAt } from "../../runtime/steps/items.js";
 import type { CellPlan, Plan, StepPlan } from "../../runtime/steps/plan.js";
+import { stepsWithin } from "../../runtime/steps/planner.js";
 import type { TraceEntry } from "../../runtime/types.js";
 import type { MapSchema } from "../../schema/schema.js";
 
@@ -36,17 +37,16 @@ function trail(runs: readonly TakenRun[], keys: Keys, isWide: boolean): Map<stri
   const wantedIn = runs.map((_, at) => (at === runs.length - 1 ? [...keys] : []));
   const resources = new Set<string>();
   for (const [at, { plan, trace, borrowed }] of [...runs.entries()].reverse()) {
-    const isLast = at === runs.length - 1;
+    const contested = contestedKeysOf(plan);
+    let routeCounts = at === runs.length - 1 && keys.length === 0;
 
     /** Notes the cells of this step that made these keys. Gives the keys that count before it. */
     const before = (after: Keys, entry: TraceEntry): Keys => {
       const planned = stepAt(plan, entry.path);
       if (!planned) return after;
       const { step } = planned;
-      // Which of its endings a run takes changes no value.
-      const leadsOn =
-        entry.path.length > 1 || step.edges.some(({ target }) => plan.steps.has(target.name));
-      const forks = isLast && (keys.length === 0 || (isWide && leadsOn)) && isFork(entry, planned);
+      routeCounts ||= isWide && after.some((key) => contested.has(key));
+      const forks = routeCounts && isFork(entry, planned);
       const tested = forks ? step.dispatches.flatMap((it) => keysTestedBy(it.predicate)) : [];
       const wanted = [...after, ...tested.map(({ key }) => key)];
       const wrote = wanted.filter((key) => Object.hasOwn(entry.changes, key));
@@ -89,6 +89,17 @@ function trail(runs: readonly TakenRun[], keys: Keys, isWide: boolean): Map<stri
     for (const { into, run, key } of borrowed) if (given.includes(into)) wantedIn[run]?.push(key);
   }
   return found;
+}
+
+/** The keys that have several sources, so that a fork may decide their value. */
+function contestedKeysOf(plan: Plan): Set<string> {
+  const written = stepsWithin(plan).flatMap((it) =>
+    it.kind === "cell" ? [...new Set(outputSchemasOf(it.step.cell).flatMap(keysOf))] : [],
+  );
+  const seen = new Set(keysOf(plan.workflow.input));
+  const contested = new Set<string>();
+  for (const key of written) (seen.has(key) ? contested : seen).add(key);
+  return contested;
 }
 
 /** Whether the run could have gone another way from here. */
