@@ -1,6 +1,7 @@
+import assert from "node:assert/strict";
 import { FIND, KEEP, MANIFESTS, priceAt, RESOURCES } from "../support/bakery.js";
-import { project } from "../support/project.js";
-
+import { eventually, project } from "../support/project.js";
+import { scriptedAgent } from "../support/shop.js";
 import { editorOn, picturingFailures } from "./sidebar.js";
 
 describe("a scenario in the editor", () => {
@@ -8,12 +9,12 @@ describe("a scenario in the editor", () => {
   after(() => editor?.close());
   picturingFailures(() => editor);
 
-  it("fails in the Test Explorer, shows on the graph, and offers its cells for workers", async () => {
+  it("fails in the Test Explorer, shows on the graph, and hands a cell to a worker", async () => {
     const where = project({ ...MANIFESTS, ...RESOURCES, ...priceAt(250), ...KEEP, ...FIND });
     await where.cli(["scaffold"]);
     where.commit();
-
-    editor = await editorOn(where);
+    const agent = scriptedAgent("answer", priceAt(300));
+    editor = await editorOn(where, { settings: { "mycelium.agentCommand": agent.flags[1] } });
     const { page } = editor;
     await editor.openSidebar();
     await editor.sees(editor.treeText, /two loaves, scenario · not run yet/);
@@ -41,6 +42,9 @@ describe("a scenario in the editor", () => {
     await page
       .locator(".quick-input-list .monaco-list-row")
       .filter({ hasText: 'gave {"total":500}' })
-      .waitFor();
+      .click();
+    await eventually(() => agent.calls().length > 0, "the worker", 90_000);
+    assert.deepEqual(agent.calls(), ["order/price 1"]);
+    await editor.sees(editor.treeText, /two loaves, scenario · passing/);
   });
 });
