@@ -7,6 +7,7 @@ const SCHEME = "mycelium";
 /** Read-only documents for what commands answer. They close with no question about saving. */
 export class Reports implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly texts = new Map<string, string>();
+  private opening: Promise<unknown> = Promise.resolve();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(
@@ -16,7 +17,11 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Dispo
 
   /** The name's extension picks the language. A report replaces the last one of its name. */
   async show(name: string, text: string): Promise<void> {
-    await vscode.window.showTextDocument(this.keep(name, text), { preview: false });
+    const uri = this.keep(name, text);
+    // The editor refuses to open a document while it opens another.
+    const shown = this.opening.then(() => vscode.window.showTextDocument(uri, { preview: false }));
+    this.opening = shown.catch(() => undefined);
+    await shown;
   }
 
   /** Gives the text an address. Texts of one name are told apart by their version. */
