@@ -6,6 +6,7 @@ import { runScenarios } from "../gate/scenarios/run.js";
 import { describeScenario, failureForWorker, failureOfScenario } from "../gate/scenarios/words.js";
 import type { IntegrationReport } from "../gate/verdict.js";
 import { fingerprintOf, recordVerdict } from "../gate/verification.js";
+import { verifyAt } from "../gate/verify.js";
 import type { Failure } from "../journal/events.js";
 import type { ScenarioReport } from "../journal/scenarios.js";
 import { inTurn } from "../journal/turns.js";
@@ -14,7 +15,7 @@ import type { BuildContext } from "../project/build-context.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import { cellIdsOf, type ProjectCell } from "../project/cells.js";
 import { scenariosAbout } from "../project/scenarios.js";
-import { unfinishedAt } from "./assess.js";
+import { unfinishedAt, verificationAt } from "./assess.js";
 import type { BuildTarget } from "./target.js";
 
 export interface Reassignment {
@@ -109,6 +110,14 @@ async function integrateAt(
   const due = scenariosAbout(project, [workflow]);
   const hasTest = existsSync(join(project.root, file));
   if (!hasTest && due.length === 0) return undefined;
+  // A scenario that is handed over must run, also through code that has only never been verified.
+  const handed = due.filter(({ scenario }) => scenario.name === handOver?.scenario);
+  for (const other of new Set(handed.flatMap(({ workflows }) => workflows))) {
+    for (const cell of await unfinishedAt(context, commit, other)) {
+      const { kind } = await verificationAt(context, commit, cell);
+      if (kind === "unverified") await verifyAt(context, commit, cell);
+    }
+  }
   const isWhole = (await unfinishedAt(context, commit, workflow)).length === 0;
   if (!isWhole && due.length === 0) return undefined;
   const notPassing = new Set<string>();
