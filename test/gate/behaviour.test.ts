@@ -72,6 +72,11 @@ describe("what a cell does", () => {
       reserving("db.setStock(data.sku, 1).catch(() => {}); await db.stockOf(data.sku);"),
       ["pending", /db\.setStock is still pending/],
     ],
+    "a query that starts only when it is awaited, and is not": [
+      RESERVE,
+      reserving("db.update(data).where();"),
+      ["pending", /db\.update is still pending/],
+    ],
     "a write in a timer": [
       RESERVE,
       reserving("setTimeout(() => db.setStock(data.sku, 1));"),
@@ -124,6 +129,7 @@ describe("what a cell does", () => {
       { ...CART, doc: "", given: ["input.lines.length > 0"] },
       "({ total: data.lines.map((line) => line.price).reduce((a, b) => a + b) })",
     ],
+    "a query that it awaits": [RESERVE, reserving("await db.update(data).where();")],
     "rows that it hands on": [
       DOUBLING,
       "({ lines: data.lines.map((line) => ({ ...line, price: line.price * 2 })) })",

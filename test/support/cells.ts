@@ -15,6 +15,11 @@ export const FAKES = `export const fakes = {
       },
       setStock: async (sku, count) => void stock.set(sku, count),
       log: (line) => void line,
+      update: (row) => new (class {
+        [Symbol.toStringTag] = String.name;
+        where() { return this; }
+        then(resolve) { resolve(row); }
+      })(),
       connect: async () => ({ save: async (row) => void row }),
       transaction: (work) => work({ save: async (row) => void row }),
     });

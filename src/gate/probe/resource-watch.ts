@@ -101,7 +101,23 @@ export class ResourceWatch {
       return this.hold(call, result);
     }
     call.hasResult = result !== undefined;
-    return hasMethods(result) ? this.standInFor(result, call.method, call.args) : result;
+    if (hasMethods(result)) return this.standInFor(result, call.method, call.args);
+    return WRITING_QUERY.test(call.method) ? this.pendingUntilUsed(call, result) : result;
+  }
+
+  /** A query of drizzle or Prisma starts only when it is awaited, so one that is dropped writes nothing. */
+  private pendingUntilUsed(call: ResourceCall, query: unknown): unknown {
+    if (!isLazy(query)) return query;
+    this.unsettled.add(call);
+    return new Proxy(query, {
+      get: (_, key) => {
+        this.unsettled.delete(call);
+        const member: unknown = Reflect.get(query, key);
+        if (typeof member !== "function" || key === "constructor") return member;
+        return (...args: unknown[]): unknown =>
+          this.pendingUntilUsed(call, Reflect.apply(member, query, args));
+      },
+    });
   }
 
   /**
@@ -131,6 +147,7 @@ export class ResourceWatch {
 }
 
 const OPENS_CONNECTION = /\.(connect|begin\w*|acquire|open|\w*(transaction|connection|client))$/i;
+const WRITING_QUERY = /\.(insert|update|upsert|delete|create)/;
 const PROMISE_METHODS = ["then", "catch", "finally", "toJSON"];
 const WAYS_TO_CALL = ["call", "apply", "bind"].map((name): unknown =>
   Reflect.get(Function.prototype, name),
@@ -155,6 +172,11 @@ function hasMethods(value: unknown, depth = 4): value is object {
   if (typeof value === "function") return !/^class\b/.test(Function.prototype.toString.call(value));
   if (!isPlainObject(value)) return isClient(value);
   return depth > 0 && Object.values(value).some((member) => hasMethods(member, depth - 1));
+}
+
+function isLazy(value: unknown): value is object {
+  if (typeof value !== "object" || value === null || types.isPromise(value)) return false;
+  return "then" in value && typeof value.then === "function";
 }
 
 /** An instance of a class that is not one of the language's own. */
