@@ -20,7 +20,7 @@ describe("designing with the built-in conductor", () => {
     assert.match(stderr, /Edit workflows\/shop\.edn\nI added the tax\.\n\(2 turns, .*\$0\.0008\)/);
     assert.match(stdout, /^\+ {2}:tax \{:id :order\/tax$/m);
     assert.match(stdout, /New cells: order\/tax\nStale cells, to build again: order\/label/);
-    assert.match(stdout, /Fields that change:\n(  .*\n)*  order\/label, input: \+ tax: /);
+    assert.match(stdout, /Fields that change:\n( {2}.*\n)* {2}order\/label, input: \+ tax: /);
     assert.equal(where.git("status", "--porcelain"), "");
 
     const { data, next } = await run("accept");
