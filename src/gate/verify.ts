@@ -20,7 +20,13 @@ import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js"
 import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
 import { showHiddenImports } from "./hidden-imports.js";
 import { checksPassed, type Verdict } from "./verdict.js";
-import { awaitsCrossCheck, fingerprintOf, recordVerdict, verificationOf, withAgreements } from "./verification.js";
+import {
+  awaitsCrossCheck,
+  fingerprintOf,
+  recordVerdict,
+  verificationOf,
+  withAgreements,
+} from "./verification.js";
 
 export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 

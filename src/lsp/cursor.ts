@@ -21,7 +21,7 @@ export interface Cursor extends OpenFile {
 /** What the text at a cursor stands for. */
 export type Subject = { readonly span: Span } & (
   | { readonly kind: "step" | "id" | "fragment-file"; readonly slot: NameSlot }
-    | { readonly kind: "schema"; readonly named: SchemaName }
+  | { readonly kind: "schema"; readonly named: SchemaName }
   | { readonly kind: "key"; readonly use: KeyUse }
 );
 
@@ -34,7 +34,7 @@ export function subjectAt({ project, file, offset }: Cursor): Subject | undefine
   const kind = isHelper ? "id" : slot && kindOf(slot);
   if (slot && kind) return { kind, slot, span: slot.form };
   const use = keyAt(catalog, file, offset);
-    if (use) return { kind: "key", use, span: use.span };
+  if (use) return { kind: "key", use, span: use.span };
   const named = schemaNameAt(document, offset);
   const isDefined = named && definitionsOfSchema(project, named).length > 0;
   return isDefined ? { kind: "schema", named, span: named.span } : undefined;

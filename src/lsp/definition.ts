@@ -102,7 +102,7 @@ function idOf({ project }: OpenFile, subject: Subject): string | undefined {
 
 function definitionsOf(cursor: Cursor, subject: Subject): Span[] {
   if (subject.kind === "key") return producersOf(cursor, subject.use);
-    if (subject.kind === "schema") return definitionsOfSchema(cursor.project, subject.named);
+  if (subject.kind === "schema") return definitionsOfSchema(cursor.project, subject.named);
   const { slot } = subject;
   switch (subject.kind) {
     case "fragment-file": {

@@ -74,7 +74,7 @@ export function hoverAt(cursor: Cursor): Hover | null {
 function describe(cursor: Cursor, subject: Subject, style: Style): string | undefined {
   const { project } = cursor;
   if (subject.kind === "key") return describeKey(cursor, subject.use, style);
-    if (subject.kind === "schema") return describeNamed(cursor, subject.named, style);
+  if (subject.kind === "schema") return describeNamed(cursor, subject.named, style);
   if (subject.kind === "fragment-file") return undefined;
   const { graph, step, name, role } = subject.slot;
   const stepName = subject.kind === "step" ? name : nameOf(step);
@@ -89,18 +89,26 @@ function describe(cursor: Cursor, subject: Subject, style: Style): string | unde
   return paragraphs(headingOf(cursor, cell), block(style, contractOf(loneStepOf(cell), style)));
 }
 
-function describeNamed({ project, file }: Cursor, named: SchemaName, style: Style): string | undefined {
+function describeNamed(
+  { project, file }: Cursor,
+  named: SchemaName,
+  style: Style,
+): string | undefined {
   const { name, span } = named;
   const ref = schemaNamed(name, span, scopeAt(named));
   if (ref?.kind !== "ref" || isFaulty(resolved(ref))) return undefined;
   const target = ref.resolve();
   const home = definitionsOfSchema(project, named)[0]?.source.file ?? file;
-  const isListed = target.kind === "map" && !target.closed && !target.open && target.brand === undefined;
+  const isListed =
+    target.kind === "map" && !target.closed && !target.open && target.brand === undefined;
   const keys = asOneMap(target);
   return paragraphs(
     `schema ${code(name)}${home === file ? "" : ` in ${code(home)}`}`,
     asText(docOf(ref) ?? ""),
-    block(style, [isListed ? undefined : style.entry(name, target), keys && keysOf("has", keys, style)]),
+    block(style, [
+      isListed ? undefined : style.entry(name, target),
+      keys && keysOf("has", keys, style),
+    ]),
   );
 }
 
@@ -212,7 +220,7 @@ function describeKey({ project }: Cursor, use: KeyUse, style: Style): string {
     const shown = more > 0 ? [...lines.slice(0, MOST_LISTED), `and ${more} more`] : lines;
     return lines.length > 0 ? `${heading}\n${bullets(shown)}` : ifNone;
   };
-    const entries = uses.flatMap(({ entry }) => entry ?? []);
+  const entries = uses.flatMap(({ entry }) => entry ?? []);
   const docs = [...entries.map(({ doc }) => doc), ...entries.map(({ schema }) => docOf(schema))];
   const isInput = use.workflow?.input.entries.some(({ key }) => key === use.key);
   return paragraphs(

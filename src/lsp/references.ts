@@ -33,7 +33,7 @@ function referencesTo(cursor: Cursor, subject: Subject): Reference[] {
       return usesLike(project.catalog, subject.use).map(({ span, role }) => {
         return { span, isDeclaration: role === "makes" };
       });
-        case "schema":
+    case "schema":
       return namesLike(project, subject.named).map(({ span, isDefinition = false }) => {
         return { span, isDeclaration: isDefinition };
       });

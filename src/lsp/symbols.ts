@@ -61,7 +61,7 @@ function matches(name: string, query: string): boolean {
 function outlineOf({ root, kind, id, definitions }: Document): Part[] {
   if (!root) return [];
   if (kind === "contracts") {
-        return [
+    return [
       ...entriesOf(schemasAtTop(root)).map((pair) => symbolOf(pair, SymbolKind.Struct, "schema")),
       ...definitions.map(({ id, form }) => ({ ...id, kind: SymbolKind.Function, whole: form })),
     ].filter(({ name }) => name.trim() !== "");

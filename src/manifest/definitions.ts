@@ -4,7 +4,13 @@ import type { Scope } from "../schema/malli/registry.js";
 import { printSchema } from "../schema/print.js";
 import { entriesOf, fieldOf, nameOf, type Form } from "../syntax/form.js";
 import type { Problem } from "../syntax/problem.js";
-import { cellsOfContractFile, isContractTable, schemasAtTop, type Definition, type Document } from "./document.js";
+import {
+  cellsOfContractFile,
+  isContractTable,
+  schemasAtTop,
+  type Definition,
+  type Document,
+} from "./document.js";
 import { need, readFields, readId, readList, readMention } from "./fields.js";
 import { CELL, CONTRACT_TABLE, LONE_CELL } from "./grammar.js";
 import { canonical, meaningOfRules } from "./meaning.js";

@@ -340,7 +340,10 @@ export const GRAPH = map({
     "For each step a target, or one for each label. The endings are end, end/name for an exit, error and halt.",
   ),
   dispatches: key(table(STEP, DISPATCHES), "For each step, predicates that pick its edge."),
-  schemas: key(table(NAME, SCHEMA), "Schemas by name. Those in contracts/ are for the whole project."),
+  schemas: key(
+    table(NAME, SCHEMA),
+    "Schemas by name. Those in contracts/ are for the whole project.",
+  ),
   joins: key(
     table(DECLARATION, JOIN, "join"),
     "Cells that run side by side, with edges done and failure.",

@@ -1,5 +1,13 @@
 import type { JsonObject } from "../schema/value.js";
-import { CELL, CONTRACT_TABLE, FRAGMENT, LONE_CELL, WORKFLOW, type Kind, type Shape } from "./grammar.js";
+import {
+  CELL,
+  CONTRACT_TABLE,
+  FRAGMENT,
+  LONE_CELL,
+  WORKFLOW,
+  type Kind,
+  type Shape,
+} from "./grammar.js";
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 const having = (key: string): JsonObject => ({ type: "object", required: [key] });
@@ -43,7 +51,7 @@ export function manifestJsonSchema(): JsonObject {
               type: "string",
               description: "A type or a validator that the project exports: src/tasks.ts#Task.",
             },
-                        $doc: { type: "string", description: "What this map stands for." },
+            $doc: { type: "string", description: "What this map stands for." },
             $closed: { type: "boolean", description: "Whether other keys are refused." },
             $open: {
               type: "boolean",
@@ -71,7 +79,10 @@ function hasTable(key: string): JsonObject {
 }
 
 function onlySharesSchemas(): JsonObject {
-  return { ...hasTable("schemas"), propertyNames: { enum: ["schemas", "samples", "doc", "$schema"] } };
+  return {
+    ...hasTable("schemas"),
+    propertyNames: { enum: ["schemas", "samples", "doc", "$schema"] },
+  };
 }
 
 function isCell(): JsonObject {

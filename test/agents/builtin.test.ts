@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { outcomeOf } from "../support/in-process.js";
-import { DUMMY_KEY, mockAnthropic, refuse, say, toolResultsIn, use } from "../support/mock-anthropic.js";
+import {
+  DUMMY_KEY,
+  mockAnthropic,
+  refuse,
+  say,
+  toolResultsIn,
+  use,
+} from "../support/mock-anthropic.js";
 import { answerWhenAsked } from "../support/questions.js";
 import { LABEL, LABEL_ANSWER, shop, statesIn, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 

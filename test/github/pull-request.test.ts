@@ -3,7 +3,13 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
-import { checkRun, DUMMY_TOKEN, mockGitHub, refuse, reviewComment } from "../support/mock-github.js";
+import {
+  checkRun,
+  DUMMY_TOKEN,
+  mockGitHub,
+  refuse,
+  reviewComment,
+} from "../support/mock-github.js";
 import { eventually, project, scratchFolder } from "../support/project.js";
 import { journalIn } from "../support/questions.js";
 import { LABEL, scriptedAgent, shop, SHOP, TOTAL } from "../support/shop.js";

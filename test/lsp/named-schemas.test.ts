@@ -38,10 +38,20 @@ for (const spelling of ["yaml", "edn", "json"]) {
       const editor = open();
       const cursor = editor.at("shop", `total ${ref}Ce|nts`);
       assert.deepEqual(editor.findings(), []);
-      assert.match(hoverAt(cursor).contents.value, /in `contracts\/types[^]*Whole US cents[^]*[bB]rand/);
-      assert.match(hoverAt(editor.at("shop", "Sum|mary")).contents.value, /omit.*Task.*body[^]*title[^]*fee/i);
+      assert.match(
+        hoverAt(cursor).contents.value,
+        /in `contracts\/types[^]*Whole US cents[^]*[bB]rand/,
+      );
+      assert.match(
+        hoverAt(editor.at("shop", "Sum|mary")).contents.value,
+        /omit.*Task.*body[^]*title[^]*fee/i,
+      );
       assert.deepEqual(definitionAt(cursor).map(editor.read), ["types Cents"]);
-      assert.deepEqual(referencesAt(cursor).map(editor.read).sort(), ["shop Cents", "types Cents", "types Cents"]);
+      assert.deepEqual(referencesAt(cursor).map(editor.read).sort(), [
+        "shop Cents",
+        "types Cents",
+        "types Cents",
+      ]);
       assert.ok(labelsAt(cursor).includes("Summary"));
       assert.deepEqual(labelsAt(editor.at("shop", "title f|ee")), ["title", "fee", "body"]);
     });

@@ -56,7 +56,7 @@ describe("npm run eval", () => {
     const decision = { ...ROUNDING, section: "TILL.md#tax" };
     const { env } = await mockAnthropic(({ messages }) => {
       if (messages.length > 1) return say("Done.");
-      if (!messages[0].content.includes("Read its sections"))
+      if (messages[0].content.includes("The total is the sum of the prices"))
         return use(createTill(text), listing(decision));
       return use(createTill(text.replace("830", "831")));
     });

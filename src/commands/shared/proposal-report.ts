@@ -1,9 +1,23 @@
 import * as z from "zod";
 import { waysToDecide } from "../../design/accept.js";
 import { decisionSchema, type Decision } from "../../design/decisions/decision.js";
-import { describeInput, describeResult, letterOf, pickedReadingOf } from "../../design/decisions/words.js";
+import {
+  describeInput,
+  describeResult,
+  letterOf,
+  pickedReadingOf,
+} from "../../design/decisions/words.js";
 import { diffOf, outdatedIn } from "../../design/patch.js";
-import { awaitsPerson, canBeAccepted, cellsToBuild, effectsSchema, openDecisionsOf, proposalSchema, spentOn, type Proposal } from "../../design/proposal.js";
+import {
+  awaitsPerson,
+  canBeAccepted,
+  cellsToBuild,
+  effectsSchema,
+  openDecisionsOf,
+  proposalSchema,
+  spentOn,
+  type Proposal,
+} from "../../design/proposal.js";
 import type { Proposals } from "../../design/store.js";
 import { usageSchema } from "../../journal/events.js";
 import { describeSpending } from "../../journal/usage.js";

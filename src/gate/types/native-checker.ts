@@ -23,7 +23,9 @@ const OF_SETTINGS = /^(.*\.json\(\d+,\d+\): )?error TS/;
 
 const shownConfig = z.object({
   files: z.array(z.string()).default([]),
-  compilerOptions: z.object({ declaration: z.boolean().optional(), rootDir: z.string().optional() }).default({}),
+  compilerOptions: z
+    .object({ declaration: z.boolean().optional(), rootDir: z.string().optional() })
+    .default({}),
 });
 
 export async function askNativeChecker(checkout: Checkout, request: TypeRequest): Promise<string> {

@@ -23,7 +23,7 @@ export interface Gap {
   readonly word: Span;
   /** All forms here are those of the marked text. */
   readonly root: Form;
-    readonly slot: Slot;
+  readonly slot: Slot;
   /** The file as it really is. */
   readonly document: Document;
   /** From the mark out to the slot's form, which is more than the mark in a schema or a predicate. */

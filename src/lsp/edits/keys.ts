@@ -32,7 +32,12 @@ import {
 import { write, writeName } from "./literal.js";
 
 /** A schema as it is written in this manifest. A name that the manifest lacks is written out. */
-export function typeIn(root: Form, schema: Schema, from: Span | undefined, shared: Document["shared"]): string {
+export function typeIn(
+  root: Form,
+  schema: Schema,
+  from: Span | undefined,
+  shared: Document["shared"],
+): string {
   const isOwn = from?.source.file === root.source.file;
   const isNamed = ({ name, resolve }: RefSchema): boolean => {
     const isShared = shared?.names.get(name)?.resolve() === resolve();
