@@ -63,6 +63,9 @@ describe("a tree of conductors, disturbed", function () {
     const changer = scriptedAgent("answer", answerOf("tax/a", "({ count: data.count + 2 })", 72));
     const changed = await where.json(["work", "tax/a", "--change", "add two", ...changer.flags]);
     assert.deepEqual([changed.status, changer.calls()], [0, ["tax/a 1"]]);
+    // The old test fails on the new code, so the change waits for consent.
+    assert.equal(changed.data.cells[0].awaitsApproval, true);
+    assert.equal((await where.json(["approve", "tax/a"])).status, 0);
     await work("west/a");
     assert.equal((await work("shop")).status, 0);
     assert.match(where.git("show", "mycelium/shop:src/cells/tax/a.ts"), /\+ 2/);
