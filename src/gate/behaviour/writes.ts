@@ -13,7 +13,9 @@ const WRITES = words(
     "send post publish emit notify enqueue schedule record mark increment decrement issue grant revoke " +
     "charge capture debit credit pay refund transfer book reserve release claim cancel commit",
 );
-const WRITING_SQL = /^\s*(insert|update|delete|replace|merge)\s/i;
+/** A first word is not enough, since a text among the inputs may begin with "update". */
+const WRITING_SQL =
+  /^\s*((insert|replace|merge)\s.*?\binto|update\s.*?\bset|delete\s.*?\bfrom)\b/is;
 
 /**
  * The methods that write: those whose name or SQL says so, those that never give anything back,
