@@ -7,7 +7,6 @@ import { buildExtension, META_URL_IN_COMMONJS } from "./extension-bundle.js";
 import { writeJsonSchemas } from "./json-schemas.js";
 import { writeNotices } from "./notices.js";
 import { writeStandardTypes } from "./standard-types.js";
-import { writeTopics } from "./topics.js";
 
 const shared: BuildOptions = {
   bundle: true,
@@ -192,7 +191,6 @@ const [ofLibrary, ofTools, ofExtension] = await Promise.all([
 ]);
 writeNotices("dist/library", ofLibrary);
 writeNotices("dist", [...ofLibrary, ...ofTools, ofExtension], ["node_modules/elkjs"]);
-writeTopics("dist/topics.json");
 writeStandardTypes("dist/standard-types.d.ts");
 // One copy serves both kinds of module, so that they share its errors and its open resources.
 for (const folder of ["dist/library", "dist/library/models"]) {

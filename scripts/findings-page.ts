@@ -9,7 +9,7 @@ const INTRODUCTION = `<!-- Written by \`npm run reference\`. Change src/analysis
 
 # Findings
 
-Every code that [the checker](checking.md) reports, with an example and what it prints for that.
+Every code that [the checker](contracts.md#checking) reports, with an example and what it prints for that.
 \`mycelium explain CODE\` shows the same.`;
 
 export function findingsPage(): Promise<string> {

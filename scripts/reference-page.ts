@@ -11,7 +11,7 @@ const INTRODUCTION = `<!-- Written by \`npm run reference\`. Change the definiti
 
 A workflow is named by its id or its path, and a cell by its id, with or without the colon.
 \`mycelium\` alone is \`mycelium status\`. \`mycelium lsp\` is the language server, and \`mycelium mcp\`
-[offers these commands as tools](mcp.md).
+[offers these commands as tools](agents.md#conducting-with-an-agent).
 
 | Exit status | Means |
 | --- | --- |
@@ -25,10 +25,10 @@ With \`--json\`, stdout holds one object and nothing else. Progress goes to stde
 | --- | --- |
 | \`ok\` | whether the exit status is 0 |
 | \`data\` | the command's own result |
-| \`findings\` | what the [checker](checking.md) found |
+| \`findings\` | what the [checker](contracts.md#checking) found |
 | \`next\` | what to do next: each a \`command\` and its \`why\` |
 | \`warnings\` | what is amiss though it stopped nothing, where there is any |
-| \`task\` | its \`id\`, \`status\` and \`progress\`, where the command ran in the [background](mcp.md#tasks) |
+| \`task\` | its \`id\`, \`status\` and \`progress\`, where the command ran in the [background](agents.md#tasks) |
 | \`error\` | a \`code\` and a \`message\`, where the command stopped without a result |`;
 
 export function referencePage(): Promise<string> {

@@ -4,8 +4,8 @@ import type { Command } from "../commands/command.js";
 import { parametersOf, type Parameter } from "../commands/parameters.js";
 import { cellsOfProject } from "../project/cells.js";
 import { projectAt } from "../project/project.js";
-import { topicsOfManual } from "../system/manual.js";
 import { idArgument } from "../system/shell-word.js";
+import { TOPICS } from "../system/topics.js";
 
 const ASK = "mycelium completion --for --";
 
@@ -70,7 +70,7 @@ function within(command: Command, given: readonly string[], typed: string): read
 }
 
 function valuesOf({ name, choices }: Parameter): readonly string[] {
-  if (name === "topic") return topicsOfManual().map(({ topic }) => topic);
+  if (name === "topic") return TOPICS.map(({ topic }) => topic);
   if (name === "code") return Object.keys(SEVERITIES);
   const isTarget = name === "target" || name === "targets";
   if (!isTarget && name !== "workflow" && name !== "cell") return choices ?? [];

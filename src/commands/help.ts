@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { nearMiss } from "../syntax/near-miss.js";
-import { pageOfManual, sectionsOf, topicsOfManual } from "../system/manual.js";
+import { passageOf, type Passage } from "../system/manual.js";
+import { paragraphs } from "../system/markdown.js";
 import { Refusal } from "../system/refusal.js";
+import { TOPICS } from "../system/topics.js";
 import { defineCommand } from "./command.js";
 import { table } from "./shared/table.js";
 
@@ -30,38 +32,42 @@ export const help = defineCommand({
   run({ topic, section }) {
     if (topic === undefined) {
       const next = [{ command: "mycelium help manifests", why: "is the language of contracts" }];
-      return { data: { topics: topicsOfManual() }, next };
+      return { data: { topics: TOPICS.map(({ topic, about }) => ({ topic, about })) }, next };
     }
     const name = topic.toLowerCase();
-    const commands = sectionsOf(pageOfManual("commands") ?? "");
-    const page = pageOfManual(name);
+    const commands = passageOf("commands")?.within ?? [];
+    const command = commands.filter(({ title }) => title === name);
+    const passage = passageOf(name);
     // A command and its page may have one name, and then both are given.
-    const text = [page, commands.get(name)].filter(Boolean).join("\n");
+    const text = paragraphs(passage?.text, command[0]?.text);
     if (text === "") {
       const meant = nearMiss(name, [
-        ...topicsOfManual().map((one) => one.topic),
-        ...commands.keys(),
+        ...TOPICS.map((one) => one.topic),
+        ...commands.map(({ title }) => title),
       ]);
       const hint = meant === undefined ? "" : ` Did you mean ${meant}?`;
       throw new Refusal("unknown-name", `The manual has no topic "${topic}".${hint}`, [LIST]);
     }
-    return { data: { text: section === undefined ? text : partOf(text, section, name) } };
+    const sections = [...(passage?.within ?? []), ...command];
+    return { data: { text: section === undefined ? text : partOf(sections, section, name) } };
   },
 
   describe: ({ text, topics = [] }) =>
-    text?.trimEnd() ?? table(topics.map(({ topic, about }) => [topic, about])).join("\n"),
+    text?.trimEnd() ?? table(topics.map(({ topic, about }) => [indented(topic), about])).join("\n"),
 });
 
-function partOf(page: string, word: string, topic: string): string {
-  const sections = [...sectionsOf(page)];
-  const wanted = word.toLowerCase();
-  const [, text] =
-    sections.find(([heading]) => heading === wanted) ??
-    sections.find(([heading]) => heading.includes(wanted)) ??
-    [];
-  if (text !== undefined) return text;
-  const headings = sections.map(([heading]) => heading).join("; ");
+/** A part stands under its page. */
+function indented(name: string): string {
+  return TOPICS.some(({ topic, anchor }) => topic === name && anchor) ? `  ${name}` : name;
+}
+
+function partOf(sections: Passage["within"], word: string, topic: string): string {
+  const found =
+    sections.find(({ isAt }) => isAt(word)) ??
+    sections.find(({ title }) => title.toLowerCase().includes(word.toLowerCase()));
+  if (found) return found.text;
+  const headings = sections.map(({ title }) => title.toLowerCase()).join("; ");
   throw new Refusal("unknown-name", `No heading of ${topic} has "${word}". It has: ${headings}.`, [
-    { command: `mycelium help ${topic}`, why: "gives the whole page" },
+    { command: `mycelium help ${topic}`, why: "gives all of it" },
   ]);
 }

@@ -5,7 +5,7 @@ import type { Ledger } from "../journal/ledger.js";
 import type { Status } from "../status/status-shape.js";
 import { spellingOf, type Spelling } from "../syntax/spelling.js";
 import { wellFormed } from "../syntax/words.js";
-import { pageOfManual } from "../system/manual.js";
+import { passageOf } from "../system/manual.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
 import { describeAttempts, describeCells } from "./cell-states.js";
 import type { Decision } from "./decisions/decision.js";
@@ -167,12 +167,12 @@ function clipped(text: string): string {
 
 /** The sections that are about the tools, and not about what a manifest may say. */
 const ASIDES =
-  /^## (When one fails|Limits|Converting|In the editor|Files|Replies|Who answers|Testing|By hand|The history)\s*$/m;
+  /^### (When one fails|Limits|Converting|In the editor|Files|Replies|Who answers|Testing|By hand|The history)\s*$/m;
 /** YAML and JSON have their own of these. */
-const OF_EDN_ALONE = /^## (Schemas|Predicates)\s*$/m;
+const OF_EDN_ALONE = /^### (Schemas|Predicates)\s*$/m;
 
 /** The section that has `RestOf`. */
-const ON_ROWS = /^## Borders\s*$/m;
+const ON_ROWS = /^### Borders\s*$/m;
 
 /** The manual's own account of the language, for a project with these spellings. */
 function languageIn(spellings: ReadonlySet<Spelling>): string {
@@ -186,11 +186,9 @@ function languageIn(spellings: ReadonlySet<Spelling>): string {
   return [...parts, ...partsOf("runtime").filter((part) => ON_ROWS.test(part))]
     .filter((part) => !ASIDES.test(part))
     .join("")
-    .replace(/ \(help [\w-]+\)/g, "");
+    .replace(/ \(help [\w -]+\)/g, "");
 }
 
 function partsOf(topic: string): string[] {
-  const page = pageOfManual(topic);
-  if (page === undefined) throw new Error(`docs/${topic}.md is missing: install Mycelium again.`);
-  return `${page}\n`.split(/^(?=## )/m);
+  return `${passageOf(topic)?.text ?? ""}\n\n`.split(/^(?=### )/m);
 }

@@ -7,7 +7,7 @@ import { digestOf } from "../system/digest.js";
 import { stateFolderOf } from "../system/state-folder.js";
 import { replaceText } from "../system/text-file.js";
 
-/** docs/mcp.md states these. */
+/** docs/agents.md states these. */
 const MOST_BYTES = { whole: 36_000, cut: 20_000 };
 const KEPT_FILES = 20;
 

@@ -9,7 +9,7 @@ import { withCommas } from "../syntax/words.js";
 import { citationOf, faultOfFile, outlineOf } from "./contract/quotes.js";
 import type { Project } from "./project.js";
 
-/** docs/specifications.md states it. */
+/** docs/design.md states it. */
 const MOST_BYTES = 5_000_000;
 
 export interface Coverage {

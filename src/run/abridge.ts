@@ -5,7 +5,7 @@ import { abridged, sizeOf } from "../schema/abridge.js";
 import { counted, listed } from "../syntax/words.js";
 import type { RecordedCall, ReportedFailure, ReportedStep, RunReport } from "./messages.js";
 
-/** docs/flows.md states these. */
+/** docs/deploy.md states these. */
 export const MOST_BYTES = {
   /** Of what a person or a model is shown. */
   shown: 30_000,

@@ -1,4 +1,4 @@
-/** Past any of these, a manifest is refused with `limit`. docs/manifests.md states them. */
+/** Past any of these, a manifest is refused with `limit`. docs/contracts.md states them. */
 export const LIMITS = {
   characters: 30_000_000,
   yamlCharacters: 5_000_000,

@@ -1,34 +1,54 @@
 // The pages of docs/, which ship with the product so that `help` can give them.
 import { readFileSync } from "node:fs";
+import { Outline, type Section } from "../syntax/prose/outline.js";
 import { shippedFile } from "./installation.js";
-import { readText } from "./text-file.js";
+import { TOPICS } from "./topics.js";
 
-export interface Topic {
-  topic: string;
-  about: string;
+/** A heading of the manual with all that stands under it. */
+export interface Passage {
+  readonly title: string;
+  /** Whether a link with this anchor leads here. */
+  readonly isAt: (anchor: string) => boolean;
+  readonly text: string;
+  /** The passages under it, at every depth and in their order. */
+  readonly within: readonly Omit<Passage, "within">[];
 }
 
-export function topicsOfManual(): Topic[] {
-  return JSON.parse(readFileSync(shippedFile("dist/topics.json"), "utf8")) as Topic[];
+export function fileOfPage(page: string): string {
+  return shippedFile(`docs/${page}.md`);
 }
 
-export function fileOfTopic(topic: string): string {
-  return shippedFile(`docs/${topic}.md`);
+/** A page, or its part, as a terminal or a model reads it. Undefined where there is no such topic. */
+export function passageOf(name: string): Passage | undefined {
+  const topic = TOPICS.find(({ topic }) => topic === name);
+  if (!topic) return undefined;
+  const outline = new Outline(plainly(readFileSync(fileOfPage(topic.page), "utf8"), topic.page));
+  const top = topic.anchor
+    ? outline.sectionsAt(topic.anchor).find(({ rank }) => rank === 2)
+    : outline.sections[0];
+  if (!top) throw new Error(`docs/${topic.page}.md has no part "${name}": install Mycelium again.`);
+  const passage = (section: Section): Omit<Passage, "within"> => ({
+    title: section.title,
+    isAt: (anchor) => outline.sectionsAt(anchor).includes(section),
+    text: outline.textOf(section),
+  });
+  const within = outline.sections.filter(({ line }) => line > top.line && line < top.end);
+  return { ...passage(top), within: within.map(passage) };
 }
 
-/** A page without its pictures and padding, and with its links as calls of `help`. */
-export function pageOfManual(topic: string): string | undefined {
-  if (!/^[\w-]+$/.test(topic)) return undefined;
-  return readText(fileOfTopic(topic))
-    ?.replace(/^(<!--.*-->|!\[.*\))\r?\n\s*/gm, "")
-    .replace(/\[([^\]]+)\]\(([\w-]+)\.md(#[\w-]+)?\)/g, "$1 (help $2)")
+/** Without pictures and padding, and with its links as calls of `help`. */
+function plainly(text: string, page: string): string {
+  return text
+    .replace(/^(<!--.*-->|!\[.*\))\r?\n\s*/gm, "")
+    .replace(
+      /\[([^\]]+)\]\((?=[\w#])(?:([\w-]+)\.md)?(?:#([\w-]+))?\)/g,
+      (_, words: string, other?: string, anchor?: string) =>
+        `${words} (help ${argumentsFor(other ?? page, anchor)})`,
+    )
     .replace(/^\|.*\|$/gm, (row) => row.replace(/ {2,}\|/g, " |").replace(/-{4,}/g, "---"));
 }
 
-/** The parts of a page by their headings, in lower case. */
-export function sectionsOf(page: string): Map<string, string> {
-  const sections = page.split(/^(?=## )/m).slice(1);
-  return new Map(
-    sections.map((text) => [text.slice(3, text.indexOf("\n")).trim().toLowerCase(), text]),
-  );
+function argumentsFor(page: string, anchor?: string): string {
+  const topic = TOPICS.find((it) => it.page === page && it.anchor === anchor);
+  return topic?.topic ?? `${page} ${anchor ?? ""}`;
 }

@@ -20,6 +20,6 @@ describe("the checker's docs", () => {
   }
 
   it("open with a manifest that has no findings", () => {
-    checkManifest(/```clojure\n([^`]+)```/.exec(page("manifests.md"))[1]);
+    checkManifest(/```clojure\n([^`]+)```/.exec(page("contracts.md"))[1]);
   });
 });

@@ -118,7 +118,7 @@ describe("help", () => {
 
   it("gives one section, and names what is near a slip", async () => {
     const { text } = (await ask(where, "help", { topic: "manifests", section: "Predic" })).data;
-    assert.deepEqual(text.match(/^#+ .*/gm), ["## Predicates"]);
+    assert.deepEqual(text.match(/^#+ .*/gm), ["### Predicates"]);
     assert.match(
       (await ask(where, "help", { topic: "manifest" })).error.message,
       /mean manifests\?/,

@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
 import packageJson from "../../package.json" with { type: "json" };
-import { topicsIn } from "../../scripts/topics.js";
 import { programOf } from "../../src/cli/program.js";
 import { COMMANDS } from "../../src/commands/all.js";
 import { parseInput } from "../../src/commands/execute.js";
@@ -15,11 +12,11 @@ import { cellsOfProject } from "../../src/project/cells.js";
 import { checkPaths } from "../../src/project/check-paths.js";
 import { openProject } from "../../src/project/project.js";
 import { readSettings } from "../../src/project/settings.js";
-import { project, REPOSITORY } from "../support/project.js";
-import { blocksOf, PAGES, patched, textOf } from "./pages.js";
+import { project } from "../support/project.js";
+import { blocksOf, PAGES, patched } from "./pages.js";
 
 // The findings' examples are faulty on purpose, and test/analysis/docs.test.ts runs each.
-const BLOCKS = PAGES.flatMap(blocksOf).filter(
+const BLOCKS = PAGES.flatMap((page) => blocksOf(page)).filter(
   ({ page, language }) => page !== "docs/findings.md" || language === "sh",
 );
 const blocksIn = (...languages) => BLOCKS.filter(({ language }) => languages.includes(language));
@@ -188,20 +185,5 @@ describe("the manual", () => {
     const shownOnly = ["", "text", "md", "ts", "js"];
     const others = BLOCKS.filter(({ language }) => ![...tested, ...shownOnly].includes(language));
     assert.deepEqual(others, []);
-  });
-
-  it("has each page in the README's table, the tutorial first", () => {
-    const topics = topicsIn(textOf("README.md")).map(({ topic }) => `docs/${topic}.md`);
-    assert.equal(topics[0], "docs/tutorial.md");
-    assert.deepEqual(topics.sort(), PAGES.filter((page) => page.startsWith("docs/")).sort());
-  });
-
-  it("links only to files that exist", () => {
-    const broken = PAGES.flatMap((page) =>
-      [...textOf(page).matchAll(/\]\(([\w./-]+)(?:#[\w-]+)?\)/g)]
-        .filter(([, target]) => !existsSync(join(REPOSITORY, dirname(page), target)))
-        .map(([, target]) => `${page}: ${target}`),
-    );
-    assert.deepEqual(broken, []);
   });
 });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Outline } from "../../src/syntax/prose/outline.js";
 import { REPOSITORY } from "../support/project.js";
 
 const pagesIn = (folder) =>
@@ -11,14 +12,17 @@ export const PAGES = ["README.md", ...pagesIn("docs"), ...pagesIn("media")];
 
 export const textOf = (page) => readFileSync(join(REPOSITORY, page), "utf8");
 
-/** Each fenced block of a page, with the file that the sentence before it ends in, if any. */
-export function blocksOf(page) {
+/** Each fenced block of a page or of one section, with the file that the sentence before it ends in, if any. */
+export function blocksOf(page, anchor) {
   const text = textOf(page);
-  return [...text.matchAll(/^ *(`{3,})(\w*)\n([^]*?)^ *\1$/gm)].map((match) => {
+  const section = anchor ? new Outline(text).sectionsAt(anchor)[0] : { line: 0, end: Infinity };
+  return [...text.matchAll(/^ *(`{3,})(\w*)\n([^]*?)^ *\1$/gm)].flatMap((match) => {
     const before = text.slice(0, match.index);
+    const line = before.split("\n").length;
+    if (line <= section.line || line > section.end) return [];
     return {
       page,
-      place: `${page}:${before.split("\n").length}`,
+      place: `${page}:${line}`,
       language: match[2],
       code: match[3],
       file: /`([\w./-]+\.\w+)`:\n\n$/.exec(before)?.[1],

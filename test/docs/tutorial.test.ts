@@ -9,6 +9,6 @@ describe("the tutorial", () => {
   });
 
   it("goes as it is written", () => {
-    for (const block of blocksOf("docs/tutorial.md")) you.follow(block);
+    for (const block of blocksOf("docs/start.md", "tutorial")) you.follow(block);
   }).timeout(300_000);
 });

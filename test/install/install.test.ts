@@ -104,8 +104,8 @@ describe("Mycelium from its npm tarball", () => {
     const where = project({}, { git: false });
     const sh = shellIn(where, bin);
     sh("mycelium", "init");
-    assert.match(sh("mycelium", "help"), /^manifests /m);
-    assert.match(sh("mycelium", "help", "manifests"), /^# Manifests/);
+    assert.match(sh("mycelium", "help"), /^ +manifests /m);
+    assert.match(sh("mycelium", "help", "manifests"), /^## Manifests/);
     sh("sh", "-c", "mycelium graph greeting --format html > graph.html");
     assert.ok(where.read("graph.html").includes("greeting/read-name"));
     const notices = readFileSync(join(bin, "../mycelium/dist/THIRD-PARTY-NOTICES.txt"), "utf8");

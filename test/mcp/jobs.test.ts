@@ -55,7 +55,7 @@ describe("a conductor with nothing but MCP", () => {
   it("sets a project up in 4 calls", async () => {
     assert.deepEqual(advice(await call("status")), ["mycelium init"]);
     assert.equal(advice(await call("init", { empty: true }))[0], "mycelium help manifests");
-    assert.match((await call("help", { topic: "manifests" })).data.text, /^# Manifests/);
+    assert.match((await call("help", { topic: "manifests" })).data.text, /^## Manifests/);
     const written = await call("edit", { file: "workflows/shop.edn", text: SHOP });
 
     assert.deepEqual(written.data.build, ["order/total", "order/label"]);

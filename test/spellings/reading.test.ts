@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { LIMITS } from "../../src/syntax/limits.js";
+import { passageOf } from "../../src/system/manual.js";
 import { checkFiles } from "../support/manifests.js";
 import { catalogFor, chain, codesIn, digestsIn, findingsIn, JSON_FILE, YAML } from "./support.js";
 
-const page = readFileSync(new URL("../../docs/yaml-and-json.md", import.meta.url), "utf8");
+const page = passageOf("yaml-and-json").text;
 const CHECKOUT = /```yaml\n([^]*?)```/.exec(page)[1];
 const ONE_CELL = "cells:\n  start:\n    id: t/a\n    schema: {}\n";
 

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { changesBetween } from "../../src/project/contract-changes.js";
@@ -10,6 +9,7 @@ import { handlerTypesOf } from "../../src/project/contract/types.js";
 import { openProject } from "../../src/project/project.js";
 import { compile, memoryStore, testCell } from "../../src/runtime/index.js";
 import { brokenGiven, judgeResult } from "../../src/runtime/judge.js";
+import { passageOf } from "../../src/system/manual.js";
 import { project } from "../support/project.js";
 import { INPUT, PAID, paying, RULED, spelt } from "./rules.js";
 import { catalogFor, codesIn, converted, digestsIn, findingsIn, TOUR, YAML } from "./support.js";
@@ -53,7 +53,7 @@ describe("a cell's rules", () => {
   });
 
   it("open the manual with a manifest that has no findings", () => {
-    const page = readFileSync(new URL("../../docs/rules.md", import.meta.url), "utf8");
+    const page = passageOf("rules").text;
     assert.deepEqual(findingsIn({ [YAML]: /```yaml\n([^`]+)```/.exec(page)[1] }), []);
   });
 

@@ -13,7 +13,7 @@ const MANIFEST = `{:id :relay
           :third ${cell("third", "{:b :int}", "{:c :int}")}}
   :pipeline [:start :second :third]}`;
 
-/** As docs/temporal.md has it, in CommonJS. The worker named "doomed" never ends its second cell. */
+/** As docs/deploy.md has it, in CommonJS. The worker named "doomed" never ends its second cell. */
 const WORKER = `
   const { appendFileSync } = require("node:fs");
   const { NativeConnection, Worker } = require("@temporalio/worker");

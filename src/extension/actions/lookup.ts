@@ -4,7 +4,8 @@ import * as vscode from "vscode";
 import { help } from "../../commands/help.js";
 import { read } from "../../commands/read.js";
 import { tasks } from "../../commands/tasks.js";
-import { fileOfTopic, topicsOfManual } from "../../system/manual.js";
+import { fileOfPage } from "../../system/manual.js";
+import { TOPICS } from "../../system/topics.js";
 import { openFile } from "../documents.js";
 import { asLabel } from "../text.js";
 import { endWith, type Action, type Editor } from "./action.js";
@@ -14,11 +15,12 @@ import { pickOne, pickTarget } from "./pick.js";
 import type { Subject } from "./subject.js";
 
 export async function openManual(): Promise<void> {
-  const choices = topicsOfManual().map(({ topic, about }) => {
-    return { label: topic, description: about, value: fileOfTopic(topic) };
+  const choices = TOPICS.map(({ topic, about, page, anchor }) => {
+    const value = vscode.Uri.file(fileOfPage(page)).with({ fragment: anchor });
+    return { label: topic, description: about, value };
   });
   const page = await pickOne(choices, help.title, "Which topic?", "The manual is not installed.");
-  await vscode.commands.executeCommand("markdown.showPreview", vscode.Uri.file(page));
+  await vscode.commands.executeCommand("markdown.showPreview", page);
 }
 
 /** In an editor, to read a file and to edit it are both to open it. */
