@@ -13,13 +13,18 @@ import { checkPaths } from "../../src/project/check-paths.js";
 import { openProject } from "../../src/project/project.js";
 import { readSettings } from "../../src/project/settings.js";
 import { project } from "../support/project.js";
-import { blocksOf, PAGES, patched } from "./pages.js";
+import { blocksOf, PAGES, patched, PLAYED_PARTS } from "./pages.js";
 
 // The findings' examples are faulty on purpose, and test/analysis/docs.test.ts runs each.
 const BLOCKS = PAGES.flatMap((page) => blocksOf(page)).filter(
   ({ page, language }) => page !== "docs/findings.md" || language === "sh",
 );
-const blocksIn = (...languages) => BLOCKS.filter(({ language }) => languages.includes(language));
+const SAVED = new Set(
+  PLAYED_PARTS.flatMap(({ blocks }) => blocks.filter(({ file }) => file).map(({ place }) => place)),
+);
+/** Without the files that played.test.ts saves and uses. */
+const blocksIn = (...languages) =>
+  BLOCKS.filter(({ language, place }) => languages.includes(language) && !SAVED.has(place));
 
 /** A YAML block as a manifest: it is one, or it is a workflow's triggers, a schema or a cell. */
 function wholeYaml(code) {

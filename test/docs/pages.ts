@@ -22,6 +22,7 @@ export function blocksOf(page, anchor) {
     if (line <= section.line || line > section.end) return [];
     return {
       page,
+      line,
       place: `${page}:${line}`,
       language: match[2],
       code: match[3],
@@ -36,3 +37,25 @@ export function patched(text, diff) {
   if (!text.includes(side("-"))) throw new Error(`This does not apply:\n${diff}`);
   return text.replace(side("-"), () => side("+"));
 }
+
+/** The named files of a section, as it first shows them. */
+export function filesOf(page, anchor) {
+  const files = blocksOf(page, anchor).filter(({ file, language }) => file && language !== "diff");
+  return Object.fromEntries(files.reverse().map(({ file, code }) => [file, code]));
+}
+
+/** These are each one story, with a test of its own. */
+const STORIES = ["docs/start.md", "docs/workspace.md"];
+
+/** A page's opening, and each of its `##` parts, where it has a `console` block. */
+export const PLAYED_PARTS = pagesIn("docs")
+  .filter((page) => !STORIES.includes(page))
+  .flatMap((page) => {
+    const tops = new Outline(textOf(page)).sections.filter(({ rank }) => rank <= 2);
+    const all = blocksOf(page);
+    return tops.map(({ anchor, rank, line }, at) => ({
+      name: rank === 1 ? page : `${page}#${anchor}`,
+      blocks: all.filter((it) => it.line > line && it.line <= (tops[at + 1]?.line ?? Infinity)),
+    }));
+  })
+  .filter(({ blocks }) => blocks.some(({ language }) => language === "console"));

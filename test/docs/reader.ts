@@ -6,6 +6,8 @@ import { cleanEnvironment, CLI, scratchFolder, writeFiles } from "../support/pro
 import { patched } from "./pages.js";
 
 const PLACEHOLDER = /<([a-z ]+)>/g;
+/** A command must fail where the page shows one of these, and nowhere else. */
+const FAILURE = / error |^ *✗|^Failed/m;
 
 /** Someone at a shell, who reads what each `<name>` is from the output and types it later. */
 export function reader({ folder = scratchFolder(), env = cleanEnvironment() } = {}) {
@@ -48,7 +50,7 @@ export function reader({ folder = scratchFolder(), env = cleanEnvironment() } = 
         const [, command, shown] = /^(.*)\n([^]*)$/.exec(step);
         const { printed, status } = self.type(command);
         self.expect(printed, shown, command);
-        assert.equal(status, / error /.test(shown) ? 1 : 0, `$ ${command}\n${printed}`);
+        assert.equal(status !== 0, FAILURE.test(shown), `$ ${command}\n${printed}`);
       }
     },
   };
