@@ -1,6 +1,13 @@
 import { format } from "prettier";
 import { SEVERITIES } from "../src/analysis/codes.js";
-import { demonstrate, EXPLANATIONS, isCode, TOPICS } from "../src/analysis/explanations/all.js";
+import {
+  demonstrate,
+  EXPLANATIONS,
+  isCode,
+  listingsOf,
+  TOPICS,
+  worded,
+} from "../src/analysis/explanations/all.js";
 import { describeFinding } from "../src/analysis/finding.js";
 
 export const FINDINGS_FILE = "docs/findings.md";
@@ -17,17 +24,20 @@ export function findingsPage(): Promise<string> {
     `## ${title}`,
     ...Object.keys(codes).filter(isCode).flatMap(sectionOf),
   ]);
-  return format([INTRODUCTION, ...topics].join("\n\n"), { parser: "markdown" });
+  return format([INTRODUCTION, ...topics].join("\n\n"), {
+    parser: "markdown",
+    embeddedLanguageFormatting: "off",
+  });
 }
 
 function sectionOf(code: keyof typeof EXPLANATIONS): string[] {
   const { meaning, remedy } = EXPLANATIONS[code];
-  const { files, findings } = demonstrate(code);
-  const manifests = Object.entries(files).map(([file, text]) => `;; ${file}\n${text}`);
+  const { files, findings } = demonstrate(code, "yaml");
+  const isEdn = Object.keys(files).some((file) => file.endsWith(".edn"));
   return [
     `### ${code}`,
-    `_${SEVERITIES[code]}_: ${meaning} ${remedy}`,
-    ["```clojure", manifests.join("\n\n"), "```"].join("\n"),
+    `_${SEVERITIES[code]}_: ${meaning} ${worded(remedy, "yaml")}`,
+    [isEdn ? "```clojure" : "```yaml", listingsOf(files).join("\n\n"), "```"].join("\n"),
     ["```", ...findings.map(describeFinding), "```"].join("\n"),
   ];
 }

@@ -18,7 +18,7 @@ export const check = defineCommand({
   positionals: ["path"],
   examples: [
     "mycelium check",
-    "mycelium check workflows/order.edn --json",
+    "mycelium check workflows/order.yaml --json",
     "mycelium check --format sarif > mycelium.sarif",
   ],
   data: z.object({

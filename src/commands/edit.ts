@@ -25,8 +25,8 @@ export const edit = defineCommand({
   }),
   positionals: ["file"],
   examples: [
-    "mycelium edit checkout --find ':totl :int' --replace ':total :int'",
-    `mycelium edit workflows/refund.edn --text "$(cat draft.edn)"`,
+    "mycelium edit checkout --find 'totl: int' --replace 'total: int'",
+    `mycelium edit workflows/refund.yaml --text "$(cat draft.yaml)"`,
   ],
   data: z.object({
     file: z.string(),

@@ -1,6 +1,12 @@
 import * as z from "zod";
 import { SEVERITIES } from "../analysis/codes.js";
-import { demonstrate, EXPLANATIONS, isCode } from "../analysis/explanations/all.js";
+import {
+  demonstrate,
+  EXPLANATIONS,
+  isCode,
+  listingsOf,
+  worded,
+} from "../analysis/explanations/all.js";
 import { describeFinding } from "../analysis/finding.js";
 import { projectAt } from "../project/project.js";
 import { nearMiss } from "../syntax/near-miss.js";
@@ -50,10 +56,6 @@ export const explain = defineCommand({
       ]);
     }
     const spelling = spellingAround(cwd);
-    const worded = (text: string): string =>
-      spelling === "edn"
-        ? text
-        : text.replace(/ In EDN .*$/, "").replace(/`:(?=[a-z][\w?/-]*`)/g, "`");
     const codes = (code === undefined ? known : [code]).map((one) => {
       const { meaning, remedy } = EXPLANATIONS[one];
       const shown = code && demonstrate(code, spelling);
@@ -64,8 +66,8 @@ export const explain = defineCommand({
       return {
         code: one,
         severity: SEVERITIES[one],
-        meaning: worded(meaning),
-        remedy: worded(remedy),
+        meaning: worded(meaning, spelling),
+        remedy: worded(remedy, spelling),
         example,
       };
     });
@@ -80,10 +82,9 @@ export const explain = defineCommand({
       );
     }
     const { code, severity, meaning, remedy, example } = first;
-    const files = Object.entries(example.files).map(
-      ([file, text]) => `${spellingOf(file) === "edn" ? ";;" : "#"} ${file}\n${text}`,
+    const shown = [...listingsOf(example.files), example.output].map((text) =>
+      text.replace(/^/gm, "    "),
     );
-    const shown = [...files, example.output].map((text) => text.replace(/^/gm, "    "));
     return [`${code} (${severity}): ${meaning}`, ...shown, remedy].join("\n\n");
   },
 });
@@ -91,9 +92,10 @@ export const explain = defineCommand({
 /** That of the project's first manifest. A finding is explained outside a project too, or in a broken one. */
 function spellingAround(cwd: string): Spelling {
   try {
-    return spellingOf(projectAt(cwd).catalog.manifests()[0] ?? "");
+    const [first] = projectAt(cwd).catalog.manifests();
+    return first === undefined ? "yaml" : spellingOf(first);
   } catch (error) {
-    if (error instanceof Refusal) return "edn";
+    if (error instanceof Refusal) return "yaml";
     throw error;
   }
 }

@@ -105,7 +105,7 @@ export const graph = defineCommand({
   examples: [
     "mycelium graph checkout",
     "mycelium graph checkout --format dot | dot -Tpng -o checkout.png",
-    "mycelium graph workflows/checkout.edn --format html > checkout.html",
+    "mycelium graph workflows/checkout.yaml --format html > checkout.html",
     "mycelium graph checkout --format html --trace run.json > run.html",
     "mycelium graph checkout --proposal 1 --format svg > change.svg",
     "mycelium graph --format svg > project.svg",

@@ -14,8 +14,10 @@ describe("the checker's docs", () => {
 
   for (const [code, severity] of Object.entries(SEVERITIES)) {
     it(`have an example that gives ${code} and nothing else`, () => {
-      const found = demonstrate(code).findings.map((it) => [it.code, it.severity]);
-      assert.deepEqual(found, [[code, severity]]);
+      for (const spelling of ["yaml", "edn"]) {
+        const found = demonstrate(code, spelling).findings.map((it) => [it.code, it.severity]);
+        assert.deepEqual(found, [[code, severity]]);
+      }
     });
   }
 

@@ -1,7 +1,7 @@
 import { Catalog } from "../../manifest/catalog.js";
 import { convert } from "../../manifest/convert/convert.js";
 import { manifestsInMemory } from "../../manifest/files.js";
-import type { Spelling } from "../../syntax/spelling.js";
+import { spellingOf, type Spelling } from "../../syntax/spelling.js";
 import { checkFile } from "../check.js";
 import type { Code } from "../codes.js";
 import type { Finding } from "../finding.js";
@@ -43,7 +43,7 @@ interface Demonstration {
 }
 
 /** A code's example, with what the checker says of it now. One that only EDN can show stays in EDN. */
-export function demonstrate(code: Code, spelling: Spelling = "edn"): Demonstration {
+export function demonstrate(code: Code, spelling: Spelling): Demonstration {
   const { example, beside, yaml, facts } = EXPLANATIONS[code];
   const checked = (files: Record<string, string>): Demonstration => {
     const [first = ""] = Object.keys(files);
@@ -54,6 +54,19 @@ export function demonstrate(code: Code, spelling: Spelling = "edn"): Demonstrati
   const respelt = checked(yaml ?? converted(written, spelling));
   const [only, other] = respelt.findings;
   return only?.code === code && !other ? respelt : checked(written);
+}
+
+/** A meaning or a remedy, for someone who writes in this spelling. */
+export function worded(text: string, spelling: Spelling): string {
+  if (spelling === "edn") return text;
+  return text.replace(/ In EDN .*$/, "").replace(/`:(?=[a-z][\w?/-]*`)/g, "`");
+}
+
+/** The files of an example, each under a comment with its name. */
+export function listingsOf(files: Readonly<Record<string, string>>): string[] {
+  return Object.entries(files).map(
+    ([file, text]) => `${spellingOf(file) === "edn" ? ";;" : "#"} ${file}\n${text}`,
+  );
 }
 
 function converted(files: Record<string, string>, to: Spelling): Record<string, string> {
