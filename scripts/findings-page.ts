@@ -1,5 +1,4 @@
 import { format } from "prettier";
-import { SEVERITIES } from "../src/analysis/codes.js";
 import {
   demonstrate,
   EXPLANATIONS,
@@ -33,11 +32,10 @@ export function findingsPage(): Promise<string> {
 function sectionOf(code: keyof typeof EXPLANATIONS): string[] {
   const { meaning, remedy } = EXPLANATIONS[code];
   const { files, findings } = demonstrate(code, "yaml");
-  const isEdn = Object.keys(files).some((file) => file.endsWith(".edn"));
   return [
     `### ${code}`,
-    `_${SEVERITIES[code]}_: ${meaning} ${worded(remedy, "yaml")}`,
-    [isEdn ? "```clojure" : "```yaml", listingsOf(files).join("\n\n"), "```"].join("\n"),
+    `_${findings[0]?.severity}_: ${meaning} ${worded(remedy, "yaml")}`,
+    ["```yaml", listingsOf(files).join("\n\n"), "```"].join("\n"),
     ["```", ...findings.map(describeFinding), "```"].join("\n"),
   ];
 }

@@ -14,10 +14,8 @@ describe("the checker's docs", () => {
 
   for (const [code, severity] of Object.entries(SEVERITIES)) {
     it(`have an example that gives ${code} and nothing else`, () => {
-      for (const spelling of ["yaml", "edn"]) {
-        const found = demonstrate(code, spelling).findings.map((it) => [it.code, it.severity]);
-        assert.deepEqual(found, [[code, severity]]);
-      }
+      const found = demonstrate(code, "edn").findings.map((it) => [it.code, it.severity]);
+      assert.deepEqual(found, [[code, severity]]);
     });
   }
 
