@@ -6,7 +6,7 @@ import { writeDeclarations } from "./declarations.js";
 import { buildExtension, META_URL_IN_COMMONJS } from "./extension-bundle.js";
 import { writeJsonSchemas } from "./json-schemas.js";
 import { writeNotices } from "./notices.js";
-import { writeStandardTypes } from "./standard-types.js";
+import { writeNodeTypes, writeStandardTypes } from "./standard-types.js";
 
 const shared: BuildOptions = {
   bundle: true,
@@ -190,8 +190,13 @@ const [ofLibrary, ofTools, ofExtension] = await Promise.all([
   buildExtension(shared),
 ]);
 writeNotices("dist/library", ofLibrary);
-writeNotices("dist", [...ofLibrary, ...ofTools, ofExtension], ["node_modules/elkjs"]);
+writeNotices(
+  "dist",
+  [...ofLibrary, ...ofTools, ofExtension],
+  ["node_modules/elkjs", "node_modules/@types/node"],
+);
 writeStandardTypes("dist/standard-types.d.ts");
+writeNodeTypes("dist/node-types.json");
 // One copy serves both kinds of module, so that they share its errors and its open resources.
 for (const folder of ["dist/library", "dist/library/models"]) {
   const names = Object.keys(createRequire(import.meta.url)(`../${folder}/index.cjs`) as object);

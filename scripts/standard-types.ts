@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import ts from "typescript";
 
 /** The browser's types would be ten times the rest. None is JSON, so a name and a method say enough. */
@@ -19,4 +19,19 @@ export function writeStandardTypes(path: string): void {
     parts.push(...statements.map((it) => printer.printNode(ts.EmitHint.Unspecified, it, file)));
   }
   writeFileSync(path, parts.join("\n").replace(/^ +/gm, ""));
+}
+
+/** Node's types by file, without comments, for `init`. Their version is one that any install replaces. */
+export function writeNodeTypes(path: string): void {
+  const folder = "node_modules/@types/node";
+  const declarations = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".d.ts"))
+    .sort()
+    .map((file): [string, string] => [
+      file.replaceAll("\\", "/"),
+      readFileSync(`${folder}/${file}`, "utf8").replace(/^ *\/\*\*[^]*?\*\/|^ +/gm, ""),
+    ]);
+  const manifest = { name: "@types/node", version: "0.0.0", types: "index.d.ts" };
+  const files = { ...Object.fromEntries(declarations), "package.json": JSON.stringify(manifest) };
+  writeFileSync(path, JSON.stringify(files));
 }

@@ -1,7 +1,7 @@
 // What workers need from the user's checkout, and `work --commit`.
 import { join } from "node:path";
 import { sharedFilesOf } from "../gate/verification.js";
-import { changesIn, treeOfSaved } from "../git/checkouts.js";
+import { changesIn, treeOfSaved, type Change } from "../git/checkouts.js";
 import { readCommitted } from "../git/committed-files.js";
 import { git, literally, usersEnvironment } from "../git/git.js";
 import { headOf } from "../git/repository.js";
@@ -14,6 +14,7 @@ import { linkedManifestsOf, pathsBehind } from "../project/links.js";
 import { SETTINGS_FILE } from "../project/settings.js";
 import { hasSameParts, withExportOf } from "../project/shared-file.js";
 import { filesBehindTypes } from "../project/source-types/changes.js";
+import { untouchedSetUpFiles } from "../scaffold/init.js";
 import { isUnwritten } from "../scaffold/marks.js";
 import { isCurrent } from "../scaffold/meaning.js";
 import { fakesFileOf, resourcesFileOf } from "../scaffold/resource-templates.js";
@@ -85,13 +86,19 @@ export async function uncommittedInputs(
   const isOurs = (path: string): boolean =>
     committable.has(path) ||
     (hasManifestExtension(path) && folders.some((it) => it === "./" || path.startsWith(it)));
-  const paths = [...new Set((await changesIn(repository.top)).map(({ path }) => path))];
+  const changes = await changesIn(repository.top);
+  const setUp = pathsOf(untouchedSetUpFiles(project));
+  const isOfSetUp = ({ path, isUntracked }: Change): boolean => isUntracked && setUp.has(path);
+  const paths = [...new Set(changes.filter((it) => !isOfSetUp(it)).map(({ path }) => path))];
+  // Workers can do without what `init` made, so it is no reason for a commit, and only goes along with one.
+  const withSetUp = (ours: string[]): string[] =>
+    ours.length > 0 ? [...ours, ...changes.filter(isOfSetUp).map(({ path }) => path)] : [];
   const rest = paths.filter((path) => !isOurs(path));
   // Scaffolds that the user has filled in go along only where no other change could belong with them.
   if (rest.every((path) => needed.has(path) && scaffolds.has(path)))
-    return { ours: paths, theirs: [], others: [] };
+    return { ours: withSetUp(paths), theirs: [], others: [] };
   return {
-    ours: paths.filter(isOurs),
+    ours: withSetUp(paths.filter(isOurs)),
     theirs: rest.filter((path) => needed.has(path)),
     others: rest.filter((path) => !needed.has(path)),
   };

@@ -13,7 +13,7 @@ const position = z.object({ line: z.number(), character: z.number() });
 export const convert = defineCommand({
   name: "convert",
   title: "Convert Manifests",
-  summary: "Spell manifests as EDN, YAML or JSON, with the same meaning",
+  summary: "Spell manifests as YAML, JSON or EDN, with the same meaning",
   input: z.object({
     paths: z
       .array(z.string())

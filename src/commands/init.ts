@@ -19,11 +19,14 @@ export const init = defineCommand({
     "Set this folder up, with a first workflow and a protocol for agents; none of your text is overwritten",
   input: z.object({
     empty: z.boolean().optional().describe("leave out the first workflow"),
-    format: z.enum(SPELLINGS).optional().describe("the first workflow's spelling; by default, EDN"),
+    format: z
+      .enum(SPELLINGS)
+      .optional()
+      .describe("the first workflow's spelling; by default, YAML"),
     ci: z.boolean().optional().describe("add a GitHub Actions job that runs `mycelium verify`"),
   }),
   positionals: [],
-  examples: ["mycelium init", "mycelium init --format yaml", "mycelium init --ci"],
+  examples: ["mycelium init", "mycelium init --format edn", "mycelium init --ci"],
   data: z.object({
     files: z.array(z.object({ file: z.string(), action: fileAction })),
   }),

@@ -132,7 +132,7 @@ export function faultOfNewFile(project: Project, file: string): string | undefin
   const isPlain = file === posix.normalize(file) && names.every((name) => PLAIN_NAME.test(name));
   if (!kind || !isPlain || !hasManifestExtension(file)) {
     const places = KINDS.map((one) => `${folders[one]}/`).join(", ");
-    return `${file} is no name for a manifest: those are .edn, .yaml or .json files in ${places}.`;
+    return `${file} is no name for a manifest: those are .yaml, .json or .edn files in ${places}.`;
   }
   if (leavesRepository(root)(file)) return `A link out of the repository is in the way of ${file}.`;
   let path = root;

@@ -9,7 +9,7 @@ const LONGEST_READ = 60_000;
 /** Of the specification, in one round. The next begins afresh, with room for as much again. */
 export const MOST_READ = 240_000;
 const offset = z.int().min(0).optional().describe("In characters.");
-const file = z.string().describe("From the project's root, such as workflows/checkout.edn.");
+const file = z.string().describe("From the project's root, such as workflows/checkout.yaml.");
 
 interface Tool<Input extends z.ZodObject = z.ZodObject> {
   readonly name: string;

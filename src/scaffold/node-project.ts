@@ -1,5 +1,5 @@
 // What `init` gives a folder that is no TypeScript project yet.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import packageJson from "../../package.json" with { type: "json" };
@@ -7,6 +7,7 @@ import { languageOf } from "../project/language.js";
 import type { Project } from "../project/project.js";
 import { dependenciesIn, foldersUpFrom, readPackage } from "../project/toolchain.js";
 import type { InitialFile } from "../system/file-action.js";
+import { shippedFile } from "../system/installation.js";
 import { rewriteText } from "../system/rewrite-text.js";
 import { createText, readText } from "../system/text-file.js";
 import { LIBRARY_FILE, writeLibrary } from "./library-tarball.js";
@@ -53,19 +54,47 @@ export function setUpTypeScript(project: Project): InitialFile[] {
   const isUnreadable = existsSync(path) && readPackage(root) === undefined;
   if (isSetUp || isUnreadable || languageOf(project)) return [];
 
-  const blank = { name: packageNameOf(root), private: true, type: "module" };
-  const isNew = createText(path, `${JSON.stringify(blank, null, 2)}\n`);
+  const isNew = createText(path, blankPackageOf(root));
   const present = dependenciesIn(readText(path));
   const wanted = PACKAGES.filter(([, name]) => !present.includes(name));
   const isChanged = rewriteText(path, (text) => wanted.reduce(withPackage, text));
   const needsLibrary = wanted.some(([, name]) => name === packageJson.name);
   if (needsLibrary) writeLibrary(root);
   createText(join(root, "tsconfig.json"), TSCONFIG);
+  provideNodeTypes(root);
   return [
     { file: "package.json", action: isNew ? "created" : isChanged ? "updated" : "kept" },
     { file: "tsconfig.json", action: "created" },
     ...(needsLibrary ? [{ file: LIBRARY_FILE, action: "created" as const }] : []),
   ];
+}
+
+/** What `setUpTypeScript` made in a folder that had no package, and the lock file that goes with it. */
+export function untouchedToolchainFiles(root: string): string[] {
+  const isOurs = holds(root, "package.json", PACKAGES.reduce(withPackage, blankPackageOf(root)));
+  return [
+    ...(isOurs ? ["package.json", "package-lock.json", LIBRARY_FILE] : []),
+    ...(holds(root, "tsconfig.json", TSCONFIG) ? ["tsconfig.json"] : []),
+  ];
+}
+
+/** Whether a file has this text, however a formatter or an editor has laid it out. */
+export function holds(root: string, file: string, text: string): boolean {
+  return readText(join(root, file))?.replace(/\s/g, "") === text.replace(/\s/g, "");
+}
+
+/** So that an editor knows `node:test` before the first install, which replaces these. */
+function provideNodeTypes(root: string): void {
+  const folder = join(root, "node_modules/@types/node");
+  if (existsSync(folder)) return;
+  const shipped = readFileSync(shippedFile("dist/node-types.json"), "utf8");
+  for (const [file, text] of Object.entries(JSON.parse(shipped) as Record<string, string>))
+    createText(join(folder, file), text);
+}
+
+function blankPackageOf(root: string): string {
+  const blank = { name: packageNameOf(root), private: true, type: "module" };
+  return `${JSON.stringify(blank, null, 2)}\n`;
 }
 
 function withPackage(text: string, [kind, name, version]: (typeof PACKAGES)[number]): string {

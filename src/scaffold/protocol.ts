@@ -17,7 +17,7 @@ const END = "<!-- mycelium:end -->";
 const INCLUDES_AGENTS = /^\s*@(\.\/)?AGENTS\.md\s*$/m;
 
 /** It stands in every conversation, so it stays short and leaves the details to `help`. */
-function protocolOf({ folders, settings: { paths } }: Project): string {
+export function protocolOf({ folders, settings: { paths } }: Project): string {
   const [workflows, fragments, contracts] = [
     folders.workflows,
     folders.fragments,

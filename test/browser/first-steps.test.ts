@@ -58,13 +58,13 @@ describe("from an empty folder, with no agent at hand", () => {
     await button.waitFor();
     await editor.screenshot("first-1-welcome");
     await button.click();
-    await editor.sees(editor.tabs, /\.edn/);
+    await editor.sees(editor.tabs, /\.yaml/);
     await editor.progressIs(/^0\/2 cells$/);
     await tour.locator('[data-done-step-id$="#create"].complete').waitFor();
     await tour.getByText("Read the manifest").click();
     await editor.screenshot("first-2-init");
     await editor.palette("View: Close All Editor Groups");
-    await editor.openFile("workflows/greeting.edn");
+    await editor.openFile("workflows/greeting.yaml");
   });
 
   it("offers to set up git, and commits only what workers need", async () => {
@@ -84,10 +84,7 @@ describe("from an empty folder, with no agent at hand", () => {
     await eventually(() => keysSeen.length > 0, "a request to the API");
     assert.deepEqual([...new Set(keysSeen)], [`Bearer ${KEY}`]);
     await editor.notified(/sums\/double is not built/);
-    assert.equal(
-      folder.git("ls-files"),
-      "mycelium.json\nworkflows/greeting.edn\nworkflows/sums.edn",
-    );
+    assert.equal(folder.git("ls-files", "--others", "--exclude-standard"), "private.txt");
     assert.ok(!(await editor.sees(editor.terminalText, /Press Enter/)).includes(KEY));
     await editor.screenshot("first-4-refused-key");
     await editor.palette("Mycelium: Clear API Key");
@@ -111,7 +108,7 @@ describe("from an empty folder, with no agent at hand", () => {
     await write("double.ts", CODE);
     await editor.page.locator('[id="mycelium.mycelium.done"]').click();
     await editor.notified(/sums\/double passes the gate/);
-    await editor.sees(editor.tabs, /^[^,]*\.edn$/);
+    await editor.sees(editor.tabs, /^[^,]*\.yaml$/);
     await editor.screenshot("first-7-passes");
     assert.equal(folder.git("show", "mycelium/sums:src/cells/sums/double.ts"), CODE);
   });

@@ -34,18 +34,20 @@ cells:
   start: { id: notes/write, schema: {}, prompt: Write the notes., agent: { verify: "true" } }
 pipeline: [start]`;
 const FLOW_SETTINGS = JSON.stringify({ agentCommand: "true" });
-const MANIFEST = "workflows/user-onboarding.edn";
+const MANIFEST = "workflows/user-onboarding.yaml";
 const COUNT_VISITS = [
   [
-    "  :render-home\n",
-    `  :count-visit
-  {:id :user/count-visit :doc "Counts it." :schema {:input {:user-id :string} :output {:visits :int}}}
+    "  render-home:\n",
+    `  count-visit:
+    id: user/count-visit
+    doc: Counts it.
+    schema: { input: { user-id: string }, output: { visits: int } }
 
-  :render-home\n`,
+  render-home:\n`,
   ],
   [
-    "{:found :render-home, :not-found :error}",
-    "{:found :count-visit, :not-found :error}\n  :count-visit      :render-home",
+    "{ found: render-home, not-found: error }",
+    "{ found: count-visit, not-found: error }\n  count-visit: render-home",
   ],
   ["Writes the user's home page.", "Writes the user's home page, in English."],
 ];
@@ -80,8 +82,8 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.graph.getByText("passed", { exact: true }).waitFor();
 
     const cursor = () => editor.page.locator('[id="status.editor.selection"]').innerText();
-    const lines = example.read("workflows/two-factor-onboarding.edn").split("\n");
-    const lineOf = (name) => lines.findIndex((line) => line.startsWith(`  :${name}`)) + 1;
+    const lines = example.read("workflows/two-factor-onboarding.yaml").split("\n");
+    const lineOf = (name) => lines.findIndex((line) => line.startsWith(`  ${name}:`)) + 1;
     await editor.row("user/fetch-profile").click();
     await editor.sees(cursor, new RegExp(`Ln ${lineOf("fetch-profile")},`));
     await editor.node("check-second-factor").click();
@@ -91,17 +93,17 @@ describe("from a manifest to a merged cell, in the real editor", () => {
 
   it("1. draws one graph after being hidden and shown, for the manifest in front", async () => {
     await editor.palette("View: Show Explorer");
-    await editor.openFile("workflows/user-onboarding.edn");
+    await editor.openFile("workflows/user-onboarding.yaml");
     await editor.progress.click();
     await editor.graph.getByLabel("Graph of user-onboarding").waitFor();
-    await editor.openFile("workflows/two-factor-onboarding.edn");
+    await editor.openFile("workflows/two-factor-onboarding.yaml");
     await editor.node("check-second-factor").waitFor();
     assert.equal(await editor.page.locator("iframe.webview").count(), 1);
     assert.equal(await editor.node("start").count(), 1);
   });
 
   it("1. follows the cursor, inserts a cell on an edge, and takes that back", async () => {
-    await editor.page.locator(".view-line", { hasText: ":requires" }).first().click();
+    await editor.page.locator(".view-line", { hasText: "requires:" }).first().click();
     await editor.graph.locator('[data-node="check-second-factor"][aria-current]').waitFor();
     await editor.graph.getByRole("button", { name: /^Insert a Cell.*passed/ }).click();
     await editor.answer("audit");
@@ -111,10 +113,10 @@ describe("from a manifest to a merged cell, in the real editor", () => {
   });
 
   it("2. underlines a missing key while it is typed", async () => {
-    await editor.typeOver(":user-id :string", ":userid :string");
+    await editor.typeOver("user-id: string", "userid: string");
     await editor.sees(
       editor.problems,
-      /:userid[^]*:start > :validate-session[^]*Did you mean :user-id/,
+      /"userid"[^]*start > validate-session[^]*Did you mean "user-id"/,
     );
     await editor.page.locator(".editor-group-container .squiggly-error").first().waitFor();
     await editor.graph
@@ -126,9 +128,9 @@ describe("from a manifest to a merged cell, in the real editor", () => {
   });
 
   it("2. keeps the last good graph and tree while the manifest is half-typed", async () => {
-    await editor.typeOver(":check-second-factor", ':audit {:id :auth/audit :doc "Writes');
+    await editor.typeOver("Lets a user pass", '"Lets');
     await editor.graph.locator(".last-good").waitFor();
-    await editor.sees(editor.problems, /string is never closed/);
+    await editor.sees(editor.problems, /quote|never closed/);
     assert.equal((await editor.problems()).length, 1);
     assert.equal(await editor.node("check-second-factor").count(), 1);
     assert.match(await editor.treeText(), /check-second-factor, pending/);
@@ -166,7 +168,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.sees(() => editor.dialog.innerText(), /check-second-factor/);
     await editor.screenshot("walk-5-uncommitted");
     await editor.press("Commit and Launch");
-    await editor.page.locator(".view-line", { hasText: ":requires" }).first().click();
+    await editor.page.locator(".view-line", { hasText: "requires:" }).first().click();
     await editor.progressIs(/^4\/5 cells, 1 working$/);
     await editor.page.locator(".terminal.xterm").first().click();
     await editor.page.locator(".codelens-decoration", { hasText: "working" }).waitFor();
@@ -221,7 +223,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.webview(1).locator('[data-node="user-onboarding"]').dblclick();
     await editor.sees(editor.tabs, /Graph of user-onboarding/);
     await editor.webview(1).locator('[data-node="fetch-profile"]').click();
-    await editor.sees(editor.tabs, /user-onboarding\.edn/);
+    await editor.sees(editor.tabs, /user-onboarding\.yaml/);
     assert.ok(await editor.webview(1).locator(".canvas").isVisible());
     await editor.screenshot("walk-7-panel");
   });
@@ -308,7 +310,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.palette("File: Revert File");
     await editor.palette("Mycelium: Accept a Proposal and Build");
     await editor.sees(() => editor.dialog.innerText(), /Commit and Launch/);
-    assert.match(example.read(MANIFEST), /:user\/count-visit/);
+    assert.match(example.read(MANIFEST), /id: user\/count-visit/);
   });
 
   it("builds the design's cells, has one redesigned at its impasse, and stops the other", async () => {

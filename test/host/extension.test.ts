@@ -19,7 +19,7 @@ import {
   uriOf,
 } from "./editor.js";
 
-const MANIFEST = "workflows/two-factor-onboarding.edn";
+const MANIFEST = "workflows/two-factor-onboarding.yaml";
 const CELL = { workflow: "two-factor-onboarding", cell: "auth/check-second-factor" };
 const SOURCE = "src/cells/auth/check-second-factor.ts";
 const SOLUTION = join(extension.extensionPath, "test/fixtures/second-factor");
@@ -72,17 +72,17 @@ describe("the extension, on the example", () => {
     );
   });
 
-  it("underlines an unsaved fault, in a file that the editor highlights as Clojure", async () => {
-    const document = await typeOver(MANIFEST, "[:map [:user-id", "[:map [:userid");
+  it("underlines an unsaved fault, in a file that the editor highlights as YAML", async () => {
+    const document = await typeOver(MANIFEST, "{ user-id: string", "{ userid: string");
     const found = await until(() => vscode.languages.getDiagnostics(document.uri)[0]);
-    assert.deepEqual([found.code, document.getText(found.range)], ["missing-key", ":userid"]);
-    assert.equal(document.languageId, "clojure");
+    assert.deepEqual([found.code, document.getText(found.range)], ["missing-key", "userid"]);
+    assert.equal(document.languageId, "yaml");
     await until(treeText, /^two-factor-onboarding {2}\d errors? · 4\/5/);
   });
 
   it("draws the workflow whose manifest is in front", async () => {
     for (const id of ["user-onboarding", "two-factor-onboarding"]) {
-      await vscode.window.showTextDocument(uriOf(`workflows/${id}.edn`));
+      await vscode.window.showTextDocument(uriOf(`workflows/${id}.yaml`));
       await until(() => extension.exports.graph.shown().workflow.id === id);
     }
   });

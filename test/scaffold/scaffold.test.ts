@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import ts from "typescript";
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -128,6 +129,28 @@ describe("init", () => {
     assert.equal((await where.json(["init"])).status, 0);
     assert.deepEqual((await where.json(["check"])).findings, []);
     assert.equal((await where.json([])).data.totals.pending, 2);
+    assert.match(where.read("workflows/greeting.yaml"), /^id: greeting$/m);
+  });
+
+  it("leaves a project that type-checks before any install, and whose first commit leaves only the user's own out", async () => {
+    const where = project({ "notes.txt": "" });
+    await where.json(["init"]);
+    await where.json(["scaffold", "greeting"]);
+    const { options, fileNames } = ts.getParsedCommandLineOfConfigFile(
+      where.path("tsconfig.json"),
+      {},
+      ts.sys,
+    );
+    const errors = ts.getPreEmitDiagnostics(ts.createProgram(fileNames, options));
+    assert.ok(fileNames.some((file) => file.endsWith("greet.test.ts")));
+    assert.deepEqual(
+      errors.map(({ messageText }) => messageText),
+      [],
+    );
+
+    where.write({ "CLAUDE.md": `${where.read("CLAUDE.md")}\nMy own rule.\n` });
+    await where.json(["work", "greeting", "--agent", "me", "--commit", "--prepare"]);
+    assert.equal(where.git("status", "--porcelain"), "?? CLAUDE.md");
   });
 
   it("overwrites nothing, and adds no workflow to a project that has one", async () => {

@@ -152,7 +152,8 @@ async function prepare(
     (error.code === "no-repository" && /git init/.test(error.message))
   ) {
     const what = error.code === "no-commit" ? "has no commit yet" : "is not in a git repository";
-    const plan = "Mycelium can set that up, and commit only the manifests, settings and scaffolds.";
+    const plan =
+      "Mycelium can set that up, and commit only the manifests and the files that it made.";
     await offer(`Workers build on git branches, and this folder ${what}. ${plan}`, START);
     await startRepository(root);
     return prepare(editor, root, { ...input, commit: true }, key);

@@ -1,5 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract f2aaf2b98fb7e576
+// Contract 5b188de945c9e508
 
 import type { Resources } from "../../resources.js";
 
@@ -28,7 +28,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Finds whose session the token names, unless that session is unknown or over. */

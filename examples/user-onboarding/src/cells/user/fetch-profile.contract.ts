@@ -1,5 +1,5 @@
 // Generated from the manifest by `mycelium scaffold`. Change the manifest, not this file.
-// Contract 6db694cd8a409819
+// Contract 508b835517fe8b2e
 
 import type { Resources } from "../../resources.js";
 
@@ -33,7 +33,11 @@ export interface Context {
   /** None are given. */
   params: Record<string, unknown>;
   /** Present where another step's failure led here. */
-  error?: { kind: string; cell: string; message: string };
+  error?: {
+    kind: string;
+    cell: string;
+    message: string;
+  };
 }
 
 /** Reads the user's name, their address and whether they have finished onboarding. */
