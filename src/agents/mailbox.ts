@@ -30,7 +30,8 @@ export async function post(folder: string, letter: Letter, signal: AbortSignal):
   };
   const receipt = replySchema.parse(JSON.parse(await whenFound(folder, find, signal)));
   rmSync(stem + RECEIPT);
-  if ("fault" in receipt) throw new Error(`Nobody can answer now, so stop: ${receipt.fault}`);
+  if ("fault" in receipt)
+    throw new Refusal("not-running", `Nobody can answer now, so stop. ${receipt.fault}`);
   return receipt;
 }
 
@@ -64,10 +65,15 @@ export class Mailbox {
     const text = readText(stem + LETTER) ?? "";
     rmSync(stem + LETTER);
     const reply = await this.receive(letterSchema.parse(JSON.parse(text))).catch(
-      (error: unknown) => ({ fault: messageOf(error) }),
+      (error: unknown) => ({ fault: whyUnanswered(error) }),
     );
     this.closing.signal.throwIfAborted();
     replaceText(stem + RECEIPT, JSON.stringify(reply));
     if ("id" in reply) this.given.set(stem + RECEIPT, reply);
   }
+}
+
+function whyUnanswered(error: unknown): string {
+  const isCutShort = error instanceof Error && error.name === "AbortError";
+  return isCutShort ? "Your edits are kept, and your question stays open." : messageOf(error);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { Mailbox } from "../../src/agents/mailbox.js";
+import { Mailbox, post } from "../../src/agents/mailbox.js";
 import { WorkerInbox } from "../../src/build/worker-inbox.js";
 import { answer, ON_ACCEPT } from "../../src/commands/answer.js";
 import { brief } from "../../src/commands/brief.js";
@@ -102,6 +102,18 @@ describe("a worker's question", () => {
     assert.equal((await work).ok, true);
     assert.deepEqual(agent.calls(), ["order/total 1", "order/total 1"]);
     assert.match(agent.note("brief-1"), /> Is tax included\?[^]*> No answer will come/);
+  });
+
+  it("tells its worker in plain words when the wait is over", async () => {
+    const journal = journalIn(shop());
+    const context = { journal, project: { settings: { answerMinutes: 0 } }, signal, env: {}, report() {} };
+    const job = { context, launch: { jobs: 1 }, cell: { id: "order/total" }, collecting: {} };
+    const mailbox = new Mailbox(new WorkerInbox(job, {}).receive);
+    await assert.rejects(post(mailbox.folder, { question: "Which?" }, signal), {
+      name: "Refusal",
+      message: "Nobody can answer now, so stop. Your edits are kept, and your question stays open.",
+    });
+    mailbox.close();
   });
 
   it("stops its worker's clock, and no more agents stand idle than there are jobs", async () => {
