@@ -47,7 +47,7 @@ const PAGES: Readonly<Record<string, Page>> = {
     about: "workers write the cells; you steer them, and land their work",
     parts: {
       cells: ["cells", "a project's files, scaffolds, resources, briefs and tests"],
-      workers: ["workers", "branches, landing, and what is kept"],
+      workers: ["workers", "landing, changing a cell, branches, and what is kept"],
       control: ["control", "stop, pause, retry, review, logs, cleaning up, crashes"],
       messages: ["messages", "workers' questions and notes, the inbox, a worker's tools"],
       lessons: ["lessons", "reflections, LESSONS.md and NOPE.md, your own briefs"],
@@ -67,7 +67,7 @@ const PAGES: Readonly<Record<string, Page>> = {
   trust: {
     about: "what the gate verifies, and what workers are trusted with",
     parts: {
-      gate: ["the-gate", "what is verified; integration tests, changes, new packages"],
+      gate: ["the-gate", "what is verified and what is not; integration tests"],
       evidence: ["evidence", "how much of a cell is vouched for; answering its open points"],
     },
   },

@@ -4,7 +4,7 @@ import { cachePath } from "../../scripts/steps.js";
 import { answerWhenAsked } from "../support/questions.js";
 import { scriptedAgent, shop, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 
-/** As in docs/agents.md. */
+/** As in docs/trust.md. */
 const BUBBLEWRAP = "bwrap --ro-bind / / --dev /dev --bind {temp} {temp} --bind {folder} {folder}";
 
 describe("the real bubblewrap, as the sandbox", function () {

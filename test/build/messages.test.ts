@@ -106,7 +106,13 @@ describe("a worker's question", () => {
 
   it("tells its worker in plain words when the wait is over", async () => {
     const journal = journalIn(shop());
-    const context = { journal, project: { settings: { answerMinutes: 0 } }, signal, env: {}, report() {} };
+    const context = {
+      journal,
+      project: { settings: { answerMinutes: 0 } },
+      signal,
+      env: {},
+      report() {},
+    };
     const job = { context, launch: { jobs: 1 }, cell: { id: "order/total" }, collecting: {} };
     const mailbox = new Mailbox(new WorkerInbox(job, {}).receive);
     await assert.rejects(post(mailbox.folder, { question: "Which?" }, signal), {
