@@ -1,104 +1,90 @@
-// The cost of a step, beside a plain loop and three peers; a long loop; many runs at once; a long list.
-import { existsSync } from "node:fs";
+// The orders of examples/orders: beside the same cells called by hand, beside three peers, and from a cold start.
+import { fork } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { REPOSITORY, run } from "../scripts/steps.js";
-import {
-  add,
-  compile,
-  COUNTER,
-  memoryStore,
-  mycelium,
-  pipeline,
-  plainLoop,
-  STEPS,
-  type Contender,
-} from "./runtime/contenders.js";
+import type { Turn } from "./runtime/contender.js";
+import { compilePlaceOrder, loadLibrary } from "./runtime/library.js";
+import { openShop, ORDERS } from "./runtime/shop.js";
+import { startTimes } from "./runtime/start.js";
 import { median, report } from "./support/figures.js";
 
-const ROUNDS = 15;
-const ROUND_MS = 100;
-const LONG = 210;
+const PEERS = ["XState", "Mastra", "LangGraph"];
+const WARM_UP_MS = 1500;
+const ROUNDS = 9;
+const TURN_MS = 300;
 const LOOP_STEPS = 1_000_000;
 const AT_ONCE = 10_000;
 
-/** In µs a run. The contenders take turns, so that a busy moment falls on all alike. */
-async function timesOf<Name extends string>(
-  contenders: Record<Name, Contender>,
-  expected: number,
-): Promise<Record<Name, number>> {
-  const all = Object.entries<Contender>(contenders).map(([name, contender]) => {
-    return { name, contender, times: [] as number[] };
+/** In µs an order. The contenders take turns, so that a busy moment falls on all alike. */
+async function timesOf(names: readonly string[], folder: string): Promise<number[]> {
+  // Compiled beforehand, since tsx adds work to each function that a cell makes.
+  const outfile = join(folder, "contender.mjs");
+  const entryPoints = ["bench/runtime/contender.ts"];
+  await build({ entryPoints, outfile, bundle: true, format: "esm", platform: "node" });
+  const all = names.map((name) => {
+    return { name, child: fork(outfile, [name], { execArgv: [] }), times: [] as number[] };
   });
-  for (let round = 0; round < ROUNDS + 3; round++) {
-    for (const { name, contender, times } of all) {
-      let runs = 0;
-      const startedAt = performance.now();
-      do {
-        for (const end = runs + 10; runs < end; runs++) {
-          if ((await contender()) !== expected) throw new Error(`${name} miscounted.`);
-        }
-      } while (performance.now() - startedAt < ROUND_MS);
-      times.push(((performance.now() - startedAt) * 1000) / runs);
+  let expected: string | undefined;
+  try {
+    for (const ms of [WARM_UP_MS, ...Array<number>(ROUNDS).fill(TURN_MS)]) {
+      for (const { name, child, times } of all) {
+        const { time, outcome } = await new Promise<Turn>((resolve, reject) => {
+          child.removeAllListeners("exit").once("exit", () => reject(new Error(`${name} failed.`)));
+          child.once("message", resolve).send(ms);
+        });
+        expected ??= outcome;
+        if (outcome !== expected) throw new Error(`${name} did not do what the others did.`);
+        times.push(time);
+      }
     }
+  } finally {
+    for (const { child } of all) child.kill();
   }
-  const medians = all.map(({ name, times }) => [name, median(times.slice(-ROUNDS))]);
-  return Object.fromEntries(medians) as Record<Name, number>;
+  return all.map(({ times }) => median(times.slice(1)));
 }
 
-async function peers(): Promise<Record<string, Contender>> {
-  const folder = join(REPOSITORY, "bench/peers");
-  if (!existsSync(join(folder, "node_modules"))) {
-    run("npm", ["ci", "--ignore-scripts", "--no-audit", "--loglevel=error"], { cwd: folder });
+async function reportOrders(folder: string): Promise<void> {
+  const cwd = join(REPOSITORY, "bench/peers");
+  if (!existsSync(join(cwd, "node_modules"))) {
+    run("npm", ["ci", "--ignore-scripts", "--no-audit", "--loglevel=error"], { cwd });
   }
-  const { peersOf } = (await import(new URL("peers/peers.js", import.meta.url).href)) as {
-    peersOf: (steps: number) => Record<string, Contender>;
-  };
-  return peersOf(STEPS);
+  const names = ["by hand", "Mycelium", ...PEERS];
+  const times = await timesOf(names, folder);
+  for (const [at, name] of names.entries()) {
+    report({ name: `an order: ${name}`, value: times[at] ?? NaN, unit: "µs" });
+  }
+  const [byHand = NaN, ours = NaN, ...peers] = times;
+  const best = Math.min(...peers);
+  report({ name: "Mycelium over by hand", value: ours / byHand, unit: "×", atMost: 4 });
+  report({ name: "the best peer over Mycelium", value: best / ours, unit: "×", atLeast: 2 });
 }
 
-async function reportSteps(): Promise<void> {
-  const { ours, loop, ...others } = await timesOf(
-    { ours: mycelium(STEPS, 10), loop: plainLoop(), ...(await peers()) },
-    STEPS,
-  );
-  const unit = "µs";
-  report({ name: "a step of ten, trace on, 10 keys", value: ours / STEPS, unit, atMost: 2 });
-  report({ name: "  a plain loop", value: loop / STEPS, unit });
-  const peerTimes = Object.entries<number>(others);
-  for (const [name, time] of peerTimes) report({ name: `  ${name}`, value: time / STEPS, unit });
-  const best = Math.min(...peerTimes.map(([, time]) => time));
-  report({ name: "the best peer's time over ours", value: best / ours, unit: "×", atLeast: 10 });
-}
-
-/** A run hands back a map of its own, so it copies its input's keys once. A step never does. */
-async function reportKeys(): Promise<void> {
-  const timesAt = (steps: number): Promise<Record<"few" | "many", number>> =>
-    timesOf({ few: mycelium(steps, 10), many: mycelium(steps, 1000) }, steps);
-  const [short, long] = [await timesAt(STEPS), await timesAt(LONG)];
-  const few = (long.few - short.few) / (LONG - STEPS);
-  const many = (long.many - short.many) / (LONG - STEPS);
-  report({ name: "each further step, 10 keys", value: few, unit: "µs", atMost: 2 });
-  report({ name: "each further step, 1,000 keys", value: many, unit: "µs", atMost: 2 });
-  report({ name: "a whole run of ten steps, 10 keys", value: short.few, unit: "µs" });
-  report({ name: "a whole run of ten steps, 1,000 keys", value: short.many, unit: "µs" });
+async function reportStart(folder: string): Promise<void> {
+  const { cells, firstRun } = await startTimes(join(folder, "orders"));
+  const unit = "ms";
+  report({ name: "importing the cells alone", value: cells, unit });
+  report({ name: "importing the library and the bundle, and a first run", value: firstRun, unit });
+  report({ name: "the difference", value: firstRun - cells, unit, atMost: 50 });
 }
 
 async function reportLoop(): Promise<void> {
   const heaps: number[] = [];
-  const manifest = `{:cells {:start ${COUNTER}} :edges {:start {:again :start :done :end}}
+  const manifest = `{:cells {:start {:id :bench/add :schema {:input {:n :int} :output {:n :int}}}}
+    :edges {:start {:again :start :done :end}}
     :dispatches {:start [[:again #(< (:n %) ${LOOP_STEPS})] [:done (constantly true)]]}}`;
-  const cell: typeof add = (resources, data) => {
-    if ((data.n + 1) % (LOOP_STEPS / 10) === 0) {
+  const add = (_: unknown, { n }: { n: number }): { n: number } => {
+    if ((n + 1) % (LOOP_STEPS / 10) === 0) {
       globalThis.gc?.();
       heaps.push(process.memoryUsage().heapUsed / 2 ** 20);
     }
-    return add(resources, data);
+    return { n: n + 1 };
   };
-  const loop = compile("loop", {
-    manifests: { "workflows/loop.edn": manifest },
-    cells: { "bench/add": cell },
-    store: memoryStore(),
-  });
+  const { compile } = await loadLibrary();
+  const manifests = { "workflows/loop.edn": manifest };
+  const loop = compile("loop", { manifests, cells: { "bench/add": add } });
   const { data } = await loop.run({ n: 0 }, { maxSteps: LOOP_STEPS });
   if (data.n !== LOOP_STEPS) throw new Error("The loop did not come to its end.");
   const value = Math.max(...heaps) - (heaps[0] ?? NaN);
@@ -106,42 +92,24 @@ async function reportLoop(): Promise<void> {
 }
 
 async function reportCrowd(): Promise<void> {
-  const workflow = pipeline(STEPS, async (resources: never, data: never) => {
-    await new Promise(setImmediate);
-    return add(resources, data);
-  });
-  const startedAt = performance.now();
-  const results = await Promise.all(Array.from({ length: AT_ONCE }, (_, n) => workflow.run({ n })));
-  const ms = performance.now() - startedAt;
-  const value = results.filter(({ data }, n) => data.n === n + STEPS).length;
-  report({ name: "runs at once that end rightly", value, unit: "runs", atLeast: AT_ONCE });
-  report({ name: "  all of them, with cells that wait", value: ms, unit: "ms" });
-}
-
-async function reportList(): Promise<void> {
-  const manifest = `{:cells {:start {:id :bench/add :each {:of :ns :as :n :into :sums :concurrency 4}
-    :schema {:input {:n :int} :output {:n :int}}}} :pipeline [:start]}`;
-  const list = compile("list", {
-    manifests: { "workflows/list.edn": manifest },
-    cells: { "bench/add": add },
-    store: memoryStore(),
-  });
-  for (const length of [10_000, 90_000]) {
-    const ns = Array.from({ length }, (_, n) => n);
-    const times: number[] = [];
-    for (let round = 0; round < 5; round++) {
-      const startedAt = performance.now();
-      const { status } = await list.run({ ns });
-      if (status !== "completed") throw new Error("The list did not come to its end.");
-      times.push(((performance.now() - startedAt) * 1000) / length);
-    }
-    const name = `an item of a list of ${length.toLocaleString("en")}`;
-    report({ name, value: median(times), unit: "µs" });
+  const workflow = await compilePlaceOrder(openShop().resources);
+  const alone = [];
+  for (const order of ORDERS) alone.push(JSON.stringify((await workflow.run(order)).data));
+  const crowd = Array.from({ length: AT_ONCE / ORDERS.length }, () => ORDERS).flat();
+  const results = await Promise.all(crowd.map((order) => workflow.run(order)));
+  let value = 0;
+  for (const [at, { data }] of results.entries()) {
+    if (JSON.stringify(data) === alone[at % ORDERS.length]) value++;
   }
+  report({ name: "orders at once that end as they do alone", value, unit: "runs", atLeast: AT_ONCE });
 }
 
-await reportSteps();
-await reportKeys();
+const folder = mkdtempSync(join(tmpdir(), "mycelium-bench-"));
+try {
+  await reportOrders(folder);
+  await reportStart(folder);
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
 await reportLoop();
 await reportCrowd();
-await reportList();
