@@ -101,7 +101,12 @@ async function reportCrowd(): Promise<void> {
   for (const [at, { data }] of results.entries()) {
     if (JSON.stringify(data) === alone[at % ORDERS.length]) value++;
   }
-  report({ name: "orders at once that end as they do alone", value, unit: "runs", atLeast: AT_ONCE });
+  report({
+    name: "orders at once that end as they do alone",
+    value,
+    unit: "runs",
+    atLeast: AT_ONCE,
+  });
 }
 
 const folder = mkdtempSync(join(tmpdir(), "mycelium-bench-"));

@@ -9,7 +9,9 @@ export default function placeOrder(cells, resources) {
     const guard = ({ event }) => event.output[TRANSITION] === label;
     const onDone = [...(label ? [{ guard, target: otherwise, actions }] : []), { target, actions }];
     const src = fromPromise(({ input }) => steps[name](input));
-    return { invoke: { src, input: ({ context }) => context, onDone, ...(onError && { onError }) } };
+    return {
+      invoke: { src, input: ({ context }) => context, onDone, ...(onError && { onError }) },
+    };
   };
   const assigned = (names, always) => {
     return { entry: names.map((name) => assign(({ context }) => steps[name](context))), always };

@@ -40,7 +40,9 @@ export function byHand(all: Resources): PlaceOrder {
     const { tax } = now(cells["quote/tax"](none, goods, context));
     const { shipping } = now(cells["quote/shipping"](none, goods, context));
     const { risk } = now(cells["quote/risk"](none, goods, context));
-    const { total } = now(cells["order/total"](none, { subtotal, discount, tax, shipping }, context));
+    const { total } = now(
+      cells["order/total"](none, { subtotal, discount, tax, shipping }, context),
+    );
     if (risk >= 80)
       return refuse(await cells["support/flag-order"](all, { "order-id": id, risk }, context));
 
@@ -61,7 +63,11 @@ export function byHand(all: Resources): PlaceOrder {
     } catch {
       const { reason, refund } = now(cells["order/give-up-shipping"](none, payment, context));
       const { "refund-id": refundId } = await cells["payment/refund"](all, { refund }, context);
-      const booked = await cells["ledger/book-refund"](all, { refund, "refund-id": refundId }, context);
+      const booked = await cells["ledger/book-refund"](
+        all,
+        { refund, "refund-id": refundId },
+        context,
+      );
       await cells["stock/release"](all, order, context);
       return refuse({ reason, refund, "refund-status": booked["refund-status"] });
     }

@@ -13,8 +13,7 @@ const NOW = new Date("2026-03-14T09:00:00Z");
 const SOLD_OUT = "sold-out";
 
 const below = seededNumbers(1);
-const between = (least: number, most: number): number =>
-  least + below(most - least + 1);
+const between = (least: number, most: number): number => least + below(most - least + 1);
 
 const products = Array.from({ length: 500 }, (_, at): Product => {
   return { sku: `sku-${at}`, price: between(100, 4000), grams: between(20, 2000) };

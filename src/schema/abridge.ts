@@ -20,6 +20,30 @@ export function sizeOf(value: unknown, most: number): number {
   return count(value) ? size : Infinity;
 }
 
+/** Whether it takes no more bytes as JSON. Most values are so far below that they need no count. */
+export function fitsIn(value: unknown, bytes: number): boolean {
+  return roomAfter(value, bytes) >= 0 || sizeOf(value, bytes) <= bytes;
+}
+
+const LONGEST_NUMBER = 25;
+const LONGEST_CHARACTER = "\\u0000".length;
+
+/** What is left of the room at the least. It stops below 0. */
+function roomAfter(value: unknown, room: number): number {
+  if (typeof value === "string") return room - LONGEST_CHARACTER * value.length - 2;
+  let left = room - LONGEST_NUMBER;
+  if (typeof value !== "object" || value === null) return left;
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length && left >= 0; at++) left = roomAfter(value[at], left - 1);
+  } else if (isPlainObject(value)) {
+    for (const key in value) {
+      if (left < 0) break;
+      left = roomAfter(value[key], roomAfter(key, left - 2));
+    }
+  }
+  return left;
+}
+
 function sizeOfText(text: string): number {
   if (PLAIN_TEXT.test(text)) return text.length + 2;
   return new TextEncoder().encode(JSON.stringify(text)).length;
@@ -47,10 +71,10 @@ const LAST_CUT: Cut = { items: 0, characters: 0, keys: 0, depth: 0 };
  * maps and texts, each followed by words such as "… 99,990 more items".
  */
 export function abridged<Value>(value: Value, bytes: number): Value {
-  if (sizeOf(value, bytes) <= bytes) return value;
+  if (fitsIn(value, bytes)) return value;
   for (const cut of CUTS) {
     const shorter = cutDown(value, cut);
-    if (sizeOf(shorter, bytes) <= bytes) return shorter as Value;
+    if (fitsIn(shorter, bytes)) return shorter as Value;
   }
   return cutDown(value, LAST_CUT) as Value;
 }

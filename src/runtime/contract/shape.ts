@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { withoutDates } from "../../schema/dates.js";
 import { declaredPart } from "../../schema/declared.js";
 import { eitherMap } from "../../schema/merge.js";
-import { unionOf } from "../../schema/parts.js";
+import { resolved, unionOf } from "../../schema/parts.js";
 import { printSchema, shorten } from "../../schema/print.js";
 import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "../../schema/schema.js";
 import { issuesOf, isValid, MOST_ISSUES, toZod } from "../../schema/zod.js";
@@ -17,6 +17,7 @@ import {
   type Data,
   type View,
 } from "../data.js";
+import { copierOf, type Copier } from "./copier.js";
 
 /** What is wrong under one top-level key. */
 export interface Fault {
@@ -36,6 +37,9 @@ const MOST_FAULTS = 5;
 export class Shape {
   readonly keys: ReadonlySet<string>;
   private readonly entries: readonly Entry[];
+  /** Present where the contract says more than its entries do. */
+  private readonly asWritten: Schema | undefined;
+  private copier: Copier | undefined;
 
   constructor(
     readonly schema: MapSchema,
@@ -45,6 +49,8 @@ export class Shape {
     const entries = schema.entries.filter(({ key }) => !key.startsWith(SIGNAL_PREFIX));
     this.keys = new Set(entries.map(({ key }) => key));
     this.entries = entries;
+    const { asWritten } = schema;
+    this.asWritten = asWritten && !saysOnly(entries, asWritten) ? asWritten : undefined;
     // A pattern that JavaScript cannot read is told at once, and not in the first run.
     for (const entry of entries) toZod(entry.schema);
   }
@@ -53,25 +59,38 @@ export class Shape {
   read(view: View, others?: Data): Reading {
     const reading = this.readKeys(view);
     if (others) merge(reading.data, others);
-    const { asWritten } = this.schema;
+    const { asWritten } = this;
     return asWritten && reading.faults.length === 0
       ? this.heldTo(asWritten, reading.data, view)
       : reading;
   }
 
   private readKeys(view: View): Reading {
+    const copy = this.copyOfValid(view);
+    return copy ? { data: copy, faults: [] } : this.readSlowly(view);
+  }
+
+  /** Undefined where the map may be at fault. */
+  copyOfValid(view: View): Data | undefined {
+    const copier = (this.copier ??= copierOf(this.entries, validPart));
+    try {
+      return copier(view);
+    } catch {
+      return undefined;
+    }
+  }
+
+  readSlowly(view: View): Reading {
     const data: Data = {};
     const faults: Fault[] = [];
     for (const { key, optional, schema } of this.entries) {
       try {
-        const value = withoutDates(schema, copyOf(view.get(key)));
+        const { value, declared, copy } = partOf(schema, view.get(key));
         if (value === undefined) {
           if (!optional) faults.push({ key, message: `${this.named(key)} is missing` });
           continue;
         }
-        const declared = declaredPart(schema, value);
-        // What an instance held has not been copied yet.
-        put(data, key, declared === value ? value : copyOf(declared));
+        put(data, key, copy);
         if (!isValid(schema, value)) faults.push(...faultsOf(key, schema, value, this.named));
         else if (declared !== value && !isValid(schema, declared)) {
           for (const { message } of faultsOf(key, schema, declared, this.named)) {
@@ -87,7 +106,7 @@ export class Shape {
 
   /** What the contract says between its keys, and of the keys that it does not name. */
   faultsOfWhole(whole: Data): Fault[] {
-    const { asWritten } = this.schema;
+    const { asWritten } = this;
     const issues = asWritten ? issuesOf(asWritten, withoutDates(asWritten, whole)) : [];
     return issues.map((issue) => {
       const [key, ...path] = issue.path.map(String);
@@ -106,6 +125,29 @@ export class Shape {
     const faults = this.faultsOfWhole({ ...(copyOf(given) as Data), ...data });
     return { data, faults };
   }
+}
+
+/** Whether a schema is made of maps that ask no more than these very entries, as `A & B` mostly is. */
+function saysOnly(entries: readonly Entry[], written: Schema): boolean {
+  const schema = resolved(written);
+  if (schema.kind === "and") return schema.members.every((member) => saysOnly(entries, member));
+  return (
+    schema.kind === "map" && !schema.closed && schema.entries.every((it) => entries.includes(it))
+  );
+}
+
+/** A value as data, what the schema declares of it, and that as a copy. */
+function partOf(schema: Schema, given: unknown): Record<"value" | "declared" | "copy", unknown> {
+  const value = withoutDates(schema, copyOf(given));
+  const declared = declaredPart(schema, value);
+  // What an instance held has not been copied yet.
+  return { value, declared, copy: declared === value ? value : copyOf(declared) };
+}
+
+function validPart(schema: Schema, given: unknown): unknown {
+  const { value, declared, copy } = partOf(schema, given);
+  const fits = isValid(schema, value) && (declared === value || isValid(schema, declared));
+  return fits ? copy : undefined;
 }
 
 /** Each key that any of these declares, as optional, and as whatever any of them takes there. */

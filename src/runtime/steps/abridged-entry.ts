@@ -1,4 +1,4 @@
-import { abridged, sizeOf } from "../../schema/abridge.js";
+import { abridged, fitsIn } from "../../schema/abridge.js";
 import type { Masker } from "../secrets/masker.js";
 import type { TraceEntry } from "../types.js";
 import { isIndex } from "./result.js";
@@ -28,7 +28,7 @@ export function withFewerItems<Step extends Traced<Step>>(step: Step): Step {
 /** With the changes of each step in it cut to this size. */
 export function abridgedEntry(entry: TraceEntry, bytes: number, masker: Masker): TraceEntry {
   const { changes, steps } = entry;
-  const fits = sizeOf(changes, bytes) <= bytes;
+  const fits = fitsIn(changes, bytes);
   if (fits && !steps) return entry;
   return {
     ...entry,

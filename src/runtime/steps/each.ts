@@ -8,7 +8,7 @@ import { abridgedEntry, FEWEST_WHOLE_STEPS, MOST_BYTES_OF_AN_OLD_STEP } from "./
 import { succeeded } from "./edges.js";
 import { countStep, isServed, type Perform, type Run, type Scope } from "./engine.js";
 import { itemPlanOf } from "./items.js";
-import { performPart } from "./join.js";
+import { beginPart, endPart } from "./part.js";
 import type { EachPlan } from "./plan.js";
 import {
   failed,
@@ -35,10 +35,11 @@ export async function performEach(
   const list = listOf(plan, view);
   if (!list) return notAList(plan, view);
   const states = resumption?.pause.kind === "each" ? [...resumption.pause.members] : [];
-  const due = [...list.keys()].filter((index) => {
+  const due: number[] = [];
+  for (let index = 0; index < list.length; index++) {
     const saved = states[index];
-    return !saved || (saved.pause && isServed(run, saved.entry.path));
-  });
+    if (!saved || (saved.pause && isServed(run, saved.entry.path))) due.push(index);
+  }
   if (run.stepsTaken + due.length > run.maxSteps) {
     const what = `has ${due.length} items, and would pass the limit of ${run.maxSteps} steps`;
     return { ...failed(plan, "step-limit", what), steps: traceOf(states, run) };
@@ -54,20 +55,19 @@ export async function performEach(
       const saved = states[index];
       pace.isBreak ||= mayBreak && !saved && index !== due[0] && run.isBreakDue?.() === true;
       if (pace.isBreak || failures.size > 0 || interruption.reason) return;
-      const [item, shown] = [itemPlanOf(plan, index), viewOfItem(plan, list[index], view)];
-      const { result, ...state } = await performPart(
-        counting(perform),
-        item,
-        shown,
-        scope,
-        saved,
-        resumption,
-      );
+      const item = itemPlanOf(plan, index);
+      const part = beginPart(item, scope, saved, resumption);
+      // Unlike a join's member, an item counts as a step of the run.
+      const breather = countStep(run);
+      if (breather) await breather;
+      const shown = viewOfItem(plan, list[index], view);
+      const started = refusalToBegin(item, scope) ?? perform(item, shown, scope, part.resumption);
+      const { result, state } = endPart(part, started instanceof Promise ? await started : started);
       states[index] = state;
       if (result.status === "failed") failures.set(index, result.failure);
     }
   };
-  await Promise.all(Array.from({ length: Math.min(plan.each.concurrency, due.length) }, work));
+  await Promise.all(due.slice(0, plan.each.concurrency).map(work));
 
   const steps = traceOf(states, run);
   const [, first] = [...failures].sort(([a], [b]) => a - b)[0] ?? [];
@@ -80,14 +80,6 @@ export async function performEach(
   const members = pace.isBreak ? states.map(withoutSteps) : states;
   const halted = { status: "halted", pause: { kind: "each", members }, changes: {} } as const;
   return pace.isBreak ? halted : { ...halted, steps };
-}
-
-/** Unlike a join's member, an item counts as a step of the run. */
-function counting(perform: Perform): Perform {
-  return async (item, view, scope, resumption) => {
-    await countStep(scope.run);
-    return refusalToBegin(item, scope) ?? perform(item, view, scope, resumption);
-  };
 }
 
 /** What goes on after a break must fit in one payload. */
@@ -136,12 +128,12 @@ function resultOf({ each, hasOutcomes }: EachPlan, { label, changes }: TraceEntr
 
 /** The latest items, and any that failed or waits. Only the very latest keep large values. */
 function traceOf(states: readonly MemberState[], { traceLimit, masker }: Run): TraceEntry[] {
-  return states.flatMap(({ entry }, index) => {
+  const trace: TraceEntry[] = [];
+  states.forEach(({ entry }, index) => {
     const later = states.length - 1 - index;
-    if (entry.status !== "completed") return entry;
-    if (later >= traceLimit) return [];
-    return later < FEWEST_WHOLE_STEPS
-      ? entry
-      : abridgedEntry(entry, MOST_BYTES_OF_AN_OLD_STEP, masker);
+    if (entry.status === "completed" && later >= traceLimit) return;
+    const isWhole = entry.status !== "completed" || later < FEWEST_WHOLE_STEPS;
+    trace.push(isWhole ? entry : abridgedEntry(entry, MOST_BYTES_OF_AN_OLD_STEP, masker));
   });
+  return trace;
 }

@@ -2,8 +2,19 @@
 import type { EachPlan, Plan, StepPlan } from "./plan.js";
 import { isIndex, nameOf, type Path } from "./result.js";
 
-/** The step that one item takes. It is made when it is needed, and not kept. */
-export function itemPlanOf({ item, place, named }: EachPlan, index: number): StepPlan {
+/** Making an item's plan costs more than taking it, and most lists are no longer than this. */
+const MOST_KEPT = 200;
+const kept = new WeakMap<EachPlan, StepPlan[]>();
+
+/** The step that one item takes. */
+export function itemPlanOf(plan: EachPlan, index: number): StepPlan {
+  if (index >= MOST_KEPT || plan.template) return planItem(plan, index);
+  let items = kept.get(plan);
+  if (!items) kept.set(plan, (items = []));
+  return (items[index] ??= planItem(plan, index));
+}
+
+function planItem({ item, place, named }: EachPlan, index: number): StepPlan {
   const depth = item.place.path.length;
   const moved = (path: Path): Path =>
     Object.freeze([...place.path, String(index), ...path.slice(depth)]);

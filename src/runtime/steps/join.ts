@@ -9,10 +9,10 @@ import type { TraceEntry } from "../types.js";
 import { callNamed } from "./call.js";
 import { writtenBy } from "./declarations.js";
 import { isForgiven, succeeded } from "./edges.js";
-import { isServed, type Perform, type Scope } from "./engine.js";
+import { isServed, type Awaitable, type Perform, type Scope } from "./engine.js";
+import { beginPart, endPart } from "./part.js";
 import type { JoinPlan, StepPlan } from "./plan.js";
 import {
-  entryOf,
   failed,
   interrupted,
   type Failed,
@@ -20,6 +20,8 @@ import {
   type Resumption,
   type StepResult,
 } from "./result.js";
+
+type Member = JoinPlan["members"][number];
 
 interface MemberResult extends MemberState {
   /** Present where the member failed and the join cannot do without it. */
@@ -34,24 +36,27 @@ export async function performJoin(
   scope: Scope,
   resumption?: Resumption,
 ): Promise<StepResult> {
-  const starts = plan.members.map(({ plan: member, optional }) => {
-    return () => performMember(perform, member, optional, view, scope, resumption);
-  });
-  const members =
-    plan.step.strategy === "parallel"
-      ? await Promise.all(starts.map((start) => start()))
-      : await inTurn(plan, starts, scope);
+  const start = ({ plan: member, optional }: Member): Awaitable<MemberResult> =>
+    performMember(perform, member, optional, view, scope, resumption);
+  const members = await (plan.step.strategy === "parallel"
+    ? all(plan.members.map(start))
+    : inTurn(plan, start, scope));
 
   const steps = members.map(({ entry }) => entry);
   const { reason } = scope.interruption;
   const fatal = members.find((member) => member.fatal)?.fatal;
   if (fatal) return { ...fatal, steps };
-  const isWhole = steps.filter(({ status }) => status === "completed").length === starts.length;
-  if (reason && !isWhole) return { ...interrupted(plan, reason), steps };
+  const completed = steps.filter(({ status }) => status === "completed");
+  if (reason && completed.length < plan.members.length)
+    return { ...interrupted(plan, reason), steps };
   if (members.some(({ pause }) => pause)) {
     return { status: "halted", pause: { kind: "join", members }, changes: laterWins(steps), steps };
   }
-  const merged = await mergeOutputs(plan, steps, scope);
+  const { mergeFunction } = plan.step;
+  const merged =
+    mergeFunction === undefined
+      ? ({ status: "merged", changes: laterWins(steps) } as const)
+      : await mergeOutputs(plan, mergeFunction, steps, scope);
   return merged.status === "failed"
     ? { ...merged, steps }
     : succeeded(plan, merged.changes, view, steps, labelPickedBy(plan, steps));
@@ -59,18 +64,21 @@ export async function performJoin(
 
 /** The join's edge that names the outcome of a member: of several, the first member's. */
 function labelPickedBy({ step }: JoinPlan, entries: readonly TraceEntry[]): string | undefined {
-  const edges = entries.map(({ cell, label }) => edgeForOutcome(step, cell, label));
-  return edges.find(Boolean)?.label?.name;
+  for (const { cell, label } of entries) {
+    const edge = edgeForOutcome(step, cell, label);
+    if (edge) return edge.label?.name;
+  }
+  return undefined;
 }
 
 async function inTurn(
   plan: JoinPlan,
-  starts: (() => Promise<MemberResult>)[],
+  start: (member: Member) => Awaitable<MemberResult>,
   scope: Scope,
 ): Promise<MemberResult[]> {
   const results: MemberResult[] = [];
-  for (const start of starts) {
-    const result = await start();
+  for (const member of plan.members) {
+    const result = await start(member);
     results.push(result);
     if (result.fatal ?? result.pause ?? scope.interruption.reason) break;
     if (labelPickedBy(plan, [result.entry]) !== undefined) break;
@@ -78,41 +86,34 @@ async function inTurn(
   return results;
 }
 
-async function performMember(
+function performMember(
   perform: Perform,
   plan: StepPlan,
   optional: boolean,
   view: View,
   scope: Scope,
   resumption?: Resumption,
-): Promise<MemberResult> {
+): Awaitable<MemberResult> {
   const saved =
     resumption?.pause.kind === "join"
       ? resumption.pause.members.find(({ entry }) => entry.cell === plan.place.cell)
       : undefined;
   if (saved && !(saved.pause && isServed(scope.run, plan.place.path))) return saved;
-  const { result, ...state } = await performPart(perform, plan, view, scope, saved, resumption);
-  if (result.status !== "failed" || (optional && isForgiven(result))) return state;
-  return { ...state, fatal: { ...result, member: plan } };
+  const part = beginPart(plan, scope, saved, resumption);
+  const end = (performed: StepResult): MemberResult => {
+    const { result, state } = endPart(part, performed);
+    if (result.status !== "failed" || (optional && isForgiven(result))) return state;
+    return { ...state, fatal: { ...result, member: plan } };
+  };
+  const started = perform(plan, view, scope, part.resumption);
+  return started instanceof Promise ? started.then(end) : end(started);
 }
 
-/** Takes a member of a join, or an item of a list, on from where it was `saved`, and tells of it. */
-export async function performPart(
-  perform: Perform,
-  plan: StepPlan,
-  view: View,
-  scope: Scope,
-  saved?: MemberState,
-  resumption?: Resumption,
-): Promise<MemberState & { result: StepResult }> {
-  const { engine, masker, onStep } = scope.run;
-  const began = engine.now() - (saved?.entry.ms ?? 0);
-  const own = saved?.pause && resumption && { pause: saved.pause, input: resumption.input };
-  const result = masker.afterStep(await perform(plan, view, scope, own));
-  const label = result.status === "completed" ? result.label : undefined;
-  const entry = entryOf(plan.place, result, engine.now() - began, label);
-  if (result.earlierMs === undefined) onStep?.(masker.told(entry));
-  return result.status === "halted" ? { result, entry, pause: result.pause } : { result, entry };
+/** Members that answer at once cost no promise. */
+function all(members: Awaitable<MemberResult>[]): Awaitable<MemberResult[]> {
+  const isDone = (member: Awaitable<MemberResult>): member is MemberResult =>
+    !(member instanceof Promise);
+  return members.every(isDone) ? members : Promise.all(members.map(async (member) => member));
 }
 
 function laterWins(entries: readonly TraceEntry[]): Data {
@@ -123,11 +124,10 @@ function laterWins(entries: readonly TraceEntry[]): Data {
 
 async function mergeOutputs(
   plan: JoinPlan,
+  mergeFunction: string,
   entries: readonly TraceEntry[],
   scope: Scope,
 ): Promise<{ status: "merged"; changes: Data } | Failed> {
-  const { mergeFunction } = plan.step;
-  if (mergeFunction === undefined) return { status: "merged", changes: laterWins(entries) };
   const outputs = plan.members.map((_, at) => copyOf(entries[at]?.changes ?? {}));
   const call = await callNamed("merge", mergeFunction, outputs, plan, scope);
   if (call.status === "failed") return call;
