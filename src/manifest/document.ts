@@ -71,14 +71,13 @@ export interface Library {
 export function readDocument(
   source: Source,
   folder: ManifestKind | undefined,
-  earlier?: Tree,
   sourceType?: Scope["sourceType"],
   samples: SamplesSeenFrom = () => new Map(),
   shared?: () => ProjectSchemas,
 ): Document {
   const isRead = mayBeManifest(source.file, source.text);
   const tree: Tree = isRead
-    ? withinFormat(withRoot(withinEncoding(readTree(source, earlier), source), source))
+    ? withinFormat(withRoot(withinEncoding(readTree(source), source), source))
     : { problems: [], complete: true };
   const kind = isRead ? kindOf(tree, folder) : undefined;
   const definitions: Definition[] = [];

@@ -12,8 +12,6 @@ const KINDS = ["contracts", "workflows", "fragments"] as const;
 /** A project's files as forms. Each is parsed once, until it is forgotten. */
 export class Documents {
   private readonly parsed = new Map<string, Document | undefined>();
-  /** What a forgotten file held when it last had no problem. */
-  private readonly earlier = new Map<string, Document>();
   private folders?: Map<string, ManifestKind>;
   private readonly ids = new IdIndex();
   private isIndexed = false;
@@ -35,16 +33,8 @@ export class Documents {
     const text = this.files.read(file);
     const sourceType: Document["sourceType"] = (it) => this.sourceTypes().schemaOf(it);
     if (text !== undefined) {
-      return readDocument(
-        { file, text },
-        folder,
-        this.earlier.get(file),
-        sourceType,
-        this.samples,
-        this.sharedSchemas,
-      );
+      return readDocument({ file, text }, folder, sourceType, this.samples, this.sharedSchemas);
     }
-    this.earlier.delete(file);
     return undefined;
   }
 
@@ -76,9 +66,6 @@ export class Documents {
   /** Gives what the file held, if it was ever read. */
   forget(file: string): Document | undefined {
     const document = this.parsed.get(file);
-    // The forms of a file that uses `$from` are not used again, since schemas are cached by form.
-    if (document && mayUseFrom(document.source.text)) this.earlier.delete(file);
-    else if (document?.problems.length === 0) this.earlier.set(file, document);
     this.parsed.delete(file);
     this.seenSamples.clear();
     this.folders = undefined;

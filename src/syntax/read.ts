@@ -5,10 +5,9 @@ import { LIMITS } from "./limits.js";
 import type { Source } from "./source.js";
 import { spellingOf } from "./spelling.js";
 import { readYaml } from "./yaml/read.js";
-import { rereadYaml } from "./yaml/reread.js";
 
-/** A file as forms, in whichever spelling its name says. An earlier tree of it saves time. */
-export function readTree(source: Source, earlier?: Tree): Tree {
+/** A file as forms, in whichever spelling its name says. */
+export function readTree(source: Source): Tree {
   const spelling = spellingOf(source.file);
   const most = spelling === "yaml" ? LIMITS.yamlCharacters : LIMITS.characters;
   if (source.text.length > most) {
@@ -18,5 +17,5 @@ export function readTree(source: Source, earlier?: Tree): Tree {
   }
   if (spelling === "edn") return readEdn(source);
   if (spelling === "json") return readJson(source);
-  return (earlier && rereadYaml(earlier, source)) ?? readYaml(source);
+  return readYaml(source);
 }

@@ -44,7 +44,7 @@ export function gapAt(cursor: Cursor): Gap | undefined {
   for (const filling of fillingsFor(bare, spelling)) {
     const { source, start, end } = bare;
     const text = source.text.slice(0, start) + filling + source.text.slice(end);
-    const { root, complete } = readTree({ file: source.file, text }, document);
+    const { root, complete } = readTree({ file: source.file, text });
     const at = start + filling.indexOf(MARK);
     const mark = root && { source: root.source, start: at, end: at + MARK.length };
     const slot = mark && slotsIn(root, kind).find(({ form }) => holds(form, mark));
