@@ -92,7 +92,7 @@ export async function verifySaved(
     if (!isUnwritten(cell, read(cell.files.source))) {
       if (isStale && (!isConfirmed || failure)) {
         warnings.push(
-          `Its contract has changed since this code was written, so it stays pending until a worker or you have changed it. If it is still right, run "mycelium confirm ${idWord(cell.id)}".`,
+          `Its contract has changed since this code was written, so it stays pending until a worker has changed it, or you have changed it and run "mycelium scaffold". If it is still right, run "mycelium confirm ${idWord(cell.id)}".`,
         );
       } else if (journal) {
         recordVerdict(journal, cell, {
