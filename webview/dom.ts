@@ -25,6 +25,11 @@ export function plainButton(
   return made;
 }
 
+/** Enter sends a form. With Shift it breaks the line, and while a word is composed it ends the word. */
+export function isSendKey({ key, shiftKey, isComposing }: KeyboardEvent): boolean {
+  return key === "Enter" && !shiftKey && !isComposing;
+}
+
 export function svgElement({ tag, attributes, children }: Mark): SVGElement {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   setAttributes(made, attributes);

@@ -110,6 +110,8 @@ async function startJob(
   const isStale = verification.kind === "stale";
   const job = { ...claim, ...workspace, launch, change, isStale, contractChange };
   const agent = launch.agentFor(cell.id, 1);
+  // An approval starts no worker: the cell is still the work of the last one, under its limit.
+  const last = agent ? undefined : journal.read().jobOf(cell.id)?.start;
   journal.append({
     type: "started",
     cell: cell.id,
@@ -117,9 +119,8 @@ async function startJob(
     workflow,
     under: under.length > 0 ? under : undefined,
     contract: cell.digest,
-    // An approval starts no worker: the cell is still the work of the last one.
-    agent: agent?.name ?? journal.read().jobOf(cell.id)?.start.agent ?? PERSON,
-    attempts: launch.attempts,
+    agent: agent?.name ?? last?.agent ?? PERSON,
+    attempts: last?.attempts ?? launch.attempts,
     folder: worktree.folder,
     briefFile: worktree.briefFile,
     run: launch.run.id,

@@ -133,6 +133,8 @@ async function refuseUnready(
   // In place, workers see what is saved.
   if (options.inPlace && !options.commit) return undefined;
   if (!options.inPlace) await refuseBranchesInTheWay(context);
+  // An approval starts no worker, and its cell's contract is the one that it was built for.
+  if (options.mode === "approve") return undefined;
   const uncommitted = await uncommittedInputs(context, cells);
   if (options.commit) return uncommitted;
   const refusal = refusalOfUncommitted(uncommitted, options.commandLine);

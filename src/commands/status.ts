@@ -8,6 +8,7 @@ import { workflowNamed } from "../project/selection.js";
 import type { Coverage } from "../project/specifications.js";
 import { adviceOn, warningsOn } from "../status/advice.js";
 import { describeHistory } from "../status/attempt-history.js";
+import { notableCounts } from "../status/situation.js";
 import {
   statusSchema,
   type CellStatus,
@@ -69,10 +70,7 @@ export const status = defineCommand({
         ...describeScenarios(within(id, conductors)),
       ].join("\n");
     });
-    const others = (["working", "failing"] as const)
-      .filter((state) => totals[state] > 0)
-      .map((state) => `, ${totals[state]} ${state}`);
-    const sum = `${totals.passing}/${totals.cells} cells${others.join("")}`;
+    const sum = [`${totals.passing}/${totals.cells} cells`, ...notableCounts([totals])].join(", ");
     const spent = describeSpending(usage);
     return [
       ...sections,

@@ -37,6 +37,11 @@ export class Batches implements vscode.Disposable {
     }
   }
 
+  /** True until each command and terminal of this window has ended its work. */
+  isRunning(): boolean {
+    return this.running > 0;
+  }
+
   private async look(): Promise<void> {
     if (this.isBusy() || this.members.size === 0) return;
     const roots = [...new Set([...this.members.values()].map(({ root }) => root))];
@@ -64,7 +69,7 @@ export class Batches implements vscode.Disposable {
     for (const cell of working) {
       if (!this.members.has(cellKey(cell))) this.members.set(cellKey(cell), cell);
     }
-    return this.running > 0 || working.length > 0;
+    return this.isRunning() || working.length > 0;
   }
 
   dispose(): void {

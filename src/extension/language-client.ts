@@ -3,6 +3,7 @@ import { LanguageClient } from "vscode-languageclient/node";
 import { type ClientOptions, MANIFEST_PATTERN } from "../lsp/protocol.js";
 import { hasManifestExtension } from "../manifest/files.js";
 import { CLI_FILE, nodeEnvironment } from "./cli.js";
+import { lasting } from "./lasting-command.js";
 
 /** Its first request starts the server. */
 export function languageClient(log: vscode.LogOutputChannel): LanguageClient {
@@ -15,6 +16,11 @@ export function languageClient(log: vscode.LogOutputChannel): LanguageClient {
       documentSelector: [{ scheme: "file", pattern: MANIFEST_PATTERN }],
       initializationOptions: { hasCommands: true, guardsCode: true } satisfies ClientOptions,
       middleware: {
+        async provideCodeLenses(document, token, next) {
+          const lenses = await next(document, token);
+          for (const lens of lenses ?? []) lens.command &&= lasting(lens.command);
+          return lenses;
+        },
         provideRenameEdits: async (document, position, name, token, next) =>
           unlessUnsaved(await next(document, position, name, token)),
       },

@@ -9,6 +9,7 @@ import { Cli } from "./cli.js";
 import { ControlCenter } from "./control/control-center.js";
 import { Reports } from "./documents.js";
 import { LanguageServer } from "./language-server.js";
+import { disposeLastingCommands } from "./lasting-command.js";
 import { ManualWork } from "./manual-work.js";
 import { McpProvider } from "./mcp-provider.js";
 import { MessageNotifier } from "./message-notifier.js";
@@ -19,11 +20,12 @@ import { GraphView } from "./views/graph.js";
 import { StatusBar } from "./views/status-bar.js";
 import { Tree } from "./views/tree.js";
 
-/** The views, for the host's tests to read. An installed extension exports nothing. */
+/** The views and the work under way, for the host's tests to read. An installed extension exports nothing. */
 export interface Views {
   tree: Tree;
   graph: GraphView;
   statusBar: StatusBar;
+  batches: Batches;
 }
 
 let server: LanguageServer | undefined;
@@ -33,11 +35,8 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
   const log = vscode.window.createOutputChannel("Mycelium", { log: true });
   server = new LanguageServer(log);
   const projects = new Projects(server, log);
-  const views = {
-    tree: new Tree(projects),
-    graph: new GraphView(projects, server, context),
-    statusBar: new StatusBar(projects),
-  };
+  const graph = new GraphView(projects, server, context);
+  const views = { tree: new Tree(projects, graph), graph, statusBar: new StatusBar(projects) };
   const parts = {
     log,
     projects,
@@ -49,7 +48,7 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
   };
   const manifest = context.extension.packageJSON as ExtensionManifest;
   const cli = new Cli(installShim(context, log), log);
-  const editor = { ...parts, cli, server, graph: views.graph, secrets: context.secrets };
+  const editor = { ...parts, cli, server, graph, secrets: context.secrets };
   context.subscriptions.push(
     ...Object.values({ ...views, ...parts }),
     ...registerActions(editor, manifest),
@@ -58,8 +57,10 @@ export function activate(context: vscode.ExtensionContext): Views | undefined {
     new McpProvider(projects, manifest.version),
     provideBlobs(),
     offerAdoption(projects),
+    new vscode.Disposable(disposeLastingCommands),
   );
-  return context.extensionMode === vscode.ExtensionMode.Production ? undefined : views;
+  if (context.extensionMode === vscode.ExtensionMode.Production) return undefined;
+  return { ...views, batches: parts.batches };
 }
 
 export async function deactivate(): Promise<void> {

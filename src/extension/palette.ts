@@ -13,6 +13,7 @@ export interface PaletteEntry {
 const EDITOR_ONLY = [
   { name: "workAll", title: "Launch All Pending Cells", needsTrust: true },
   { name: "workMyself", title: "Write a Cell Myself", needsTrust: true },
+  { name: "reject", title: "Reject", needsTrust: true },
   { name: "addCiJob", title: "Add a CI Job for GitHub Actions", needsTrust: true },
   { name: "showControlCenter", title: "Open Control Center", needsTrust: false },
   { name: "getStarted", title: "Get Started", needsTrust: false },
@@ -40,6 +41,7 @@ const ICONS = new Map([
   ["approve", "thumbsup"],
   ["brief", "book"],
   ["changes", "diff"],
+  ["confirm", "verified"],
   ["copyBrief", "copy"],
   ["done", "check"],
   ["evidence", "checklist"],
@@ -48,6 +50,7 @@ const ICONS = new Map([
   ["openCode", "go-to-file"],
   ["openGraph", "open-preview"],
   ["refresh", "refresh"],
+  ["reject", "thumbsdown"],
   ["retry", "debug-restart"],
   ["run", "play"],
   ["scaffold", "new-file"],
@@ -56,6 +59,7 @@ const ICONS = new Map([
   ["showTerminal", "terminal"],
   ["stop", "debug-stop"],
   ["test", "beaker"],
+  ["unpause", "debug-continue"],
   ["work", "rocket"],
   ["workAll", "rocket"],
 ]);

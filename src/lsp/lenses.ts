@@ -1,7 +1,7 @@
 import type { CodeLens, Command, Location } from "vscode-languageserver";
 import { helpersOf } from "../manifest/helpers.js";
 import { promptCellsOf } from "../project/cells.js";
-import type { CellState } from "../status/status-shape.js";
+import { situationOf, SITUATIONS, type Situation } from "../status/situation.js";
 import { entriesOf, fieldOf } from "../syntax/form.js";
 import { positionAt, type Span } from "../syntax/source.js";
 import { withoutIcons } from "../syntax/words.js";
@@ -12,14 +12,13 @@ import { rangeOf, TOP } from "./places.js";
 import { MOST_DECORATED_CELLS, OPEN_COMMAND } from "./protocol.js";
 import { nameSlotsIn } from "./slots.js";
 
-const ICONS: Record<CellState, string> = {
-  pending: "circle-large-outline",
-  working: "sync",
-  passing: "pass",
-  failing: "error",
-};
-
 const ACTIONS = { scaffold: "Scaffold", brief: "Brief", work: "Launch", test: "Test" };
+
+/** The actions on a cell that waits for a decision. */
+const DECISIONS: Partial<Record<Situation, Record<string, string>>> = {
+  held: { changes: "Show Changes", approve: "Approve", reject: "Reject" },
+  stale: { ...ACTIONS, confirm: "Confirm" },
+};
 
 interface PlacedId {
   readonly name: string;
@@ -101,13 +100,18 @@ function actionsOn({ open }: OpenFile, cell: string, workflow: string): Command[
     const subject = { root: open.root, workflow, cell };
     return { title, tooltip, command: `mycelium.${name}`, arguments: [subject] };
   };
-  const actions = Object.entries(ACTIONS).map(([name, title]) => command(name, title));
+  const commandsOf = (actions: Record<string, string>): Command[] =>
+    Object.entries(actions).map(([name, title]) => command(name, title));
   const status = open.statusOf(cell);
-  if (!status) return actions;
-  const { state, reason } = status;
-  const opens = state === "working" ? "showTerminal" : "openCode";
-  // The editor drops a plain space after an icon.
-  return [command(opens, `$(${ICONS[state]})\u00a0${state}`, reason), ...actions];
+  if (!status) return commandsOf(ACTIONS);
+  const situation = situationOf(status);
+  const { icon, words } = SITUATIONS[situation];
+  const opens = status.worker && situation !== "waiting" ? "showTerminal" : "openCode";
+  return [
+    // The editor drops a plain space after an icon.
+    command(opens, `$(${icon})\u00a0${words}`, status.reason),
+    ...commandsOf(DECISIONS[situation] ?? ACTIONS),
+  ];
 }
 
 function filesOf(file: OpenFile, id: string): Command[] {

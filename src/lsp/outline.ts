@@ -17,10 +17,12 @@ export interface ShownWorkflow {
 export function outlineOf({ workflow, isLastGood, findings }: ShownWorkflow): WorkflowOutline {
   const cells = new Map<string, CellOutline>();
   const prompts = new Map<string, CellOutline>();
+  const steps = new Set(cellStepsWithin(workflow).map(({ cell }) => cell.id));
   for (const { cell, span } of placedCellsOf(workflow)) {
     const list = cell.prompt ? prompts : cells;
     if (list.has(cell.id)) continue;
-    list.set(cell.id, { id: cell.id, doc: cell.doc, location: locationOf(span) });
+    const outline = { id: cell.id, doc: cell.doc, location: locationOf(span) };
+    list.set(cell.id, steps.has(cell.id) ? outline : { ...outline, isHelper: true });
   }
   return {
     id: workflow.id,

@@ -87,6 +87,8 @@ export interface WorkflowOutline {
 export interface CellOutline {
   id: string;
   doc: string;
+  /** True for a plain function that cells call, and that is no step. */
+  isHelper?: true;
   /** Of its name under `:cells`. */
   location: Location;
 }

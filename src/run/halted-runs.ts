@@ -6,6 +6,7 @@ import { readHaltedRun } from "../runtime/halts/halted-run.js";
 import { isHeld } from "../runtime/halts/hold.js";
 import { settled } from "../runtime/halts/notes.js";
 import type { RunStore } from "../runtime/halts/store.js";
+import { nameOf, type Pause } from "../runtime/steps/result.js";
 import { Refusal, type RefusalCode } from "../system/refusal.js";
 import { unfinishedSteps } from "./messages.js";
 
@@ -52,6 +53,25 @@ export async function stateOfRun(root: string, id: string): Promise<SavedRunStat
     return savedRunState.parse({ workflow, state, cutOff, rolledBack });
   } catch (error) {
     if (error instanceof ResumeError) return undefined;
+    throw error;
+  }
+}
+
+/** The members and items at which a halted run waits, as `at` names them. None where it waits as a whole. */
+export async function waitsOfRun(root: string, id: string): Promise<string[]> {
+  const waitsIn = (pause: Pause | undefined): string[] => {
+    if (pause?.kind === "workflow") return waitsIn(pause.position.pause);
+    if (!pause || pause.kind === "cell") return [];
+    return pause.members.flatMap(({ entry, pause: own }) => {
+      const inner = waitsIn(own);
+      return own && inner.length === 0 ? nameOf(entry.path) : inner;
+    });
+  };
+  try {
+    const { position, unfinished } = readHaltedRun(id, await storeOf(root).load(id));
+    return unfinished ? [] : waitsIn(position.pause);
+  } catch (error) {
+    if (error instanceof ResumeError) return [];
     throw error;
   }
 }

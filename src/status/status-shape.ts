@@ -48,6 +48,8 @@ const cellStatusSchema = z.object({
   awaitsFolding: z.boolean().optional(),
   /** True where its work is verified, and it stays pending until `approve`. */
   awaitsApproval: z.boolean().optional(),
+  /** How the last work on its present contract ended, where that is why it does not pass. */
+  ended: z.enum(["impasse", "blocked", "stopped", "interrupted"]).optional(),
   /** The id of a helper that must pass before a worker starts on it. */
   waitsFor: z.string().optional(),
   /** The id of its question, while that waits for an answer. */
@@ -114,6 +116,8 @@ export const statusSchema = z.object({
     cells: z.int(),
     pending: z.int(),
     working: z.int(),
+    /** How many of those wait for `unpause`. Absent where none does. */
+    paused: z.int().optional(),
     passing: z.int(),
     failing: z.int(),
   }),

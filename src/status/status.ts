@@ -197,7 +197,8 @@ function withWait(
     .find((it) => it && it.state !== "passing");
   if (!helper) return status;
   const reason = `waits for the helper ${helper.id} (${helper.reason})`;
-  return { ...status, state: "pending", reason, failure: undefined, waitsFor: helper.id };
+  const cleared = { failure: undefined, ended: undefined };
+  return { ...status, ...cleared, state: "pending", reason, waitsFor: helper.id };
 }
 
 function isAtWork(job: JobRecord, ledger: Ledger): boolean {
@@ -207,7 +208,7 @@ function isAtWork(job: JobRecord, ledger: Ledger): boolean {
 
 type Words = Pick<
   CellStatus,
-  "state" | "reason" | "worker" | "history" | "awaitsApproval" | "failure" | "warnings"
+  "state" | "reason" | "worker" | "history" | "awaitsApproval" | "ended" | "failure" | "warnings"
 >;
 
 export const ASKING = "waiting for an answer";
@@ -258,14 +259,18 @@ function unfinishedStatus(verification: VerificationState, job: JobRecord | unde
       awaitsApproval: true,
     };
   }
-  if (job?.end?.result === "impasse")
-    return { state: "failing", reason: ending, history: historyOf(job), failure: job.failure };
-  if (job?.end?.result === "blocked") return { state: "failing", reason: ending };
+  const ended = job?.end?.result;
+  if (job && ended === "impasse") {
+    const { failure } = job;
+    return { state: "failing", reason: ending, ended, history: historyOf(job), failure };
+  }
+  if (ended === "blocked") return { state: "failing", reason: ending, ended };
   if (job && job.contract !== job.start.contract)
     return { state: "pending", reason: "its question is answered; work carries on from its code" };
-  if (job?.end?.result === "stopped") return { state: "pending", reason: ending };
-  if (job && job.end?.result !== "merged") {
-    return { state: "pending", reason: "its worker stopped; work carries on from there" };
+  if (ended === "stopped") return { state: "pending", reason: ending, ended };
+  if (job && ended !== "merged") {
+    const reason = "its worker stopped; work carries on from there";
+    return { state: "pending", reason, ended: "interrupted" };
   }
   if (verification.kind === "failing") {
     const { failure } = verification;
@@ -289,5 +294,6 @@ function totalsOf(cells: readonly CellStatus[]): Status["totals"] {
       counted.add(id);
     }
   }
-  return { ...totals, cells: counted.size };
+  const paused = new Set(cells.flatMap(({ id, worker }) => (worker?.phase === "paused" ? id : [])));
+  return { ...totals, cells: counted.size, ...(paused.size > 0 && { paused: paused.size }) };
 }

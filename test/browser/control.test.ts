@@ -9,7 +9,11 @@ import { REPOSITORY } from "../support/project.js";
 const PAGE = `<!doctype html><html lang="en" class="standalone"><meta charset="utf-8"><title>Control</title>
   <link rel="stylesheet" href="control.css"><body><script nonce="test" src="control.js"></script>`;
 const HOST = `globalThis.sent = [];
-  globalThis.acquireVsCodeApi = () => ({ postMessage: (message) => sent.push(message) });`;
+  globalThis.acquireVsCodeApi = () => ({
+    postMessage: (message) => sent.push(message),
+    getState: () => JSON.parse(sessionStorage.state ?? "{}"),
+    setState: (state) => (sessionStorage.state = JSON.stringify(state)),
+  });`;
 const MARKUP = AWKWARD_IDS.join(" ").replace(/ +/g, " ");
 
 const checks = (failing) => {
@@ -81,7 +85,7 @@ const shop = (line) => ({
   ],
   chat,
   needsPerson: [
-    job("order/label", "held", { commands: ["approve", "retry", "changes", "logs"] }),
+    job("order/label", "held", { commands: ["approve", "reject", "openCode", "changes", "logs"] }),
     job("order/tax", "impasse", {
       ...{ line: "At an impasse after 1 attempt: Its tests fail.", attempts: [bad] },
       commands: ["retry", "changes", "logs"],
@@ -238,6 +242,36 @@ describe("the control center's page", () => {
     await card.getByRole("log").getByText("Round up").waitFor();
     assert.equal(await box.inputValue(), "");
     await page.getByRole("button", { name: "New Design" }).click();
+    await page.getByText("Earlier proposals").click();
+  });
+
+  it("lets a choice be unticked, sends on Enter, and keeps drafts over a reload", async () => {
+    const form = page.locator('[data-message="q1"]');
+    const [before, currency] = [form.getByLabel("before"), form.getByLabel("Currency")];
+    for (const toggle of [() => before.click(), () => before.press("Space")]) {
+      await toggle();
+      assert.equal(await before.isChecked(), true);
+      await toggle();
+      assert.equal(await before.isChecked(), false);
+    }
+    await before.click();
+    await currency.fill("€");
+    await form.locator("textarea").fill("As");
+    await form.locator("textarea").press("Shift+Enter");
+    await page.keyboard.type("usual");
+    const boxes = page.locator(".composer textarea");
+    for (const at of [0, 1]) await boxes.nth(at).fill(`Draft ${at}`);
+
+    await page.reload();
+    await show("");
+    await currency.press("Enter");
+    assert.deepEqual((await page.evaluate("sent.at(-1)")).subject.reply, {
+      text: "As\nusual",
+      values: ["€", "before"],
+    });
+    for (const at of [0, 1]) assert.equal(await boxes.nth(at).inputValue(), `Draft ${at}`);
+    await page.locator('[data-message="p1"] textarea').press("Enter");
+    assert.equal(await page.evaluate("sent.filter(({ type }) => type === 'run').length"), 1);
     await page.getByText("Earlier proposals").click();
   });
 

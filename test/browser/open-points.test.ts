@@ -10,13 +10,16 @@ import {
 import { eventually } from "../support/project.js";
 import { editorOn, picturingFailures } from "./sidebar.js";
 
+const SOURCE = "src/cells/order/reserve.ts";
+
 describe("open points in the editor", () => {
-  let editor;
+  let editor, where;
   after(() => editor?.close());
   picturingFailures(() => editor);
 
   it("show in the tree and the graph, and are answered by keyboard", async () => {
-    const [where, agent] = [postOffice(CODE), postalAgent(shippingWith(">="))];
+    where = postOffice(CODE);
+    const agent = postalAgent(shippingWith(">="));
     const { open } = (await where.json(["evidence"])).data.cells[0];
     const settings = { "mycelium.agentCommand": agent.flags[1] };
     editor = await editorOn(where, { settings });
@@ -35,7 +38,11 @@ describe("open points in the editor", () => {
     }
     await asks(/free from a subtotal of 10000[^]*subtotal\s+10000\s+Gives\s+shipping\s+500/);
     await keyboard.press("n");
-    await keyboard.type("-1\n");
+    await keyboard.type("-1");
+    await editor.reload();
+    const draft = question.getByLabel("The right shipping");
+    assert.equal(await draft.inputValue(), "-1");
+    await draft.press("Enter");
     await asks(/shipping must be int & Min<0>, and -1 is not/);
     await keyboard.press("ControlOrMeta+a");
     await keyboard.type("0\n");
@@ -52,5 +59,24 @@ describe("open points in the editor", () => {
       where.read(MANIFEST),
       /subtotal: 10000, sku: "mug" \}\n +output: \{ shipping: 0 \}/,
     );
+  });
+
+  it("leave a syntax error to the Test Explorer, which marks its line", async () => {
+    const { page } = editor;
+    await editor.progressIs(/1 to land/);
+    const code = CODE[SOURCE].replace("await db.setStock(", "await db.setStock(*");
+    where.write({ [SOURCE]: code });
+    await editor.palette("View: Close All Editor Groups");
+    await editor.openFile(SOURCE);
+    await editor.palette("Test: Run All Tests");
+    const mark = page.locator(".test-error-content-widget", { hasText: "It does not load" });
+    const line = page.locator(".view-line", { hasText: "setStock" }).first();
+    const [marked, wrong] = [await mark.boundingBox(), await line.boundingBox()];
+    assert.ok(Math.abs(marked.y - wrong.y) < wrong.height / 2, `${marked.y} is not ${wrong.y}`);
+    await mark.click();
+    const said = () => page.locator(".test-output-peek-message-container").first().innerText();
+    const text = await editor.sees(said, /reserve\.ts:4:\d+/);
+    assert.doesNotMatch(text, /compiler|node:internal/);
+    await editor.screenshot("syntax-error");
   });
 });

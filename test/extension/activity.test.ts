@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Activity } from "../../src/extension/control/activity.js";
-import { firstPlaceIn } from "../../src/extension/testing/place.js";
+import { filesNamedIn, firstPlaceIn } from "../../src/extension/testing/place.js";
 import { eventually } from "../support/project.js";
-import { scriptedAgent, shop, TOTAL } from "../support/shop.js";
+import { scriptedAgent, shop, SHOP, TOTAL } from "../support/shop.js";
 
 describe("what the control center is told of work from a shell", () => {
   let store, activity;
@@ -51,6 +51,28 @@ describe("what the control center is told of work from a shell", () => {
   });
 });
 
+describe("what the control center is told of a held cell", () => {
+  it("follows the status through an edit of its contract, and through its approval", async () => {
+    const store = shop();
+    await store.cli(["work", "order/total", "--review", ...scriptedAgent().flags]);
+    const look = async () => {
+      const { data } = await store.json(["status"]);
+      return new Activity(data.journal).read(data, 10);
+    };
+    const [{ state, commands }] = (await look()).needsPerson;
+    assert.deepEqual([state, ...commands.slice(0, 3)], ["held", "approve", "reject", "openCode"]);
+
+    store.write({ "workflows/shop.edn": SHOP.replace("Multiplies", "Times") });
+    const edited = await look();
+    assert.deepEqual([edited.needsPerson, edited.unbuilt], [[], 2]);
+
+    store.write({ "workflows/shop.edn": SHOP.replace("Words the", "Spells the") });
+    assert.equal((await store.json(["approve", "order/total"])).status, 0);
+    const [{ attempt, mostAttempts }] = (await look()).toLand;
+    assert.deepEqual([attempt, mostAttempts], [0, 3]);
+  });
+});
+
 describe("where a failure is shown", () => {
   const files = ["src/a b.ts", "test/a.test.ts"];
   for (const [output, place] of [
@@ -63,4 +85,9 @@ describe("where a failure is shown", () => {
       assert.deepEqual(firstPlaceIn(output, files), place && { file: place[0], line: place[1] });
     });
   }
+
+  it("may be a file that the cell imports, and is never a package's", () => {
+    const output = "SyntaxError: src/m.ts:4:19: Expression expected.\nnode_modules/a/b.js:1";
+    assert.deepEqual(filesNamedIn(output), ["src/m.ts"]);
+  });
 });

@@ -29,6 +29,13 @@ describe("the status bar's next action", () => {
     assert.equal(buttonOn(statusWith({ state: "failing", history: [] }))[0], "See Why");
   });
 
+  it("hands over the cells behind a scenario that fails", () => {
+    const status = statusWith({ state: "passing" });
+    const suspects = [{ id: "order/total", workflow: "Sam's shop" }];
+    status.workflows[0].scenarios = [{ name: "two loaves", state: "failing", suspects }];
+    assert.deepEqual(buttonOn(status), ["Hand to Workers", "handOverScenario", undefined]);
+  });
+
   it("is absent while workers are at it, and once every cell passes", () => {
     assert.equal(buttonOn(statusWith({ state: "working" }, { totals: { working: 1 } })), undefined);
     assert.equal(buttonOn(statusWith({ state: "passing" })), undefined);

@@ -49,8 +49,8 @@ describe("the extension, on the example", () => {
 
   it("shows the cells' states once they are tested", async () => {
     await until(treeText, /auth\/check-second-factor {2}pending/);
-    await until(treeText, /auth\/parse-request {2}pending · not tested yet/);
-    assert.equal(nextAction().command.command, "mycelium.test");
+    await until(treeText, /auth\/parse-request {2}not tested yet/);
+    assert.match(nextAction().command.command, /mycelium\.test /);
     await run("test", { workflow: "user-onboarding" });
     await until(progressText, /^4\/5 cells$/);
     assert.equal(
@@ -156,8 +156,8 @@ describe("the extension, on the example", () => {
     );
     const { text, command } = nextAction();
     assert.deepEqual(
-      [text, command.command, command.arguments],
-      ["$(rocket) Launch", "mycelium.work", [{ workflow: CELL.workflow, root }]],
+      [text, command.command],
+      ["$(rocket) Launch", `_mycelium.work ${JSON.stringify([{ workflow: CELL.workflow, root }])}`],
     );
   });
 
@@ -232,8 +232,8 @@ describe("the extension, on the example", () => {
     assert.equal(workerTerminal().exitStatus, undefined);
     assert.equal(existsSync(join(root, SOURCE)), false);
 
-    const { command, arguments: subjects } = nextAction().command;
-    await vscode.commands.executeCommand(command, ...subjects);
+    const { command } = nextAction().command;
+    await vscode.commands.executeCommand(command);
     assert.equal(progressText(), "5/5 cells");
     assert.equal(git("ls-files", SOURCE), SOURCE);
     await run("openCode", CELL);

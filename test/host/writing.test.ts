@@ -117,7 +117,7 @@ describe("writing manifests, in the editor", () => {
     const code = await at(SOURCE, "|import");
     await answered(async () => namesOf(await execute("DeclarationProvider", ...code)), /\.yaml/);
     const [{ command }] = await execute("CodeLensProvider", uriOf(SOURCE));
-    await vscode.commands.executeCommand(command.command, ...command.arguments);
+    await vscode.commands.executeCommand(command.command);
     await until(frontText, /^id: user-onboarding/);
   });
 
@@ -174,9 +174,9 @@ describe("writing manifests, in the editor", () => {
     const lenses = () => execute("CodeLensProvider", uriOf(MANIFEST));
     await at(MANIFEST, "|id");
     const titles = async () => (await lenses()).map(({ command }) => command.title);
-    await answered(titles, /\u00a0(pending|passing)\nScaffold\nBrief\nLaunch\nTest/);
+    await answered(titles, /\u00a0(not tested yet|passing)\nScaffold\nBrief\nLaunch\nTest/);
     const { command } = (await lenses()).find((it) => it.command.title === "Brief");
-    await vscode.commands.executeCommand(command.command, ...command.arguments);
+    await vscode.commands.executeCommand(command.command);
     const isBrief = ({ uri }) => uri.scheme !== "file" && uri.path.includes("parse-request");
     await until(() => vscode.workspace.textDocuments.some(isBrief));
   });

@@ -148,7 +148,7 @@ total: int & Above<0> # from start`;
     const lenses = lensesIn(editor.file("ship"), true).map(({ command }) => command);
     const actions = ["Scaffold", "Brief", "Launch", "Test"];
     const titles = lenses.map(({ title }) => title);
-    assert.deepEqual(titles, ["$(pass)\u00a0passing", ...actions, ...actions]);
+    assert.deepEqual(titles, ["$(pass-filled)\u00a0passing", ...actions, ...actions]);
     assert.equal(lenses[3].command, "mycelium.work");
     assert.deepEqual(lenses[3].arguments, [
       { root: editor.root, workflow: "order", cell: "ship/pack" },

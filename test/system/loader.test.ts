@@ -173,15 +173,19 @@ describe("the TypeScript loader", () => {
   });
 
   it("names the file and the line of a syntax error", () => {
-    const { status, output } = node({ "main.ts": `export const a = 1;\nconst b = ;` }, "main.ts");
+    const { status, output } = node(
+      { "main.ts": `export default () => {\n  1 * ;\n};` },
+      "main.ts",
+    );
     assert.equal(status, 1);
-    assert.match(output, /main\.ts: Unexpected token \(2:11\)/);
+    assert.match(output, /main\.ts:2:7: Expression expected/);
+    assert.doesNotMatch(output, /compiler\.cjs/);
   });
 
   it("names the line of a syntax error beside a decorator", () => {
     const { status, output } = node({ "main.ts": `@sealed class A {}\nconst b = ;` }, "main.ts");
     assert.equal(status, 1);
-    assert.match(output, /main\.ts: Expression expected\. \(2:11\)/);
+    assert.match(output, /main\.ts:2:11: Expression expected/);
   });
 
   it("runs with a warning where tsconfig.json extends a package that is not installed", () => {

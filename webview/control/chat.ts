@@ -17,6 +17,7 @@ export function chatPart(root: string): Part<ChatView> {
     );
   const [open, earlier] = [listOf(), listOf()];
   const box = composer({
+    key: [root, "design"],
     label: "What should the application do?",
     hint: "Describe a change, or name SPEC.md or #42",
     verb: "Design",

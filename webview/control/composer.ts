@@ -1,7 +1,10 @@
 import { button } from "../controls.js";
-import { element, setAttributes } from "../dom.js";
+import { element, isSendKey, setAttributes } from "../dom.js";
+import { draftOf, keepDraft } from "../editor.js";
 
 interface Wording {
+  /** Tells its draft from those of other boxes. */
+  readonly key: readonly unknown[];
   readonly label: string;
   readonly hint: string;
   readonly verb: string;
@@ -17,8 +20,11 @@ export interface Composer {
 }
 
 /** A box for a message. It keeps the text until that is stored, since a call may be refused. */
-export function composer({ label, hint, verb, onSend }: Wording): Composer {
+export function composer({ key, label, hint, verb, onSend }: Wording): Composer {
   const field = element("textarea", { rows: 1, "aria-label": label, placeholder: hint });
+  field.value = draftOf(key)?.text ?? "";
+  const keep = (): void => keepDraft(key, field.value === "" ? undefined : { text: field.value });
+  field.addEventListener("input", keep);
   const submit = button(verb, "secondary", () => trySending());
   const withFiles = button("With Files…", "secondary", () => trySending(true));
   setAttributes(withFiles, { title: `${verb} with a specification attached` });
@@ -32,7 +38,7 @@ export function composer({ label, hint, verb, onSend }: Wording): Composer {
     onSend({ words: field.value, ...(attach && { attach }) });
   }
   field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     trySending();
   });
@@ -45,6 +51,7 @@ export function composer({ label, hint, verb, onSend }: Wording): Composer {
       if (!sent || now.received <= sent.received) return false;
       // Whatever was typed since stays.
       if (field.value.startsWith(sent.text)) field.value = field.value.slice(sent.text.length);
+      keep();
       sent = undefined;
       return true;
     },

@@ -1,9 +1,4 @@
 import type { FromControl } from "../../src/extension/control/messages.js";
+import { post } from "../editor.js";
 
-declare const acquireVsCodeApi: () => { postMessage(message: FromControl): void };
-
-const editor = acquireVsCodeApi();
-
-export function send(message: FromControl): void {
-  editor.postMessage(message);
-}
+export const send: (message: FromControl) => void = post;

@@ -1,6 +1,7 @@
 import type { MessageView, Reply } from "../../src/extension/control/messages.js";
 import { button } from "../controls.js";
-import { element } from "../dom.js";
+import { element, isSendKey } from "../dom.js";
+import { draftOf, keepDraft, type Draft } from "../editor.js";
 import { send } from "./host.js";
 import { icon } from "./icons.js";
 import { type Part, present } from "./parts.js";
@@ -26,6 +27,9 @@ export function messagePart(root: string, message: MessageView): Part<MessageVie
   });
   const complaint = element("p", { role: "alert" });
   const form = element("form", {}, ...fields.map(fieldOf), words);
+  const key = [root, "message", id];
+  fillIn(form, draftOf(key) ?? {});
+  letUntick(form);
 
   const reply = (more: Reply): void => {
     const subject = {
@@ -36,10 +40,9 @@ export function messagePart(root: string, message: MessageView): Part<MessageVie
     send({ type: "run", command: "answer", subject });
   };
   const answer = (): void => {
-    const filled = new FormData(form);
+    const filled = contentOf(form);
     const values = fields
-      .map((_, index) => filled.get(`field-${index}`))
-      .filter((value) => typeof value === "string")
+      .map((_, index) => filled[`field-${index}`] ?? "")
       .filter((value) => value.trim() !== "");
     const isWhole = values.length > 0 ? values.length === fields.length : words.value.trim() !== "";
     const advice = fields.length > 0 ? "Fill in every field, or none." : "Type an answer first.";
@@ -58,7 +61,18 @@ export function messagePart(root: string, message: MessageView): Part<MessageVie
     notes: () => [button("Mark as Read", "secondary", () => reply({}))],
   }[look.verb]();
   form.append(element("div", { class: "buttons" }, ...buttons, complaint));
-  form.addEventListener("input", () => (complaint.textContent = ""));
+  form.addEventListener("input", () => {
+    complaint.textContent = "";
+    keepDraft(key, contentOf(form));
+  });
+  // A remark on a proposal may go with either verdict, so no key gives one.
+  const onEnter = { asks: answer, proposes: undefined, notes: () => reply({}) }[look.verb];
+  form.addEventListener("keydown", (event) => {
+    const isInField = event.target instanceof HTMLInputElement || event.target === words;
+    if (!onEnter || !isInField || !isSendKey(event)) return;
+    event.preventDefault();
+    if (!event.repeat) onEnter();
+  });
   form.addEventListener("submit", (event) => event.preventDefault());
 
   const title = present([
@@ -77,7 +91,41 @@ export function messagePart(root: string, message: MessageView): Part<MessageVie
     element("p", { class: "text" }, text),
     form,
   );
-  return { element: row, show: () => undefined };
+  return { element: row, show: () => undefined, onGone: () => keepDraft(key, undefined) };
+}
+
+function contentOf(form: HTMLFormElement): Draft {
+  const content: Record<string, string> = {};
+  new FormData(form).forEach((value, name) => {
+    if (typeof value === "string") content[name] = value;
+  });
+  return content;
+}
+
+function fillIn(form: HTMLFormElement, draft: Draft): void {
+  for (const field of form.querySelectorAll<HTMLInputElement>("input, textarea")) {
+    if (field.type === "radio") field.checked = draft[field.name] === field.value;
+    else field.value = draft[field.name] ?? "";
+  }
+}
+
+/** A second click or the space bar takes a choice back, which a browser's radio buttons do not allow. */
+function letUntick(form: HTMLFormElement): void {
+  // By the time of a click, its button is ticked either way. Only a new choice fires "input" after it.
+  let before = contentOf(form);
+  form.addEventListener("input", () => (before = contentOf(form)));
+  const untick = ({ target }: Event): boolean => {
+    if (!(target instanceof HTMLInputElement) || target.type !== "radio") return false;
+    if (before[target.name] !== target.value) return false;
+    target.checked = false;
+    form.dispatchEvent(new Event("input"));
+    return true;
+  };
+  form.addEventListener("click", untick);
+  // The browser clicks an unticked button when the space bar comes up, and no ticked one.
+  form.addEventListener("keyup", (event) => {
+    if (event.key === " " && untick(event)) event.preventDefault();
+  });
 }
 
 function fieldOf({ label, choices }: Field, index: number): HTMLElement {

@@ -1,5 +1,6 @@
 import type { ControlCommand, JobState, JobView } from "../../src/extension/control/messages.js";
 import type { AttemptStory } from "../../src/journal/job-history.js";
+import { SECOND } from "../../src/journal/roles.js";
 import { button, pictureButton } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
 import { clock, costOf } from "./figures.js";
@@ -29,6 +30,7 @@ export const STATES: Record<JobState, { words: string; icon: IconName; tone: str
 /** A decision is spelt out. The rest are icons. */
 const BUTTONS: Partial<Record<ControlCommand, { label: string; icon?: IconName }>> = {
   approve: { label: "Approve" },
+  reject: { label: "Reject…" },
   done: { label: "I'm Done" },
   retry: { label: "Retry…" },
   design: { label: "Redesign" },
@@ -108,7 +110,7 @@ function factsOf(job: JobView): Content[] {
   const { agent, role, attempt, mostAttempts, startedAt, endedAt } = job;
   const cost = costOf([job]);
   return [
-    role && element("b", { title: "Role" }, role),
+    role && element("b", { title: "Role" }, role === SECOND ? "second worker" : role),
     element("span", { title: "Agent" }, agent),
     attempt > 0 && element("span", {}, `attempt ${attempt} of ${mostAttempts}`),
     clock(startedAt, endedAt),

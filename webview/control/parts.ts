@@ -4,6 +4,8 @@
 export interface Part<Data> {
   readonly element: HTMLElement;
   show(data: Data): void;
+  /** Called when its item has left a list. */
+  onGone?(): void;
 }
 
 export type Content = Node | string | false | undefined;
@@ -42,6 +44,7 @@ export function keyedList<Item>(
       for (const [key, part] of parts) {
         if (keys.has(key)) continue;
         part.element.remove();
+        part.onGone?.();
         parts.delete(key);
       }
       let next = element.firstElementChild;

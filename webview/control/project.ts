@@ -130,10 +130,11 @@ function summaryOf(project: ProjectView): string {
   const asked = inbox.filter(({ kind }) => kind !== "note");
   const needed = asked.length + needsPerson.length + integrations.length;
   const cost = costOf([...needsPerson, ...atWork, ...toLand]);
+  const paused = atWork.filter(({ state }) => state === "paused").length;
   const parts = [
-    isPaused && "Paused",
+    paused > 0 ? `${paused} paused` : isPaused && "Paused",
     needed > 0 && `${needed} ${needed === 1 ? "needs" : "need"} you`,
-    atWork.length > 0 && `${atWork.length} at work`,
+    atWork.length > paused && `${atWork.length - paused} at work`,
     toLand.length > 0 && `${toLand.length} to land`,
     cost,
   ];

@@ -61,6 +61,7 @@ export function proposalPart(
     ];
   });
   const box = composer({
+    key: [root, "proposal", id],
     label: `Say more on proposal ${id}`,
     hint: "Say what to change, or ask",
     verb: "Send",

@@ -11,9 +11,8 @@ import { icon } from "../control/icons.js";
 import { present } from "../control/parts.js";
 import { button } from "../controls.js";
 import { element, plainButton } from "../dom.js";
+import { draftOf, keepDraft, keepSubject, post } from "../editor.js";
 import { QuestionCard } from "./question.js";
-
-declare const acquireVsCodeApi: () => { postMessage(message: FromOpenPoints): void };
 
 const LOOKS = {
   open: { icon: "question", tone: "quiet", word: "" },
@@ -32,7 +31,7 @@ interface Item {
   complaint?: string;
 }
 
-const editor = acquireVsCodeApi();
+const send: (message: FromOpenPoints) => void = post;
 const summary = element("p", { class: "aside", role: "status" });
 const front = element("div");
 const lists = element("div");
@@ -51,13 +50,13 @@ function ask(item: Item | undefined): void {
       yes() {
         if (item.state === "saving") return;
         Object.assign(item, { state: "saving", isNo: false, complaint: undefined });
-        editor.postMessage({ type: "answer", id: item.asking.point.id });
+        send({ type: "answer", id: item.asking.point.id });
         askNext();
       },
       no(right) {
         if (item.state === "saving") return;
         Object.assign(item, { state: "saving", isNo: true, complaint: undefined });
-        editor.postMessage({ type: "answer", id: item.asking.point.id, right });
+        send({ type: "answer", id: item.asking.point.id, right });
       },
       skip() {
         item.state = "skipped";
@@ -65,19 +64,22 @@ function ask(item: Item | undefined): void {
       },
     });
   if (card) front.replaceChildren(card.element);
-  card?.element.focus();
+  card?.focus();
   draw();
 }
 
 function askNext(): void {
   ask(items.find(({ state }) => state === "open"));
-  if (!card) editor.postMessage({ type: "finished" });
+  if (!card) send({ type: "finished" });
 }
 
 function hear(message: ToOpenPoints): void {
   if (message.type === "ask") {
     items = message.askings.map((asking) => ({ asking, state: "open" }));
-    askNext();
+    keepSubject(message.subject);
+    const begun = items.find(({ asking }) => draftOf([asking.point.id]));
+    if (begun) ask(begun);
+    else askNext();
     return;
   }
   const item = items.find(({ asking }) => asking.point.id === message.id);
@@ -93,6 +95,7 @@ function hear(message: ToOpenPoints): void {
     return;
   }
   item.state = item.isNo ? "no" : "yes";
+  keepDraft([message.id], undefined);
   uncommitted = message.uncommitted;
   // The cell's code is about to change, and the gate will ask anew.
   for (const other of item.isNo ? items.filter(isAskable) : []) {
@@ -153,7 +156,7 @@ function ending(): HTMLElement {
       element(
         "div",
         { class: "buttons" },
-        button("Open Source Control", "secondary", () => editor.postMessage({ type: "commit" })),
+        button("Open Source Control", "secondary", () => send({ type: "commit" })),
       ),
   ]);
   return element("div", { class: "card ending" }, ...content);
@@ -198,4 +201,4 @@ addEventListener("keydown", (event) => {
   const isForButton = event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement);
   if (!isForButton && card?.press(event)) event.preventDefault();
 });
-editor.postMessage({ type: "ready" });
+send({ type: "ready" });

@@ -5,6 +5,7 @@ import {
   resultRowsOf,
   type Asking,
   type Correction,
+  type ResultRow,
   type Row,
 } from "../../src/build/open-points/question.js";
 import { messageOf } from "../../src/syntax/words.js";
@@ -12,6 +13,7 @@ import { icon } from "../control/icons.js";
 import { present } from "../control/parts.js";
 import { button } from "../controls.js";
 import { element } from "../dom.js";
+import { draftOf, keepDraft } from "../editor.js";
 
 export interface Replies {
   readonly yes: () => void;
@@ -30,7 +32,12 @@ export class QuestionCard {
     private readonly replies: Replies,
   ) {
     this.element.setAttribute("aria-label", `Is ${asking.cell} right?`);
-    this.ask();
+    if (draftOf([asking.point.id])) this.edit();
+    else this.ask();
+  }
+
+  focus(): void {
+    (this.element.querySelector("textarea") ?? this.element).focus();
   }
 
   /** True where the key was for it. */
@@ -61,9 +68,17 @@ export class QuestionCard {
   };
 
   private readonly edit = (): void => {
+    const key = [this.asking.point.id];
+    const nameOf = ({ part, label }: ResultRow): string => `${part} ${label}`;
+    const keep = (): void =>
+      keepDraft(
+        key,
+        Object.fromEntries(fields.map(({ row, field }) => [nameOf(row), field.value])),
+      );
     const fields = resultRowsOf(this.asking.point).map((row) => {
       const attributes = { rows: 1, spellcheck: "false", "aria-label": `The right ${row.label}` };
-      const field = element("textarea", attributes, row.draft);
+      const field = element("textarea", attributes, draftOf(key)?.[nameOf(row)] ?? row.draft);
+      field.addEventListener("input", keep);
       field.addEventListener("focus", () => field.select());
       return { row, field };
     });
@@ -80,13 +95,17 @@ export class QuestionCard {
         this.complain(messageOf(error));
       }
     };
-    this.keys = new Map(Object.entries({ enter: save, escape: this.ask }));
+    const cancel = (): void => {
+      keepDraft(key, undefined);
+      this.ask();
+    };
+    this.keys = new Map(Object.entries({ enter: save, escape: cancel }));
     this.draw(
       fields.map(({ row, field }) => [row.label, field]),
       [
         element("span", { class: "name" }, "Change what is wrong."),
         keyButton("Save", "Enter", "primary", save),
-        keyButton("Cancel", "Esc", "secondary", this.ask),
+        keyButton("Cancel", "Esc", "secondary", cancel),
       ],
     );
     fields[0]?.field.focus();

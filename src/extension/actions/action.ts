@@ -1,4 +1,5 @@
 import type * as vscode from "vscode";
+import { messageOf } from "../../syntax/words.js";
 import type { Batches } from "../batches.js";
 import type { Cli } from "../cli.js";
 import type { ControlCenter } from "../control/control-center.js";
@@ -28,6 +29,11 @@ export type Action = (editor: Editor, subject: Subject) => PromiseLike<void> | v
 
 /** Ends an action with no further word: the user backed out, or has been told why. */
 export class Dismissed extends Error {}
+
+/** For work that goes on after its action has ended, where nobody else would tell of a failure. */
+export function unlessDismissed(error: unknown): void {
+  if (!(error instanceof Dismissed)) notify("error", messageOf(error));
+}
 
 /** Ends the action with a notification. */
 export function endWith(...notification: Parameters<typeof notify>): never {

@@ -11,7 +11,6 @@ import {
   copyBrief,
   graph,
   init,
-  openCode,
   scaffold,
   showGraph,
   test,
@@ -29,14 +28,15 @@ import {
 import { history, serve } from "./flows.js";
 import { generalAction } from "./general.js";
 import { clearApiKey, setApiKey } from "./key.js";
-import { launch, launchAll, launchMyself, retry } from "./launch.js";
+import { launch, launchAll, launchMyself, reject, retry } from "./launch.js";
 import { onRunningTask, openConductorsFile, openManual, showTasks } from "./lookup.js";
 import { answer } from "./messages.js";
+import { openCode } from "./open-code.js";
 import { commandNamed } from "./perform.js";
 import { pullRequest } from "./pull-request.js";
 import { resume, run } from "./run.js";
 import { handOverScenario, showScenario } from "./scenarios.js";
-import { approve, changes, logs, quietly, showTerminal } from "./steering.js";
+import { approve, changes, confirm, logs, quietly, showTerminal } from "./steering.js";
 import { subjectOf } from "./subject.js";
 import { openTour } from "./tour.js";
 import { done, land, openWorktree } from "./workers.js";
@@ -44,6 +44,7 @@ import { done, land, openWorktree } from "./workers.js";
 const EDITOR_ONLY: Record<EditorOnlyName, Action> = {
   workAll: launchAll,
   workMyself: launchMyself,
+  reject,
   addCiJob,
   showControlCenter: ({ controlCenter }) => controlCenter.show(),
   getStarted: openTour,
@@ -93,6 +94,7 @@ const TAILORED = {
   inbox: answer,
   answer,
   approve,
+  confirm,
   changes,
   logs,
   stop: quietly("stop"),

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import * as z from "zod";
@@ -137,34 +136,4 @@ async function briefOf(editor: Editor, subject: Subject): Promise<z.output<typeo
   const result = await perform(editor, command, root, { cell, workflow });
   stopAtErrors(result);
   return briefData.parse(result.data);
-}
-
-/** While a person has the cell, its code is the one in their worktree. */
-export async function openCode(editor: Editor, subject: Subject): Promise<void> {
-  const target = await pickTarget(editor, subject, "Open a Cell's Code", ["cell"]);
-  const cell = editor.projects.cells().find(({ root, id }) => {
-    return root === target.root && id === target.cell;
-  });
-  if (cell?.worker?.phase === "waiting") return editor.manualWork.open(cell);
-  if (cell?.awaitsLanding) {
-    endWith("info", `The code of ${cell.id} is verified, and not on your branch yet.`, {
-      Land: running("mycelium.land", { root: cell.root, workflow: cell.workflow }),
-    });
-  }
-  if (cell?.awaitsFolding) {
-    endWith("info", `The code of ${cell.id} is ${cell.reason}, which has not folded up yet.`, {
-      "Show Changes": running("mycelium.changes", target),
-    });
-  }
-  const path = cell && join(cell.root, cell.files.source);
-  if (path !== undefined && existsSync(path)) {
-    const line = cell?.line === undefined ? undefined : cell.line - 1;
-    return openFile(path, {
-      selection: line === undefined ? undefined : new vscode.Range(line, 0, line, 0),
-    });
-  }
-  notify("info", `${target.cell ?? "This cell"} has no code yet.`, {
-    Scaffold: running("mycelium.scaffold", target),
-    Launch: running("mycelium.work", target),
-  });
 }

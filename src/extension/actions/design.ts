@@ -6,6 +6,7 @@ import type { Result } from "../../commands/command.js";
 import { decide as decideCommand } from "../../commands/decide.js";
 import { decline as declineCommand } from "../../commands/decline.js";
 import { design as designCommand } from "../../commands/design.js";
+import type { Arguments } from "../../commands/parameters.js";
 import { proposals as proposalsCommand } from "../../commands/proposals.js";
 import type { Decision } from "../../design/decisions/decision.js";
 import { describeInput, describeResult, letterOf } from "../../design/decisions/words.js";
@@ -70,10 +71,12 @@ function askForMessage(): Promise<string> {
 }
 
 /** A setting that is left empty leaves the choice to mycelium.json. */
-function conductorSettings(root: string): { agent?: string; dollars?: number } {
+function conductorSettings(root: string): Arguments {
   const settings = vscode.workspace.getConfiguration("mycelium", vscode.Uri.file(root));
+  const agent = settings.get<string>("designAgent") || undefined;
   return {
-    agent: settings.get<string>("designAgent") || undefined,
+    agent,
+    agentCommand: (agent === "acp" && settings.get<string>("agentCommand")) || undefined,
     dollars: settings.get<number | null>("designDollars") ?? undefined,
   };
 }

@@ -4,7 +4,7 @@ import { describeSpending } from "../../journal/usage.js";
 import type { RunSummary } from "../../run/summary.js";
 import { shippedFile } from "../../system/installation.js";
 import { AS_NODE } from "../cli.js";
-import { openTerminal } from "../terminal/terminals.js";
+import { runInTerminal } from "../terminal/terminals.js";
 import { asLabel } from "../text.js";
 import { endWith, type Editor } from "./action.js";
 import { askToPick } from "./ask.js";
@@ -32,7 +32,7 @@ export async function serve(editor: Editor, subject: Subject): Promise<void> {
   const argv = [shippedFile("dist/cli.js"), "serve"];
   const env = { ...AS_NODE, ...(await keyForPrompts(editor, { root })) };
   const label = `serve ${editor.projects.nameOf(root)}`;
-  const { terminal } = await openTerminal(label, { argv, cwd: root, env });
+  const { terminal } = await runInTerminal(label, { argv, cwd: root, env });
   terminal.show();
 }
 

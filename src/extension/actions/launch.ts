@@ -8,14 +8,14 @@ import { findRepository } from "../../git/repository.js";
 import { messageOf } from "../../syntax/words.js";
 import { CLI_FILE } from "../cli.js";
 import { running } from "../notify.js";
-import { distinctCells } from "../projects.js";
-import { openTerminal } from "../terminal/terminals.js";
+import { distinctCells, type PlacedCell } from "../projects.js";
+import { runInTerminal } from "../terminal/terminals.js";
 import { answerTo, endWith, type Editor } from "./action.js";
 import { askToType } from "./ask.js";
 import { askForInput } from "./general.js";
 import { keyEnvironment, setApiKey } from "./key.js";
 import { commandNamed, offerToSave, runWithProgress, stopAtErrors, stopWith } from "./perform.js";
-import { pickAmong, pickTarget } from "./pick.js";
+import { pickAmong, pickHeld, pickTarget } from "./pick.js";
 import type { Subject } from "./subject.js";
 
 const COMMIT = "Commit and Launch";
@@ -31,7 +31,6 @@ const SETTINGS = [
   "jobs",
   "attempts",
   "review",
-  "tdd",
   "crossCheckWith",
   "cellDollars",
   "runDollars",
@@ -56,18 +55,29 @@ export async function launchMyself(editor: Editor, subject: Subject): Promise<vo
 
 /** Gives a cell to a fresh worker, with a note if the user has one. */
 export async function retry(editor: Editor, subject: Subject): Promise<void> {
-  const command = commandNamed("retry");
   const unfinished = editor.projects
     .cells()
-    .filter(
-      ({ state, awaitsApproval }) => awaitsApproval ?? ["pending", "failing"].includes(state),
-    );
+    .filter(({ awaitsApproval, ended }) => awaitsApproval ?? ended !== undefined);
   const ifNone = "No cell has unfinished work to try again.";
-  const { root, id, workflow } = await pickAmong(unfinished, subject, command.title, ifNone);
+  const cell = await pickAmong(unfinished, subject, commandNamed("retry").title, ifNone);
   const note = await askToType({
-    title: `Retry ${id}`,
+    title: `Retry ${cell.id}`,
     prompt: "What should its next worker be told? Leave this empty to just try again.",
   });
+  await sendBack(editor, cell, note);
+}
+
+export async function reject(editor: Editor, subject: Subject): Promise<void> {
+  const cell = await pickHeld(editor, subject, "Reject");
+  const note = await askToType({
+    title: `Reject ${cell.id}`,
+    prompt: "What is wrong with it? A fresh worker starts from its code, and is told this.",
+  });
+  await sendBack(editor, cell, note);
+}
+
+async function sendBack(editor: Editor, cell: PlacedCell, note: string): Promise<void> {
+  const { root, id, workflow } = cell;
   await offerToSave(editor, root);
   const { result, input } = await prepare(editor, root, { targets: [id], ...agentSettings(root) });
   stopAtErrors(result);
@@ -76,7 +86,11 @@ export async function retry(editor: Editor, subject: Subject): Promise<void> {
   const agents = launchReportSchema.parse(result.data).cells[0]?.agents ?? [
     String(input.agent ?? last),
   ];
-  const argv = argvOf(command, { ...input, cell: id, note: note.trim() || undefined });
+  const argv = argvOf(commandNamed("retry"), {
+    ...input,
+    cell: id,
+    note: note.trim() || undefined,
+  });
   (await startWorker(editor, { root, id, workflow }, argv, agents))?.show(true);
 }
 
@@ -110,7 +124,7 @@ async function startWorker(
   const env =
     (agents.some((name) => agentNamed(name)?.needsApiKey) && (await keyEnvironment(editor))) || {};
   const order = { argv: [CLI_FILE, ...argv], cwd: cell.root, env };
-  const { terminal, ended } = await openTerminal(editor.projects.labelOf(cell), order);
+  const { terminal, ended } = await runInTerminal(editor.projects.labelOf(cell), order);
   void editor.batches.during(cell, ended);
   if (!agentNamed(agents[0])?.isPerson) return terminal;
   editor.manualWork.expect(cell);
@@ -228,6 +242,8 @@ export function agentSettings(root: string): Arguments {
   const crossCheck = valueOf("crossCheck");
   return {
     ...Object.fromEntries(SETTINGS.map((name) => [name, valueOf(name)])),
+    // Settings that users have stored may have it under the name of its flag.
+    tdd: valueOf("testFirst") ?? valueOf("tdd"),
     crossCheck: crossCheck === undefined ? undefined : crossCheck === "always",
   };
 }

@@ -14,6 +14,9 @@ import { answerTo, Dismissed, endWith, type Editor } from "./action.js";
 /** Until then, only the status bar shows that a command runs. A notification can also cancel it. */
 const QUIET_MS = 3000;
 
+/** These are about work that was launched from what is saved, so no unsaved edit holds them up. */
+const STEERING = new Set(["approve", "changes", "logs", "pause", "stop", "unpause"]);
+
 export function commandNamed(name: string): Command {
   const command = COMMANDS.find((command) => command.name === name);
   if (!command) throw new Error(`There is no command named ${name}.`);
@@ -28,7 +31,7 @@ export async function perform(
   input: Arguments,
   env?: Record<string, string>,
 ): Promise<Result> {
-  await offerToSave(editor, root);
+  if (!STEERING.has(command.name)) await offerToSave(editor, root);
   const result = await runWithProgress(editor, command, root, input, env);
   if (result.error) stopWith(editor, result.error);
   return result;

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type * as vscode from "vscode";
 import type { ProjectOutline } from "../../lsp/protocol.js";
+import { situationOf, SITUATIONS } from "../../status/situation.js";
 import { running } from "../notify.js";
 import { distinctCells, type PlacedCell } from "../projects.js";
 import { asLabel } from "../text.js";
-import { STATE_ICONS } from "../views/tree-rows.js";
 import { endWith, type Editor } from "./action.js";
 import { askToPick } from "./ask.js";
 import type { Subject, Target } from "./subject.js";
@@ -60,18 +60,28 @@ export async function pickAmong(
   return pickOne(choices, title, "Which cell?", ifNone);
 }
 
+export function pickHeld(
+  { projects }: Editor,
+  subject: Subject,
+  title: string,
+): Promise<PlacedCell> {
+  const held = projects.cells().filter(({ awaitsApproval }) => awaitsApproval);
+  return pickAmong(held, subject, title, "No cell is waiting for your approval.");
+}
+
 /** Cells that do not pass come first, since most actions are for them. */
 function cellChoices({ projects }: Editor, { root, workflows }: ProjectOutline): Choice<Target>[] {
   const choices = workflows.flatMap(({ id: workflow, location, cells }) => {
     const statuses = projects.cellsIn(root, location.file);
-    const states = new Map(statuses.map(({ id, state }) => [id, state]));
+    const situations = new Map(statuses.map((status) => [status.id, situationOf(status)]));
     return cells.map(({ id }) => {
-      const state = states.get(id);
+      const situation = situations.get(id);
+      const { icon = "circle-small", words } = situation ? SITUATIONS[situation] : {};
       return {
-        label: `$(${state ? STATE_ICONS[state].id : "circle-small"}) ${asLabel(id)}`,
-        description: [state, asLabel(workflow)].filter(Boolean).join(" · "),
+        label: `$(${icon}) ${asLabel(id)}`,
+        description: [words, asLabel(workflow)].filter(Boolean).join(" · "),
         value: { root, workflow, cell: id },
-        passes: state === "passing",
+        passes: situation === "passing",
       };
     });
   });

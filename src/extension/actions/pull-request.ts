@@ -4,7 +4,7 @@ import { argvOf } from "../../commands/parameters.js";
 import { pr as prCommand } from "../../commands/pr.js";
 import { CLI_FILE } from "../cli.js";
 import { notify } from "../notify.js";
-import { openTerminal } from "../terminal/terminals.js";
+import { runInTerminal } from "../terminal/terminals.js";
 import type { Editor } from "./action.js";
 import { askToPick } from "./ask.js";
 import { keyEnvironment } from "./key.js";
@@ -37,7 +37,7 @@ export async function pullRequest(editor: Editor, subject: Subject): Promise<voi
     const usual = firstAtHand("work", { ...process.env, ANTHROPIC_API_KEY: "stored" });
     const mayNeedKey = agentNamed(launch.agent)?.needsApiKey ?? usual?.needsApiKey;
     const order = { argv, cwd: root, env: (mayNeedKey && (await keyEnvironment(editor))) || {} };
-    (await openTerminal(`Pull request: ${workflow}`, order)).terminal.show(true);
+    (await runInTerminal(`Pull request: ${workflow}`, order)).terminal.show(true);
     return;
   }
   const { data, error, warnings = [] } = await runWithProgress(editor, command, root, { workflow });

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { reveal } from "../documents.js";
-import type { Row } from "../views/tree-rows.js";
+import { OPEN_POINTS_VIEW } from "../open-points/messages.js";
 import type { Editor } from "./action.js";
 
 export interface ExtensionManifest {
@@ -23,9 +22,11 @@ export function registerActions(editor: Editor, manifest: ExtensionManifest): vs
         await act(editor, command.replace("mycelium.", ""), given);
       }),
     ),
-    registerCommand("mycelium.reveal", async ({ root, workflow, location }: Row) => {
-      if (location) await reveal(root, location, true);
-      editor.graph.choose(root, workflow);
+    vscode.window.registerWebviewPanelSerializer(OPEN_POINTS_VIEW, {
+      async deserializeWebviewPanel(panel, state: unknown) {
+        const { restoreOpenPoints } = await import("../open-points/panel.js");
+        await restoreOpenPoints(editor, panel, state);
+      },
     }),
   ];
 }

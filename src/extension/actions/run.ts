@@ -5,11 +5,14 @@ import type { Command } from "../../commands/command.js";
 import type { Arguments } from "../../commands/parameters.js";
 import { linesOnUnfinished } from "../../commands/shared/run-report.js";
 import { fileIn } from "../../project/project.js";
-import { stateOfRun, type SavedRunState } from "../../run/halted-runs.js";
+import { stateOfRun, waitsOfRun, type SavedRunState } from "../../run/halted-runs.js";
+import { runReport } from "../../run/messages.js";
 import { RUNS_FOLDER } from "../../runtime/halts/file-store.js";
+import { nameOf } from "../../runtime/steps/result.js";
 import { saveAll, unsavedDocuments } from "../documents.js";
+import { notify } from "../notify.js";
 import { asLabel } from "../text.js";
-import { answerTo, endWith, type Editor } from "./action.js";
+import { answerTo, Dismissed, endWith, unlessDismissed, type Editor } from "./action.js";
 import { askToPick } from "./ask.js";
 import { keyForPrompts } from "./flows.js";
 import { askForInput } from "./general.js";
@@ -34,14 +37,37 @@ const STATES: Record<SavedRunState["state"], string> = {
 export async function run(editor: Editor, subject: Subject): Promise<void> {
   const command = commandNamed("run");
   const { target, input } = await askForInput(editor, command, subject);
-  await runOnFile(editor, command, target, input);
+  await runOn(editor, command, target, { ...input, input: await pickInput(target, command.title) });
 }
 
 export async function resume(editor: Editor, subject: Subject): Promise<void> {
   const command = commandNamed("resume");
   const { root } = await pickTarget(editor, subject, command.title, ["project"]);
   const { id, workflow } = await pickHaltedRun(root, command.title);
-  await runOnFile(editor, command, { root, workflow }, { id });
+  const target = { root, workflow };
+  const at = await pickWait(root, id, command.title);
+  const input = { id, at, input: await pickInput(target, command.title) };
+  const { error } = runReport.safeParse(await runOn(editor, command, target, input)).data ?? {};
+  if (error?.kind !== "outdated") return;
+  const resuming = (outdated: string) => (): Promise<unknown> =>
+    runOn(editor, command, target, { id, outdated }).catch(unlessDismissed);
+  const step = nameOf(error.path);
+  notify("warning", `${step} has finished, but no longer fits the rest of the run.`, {
+    "Keep Its Result": resuming("keep"),
+    // With no keys to name, the run has gone another way, and would not come to the step again.
+    ...(error.keys.length > 0 && { "Run It Again": resuming("rerun") }),
+  });
+}
+
+/** Undefined where the input's keys are to say which step it is for. */
+async function pickWait(root: string, id: string, title: string): Promise<string | undefined> {
+  const waits = await waitsOfRun(root, id);
+  if (waits.length < 2) return undefined;
+  const choices = [
+    { label: "Whichever the input fits", at: undefined },
+    ...waits.map((at) => ({ label: asLabel(at), at })),
+  ];
+  return (await askToPick(choices, { title, placeHolder: "Several steps wait. Which one?" })).at;
 }
 
 /** Newest first. A run that cannot be read is listed too, so that `resume` can say why. */
@@ -68,23 +94,24 @@ async function pickHaltedRun(
   return askToPick(choices, question);
 }
 
-async function runOnFile(
+/** Shows the trace, and gives the run's report. */
+async function runOn(
   editor: Editor,
   command: Command,
   target: Target,
   input: Arguments,
-): Promise<void> {
-  const file = await pickInputFile(target, command.title);
-  if (!(await saveAll(unsavedDocuments((path) => path === file)))) return;
+): Promise<unknown> {
+  if (!(await saveAll(unsavedDocuments((path) => path === input.input)))) throw new Dismissed();
   const env = await keyForPrompts(editor, target);
-  const result = await perform(editor, command, target.root, { ...input, input: file }, env);
+  const result = await perform(editor, command, target.root, input, env);
   stopAtErrors(result);
   editor.graph.choose(target.root, target.workflow);
   await showResult(editor, command, result, target.workflow);
+  return result.data;
 }
 
 /** Files that are named after the workflow come first. */
-async function pickInputFile(
+async function pickInput(
   { root, workflow = "" }: Target,
   title: string,
 ): Promise<string | undefined> {

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { launchReportSchema } from "../../build/report-shape.js";
 import { changes as changesCommand } from "../../commands/changes.js";
 import { logs as logsCommand } from "../../commands/logs.js";
+import { situationOf } from "../../status/situation.js";
 import { blobUri } from "../blobs.js";
 import { openFile } from "../documents.js";
 import { terminalOf } from "../terminal/terminals.js";
@@ -9,7 +10,7 @@ import { asLabel } from "../text.js";
 import { endWith, type Action, type Editor } from "./action.js";
 import { askForInput } from "./general.js";
 import { commandNamed, perform, showResult, stopAtErrors } from "./perform.js";
-import { pickAmong, pickTarget } from "./pick.js";
+import { pickAmong, pickHeld, pickTarget } from "./pick.js";
 import type { Subject } from "./subject.js";
 
 /** For a command whose effect the views show at once. Only a failure is put into words. */
@@ -25,9 +26,7 @@ export function quietly(name: string): Action {
 
 export async function approve(editor: Editor, subject: Subject): Promise<void> {
   const command = commandNamed("approve");
-  const held = editor.projects.cells().filter(({ awaitsApproval }) => awaitsApproval);
-  const ifNone = "No cell is waiting for your approval.";
-  const { root, id, workflow } = await pickAmong(held, subject, command.title, ifNone);
+  const { root, id, workflow } = await pickHeld(editor, subject, command.title);
   // The batch says how it went, once no other worker is left.
   const performed = perform(editor, command, root, { targets: [id] });
   const result = await editor.batches.during({ root, id, workflow }, performed);
@@ -35,6 +34,20 @@ export async function approve(editor: Editor, subject: Subject): Promise<void> {
   if (launchReportSchema.parse(result.data).cells.length === 0) {
     await showResult(editor, command, result, id);
   }
+}
+
+/** Where no cell is given, it offers only the stale ones. */
+export async function confirm(editor: Editor, subject: Subject): Promise<void> {
+  const command = commandNamed("confirm");
+  await editor.projects.refresh();
+  const stale = editor.projects.cells().filter((cell) => situationOf(cell) === "stale");
+  const { root, id } =
+    subject.root !== undefined && subject.cell !== undefined
+      ? { root: subject.root, id: subject.cell }
+      : await pickAmong(stale, subject, command.title, "No cell is stale.");
+  const result = await perform(editor, command, root, { targets: [id] });
+  stopAtErrors(result);
+  await showResult(editor, command, result, id);
 }
 
 /** Opens the diff editor on the work that the user's branch lacks. */

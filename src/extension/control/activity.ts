@@ -1,16 +1,17 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { logFileOf } from "../../build/cell-log.js";
 import { launchersIn } from "../../build/run.js";
-import { roleAt } from "../../journal/cycle.js";
 import { JobHistory, type JobStory } from "../../journal/job-history.js";
 import { Journal } from "../../journal/journal.js";
 import { Meter } from "../../journal/metrics.js";
-import { REASONS } from "../../status/reasons.js";
+import type { WorkerRole } from "../../journal/roles.js";
+import { SCENARIO_CHECK } from "../../journal/scenario-check.js";
+import { situationOf } from "../../status/situation.js";
 import type { CellStatus, Status } from "../../status/status-shape.js";
 import type {
   ConductorView,
-  ControlCommand,
   FailedIntegration,
+  JobState,
   JobView,
   ProjectView,
 } from "./messages.js";
@@ -19,6 +20,22 @@ const TAIL_BYTES = 4096;
 const LONGEST_LINE = 300;
 
 export type Work = Omit<ProjectView, "root" | "name" | "chat">;
+
+type Group = "needsPerson" | "atWork" | "toLand";
+
+interface Row {
+  readonly group: Group;
+  readonly view: JobView;
+}
+
+/** The situations in which work has ended and waits for a person. The likeliest command is first. */
+const DECISIONS: Pick<JobView, "state" | "commands">[] = [
+  { state: "held", commands: ["approve", "reject", "openCode", "changes", "logs"] },
+  { state: "impasse", commands: ["retry", "design", "changes", "logs"] },
+  { state: "blocked", commands: ["retry", "changes", "logs"] },
+  { state: "stopped", commands: ["retry", "changes", "logs"] },
+  { state: "interrupted", commands: ["retry", "changes", "logs"] },
+];
 
 /** Follows one project's journal, and sorts its jobs by what `status` says of their cells. */
 export class Activity {
@@ -60,10 +77,8 @@ export class Activity {
     const groups = { needsPerson: [], atWork: [], toLand: [] } as Pick<Work, Group>;
     for (const job of latest.values()) {
       const cell = cellsOf.get(job.start.workflow)?.get(job.start.cell);
-      const place = isLive(job) ? placeOfLive(job) : placeOfEnded(job, cell);
-      if (!place) continue;
-      const view = isLive(job) ? this.liveView(job) : endedView(job);
-      groups[place.group].push({ ...view, commands: place.commands });
+      const row = this.rowOf(job, cell, isLive(job));
+      if (row) groups[row.group].push(row.view);
     }
 
     const past = [...runs]
@@ -77,10 +92,10 @@ export class Activity {
       ...groups,
       inbox: status.inbox,
       isPaused: launchersIn(ledger).some(({ run }) => ledger.isPaused(run)),
-      unbuilt: count((cell) => needsWorker(cell) && !isUntested(cell)),
-      untested: count(isUntested),
+      unbuilt: count(needsWorker),
+      untested: count((cell) => situationOf(cell) === "untested"),
       landable: [...new Set(groups.toLand.map(({ workflow }) => workflow))],
-      integrations: this.failedIntegrations().filter(({ workflow }) => cellsOf.has(workflow)),
+      integrations: this.failedIntegrations().filter((failed) => isCurrent(failed, status)),
       conductors: conductorsAtWork(status, [...latest.values()]),
       history: past.slice(0, mostRuns).map(({ id, jobs }) => ({ id, jobs: jobs.map(endedView) })),
       hasOlderRuns: past.length > mostRuns,
@@ -88,15 +103,41 @@ export class Activity {
     };
   }
 
-  private liveView(job: JobStory): JobView {
-    // Until its first attempt begins, the log ends with the words of an earlier job.
-    const line = job.attempts.length > 0 ? lastLineOf(logFileOf(this.journal, job.start.cell)) : "";
-    const isAsking = this.journal.read().mail.openQuestionsOf(job.start.cell).length > 0;
-    if (isAsking) return { ...endedView(job), state: "asking", line: "", endedAt: undefined };
-    const { cycle } = this.journal.read().jobOf(job.start.cell) ?? {};
-    const role = cycle && roleAt(cycle.next);
-    return { ...endedView(job), state: job.phase, role, line, endedAt: undefined };
+  /** The status says where a cell stands. The job adds only its story: attempts, times and words. */
+  private rowOf(job: JobStory, cell: CellStatus | undefined, isLive: boolean): Row | undefined {
+    // No status tells of a worker whose cell has left the manifest, yet it can be stopped.
+    if (!cell) return isLive ? this.liveRow(job, job.phase) : undefined;
+    const situation = situationOf(cell);
+    if (cell.worker) {
+      const { phase, role } = cell.worker;
+      return this.liveRow(job, situation === "asking" ? situation : phase, role);
+    }
+    const decision = DECISIONS.find(({ state }) => state === situation);
+    if (decision) return { group: "needsPerson", view: { ...endedView(job), ...decision } };
+    if (!cell.awaitsLanding) return undefined;
+    const view: JobView = { ...endedView(job), state: "merged", commands: ["changes", "logs"] };
+    return { group: "toLand", view };
   }
+
+  private liveRow(job: JobStory, state: JobState, role?: WorkerRole): Row {
+    // Until its first attempt begins, the log ends with the words of an earlier job.
+    const hasLine = job.attempts.length > 0 && state !== "asking";
+    const line = hasLine ? lastLineOf(logFileOf(this.journal, job.start.cell)) : "";
+    const view = { ...endedView(job), state, role, line, endedAt: undefined };
+    return state === "waiting"
+      ? {
+          group: "needsPerson",
+          view: { ...view, commands: ["done", "openCode", "changes", "stop"] },
+        }
+      : { group: "atWork", view: { ...view, commands: ["showTerminal", "changes", "stop"] } };
+  }
+}
+
+/** A scenario's failure is past once the status no longer tells of one. */
+function isCurrent({ workflow, failure }: FailedIntegration, { workflows }: Status): boolean {
+  if (!workflows.some(({ id }) => id === workflow)) return false;
+  const scenarios = workflows.flatMap(({ scenarios = [] }) => scenarios);
+  return failure.check !== SCENARIO_CHECK || scenarios.some(({ state }) => state === "failing");
 }
 
 /** The trees that were launched, and whose work is not all landed. */
@@ -113,37 +154,9 @@ function conductorsAtWork({ workflows }: Status, jobs: readonly JobStory[]): Con
     });
 }
 
-type Group = "needsPerson" | "atWork" | "toLand";
-
-interface Place {
-  group: Group;
-  /** The likeliest first. */
-  commands: ControlCommand[];
-}
-
-function placeOfLive({ phase }: JobStory): Place {
-  return phase === "waiting"
-    ? { group: "needsPerson", commands: ["done", "openCode", "changes", "stop"] }
-    : { group: "atWork", commands: ["showTerminal", "changes", "stop"] };
-}
-
-/** Undefined where nothing is left to do about it. */
-function placeOfEnded({ end }: JobStory, cell: CellStatus | undefined): Place | undefined {
-  if (cell?.awaitsApproval) {
-    return { group: "needsPerson", commands: ["approve", "retry", "changes", "logs"] };
-  }
-  if (cell?.awaitsLanding) return { group: "toLand", commands: ["changes", "logs"] };
-  if (!cell || cell.state === "passing" || end?.result === "merged") return undefined;
-  const redesign: ControlCommand[] = end?.result === "impasse" ? ["design"] : [];
-  return { group: "needsPerson", commands: ["retry", ...redesign, "changes", "logs"] };
-}
-
-function isUntested({ state, reason }: CellStatus): boolean {
-  return state === "pending" && reason === REASONS.unverified;
-}
-
-function needsWorker({ state, awaitsApproval }: CellStatus): boolean {
-  return state === "failing" || (state === "pending" && !awaitsApproval);
+function needsWorker(cell: CellStatus): boolean {
+  const isUnbuilt = cell.state === "failing" || cell.state === "pending";
+  return isUnbuilt && !["held", "asking", "untested"].includes(situationOf(cell));
 }
 
 function endedView({ start, end, attempt, attempts, startedAt, lastAt }: JobStory): JobView {
@@ -155,7 +168,8 @@ function endedView({ start, end, attempt, attempts, startedAt, lastAt }: JobStor
     state: start.baseline && end?.result === "merged" ? "verified" : (end?.result ?? "interrupted"),
     line: end?.message ?? "Its launcher ended with no word. Its edits are kept.",
     agent: [agent, model].filter(Boolean).join(" "),
-    attempt,
+    // An approval only runs the gate again, which uses up no attempt.
+    attempt: attempts.some((one) => one.agent) ? attempt : 0,
     mostAttempts: start.attempts,
     attempts,
     startedAt,

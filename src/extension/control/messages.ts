@@ -22,6 +22,7 @@ export const CONTROL_COMMANDS = [
   "openCode",
   "pause",
   "proposals",
+  "reject",
   "retry",
   "showProposalGraph",
   "showTerminal",
@@ -46,7 +47,7 @@ export interface JobView {
   /** What it ended with or, while it runs, the last line of its log. */
   line: string;
   agent: string;
-  /** While it runs in test-first mode, whose turn it is. */
+  /** In test-first mode and in a cross-check, whose turn it is. */
   role?: WorkerRole;
   attempt: number;
   mostAttempts: number;

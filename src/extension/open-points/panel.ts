@@ -4,10 +4,9 @@ import { askingsIn, type Asking, type Correction } from "../../build/open-points
 import { evidenceReportSchema } from "../../commands/evidence.js";
 import { jsonObject } from "../../journal/evidence.js";
 import type { Json } from "../../schema/value.js";
-import { messageOf } from "../../syntax/words.js";
 import { shippedFile } from "../../system/installation.js";
 import { idArgument } from "../../system/shell-word.js";
-import { Dismissed, type Editor } from "../actions/action.js";
+import { unlessDismissed, type Editor } from "../actions/action.js";
 import { askForInput } from "../actions/general.js";
 import { agentSettings, launchWith } from "../actions/launch.js";
 import {
@@ -18,9 +17,13 @@ import {
   stopAtErrors,
 } from "../actions/perform.js";
 import type { Subject } from "../actions/subject.js";
-import { notify } from "../notify.js";
 import { servePage } from "../views/page.js";
-import type { FromOpenPoints, ToOpenPoints } from "./messages.js";
+import {
+  OPEN_POINTS_VIEW,
+  type FromOpenPoints,
+  type OpenPointsSubject,
+  type ToOpenPoints,
+} from "./messages.js";
 
 const TITLE = "Open Points";
 
@@ -32,6 +35,10 @@ const fromPageSchema: z.ZodType<FromOpenPoints> = z.union([
   z.object({ type: z.enum(["ready", "finished", "commit"]) }),
   z.object({ type: z.literal("answer"), id: z.string(), right: correctionSchema.optional() }),
 ]);
+
+const stateSchema = z.object({
+  subject: z.object({ root: z.string(), target: z.string().optional() }),
+});
 
 let shown: vscode.WebviewPanel | undefined;
 
@@ -47,24 +54,48 @@ export async function answerOpenPoints(editor: Editor, subject: Subject): Promis
   const askings = askingsIn(evidenceReportSchema.parse(result.data).cells);
   if (askings.length === 0)
     return showResult(editor, command, result, target.cell ?? target.workflow);
-  shown?.dispose();
-  shown = openPanel(new Answers(editor, target.root), askings);
-}
-
-function openPanel(answers: Answers, askings: Asking[]): vscode.WebviewPanel {
   const panel = vscode.window.createWebviewPanel(
-    "mycelium.openPoints",
+    OPEN_POINTS_VIEW,
     TITLE,
     vscode.ViewColumn.Active,
     {
       retainContextWhenHidden: true,
     },
   );
+  serve(editor, panel, { root: target.root, target: target.cell ?? target.workflow }, askings);
+}
+
+/** After a reload, asks about the points that are open now. With none, the page closes. */
+export async function restoreOpenPoints(
+  editor: Editor,
+  panel: vscode.WebviewPanel,
+  state: unknown,
+): Promise<void> {
+  const subject = stateSchema.safeParse(state).data?.subject;
+  const command = commandNamed("evidence");
+  const result =
+    subject && vscode.workspace.isTrusted
+      ? await editor.cli.run(command, { target: subject.target }, { cwd: subject.root })
+      : undefined;
+  const askings = askingsIn(evidenceReportSchema.safeParse(result?.data).data?.cells ?? []);
+  if (subject && askings.length > 0) serve(editor, panel, subject, askings);
+  else panel.dispose();
+}
+
+function serve(
+  editor: Editor,
+  panel: vscode.WebviewPanel,
+  subject: OpenPointsSubject,
+  askings: Asking[],
+): void {
+  shown?.dispose();
+  shown = panel;
+  const answers = new Answers(editor, subject.root);
   const { webview } = panel;
   const post = (message: ToOpenPoints): void => void webview.postMessage(message);
   webview.onDidReceiveMessage((raw: unknown) => {
     const message = fromPageSchema.safeParse(raw).data;
-    if (message?.type === "ready") post({ type: "ask", askings });
+    if (message?.type === "ready") post({ type: "ask", askings, subject });
     if (message?.type === "answer") answers.save(message.id, message.right, post);
     if (message?.type === "finished") answers.startWorkers();
     if (message?.type === "commit") void vscode.commands.executeCommand("workbench.view.scm");
@@ -72,7 +103,6 @@ function openPanel(answers: Answers, askings: Asking[]): vscode.WebviewPanel {
   panel.onDidDispose(() => answers.startWorkers());
   panel.iconPath = vscode.Uri.file(shippedFile("media/icon.svg"));
   servePage(webview, "open-points", TITLE);
-  return panel;
 }
 
 /** Saves answers one after another, behind the page, which has gone on to its next question. */
@@ -132,8 +162,6 @@ class Answers {
   }
 
   private inOrder(work: () => Promise<void>): void {
-    this.last = this.last.then(work).catch((error: unknown) => {
-      if (!(error instanceof Dismissed)) notify("error", messageOf(error));
-    });
+    this.last = this.last.then(work).catch(unlessDismissed);
   }
 }

@@ -1,30 +1,48 @@
-/** The program in a worker's terminal. It runs its order, then keeps the output on the screen. */
+/**
+ * The program in a worker's terminal. It runs each order that the editor sends, and keeps the output
+ * on the screen. The line that it sends back says that it is free for the next.
+ */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { connect, type Socket } from "node:net";
+import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { type Order, orderSchema } from "./order.js";
 
 const RESTORED =
   "This worker has ended. If its cell does not pass yet, launch it again to carry on.";
 
-// The socket breaks when the window reloads. The work goes on.
 const editor = connect(process.argv[2] ?? "");
-const order = await orderFrom(editor);
-if (order) await carryOut(order);
-else console.log(RESTORED);
-editor.destroy();
+let hasWorked = false;
 
-console.log("\nPress Enter to close this terminal.");
-process.stdin.once("data", () => process.exit());
+// The socket breaks when the window reloads. The work goes on.
+createInterface(editor)
+  .on("error", () => editor.destroy())
+  .on("line", (line) => void take(orderSchema.parse(JSON.parse(line))));
+editor.on("close", () => {
+  if (hasWorked) return;
+  console.log(RESTORED);
+  offerToClose();
+});
 
-function orderFrom(socket: Socket): Promise<Order | undefined> {
-  return new Promise((resolve) => {
-    createInterface(socket)
-      .once("line", (line) => resolve(orderSchema.parse(JSON.parse(line))))
-      .on("error", () => resolve(undefined))
-      .on("close", () => resolve(undefined));
-  });
+async function take(order: Order): Promise<void> {
+  if (hasWorked) {
+    // From here on, what is typed is the worker's.
+    process.stdin.off("data", exit).pause();
+    console.log(`\n${"─".repeat(process.stdout.columns)}\n`);
+  }
+  hasWorked = true;
+  await carryOut(order);
+  if (editor.writable) editor.write("ended\n");
+  offerToClose();
+}
+
+function offerToClose(): void {
+  console.log("\nPress Enter to close this terminal.");
+  process.stdin.once("data", exit).resume();
+}
+
+function exit(): void {
+  process.exit();
 }
 
 async function carryOut({ argv, cwd, env }: Order): Promise<void> {

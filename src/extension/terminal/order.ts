@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 /**
- * What a worker's terminal is to run. It is handed over once, through a socket, and is no part of
+ * What a worker's terminal is to run. It is handed over through a socket, and is no part of
  * the terminal's own settings. The editor expands `${…}` in those, keeps them on disk with any key
  * that they hold, and runs them again after a restart.
  */

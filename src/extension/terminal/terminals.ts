@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
+import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -16,6 +16,15 @@ const YOUNG_WINDOW_S = 30;
 const RECONNECT_MS = 5000;
 const POLL_MS = 100;
 
+interface WorkerTerminal {
+  readonly terminal: vscode.Terminal;
+  /** Gives nothing where the terminal was closed before its program called. */
+  readonly connected: Promise<Socket | undefined>;
+}
+
+/** By their labels: the terminals whose work has ended, and that can take the next order. */
+const idle = new Map<string, WorkerTerminal>();
+
 /** The newest terminal with this label. Terminals outlive a window's reload, and are known by name. */
 export async function terminalOf(label: string): Promise<vscode.Terminal | undefined> {
   // Just after a reload they have no names yet, and no event tells when they do.
@@ -27,12 +36,32 @@ export async function terminalOf(label: string): Promise<vscode.Terminal | undef
   }
 }
 
-/** Opens a terminal, named by a cell's label, that carries out the order. `ended` says when it has. */
-export async function openTerminal(
+/** Carries out the order in the terminal of a cell's label. `ended` says when it has. */
+export async function runInTerminal(
   label: string,
   order: Order,
 ): Promise<{ terminal: vscode.Terminal; ended: Promise<void> }> {
-  // Only this user can enter the folder, and so read the order.
+  const known = idle.get(label);
+  idle.delete(label);
+  const worker = known ?? (await openTerminal(label));
+  return { terminal: worker.terminal, ended: carryOut(label, worker, order) };
+}
+
+async function carryOut(label: string, worker: WorkerTerminal, order: Order): Promise<void> {
+  const socket = await worker.connected;
+  if (!socket) return;
+  socket.write(`${JSON.stringify(order)}\n`);
+  await new Promise<void>((resolve) => {
+    socket.once("close", resolve).once("data", () => {
+      socket.off("close", resolve);
+      idle.set(label, worker);
+      resolve();
+    });
+  });
+}
+
+async function openTerminal(label: string): Promise<WorkerTerminal> {
+  // Only this user can enter the folder, and so read the orders.
   const folder = mkdtempSync(join(tmpdir(), "mycelium-"));
   const address = IS_WINDOWS ? `\\\\.\\pipe\\mycelium-${randomUUID()}` : join(folder, "order");
   const server = createServer().listen(address);
@@ -43,22 +72,22 @@ export async function openTerminal(
     env: AS_NODE,
     ...programFor(address),
   });
-  const stopListening = (): void => {
-    server.close();
-    closing.dispose();
-    rmSync(folder, { recursive: true, force: true });
+  const forget = (): void => {
+    if (idle.get(label)?.terminal === terminal) idle.delete(label);
   };
-  server.once("connection", (socket) => {
-    stopListening();
-    socket.on("error", () => socket.destroy()).resume();
-    socket.write(`${JSON.stringify(order)}\n`);
+  const connected = new Promise<Socket | undefined>((resolve) => {
+    const settle = (socket?: Socket): void => {
+      server.close();
+      closing.dispose();
+      rmSync(folder, { recursive: true, force: true });
+      resolve(socket?.on("error", () => socket.destroy()).on("close", forget));
+    };
+    server.once("connection", settle);
+    const closing = vscode.window.onDidCloseTerminal((closed) => {
+      if (closed === terminal) settle();
+    });
   });
-  const closing = vscode.window.onDidCloseTerminal((closed) => {
-    if (closed === terminal) stopListening();
-  });
-  // A server closes when its last connection has, and the terminal keeps its own until the end.
-  const ended = once(server, "close").then(() => undefined);
-  return { terminal, ended };
+  return { terminal, connected };
 }
 
 function programFor(address: string): Pick<vscode.TerminalOptions, "shellPath" | "shellArgs"> {

@@ -42,6 +42,7 @@ export class TestExplorer implements vscode.Disposable {
         items.add(item);
       }
       item.label = label;
+      item.description = row.kind;
       item.sortText = String(index).padStart(6, "0");
       const start = rows.length > MOST_DECORATED_CELLS ? undefined : location?.range.start;
       item.range = start && new vscode.Range(start.line, 0, start.line, 0);

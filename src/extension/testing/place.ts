@@ -19,3 +19,10 @@ export function firstPlaceIn(output: string, files: readonly string[]): Place | 
   }
   return undefined;
 }
+
+/** The files that lines begin with, as in a compiler's `src/a.ts:3:9`. A package's are left out. */
+export function filesNamedIn(output: string): string[] {
+  return [...output.matchAll(/^(?:\w*Error(?: \[\w+\])?: )?(.+?\.[cm]?[jt]sx?)[:(]\d/gm)]
+    .flatMap(([, file]) => file ?? [])
+    .filter((file) => !file.includes("node_modules"));
+}

@@ -6,15 +6,17 @@ import { accountOf, describeScenario } from "../../gate/scenarios/words.js";
 import { describeVerdict } from "../../gate/verdict.js";
 import type { Failure } from "../../journal/events.js";
 import type { ScenarioReport } from "../../journal/scenarios.js";
+import { isUnlanded } from "../../status/situation.js";
 import { withoutControls } from "../../syntax/words.js";
 import type { Editor } from "../actions/action.js";
 import { commandNamed } from "../actions/perform.js";
 import { playedRuns } from "../actions/scenarios.js";
 import type { Row } from "../views/tree-rows.js";
-import { firstPlaceIn } from "./place.js";
+import { filesNamedIn, firstPlaceIn } from "./place.js";
 
 const RESTRICTED = "Tests are off in Restricted Mode, since they would run this workspace's code.";
 const UNLANDED = "Its verified code is not on your branch yet: land it first.";
+const HELD = "Its verified code waits for your approval, and is not on your branch yet.";
 
 export interface Explorer {
   readonly editor: Editor;
@@ -91,8 +93,8 @@ async function runTarget(
     if (rowOf(item)?.scenario !== undefined) markScenario(explorer, run, item, data.scenarios);
     else if (!verdict) run.skipped(item);
     else if (!verdict.failure) run.passed(item);
-    else if (status?.awaitsLanding || status?.awaitsFolding)
-      run.errored(item, new vscode.TestMessage(UNLANDED));
+    else if (status && isUnlanded(status))
+      run.errored(item, new vscode.TestMessage(status.awaitsApproval ? HELD : UNLANDED));
     else {
       const { source, test } = status?.files ?? {};
       const files = ["teeth", "skipped"].includes(verdict.failure.check) ? [test] : [source, test];
@@ -144,9 +146,7 @@ function followPasses(
 ): vscode.Disposable {
   const passing = (): Set<string | undefined> => {
     const cells = projects.cells().filter((cell) => cell.root === root && cell.state === "passing");
-    return new Set(
-      cells.filter((it) => !it.awaitsLanding && !it.awaitsFolding).map(({ id }) => id),
-    );
+    return new Set(cells.filter((cell) => !isUnlanded(cell)).map(({ id }) => id));
   };
   let known = passing();
   return projects.onDidChange(() => {
@@ -168,10 +168,11 @@ function messageOf(
 ): vscode.TestMessage {
   const message = new vscode.TestMessage(describeVerdict({ failure, warnings: [] }));
   const present = files.flatMap((file) => (file && existsSync(join(root, file)) ? file : []));
-  const { file, line } = firstPlaceIn(failure.detail ?? "", present) ?? {
-    file: present[0],
-    line: 0,
-  };
+  const output = `${failure.detail ?? ""}\n${failure.summary}`;
+  // A syntax error may be in a file that the cell imports.
+  const others = filesNamedIn(output).filter((file) => existsSync(join(root, file)));
+  const place = firstPlaceIn(output, present) ?? firstPlaceIn(output, others);
+  const { file, line } = place ?? { file: present[0], line: 0 };
   if (file !== undefined) {
     const at = new vscode.Position(line, 0);
     message.location = new vscode.Location(vscode.Uri.file(join(root, file)), at);

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { situationOf, SITUATIONS } from "../../status/situation.js";
 import { Outline } from "../../syntax/prose/outline.js";
 import { counted } from "../../syntax/words.js";
+import { lasting } from "../lasting-command.js";
 import type { Projects } from "../projects.js";
 import { asLabel } from "../text.js";
-import { STATE_ICONS } from "./tree-rows.js";
 
 const MOST_CELLS = 6;
 
@@ -49,12 +50,13 @@ export class CoverageView implements vscode.CodeLensProvider, vscode.Disposable 
         // A prompt cell has neither a state nor code.
         if (!status) return note(asLabel(cell));
         const reason = status.state === "pending" ? `: ${status.reason}` : "";
-        return new vscode.CodeLens(range, {
-          title: `$(${STATE_ICONS[status.state].id})\u00a0${asLabel(cell + reason)}`,
+        const command = lasting({
+          title: `$(${SITUATIONS[situationOf(status)].icon})\u00a0${asLabel(cell + reason)}`,
           tooltip: status.reason,
           command: "mycelium.openCode",
           arguments: [{ root, cell }],
         });
+        return new vscode.CodeLens(range, command);
       });
       const more = cells.length - lenses.length;
       return more > 0 ? [...lenses, note(counted(more, "more cell"))] : lenses;

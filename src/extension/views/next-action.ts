@@ -33,6 +33,8 @@ const BUTTONS = new Map(
   }),
 );
 
+const HAND_OVER = { text: "$(rocket) Hand to Workers", command: "handOverScenario" };
+
 /**
  * What bare `mycelium` would advise, as a button. An open design comes before all but a question,
  * at which a worker stands still, since it may change what is to be built.
@@ -46,7 +48,8 @@ export function nextActionOn(status: Status, design?: OpenDesign): NextAction | 
     const why = `Proposal ${design.id} waits for your decision: ${design.title}`;
     return { text: "$(lightbulb) Review Design", why, command: "showControlCenter", subject: {} };
   }
-  const button = BUTTONS.get(verb);
+  const isHandOver = verb === "work" && target?.includes(" --scenario ");
+  const button = isHandOver ? HAND_OVER : BUTTONS.get(verb);
   if (!advice || !button) return undefined;
   const workflow = status.workflows.find(({ id }) => idWord(id) === target)?.id;
   return { ...button, why: `${advice.command} (${advice.why})`, subject: { workflow } };

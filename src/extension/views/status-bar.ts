@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { adviceOn } from "../../status/advice.js";
-import type { Status } from "../../status/status-shape.js";
+import { notableCounts, situationOf } from "../../status/situation.js";
 import { counted } from "../../syntax/words.js";
+import { lasting } from "../lasting-command.js";
 import { distinctCells, isWaiting, type Projects } from "../projects.js";
 import { asLabel } from "../text.js";
 import { nextActionOn } from "./next-action.js";
@@ -41,11 +42,8 @@ export class StatusBar implements vscode.Disposable {
     }
     const { text, why, command, subject, root } = action;
     next.tooltip = why;
-    next.command = {
-      title: text,
-      command: `mycelium.${command}`,
-      arguments: [{ ...subject, root }],
-    };
+    const args = [{ ...subject, root }];
+    next.command = lasting({ title: text, command: `mycelium.${command}`, arguments: args });
     setText(next, outlines.length > 1 ? `${text} (${asLabel(projects.nameOf(root))})` : text);
   }
 
@@ -56,22 +54,20 @@ export class StatusBar implements vscode.Disposable {
     const statuses = outlines.flatMap(({ root }) => this.projects.statusOf(root) ?? []);
     if (statuses.length === 0) return "$(type-hierarchy-sub) Mycelium";
 
-    const sum = (kind: keyof Status["totals"]): number =>
-      statuses.reduce((total, { totals }) => total + totals[kind], 0);
+    const totals = statuses.map(({ totals }) => totals);
+    const sum = (kind: "passing" | "cells"): number =>
+      totals.reduce((total, counts) => total + counts[kind], 0);
     const toLand = distinctCells(this.projects.cells()).filter((cell) => cell.awaitsLanding);
     const toReview = distinctCells(this.projects.cells().filter((cell) => cell.awaitsApproval));
     const waiting = this.projects.messages().filter(({ kind }) => kind !== "note").length;
     const parts = [
       `${sum("passing")}/${counted(sum("cells"), "cell")}`,
-      sum("working") > 0 && `${sum("working")} working`,
+      ...notableCounts(totals),
       waiting > 0 && `${waiting} to answer`,
-      sum("failing") > 0 && `${sum("failing")} failing`,
       toReview.length > 0 && `${toReview.length} to review`,
       toLand.length > 0 && `${toLand.length} to land`,
     ];
-    const isBusy = this.projects
-      .cells()
-      .some((cell) => cell.worker && !isWaiting(cell) && !cell.question);
+    const isBusy = this.projects.cells().some((cell) => situationOf(cell) === "working");
     const icon = isBusy ? "loading~spin" : "type-hierarchy-sub";
     return `$(${icon}) ${parts.filter(Boolean).join(", ")}`;
   }
@@ -106,7 +102,9 @@ function itemNamed(id: string, name: string, priority: number): vscode.StatusBar
   return item;
 }
 
+/** A redraw between the press and the release of a button would swallow the click. */
 function setText(item: vscode.StatusBarItem, text: string | undefined): void {
+  if (item.text === (text ?? "")) return;
   item.text = text ?? "";
   if (text === undefined) item.hide();
   else item.show();

@@ -1,17 +1,13 @@
 import * as vscode from "vscode";
-import type { CellOutline, ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
-import { REASONS } from "../../status/reasons.js";
-import type {
-  CellState,
-  CellStatus,
-  ConductorStatus,
-  WorkflowStatus,
-} from "../../status/status-shape.js";
-import { describeVouching, openPointsIn, shareOf } from "../../status/vouching-words.js";
+import type { ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
+import type { ConductorStatus, Status, WorkflowStatus } from "../../status/status-shape.js";
+import { openPointsIn } from "../../status/vouching-words.js";
 import type { Location } from "../../syntax/source.js";
 import { counted } from "../../syntax/words.js";
-import { isWaiting, type Projects } from "../projects.js";
+import type { Projects } from "../projects.js";
 import { asLabel } from "../text.js";
+import { cellRow, promptRow } from "./cell-row.js";
+import { iconOf, type Icon } from "./icons.js";
 
 /** One row of the tree, as plain data. A menu hands it to a command, as that command's subject. */
 export interface Row {
@@ -23,6 +19,8 @@ export interface Row {
   cell?: string;
   scenario?: string;
   label: string;
+  /** What it is, where it stands among cells and is something else. */
+  kind?: string;
   description: string;
   /** For a screen reader, where the icon says more than the description. */
   spoken?: string;
@@ -34,28 +32,10 @@ export interface Row {
   children?: Row[];
 }
 
-export interface Icon {
-  id: string;
-  color?: string;
-}
+type Coverage = NonNullable<Status["specs"]>[number];
 
-export const STATE_ICONS: Record<CellState, Icon> = {
-  pending: { id: "circle-large-outline" },
-  working: { id: "loading~spin", color: "charts.blue" },
-  passing: { id: "pass-filled", color: "testing.iconPassed" },
-  failing: { id: "error", color: "testing.iconFailed" },
-};
 const WORKFLOW_ICON = { id: "type-hierarchy-sub" };
-const WAITING_ICON = { id: "account", color: "charts.blue" };
-const ASKING_ICON = { id: "question", color: "charts.yellow" };
-const HELD_ICON = { id: "eye", color: "charts.blue" };
 const FAULT_ICON = { id: "warning", color: "list.errorForeground" };
-
-/** Code that is there already needs something other than a first worker. */
-const PENDING_NOTES = new Map<string, string>([
-  [REASONS.unverified, "not tested yet"],
-  [REASONS.stale, "contract changed"],
-]);
 
 /** With one project, its workflows are the top rows. */
 export function rowsOf(projects: Projects): Row[] {
@@ -75,6 +55,8 @@ function projectRow({ root, fault, workflows }: ProjectOutline, projects: Projec
         top.id,
       ]);
     });
+  const specs = projects.statusOf(root)?.specs ?? [];
+  children.push(...specs.map((spec) => specificationRow(root, spec)));
   if (fault) {
     children.unshift({
       id: JSON.stringify([root, "fault"]),
@@ -137,7 +119,7 @@ function workflowRow(family: Family, workflow: WorkflowOutline, lineage: string[
     awaitsLanding && "to land",
     open > 0 && counted(open, "open point"),
   ];
-  const icon = conductor && !isTop ? STATE_ICONS[conductor.state] : WORKFLOW_ICON;
+  const icon = conductor && !isTop ? iconOf(conductor.state) : WORKFLOW_ICON;
   const progress = conductor && `${conductor.branch}: ${conductor.reason}`;
   const isFirst = !shown.has(workflow);
   shown.add(workflow);
@@ -201,11 +183,12 @@ function scenarioRows(
   const known = statuses.find(({ file }) => file === workflow.location.file)?.scenarios;
   return (workflow.scenarios ?? []).map(({ name, doc, location }) => {
     const { state, reason, suspects } = known?.find((it) => it.name === name) ?? {};
-    const color = state && STATE_ICONS[state].color;
+    const color = state && iconOf(state).color;
     return {
       root,
       workflow: workflow.id,
       scenario: name,
+      kind: "scenario",
       // The Test Explorer's menus give only this, and `subjectOf` reads it.
       id: JSON.stringify([root, "scenario", workflow.id, name, ...lineage]),
       label: asLabel(name),
@@ -233,63 +216,20 @@ function conductorAt(
   );
 }
 
-function promptRow({ id, doc, location }: CellOutline): Omit<Row, "id" | "root"> {
-  const tooltip = [`${id} has a prompt, and needs no worker.`, doc].filter(Boolean).join("\n\n");
-  const icon = { id: "comment" };
-  return { label: asLabel(id), description: "prompt", tooltip, icon, traits: [], location };
-}
-
-function cellRow(cell: CellOutline, status: CellStatus | undefined): Omit<Row, "id" | "root"> {
-  const row = { cell: cell.id, label: asLabel(cell.id), location: cell.location };
-  if (!status) {
-    const icon = { id: "circle-small" };
-    return { ...row, description: "", tooltip: cell.doc || cell.id, icon, traits: ["cell"] };
-  }
-  const { state, reason, failure, warnings = [] } = status;
-  const vouching = describeVouching(status);
-  const unvouched = status.evidence?.open ? ["unvouched"] : [];
-  const said = [vouching, failure?.detail, ...warnings.map((warning) => `Warning: ${warning}`)];
-  if (status.awaitsApproval) {
-    const tooltip = [`${cell.id}: ${reason}`, ...said].filter(Boolean).join("\n\n");
-    return {
-      ...row,
-      description: "to review",
-      tooltip,
-      icon: HELD_ICON,
-      traits: ["cell", "held", ...unvouched],
-    };
-  }
-  if (status.question !== undefined) {
-    const [tooltip, traits] = [`${cell.id}: ${reason}`, ["cell", "asking", state]];
-    return { ...row, description: "has a question", tooltip, icon: ASKING_ICON, traits };
-  }
+/** It leads to the first section that no cell covers. */
+function specificationRow(root: string, { file, fault, sections }: Coverage): Row {
+  const open = sections.filter(({ cells }) => cells.length === 0);
+  const start = { line: Math.max(0, (open[0]?.line ?? 0) - 1), character: 0 };
+  const covered = `${sections.length - open.length}/${sections.length} covered`;
+  const gaps = open.map(({ citation }) => `No cell covers ${citation}`).join("\n");
   return {
-    ...row,
-    description: [describeState(status), warnings.length > 0 && counted(warnings.length, "warning")]
-      .filter(Boolean)
-      .join(", "),
-    tooltip: [`${cell.id} is ${state}: ${reason}`, ...said, cell.doc].filter(Boolean).join("\n\n"),
-    spoken: status.evidence && [state, vouching, ...warnings].join(", "),
-    icon: isWaiting(status) ? WAITING_ICON : STATE_ICONS[state],
-    traits: [
-      "cell",
-      isWaiting(status) ? "waiting" : state,
-      ...(status.awaitsLanding || status.awaitsFolding ? ["unlanded"] : []),
-      ...unvouched,
-    ],
+    id: JSON.stringify([root, "specification", file]),
+    root,
+    label: asLabel(file),
+    description: fault === undefined ? covered : asLabel(fault),
+    tooltip: fault ?? (gaps || "A cell covers each section of this specification."),
+    icon: fault === undefined ? { id: "book" } : FAULT_ICON,
+    traits: [],
+    location: fault === undefined ? { file, range: { start, end: start } } : undefined,
   };
-}
-
-/** A sidebar is narrow. Where the reason is no news, or is long, the tooltip has it. */
-function describeState(status: CellStatus): string {
-  const { state, reason, history, evidence } = status;
-  if (isWaiting(status)) return "yours to write";
-  if (status.waitsFor) return `waits for ${asLabel(status.waitsFor)}`;
-  if (state === "failing" && history) return "at an impasse";
-  const share = evidence && shareOf(evidence);
-  // The icon says that it passes.
-  if (share) return evidence.open > 0 ? `${share} · ${evidence.open} open` : `${share} vouched for`;
-  const isNews = state === "working" || state === "failing";
-  const news = isNews ? asLabel(reason) : PENDING_NOTES.get(reason);
-  return news ? `${state} · ${news}` : state;
 }

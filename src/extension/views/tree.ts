@@ -1,11 +1,15 @@
 import * as vscode from "vscode";
+import { reveal } from "../documents.js";
+import { lasting } from "../lasting-command.js";
 import type { Projects } from "../projects.js";
+import type { GraphView } from "./graph.js";
 import { type Row, rowsOf } from "./tree-rows.js";
 import { updateRows } from "./tree-update.js";
 
 const RESTRICTED =
   "Restricted Mode: checks and the graph work. Trust this workspace to see progress and build cells.";
 
+const REVEAL = "mycelium.reveal";
 const SETTLE_MS = 500;
 
 /** The sidebar's list of workflows and cells. */
@@ -16,12 +20,28 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     treeDataProvider: this,
     showCollapseAll: true,
   });
-  private readonly subscription: vscode.Disposable;
+  private readonly subscriptions: vscode.Disposable[];
   private readonly rows: Row[] = [];
   private secondLook: NodeJS.Timeout | undefined;
 
-  constructor(private readonly projects: Projects) {
-    this.subscription = projects.onDidChange(() => this.update());
+  constructor(
+    private readonly projects: Projects,
+    private readonly graph: GraphView,
+  ) {
+    this.subscriptions = [
+      projects.onDidChange(() => this.update()),
+      vscode.commands.registerCommand(REVEAL, (id: string) => this.reveal(id)),
+    ];
+  }
+
+  /** By its id, since its place moves with every line that is typed. */
+  private async reveal(id: string): Promise<void> {
+    const within = (rows: Row[]): Row[] =>
+      rows.flatMap((row) => [row, ...within(row.children ?? [])]);
+    const row = within(this.rows).find((it) => it.id === id);
+    if (!row?.location) return;
+    await reveal(row.root, row.location, true);
+    this.graph.choose(row.root, row.workflow);
   }
 
   getChildren(row?: Row): Row[] {
@@ -57,7 +77,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
       iconPath: new vscode.ThemeIcon(icon.id, color),
       contextValue: row.traits.join(" "),
       accessibilityInformation: { label: `${label}, ${row.spoken ?? description}` },
-      command: row.location && { command: "mycelium.reveal", title: "Reveal", arguments: [row] },
+      command: row.location && lasting({ command: REVEAL, title: "Reveal", arguments: [id] }),
     });
   }
 
@@ -94,7 +114,6 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.secondLook);
-    this.subscription.dispose();
-    this.view.dispose();
+    for (const each of [...this.subscriptions, this.view]) each.dispose();
   }
 }

@@ -36,8 +36,14 @@ export function compile(path: string, format: Format): string {
     production: true,
   };
   const text = readText(path) ?? readFileSync(path, "utf8");
-  if (!hasDecorators(text, settings)) return transform(text, settings).code;
-  return transform(shippedTypeScript().compileDecorators(text, path, options), settings).code;
+  if (hasDecorators(text, settings))
+    return transform(shippedTypeScript().compileDecorators(text, path, options), settings).code;
+  try {
+    return transform(text, settings).code;
+  } catch (error) {
+    // Sucrase backtracks, and so blames the head of the arrow function that holds the mistake.
+    throw shippedTypeScript().syntaxErrorIn(text, path) ?? error;
+  }
 }
 
 /** The pattern spares most files a second parse. The tokens tell a decorator from a comment's tag. */

@@ -1,6 +1,7 @@
 // Sucrase leaves decorators as they are, and Node cannot run them. TypeScript compiles both kinds.
 import { SourceMap, type SourceMapPayload } from "node:module";
 import ts from "typescript";
+import { syntaxErrorAmong } from "./syntax-error.js";
 
 /** The statements that apply decorators. They stand far from where those were written. */
 const APPLIES_DECORATORS = /^(\S+ = )*__(esD|d)ecorate\(|^_\S*[dD]ecorators\w* = /;
@@ -12,7 +13,7 @@ export function compileDecorators(text: string, path: string, settings: object):
   const {
     outputText,
     sourceMapText = "",
-    diagnostics = [],
+    diagnostics,
   } = ts.transpileModule(text, {
     reportDiagnostics: true,
     // A name that ends in .cts would get require() in place of its imports.
@@ -29,12 +30,8 @@ export function compileDecorators(text: string, path: string, settings: object):
       sourceMap: true,
     },
   });
-  for (const { file, start = 0, messageText } of diagnostics) {
-    if (!file) continue;
-    const { line, character } = file.getLineAndCharacterOfPosition(start);
-    const what = ts.flattenDiagnosticMessageText(messageText, " ");
-    throw new SyntaxError(`Error transforming ${path}: ${what} (${line + 1}:${character + 1})`);
-  }
+  const mistake = syntaxErrorAmong(diagnostics, path);
+  if (mistake) throw mistake;
   const map = new SourceMap(JSON.parse(sourceMapText) as SourceMapPayload);
   return onSourceLines(piecesOf(outputText, map));
 }
