@@ -3,13 +3,13 @@ import type { Facts } from "../analysis/check.js";
 import { describeFinding } from "../analysis/finding.js";
 import type { Ledger } from "../journal/ledger.js";
 import type { Status } from "../status/status-shape.js";
-import { spellingOf, type Spelling } from "../syntax/spelling.js";
+import { spellingOf } from "../syntax/spelling.js";
 import { wellFormed } from "../syntax/words.js";
-import { passageOf } from "../system/manual.js";
 import { bullets, code, fenced, paragraphs, quoted, section } from "../system/markdown.js";
 import { describeAttempts, describeCells } from "./cell-states.js";
 import type { Decision } from "./decisions/decision.js";
 import type { Draft } from "./draft.js";
+import { languageOfManifests } from "./language.js";
 import { diffOf } from "./patch.js";
 import type { Edit, Message, Proposal } from "./proposal.js";
 import { findingsIn } from "./review.js";
@@ -26,6 +26,7 @@ see or write a cell's code: once the person accepts your edit, each new or chang
 worker that is told only that cell's contract.
 
 - Make the smallest edit that does it. Keep comments, layout and order, and write as the file does.
+- Write a new manifest in the format of the others. Where there is none yet, write YAML.
 - A change to a cell's doc, schema, examples or outcomes has it built again. Leave other cells alone.
 - Give each new cell one job, a doc that says exactly what it does, tight schemas, and examples.
 - Require only resources that the project has, or say which one the person must add.
@@ -84,7 +85,7 @@ export interface Brief {
 export function briefOf(situation: Situation): Brief {
   const { proposal, draft, facts, workflows, ledger, conflicting } = situation;
   const project = draft.after();
-  const spellings = new Set<Spelling>(draft.files().map(spellingOf));
+  const withEdn = draft.files().some((file) => spellingOf(file) === "edn");
   const findings = findingsIn(project, facts).map(describeFinding).join("\n");
   const places = Object.values(project.folders).map((folder) => code(`${folder}/`));
   const given = proposal.specs.map(({ file }) => file);
@@ -119,7 +120,7 @@ export function briefOf(situation: Situation): Brief {
       ),
     section("The conversation", ...latest(proposal.messages).map(describeMessage)),
   );
-  return { system: paragraphs(ROLE, languageIn(spellings)), task };
+  return { system: paragraphs(ROLE, languageOfManifests({ withEdn })), task };
 }
 
 function manifestsIn(draft: Draft): string[] {
@@ -163,32 +164,4 @@ function fencedIf(text: string): string {
 function clipped(text: string): string {
   if (text.length <= LONGEST_SECTION) return text;
   return `${wellFormed(text.slice(0, LONGEST_SECTION))}\n[The rest is left out.]`;
-}
-
-/** The sections that are about the tools, and not about what a manifest may say. */
-const ASIDES =
-  /^### (When one fails|Limits|Converting|In the editor|Files|Replies|Who answers|Testing|By hand|The history)\s*$/m;
-/** YAML and JSON have their own of these. */
-const OF_EDN_ALONE = /^### (Schemas|Predicates)\s*$/m;
-
-/** The section that has `RestOf`. */
-const ON_ROWS = /^### Borders\s*$/m;
-
-/** The manual's own account of the language, for a project with these spellings. */
-function languageIn(spellings: ReadonlySet<Spelling>): string {
-  const hasOthers = spellings.has("yaml") || spellings.has("json");
-  const hasEdn = spellings.has("edn") || !hasOthers;
-  const parts = [
-    ...partsOf("manifests").filter((part) => hasEdn || !OF_EDN_ALONE.test(part)),
-    ...(hasOthers ? partsOf("yaml-and-json") : []),
-    ...["rules", "scenarios", "prompts", "flows"].flatMap(partsOf),
-  ];
-  return [...parts, ...partsOf("runtime").filter((part) => ON_ROWS.test(part))]
-    .filter((part) => !ASIDES.test(part))
-    .join("")
-    .replace(/ \(help [\w -]+\)/g, "");
-}
-
-function partsOf(topic: string): string[] {
-  return `${passageOf(topic)?.text ?? ""}\n\n`.split(/^(?=### )/m);
 }

@@ -25,10 +25,7 @@ const PAGES: Readonly<Record<string, Page>> = {
     about: "the language of manifests: cells, types, rules and scenarios",
     parts: {
       manifests: ["manifests", "the language: cells, edges, schemas, predicates"],
-      "yaml-and-json": [
-        "yaml-and-json-manifests",
-        "the same language with TypeScript types, and convert",
-      ],
+      "yaml-and-json": ["yaml-and-json-manifests", "quotes, JSON Schema, and which files are read"],
       rules: ["rules", "what must be true of a cell's input, results and calls"],
       scenarios: ["scenarios-and-samples", "runs with their expected results, samples, and $copy"],
       checking: ["checking", "what the checker promises, its use in CI, diff and where"],
@@ -43,6 +40,7 @@ const PAGES: Readonly<Record<string, Page>> = {
       ],
     },
   },
+  edn: { about: "the same language in EDN, with Malli's schemas; convert" },
   build: {
     about: "workers write the cells; you steer them, and land their work",
     parts: {

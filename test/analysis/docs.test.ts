@@ -19,7 +19,7 @@ describe("the checker's docs", () => {
     });
   }
 
-  it("open with a manifest that has no findings", () => {
-    checkManifest(/```clojure\n([^`]+)```/.exec(page("contracts.md"))[1]);
+  it("on EDN open with a manifest that has no findings", () => {
+    checkManifest(/```clojure\n([^`]+)```/.exec(page("edn.md"))[1]);
   });
 });

@@ -150,19 +150,19 @@ describe("designing with the built-in conductor", () => {
     assert.match((await run("accept")).error.message, /changes no file/);
   });
 
-  it("tells the language in the project's spelling", async () => {
+  it("tells the language in YAML, and in EDN too where the project has that", async () => {
     const yaml =
       "cells:\n  start: { id: a/b, doc: B., schema: { input: {}, output: {} } }\nedges: { start: end }\n";
-    for (const [files, has, lacks] of [
-      [{ [MANIFEST]: SHOP }, /Schemas are Malli's/, /is a TypeScript type/],
-      [{ "workflows/a.yaml": yaml }, /is a TypeScript type/, /Schemas are Malli's/],
+    for (const [files, hasEdn] of [
+      [{ [MANIFEST]: SHOP }, true],
+      [{ "workflows/a.yaml": yaml }, false],
     ]) {
       const { design, requests } = await conducting(project(files), [say("Hm.")]);
       await design();
       const [{ text }] = requests[0].system;
-      assert.match(text, has);
+      assert.match(text, /is a TypeScript type/);
       assert.match(text, /error-groups[^]*What each edge carries/);
-      assert.doesNotMatch(text, lacks);
+      assert.equal(/Schemas are Malli's/.test(text), hasEdn);
       assert.doesNotMatch(text, /## Converting|## Limits/);
     }
   });

@@ -7,7 +7,7 @@ import { patched } from "./pages.js";
 
 const PLACEHOLDER = /<([a-z ]+)>/g;
 /** A command must fail where the page shows one of these, and nowhere else. */
-const FAILURE = / error |^ *✗|^Failed|waits for your answer/m;
+const FAILURE = /\d error |^ *✗|^Failed|waits for your answer/m;
 
 /** Someone at a shell, who reads what each `<name>` is from the output and types it later. */
 export function reader({ folder = scratchFolder(), env = cleanEnvironment() } = {}) {

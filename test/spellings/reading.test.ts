@@ -2,16 +2,57 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { LIMITS } from "../../src/syntax/limits.js";
-import { passageOf } from "../../src/system/manual.js";
 import { checkFiles } from "../support/manifests.js";
 import { catalogFor, chain, codesIn, digestsIn, findingsIn, JSON_FILE, YAML } from "./support.js";
 
-const page = passageOf("yaml-and-json").text;
-const CHECKOUT = /```yaml\n([^]*?)```/.exec(page)[1];
+const CHECKOUT = `id: checkout
+doc: Charges the cart, and has large orders reviewed.
+
+schemas:
+  Line:
+    sku: string & MinLength<1>
+    quantity: int & Min<1>
+    note?: string
+
+cells:
+  start:
+    id: cart/total
+    doc: Adds up the cart.
+    schema:
+      input: { lines: Array<Line> }
+      output: { total: int }
+    examples:
+      - input: { lines: [] }
+        output: { total: 0 }
+  review:
+    id: cart/review
+    doc: Files the order for a person to look at.
+    schema:
+      input: { total: int }
+  pay:
+    id: cart/pay
+    doc: Charges the card.
+    schema:
+      input: { total: int }
+      output:
+        per-transition:
+          paid: { receipt: string }
+          declined:
+            reason: '"expired" | "no-funds"'
+
+edges:
+  start: { large: review, default: pay }
+  review: pay
+  pay: { paid: end, declined: error }
+
+dispatches:
+  start:
+    large: data.total > 1000
+`;
 const ONE_CELL = "cells:\n  start:\n    id: t/a\n    schema: {}\n";
 
 describe("a manifest in YAML or JSON", () => {
-  it("is read as the manual shows it", () => {
+  it("is read with its outcomes and predicates", () => {
     assert.deepEqual(findingsIn({ [YAML]: CHECKOUT }), []);
     const { steps } = catalogFor({ [YAML]: CHECKOUT }).workflowIn(YAML);
     assert.deepEqual([...steps.get("pay").cell.output.schemas.keys()], ["paid", "declined"]);

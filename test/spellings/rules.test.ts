@@ -9,7 +9,6 @@ import { handlerTypesOf } from "../../src/project/contract/types.js";
 import { openProject } from "../../src/project/project.js";
 import { compile, memoryStore, testCell } from "../../src/runtime/index.js";
 import { brokenGiven, judgeResult } from "../../src/runtime/judge.js";
-import { passageOf } from "../../src/system/manual.js";
 import { project } from "../support/project.js";
 import { INPUT, PAID, paying, RULED, spelt } from "./rules.js";
 import { catalogFor, codesIn, converted, digestsIn, findingsIn, TOUR, YAML } from "./support.js";
@@ -50,11 +49,6 @@ describe("a cell's rules", () => {
       ...examples,
     ];
     assert.equal(new Set(all.map(digestOf)).size, all.length);
-  });
-
-  it("open the manual with a manifest that has no findings", () => {
-    const page = passageOf("rules").text;
-    assert.deepEqual(findingsIn({ [YAML]: /```yaml\n([^`]+)```/.exec(page)[1] }), []);
   });
 
   describe("are checked as they are typed", () => {
