@@ -34,7 +34,7 @@ function sectionOf(code: keyof typeof EXPLANATIONS): string[] {
   const { files, findings } = demonstrate(code, "yaml");
   return [
     `### ${code}`,
-    `_${findings[0]?.severity}_: ${meaning} ${worded(remedy, "yaml")}`,
+    `_${findings[0]?.severity}_: ${worded(meaning, "yaml")} ${worded(remedy, "yaml")}`,
     ["```yaml", listingsOf(files).join("\n\n"), "```"].join("\n"),
     ["```", ...findings.map(describeFinding), "```"].join("\n"),
   ];
