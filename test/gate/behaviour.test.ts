@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writesAmong } from "../../src/gate/behaviour/writes.js";
 import { contract } from "../../src/gate/checks/contract.js";
 import { mutants } from "../../src/gate/checks/mutants.js";
 import { outcomes } from "../../src/gate/checks/outcomes.js";
@@ -229,6 +230,18 @@ describe("a client behind a resource", () => {
       mutants,
     );
     assert.deepEqual([failure, evidence?.open], [undefined, []]);
+  });
+
+  it("is seen to write by SQL of any dialect, and never by a text from the input", () => {
+    const writes = (text, input = {}) => {
+      const calls = [{ method: "db.query", args: [text], hasResult: true }];
+      return writesAmong({ contracts: [] }, [{ trial: { input }, answer: { calls } }]).size > 0;
+    };
+    const sql = ["INSERT t VALUES (1)", "insert t (n) values (1)", "merge t using u", "DELETE t"];
+    assert.deepEqual(sql.filter((text) => writes(text, { action: "delete" })), sql);
+    assert.equal(writes("Delete account"), false);
+    assert.equal(writes("update the set"), true);
+    assert.equal(writes("UPDATE THE SET!", { notes: [{ text: " update the set" }] }), false);
   });
 
   for (const [resource, method] of [

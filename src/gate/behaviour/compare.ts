@@ -53,10 +53,7 @@ async function compare(one: Explorer, other: Explorer): Promise<Compared> {
   const trials = [...new Map(tried.map(({ trial }) => [keyOf(trial), trial])).values()];
   const terms = {
     cell,
-    writes: writesAmong(
-      cell,
-      tried.map(({ answer }) => answer),
-    ),
+    writes: writesAmong(cell, tried),
     varying: new Set(repetitions.flatMap(({ varying }) => [...varying])),
   };
   let crash: Compared["crash"];

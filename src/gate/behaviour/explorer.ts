@@ -79,10 +79,7 @@ export class Explorer {
     const [generated, notable, failing]: [Tried[], Tried[], Tried[]] = [[], [], []];
     const warnings = this.code ? [] : [this.isSparing ? SPARED : UNTRACED];
     const writes = (): Set<string> =>
-      writesAmong(
-        cell,
-        [...examples, ...generated].map(({ answer }) => answer),
-      );
+      writesAmong(cell, [...examples, ...generated]);
     const ending = (failure?: Failure, known = writes()): Exploration => {
       return { failure, examples, generated, notable, failing, writes: known, warnings };
     };

@@ -5,6 +5,7 @@ import { isPlainObject } from "../../schema/json-equality.js";
 import type { Json } from "../../schema/value.js";
 import { plainCopy } from "./facets.js";
 import type { ResourceCall } from "./protocol.js";
+import { isNamedWrite } from "./verbs.js";
 
 /** By the stand-in that a cell was given. */
 const originals = new WeakMap<object, object>();
@@ -102,7 +103,7 @@ export class ResourceWatch {
     }
     call.hasResult = result !== undefined;
     if (hasMethods(result)) return this.standInFor(result, call.method, call.args);
-    return WRITING_QUERY.test(call.method) ? this.pendingUntilUsed(call, result) : result;
+    return isLazy(result) && isNamedWrite(call.method, this.calls) ? this.pendingUntilUsed(call, result) : result;
   }
 
   /** A query of drizzle or Prisma starts only when it is awaited, so one that is dropped writes nothing. */
@@ -147,7 +148,6 @@ export class ResourceWatch {
 }
 
 const OPENS_CONNECTION = /\.(connect|begin\w*|acquire|open|\w*(transaction|connection|client))$/i;
-const WRITING_QUERY = /\.(insert|update|upsert|delete|create)/;
 const PROMISE_METHODS = ["then", "catch", "finally", "toJSON"];
 const WAYS_TO_CALL = ["call", "apply", "bind"].map((name): unknown =>
   Reflect.get(Function.prototype, name),
@@ -159,12 +159,11 @@ export function unwatched(value: unknown, depth = 8): unknown {
   const original = originals.get(value as object);
   if (original) return original;
   if (!Array.isArray(value) && !isPlainObject(value)) return value;
+  if (Object.values(value).every((item) => Object.is(unwatched(item, depth - 1), item))) return value;
   const entries = Object.entries(value).map(
-    ([key, item]) => [key, item, unwatched(item, depth - 1)] as const,
+    ([key, item]) => [key, unwatched(item, depth - 1)] as const,
   );
-  if (entries.every(([, item, plain]) => Object.is(item, plain))) return value;
-  if (Array.isArray(value)) return entries.map(([, , plain]) => plain);
-  return Object.fromEntries(entries.map(([key, , plain]) => [key, plain]));
+  return Array.isArray(value) ? entries.map(([, plain]) => plain) : Object.fromEntries(entries);
 }
 
 /** A client may keep them some levels down, as in `stripe.checkout.sessions.create`. */
