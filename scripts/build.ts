@@ -82,7 +82,7 @@ const loader: BuildOptions = {
 /** CommonJS, so that require() can load it at the moment when it is needed. */
 const compiler: BuildOptions = {
   ...loader,
-  entryPoints: ["src/system/loader/compiler.ts", "src/system/loader/typescript.ts"],
+  entryPoints: ["compiler", "typescript", "run-compiled"].map((name) => `src/system/loader/${name}.ts`),
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   minify: true,
@@ -92,10 +92,21 @@ const compiler: BuildOptions = {
   sourcemap: false,
 };
 
+/** The parser is CommonJS, so it would be bundled for an import that nothing uses. */
+const withoutUnusedParser: Plugin = {
+  name: "unused-parser",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@babel\/parser$/ }, ({ path }) => {
+      return { path: createRequire(import.meta.url).resolve(path), sideEffects: false };
+    });
+  },
+};
+
 /** The gate's probe and its player of scenarios, which any test runner must be able to require. */
 const probe: BuildOptions = {
   ...compiler,
   entryPoints: { probe: "src/gate/probe/child.ts", scenarios: "src/gate/scenarios/child.ts" },
+  plugins: [withoutUnusedParser],
 };
 
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */

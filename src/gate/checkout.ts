@@ -24,6 +24,8 @@ export interface Checkout {
   readonly folder: string;
   readonly env: NodeJS.ProcessEnv;
   readonly signal: AbortSignal;
+  /** Present where many runs share one look at the user's packages. */
+  readonly packageFolders?: () => readonly string[];
 }
 
 /**

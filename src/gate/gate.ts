@@ -27,7 +27,7 @@ import { state } from "./checks/state.js";
 import { tests } from "./checks/tests.js";
 import { types } from "./checks/types.js";
 import { ProbeEnded } from "./probe/probe.js";
-import { hasSystemSandbox } from "./runners/confinement.js";
+import { hasSystemSandbox, withPackagesKnown } from "./runners/confinement.js";
 import { failureWithoutKeys, type Verdict } from "./verdict.js";
 
 /** Every check of a cell, in order. `work`, `test`, `land`, `verify` and the Test Explorer all run this list. */
@@ -66,7 +66,8 @@ export interface CheckedVerdict extends Verdict {
 }
 
 /** Runs the checks that apply. The first that fails ends it. */
-export async function runChecks(submission: Submission, among = CHECKS): Promise<CheckedVerdict> {
+export async function runChecks(given: Submission, among = CHECKS): Promise<CheckedVerdict> {
+  const submission = withPackagesKnown(given);
   if (!submission.cell.language) refusePlugAndPlay(submission.around.project.root);
   return withExplorer(submission, (explorer) => runChecksWith(explorer, submission, among));
 }

@@ -19,6 +19,7 @@ import { stageAfter, type Stage, type Submission } from "./check.js";
 import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
 import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
 import { showHiddenImports } from "./hidden-imports.js";
+import { withPackagesKnown } from "./runners/confinement.js";
 import { checksPassed, type Verdict } from "./verdict.js";
 import {
   awaitsCrossCheck,
@@ -78,7 +79,7 @@ export async function verifySaved(
   { isConfirmed = false, ...session }: SavedTrial,
 ): Promise<(CellVerdict & { checks: string[] })[]> {
   const { root, settings } = project;
-  const checkout = { ...session, around: surroundingsOf(project), folder: root };
+  const checkout = withPackagesKnown({ ...session, around: surroundingsOf(project), folder: root });
   // Of a worker's code, in its worktree or in place, only the gate's verdict counts.
   const isWorker = isWorkersSession(project, session.env);
   if (isInStateFolder(root)) await showHiddenImports(project, cells);

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Failure } from "../../journal/events.js";
-import { cellsOfProject } from "../../project/cells.js";
+import { cellsOfProject, type ProjectCell } from "../../project/cells.js";
 import { fileIn } from "../../project/project.js";
 import {
   missingAmong,
@@ -25,25 +25,19 @@ export const imports: Check = {
 function checkImports(submission: Submission): CheckResult {
   const { cell, around, folder } = submission;
   const { files } = cell;
-  // A file that `impl` names is the project's code too, which any of its code may import.
-  const cells = [...cellsOfProject(around.project).values()];
-  const named = cells.filter(({ impl }) => impl);
-  const sources = new Set(cells.map((it) => join(folder, it.files.source)));
-  const own = [
-    files.source,
-    files.contract,
-    ...named.map((it) => it.files.source),
-    ...cell.helpers.map((it) => it.files.contract),
-  ];
+  const { sources, named } = sourcesOf(cellsOfProject(around.project));
+  const own = [files.source, files.contract, ...cell.helpers.map((it) => it.files.contract)];
+  const isForeign = (path: string): boolean => {
+    const file = fileIn(folder, path);
+    return !own.includes(file) && !named.has(file) && (sources.has(file) || hasContract(path));
+  };
   for (const file of [files.source, files.test]) {
     const text =
       file === files.source ? codeIn({ cell, folder }) : (readText(join(folder, file)) ?? "");
     const resolve = importResolver(join(folder, file));
     const foreign = importsIn(text)
       .flatMap(({ specifier }) => resolve(specifier))
-      .find(
-        (path) => (sources.has(path) || hasContract(path)) && !own.includes(fileIn(folder, path)),
-      );
+      .find(isForeign);
     const packages = packagesAmong(outsideImportsOf(join(folder, file), text));
     const home = dirname(join(usersRootOf(submission), file));
     const missing = missingAmong(home, packages, around.project.root);
@@ -57,6 +51,24 @@ function checkImports(submission: Submission): CheckResult {
     return { failure: { summary } };
   }
   return {};
+}
+
+interface Sources {
+  readonly sources: ReadonlySet<string>;
+  /** A file that `impl` names is the project's code too, which any of its code may import. */
+  readonly named: ReadonlySet<string>;
+}
+
+const knownSources = new WeakMap<object, Sources>();
+
+function sourcesOf(cells: ReadonlyMap<string, ProjectCell>): Sources {
+  const filesOf = (some: ProjectCell[]): Set<string> => new Set(some.map((it) => it.files.source));
+  const known = knownSources.get(cells) ?? {
+    sources: filesOf([...cells.values()]),
+    named: filesOf([...cells.values()].filter(({ impl }) => impl)),
+  };
+  knownSources.set(cells, known);
+  return known;
 }
 
 export const PACKAGE_CHECK = "package";

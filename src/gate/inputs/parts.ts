@@ -15,17 +15,20 @@ export interface Part {
 
 /** Every value inside this one, outermost first. */
 export function partsOf(whole: Json, schema: Schema = ANY): Part[] {
-  const parts: Part[] = [{ path: [], key: "", value: whole, schema }];
-  for (const { path, key, value, schema } of parts) {
-    if (isLeaf(value)) continue;
+  const parts: Part[] = [];
+  const addWithin = ({ path, key, value, schema }: Part): void => {
+    if (isLeaf(value)) return;
     const shape = shapeOf(schema, value);
-    const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
-    for (const [step, item] of entries) {
-      const name = typeof step === "number" ? `${key}[]` : step;
-      parts.push({ path: [...path, step], key: name, value: item, schema: schemaAt(shape, step) });
-    }
-  }
-  return parts.slice(1);
+    const add = (step: string | number, key: string, value: Json): void =>
+      void parts.push({ path: [...path, step], key, value, schema: schemaAt(shape, step) });
+    if (Array.isArray(value)) {
+      const name = `${key}[]`;
+      value.forEach((item, at) => add(at, name, item));
+    } else for (const name of Object.keys(value)) add(name, name, value[name] as Json);
+  };
+  addWithin({ path: [], key: "", value: whole, schema });
+  for (const part of parts) addWithin(part);
+  return parts;
 }
 
 export function isLeaf(value: Json): value is null | boolean | number | string {
@@ -36,12 +39,24 @@ export function isLeaf(value: Json): value is null | boolean | number | string {
 export function shapeOf(schema: Schema, value: Json): Schema {
   const plain = resolved(schema);
   if (plain.kind !== "or" && plain.kind !== "and" && plain.kind !== "multi") return plain;
+  if (isLeaf(value)) return shapeAmong(plain, value);
+  const known = shapes.get(value);
+  if (known?.schema === plain) return known.shape;
+  const shape = shapeAmong(plain, value);
+  shapes.set(value, { schema: plain, shape });
+  return shape;
+}
+
+/** Inputs share most of their parts with those that they grew from. */
+const shapes = new WeakMap<object, { schema: Schema; shape: Schema }>();
+
+function shapeAmong(plain: Schema, value: Json): Schema {
   const fitting = childrenOf(plain).filter((member) => isValid(member, value));
-  const shapes = fitting.map((member) => shapeOf(member, value));
-  const maps = shapes.filter((shape) => shape.kind === "map");
+  const all = fitting.map((member) => shapeOf(member, value));
+  const maps = all.filter((shape) => shape.kind === "map");
   if (plain.kind === "and" && maps[0])
     return { ...maps[0], entries: maps.flatMap(({ entries }) => entries) };
-  return shapes.find(({ kind }) => !["any", "opaque", "not"].includes(kind)) ?? ANY;
+  return all.find(({ kind }) => !["any", "opaque", "not"].includes(kind)) ?? ANY;
 }
 
 export function schemaAt(shape: Schema, step: string | number): Schema {
@@ -53,25 +68,24 @@ export function schemaAt(shape: Schema, step: string | number): Schema {
 
 /** A copy with another value at this path, or with nothing there. */
 export function withPart(whole: JsonObject, path: Path, value: Json | undefined): JsonObject {
-  return replaced(whole, path, value) as JsonObject;
+  return replaced(whole, path, 0, value) as JsonObject;
 }
 
-function replaced(
-  whole: Json | undefined,
-  [step, ...rest]: Path,
-  value: Json | undefined,
-): Json | undefined {
-  if (step === undefined || whole === undefined || isLeaf(whole))
-    return step === undefined ? value : whole;
+function replaced(whole: Json | undefined, path: Path, at: number, value: Json | undefined): Json | undefined {
+  const step = path[at];
+  if (step === undefined) return value;
+  if (whole === undefined || isLeaf(whole)) return whole;
   if (Array.isArray(whole)) {
-    const item = replaced(whole[Number(step)], rest, value);
-    return whole.toSpliced(Number(step), 1, ...(item === undefined ? [] : [item]));
+    const item = replaced(whole[Number(step)], path, at + 1, value);
+    return item === undefined ? whole.toSpliced(Number(step), 1) : whole.toSpliced(Number(step), 1, item);
   }
-  const item = replaced(Object.hasOwn(whole, step) ? whole[step] : undefined, rest, value);
-  const entries = Object.entries({ ...whole, [step]: item });
-  return Object.fromEntries(
-    entries.filter((entry): entry is [string, Json] => entry[1] !== undefined),
-  );
+  const isThere = Object.hasOwn(whole, step);
+  const item = replaced(isThere ? whole[step] : undefined, path, at + 1, value);
+  if (item === undefined) return Object.fromEntries(Object.entries(whole).filter(([key]) => key !== String(step)));
+  if (!isThere) return { ...whole, [step]: item };
+  const copy = { ...whole };
+  copy[step] = item;
+  return copy;
 }
 
 /** Such as `lines[0].price`. */

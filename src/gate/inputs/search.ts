@@ -7,7 +7,7 @@ import { outputOf } from "../probe/facets.js";
 import type { Comparison } from "../probe/protocol.js";
 import { proseOf, type KnownValues } from "./known-values.js";
 import { partsOf, withPart } from "./parts.js";
-import { isValidInput, shownOf, trialOf, type Trial, type Tried } from "./trial.js";
+import { isValidInput, trialOf, type Trial, type Tried } from "./trial.js";
 import { InputVariator } from "./vary.js";
 
 export const FEWEST_INPUTS = 1000;
@@ -76,11 +76,8 @@ export class InputSearch {
     const { features = [], comparisons = [], calls, ending, result } = answer;
     if (ending === "endless") return;
     // What the fakes answer is not traced, so a new kind of result or of call counts as a new way too.
-    const kind = [
-      ending,
-      ...Object.keys(outputOf(result)),
-      JSON.stringify(outputOf(result)[TRANSITION]),
-    ];
+    const output = outputOf(result);
+    const kind = [ending, ...Object.keys(output), JSON.stringify(output[TRANSITION])];
     const before = this.features.size;
     for (const feature of [
       ...features,
@@ -139,12 +136,11 @@ export class InputSearch {
   }
 
   private admit(made: JsonObject, fixture?: string): Trial | undefined {
-    const input = shownOf(this.contract.step, made);
-    const text = JSON.stringify([input, fixture]);
+    const trial = trialOf(this.cell, this.contract, { input: made, fixture });
+    const text = JSON.stringify([trial.input, fixture]);
     if (this.seen.has(text)) return undefined;
     this.seen.add(text);
-    if (!isValidInput(this.contract, input)) return undefined;
-    const trial = trialOf(this.cell, this.contract, { input, fixture });
+    if (!isValidInput(this.contract, trial.input, { text, isShown: trial.input === made })) return undefined;
     // Growing from a large input would make all inputs large.
     if (text.length <= 2 * (this.usualLength ??= text.length + 400)) this.pool.push(trial);
     return trial;

@@ -50,13 +50,13 @@ export function shownOf({ cell }: Contract["step"], input: JsonObject): JsonObje
 }
 
 /** A run could show it to the cell: it fits the schema and `given`, and has nothing undeclared. A text that was cut within a character is no text. */
-export function isValidInput({ step }: Contract, input: JsonObject): boolean {
+export function isValidInput({ step }: Contract, input: JsonObject, known?: { text: string; isShown: boolean }): boolean {
   return (
     isValid(step.cell.input, input) &&
     isValid(step.cell.input.asWritten ?? ANY, input) &&
-    shownOf(step, input) === input &&
+    (known?.isShown || shownOf(step, input) === input) &&
     brokenGiven(step, input) === undefined &&
-    !/\\ud[89a-f]/.test(JSON.stringify(input))
+    !/\\ud[89a-f]/.test(known?.text ?? JSON.stringify(input))
   );
 }
 

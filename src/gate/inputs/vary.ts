@@ -31,6 +31,7 @@ const LONG_LIST = 60;
 export class InputVariator {
   private readonly below = seededNumbers(1);
   private readonly made = new Map<Schema, Json[]>();
+  private readonly parents = new Map<JsonObject, readonly Part[]>();
   private readonly texts: readonly string[];
 
   constructor(
@@ -47,8 +48,8 @@ export class InputVariator {
   vary(input: JsonObject): JsonObject {
     let varied = input;
     for (let changes = this.pick([1, 1, 2, 3]); changes > 0; changes--) {
-      const parts = partsOf(varied, this.schema);
-      const part = this.pick([...parts, { path: [], key: "", value: varied, schema: this.schema }]);
+      const parts = varied === input ? this.partsOfParent(input) : partsOf(varied, this.schema);
+      const part = parts[this.below(parts.length + 1)] ?? { path: [], key: "", value: varied, schema: this.schema };
       const value = this.otherThan(part, parts);
       // Things refer to each other by such texts, as a line does to a product.
       const isRenamed =
@@ -125,6 +126,12 @@ export class InputVariator {
     return typeof value === "number"
       ? this.otherNumber(value, shape, key)
       : this.otherText(value, shape);
+  }
+
+  private partsOfParent(input: JsonObject): readonly Part[] {
+    const parts = this.parents.get(input) ?? partsOf(input, this.schema);
+    this.parents.set(input, parts);
+    return parts;
   }
 
   private otherNumber(value: number, shape: Schema, key: string): number {
@@ -244,16 +251,7 @@ export class InputVariator {
   }
 
   private examplesOf(schema: Schema, key: string): Json[] {
-    const examples =
-      this.made.get(schema) ??
-      Array.from({ length: 12 }, (_, variant) => {
-        const name = key.replace(/\[\]$/, "");
-        const holder = exampleOf(
-          { kind: "map", closed: false, entries: [{ key: name, schema, optional: false }] },
-          { variant },
-        );
-        return isJsonObject(holder) ? holder[name] : undefined;
-      }).filter((value) => value !== undefined);
+    const examples = this.made.get(schema) ?? examplesUnder(key.replace(/\[\]$/, ""), schema);
     this.made.set(schema, examples);
     return examples;
   }
@@ -267,6 +265,21 @@ export class InputVariator {
   private oneIn(count: number): boolean {
     return this.below(count) === 0;
   }
+}
+
+/** Cells share most of their schemas, and each variator of a cell asks again. */
+const examplesByKey = new WeakMap<Schema, Map<string, Json[]>>();
+
+function examplesUnder(key: string, schema: Schema): Json[] {
+  const byKey = examplesByKey.get(schema) ?? new Map<string, Json[]>();
+  const map: MapSchema = { kind: "map", closed: false, entries: [{ key, schema, optional: false }] };
+  const examples =
+    byKey.get(key) ??
+    Array.from({ length: 12 }, (_, variant) => exampleOf(map, { variant }))
+      .map((holder) => (isJsonObject(holder) ? holder[key] : undefined))
+      .filter((value) => value !== undefined);
+  examplesByKey.set(schema, byKey.set(key, examples));
+  return examples;
 }
 
 /** A date or a time this many milliseconds later, written in the same way. */

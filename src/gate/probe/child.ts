@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { inspect, types } from "node:util";
-import { serialize } from "node:v8";
+import { serialize, setFlagsFromString } from "node:v8";
 import {
   callPlainly,
   namedArguments,
@@ -13,7 +13,7 @@ import {
 import { isDate, reviveDates } from "../../schema/date-paths.js";
 import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
 import type { Json, JsonObject } from "../../schema/value.js";
-import { differingFacets, plainCopy } from "./facets.js";
+import { differingFacets, exactCopy, plainCopy } from "./facets.js";
 import {
   REPORTS_FILE,
   requestFile,
@@ -70,6 +70,8 @@ export async function serve(subject: Subject): Promise<never> {
   for (const level of ["log", "info", "debug", "warn", "error"] as const) {
     console[level] = () => undefined;
   }
+  // Few probes live long enough to gain by optimized code, and making it took a third of their time.
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=2000000");
   server.report({ kind: "loaded" });
   for (let number = 0; ; number++) {
     const file = join(subject.folder, requestFile(number));
@@ -91,10 +93,7 @@ class Server {
 
   /** Written at once, so that the gate knows which call never ended. */
   report(report: Report): void {
-    const body = serialize(report);
-    const length = Buffer.alloc(4);
-    length.writeUInt32LE(body.length);
-    appendFileSync(this.reports, Buffer.concat([length, body]));
+    appendFileSync(this.reports, Buffer.from(`${JSON.stringify(report)}\n`));
   }
 
   async answer({ newCases, batches, ignored, withinMs }: Request): Promise<void> {
@@ -102,9 +101,7 @@ class Server {
     const deadline = performance.now() + withinMs;
     const unseen = new Set(ignored);
     for (const [index, batch] of batches.entries()) {
-      for await (const [id, answer] of this.answersTo(batch, unseen, deadline)) {
-        this.reportAnswer(index, id, answer);
-      }
+      await this.answerBatch(batch, index, unseen, deadline);
       if (performance.now() > deadline) break;
       this.report({ kind: "batch-done", batch: index });
     }
@@ -113,24 +110,25 @@ class Server {
     this.report({ kind: "done" });
   }
 
-  private async *answersTo(
+  private async answerBatch(
     { cases, copy, mutation }: Batch,
+    index: number,
     ignored: ReadonlySet<string>,
     deadline: number,
-  ): AsyncGenerator<[number, Answer]> {
+  ): Promise<void> {
     const mutated = mutation && (await this.load(mutation.mutant));
     let left = mutation?.most ?? Infinity;
     for (const id of cases) {
       if (left === 0 || performance.now() > deadline) return;
       if (!mutated) {
-        yield [id, await this.callCopy(copy, id)];
+        this.reportAnswer(index, id, await this.callCopy(copy, id));
         continue;
       }
       const own = this.ownAnswers.get(id) ?? (await this.callCopy("kept", id));
       const answer = await this.call(mutated, id, true);
       if (!answer.pending && differingFacets(own, answer, ignored).length === 0) continue;
       left = answer.ending === "endless" ? 0 : left - 1;
-      yield [id, answer];
+      this.reportAnswer(index, id, answer);
     }
   }
 
@@ -196,11 +194,10 @@ class Server {
     let end: Pick<Answer, "ending" | "result" | "message" | "pending">;
     try {
       const resources = await this.resourcesFor(fixture, watch);
-      const context = { signal: new AbortController().signal, params, error };
-      const given = cell(resources, reviveDates(input, dates), context);
+      const given = cell(resources, reviveDates(input, dates), contextOf(params, error));
       const result = await (isMutant ? orGiveUp(given) : given);
-      end = { ending: result === GIVEN_UP ? "endless" : "returned", pending: watch.pending };
-      if (result !== GIVEN_UP) end = { ...end, result: unwatched(result) };
+      const { pending } = watch;
+      end = result === GIVEN_UP ? { ending: "endless", pending } : { ending: "returned", pending, result: unwatched(result) };
     } catch (thrown) {
       end = { ending: "threw", message: describeThrown(thrown) };
     }
@@ -212,8 +209,9 @@ class Server {
     const { calls, hasFailed: resourceFailed } = watch;
     // What a fake lacks explains only the error of using something undefined.
     const missing = end.message?.startsWith("TypeError") ? watch.missing : undefined;
-    const seen = { features: [...loading, ...features], comparisons };
-    return { ...end, ...seen, calls: [...calls], resourceFailed, missing };
+    // Spelt out, since a spread costs more than most cells do.
+    const { ending, result, message, pending } = end;
+    return { ending, result, message, pending, features: loading.concat(features), comparisons, calls: calls.slice(), resourceFailed, missing };
   }
 
   private async resourcesFor(
@@ -233,13 +231,33 @@ class Server {
 
   private reportAnswer(batch: number, id: number, answer: Answer): void {
     try {
-      this.report({ kind: "answer", batch, case: id, answer });
+      const { result } = answer;
+      if (result === undefined || exactCopy(result) !== undefined) {
+        return this.report({ kind: "answer", batch, case: id, answer });
+      }
+      const serialized = serialize(result).toString("base64");
+      this.report({ kind: "answer", batch, case: id, answer: { ...answer, result: undefined }, serialized });
     } catch (error) {
       const message = (error as Error).message;
       const plain = { ...answer, ending: "not-data", result: undefined, message } as const;
       this.report({ kind: "answer", batch, case: id, answer: plain });
     }
   }
+}
+
+/** A signal is slow to make, and few cells ask for theirs. */
+function contextOf(params: Case["params"], error: Case["error"]): { signal: AbortSignal } & Pick<Case, "params" | "error"> {
+  let signal: AbortSignal | undefined;
+  return {
+    get signal() {
+      return (signal ??= new AbortController().signal);
+    },
+    set signal(other) {
+      signal = other;
+    },
+    params,
+    error,
+  };
 }
 
 const GIVEN_UP = Symbol("given up");

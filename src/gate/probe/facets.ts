@@ -1,6 +1,7 @@
 // An answer as the separate things that an example can state: each key, and each method's calls.
+import { types } from "node:util";
 import { asJson } from "../../runtime/as-json.js";
-import { jsonEquals } from "../../schema/json-equality.js";
+import { isPlainObject, jsonEquals } from "../../schema/json-equality.js";
 import type { Json, JsonObject } from "../../schema/value.js";
 import type { Answer, ResourceCall } from "./protocol.js";
 
@@ -74,9 +75,12 @@ export function differingFacets(
   ignored: ReadonlySet<string>,
 ): string[] {
   const [first, second] = [facetsOf(one), facetsOf(other)];
-  return [...new Set([...first.keys(), ...second.keys()])].filter(
-    (facet) => !ignored.has(facet) && !jsonEquals(first.get(facet), second.get(facet)),
-  );
+  const facets: string[] = [];
+  for (const [facet, value] of first) {
+    if (!ignored.has(facet) && !jsonEquals(value, second.get(facet))) facets.push(facet);
+  }
+  for (const facet of second.keys()) if (!first.has(facet) && !ignored.has(facet)) facets.push(facet);
+  return facets;
 }
 
 function sortedJson(value: Json): string {
@@ -89,6 +93,38 @@ function sortedJson(value: Json): string {
 
 /** A copy that JSON can hold. A Date is its ISO text, and a client or a table is only named. */
 export function plainCopy(value: unknown): Json {
+  const copy = exactCopy(value);
+  if (copy !== undefined) return copy;
   const text = JSON.stringify(asJson(value)) as string | undefined;
   return JSON.parse(text ?? "null") as Json;
+}
+
+/** Undefined unless JSON holds the value just as it is. Most values are such, and this is far quicker. */
+export function exactCopy(value: unknown, depth = 32): Json | undefined {
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
+  if (typeof value === "number")
+    return Number.isFinite(value) && !Object.is(value, -0) ? value : undefined;
+  if (typeof value !== "object" || depth === 0 || types.isProxy(value)) return undefined;
+  if (Array.isArray(value)) {
+    const items: Json[] = [];
+    for (const item of value as unknown[]) {
+      const copy = exactCopy(item, depth - 1);
+      if (copy === undefined) return undefined;
+      items.push(copy);
+    }
+    return items;
+  }
+  if (!isPlainObject(value)) return undefined;
+  const map: JsonObject = {};
+  try {
+    for (const key of Object.keys(value)) {
+      const copy = key === "__proto__" ? undefined : exactCopy(value[key], depth - 1);
+      if (copy === undefined) return undefined;
+      map[key] = copy;
+    }
+  } catch {
+    // A getter threw.
+    return undefined;
+  }
+  return map;
 }

@@ -15,12 +15,13 @@ import { deserialize } from "node:v8";
 import type { Failure } from "../../journal/events.js";
 import { outputSchemasOf } from "../../manifest/outcomes.js";
 import { importClauseOf, placeOfCell } from "../../project/cell-code.js";
+import { withImports } from "../../project/source/dependencies.js";
 import { provides } from "../../project/source/resource-declarations.js";
 import { importPath } from "../../project/surroundings.js";
 import { anyOf } from "../../runtime/contract/shape.js";
 import { DIALECTS } from "../../scaffold/test-dialects.js";
 import { datePathsIn } from "../../schema/date-paths.js";
-import { withDates, withoutDates } from "../../schema/dates.js";
+import { hasDates, withDates, withoutDates } from "../../schema/dates.js";
 import { declaredPart } from "../../schema/declared.js";
 import { literalOf } from "../../schema/literal.js";
 import type { MapSchema } from "../../schema/schema.js";
@@ -28,7 +29,7 @@ import type { JsonObject } from "../../schema/value.js";
 import { isValid } from "../../schema/zod.js";
 import { wellFormed } from "../../syntax/words.js";
 import { shippedFile } from "../../system/installation.js";
-import { replaceText } from "../../system/text-file.js";
+import { readText, replaceText } from "../../system/text-file.js";
 import { codeIn, type CellInCheckout } from "../checkout.js";
 import { temporaryNameFor, withFiles } from "../runners/temporary-files.js";
 import { runTestFile, type TestRun } from "../runners/test-run.js";
@@ -83,12 +84,21 @@ export class Probe {
   /** The methods that the cell called after it had returned. */
   readonly lateCalls = new Map<Case, string>();
   private process?: Process;
+  /** Made once, since a validator is compiled for each. */
+  private readonly input: MapSchema;
+  private readonly output: MapSchema;
+  private readonly declared: MapSchema;
 
   constructor(
     private readonly subject: CellInCheckout,
     /** Without it, every copy of the cell is the real one. */
     private readonly code?: Instrumented,
-  ) {}
+  ) {
+    const cells = subject.cell.contracts.map(({ step }) => step.cell);
+    this.input = anyOf(cells.map(({ input }) => input));
+    this.output = anyOf(cells.flatMap(outputSchemasOf));
+    this.declared = { ...this.output, open: "implied" };
+  }
 
   async call<C extends Case>(
     cases: readonly C[],
@@ -114,13 +124,12 @@ export class Probe {
       return process.ids.get(one) ?? 0;
     };
     const batches = orders.map((order) => ({ ...order, cases: order.cases.map(idOf) }));
-    const inputs = anyOf(this.subject.cell.contracts.map(({ step }) => step.cell.input));
     const newCases = process.cases
       .slice(known)
       .map(({ input, params, fixture, error, failing }) => {
         return {
           input,
-          dates: datePathsIn(withDates(inputs, input)),
+          dates: hasDates(this.input) ? datePathsIn(withDates(this.input, input)) : undefined,
           params,
           fixture,
           error,
@@ -130,25 +139,19 @@ export class Probe {
     const request: Request = { newCases, batches, ignored: [...ignored], withinMs };
     replaceText(join(process.folder, requestFile(process.requests++)), JSON.stringify(request));
 
-    const output = anyOf(
-      this.subject.cell.contracts.flatMap(({ step }) => outputSchemasOf(step.cell)),
-    );
     const answers: Answers<C>[] = [];
-    let batch = 0;
-    for await (const report of this.reportsOf(process)) {
-      if (report.kind === "done") return answers;
-      if (report.kind === "loaded") continue;
-      if (report.kind === "late") {
-        this.lateCalls.set(process.cases[report.case] as C, report.method);
-        continue;
+    let [batch, isDone] = [0, false];
+    for await (const reports of this.reportsOf(process)) {
+      for (const report of reports) {
+        if (report.kind === "done") isDone = true;
+        else if (report.kind === "late") this.lateCalls.set(process.cases[report.case] as C, report.method);
+        else if (report.kind !== "loaded") {
+          const ofBatch = (answers[report.batch] ??= new Map<C, Answer>());
+          if (report.kind === "batch-done") batch = report.batch + 1;
+          else ofBatch.set(process.cases[report.case] as C, this.answerIn(report));
+        }
       }
-      answers[report.batch] ??= new Map();
-      if (report.kind === "batch-done") batch = report.batch + 1;
-      else
-        answers[report.batch]?.set(
-          process.cases[report.case] as C,
-          declaredIn(report.answer, output),
-        );
+      if (isDone) return answers;
     }
     const unanswered = orders[batch]?.cases.find((one) => !answers[batch]?.has(one));
     const summary = process.run ? "It ended the process, or never settled." : `It ${this.tooLong}.`;
@@ -164,6 +167,14 @@ export class Probe {
     process.stop.abort();
     await process.ended;
     rmSync(process.folder, { recursive: true, force: true });
+  }
+
+  /** The answer as a run would pass it on. What a run would refuse stays, so that it is refused here too. */
+  private answerIn({ answer, serialized }: Report & { kind: "answer" }): Answer {
+    const given: unknown = serialized === undefined ? answer.result : deserialize(Buffer.from(serialized, "base64"));
+    const plain = withoutDates(this.output, given);
+    const result = isValid(this.output, plain) ? declaredPart(this.declared, plain) : given;
+    return result === answer.result ? answer : { ...answer, result };
   }
 
   private get tooLong(): string {
@@ -193,7 +204,7 @@ export class Probe {
     return withFiles(subject.folder, files, async () => {
       const stop = new AbortController();
       const signal = AbortSignal.any([subject.signal, stop.signal]);
-      const ended = runTestFile({ ...subject, signal }, file, { isPatient: true }).then(
+      const ended = runTestFile({ ...subject, signal }, file, { isPatient: true, ours: [file] }).then(
         (run) => (process.run = run),
         (error: unknown) => (process.error = error as Error),
       );
@@ -207,7 +218,7 @@ export class Probe {
         offset: 0,
       };
       this.process = process;
-      for await (const { kind } of this.reportsOf(process)) if (kind === "loaded") return process;
+      for await (const [first] of this.reportsOf(process)) if (first?.kind === "loaded") return process;
       await this.close();
       const { output = "" } = process.run ?? {};
       const ending = process.run ? "ended the process" : this.tooLong;
@@ -217,7 +228,7 @@ export class Probe {
   }
 
   /** Ends where the process has, or where it has been silent for too long. */
-  private async *reportsOf(process: Process): AsyncGenerator<Report> {
+  private async *reportsOf(process: Process): AsyncGenerator<Report[]> {
     const limitMs = this.subject.around.project.settings.testSeconds * 1000;
     const file = openSync(join(process.folder, REPORTS_FILE), "r");
     try {
@@ -226,16 +237,14 @@ export class Probe {
         const silentMs = performance.now() - heardAt;
         const isOver = process.run !== undefined || silentMs > limitMs;
         const bytes = Buffer.allocUnsafe(fstatSync(file).size - process.offset);
-        let rest = bytes.subarray(0, readSync(file, bytes, 0, bytes.length, process.offset));
-        if (rest.length === 0 && isOver) return;
-        while (rest.length >= 4 && rest.length >= 4 + rest.readUInt32LE()) {
-          const end = 4 + rest.readUInt32LE();
-          const report = deserialize(rest.subarray(4, end)) as Report;
-          [rest, heardAt] = [rest.subarray(end), performance.now()];
-          process.offset += end;
-          yield report;
+        const read = bytes.subarray(0, readSync(file, bytes, 0, bytes.length, process.offset));
+        const whole = read.lastIndexOf("\n") + 1;
+        if (whole === 0 && isOver) return;
+        if (whole > 0) {
+          process.offset += whole;
+          heardAt = performance.now();
+          yield read.toString("utf8", 0, whole - 1).split("\n").map((line) => JSON.parse(line) as Report);
         }
-        if (rest.length > 0 && isOver && performance.now() - heardAt > silentMs) return;
         await delay(Math.min(1 + silentMs / 10, 20));
       }
     } finally {
@@ -251,11 +260,12 @@ export function shippedProgram(name: "probe" | "scenarios"): string {
 }
 
 function probeSource(
-  { cell, around }: CellInCheckout,
+  checkout: CellInCheckout,
   folder: string,
   copy?: string,
   plain?: string,
 ): string {
+  const { cell, around } = checkout;
   const from = (file: string): string => importPath(around, cell.files.test, file);
   const hasFakes = cell.requires.some((name) => provides(around.fakes, name));
   const dialect = DIALECTS[around.runner];
@@ -264,15 +274,24 @@ function probeSource(
     ? `{ instantiate as real } from ${from(plain)}`
     : `${importClauseOf(cell, "real")} from ${from(cell.files.source)}`;
   const what = cell.impl ? placeOfCell(cell) : "The cell's default export";
+  const serve = `${shippedProgram("probe")}.serve(${subject})`;
+  const isTest = needsRunner(checkout, hasFakes);
   return `// @ts-nocheck
 import { createRequire } from "node:module";
-${dialect.imports.join("\n")}
+${isTest ? dialect.imports.join("\n") : ""}
 import ${real};
 ${copy ? `import { instantiate } from ${from(copy)};` : `const instantiate = ${plain ? "real" : "() => real"};`}
 ${hasFakes ? `import { fakes } from ${from(around.project.settings.paths.fakes)};` : "const fakes = {};"}
 if (typeof real !== "function") throw new Error(${JSON.stringify(`${what} is not a function.`)});
-${dialect.patientTest(`() => ${shippedProgram("probe")}.serve(${subject})`)}
+${isTest ? dialect.patientTest(`() => ${serve}`) : serve}
 `;
+}
+
+/** Node's runner slows every promise, so it is left out unless the fakes may have given it a hook. */
+function needsRunner({ around, folder }: CellInCheckout, hasFakes: boolean): boolean {
+  if (around.runner !== "node") return true;
+  const fakes = hasFakes ? [join(folder, around.project.settings.paths.fakes)] : [];
+  return withImports(fakes, { withTypes: false }).some((path) => readText(path)?.includes("node:test"));
 }
 
 const LONGEST_SHOWN = 4000;
@@ -281,12 +300,4 @@ const LONGEST_SHOWN = 4000;
 export function shown(input: JsonObject): string {
   const text = literalOf(input);
   return text.length > LONGEST_SHOWN ? `${wellFormed(text.slice(0, LONGEST_SHOWN))}\n[…]` : text;
-}
-
-/** The answer as a run would pass it on. What a run would refuse stays, so that it is refused here too. */
-function declaredIn(answer: Answer, output: MapSchema): Answer {
-  const schema = { ...output, open: "implied" } as const;
-  const result = withoutDates(output, answer.result);
-  if (!isValid(output, result)) return answer;
-  return { ...answer, result: declaredPart(schema, result) };
 }

@@ -80,6 +80,8 @@ export type Report =
       readonly batch: number;
       readonly case: number;
       readonly answer: Answer;
+      /** In place of a result that JSON cannot hold: V8's serialization of it, in base64. */
+      readonly serialized?: string;
     }
   | { readonly kind: "batch-done"; readonly batch: number }
   /** The cell called this method after it had returned. */
@@ -97,7 +99,7 @@ export function siteOf(feature: number): number {
   return Math.floor(feature / WAYS.length);
 }
 
-// They speak through files, which every runner and every sandbox lets through.
+// They speak through files, which every runner and every sandbox lets through. A report is a line of JSON.
 export const REPORTS_FILE = "reports";
 
 export function requestFile(number: number): string {

@@ -61,6 +61,13 @@ export function usersRootOf({ around: { project }, folder }: Checkout): string {
   return isWorkers ? holder.origin : project.root;
 }
 
+/** For several runs in one go: listing the packages takes git, and a look at each. */
+export function withPackagesKnown<T extends Checkout>(checkout: T): T {
+  let folders: string[] | undefined;
+  const packageFolders = (): string[] => (folders ??= packageFoldersOf(usersRootOf(checkout)));
+  return { packageFolders, ...checkout };
+}
+
 export function hasSystemSandbox({ around, env }: Checkout): boolean {
   return !around.project.settings.sandbox.gate && systemSandbox(env).sandbox !== undefined;
 }
@@ -84,9 +91,9 @@ export function mayUseNetwork({ contracts }: ProjectCell): boolean {
 }
 
 /** `root` is the project's in the user's own checkout, which may be the folder itself. */
-function projectRules({ folder, env }: Checkout, root: string, holder?: string): Rule[] {
+function projectRules({ folder, env, packageFolders }: Checkout, root: string, holder?: string): Rule[] {
   const top = foldersUpFrom(root).find((above) => existsSync(join(above, ".git"))) ?? root;
-  const packages = [...packageFoldersOf(root), ...modulesAbove(folder)];
+  const packages = [...(packageFolders?.() ?? packageFoldersOf(root)), ...modulesAbove(folder)];
   const ours = shippedFile(".");
   const needed = [root, top, ...gitFoldersOf(top), ours, ...modulesAbove(ours), holder ?? root];
   const isCopy = realpathSync(folder) !== root;

@@ -1,11 +1,14 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
 import { installCommand } from "../../project/package-manager.js";
 import type { TestRunner } from "../../project/settings.js";
+import { importsIn } from "../../project/source/imports.js";
 import { installedPackage, readPackage } from "../../project/toolchain.js";
 import { shippedFile } from "../../system/installation.js";
 import { loaderArguments } from "../../system/loader/arguments.js";
+import { compiledModulesOf } from "../../system/loader/compiled-modules.js";
 import { Refusal } from "../../system/refusal.js";
 import { readText } from "../../system/text-file.js";
 import { casesInJest, casesInMocha, casesInTap, type TestCase } from "./test-cases.js";
@@ -18,9 +21,19 @@ export interface Tally {
   readonly messages?: string;
 }
 
+/** Paths are absolute. */
+interface Run {
+  readonly folder: string;
+  readonly file: string;
+  /** In a folder that lasts as long as the run. */
+  readonly report: string;
+  /** The files that the gate wrote, and that hold none of the project's code. */
+  readonly ours: readonly string[];
+}
+
 interface Runner {
-  /** What to give Node, so that it runs this one file and writes a report. Paths are absolute. */
-  arguments(run: { folder: string; file: string; report: string }): string[];
+  /** What to give Node, so that it runs this one file and writes a report. */
+  arguments(run: Run): string[];
   /** Undefined where the runner did not get to write its report. */
   tally(report: string): Tally | undefined;
 }
@@ -30,11 +43,10 @@ const mochaReport = z.object({ stats: z.object({ passes: z.number(), failures: z
 
 export const RUNNERS: Record<TestRunner, Runner> = {
   node: {
-    arguments: ({ file, report }) => [
-      ...loaderArguments(),
+    arguments: (run) => [
       ...["--test-reporter=spec", "--test-reporter-destination=stdout"],
-      ...["--test-reporter=tap", `--test-reporter-destination=${report}`],
-      file,
+      ...["--test-reporter=tap", `--test-reporter-destination=${run.report}`],
+      ...programArguments(run),
     ],
     tally(report) {
       const text = readText(report) ?? "";
@@ -84,6 +96,15 @@ export const RUNNERS: Record<TestRunner, Runner> = {
     },
   },
 };
+
+function programArguments({ folder, file, report, ours }: Run): string[] {
+  const specifiersIn = (code: string): string[] => importsIn(code).map((it) => it.specifier);
+  const modules = compiledModulesOf(file, { folder, specifiersIn, trusted: ours });
+  if (!modules) return [...loaderArguments(), file];
+  const list = `${report}.modules`;
+  writeFileSync(list, JSON.stringify(modules));
+  return ["--experimental-vm-modules", shippedFile("dist/run-compiled.cjs"), list];
+}
 
 /** Vitest writes Jest's report too. */
 function jestTally(report: string): Tally | undefined {

@@ -51,5 +51,5 @@ ${hasOtherDefault ? `export { default } from ${real};` : ""}
 `,
     [copy]: redirected,
   };
-  return withFiles(folder, files, () => runTestFile(checkout, copy));
+  return withFiles(folder, files, () => runTestFile(checkout, copy, { ours: [standIn] }));
 }

@@ -23,7 +23,7 @@ const LONGEST_OUTPUT = 6000;
 export async function runTestFile(
   checkout: CodeInCheckout,
   file: string,
-  { isPatient = false } = {},
+  { isPatient = false, ours = [] }: { isPatient?: boolean; ours?: readonly string[] } = {},
 ): Promise<TestRun> {
   const { around, folder, signal } = checkout;
   const seconds = around.project.settings.testSeconds;
@@ -33,7 +33,7 @@ export async function runTestFile(
     const enclosure = enclosureOf(checkout);
     const { status, timedOut, output } = await supervise({
       command: nodeOf(usersRootOf(checkout), checkout.env),
-      args: runner.arguments({ folder, file: join(folder, file), report }),
+      args: runner.arguments({ folder, file: join(folder, file), report, ours: ours.map((it) => join(folder, it)) }),
       cwd: folder,
       ...enclosure,
       timeoutMs: isPatient ? undefined : seconds * 1000,

@@ -1,5 +1,6 @@
 // A program of its own, which stays up between cells: a warm check takes a twentieth of a cold one.
 // It runs the project's own TypeScript, up to version 6, and answers each request on its channel.
+import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type * as TypeScript from "typescript";
@@ -16,7 +17,7 @@ const NO_INPUTS = [18002, 18003];
 /** That a file lies outside `rootDir`, which matters only to the output. */
 const OUTSIDE_ROOT = 6059;
 
-const parsed = new Map<string, TypeScript.SourceFile>();
+const parsed = new Map<string, { file: TypeScript.SourceFile; stamp?: string }>();
 
 process.on("message", (request: TypeRequest) => process.send?.(errorsIn(request)));
 process.on("disconnect", () => process.exit());
@@ -71,12 +72,23 @@ function hostFor(
     useSourceOfProjectReferenceRedirect: () => true,
     readFile,
     fileExists: (path) => overlay.has(resolve(path)) || ts.sys.fileExists(path),
+    // As `tsc` does, from version 5.3 on. Most of a package's types are comments.
+    jsDocParsingMode: (ts as Partial<Compiler>).JSDocParsingMode?.ParseForTypeErrors,
     getSourceFile(path, version) {
+      const known = parsed.get(path);
+      const stamp = stampOfInstalled(path);
+      if (stamp !== undefined && stamp === known?.stamp) return known.file;
       const text = readFile(path);
       if (text === undefined) return undefined;
-      if (parsed.get(path)?.text !== text)
-        parsed.set(path, ts.createSourceFile(path, text, version));
-      return parsed.get(path);
+      const file = known?.file.text === text ? known.file : ts.createSourceFile(path, text, version);
+      parsed.set(path, { file, stamp });
+      return file;
     },
   };
+}
+
+/** Packages hold megabytes of types, which are read again only once they were written to. */
+function stampOfInstalled(path: string): string | undefined {
+  const stats = path.includes("/node_modules/") ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
 }

@@ -2,6 +2,7 @@ import { dirname, posix, resolve, sep } from "node:path";
 import type { Node } from "@babel/types";
 import { createPathsMatcher } from "get-tsconfig";
 import { resolveImports, type PathConditionsMap } from "resolve-pkg-maps";
+import { keepingRecent } from "../../syntax/recent.js";
 import { tsconfigOf } from "../../system/tsconfig.js";
 import { foldersUpFrom, readPackage } from "../toolchain.js";
 import { nodesIn, parseTypeScript } from "./syntax-tree.js";
@@ -16,7 +17,9 @@ export interface Import {
 }
 
 /** Every module that a file names: in imports, re-exports, `import()` and `require()`. */
-export function importsIn(text: string): Import[] {
+export const importsIn = keepingRecent(200, readImports);
+
+function readImports(text: string): readonly Import[] {
   const program = parseTypeScript(text) ?? parseTypeScript(text, "jsx");
   return (program ? nodesIn(program) : [])
     .flatMap((node) => {
@@ -63,8 +66,9 @@ function isTypeOnly(node: Node): boolean {
  * a tsconfig's `paths` and a package's `imports` too, but into no other package.
  */
 export function importResolver(importer: string): (specifier: string) => string[] {
-  const aliases = aliasesFor(importer);
+  let aliases: ReturnType<typeof aliasesFor>;
   return (specifier) => {
+    if (!specifier.startsWith(".") && aliases === undefined) aliases = aliasesFor(importer) ?? null;
     const paths = specifier.startsWith(".")
       ? [specifier]
       : [...(aliases?.(specifier) ?? []), ...subpathImportsOf(specifier, importer)];

@@ -22,7 +22,12 @@ export function nodesIn(root: Node): Node[] {
 }
 
 export function childrenOf(node: Node): Node[] {
-  return Object.values(node).flat().filter(isNode);
+  const children: Node[] = [];
+  for (const value of Object.values(node)) {
+    if (isNode(value)) children.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (isNode(item)) children.push(item);
+  }
+  return children;
 }
 
 export function isFunction(node: Node): node is FunctionNode {

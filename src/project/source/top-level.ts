@@ -7,6 +7,7 @@ import type {
   Statement,
 } from "@babel/types";
 import { DEFAULT_EXPORT } from "../../manifest/read-impl.js";
+import { keepingRecent } from "../../syntax/recent.js";
 import { boundBy, declaredBy, isType } from "./outside-names.js";
 import { childrenOf, isCast, isFunction, nameOf, parseTypeScript } from "./syntax-tree.js";
 
@@ -29,18 +30,8 @@ export interface TopLevel {
   readonly exports: ReadonlyMap<string, string | undefined>;
 }
 
-/** Each cell of a file asks for the same few texts, many times over. */
-const recent = new Map<string, TopLevel | undefined>();
-const MOST_RECENT = 16;
-
-/** Undefined where the text cannot be read. */
-export function topLevelOf(text: string): TopLevel | undefined {
-  if (!recent.has(text)) {
-    if (recent.size === MOST_RECENT) recent.clear();
-    recent.set(text, read(text));
-  }
-  return recent.get(text);
-}
+/** Undefined where the text cannot be read. Each cell of a file asks for the same few texts, many times over. */
+export const topLevelOf = keepingRecent(16, read);
 
 function read(text: string): TopLevel | undefined {
   const program = parseTypeScript(text);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createPathsMatcher, type TsConfigJson } from "get-tsconfig";
 import { getFormattedTokens, transform, type Options } from "sucrase";
+import { keepingRecent } from "../../syntax/recent.js";
 import { messageOf } from "../../syntax/words.js";
 import { readText } from "../text-file.js";
 import { tsconfigOf } from "../tsconfig.js";
@@ -15,10 +16,28 @@ interface FileSettings {
   readonly matchPaths?: (specifier: string) => string[];
 }
 
+interface Source {
+  readonly text: string;
+  readonly settings: Options;
+}
+
 const MODULE_SYNTAX = /^\s*(import\s*[\w{*"']|export\b)|\bimport\.meta\b|^(\w.*)?\bawait\b/m;
 
 /** JavaScript in which every statement stays on its line, so stack traces need no source map. */
 export function compile(path: string, format: Format): string {
+  const { text, settings } = sourceOf(path, format);
+  const { options } = settingsOf(path);
+  if (hasDecorators(text, settings))
+    return transform(shippedTypeScript().compileDecorators(text, path, options), settings).code;
+  try {
+    return transform(text, settings).code;
+  } catch (error) {
+    // Sucrase backtracks, and so blames the head of the arrow function that holds the mistake.
+    throw shippedTypeScript().syntaxErrorIn(text, path) ?? error;
+  }
+}
+
+function sourceOf(path: string, format: Format): Source {
   const { options } = settingsOf(path);
   const transforms: Options["transforms"] = ["typescript"];
   if (path.endsWith("x")) transforms.push("jsx");
@@ -36,13 +55,23 @@ export function compile(path: string, format: Format): string {
     production: true,
   };
   const text = readText(path) ?? readFileSync(path, "utf8");
-  if (hasDecorators(text, settings))
-    return transform(shippedTypeScript().compileDecorators(text, path, options), settings).code;
+  return { text, settings };
+}
+
+const stripTypes = keepingRecent(200, (source) => {
+  const { text, settings } = JSON.parse(source) as Source;
+  return hasDecorators(text, settings) ? undefined : transform(text, settings).code;
+});
+
+/** As `compile`. Undefined unless the file is an ES module in TypeScript, with nothing to warn of, and no decorators. */
+export function compilePlainModule(path: string): string | undefined {
+  if (!/\.m?ts$/.test(path)) return undefined;
   try {
-    return transform(text, settings).code;
-  } catch (error) {
-    // Sucrase backtracks, and so blames the head of the arrow function that holds the mistake.
-    throw shippedTypeScript().syntaxErrorIn(text, path) ?? error;
+    tsconfigOf(path, tsconfigCache);
+    if (formatOf(path) !== "module") return undefined;
+    return stripTypes(JSON.stringify(sourceOf(path, "module")));
+  } catch {
+    return undefined;
   }
 }
 
@@ -80,6 +109,10 @@ export function aliasesOf(specifier: string, importer: string): string[] {
 const known = new Map<string, FileSettings>();
 const packageTypes = new Map<string, string | undefined>();
 const tsconfigCache = new Map<string, string>();
+
+export function forgetSettings(): void {
+  for (const cache of [known, packageTypes, tsconfigCache]) cache.clear();
+}
 
 function settingsOf(file: string): FileSettings {
   const folder = dirname(file);

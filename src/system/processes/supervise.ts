@@ -33,6 +33,8 @@ export interface Program {
 /** A command whose words are taken as they are. */
 export interface Wrapper {
   readonly words: readonly string[];
+  /** True where the system ends all that runs in it along with its process group. */
+  readonly endsAsOne?: boolean;
 }
 
 /** Ends the process tree that has this marker, should this process die before it. */
@@ -72,10 +74,11 @@ export async function supervise(wanted: Program): Promise<Ending> {
   const tree = { pid: child.pid, marker };
   // Before its input is written: an agent does nothing until it has its prompt.
   guard.started(tree.pid);
+  const endsAsOne = wanted.sandbox && "words" in wanted.sandbox && wanted.sandbox.endsAsOne;
 
   let timedOut = false;
   const end = (): void => {
-    endTree(tree);
+    endTree(endsAsOne ? { pid: tree.pid } : tree);
     child.kill("SIGKILL");
   };
   const timer =

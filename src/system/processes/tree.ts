@@ -7,8 +7,8 @@ import { readProc } from "./identity.js";
 export interface ProcessTree {
   /** Absent where it is not known, or may since have been given to another process. */
   readonly pid?: number;
-  /** The name of a variable in its environment, which its descendants inherit. */
-  readonly marker: string;
+  /** The name of a variable in its environment, which its descendants inherit. Absent where none can outlive the group. */
+  readonly marker?: string;
 }
 
 /** A process may start another while the tree is being listed, so it is listed again. */
@@ -25,7 +25,7 @@ export function endTree({ pid, marker }: ProcessTree): void {
     return;
   }
   if (pid) kill([...(process.platform === "linux" ? [] : familyOf(pid)), -pid]);
-  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+  for (let sweep = 0; marker !== undefined && sweep < MOST_SWEEPS; sweep++) {
     const strays = markedWith(marker);
     if (strays.length === 0) return;
     kill(strays);

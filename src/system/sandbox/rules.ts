@@ -1,5 +1,5 @@
 // What a sandbox allows, in terms that suit every system's.
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 
 export type Access = "hidden" | "read" | "write";
@@ -26,7 +26,7 @@ export interface Confinement {
 export function rulesFor(access: Access, paths: readonly (string | undefined)[]): Rule[] {
   return [...new Set(paths)].flatMap((given) => {
     try {
-      return given ? { path: realpathSync.native(given), access, given } : [];
+      return given && existsSync(given) ? { path: realpathSync.native(given), access, given } : [];
     } catch {
       return [];
     }

@@ -46,7 +46,11 @@ function findBubblewrap(path: string | undefined): Finding {
   let nests: boolean | undefined;
   const sandbox: SystemSandbox = {
     name: "bubblewrap",
-    confine: (confinement) => ({ words: [program, ...bubblewrapArguments(ordered(confinement))] }),
+    confine: (confinement) => ({
+      words: [program, ...bubblewrapArguments(ordered(confinement))],
+      // The first process of its namespace stays in the group, and none outlives that one.
+      endsAsOne: true,
+    }),
     restrict(rules) {
       nests ??= complaintOf([program, ...looseArguments([]), ...strictest]) === undefined;
       return nests ? { words: [program, ...looseArguments(inOrder(rules))] } : undefined;
