@@ -82,7 +82,9 @@ const loader: BuildOptions = {
 /** CommonJS, so that require() can load it at the moment when it is needed. */
 const compiler: BuildOptions = {
   ...loader,
-  entryPoints: ["compiler", "typescript", "run-compiled"].map((name) => `src/system/loader/${name}.ts`),
+  entryPoints: ["compiler", "typescript", "run-compiled"].map(
+    (name) => `src/system/loader/${name}.ts`,
+  ),
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   minify: true,

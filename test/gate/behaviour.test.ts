@@ -238,7 +238,10 @@ describe("a client behind a resource", () => {
       return writesAmong({ contracts: [] }, [{ trial: { input }, answer: { calls } }]).size > 0;
     };
     const sql = ["INSERT t VALUES (1)", "insert t (n) values (1)", "merge t using u", "DELETE t"];
-    assert.deepEqual(sql.filter((text) => writes(text, { action: "delete" })), sql);
+    assert.deepEqual(
+      sql.filter((text) => writes(text, { action: "delete" })),
+      sql,
+    );
     assert.equal(writes("Delete account"), false);
     assert.equal(writes("update the set"), true);
     assert.equal(writes("UPDATE THE SET!", { notes: [{ text: " update the set" }] }), false);

@@ -44,7 +44,11 @@ describe("a test file for Node's runner", () => {
   });
 
   for (const [mistake, text, said] of [
-    ["imports a name that is not there", 'import { no } from "../src/step.js"; no();', /one\.test\.ts:2[^]*export named 'no'/],
+    [
+      "imports a name that is not there",
+      'import { no } from "../src/step.js"; no();',
+      /one\.test\.ts:2[^]*export named 'no'/,
+    ],
     ["throws as it loads", 'it("passes", () => {}); throw new Error("Late.");', /Late\./],
     ["awaits for ever", 'it("passes", () => {}); await new Promise(() => {});', /passes/],
   ]) {

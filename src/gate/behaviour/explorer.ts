@@ -78,8 +78,7 @@ export class Explorer {
     const examples = triedIn(await this.load(exampleTrialsOf(cell)));
     const [generated, notable, failing]: [Tried[], Tried[], Tried[]] = [[], [], []];
     const warnings = this.code ? [] : [this.isSparing ? SPARED : UNTRACED];
-    const writes = (): Set<string> =>
-      writesAmong(cell, [...examples, ...generated]);
+    const writes = (): Set<string> => writesAmong(cell, [...examples, ...generated]);
     const ending = (failure?: Failure, known = writes()): Exploration => {
       return { failure, examples, generated, notable, failing, writes: known, warnings };
     };

@@ -28,7 +28,8 @@ export function writesAmong(cell: ProjectCell, tried: Iterable<Tried>): Set<stri
   for (const { trial, answer } of tried) {
     for (const { method, args, hasResult, hasCallback } of answer.calls) {
       const hasSql = (): boolean => args.flat().some((one) => isWritingSql(one, trial.input));
-      if (!writes.has(method) && (isNamedWrite(method, answer.calls) || hasSql())) writes.add(method);
+      if (!writes.has(method) && (isNamedWrite(method, answer.calls) || hasSql()))
+        writes.add(method);
       // What a transaction gives back is up to its callback, whose own calls are seen.
       if (hasResult !== undefined && !hasCallback && !listed.includes(method)) {
         givesBack.set(method, hasResult || givesBack.get(method) === true);

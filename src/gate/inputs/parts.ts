@@ -71,17 +71,25 @@ export function withPart(whole: JsonObject, path: Path, value: Json | undefined)
   return replaced(whole, path, 0, value) as JsonObject;
 }
 
-function replaced(whole: Json | undefined, path: Path, at: number, value: Json | undefined): Json | undefined {
+function replaced(
+  whole: Json | undefined,
+  path: Path,
+  at: number,
+  value: Json | undefined,
+): Json | undefined {
   const step = path[at];
   if (step === undefined) return value;
   if (whole === undefined || isLeaf(whole)) return whole;
   if (Array.isArray(whole)) {
     const item = replaced(whole[Number(step)], path, at + 1, value);
-    return item === undefined ? whole.toSpliced(Number(step), 1) : whole.toSpliced(Number(step), 1, item);
+    return item === undefined
+      ? whole.toSpliced(Number(step), 1)
+      : whole.toSpliced(Number(step), 1, item);
   }
   const isThere = Object.hasOwn(whole, step);
   const item = replaced(isThere ? whole[step] : undefined, path, at + 1, value);
-  if (item === undefined) return Object.fromEntries(Object.entries(whole).filter(([key]) => key !== String(step)));
+  if (item === undefined)
+    return Object.fromEntries(Object.entries(whole).filter(([key]) => key !== String(step)));
   if (!isThere) return { ...whole, [step]: item };
   const copy = { ...whole };
   copy[step] = item;

@@ -140,7 +140,8 @@ export class InputSearch {
     const text = JSON.stringify([trial.input, fixture]);
     if (this.seen.has(text)) return undefined;
     this.seen.add(text);
-    if (!isValidInput(this.contract, trial.input, { text, isShown: trial.input === made })) return undefined;
+    if (!isValidInput(this.contract, trial.input, { text, isShown: trial.input === made }))
+      return undefined;
     // Growing from a large input would make all inputs large.
     if (text.length <= 2 * (this.usualLength ??= text.length + 400)) this.pool.push(trial);
     return trial;

@@ -50,7 +50,11 @@ export function shownOf({ cell }: Contract["step"], input: JsonObject): JsonObje
 }
 
 /** A run could show it to the cell: it fits the schema and `given`, and has nothing undeclared. A text that was cut within a character is no text. */
-export function isValidInput({ step }: Contract, input: JsonObject, known?: { text: string; isShown: boolean }): boolean {
+export function isValidInput(
+  { step }: Contract,
+  input: JsonObject,
+  known?: { text: string; isShown: boolean },
+): boolean {
   return (
     isValid(step.cell.input, input) &&
     isValid(step.cell.input.asWritten ?? ANY, input) &&

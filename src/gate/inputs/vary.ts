@@ -49,7 +49,12 @@ export class InputVariator {
     let varied = input;
     for (let changes = this.pick([1, 1, 2, 3]); changes > 0; changes--) {
       const parts = varied === input ? this.partsOfParent(input) : partsOf(varied, this.schema);
-      const part = parts[this.below(parts.length + 1)] ?? { path: [], key: "", value: varied, schema: this.schema };
+      const part = parts[this.below(parts.length + 1)] ?? {
+        path: [],
+        key: "",
+        value: varied,
+        schema: this.schema,
+      };
       const value = this.otherThan(part, parts);
       // Things refer to each other by such texts, as a line does to a product.
       const isRenamed =
@@ -272,7 +277,11 @@ const examplesByKey = new WeakMap<Schema, Map<string, Json[]>>();
 
 function examplesUnder(key: string, schema: Schema): Json[] {
   const byKey = examplesByKey.get(schema) ?? new Map<string, Json[]>();
-  const map: MapSchema = { kind: "map", closed: false, entries: [{ key, schema, optional: false }] };
+  const map: MapSchema = {
+    kind: "map",
+    closed: false,
+    entries: [{ key, schema, optional: false }],
+  };
   const examples =
     byKey.get(key) ??
     Array.from({ length: 12 }, (_, variant) => exampleOf(map, { variant }))

@@ -197,7 +197,10 @@ class Server {
       const given = cell(resources, reviveDates(input, dates), contextOf(params, error));
       const result = await (isMutant ? orGiveUp(given) : given);
       const { pending } = watch;
-      end = result === GIVEN_UP ? { ending: "endless", pending } : { ending: "returned", pending, result: unwatched(result) };
+      end =
+        result === GIVEN_UP
+          ? { ending: "endless", pending }
+          : { ending: "returned", pending, result: unwatched(result) };
     } catch (thrown) {
       end = { ending: "threw", message: describeThrown(thrown) };
     }
@@ -211,7 +214,17 @@ class Server {
     const missing = end.message?.startsWith("TypeError") ? watch.missing : undefined;
     // Spelt out, since a spread costs more than most cells do.
     const { ending, result, message, pending } = end;
-    return { ending, result, message, pending, features: loading.concat(features), comparisons, calls: calls.slice(), resourceFailed, missing };
+    return {
+      ending,
+      result,
+      message,
+      pending,
+      features: loading.concat(features),
+      comparisons,
+      calls: calls.slice(),
+      resourceFailed,
+      missing,
+    };
   }
 
   private async resourcesFor(
@@ -236,7 +249,13 @@ class Server {
         return this.report({ kind: "answer", batch, case: id, answer });
       }
       const serialized = serialize(result).toString("base64");
-      this.report({ kind: "answer", batch, case: id, answer: { ...answer, result: undefined }, serialized });
+      this.report({
+        kind: "answer",
+        batch,
+        case: id,
+        answer: { ...answer, result: undefined },
+        serialized,
+      });
     } catch (error) {
       const message = (error as Error).message;
       const plain = { ...answer, ending: "not-data", result: undefined, message } as const;
@@ -246,7 +265,10 @@ class Server {
 }
 
 /** A signal is slow to make, and few cells ask for theirs. */
-function contextOf(params: Case["params"], error: Case["error"]): { signal: AbortSignal } & Pick<Case, "params" | "error"> {
+function contextOf(
+  params: Case["params"],
+  error: Case["error"],
+): { signal: AbortSignal } & Pick<Case, "params" | "error"> {
   let signal: AbortSignal | undefined;
   return {
     get signal() {

@@ -79,7 +79,8 @@ export function differingFacets(
   for (const [facet, value] of first) {
     if (!ignored.has(facet) && !jsonEquals(value, second.get(facet))) facets.push(facet);
   }
-  for (const facet of second.keys()) if (!first.has(facet) && !ignored.has(facet)) facets.push(facet);
+  for (const facet of second.keys())
+    if (!first.has(facet) && !ignored.has(facet)) facets.push(facet);
   return facets;
 }
 

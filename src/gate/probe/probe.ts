@@ -144,7 +144,8 @@ export class Probe {
     for await (const reports of this.reportsOf(process)) {
       for (const report of reports) {
         if (report.kind === "done") isDone = true;
-        else if (report.kind === "late") this.lateCalls.set(process.cases[report.case] as C, report.method);
+        else if (report.kind === "late")
+          this.lateCalls.set(process.cases[report.case] as C, report.method);
         else if (report.kind !== "loaded") {
           const ofBatch = (answers[report.batch] ??= new Map<C, Answer>());
           if (report.kind === "batch-done") batch = report.batch + 1;
@@ -171,7 +172,8 @@ export class Probe {
 
   /** The answer as a run would pass it on. What a run would refuse stays, so that it is refused here too. */
   private answerIn({ answer, serialized }: Report & { kind: "answer" }): Answer {
-    const given: unknown = serialized === undefined ? answer.result : deserialize(Buffer.from(serialized, "base64"));
+    const given: unknown =
+      serialized === undefined ? answer.result : deserialize(Buffer.from(serialized, "base64"));
     const plain = withoutDates(this.output, given);
     const result = isValid(this.output, plain) ? declaredPart(this.declared, plain) : given;
     return result === answer.result ? answer : { ...answer, result };
@@ -204,7 +206,10 @@ export class Probe {
     return withFiles(subject.folder, files, async () => {
       const stop = new AbortController();
       const signal = AbortSignal.any([subject.signal, stop.signal]);
-      const ended = runTestFile({ ...subject, signal }, file, { isPatient: true, ours: [file] }).then(
+      const ended = runTestFile({ ...subject, signal }, file, {
+        isPatient: true,
+        ours: [file],
+      }).then(
         (run) => (process.run = run),
         (error: unknown) => (process.error = error as Error),
       );
@@ -218,7 +223,8 @@ export class Probe {
         offset: 0,
       };
       this.process = process;
-      for await (const [first] of this.reportsOf(process)) if (first?.kind === "loaded") return process;
+      for await (const [first] of this.reportsOf(process))
+        if (first?.kind === "loaded") return process;
       await this.close();
       const { output = "" } = process.run ?? {};
       const ending = process.run ? "ended the process" : this.tooLong;
@@ -243,7 +249,10 @@ export class Probe {
         if (whole > 0) {
           process.offset += whole;
           heardAt = performance.now();
-          yield read.toString("utf8", 0, whole - 1).split("\n").map((line) => JSON.parse(line) as Report);
+          yield read
+            .toString("utf8", 0, whole - 1)
+            .split("\n")
+            .map((line) => JSON.parse(line) as Report);
         }
         await delay(Math.min(1 + silentMs / 10, 20));
       }
@@ -291,7 +300,9 @@ ${isTest ? dialect.patientTest(`() => ${serve}`) : serve}
 function needsRunner({ around, folder }: CellInCheckout, hasFakes: boolean): boolean {
   if (around.runner !== "node") return true;
   const fakes = hasFakes ? [join(folder, around.project.settings.paths.fakes)] : [];
-  return withImports(fakes, { withTypes: false }).some((path) => readText(path)?.includes("node:test"));
+  return withImports(fakes, { withTypes: false }).some((path) =>
+    readText(path)?.includes("node:test"),
+  );
 }
 
 const LONGEST_SHOWN = 4000;

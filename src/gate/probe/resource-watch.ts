@@ -103,7 +103,9 @@ export class ResourceWatch {
     }
     call.hasResult = result !== undefined;
     if (hasMethods(result)) return this.standInFor(result, call.method, call.args);
-    return isLazy(result) && isNamedWrite(call.method, this.calls) ? this.pendingUntilUsed(call, result) : result;
+    return isLazy(result) && isNamedWrite(call.method, this.calls)
+      ? this.pendingUntilUsed(call, result)
+      : result;
   }
 
   /** A query of drizzle or Prisma starts only when it is awaited, so one that is dropped writes nothing. */
@@ -159,7 +161,8 @@ export function unwatched(value: unknown, depth = 8): unknown {
   const original = originals.get(value as object);
   if (original) return original;
   if (!Array.isArray(value) && !isPlainObject(value)) return value;
-  if (Object.values(value).every((item) => Object.is(unwatched(item, depth - 1), item))) return value;
+  if (Object.values(value).every((item) => Object.is(unwatched(item, depth - 1), item)))
+    return value;
   const entries = Object.entries(value).map(
     ([key, item]) => [key, unwatched(item, depth - 1)] as const,
   );

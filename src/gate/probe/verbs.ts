@@ -26,7 +26,8 @@ export function isNamedRead(method: string): boolean {
 export function isNamedWrite(method: string, called: readonly { method: string }[]): boolean {
   for (let end = method.length; end > 0; end = method.lastIndexOf(".", end - 1)) {
     const link = method.slice(0, end);
-    if (isNamed(WRITES, link) && (link === method || called.some((it) => it.method === link))) return true;
+    if (isNamed(WRITES, link) && (link === method || called.some((it) => it.method === link)))
+      return true;
   }
   return false;
 }

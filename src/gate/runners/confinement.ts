@@ -91,7 +91,11 @@ export function mayUseNetwork({ contracts }: ProjectCell): boolean {
 }
 
 /** `root` is the project's in the user's own checkout, which may be the folder itself. */
-function projectRules({ folder, env, packageFolders }: Checkout, root: string, holder?: string): Rule[] {
+function projectRules(
+  { folder, env, packageFolders }: Checkout,
+  root: string,
+  holder?: string,
+): Rule[] {
   const top = foldersUpFrom(root).find((above) => existsSync(join(above, ".git"))) ?? root;
   const packages = [...(packageFolders?.() ?? packageFoldersOf(root)), ...modulesAbove(folder)];
   const ours = shippedFile(".");

@@ -33,7 +33,12 @@ export async function runTestFile(
     const enclosure = enclosureOf(checkout);
     const { status, timedOut, output } = await supervise({
       command: nodeOf(usersRootOf(checkout), checkout.env),
-      args: runner.arguments({ folder, file: join(folder, file), report, ours: ours.map((it) => join(folder, it)) }),
+      args: runner.arguments({
+        folder,
+        file: join(folder, file),
+        report,
+        ours: ours.map((it) => join(folder, it)),
+      }),
       cwd: folder,
       ...enclosure,
       timeoutMs: isPatient ? undefined : seconds * 1000,

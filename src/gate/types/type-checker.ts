@@ -80,7 +80,8 @@ function hostFor(
       if (stamp !== undefined && stamp === known?.stamp) return known.file;
       const text = readFile(path);
       if (text === undefined) return undefined;
-      const file = known?.file.text === text ? known.file : ts.createSourceFile(path, text, version);
+      const file =
+        known?.file.text === text ? known.file : ts.createSourceFile(path, text, version);
       parsed.set(path, { file, stamp });
       return file;
     },
@@ -89,6 +90,8 @@ function hostFor(
 
 /** Packages hold megabytes of types, which are read again only once they were written to. */
 function stampOfInstalled(path: string): string | undefined {
-  const stats = path.includes("/node_modules/") ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  const stats = path.includes("/node_modules/")
+    ? statSync(path, { throwIfNoEntry: false })
+    : undefined;
   return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
 }
