@@ -3,6 +3,7 @@ import addIcon from "@vscode/codicons/src/icons/add.svg";
 import previousIcon from "@vscode/codicons/src/icons/arrow-left.svg";
 import nextIcon from "@vscode/codicons/src/icons/arrow-right.svg";
 import closeIcon from "@vscode/codicons/src/icons/close.svg";
+import exportIcon from "@vscode/codicons/src/icons/desktop-download.svg";
 import mapIcon from "@vscode/codicons/src/icons/map.svg";
 import fitIcon from "@vscode/codicons/src/icons/screen-full.svg";
 import searchIcon from "@vscode/codicons/src/icons/search.svg";
@@ -22,6 +23,7 @@ const ICONS = {
   add: addIcon,
   previous: previousIcon,
   next: nextIcon,
+  export: exportIcon,
   map: mapIcon,
   search: searchIcon,
   close: closeIcon,

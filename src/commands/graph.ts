@@ -6,17 +6,17 @@ import { proposalsOf } from "../design/store.js";
 import { viewModelOfChange } from "../design/view-model.js";
 import { toDot } from "../graph/dot.js";
 import { locationSchema } from "../graph/from-graph.js";
-import { toHtml } from "../graph/html.js";
+import { toHtml, type Shown } from "../graph/html.js";
 import { toMermaid } from "../graph/mermaid.js";
 import { pictureOf, type Picture } from "../graph/picture.js";
 import { mapOf, mapViewModelOf } from "../graph/project-map.js";
 import { toSvg } from "../graph/svg.js";
 import { viewModelOf, type ViewModel } from "../graph/view-model.js";
-import type { Run } from "../graph/visits.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { findWorkflow } from "../project/project.js";
 import { workflowNamed } from "../project/selection.js";
 import { abridgedReport, MOST_BYTES } from "../run/abridge.js";
+import { drawnRun } from "../run/drawn-run.js";
 import { readInputFile } from "../run/input-file.js";
 import { runReport, type RunReport } from "../run/messages.js";
 import { maskedJson } from "../runtime/as-json.js";
@@ -127,10 +127,8 @@ export const graph = defineCommand({
     function toPage(): Promise<string> {
       const checked = workflows.map((one) => ({ workflow: one, findings: checkWorkflow(one) }));
       if (!workflow) return pageOf(mapViewModelOf(picture.id, checked));
-      return pageOf(
-        viewModelOf(workflow),
-        trace === undefined ? trace : runIn(trace, workflow, cwd),
-      );
+      const run = trace === undefined ? trace : drawnRun(project.root, runIn(trace, workflow, cwd));
+      return pageOf(viewModelOf(workflow), { run });
     }
 
     const text = await (format === "html" ? toPage() : render(format, picture, !workflow));
@@ -169,13 +167,13 @@ async function drawProposal(
   return { data: { format, picture, text } };
 }
 
-function pageOf(viewModel: ViewModel, run?: Run): Promise<string> {
+export function pageOf(viewModel: ViewModel, shown?: Shown): Promise<string> {
   const view = {
     script: readFileSync(shippedFile("dist/webview/graph.js"), "utf8"),
     style: readFileSync(shippedFile("dist/webview/graph.css"), "utf8"),
     engine: readFileSync(ENGINE_FILE, "utf8"),
   };
-  return toHtml(viewModel, view, run);
+  return toHtml(viewModel, view, shown);
 }
 
 async function render(
@@ -196,7 +194,7 @@ async function render(
 }
 
 /** From what `run --json` printed, or from a result as the library gives it. */
-function runIn(file: string, workflow: Workflow, cwd: string): Run {
+function runIn(file: string, workflow: Workflow, cwd: string): RunReport {
   const { id, steps } = workflow;
   const json = readInputFile(cwd, file);
   const run = runReport.safeParse("trace" in json ? json : json.data).data;

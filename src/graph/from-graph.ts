@@ -41,6 +41,15 @@ export const fromGraphSchema = z.discriminatedUnion("type", [
     label: z.string().optional(),
   }),
   z.object({ type: z.literal("hideRun") }),
+  z.object({ type: z.literal("showScenario"), name: z.string() }),
+  /** The files of the workflows that are now unfolded. */
+  z.object({ type: z.literal("unfolded"), files: z.array(z.string()) }),
+  /** Asks to save the picture as it is shown. */
+  z.object({
+    type: z.literal("export"),
+    svg: z.string(),
+    folds: z.array(z.tuple([z.string(), z.boolean()])),
+  }),
   /** `cell` is the id of the cell. */
   z.object({ type: z.literal("act"), action: z.enum(CELL_ACTIONS), cell: z.string() }),
 ]);

@@ -22,6 +22,13 @@ export const GLYPHS = {
   info: `${RING}M7 6.5v3.3M7 4.3v.1`,
   pending: RING,
   working: "M7 1.5A5.5 5.5 0 1 1 1.5 7",
+  paused: `${RING}M5.6 5v4M8.4 5v4`,
+  queued: `${RING}M7 4v3l2 1.5`,
+  stopped: `${RING}M3.2 10.8l7.6-7.6`,
+  asking: `${RING}M5.3 5.6a1.7 1.7 0 1 1 2.5 1.5C7.3 7.4 7 7.6 7 8.2M7 10.1v.1`,
+  waiting: "M4.5 4.5a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0M2.5 12.5a4.5 4 0 0 1 9 0",
+  held: "M1 7q6-8 12 0q-6 8-12 0M5.6 7a1.4 1.4 0 1 0 2.8 0a1.4 1.4 0 1 0-2.8 0",
+  stale: "M12.3 5.5A5.5 5.5 0 1 0 12.3 8.5M12.5 2v3.5H9",
   passing: `${RING}M4.5 7.2l1.8 1.8 3.2-3.7`,
   failing: `${RING}M5 5l4 4M9 5L5 9`,
 } as const;

@@ -2,7 +2,6 @@ import type { ShowPicture } from "./messages.js";
 import { graphPolicy } from "./policy.js";
 import { escapeMarkup } from "./svg.js";
 import type { ViewModel } from "./view-model.js";
-import type { Run } from "./visits.js";
 
 /** The built graph view: the texts of dist/webview/graph.js and graph.css, and of ELK's worker. */
 export interface ViewFiles {
@@ -11,17 +10,20 @@ export interface ViewFiles {
   readonly engine: string;
 }
 
+/** What lies over the picture, and how it is folded. */
+export type Shown = Partial<Pick<ShowPicture, "run" | "cells" | "scenarios" | "folds">>;
+
 /** The editor's graph view as one file, which loads nothing and runs only its own script. */
 export async function toHtml(
   viewModel: ViewModel,
   { script, style, engine }: ViewFiles,
-  run?: Run,
+  shown: Shown = {},
 ): Promise<string> {
   const message: ShowPicture = {
     type: "show",
     ...viewModel,
-    run,
     cells: [],
+    ...shown,
     actions: [],
     isLastGood: false,
   };

@@ -1,13 +1,19 @@
+import type { KeyUse } from "../analysis/uses.js";
 import { START } from "../manifest/workflow.js";
 import { grouped } from "./links.js";
 
-/** Who writes and who reads which keys, on every way that a run can take. */
+/** Who gives, reads and tests which keys in one workflow, and the ways that a run can take. */
 export interface Traffic {
-  /** The keys that a run begins with. */
-  input: string[];
+  /** As `mycelium where` lists them. */
+  uses: Use[];
   ways: Way[];
-  /** `at` differs from `name` for a join's member. */
-  readers: { at: string; name: string; keys: string[] }[];
+}
+
+export interface Use extends Pick<KeyUse, "key" | "step" | "role"> {
+  /** Where it is marked: its step, the start for the input, and the endings for the output. */
+  nodes: string[];
+  /** The places at which it takes the value from the map. A join's member takes it at the join. */
+  takesAt?: string[];
 }
 
 interface Way {
@@ -18,48 +24,29 @@ interface Way {
 
 export interface Writing {
   key: string;
-  by?: string;
   optional?: true;
 }
 
-export interface KeyFlow {
-  readonly isInput: boolean;
-  readonly producers: readonly string[];
-  readonly readers: readonly string[];
-  /** The ways on which a value travels to someone who reads it. */
-  readonly ways: readonly Pick<Way, "from" | "to">[];
-}
-
-export function keysIn({ input, ways, readers }: Traffic): string[] {
-  const written = ways.flatMap(({ writes }) => writes.map(({ key }) => key));
-  return [...new Set([...input, ...written, ...readers.flatMap(({ keys }) => keys)])];
-}
-
-export function flowOfKey(key: string, { input, ways, readers }: Traffic): KeyFlow {
+/** The ways on which a value of this key travels to someone who reads it. */
+export function waysOfKey(key: string, { uses, ways }: Traffic): Pick<Way, "from" | "to">[] {
+  const own = uses.filter((use) => use.key === key);
   const writingsOn = (way: Way): Writing[] => way.writes.filter((write) => write.key === key);
-  const isInput = input.includes(key);
+  const isInput = own.some(({ role, step }) => role === "gives" && step === undefined);
   const producing = ways.filter((way) => writingsOn(way).length > 0);
-  const reading = readers.filter(({ keys }) => keys.includes(key));
 
   const present = new Set([...(isInput ? [START] : []), ...producing.map(({ to }) => to)]);
   const leaving = grouped(ways, ({ from }) => from);
   for (const place of present) for (const { to } of leaving.get(place) ?? []) present.add(to);
 
   // A value is wanted as far back as the step that is sure to replace it.
-  const wanted = new Set(reading.map(({ at }) => at));
+  const wanted = new Set(own.flatMap(({ takesAt = [] }) => takesAt));
   const arriving = grouped(ways, ({ to }) => to);
   for (const place of wanted) {
     for (const way of arriving.get(place) ?? []) {
       if (writingsOn(way).every(({ optional }) => optional)) wanted.add(way.from);
     }
   }
-
-  return {
-    isInput,
-    producers: [...new Set(producing.flatMap(writingsOn).flatMap(({ by }) => by ?? []))],
-    readers: [...new Set(reading.map(({ name }) => name))],
-    ways: ways.filter((way) => {
-      return wanted.has(way.to) && (present.has(way.from) || writingsOn(way).length > 0);
-    }),
-  };
+  return ways.filter((way) => {
+    return wanted.has(way.to) && (present.has(way.from) || writingsOn(way).length > 0);
+  });
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "../analysis/finding.js";
+import { helpersOf } from "../manifest/helpers.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { locationOf, type Location } from "../syntax/source.js";
 import { grouped } from "./links.js";
@@ -55,7 +56,8 @@ export function mapViewModelOf(
       findings.map((finding) => ({ ...finding, cell: workflow.id, path: undefined })),
     ),
     inner: workflows.map((workflow) => {
-      return { picture: { ...pictureOf(workflow), edges: [], groups: [] }, findings: [] };
+      const picture = { ...pictureOf(workflow), edges: [], groups: [] };
+      return { picture, findings: [], helpers: helpersOf(workflow).map(({ id }) => id) };
     }),
     isMap: true,
   };

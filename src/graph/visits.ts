@@ -1,3 +1,4 @@
+import { START } from "../manifest/workflow.js";
 import { WITHIN, type Parts } from "./parts.js";
 
 type Data = Readonly<Record<string, unknown>>;
@@ -10,8 +11,13 @@ export interface Run {
   data: Data;
   trace: readonly TracedStep[];
   error?: { message: string };
-  /** Present where it is a scenario's: its name, and why it does not pass. */
-  scenario?: { name: string; fault?: string };
+  inputs?: Inputs;
+  /** The cell that `run` blames, its step, and the key under which it gave the wrong value. */
+  blame?: { id: string; message: string; path?: readonly string[]; key?: string };
+  /** In words, what was cut because it is large. */
+  leftOut?: readonly string[];
+  /** Present where it is a scenario's: its name, why it does not pass, and the cells behind that. */
+  scenario?: { name: string; fault?: string; suspects?: readonly string[] };
 }
 
 export interface TracedStep {
@@ -27,57 +33,123 @@ export interface TracedStep {
   steps?: readonly TracedStep[];
 }
 
+/**
+ * What a run was given, which no trace holds: under START its input, and under the name of each
+ * edge to `halt` that it took, the input of the resume.
+ */
+export type Inputs = Readonly<Record<string, Data>>;
+
+/** The input of a resume, under each edge to `halt` at which this trace waits. */
+export function inputsOfResume(trace: Run["trace"], input: Data): Inputs {
+  const waiting = (steps: Run["trace"] = []): string[] => {
+    const own = haltsIn(steps).get(steps.length - 1);
+    const halted = steps.filter(({ status }) => status === "halted");
+    return own === undefined ? halted.flatMap((step) => waiting(step.steps)) : [own];
+  };
+  return Object.fromEntries(waiting(trace).map((name) => [name, input]));
+}
+
+/** By the index of each step that left for `halt`, a name for that one time. */
+function haltsIn(steps: Run["trace"]): Map<number, string> {
+  const halting = [...steps.entries()].filter(([, { next }]) => next === "halt");
+  return new Map(halting.map(([at, { path }], turn) => [at, JSON.stringify([path, turn])]));
+}
+
 /** One step of a run, at its part of the picture. */
 export interface Visit {
   readonly id: string;
   /** Of the ids in its workflow. */
   readonly prefix: string;
   readonly step: TracedStep;
-  /** The step whose data this one was given. */
-  readonly after?: Visit;
-  /** The only keys that it was given, where it begins a workflow that is used as a cell. */
-  readonly given?: readonly string[];
+  readonly before: Moment;
+  /** What a resume has just brought. */
+  readonly resumedWith?: Data;
   /** True for one call of a cell that runs for each item. It follows the visit of the whole step. */
   readonly isItem?: boolean;
 }
 
+/** The map at one time, as a change to an earlier one, so that a long run is not copied at each step. */
+interface Moment {
+  readonly earlier?: Moment;
+  readonly set?: Data;
+  /** One item of a list comes under a key of its own. */
+  readonly item?: { readonly of: string; readonly as: string; readonly index: number };
+  /** Where a workflow that is used as a cell begins, the only keys that it is given. */
+  readonly only?: readonly string[];
+}
+
 /** In the order in which the steps began. Those that the manifest has since lost are left out. */
-export function visitsOf({ trace }: Run, parts: Parts): Visit[] {
+export function visitsOf(run: Run, parts: Parts): Visit[] {
   const visits: Visit[] = [];
-  function follow(steps: Run["trace"], prefix: string, from: Origin, isAbreast = false): void {
-    for (const step of steps) {
-      const visit = { id: prefix + step.cell, prefix, step, ...from };
-      const part = parts.find(visit.id);
-      if (part) visits.push(visit);
-      const items = part?.node?.each === undefined ? undefined : (step.steps ?? []);
-      if (part?.kind === "workflow") {
-        const contract = part.instance.sheet.contracts?.find(({ node }) => node === step.cell);
-        const given = contract?.reads.map(({ key }) => key);
-        for (const { steps: inner = [] } of items ?? [step])
-          follow(inner, visit.id + WITHIN, { after: from.after, given });
-      } else if (items)
-        for (const item of items) visits.push({ ...visit, step: item, isItem: true });
-      else if (part) follow(step.steps ?? [], prefix, from, part.strategy === "parallel");
-      if (!isAbreast) from = { after: visit };
+  const inputs = run.inputs ?? inputsLeftIn(run);
+
+  function visit(step: TracedStep, prefix: string, before: Moment, resumedWith?: Data): void {
+    const own = { id: prefix + step.cell, prefix, step, before };
+    const part = parts.find(own.id);
+    if (!part) return;
+    visits.push({ ...own, resumedWith });
+    const { each } = part.instance.sheet.contracts?.find(({ node }) => node === step.cell) ?? {};
+    const inner = part.kind === "workflow" ? parts.inside(part)[0]?.instance.sheet : undefined;
+    const only = inner?.contracts?.[0]?.reads.map(({ key }) => key);
+    const enter = ({ steps = [] }: TracedStep, earlier: Moment): void =>
+      follow(steps, own.id + WITHIN, { earlier, only });
+    if (!each && inner) return enter(step, before);
+    // A join's members, like a list's items, are all given the same map.
+    for (const member of step.steps ?? []) {
+      const item = each && { ...each, index: Number(member.path?.at(-1)) };
+      const moment = { earlier: before, item };
+      if (!each) visit(member, prefix, before);
+      else if (inner) enter(member, moment);
+      else visits.push({ ...own, step: member, before: moment, isItem: true });
     }
   }
-  follow(trace, "", {});
+
+  function follow(steps: Run["trace"], prefix: string, first: Moment): void {
+    const halts = haltsIn(steps);
+    // Where the earliest steps have been dropped, what they overwrote is not known.
+    let moment = steps[0]?.cell === START ? first : {};
+    steps.forEach((step, at) => {
+      const resumedWith = inputs[halts.get(at - 1) ?? ""];
+      if (resumedWith) moment = { earlier: moment, set: resumedWith };
+      visit(step, prefix, moment, run.inputs && resumedWith);
+      moment = { earlier: moment, set: step.changes };
+    });
+  }
+
+  follow(run.trace, "", { set: inputs[START] });
   return visits;
 }
 
-type Origin = Pick<Visit, "after" | "given">;
-
-/** The map as a step left it. A trace holds no input: that is what the run ended with and never set. */
-export function dataAfter(visit: Visit, { data, trace }: Run): Map<string, unknown> {
+/** Where the inputs were not kept: the keys that no step set were there since the last resume. */
+function inputsLeftIn({ data, trace }: Run): Inputs {
   const set = new Set(trace.flatMap(({ changes }) => Object.keys(changes)));
-  const history: Visit[] = [];
-  for (let at: Visit | undefined = visit; at; at = at.after) history.push(at);
-  const map = new Map(Object.entries(data).filter(([key]) => !set.has(key)));
-  for (const { given, step } of history.reverse()) {
-    if (given) for (const key of map.keys()) if (!given.includes(key)) map.delete(key);
-    for (const [key, value] of Object.entries(step.changes)) map.set(key, value);
+  const rest = Object.entries(data).filter(([key]) => !set.has(key));
+  const resumes = [...haltsIn(trace.slice(0, -1)).values()];
+  return { [resumes.at(-1) ?? START]: Object.fromEntries(rest) };
+}
+
+/** The map as a step found it. */
+export function dataBefore({ before }: Visit): Map<string, unknown> {
+  const history: Moment[] = [];
+  for (let at: Moment | undefined = before; at; at = at.earlier) history.push(at);
+  const map = new Map<string, unknown>();
+  for (const { set = {}, item, only } of history.reverse()) {
+    const list = item && map.get(item.of);
+    if (item && Array.isArray(list) && item.index in list) map.set(item.as, list[item.index]);
+    if (only) for (const key of map.keys()) if (!only.includes(key)) map.delete(key);
+    for (const [key, value] of Object.entries(set)) map.set(key, value);
   }
   return map;
+}
+
+/** The step of the cell that is to blame. */
+export function blamedAmong(visits: readonly Visit[], { blame }: Run): Visit | undefined {
+  const path = blame?.path && JSON.stringify(blame.path);
+  if (!blame || !path) return undefined;
+  return visits.findLast(({ step }) => {
+    if (JSON.stringify(step.path) !== path) return false;
+    return blame.key === undefined || Object.hasOwn(step.changes, blame.key);
+  });
 }
 
 /** Tells a run from every other, and from itself before a resume, which keeps its id. */

@@ -2,6 +2,7 @@
 import type { WorkspaceEdit } from "vscode-languageserver";
 import type { Finding } from "../analysis/finding.js";
 import type { Edit } from "../design/proposal.js";
+import type { NodeName } from "../graph/messages.js";
 import type { ViewModel } from "../graph/view-model.js";
 import type { Status } from "../status/status-shape.js";
 import type { Location, Position } from "../syntax/source.js";
@@ -37,8 +38,8 @@ export interface Requests {
     params: { root: string; edits: Edit[]; workflow: string };
     result: ViewModel | null;
   };
-  /** The name of the node that the text at the cursor is about. */
-  "mycelium/nodeAt": { params: Cursor; result: string | null };
+  /** The nodes that the text at the cursor is about. */
+  "mycelium/nodeAt": { params: Cursor; result: NodeName[] };
   /** Looks for projects again, and forgets what was read from disk. */
   "mycelium/search": { params: object; result: null };
   /** Runs git, so a client asks only in a workspace that it trusts. */
@@ -95,7 +96,7 @@ export interface CellOutline {
 
 export interface Cursor {
   root: string;
-  /** The file of the workflow that is drawn. The cursor may be in a fragment or a contract of it. */
+  /** The file of the workflow that is drawn. The cursor may be in any file that it is made from. */
   workflow: string;
   file: string;
   position: Position;

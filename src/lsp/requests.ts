@@ -1,14 +1,15 @@
 import { basename } from "node:path";
 import { LSPErrorCodes, ResponseError, type Connection } from "vscode-languageserver";
 import { viewModelOfChange } from "../design/view-model.js";
+import type { NodeName } from "../graph/messages.js";
 import { mapViewModelOf } from "../graph/project-map.js";
 import { viewModelOf } from "../graph/view-model.js";
 import { findWorkflow } from "../project/project.js";
 import { readStatus } from "../status/status.js";
 import { messageOf } from "../syntax/words.js";
 import { CannotEdit } from "./edits/forms.js";
-import { insertCell } from "./edits/steps.js";
-import { nodeAt } from "./node-at.js";
+import { insertCell } from "./edits/insert-cell.js";
+import { nodesAt } from "./node-at.js";
 import type { OpenProject } from "./open-project.js";
 import { outlineOf, type ShownWorkflow } from "./outline.js";
 import { refusing, workspaceEditOf } from "./places.js";
@@ -45,7 +46,7 @@ export function answerRequests(
       const project = projectAt(root)?.saved();
       return (project && viewModelOfChange(project, edits, workflow)) ?? null;
     },
-    "mycelium/nodeAt": (cursor) => nodeUnder(projectAt(cursor.root), cursor),
+    "mycelium/nodeAt": (cursor) => nodesUnder(projectAt(cursor.root), cursor),
 
     "mycelium/insertCell": ({ root, workflow: name, ...insertion }) =>
       refusing(() => {
@@ -94,11 +95,11 @@ function drawingIn(project: OpenProject | undefined, file?: string): Drawing | n
     : null;
 }
 
-function nodeUnder(project: OpenProject | undefined, cursor: Cursor): string | null {
+function nodesUnder(project: OpenProject | undefined, cursor: Cursor): NodeName[] {
   const [shown, catalog] = [shownIn(project, cursor.workflow), project?.project?.catalog];
   // The places of a last good workflow are those of a text that is gone.
-  if (!shown || !catalog || shown.isLastGood) return null;
-  return nodeAt(catalog, shown.workflow, cursor.file, cursor.position) ?? null;
+  if (!shown || !catalog || shown.isLastGood) return [];
+  return nodesAt(catalog, shown.workflow, cursor.file, cursor.position);
 }
 
 function shownIn(project: OpenProject | undefined, file?: string): ShownWorkflow | undefined {

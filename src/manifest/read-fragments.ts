@@ -18,7 +18,7 @@ import { FRAGMENT, FRAGMENT_USE } from "./grammar.js";
 import { scopeOf } from "./read-contract.js";
 import type { Mention } from "./workflow.js";
 
-const EXIT_PREFIX = "_exit/";
+export const EXIT_PREFIX = "_exit/";
 
 /** How a host joins a fragment to itself. */
 interface Wiring {

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
+import type { Inputs } from "../graph/visits.js";
+import { START } from "../manifest/workflow.js";
 import { maskedJson } from "../runtime/as-json.js";
 import { processIdentity } from "../runtime/processes/identity-shape.js";
 import { Masker } from "../runtime/secrets/masker.js";
@@ -12,7 +14,7 @@ import { isRunning, ownIdentity } from "../system/processes/identity.js";
 import { Refusal } from "../system/refusal.js";
 import { createText, readRecord, replaceText } from "../system/text-file.js";
 import { abridgedReport, callsWithin, MOST_BYTES } from "./abridge.js";
-import { recordedCall, runReport, type RecordedCall, type RunReport } from "./messages.js";
+import { data, recordedCall, runReport, type RecordedCall, type RunReport } from "./messages.js";
 import { runSummary, type RunSummary } from "./summary.js";
 
 const HISTORY_VERSION = 1;
@@ -26,12 +28,14 @@ const FILES = {
   summary: (id: string) => `${SUMMARIES_FOLDER}/${id}.json`,
   report: (id: string) => `reports/${id}.json`,
   calls: (id: string) => `${id}.json`,
+  inputs: (id: string) => `inputs/${id}.json`,
   brief: (id: string) => `${id}.brief.md`,
 };
 
 const version = z.literal(HISTORY_VERSION);
 const keptSummary = z.object({ version, summary: runSummary, process: processIdentity });
 const keptReport = z.object({ version, report: runReport, isMasked: z.boolean().optional() });
+const keptInputs = z.object({ version, inputs: z.record(z.string(), data) });
 
 const recordedRun = z.object({
   version,
@@ -55,6 +59,21 @@ export function record(root: string, id: string, workflow: string, calls: Record
     calls: callsWithin(all, MOST_BYTES.calls),
   };
   keep(root, FILES.calls(id), JSON.stringify(run));
+}
+
+/** Keeps what a run was given, for the graph. The input of a resume joins those before it. */
+export function keepInputs(root: string, id: string, inputs: Inputs): void {
+  const earlier = inputsOfRun(root, id);
+  // Without the run's own input, the graph does better to work out what it can.
+  if (Object.keys(inputs).length === 0 || !(earlier ?? inputs[START])) return;
+  const kept = { version: HISTORY_VERSION, inputs: { ...earlier, ...inputs } };
+  keep(root, FILES.inputs(id), JSON.stringify(kept));
+}
+
+export function inputsOfRun(root: string, id: string): Inputs | undefined {
+  // The id of a run in a file of the user's may be any text.
+  if (basename(id) !== id) return undefined;
+  return readRecord(pathOf(root, FILES.inputs(id)), keptInputs)?.inputs;
 }
 
 /** Puts a run in the history, or brings it up to date there, and lets the oldest go. */
@@ -104,7 +123,7 @@ function trim(root: string, latestFirst: readonly RunSummary[]): void {
   const sizeOfFile = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   let room = MOST_BYTES.history - latestFirst.length * 2 * MOST_MESSAGE_BYTES;
   for (const run of latestFirst) {
-    const paths = [FILES.report, FILES.calls, FILES.brief].map((file) =>
+    const paths = [FILES.report, FILES.calls, FILES.inputs, FILES.brief].map((file) =>
       pathOf(root, file(run.id)),
     );
     const size = paths.reduce((sum, path) => sum + sizeOfFile(path), 0);

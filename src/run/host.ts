@@ -1,8 +1,10 @@
 // The process in which `run`, `resume` and `replay` load a project's code. See launch.ts for its other end.
 import { isAbsolute, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { inputsOfResume, type Inputs } from "../graph/visits.js";
+import { START } from "../manifest/workflow.js";
 import { openProject, type Project } from "../project/project.js";
-import { asJson, maskedJson } from "../runtime/as-json.js";
+import { asJson, maskedInputs, maskedJson } from "../runtime/as-json.js";
 import { Layer, messageOf, own } from "../runtime/data.js";
 import { CompileError, ResumeError } from "../runtime/errors.js";
 import type { Observers } from "../runtime/local/engine.js";
@@ -10,6 +12,7 @@ import { Runner } from "../runtime/local/runner.js";
 import { prepare } from "../runtime/prepare.js";
 import { Masker } from "../runtime/secrets/masker.js";
 import { secretsOf } from "../runtime/secrets/workflow-secrets.js";
+import { admitInput } from "../runtime/steps/input.js";
 import type { Plan } from "../runtime/steps/plan.js";
 import type { CellResult, Failure, RunResult } from "../runtime/types.js";
 import { abridged } from "../schema/abridge.js";
@@ -19,7 +22,7 @@ import { abridgedReport, MOST_BYTES } from "./abridge.js";
 import { CallLog } from "./calls.js";
 import { loadSupplies } from "./code.js";
 import { refusalOf, storeOf } from "./halted-runs.js";
-import { keepAsResumed, record } from "./history.js";
+import { keepAsResumed, keepInputs, record } from "./history.js";
 import type { FromHost, HostRequest, RunReport, RunRequest, ToHost } from "./messages.js";
 import { replayCall } from "./replay.js";
 
@@ -114,7 +117,9 @@ async function run(
   const calls = new CallLog();
   const onCall: Observers["onCall"] = (step, given, { error }) => calls.add(step, given, error);
   const supplies = await loadSupplies(project, plan);
-  const onResume = (): void => {
+  let inputs: Inputs = isResume ? {} : { [START]: admitInput(plan, input).data };
+  const onResume: Observers["onResume"] = (trace, given) => {
+    inputs = inputsOfResume(trace, given);
     try {
       keepAsResumed(project.root, id, plan.workflow.id);
     } catch (error) {
@@ -131,6 +136,7 @@ async function run(
     try {
       const masked = calls.after(result).map((call) => masker.learnFrom(call).told(call));
       record(project.root, result.id, runner.id, masked);
+      keepInputs(project.root, result.id, maskedInputs(inputs, masker, MOST_BYTES.report));
     } catch (error) {
       console.error(`This run cannot be replayed: ${messageOf(error)}`);
     }

@@ -36,7 +36,7 @@ export interface FromHost {
 }
 
 // z.record would rebuild the map, and lose a key named __proto__.
-const data = z.unknown().meta({ type: "object" }) as z.ZodType<Record<string, unknown>>;
+export const data = z.unknown().meta({ type: "object" }) as z.ZodType<Record<string, unknown>>;
 const place = { cell: z.string(), id: z.string().optional(), path: z.array(z.string()) };
 
 const failure = z.object({

@@ -1,3 +1,4 @@
+import { abridged } from "../schema/abridge.js";
 import { isPlainObject } from "../schema/json-equality.js";
 import { messageOf, preview, type Data } from "./data.js";
 import { Masker } from "./secrets/masker.js";
@@ -35,4 +36,16 @@ export function maskedJson(result: object, masker: Masker): unknown {
   const json = asJson(result) as { data?: Data; waiting?: unknown };
   const told = masker.learnFrom(json).learn(json.waiting).told(json);
   return { ...told, data: masker.value(json.data), waiting: masker.value(json.waiting) };
+}
+
+/** Several maps as JSON with no secret, together about this size. */
+export function maskedInputs(
+  inputs: Readonly<Record<string, Data>>,
+  masker: Masker,
+  bytes: number,
+): Record<string, Data> {
+  const entries = Object.entries(inputs);
+  const short = (data: Data): Data =>
+    asJson(abridged(masker.learn(data).value(data), bytes / entries.length)) as Data;
+  return Object.fromEntries(entries.map(([name, data]) => [name, short(data)]));
 }

@@ -6,6 +6,10 @@ import type { Failure, TraceEntry } from "./types.js";
 export interface Blame {
   readonly id: string;
   readonly message: string;
+  /** Of its step. */
+  readonly path: readonly string[];
+  /** Present where a later step refused the value that it wrote under this key. */
+  readonly key?: string;
   /** What the cell was shown and what it returned, where the run kept them. */
   readonly input?: unknown;
   readonly output?: unknown;
@@ -66,13 +70,13 @@ function blameFor(fault: Fault, steps: readonly Step[]): Blame | undefined {
   if (!OWN_FAULTS.includes(fault.kind)) return undefined;
   if (TURNED_AWAY.includes(fault.policy ?? "")) return undefined;
 
-  const { id, message, input, output } = fault;
+  const { id, message, path, input, output } = fault;
   const within = steps.findLast(({ path }) => isSamePath(path, fault.path))?.steps;
-  if (!within) return id === undefined ? undefined : { id, message, input, output };
+  if (!within) return id === undefined ? undefined : { id, message, path, input, output };
   // A join or a workflow ran out of time or attempts, while one of its cells was at work.
   const cell = flattened(within).findLast((step) => isCell(step) && step.status === "failed");
   if (cell?.id === undefined || cell.error?.function !== undefined) return undefined;
-  return { id: cell.id, message };
+  return { id: cell.id, message, path: cell.path };
 }
 
 function blameWriter({ keys, message, path }: Fault, steps: readonly Step[]): Blame | undefined {
@@ -89,6 +93,8 @@ function blameWriter({ keys, message, path }: Fault, steps: readonly Step[]): Bl
   return {
     id: writer.id,
     message: `It wrote the key ${inQuotes(key)}, and ${message}`,
+    path: writer.path,
+    key,
     output: writer.changes,
   };
 }

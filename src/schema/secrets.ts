@@ -135,7 +135,7 @@ export function marksIn(schemas: readonly Schema[]): Map<string, boolean> {
 }
 
 /** Where two contracts disagree, the key is a secret. */
-function secrecyOf(key: string, entries: readonly Entry[]): SecretKey["secretBy"] {
+export function secrecyOf(key: string, entries: readonly Entry[]): SecretKey["secretBy"] {
   if (entries.some(({ secret }) => secret === true)) return "mark";
   if (entries.some(({ secret }) => secret === false)) return undefined;
   return isSecretName(key) ? "name" : undefined;

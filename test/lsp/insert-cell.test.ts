@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { insertCell } from "../../src/lsp/edits/steps.js";
+import { insertCell } from "../../src/lsp/edits/insert-cell.js";
 import { workspaceEditOf } from "../../src/lsp/places.js";
 import { inEachSpelling } from "./editor.js";
 

@@ -8,6 +8,7 @@ import { estimateWidth } from "../../src/graph/text.js";
 import { setAttributes, svgElement } from "../dom.js";
 import { describe, isFault, worstKindOf, type PartState } from "./cell-states.js";
 import { lineId, type Emphasis, type Tag } from "./emphasis.js";
+import { lookOf } from "./situations.js";
 
 export interface DrawnNode {
   readonly name: string;
@@ -72,11 +73,13 @@ export class Canvas {
       // In SVG, the title is both the tooltip and the accessible name.
       const title = element.querySelector("title");
       if (title?.textContent === text) continue;
-      const state = place.type === "box" ? partState.progress?.state : undefined;
+      const progress = place.type === "box" ? partState.progress : undefined;
+      const state = progress && lookOf(progress).glyph;
       const faults = partState.findings.filter(isFault);
       setAttributes(element, {
         "aria-expanded": partState.isOpen?.toString(),
         "data-state": state,
+        "data-run": tag?.tone,
         "data-severity": faults[0]?.severity,
       });
       title?.replaceChildren(text);
@@ -110,10 +113,11 @@ export class Canvas {
     }
   }
 
-  showFault(path: ReadonlySet<string> | undefined): void {
-    for (const line of this.lines()) {
-      line.classList.toggle("at-fault", path?.has(lineId(line.dataset)) ?? false);
-    }
+  showFault(path: readonly Ends[]): void {
+    const lines = new Set(path.map(lineId));
+    for (const line of this.lines()) line.classList.toggle("at-fault", lines.has(lineId(line.dataset)));
+    const names = new Set(path.flatMap(({ from, to }) => [from, to]));
+    for (const { name, element } of this.nodes) element.classList.toggle("on-path", names.has(name));
   }
 
   node(name: string | undefined): DrawnNode | undefined {
@@ -153,12 +157,12 @@ function questionBadgeOf({ x, y, width }: Rectangle): Mark {
   return mark("g", { class: "badge asks", transform }, mark("circle", { r: 7.5 }), text);
 }
 
-function tagOf({ text, isAlarm }: Tag, node: Rectangle): Mark {
+function tagOf({ text, tone }: Tag, node: Rectangle): Mark {
   const width = Math.max(14, 0.95 * estimateWidth(text, "detail") + 7);
   const [x, y] = [node.x + node.width - width + 5, node.y + node.height - 6];
   return mark(
     "g",
-    { class: isAlarm ? "tag alarm" : "tag", transform: `translate(${x} ${y})` },
+    { class: `tag ${tone ?? ""}`, transform: `translate(${x} ${y})` },
     mark("rect", { width, height: 14, rx: 7 }),
     drawText("detail", { x: width / 2, y: 6.7 }, text, "middle"),
   );

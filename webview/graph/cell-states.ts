@@ -1,15 +1,16 @@
 import type { Finding, Severity } from "../../src/analysis/finding.js";
 import type { Arrangement, ShownEdge } from "../../src/graph/arrangement.js";
 import { grouped } from "../../src/graph/links.js";
+import type { Placed } from "../../src/graph/marks.js";
 import type { CellProgress } from "../../src/graph/messages.js";
 import type { Part } from "../../src/graph/part.js";
 import type { Sheet } from "../../src/graph/view-model.js";
 import { counted } from "../../src/syntax/words.js";
+import { lookOf } from "./situations.js";
 
 export type Progress = Omit<CellProgress, "id">;
 
-/** A finding, with what the ids on its path begin with. */
-export type PlacedFinding = Finding & { readonly prefix: string };
+export type PlacedFinding = Placed<Finding>;
 
 /** All that is known of one part just now. A folded group answers for what it hides. */
 export interface PartState {
@@ -39,10 +40,17 @@ export function statesOf(
     return ((node && index.get(node.name)) ?? []).map((finding) => ({ ...finding, prefix }));
   }
 
+  /** As `status` counts them, a workflow's helpers are among its cells. */
+  function helpersAt({ node }: Part): string[] {
+    const inner = parts.viewModel.inner?.find(({ picture }) => picture.id === node?.workflow);
+    return inner?.helpers ?? [];
+  }
+
   function stateOf(part: Part): PartState {
     const isOpen = parts.canFold(part) ? arrangement.isOpen(part) : undefined;
     const all = parts.within([part]);
-    const ids = [...new Set(all.flatMap(({ node }) => (node?.prompt ? [] : (node?.cell ?? []))))];
+    const cells = all.flatMap(({ node }) => (node?.prompt ? [] : (node?.cell ?? [])));
+    const ids = [...new Set([...cells, ...(part.kind === "cell" ? [] : all.flatMap(helpersAt))])];
     const known = ids.flatMap((id) => progress.get(id) ?? []);
     return {
       part,
@@ -58,13 +66,14 @@ export function statesOf(
 function together(cells: readonly CellProgress[], count: number): Progress | undefined {
   if (cells.length === 0) return undefined;
   const passing = cells.filter(({ state }) => state === "passing").length;
-  const urgent = (["failing", "working"] as const).find((state) => {
-    return cells.some((cell) => cell.state === state);
-  });
-  const state = urgent ?? (passing === count ? "passing" : "pending");
+  const [urgent] = cells
+    .filter((cell) => lookOf(cell).urgency > 0)
+    .sort((a, b) => lookOf(b).urgency - lookOf(a).urgency);
+  const state = urgent?.state ?? (passing === count ? "passing" : "pending");
   const openPoints = cells.reduce((sum, cell) => sum + (cell.openPoints ?? 0), 0);
   const vouching = openPoints > 0 ? counted(openPoints, "open point") : undefined;
-  return { state, reason: `${passing} of ${counted(count, "cell")} passing`, vouching, openPoints };
+  const reason = `${passing} of ${counted(count, "cell")} passing`;
+  return { state, situation: urgent?.situation, reason, vouching, openPoints };
 }
 
 export function worstFirst<One extends Finding>(findings: readonly One[]): One[] {
@@ -96,7 +105,7 @@ export function describe({ part, progress, findings, exits }: PartState, tag?: s
     part.title,
     identityOf(part),
     part.node?.change,
-    progress?.state,
+    progress && lookOf(progress).words,
     progress?.vouching,
     countFindings(findings),
     tag,

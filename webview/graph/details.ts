@@ -1,21 +1,22 @@
 import type { ShownEdge } from "../../src/graph/arrangement.js";
-import type { CellAction, CellProgress, ShowPicture } from "../../src/graph/messages.js";
-import type { Visit } from "../../src/graph/visits.js";
+import type { CellAction, ShowPicture } from "../../src/graph/messages.js";
 import { button, iconButton } from "../controls.js";
 import { element } from "../dom.js";
-import { identityOf, worstFirst, type PartState } from "./cell-states.js";
+import { identityOf, type PartState, type PlacedFinding } from "./cell-states.js";
+import { contractSections } from "./contract-facts.js";
 import {
-  contractSections,
   edgeRow,
   findingRows,
   leavesTrigger,
-  progressRow,
+  paragraph,
+  progressRows,
   section,
   tallyRows,
-  visitSections,
 } from "./facts.js";
 import { hasEditor, send } from "./host.js";
 import type { Intents } from "./intents.js";
+import { lookOf } from "./situations.js";
+import { visitSections, type NumberedVisit } from "./step-facts.js";
 
 const LABELS: Record<CellAction, string> = {
   work: "Launch",
@@ -23,15 +24,15 @@ const LABELS: Record<CellAction, string> = {
   scaffold: "Scaffold",
   test: "Test",
   open: "Open Code",
-  evidence: "Answer",
-};
-
-/** What makes sense in each state. The first is the one to do next. */
-const ACTIONS: Record<CellProgress["state"], CellAction[]> = {
-  pending: ["work", "brief", "scaffold", "test"],
-  working: ["brief"],
-  passing: ["open", "test", "brief"],
-  failing: ["work", "open", "test", "brief"],
+  evidence: "Open Points",
+  approve: "Approve",
+  reject: "Reject",
+  changes: "Show Changes",
+  answer: "Answer",
+  unpause: "Unpause",
+  confirm: "Confirm",
+  retry: "Retry",
+  done: "Done",
 };
 
 type Action = readonly [label: string, onPress: () => void];
@@ -50,36 +51,36 @@ export class Details {
 
   constructor(private readonly intents: Intents) {}
 
-  showWhole({ picture, findings, contracts, isMap }: ShowPicture): void {
+  showWhole(message: ShowPicture, findings: readonly PlacedFinding[]): void {
+    const { picture, contracts, isMap } = message;
     const contract = contracts?.find(({ node }) => node === undefined);
-    const placed = worstFirst(findings).map((finding) => ({ ...finding, prefix: "" }));
     const facts = [
       ...paragraph(picture.doc),
-      ...(isMap ? tallyRows : findingRows)(placed, this.intents),
-      ...(contract ? contractSections(contract, (key) => this.intents.pickKey(key, "")) : []),
+      ...(isMap ? tallyRows : findingRows)(findings, this.intents),
+      ...(contract ? contractSections(contract, "Input", message, this.intents) : []),
     ];
     const identity = isMap ? "project" : "workflow";
-    this.show({ title: picture.id, identity, facts, actions: [] }, findings, true);
+    this.show({ title: picture.id, identity, facts, actions: [] }, [findings, contract], true);
   }
 
   showPart(
     partState: PartState,
     message: ShowPicture,
-    step?: { visit: Visit; number: number },
+    step?: NumberedVisit,
   ): void {
     const { part, progress, findings, exits } = partState;
     const { node, instance } = part;
     const contract = node && instance.sheet.contracts?.find((one) => one.node === node.name);
-    const pick = (key: string): void => this.intents.pickKey(key, instance.prefix);
+    const reading = part.kind === "ending" ? "Output" : "Reads";
     const users = message.picture.edges.filter(({ to }) => message.isMap && to === part.id);
     const edges = exits.map((exit) => edgeRow(exit, canEdit(message)));
     const facts = [
-      ...(progress ? [progressRow(progress)] : []),
-      ...paragraph(progress?.vouching),
+      ...(progress ? progressRows(progress) : []),
       ...findingRows(findings, this.intents),
       ...paragraph(node?.doc),
-      ...(step && message.run ? visitSections(step.visit, step.number, message.run) : []),
-      ...(contract ? contractSections(contract, pick) : []),
+      ...(step && message.run ? visitSections(step, message.run) : []),
+      ...(contract && part.kind !== "join"
+ ? contractSections(contract, reading, message, this.intents) : []),
       ...(message.isMap
         ? [
             ...section(
@@ -97,6 +98,7 @@ export class Details {
     this.show({ title: part.title, identity: identityOf(part), facts, actions }, [
       part.id,
       findings,
+      contract,
     ]);
   }
 
@@ -124,7 +126,7 @@ export class Details {
     if (part.node?.prompt) return [];
     if (cell !== undefined) {
       const asking: CellAction[] = progress?.openPoints ? ["evidence"] : [];
-      return [...asking, ...ACTIONS[progress?.state ?? "pending"]]
+      return [...asking, ...lookOf(progress ?? { state: "pending" }).actions]
         .filter((action) => message.actions.includes(action))
         .map((action) => [LABELS[action], () => send({ type: "act", action, cell })]);
     }
@@ -162,10 +164,6 @@ export class Details {
       list,
     );
   }
-}
-
-function paragraph(text: string | undefined): HTMLElement[] {
-  return text ? [element("p", { class: "doc" }, text)] : [];
 }
 
 function canEdit({ isMap, isLastGood, isProposal }: ShowPicture): boolean {

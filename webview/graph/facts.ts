@@ -1,19 +1,16 @@
 // The sections of the details pane.
 import type { ShownEdge } from "../../src/graph/arrangement.js";
 import { grouped } from "../../src/graph/links.js";
-import type { Contract, TypedKey } from "../../src/graph/view-model.js";
-import { dataAfter, type Run, type Visit } from "../../src/graph/visits.js";
-import { describeSpending } from "../../src/journal/usage.js";
 import { iconButton } from "../controls.js";
 import { element, plainButton } from "../dom.js";
 import { countFindings, isFault, type PlacedFinding, type Progress } from "./cell-states.js";
 import { send } from "./host.js";
 import { icon, severityIcon } from "./icon.js";
 import type { Intents } from "./intents.js";
+import { lookOf } from "./situations.js";
 
 /** Of any one list. The search reaches the rest. */
 const MOST_ROWS = 50;
-const LONGEST = { inline: 40, value: 20_000 };
 
 export function section(heading: string, rows: readonly HTMLElement[]): HTMLElement[] {
   if (rows.length === 0) return [];
@@ -22,13 +19,28 @@ export function section(heading: string, rows: readonly HTMLElement[]): HTMLElem
   return [element("div", {}, element("h3", {}, heading), ...rows.slice(0, MOST_ROWS), ...more)];
 }
 
-function muted(text: string): HTMLElement {
+export function muted(text: string): HTMLElement {
   return element("div", { class: "muted" }, text);
 }
 
-export function progressRow({ state, reason }: Progress): HTMLElement {
+export function progressRows(progress: Progress): HTMLElement[] {
+  const { state, reason = "", vouching, warnings = [] } = progress;
+  const { glyph } = lookOf(progress);
   const text = element("span", {}, reason ? `${state}: ${reason}` : state);
-  return element("p", { class: "row", "data-state": state }, icon(state), text);
+  return [
+    element("p", { class: "row", "data-state": glyph }, icon(glyph), text),
+    ...paragraph(vouching),
+    ...warnings.map((warning) => alarmRow("warning", warning)),
+  ];
+}
+
+export function alarmRow(severity: "error" | "warning", message: string): HTMLElement {
+  const attributes = { class: "row", "data-severity": severity };
+  return element("div", attributes, severityIcon(severity), element("span", {}, message));
+}
+
+export function paragraph(text: string | undefined): HTMLElement[] {
+  return text ? [element("p", { class: "doc" }, text)] : [];
 }
 
 export function findingRows(findings: readonly PlacedFinding[], intents: Intents): HTMLElement[] {
@@ -70,40 +82,20 @@ export function tallyRows(findings: readonly PlacedFinding[], intents: Intents):
   });
 }
 
-export function contractSections(
-  { node, reads, requires, outcomes, prompt }: Contract,
-  pick: (key: string) => void,
-): HTMLElement[] {
-  const rowsOf = (keys: readonly TypedKey[]): HTMLElement[] =>
-    keys.length > 0 ? keys.map((key) => keyRow(key, pick)) : [muted("nothing")];
-  const adding = node === undefined ? "Output" : "Adds";
-  return [
-    ...section("Prompt", prompt === undefined ? [] : [element("pre", {}, prompt)]),
-    ...section(node === undefined ? "Input" : "Reads", rowsOf(reads)),
-    ...outcomes.flatMap(({ label, adds }) => {
-      return section(label === undefined ? adding : `Adds on ${label}`, rowsOf(adds));
-    }),
-    ...section("Requires", requires.length > 0 ? [element("code", {}, requires.join(", "))] : []),
-  ];
-}
-
-function keyRow({ key, type, optional }: TypedKey, pick: (key: string) => void): HTMLElement {
-  const name = plainButton({ class: "key", title: `Show how ${key} flows` }, () => pick(key), key);
-  const note = optional ? `${type}, optional` : type;
-  return element("div", { class: "entry" }, name, " ", element("code", { class: "muted" }, note));
-}
-
 export function edgeRow(shown: ShownEdge, canInsert: boolean): HTMLElement {
   const { edge, instance, label: words } = shown;
   const { from, to, label } = edge;
   const text = `${words ?? "then"} → ${to}`;
+  const contract = instance.sheet.contracts?.find(({ node }) => node === from);
+  const condition = contract?.conditions?.find((it) => it.label === label)?.text;
+  const when = condition === undefined ? [] : [" ", element("code", { class: "muted" }, condition)];
   const insert = iconButton("add", `Insert a Cell on This Edge: ${text}`, () => {
     send({ type: "insert", file: instance.sheet.picture.location.file, from, to, label });
   });
   return element(
     "div",
     { class: "edge" },
-    element("span", {}, text),
+    element("span", {}, text, ...when),
     ...(canInsert && !leavesTrigger(shown) ? [insert] : []),
   );
 }
@@ -113,40 +105,4 @@ export function leavesTrigger({ edge, instance }: ShownEdge): boolean {
   return instance.sheet.picture.nodes.some(
     ({ name, kind }) => name === edge.from && kind === "trigger",
   );
-}
-
-export function visitSections(visit: Visit, number: number, run: Run): HTMLElement[] {
-  const { status, label, next, ms, changes, error, usage } = visit.step;
-  const way = [label, next && `→ ${next}`].filter(Boolean).join(" ");
-  const item = visit.step.path?.findLast((name) => /^\d+$/.test(name));
-  const summary = [
-    item && `item ${item}`,
-    `${status} in ${ms.toFixed(1)} ms`,
-    way,
-    describeSpending(usage),
-  ]
-    .filter(Boolean)
-    .join(" · ");
-  const kept = [...dataAfter(visit, run)].filter(([key]) => !Object.hasOwn(changes, key));
-  const failure = element("div", { class: "row", "data-severity": "error" }, icon("failing"));
-  failure.append(element("span", {}, error?.message ?? ""));
-  return [
-    ...section(`Step ${number}`, [element("div", {}, summary), ...(error ? [failure] : [])]),
-    ...section("Data that it set", Object.entries(changes).map(valueRow)),
-    ...section("Data from before", kept.map(valueRow)),
-  ];
-}
-
-/** A short value stands beside its key, and a long one opens. */
-function valueRow([key, value]: [string, unknown]): HTMLElement {
-  const line = JSON.stringify(value ?? null);
-  const words = [
-    element("code", {}, key),
-    " ",
-    element("code", { class: "muted" }, line.slice(0, 200)),
-  ];
-  if (line.length <= LONGEST.inline) return element("div", { class: "entry" }, ...words);
-  const whole = typeof value === "string" ? value : JSON.stringify(value, null, 2);
-  const text = whole.length > LONGEST.value ? `${whole.slice(0, LONGEST.value)}…` : whole;
-  return element("details", {}, element("summary", {}, ...words), element("pre", {}, text));
 }

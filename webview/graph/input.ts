@@ -50,7 +50,7 @@ function onKey(view: GraphView, event: KeyboardEvent): boolean {
   if (neighbour) view.goTo(neighbour.name);
   else if (node && (key === "Enter" || key === " ")) activate(view, node.name, key === " ");
   else if (node && key === "f") view.toggleFold(node.name);
-  else if (key === "Escape" && view.overlays.key) view.overlays.pickKey(undefined);
+  else if (key === "Escape" && view.overlays.key !== undefined) view.overlays.pickKey(undefined);
   else if (key === "Escape") view.deselect();
   else if (key === "/") view.search.open();
   else if (key === "[" || key === "]") view.overlays.step(key === "]" ? 1 : -1);

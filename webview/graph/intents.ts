@@ -5,8 +5,8 @@ export interface Intents {
   /** Selects a part, and unfolds whatever hides it. */
   goTo(id: string): void;
   toggleFold(id: string): void;
-  /** The prefix says in which use of which workflow. */
-  pickKey(key: string, prefix: string): void;
+  pickKey(key: string): void;
   showPath(finding: PlacedFinding): void;
   deselect(): void;
+  export(): void;
 }

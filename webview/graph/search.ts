@@ -1,4 +1,4 @@
-import { keysIn } from "../../src/graph/key-flow.js";
+import { instancesOf } from "../../src/graph/marks.js";
 import type { Part } from "../../src/graph/part.js";
 import type { Parts } from "../../src/graph/parts.js";
 import { iconButton, textField } from "../controls.js";
@@ -48,8 +48,9 @@ export class Search {
         name.toLowerCase().startsWith(sought),
         ...[name, ...more].map((text) => text?.toLowerCase().includes(sought)),
       ].indexOf(true);
-    const { traffic } = parts.viewModel;
-    const candidates = sought === "" ? [] : parts.within(parts.top);
+    const all = parts.within(parts.top);
+    const uses = instancesOf(all).flatMap(({ sheet }) => sheet.traffic?.uses ?? []);
+    const candidates = sought === "" ? [] : all;
     const found = [
       ...candidates
         .filter(({ kind }) => kind !== "stretch")
@@ -58,7 +59,7 @@ export class Search {
           key: "",
           rank: rankOf(part.title, identityOf(part), part.node?.doc),
         })),
-      ...(traffic ? keysIn(traffic) : []).map((key) => ({
+      ...[...new Set(uses.map(({ key }) => key))].map((key) => ({
         part: undefined,
         key,
         rank: rankOf(key),
@@ -81,7 +82,7 @@ export class Search {
     const choose = (): void => {
       this.dismiss();
       if (part) this.intents.goTo(part.id);
-      else this.intents.pickKey(key, "");
+      else this.intents.pickKey(key);
     };
     const name = part ? part.instance.prefix + part.title : key;
     const note = element("span", { class: "muted" }, part ? identityOf(part) : "key");

@@ -1,9 +1,10 @@
 // The bars under the header, that say what is laid over the graph.
-import type { KeyFlow } from "../../src/graph/key-flow.js";
-import type { Run } from "../../src/graph/visits.js";
+import type { Use } from "../../src/graph/key-flow.js";
+import type { Placed } from "../../src/graph/marks.js";
+import type { Run, Visit } from "../../src/graph/visits.js";
 import { counted } from "../../src/syntax/words.js";
 import { iconButton } from "../controls.js";
-import { element, setAttributes } from "../dom.js";
+import { element, plainButton, setAttributes } from "../dom.js";
 import { icon } from "./icon.js";
 
 export class KeyStrip {
@@ -14,20 +15,49 @@ export class KeyStrip {
     this.element.append(iconButton("close", "Stop Showing This Key (Escape)", onClose));
   }
 
-  show(shown: { key: string; flow: KeyFlow } | undefined): void {
+  show(shown: { key: string; uses: readonly Placed<Use>[] } | undefined): void {
     this.element.hidden = !shown;
     if (!shown) return;
-    const { isInput, producers, readers } = shown.flow;
-    const sources = [...(isInput ? ["the input"] : []), ...producers];
-    const text = ` from ${listed(sources)} to ${listed(readers)}`;
+    const sources = shown.uses.filter(({ role }) => role === "gives");
+    const readers = shown.uses.filter(({ role }) => role !== "gives");
+    const text = ` from ${listed(sources, "the input")} to ${listed(readers, "the output")}`;
     if (this.words.textContent === shown.key + text) return;
     this.words.replaceChildren(element("strong", {}, shown.key), text);
     this.words.title = shown.key + text;
   }
 }
 
-function listed(names: readonly string[]): string {
-  return names.length > 3 ? counted(names.length, "cell") : names.join(", ") || "nobody";
+/** The input and the output of an inner workflow are told of by the step that runs it. */
+function listed(uses: readonly Placed<Use>[], border: string): string {
+  const steps = new Set(uses.flatMap(({ step, prefix }) => (step === undefined ? [] : prefix + step)));
+  const isAtBorder = uses.some(({ step, prefix }) => step === undefined && prefix === "");
+  const names = steps.size > 3 ? [counted(steps.size, "cell")] : [...steps];
+  return [...names, ...(isAtBorder ? [border] : [])].join(", ") || "nobody";
+}
+
+const LONGEST_VALUE = 80;
+
+/** Names the cell that `run` blames, with the value that a later step refused. */
+export class BlameStrip {
+  private readonly words = element("span");
+  readonly element: HTMLElement;
+
+  constructor(onPress: () => void) {
+    const attributes = { class: "row blame-strip", "data-severity": "error" };
+    this.element = plainButton(attributes, onPress, icon("warning"), this.words);
+  }
+
+  show(visit: Visit | undefined, blame: Run["blame"]): void {
+    this.element.hidden = !visit;
+    if (!visit || !blame) return;
+    const { key, message } = blame;
+    const value = key === undefined ? "" : JSON.stringify(visit.step.changes[key] ?? null);
+    const short = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
+    const wrote = key === undefined ? [] : [", which wrote ", element("code", {}, `${key}: ${short}`)];
+    this.element.title = message;
+    const words = element("span", {}, "To blame: ", element("strong", {}, visit.id), ...wrote);
+    if (words.textContent !== this.words.textContent) this.words.replaceChildren(words);
+  }
 }
 
 const GLYPH_OF = { completed: "passing", halted: "halt", failed: "failing" } as const;

@@ -1,14 +1,16 @@
 import { Arrangement, type Ends } from "../../src/graph/arrangement.js";
 import type { Layout } from "../../src/graph/layout.js";
-import type { LaidOut, ShowPicture, ToGraph } from "../../src/graph/messages.js";
+import { findingsIn, instancesOf, waysTo } from "../../src/graph/marks.js";
+import type { LaidOut, NodeName, ShowPicture, ToGraph } from "../../src/graph/messages.js";
+import type { Part } from "../../src/graph/part.js";
 import { holdersOf, Parts } from "../../src/graph/parts.js";
 import { START } from "../../src/manifest/workflow.js";
 import { messageOf } from "../../src/syntax/words.js";
 import { element, setAttributes } from "../dom.js";
 import { Canvas } from "./canvas.js";
-import { isFault, statesOf, type PartState, type PlacedFinding } from "./cell-states.js";
+import { isFault, statesOf, worstFirst, type PartState, type PlacedFinding } from "./cell-states.js";
 import { Details } from "./details.js";
-import { lineId, matchEmphasis, pathOf } from "./emphasis.js";
+import { endsOf, lineId, matchEmphasis } from "./emphasis.js";
 import { Header } from "./header.js";
 import { send } from "./host.js";
 import { icon } from "./icon.js";
@@ -16,6 +18,7 @@ import type { Intents } from "./intents.js";
 import { Layouts } from "./layouts.js";
 import { Overlays } from "./overlays.js";
 import { Search } from "./search.js";
+import { snapshotOf } from "./snapshot.js";
 import { Viewport } from "./viewport.js";
 
 const NARROW = matchMedia("(max-width: 480px)");
@@ -28,6 +31,8 @@ interface Shown {
   readonly arrangement: Arrangement;
   readonly layout: Layout;
   readonly states: ReadonlyMap<string, PartState>;
+  /** With those of the workflows inside it. */
+  readonly findings: readonly PlacedFinding[];
 }
 
 /** The whole view: what is drawn, what is folded and what is selected. `input.ts` works it. */
@@ -58,8 +63,11 @@ export class GraphView implements Intents {
   private readonly folds = new Map<string, Map<string, boolean>>();
   /** A part to select once it is drawn. */
   private sought?: { readonly id: string; readonly takesFocus: boolean };
-  /** The name at the cursor, where it was typed after the latest picture. */
-  private unknown?: string;
+  /** The names at the cursor, where they were typed after the latest picture. */
+  private unknown: readonly NodeName[] = [];
+  /** The files of the unfolded workflows, as the editor was last told of them. */
+  private unfolded = "[]";
+  private isExportWanted = false;
 
   constructor() {
     this.stage.append(this.search.element, this.viewport.element, this.notice);
@@ -69,11 +77,13 @@ export class GraphView implements Intents {
   }
 
   receive(message: Exclude<ToGraph, LaidOut>): void {
-    if (message.type === "select") this.seek(message.node, false);
+    if (message.type === "select") this.followCursor(message.nodes);
+    else if (message.type === "export") this.export();
     else if (message.type === "show" && message.picture.nodes.length > 0) {
       this.latest = { message, parts: new Parts(message) };
-      const typed = this.unknown === undefined ? undefined : this.latest.parts.find(this.unknown);
-      this.unknown = undefined;
+      for (const [id, isFolded] of message.folds ?? []) this.ownFolds().set(id, isFolded);
+      const typed = this.partAmong(this.unknown);
+      this.unknown = [];
       if (typed) this.seek(typed.id, false);
       else void this.draw();
     } else {
@@ -100,12 +110,26 @@ export class GraphView implements Intents {
     void this.draw();
   }
 
-  pickKey(key: string, prefix: string): void {
-    this.overlays.pickKey({ key, prefix });
+  pickKey(key: string): void {
+    this.overlays.pickKey(key);
+  }
+
+  /** Waits for the latest picture to be drawn. */
+  export(): void {
+    const { shown } = this;
+    this.isExportWanted = this.latest !== undefined && shown?.message !== this.latest.message;
+    if (!shown || this.isExportWanted) return;
+    // The selection is the user's place in the picture, and no part of it.
+    this.canvas.showSelection(undefined);
+    const captions = [shown.message.picture.id, ...this.overlays.captions()];
+    const svg = snapshotOf(this.canvas.element, shown.layout, captions);
+    this.canvas.showSelection(this.selected);
+    send({ type: "export", svg, folds: [...this.ownFolds()] });
   }
 
   showPath(finding: PlacedFinding | undefined): void {
-    this.canvas.showFault(finding && this.shown && pathOf(finding, this.shown.arrangement));
+    const shown = this.shown?.arrangement;
+    this.canvas.showFault(finding && shown ? endsOf(waysTo(finding, shown.parts), shown) : []);
   }
 
   select(selected: string | Ends | undefined): void {
@@ -134,9 +158,29 @@ export class GraphView implements Intents {
     return folds;
   }
 
+  private followCursor(names: readonly NodeName[]): void {
+    const part = this.partAmong(names);
+    this.unknown = part ? [] : names;
+    if (part) this.seek(part.id, false);
+  }
+
+  /** A workflow may be used many times. The use with the selection comes first, then those in sight. */
+  private partAmong(names: readonly NodeName[]): Part | undefined {
+    const { latest, selected } = this;
+    if (!latest || names.length === 0) return undefined;
+    const { parts } = latest;
+    const current = typeof selected === "string" ? parts.find(selected) : undefined;
+    const inSight = new Arrangement(parts, this.ownFolds()).shown;
+    return instancesOf([...(current ? [current] : []), ...inSight, ...parts.within(parts.top)])
+      .flatMap(({ sheet, prefix }) => {
+        const id = prefix === "" ? undefined : sheet.picture.id;
+        return names.filter(({ workflow }) => workflow === id).map(({ node }) => prefix + node);
+      })
+      .flatMap((id) => parts.find(id) ?? [])[0];
+  }
+
   private seek(id: string, takesFocus: boolean): void {
     const part = this.latest?.parts.find(id);
-    this.unknown = part ? undefined : id;
     if (!part) return;
     for (const holder of holdersOf(part)) this.ownFolds().set(holder.id, false);
     this.sought = { id, takesFocus };
@@ -165,8 +209,10 @@ export class GraphView implements Intents {
       const arrangement = new Arrangement(parts, new Map(this.ownFolds()));
       const laidOut = this.layouts.of(arrangement, NARROW.matches);
       const states = statesOf(arrangement, message.cells);
+      const findings = worstFirst(findingsIn(parts));
       const layout = await laidOut;
-      if (layout && turn === this.turn) this.show({ message, arrangement, layout, states });
+      if (layout && turn === this.turn)
+        this.show({ message, arrangement, layout, states, findings });
     } catch (error) {
       const cause = messageOf(error);
       if (turn === this.turn) this.showWords(`This graph could not be drawn: ${cause}.`);
@@ -193,7 +239,7 @@ export class GraphView implements Intents {
     this.graph.hidden = false;
     this.placeholder.textContent = "";
     if (isMoved) this.canvas.draw(layout);
-    this.header.show(message);
+    this.header.show(message, shown.findings);
     setAttributes(this.canvas.element, { "aria-label": `Graph of ${message.picture.id}` });
     if (this.stage.classList.contains("last-good") !== message.isLastGood) {
       this.stage.classList.toggle("last-good");
@@ -208,13 +254,22 @@ export class GraphView implements Intents {
       this.canvas.glideFrom(before, shift);
     }
     if (!isAnother || this.sought) this.arrive();
+    this.tellOfUnfolded(arrangement);
+    if (this.isExportWanted) this.export();
+  }
+
+  private tellOfUnfolded({ shown }: Arrangement): void {
+    const inner = instancesOf(shown).filter(({ prefix }) => prefix !== "");
+    const files = inner.map(({ sheet }) => sheet.picture.location.file);
+    if (JSON.stringify(files) !== this.unfolded) send({ type: "unfolded", files });
+    this.unfolded = JSON.stringify(files);
   }
 
   /** Lays all that is known over the drawing. */
   private paint(): void {
     if (!this.shown) return;
     const { shown, selected } = this;
-    const { message, arrangement, states } = shown;
+    const { message, arrangement, states, findings } = shown;
     const matches = this.search.show(arrangement.parts);
     const overlay = this.overlays.show(message.run, arrangement, selected);
     this.canvas.showStates(states, matches ? matchEmphasis(matches, arrangement) : overlay);
@@ -225,10 +280,11 @@ export class GraphView implements Intents {
     const [edge, ...parallel] = line ? arrangement.edges.filter((one) => lineId(one) === line) : [];
     if (partState) this.details.showPart(partState, message, this.overlays.current);
     else if (edge) this.details.showLine([edge, ...parallel], message);
-    else this.details.showWhole(message);
+    else this.details.showWhole(message, findings);
 
-    const firstError = message.findings.find(({ severity, path }) => severity === "error" && path);
-    const unprompted = firstError && !overlay ? { ...firstError, prefix: "" } : undefined;
+    const firstError = findings.find(({ severity, path }) => severity === "error" && path);
+    // A run is always there, and must not hide an error. A key is shown only while it is asked for.
+    const unprompted = this.overlays.key === undefined ? firstError : undefined;
     this.showPath(partState?.findings.find((one) => isFault(one) && one.path) ?? unprompted);
   }
 }

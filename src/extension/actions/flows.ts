@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { HistoryData } from "../../commands/history.js";
 import { describeSpending } from "../../journal/usage.js";
+import { drawnRun } from "../../run/drawn-run.js";
 import type { RunSummary } from "../../run/summary.js";
 import { shippedFile } from "../../system/installation.js";
 import { AS_NODE } from "../cli.js";
@@ -52,7 +53,7 @@ export async function history(editor: Editor, subject: Subject): Promise<void> {
   const result = await perform(editor, command, root, { name: run.id });
   const { report } = result.data as HistoryData;
   if (report) {
-    editor.graph.showRun(root, run.workflow, report);
+    editor.graph.showRun(root, run.workflow, drawnRun(root, report));
     await editor.graph.focus();
   }
   await showResult(editor, command, result, run.id.slice(0, 8));

@@ -65,9 +65,9 @@ function keyOf(root: string, workflow: string): string {
 
 /** A history that cannot be read is no reason to draw no graph. `mycelium history` says what is wrong. */
 async function latestRun(root: string, workflow: string): Promise<Run | undefined> {
-  const { latestReportOf } = await import("../../run/history.js");
+  const { latestDrawnRun } = await import("../../run/drawn-run.js");
   try {
-    return latestReportOf(root, workflow);
+    return latestDrawnRun(root, workflow);
   } catch {
     return undefined;
   }

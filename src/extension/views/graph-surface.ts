@@ -1,13 +1,13 @@
 import type * as vscode from "vscode";
 import type { FromGraph } from "../../graph/from-graph.js";
-import type { ToGraph } from "../../graph/messages.js";
+import type { NodeName, ToGraph } from "../../graph/messages.js";
 import type { Sketch } from "../../graph/sketch.js";
 import { messageOf } from "../../syntax/words.js";
 import type { LayoutThread } from "./layout-thread.js";
 import { servePage } from "./page.js";
 
 /** What the user asks for in the page. */
-export type PageRequest = Exclude<FromGraph, { type: "ready" | "layOut" }>;
+export type PageRequest = Exclude<FromGraph, { type: "ready" | "layOut" | "unfolded" }>;
 
 /** One page that draws the graph: the sidebar's, or the panel's. */
 export class GraphSurface {
@@ -15,6 +15,7 @@ export class GraphSurface {
   private isGone = false;
   /** What the page shows, as JSON. */
   private latest: string | undefined;
+  private unfolded: readonly string[] = [];
   private layoutUnderWay: AbortController | undefined;
 
   constructor(
@@ -30,6 +31,7 @@ export class GraphSurface {
       const message = fromGraphSchema.safeParse(raw).data;
       if (message?.type === "ready") this.showAgain();
       else if (message?.type === "layOut") await this.layOut(message.sketch);
+      else if (message?.type === "unfolded") this.unfolded = message.files;
       else if (message) await receive(message, this);
     });
     holder.onDidDispose(() => {
@@ -54,13 +56,23 @@ export class GraphSurface {
     this.post(text);
   }
 
-  select(node: string): void {
-    const message: ToGraph = { type: "select", node };
+  select(nodes: NodeName[]): void {
+    const message: ToGraph = { type: "select", nodes };
     if (this.isInSight && !this.isMap) this.post(JSON.stringify(message));
+  }
+
+  askForExport(): void {
+    this.post(JSON.stringify({ type: "export" } satisfies ToGraph));
+  }
+
+  /** Whether it has the workflow of this file unfolded, where the user can see it. */
+  hasUnfolded(file: string): boolean {
+    return this.isInSight && !this.isMap && this.unfolded.includes(file);
   }
 
   /** A page that is moved to another window or container loads anew, and knows nothing. */
   private showAgain(): void {
+    this.unfolded = [];
     if (this.latest !== undefined) this.post(this.latest);
   }
 

@@ -1,6 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
-import { CELL_ACTIONS, type ToGraph } from "../../graph/messages.js";
+import { CELL_ACTIONS, type CellProgress, type NodeName, type ToGraph } from "../../graph/messages.js";
+import { situationOf } from "../../status/situation.js";
+import type { CellStatus } from "../../status/status-shape.js";
 import { describeVouching } from "../../status/vouching-words.js";
 import type { Run } from "../../graph/visits.js";
 import { fileIn } from "../../system/file-names.js";
@@ -10,6 +12,7 @@ import type { Projects } from "../projects.js";
 import { GraphChoice, type Shown } from "./graph-choice.js";
 import { GraphCursor } from "./graph-cursor.js";
 import { Drawings } from "./graph-drawings.js";
+import { saveGraph } from "./graph-export.js";
 import { insertCell, type Edge } from "./graph-insert.js";
 import { GraphRun } from "./graph-run.js";
 import { GraphSurface, type PageRequest } from "./graph-surface.js";
@@ -29,6 +32,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   private readonly drawings: Drawings;
   private readonly choice: GraphChoice;
   private readonly run: GraphRun;
+  private isExportWanted = false;
   private moved: vscode.TextEditor | undefined;
   private readonly cursor = new GraphCursor((editor) => {
     this.moved = editor;
@@ -86,6 +90,13 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 
+  /** Saves the picture that is in sight, or else shows it first. */
+  async export(): Promise<void> {
+    this.isExportWanted = true;
+    if (this.inSight().length === 0) await this.focus();
+    await this.draw();
+  }
+
   /** There is one panel at most. */
   openPanel(of: "workflow" | "project"): void {
     const { Active, Beside } = vscode.ViewColumn;
@@ -99,6 +110,10 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
 
   shown(): Shown | undefined {
     return this.choice.shown();
+  }
+
+  private inSight(): GraphSurface[] {
+    return [...this.surfaces].filter(({ isInSight }) => isInSight);
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
@@ -123,25 +138,28 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   private follow(uri: vscode.Uri | undefined): void {
-    // A click on a cell of an unfolded workflow opens that one's file, and must leave the graph be.
-    this.choice.follow(uri, uri !== undefined && this.cursor.wasSentTo(uri));
+    // The file of an unfolded workflow, or one that a click in the graph opens, leaves the graph be.
+    const root = this.shown()?.root;
+    const isUnfolded = (file: string): boolean => this.inSight().some((it) => it.hasUnfolded(file));
+    const isDrawn = uri && root !== undefined && isUnfolded(fileIn(root, uri.fsPath));
+    this.choice.follow(uri, uri !== undefined && (isDrawn === true || this.cursor.wasSentTo(uri)));
     void this.draw();
   }
 
   private async selectAtCursor(): Promise<void> {
     const [shown, editor] = [this.shown(), this.moved];
-    if (!shown || !editor || ![...this.surfaces].some(({ isInSight }) => isInSight)) return;
+    if (!shown || !editor || this.inSight().length === 0) return;
     const { root, workflow } = shown;
     const file = fileIn(root, editor.document.uri.fsPath);
     if (!workflow.files.includes(file)) return;
     const { line, character } = editor.selection.active;
     const cursor = { root, workflow: workflow.location.file, file, position: { line, character } };
-    const node = await this.server.ask("mycelium/nodeAt", cursor);
-    if (node !== null) this.select(node);
+    const nodes = await this.server.ask("mycelium/nodeAt", cursor);
+    if (nodes.length > 0) this.select(nodes);
   }
 
-  private select(node: string): void {
-    for (const surface of this.surfaces) surface.select(node);
+  private select(nodes: NodeName[]): void {
+    for (const surface of this.surfaces) surface.select(nodes);
   }
 
   private async receive(message: PageRequest, surface: GraphSurface): Promise<void> {
@@ -163,6 +181,13 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
         return this.draw();
       case "insert":
         return this.insert(root, message, surface);
+      case "export":
+        return saveGraph(root, await this.messageFor(shown, surface.isMap), message);
+      case "showScenario": {
+        const subject = { root, workflow: workflow.id, scenario: message.name };
+        await vscode.commands.executeCommand("mycelium.showScenario", subject);
+        return;
+      }
       case "act": {
         const command = message.action === "open" ? "openCode" : message.action;
         const subject = {
@@ -184,7 +209,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     const added = drawing?.picture.nodes.find((node) => node.name === name);
     if (added) await this.cursor.reveal(root, added.location, false, column);
     await this.draw();
-    if (edge.file === this.shown()?.workflow.location.file) this.select(name);
+    const isOwn = edge.file === this.shown()?.workflow.location.file;
+    this.select([{ workflow: isOwn ? undefined : drawing?.picture.id, node: name }]);
   }
 
   private async send(): Promise<void> {
@@ -192,7 +218,7 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     await setImmediate();
     if (!this.projects.outlines) return;
     const shown = this.shown();
-    for (const surface of [...this.surfaces].filter(({ isInSight }) => isInSight)) {
+    for (const surface of this.inSight()) {
       const { isMap } = surface;
       const message = shown ? await this.messageFor(shown, isMap) : NOTHING;
       if (this.panel && surface === this.panelSurface && message.type === "show") {
@@ -200,6 +226,10 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
       }
       surface.show(message);
     }
+    const surface = this.panelSurface?.isInSight ? this.panelSurface : this.inSight()[0];
+    if (!this.isExportWanted || !surface) return;
+    this.isExportWanted = false;
+    surface.askForExport();
   }
 
   private async messageFor(shown: Shown, isMap: boolean): Promise<ToGraph> {
@@ -214,10 +244,8 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
     return {
       type: "show",
       ...drawing,
-      cells: cells.map((cell) => {
-        const { id, state, reason, evidence } = cell;
-        return { id, state, reason, vouching: describeVouching(cell), openPoints: evidence?.open };
-      }),
+      cells: cells.map(progressOf),
+      scenarios: this.projects.statusOf(root)?.workflows.find((it) => it.file === file)?.scenarios,
       run: isMap ? undefined : await this.run.of(root, shown.workflow.id),
       actions: vscode.workspace.isTrusted ? [...CELL_ACTIONS] : [],
     };
@@ -226,6 +254,12 @@ export class GraphView implements vscode.WebviewViewProvider, vscode.Disposable 
   dispose(): void {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
+}
+
+function progressOf(cell: CellStatus): CellProgress {
+  const { id, state, reason, warnings, evidence } = cell;
+  const vouching = { vouching: describeVouching(cell), openPoints: evidence?.open };
+  return { id, state, situation: situationOf(cell), reason, warnings, ...vouching };
 }
 
 /**

@@ -1,8 +1,9 @@
+import { inputsOfResume, type Inputs } from "../../graph/visits.js";
 import type { ScenarioResult, Suspect } from "../../journal/scenarios.js";
 import type { Catalog } from "../../manifest/catalog.js";
 import { dataOf, sourceOfResult } from "../../manifest/scenario-data.js";
-import type { Scenario, ScenarioRun } from "../../manifest/workflow.js";
-import { asJson, maskedJson } from "../../runtime/as-json.js";
+import { START, type Scenario, type ScenarioRun } from "../../manifest/workflow.js";
+import { asJson, maskedInputs, maskedJson } from "../../runtime/as-json.js";
 import { blameOf } from "../../runtime/blame.js";
 import { messageOf, own, put } from "../../runtime/data.js";
 import { memoryStore } from "../../runtime/halts/store.js";
@@ -43,6 +44,11 @@ interface Engine {
   readonly masker: Masker;
 }
 
+interface Ended extends Engine {
+  readonly result: RunResult;
+  readonly inputs: Inputs;
+}
+
 const MOST_CALLS_SHOWN = 3;
 const MOST_CALLS_KEPT = 200;
 const MOST_BYTES = 4000;
@@ -53,7 +59,7 @@ export class Play {
   private readonly engines = new Map<string, Engine>();
   private readonly store = memoryStore();
   private readonly secrets = new KnownSecrets();
-  private readonly taken: (TakenRun & Engine & { result: RunResult })[] = [];
+  private readonly taken: (TakenRun & Ended)[] = [];
   private readonly calls: Call[] = [];
   /** The first thing that a run came to and cannot have. An error edge must not hide it. */
   private obstacle?: ScenarioResult;
@@ -79,7 +85,7 @@ export class Play {
     }
     return {
       ...result,
-      runs: this.taken.map(told),
+      runs: this.taken.map((run, at) => told(run, at === result.run && !!result.culprit)),
       received: this.calls.slice(0, MOST_CALLS_KEPT).map(({ id, input, masker }) => {
         return { id, input: masker.learn(input).value(input) as JsonObject };
       }),
@@ -105,6 +111,9 @@ export class Play {
       ...engine,
       result,
       trace: result.trace,
+      inputs: halted
+        ? { ...halted.inputs, ...inputsOfResume(halted.result.trace, input) }
+        : { [START]: input },
       borrowed: [...borrowed, ...(halted?.borrowed ?? [])],
     };
     this.taken.push(taken);
@@ -252,7 +261,8 @@ function partAt(whole: unknown, keys: readonly string[]): unknown {
   );
 }
 
-function told({ result, plan, masker }: Engine & { result: RunResult }): PlayedRun {
+function told({ result, plan, masker, inputs }: Ended, isCellAtFault: boolean): PlayedRun {
+  const blame = isCellAtFault ? blameOf(result) : undefined;
   const { id, status, data, trace } = maskedJson(result, masker) as RunResult;
   return {
     workflow: plan.workflow.id,
@@ -260,6 +270,8 @@ function told({ result, plan, masker }: Engine & { result: RunResult }): PlayedR
     status,
     data: abridged(data, 10 * MOST_BYTES),
     trace: trace.map((entry) => abridgedEntry(entry, MOST_BYTES, masker)),
+    inputs: maskedInputs(inputs, masker, 10 * MOST_BYTES),
+    blame: blame && { id: blame.id, message: blame.message, path: blame.path, key: blame.key },
     ...(result.status === "failed" && { error: { message: result.error.message } }),
   };
 }

@@ -23,9 +23,10 @@ export function remember(
   { reached, runs }: Played,
 ): void {
   const { workflow, name, message } = report;
+  const suspects = report.suspects?.map(({ id }) => id);
   const titled = runs.map((run, at) => ({
     ...run,
-    scenario: { name, fault: at === report.run ? message : undefined },
+    scenario: at === report.run ? { name, fault: message, suspects } : { name },
   }));
   replaceText(runsFileOf(project.root, workflow, name), JSON.stringify(titled));
   const read: FileReader = (file) => readText(join(folder, file));

@@ -170,7 +170,7 @@ function addAfter(source: Source, end: number, text: string, newline?: string): 
 }
 
 /** A YAML value that is an alias, or is left out, has its span elsewhere. */
-function endOf({ key, value }: Pair): number {
+export function endOf({ key, value }: Pair): number {
   if (value.start >= key.end) return value.end;
   const rest = key.source.text.slice(key.end, lineEnd(key.source, key.end));
   return key.end + (/^\s*:(\s*\*[^\s,\]}]+)?/.exec(rest)?.[0].length ?? 0);

@@ -1,7 +1,7 @@
 /** Edits to the graph: cells, edges and dispatches. */
 import type { Catalog } from "../../manifest/catalog.js";
 import { isEnd } from "../../manifest/exits.js";
-import { isEnding, type Mention, type Step, type Workflow } from "../../manifest/workflow.js";
+import { isEnding, type Mention, type Workflow } from "../../manifest/workflow.js";
 import { entriesOf, fieldOf, nameOf, type Form, type MapForm } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { isEdn } from "../../syntax/spelling.js";
@@ -12,7 +12,6 @@ import {
   CannotEdit,
   holds,
   pairOf,
-  replaceName,
   setValue,
   type Edit,
 } from "./forms.js";
@@ -102,46 +101,4 @@ export function addDispatch(graph: MapForm, from: string, label: string, holds =
   const item = { items: [label, predicate] };
   if (value.kind === "map") return addEntry(value, [label, predicate]);
   return "items" in value ? addItem(value, item) : [setValue(table, pair, { items: [item] })];
-}
-
-export interface Insertion {
-  readonly from: string;
-  /** Absent for a plain edge. "on-error" is the step's handler, unless an edge has that label. */
-  readonly label?: string;
-  readonly name: string;
-}
-
-/** Leads an edge through a new cell, in the file where the edge's target is written. */
-export function insertCell(
-  catalog: Catalog,
-  workflow: Workflow,
-  { from, label, name }: Insertion,
-): Edit[] {
-  graphAround(catalog, workflow.span);
-  const step = workflow.steps.get(from);
-  const target = step && targetOf(step, label);
-  if (!step || !target) {
-    const which = label === undefined ? "plain edge" : `edge labelled "${label}"`;
-    throw new CannotEdit(`${workflow.id} has no ${which} from "${from}".`);
-  }
-  const graph = graphAround(catalog, target.span);
-  checkStepName(name, workflowsUsing(catalog, graph.source.file));
-  const after = writtenName(step);
-  const pipeline = fieldOf(graph, "pipeline");
-  if (!pipeline || !("items" in pipeline)) {
-    const cell = addCell(catalog, graph, { name, target: writtenName(target), after });
-    return [replaceName(target.span, name), ...cell];
-  }
-  if (target === step.onError) {
-    throw new CannotEdit("A cell beside a pipeline can have no edge. Write it out as edges first.");
-  }
-  const previous = pipeline.items.find((item) => nameOf(item) === from);
-  return [...addItem(pipeline, name, previous), ...addCell(catalog, graph, { name, after })];
-}
-
-function targetOf({ edges, onError }: Step, label: string | undefined): Mention | undefined {
-  const labelled = edges.find((edge) => edge.label?.name === label);
-  if (labelled || label === "on-error") return labelled?.target ?? onError;
-  // A parallel group's one edge is written without its label.
-  return label === undefined && edges.length === 1 ? edges[0]?.target : undefined;
 }

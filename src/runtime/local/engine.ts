@@ -7,7 +7,7 @@ import type { Attempt, Engine, Scope } from "../steps/engine.js";
 import { templateOf } from "../steps/items.js";
 import type { CellPlan, StepPlan } from "../steps/plan.js";
 import type { StepResult } from "../steps/result.js";
-import type { CellContext, Tracer } from "../types.js";
+import type { CellContext, TraceEntry, Tracer } from "../types.js";
 import type { Policy } from "./policies.js";
 import { after } from "./timer.js";
 import { inStepSpan } from "./tracing.js";
@@ -30,7 +30,7 @@ export interface Observers {
   /** Is told of each call of a cell, before the cell can change its input. */
   readonly onCall?: (plan: CellPlan, input: Data, context: CellContext) => void;
   /** Is told when a resume has been accepted, before its first step. */
-  readonly onResume?: () => void;
+  readonly onResume?: (trace: readonly TraceEntry[], input: Data) => void;
 }
 
 /** Runs cells in this process, with the resources of one run. */

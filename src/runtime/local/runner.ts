@@ -109,7 +109,7 @@ export class Runner implements CompiledWorkflow {
       return { ...unsupplied(id, from, resources), resumable: true };
     const hold = await Hold.take(store, saved, unfinished);
     try {
-      this.observers.onResume?.();
+      this.observers.onResume?.(from.trace, unfinished.input);
       const result = await new Segment({ ...this.compiled, resources }, id, from, hold).run(
         options,
         masker,
