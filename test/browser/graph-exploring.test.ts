@@ -113,7 +113,7 @@ describe("exploring the graph", () => {
   it("follows the cursor into a large workflow, and moves the cursor with the arrows", async () => {
     const large = viewModelFrom(generate("chain", 500));
     await show(large);
-    await view.post({ type: "select", node: "c300" });
+    await view.post({ type: "select", nodes: [{ node: "c300" }] });
     await selected("c300");
     const { y } = await view.node("c300").boundingBox();
     assert.ok(y > 0 && y < 600 && (await page.locator(".box").count()) < 50);

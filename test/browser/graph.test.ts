@@ -43,7 +43,7 @@ describe("the graph view", () => {
   });
 
   it("selects the cell at the cursor once its picture has caught up with the typing", async () => {
-    await view.post({ type: "select", node: "charge" });
+    await view.post({ type: "select", nodes: [{ node: "charge" }] });
     await view.show(pictureFrom(ORDER.replace(/:pay\b/g, ":charge")));
     await page.locator('[data-node="charge"][aria-current]').waitFor();
   });

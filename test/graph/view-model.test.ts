@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { generate } from "../../bench/checker/manifests.js";
 import { Arrangement } from "../../src/graph/arrangement.js";
-import { flowOfKey } from "../../src/graph/key-flow.js";
+import { waysOfKey } from "../../src/graph/key-flow.js";
 import { holdersOf, Parts } from "../../src/graph/parts.js";
-import { dataAfter, visitsOf } from "../../src/graph/visits.js";
-import { nodeAt } from "../../src/lsp/node-at.js";
+import { dataBefore, visitsOf } from "../../src/graph/visits.js";
+import { nodesAt } from "../../src/lsp/node-at.js";
 import { Catalog } from "../../src/manifest/catalog.js";
 import { manifestsInMemory } from "../../src/manifest/files.js";
 import { positionAt } from "../../src/syntax/source.js";
@@ -53,12 +53,7 @@ describe("a key's flow", () => {
   const { traffic } = viewModelFrom(...CHECKOUT);
 
   it("runs from its producers, past those who ignore it, and ends at its last reader", () => {
-    const { producers, readers, ways, isInput } = flowOfKey("total", traffic);
-    assert.deepEqual(
-      [isInput, producers, readers],
-      [false, ["start", "discount"], ["discount", "pay"]],
-    );
-    assert.deepEqual(waysOf(ways), [
+    assert.deepEqual(waysOf(waysOfKey("total", traffic)), [
       "discount > pay",
       "log > pay",
       "start > discount",
@@ -71,29 +66,34 @@ describe("a key's flow", () => {
       "{:input {:total :int} :output {:total",
       "{:input {} :output {:total",
     );
-    const { ways } = flowOfKey("total", viewModelFrom(unread, CHECKOUT[1]).traffic);
+    const ways = waysOfKey("total", viewModelFrom(unread, CHECKOUT[1]).traffic);
     assert.deepEqual(waysOf(ways), ["discount > pay", "log > pay", "start > log"]);
-  });
-
-  it("knows the input, and what a workflow adds", () => {
-    assert.equal(flowOfKey("cart", traffic).isInput, true);
-    assert.deepEqual(flowOfKey("receipt", traffic).producers, ["pay"]);
   });
 });
 
-describe("a run's data", () => {
-  it("is as each step left it, and a workflow sees only its input", () => {
-    const visits = visitsOf(CHECKOUT_RUN, new Parts(viewModelFrom(...CHECKOUT)));
-    const after = (id) =>
-      Object.fromEntries(
-        dataAfter(
-          visits.find((visit) => visit.id === id),
-          CHECKOUT_RUN,
-        ),
-      );
-    assert.deepEqual(after("start"), { cart: "c-7", total: 100 });
-    assert.deepEqual(after("pay › start"), { total: 90, hold: "h-1" });
-    assert.deepEqual(after("thank"), CHECKOUT_RUN.data);
+describe("a run whose inputs were not kept", () => {
+  const dataOf = (run) =>
+    visitsOf(run, new Parts(viewModelFrom(...CHECKOUT))).map((visit) => {
+      return [visit.id, Object.fromEntries(dataBefore(visit))];
+    });
+
+  it("has the keys that no step set from its start, and a workflow sees only its input", () => {
+    assert.deepEqual(dataOf(CHECKOUT_RUN).slice(0, 5), [
+      ["start", { cart: "c-7" }],
+      ["discount", { cart: "c-7", total: 100 }],
+      ["pay", { cart: "c-7", total: 90 }],
+      ["pay › start", { total: 90 }],
+      ["pay › charge", { total: 90, hold: "h-1" }],
+    ]);
+  });
+
+  it("does not give them to the steps before a resume", () => {
+    const [first] = CHECKOUT_RUN.trace;
+    const trace = [{ ...first, next: "halt" }, first];
+    assert.deepEqual(dataOf({ data: { cart: "c-7", total: 100 }, trace }), [
+      ["start", {}],
+      ["start", { cart: "c-7", total: 100 }],
+    ]);
   });
 });
 
@@ -106,7 +106,7 @@ describe("a step with each", () => {
     assert.deepEqual([reads[0].key, outcomes[0].adds[0].key], ["ns", "ms"]);
     const step = (changes, steps) => ({ cell: "start", status: "completed", changes, steps });
     const trace = [step({ ms: [{ m: 1 }] }, [step({ m: 1 })])];
-    const visits = visitsOf({ trace }, new Parts(viewModel));
+    const visits = visitsOf({ trace, data: {} }, new Parts(viewModel));
     assert.deepEqual(
       visits.map(({ isItem }) => isItem),
       [undefined, true],
@@ -118,7 +118,7 @@ describe("the node at the cursor", () => {
   function nodeBefore(words, text = ORDER, file = "workflows/main.edn") {
     const catalog = new Catalog(manifestsInMemory({ [file]: text }));
     const position = positionAt({ file, text }, text.indexOf(words));
-    return nodeAt(catalog, catalog.workflowIn(file), file, position);
+    return nodesAt(catalog, catalog.workflowIn(file), file, position)[0]?.node;
   }
 
   it("is the one whose definition or edges hold it, by its name in the workflow", () => {
@@ -140,5 +140,37 @@ describe("the node at the cursor", () => {
     const text =
       "id: a\ncells:\n  start:\n    id: a/b\n    doc: Greets.\n    schema: {}\nedges:\n  start: end\n";
     assert.equal(nodeBefore("Greets", text, "workflows/a.yaml"), "start");
+  });
+
+  it("is found in the files of inner workflows, of fragments and of shared contracts", () => {
+    const files = {
+      "workflows/a.yaml": `id: a
+cells: { start: x/log, inner: b }
+fragments: { f: { ref: fragments/f.yaml, as: tidy, exits: { done: end } } }
+edges: { start: &next inner, inner: { success: tidy, failure: error } }`,
+      "workflows/b.yaml": `id: b
+schema: { output: { per-transition: { paid: {} } } }
+cells: { start: x/log, next: x/log, last: x/log }
+edges:
+  start: { ok: &same last, other: next }
+  next: *same
+  last: end/paid`,
+      "fragments/f.yaml": `{ entry: start, exits: [done], cells: { start: x/log },
+  edges: { "start": _exit/done } }`,
+      "contracts/x.yaml": "- { id: x/log, doc: Logs., schema: {} }",
+    };
+    const catalog = new Catalog(manifestsInMemory(files));
+    const at = (file, words) => {
+      const position = positionAt({ file, text: files[file] }, files[file].indexOf(words));
+      return nodesAt(catalog, catalog.workflowIn("workflows/a.yaml"), file, position).map(
+        ({ workflow = "", node }) => `${workflow} ${node}`.trim(),
+      );
+    };
+    assert.deepEqual(at("workflows/b.yaml", "ok:"), ["b start"]);
+    assert.deepEqual(at("workflows/b.yaml", "*same"), ["b next"]);
+    assert.deepEqual(at("workflows/b.yaml", "paid"), ["b end/paid"]);
+    assert.deepEqual(at("workflows/a.yaml", "&next"), ["start"]);
+    assert.deepEqual(at("fragments/f.yaml", "_exit"), ["tidy"]);
+    assert.deepEqual(at("contracts/x.yaml", "Logs"), ["start", "tidy", "b start", "b next", "b last"]);
   });
 });

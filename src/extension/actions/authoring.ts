@@ -11,7 +11,7 @@ import { commandNamed, perform, showProblems, showResult, stopAtErrors } from ".
 import { pickTarget } from "./pick.js";
 import type { Subject } from "./subject.js";
 
-const GRAPH_LANGUAGES = new Map(Object.entries({ svg: "xml", html: "html", json: "json" }));
+
 
 const testData = z.object({
   scenarios: z.array(z.object({ state: z.string() })),
@@ -60,16 +60,10 @@ export async function check(editor: Editor, subject: Subject): Promise<void> {
   if (findings.length > 0) await showProblems();
 }
 
-/** Opens the picture as a new document, for the user to save or copy. */
-export async function graph(editor: Editor, subject: Subject): Promise<void> {
-  const command = commandNamed("graph");
-  const { target, input } = await askForInput(editor, command, subject, ["format"]);
-  const { data } = await perform(editor, command, target.root, input);
-  const language = GRAPH_LANGUAGES.get(String(input.format));
-  const content = command.describe(data);
-  await vscode.window.showTextDocument(
-    await vscode.workspace.openTextDocument({ content, language }),
-  );
+/** Saves the graph as it is shown. */
+export async function graph(editor: Editor, { root = "", workflow }: Subject): Promise<void> {
+  editor.graph.choose(root, workflow);
+  await editor.graph.export();
 }
 
 export async function showGraph(editor: Editor, subject: Subject): Promise<void> {

@@ -1,6 +1,5 @@
 /** Leads one edge through a new cell, and changes no other. */
 import type { Catalog } from "../../manifest/catalog.js";
-import { targetsOf } from "../../manifest/exits.js";
 import { EXIT_PREFIX } from "../../manifest/read-fragments.js";
 import type { Mention, Step, Workflow } from "../../manifest/workflow.js";
 import { fieldOf, itemsOf, nameOf, type Form, type MapForm } from "../../syntax/form.js";
@@ -67,31 +66,36 @@ interface Way {
 }
 
 function writtenEdge(catalog: Catalog, workflow: Workflow, way: Way): WrittenEdge | undefined {
-  const { step, target, label } = way;
+  const { step, target } = way;
   const [host, home] = [graphAround(catalog, workflow.span), graphAround(catalog, step.span)];
-  const own = writtenName(step);
-  const isHandler = target === step.onError;
   const pipeline = fieldOf(host, "pipeline");
   if (pipeline && "items" in pipeline) {
-    if (isHandler)
+    if (target === step.onError)
       throw new CannotEdit("A cell beside a pipeline can have no edge. Write it out as edges first.");
-    const previous = pipeline.items.find((item) => nameOf(item) === own);
+    const previous = pipeline.items.find((item) => nameOf(item) === step.name);
     const leadTo = (name: string): Edit[] => addItem(pipeline, name, previous);
-    return { graph: host, from: own, to: target.name, leadTo };
+    return { graph: host, from: step.name, to: target.name, leadTo };
   }
   // A host's row takes the place of its fragment's.
-  const edge = isHandler
-    ? handlerIn(home, own, target, workflow)
-    : (rowIn(host, step.name, label) ?? rowIn(home, own, label));
+  const find = ({ step, target, label }: Way): WrittenEdge | undefined =>
+    target === step.onError
+      ? handlerIn(home, writtenName(step), target, workflow)
+      : (rowIn(host, step.name, label) ?? rowIn(home, writtenName(step), label));
+  const edge = find(way);
   if (!edge?.to.startsWith(EXIT_PREFIX) || step.fragment === undefined) return edge;
 
   // Where no other edge takes the exit, the host can have the cell, and other hosts stay as they are.
-  const sharers = [...workflow.steps.values()]
+  const takers = [...workflow.steps.values()]
     .filter(({ fragment }) => fragment === step.fragment)
-    .flatMap(targetsOf)
-    .filter(({ span }) => isSameText(span, target.span));
+    .flatMap(waysFrom)
+    .filter((other) => find(other)?.to === edge.to);
   const path = ["fragments", step.fragment, "exits", edge.to.slice(EXIT_PREFIX.length)];
-  return (sharers.length === 1 && nameUnder(host, path, step.name)) || edge;
+  return takers.length === 1 ? nameUnder(host, path, step.name) : edge;
+}
+
+function waysFrom(step: Step): Way[] {
+  const ways = step.edges.map(({ target, label }) => ({ step, target, label: label?.name }));
+  return step.onError ? [...ways, { step, target: step.onError }] : ways;
 }
 
 function rowIn(graph: MapForm, from: string, label: string | undefined): WrittenEdge | undefined {
