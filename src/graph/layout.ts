@@ -41,11 +41,24 @@ const MARGIN = 8;
 /** The time that the straightest lines take grows fast with the graph. */
 const MOST_LINES_TO_POLISH = 120;
 
+/** A sidebar of the usual width shows this much at 80%. */
+const SIDEBAR_ROOM = 360;
+
 export async function layOut(sketch: Sketch, engine: LayoutEngine): Promise<Layout> {
+  const options = optionsFor(sketch);
+  const straight = await layOutWith(sketch, engine, options);
+  if (!sketch.isNarrow || sketch.isMap || straight.width <= SIDEBAR_ROOM) return straight;
+  // Straight lines push the branches apart. Rows that are centred bend them, and need less width.
+  const centring = { ...options, "elk.layered.nodePlacement.strategy": "SIMPLE" };
+  const centred = await layOutWith(sketch, engine, centring);
+  return centred.width < 0.9 * straight.width ? centred : straight;
+}
+
+async function layOutWith(sketch: Sketch, engine: LayoutEngine, options: LayoutOptions): Promise<Layout> {
   // ELK routes lines through a frame's top with no regard for its heading. Where that leaves the
   // heading no room, the frame's contents are moved aside: first just enough, then all the way.
   const indents: Indents = new Map();
-  let layout = await attempt(sketch, engine, indents);
+  let layout = await attempt(sketch, engine, options, indents);
   for (const isLastTry of [false, true]) {
     const crossed = layout.frames.filter(
       ({ heading }) => crossings(heading, layout.lines).length > 0,
@@ -55,7 +68,7 @@ export async function layOut(sketch: Sketch, engine: LayoutEngine): Promise<Layo
       const clearFrom = isLastTry ? heading.x : Math.min(...crossings(heading, layout.lines));
       indents.set(shapes, Math.ceil(heading.x + heading.width + METRICS.gap - clearFrom));
     }
-    layout = await attempt(sketch, engine, indents);
+    layout = await attempt(sketch, engine, options, indents);
   }
   return layout;
 }
@@ -63,8 +76,7 @@ export async function layOut(sketch: Sketch, engine: LayoutEngine): Promise<Layo
 /** How far to the right each frame's contents are moved. */
 type Indents = Map<Frame["shapes"], number>;
 
-async function attempt(sketch: Sketch, engine: LayoutEngine, indents: Indents): Promise<Layout> {
-  const options = optionsFor(sketch);
+async function attempt(sketch: Sketch, engine: LayoutEngine, options: LayoutOptions, indents: Indents): Promise<Layout> {
   const shapes = new Map<string, Shape>();
   const ids = new Map<string, string>();
   const ownLabels = labelsInFrames(sketch);

@@ -116,7 +116,9 @@ export function sketchOf(arrangement: Arrangement, measure: Measure, isNarrow = 
   }
 
   function eachRows({ node }: Part): string[] {
-    return node?.each === undefined ? [] : [cut(node.each, "detail")];
+    if (node?.each === undefined) return [];
+    const fits = measure(node.each, "detail") <= limits.text;
+    return (fits ? [node.each] : node.each.split(", ")).map((row) => cut(row, "detail"));
   }
 
   function boxOf(part: Part): Box {

@@ -7,6 +7,8 @@ import { toMermaid } from "../../src/graph/mermaid.js";
 import { CELL_ACTIONS } from "../../src/graph/messages.js";
 import { mapViewModelOf } from "../../src/graph/project-map.js";
 import { printable } from "../../src/graph/text.js";
+import { viewModelOf } from "../../src/graph/view-model.js";
+import { openProject } from "../../src/project/project.js";
 import { locationOf } from "../../src/syntax/source.js";
 import { AWKWARD } from "../support/awkward.js";
 import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
@@ -78,6 +80,23 @@ describe("exploring the graph", () => {
     assert.equal(await page.locator(".line.emphasised").count(), 4);
     await page.keyboard.press("Escape");
     assert.deepEqual(await tags(), []);
+  });
+
+  it("shows a cell's rules, examples, helpers, list and types, and a workflow's scenarios", async () => {
+    const { catalog } = openProject(join(REPOSITORY, "examples/orders"));
+    const cells = [{ id: "money/share", state: "failing", reason: "Its tests fail." }];
+    await show(viewModelOf(catalog.workflowIn("workflows/place-order.yaml")), { cells });
+    await press("a refund that fails is owed");
+    assert.deepEqual(await lastSent(), { type: "showScenario", name: "a refund that fails is owed" });
+    const detailsOf = async (name) => (await view.node(name).press("Space"), details());
+    assert.match(
+      await detailsOf("discount"),
+      /Ensures output.discount <= input.subtotal Examples .*"ten"} → applied .* Helpers money\/share/,
+    );
+    assert.equal(await page.locator(".details button[data-state=failing]").innerText(), "money/share");
+    assert.match(await detailsOf("look-up"), /For each item of lines line Line .* src\/resources.ts#Line/);
+    assert.match(await detailsOf("total"), /risky → flag data.risk >= 80/);
+    assert.match(await detailsOf("end"), /Output status/);
   });
 
   it("finds a key, and a cell that is folded away", async () => {

@@ -1,14 +1,17 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { fromGraphSchema } from "../../src/graph/from-graph.js";
 import { CELL_ACTIONS } from "../../src/graph/messages.js";
 import { toSvg } from "../../src/graph/svg.js";
+import { viewModelOf } from "../../src/graph/view-model.js";
+import { openProject } from "../../src/project/project.js";
 import { loadEngine } from "../../src/system/layout-engine.js";
 import { AWKWARD, awkwardWorkflow, SPELLINGS, WORKFLOW_ID } from "../support/awkward.js";
 import { launchBrowser, saveScreenshot } from "../support/editor-browser.js";
 import { openGraphPage } from "../support/graph-page.js";
-import { awkwardPicture, ORDER, pictureFrom, viewModelFrom } from "../support/pictures.js";
-import { eventually, project } from "../support/project.js";
+import { awkwardPicture, cell, ORDER, pictureFrom, viewModelFrom } from "../support/pictures.js";
+import { eventually, project, REPOSITORY } from "../support/project.js";
 
 describe("the graph view", () => {
   const order = pictureFrom(ORDER);
@@ -42,6 +45,28 @@ describe("the graph view", () => {
     await saveScreenshot(page, "graph-narrow");
   });
 
+  it("shows the whole width of the orders example, legibly, and of a far wider graph", async () => {
+    const isWhole = async () => {
+      const { x, width } = await canvas();
+      return x >= 0 && x + width <= 300;
+    };
+    const { catalog } = openProject(join(REPOSITORY, "examples/orders"));
+    const orders = viewModelOf(catalog.workflowIn("workflows/place-order.yaml"));
+    await view.show(orders.picture, orders);
+    await view.node("discount").waitFor();
+    assert.ok(await isWhole());
+    assert.ok((await view.node("discount").locator("text.title").boundingBox()).height >= 9);
+
+    const names = [..."abcdefgh"].map((letter) => `branch-${letter}`);
+    const edges = `:start {${names.map((name) => `:${name} :${name}`).join(" ")}}`;
+    const cells = ["start", ...names].map((name) => cell(name)).join(" ");
+    const wide = pictureFrom(`{:id :wide :cells {${cells}} :edges {${edges}}}`);
+    // As an edit of the same file, which is laid out in place.
+    await view.show({ ...wide, location: orders.picture.location });
+    await view.node("branch-h").waitFor();
+    assert.ok(await isWhole());
+  });
+
   it("selects the cell at the cursor once its picture has caught up with the typing", async () => {
     await view.post({ type: "select", nodes: [{ node: "charge" }] });
     await view.show(pictureFrom(ORDER.replace(/:pay\b/g, ":charge")));
@@ -70,6 +95,27 @@ describe("the graph view", () => {
     }
     assert.equal(shapes.size, 4);
     assert.deepEqual([await view.layouts(), await view.node("pay").boundingBox()], before);
+  });
+
+  it("turns only the cell that is at work, and offers what a paused or a held one needs", async () => {
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    const cells = [
+      { id: "shop/tax", state: "working" },
+      { id: "shop/shipping", state: "working", situation: "paused" },
+      { id: "shop/pay", state: "pending", situation: "held" },
+    ];
+    await view.show(order, { cells, actions: CELL_ACTIONS });
+    await page.getByRole("button", { name: "shipping, shop/shipping, paused" }).click();
+    await page.getByRole("button", { name: "Unpause" }).waitFor();
+    const turning = await page.locator(".canvas").evaluate((canvas) =>
+      canvas
+        .getAnimations({ subtree: true })
+        .map(({ effect }) => effect.target.closest("[data-node]").dataset.node),
+    );
+    assert.deepEqual(turning, ["tax"]);
+    await view.node("pay").press("Space");
+    await page.getByRole("button", { name: "Reject" }).click();
+    assert.deepEqual(await lastSent(), { type: "act", action: "reject", cell: "shop/pay" });
   });
 
   it("reveals a cell on a click, and runs its actions", async () => {

@@ -4,7 +4,7 @@ import type { DrawnNode } from "./canvas.js";
 
 type Nodes = readonly DrawnNode[];
 
-const SCALE = { least: 0.02, legible: 0.8, most: 3 };
+const SCALE = { least: 0.02, most: 3 };
 const DRAG_THRESHOLD = 4;
 const MARGIN = 16;
 
@@ -29,7 +29,7 @@ export class Viewport {
 
   /** Takes another drawing, at the first scale, with this part in the middle at the top. */
   reset(size: Size, first: Rectangle | undefined): void {
-    this.resize(size);
+    this.size = size;
     this.isZoomed = false;
     this.rescale();
     const middle = first ? (first.x + first.width / 2) * this.scale : 0;
@@ -37,13 +37,12 @@ export class Viewport {
   }
 
   /**
-   * Takes a new layout of the same drawing, at the same scale. The node that has the user's eye stays
-   * where it is on the screen: the selected one, else the first in sight. Gives how far the origin moved.
+   * Takes a new layout of the same drawing. The node that has the user's eye stays where it is on
+   * the screen: the selected one, else the first in sight. Gives how far the origin moved.
    */
   rearrange(size: Size, before: Nodes, after: Nodes, selected: unknown): Point {
     const view = this.element.getBoundingClientRect();
     const origin = this.drawing.getBoundingClientRect();
-    const { scale } = this;
     const places = new Map(after.map(({ name, place }) => [name, place]));
     const inSight = before.filter(({ name, place }) => {
       return places.has(name) && overlap(this.onScreen(place, origin), view);
@@ -52,15 +51,20 @@ export class Viewport {
       inSight.find(({ name }) => name === selected) ??
       inSight.find(({ place }) => place.type === "box");
     const [from, to] = [anchor?.place, places.get(anchor?.name ?? "")];
-    const moved =
-      from && to ? { x: middleOf(to) - middleOf(from), y: to.y - from.y } : { x: 0, y: 0 };
+    const old = this.scale;
 
-    this.resize(size);
+    this.size = size;
+    this.rescale();
+    const { scale } = this;
+    const moved =
+      from && to
+        ? { x: middleOf(to) * scale - middleOf(from) * old, y: to.y * scale - from.y * old }
+        : { x: 0, y: 0 };
     const { clientWidth, clientHeight } = this.element;
     const room = clientWidth - size.width * scale;
-    const wanted = origin.x - view.x - moved.x * scale;
+    const wanted = origin.x - view.x - moved.x;
     const left = Math.min(Math.max(0, room), Math.max(Math.min(0, room), wanted));
-    const top = Math.max(0, view.y - origin.y + moved.y * scale);
+    const top = Math.max(0, view.y - origin.y + moved.y);
     // Margins let it stand off the middle, and stay scrolled where it has grown shorter.
     this.drawing.style.marginLeft = `${Math.max(0, left)}px`;
     this.drawing.style.marginBottom = `${Math.max(0, top + clientHeight - size.height * scale)}px`;
@@ -112,14 +116,10 @@ export class Viewport {
 
   private rescale(): void {
     if (!this.isZoomed) {
-      this.scale = Math.min(1, Math.max(SCALE.legible, this.element.clientWidth / this.size.width));
+      this.scale = Math.min(1, Math.max(SCALE.least, this.element.clientWidth / this.size.width));
     }
     this.drawing.style.marginLeft = this.drawing.style.marginBottom = "";
-    this.resize(this.size);
-  }
-
-  private resize(size: Size): void {
-    this.size = size;
+    const { size } = this;
     setAttributes(this.drawing, {
       viewBox: `0 0 ${size.width} ${size.height}`,
       width: Math.floor(size.width * this.scale),
