@@ -28,7 +28,7 @@ describe("scenarios and runs in the editor", () => {
     await item("order").locator(".monaco-tl-twistie").click();
     await item("two loaves").hover();
     await item("two loaves").getByRole("button", { name: "Run Test" }).click();
-    await page.locator('.test-explorer [aria-label^="two loaves (Failed)"]').waitFor();
+    await page.locator('.test-explorer [aria-label^="two loaves"][aria-label*="(Failed)"]').waitFor();
     await item("two loaves").dblclick();
     const button = page.getByText("Hand a Scenario's Cells to Workers").first();
     await button.waitFor();
