@@ -54,7 +54,11 @@ export async function layOut(sketch: Sketch, engine: LayoutEngine): Promise<Layo
   return centred.width < 0.9 * straight.width ? centred : straight;
 }
 
-async function layOutWith(sketch: Sketch, engine: LayoutEngine, options: LayoutOptions): Promise<Layout> {
+async function layOutWith(
+  sketch: Sketch,
+  engine: LayoutEngine,
+  options: LayoutOptions,
+): Promise<Layout> {
   // ELK routes lines through a frame's top with no regard for its heading. Where that leaves the
   // heading no room, the frame's contents are moved aside: first just enough, then all the way.
   const indents: Indents = new Map();
@@ -76,7 +80,12 @@ async function layOutWith(sketch: Sketch, engine: LayoutEngine, options: LayoutO
 /** How far to the right each frame's contents are moved. */
 type Indents = Map<Frame["shapes"], number>;
 
-async function attempt(sketch: Sketch, engine: LayoutEngine, options: LayoutOptions, indents: Indents): Promise<Layout> {
+async function attempt(
+  sketch: Sketch,
+  engine: LayoutEngine,
+  options: LayoutOptions,
+  indents: Indents,
+): Promise<Layout> {
   const shapes = new Map<string, Shape>();
   const ids = new Map<string, string>();
   const ownLabels = labelsInFrames(sketch);

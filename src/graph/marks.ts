@@ -32,7 +32,7 @@ export function findingsIn(parts: Parts): Placed<Finding>[] {
 export function waysTo({ path, prefix }: Placed<Finding>, parts: Parts): Placed<Ends>[] {
   if (!path) return [];
   const ways = waysAlong(path, prefix);
-  for (let holder = holderOf(prefix, parts); holder; ) {
+  for (let holder = holderOf(prefix, parts); holder;) {
     const { instance } = holder;
     ways.unshift(...waysAlong(shortestPathTo(holder), instance.prefix));
     holder = holderOf(instance.prefix, parts);

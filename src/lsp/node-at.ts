@@ -65,7 +65,9 @@ function nodesIn(workflow: Workflow, file: string, rows: readonly Row[]): string
   function named(name: string, graph: Form | undefined): Step | undefined {
     const isHost = isOwnFile && graph === rows[0]?.table;
     const written = steps.filter(({ span }) => {
-      return span.source.file === file && graph && graph.start <= span.start && span.end <= graph.end;
+      return (
+        span.source.file === file && graph && graph.start <= span.start && span.end <= graph.end
+      );
     });
     const own = isHost ? undefined : written.find((step) => writtenName(step) === name);
     return own ?? (isHost || written.length > 0 ? workflow.steps.get(name) : undefined);

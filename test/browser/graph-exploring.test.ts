@@ -87,14 +87,23 @@ describe("exploring the graph", () => {
     const cells = [{ id: "money/share", state: "failing", reason: "Its tests fail." }];
     await show(viewModelOf(catalog.workflowIn("workflows/place-order.yaml")), { cells });
     await press("a refund that fails is owed");
-    assert.deepEqual(await lastSent(), { type: "showScenario", name: "a refund that fails is owed" });
+    assert.deepEqual(await lastSent(), {
+      type: "showScenario",
+      name: "a refund that fails is owed",
+    });
     const detailsOf = async (name) => (await view.node(name).press("Space"), details());
     assert.match(
       await detailsOf("discount"),
       /Ensures output.discount <= input.subtotal Examples .*"ten"} → applied .* Helpers money\/share/,
     );
-    assert.equal(await page.locator(".details button[data-state=failing]").innerText(), "money/share");
-    assert.match(await detailsOf("look-up"), /For each item of lines line Line .* src\/resources.ts#Line/);
+    assert.equal(
+      await page.locator(".details button[data-state=failing]").innerText(),
+      "money/share",
+    );
+    assert.match(
+      await detailsOf("look-up"),
+      /For each item of lines line Line .* src\/resources.ts#Line/,
+    );
     assert.match(await detailsOf("total"), /risky → flag data.risk >= 80/);
     assert.match(await detailsOf("end"), /Output status/);
   });

@@ -107,11 +107,13 @@ describe("the graph view", () => {
     await view.show(order, { cells, actions: CELL_ACTIONS });
     await page.getByRole("button", { name: "shipping, shop/shipping, paused" }).click();
     await page.getByRole("button", { name: "Unpause" }).waitFor();
-    const turning = await page.locator(".canvas").evaluate((canvas) =>
-      canvas
-        .getAnimations({ subtree: true })
-        .map(({ effect }) => effect.target.closest("[data-node]").dataset.node),
-    );
+    const turning = await page
+      .locator(".canvas")
+      .evaluate((canvas) =>
+        canvas
+          .getAnimations({ subtree: true })
+          .map(({ effect }) => effect.target.closest("[data-node]").dataset.node),
+      );
     assert.deepEqual(turning, ["tax"]);
     await view.node("pay").press("Space");
     await page.getByRole("button", { name: "Reject" }).click();

@@ -28,7 +28,9 @@ describe("scenarios and runs in the editor", () => {
     await item("order").locator(".monaco-tl-twistie").click();
     await item("two loaves").hover();
     await item("two loaves").getByRole("button", { name: "Run Test" }).click();
-    await page.locator('.test-explorer [aria-label^="two loaves"][aria-label*="(Failed)"]').waitFor();
+    await page
+      .locator('.test-explorer [aria-label^="two loaves"][aria-label*="(Failed)"]')
+      .waitFor();
     await item("two loaves").dblclick();
     const button = page.getByText("Hand a Scenario's Cells to Workers").first();
     await button.waitFor();
@@ -70,7 +72,10 @@ describe("scenarios and runs in the editor", () => {
 
     it("marks the cell to blame, with the value, and keeps the lines of its doc", async () => {
       await editor.sees(() => textOf(".blame-strip"), /To blame: discount, which wrote total: -50/);
-      assert.deepEqual([await tagOf("discount"), await tagOf("tax")], [["2 to blame"], ["3 failed"]]);
+      assert.deepEqual(
+        [await tagOf("discount"), await tagOf("tax")],
+        [["2 to blame"], ["3 failed"]],
+      );
       await press(/^To blame/);
       await selected("discount").waitFor();
       assert.match(await textOf(".details"), /Data that it set total -50 was 100/);
@@ -127,7 +132,10 @@ describe("scenarios and runs in the editor", () => {
       const path = () =>
         editor.graph.locator(".line.at-fault").evaluateAll((all) => all.map((it) => it.dataset.to));
       await select("tax");
-      await editor.sees(async () => (await path()).sort(), /^discount,pay,pay › charge,review,tax$/);
+      await editor.sees(
+        async () => (await path()).sort(),
+        /^discount,pay,pay › charge,review,tax$/,
+      );
       assert.equal(await textOf("header .count"), "1");
       await editor.screenshot("graph-inner-fault");
     });

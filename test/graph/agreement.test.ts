@@ -28,7 +28,9 @@ function latest(where, id) {
 function partOf(whole, model) {
   if (Array.isArray(model)) return model.map((item, at) => partOf(whole?.[at], item));
   if (typeof model !== "object" || model === null) return whole;
-  return Object.fromEntries(Object.keys(model).map((key) => [key, partOf(whole?.[key], model[key])]));
+  return Object.fromEntries(
+    Object.keys(model).map((key) => [key, partOf(whole?.[key], model[key])]),
+  );
 }
 
 const had = (visit) => Object.fromEntries(dataBefore(visit));
@@ -36,7 +38,10 @@ const had = (visit) => Object.fromEntries(dataBefore(visit));
 describe("the graph, beside `where`", () => {
   const tagsOf = (parts, key, folds = "none") =>
     Object.fromEntries(
-      [...keyEmphasis(key, new Arrangement(parts, folds)).nodes].map(([id, { text }]) => [id, text]),
+      [...keyEmphasis(key, new Arrangement(parts, folds)).nodes].map(([id, { text }]) => [
+        id,
+        text,
+      ]),
     );
 
   it("marks the same steps for every key of the orders example", async () => {

@@ -171,6 +171,12 @@ edges:
     assert.deepEqual(at("workflows/b.yaml", "paid"), ["b end/paid"]);
     assert.deepEqual(at("workflows/a.yaml", "&next"), ["start"]);
     assert.deepEqual(at("fragments/f.yaml", "_exit"), ["tidy"]);
-    assert.deepEqual(at("contracts/x.yaml", "Logs"), ["start", "tidy", "b start", "b next", "b last"]);
+    assert.deepEqual(at("contracts/x.yaml", "Logs"), [
+      "start",
+      "tidy",
+      "b start",
+      "b next",
+      "b last",
+    ]);
   });
 });

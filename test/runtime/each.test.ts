@@ -153,6 +153,7 @@ schema: { output: { per-transition: { ok: { ms: "int[]" }, bad: { why: string } 
     assert.deepEqual(blameOf(result), {
       id: "one",
       message: result.error.message,
+      path: ["start", "1"],
       input: { n: 1 },
       output: undefined,
     });

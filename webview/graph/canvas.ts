@@ -115,9 +115,11 @@ export class Canvas {
 
   showFault(path: readonly Ends[]): void {
     const lines = new Set(path.map(lineId));
-    for (const line of this.lines()) line.classList.toggle("at-fault", lines.has(lineId(line.dataset)));
+    for (const line of this.lines())
+      line.classList.toggle("at-fault", lines.has(lineId(line.dataset)));
     const names = new Set(path.flatMap(({ from, to }) => [from, to]));
-    for (const { name, element } of this.nodes) element.classList.toggle("on-path", names.has(name));
+    for (const { name, element } of this.nodes)
+      element.classList.toggle("on-path", names.has(name));
   }
 
   node(name: string | undefined): DrawnNode | undefined {

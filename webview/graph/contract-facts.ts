@@ -22,7 +22,9 @@ export function contractSections(
   const adding = node === undefined ? "Output" : "Adds";
   const canReveal = hasEditor && !isProposal;
   const reveal = ({ location }: Written): (() => void) | undefined =>
-    canReveal ? () => send({ type: "reveal", node: node ?? "", location, keepFocus: false }) : undefined;
+    canReveal
+      ? () => send({ type: "reveal", node: node ?? "", location, keepFocus: false })
+      : undefined;
 
   const examples = (contract.examples ?? []).map((example) => {
     const attributes = { class: "written", title: example.text };

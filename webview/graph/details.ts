@@ -63,11 +63,7 @@ export class Details {
     this.show({ title: picture.id, identity, facts, actions: [] }, [findings, contract], true);
   }
 
-  showPart(
-    partState: PartState,
-    message: ShowPicture,
-    step?: NumberedVisit,
-  ): void {
+  showPart(partState: PartState, message: ShowPicture, step?: NumberedVisit): void {
     const { part, progress, findings, exits } = partState;
     const { node, instance } = part;
     const contract = node && instance.sheet.contracts?.find((one) => one.node === node.name);
@@ -80,7 +76,8 @@ export class Details {
       ...paragraph(node?.doc),
       ...(step && message.run ? visitSections(step, message.run) : []),
       ...(contract && part.kind !== "join"
- ? contractSections(contract, reading, message, this.intents) : []),
+        ? contractSections(contract, reading, message, this.intents)
+        : []),
       ...(message.isMap
         ? [
             ...section(

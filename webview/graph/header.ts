@@ -1,7 +1,13 @@
 import type { ShowPicture } from "../../src/graph/messages.js";
 import { iconButton } from "../controls.js";
 import { element, setAttributes } from "../dom.js";
-import { countFindings, isFault, worstFirst, worstKindOf, type PlacedFinding } from "./cell-states.js";
+import {
+  countFindings,
+  isFault,
+  worstFirst,
+  worstKindOf,
+  type PlacedFinding,
+} from "./cell-states.js";
 import { hasEditor, send } from "./host.js";
 import { severityIcon } from "./icon.js";
 import type { Intents } from "./intents.js";

@@ -1,6 +1,12 @@
 import type { Arrangement } from "../../src/graph/arrangement.js";
 import { instancesOf, usesOfKey } from "../../src/graph/marks.js";
-import { blamedAmong, identifyRun, visitsOf, type Run, type Visit } from "../../src/graph/visits.js";
+import {
+  blamedAmong,
+  identifyRun,
+  visitsOf,
+  type Run,
+  type Visit,
+} from "../../src/graph/visits.js";
 import { keyEmphasis, runEmphasis, type Emphasis } from "./emphasis.js";
 import { send } from "./host.js";
 import type { Intents } from "./intents.js";
@@ -42,7 +48,9 @@ export class Overlays {
 
   /** What the strips say, for a picture that is saved. */
   captions(): string[] {
-    return this.elements.filter(({ hidden }) => !hidden).map(({ textContent }) => textContent.trim());
+    return this.elements
+      .filter(({ hidden }) => !hidden)
+      .map(({ textContent }) => textContent.trim());
   }
 
   show(run: Run | undefined, shown: Arrangement, selected: unknown): Emphasis | undefined {

@@ -29,7 +29,9 @@ export class KeyStrip {
 
 /** The input and the output of an inner workflow are told of by the step that runs it. */
 function listed(uses: readonly Placed<Use>[], border: string): string {
-  const steps = new Set(uses.flatMap(({ step, prefix }) => (step === undefined ? [] : prefix + step)));
+  const steps = new Set(
+    uses.flatMap(({ step, prefix }) => (step === undefined ? [] : prefix + step)),
+  );
   const isAtBorder = uses.some(({ step, prefix }) => step === undefined && prefix === "");
   const names = steps.size > 3 ? [counted(steps.size, "cell")] : [...steps];
   return [...names, ...(isAtBorder ? [border] : [])].join(", ") || "nobody";
@@ -53,7 +55,8 @@ export class BlameStrip {
     const { key, message } = blame;
     const value = key === undefined ? "" : JSON.stringify(visit.step.changes[key] ?? null);
     const short = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
-    const wrote = key === undefined ? [] : [", which wrote ", element("code", {}, `${key}: ${short}`)];
+    const wrote =
+      key === undefined ? [] : [", which wrote ", element("code", {}, `${key}: ${short}`)];
     this.element.title = message;
     const words = element("span", {}, "To blame: ", element("strong", {}, visit.id), ...wrote);
     if (words.textContent !== this.words.textContent) this.words.replaceChildren(words);

@@ -8,7 +8,13 @@ import { START } from "../../src/manifest/workflow.js";
 import { messageOf } from "../../src/syntax/words.js";
 import { element, setAttributes } from "../dom.js";
 import { Canvas } from "./canvas.js";
-import { isFault, statesOf, worstFirst, type PartState, type PlacedFinding } from "./cell-states.js";
+import {
+  isFault,
+  statesOf,
+  worstFirst,
+  type PartState,
+  type PlacedFinding,
+} from "./cell-states.js";
 import { Details } from "./details.js";
 import { endsOf, lineId, matchEmphasis } from "./emphasis.js";
 import { Header } from "./header.js";

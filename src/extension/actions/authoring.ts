@@ -11,8 +11,6 @@ import { commandNamed, perform, showProblems, showResult, stopAtErrors } from ".
 import { pickTarget } from "./pick.js";
 import type { Subject } from "./subject.js";
 
-
-
 const testData = z.object({
   scenarios: z.array(z.object({ state: z.string() })),
   cells: z.array(z.object({ id: z.string(), warnings: z.array(z.string()) })),

@@ -1,6 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
-import { CELL_ACTIONS, type CellProgress, type NodeName, type ToGraph } from "../../graph/messages.js";
+import {
+  CELL_ACTIONS,
+  type CellProgress,
+  type NodeName,
+  type ToGraph,
+} from "../../graph/messages.js";
 import { situationOf } from "../../status/situation.js";
 import type { CellStatus } from "../../status/status-shape.js";
 import { describeVouching } from "../../status/vouching-words.js";

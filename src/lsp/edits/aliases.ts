@@ -37,7 +37,11 @@ export function changeAt(
   return change.inPlace(value) ?? [setValue(map, pair, anew())];
 }
 
-function changedCopy(form: Form, [key, ...deeper]: readonly string[], change: ValueChange): Literal {
+function changedCopy(
+  form: Form,
+  [key, ...deeper]: readonly string[],
+  change: ValueChange,
+): Literal {
   if (key === undefined) return change.anew(form);
   if (form.kind !== "map") return copyOf(form);
   return {

@@ -71,7 +71,9 @@ function writtenEdge(catalog: Catalog, workflow: Workflow, way: Way): WrittenEdg
   const pipeline = fieldOf(host, "pipeline");
   if (pipeline && "items" in pipeline) {
     if (target === step.onError)
-      throw new CannotEdit("A cell beside a pipeline can have no edge. Write it out as edges first.");
+      throw new CannotEdit(
+        "A cell beside a pipeline can have no edge. Write it out as edges first.",
+      );
     const previous = pipeline.items.find((item) => nameOf(item) === step.name);
     const leadTo = (name: string): Edit[] => addItem(pipeline, name, previous);
     return { graph: host, from: step.name, to: target.name, leadTo };
