@@ -1,6 +1,6 @@
 import { INTEGRATION_CHECK } from "../gate/integration.js";
 import { filesBehind, verificationOf, type VerificationState } from "../gate/verification.js";
-import { verifyAt } from "../gate/verify.js";
+import { verifyAllAt, verifyAt } from "../gate/verify.js";
 import type { Lineage } from "../git/branch-names.js";
 import { readCommitted } from "../git/committed-files.js";
 import { mergeBase } from "../git/repository.js";
@@ -56,16 +56,47 @@ export async function verificationAt(
   return verificationOf(cell, read, journal.read());
 }
 
-/** The workflow's cells, at any depth, that are not known to pass in a commit. */
-export async function unfinishedAt(
-  { repository, journal, cells }: BuildContext,
+/** The same for many cells, in one call of git. */
+export async function verificationsAt(
+  { repository, journal }: BuildContext,
   commit: string,
-  workflow: Workflow,
-): Promise<ProjectCell[]> {
-  const within = cellIdsOf(workflow).flatMap((id) => cells.get(id) ?? []);
-  const files = within.flatMap((cell) => filesBehind(cell, journal.read()));
+  cells: readonly ProjectCell[],
+): Promise<Map<ProjectCell, VerificationState>> {
+  const files = cells.flatMap((cell) => filesBehind(cell, journal.read()));
   const read = await readCommitted(repository, commit, files);
-  return within.filter((cell) => verificationOf(cell, read, journal.read()).kind !== "passing");
+  return new Map(cells.map((cell) => [cell, verificationOf(cell, read, journal.read())]));
+}
+
+/** The cells of these workflows, at any depth. */
+export function cellsIn({ cells }: BuildContext, workflows: readonly Workflow[]): ProjectCell[] {
+  return [...new Set(workflows.flatMap(cellIdsOf))].flatMap((id) => cells.get(id) ?? []);
+}
+
+/** Those of them that are not known to pass in a commit. */
+export async function unfinishedAt(
+  context: BuildContext,
+  commit: string,
+  ...workflows: Workflow[]
+): Promise<ProjectCell[]> {
+  const known = await verificationsAt(context, commit, cellsIn(context, workflows));
+  return [...known].flatMap(([cell, { kind }]) => (kind === "passing" ? [] : cell));
+}
+
+/** Judges those of these cells that have no verdict in a commit. Gives the failures, old and new. */
+export async function verifyUnverifiedAt(
+  context: BuildContext,
+  commit: string,
+  cells: readonly ProjectCell[],
+): Promise<Map<ProjectCell, Failure>> {
+  const known = await verificationsAt(context, commit, cells);
+  const unverified = cells.filter((cell) => known.get(cell)?.kind === "unverified");
+  const verdicts = await verifyAllAt(context, commit, unverified);
+  return new Map(
+    [...known].flatMap(([cell, state]) => {
+      const failure = state.kind === "failing" ? state.failure : verdicts.get(cell)?.failure;
+      return failure ? [[cell, failure] as const] : [];
+    }),
+  );
 }
 
 /** Takes the cell from another conductor's branch, if it was verified there. */
@@ -101,7 +132,7 @@ export async function adopt(
  * A verdict holds for one version of a helper's file, which another helper may have changed since.
  * This verifies again those of these cells whose verdict that has voided, and gives the failures.
  */
-export async function verifyUsersAt(
+export function verifyUsersAt(
   context: BuildContext,
   commit: string,
   cells: readonly ProjectCell[],
@@ -112,15 +143,5 @@ export async function verifyUsersAt(
   const users = cells.filter(({ id }) =>
     ledger.verdictsOf(id).some(({ sharedFiles }) => sharedFiles.some((file) => files.has(file))),
   );
-  const failures = new Map<ProjectCell, Failure>();
-  await Promise.all(
-    users.map(async (cell) => {
-      const known = await verificationAt(context, commit, cell);
-      if (known.kind === "failing") failures.set(cell, known.failure);
-      if (known.kind !== "unverified") return;
-      const { failure } = await verifyAt(context, commit, cell);
-      if (failure) failures.set(cell, failure);
-    }),
-  );
-  return failures;
+  return verifyUnverifiedAt(context, commit, users);
 }

@@ -6,7 +6,6 @@ import { runScenarios } from "../gate/scenarios/run.js";
 import { describeScenario, failureForWorker, failureOfScenario } from "../gate/scenarios/words.js";
 import type { IntegrationReport } from "../gate/verdict.js";
 import { fingerprintOf, recordVerdict } from "../gate/verification.js";
-import { verifyAt } from "../gate/verify.js";
 import type { Failure } from "../journal/events.js";
 import type { ScenarioReport } from "../journal/scenarios.js";
 import { inTurn } from "../journal/turns.js";
@@ -15,7 +14,7 @@ import type { BuildContext } from "../project/build-context.js";
 import { integrationTestOf } from "../project/cell-files.js";
 import { cellIdsOf, type ProjectCell } from "../project/cells.js";
 import { scenariosAbout } from "../project/scenarios.js";
-import { unfinishedAt, verificationAt } from "./assess.js";
+import { cellsIn, unfinishedAt, verifyUnverifiedAt } from "./assess.js";
 import type { BuildTarget } from "./target.js";
 
 export interface Reassignment {
@@ -112,18 +111,13 @@ async function integrateAt(
   if (!hasTest && due.length === 0) return undefined;
   // A scenario that is handed over must run, also through code that has only never been verified.
   const handed = due.filter(({ scenario }) => scenario.name === handOver?.scenario);
-  for (const other of new Set(handed.flatMap(({ workflows }) => workflows))) {
-    for (const cell of await unfinishedAt(context, commit, other)) {
-      const { kind } = await verificationAt(context, commit, cell);
-      if (kind === "unverified") await verifyAt(context, commit, cell);
-    }
-  }
-  const isWhole = (await unfinishedAt(context, commit, workflow)).length === 0;
+  const onTheirWay = handed.flatMap(({ workflows }) => workflows);
+  await verifyUnverifiedAt(context, commit, cellsIn(context, onTheirWay));
+  const played = due.flatMap(({ workflows }) => workflows);
+  const unfinished = await unfinishedAt(context, commit, workflow, ...played);
+  const isWhole = !unfinished.some(({ workflows }) => workflows.includes(workflow.id));
   if (!isWhole && due.length === 0) return undefined;
-  const notPassing = new Set<string>();
-  for (const other of new Set(due.flatMap(({ workflows }) => workflows))) {
-    for (const { id } of await unfinishedAt(context, commit, other)) notPassing.add(id);
-  }
+  const notPassing = new Set(unfinished.map(({ id }) => id));
   return withCleanCheckout(context, commit, async (checkout) => {
     const result = isWhole ? await testIntegration(workflow, checkout) : undefined;
     const test = result && { workflow: workflow.id, file, passed: !result.failure, ...result };

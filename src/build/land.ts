@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { adviceOnScenarios, describeScenario } from "../gate/scenarios/words.js";
 import { excerptOf } from "../gate/verdict.js";
-import { verifyAt } from "../gate/verify.js";
+import { verifyAllAt } from "../gate/verify.js";
 import type { Lineage } from "../git/branch-names.js";
 import { changesIn } from "../git/checkouts.js";
 import { headOf } from "../git/repository.js";
@@ -13,7 +13,7 @@ import { isLandableFrom, workflowsWithin } from "../project/conductors.js";
 import { counted, listed } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
 import { idWord } from "../system/shell-word.js";
-import { adopt, verificationAt, verifyUsersAt } from "./assess.js";
+import { adopt, verificationAt, verificationsAt, verifyUsersAt } from "./assess.js";
 import { allPaths, hasSameCode } from "./cell-branch.js";
 import { CollectingBranch, fastForward } from "./collecting.js";
 import { combine } from "./combine.js";
@@ -111,8 +111,8 @@ async function adoptFromOthers(context: BuildContext, collecting: CollectingBran
     ({ workflows }) => workflows.length > 1 && workflows.includes(collecting.workflowId),
   );
   const isSource = (lineage: Lineage): boolean => isLandableFrom(lineage, collecting.workflowId);
-  for (const cell of shared) {
-    if ((await verificationAt(context, "HEAD", cell)).kind === "passing") continue;
+  for (const [cell, { kind }] of await verificationsAt(context, "HEAD", shared)) {
+    if (kind === "passing") continue;
     if ((await collecting.findTip()) === undefined) await collecting.catchUp();
     const verification = await verificationAt(context, await collecting.tip(), cell);
     if (verification.kind !== "passing") await adopt(context, collecting, cell, isSource);
@@ -126,20 +126,18 @@ async function verifyMerged(
   cells: readonly ProjectCell[],
 ): Promise<void> {
   context.report(`Verifying ${counted(cells.length, "cell")} in the merged tree.`);
-  const faults = await Promise.all(
-    cells.map(async (cell) => {
-      const known = await verificationAt(context, merged, cell);
-      if (known.kind === "stale") {
-        return [`${cell.id}: Its contract has changed since it was built.`];
-      }
-      const { failure, warnings } = await verifyAt(context, merged, cell);
-      const earlier = (known.kind === "passing" && known.warnings) || [];
-      for (const warning of new Set([...earlier, ...warnings]))
-        context.warn(`${cell.id}: ${warning}`);
-      if (!failure) return [];
-      return [`${cell.id}: ${failure.summary}`, ...excerptOf(failure).map((line) => `  ${line}`)];
-    }),
-  );
+  const known = await verificationsAt(context, merged, cells);
+  const current = cells.filter((cell) => known.get(cell)?.kind !== "stale");
+  const verdicts = await verifyAllAt(context, merged, current);
+  const faults = cells.map((cell) => {
+    const [before, verdict] = [known.get(cell), verdicts.get(cell)];
+    if (!verdict) return [`${cell.id}: Its contract has changed since it was built.`];
+    const { failure, warnings } = verdict;
+    const earlier = (before?.kind === "passing" && before.warnings) || [];
+    for (const warning of new Set([...earlier, ...warnings])) context.warn(`${cell.id}: ${warning}`);
+    if (!failure) return [];
+    return [`${cell.id}: ${failure.summary}`, ...excerptOf(failure).map((line) => `  ${line}`)];
+  });
   const others = [...context.cells.values()].filter((cell) => !cells.includes(cell));
   for (const [cell, { summary }] of await verifyUsersAt(context, merged, others, cells)) {
     // Another workflow's cells can be mended only on top of this landing.

@@ -2,6 +2,7 @@ import { withCleanCheckout } from "../gate/checkout.js";
 import { commands } from "../gate/checks/commands.js";
 import { tests } from "../gate/checks/tests.js";
 import { runChecks } from "../gate/gate.js";
+import { KeptVerdicts } from "../gate/kept/kept-verdicts.js";
 import { verifyAt } from "../gate/verify.js";
 import { readCommitted } from "../git/committed-files.js";
 import { commitAsMycelium, entriesIn, pathsChangedBetween, treeWith } from "../git/trees.js";
@@ -116,6 +117,7 @@ async function verifyMerged(
   }
   return withCleanCheckout(context, tree, async (checkout) => {
     const submission = { ...checkout, cell, stage: "whole", isDelivered: true } as const;
-    return (await runChecks(submission, [tests, commands])).failure;
+    const holds = new KeptVerdicts(checkout, context.journal).holdsFor(cell);
+    return (await runChecks(submission, holds ? [commands] : [tests, commands])).failure;
   });
 }

@@ -2,8 +2,8 @@ import type { IntegrationReport } from "../gate/verdict.js";
 import type { ScenarioReport } from "../journal/scenarios.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { BuildContext } from "../project/build-context.js";
-import { cellIdsOf, type ProjectCell } from "../project/cells.js";
-import { verificationAt, verifyUsersAt } from "./assess.js";
+import type { ProjectCell } from "../project/cells.js";
+import { cellsIn, verificationAt, verifyUsersAt } from "./assess.js";
 import { buildCell } from "./build.js";
 import { integrate, type HandOver, type Reassignment, type WholeTrial } from "./integrate.js";
 import type { LaunchSettings } from "./launch-settings.js";
@@ -85,7 +85,7 @@ export class CellScheduler {
   /** Verifies the workflow's cells again where a helper's file has changed since they passed. */
   async verifyUsers(target: BuildTarget, workflow: Workflow): Promise<void> {
     const { context } = this;
-    const cells = cellIdsOf(workflow).flatMap((id) => context.cells.get(id) ?? []);
+    const cells = cellsIn(context, [workflow]);
     if (context.signal.aborted || !cells.some(({ isHelper }) => isHelper)) return;
     const passed = cells.filter(({ id }) =>
       this.reportsOn(id).every(({ state }) => state === "passing"),

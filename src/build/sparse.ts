@@ -1,4 +1,4 @@
-import { basename, join, posix } from "node:path";
+import { join, posix } from "node:path";
 import { PROGRAMS } from "../agents/programs.js";
 import { installationOf, ownPackagesOf } from "../gate/packages/installed.js";
 import { loadedFilesOf, sharedFilesOf } from "../gate/verification.js";
@@ -10,6 +10,7 @@ import { fileIn } from "../project/project.js";
 import { filesBehindTypes } from "../project/source-types/changes.js";
 import { configurationIn, filesNamedIn, tsconfigsBehind } from "../project/source/configuration.js";
 import { outsideImportsOf, withImports } from "../project/source/dependencies.js";
+import { findsModules, isOfTestRunner, READS_NO_FILE } from "../project/source/file-kinds.js";
 import { readText } from "../system/text-file.js";
 import { allPaths } from "./cell-branch.js";
 
@@ -29,9 +30,6 @@ const EVERYTHING = "/*";
 const AGENT_FOLDERS = PROGRAMS.map(({ settingsFolder }) => settingsFolder);
 /** What the type checker and Node read without being sent there by an import. */
 const ANYWHERE = ["*.d.ts", "*.d.mts", "*.d.cts", "tsconfig*.json", "package.json"];
-/** Modules that are known to read none of the project's files. */
-const READS_NO_FILE =
-  /^(node:)?(assert|buffer|crypto|events|path|stream|test|timers|url|util)(\/|$)|^(vitest|@jest\/globals)$/;
 
 /** The sparse-checkout patterns of a cell's worktree at `commit`: what it needs, and no other cell. */
 export async function patternsFor(
@@ -129,15 +127,9 @@ async function needsOf(context: BuildContext, cell: ProjectCell, commit: string)
   };
 }
 
-function isOfTestRunner(path: string): boolean {
-  return /^(vite|jest|\.mocharc)/.test(basename(path));
-}
-
 function mayReadFiles(path: string, text: string): boolean {
-  const findsModules =
-    /\b(import|require)\s*\(\s*[^\s"']|\bimport\.meta\.glob\b|\bgetBuiltinModule\b/.test(text);
   return (
-    findsModules ||
+    findsModules(text) ||
     outsideImportsOf(path, text).some(
       ({ specifier, isTypeOnly }) => !isTypeOnly && !READS_NO_FILE.test(specifier),
     )

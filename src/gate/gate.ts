@@ -59,6 +59,8 @@ export const CHECKS: readonly Check[] = [
 export interface CheckedVerdict extends Verdict {
   /** Those that apply, in order. One that was not reached is "skipped". */
   readonly checks: CheckRecord[];
+  /** Those of the warnings that hold however the code was handed in. */
+  readonly warningsOnCode: string[];
   /** The check that refused. */
   readonly refusedBy?: Check;
   /** True where the user must see the warnings, and approve, before the work is merged. */
@@ -82,19 +84,22 @@ async function runChecksWith(
   const checks = wanted.map(({ name }): CheckRecord => ({ name, result: "skipped" }));
   let needsConsent = false;
   const warnings: string[] = [];
+  const warningsOnCode: string[] = [];
   let evidence: Evidence | undefined;
   for (const [index, check] of wanted.entries()) {
     const { name } = check;
     const result = await resultOf(check, submission, explorer);
-    warnings.push(...(result.warnings ?? []).map((warning) => withoutKeys(warning, env)));
+    const said = (result.warnings ?? []).map((warning) => withoutKeys(warning, env));
+    warnings.push(...said);
+    if (!check.isAboutDelivery) warningsOnCode.push(...said);
     evidence ??= result.evidence;
     if (!result.skipped) checks[index] = { name, result: result.failure ? "failed" : "passed" };
     needsConsent ||= result.needsConsent === true;
     if (!result.failure) continue;
     const failure = failureWithoutKeys({ check: name, ...result.failure }, env);
-    return { failure, refusedBy: check, warnings, checks };
+    return { failure, refusedBy: check, warnings, warningsOnCode, checks };
   }
-  return { warnings, checks, needsConsent, evidence };
+  return { warnings, warningsOnCode, checks, needsConsent, evidence };
 }
 
 async function resultOf(

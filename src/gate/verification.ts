@@ -4,6 +4,7 @@ import type { EventOf, Failure } from "../journal/events.js";
 import type { Evidence, OpenPoint } from "../journal/evidence.js";
 import { owesCrossCheck } from "../journal/jobs.js";
 import type { Journal } from "../journal/journal.js";
+import type { Kept } from "../journal/kept.js";
 import type { Ledger } from "../journal/ledger.js";
 import { codeOfCell, essenceOfCell } from "../project/cell-code.js";
 import type { ProjectCell } from "../project/cells.js";
@@ -16,7 +17,7 @@ import { codeMarkOf, digestIn, isUnwritten } from "../scaffold/marks.js";
 import { digestOf } from "../system/digest.js";
 import { readText } from "../system/text-file.js";
 
-/** Everything that a verdict depends on, as digests. The same fingerprint has the same verdict. */
+/** Digests of a cell's contract, code and imports, by which `status` finds the verdict on it. */
 export type Fingerprint = Pick<
   EventOf<"verdict">,
   "cell" | "code" | "contract" | "shared" | "sharedFiles" | "typeFiles"
@@ -182,6 +183,7 @@ export function recordVerdict(
     failure?: Failure;
     warnings?: string[];
     evidence?: Evidence;
+    kept?: Kept;
     awaitsCrossCheck?: boolean;
     delivered: boolean;
   },

@@ -17,14 +17,13 @@ import { isInStateFolder } from "../system/state-folder.js";
 import { readText } from "../system/text-file.js";
 import { stageAfter, type Stage, type Submission } from "./check.js";
 import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
-import { runChecks, runChecksWatchingPackages, type CheckedVerdict } from "./gate.js";
+import { runChecks, type CheckedVerdict } from "./gate.js";
 import { showHiddenImports } from "./hidden-imports.js";
+import { KeptVerdicts } from "./kept/kept-verdicts.js";
 import { withPackagesKnown } from "./runners/confinement.js";
 import { checksPassed, type Verdict } from "./verdict.js";
 import {
   awaitsCrossCheck,
-  fingerprintOf,
-  recordVerdict,
   verificationOf,
   withAgreements,
 } from "./verification.js";
@@ -36,31 +35,52 @@ export function verifyAt(
   context: BuildContext,
   commit: string,
   cell: ProjectCell,
+  delivery: Pick<Submission, "isDelivered" | "attempt"> = {},
+): Promise<CheckedVerdict> {
+  return withCleanCheckout(context, commit, (checkout) =>
+    judgeAndRecord(new KeptVerdicts(checkout, context.journal), cell, delivery),
+  );
+}
+
+/** The same for many cells, side by side. Those whose verdicts hold share one checkout. */
+export async function verifyAllAt(
+  context: BuildContext,
+  commit: string,
+  cells: readonly ProjectCell[],
+  hear?: (cell: ProjectCell, verdict: Verdict) => void,
+): Promise<Map<ProjectCell, Verdict>> {
+  const verdicts = new Map<ProjectCell, Verdict>();
+  const keep = (cell: ProjectCell, verdict: Verdict): void => {
+    verdicts.set(cell, verdict);
+    hear?.(cell, verdict);
+  };
+  const ledger = context.journal.read();
+  const known = cells.filter(({ id }) => ledger.verdictsOf(id).some(({ kept }) => kept));
+  if (known.length > 0) {
+    await withCleanCheckout(context, commit, async (checkout) => {
+      const gate = new KeptVerdicts(checkout, context.journal);
+      for (const cell of known) if (gate.holdsFor(cell)) keep(cell, await judgeAndRecord(gate, cell));
+    });
+  }
+  const others = cells.filter((cell) => !verdicts.has(cell));
+  await pLimit(availableParallelism()).map(others, async (cell) =>
+    keep(cell, await verifyAt(context, commit, cell)),
+  );
+  return verdicts;
+}
+
+async function judgeAndRecord(
+  gate: KeptVerdicts,
+  cell: ProjectCell,
   { isDelivered = false, attempt }: Pick<Submission, "isDelivered" | "attempt"> = {},
 ): Promise<CheckedVerdict> {
-  return withCleanCheckout(context, commit, async (checkout) => {
-    const fingerprint = fingerprintOf(cell, context.project.settings, checkout.folder);
-    const verdict = await runChecksWatchingPackages({
-      ...checkout,
-      cell,
-      stage: "whole",
-      isDelivered,
-      attempt,
-    });
-    const { failure, warnings, refusedBy, evidence } = verdict;
-    // Code that a worker left as it was may fail this delivery and still be a passing cell.
-    if (!refusedBy?.isAboutDelivery) {
-      recordVerdict(context.journal, cell, {
-        ...fingerprint,
-        failure,
-        warnings,
-        evidence,
-        delivered: isDelivered,
-        awaitsCrossCheck: failure ? undefined : attempt?.awaitsCrossCheck,
-      });
-    }
-    return verdict;
-  });
+  const verdict = await gate.judge(cell, { isDelivered, attempt });
+  // Code that a worker left as it was may fail this delivery and still be a passing cell.
+  if (!verdict.refusedBy?.isAboutDelivery) {
+    const awaitsCrossCheck = verdict.failure ? undefined : attempt?.awaitsCrossCheck;
+    verdict.record({ delivered: isDelivered, awaitsCrossCheck });
+  }
+  return verdict;
 }
 
 interface SavedTrial extends Pick<Checkout, "env" | "signal"> {
@@ -78,40 +98,36 @@ export async function verifySaved(
   cells: readonly ProjectCell[],
   { isConfirmed = false, ...session }: SavedTrial,
 ): Promise<(CellVerdict & { checks: string[] })[]> {
-  const { root, settings } = project;
+  const { root } = project;
   const checkout = withPackagesKnown({ ...session, around: surroundingsOf(project), folder: root });
   // Of a worker's code, in its worktree or in place, only the gate's verdict counts.
   const isWorker = isWorkersSession(project, session.env);
   if (isInStateFolder(root)) await showHiddenImports(project, cells);
   const journal = isWorker ? undefined : journalOf(root, await findRepository(root));
   const read = (file: string): string | undefined => readText(join(root, file));
+  const gate = journal && cells.length > 0 ? new KeptVerdicts(checkout, journal) : undefined;
   return pLimit(availableParallelism()).map(cells, async (cell) => {
-    const fingerprint = fingerprintOf(cell, settings, root);
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
     const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
-    const { failure, warnings, evidence, checks } = await runChecks({ ...checkout, cell, stage });
+    const judgement = await gate?.judge(cell);
+    const verdict = judgement ?? (await runChecks({ ...checkout, cell, stage }));
+    const { failure, evidence, checks } = verdict;
+    const warnings = [...verdict.warnings];
+    const code = judgement?.fingerprint.code ?? "";
     if (!isUnwritten(cell, read(cell.files.source))) {
       if (isStale && (!isConfirmed || failure)) {
         warnings.push(
           `Its contract has changed since this code was written, so it stays pending until a worker has changed it, or you have changed it and run "mycelium scaffold". If it is still right, run "mycelium confirm ${idWord(cell.id)}".`,
         );
-      } else if (journal) {
-        recordVerdict(journal, cell, {
-          ...fingerprint,
-          failure,
-          warnings,
-          evidence,
-          delivered: isConfirmed,
-        });
-      }
-      if (!failure && journal && awaitsCrossCheck(cell, fingerprint.code, journal.read())) {
+      } else judgement?.record({ delivered: isConfirmed });
+      if (!failure && journal && awaitsCrossCheck(cell, code, journal.read())) {
         warnings.push('Its cross-check is not over, so it stays pending: see "mycelium status".');
       }
       if (!isCurrent(read(cell.files.contract), contractFileOf(cell, checkout.around))) {
         warnings.push(`${cell.files.contract} is not up to date: run "mycelium scaffold".`);
       }
     }
-    const agreed = journal?.read().agreedChangesOf(cell.id, fingerprint.code) ?? new Set();
+    const agreed = journal?.read().agreedChangesOf(cell.id, code) ?? new Set();
     return {
       id: cell.id,
       passed: !failure,

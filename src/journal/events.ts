@@ -3,6 +3,7 @@ import { processIdentity } from "../runtime/processes/identity-shape.js";
 import { CROSS_CHECK_SCOPES, crossCheckSchema } from "./cross-check.js";
 import { cycleSchema } from "./cycle.js";
 import { evidenceSchema } from "./evidence.js";
+import { checkRecordSchema, keptSchema } from "./kept.js";
 import { answerEventSchema, messageEventSchema } from "./message-events.js";
 import { WORKER_ROLES } from "./roles.js";
 import { scenarioReportSchema } from "./scenarios.js";
@@ -46,11 +47,6 @@ export type Usage = z.output<typeof usageSchema>;
 const allowanceSchema = usageSchema.pick({ turns: true, costUsd: true });
 export type Allowance = z.output<typeof allowanceSchema>;
 
-/** One of the gate's checks. It is skipped where an earlier one failed. */
-const checkRecordSchema = z.object({
-  name: z.string(),
-  result: z.enum(["passed", "failed", "skipped"]),
-});
 export type CheckRecord = z.output<typeof checkRecordSchema>;
 
 const cell = z.string();
@@ -251,6 +247,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     awaitsCrossCheck: z.boolean().optional(),
     warnings: z.array(z.string()).optional(),
     evidence: evidenceSchema.optional(),
+    /** Present where it can stand in for the gate. */
+    kept: keptSchema.optional(),
     failure: failureSchema.optional(),
   }),
 ]);

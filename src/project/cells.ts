@@ -119,6 +119,12 @@ export function filesOnlyOf({ files, impl }: ProjectCell): string[] {
   return impl ? [files.test] : [files.contract, files.source, files.test];
 }
 
+/** All that the gate reads of a cell in the manifests. */
+export function termsOf(cell: ProjectCell): string {
+  const { digest, mayThrow, handlesErrors, files, impl, isStep, isHelper, requires } = cell;
+  return JSON.stringify([digest, mayThrow, handlesErrors, files, impl, isStep, isHelper, requires]);
+}
+
 /** The helpers that a cell uses at any depth, each after those that it uses. */
 export function helpersBehind(cell: ProjectCell): ProjectCell[] {
   const found = new Set<ProjectCell>();

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { Catalog } from "../manifest/catalog.js";
 import type { ManifestFiles, ManifestKind } from "../manifest/files.js";
 import { mayBeManifest } from "../manifest/recognize.js";
 import { candidatesUnder } from "../runtime/read-manifests.js";
@@ -50,4 +51,10 @@ function isManifest(root: string, file: string, unsaved?: UnsavedText): boolean 
   return (
     spellingOf(file) === "edn" || mayBeManifest(file, unsaved?.(path) ?? readSourceText(path) ?? "")
   );
+}
+
+/** The manifests, and any other file in which a step is written. */
+export function manifestFilesOf({ catalog }: { catalog: Catalog }): string[] {
+  const steps = catalog.workflows().flatMap(({ steps }) => [...steps.values()]);
+  return [...catalog.manifests(), ...steps.map(({ span }) => span.source.file)];
 }

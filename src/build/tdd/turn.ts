@@ -116,7 +116,7 @@ export class Turns {
     { from, to }: Trees,
     planFailure?: Failure,
   ): Promise<CheckedVerdict & Pick<Judged, "failing">> {
-    if (step === "blue" && from === to) return { warnings: [], checks: [] };
+    if (step === "blue" && from === to) return { warnings: [], warningsOnCode: [], checks: [] };
     const { context, cell, change, contractChange } = this.job;
     const mayDropTests =
       (change ?? contractChange ?? context.journal.read().jobOf(cell.id)?.crossCheck) !== undefined;

@@ -6,10 +6,12 @@ import { pathsChangedBetween } from "../../git/trees.js";
 import type { Workflow } from "../../manifest/workflow.js";
 import type { BuildContext } from "../../project/build-context.js";
 import { integrationTestOf } from "../../project/cell-files.js";
-import { cellsOfProject, type ProjectCell } from "../../project/cells.js";
+import { cellsOfProject, termsOf, type ProjectCell } from "../../project/cells.js";
+import { manifestFilesOf } from "../../project/manifest-files.js";
 import { projectAtCommit } from "../../project/project-at-commit.js";
 import type { Project } from "../../project/project.js";
 import { withImports } from "../../project/source/dependencies.js";
+import { AMBIENT_SCRIPT, declaresGlobals, FOR_PEOPLE, SCRIPT } from "../../project/source/file-kinds.js";
 import { importsIn } from "../../project/source/imports.js";
 import { nodesIn, parseTypeScript } from "../../project/source/syntax-tree.js";
 import { dependenciesIn, foldersUpFrom, installedPackage } from "../../project/toolchain.js";
@@ -25,13 +27,6 @@ export interface Affected {
   /** A changed file that may bear on any cell, where there is one. It is from the repository's top. */
   readonly cause?: string;
 }
-
-const SCRIPT = /\.[cm]?[jt]sx?$/;
-/** Scripts that take effect with no import: a tool's settings, its set-up, global types and mocks. */
-const AMBIENT_SCRIPT =
-  /(^|[/.-])(config|workspace|\w*setup\w*|d)\.[^/]*$|(^|\/)(\.[^/]*|__mocks__\/.*)$/i;
-const FOR_PEOPLE =
-  /\.(mdx?|png|jpe?g|gif|svg|ico|webp)$|(^|\/)(LICEN[CS]E|CODEOWNERS|\.(github|vscode|idea|husky)\/.*)$/i;
 
 export function everythingIn({
   project,
@@ -52,7 +47,7 @@ export async function affectedBetween(
   const paths = changed.map((path) => join(repository.top, path));
   const before = await contractsAt(context, base);
   const manifests = new Set(
-    [...manifestsOf(context), ...before.manifests].map((file) => join(project.root, file)),
+    [...manifestFilesOf(project), ...before.manifests].map((file) => join(project.root, file)),
   );
   const reaches = reachOf(
     paths,
@@ -71,7 +66,7 @@ export async function affectedBetween(
     const owner = packageOf(path, repository.top);
     if (packages.has(owner)) return true;
     if (!folders.includes(owner) && !isWithin(project.root, owner)) return false;
-    return !SCRIPT.test(file) || AMBIENT_SCRIPT.test(file) || declaresGlobals(path);
+    return !SCRIPT.test(file) || AMBIENT_SCRIPT.test(file) || declaresGlobals(readText(path) ?? "");
   });
   if (cause !== undefined) return { ...everythingIn(context), cause };
 
@@ -151,16 +146,6 @@ function moduleNameOf(path: string): string {
   return `${basename(path).replace(SCRIPT, "")}.js`;
 }
 
-function declaresGlobals(path: string): boolean {
-  return /^\s*declare (global|module)\b/m.test(readText(path) ?? "");
-}
-
-/** All that the gate reads of a cell in the manifests. */
-function termsOf(cell: ProjectCell): string {
-  const { digest, mayThrow, handlesErrors, files, impl, isStep, isHelper } = cell;
-  return JSON.stringify([digest, mayThrow, handlesErrors, files, impl, isStep, isHelper]);
-}
-
 /** Nothing, where the project could not be opened then. */
 function contractsAt(
   { repository }: BuildContext,
@@ -171,17 +156,12 @@ function contractsAt(
       const project = await projectAtCommit(repository, commit, folder);
       const cells = [...cellsOfProject(project).values()];
       const terms = new Map(cells.map((cell) => [cell.id, termsOf(cell)]));
-      return { terms, manifests: manifestsOf({ project }) };
+      return { terms, manifests: manifestFilesOf(project) };
     } catch (error) {
       if (error instanceof Refusal) return { terms: new Map(), manifests: [] };
       throw error;
     }
   });
-}
-
-function manifestsOf({ project: { catalog } }: Pick<BuildContext, "project">): string[] {
-  const steps = catalog.workflows().flatMap(({ steps }) => [...steps.values()]);
-  return [...catalog.manifests(), ...steps.map(({ span }) => span.source.file)];
 }
 
 /** The folder of the nearest package.json, else the repository's top. */

@@ -1,13 +1,11 @@
-// `mycelium verify` on one project whose manifests have no errors. The journal has no say in it.
-import { availableParallelism } from "node:os";
-import pLimit from "p-limit";
+// `mycelium verify` on one project whose manifests have no errors.
 import { withCleanCheckout, type Checkout } from "../../gate/checkout.js";
 import { wantsTypesChecked, warningsOnTypes } from "../../gate/checks/types.js";
 import { testWorkflows } from "../../gate/integration.js";
 import { isOld, marksFor, savedVersionOf, type Version } from "../../gate/old-code.js";
 import { runScenarios } from "../../gate/scenarios/run.js";
 import type { IntegrationReport } from "../../gate/verdict.js";
-import { verifyAt, verifySaved, type CellVerdict } from "../../gate/verify.js";
+import { verifyAllAt, verifySaved, type CellVerdict } from "../../gate/verify.js";
 import { git } from "../../git/git.js";
 import { commitOf, mergeBase } from "../../git/repository.js";
 import type { ScenarioReport } from "../../journal/scenarios.js";
@@ -138,12 +136,12 @@ async function trialOf(
   if (affected.cause) session.report(`${affected.cause} has changed, and may affect any cell.`);
   return {
     ...affected,
-    judge: (cells) =>
-      pLimit(availableParallelism()).map(cells, async (cell) => {
-        const { failure, warnings } = await verifyAt(context, commit, cell);
-        session.report(`${failure ? "✗" : "✓"} ${cell.id}`);
-        return { id: cell.id, passed: !failure, failure, warnings };
-      }),
+    async judge(cells) {
+      const verdicts = await verifyAllAt(context, commit, cells, ({ id }, { failure }) =>
+        session.report(`${failure ? "✗" : "✓"} ${id}`),
+      );
+      return [...verdicts].map(([{ id }, it]) => ({ ...it, id, passed: !it.failure }));
+    },
     inCheckout: (work) => withCleanCheckout(context, commit, work),
   };
 }

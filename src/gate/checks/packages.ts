@@ -89,7 +89,7 @@ function stampOfGone(path: string): string {
 }
 
 /** No file is opened. */
-function stampsIn(folders: readonly string[]): Stamps {
+export function stampsIn(folders: readonly string[]): Stamps {
   const stamps: Stamps = new Map();
   const queue = [...folders];
   for (const folder of queue) {
@@ -114,7 +114,7 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 /** Not the time of its last change of status, which moves when pnpm links it into another project. */
-function stampOf(path: string): string | undefined {
+export function stampOf(path: string): string | undefined {
   try {
     const { ino, size, mtimeMs } = lstatSync(path);
     return `${ino} ${size} ${mtimeMs}`;

@@ -1,0 +1,151 @@
+// A cell that has passed is not judged again while all that the verdict rests on stays as it is.
+import { createHmac, randomBytes } from "node:crypto";
+import { join } from "node:path";
+import type { EventOf } from "../../journal/events.js";
+import { evidenceSchema, type Evidence } from "../../journal/evidence.js";
+import type { Journal } from "../../journal/journal.js";
+import type { Kept } from "../../journal/kept.js";
+import type { ProjectCell } from "../../project/cells.js";
+import { stateHome } from "../../system/state-folder.js";
+import { hasCode, readText, replaceText } from "../../system/text-file.js";
+import type { Submission } from "../check.js";
+import type { Checkout } from "../checkout.js";
+import { commands } from "../checks/commands.js";
+import { contract } from "../checks/contract.js";
+import { keys } from "../checks/keys.js";
+import { state } from "../checks/state.js";
+import { CHECKS, runChecks, runChecksWatchingPackages, type CheckedVerdict } from "../gate.js";
+import { fingerprintOf, recordVerdict, type Fingerprint } from "../verification.js";
+import { Grounds } from "./grounds.js";
+
+export interface Judgement extends CheckedVerdict {
+  readonly fingerprint: Fingerprint;
+  /** Puts it in the journal. */
+  record(more: { delivered: boolean; awaitsCrossCheck?: boolean }): void;
+}
+
+type KeptVerdict = EventOf<"verdict"> & { kept: Kept };
+
+/** The gate for one checkout, as it is when this is made. */
+export class KeptVerdicts {
+  private readonly grounds: Grounds;
+  private readonly key = sealingKey();
+
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly journal: Journal,
+  ) {
+    this.grounds = new Grounds(checkout);
+  }
+
+  /** True where the cell can be judged without running it. */
+  holdsFor(cell: ProjectCell): boolean {
+    return this.find(cell)?.kept.seeds === this.grounds.seedsOf(cell);
+  }
+
+  /** What a worker has just handed in gets every check. */
+  async judge(
+    cell: ProjectCell,
+    delivery: Pick<Submission, "isDelivered" | "attempt"> = {},
+  ): Promise<Judgement> {
+    const submission = { ...this.checkout, ...delivery, cell, stage: "whole" } as const;
+    const earlier = delivery.attempt ? undefined : this.find(cell);
+    return earlier ? this.judgeAgain(submission, earlier) : this.judgeAfresh(submission);
+  }
+
+  private async judgeAfresh(submission: Submission): Promise<Judgement> {
+    const { cell, around, folder } = submission;
+    const { grounds } = this;
+    const fingerprint = fingerprintOf(cell, around.project.settings, folder);
+    const [reach, seeds] = [grounds.reachOf(cell), grounds.seedsOf(cell)];
+    const digest = reach && grounds.digestOf(cell, reach);
+    const verdict = await runChecksWatchingPackages(submission);
+    const { failure, evidence, warningsOnCode: warnings } = verdict;
+    // Nobody but the gate writes in a clean checkout.
+    const isSure = !failure && reach && (folder !== around.project.root || grounds.areUntouched(reach));
+    if (!isSure || !digest || warnings.some(isOfTime)) return this.judged(cell, verdict, fingerprint);
+    const checks = verdict.checks.filter(
+      ({ name }) => !CHECKS.find((check) => check.name === name)?.isAboutDelivery,
+    );
+    const kept = this.sealed(digest, { reach, seeds, checks, warnings }, evidence);
+    return this.judged(cell, verdict, fingerprint, kept);
+  }
+
+  /** Only the checks that rest on more are made: the agents' keys, the whole checkout, and new seeds. */
+  private async judgeAgain(submission: Submission, earlier: KeptVerdict): Promise<Judgement> {
+    const { cell } = submission;
+    const { code, shared, sharedFiles, typeFiles, evidence, kept } = earlier;
+    const fingerprint = { cell: cell.id, contract: cell.digest, code, shared, sharedFiles, typeFiles };
+    const seeds = this.grounds.seedsOf(cell);
+    const due = [keys, ...(seeds === kept.seeds ? [] : [contract, state]), commands];
+    const again = await runChecks(submission, due);
+    if (again.failure) return this.judged(cell, again, fingerprint);
+    const warnings = [...new Set([...kept.warnings, ...again.warnings])];
+    const more = again.checks.filter(({ name }) => name === commands.name);
+    const verdict = { ...again, warnings, evidence, checks: [...kept.checks, ...more] };
+    if (seeds === kept.seeds || warnings.some(isOfTime))
+      return this.judged(cell, verdict, fingerprint, kept);
+    const digest = this.grounds.digestOf(cell, kept.reach);
+    const renewed = this.sealed(digest, { ...kept, seeds, warnings }, evidence);
+    return this.judged(cell, verdict, fingerprint, renewed);
+  }
+
+  private judged(
+    cell: ProjectCell,
+    verdict: CheckedVerdict,
+    fingerprint: Fingerprint,
+    kept?: Kept,
+  ): Judgement {
+    const { journal } = this;
+    const { failure, warnings, evidence } = verdict;
+    const record: Judgement["record"] = (more) => {
+      const last = journal.read().verdictsOf(cell.id).at(-1);
+      if (kept && last?.kept?.seal === kept.seal && !last.delivered && !more.delivered) return;
+      recordVerdict(journal, cell, { ...fingerprint, failure, warnings, evidence, kept, ...more });
+    };
+    return { ...verdict, fingerprint, record };
+  }
+
+  /** A later failure of the same code, for whatever cause, ends a verdict. */
+  private find(cell: ProjectCell): KeptVerdict | undefined {
+    const failed = new Set<string>();
+    const digests = new Map<string, string>();
+    for (const verdict of this.journal.read().verdictsOf(cell.id).toReversed()) {
+      const { kept, code, failure, evidence } = verdict;
+      if (failure) failed.add(code);
+      if (!kept || failed.has(code) || verdict.contract !== cell.digest) continue;
+      const reach = JSON.stringify(kept.reach);
+      const digest = digests.get(reach) ?? this.grounds.digestOf(cell, kept.reach);
+      digests.set(reach, digest);
+      if (this.sealed(digest, kept, evidence).seal === kept.seal) return { ...verdict, kept };
+    }
+    return undefined;
+  }
+
+  private sealed(digest: string, unsealed: Omit<Kept, "seal">, evidence?: Evidence): Kept {
+    const { reach, seeds, checks, warnings } = unsealed;
+    // Parsed, so that its keys are in the order in which the journal gives them back.
+    const signed = [digest, reach, seeds, checks, warnings, evidenceSchema.safeParse(evidence).data];
+    const seal = createHmac("sha256", this.key).update(JSON.stringify(signed)).digest("base64url");
+    return { reach, seeds, checks, warnings, seal };
+  }
+}
+
+/** A cell for which time ran short had fewer inputs or mutants than it may get next time. */
+function isOfTime(warning: string): boolean {
+  return warning.includes('"testSeconds"');
+}
+
+/** It lies where no sandbox shows it and no clone has it, so a line in the journal is not enough. */
+function sealingKey(): string {
+  const file = join(stateHome(), "verdict-key");
+  const fresh = randomBytes(32).toString("hex");
+  try {
+    const known = readText(file);
+    if (known) return known;
+    replaceText(file, fresh, 0o600);
+  } catch (error) {
+    if (!hasCode(error, "EROFS", "EACCES", "EPERM")) throw error;
+  }
+  return fresh;
+}
