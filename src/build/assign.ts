@@ -29,7 +29,6 @@ import type { AgentResult, ClosingWords, WorkerJob } from "./job.js";
 import { noteWords } from "./reflection.js";
 import { withInbox, type WorkerInbox } from "./worker-inbox.js";
 
-const WATCH_MS = 200;
 /** A person who ends a turn needs no other reason to leave the code as it is. */
 const VOUCHED = "You were there, and said that it is done.";
 
@@ -171,11 +170,11 @@ async function runWithinLimits(
   };
   const minutes = context.project.settings.attemptMinutes;
   const deadline = agent.isAttended ? Infinity : inbox.now() + minutes * 60_000;
-  const watch = setInterval(() => {
-    if (!worktree.exists() || journal.read().jobOf(cell.id)?.saidDone || inbox.dismissesAgent)
+  const unwatch = journal.watch((ledger) => {
+    if (!worktree.exists() || ledger.jobOf(cell.id)?.saidDone || inbox.dismissesAgent)
       end();
     else if (inbox.now() > deadline) end(`The agent was stopped after ${minutes} minutes.`);
-  }, WATCH_MS);
+  });
   const mailbox = new Mailbox(inbox.receive);
 
   let usage: Usage = {};
@@ -225,7 +224,7 @@ async function runWithinLimits(
     return ending;
   } finally {
     for (const receipt of mailbox.close()) inbox.delivered(receipt);
-    clearInterval(watch);
+    unwatch();
   }
 }
 

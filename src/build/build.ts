@@ -1,9 +1,9 @@
 import type { VerificationState } from "../gate/verification.js";
 import { owesCrossCheck } from "../journal/jobs.js";
 import { PERSON } from "../journal/roles.js";
-import { claimCell, inTurn, type StepAside } from "../journal/turns.js";
+import { CELL_QUEUE, claimCell, inTurn, type StepAside } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
-import type { ProjectCell } from "../project/cells.js";
+import { helpersBehind, type ProjectCell } from "../project/cells.js";
 import { contractChangeOf } from "../project/contract/change.js";
 import { messageOf } from "../syntax/words.js";
 import { withoutKeys } from "../system/keys.js";
@@ -25,6 +25,7 @@ const STATE_AFTER = {
   blocked: "failing",
   stopped: "pending",
 } as const;
+export const WITH_ANOTHER = "Another launcher is at work on it.";
 const STOPPED = "Stopped. Its edits are kept, and the next work carries on from them.";
 
 /** Gets one cell to pass at one target. Without launch settings, it only finds out whether it does. */
@@ -41,7 +42,7 @@ export async function buildCell(
     attempts: 0,
   };
   const place = claimCell(launcher.journal, cell.id);
-  if (!place) return { ...report, state: "working", message: "Another launcher is at work on it." };
+  if (!place) return { ...report, state: "working", message: WITH_ANOTHER };
   const { ticket } = place;
   const context = { ...launcher, signal: launch?.run.signalFor(ticket) ?? launcher.signal };
   const build = (within: BuildContext): Promise<Progress> =>
@@ -57,6 +58,22 @@ export async function buildCell(
   } finally {
     place.leave();
   }
+}
+
+/** True while a launcher holds the cell, or a helper that it waits for. */
+export function isWithAnother({ journal }: BuildContext, cell: ProjectCell): boolean {
+  const ledger = journal.read();
+  return [cell, ...helpersBehind(cell)].some(({ id }) => ledger.queue(CELL_QUEUE + id).length > 0);
+}
+
+/** What has become of a cell that another launcher has let go of. */
+export function afterAnother({ journal }: BuildContext, cell: ProjectCell, passes: boolean): Progress {
+  if (passes) return { state: "passing", message: "It passes, after another launcher's work." };
+  const job = journal.read().jobOf(cell.id);
+  const end = job?.contract === cell.digest ? job.end : undefined;
+  if (!end || end.result === "merged") return { state: "pending", message: "It needs a worker." };
+  const awaitsApproval = end.result === "held" || undefined;
+  return { state: STATE_AFTER[end.result], message: end.message, awaitsApproval };
 }
 
 async function buildIfNeeded(

@@ -88,6 +88,7 @@ export async function launch(
     const scheduler = new CellScheduler(context, settings);
     if (options.inPlace) await conductInPlace(context, choices, scheduler);
     await Promise.all(tops.map((top) => top.conduct(scheduler)));
+    await scheduler.catchUpOnOthers();
     const conductors = tops.flatMap((top) => top.reports());
     const agentsOf = (id: string): string[] | undefined =>
       cellAgents

@@ -7,7 +7,6 @@ import { inTurn, join } from "../journal/turns.js";
 import type { BuildContext } from "../project/build-context.js";
 
 const RUN_QUEUE = "run ";
-const STOP_WATCH_MS = 100;
 
 /**
  * A run lasts from the start of one launcher until none is left. Launchers that overlap are in the
@@ -67,7 +66,7 @@ function watchStops(
       }
     }
   };
-  const timer = setInterval(look, STOP_WATCH_MS);
+  const unwatch = journal.watch(look);
   signal.addEventListener("abort", look);
   return {
     signalFor(ticket) {
@@ -78,7 +77,7 @@ function watchStops(
       return controller.signal;
     },
     end() {
-      clearInterval(timer);
+      unwatch();
       signal.removeEventListener("abort", look);
     },
   };

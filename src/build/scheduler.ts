@@ -3,8 +3,8 @@ import type { ScenarioReport } from "../journal/scenarios.js";
 import type { Workflow } from "../manifest/workflow.js";
 import type { BuildContext } from "../project/build-context.js";
 import type { ProjectCell } from "../project/cells.js";
-import { cellsIn, verificationAt, verifyUsersAt } from "./assess.js";
-import { buildCell } from "./build.js";
+import { cellsIn, verificationAt, verificationsAt, verifyUsersAt } from "./assess.js";
+import { afterAnother, buildCell, isWithAnother, WITH_ANOTHER } from "./build.js";
 import { integrate, type HandOver, type Reassignment, type WholeTrial } from "./integrate.js";
 import type { LaunchSettings } from "./launch-settings.js";
 import type { CellReport } from "./report-shape.js";
@@ -29,6 +29,7 @@ export class CellScheduler {
   private readonly built = new Map<string, CellReport[]>();
   /** By the cell's id: its build at a target, which gives what keeps its users from starting. */
   private readonly builds = new Map<BuildTarget, Map<string, Promise<string | undefined>>>();
+  private readonly leftToOthers: { target: BuildTarget; cell: ProjectCell; report: CellReport }[] = [];
   private readonly integrated = new Map<string, IntegrationReport>();
   /** The latest of each. A chain is run for every workflow in it. */
   private readonly played = new Map<string, ScenarioReport>();
@@ -54,8 +55,11 @@ export class CellScheduler {
     const message = waits.find(Boolean);
     if (message !== undefined) {
       const place = { workflow: target.lineage[0], branch: target.branchOf(cell.id) };
-      if (this.settings.launched.includes(cell.id))
-        this.keep({ id: cell.id, ...place, state: "pending", message, attempts: 0 });
+      if (this.settings.launched.includes(cell.id)) {
+        const report = { id: cell.id, ...place, state: "pending", message, attempts: 0 } as const;
+        this.keep(report);
+        if (message.endsWith(WITH_ANOTHER)) this.leftToOthers.push({ target, cell, report });
+      }
       return message;
     }
     const report = await this.inTurn(cell, () => this.buildOnce(target, cell));
@@ -79,7 +83,26 @@ export class CellScheduler {
     const launch = first && earlier.length > 0 ? { ...first, change: undefined } : first;
     const report = await buildCell(this.context, target, cell, launch);
     this.keep(report);
+    if (report.state === "working") this.leftToOthers.push({ target, cell, report });
     return report;
+  }
+
+  /** Brings the reports on cells that another launcher held up to date, since it may be done by now. */
+  async catchUpOnOthers(): Promise<void> {
+    const { context, leftToOthers, settings } = this;
+    for (const target of new Set(leftToOthers.map(({ target }) => target))) {
+      const left = leftToOthers.filter((one) => one.target === target);
+      const cells = left.map(({ cell }) => cell);
+      // Asked first, since a launcher lets go of a cell only after it has merged it.
+      const held = cells.filter((cell) => isWithAnother(context, cell));
+      const known = await verificationsAt(context, await target.tip(), cells);
+      for (const { cell, report } of left.filter(({ cell }) => !held.includes(cell))) {
+        const reports = this.reportsOn(cell.id);
+        if (!reports.includes(report)) continue;
+        const isDone = known.get(cell)?.kind === "passing" && settings.first?.change === undefined;
+        reports[reports.indexOf(report)] = { ...report, ...afterAnother(context, cell, isDone) };
+      }
+    }
   }
 
   /** Verifies the workflow's cells again where a helper's file has changed since they passed. */

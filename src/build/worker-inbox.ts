@@ -181,18 +181,18 @@ export class WorkerInbox {
     };
     const timer = setTimeout(giveUp, Math.min(minutes * 60_000, LONGEST_TIMER_MS));
     const told = new Set<string>();
-    const isAnswered = (): true | undefined => {
+    const isAnswered = (): boolean => {
       const open = this.open();
       for (const question of open.filter(({ id }) => !told.has(id))) {
         told.add(question.id);
         this.say(`asks: ${gistOf(question)}\nwaits for: mycelium answer ${question.id} TEXT`);
         waitsFor?.({ kind: "answer", id: question.id });
       }
-      return open.length === 0 || undefined;
+      return open.length === 0;
     };
     try {
       const signals = [signal, patience.signal, this.closing.signal];
-      await journal.whenWritten(isAnswered, AbortSignal.any(signals));
+      await journal.until(isAnswered, AbortSignal.any(signals));
       this.say("has its answer");
     } finally {
       clearTimeout(timer);

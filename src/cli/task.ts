@@ -4,9 +4,8 @@ import type { Shell } from "../commands/command.js";
 import { execute } from "../commands/execute.js";
 import type { TaskOrder } from "../journal/tasks/start.js";
 import { Task } from "../journal/tasks/task.js";
+import { watchFolder } from "../system/folder-watch.js";
 import { stopController } from "./stop-signal.js";
-
-const CANCEL_POLL_MS = 100;
 
 /** The process of one task: it reads its order on stdin, and leaves the result in the task's folder. */
 export async function runTask(): Promise<void> {
@@ -16,9 +15,11 @@ export async function runTask(): Promise<void> {
   const task = new Task(order.id, order.root);
 
   const stop = stopController();
-  const watch = setInterval(() => {
+  const look = (): void => {
     if (task.isCancelled()) stop.abort();
-  }, CANCEL_POLL_MS);
+  };
+  const unwatch = watchFolder(task.folder, look);
+  look();
 
   const shell: Shell = {
     cwd: process.cwd(),
@@ -29,5 +30,5 @@ export async function runTask(): Promise<void> {
     waitsFor: (need) => task.waitForCaller(need),
   };
   task.end(await execute(command, order.input, shell));
-  clearInterval(watch);
+  unwatch();
 }

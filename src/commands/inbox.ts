@@ -33,7 +33,7 @@ export const inbox = defineCommand({
     const openIn = ({ mail }: Ledger): Message[] => pressingFirst(mail.open().filter(isWanted));
     if (wait) {
       await withPatience(context, (signal) =>
-        journal.whenWritten((ledger) => openIn(ledger).find(({ kind }) => kind !== "note"), signal),
+        journal.until((ledger) => openIn(ledger).some(({ kind }) => kind !== "note"), signal),
       );
     }
     const ledger = journal.read();

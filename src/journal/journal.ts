@@ -1,10 +1,9 @@
-import { EventEmitter, once } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { recordsFolderOf, type Repository } from "../git/repository.js";
 import { tryParseJson } from "../syntax/json/try-parse.js";
-import { whenFound } from "../system/folder-watch.js";
+import { watchFolder } from "../system/folder-watch.js";
 import { refuseNewerVersion } from "../system/format-version.js";
 import { withoutKeys } from "../system/keys.js";
 import { stateFolderOf } from "../system/state-folder.js";
@@ -12,8 +11,14 @@ import { readBytes } from "../system/text-file.js";
 import { eventSchema, JOURNAL_VERSION, type JournalEvent } from "./events.js";
 import { Ledger } from "./ledger.js";
 
-const POLL_MS = 100;
+/** A process that dies writes nothing, so those who wait look this often anyway. */
+const LOOK_MS = 500;
 const timed = z.object({ at: z.string() });
+
+interface Waiter {
+  look(ledger: Ledger): void;
+  fail(error: unknown): void;
+}
 
 /** A project's journal is shared by all of its worktrees. Without git it is kept aside. */
 export function journalOf(root: string, repository: Repository | undefined): Journal {
@@ -27,7 +32,9 @@ export function journalOf(root: string, repository: Repository | undefined): Jou
  */
 export class Journal {
   private readonly ledger = new Ledger();
-  private readonly changes = new EventEmitter().setMaxListeners(0);
+  private readonly waiters = new Set<Waiter>();
+  private unwatch?: () => void;
+  private waking?: NodeJS.Immediate;
   private offset = 0;
 
   constructor(
@@ -59,26 +66,68 @@ export class Journal {
     mkdirSync(dirname(this.file), { recursive: true });
     // The leading newline closes any line that a dying process left torn.
     appendFileSync(this.file, `\n${line}\n`);
-    this.changes.emit("change");
+    this.ring();
   }
 
-  /** Resolves once the condition holds. It polls, since a process that dies writes nothing. */
+  /** Sleeps until the condition holds. All who wait share one watch, and one reading of each event. */
   async until(holds: (ledger: Ledger) => boolean, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    while (!holds(this.read())) {
-      const timer = setTimeout(() => this.changes.emit("change"), POLL_MS);
-      try {
-        await once(this.changes, "change", { signal });
-      } finally {
-        clearTimeout(timer);
-      }
-    }
+    if (holds(this.read())) return;
+    mkdirSync(dirname(this.file), { recursive: true });
+    this.unwatch ??= watchFolder(dirname(this.file), () => this.ring(), LOOK_MS);
+    await new Promise<void>((resolve, reject) => {
+      const leave = (): void => {
+        signal.removeEventListener("abort", onAbort);
+        this.waiters.delete(waiter);
+        if (this.waiters.size > 0) return;
+        this.unwatch?.();
+        this.unwatch = undefined;
+      };
+      const waiter: Waiter = {
+        look(ledger) {
+          if (!holds(ledger)) return;
+          leave();
+          resolve();
+        },
+        fail(error) {
+          leave();
+          reject(error instanceof Error ? error : new Error(String(error)));
+        },
+      };
+      const onAbort = (): void => waiter.fail(signal.reason);
+      this.waiters.add(waiter);
+      signal.addEventListener("abort", onAbort);
+      // For whatever came before the watch began.
+      if (signal.aborted) onAbort();
+      else this.ring();
+    });
   }
 
-  /** Sleeps until `find` finds something. The system wakes it when any process writes an event. */
-  whenWritten<T>(find: (ledger: Ledger) => T | undefined, signal: AbortSignal): Promise<T> {
-    mkdirSync(dirname(this.file), { recursive: true });
-    return whenFound(dirname(this.file), () => find(this.read()), signal);
+  /** Shows `look` each change, and the journal as it is twice a second. Gives what ends that. */
+  watch(look: (ledger: Ledger) => void): () => void {
+    const over = new AbortController();
+    const lookOn = (ledger: Ledger): boolean => {
+      look(ledger);
+      return false;
+    };
+    // A journal that cannot be read fails the work itself, at its next step.
+    this.until(lookOn, over.signal).catch(() => undefined);
+    return () => over.abort();
+  }
+
+  private ring(): void {
+    if (this.waiters.size === 0) return;
+    this.waking ??= setImmediate(() => {
+      this.waking = undefined;
+      let ledger: Ledger | undefined;
+      for (const waiter of this.waiters) {
+        try {
+          waiter.look((ledger ??= this.read()));
+        } catch (error) {
+          waiter.fail(error);
+        }
+      }
+    });
   }
 
   /** A torn line, or an event of a kind that a later release added, is passed over. */

@@ -19,6 +19,7 @@ export class Ledger {
   /** By the branch: the last word of a sub-workflow's conductor to its parent. */
   readonly conclusions = new Map<string, EventOf<"concluded">>();
   private readonly tickets = new Map<string, EventOf<"queued">>();
+  private readonly queues = new Map<string, Set<string>>();
   private readonly expiries = new Map<string, number>();
   private readonly jobs = new Map<string, JobRecord>();
   private readonly attempts = new Map<string, AttemptRecord[]>();
@@ -28,9 +29,14 @@ export class Ledger {
   private readonly stopped = new Set<string>();
   private readonly pausedRuns = new Set<string>();
 
-  /** The tickets in a queue whose processes still run, first come first. */
-  queue(name: string): string[] {
-    return this.places((queue) => queue === name).map(({ ticket }) => ticket);
+  /** The tickets in a queue whose processes still run, first come first, up to so many. */
+  queue(name: string, most = Infinity): string[] {
+    const found: string[] = [];
+    for (const ticket of this.queues.get(name) ?? []) {
+      if (found.length >= most) break;
+      if (this.holds(ticket)) found.push(ticket);
+    }
+    return found;
   }
 
   /** The places, in all the queues that are wanted, whose processes still run. */
@@ -42,7 +48,7 @@ export class Ledger {
 
   holds(ticket: string): boolean {
     const place = this.tickets.get(ticket);
-    if (place && !isRunning(place.process)) this.tickets.delete(ticket);
+    if (place && !isRunning(place.process)) this.dequeue(ticket);
     return this.tickets.has(ticket) && Date.now() < (this.expiries.get(ticket) ?? Infinity);
   }
 
@@ -95,8 +101,7 @@ export class Ledger {
         this.enqueue(event);
         return;
       case "left":
-        this.tickets.delete(event.ticket);
-        this.expiries.delete(event.ticket);
+        this.dequeue(event.ticket);
         return;
       case "leased":
         for (const ticket of event.tickets) this.expiries.set(ticket, event.until);
@@ -180,12 +185,21 @@ export class Ledger {
   }
 
   private enqueue(place: EventOf<"queued">): void {
-    const all = place.before === undefined ? [] : [...this.tickets.values()];
-    const cut = all.findIndex(({ ticket }) => ticket === place.before);
-    // A map keeps the order in which its entries were set.
-    for (const one of [place, ...(cut < 0 ? [] : all.slice(cut))]) {
-      this.tickets.delete(one.ticket);
-      this.tickets.set(one.ticket, one);
+    const queue = this.queues.get(place.queue) ?? new Set<string>();
+    const all = place.before === undefined ? [] : [...queue];
+    const cut = all.findIndex((ticket) => ticket === place.before);
+    // A set keeps the order in which its members were added.
+    for (const ticket of [place.ticket, ...(cut < 0 ? [] : all.slice(cut))]) {
+      queue.delete(ticket);
+      queue.add(ticket);
     }
+    this.queues.set(place.queue, queue);
+    this.tickets.set(place.ticket, place);
+  }
+
+  private dequeue(ticket: string): void {
+    this.queues.get(this.tickets.get(ticket)?.queue ?? "")?.delete(ticket);
+    this.tickets.delete(ticket);
+    this.expiries.delete(ticket);
   }
 }

@@ -12,9 +12,7 @@ export async function whenFound<T>(
 ): Promise<T> {
   signal.throwIfAborted();
   const bell = new EventEmitter();
-  const ring = (): void => void bell.emit("change");
-  const watcher = tryToWatch(folder, ring);
-  const timer = setInterval(ring, UNTOLD_MS);
+  const unwatch = watchFolder(folder, () => bell.emit("change"));
   try {
     for (;;) {
       const found = find();
@@ -22,9 +20,18 @@ export async function whenFound<T>(
       await once(bell, "change", { signal });
     }
   } finally {
+    unwatch();
+  }
+}
+
+/** Rings when a file in the folder changes, and anyway at these intervals. Gives what ends that. */
+export function watchFolder(folder: string, ring: () => void, everyMs = UNTOLD_MS): () => void {
+  const watcher = tryToWatch(folder, ring);
+  const timer = setInterval(ring, everyMs);
+  return () => {
     clearInterval(timer);
     watcher?.close();
-  }
+  };
 }
 
 /** Undefined where the system has no watch to spare. */

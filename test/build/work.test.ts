@@ -201,6 +201,23 @@ describe("work", () => {
     assert.deepEqual(agent.calls(), ["order/label 1", "order/total 1"]);
   });
 
+  it("says what has become of a cell that another launcher held, and has finished since", async () => {
+    const where = shop();
+    const agent = scriptedAgent('await_file "$(basename "$MYCELIUM_CELL")"; answer');
+    const first = where.start(["work", "order/total", ...agent.flags]);
+    await eventually(() => agent.calls().length === 1, "the first agent");
+    const second = where.json(["work", ...agent.flags]);
+    await eventually(() => agent.calls().length === 2, "the second agent");
+    agent.release("total");
+    await first.ended;
+    agent.release("label");
+    const { status, data } = await second;
+    assert.deepEqual(
+      [status, ...data.cells.map(({ state, attempts }) => `${state} ${attempts}`)],
+      [0, "passing 0", "passing 1"],
+    );
+  });
+
   it("waits for a person's word, again after a refusal", async () => {
     const where = shop();
     assert.equal((await where.json(["done", "order/total"])).error.code, "not-waiting");

@@ -4,11 +4,12 @@ import { answer } from "../../src/journal/messages.js";
 export const journalIn = (where) => new Journal(where.path(".git/mycelium/journal.jsonl"));
 
 /** Waits for an open question in this project. */
-export function questionIn(where) {
-  return journalIn(where).whenWritten(
-    ({ mail }) => mail.open().find(({ kind }) => kind === "question"),
-    AbortSignal.timeout(300_000),
-  );
+export async function questionIn(where) {
+  const journal = journalIn(where);
+  const find = ({ mail }) => mail.open().find(({ kind }) => kind === "question");
+  let question;
+  await journal.until((ledger) => (question = find(ledger)), AbortSignal.timeout(300_000));
+  return question;
 }
 
 /** Answers the first question, and gives it. ANSWER_AFTER_SECONDS tries an agent's patience. */
