@@ -1,88 +1,72 @@
-// What a cell costs from launch to merge, with an agent that takes no time, in a large repository.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+// What a cell costs from launch to merge, with an agent that takes no time, and what a launcher costs that only waits.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
-import { REPOSITORY } from "../scripts/steps.js";
+import { setTimeout as delay } from "node:timers/promises";
+import { Journal } from "../src/journal/journal.js";
 import { withScratchFolder } from "../src/system/scratch-folder.js";
-import { replaceText } from "../src/system/text-file.js";
+import { shellWord } from "../src/system/shell-word.js";
+import { CELLS_A_COPY, CLI, Copies, COPIES, type Timing } from "./support/copies.js";
 import { report } from "./support/figures.js";
 
-const FILES = 20_000;
-const FILES_A_FOLDER = 50;
-
-const AGENT = `name=\${MYCELIUM_CELL#*/}
-cat > "$MYCELIUM_CELL_FILE" <<END
-import type { Handler } from "./$name.contract.js";
-const cell: Handler = (_resources, { count }) => ({ count: count + 1 });
-export default cell;
-END
-cat > "$MYCELIUM_TEST_FILE" <<END
-import assert from "node:assert/strict";
-import { it } from "node:test";
-import cell from "../../../src/cells/big/$name.js";
-it("counts", () => assert.deepEqual(cell({}, { count: 70 }), { count: 71 }));
-END`;
-
-function manifestOf(size: number): string {
-  const names = Array.from({ length: size }, (_, index) => (index === 0 ? "start" : `c${index}`));
-  const cells = names.map(
-    (name) => `:${name} {:id :big/${name} :schema {:input {:count :int} :output {:count :int}}}`,
-  );
-  return `{:id :big :cells {${cells.join("\n")}} :pipeline [:${names.join(" :")}]}`;
-}
+const WAIT_SECONDS = 20;
+/** Loaded into the launcher, so that it tells its CPU time when it is asked. */
+const METER = `data:text/javascript,process.on("message", () => process.send(process.cpuUsage()))`;
 
 /** From a cold start: no worktree, clean checkout or type checker is there beforehand. */
-function secondsACell(size: number): Promise<number> {
-  return withScratchFolder((folder) => {
-    const root = join(folder, "project");
-    for (let n = 0; n < FILES; n++) {
-      replaceText(
-        join(root, `src/legacy/m${Math.floor(n / FILES_A_FOLDER)}/f${n}.ts`),
-        `export const n = ${n};\n`,
-      );
-    }
-    replaceText(join(root, "workflows/big.edn"), manifestOf(size));
-    replaceText(
-      join(root, "tsconfig.json"),
-      '{ "compilerOptions": { "strict": true, "module": "preserve", "lib": ["es2023"] } }',
-    );
-    replaceText(join(root, ".gitignore"), "node_modules\n");
-    replaceText(
-      join(folder, ".gitconfig"),
-      "[user]\nname = Bench\nemail = bench@example.test\n[gc]\nauto = 0\n",
-    );
-    mkdirSync(join(root, "node_modules"));
-    symlinkSync(
-      join(REPOSITORY, "node_modules/typescript"),
-      join(root, "node_modules/typescript"),
-      "junction",
-    );
-
-    const options = {
-      cwd: root,
-      env: { PATH: process.env.PATH, HOME: folder },
-      stdio: "pipe",
-    } as const;
-    for (const args of [["init"], ["add", "-A"], ["commit", "-qm", "Start"], ["gc", "-q"]])
-      execFileSync("git", args, options);
-    const startedAt = performance.now();
-    execFileSync(
-      process.execPath,
-      [
-        join(REPOSITORY, "dist/cli.js"),
-        "work",
-        "--jobs=2",
-        "--attempts=1",
-        `--agent-command=${AGENT}`,
-      ],
-      options,
-    );
-    return Promise.resolve((performance.now() - startedAt) / 1000 / size);
+function costOfACell(copies: number): Promise<Timing> {
+  return withScratchFolder((home) => {
+    const answers = join(home, "answers");
+    const project = new Copies(home, copies, answers);
+    const agent = `for f in "$MYCELIUM_CELL_FILE" "$MYCELIUM_TEST_FILE"; do cp ${shellWord(answers)}/"$f" "$f"; done`;
+    const all = project.mycelium("work", "--jobs=2", "--attempts=1", `--agent-command=${agent}`);
+    const cells = copies * CELLS_A_COPY;
+    const cost = { seconds: all.seconds / cells, cpuSeconds: all.cpuSeconds / cells };
+    report({ name: `${cells} cells: a cell`, value: cost.seconds, unit: "s" });
+    report({ name: `${cells} cells: a cell, CPU`, value: cost.cpuSeconds, unit: "s" });
+    return Promise.resolve(cost);
   });
 }
 
-const few = await secondsACell(10);
-report({ name: "10 cells, two jobs, 20,000 files: a cell", value: few, unit: "s" });
-const many = await secondsACell(100);
-report({ name: "100 cells: a cell", value: many, unit: "s", atMost: 1 });
-report({ name: "a cell among 100, against one among 10", value: many / few, unit: "×", atMost: 1 });
+/** The share of a core that a launcher takes while two agents do nothing, and all other cells are queued. */
+function costOfWaiting(): Promise<number> {
+  return withScratchFolder(async (home) => {
+    const { root, env } = new Copies(home, COPIES, join(home, "answers"));
+    const words = ["--import", METER, CLI, "work", "--jobs=2", "--agent-command=sleep 900"];
+    const launcher = spawn(process.execPath, words, {
+      cwd: root,
+      env,
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
+    const cpuSeconds = async (): Promise<number> => {
+      launcher.send("");
+      const [{ user, system }] = (await once(launcher, "message")) as [NodeJS.CpuUsage];
+      return (user + system) / 1e6;
+    };
+    try {
+      await new Journal(join(root, ".git/mycelium/journal.jsonl")).until((ledger) => {
+        const phases = ledger.allJobs().map(({ phase }) => phase);
+        const isAllThere = phases.length === COPIES * (CELLS_A_COPY - 3);
+        return isAllThere && phases.filter((phase) => phase === "agent").length === 2;
+      }, AbortSignal.timeout(900_000));
+      const before = await cpuSeconds();
+      await delay(WAIT_SECONDS * 1000);
+      return ((await cpuSeconds()) - before) / WAIT_SECONDS;
+    } finally {
+      launcher.disconnect();
+      launcher.kill("SIGINT");
+      await once(launcher, "exit");
+    }
+  });
+}
+
+const [few, many] = [await costOfACell(1), await costOfACell(COPIES)];
+const name = `a cell among ${COPIES * CELLS_A_COPY}, over one among ${CELLS_A_COPY}`;
+report({ name, value: many.seconds / few.seconds, unit: "×", atMost: 1 });
+report({ name: `${name}, CPU`, value: many.cpuSeconds / few.cpuSeconds, unit: "×", atMost: 1 });
+report({
+  name: "a launcher that only waits, of a core",
+  value: 100 * (await costOfWaiting()),
+  unit: "%",
+  atMost: 0.5,
+});

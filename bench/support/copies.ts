@@ -8,9 +8,15 @@ import { replaceText } from "../../src/system/text-file.js";
 const EXAMPLE = join(REPOSITORY, "examples/orders");
 export const CLI = join(REPOSITORY, "dist/cli.js");
 
+/** With its three helpers. */
+export const CELLS_A_COPY = 35;
+/** Those of a large project. */
+export const COPIES = 6;
+
 /** What all copies share: the resources, their fakes, the types and the settings. */
 const SHARED = /^(src\/(resources|services|store|warehouse)\.ts|test\/resources\.ts|contracts\/(types|source-types)\.\w+|[^/]+)$/;
 const COPIED = /^(workflows|fragments|contracts|src\/(cells|lib)|test\/cells)\//;
+const OF_HELPER = /^test\/cells\/(money\/|mail\/refund-note)/;
 const GROUPS = "customer|ledger|line|mail|money|order|payment|quote|return|shipping|stock|support";
 
 export interface Timing {
@@ -23,16 +29,18 @@ export class Copies {
   readonly root: string;
   readonly env: NodeJS.ProcessEnv;
 
-  /** Each copy has 35 cells in two workflows. `home` is an empty folder. */
-  constructor(home: string, copies: number) {
+  /** `home` is an empty folder. With `answers`, the cells are stubs, and their code lies in that folder. */
+  constructor(home: string, copies: number, answers?: string) {
     this.root = join(realpathSync(home), "project");
     this.env = { PATH: process.env.PATH, HOME: home };
     for (const file of readdirSync(EXAMPLE, { recursive: true, encoding: "utf8" })) {
       if (!statSync(join(EXAMPLE, file)).isFile() || file.endsWith(".contract.ts")) continue;
       const text = readFileSync(join(EXAMPLE, file), "utf8");
       if (SHARED.test(file)) this.write(file, text);
-      else if (COPIED.test(file))
-        for (let n = 1; n <= copies; n++) this.write(renamed(file, n), renamed(text, n));
+      if (!COPIED.test(file)) continue;
+      const isAnswer = /^(src|test)\/cells\//.test(file) && !OF_HELPER.test(file);
+      const folder = (isAnswer ? answers : undefined) ?? this.root;
+      for (let n = 1; n <= copies; n++) replaceText(join(folder, renamed(file, n)), renamed(text, n));
     }
     for (const name of ["typescript", "@types/node", "undici-types"]) {
       const link = join(this.root, "node_modules", name);

@@ -19,8 +19,8 @@ export const checkRecordSchema = z.object({
 
 export const keptSchema = z.object({
   reach: reachSchema,
-  /** A digest of the values from which its inputs grew. */
-  seeds: z.string(),
+  /** Digests of the values from which its inputs grew. */
+  seeds: z.array(z.string()),
   /** Those that judged the code, and not how it was handed in, with their warnings. */
   checks: z.array(checkRecordSchema),
   warnings: z.array(z.string()),

@@ -12,6 +12,7 @@ import type { Project } from "../../project/project.js";
 import { provides } from "../../project/source/resource-declarations.js";
 import { AMBIENT_SCRIPT, FOR_PEOPLE, SCRIPT } from "../../project/source/file-kinds.js";
 import { contractFileOf } from "../../scaffold/templates.js";
+import { digestOf } from "../../system/digest.js";
 import { fileIn, HISTORY_FOLDER } from "../../system/file-names.js";
 import { shippedFile } from "../../system/installation.js";
 import { environmentForTests } from "../../system/processes/environment.js";
@@ -73,9 +74,10 @@ export class Grounds {
   }
 
   /** Of the real values that the gate starts its search from, besides the cell's own examples. */
-  seedsOf({ id, workflows }: ProjectCell): string {
+  seedsOf({ id, workflows }: ProjectCell): string[] {
     const examples = workflows.map((workflow) => this.constants.examples.get(workflow));
-    return hashOf([receivedInputsOf(this.checkout.around.project, id), examples]);
+    const received = receivedInputsOf(this.checkout.around.project, id);
+    return [examples, ...received].map((seed) => digestOf(JSON.stringify(seed)));
   }
 
   /** False where a file was saved since the digest was taken, so that the gate may have seen another. */

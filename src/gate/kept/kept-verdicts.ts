@@ -24,6 +24,9 @@ export interface Judgement extends CheckedVerdict {
   record(more: { delivered: boolean; awaitsCrossCheck?: boolean }): void;
 }
 
+/** A test that makes up its ids gives new ones for ever. */
+const MOST_SEEDS = 100;
+
 type KeptVerdict = EventOf<"verdict"> & { kept: Kept };
 
 /** The gate for one checkout, as it is when this is made. */
@@ -40,7 +43,8 @@ export class KeptVerdicts {
 
   /** True where the cell can be judged without running it. */
   holdsFor(cell: ProjectCell): boolean {
-    return this.find(cell)?.kept.seeds === this.grounds.seedsOf(cell);
+    const kept = this.find(cell)?.kept;
+    return kept !== undefined && this.newSeedsOf(cell, kept).length === 0;
   }
 
   /** What a worker has just handed in gets every check. */
@@ -76,18 +80,23 @@ export class KeptVerdicts {
     const { cell } = submission;
     const { code, shared, sharedFiles, typeFiles, evidence, kept } = earlier;
     const fingerprint = { cell: cell.id, contract: cell.digest, code, shared, sharedFiles, typeFiles };
-    const seeds = this.grounds.seedsOf(cell);
-    const due = [keys, ...(seeds === kept.seeds ? [] : [contract, state]), commands];
+    const untried = this.newSeedsOf(cell, kept);
+    const due = [keys, ...(untried.length > 0 ? [contract, state] : []), commands];
     const again = await runChecks(submission, due);
     if (again.failure) return this.judged(cell, again, fingerprint);
     const warnings = [...new Set([...kept.warnings, ...again.warnings])];
     const more = again.checks.filter(({ name }) => name === commands.name);
     const verdict = { ...again, warnings, evidence, checks: [...kept.checks, ...more] };
-    if (seeds === kept.seeds || warnings.some(isOfTime))
+    if (untried.length === 0 || warnings.some(isOfTime))
       return this.judged(cell, verdict, fingerprint, kept);
     const digest = this.grounds.digestOf(cell, kept.reach);
+    const seeds = [...kept.seeds, ...untried].slice(-MOST_SEEDS);
     const renewed = this.sealed(digest, { ...kept, seeds, warnings }, evidence);
     return this.judged(cell, verdict, fingerprint, renewed);
+  }
+
+  private newSeedsOf(cell: ProjectCell, { seeds }: Kept): string[] {
+    return this.grounds.seedsOf(cell).filter((seed) => !seeds.includes(seed));
   }
 
   private judged(
