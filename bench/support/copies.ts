@@ -14,7 +14,8 @@ export const CELLS_A_COPY = 35;
 export const COPIES = 6;
 
 /** What all copies share: the resources, their fakes, the types and the settings. */
-const SHARED = /^(src\/(resources|services|store|warehouse)\.ts|test\/resources\.ts|contracts\/(types|source-types)\.\w+|[^/]+)$/;
+const SHARED =
+  /^(src\/(resources|services|store|warehouse)\.ts|test\/resources\.ts|contracts\/(types|source-types)\.\w+|[^/]+)$/;
 const COPIED = /^(workflows|fragments|contracts|src\/(cells|lib)|test\/cells)\//;
 const OF_HELPER = /^test\/cells\/(money\/|mail\/refund-note)/;
 const GROUPS = "customer|ledger|line|mail|money|order|payment|quote|return|shipping|stock|support";
@@ -40,7 +41,8 @@ export class Copies {
       if (!COPIED.test(file)) continue;
       const isAnswer = /^(src|test)\/cells\//.test(file) && !OF_HELPER.test(file);
       const folder = (isAnswer ? answers : undefined) ?? this.root;
-      for (let n = 1; n <= copies; n++) replaceText(join(folder, renamed(file, n)), renamed(text, n));
+      for (let n = 1; n <= copies; n++)
+        replaceText(join(folder, renamed(file, n)), renamed(text, n));
     }
     for (const name of ["typescript", "@types/node", "undici-types"]) {
       const link = join(this.root, "node_modules", name);

@@ -171,8 +171,7 @@ async function runWithinLimits(
   const minutes = context.project.settings.attemptMinutes;
   const deadline = agent.isAttended ? Infinity : inbox.now() + minutes * 60_000;
   const unwatch = journal.watch((ledger) => {
-    if (!worktree.exists() || ledger.jobOf(cell.id)?.saidDone || inbox.dismissesAgent)
-      end();
+    if (!worktree.exists() || ledger.jobOf(cell.id)?.saidDone || inbox.dismissesAgent) end();
     else if (inbox.now() > deadline) end(`The agent was stopped after ${minutes} minutes.`);
   });
   const mailbox = new Mailbox(inbox.receive);

@@ -67,7 +67,11 @@ export function isWithAnother({ journal }: BuildContext, cell: ProjectCell): boo
 }
 
 /** What has become of a cell that another launcher has let go of. */
-export function afterAnother({ journal }: BuildContext, cell: ProjectCell, passes: boolean): Progress {
+export function afterAnother(
+  { journal }: BuildContext,
+  cell: ProjectCell,
+  passes: boolean,
+): Progress {
   if (passes) return { state: "passing", message: "It passes, after another launcher's work." };
   const job = journal.read().jobOf(cell.id);
   const end = job?.contract === cell.digest ? job.end : undefined;

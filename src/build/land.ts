@@ -134,7 +134,8 @@ async function verifyMerged(
     if (!verdict) return [`${cell.id}: Its contract has changed since it was built.`];
     const { failure, warnings } = verdict;
     const earlier = (before?.kind === "passing" && before.warnings) || [];
-    for (const warning of new Set([...earlier, ...warnings])) context.warn(`${cell.id}: ${warning}`);
+    for (const warning of new Set([...earlier, ...warnings]))
+      context.warn(`${cell.id}: ${warning}`);
     if (!failure) return [];
     return [`${cell.id}: ${failure.summary}`, ...excerptOf(failure).map((line) => `  ${line}`)];
   });

@@ -29,7 +29,8 @@ export class CellScheduler {
   private readonly built = new Map<string, CellReport[]>();
   /** By the cell's id: its build at a target, which gives what keeps its users from starting. */
   private readonly builds = new Map<BuildTarget, Map<string, Promise<string | undefined>>>();
-  private readonly leftToOthers: { target: BuildTarget; cell: ProjectCell; report: CellReport }[] = [];
+  private readonly leftToOthers: { target: BuildTarget; cell: ProjectCell; report: CellReport }[] =
+    [];
   private readonly integrated = new Map<string, IntegrationReport>();
   /** The latest of each. A chain is run for every workflow in it. */
   private readonly played = new Map<string, ScenarioReport>();

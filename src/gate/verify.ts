@@ -22,11 +22,7 @@ import { showHiddenImports } from "./hidden-imports.js";
 import { KeptVerdicts } from "./kept/kept-verdicts.js";
 import { withPackagesKnown } from "./runners/confinement.js";
 import { checksPassed, type Verdict } from "./verdict.js";
-import {
-  awaitsCrossCheck,
-  verificationOf,
-  withAgreements,
-} from "./verification.js";
+import { awaitsCrossCheck, verificationOf, withAgreements } from "./verification.js";
 
 export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
 
@@ -59,7 +55,8 @@ export async function verifyAllAt(
   if (known.length > 0) {
     await withCleanCheckout(context, commit, async (checkout) => {
       const gate = new KeptVerdicts(checkout, context.journal);
-      for (const cell of known) if (gate.holdsFor(cell)) keep(cell, await judgeAndRecord(gate, cell));
+      for (const cell of known)
+        if (gate.holdsFor(cell)) keep(cell, await judgeAndRecord(gate, cell));
     });
   }
   const others = cells.filter((cell) => !verdicts.has(cell));

@@ -46,7 +46,10 @@ export async function inTurn<T>(
   let place = join(journal, queue);
   let isOver = false;
   const reachFront = (): Promise<void> =>
-    journal.until((ledger) => ledger.queue(queue, width).includes(place.ticket) || !ledger.holds(place.ticket), signal);
+    journal.until(
+      (ledger) => ledger.queue(queue, width).includes(place.ticket) || !ledger.holds(place.ticket),
+      signal,
+    );
   try {
     await reachFront();
     return await work(async (wait) => {

@@ -10,7 +10,16 @@ import { openProject } from "../../src/project/project.js";
 import { surroundingsOf } from "../../src/project/surroundings.js";
 import { outcomeOf } from "../support/in-process.js";
 import { pathWith, PROGRAMS, scratchFolder } from "../support/project.js";
-import { cellOf, LABEL, LABEL_ANSWER, scriptedAgent, shop, SHOP, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
+import {
+  cellOf,
+  LABEL,
+  LABEL_ANSWER,
+  scriptedAgent,
+  shop,
+  SHOP,
+  TOTAL,
+  TOTAL_ANSWER,
+} from "../support/shop.js";
 
 const MANIFEST = "workflows/shop.edn";
 
@@ -203,12 +212,20 @@ describe("a kept verdict", () => {
   it("spares the tests at a merge, a landing and a verify, but not the project's commands", async () => {
     const log = `${scratchFolder()}/log`;
     const where = shop({ "mycelium.json": JSON.stringify({ commands: [`echo ran >> ${log}`] }) });
-    const agent = scriptedAgent("until [ $(grep -c . $NOTES/calls) = 2 ]; do sleep 0.05; done; answer");
+    const agent = scriptedAgent(
+      "until [ $(grep -c . $NOTES/calls) = 2 ]; do sleep 0.05; done; answer",
+    );
     assert.equal((await where.cli(["work", "--commit", ...agent.flags])).status, 0);
     assert.equal(readFileSync(log, "utf8"), "ran\n".repeat(3));
 
     const journal = journalOf(where.root, await requireRepository(where.root));
-    const seals = () => new Set(journal.read().verdictsOf("order/total").map((it) => it.kept.seal));
+    const seals = () =>
+      new Set(
+        journal
+          .read()
+          .verdictsOf("order/total")
+          .map((it) => it.kept.seal),
+      );
     const checkouts = () => readFileSync(journal.file, "utf8").split('"queue":"checkouts"').length;
     for (const command of ["land", "verify"]) {
       const before = checkouts();
@@ -218,6 +235,9 @@ describe("a kept verdict", () => {
     }
     where.write({ [TOTAL.source]: cellOf("({ total: 0 })") });
     const { data } = await where.json(["verify"]);
-    assert.deepEqual(data.cells.map(({ result }) => result), ["failed", "passed"]);
+    assert.deepEqual(
+      data.cells.map(({ result }) => result),
+      ["failed", "passed"],
+    );
   });
 });

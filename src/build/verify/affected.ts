@@ -11,7 +11,12 @@ import { manifestFilesOf } from "../../project/manifest-files.js";
 import { projectAtCommit } from "../../project/project-at-commit.js";
 import type { Project } from "../../project/project.js";
 import { withImports } from "../../project/source/dependencies.js";
-import { AMBIENT_SCRIPT, declaresGlobals, FOR_PEOPLE, SCRIPT } from "../../project/source/file-kinds.js";
+import {
+  AMBIENT_SCRIPT,
+  declaresGlobals,
+  FOR_PEOPLE,
+  SCRIPT,
+} from "../../project/source/file-kinds.js";
 import { importsIn } from "../../project/source/imports.js";
 import { nodesIn, parseTypeScript } from "../../project/source/syntax-tree.js";
 import { dependenciesIn, foldersUpFrom, installedPackage } from "../../project/toolchain.js";

@@ -15,6 +15,7 @@ import { contract } from "../checks/contract.js";
 import { keys } from "../checks/keys.js";
 import { state } from "../checks/state.js";
 import { CHECKS, runChecks, runChecksWatchingPackages, type CheckedVerdict } from "../gate.js";
+import { withPackagesKnown } from "../runners/confinement.js";
 import { fingerprintOf, recordVerdict, type Fingerprint } from "../verification.js";
 import { Grounds } from "./grounds.js";
 
@@ -31,13 +32,15 @@ type KeptVerdict = EventOf<"verdict"> & { kept: Kept };
 
 /** The gate for one checkout, as it is when this is made. */
 export class KeptVerdicts {
+  private readonly checkout: Checkout;
   private readonly grounds: Grounds;
   private readonly key = sealingKey();
 
   constructor(
-    private readonly checkout: Checkout,
+    checkout: Checkout,
     private readonly journal: Journal,
   ) {
+    this.checkout = withPackagesKnown(checkout);
     this.grounds = new Grounds(checkout);
   }
 
@@ -66,8 +69,10 @@ export class KeptVerdicts {
     const verdict = await runChecksWatchingPackages(submission);
     const { failure, evidence, warningsOnCode: warnings } = verdict;
     // Nobody but the gate writes in a clean checkout.
-    const isSure = !failure && reach && (folder !== around.project.root || grounds.areUntouched(reach));
-    if (!isSure || !digest || warnings.some(isOfTime)) return this.judged(cell, verdict, fingerprint);
+    const isSure =
+      !failure && reach && (folder !== around.project.root || grounds.areUntouched(reach));
+    if (!isSure || !digest || warnings.some(isOfTime))
+      return this.judged(cell, verdict, fingerprint);
     const checks = verdict.checks.filter(
       ({ name }) => !CHECKS.find((check) => check.name === name)?.isAboutDelivery,
     );
@@ -79,7 +84,14 @@ export class KeptVerdicts {
   private async judgeAgain(submission: Submission, earlier: KeptVerdict): Promise<Judgement> {
     const { cell } = submission;
     const { code, shared, sharedFiles, typeFiles, evidence, kept } = earlier;
-    const fingerprint = { cell: cell.id, contract: cell.digest, code, shared, sharedFiles, typeFiles };
+    const fingerprint = {
+      cell: cell.id,
+      contract: cell.digest,
+      code,
+      shared,
+      sharedFiles,
+      typeFiles,
+    };
     const untried = this.newSeedsOf(cell, kept);
     const due = [keys, ...(untried.length > 0 ? [contract, state] : []), commands];
     const again = await runChecks(submission, due);
@@ -134,7 +146,14 @@ export class KeptVerdicts {
   private sealed(digest: string, unsealed: Omit<Kept, "seal">, evidence?: Evidence): Kept {
     const { reach, seeds, checks, warnings } = unsealed;
     // Parsed, so that its keys are in the order in which the journal gives them back.
-    const signed = [digest, reach, seeds, checks, warnings, evidenceSchema.safeParse(evidence).data];
+    const signed = [
+      digest,
+      reach,
+      seeds,
+      checks,
+      warnings,
+      evidenceSchema.safeParse(evidence).data,
+    ];
     const seal = createHmac("sha256", this.key).update(JSON.stringify(signed)).digest("base64url");
     return { reach, seeds, checks, warnings, seal };
   }

@@ -34,9 +34,6 @@ interface Findings {
   isLost: boolean;
 }
 
-/** By a file's text, for one command. Many cells share their fakes. */
-const parsed = new WeakMap<Project, Map<string, Import[]>>();
-
 /** Undefined where they may see beyond the checkout. `common` are the files that bear on every cell. */
 export function reachOf(
   cell: ProjectCell,
@@ -71,8 +68,6 @@ export function reachOf(
 function follow(roots: string[], use: Use, checkout: Checkout, files: CheckoutFiles): Findings {
   const { project } = checkout.around;
   const found = { stems: new Set(roots), seesAll: false, readsClock: false, isLost: false };
-  const importsOf = parsed.get(project) ?? new Map<string, Import[]>();
-  parsed.set(project, importsOf);
   for (const stem of found.stems) {
     for (const file of files.withStem(stem)) {
       // A linked file's imports start from where it really is.
@@ -82,12 +77,10 @@ function follow(roots: string[], use: Use, checkout: Checkout, files: CheckoutFi
       // Noted before it is read, so that a save in between is seen.
       files.versionOf(file);
       const text = readText(path) ?? "";
-      const imports = importsOf.get(text) ?? importsIn(text);
-      importsOf.set(text, imports);
       found.seesAll ||= use === "run" ? reachesOut(text) : /<reference\s+path=/.test(text);
       found.readsClock ||= READS_CLOCK.test(text);
       const candidatesOf = importResolver(path);
-      for (const one of imports) {
+      for (const one of importsIn(text)) {
         const { specifier, isTypeOnly } = one;
         if (use === "run" && isTypeOnly) continue;
         if (specifier.startsWith("node:")) {
