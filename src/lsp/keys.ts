@@ -22,6 +22,8 @@ import type { Span } from "../syntax/source.js";
 import { isEdn } from "../syntax/spelling.js";
 import { workflowsUsing } from "./edits/steps.js";
 import { identityOf } from "./places.js";
+import { graphsIn } from "./steps.js";
+import { groupsTiedTo, type Tied } from "./ties.js";
 
 export interface KeyUse {
   readonly key: string;
@@ -52,33 +54,24 @@ export function keyAt(catalog: Catalog, file: string, offset: number): KeyUse | 
  * that share a cell with this key, or run it, or are run by it. Elsewhere the name is chance.
  */
 export function usesLike(catalog: Catalog, use: KeyUse): KeyUse[] {
-  const graphs = catalog.manifests().flatMap((file) => {
-    return catalog.workflowIn(file) ?? catalog.fragmentIn(file) ?? [];
-  });
+  return groupsTiedTo(tiesOf(use), groupsOfName(catalog, use)).flatMap(({ uses }) => uses);
+}
+
+/** The uses of this name as a top-level key: a group for each workflow, fragment and contract. */
+export function groupsOfName(catalog: Catalog, use: KeyUse): Group[] {
+  const graphs = new Set([use.workflow ?? [], graphsIn(catalog)].flat());
   const shown = usesInScenarios(catalog);
-  const groups = [
-    ...[...new Set([use.workflow ?? [], graphs].flat())].map((it) => groupOf(it, use.key, shown)),
+  return [
+    ...[...graphs].map((it) => groupOf(it, use.key, shown)),
     ...catalog.contracts().map((cell) => {
       const uses = usesOfCell(cell).filter(({ key }) => key === use.key);
       return { uses, ties: uses.flatMap(tiesOf) };
     }),
   ];
-  const ties = new Set(tiesOf(use));
-  const joined = new Set<Group>();
-  for (let size = -1; size < joined.size;) {
-    size = joined.size;
-    for (const group of groups.filter((it) => it.ties.some((tie) => ties.has(tie)))) {
-      joined.add(group);
-      for (const tie of group.ties) ties.add(tie);
-    }
-  }
-  return [...joined].flatMap(({ uses }) => uses);
 }
 
-interface Group {
+export interface Group extends Tied {
   readonly uses: readonly KeyUse[];
-  /** Groups with a tie in common share the key. */
-  readonly ties: readonly (string | Workflow)[];
 }
 
 function groupOf(workflow: Workflow, name: string, shown: readonly KeyUse[]): Group {
@@ -88,7 +81,7 @@ function groupOf(workflow: Workflow, name: string, shown: readonly KeyUse[]): Gr
   return { uses, ties: [workflow, ...children, ...uses.flatMap(tiesOf)] };
 }
 
-function hasKey(workflow: Workflow, name: string): boolean {
+export function hasKey(workflow: Workflow, name: string): boolean {
   const within = new Set([workflow]);
   for (const outer of within) for (const child of childrenOf(outer)) within.add(child);
   return [...within].some((it) => usesIn(it).some(({ key }) => key === name));
@@ -98,7 +91,7 @@ function childrenOf({ steps }: Workflow): Workflow[] {
   return [...steps.values()].flatMap((step) => (step.kind === "workflow" ? step.workflow : []));
 }
 
-function tiesOf({ span, cell }: KeyUse): Group["ties"] {
+export function tiesOf({ span, cell }: KeyUse): Group["ties"] {
   return cell ? [identityOf(span), `cell ${cell.id}`] : [identityOf(span)];
 }
 

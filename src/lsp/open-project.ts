@@ -12,7 +12,9 @@ import { filesBehindTypes } from "../project/source-types/changes.js";
 import type { CellStatus, Status } from "../status/status-shape.js";
 import { messageOf } from "../syntax/words.js";
 import { Refusal } from "../system/refusal.js";
+import { readSourceText } from "../system/text-file.js";
 import { sourcesOf, type ShownWorkflow } from "./outline.js";
+import { findingOf, type WatchedLeftover } from "./rename/leftovers.js";
 
 const FILE_START = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
 
@@ -34,6 +36,8 @@ export class OpenProject {
   private readonly lastGood = new Map<string, ShownWorkflow>();
   /** What cells have named under `uses` and `context`. */
   private readonly namedFiles = new Set<string>();
+  /** Of the renames that were asked for since the server started. */
+  private leftovers: WatchedLeftover[] = [];
   private facts: Facts = {};
   /** The project that the facts were read for. */
   private factsFor: Project | undefined;
@@ -145,6 +149,34 @@ export class OpenProject {
       if (error instanceof Refusal) return new Map();
       throw error;
     }
+  }
+
+  /** Any file as the editor has it. */
+  textOf(path: string): string | undefined {
+    return this.unsaved(path) ?? readSourceText(path);
+  }
+
+  /** Those of an earlier rename go, unless they still show. */
+  watchLeftovers(fresh: readonly WatchedLeftover[]): void {
+    this.leftovers = [...this.leftovers.filter((it) => this.findingOf(it)), ...fresh];
+  }
+
+  hasLeftoversIn(path: string): boolean {
+    return this.leftovers.some(({ file }) => file === fileIn(this.root, path));
+  }
+
+  leftoverFindings(): Finding[] {
+    return this.leftovers.flatMap((it) => this.findingOf(it) ?? []);
+  }
+
+  dismissLeftover(file: string, line: number): void {
+    this.leftovers = this.leftovers.filter((it) => {
+      return it.file !== file || this.findingOf(it)?.range.start.line !== line;
+    });
+  }
+
+  private findingOf(leftover: WatchedLeftover): Finding | undefined {
+    return findingOf(leftover, (file) => this.textOf(join(this.root, file)));
   }
 
   lastGoodWorkflows(): Workflow[] {

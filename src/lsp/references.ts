@@ -1,10 +1,12 @@
 import type { Location } from "vscode-languageserver";
 import type { Span } from "../syntax/source.js";
-import { type Cursor, type Subject, subjectAt } from "./cursor.js";
+import type { Cursor } from "./cursor.js";
 import { codeOf, definitionsOfId, slotsOfId } from "./ids.js";
-import { usesLike } from "./keys.js";
 import { namesLike } from "./named-schemas.js";
-import { distinct, placeOf } from "./places.js";
+import { distinct, identityOf, placeOf } from "./places.js";
+import { namedAt, type Named } from "./rename.js";
+import { reachOfKey } from "./rename/keys.js";
+import { labelsLike } from "./rename/labels.js";
 import { nameSlotsIn } from "./slots.js";
 import { documentsOf, fragmentAt, slotsOfStep } from "./steps.js";
 
@@ -15,24 +17,28 @@ interface Reference {
 
 /** For a cell's id, its code and its test are among them. */
 export function referencesAt(cursor: Cursor, includeDeclaration = true): Location[] {
-  const subject = subjectAt(cursor);
+  const subject = namedAt(cursor);
   if (!subject) return [];
-  const spans = referencesTo(cursor, subject)
-    .filter(({ isDeclaration }) => includeDeclaration || !isDeclaration)
-    .map(({ span }) => span);
+  const references = referencesTo(cursor, subject);
+  const declarations = new Set(references.flatMap((it) => (it.isDeclaration ? identityOf(it.span) : [])));
+  const spans = references
+    .map(({ span }) => span)
+    .filter((span) => includeDeclaration || !declarations.has(identityOf(span)));
   return [
     ...distinct(spans).map((span) => placeOf(cursor.project.root, span)),
     ...(subject.kind === "id" ? codeOf(cursor, subject.slot.name, "source", "test") : []),
   ];
 }
 
-function referencesTo(cursor: Cursor, subject: Subject): Reference[] {
+function referencesTo(cursor: Cursor, subject: Named): Reference[] {
   const { project, file } = cursor;
   switch (subject.kind) {
     case "key":
-      return usesLike(project.catalog, subject.use).map(({ span, role }) => {
+      return reachOfKey(cursor, subject.use).uses.map(({ span, role }) => {
         return { span, isDeclaration: role === "makes" };
       });
+    case "label":
+      return labelsLike(project, subject.use).map(({ span }) => ({ span, isDeclaration: false }));
     case "schema":
       return namesLike(project, subject.named).map(({ span, isDefinition = false }) => {
         return { span, isDeclaration: isDefinition };

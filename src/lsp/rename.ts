@@ -1,28 +1,34 @@
 import type { Range, WorkspaceEdit } from "vscode-languageserver";
-import { Catalog } from "../manifest/catalog.js";
 import { START } from "../manifest/workflow.js";
 import type { Project } from "../project/project.js";
-import { entriesOf, textOf, wordIn } from "../syntax/form.js";
+import { textOf } from "../syntax/form.js";
 import type { Span } from "../syntax/source.js";
-import { tiedByCopies } from "./copied-keys.js";
 import { subjectAt, type Cursor, type Subject } from "./cursor.js";
-import {
-  CannotEdit,
-  formsAround,
-  replace,
-  replaceName,
-  setValue,
-  type Edit,
-} from "./edits/forms.js";
-import { replaceKey } from "./edits/keys.js";
+import { CannotEdit, replace, replaceName, type Edit } from "./edits/forms.js";
 import { checkName, checkStepName, workflowsUsing } from "./edits/steps.js";
 import { slotsOfId } from "./ids.js";
-import { usesIn, usesLike, type KeyUse } from "./keys.js";
 import { withFilesMoved } from "./move-cell.js";
-import { renameSchema, selectionsOfKey } from "./named-schemas.js";
+import { renameSchema } from "./named-schemas.js";
 import { distinct, rangeOf, workspaceEditOf } from "./places.js";
+import { innerKeyAt, renameKey } from "./rename/keys.js";
+import { labelAt, refuseFixed, renameLabel, stepInLabels, type LabelUse } from "./rename/labels.js";
+import { withCode } from "./rename/renaming.js";
 import type { NameSlot } from "./slots.js";
 import { documentsOf, slotsOfStep } from "./steps.js";
+
+/** Anything that has a name, and places that must agree on it. */
+export type Named = Subject | { readonly kind: "label"; readonly span: Span; readonly use: LabelUse };
+
+export function namedAt(cursor: Cursor): Named | undefined {
+  const subject = subjectAt(cursor);
+  // A target is no step where it takes an exit.
+  if (subject && (subject.kind !== "step" || slotsOfStep(cursor.project, subject.slot).length > 0))
+    return subject;
+  const label = labelAt(cursor);
+  if (label) return { kind: "label", span: label.span, use: label };
+  const use = innerKeyAt(cursor);
+  return use && { kind: "key", span: use.span, use };
+}
 
 /** The name alone, without its colon or quotes. Null leaves the place to other language servers. */
 export function prepareRename(cursor: Cursor): { range: Range; placeholder: string } | null {
@@ -49,21 +55,28 @@ export function renameAt(cursor: Cursor, given: string, movesFiles = false): Wor
   });
   if (broken) throw new CannotEdit(`${broken.source.file} cannot be read. Correct it first.`);
 
-  const done = (edits: Edit[]): WorkspaceEdit => workspaceEditOf(project.root, distinct(edits));
-  if (subject.kind === "key") return done(renameKey(project, subject.use, name));
-  if (subject.kind === "schema") return done(renameSchema(project, subject.named, name));
-  if (subject.kind === "step") return done(renameStep(project, subject.slot, name));
-  const edit = done(renameId(cursor, old, name));
+  if (subject.kind === "key") return withCode(cursor, renameKey(cursor, subject.use, name));
+  if (subject.kind === "label") return withCode(cursor, renameLabel(project, subject.use, name));
+  if (subject.kind === "schema" || subject.kind === "step") {
+    const edits =
+      subject.kind === "schema"
+        ? renameSchema(project, subject.named, name)
+        : renameStep(project, subject.slot, name);
+    return withCode(cursor, { kind: subject.kind, old, name, edits, leftovers: [] });
+  }
+  const edit = workspaceEditOf(project.root, distinct(renameId(cursor, old, name)));
   return movesFiles ? withFilesMoved(cursor, edit, old, name) : edit;
 }
 
-function nameOfSubject(subject: Subject): string {
+function nameOfSubject(subject: Named): string {
+  if (subject.kind === "label") return subject.use.name;
   if (subject.kind === "key") return subject.use.key;
   return subject.kind === "schema" ? subject.named.name : subject.slot.name;
 }
 
-function renamableAt(cursor: Cursor): Subject | undefined {
-  const subject = subjectAt(cursor);
+function renamableAt(cursor: Cursor): Named | undefined {
+  const subject = namedAt(cursor);
+  if (subject?.kind === "label") refuseFixed(cursor.project, subject.use);
   if (subject?.kind !== "step") return subject?.kind === "fragment-file" ? undefined : subject;
   const slots = slotsOfStep(cursor.project, subject.slot);
   const isStart = slots.some(({ role, name, graph }) => {
@@ -71,23 +84,24 @@ function renamableAt(cursor: Cursor): Subject | undefined {
     return role === "declaration" && name === START && kind === "workflows" && graph === root;
   });
   if (isStart) throw new CannotEdit(`A run begins at "${START}", so that name must stay.`);
-  return slots.length > 0 ? subject : undefined;
+  return subject;
 }
 
 export function renameStep(project: Project, slot: NameSlot, name: string): Edit[] {
   const slots = slotsOfStep(project, slot);
   const files = new Set(slots.map(({ form }) => form.source.file));
-  checkStepName(
-    name,
-    [...files].flatMap((file) => workflowsUsing(project.catalog, file)),
-  );
+  const workflows = [...files].flatMap((file) => workflowsUsing(project.catalog, file));
+  checkStepName(name, workflows);
   const isGroup = slots.some(({ role, parent }) => {
     return role === "declaration" && parent?.shape.table?.key.role === "step";
   });
   if (isGroup && !name.startsWith("parallel/")) {
     throw new CannotEdit('The name of a parallel group starts with "parallel/".');
   }
-  return slots.map(({ form }) => replaceName(form, name));
+  return [
+    ...slots.map(({ form }) => replaceName(form, name)),
+    ...stepInLabels(workflows, slot.name).map((span) => replace(span, name)),
+  ];
 }
 
 function renameId(cursor: Cursor, id: string, name: string): Edit[] {
@@ -101,41 +115,4 @@ function renameId(cursor: Cursor, id: string, name: string): Edit[] {
     throw new CannotEdit(`${workflow.source.file} is named after its file. Give it an id first.`);
   }
   return slots.map(({ form }) => replaceName(form, name));
-}
-
-function renameKey(project: Project, use: KeyUse, name: string): Edit[] {
-  const { catalog } = project;
-  const uses = usesLike(catalog, use);
-  for (const workflow of new Set(uses.flatMap((it) => it.workflow ?? []))) {
-    if (usesIn(workflow).some(({ key }) => key === name)) {
-      throw new CannotEdit(`${workflow.id} already has a key named "${name}".`);
-    }
-    // Its keys are unknown, so one of them would be left behind.
-    const unread = [...workflow.steps.values()].find(({ kind }) => kind === "unresolved");
-    if (unread) {
-      throw new CannotEdit(`"${unread.name}" in ${workflow.id} cannot be read. Correct it first.`);
-    }
-  }
-  const places = uses.map(({ span }) => span);
-  const inPath = (span: Span): Edit => {
-    if (!name.includes(".")) return replace(wordIn(span, use.key), name);
-    const where = span.source.file;
-    throw new CannotEdit(`${where} has ${use.key} in a path, where a dot would begin a new part.`);
-  };
-  return [
-    ...uses.flatMap(({ span, key, role }) =>
-      role === "path"
-        ? (spelledOut(catalog, span, name) ?? inPath(span))
-        : replaceKey(catalog, span, key, name),
-    ),
-    ...tiedByCopies(project, places).map(inPath),
-    ...selectionsOfKey(project, use.key, places).map((span) => replace(span, name)),
-  ];
-}
-
-/** The argument `{ slug }` keeps its property, and gains the key's new name as its value. */
-function spelledOut(catalog: Catalog, span: Span, name: string): Edit | undefined {
-  const [form, map] = formsAround(catalog, span);
-  const pair = entriesOf(map).find(({ key }) => key === form);
-  return pair && map?.kind === "map" ? setValue(map, pair, name) : undefined;
 }

@@ -8,7 +8,6 @@ import {
   type InitializeParams,
 } from "vscode-languageserver/node";
 import packageJson from "../../package.json" with { type: "json" };
-import { hasManifestExtension } from "../manifest/files.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
 import { Diagnostics } from "./diagnostics.js";
 import { CAPABILITIES, Features } from "./features.js";
@@ -71,7 +70,7 @@ export function serve(): void {
 
   function setText(uri: string, text: string | undefined): void {
     const path = pathOf(uri);
-    if (path === undefined || !hasManifestExtension(path)) return;
+    if (path === undefined) return;
     const effect = workspace.setText(path, text);
     if (effect === "typed") awaitPause();
     if (effect !== "none") changed();

@@ -20,6 +20,11 @@ export function documentsOf({ catalog }: Project, ...files: string[]): Document[
   return [...all].flatMap((file) => catalog.documentIn(file) ?? []).filter(({ kind }) => kind);
 }
 
+/** Every workflow, and every fragment as it is read on its own. */
+export function graphsIn(catalog: Catalog): Workflow[] {
+  return catalog.manifests().flatMap((it) => catalog.workflowIn(it) ?? catalog.fragmentIn(it) ?? []);
+}
+
 export function fragmentAt({ catalog, folders }: Project, ref: string): Document | undefined {
   const file = posix.join(posix.dirname(folders.workflows), ref);
   return catalog.manifests().includes(file) || !/^\.\.|\\|\0/.test(file)

@@ -14,6 +14,8 @@ export class Workspace {
   private readonly byRoot = new Map<string, OpenProject>();
   /** Each open manifest's text. */
   private readonly texts = new Map<string, string>();
+  /** That of each other open file. Only a rename reads these. */
+  private readonly code = new Map<string, string>();
 
   constructor(private readonly warn: (message: string) => void) {}
 
@@ -44,6 +46,11 @@ export class Workspace {
 
   /** An editor opened or changed a file or, with no text, closed it. Gives what came of that. */
   setText(path: string, text: string | undefined): "typed" | "changed" | "none" {
+    if (!hasManifestExtension(path)) {
+      if (text === undefined) this.code.delete(path);
+      else this.code.set(path, text);
+      return this.projectOf(path)?.hasLeftoversIn(path) ? "typed" : "none";
+    }
     const isTyping = text !== undefined && this.texts.has(path);
     const isKnown = text !== undefined && this.projectOf(path)?.holds(path, text);
     if (text === undefined) this.texts.delete(path);
@@ -91,7 +98,7 @@ export class Workspace {
   private open(root: string): OpenProject {
     return new OpenProject(
       root,
-      (path) => this.texts.get(path),
+      (path) => this.texts.get(path) ?? this.code.get(path),
       () => [...this.texts.keys()].filter((path) => this.projectOf(path)?.root === root),
     );
   }

@@ -1,9 +1,9 @@
 // The generated contracts that no cell has any more, as when `impl` names another file or export.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
+import { filesOfProject, isCode } from "../project/project-files.js";
 import type { Project } from "../project/project.js";
-import { SETTINGS_FILE } from "../project/settings.js";
 import { importResolver, importsIn, type Import } from "../project/source/imports.js";
 import { importPath, surroundingsOf } from "../project/surroundings.js";
 import { rewriteText } from "../system/rewrite-text.js";
@@ -27,7 +27,7 @@ export function leftoverContractsOf(project: Project): LeftoverContract[] {
   const wanted = new Set(cells.map(({ files }) => files.contract));
   const places = [settings.paths.cells, settings.paths.tests, ...wanted];
   const tops = new Set(places.map((place) => place.replace(/\/.*/, "")));
-  const code = codeFilesIn(root, ".", tops);
+  const code = filesOfProject(root, (top) => tops.has(top)).filter(isCode);
   const textOf = (file: string): string => readText(join(root, file)) ?? "";
   return code
     .filter((file) => file.endsWith(".contract.ts") && !wanted.has(file))
@@ -71,17 +71,4 @@ function importsOf(contract: string, importer: string, text: string, root: strin
   return importsIn(text).filter(({ specifier }) =>
     candidatesOf(specifier).includes(join(root, contract)),
   );
-}
-
-/** Another package or project below this one is left out. */
-function codeFilesIn(root: string, folder: string, only?: ReadonlySet<string>): string[] {
-  const entries = readdirSync(join(root, folder), { withFileTypes: true });
-  const isForeign = entries.some(({ name }) => name === "package.json" || name === SETTINGS_FILE);
-  if (isForeign && folder !== ".") return [];
-  return entries.flatMap((entry) => {
-    const file = posix.join(folder, entry.name);
-    if (entry.isFile()) return /\.[cm]?[jt]sx?$/.test(file) ? file : [];
-    const isEntered = only?.has(entry.name) ?? !/^(\.|node_modules$)/.test(entry.name);
-    return entry.isDirectory() && isEntered ? codeFilesIn(root, file) : [];
-  });
 }

@@ -54,6 +54,15 @@ export function insert(source: Source, at: number, text: string): Edit {
   return { source, start: at, end: at, text };
 }
 
+/** What a text becomes by these edits. */
+export function applied(text: string, edits: readonly Edit[]): string {
+  // Reversed first, so that two insertions at one place keep their order.
+  return edits
+    .toReversed()
+    .sort((one, other) => other.start - one.start)
+    .reduce((whole, it) => whole.slice(0, it.start) + it.text + whole.slice(it.end), text);
+}
+
 /** Puts another name in the place of one, between the same quotes. */
 export function replaceName(span: Span, name: string): Edit {
   const spelling = spellingOf(span.source.file);

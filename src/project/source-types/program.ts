@@ -1,5 +1,6 @@
 // Types are read by the compiler that we ship, whichever the project has. So TypeScript 5, 6 and 7
 // give the same schemas, and no code of the project or of its packages runs.
+import { resolve } from "node:path";
 import type * as TypeScript from "typescript";
 import { shippedFile } from "../../system/installation.js";
 import { shippedTypeScript } from "../../system/loader/shipped-typescript.js";
@@ -13,10 +14,21 @@ export interface TypedProgram {
   readonly checker: TypeScript.TypeChecker;
 }
 
+/** What a program has beside the files on disk. Paths are absolute. */
+export interface Overlay {
+  /** More files to begin with. */
+  readonly roots: readonly string[];
+  /** Counts in place of what is saved. The file need not exist. */
+  readonly textOf: (path: string) => string | undefined;
+  /** The file that stands for a package, by the package's name. */
+  readonly packages: Readonly<Record<string, string[]>>;
+}
+
 /** The file and all that it imports, under its settings. Programs may share what is `parsed`. */
 export function programOf(
   path: string,
   parsed = new Map<string, TypeScript.SourceFile | undefined>(),
+  overlay?: Overlay,
 ): TypedProgram {
   const { ts } = shippedTypeScript();
   const config = configOf(ts, path);
@@ -28,18 +40,22 @@ export function programOf(
     // Without the first, `null` would vanish from every type. Without the second, the order of a union would vary.
     strictNullChecks: true,
     stableTypeOrdering: true,
+    ...(overlay && { paths: { ...config.options.paths, ...overlay.packages } }),
   };
   const ambient = config.fileNames.filter((file) => file.endsWith(".d.ts"));
   const standard = shippedFile("dist/standard-types.d.ts");
   const host = ts.createCompilerHost(options);
+  if (overlay) {
+    const textOf = (file: string): string | undefined => overlay.textOf(resolve(file));
+    host.readFile = (file) => textOf(file) ?? ts.sys.readFile(file);
+    host.fileExists = (file) => textOf(file) !== undefined || ts.sys.fileExists(file);
+  }
   const getSourceFile: typeof host.getSourceFile = (file, version) => {
     if (!parsed.has(file)) parsed.set(file, host.getSourceFile(file, version));
     return parsed.get(file);
   };
-  const program = ts.createProgram([standard, path, ...ambient], options, {
-    ...host,
-    getSourceFile,
-  });
+  const roots = [standard, path, ...(overlay?.roots ?? []), ...ambient];
+  const program = ts.createProgram(roots, options, { ...host, getSourceFile });
   return { ts, program, checker: program.getTypeChecker() };
 }
 
