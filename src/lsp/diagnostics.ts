@@ -3,6 +3,7 @@ import { type Connection, type Diagnostic, DiagnosticSeverity } from "vscode-lan
 import type { Finding, Severity } from "../analysis/finding.js";
 import type { OpenProject } from "./open-project.js";
 import { uriOf } from "./paths.js";
+import { staleFindings } from "./stale.js";
 
 const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   error: DiagnosticSeverity.Error,
@@ -24,7 +25,8 @@ export class Diagnostics {
   publish(projects: OpenProject[]): void {
     const byPath = new Map([...this.sent.keys()].map((path) => [path, [] as Diagnostic[]]));
     for (const project of projects) {
-      for (const finding of project.analyze().findings) {
+      const ofCode = [...staleFindings(project), ...project.leftoverFindings()];
+      for (const finding of [...project.analyze().findings, ...ofCode]) {
         const path = join(project.root, finding.file);
         const diagnostics = byPath.get(path) ?? [];
         diagnostics.push(diagnosticOf(finding, project.root));

@@ -1,9 +1,14 @@
 import { join } from "node:path";
 import {
   CodeActionKind,
+  CodeActionRequest,
   CodeLensRefreshRequest,
   CodeLensRequest,
   DeclarationRequest,
+  DidChangeTextDocumentNotification,
+  DidCloseTextDocumentNotification,
+  DidOpenTextDocumentNotification,
+  TextDocumentSyncKind,
   type ClientCapabilities,
   type Connection,
   type Disposable,
@@ -20,6 +25,7 @@ import { hasManifestExtension } from "../manifest/files.js";
 import { fileIn, openProject } from "../project/project.js";
 import { jsonEquals } from "../schema/json-equality.js";
 import { spellingOf } from "../syntax/spelling.js";
+import { codeFixesIn, DISMISS_COMMAND, type Dismissal } from "./code-fixes.js";
 import { completionsAt } from "./completion.js";
 import type { Cursor, OpenFile } from "./cursor.js";
 import { declarationOf, definitionAt, implementationAt } from "./definition.js";
@@ -28,7 +34,7 @@ import { codePatternsOf } from "./ids.js";
 import { lensesIn, lensesInCode } from "./lenses.js";
 import { pathOf } from "./paths.js";
 import { refusing } from "./places.js";
-import { OPEN_COMMAND, type ClientOptions } from "./protocol.js";
+import { CODE_PATTERN, OPEN_COMMAND, type ClientOptions } from "./protocol.js";
 import { quickFixesIn, TYPES_COMMAND } from "./quick-fixes.js";
 import { referencesAt } from "./references.js";
 import { prepareRename, renameAt } from "./rename.js";
@@ -49,7 +55,7 @@ export const CAPABILITIES: ServerCapabilities = {
   renameProvider: { prepareProvider: true },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   codeLensProvider: {},
-  executeCommandProvider: { commands: [OPEN_COMMAND, TYPES_COMMAND] },
+  executeCommandProvider: { commands: [OPEN_COMMAND, TYPES_COMMAND, DISMISS_COMMAND] },
 };
 
 /** Hands LSP's requests to the features. Each has a file of its own, and knows no connection. */
@@ -62,8 +68,11 @@ export class Features {
     private readonly connection: Connection,
     private readonly workspace: Workspace,
     private readonly documents: TextDocuments<TextDocument>,
-    /** For a client that watches no files. */
-    private readonly onWritten: (path: string) => void,
+    private readonly listener: {
+      /** For a client that watches no files. */
+      onWritten(path: string): void;
+      onDismissed(): void;
+    },
   ) {
     this.answerAtCursor();
     this.answerInFile();
@@ -75,6 +84,7 @@ export class Features {
     });
     connection.onExecuteCommand(async ({ command, arguments: given }) => {
       if (command === TYPES_COMMAND) return this.readTypes(given?.[0]);
+      if (command === DISMISS_COMMAND) return this.dismiss(given?.[0] as Dismissal | undefined);
 
       const [location] = (given ?? []) as (Location | undefined)[];
       if (!location || pathOf(location.uri) === undefined) return;
@@ -109,6 +119,29 @@ export class Features {
     this.inCode = { patterns: patterns.join(), registrations };
   }
 
+  /** Asks to be told of unsaved code, which a rename edits, and to be asked for its fixes there. */
+  followCode(): void {
+    const { synchronization, codeAction } = this.client.textDocument ?? {};
+    const { client } = this.connection;
+    const documentSelector = [{ scheme: "file", pattern: CODE_PATTERN }];
+    if (synchronization?.dynamicRegistration) {
+      const syncKind = TextDocumentSyncKind.Incremental;
+      void client.register(DidOpenTextDocumentNotification.type, { documentSelector });
+      void client.register(DidChangeTextDocumentNotification.type, { documentSelector, syncKind });
+      void client.register(DidCloseTextDocumentNotification.type, { documentSelector });
+    }
+    if (codeAction?.dynamicRegistration) {
+      const codeActionKinds = [CodeActionKind.QuickFix];
+      void client.register(CodeActionRequest.type, { documentSelector, codeActionKinds });
+    }
+  }
+
+  private dismiss(dismissal: Dismissal | undefined): void {
+    const open = this.workspace.projects().find(({ root }) => root === dismissal?.root);
+    if (dismissal) open?.dismissLeftover(dismissal.file, dismissal.line);
+    this.listener.onDismissed();
+  }
+
   private async readTypes(subject: unknown): Promise<void> {
     const open = this.workspace.projects().find(({ root }) => jsonEquals(subject, { root }));
     if (!open) return;
@@ -121,7 +154,7 @@ export class Features {
     };
     const { file, findings } = await readTypes(openProject(root), shell, true);
     for (const { message } of findings) this.connection.window.showErrorMessage(message);
-    if (file !== undefined) this.onWritten(join(root, file));
+    if (file !== undefined) this.listener.onWritten(join(root, file));
   }
 
   private answerAtCursor(): void {
@@ -142,7 +175,10 @@ export class Features {
     connection.onReferences(at((it, { context }) => referencesAt(it, context.includeDeclaration)));
     connection.onPrepareRename(at(prepareRename));
     connection.onRenameRequest(
-      at((cursor, { newName }) => renameAt(cursor, newName, this.options.guardsCode === true)),
+      at((cursor, { newName }) => {
+        const { resourceOperations = [] } = this.client.workspace?.workspaceEdit ?? {};
+        return renameAt(cursor, newName, resourceOperations.includes("rename"));
+      }),
     );
     connection.onCompletion(
       at((cursor, { context }) => {
@@ -163,7 +199,10 @@ export class Features {
     });
     connection.onCodeAction(({ textDocument, range }) => {
       const file = this.fileOf(textDocument);
-      return file ? quickFixesIn(file, range, this.options.hasCommands) : null;
+      if (!file) return null;
+      const { hasCommands } = this.options;
+      const edits = hasManifestExtension(file.file) ? quickFixesIn(file, range, hasCommands) : [];
+      return [...edits, ...codeFixesIn(file, range, hasCommands)];
     });
     connection.onCodeLens(({ textDocument }) => {
       const file = this.fileOf(textDocument);

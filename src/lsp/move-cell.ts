@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { RenameFile, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageserver";
 import { filesOfCell } from "../project/cell-files.js";
-import { readText } from "../system/text-file.js";
 import type { OpenFile } from "./cursor.js";
 import { CannotEdit, replace, type Edit } from "./edits/forms.js";
 import { uriOf } from "./paths.js";
@@ -33,7 +32,7 @@ export function withFilesMoved(
   if (taken) throw new CannotEdit(`${taken.to} is there already. Move it away first.`);
 
   const imports = present.flatMap((move) => {
-    return importsAfter(move, readText(join(root, move.from)) ?? "", moves);
+    return importsAfter(move, open.textOf(join(root, move.from)) ?? "", moves);
   });
   const changes = { ...edit.changes, ...workspaceEditOf(root, imports).changes };
   const uri = (file: string): string => uriOf(join(root, file));

@@ -26,10 +26,23 @@ export interface Analysis {
   readonly fault?: Finding;
 }
 
+/** A generated file that is missing, or is not what the saved manifests give. */
+export interface StaleFile {
+  readonly file: string;
+  readonly isMissing: boolean;
+  /** The id of what it is generated for. The bundle has neither. */
+  readonly cell?: string;
+  readonly workflow?: string;
+  /** False where only stubs rest on it, so that nothing is wrong yet. */
+  readonly hasCode: boolean;
+}
+
 /** A project as the editor has it, with unsaved text. It is checked when asked, once for each change. */
 export class OpenProject {
   /** With broken settings, the project as the last good ones made it. */
   project: Project | undefined;
+  /** As they were when the files were last saved. */
+  staleFiles: readonly StaleFile[] = [];
   /** By id, as a client last asked for them. The server never runs git unasked. */
   private statuses = new Map<string, CellStatus>();
   private settingsFault: Finding | undefined;
@@ -131,6 +144,10 @@ export class OpenProject {
     const before = JSON.stringify([...this.statuses]);
     this.statuses = new Map(workflows.flatMap(({ cells }) => cells.map((it) => [it.id, it])));
     return JSON.stringify([...this.statuses]) !== before;
+  }
+
+  cellStatuses(): CellStatus[] {
+    return [...this.statuses.values()];
   }
 
   statusOf(id: string): CellStatus | undefined {

@@ -13,6 +13,8 @@ export const MOST_DECORATED_CELLS = 200;
 export const MANIFEST_PATTERN =
   "**/*.{[eE][dD][nN],[yY][aA][mM][lL],[yY][mM][lL],[jJ][sS][oO][nN]}";
 
+export const CODE_PATTERN = "**/*.{ts,mts,cts,tsx,js,mjs,cjs,jsx}";
+
 /** Sent by the server, with no parameters, when any answer below may have changed and typing pauses. */
 export const CHANGED = "mycelium/changed";
 
@@ -23,8 +25,6 @@ export const OPEN_COMMAND = "mycelium.openLocation";
 export interface ClientOptions {
   /** It has the extension's commands, such as `mycelium.scaffold`, so lenses may run them. */
   hasCommands?: boolean;
-  /** It refuses an edit to unsaved code, which the server cannot see. A rename may then move files. */
-  guardsCode?: boolean;
 }
 
 export interface Requests {

@@ -12,21 +12,24 @@ import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
 import { Diagnostics } from "./diagnostics.js";
 import { CAPABILITIES, Features } from "./features.js";
 import { pathOf, uriOf } from "./paths.js";
-import { CHANGED, MANIFEST_PATTERN } from "./protocol.js";
+import { CHANGED, CODE_PATTERN, MANIFEST_PATTERN } from "./protocol.js";
 import { answerRequests } from "./requests.js";
+import { staleFilesIn } from "./stale.js";
 import { Workspace } from "./workspace.js";
 
 /** Long enough for keystrokes that queued up during a check to be taken as one. */
 const SETTLE_MS = 1;
 /** Findings follow each keystroke. The views wait for a pause, so as not to jump or hold those up. */
 const TYPING_PAUSE_MS = 250;
+/** A save, a checkout or a scaffold touches many files, one after another. */
+const WRITING_PAUSE_MS = 300;
 const SECOND_REFRESH_MS = 2000;
 
 const WATCHERS = [
   { globPattern: MANIFEST_PATTERN },
   { globPattern: `**/{${SETTINGS_FILE},${LOCAL_SETTINGS_FILE}}` },
   // For the file that declares the resources, and for those behind a `$from`.
-  { globPattern: "**/*.{ts,mts,cts,tsx,js,mjs,cjs}", kind: WatchKind.Change },
+  { globPattern: CODE_PATTERN, kind: WatchKind.Change },
   // For folders, which no pattern can tell from files.
   { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
 ];
@@ -39,13 +42,15 @@ export function serve(): void {
   const diagnostics = new Diagnostics(connection, (path) => {
     return documents.keys().find((uri) => pathOf(uri) === path);
   });
-  const features = new Features(connection, workspace, documents, (path) =>
-    notice([{ uri: uriOf(path) }]),
-  );
+  const features = new Features(connection, workspace, documents, {
+    onWritten: (path) => notice([{ uri: uriOf(path) }]),
+    onDismissed: () => diagnostics.publish(workspace.projects()),
+  });
 
   let timer: NodeJS.Timeout | undefined;
   let secondRefresh: NodeJS.Timeout | undefined;
   let pause: NodeJS.Timeout | undefined;
+  let writing: NodeJS.Timeout | undefined;
   function changed(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
@@ -77,7 +82,19 @@ export function serve(): void {
   }
 
   function notice(files: readonly { uri: string }[]): void {
-    if (workspace.notice(pathsOf(files))) changed();
+    const paths = pathsOf(files);
+    if (workspace.notice(paths)) changed();
+    if (paths.some((path) => workspace.isWritten(path))) awaitWriting();
+  }
+
+  function awaitWriting(): void {
+    clearTimeout(writing);
+    writing = setTimeout(() => void findStaleFiles(), WRITING_PAUSE_MS).unref();
+  }
+
+  async function findStaleFiles(): Promise<void> {
+    for (const project of workspace.projects()) project.staleFiles = await staleFilesIn(project);
+    diagnostics.publish(workspace.projects());
   }
 
   function listenTo({ capabilities }: InitializeParams): void {
@@ -89,9 +106,12 @@ export function serve(): void {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
         workspace.changeFolders(pathsOf(added), pathsOf(removed));
         changed();
+        awaitWriting();
       });
     }
+    features.followCode();
     changed();
+    awaitWriting();
   }
 
   connection.onInitialize((params) => {
@@ -115,6 +135,9 @@ export function serve(): void {
   answerRequests(connection, workspace, {
     onChange: changed,
     onStatus() {
+      diagnostics.publish(workspace.projects());
+      // A contract also rests on quoted text, which no watcher covers.
+      awaitWriting();
       features.refreshLenses();
       // VS Code drops a refresh that is due when its editor loses the focus, as to a worker's terminal.
       clearTimeout(secondRefresh);

@@ -83,6 +83,13 @@ export class Workspace {
     return true;
   }
 
+  /** Whether it is in a project, and not in a folder of some tool's, such as a worker's checkout. */
+  isWritten(path: string): boolean {
+    const root = this.projectOf(path)?.root;
+    if (root === undefined || this.isNeverOurs(path)) return false;
+    return !relative(root, path).startsWith(".");
+  }
+
   /** Opens these roots and those that are always wanted, and drops projects that are none now. */
   private settle(found: string[]): void {
     const kept = this.projects()

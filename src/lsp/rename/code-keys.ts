@@ -102,7 +102,7 @@ function isAmongKeys(code: Code, node: Node): boolean {
 /** Of `data[key]`, `for (const key in data)` and `Object.entries(data)`: the data. */
 function holderOfComputed(code: Code, node: Node): Node | undefined {
   const { ts, checker } = code;
-  if (ts.isForInStatement(node.parent) && node.parent.expression === node) return node;
+  if (ts.isForInStatement(node)) return node.expression;
   if (ts.isCallExpression(node) && node.expression.getText() === "Object.entries")
     return code.isTest(node) ? undefined : node.arguments[0];
   if (!ts.isElementAccessExpression(node) || ts.isLiteralExpression(node.argumentExpression))

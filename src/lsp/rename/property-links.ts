@@ -1,7 +1,7 @@
 // Which properties of one name are the same property. TypeScript's own rename follows declared types
 // alone, and so misses a test's expected values, a constant that is passed later, and a spread.
 // Here two properties are linked wherever their values meet.
-import type { Expression, Node, ObjectType, Symbol, Type, TypeReference } from "typescript";
+import type { Expression, Node, ObjectType, Symbol, Type, TypeReference, UnionType } from "typescript";
 import { exportNameOf } from "../../project/cell-code.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { exportsOf } from "../../project/source-types/program.js";
@@ -220,16 +220,18 @@ export class PropertyLinks {
   private partsOf(whole: Type): Type[] {
     const { ts, checker } = this.code;
     const { Any, Unknown, Object, NonPrimitive, StringLike, NumberLike } = ts.TypeFlags;
+    const { Intersection, TypeParameter, UnionOrIntersection } = ts.TypeFlags;
     const parts: Type[] = [];
     const reached = new Set([whole]);
     for (const type of reached) {
       const isReference = (type as ObjectType).objectFlags & ts.ObjectFlags.Reference;
       const holdsValues = checker.isTupleType(type) || CONTAINERS.test(type.getSymbol()?.name ?? "");
-      if (type.isUnionOrIntersection()) {
+      if (type.flags & UnionOrIntersection) {
+        const { types } = type as UnionType;
         // The mark of a brand is no map.
-        if (type.isUnion() || !type.types.some((it) => it.flags & (StringLike | NumberLike)))
-          for (const member of type.types) reached.add(member);
-      } else if (type.isTypeParameter()) reached.add(type.getConstraint() ?? type);
+        const isBranded = type.flags & Intersection && types.some((it) => it.flags & (StringLike | NumberLike));
+        if (!isBranded) for (const member of types) reached.add(member);
+      } else if (type.flags & TypeParameter) reached.add(type.getConstraint() ?? type);
       else if (type.flags & Object && isReference && holdsValues)
         for (const item of checker.getTypeArguments(type as TypeReference)) reached.add(item);
       else if (type.flags & (Any | Unknown | Object | NonPrimitive)) parts.push(type);
