@@ -40,13 +40,15 @@ async function staleFilesOf(saved: Project): Promise<StaleFile[]> {
   if (outdated.length === 0 || errorsIn(workflows).length > 0) return [];
   const cells = [...cellsOfProject(saved).values()];
   const written = cells.filter((cell) => !isUnwritten(cell, read(cell.files.source)));
-  return outdated.map(({ file, state, role }) => {
+  return outdated.flatMap(({ file, state, role }) => {
     const cell = cells.find(({ files }) => files.contract === file)?.id;
     const workflow = workflows.find(({ id }) => typesFileOf(saved, id) === file)?.id;
-    const hasCode =
-      role === "bundle" ||
-      written.some((it) => it.id === cell || it.workflows.includes(workflow ?? ""));
-    return { file, isMissing: state === "missing", cell, workflow, hasCode };
+    const resting = cells.filter((it) => it.id === cell || it.workflows.includes(workflow ?? ""));
+    const isMissing = state === "missing";
+    // Nothing can call a workflow that is still to be built, and building it writes its types.
+    if (isMissing && role === "types" && !resting.every((it) => written.includes(it))) return [];
+    const hasCode = role === "bundle" || resting.some((it) => written.includes(it));
+    return { file, isMissing, cell, workflow, hasCode };
   });
 }
 

@@ -128,16 +128,12 @@ describe("writing manifests, in the editor", () => {
     assert.ok(found.some(({ name }) => name === "render-home (ui/render-home)"));
   });
 
-  it("renames a key, and an id with its files", async () => {
-    const key = await at(MANIFEST, "input: { user-|id");
-    await vscode.workspace.applyEdit(await execute("DocumentRenameProvider", ...key, "account"));
-    const document = await vscode.workspace.openTextDocument(key[0]);
-    assert.ok(!document.getText().includes("user-id") && document.getText().includes("account"));
+  it("renames an id with its files", async () => {
     const id = await at(MANIFEST, "user/fetch-|profile");
-    const edit = await execute("DocumentRenameProvider", ...id, "user/load");
-    assert.ok(edit.get(uriOf(SOURCE)).some(({ newText }) => newText === "./load.contract.js"));
     await typeOver(SOURCE, "import", "// Unsaved.\nimport");
-    await assert.rejects(execute("DocumentRenameProvider", ...id, "user/load"), /Save .* first/);
+    const edit = await execute("DocumentRenameProvider", ...id, "user/load");
+    const [{ newText, range }] = edit.get(uriOf(SOURCE));
+    assert.deepEqual([newText, range.start.line], ["./load.contract.js", 1]);
   });
 
   it("mends a finding with a quick fix", async () => {

@@ -12,7 +12,7 @@ export async function stopServers() {
 }
 
 /** An editor that talks to the built `mycelium lsp` over stdio, with this project's folder open. */
-export async function editorOn(project, { folders = [project.root] } = {}) {
+export async function editorOn(project, { folders = [project.root], options = {} } = {}) {
   const child = spawn(process.execPath, [CLI, "lsp", "--stdio"], { env: project.env });
   child.stderr.pipe(process.stderr);
   const exited = once(child, "exit");
@@ -99,6 +99,7 @@ export async function editorOn(project, { folders = [project.root] } = {}) {
   await ask("initialize", {
     processId: null,
     rootUri: null,
+    initializationOptions: options,
     workspaceFolders: folders.map((path) => ({ uri: pathToFileURL(path).href, name: "folder" })),
     capabilities: {
       workspace: { workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },

@@ -1,0 +1,207 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { renameAt } from "../../src/lsp/rename.js";
+import { renameKeyOfStep } from "../../src/lsp/rename/keys.js";
+import { withCode } from "../../src/lsp/rename/renaming.js";
+import { cellsOfProject } from "../../src/project/cells.js";
+import { surroundingsOf } from "../../src/project/surroundings.js";
+import { bundleOf } from "../../src/scaffold/bundle.js";
+import { markIn } from "../../src/scaffold/marks.js";
+import { isCurrent } from "../../src/scaffold/meaning.js";
+import { contractFileOf } from "../../src/scaffold/templates.js";
+import { typesOf } from "../../src/scaffold/workflow-types.js";
+import { writeFiles } from "../support/project.js";
+import { editorWith } from "./editor.js";
+
+const SHOP = `id: shop
+schemas:
+  Line: { sku: string, price: int }
+schema:
+  input: { lines: "Line[]" }
+  output: { per-transition: { sold: { total: int }, refused: {} } }
+cells:
+  start:
+    id: shop/add
+    doc: Adds up.
+    schema:
+      input: { lines: "Line[]" }
+      output: { per-transition: { added: { total: int }, empty: {} } }
+    ensures: ['transition != "added" || output.total >= 0']
+  pay:
+    id: shop/pay
+    doc: Pays.
+    impl: src/pay.js#pay
+    schema: { input: { total: int, lines: "Line[]" }, output: { note: string } }
+edges:
+  start: { added: pay, empty: end/refused }
+  pay: end/sold
+`;
+
+const ADD = "src/cells/shop/add.ts";
+const TEST = "test/cells/shop/add.test.ts";
+const CODE = {
+  [ADD]: `import type { Handler, Line } from "./add.contract.js";
+const costOf = ({ price }: Line) => price;
+const add: Handler = (_, data) => {
+  const total = data.lines.reduce((sum, line) => sum + costOf(line), 0);
+  const tally = { total: 0, price: 0 };
+  const result = { total };
+  const outcome = total > tally.total ? "added" : "empty";
+  return { "mycelium/transition": outcome, ...result };
+};
+export default add;
+`,
+  [TEST]: `import add from "../../../src/cells/shop/add.js";
+const mug = { sku: "mug", price: 3 };
+const result = await add({}, { lines: [mug, { ...mug, price: 4 }] }, context);
+const expected = { "mycelium/transition": "added", total: 7 };
+assert.deepEqual(result, { ...result, ...expected });
+expect(result).toEqual(expect.objectContaining({ total: 7 }));
+expect(result).toHaveProperty("total");
+assert.equal(result["mycelium/transition"], "added");
+const keysByOutcome: string[][] = [["total"], []];
+`,
+  "src/pay.js": `export function pay(resources, data) {
+  return { note: "total" in data ? String(data?.total) : "" };
+}
+export const other = (bill) => bill.price;
+`,
+  "src/main.ts": `import { compile } from "mycelium";
+const input = { lines: [{ sku: "mug", price: 3 }] };
+const run = await compile("shop", options).run(input);
+if (run.exit === "sold") console.log(run.data.total);
+`,
+  "src/other.ts": `const bill = { total: 1, price: 2, state: "added" };\nbill.total++;\n`,
+  "inputs/two.json": `{ "lines": [{ "sku": "mug", "price": 3 }] }\n`,
+};
+
+/** The project with its generated files. `saved` changes each file as it is written. */
+function builtShop(more = {}, saved = (text) => text) {
+  const all = Object.entries({ "workflows/shop.yaml": SHOP, ...CODE, ...more });
+  const editor = editorWith(Object.fromEntries(all.map(([file, text]) => [file, saved(text)])));
+  for (const [file, text] of generatedIn(editor)) writeFiles(editor.root, { [file]: saved(text) });
+  return {
+    ...editor,
+    rename(marked, name) {
+      editor.apply(renameAt(editor.at("shop", marked), name));
+      assert.deepEqual(editor.findings(), []);
+      for (const [file, text] of generatedIn(editor))
+        assert.ok(isCurrent(editor.text(file), text), `${file} is stale`);
+    },
+    /** The lines of a file that differ from the saved ones. */
+    changed(file) {
+      const before = readFileSync(join(editor.root, file), "utf8").split("\n");
+      const lines = editor.text(file).split("\n");
+      return lines.filter((line) => !before.includes(line)).map((line) => line.trim());
+    },
+    leftovers: () =>
+      editor.open.leftoverFindings().map(({ file, range }) => {
+        const { start, end } = range;
+        return `${file} ${editor.lineAt(file, range).slice(start.character, end.character)}`;
+      }),
+  };
+}
+
+function generatedIn(editor) {
+  const project = editor.project();
+  const around = surroundingsOf(project);
+  const cells = [...cellsOfProject(project).values()];
+  const types = "src/workflows/shop.contract.ts";
+  return [
+    ...cells.map((cell) => [cell.files.contract, contractFileOf(cell, around)]),
+    [types, typesOf(editor.workflow("shop"), types, around)],
+    ["src/workflows.bundle.ts", bundleOf(project, cells)],
+  ];
+}
+
+describe("rename, in code", function () {
+  this.timeout(60_000);
+
+  it("carries a key through cells, tests and callers, and leaves others of its name", () => {
+    const shop = builtShop();
+    shop.rename("added to|tal", "sum-due");
+    assert.deepEqual(shop.changed(ADD), ['const result = { "sum-due": total };']);
+    assert.doesNotMatch(shop.text(TEST), /total/);
+    assert.equal(shop.changed(TEST).length, 4);
+    assert.deepEqual(shop.changed("src/pay.js"), [
+      'return { note: "sum-due" in data ? String(data?.["sum-due"]) : "" };',
+    ]);
+    assert.match(shop.text("src/main.ts"), /run\.data\["sum-due"\]/);
+    assert.deepEqual([shop.changed("src/other.ts"), shop.leftovers()], [[], []]);
+  });
+
+  it("carries a nested key, in files with CRLF and another formatter's layout", () => {
+    const formatted = (text) => (text.startsWith("// Generated from") ? text.replace(/(?<!`.*)"/g, "'") : text);
+    const shop = builtShop({}, (text) => formatted(text).replaceAll("\n", "\r\n"));
+    shop.rename("string pri|ce", "cents");
+    assert.deepEqual(shop.changed(ADD), ["const costOf = ({ cents: price }: Line) => price;"]);
+    assert.doesNotMatch([TEST, "src/main.ts", "inputs/two.json"].map(shop.text).join(), /price/);
+    const contract = "src/cells/shop/add.contract.ts";
+    assert.deepEqual(shop.changed(contract).slice(1), ["cents: number;"]);
+    for (const file of [contract, "src/pay.pay.contract.ts", "src/workflows.bundle.ts"])
+      assert.doesNotMatch(shop.text(file), /[^\r]\n/);
+    assert.deepEqual(shop.leftovers(), ["src/pay.js price"]);
+  });
+
+  it("carries a label, an exit and a schema's name", () => {
+    const shop = builtShop();
+    shop.rename("start ad|ded", "summed");
+    shop.rename("end/so|ld", "paid");
+    shop.rename("Li|ne", "Row");
+    assert.doesNotMatch([ADD, TEST, "src/main.ts", "shop"].map(shop.text).join(), /added|sold|Line/);
+    assert.match(shop.text(ADD), /\{ Handler, Row \}[^]*: Row\)[^]*\? "summed" : "empty"/);
+    assert.deepEqual([shop.changed("src/other.ts"), shop.leftovers()], [[], []]);
+  });
+
+  it("lists what it cannot rename, until that is edited, dismissed or undone", () => {
+    const risky = `import { save } from "../../store.js";
+import type { Handler } from "./add.contract.js";
+const add: Handler = (_, data) => {
+  const result = { total: 1 };
+  save(result);
+  send(JSON.stringify(result));
+  send(result[data.lines[0].sku]);
+  return result;
+};
+export default add;
+`;
+    const store = "export function save(row: { total: number }) {}\n";
+    const shop = builtShop({ [ADD]: risky, [TEST]: "", "src/store.ts": store });
+    const edit = renameAt(shop.at("shop", "added to|tal"), "sum");
+    assert.deepEqual(shop.leftovers(), []);
+    shop.apply(edit);
+    assert.equal(shop.text("src/store.ts"), store);
+    const messages = () => shop.open.leftoverFindings().map(({ message }) => message);
+    assert.match(messages().join(), /has no type.*worked out.*a type of src\/store.ts/);
+    shop.type(ADD, `// Above.\n${shop.text(ADD).replace("save(result)", "save({ total: 1 })")}`);
+    assert.deepEqual(shop.leftovers(), [`${ADD} result`, `${ADD} result[data.lines[0].sku]`]);
+    shop.open.dismissLeftover(ADD, 6);
+    assert.equal(shop.leftovers().length, 1);
+    shop.type("shop", SHOP);
+    assert.deepEqual(shop.leftovers(), []);
+  });
+
+  it("vouches for code that never names the key, but not for code that was stale before", () => {
+    const shop = builtShop();
+    const pay = () => cellsOfProject(shop.project()).get("shop/pay");
+    shop.rename("Line sk|u", "code");
+    assert.equal(markIn(shop.text(pay().files.contract)).contract, pay().digest);
+
+    const writtenFor = pay().digest;
+    shop.reword("shop", "Pays", "Pays", "Pays twice");
+    shop.rename("added to|tal", "sum");
+    assert.match(shop.text("src/pay.js"), /data\?\.sum/);
+    assert.equal(markIn(shop.text(pay().files.contract)).contract, writtenFor);
+  });
+
+  it("renames a key at one cell alone, with that cell's code", () => {
+    const shop = builtShop();
+    const [file, workflow] = [shop.file("shop"), shop.workflow("shop")];
+    const place = { workflow, step: workflow.steps.get("pay") };
+    shop.apply(withCode(file, renameKeyOfStep(file, place, "total", "sum")));
+    assert.match(shop.text("src/pay.js"), /data\?\.sum/);
+    assert.deepEqual([shop.changed(ADD), shop.changed("src/main.ts")], [[], []]);
+    assert.equal(shop.changed("workflows/shop.yaml").length, 1);
+  });
+});
