@@ -20,7 +20,9 @@ export function referencesAt(cursor: Cursor, includeDeclaration = true): Locatio
   const subject = namedAt(cursor);
   if (!subject) return [];
   const references = referencesTo(cursor, subject);
-  const declarations = new Set(references.flatMap((it) => (it.isDeclaration ? identityOf(it.span) : [])));
+  const declarations = new Set(
+    references.flatMap((it) => (it.isDeclaration ? identityOf(it.span) : [])),
+  );
   const spans = references
     .map(({ span }) => span)
     .filter((span) => includeDeclaration || !declarations.has(identityOf(span)));

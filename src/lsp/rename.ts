@@ -17,7 +17,8 @@ import type { NameSlot } from "./slots.js";
 import { documentsOf, slotsOfStep } from "./steps.js";
 
 /** Anything that has a name, and places that must agree on it. */
-export type Named = Subject | { readonly kind: "label"; readonly span: Span; readonly use: LabelUse };
+export type Named =
+  Subject | { readonly kind: "label"; readonly span: Span; readonly use: LabelUse };
 
 export function namedAt(cursor: Cursor): Named | undefined {
   const subject = subjectAt(cursor);

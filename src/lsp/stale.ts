@@ -11,7 +11,7 @@ import { isUnwritten } from "../scaffold/marks.js";
 import { outdatedFiles } from "../scaffold/outdated.js";
 import { typesFileOf } from "../scaffold/workflow-types.js";
 import { REASONS } from "../status/reasons.js";
-import type { CellStatus } from "../status/status-shape.js";
+import { isUnlanded, situationOf } from "../status/situation.js";
 import { locationOf, type Location } from "../syntax/source.js";
 import { readText } from "../system/text-file.js";
 import type { OpenProject, StaleFile } from "./open-project.js";
@@ -53,7 +53,7 @@ async function staleFilesOf(saved: Project): Promise<StaleFile[]> {
 }
 
 export function staleFindings(open: OpenProject): StaleFinding[] {
-  const stale = open.cellStatuses().filter(({ reason }) => reason === REASONS.stale);
+  const stale = open.cellStatuses().filter((status) => situationOf(status) === "stale");
   return [
     ...stale.flatMap(({ id }) => findingsOfCell(open, id)),
     ...open.staleFiles.flatMap((it) => {
@@ -95,10 +95,8 @@ function findingsOfFile(open: OpenProject, stale: StaleFile, isTold: boolean): S
 
 /** Work that is under way, or waits to be landed, brings its generated files along. */
 function isOnItsWay(open: OpenProject, { cell, workflow }: StaleFile): boolean {
-  const isAway = (it: CellStatus): boolean =>
-    it.state === "working" || [it.awaitsLanding, it.awaitsFolding, it.awaitsApproval].includes(true);
   return open.cellStatuses().some((status) => {
-    if (!isAway(status)) return false;
+    if (status.state !== "working" && !isUnlanded(status)) return false;
     if (cell !== undefined) return status.id === cell;
     return workflow === undefined || open.cells().get(status.id)?.workflows.includes(workflow);
   });

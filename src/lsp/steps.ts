@@ -22,7 +22,9 @@ export function documentsOf({ catalog }: Project, ...files: string[]): Document[
 
 /** Every workflow, and every fragment as it is read on its own. */
 export function graphsIn(catalog: Catalog): Workflow[] {
-  return catalog.manifests().flatMap((it) => catalog.workflowIn(it) ?? catalog.fragmentIn(it) ?? []);
+  return catalog
+    .manifests()
+    .flatMap((it) => catalog.workflowIn(it) ?? catalog.fragmentIn(it) ?? []);
 }
 
 export function fragmentAt({ catalog, folders }: Project, ref: string): Document | undefined {

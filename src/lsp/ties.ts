@@ -11,7 +11,7 @@ export function groupsTiedTo<Group extends Tied>(
 ): Group[] {
   const ties = new Set(first);
   const joined = new Set<Group>();
-  for (let size = -1; size < joined.size; ) {
+  for (let size = -1; size < joined.size;) {
     size = joined.size;
     for (const group of groups.filter((it) => it.ties.some((tie) => ties.has(tie)))) {
       joined.add(group);

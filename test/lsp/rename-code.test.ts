@@ -132,7 +132,8 @@ describe("rename, in code", function () {
   });
 
   it("carries a nested key, in files with CRLF and another formatter's layout", () => {
-    const formatted = (text) => (text.startsWith("// Generated from") ? text.replace(/(?<!`.*)"/g, "'") : text);
+    const formatted = (text) =>
+      text.startsWith("// Generated from") ? text.replace(/(?<!`.*)"/g, "'") : text;
     const shop = builtShop({}, (text) => formatted(text).replaceAll("\n", "\r\n"));
     shop.rename("string pri|ce", "cents");
     assert.deepEqual(shop.changed(ADD), ["const costOf = ({ cents: price }: Line) => price;"]);
@@ -149,7 +150,10 @@ describe("rename, in code", function () {
     shop.rename("start ad|ded", "summed");
     shop.rename("end/so|ld", "paid");
     shop.rename("Li|ne", "Row");
-    assert.doesNotMatch([ADD, TEST, "src/main.ts", "shop"].map(shop.text).join(), /added|sold|Line/);
+    assert.doesNotMatch(
+      [ADD, TEST, "src/main.ts", "shop"].map(shop.text).join(),
+      /added|sold|Line/,
+    );
     assert.match(shop.text(ADD), /\{ Handler, Row \}[^]*: Row\)[^]*\? "summed" : "empty"/);
     assert.deepEqual([shop.changed("src/other.ts"), shop.leftovers()], [[], []]);
   });

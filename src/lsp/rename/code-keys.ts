@@ -11,7 +11,12 @@ type Name = Identifier | StringLiteralLike;
 /** What a name is to a property: its declaration, or a look-up in some value or type. */
 type Site = { readonly declaration: Node; holder?: never } | { readonly holder: Node };
 
-export function changesOfKey(code: Code, seeds: readonly Node[], old: string, name: string): Changes {
+export function changesOfKey(
+  code: Code,
+  seeds: readonly Node[],
+  old: string,
+  name: string,
+): Changes {
   const { ts, spanOf, isOwn, isTest } = code;
   const links = new PropertyLinks(code, old, seeds);
   const nodes = nodesOf(code, code.trees);
@@ -68,7 +73,9 @@ export function siteOf(code: Code, node: Name): Site | undefined {
     return parent.name === own ? { holder: parent.expression } : undefined;
   if (ts.isBindingElement(parent)) {
     const isKey = (parent.propertyName ?? parent.name) === own && !parent.dotDotDotToken;
-    return isKey && ts.isObjectBindingPattern(parent.parent) ? { holder: parent.parent } : undefined;
+    return isKey && ts.isObjectBindingPattern(parent.parent)
+      ? { holder: parent.parent }
+      : undefined;
   }
   const isMember =
     ts.isObjectLiteralElementLike(parent) || ts.isTypeElement(parent) || ts.isClassElement(parent);
@@ -107,7 +114,10 @@ function holderOfComputed(code: Code, node: Node): Node | undefined {
     return code.isTest(node) ? undefined : node.arguments[0];
   if (!ts.isElementAccessExpression(node) || ts.isLiteralExpression(node.argumentExpression))
     return undefined;
-  const isList = checker.getTypeAtLocation(node.expression).getNonNullableType().getNumberIndexType();
+  const isList = checker
+    .getTypeAtLocation(node.expression)
+    .getNonNullableType()
+    .getNumberIndexType();
   return isList ? undefined : node.expression;
 }
 
@@ -123,17 +133,25 @@ function editOf({ ts, spanOf }: Code, node: Name, name: string): Edit {
   const key = isIdentifier(name) ? name : quoted;
   if (ts.isPropertyAccessExpression(parent)) {
     if (isIdentifier(name)) return replace(span, name);
-    const start = parent.questionDotToken ? span.start : span.source.text.lastIndexOf(".", span.start);
+    const start = parent.questionDotToken
+      ? span.start
+      : span.source.text.lastIndexOf(".", span.start);
     return replace({ ...span, start }, `[${quoted}]`);
   }
   if (ts.isElementAccessExpression(parent) && isIdentifier(name) && !isIdentifier(node.text)) {
     const { end } = parent.questionDotToken ?? parent.expression;
-    return replace({ ...span, start: end, end: parent.end }, parent.questionDotToken ? name : `.${name}`);
+    return replace(
+      { ...span, start: end, end: parent.end },
+      parent.questionDotToken ? name : `.${name}`,
+    );
   }
   const isShorthand =
-    ts.isShorthandPropertyAssignment(parent) || (ts.isBindingElement(parent) && !parent.propertyName);
+    ts.isShorthandPropertyAssignment(parent) ||
+    (ts.isBindingElement(parent) && !parent.propertyName);
   if (isShorthand) return replace(span, `${key}: ${node.text}`);
-  const value = ts.isBindingElement(parent) ? parent.name : ts.isPropertyAssignment(parent) && parent.initializer;
+  const value = ts.isBindingElement(parent)
+    ? parent.name
+    : ts.isPropertyAssignment(parent) && parent.initializer;
   if (value && ts.isIdentifier(value) && value.text === name)
     return replace({ ...span, end: value.end }, name);
   const isKey = ts.isIdentifier(node) || (value && !isIdentifier(node.text));

@@ -6,7 +6,12 @@ import { comparedIn, insideQuotes, nodesOf, type Changes, type Code } from "./co
 import { PropertyLinks } from "./property-links.js";
 
 /** `seeds` are the properties of the generated types that can hold the label. */
-export function changesOfLabel(code: Code, seeds: readonly Node[], old: string, name: string): Changes {
+export function changesOfLabel(
+  code: Code,
+  seeds: readonly Node[],
+  old: string,
+  name: string,
+): Changes {
   const { ts, checker, spanOf } = code;
   const nodes = nodesOf(code, code.trees);
   const keyOf = (seed: Node): string => seed.getChildAt(0).getText().replaceAll('"', "");
@@ -34,8 +39,10 @@ export function changesOfLabel(code: Code, seeds: readonly Node[], old: string, 
     for (const node of sources) {
       const parts = [declarationOf(node)];
       if (ts.isConditionalExpression(node)) parts.push(node.whenTrue, node.whenFalse);
-      if (ts.isParenthesizedExpression(node) || ts.isAsExpression(node)) parts.push(node.expression);
-      if (ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) parts.push(node.initializer);
+      if (ts.isParenthesizedExpression(node) || ts.isAsExpression(node))
+        parts.push(node.expression);
+      if (ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node))
+        parts.push(node.initializer);
       if (ts.isPropertySignature(node) || ts.isVariableDeclaration(node)) parts.push(node.type);
       if (ts.isLiteralTypeNode(node)) parts.push(node.literal);
       if (ts.isUnionTypeNode(node)) parts.push(...node.types);
@@ -56,11 +63,15 @@ export function changesOfLabel(code: Code, seeds: readonly Node[], old: string, 
     if (sides) compare(sides[1], sides[0]);
   }
 
-  const texts = nodes.filter((it): it is StringLiteralLike => ts.isStringLiteralLike(it) && it.text === old);
+  const texts = nodes.filter(
+    (it): it is StringLiteralLike => ts.isStringLiteralLike(it) && it.text === old,
+  );
   // A status or a reason may be the same word. A type or a key of another name tells so.
   const isAnother = (node: StringLiteralLike): boolean => {
     const { parent } = node;
-    const isValue = ts.isPropertyAssignment(parent) && !/label|transition|exit|outcome/i.test(parent.name.getText());
+    const isValue =
+      ts.isPropertyAssignment(parent) &&
+      !/label|transition|exit|outcome/i.test(parent.name.getText());
     return isValue || others.has(node);
   };
   const why = "This text may stand for the label.";

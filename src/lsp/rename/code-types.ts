@@ -17,9 +17,13 @@ export function editsOfTypeNames(code: Code, renamed: ReadonlyMap<Node, string>)
     const names = nodes.filter((it): it is Identifier => ts.isIdentifier(it));
     return nodes.flatMap((node): Edit[] => {
       if (ts.isQualifiedName(node) || (ts.isImportTypeNode(node) && node.qualifier)) {
-        const [module, own] = ts.isQualifiedName(node) ? [undefined, node.right] : [node.argument, node.qualifier];
+        const [module, own] = ts.isQualifiedName(node)
+          ? [undefined, node.right]
+          : [node.argument, node.qualifier];
         const imported = module && ts.isLiteralTypeNode(module) && own && ts.isIdentifier(own);
-        const name = newNameOf(imported ? exportOf(module.literal, own) : own && checker.getSymbolAtLocation(own));
+        const name = newNameOf(
+          imported ? exportOf(module.literal, own) : own && checker.getSymbolAtLocation(own),
+        );
         return own && name ? [replace(spanOf(own), name)] : [];
       }
       if (!ts.isImportSpecifier(node) && !ts.isExportSpecifier(node)) return [];
@@ -29,7 +33,9 @@ export function editsOfTypeNames(code: Code, renamed: ReadonlyMap<Node, string>)
       if (name === undefined) return [];
       if (node.propertyName) return [replace(spanOf(written), name)];
       const local = checker.getSymbolAtLocation(written);
-      const isExported = nodes.some((it) => ts.isExportSpecifier(it) && it.name.text === written.text);
+      const isExported = nodes.some(
+        (it) => ts.isExportSpecifier(it) && it.name.text === written.text,
+      );
       // Others import it under the old name, or the file has something else under the new one.
       if (isExported || names.some(({ text }) => text === name))
         return [replace(spanOf(written), `${name} as ${written.text}`)];

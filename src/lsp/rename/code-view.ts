@@ -57,7 +57,9 @@ export function comparedIn({ ts }: Code, node: Node): [Expression, Expression] |
   const [first, second] = node.arguments;
   if (ts.isCallExpression(head) && /^expect\b/.test(head.expression.getText()))
     return head.arguments[0] && first && [head.arguments[0], first];
-  return /equal|^like$|^is$|^hasOwn$/i.test(method) && first && second ? [first, second] : undefined;
+  return /equal|^like$|^is$|^hasOwn$/i.test(method) && first && second
+    ? [first, second]
+    : undefined;
 }
 
 /** The text between a string's quotes. */

@@ -117,7 +117,10 @@ function compare(
     const { parent } = before;
     const holder = ts.findAncestor(before, ts.isPropertySignature);
     if (ts.isLiteralTypeNode(parent) && holder) found.values.push(holder);
-    if (ts.isTypeAliasDeclaration(parent) || (ts.isExportSpecifier(parent) && parent.name === before))
+    if (
+      ts.isTypeAliasDeclaration(parent) ||
+      (ts.isExportSpecifier(parent) && parent.name === before)
+    )
       found.types.set(parent, is);
   }
   const partsOf = (node: TypeScript.Node): TypeScript.Node[] => {

@@ -26,7 +26,9 @@ export function inputFilesWith(
       const text = open.textOf(join(root, file));
       const data = text?.includes(key) ? readTree({ file, text }).root : undefined;
       if (!data) return [];
-      const fitting = catalog.workflows().filter((it) => takenBy(it).some((map) => fits(data, map)));
+      const fitting = catalog
+        .workflows()
+        .filter((it) => takenBy(it).some((map) => fits(data, map)));
       const named = fitting.filter(({ id }) => file.includes(id));
       return { data, workflows: named.length > 0 ? named : fitting };
     });

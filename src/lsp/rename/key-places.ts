@@ -244,7 +244,9 @@ function keysOf(
         declared.push({ entry, cell, origin: from });
       }
       // It carries on the keys of another map, which it does not declare itself.
-      const carried = tops.flatMap((top) => (schema.restOf ? mapsAt(top.schema, schema.restOf) : []));
+      const carried = tops.flatMap((top) =>
+        schema.restOf ? mapsAt(top.schema, schema.restOf) : [],
+      );
       for (const entry of carried.flatMap(({ entries }) => entries))
         if (!entryOf(schema, entry.key)) declared.push({ entry });
     }

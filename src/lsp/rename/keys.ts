@@ -49,7 +49,9 @@ export function reachOfKey(file: OpenFile, use: KeyUse): Reach {
     const uses = named.filter(({ span }) => !inputFiles.has(span.source));
     const ties = [
       ...uses.flatMap(tiesOf),
-      ...declared.flatMap(({ cell }) => (cell ? [`cell ${cell.id}`, ...place.path].join("\0") : [])),
+      ...declared.flatMap(({ cell }) =>
+        cell ? [`cell ${cell.id}`, ...place.path].join("\0") : [],
+      ),
       ...declared.flatMap(({ origin, entry }) => (origin ? entry : [])),
     ];
     const inputs = named.flatMap(({ span }) => (inputFiles.has(span.source) ? span : []));
@@ -88,7 +90,10 @@ export function renameKey(file: OpenFile, use: KeyUse, name: string): Renaming {
       ...inputs.flatMap(({ span, isSure }) => (isSure ? replaceName(span, name) : [])),
     ],
     leftovers: [
-      ...unsure.map(({ span }) => ({ span, why: "This file may hold a run's input, or other data." })),
+      ...unsure.map(({ span }) => ({
+        span,
+        why: "This file may hold a run's input, or other data.",
+      })),
       ...leftInTypes(file, places, old),
       ...leftInFunctions(file, uses, old),
     ],
@@ -132,7 +137,9 @@ function editsOfUses({ project }: OpenFile, uses: readonly KeyUse[], name: strin
     ),
     ...tiedByCopies(project, places).map(inPath),
     ...selections.map((span) => replace(span, name)),
-    ...places.flatMap((span) => tagsOfUnions(catalog, span, old)).map((it) => replaceName(it, name)),
+    ...places
+      .flatMap((span) => tagsOfUnions(catalog, span, old))
+      .map((it) => replaceName(it, name)),
   ];
 }
 

@@ -106,7 +106,11 @@ function labelsInRule({ body }: Predicate): Omit<LabelUse, "owners">[] {
     .flatMap((span) =>
       [...textOf(span).matchAll(/(?<=["':])[^\s"':,\\()[\]{}]+/g)].map(({ 0: name, index }) => {
         const start = span.start + index;
-        return { name, span: { source: span.source, start, end: start + name.length }, isWord: true };
+        return {
+          name,
+          span: { source: span.source, start, end: start + name.length },
+          isWord: true,
+        };
       }),
     );
 }
@@ -195,7 +199,10 @@ function exitsOfFragments(project: Project): LabelUse[] {
   return documentsOf(project).flatMap((document) => {
     const { root, kind } = document;
     const uses = entriesOf(fieldOf(root, "fragments")).map(({ value }) => value);
-    const own = [kind === "fragments" ? root : undefined, ...uses.map((it) => fieldOf(it, "fragment"))];
+    const own = [
+      kind === "fragments" ? root : undefined,
+      ...uses.map((it) => fieldOf(it, "fragment")),
+    ];
     const listed = own.flatMap((fragment) => {
       const exits = (itemsOf(fieldOf(fragment, "exits")) ?? []).flatMap(mentionOf);
       return exits.map((exit) => ({ ...exit, owners: [fragment] }));

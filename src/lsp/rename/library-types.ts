@@ -26,14 +26,20 @@ export function libraryTypesOf({ catalog }: Project): string {
     );
   };
   const oneOf = (names: readonly (string | undefined)[]): string =>
-    names.flatMap((name) => (name === undefined ? [] : JSON.stringify(name))).join(" | ") || "never";
+    names.flatMap((name) => (name === undefined ? [] : JSON.stringify(name))).join(" | ") ||
+    "never";
 
   const calls = catalog.workflows().map((workflow) => {
     const exit = oneOf([...(workflow.outcomes?.keys() ?? [])]);
     return `export function compile<T = unknown, P = unknown>(id: ${oneOf([workflow.id])}, options: unknown):
       Compiled<${keysOf(schemasOf(workflow))}, { exit: ${exit} }>;`;
   });
-  const steps = new Map(catalog.workflows().flatMap(cellStepsWithin).map((it) => [it.cell.id, it]));
+  const steps = new Map(
+    catalog
+      .workflows()
+      .flatMap(cellStepsWithin)
+      .map((it) => [it.cell.id, it]),
+  );
   const typesOf = (step: CellStep): string => {
     const label = oneOf(routingOf(step).outcomes.map(({ label }) => label));
     return `{ input: ${keysOf([step.cell.input])}; result: { label: ${label};
@@ -60,7 +66,9 @@ ${writer.declarations().join("\n")}
 function schemasOf(workflow: Workflow): (MapSchema | undefined)[] {
   const ofSteps = stepsInside(workflow).flatMap((step) => {
     if (hasEach(step)) return [inputOfStep(step), outputOfEach(step, outputOf)];
-    return step.kind === "cell" ? [step.cell.input, ...outputSchemasOf(step.cell), step.cell.resume] : [];
+    return step.kind === "cell"
+      ? [step.cell.input, ...outputSchemasOf(step.cell), step.cell.resume]
+      : [];
   });
   return [workflow.input, workflow.output, ...ofSteps];
 }

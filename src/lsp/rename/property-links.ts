@@ -1,7 +1,15 @@
 // Which properties of one name are the same property. TypeScript's own rename follows declared types
 // alone, and so misses a test's expected values, a constant that is passed later, and a spread.
 // Here two properties are linked wherever their values meet.
-import type { Expression, Node, ObjectType, Symbol, Type, TypeReference, UnionType } from "typescript";
+import type {
+  Expression,
+  Node,
+  ObjectType,
+  Symbol,
+  Type,
+  TypeReference,
+  UnionType,
+} from "typescript";
 import { exportNameOf } from "../../project/cell-code.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { exportsOf } from "../../project/source-types/program.js";
@@ -40,7 +48,8 @@ export class PropertyLinks {
     }
     this.reached = new Set(seeds);
     for (const node of this.reached)
-      for (const next of neighbours.get(node) ?? []) if (this.mayFollow(next)) this.reached.add(next);
+      for (const next of neighbours.get(node) ?? [])
+        if (this.mayFollow(next)) this.reached.add(next);
   }
 
   isMeant(declaration: Node): boolean {
@@ -134,7 +143,8 @@ export class PropertyLinks {
     if (ts.isSpreadAssignment(node)) meet(node.expression, node.parent);
     if (ts.isAsExpression(node)) meet(node.expression, node);
     // Of several values of one shape, the checker keeps the type of only one.
-    if (ts.isConditionalExpression(node)) for (const it of [node.whenTrue, node.whenFalse]) meet(it, node);
+    if (ts.isConditionalExpression(node))
+      for (const it of [node.whenTrue, node.whenFalse]) meet(it, node);
     if (ts.isBinaryExpression(node) && /^(\?\?|\|\|)$/.test(node.operatorToken.getText()))
       for (const side of [node.left, node.right]) meet(side, node);
     if (ts.isArrayLiteralExpression(node) && !this.isCompared(node))
@@ -211,7 +221,9 @@ export class PropertyLinks {
   private typesUnder(types: readonly Type[], key: string): Type[] {
     return types.flatMap((type) => {
       const property = type.getProperty(key);
-      const inner = property ? this.code.checker.getTypeOfSymbol(property) : type.getStringIndexType();
+      const inner = property
+        ? this.code.checker.getTypeOfSymbol(property)
+        : type.getStringIndexType();
       return inner ? this.partsOf(inner) : [];
     });
   }
@@ -225,11 +237,13 @@ export class PropertyLinks {
     const reached = new Set([whole]);
     for (const type of reached) {
       const isReference = (type as ObjectType).objectFlags & ts.ObjectFlags.Reference;
-      const holdsValues = checker.isTupleType(type) || CONTAINERS.test(type.getSymbol()?.name ?? "");
+      const holdsValues =
+        checker.isTupleType(type) || CONTAINERS.test(type.getSymbol()?.name ?? "");
       if (type.flags & UnionOrIntersection) {
         const { types } = type as UnionType;
         // The mark of a brand is no map.
-        const isBranded = type.flags & Intersection && types.some((it) => it.flags & (StringLike | NumberLike));
+        const isBranded =
+          type.flags & Intersection && types.some((it) => it.flags & (StringLike | NumberLike));
         if (!isBranded) for (const member of types) reached.add(member);
       } else if (type.flags & TypeParameter) reached.add(type.getConstraint() ?? type);
       else if (type.flags & Object && isReference && holdsValues)

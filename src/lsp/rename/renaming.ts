@@ -44,7 +44,9 @@ export function withCode(file: OpenFile, renaming: Renaming): WorkspaceEdit {
       if (!cell?.language || cell.digest === renamed?.digest) return [];
       const why = "Only TypeScript and JavaScript follow a rename.";
       const files = [cell.files.source, cell.files.test];
-      return files.flatMap((it) => mentionsIn(file, it, renaming.old)).map((span) => ({ span, why }));
+      return files
+        .flatMap((it) => mentionsIn(file, it, renaming.old))
+        .map((span) => ({ span, why }));
     }),
   ];
   const written = [...inManifests, ...code.edits];
