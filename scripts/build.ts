@@ -5,11 +5,16 @@ import { build, type BuildOptions, type Metafile, type Plugin } from "esbuild";
 import { writeDeclarations } from "./declarations.js";
 import { buildExtension, META_URL_IN_COMMONJS } from "./extension-bundle.js";
 import { writeJsonSchemas } from "./json-schemas.js";
+import { buildLibrary, libraryDigest } from "./library-bundle.js";
 import { writeNotices } from "./notices.js";
 import { writeNodeTypes, writeStandardTypes } from "./standard-types.js";
 
+/** The library takes a bundle's snapshots only from a command of its own build. */
+const BUILD = { MYCELIUM_BUILD: JSON.stringify(libraryDigest()) };
+
 const shared: BuildOptions = {
   bundle: true,
+  define: BUILD,
   // jsonc-parser's CommonJS build hides its requires from the bundler.
   mainFields: ["module", "main"],
   // The package's build for Node requires Node's own modules, which the library must do without.
@@ -132,17 +137,10 @@ const webviews: BuildOptions = {
 /** What an application imports. */
 const library: BuildOptions = {
   ...loader,
-  entryPoints: ["src/runtime/index.ts"],
-  outdir: "dist/library",
   // Five copies ship in the tarball. Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-};
-const commonJsLibrary: BuildOptions = {
-  ...library,
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
 };
 
 /** The optional entry point throws the main one's errors, so that `instanceof` holds for both. */
@@ -184,7 +182,9 @@ const temporalBuilds = [temporal, commonJsTemporal, temporalSandbox];
 
 /** `mycelium/models`. Here too the SDK is the application's own. */
 const models: BuildOptions = {
-  ...commonJsLibrary,
+  ...library,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
   ...META_URL_IN_COMMONJS,
   entryPoints: ["src/agents/models/index.ts"],
   outdir: "dist/library/models",
@@ -192,16 +192,20 @@ const models: BuildOptions = {
 };
 
 async function bundle(...all: BuildOptions[]): Promise<Metafile[]> {
-  const results = await Promise.all(all.map((options) => build(options)));
+  const results = await Promise.all(
+    all.map((options) => build({ ...options, define: { ...options.define, ...BUILD } })),
+  );
   return results.flatMap(({ metafile }) => metafile ?? []);
 }
 
 rmSync("dist", { recursive: true, force: true });
-const [ofLibrary, ofTools, ofExtension] = await Promise.all([
-  bundle(commonJsLibrary, models, ...temporalBuilds),
+const [ofRuntime, ofOtherEntries, ofTools, ofExtension] = await Promise.all([
+  buildLibrary(library),
+  bundle(models, ...temporalBuilds),
   bundle(programs, cli, commands, loader, compiler, probe, webviews),
   buildExtension(shared),
 ]);
+const ofLibrary = [ofRuntime, ...ofOtherEntries];
 writeNotices("dist/library", ofLibrary);
 writeNotices(
   "dist",
@@ -210,10 +214,20 @@ writeNotices(
 );
 writeStandardTypes("dist/standard-types.d.ts");
 writeNodeTypes("dist/node-types.json");
+const namesIn = (file: string): string =>
+  Object.keys(createRequire(import.meta.url)(`../${file}`) as object)
+    .filter((name) => !name.endsWith(".cjs"))
+    .join(", ");
+// Node reads through all of a CommonJS file that an ES module imports, so that one is kept short.
+const names = `{ ${namesIn("dist/library/runtime.cjs")} }`;
+writeFileSync(
+  "dist/library/index.cjs",
+  `"use strict";\nconst ${names} = require("./runtime.cjs");\nmodule.exports = ${names};\n`,
+);
 // One copy serves both kinds of module, so that they share its errors and its open resources.
 for (const folder of ["dist/library", "dist/library/models"]) {
-  const names = Object.keys(createRequire(import.meta.url)(`../${folder}/index.cjs`) as object);
-  writeFileSync(`${folder}/index.js`, `export { ${names.join(", ")} } from "./index.cjs";\n`);
+  const names = namesIn(`${folder}/index.cjs`);
+  writeFileSync(`${folder}/index.js`, `export { ${names} } from "./index.cjs";\n`);
 }
 copyFileSync("node_modules/elkjs/lib/elk-worker.min.js", "dist/elk.cjs");
 chmodSync("dist/cli.js", 0o755);

@@ -44,6 +44,11 @@ export function outputSchemasOf({ output }: Pick<Cell, "output">): MapSchema[] {
   return output.kind === "single" ? [output.schema] : [...output.schemas.values()];
 }
 
+/** The keys that any of its outcomes may add. */
+export function outputKeysOf(cell: Pick<Cell, "output">): string[] {
+  return outputSchemasOf(cell).flatMap(({ entries }) => entries.map(({ key }) => key));
+}
+
 /** The checker, the runtime, the generated types and the gate all take a cell's outcomes from here. */
 export function routingOf(step: CellStep): Routing {
   // As in a join, the edges are those of the whole, and say nothing of one call.

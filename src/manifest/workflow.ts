@@ -318,11 +318,16 @@ export type Constraint = { readonly span: Span } & (
   | { readonly type: "always-reachable"; readonly cell: Mention }
 );
 
-/** A workflow's steps, then those of the workflows inside it. Each workflow is entered once. */
-export function stepsInside(outermost: Workflow): Step[] {
+/** A workflow, then those inside it, each once. */
+export function workflowsWithin(outermost: Workflow): Workflow[] {
   const workflows = new Set([outermost]);
   for (const { steps } of workflows) {
     for (const step of steps.values()) if (step.kind === "workflow") workflows.add(step.workflow);
   }
-  return [...workflows].flatMap(({ steps }) => [...steps.values()]);
+  return [...workflows];
+}
+
+/** A workflow's steps, then those of the workflows inside it. Each workflow is entered once. */
+export function stepsInside(outermost: Workflow): Step[] {
+  return workflowsWithin(outermost).flatMap(({ steps }) => [...steps.values()]);
 }

@@ -1,12 +1,10 @@
-import { Catalog } from "../manifest/catalog.js";
-import { manifestsInMemory } from "../manifest/files.js";
-import { inQuotes } from "../syntax/spelling.js";
-import { CompileError } from "./errors.js";
+import { catalogOf, checkedWorkflowNamed } from "./checked-workflow.js";
 import { fileStore } from "./halts/file-store.js";
 import type { RunStore } from "./halts/store.js";
 import { withAwaited } from "./local/run-resources.js";
 import { Runner } from "./local/runner.js";
-import { prepare } from "./prepare.js";
+import { snapshotIn } from "./snapshot/read.js";
+import { planOf } from "./steps/planner.js";
 import type {
   CompiledWorkflow,
   Data,
@@ -65,23 +63,9 @@ export function compile<Types extends WorkflowTypes = Untyped, PerRun extends st
   Given<Types["resources"], PerRun>
 >;
 export function compile(id: string, options: CompileOptions): CompiledWorkflow {
-  const catalog = new Catalog(manifestsInMemory(options.manifests));
+  const { manifests, store = fileStore(), tracer } = options;
   const name = id.replace(/^:/, "");
-  const [file, ...others] = catalog.workflowsWithId(name).map(({ source }) => source.file);
-  if (others.length > 0) {
-    const message = `The workflow ${inQuotes(name)} is defined twice: in ${[file, ...others].join(" and ")}.`;
-    throw new CompileError([{ kind: "workflow", name, message }]);
-  }
-  const workflow = file === undefined ? undefined : catalog.workflowIn(file);
-  if (!workflow) {
-    const known = catalog.workflows().map((other) => inQuotes(other.id));
-    const hint = known.length > 0 ? `There are: ${known.join(", ")}` : "None lies under workflows/";
-    const message = `No manifest defines the workflow ${inQuotes(name)}. ${hint}.`;
-    throw new CompileError([{ kind: "workflow", name, message }]);
-  }
-  const { store = fileStore(), tracer } = options;
-
-  const plan = prepare(workflow, catalog);
+  const plan = planOf(snapshotIn(manifests, name) ?? checkedWorkflowNamed(name, catalogOf(manifests)));
   const supplies = { ...options, resources: withAwaited(plan, options.resources) };
   return new Runner(plan, supplies, store, { tracer });
 }

@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../manifest/evaluate.js";
+import { outputKeysOf } from "../manifest/outcomes.js";
 import { firstBrokenGiven } from "../manifest/rules.js";
 import type { Cell, CellStep } from "../manifest/workflow.js";
 import { withoutDates } from "../schema/dates.js";
@@ -72,7 +73,7 @@ export function verdictAlone(
 }
 
 function contractOf(step: CellStep, otherContracts: readonly Cell[]): OutputContract {
-  if (otherContracts.length > 0) return new OutputContract(step, otherContracts);
+  if (otherContracts.length > 0) return new OutputContract(step, otherContracts.flatMap(outputKeysOf));
   const contract = contracts.get(step) ?? new OutputContract(step, []);
   contracts.set(step, contract);
   return contract;

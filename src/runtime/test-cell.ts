@@ -1,7 +1,6 @@
-import { Catalog } from "../manifest/catalog.js";
-import { manifestsInMemory } from "../manifest/files.js";
 import { inQuotes } from "../syntax/spelling.js";
 import { callAlone } from "./call-alone.js";
+import { catalogOf } from "./checked-workflow.js";
 import { CompileError } from "./errors.js";
 import { prepare } from "./prepare.js";
 import { stepsWithin } from "./steps/planner.js";
@@ -25,7 +24,7 @@ export interface TestCellOptions {
 export async function testCell(id: string, options: TestCellOptions): Promise<CellResult> {
   const name = id.replace(/^:/, "");
   const wanted = options.workflow?.replace(/^:/, "");
-  const catalog = new Catalog(manifestsInMemory(options.manifests));
+  const catalog = catalogOf(options.manifests);
   const candidates = catalog.workflows().filter(({ id }) => wanted === undefined || id === wanted);
   const user = candidates.find(({ steps }) =>
     [...steps.values()].some((step) => step.kind === "cell" && step.cell.id === name),

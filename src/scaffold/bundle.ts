@@ -8,7 +8,10 @@ import type { Project } from "../project/project.js";
 import { importResolver, importsIn } from "../project/source/imports.js";
 import { parseTypeScript } from "../project/source/syntax-tree.js";
 import { importPath, surroundingsOf } from "../project/surroundings.js";
-import { objectOf, stringLiteral } from "../schema/literal.js";
+import { SNAPSHOT_PREFIX } from "../runtime/snapshot/read.js";
+import { snapshotsOf } from "../runtime/snapshot/write.js";
+import { keyLiteral, objectOf, stringLiteral } from "../schema/literal.js";
+import { indent } from "../syntax/words.js";
 import { refuseEscapes } from "../system/boundary.js";
 import { Refusal } from "../system/refusal.js";
 import { readText, replaceText } from "../system/text-file.js";
@@ -49,11 +52,12 @@ export function writeBundle(project: Project): string {
   return file;
 }
 
-/** The text of a bundle that imports these cells. */
+/** The text of a bundle that imports these cells. Without its snapshots it is quicker to make, and means the same. */
 export function bundleOf(
   project: Project,
   all: readonly ProjectCell[],
   read: FileReader = (file) => readText(join(project.root, file)),
+  { hasSnapshots = true } = {},
 ): string {
   const cells = all.filter(({ isStep }) => isStep);
   const file = bundleFileOf(project);
@@ -68,13 +72,20 @@ export function bundleOf(
     return { id: cell.id, call: lateCallOf(`cell${at}`), line };
   });
   const texts = [...manifestsOf(project)].map(
-    ([name, text]) => [name, stringLiteral(text.replaceAll("\r\n", "\n"))] as const,
+    ([name, text]) => [name, text.replaceAll("\r\n", "\n")] as const,
   );
+  const snapshots = hasSnapshots ? [...snapshotsOf(Object.fromEntries(texts))] : [];
+  const manifests = [
+    ...texts.map(([name, text]) => `${keyLiteral(name)}: ${stringLiteral(text)},`),
+    ...snapshots.map(([id, text]) => {
+      return `[Symbol.for(${stringLiteral(SNAPSHOT_PREFIX + id)})]: ${stringLiteral(text)},`;
+    }),
+  ];
   const parts = [
     HEADER,
     entries.flatMap(({ line }) => line ?? []).join("\n"),
     `export const cells = ${objectOf(entries.map(({ id, call }) => [id, call]))};`,
-    `export const manifests = ${objectOf(texts)};`,
+    `export const manifests = {\n${indent(manifests.join("\n"))}\n};`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }

@@ -2,6 +2,7 @@
 import type { ArrowFunctionExpression, Node, TSTypeElement } from "@babel/types";
 import { hasManifestExtension } from "../manifest/files.js";
 import { nameOf, nodesIn, parseTypeScript } from "../project/source/syntax-tree.js";
+import { SNAPSHOT_PREFIX } from "../runtime/snapshot/read.js";
 import { readTree } from "../syntax/read.js";
 
 /** The fields of a node that tell where and how it is spelt. */
@@ -81,8 +82,9 @@ function shapeOf(node: Node): unknown {
       return [keyOf(node), !!optional, !!readonly, typeAnnotation && shapeOf(typeAnnotation)];
     }
     case "ObjectExpression": {
-      const hasSpread = node.properties.some(({ type }) => type === "SpreadElement");
-      return [node.type, hasSpread ? node.properties.map(shapeOf) : inAnyOrder(node.properties)];
+      const properties = node.properties.filter((property) => !isSnapshot(property));
+      const hasSpread = properties.some(({ type }) => type === "SpreadElement");
+      return [node.type, hasSpread ? properties.map(shapeOf) : inAnyOrder(properties)];
     }
     case "ObjectProperty": {
       const [key, text] = [keyOf(node), textIn(node.value)];
@@ -95,6 +97,13 @@ function shapeOf(node: Node): unknown {
       return [node.type, shapeOf(node.object), keyOf({ ...node, key: node.property })];
   }
   return textIn(node) ?? fieldsOf(node);
+}
+
+/** The library checks for itself whether a bundle's snapshot is current, and can do without it. */
+function isSnapshot(property: Node): boolean {
+  const key = property.type === "ObjectProperty" ? property.key : undefined;
+  const [name] = key?.type === "CallExpression" ? key.arguments : [];
+  return name !== undefined && textIn(name)?.startsWith(SNAPSHOT_PREFIX) === true;
 }
 
 function fieldsOf(value: unknown): unknown {

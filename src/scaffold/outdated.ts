@@ -86,7 +86,8 @@ export async function outdatedFiles(
     read(bundle) === undefined
       ? repository !== undefined && (await isImported(repository, join(project.root, bundle)))
       : isBundle(read(bundle));
-  if (isWanted) expect("bundle", bundle, bundleOf(project, begun, read));
+  if (isWanted && !isCurrent(read(bundle), bundleOf(project, begun, read, { hasSnapshots: false })))
+    expect("bundle", bundle, bundleOf(project, begun, read));
   return outdated;
 }
 

@@ -5,7 +5,8 @@ import { entryOf, isBareMap, keepsOtherKeys, resolved } from "./parts.js";
 import { ANY, type Schema } from "./schema.js";
 import { isValid } from "./zod.js";
 
-type Fits = (schema: Schema, value: unknown) => boolean;
+/** By default, whether it is valid. */
+type Fits = ((schema: Schema, value: unknown) => boolean) | undefined;
 
 const DEEPEST = 500;
 
@@ -13,7 +14,7 @@ const DEEPEST = 500;
  * The value without the keys that the schema does not declare, at every depth. It is the same object
  * where there are none. In a union, a key stays if any member that the value `fits` declares it.
  */
-export function declaredPart(schema: Schema, value: unknown, fits: Fits = isValid): unknown {
+export function declaredPart(schema: Schema, value: unknown, fits?: Fits): unknown {
   return isHolder(value) ? trim(schema, value, fits, 0) : value;
 }
 
@@ -79,7 +80,7 @@ function settled(written: Schema, value: object, fits: Fits): Schema | undefined
     }
     case "or": {
       const possible = schema.members.filter((member) => resolved(member).kind !== "nil");
-      const fitting = possible.length > 1 ? possible.filter((it) => fits(it, value)) : possible;
+      const fitting = possible.length > 1 ? possible.filter((it) => (fits ?? isValid)(it, value)) : possible;
       // A value that fits none is refused, and a failure shows no more of it than a success would.
       const members =
         fitting.length > 0

@@ -1,6 +1,7 @@
 import { testOf, UNKNOWN, type Test } from "../../manifest/evaluate.js";
 import {
   DEFAULT_LABEL,
+  outputKeysOf,
   outputSchemasOf,
   routingOf,
   type Outcome,
@@ -70,7 +71,7 @@ export class OutputContract {
 
   constructor(
     step: CellStep,
-    otherContracts: readonly Cell[],
+    keysInOtherContracts: readonly string[],
     private readonly named = namingFor(step.span),
   ) {
     const { by, outcomes } = routingOf(step);
@@ -84,7 +85,7 @@ export class OutputContract {
     this.output = anyOf(outputSchemasOf(step.cell));
     this.keys = new Set(outputKeysOf(step.cell));
     this.foreign = new Set(
-      otherContracts.flatMap(outputKeysOf).filter((key) => !this.keys.has(key)),
+      keysInOtherContracts.filter((key) => !this.keys.has(key)),
     );
   }
 
@@ -246,10 +247,6 @@ export function readResult(
 
 function breach(kind: Breach["kind"], message: string, keys: string[] = []): Breach {
   return { ok: false, kind, message, keys };
-}
-
-function outputKeysOf(cell: Cell): string[] {
-  return outputSchemasOf(cell).flatMap(({ entries }) => entries.map(({ key }) => key));
 }
 
 function without(data: Data, keys: ReadonlySet<string>): Data {

@@ -2,6 +2,7 @@
 // it gives undefined, the caller reads the value the slow way, which decides and words the faults.
 import { isPlainObject } from "../../schema/json-equality.js";
 import { entryOf, isBareMap, keepsOtherKeys, resolved } from "../../schema/parts.js";
+import { matcherOf } from "../../schema/pattern.js";
 import type { Entry, MapSchema, NumberSchema, Schema, Size } from "../../schema/schema.js";
 import { toJson } from "../../schema/value.js";
 import { copyOf, put, type Data, type View } from "../data.js";
@@ -152,6 +153,8 @@ class Code {
         const sizes = sizeTestsOf(part.byJsonSchema ? "Array.from(x).length" : "x.length", part);
         return [`typeof x === "string"`, ...sizes].join(" && ");
       }
+      case "pattern":
+        return `typeof x === "string" && ${this.constant(matcherOf(part.source))}(x) === true`;
       case "int":
       case "double":
       case "number":

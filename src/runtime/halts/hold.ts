@@ -6,7 +6,7 @@ import { settled, type Note, type Unfinished } from "./notes.js";
 import type { Notebook } from "./progress.js";
 import type { RunStore } from "./store.js";
 
-const HEARTBEAT_MS = SILENCE_MS / 6;
+const BEATS_WITHIN_SILENCE = 6;
 const SETTLING_MS = 1000;
 
 /** The tokens of holds that this process gave up while the store was down. */
@@ -110,7 +110,7 @@ export class Hold implements Notebook {
       this.keepBeating();
       // A step's own note finds out that the store is down.
       this.write().catch(() => undefined);
-    }, HEARTBEAT_MS);
+    }, SILENCE_MS / BEATS_WITHIN_SILENCE);
     // Only Node has this.
     (this.heartbeat as Partial<NodeJS.Timeout>).unref?.();
   }

@@ -1,8 +1,8 @@
-import { outputOf } from "../../analysis/flow/flow.js";
 import { hasEach, inputOfStep, outputOfEach } from "../../manifest/each.js";
 import type { Step, Workflow } from "../../manifest/workflow.js";
 import type { Schema } from "../../schema/schema.js";
 import { Secrets } from "../../schema/secrets.js";
+import { outputOf } from "../steps/outputs.js";
 
 /** Where secrets can be in a run's map. A mark in any one of its contracts holds for the whole run. */
 export function secretsOf(outermost: Workflow | undefined): Secrets {

@@ -1,10 +1,10 @@
 // What the schemas around say of keys that come with no schema of their own: from a merge, or a resume.
-import { outputOf } from "../../analysis/flow/flow.js";
 import { hasEach, inputOfStep, outputOfEach } from "../../manifest/each.js";
 import { outputSchemasOf } from "../../manifest/outcomes.js";
 import type { Step, Transform, Workflow } from "../../manifest/workflow.js";
 import { EMPTY_MAP, type MapSchema } from "../../schema/schema.js";
 import { anyOf, Shape } from "../contract/shape.js";
+import { outputOf } from "./outputs.js";
 import type { Plan } from "./plan.js";
 
 /** All that these steps may add. */

@@ -1,9 +1,7 @@
-import { outputOf } from "../../analysis/flow/flow.js";
 import { hasEach, inputOfStep, itemInputOf, itemOutcomesOf } from "../../manifest/each.js";
 import { testOf } from "../../manifest/evaluate.js";
 import { exitsOfPlainEnd } from "../../manifest/exits.js";
 import type {
-  Cell,
   CellStep,
   Interceptor,
   Step,
@@ -14,29 +12,35 @@ import type {
 import { entryOf } from "../../schema/parts.js";
 import { Secrets } from "../../schema/secrets.js";
 import { namingFor, type Naming } from "../../syntax/spelling.js";
+import type { CheckedWorkflow } from "../checked-workflow.js";
 import { OutputContract } from "../contract/contract.js";
 import { Shape } from "../contract/shape.js";
+import { messageOf } from "../data.js";
+import { CompileError } from "../errors.js";
 import { secretsOf } from "../secrets/workflow-secrets.js";
+import { outputOf } from "./outputs.js";
 import type { Plan, StepPlan, TransformPlan, TransformPlans } from "./plan.js";
 import { nameOf } from "./result.js";
-
-/** Every contract that any manifest gives to this id. */
-export type ContractsOf = (id: string) => readonly Cell[];
 
 interface Setting {
   readonly path: readonly string[];
   /** Those of this workflow and of the ones that hold it, outermost first. */
   readonly interceptors: readonly Interceptor[];
-  readonly contractsOf: ContractsOf;
+  readonly outputKeys: CheckedWorkflow["outputKeys"];
   readonly named: Naming;
   readonly secrets: Secrets;
 }
 
-/** The workflow must have no errors. */
-export function planOf(workflow: Workflow, contractsOf: ContractsOf): Plan {
+/** Throws a CompileError on a schema that cannot be used. */
+export function planOf({ workflow, outputKeys }: CheckedWorkflow): Plan {
   const named = namingFor(workflow.span);
-  const secrets = secretsOf(workflow);
-  return planWorkflow(workflow, { path: [], interceptors: [], contractsOf, named, secrets });
+  try {
+    const secrets = secretsOf(workflow);
+    return planWorkflow(workflow, { path: [], interceptors: [], outputKeys, named, secrets });
+  } catch (error) {
+    const message = `A schema of ${named(workflow.id)} cannot be used: ${messageOf(error)}.`;
+    throw new CompileError([{ kind: "schema", name: workflow.id, message }]);
+  }
 }
 
 /** Every step of a plan, however deep. */
@@ -112,7 +116,7 @@ function planStep(step: Step | undefined, workflow: Workflow, outer: Setting): S
       name,
       transforms,
       input: new Shape(step.cell.input, named),
-      contract: new OutputContract(step, outer.contractsOf(step.cell.id), named),
+      contract: new OutputContract(step, outer.outputKeys.get(step.cell.id) ?? [], named),
       resume: step.cell.resume && new Shape(step.cell.resume, named),
       pre: inScope.flatMap(({ pre }) => pre?.name ?? []),
       post: inScope.flatMap(({ post }) => post?.name ?? []).reverse(),

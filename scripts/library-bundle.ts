@@ -1,0 +1,120 @@
+// The library's main entry point, in several files, so that an application loads only what it comes to use.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { build, type BuildOptions, type Metafile, type Plugin } from "esbuild";
+
+const FOLDER = "dist/library";
+const MAIN = "runtime.cjs";
+const LAYERS = ["syntax", "schema", "manifest", "analysis", "runtime"];
+
+/** Each is loaded when one of its exports is first read, with all that only such modules import. */
+const ON_DEMAND = {
+  reader: "src/runtime/checked-workflow.ts",
+  flow: "src/analysis/flow/flow.ts",
+  javascript: "src/syntax/embedded.ts",
+  validators: "src/schema/zod.ts",
+  patterns: "src/schema/pattern.ts",
+  "halted-run": "src/runtime/halts/halted-run.ts",
+  holder: "src/runtime/halts/holder.ts",
+};
+
+/** Tells builds of the library apart, as its version does not between releases. */
+export function libraryDigest(): string {
+  const hash = createHash("sha256");
+  const files = LAYERS.flatMap((layer) =>
+    readdirSync(join("src", layer), { recursive: true, encoding: "utf8" })
+      .filter((file) => file.endsWith(".ts"))
+      .map((file) => `src/${layer}/${file.replaceAll("\\", "/")}`),
+  );
+  for (const file of files.sort()) hash.update(readFileSync(file, "utf8").replaceAll("\r\n", "\n"));
+  return hash.digest("hex").slice(0, 8);
+}
+
+/** A file that splitting gave. */
+interface Part {
+  readonly text: string;
+  readonly exports: readonly string[];
+  /** Whether the main part needs it from the start. It then goes into that one's file. */
+  readonly isCore: boolean;
+}
+
+/** Writes the main file and its parts. Only ES modules can be split, so each becomes CommonJS afterwards. */
+export async function buildLibrary(given: BuildOptions): Promise<Metafile> {
+  const options = { ...given, outdir: FOLDER, outExtension: { ".js": ".cjs" } };
+  const { outputFiles, metafile } = await build({
+    ...options,
+    entryPoints: { runtime: "src/runtime/index.ts", ...ON_DEMAND },
+    format: "esm",
+    splitting: true,
+    sourcemap: "inline",
+    metafile: true,
+    write: false,
+    plugins: [keptApart],
+  });
+  const outputOf = (name: string): Metafile["outputs"][string] | undefined =>
+    metafile.outputs[`${FOLDER}/${name}`];
+  const imported = outputOf(MAIN)?.imports.filter(({ external }) => !external) ?? [];
+  const core = imported.map(({ path }) => basename(path));
+  const parts = new Map(
+    outputFiles.map(({ path, text }): [string, Part] => {
+      const name = basename(path);
+      return [name, { text, exports: outputOf(name)?.exports ?? [], isCore: core.includes(name) }];
+    }),
+  );
+  const files = [...parts.keys()].filter((name) => !core.includes(name));
+  await build({
+    ...options,
+    entryPoints: files.map((name) => ({ in: name, out: basename(name, ".cjs") })),
+    format: "cjs",
+    banner: { js: '"use strict";' },
+    plugins: [asCommonJs(parts)],
+  });
+  return metafile;
+}
+
+const keptApart: Plugin = {
+  name: "kept-apart",
+  setup(bundler) {
+    const names = new Map(Object.entries(ON_DEMAND).map(([name, file]) => [resolve(file), name]));
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ resolveDir, path }) => {
+      const name = names.get(resolve(resolveDir, path.replace(/js$/, "ts")));
+      return name ? { path: `on-demand:${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+/** The main file exports each part of the core under its name, for the other files to import. */
+function asCommonJs(parts: ReadonlyMap<string, Part>): Plugin {
+  const core = [...parts].flatMap(([name, { isCore }]) => (isCore ? name : []));
+  const sourceOf = (name: string): string => resolve(FOLDER, name.replace(/cjs$/, "js"));
+  const nameOf = (source: string): string => `${basename(source, ".js")}.cjs`;
+  return {
+    name: "as-commonjs",
+    setup(bundler) {
+      bundler.onResolve({ filter: /\.cjs$/ }, ({ kind, path, importer, namespace }) => {
+        const name = basename(path.replace("on-demand:", ""));
+        if (kind === "entry-point") return { path: sourceOf(name) };
+        if (path.startsWith("on-demand:")) return { path: name, namespace: "on-demand" };
+        if (namespace !== "file" || !core.includes(name)) return { path, external: true };
+        const isWithinCore = [MAIN, ...core].includes(nameOf(importer));
+        return isWithinCore ? { path: sourceOf(name) } : { path: name, namespace: "core" };
+      });
+      bundler.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
+        const exported = nameOf(path) === MAIN ? core : [];
+        const lines = exported.map((name) => `export * as "${name}" from "./${name}";`);
+        return { contents: [parts.get(nameOf(path))?.text, ...lines].join("\n") };
+      });
+      bundler.onLoad({ filter: /./, namespace: "core" }, ({ path }) => {
+        return { contents: `module.exports = require("./${MAIN}")["${path}"];` };
+      });
+      bundler.onLoad({ filter: /./, namespace: "on-demand" }, ({ path }) => {
+        const getters = parts.get(path)?.exports.map((name) => {
+          return `get ${name}() { return load().${name}; }`;
+        });
+        const load = `let part; const load = () => (part ??= require("./${path}"));`;
+        return { contents: `${load} module.exports = { ${getters?.join()} };` };
+      });
+    },
+  };
+}

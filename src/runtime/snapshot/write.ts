@@ -1,0 +1,92 @@
+import { workflowsWithin } from "../../manifest/workflow.js";
+import { isPlainObject } from "../../schema/json-equality.js";
+import type { Span } from "../../syntax/source.js";
+import { catalogOf, checkedWorkflowNamed, type Manifests } from "../checked-workflow.js";
+import { own, put, type Data } from "../data.js";
+import { CompileError } from "../errors.js";
+import { outputOf } from "../steps/outputs.js";
+import { filesOf, sealed, VARIABLES, type Snapshot, type Stored } from "./read.js";
+
+/** What a run has no use for. */
+const EMPTIED_IN_A_WORKFLOW = { problems: [], constraints: [], scenarios: undefined };
+const EMPTIED_IN_A_CELL = { examples: [], helpers: undefined };
+
+/** A value is code, such as what enforces a JSON Schema. */
+class NotData extends Error {}
+
+/** By id. A workflow that has errors, or that cannot be stored, has none, and is read from its texts. */
+export function snapshotsOf(manifests: Manifests): Map<string, string> {
+  const catalog = catalogOf(manifests);
+  const snapshots = new Map<string, string>();
+  for (const { id } of catalog.workflows()) {
+    try {
+      const checked = checkedWorkflowNamed(id, catalog);
+      const outputs = new Map(workflowsWithin(checked.workflow).map((it) => [it, outputOf(it)]));
+      snapshots.set(id, sealed(jsonOf({ ...checked, outputs }, manifests), manifests));
+    } catch (error) {
+      if (!(error instanceof CompileError || error instanceof NotData)) throw error;
+    }
+  }
+  return snapshots;
+}
+
+function jsonOf(snapshot: Snapshot, manifests: Manifests): string {
+  const files = filesOf(manifests);
+  const emptied = new Map<unknown, object>();
+  for (const workflow of snapshot.outputs.keys()) {
+    emptied.set(workflow, EMPTIED_IN_A_WORKFLOW);
+    for (const step of workflow.steps.values())
+      if (step.kind === "cell") emptied.set(step.cell, EMPTIED_IN_A_CELL);
+  }
+  const [met, shared] = [new Set<object>(), new Map<object, number>([[snapshot, 0]])];
+  const share = (value: object): number => {
+    if (!shared.has(value)) shared.set(value, shared.size);
+    return shared.get(value) ?? 0;
+  };
+
+  function store(value: unknown): Stored {
+    if (value === undefined) return ["undefined"];
+    if (value === null || typeof value === "string" || typeof value === "boolean") return value;
+    if (typeof value === "number") {
+      if (Object.is(value, -0)) return ["number", "-0"];
+      return Number.isFinite(value) ? value : ["number", String(value)];
+    }
+    if (typeof value !== "object") throw new NotData();
+    const variable = VARIABLES.findIndex((it) => it === value);
+    if (variable >= 0) return ["variable", variable];
+    if (isSpan(value, manifests)) return ["span", files.indexOf(value.source.file)];
+    if (met.has(value) || shared.has(value)) return ["shared", share(value)];
+    met.add(value);
+    return contentsOf(value);
+  }
+
+  function contentsOf(value: object): Stored {
+    if (Array.isArray(value)) return [value.map(store)];
+    if (value instanceof Map) return ["map", [...value].map(store)];
+    if (!isPlainObject(value)) throw new NotData();
+    const stored: Data = {};
+    for (const [key, item] of Object.entries({ ...value, ...emptied.get(value) })) {
+      const isResolve = key === "resolve" && typeof item === "function";
+      if (isResolve) stored[key] = ["resolve", share((item as () => object)())];
+      else if (item !== undefined) put(stored, key, store(item));
+    }
+    return stored as Stored;
+  }
+
+  const storeAll = (): Stored[] => {
+    met.clear();
+    const all = [];
+    // Storing one may add others.
+    for (const value of shared.keys()) all.push(contentsOf(value));
+    return all;
+  };
+  // The first time only finds what is shared.
+  storeAll();
+  return JSON.stringify(storeAll());
+}
+
+function isSpan(value: object, manifests: Manifests): value is Span {
+  const { source, start } = value as Partial<Span>;
+  if (typeof start !== "number" || typeof source?.file !== "string") return false;
+  return own(manifests, source.file) === source.text;
+}
