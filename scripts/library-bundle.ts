@@ -17,6 +17,14 @@ const ON_DEMAND = {
   patterns: "src/schema/pattern.ts",
   "halted-run": "src/runtime/halts/halted-run.ts",
   holder: "src/runtime/halts/holder.ts",
+  hold: "src/runtime/halts/hold.ts",
+  progress: "src/runtime/halts/progress.ts",
+  admission: "src/runtime/halts/admission.ts",
+  waiting: "src/runtime/halts/waiting.ts",
+  "remaining-steps": "src/runtime/halts/remaining-steps.ts",
+  prompts: "src/runtime/prompts/answer.ts",
+  "print-clojure": "src/manifest/clojure/print.ts",
+  "print-javascript": "src/manifest/javascript/print.ts",
 };
 
 /** Tells builds of the library apart, as its version does not between releases. */
@@ -62,14 +70,18 @@ export async function buildLibrary(given: BuildOptions): Promise<Metafile> {
       return [name, { text, exports: outputOf(name)?.exports ?? [], isCore: core.includes(name) }];
     }),
   );
-  const files = [...parts.keys()].filter((name) => !core.includes(name));
-  await build({
-    ...options,
-    entryPoints: files.map((name) => ({ in: name, out: basename(name, ".cjs") })),
-    format: "cjs",
-    banner: { js: '"use strict";' },
-    plugins: [asCommonJs(parts)],
-  });
+  const write = (names: string[], minifyIdentifiers: boolean): Promise<unknown> =>
+    build({
+      ...options,
+      entryPoints: names.map((name) => ({ in: name, out: basename(name, ".cjs") })),
+      format: "cjs",
+      minifyIdentifiers,
+      banner: { js: '"use strict";' },
+      plugins: [asCommonJs(parts)],
+    });
+  const others = [...parts.keys()].filter((name) => name !== MAIN && !core.includes(name));
+  // A cell's stack passes through the main file, so that keeps its names.
+  await Promise.all([write([MAIN], false), write(others, true)]);
   return metafile;
 }
 

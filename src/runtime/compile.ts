@@ -65,7 +65,9 @@ export function compile<Types extends WorkflowTypes = Untyped, PerRun extends st
 export function compile(id: string, options: CompileOptions): CompiledWorkflow {
   const { manifests, store = fileStore(), tracer } = options;
   const name = id.replace(/^:/, "");
-  const plan = planOf(snapshotIn(manifests, name) ?? checkedWorkflowNamed(name, catalogOf(manifests)));
+  const plan = planOf(
+    snapshotIn(manifests, name) ?? checkedWorkflowNamed(name, catalogOf(manifests)),
+  );
   const supplies = { ...options, resources: withAwaited(plan, options.resources) };
   return new Runner(plan, supplies, store, { tracer });
 }

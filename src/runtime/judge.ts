@@ -73,7 +73,8 @@ export function verdictAlone(
 }
 
 function contractOf(step: CellStep, otherContracts: readonly Cell[]): OutputContract {
-  if (otherContracts.length > 0) return new OutputContract(step, otherContracts.flatMap(outputKeysOf));
+  if (otherContracts.length > 0)
+    return new OutputContract(step, otherContracts.flatMap(outputKeysOf));
   const contract = contracts.get(step) ?? new OutputContract(step, []);
   contracts.set(step, contract);
   return contract;

@@ -80,7 +80,8 @@ export function abridged<Value>(value: Value, bytes: number): Value {
 }
 
 const REST_KEY = "…";
-const REST = /… ([\d,]+) more (?:item|key|character)s?$/;
+// With the character itself, V8 would hold the whole library as two-byte text, and read it more slowly.
+const REST = /\u2026 ([\d,]+) more (?:item|key|character)s?$/;
 
 function cutDown(value: unknown, cut: Cut): unknown {
   const inner = (part: unknown): unknown => cutDown(part, { ...cut, depth: cut.depth - 1 });

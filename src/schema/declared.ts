@@ -80,7 +80,8 @@ function settled(written: Schema, value: object, fits: Fits): Schema | undefined
     }
     case "or": {
       const possible = schema.members.filter((member) => resolved(member).kind !== "nil");
-      const fitting = possible.length > 1 ? possible.filter((it) => (fits ?? isValid)(it, value)) : possible;
+      const fitting =
+        possible.length > 1 ? possible.filter((it) => (fits ?? isValid)(it, value)) : possible;
       // A value that fits none is refused, and a failure shows no more of it than a success would.
       const members =
         fitting.length > 0

@@ -121,10 +121,27 @@ describe("the library, installed from its tarball", function () {
       readdirSync(app.path("node_modules")).filter((name) => !name.startsWith(".")),
       ["mycelium"],
     );
-    const { sources } = JSON.parse(readFileSync(join(REPOSITORY, "dist/library/index.cjs.map")));
+    const sources = readdirSync(join(REPOSITORY, "dist/library"))
+      .filter((file) => file.endsWith(".map"))
+      .flatMap((file) => JSON.parse(readFileSync(join(REPOSITORY, "dist/library", file))).sources);
     const folders = sources.flatMap((file) => /^\W+src\/(\w+)/.exec(file)?.[1] ?? []);
     const layers = [...new Set(folders)].sort();
     assert.deepEqual(layers, ["analysis", "manifest", "runtime", "schema", "syntax"]);
+  });
+
+  it("starts from a bundle with its main file alone, and reads no manifest", async () => {
+    await build({
+      entryPoints: [app.path("src/app.ts")],
+      outfile: app.path("app.cjs"),
+      bundle: true,
+      format: "cjs",
+      external: ["mycelium"],
+    });
+    const script = `const loaded = () => Object.keys(require.cache).map((it) => path.basename(it));
+      const { greet } = require("./app.cjs");
+      console.log(loaded().join());
+      greet("Ada").then((text) => console.log(text, loaded().includes("reader.cjs")));`;
+    assert.equal(node("-e", script), "app.cjs,index.cjs,runtime.cjs\nAda at 9 false\n");
   });
 
   it("has a model that asks for its SDK only when it opens", () => {

@@ -25,7 +25,7 @@ const importsOf = (file) => [
 
 describe("the Temporal entry point", () => {
   it("is no part of the main import, and leaves the SDK to the application", () => {
-    for (const file of ["index.js", "index.cjs"]) assert.doesNotMatch(built(file), /@temporalio/);
+    for (const file of ["index.js", "runtime.cjs"]) assert.doesNotMatch(built(file), /@temporalio/);
     assert.deepEqual(
       importsOf("temporal/index.js")
         .filter((name) => !name.startsWith("node:"))

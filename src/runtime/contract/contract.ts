@@ -67,10 +67,10 @@ export class OutputContract {
   private readonly foreign: ReadonlySet<string>;
   private readonly input: Shape;
   /** What any outcome declares. */
-  private readonly output: MapSchema;
+  private output: MapSchema | undefined;
 
   constructor(
-    step: CellStep,
+    private readonly step: CellStep,
     keysInOtherContracts: readonly string[],
     private readonly named = namingFor(step.span),
   ) {
@@ -82,11 +82,8 @@ export class OutputContract {
       test: outcome.predicate && testOf(outcome.predicate),
     }));
     this.input = new Shape(step.cell.input, named);
-    this.output = anyOf(outputSchemasOf(step.cell));
     this.keys = new Set(outputKeysOf(step.cell));
-    this.foreign = new Set(
-      keysInOtherContracts.filter((key) => !this.keys.has(key)),
-    );
+    this.foreign = new Set(keysInOtherContracts.filter((key) => !this.keys.has(key)));
   }
 
   /** `resumed` lays what a resume supplies over the merged map, for the predicates to see. */
@@ -108,9 +105,10 @@ export class OutputContract {
    */
   trimmed(result: Data, before: View): Data {
     const isAsItWas = handedBack(this.input, result, before);
+    const output = (this.output ??= anyOf(outputSchemasOf(this.step.cell)));
     const kept: Data = {};
     for (const key of Object.keys(result)) {
-      const schema = entryOf(this.output, key)?.schema;
+      const schema = entryOf(output, key)?.schema;
       if (schema) put(kept, key, trimmedIfAble(schema, result[key]));
       else if (!this.foreign.has(key) && !isAsItWas(key)) put(kept, key, result[key]);
     }

@@ -20,6 +20,7 @@ const DEEPEST = 100;
 
 /** For the keys of a map. On a host that forbids generated code, it leaves all to the slow way. */
 export function copierOf(entries: readonly Entry[], readSlowly: ReadSlowly): Copier {
+  if (entries.length === 0) return () => ({});
   if (entries.some(({ key }) => key in Object.prototype)) return () => undefined;
   const code = new Code();
   const reads = entries.map(({ key, optional, schema }) => {

@@ -7,12 +7,18 @@ import { stepsWithin } from "../steps/planner.js";
 import { placeIn, type Pause, type Position } from "../steps/result.js";
 import { hashOf } from "./hash.js";
 
+const digests = new WeakMap<Plan, string>();
+
 /** Tells whether the text of any manifest behind a plan has changed.  */
 export function digestOfPlan(plan: Plan): string {
+  const known = digests.get(plan);
+  if (known !== undefined) return known;
   const spans = stepsWithin(plan).flatMap(({ step }) =>
     step.kind === "cell" ? [step.span, step.cell.span] : [step.span],
   );
-  return hashOf(new Set(spans.map(({ source }) => source.text))).toString(16);
+  const digest = hashOf(new Set(spans.map(({ source }) => source.text))).toString(16);
+  digests.set(plan, digest);
+  return digest;
 }
 
 /**

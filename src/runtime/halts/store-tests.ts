@@ -90,7 +90,7 @@ const CHECKS: Record<string, Check> = {
 
 function sampleRun(): HaltedRun {
   const data: unknown = JSON.parse(
-    String.raw`{"__proto__": 1, "a.b/$c": "'\"\\\n é 🍄", "nil": null, "list": [0.1, -9007199254740991, {}]}`,
+    String.raw`{"__proto__": 1, "a.b/$c": "'\"\\\n ${"é 🍄"}", "nil": null, "list": [0.1, -9007199254740991, {}]}`,
   );
   const id = crypto.randomUUID();
   return { version: 1, id, workflow: "shop/order", revision: 1, digest: "0", position: { data } };

@@ -35,7 +35,7 @@ export class Runner implements CompiledWorkflow {
     store: RunStore,
     private readonly observers: Observers = {},
   ) {
-    this.compiled = { plan, digest: digestOfPlan(plan), ...bind(plan, supplies), store, observers };
+    this.compiled = { plan, ...bind(plan, supplies), store, observers };
     this.resources = new RunResources(plan, supplies.resources ?? {}, this.compiled.resources);
     this.id = plan.workflow.id;
     this.listener = traceFileWriter(this.id);
@@ -90,12 +90,13 @@ export class Runner implements CompiledWorkflow {
     options: ResumeOptions,
     masker: Masker,
   ): Promise<RunResult> {
-    const { plan, digest, store } = this.compiled;
+    const { plan, store } = this.compiled;
     const saved = await loadFreeRun(store, id);
     this.checkResumable(saved);
     const { position: from } = saved;
     const unfinished = admitResume(plan, from, { input, at: options.at }, saved.unfinished);
-    const misfit = saved.digest === digest ? undefined : misfitAhead(plan, from, unfinished.input);
+    const isSame = saved.digest === digestOfPlan(plan);
+    const misfit = isSame ? undefined : misfitAhead(plan, from, unfinished.input);
     if (misfit !== undefined) {
       throw changed(masker.learnFrom(from).learn(unfinished.input).message(misfit));
     }

@@ -2,6 +2,7 @@ import { messageOf } from "../data.js";
 import { storedFormOf, unsavableKeys } from "../halts/halted-run.js";
 import type { Hold } from "../halts/hold.js";
 import { isResumable, Progress } from "../halts/progress.js";
+import { digestOfPlan } from "../halts/remaining-steps.js";
 import type { RunStore } from "../halts/store.js";
 import { awaitStrays, waitsAt } from "../halts/waiting.js";
 import type { Masker } from "../secrets/masker.js";
@@ -21,7 +22,6 @@ import { Transactions } from "./transactions.js";
 /** What all runs of one compiled workflow share. */
 export interface Compiled {
   readonly plan: Plan;
-  readonly digest: string;
   readonly code: Code;
   readonly resources: Resources;
   readonly store: RunStore;
@@ -121,7 +121,8 @@ export class Segment {
    */
   private async halt(halted: Ending & { status: "halted" }, lease: Lease): Promise<Ending> {
     const { id, hold } = this;
-    const { plan, digest, store } = this.compiled;
+    const { plan, store } = this.compiled;
+    const digest = digestOfPlan(plan);
     const { position } = halted;
     const unsavable = unsavableKeys(position);
     if (unsavable.size > 0) {
