@@ -32,11 +32,14 @@ export interface Landing {
   commit: string;
 }
 
-/** Merges a workflow's collecting branch into the user's, once the merged tree is verified. */
-export async function land(context: BuildContext, workflowId: string): Promise<Landing> {
+/**
+ * Merges a workflow's collecting branch into the user's, once the merged tree is verified.
+ * `previous` is the landing just before, which has left all generated files current.
+ */
+export async function land(context: BuildContext, workflowId: string, previous?: Landing): Promise<Landing> {
   const { repository } = context;
   const collecting = new CollectingBranch(context, [workflowId]);
-  await refuseDirtyTree(context);
+  if (!previous) await refuseDirtyTree(context);
   await adoptFromOthers(context, collecting);
 
   return collecting.inTurn(async () => {
@@ -44,6 +47,9 @@ export async function land(context: BuildContext, workflowId: string): Promise<L
     const tip = await collecting.findTip();
     const branch = collecting.name;
     const both = tip === undefined ? head : await combine(context, { branch, head, tip });
+    if (both === head && head === previous?.commit)
+      return { workflow: workflowId, branch, cells: [], generated: [], commit: head };
+    if (previous) await refuseDirtyTree(context);
     const brought = await pathsChangedBetween(repository, head, both);
     const cells = await cellsChanged(context, [head, both], brought);
     const { commit: merged, files } = await regenerateIn(context, { branch, commit: both });

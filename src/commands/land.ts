@@ -48,7 +48,7 @@ export const land = defineCommand({
     const build = buildContextOf(project, await requireRepository(project.root), context);
     const landings: Landing[] = [];
     for (const { id } of only ? [only] : await landable(build)) {
-      landings.push(await landWorkflow(build, id));
+      landings.push(await landWorkflow(build, id, landings.at(-1)));
     }
     const status = await readStatus(project, only);
     const statuses = status.workflows.flatMap(({ cells }) => cells);

@@ -75,7 +75,8 @@ function keep(project: Project, source: Source, calls: readonly Call[]): void {
   }
   for (const [cell, texts] of inputs) {
     const kept = [...texts].slice(0, MOST_KEPT);
-    replaceText(fileFor(project, cell, source), `[${kept.join(",\n")}]\n`);
+    const [file, text] = [fileFor(project, cell, source), `[${kept.join(",\n")}]\n`];
+    if (readText(file) !== text) replaceText(file, text);
   }
 }
 

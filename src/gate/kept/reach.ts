@@ -43,7 +43,9 @@ export function reachOf(
 ): Reach | undefined {
   const { settings } = checkout.around.project;
   const ambient = cell.contracts.flatMap(({ step }) => step.cell.ambient);
-  if (cell.language || ambient.some((it) => it !== "files" && it !== "env")) return undefined;
+  // Their own commands start programs whose versions we do not know.
+  if (cell.language || settings.sandbox.gate) return undefined;
+  if (ambient.some((it) => it !== "files" && it !== "env")) return undefined;
   const stemsOf = (some: readonly string[]): string[] =>
     some.map((file) => stemOf(fileIn(files.top, join(checkout.folder, file))));
   const { contract, source, test } = cell.files;
