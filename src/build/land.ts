@@ -36,7 +36,11 @@ export interface Landing {
  * Merges a workflow's collecting branch into the user's, once the merged tree is verified.
  * `previous` is the landing just before, which has left all generated files current.
  */
-export async function land(context: BuildContext, workflowId: string, previous?: Landing): Promise<Landing> {
+export async function land(
+  context: BuildContext,
+  workflowId: string,
+  previous?: Landing,
+): Promise<Landing> {
   const { repository } = context;
   const collecting = new CollectingBranch(context, [workflowId]);
   if (!previous) await refuseDirtyTree(context);
