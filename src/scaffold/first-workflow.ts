@@ -4,7 +4,7 @@ import { manifestsInMemory } from "../manifest/files.js";
 import type { Project } from "../project/project.js";
 import type { Spelling } from "../syntax/spelling.js";
 
-/** Nothing says what becomes of a name in lower case, so the gate has a real question about `greet`. */
+/** No example has a long name, so the gate has a real question to ask about `greet`. */
 const GREETING = `# A workflow is a graph of cells. Each cell says what it reads and what it adds,
 # before any code exists. Misspell a key below, and see what the checker says.
 
@@ -27,7 +27,7 @@ cells:
 
   greet:
     id: greeting/greet
-    doc: Says hello to the visitor.
+    doc: Says hello to the visitor. A name of more than 20 characters is left out.
     schema:
       input: { name: string }
       output: { message: string }

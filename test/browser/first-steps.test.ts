@@ -22,7 +22,7 @@ const TEST = [
   'test("doubles", () => assert.deepEqual([double({}, { n: 2 }), double({}, { n: 3 })], [{ twice: 4 }, { twice: 6 }]));',
 ].join(" ");
 
-describe("from an empty folder, with no agent at hand", () => {
+describe("in a folder with no git, and no agent at hand", () => {
   const keysSeen = [];
   const api = createServer((request, response) => {
     keysSeen.push(request.headers.authorization);
@@ -33,6 +33,8 @@ describe("from an empty folder, with no agent at hand", () => {
   before(async () => {
     await once(api.listen(0, "127.0.0.1"), "listening");
     folder = project({}, { git: false, name: "new-app" });
+    await folder.cli(["init"]);
+    folder.write({ "workflows/sums.edn": SUMS, "private.txt": "" });
     const env = { ...folder.env, ANTHROPIC_BASE_URL: `http://127.0.0.1:${api.address().port}` };
     editor = await editorOn(folder, { env, settings: { "workbench.colorTheme": "Dark Modern" } });
   });
@@ -49,26 +51,9 @@ describe("from an empty folder, with no agent at hand", () => {
     await editor.page.keyboard.insertText(text);
   }
 
-  it("leads from the welcome view through the tour to a first workflow", async () => {
-    await editor.openSidebar();
-    await editor.page.getByRole("button", { name: "Create a First Workflow" }).waitFor();
-    const tour = editor.page.locator(".gettingStartedContainer");
-    const button = tour.getByRole("button", { name: "Create a First Workflow" }).last();
-    await editor.page.getByText("Take the tour").click();
-    await button.waitFor();
-    await editor.screenshot("first-1-welcome");
-    await button.click();
-    await editor.sees(editor.tabs, /\.yaml/);
-    await editor.progressIs(/^0\/2 cells$/);
-    await tour.locator('[data-done-step-id$="#create"].complete').waitFor();
-    await tour.getByText("Read the manifest").click();
-    await editor.screenshot("first-2-init");
-    await editor.palette("View: Close All Editor Groups");
+  it("offers to set up git, and commits only what Mycelium made", async () => {
     await editor.openFile("workflows/greeting.yaml");
-  });
-
-  it("offers to set up git, and commits only what workers need", async () => {
-    folder.write({ "workflows/sums.edn": SUMS, "private.txt": "" });
+    await editor.openSidebar();
     await editor.sees(editor.treeText, /sums\/double, pending/);
     await editor.act(CELL, /Launch/);
     await editor.sees(() => editor.dialog.innerText(), /not in a git repository/);
@@ -113,21 +98,10 @@ describe("from an empty folder, with no agent at hand", () => {
     assert.equal(folder.git("show", "mycelium/sums:src/cells/sums/double.ts"), CODE);
   });
 
-  it("ends the tour: lands the cell, and runs its workflow", async () => {
-    folder.write({ "inputs/sums.json": '{ "n": 21 }' });
-    const tour = editor.page.locator(".gettingStartedContainer");
-    await editor.palette("Mycelium: Get Started");
-    await tour.locator('[data-done-step-id$="#gate"].complete').waitFor();
-    await tour.getByText("Land it, and run it").click();
-    await tour.getByRole("button", { name: "Land", exact: true }).click();
+  it("lands the cell, whose manifest is EDN", async () => {
+    await editor.respond("Land");
     await editor.progressIs(/^1\/3 cells$/);
     assert.equal(folder.read("src/cells/sums/double.ts"), CODE);
-    await tour.getByText("run the workflow").click();
-    await editor.pick("sums");
-    await editor.pick("sums.json");
-    await editor.sees(editor.frontText, /twice\W+42/);
-    await tour.locator('[data-done-step-id$="#land"].complete').waitFor();
-    await editor.screenshot("first-8-ran");
   });
 
   describe("and then beside a second project, in one workspace", () => {

@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { blocksOf } from "../docs/pages.js";
+import { project } from "../support/project.js";
+import { editorOn, picturingFailures } from "./sidebar.js";
+
+const [READ_NAME, GREET] = blocksOf("media/walkthrough/launch.md").map(({ code }) => code);
+
+describe("a newcomer, in an empty folder with no agent, who follows the tour", () => {
+  let folder, editor, tour;
+  before(async () => {
+    folder = project({}, { git: false, name: "new-app" });
+    editor = await editorOn(folder, { settings: { "workbench.colorTheme": "Dark Modern" } });
+    tour = editor.page.locator(".gettingStartedContainer");
+  });
+  after(() => editor?.close());
+  picturingFailures(() => editor);
+
+  const ticked = (step) => tour.locator(`[data-done-step-id$="#${step}"].complete`).waitFor();
+
+  async function toTab(name) {
+    await editor.page.locator(".tab").getByText(name, { exact: true }).click();
+    await editor.page.locator(".editor-group-container.active .view-lines").first().click();
+  }
+
+  /** A fault of our own shows that TypeScript has judged the file in front, and it must be the only one. */
+  async function assertNoRed() {
+    await editor.page.keyboard.press("ControlOrMeta+End");
+    await editor.page.keyboard.insertText("ourOwnFault;");
+    await editor.sees(editor.problems, /ourOwnFault/);
+    assert.equal((await editor.problems()).length, 1, String(await editor.problems()));
+    await editor.palette("File: Revert File");
+    await editor.sees(editor.problems, /^$/);
+    await editor.palette("View: Toggle Panel Visibility");
+  }
+
+  async function write(name, code) {
+    const [, variable] = /^const (\w+)/.exec(code);
+    await toTab(`${name}.ts`);
+    await editor.page.keyboard.press("ControlOrMeta+a");
+    const file = `import type { Handler } from "./${name}.contract.js"; ${code} export default ${variable};`;
+    await editor.page.keyboard.insertText(file.replace(/\s+/g, " "));
+    await editor.page.locator('[id="mycelium.mycelium.done"]').click();
+  }
+
+  it("gets a first workflow, in YAML", async () => {
+    await editor.openSidebar();
+    await editor.page.getByRole("button", { name: "Create a First Workflow" }).waitFor();
+    const button = tour.getByRole("button", { name: "Create a First Workflow" }).last();
+    await editor.page.getByText("Take the tour").click();
+    await button.waitFor();
+    await editor.screenshot("newcomer-1-welcome");
+    await button.click();
+    await editor.sees(editor.tabs, /greeting\.yaml/);
+    await editor.progressIs(/^0\/2 cells$/);
+    await ticked("create");
+    await tour.getByText("Read the manifest").click();
+    await editor.screenshot("newcomer-2-manifest");
+  });
+
+  it("is given the first cell, whose files have no red mark", async () => {
+    await tour.getByText("Launch the cells").click();
+    await tour.getByRole("button", { name: "Launch All Pending Cells" }).click();
+    await editor.press("Set Up Git and Launch");
+    await editor.press("Write It Myself");
+    await editor.notified(/greeting\/read-name is yours/);
+    await editor.screenshot("newcomer-3-yours");
+    await toTab("read-name.test.ts");
+    await assertNoRed();
+  });
+
+  it("writes both cells as the tour shows them, and they pass at once", async () => {
+    await write("read-name", READ_NAME);
+    await editor.notified(/greeting\/greet is yours/);
+    await editor.screenshot("newcomer-4-second");
+    await write("greet", GREET);
+    await editor.progressIs(/^2\/2 cells, 2 to land$/);
+    await editor.screenshot("newcomer-5-passed");
+  });
+
+  it("lands them with nothing left over, and runs the workflow", async () => {
+    await editor.palette("Mycelium: Get Started");
+    await ticked("gate");
+    await tour.getByText("Land it, and run it").click();
+    await tour.getByRole("button", { name: "Land", exact: true }).click();
+    await editor.progressIs(/^2\/2 cells$/);
+    assert.equal(folder.git("status", "--porcelain"), "");
+    await tour.getByText("run the workflow").click();
+    await editor.pick("greeting.json");
+    await editor.sees(editor.frontText, /Hello, Sam!/);
+    await ticked("land");
+    await editor.screenshot("newcomer-6-ran");
+  });
+
+  it("answers an open point, which becomes an example", async () => {
+    const examples = () => folder.read("workflows/greeting.yaml").match(/- (\{ )?input/g).length;
+    await tour.getByText("Answer an open point").click();
+    await tour.getByRole("button", { name: "Answer Open Points" }).click();
+    const yes = editor.panel.getByRole("button", { name: /^Yes/ });
+    await yes.waitFor();
+    await editor.screenshot("newcomer-7-asked");
+    await yes.click();
+    await editor.sees(examples, /^4$/);
+    await editor.progressIs(/^2\/2 cells$/);
+    await editor.screenshot("newcomer-8-answered");
+    await editor.openFile("test/cells/greeting/greet.test.ts");
+    await assertNoRed();
+  });
+});
