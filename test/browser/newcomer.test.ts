@@ -4,9 +4,10 @@ import { project } from "../support/project.js";
 import { editorOn, picturingFailures } from "./sidebar.js";
 
 const [READ_NAME, GREET] = blocksOf("media/walkthrough/launch.md").map(({ code }) => code);
+const CODE = { "read-name": READ_NAME, greet: GREET };
 
 describe("a newcomer, in an empty folder with no agent, who follows the tour", () => {
-  let folder, editor, tour;
+  let folder, editor, tour, first;
   before(async () => {
     folder = project({}, { git: false, name: "new-app" });
     editor = await editorOn(folder, { settings: { "workbench.colorTheme": "Dark Modern" } });
@@ -33,7 +34,8 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await editor.palette("View: Toggle Panel Visibility");
   }
 
-  async function write(name, code) {
+  async function write(name) {
+    const code = CODE[name];
     const [, variable] = /^const (\w+)/.exec(code);
     await toTab(`${name}.ts`);
     await editor.page.keyboard.press("ControlOrMeta+a");
@@ -62,17 +64,19 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await tour.getByRole("button", { name: "Launch All Pending Cells" }).click();
     await editor.press("Set Up Git and Launch");
     await editor.press("Write It Myself");
-    await editor.notified(/greeting\/read-name is yours/);
+    // Whichever worktree is ready first.
+    [, first] = /greeting\/(\S+) is yours/.exec(await editor.notified(/is yours/));
     await editor.screenshot("newcomer-3-yours");
-    await toTab("read-name.test.ts");
+    await toTab(`${first}.test.ts`);
     await assertNoRed();
   });
 
   it("writes both cells as the tour shows them, and they pass at once", async () => {
-    await write("read-name", READ_NAME);
-    await editor.notified(/greeting\/greet is yours/);
+    const second = Object.keys(CODE).find((name) => name !== first);
+    await write(first);
+    await editor.notified(new RegExp(`greeting/${second} is yours`));
     await editor.screenshot("newcomer-4-second");
-    await write("greet", GREET);
+    await write(second);
     await editor.progressIs(/^2\/2 cells, 2 to land$/);
     await editor.screenshot("newcomer-5-passed");
   });
