@@ -5,8 +5,9 @@ import type { Project } from "../project/project.js";
 import type { Spelling } from "../syntax/spelling.js";
 
 /** No example has a long name, so the gate has a real question to ask about `greet`. */
-const GREETING = `# A workflow is a graph of cells. Each cell says what it reads and what it adds,
-# before any code exists. Misspell a key below, and see what the checker says.
+const GREETING = `# A workflow is a graph of cells. Each cell says
+# what it reads and adds, before any code exists.
+# Misspell a key, and see what the checker says.
 
 id: greeting
 doc: Greets a visitor by name.
@@ -14,7 +15,9 @@ doc: Greets a visitor by name.
 cells:
   start:
     id: greeting/read-name
-    doc: Takes the name out of the form, without the spaces around it. A blank name is missing.
+    doc: >-
+      Takes the name out of the form, without the
+      spaces around it. A blank name is missing.
     schema:
       input: { form: { name: string } }
       output:
@@ -22,17 +25,23 @@ cells:
           named: { name: string & MinLength<1> }
           missing: {}
     examples:
-      - { input: { form: { name: "  Sam " } }, transition: named, output: { name: Sam } }
-      - { input: { form: { name: " " } }, transition: missing }
+      - input: { form: { name: "  Sam " } }
+        transition: named
+        output: { name: Sam }
+      - input: { form: { name: " " } }
+        transition: missing
 
   greet:
     id: greeting/greet
-    doc: Says hello to the visitor. A name of more than 20 characters is left out.
+    doc: >-
+      Says hello to the visitor. A name of more
+      than 20 characters is left out.
     schema:
       input: { name: string }
       output: { message: string }
     examples:
-      - { input: { name: Sam }, output: { message: "Hello, Sam!" } }
+      - input: { name: Sam }
+        output: { message: "Hello, Sam!" }
 
 edges:
   start: { named: greet, missing: error }
