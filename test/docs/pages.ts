@@ -48,7 +48,7 @@ export function filesOf(page, anchor) {
 const STORIES = ["docs/start.md", "docs/workspace.md"];
 
 /** A page's opening, and each of its `##` parts, where it has a `console` block. */
-export const PLAYED_PARTS = pagesIn("docs")
+export const PLAYED_PARTS = ["README.md", ...pagesIn("docs")]
   .filter((page) => !STORIES.includes(page))
   .flatMap((page) => {
     const tops = new Outline(textOf(page)).sections.filter(({ rank }) => rank <= 2);

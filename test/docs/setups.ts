@@ -27,6 +27,11 @@ const TILL = "workflows/till.yaml";
 export const SETUPS = {
   ...BUILDING_SETUPS,
 
+  "README.md": async (where) => {
+    where.write(filesOf("README.md"));
+    await where.cli(["scaffold"]);
+  },
+
   "docs/contracts.md#checking": (where) => where.commit(filesOf("docs/contracts.md", "checking")),
 
   "docs/design.md": (where) => {

@@ -120,10 +120,13 @@ async function fieldsThatMatter(
   const leaves = partsOf(trial.input, schema).filter(
     ({ value }) => isLeaf(value) || Object.keys(value).length === 0,
   );
+  // A few random numbers can all fall short of a threshold in the code.
+  const pastBounds = [Math.min(0, ...known.numbers) - 1, Math.max(0, ...known.numbers) + 1];
   const trialsFor = new Map(
     leaves.slice(0, runner.explorer.isSparing ? 0 : MOST_FIELDS_TRIED).map((part) => {
-      const inputs = Array.from({ length: 8 }, () =>
-        withPart(trial.input, part.path, variator.otherThan(part, leaves)),
+      const others = Array.from({ length: 8 }, () => variator.otherThan(part, leaves));
+      const inputs = [...others, ...(typeof part.value === "number" ? pastBounds : [])].map(
+        (other) => withPart(trial.input, part.path, other),
       );
       return [
         part,
