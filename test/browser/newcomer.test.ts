@@ -10,7 +10,12 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
   let folder, editor, tour, first;
   before(async () => {
     folder = project({}, { git: false, name: "new-app" });
-    editor = await editorOn(folder, { settings: { "workbench.colorTheme": "Dark Modern" } });
+    // Other tests spare themselves TypeScript's checks.
+    const settings = {
+      "js/ts.tsserver.useSyntaxServer": "never",
+      "workbench.colorTheme": "Dark Modern",
+    };
+    editor = await editorOn(folder, { settings });
     tour = editor.page.locator(".gettingStartedContainer");
   });
   after(() => editor?.close());

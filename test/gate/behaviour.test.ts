@@ -332,6 +332,18 @@ describe("open points", () => {
     assert.deepEqual([after.open, after.caught], [[], after.mutants]);
   });
 
+  it("name a field that matters only past a threshold", async () => {
+    const money = "int & Min<0>";
+    const terms = {
+      schema: { input: { price: money, coupon: money }, output: { total: "int" } },
+      examples: [{ input: { price: 3000, coupon: 1000 }, output: { total: 2500 } }],
+    };
+    const total = "Math.max(data.price - data.coupon, 0) + (data.price > 10000 ? 0 : 500)";
+    const { open } = await evidenceOf(terms, `({ total: ${total} })`);
+    assert.ok(open.length > 1);
+    for (const { fields } of open) assert.ok(fields.some(({ path }) => path === "price"));
+  });
+
   it("name only the fields that matter, and count a rule as evidence", async () => {
     const terms = {
       schema: {
