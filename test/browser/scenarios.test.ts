@@ -28,9 +28,7 @@ describe("scenarios and runs in the editor", () => {
     await item("order").locator(".monaco-tl-twistie").click();
     await item("two loaves").hover();
     await item("two loaves").getByRole("button", { name: "Run Test" }).click();
-    await page
-      .locator('.test-explorer [aria-label^="two loaves"][aria-label*="(Failed)"]')
-      .waitFor();
+    await item("two loaves").and(page.locator('[aria-label*="(Failed)"]')).waitFor();
     await item("two loaves").dblclick();
     const button = page.getByText("Hand a Scenario's Cells to Workers").first();
     await button.waitFor();
@@ -60,8 +58,12 @@ describe("scenarios and runs in the editor", () => {
     const tagOf = (name) => editor.node(name).locator(".tag").allTextContents();
     const press = (name) => editor.graph.getByRole("button", { name }).first().click();
     const selected = (name) => editor.node(name).and(editor.graph.locator("[aria-current]"));
-    /** By the keyboard, since the details pane may lie over it. */
-    const select = (name) => editor.node(name).press("Space");
+    /** The cursor follows, and must have arrived before the next move. */
+    async function select(name) {
+      await editor.node(name).press("Space");
+      const line = TILL["workflows/checkout.yaml"].split("\n").indexOf(`  ${name}:`) + 1;
+      await editor.page.locator(".statusbar-item", { hasText: `Ln ${line},` }).waitFor();
+    }
 
     before(async () => {
       where.write(TILL);
@@ -78,6 +80,7 @@ describe("scenarios and runs in the editor", () => {
       );
       await press(/^To blame/);
       await selected("discount").waitFor();
+      await select("discount");
       assert.match(await textOf(".details"), /Data that it set total -50 was 100/);
       const doc = editor.graph.locator(".doc", { hasText: "Takes 150" });
       assert.match(await doc.innerText(), /off\.\nAsks/);

@@ -27,8 +27,7 @@ export function contractSections(
       : undefined;
 
   const examples = (contract.examples ?? []).map((example) => {
-    const attributes = { class: "written", title: example.text };
-    return pressable(attributes, reveal(example), element("code", {}, example.text));
+    return pressable({ class: "entry" }, reveal(example), element("code", {}, example.text));
   });
   const helpers = (contract.helpers ?? []).map((helper) => {
     const progress = cells.find(({ id }) => id === helper.text);
