@@ -76,7 +76,7 @@ describe("scenarios and runs in the editor", () => {
       await editor.sees(() => textOf(".blame-strip"), /To blame: discount, which wrote total: -50/);
       assert.deepEqual(
         [await tagOf("discount"), await tagOf("tax")],
-        [["2 to blame"], ["3 failed"]],
+        [["2 · to blame"], ["3 · failed"]],
       );
       await press(/^To blame/);
       await selected("discount").waitFor();
@@ -131,7 +131,11 @@ describe("scenarios and runs in the editor", () => {
     });
 
     it("draws the path to a broken contract inside it, over the run", async () => {
-      await editor.typeOver("input: { hold:", "input: { held:");
+      const { keyboard } = editor.page;
+      await editor.page.locator(".view-line", { hasText: /hold:\sstring,\stotal/ }).click();
+      for (const key of ["End", "Shift+Home"]) await keyboard.press(key);
+      await keyboard.insertText("schema: { input: { held: string }, output: { receipt: string } }");
+      await editor.graph.locator("header .count[data-severity=error]").waitFor();
       const path = () =>
         editor.graph.locator(".line.at-fault").evaluateAll((all) => all.map((it) => it.dataset.to));
       await select("tax");
@@ -139,7 +143,6 @@ describe("scenarios and runs in the editor", () => {
         async () => (await path()).sort(),
         /^discount,pay,pay › charge,review,tax$/,
       );
-      assert.equal(await textOf("header .count"), "1");
       await editor.screenshot("graph-inner-fault");
     });
   });

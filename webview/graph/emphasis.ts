@@ -78,9 +78,8 @@ export function runEmphasis(
     const own = all.filter((visit) => visit.id === id && !visit.isItem);
     const { status } = (own.at(-1) ?? all.at(-1) ?? group[0].visit).step;
     const [note, tone] = verdictOn(all, status);
-    const text = [group[0].number, own.length > 1 && `×${own.length}`, note]
-      .filter(Boolean)
-      .join(" ");
+    const turns = own.length > 1 ? ` ×${own.length}` : "";
+    const text = `${group[0].number}${turns}${note === undefined ? "" : ` · ${note}`}`;
     nodes.set(id, { text, spoken: `step ${text}`, tone });
   }
   return { nodes, lines: new Set(endsOf(ways, shown).map(lineId)) };
