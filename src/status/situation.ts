@@ -5,7 +5,7 @@ import type { CellStatus, Status } from "./status-shape.js";
 /** `icon` is a codicon's name. */
 export const SITUATIONS = {
   pending: { words: "pending", icon: "circle-large-outline" },
-  untested: { words: "not tested yet", icon: "circle-large-outline" },
+  untested: { words: "untested", icon: "circle-large-outline" },
   stale: { words: "contract changed", icon: "circle-large-outline" },
   stopped: { words: "stopped", icon: "circle-slash" },
   interrupted: { words: "interrupted", icon: "circle-slash" },

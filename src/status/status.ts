@@ -192,9 +192,12 @@ function withWait(
 ): CellStatus {
   const needsWorker = status.state === "pending" || status.state === "failing";
   if (!cell || !needsWorker || status.awaitsApproval || status.question) return status;
+  // Where both are written, as in a fresh clone, one test verifies them and no worker waits.
+  const areUntested = (it: CellStatus): boolean =>
+    [status, it].every(({ reason }) => reason === REASONS.unverified);
   const helper = helpersBehind(cell)
     .map(({ id }) => all.get(id))
-    .find((it) => it && it.state !== "passing");
+    .find((it) => it && it.state !== "passing" && !areUntested(it));
   if (!helper) return status;
   const reason = `waits for the helper ${helper.id} (${helper.reason})`;
   const cleared = { failure: undefined, ended: undefined };

@@ -49,7 +49,7 @@ describe("the extension, on the example", () => {
 
   it("shows the cells' states once they are tested", async () => {
     await until(treeText, /auth\/check-second-factor {2}pending/);
-    await until(treeText, /auth\/parse-request {2}not tested yet/);
+    await until(treeText, /auth\/parse-request {2}untested/);
     assert.match(nextAction().command.command, /mycelium\.test /);
     await run("test", { workflow: "user-onboarding" });
     await until(progressText, /^4\/5 cells$/);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import {
@@ -76,7 +76,7 @@ describe("a cell under review", () => {
     await configure({ agentCommand: undefined, review: undefined });
     for (const terminal of terminals()) terminal.dispose();
     git("reset", "--hard", start);
-    rmSync(join(root, "src/cells/desk"), { recursive: true, force: true });
+    git("clean", "-fdq", "--", "*desk*");
     await until(() => !/^desk/m.test(treeText()));
   });
 
@@ -125,6 +125,16 @@ describe("a cell under review", () => {
     const { command } = (await lenses()).find(({ title }) => title === "Approve");
     await vscode.commands.executeCommand(command);
     await until(progressText, /1 to land$/);
+    git("checkout", MANIFEST);
+  });
+
+  it("is stale once landed and given another contract, until it is confirmed", async () => {
+    await run("land", CELL);
+    write(MANIFEST, FILES[MANIFEST].replace("Gives one.", "Gives just one."));
+    await until(lensText, /contract changed, .*Confirm$/);
+    assert.match(itemOf(CELL.cell).contextValue, /stale/);
+    await run("confirm");
+    assert.match(itemOf(CELL.cell).contextValue, /passing/);
   });
 
   // The editor drops the arguments of a button that it has redrawn, though a click is on its way.
@@ -136,5 +146,18 @@ describe("a cell under review", () => {
     await run("refresh");
     await vscode.commands.executeCommand(row.command);
     assert.equal(vscode.window.activeTextEditor.selection.start.line, 3);
+  });
+});
+
+describe("the settings", () => {
+  it("have names from which the editor makes titles of whole words", () => {
+    const { properties } = extension.packageJSON.contributes.configuration;
+    const words = Object.entries(properties)
+      .filter(([, { markdownDeprecationMessage }]) => !markdownDeprecationMessage)
+      .flatMap(([name]) => name.replace("mycelium.", "").split(/(?=[A-Z])/));
+    assert.deepEqual(
+      words.filter((word) => word.length < 3 || !/[aeiou]/i.test(word)),
+      [],
+    );
   });
 });

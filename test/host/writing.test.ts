@@ -170,7 +170,7 @@ describe("writing manifests, in the editor", () => {
     const lenses = () => execute("CodeLensProvider", uriOf(MANIFEST));
     await at(MANIFEST, "|id");
     const titles = async () => (await lenses()).map(({ command }) => command.title);
-    await answered(titles, /\u00a0(not tested yet|passing)\nScaffold\nBrief\nLaunch\nTest/);
+    await answered(titles, /\u00a0(untested|passing)\nScaffold\nBrief\nLaunch\nTest/);
     const { command } = (await lenses()).find((it) => it.command.title === "Brief");
     await vscode.commands.executeCommand(command.command);
     const isBrief = ({ uri }) => uri.scheme !== "file" && uri.path.includes("parse-request");

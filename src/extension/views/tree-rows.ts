@@ -192,9 +192,9 @@ function scenarioRows(
       // The Test Explorer's menus give only this, and `subjectOf` reads it.
       id: JSON.stringify([root, "scenario", workflow.id, name, ...lineage]),
       label: asLabel(name),
-      description: ["scenario", state === "passing" ? state : reason && asLabel(reason)]
-        .filter(Boolean)
-        .join(" · "),
+      // Its name is a sentence, which leaves a sidebar little room.
+      description: state === "pending" ? "not run" : (state ?? ""),
+      spoken: ["scenario", state === "passing" ? state : reason].filter(Boolean).join(" · "),
       tooltip: [name, state !== "passing" && reason, doc].filter(Boolean).join("\n\n"),
       icon: { id: "beaker", color },
       traits: ["scenario", ...(suspects?.length ? ["traced"] : [])],
