@@ -39,6 +39,7 @@ describe("open points in the editor", () => {
     await asks(/free from a subtotal of 10000[^]*subtotal\s+10000\s+Gives\s+shipping\s+500/);
     await keyboard.press("n");
     await keyboard.type("-1");
+    await editor.panel.locator('[data-state="saving"]').first().waitFor({ state: "detached" });
     await editor.reload();
     const draft = question.getByLabel("The right shipping");
     assert.equal(await draft.inputValue(), "-1");
@@ -71,8 +72,11 @@ describe("open points in the editor", () => {
     await editor.palette("Test: Run All Tests");
     const mark = page.locator(".test-error-content-widget", { hasText: "It does not load" });
     const line = page.locator(".view-line", { hasText: "setStock" }).first();
-    const [marked, wrong] = [await mark.boundingBox(), await line.boundingBox()];
-    assert.ok(Math.abs(marked.y - wrong.y) < wrong.height / 2, `${marked.y} is not ${wrong.y}`);
+    const isBeside = async () => {
+      const [marked, wrong] = [await mark.boundingBox(), await line.boundingBox()];
+      return marked && wrong && Math.abs(marked.y - wrong.y) < wrong.height / 2;
+    };
+    await editor.sees(isBeside, /true/);
     await mark.click();
     const said = () => page.locator(".test-output-peek-message-container").first().innerText();
     const text = await editor.sees(said, /reserve\.ts:4:\d+/);
