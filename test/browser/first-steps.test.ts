@@ -143,8 +143,11 @@ describe("in a folder with no git, and no agent at hand", () => {
         .getByText(/lacks: left-pad/)
         .waitFor();
       await editor.screenshot("control-1-working");
+      const chat = () => center().locator("article", { hasText: "shop" }).getByRole("textbox");
+      await chat().fill("Add tax");
       await editor.reload();
       await editor.progressIs(/1 working/);
+      assert.equal(await chat().inputValue(), "Add tax");
       await job("At work", "order/total").getByText("being written").waitFor();
     });
 
@@ -178,7 +181,7 @@ describe("in a folder with no git, and no agent at hand", () => {
       await form.getByText("Fill in every field, or none.").waitFor();
       await form.getByLabel("after").check();
       await editor.screenshot("question-2-form");
-      await press(form, "Answer");
+      await form.getByLabel("Currency").press("Enter");
       await editor.sees(() => agent.note("heard"), /^to even\nCurrency: €\nSign: after$/);
       await form.waitFor({ state: "detached" });
       await clear();

@@ -45,7 +45,9 @@ function traitsOf(status: CellStatus): string[] {
   return [
     "cell",
     situation === "held" || situation === "waiting" ? situation : status.state,
-    ...(["untested", "asking", "paused", "stale", "impasse"].includes(situation) ? [situation] : []),
+    ...(["untested", "asking", "paused", "stale", "impasse"].includes(situation)
+      ? [situation]
+      : []),
     ...(status.ended ? ["ended"] : []),
     ...(isUnlanded(status) ? ["unlanded"] : []),
     ...(status.evidence?.open ? ["unvouched"] : []),
