@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readTypes } from "../../src/commands/shared/targets.js";
 import { renameAt } from "../../src/lsp/rename.js";
 import { renameKeyOfStep } from "../../src/lsp/rename/keys.js";
 import { withCode } from "../../src/lsp/rename/renaming.js";
@@ -67,7 +68,8 @@ const keysByOutcome: string[][] = [["total"], []];
 }
 export const other = (bill) => bill.price;
 `,
-  "src/main.ts": `import { compile } from "mycelium";
+  "src/main.ts": `import { compile, type RunResult } from "mycelium";
+const show = ({ data }: RunResult) => data.total;
 const input = { lines: [{ sku: "mug", price: 3 }] };
 const run = await compile("shop", options).run(input);
 if (run.exit === "sold") console.log(run.data.total);
@@ -127,7 +129,7 @@ describe("rename, in code", function () {
     assert.deepEqual(shop.changed("src/pay.js"), [
       'return { note: "sum-due" in data ? String(data?.["sum-due"]) : "" };',
     ]);
-    assert.match(shop.text("src/main.ts"), /run\.data\["sum-due"\]/);
+    assert.match(shop.text("src/main.ts"), /=> data\["sum-due"\][^]*run\.data\["sum-due"\]/);
     assert.deepEqual([shop.changed("src/other.ts"), shop.leftovers()], [[], []]);
   });
 
@@ -184,6 +186,27 @@ export default add;
     assert.equal(shop.leftovers().length, 1);
     shop.type("shop", SHOP);
     assert.deepEqual(shop.leftovers(), []);
+  });
+
+  it("lists another language's code, a type that a schema is taken from, and data of no sure owner", async () => {
+    const files = {
+      "workflows/shop.yaml": SHOP.replace("{ sku: string, price: int }", "{ $from: src/line.ts#Line }")
+        .replace("    impl: src/pay.js#pay\n", "")
+        .replace("    ensures:", "    given: [input.lines.every((it) => it.price > 0)]\n    ensures:"),
+      "mycelium.json": '{ "language": { "name": "Clojure" } }',
+      "src/line.ts": "const price = 0;\nexport type Line = { price: number };\n",
+      "src/cells/shop/add.clj": "(defn add [data] {:total 1 :sub-total 2})\n",
+      "fixtures/cart.json": '{ "lines": [] }',
+    };
+    const editor = editorWith(files);
+    const signal = new AbortController().signal;
+    await readTypes(editor.project(), { cwd: editor.root, env: process.env, signal, report() {} }, true);
+    editor.workspace.search();
+    editor.apply(renameAt(editor.at("shop", "added to|tal"), "sum"));
+    editor.apply(renameAt(editor.at("shop", "input li|nes"), "rows"));
+    editor.apply(renameAt(editor.at("shop", "it pri|ce"), "cents"));
+    const places = editor.open.leftoverFindings().map(({ file, range }) => `${file}:${range.start.line}`);
+    assert.deepEqual(places, ["src/cells/shop/add.clj:0", "fixtures/cart.json:0", "src/line.ts:1"]);
   });
 
   it("vouches for code that never names the key, but not for code that was stale before", () => {

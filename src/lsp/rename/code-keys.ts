@@ -4,18 +4,21 @@ import { isIdentifier } from "../../schema/short/print.js";
 import { replace, type Edit } from "../edits/forms.js";
 import { comparedIn, insideQuotes, nodesOf, type Changes, type Code } from "./code-view.js";
 import type { Leftover } from "./leftovers.js";
+import { LIBRARY_FILE } from "./library-types.js";
 import { PropertyLinks } from "./property-links.js";
+import type { Renaming } from "./renaming.js";
 
 type Name = Identifier | StringLiteralLike;
 
 /** What a name is to a property: its declaration, or a look-up in some value or type. */
 type Site = { readonly declaration: Node; holder?: never } | { readonly holder: Node };
 
+/** `isInEveryRun` is true for a top-level key that no workflow keeps, so that any run's data has the new name. */
 export function changesOfKey(
   code: Code,
   seeds: readonly Node[],
-  old: string,
-  name: string,
+  { old, name, leftovers: known }: Renaming,
+  isInEveryRun: boolean,
 ): Changes {
   const { ts, spanOf, isOwn, isTest } = code;
   const links = new PropertyLinks(code, old, seeds);
@@ -34,6 +37,7 @@ export function changesOfKey(
     }
     const declarations = site.holder ? links.declarationsOn(site.holder) : [site.declaration];
     if (declarations.some((it) => links.isMeant(it))) renamed.push(node);
+    else if (isInEveryRun && site.holder && isDataOfRun(code, site.holder)) renamed.push(node);
     else if (declarations.length === 0)
       doubts.push({ node, why: "No type says whether this is the same key." });
     else if (!site.holder && isTest(node) && !links.isAnother(site.declaration))
@@ -57,8 +61,12 @@ export function changesOfKey(
       const isMeant = holder && links.declarationsOn(holder).some((it) => links.isMeant(it));
       return isMeant ? left(node, "The key that is read is worked out as the code runs.") : [];
     }),
-    ...links.clashes().map((clash) => {
-      const where = code.fileOf(clash.with).replace(/^.*node_modules\//, "");
+    ...links.clashes().flatMap((clash) => {
+      const file = code.fileOf(clash.with);
+      // The user is asked to rename that one, and TypeScript then does the rest.
+      if (known.some(({ span }) => span.source.file === file && span.start === clash.with.getStart()))
+        return [];
+      const where = file === LIBRARY_FILE ? "another workflow" : file.replace(/^.*node_modules\//, "");
       return left(clash.at, `This value also has a type of ${where}, where the key stays.`);
     }),
   ];
@@ -94,6 +102,17 @@ export function siteOf(code: Code, node: Name): Site | undefined {
   if (ts.isIndexedAccessTypeNode(around)) return { holder: around.objectType };
   const isSelection = ts.isTypeReferenceNode(around) && /^(Pick|Omit)\b/.test(around.getText());
   return isSelection && around.typeArguments?.[0] ? { holder: around.typeArguments[0] } : undefined;
+}
+
+/** The library's type for the data of a run whose workflow is not known. */
+function isDataOfRun({ checker }: Code, holder: Node): boolean {
+  const whole = checker.getTypeAtLocation(holder);
+  const isData = (whole.isUnion() ? whole.types : [whole]).some(({ aliasSymbol }) => {
+    const file = aliasSymbol?.declarations?.[0]?.getSourceFile().fileName;
+    return aliasSymbol?.name === "Data" && file?.includes("/dist/library/types/");
+  });
+  // A cell's params and a call's resources have that type too.
+  return isData && /(data|changes)$/i.test(holder.getText());
 }
 
 /** In a list that is compared with `Object.keys(…)`, or whose variable is named for keys. */

@@ -16,6 +16,7 @@ export function changesOfLabel(
   const nodes = nodesOf(code, code.trees);
   const keyOf = (seed: Node): string => seed.getChildAt(0).getText().replaceAll('"', "");
   const holders = new Set<Node>();
+  /** What is compared with a value that cannot be the label. */
   const others = new Set<Node>();
   for (const key of new Set(seeds.map(keyOf))) {
     const links = new PropertyLinks(code, key, seeds);

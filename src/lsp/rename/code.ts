@@ -9,6 +9,7 @@ import { bundleFileOf } from "../../scaffold/bundle.js";
 import { pascalCase } from "../../schema/typescript.js";
 import type { Source, Span } from "../../syntax/source.js";
 import type { OpenFile } from "../cursor.js";
+import { hasKey } from "../keys.js";
 import { changesOfKey } from "./code-keys.js";
 import { changesOfLabel } from "./code-labels.js";
 import { editsOfTypeNames } from "./code-types.js";
@@ -26,8 +27,9 @@ export function changesInCode(
   { open, project }: OpenFile,
   after: Project,
   generated: readonly GeneratedFile[],
-  { kind, old, name }: Renaming,
+  renaming: Renaming,
 ): Changes {
+  const { kind, old, name } = renaming;
   if (kind === "step") return NONE;
   const { root, settings } = project;
   const library = { before: libraryTypesOf(project), after: libraryTypesOf(after) };
@@ -86,7 +88,11 @@ export function changesInCode(
     const next = ts.createSourceFile(file, after, ts.ScriptTarget.Latest);
     if (tree) compare(ts, tree, next, { old, name }, differences);
   }
-  if (kind === "key") return changesOfKey(code, differences.keys, old, name);
+  if (kind === "key") {
+    const isIn = ({ catalog }: Project): boolean =>
+      catalog.workflows().some((it) => hasKey(it, old));
+    return changesOfKey(code, differences.keys, renaming, isIn(project) && !isIn(after));
+  }
   if (kind === "label") return changesOfLabel(code, differences.values, old, name);
   return { edits: editsOfTypeNames(code, differences.types), leftovers: [] };
 }

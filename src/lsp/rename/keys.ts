@@ -169,7 +169,7 @@ function leftInTypes(file: OpenFile, places: readonly KeyPlace[], key: string): 
     const why = `A schema is taken from ${referenceOf(origin)}. Rename it in that type, then run "mycelium types".`;
     const text = file.open.textOf(join(file.project.root, origin.file)) ?? "";
     const from = text.search(new RegExp(`(type|interface|class|const) ${origin.name}\\b`));
-    const all = mentionsIn(file, origin.file, key);
+    const all = mentionsIn(file.open, origin.file, key);
     const whole = { source: { file: origin.file, text }, start: 0, end: 0 };
     return { span: all.find(({ start }) => start > from) ?? all[0] ?? whole, why };
   });
@@ -184,7 +184,7 @@ function leftInFunctions(file: OpenFile, uses: readonly KeyUse[], key: string): 
   });
   return [...new Set(transforms)].flatMap(({ fn }) => {
     const why = `The application's function ${fn.name} reads or writes this key.`;
-    const mentions = mentionsIn(file, file.project.settings.paths.resources, key);
+    const mentions = mentionsIn(file.open, file.project.settings.paths.resources, key);
     return (mentions.length > 0 ? mentions : [fn.span]).map((span) => ({ span, why }));
   });
 }

@@ -3,11 +3,7 @@
 import { join } from "node:path";
 import type { Finding } from "../../analysis/finding.js";
 import { locationOf, positionAt, type Source, type Span } from "../../syntax/source.js";
-import type { OpenFile } from "../cursor.js";
 import type { Edit } from "../edits/forms.js";
-import type { Renaming } from "./renaming.js";
-
-export const NOT_RENAMED = "not-renamed";
 
 export interface Leftover {
   /** In the text from before the rename. */
@@ -29,23 +25,24 @@ export interface WatchedLeftover {
 }
 
 /** Each place where a file has this name as a whole word. */
-export function mentionsIn({ open }: OpenFile, file: string, name: string): Span[] {
+export function mentionsIn(
+  open: { root: string; textOf(path: string): string | undefined },
+  file: string,
+  name: string,
+): Span[] {
   const source = { file, text: open.textOf(join(open.root, file)) ?? "" };
-  const word = new RegExp(`(?<![\\w$-])${name.replace(/\W/g, "\\$&")}(?![\\w$-])`, "g");
-  return [...source.text.matchAll(word)].map(({ index }) => {
-    return { source, start: index, end: index + name.length };
-  });
+  return offsetsOf(name, source.text).map((start) => ({ source, start, end: start + name.length }));
 }
 
 /** `edits` are all of the rename's, the manifests' first, and `textAfter` gives what they make. */
 export function watched(
-  { old, name, leftovers }: Renaming,
+  { old, name, leftovers }: { old: string; name: string; leftovers: readonly Leftover[] },
   edits: readonly Edit[],
   textAfter: (file: string) => string | undefined,
 ): WatchedLeftover[] {
   const manifest = edits[0]?.source;
   if (!manifest) return [];
-  const sign = { file: manifest.file, name, count: countIn(manifest.text, name) + 1 };
+  const sign = { file: manifest.file, name, count: offsetsOf(name, manifest.text).length + 1 };
   const all = leftovers.map(({ span, why }): WatchedLeftover => {
     const { file } = span.source;
     const earlier = edits.filter((it) => it.source.file === file && it.end <= span.start);
@@ -67,7 +64,7 @@ export function findingOf(
   { file, line, lineNumber, column, length, message, sign }: WatchedLeftover,
   textOf: (file: string) => string | undefined,
 ): Finding | undefined {
-  if (countIn(textOf(sign.file) ?? "", sign.name) < sign.count) return undefined;
+  if (offsetsOf(sign.name, textOf(sign.file) ?? "").length < sign.count) return undefined;
   const source: Source = { file, text: textOf(file) ?? "" };
   const distanceOf = (at: number): number => Math.abs(positionAt(source, at).line - lineNumber);
   const [at] = [...source.text.matchAll(/(?<=^[ \t]*)\S.*/gm)]
@@ -75,9 +72,10 @@ export function findingOf(
     .sort((one, other) => distanceOf(one) - distanceOf(other));
   if (at === undefined) return undefined;
   const span = { source, start: at + column, end: at + column + length };
-  return { ...locationOf(span), severity: "warning", code: NOT_RENAMED, message };
+  return { ...locationOf(span), severity: "warning", code: "not-renamed", message };
 }
 
-function countIn(text: string, name: string): number {
-  return text.split(name).length - 1;
+function offsetsOf(name: string, text: string): number[] {
+  const word = new RegExp(`(?<![\\w$-])${name.replace(/\W/g, "\\$&")}(?![\\w$-])`, "g");
+  return [...text.matchAll(word)].map(({ index }) => index);
 }

@@ -45,7 +45,7 @@ export function withCode(file: OpenFile, renaming: Renaming): WorkspaceEdit {
       const why = "Only TypeScript and JavaScript follow a rename.";
       const files = [cell.files.source, cell.files.test];
       return files
-        .flatMap((it) => mentionsIn(file, it, renaming.old))
+        .flatMap((it) => mentionsIn(file.open, it, renaming.old))
         .map((span) => ({ span, why }));
     }),
   ];
