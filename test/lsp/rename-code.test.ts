@@ -190,9 +190,15 @@ export default add;
 
   it("lists another language's code, a type that a schema is taken from, and data of no sure owner", async () => {
     const files = {
-      "workflows/shop.yaml": SHOP.replace("{ sku: string, price: int }", "{ $from: src/line.ts#Line }")
+      "workflows/shop.yaml": SHOP.replace(
+        "{ sku: string, price: int }",
+        "{ $from: src/line.ts#Line }",
+      )
         .replace("    impl: src/pay.js#pay\n", "")
-        .replace("    ensures:", "    given: [input.lines.every((it) => it.price > 0)]\n    ensures:"),
+        .replace(
+          "    ensures:",
+          "    given: [input.lines.every((it) => it.price > 0)]\n    ensures:",
+        ),
       "mycelium.json": '{ "language": { "name": "Clojure" } }',
       "src/line.ts": "const price = 0;\nexport type Line = { price: number };\n",
       "src/cells/shop/add.clj": "(defn add [data] {:total 1 :sub-total 2})\n",
@@ -200,12 +206,18 @@ export default add;
     };
     const editor = editorWith(files);
     const signal = new AbortController().signal;
-    await readTypes(editor.project(), { cwd: editor.root, env: process.env, signal, report() {} }, true);
+    await readTypes(
+      editor.project(),
+      { cwd: editor.root, env: process.env, signal, report() {} },
+      true,
+    );
     editor.workspace.search();
     editor.apply(renameAt(editor.at("shop", "added to|tal"), "sum"));
     editor.apply(renameAt(editor.at("shop", "input li|nes"), "rows"));
     editor.apply(renameAt(editor.at("shop", "it pri|ce"), "cents"));
-    const places = editor.open.leftoverFindings().map(({ file, range }) => `${file}:${range.start.line}`);
+    const places = editor.open
+      .leftoverFindings()
+      .map(({ file, range }) => `${file}:${range.start.line}`);
     assert.deepEqual(places, ["src/cells/shop/add.clj:0", "fixtures/cart.json:0", "src/line.ts:1"]);
   });
 

@@ -64,9 +64,12 @@ export function changesOfKey(
     ...links.clashes().flatMap((clash) => {
       const file = code.fileOf(clash.with);
       // The user is asked to rename that one, and TypeScript then does the rest.
-      if (known.some(({ span }) => span.source.file === file && span.start === clash.with.getStart()))
+      if (
+        known.some(({ span }) => span.source.file === file && span.start === clash.with.getStart())
+      )
         return [];
-      const where = file === LIBRARY_FILE ? "another workflow" : file.replace(/^.*node_modules\//, "");
+      const where =
+        file === LIBRARY_FILE ? "another workflow" : file.replace(/^.*node_modules\//, "");
       return left(clash.at, `This value also has a type of ${where}, where the key stays.`);
     }),
   ];
