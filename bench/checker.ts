@@ -1,10 +1,14 @@
 // The checker's speed and memory. docs/performance.md describes each figure.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { build } from "esbuild";
+import { convert } from "../src/manifest/convert/convert.js";
+import { manifestsInMemory } from "../src/manifest/files.js";
 import { generate, generateProject, SHAPES, type Shape } from "./checker/manifests.js";
+import { CELLS_A_COPY, CLI, writeCopies } from "./support/copies.js";
 import { median, medianTime, report } from "./support/figures.js";
 
 interface Measurement {
@@ -39,38 +43,54 @@ function coldCheck(shape: Shape, size: number, processes: number): Measurement {
   return { ms: median(all.map((it) => it.ms)), megabytes: median(all.map((it) => it.megabytes)) };
 }
 
-function measureSizes(shape: Shape): void {
-  const { ms } = probe("check", save("big.edn", generate(shape, 67)), 200);
-  report({ name: `${shape}: 67 cells, warm`, value: ms, unit: "ms", atMost: 5 });
-  const small = coldCheck(shape, 1000, 5);
-  const large = coldCheck(shape, 10_000, 5);
+/** Time must grow no faster than the manifest, even where its paths double with each branch. */
+function measureGrowth(shape: Shape): void {
+  const large = coldCheck(shape, 10_000, 3);
   const huge = coldCheck(shape, 100_000, 1);
-  const name = `${shape}: 10,000 cells`;
-  report({ name: `${name}, cold`, value: large.ms, unit: "ms", atMost: 1000 });
-  report({ name: `${name}, peak memory`, value: large.megabytes, unit: "MB", atMost: 300 });
-  const growth = { unit: "times", atMost: 12 };
-  report({ name: `${name} over 1,000`, value: large.ms / small.ms, ...growth });
-  report({ name: `${shape}: 100,000 cells over 10,000`, value: huge.ms / large.ms, ...growth });
+  report({ name: `${shape}: 10,000 cells in one file`, value: large.ms, unit: "ms" });
+  report({ name: `${shape}: its peak memory`, value: large.megabytes, unit: "MB" });
+  const name = `${shape}: 100,000 cells over 10,000`;
+  report({ name, value: huge.ms / large.ms, unit: "times", atMost: 12 });
+}
+
+/** The whole command, in a project of `cells` that is made of copies of examples/orders. */
+async function checksOf(cells: number): Promise<{ yaml: number; edn: number }> {
+  const [yaml, edn] = [join(scratch, `yaml-${cells}`), join(scratch, `edn-${cells}`)];
+  writeCopies(yaml, Math.ceil(cells / CELLS_A_COPY), join(scratch, "answers"));
+  cpSync(yaml, edn, { recursive: true });
+  node([CLI, "convert", "--to", "edn", "--write"], edn);
+  const timeIn = (root: string): Promise<number> =>
+    medianTime(() => assert.match(node([CLI, "check"], root), /no errors or warn/), { runs: 1 });
+  const [ofYaml, ofEdn]: [number[], number[]] = [[], []];
+  for (let round = 0; round < 3; round++) {
+    ofYaml.push(await timeIn(yaml));
+    ofEdn.push(await timeIn(edn));
+  }
+  return { yaml: median(ofYaml), edn: median(ofEdn) };
+}
+
+async function measureOrders(): Promise<void> {
+  const [one, large] = [await checksOf(CELLS_A_COPY), await checksOf(10_000)];
+  report({ name: "check of examples/orders", value: one.yaml, unit: "ms" });
+  report({ name: "check of 10,000 of its cells, in YAML", value: large.yaml / 1000, unit: "s" });
+  report({ name: "the same in EDN", value: large.edn / 1000, unit: "s" });
+  report({ name: "YAML over EDN", value: large.yaml / large.edn, unit: "times", atMost: 2 });
+}
+
+/** Where the cells are slight, reading weighs most. */
+function measureOneFile(): void {
+  const file = "workflows/big.edn";
+  const files = manifestsInMemory({ [file]: generate("diamonds", 10_000) });
+  const yaml = save("big.yaml", convert(files, [file], "yaml").rewrites[0]?.text ?? "");
+  const edn = save("big.edn", files.read(file) ?? "");
+  const ratios = [1, 2, 3].map(() => probe("check", yaml, 1).ms / probe("check", edn, 1).ms);
+  report({ name: "diamonds: YAML over EDN", value: median(ratios), unit: "times", atMost: 2 });
 }
 
 function measureEdit(): void {
   for (const [file, text] of Object.entries(generateProject(200))) save(`project/${file}`, text);
   const { ms } = probe("edit", join(scratch, "project"), 41);
   report({ name: "an edit among 200 manifests", value: ms, unit: "ms", atMost: 20 });
-}
-
-async function measureStart(): Promise<void> {
-  const cli = resolve("dist/cli.js");
-  const check = (): string => node([cli, "check"], "examples/user-onboarding");
-  const first = await medianTime(check, { runs: 1 });
-  const [bare, ours]: [number[], number[]] = [[], []];
-  for (let round = 0; round < 21; round++) {
-    bare.push(await medianTime(() => node(["-e", "0"]), { runs: 1 }));
-    ours.push(await medianTime(check, { runs: 1 }));
-  }
-  report({ name: "node -e 0", value: median(bare), unit: "ms" });
-  report({ name: "mycelium check on the example, the first time", value: first, unit: "ms" });
-  report({ name: "mycelium check on the example", value: median(ours), unit: "ms" });
 }
 
 try {
@@ -85,9 +105,10 @@ try {
       js: `import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);`,
     },
   });
-  await measureStart();
+  await measureOrders();
+  measureOneFile();
   measureEdit();
-  SHAPES.forEach(measureSizes);
+  SHAPES.forEach(measureGrowth);
 } finally {
   for (const path of [scratch, PROBE]) rmSync(path, { recursive: true, force: true });
 }

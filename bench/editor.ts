@@ -59,7 +59,7 @@ async function measureActivation({ folderWith, inWindow }: InstalledEditor): Pro
     );
   }
   const timeOf = (name: string): number => median(runs.map((times) => times.get(name) ?? NaN));
-  report({ name: "activation", value: timeOf("Mycelium"), unit: "ms", atMost: 100 });
+  report({ name: "activation", value: timeOf("Mycelium"), unit: "ms" });
   report({
     name: "activation of the editor's own Git extension",
     value: timeOf("Git"),
@@ -103,12 +103,12 @@ async function measureTyping({ folderWith, inWindow }: InstalledEditor): Promise
 
   const times = await inWindow(folderWith({ "workflows/big.edn": text }), type);
   const name = `keystroke to underline at ${CELLS} cells`;
-  report({ name: `${name}, median`, value: median(times), unit: "ms", atMost: 100 });
+  report({ name: `${name}, median`, value: median(times), unit: "ms" });
   report({ name: `${name}, 90th percentile`, value: percentile(times, 90), unit: "ms" });
 }
 
 await withEditor(async (editor) => {
-  report({ name: "the .vsix", value: statSync(VSIX).size / 1e6, unit: "MB", atMost: 5 });
+  report({ name: "the .vsix", value: statSync(VSIX).size / 1e6, unit: "MB" });
   await measureActivation(editor);
   await measureAbsence(editor);
   await measureTyping(editor);

@@ -2,7 +2,7 @@
 // product is.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { checkFile } from "../../src/analysis/check.js";
 import { OpenProject } from "../../src/lsp/open-project.js";
 import { Catalog } from "../../src/manifest/catalog.js";
@@ -10,7 +10,7 @@ import { manifestsInMemory } from "../../src/manifest/files.js";
 import { medianTime } from "../support/figures.js";
 
 function timeCheck(path: string, runs: number): Promise<number> {
-  const file = "workflows/big.edn";
+  const file = `workflows/${basename(path)}`;
   const check = (): void => {
     const catalog = new Catalog(manifestsInMemory({ [file]: readFileSync(path, "utf8") }));
     assert.deepEqual(checkFile(catalog, file), []);

@@ -34,16 +34,7 @@ export class Copies {
   constructor(home: string, copies: number, answers?: string) {
     this.root = join(realpathSync(home), "project");
     this.env = { PATH: process.env.PATH, HOME: home };
-    for (const file of readdirSync(EXAMPLE, { recursive: true, encoding: "utf8" })) {
-      if (!statSync(join(EXAMPLE, file)).isFile() || file.endsWith(".contract.ts")) continue;
-      const text = readFileSync(join(EXAMPLE, file), "utf8");
-      if (SHARED.test(file)) this.write(file, text);
-      if (!COPIED.test(file)) continue;
-      const isAnswer = /^(src|test)\/cells\//.test(file) && !OF_HELPER.test(file);
-      const folder = (isAnswer ? answers : undefined) ?? this.root;
-      for (let n = 1; n <= copies; n++)
-        replaceText(join(folder, renamed(file, n)), renamed(text, n));
-    }
+    writeCopies(this.root, copies, answers);
     for (const name of ["typescript", "@types/node", "undici-types"]) {
       const link = join(this.root, "node_modules", name);
       mkdirSync(dirname(link), { recursive: true });
@@ -87,6 +78,19 @@ export class Copies {
     const parts = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
     const cpuSeconds = parts.reduce((sum, [, m, s]) => sum + 60 * Number(m) + Number(s), 0);
     return { seconds, cpuSeconds, output: stdout };
+  }
+}
+
+/** The files that people write. */
+export function writeCopies(root: string, copies: number, answers?: string): void {
+  for (const file of readdirSync(EXAMPLE, { recursive: true, encoding: "utf8" })) {
+    if (!statSync(join(EXAMPLE, file)).isFile() || file.endsWith(".contract.ts")) continue;
+    const text = readFileSync(join(EXAMPLE, file), "utf8");
+    if (SHARED.test(file)) replaceText(join(root, file), text);
+    if (!COPIED.test(file)) continue;
+    const isAnswer = /^(src|test)\/cells\//.test(file) && !OF_HELPER.test(file);
+    const folder = (isAnswer ? answers : undefined) ?? root;
+    for (let n = 1; n <= copies; n++) replaceText(join(folder, renamed(file, n)), renamed(text, n));
   }
 }
 

@@ -27,6 +27,8 @@ export class Catalog {
   private readonly readings = new Map<string, Reading>();
   /** Forgotten files, whose new ids are not known until they are read again. */
   private readonly changed = new Set<string>();
+  /** The same list until a file is forgotten, so that others can keep what they work out from it. */
+  private all?: readonly Workflow[];
   private nesting = 0;
   /** Set while a nesting past the limit unwinds. Only the outermost workflow is to blame. */
   private isTooDeep = false;
@@ -36,7 +38,8 @@ export class Catalog {
   }
 
   workflows(): readonly Workflow[] {
-    return this.documents.listed("workflows").flatMap((file) => this.workflowIn(file) ?? []);
+    this.all ??= this.documents.listed("workflows").flatMap((file) => this.workflowIn(file) ?? []);
+    return this.all;
   }
 
   /** Undefined where the file is missing or holds no workflow. It may lie outside workflows/. */
@@ -113,6 +116,7 @@ export class Catalog {
 
     this.dropReadersOf(file, this.documents.forget(file));
     this.changed.add(file);
+    this.all = undefined;
   }
 
   private dropReadersOf(file: string, document: Document | undefined): void {

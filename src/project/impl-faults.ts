@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ImplFault } from "../analysis/rules/impl.js";
+import { grouped } from "../graph/links.js";
 import { helpersOf } from "../manifest/helpers.js";
 import { DEFAULT_EXPORT, printImpl } from "../manifest/read-impl.js";
-import type { Cell, Implementation } from "../manifest/workflow.js";
+import type { Cell, Implementation, Workflow } from "../manifest/workflow.js";
 import { nearMiss } from "../syntax/near-miss.js";
 import { realPathOf } from "../system/boundary.js";
 import { readText } from "../system/text-file.js";
@@ -30,26 +31,16 @@ export function implFaultsIn(project: Project): (cell: Cell) => ImplFault | unde
   const pathOf = (cell: Cell): string => targetOf(cell).file.normalize().toLowerCase();
 
   const clashOf = (cell: Cell, impl: Target): Fault | undefined => {
-    const all = catalog
-      .workflows()
-      .flatMap((workflow): Cell[] => [
-        ...[...workflow.steps.values()].flatMap((step) =>
-          step.kind === "cell" && !step.cell.prompt ? step.cell : [],
-        ),
-        ...helpersOf(workflow),
-      ]);
-    const twin = all.find((it) => it.id === cell.id && printImpl(targetOf(it)) !== printImpl(impl));
+    const { byId, byPath } = indexOf(catalog.workflows(), pathOf);
+    const twin = byId.get(cell.id)?.find((it) => printImpl(targetOf(it)) !== printImpl(impl));
     if (twin) {
       return bad(
         `${cell.id} has its code in ${printImpl(targetOf(twin))}, by ${twin.span.source.file}. One id names one function.`,
       );
     }
-    const other = all.find(
-      (it) =>
-        it.id !== cell.id &&
-        pathOf(it) === pathOf(cell) &&
-        (!it.impl || functionOf(it.impl) === functionOf(impl)),
-    );
+    const other = byPath
+      .get(pathOf(cell))
+      ?.find((it) => it.id !== cell.id && (!it.impl || functionOf(it.impl) === functionOf(impl)));
     if (!other) return undefined;
     const why = other.impl
       ? `${other.id} is this function too, and two workers would undo each other's work. Use that cell's id here, or name another function.`
@@ -79,6 +70,28 @@ export function implFaultsIn(project: Project): (cell: Cell) => ImplFault | unde
       }
     );
   };
+}
+
+interface CellIndex {
+  readonly byId: Map<string, Cell[]>;
+  readonly byPath: Map<string, Cell[]>;
+}
+
+const indexes = new WeakMap<readonly Workflow[], CellIndex>();
+
+/** The cells and helpers that have code. */
+function indexOf(workflows: readonly Workflow[], pathOf: (cell: Cell) => string): CellIndex {
+  const known = indexes.get(workflows);
+  if (known) return known;
+  const all = workflows.flatMap((workflow): Cell[] => [
+    ...[...workflow.steps.values()].flatMap((step) =>
+      step.kind === "cell" && !step.cell.prompt ? step.cell : [],
+    ),
+    ...helpersOf(workflow),
+  ]);
+  const index = { byId: grouped(all, ({ id }) => id), byPath: grouped(all, pathOf) };
+  indexes.set(workflows, index);
+  return index;
 }
 
 /** Why no cell may have its code in this file, if none may. */
