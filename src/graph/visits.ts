@@ -93,7 +93,10 @@ export function visitsOf(run: Run, parts: Parts): Visit[] {
     const only = inner?.contracts?.[0]?.reads.map(({ key }) => key);
     const enter = ({ steps = [] }: TracedStep, earlier: Moment): void =>
       follow(steps, own.id + WITHIN, { earlier, only });
-    if (!each && inner) return enter(step, before);
+    if (!each && inner) {
+      enter(step, before);
+      return;
+    }
     // A join's members, like a list's items, are all given the same map.
     for (const member of step.steps ?? []) {
       const item = each && { ...each, index: Number(member.path?.at(-1)) };

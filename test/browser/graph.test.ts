@@ -222,6 +222,13 @@ describe("the graph view", () => {
     }
     assert.equal(await page.locator("img").count(), 0);
 
+    await view.post({ type: "export" });
+    const shown = await eventually(async () => (await view.sent()).at(-1).svg, "the picture");
+    await page.goto(pathToFileURL(project({ "a.svg": shown }, { git: false }).path("a.svg")).href);
+    assert.equal(await page.locator("img, script, parsererror").count(), 0);
+    assert.equal(await page.locator(".tag").count(), AWKWARD.length);
+    await saveScreenshot(page, "graph-exported");
+
     const svg = await toSvg(awkwardPicture(), loadEngine());
     await page.goto(pathToFileURL(project({ "a.svg": svg }, { git: false }).path("a.svg")).href);
     assert.equal(await page.locator("img, script, parsererror").count(), 0);

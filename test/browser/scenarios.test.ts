@@ -68,7 +68,7 @@ describe("scenarios and runs in the editor", () => {
     before(async () => {
       where.write(TILL);
       await runTill(where, 100);
-      await editor.openFile("workflows/checkout.yaml");
+      await editor.row("checkout").click();
       await editor.node("discount").waitFor();
     });
 
