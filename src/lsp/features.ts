@@ -84,7 +84,10 @@ export class Features {
     });
     connection.onExecuteCommand(async ({ command, arguments: given }) => {
       if (command === TYPES_COMMAND) return this.readTypes(given?.[0]);
-      if (command === DISMISS_COMMAND) return this.dismiss(given?.[0] as Dismissal | undefined);
+      if (command === DISMISS_COMMAND) {
+        this.dismiss(given?.[0] as Dismissal | undefined);
+        return;
+      }
 
       const [location] = (given ?? []) as (Location | undefined)[];
       if (!location || pathOf(location.uri) === undefined) return;

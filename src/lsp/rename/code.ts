@@ -131,8 +131,8 @@ function compare(
   }
   const partsOf = (node: TypeScript.Node): TypeScript.Node[] => {
     const parts: TypeScript.Node[] = [];
-    ts.forEachChild(node, (part) => void (ts.isImportDeclaration(part) || parts.push(part)));
-    return parts;
+    ts.forEachChild(node, (part) => void parts.push(part));
+    return parts.filter((part) => !ts.isImportDeclaration(part));
   };
   const next = partsOf(after);
   partsOf(before).forEach((part, at) => next[at] && compare(ts, part, next[at], names, found));

@@ -74,7 +74,8 @@ export function editsOfGenerated(
       if (isRewritten) return undefined;
       if (cell.digest === renamed.digest) return codeMarkOf(cell, read);
       // Code that never names the key is as right as it was, which only this mark can tell the gate.
-      const isLeft = cell.language ?? Object.values(cell.files).some((it) => unfinished.has(it));
+      const isLeft =
+        cell.language ?? [cell.files.source, cell.files.test].some((it) => unfinished.has(it));
       return { code, contract: isLeft ? cell.digest : renamed.digest };
     };
     return editsTo({ file, text }, contractFileOf(renamed, around, markOf()));
