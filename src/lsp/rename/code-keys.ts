@@ -6,7 +6,7 @@ import { comparedIn, insideQuotes, nodesOf, type Changes, type Code } from "./co
 import type { Leftover } from "./leftovers.js";
 import { LIBRARY_FILE } from "./library-types.js";
 import { PropertyLinks } from "./property-links.js";
-import type { Renaming } from "./renaming.js";
+import type { Renaming } from "./plan.js";
 
 type Name = Identifier | StringLiteralLike;
 

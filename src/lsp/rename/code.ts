@@ -16,7 +16,7 @@ import { editsOfTypeNames } from "./code-types.js";
 import type { Changes, Code, Differences } from "./code-view.js";
 import type { GeneratedFile } from "./generated.js";
 import { LIBRARY_FILE, libraryTypesOf } from "./library-types.js";
-import type { Renaming } from "./renaming.js";
+import type { Renaming } from "./plan.js";
 import { writtenFilesOf } from "./written-files.js";
 
 const NONE: Changes = { edits: [], leftovers: [] };

@@ -17,7 +17,7 @@ import { groupsTiedTo } from "../ties.js";
 import { inputFilesWith, isAmongInputs } from "./input-files.js";
 import { keyPlacesIn, type KeyPlace } from "./key-places.js";
 import { mentionsIn, type Leftover } from "./leftovers.js";
-import type { Renaming } from "./renaming.js";
+import type { Renaming } from "./plan.js";
 
 /** A key inside another, or one of a type that is taken from the project's code. */
 export function innerKeyAt({ project, file, offset }: Cursor): KeyUse | undefined {

@@ -24,7 +24,7 @@ import { identityOf } from "../places.js";
 import { nameSlotsIn } from "../slots.js";
 import { documentsOf, fragmentOf, graphsIn } from "../steps.js";
 import { groupsTiedTo } from "../ties.js";
-import type { Renaming } from "./renaming.js";
+import type { Renaming } from "./plan.js";
 
 export interface LabelUse extends Mention {
   /** Those whose outcome it is: a step, a cell, a workflow or a fragment. */

@@ -8,16 +8,8 @@ import { applied, type Edit } from "../edits/forms.js";
 import { distinct, workspaceEditOf } from "../places.js";
 import { changesInCode } from "./code.js";
 import { editsOfGenerated, generatedFilesOf } from "./generated.js";
-import { mentionsIn, watched, type Leftover } from "./leftovers.js";
-
-/** A new name, with what that changes in the manifests. */
-export interface Renaming {
-  readonly kind: "key" | "label" | "schema" | "step";
-  readonly old: string;
-  readonly name: string;
-  readonly edits: readonly Edit[];
-  readonly leftovers: readonly Leftover[];
-}
+import { mentionsIn, watched } from "./leftovers.js";
+import type { Renaming } from "./plan.js";
 
 /**
  * Adds the code, the tests and the generated files. What must stay behind is in Problems once the edit
