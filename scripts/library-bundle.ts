@@ -14,6 +14,7 @@ const ON_DEMAND = {
   flow: "src/analysis/flow/flow.ts",
   javascript: "src/syntax/embedded.ts",
   validators: "src/schema/zod.ts",
+  "json-schema": "src/schema/json-schema/part.ts",
   patterns: "src/schema/pattern.ts",
   "halted-run": "src/runtime/halts/halted-run.ts",
   holder: "src/runtime/halts/holder.ts",

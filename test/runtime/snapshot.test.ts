@@ -15,13 +15,15 @@ function bundled(texts) {
 
 const TEXTS = {
   "workflows/outer.yaml": `
-schemas: { Tree: { size: int & Min<0>, kids: "Tree[]" } }
+schemas:
+  Tree: { size: int & Min<0>, kids: "Tree[]" }
+  Mail: { $jsonSchema: { type: string, format: email, pattern: "^a" } }
 cells:
   start: { id: inner, each: { of: sizes, as: size, into: halves, pick: half } }
   grow:
     id: t/grow
     params: { span: { source: 1 }, resolve: [["shared", 0], []], __proto__: -0.0 }
-    schema: { input: { halves: "int[]" }, output: { tree: Tree, pin: string } }
+    schema: { input: { halves: "int[]" }, output: { tree: Tree, pin: string, mail: Mail } }
     ensures: [output.tree.size <= input.halves.length]
 edges: { start: grow, grow: { big: error, default: end } }
 dispatches: { grow: { big: data.tree.size > 1 } }`,
@@ -41,18 +43,20 @@ describe("a bundle's snapshot of a workflow", () => {
     assert.ok(snapshotIn(manifests, "outer"));
     const resultsFrom = async (manifests) => {
       const results = [];
-      for (const [sizes, size, kids] of [
+      for (const [sizes, size, kids, mail = "ada@example.com"] of [
         [[2], 1, [{ size: 0, kids: [], extra: 1 }]],
         [[2], 1, [{ size: -1, kids: [] }]],
         [[2], 2, []],
         [[2, 4], 2, []],
         [[3], 1, []],
+        [[2], 1, [], "ada"],
+        [[2], 1, [], "lin@example.com"],
       ]) {
         const cells = {
           "t/halve": (_, data) => ({ half: data.size / 2 }),
           "t/grow": (_, __, { params }) => {
             results.push(params);
-            return { tree: { size, kids }, pin: "49204711" };
+            return { tree: { size, kids }, pin: "49204711", mail };
           },
         };
         const result = await compile("outer", { manifests, cells, store: memoryStore() }).run({
@@ -67,7 +71,7 @@ describe("a bundle's snapshot of a workflow", () => {
     const told = results.filter((it) => typeof it === "string").map((it) => JSON.parse(it));
     assert.deepEqual(
       told.map(({ error }) => error?.kind),
-      [undefined, "cell-output", "cell-output", "error-edge", "cell-output"],
+      [undefined, "cell-output", "cell-output", "error-edge", ...Array(3).fill("cell-output")],
     );
     assert.equal(told[0].trace[1].changes.pin, "[secret]");
   });

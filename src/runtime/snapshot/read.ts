@@ -2,6 +2,7 @@
 // A snapshot only saves time: the manifests' texts decide, and one that is not theirs is passed over.
 import { INPUT, OUTPUT, TRANSITION } from "../../manifest/predicate.js";
 import type { Workflow } from "../../manifest/workflow.js";
+import { JsonSchemaPart, LinearPattern, type Node, type Surroundings } from "../../schema/json-schema/part.js";
 import type { MapSchema } from "../../schema/schema.js";
 import type { CheckedWorkflow, Manifests } from "../checked-workflow.js";
 import { put, type Data } from "../data.js";
@@ -32,7 +33,9 @@ export type Stored =
   | ["shared" | "resolve" | "variable", number]
   /** A place in the file that has this index among the sorted ones. A run needs no offsets. */
   | ["span", number]
-  | ["number", string]
+  | ["number" | "pattern", string]
+  /** A piece of JSON Schema, with what it needs of its document. */
+  | ["enforcer", Stored, Stored]
   | ["undefined"];
 
 /** These are known by their identity. */
@@ -90,6 +93,10 @@ function revived(shared: readonly Stored[], manifests: Manifests): unknown {
         return spans[stored[1]];
       case "number":
         return Number(stored[1]);
+      case "pattern":
+        return new LinearPattern(stored[1]);
+      case "enforcer":
+        return new JsonSchemaPart(revive(stored[1]) as Node, revive(stored[2]) as Surroundings);
       case "undefined":
         return undefined;
       default:

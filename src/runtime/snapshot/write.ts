@@ -1,5 +1,6 @@
 import { workflowsWithin } from "../../manifest/workflow.js";
 import { isPlainObject } from "../../schema/json-equality.js";
+import { JsonSchemaPart, LinearPattern } from "../../schema/json-schema/part.js";
 import type { Span } from "../../syntax/source.js";
 import { catalogOf, checkedWorkflowNamed, type Manifests } from "../checked-workflow.js";
 import { own, put, type Data } from "../data.js";
@@ -11,7 +12,7 @@ import { filesOf, sealed, VARIABLES, type Snapshot, type Stored } from "./read.j
 const EMPTIED_IN_A_WORKFLOW = { problems: [], constraints: [], scenarios: undefined };
 const EMPTIED_IN_A_CELL = { examples: [], helpers: undefined };
 
-/** A value is code, such as what enforces a JSON Schema. */
+/** A value is code, as where a JSON Schema refers to a named schema. */
 class NotData extends Error {}
 
 /** By id. A workflow that has errors, or that cannot be stored, has none, and is read from its texts. */
@@ -63,6 +64,12 @@ function jsonOf(snapshot: Snapshot, manifests: Manifests): string {
   function contentsOf(value: object): Stored {
     if (Array.isArray(value)) return [value.map(store)];
     if (value instanceof Map) return ["map", [...value].map(store)];
+    if (value instanceof LinearPattern) return ["pattern", value.written];
+    if (value instanceof JsonSchemaPart) {
+      const { context, targets, named, keyPatterns, hasScopes } = value.around;
+      const around = { context, targets, named, keyPatterns, hasScopes };
+      return ["enforcer", store(value.node), store(around)];
+    }
     if (!isPlainObject(value)) throw new NotData();
     const stored: Data = {};
     for (const [key, item] of Object.entries({ ...value, ...emptied.get(value) })) {

@@ -6,13 +6,13 @@ import { nearMiss } from "../../syntax/near-miss.js";
 import { isPlainObject } from "../json-equality.js";
 import type { Scope } from "../malli/registry.js";
 import { flattenToMap } from "../merge.js";
-import { isValidPattern, matcherOf } from "../pattern.js";
+import { isValidPattern } from "../pattern.js";
 import { valueOf } from "../read-value.js";
 import { refuseSchema } from "../refuse.js";
 import type { Schema } from "../schema.js";
 import { toJson } from "../value.js";
 import { isValid } from "../zod.js";
-import { JsonSchemaPart, type Node, type Surroundings } from "./part.js";
+import { JsonSchemaPart, LinearPattern, type Node, type Surroundings } from "./part.js";
 import { IN_PLACE, subschemasOf, VOCABULARY } from "./vocabulary.js";
 
 const REFERENCES = ["$ref", "$dynamicRef", "$recursiveRef"];
@@ -174,25 +174,6 @@ export class Document implements Surroundings {
 const NO_PATTERN = "This is not a regular expression.";
 const CIRCULAR =
   "This schema stands for itself. It may contain itself only inside an object or an array.";
-
-/** The validator takes a RegExp. This one cannot backtrack for hours. */
-class LinearPattern extends RegExp {
-  constructor(private readonly written: string) {
-    super("");
-  }
-
-  override test(text: string): boolean {
-    return matcherOf(this.written)(text) === true;
-  }
-
-  override toString(): string {
-    return this.written;
-  }
-
-  toJSON(): string {
-    return this.written;
-  }
-}
 
 /** Under a keyword that is not known they name nothing, but the validator would find them. */
 function removeIdentifiers(json: unknown): void {

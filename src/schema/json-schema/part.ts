@@ -1,6 +1,6 @@
 import { Check, Errors } from "typebox/schema";
 import { isPlainObject } from "../json-equality.js";
-import { isQuickOn } from "../pattern.js";
+import { isQuickOn, matcherOf } from "../pattern.js";
 import {
   ANY,
   EMPTY_MAP,
@@ -44,8 +44,8 @@ const FORMAT_SAMPLES: Partial<Record<string, string>> = {
 /** A piece of JSON Schema that the checker cannot reason about. TypeBox enforces it, without `eval`. */
 export class JsonSchemaPart implements Enforcer {
   constructor(
-    private readonly node: Node,
-    private readonly around: Surroundings,
+    readonly node: Node,
+    readonly around: Surroundings,
   ) {}
 
   faultsOf(value: unknown): { path: string[]; message: string }[] {
@@ -181,6 +181,25 @@ export class JsonSchemaPart implements Enforcer {
       return { kind: "opaque", text: "", enforcer: new JsonSchemaPart(node, this.around) };
     });
     return { kind: "and", members };
+  }
+}
+
+/** The validator takes a RegExp. This one cannot backtrack for hours. */
+export class LinearPattern extends RegExp {
+  constructor(readonly written: string) {
+    super("");
+  }
+
+  override test(text: string): boolean {
+    return matcherOf(this.written)(text) === true;
+  }
+
+  override toString(): string {
+    return this.written;
+  }
+
+  toJSON(): string {
+    return this.written;
   }
 }
 
