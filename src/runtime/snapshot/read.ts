@@ -2,7 +2,12 @@
 // A snapshot only saves time: the manifests' texts decide, and one that is not theirs is passed over.
 import { INPUT, OUTPUT, TRANSITION } from "../../manifest/predicate.js";
 import type { Workflow } from "../../manifest/workflow.js";
-import { JsonSchemaPart, LinearPattern, type Node, type Surroundings } from "../../schema/json-schema/part.js";
+import {
+  JsonSchemaPart,
+  LinearPattern,
+  type Node,
+  type Surroundings,
+} from "../../schema/json-schema/part.js";
 import type { MapSchema } from "../../schema/schema.js";
 import type { CheckedWorkflow, Manifests } from "../checked-workflow.js";
 import { put, type Data } from "../data.js";
