@@ -95,8 +95,10 @@ export const test = defineCommand({
     const whole = named.filter(
       (workflow) => !choices.some((it) => it.workflow === workflow && failing.has(it.cell.id)),
     );
-    const integrations = await testWorkflows(whole, checkout);
-    const scenarios = await playSaved(due, checkout, failing);
+    const runs = [testWorkflows(whole, checkout), playSaved(due, checkout, failing)] as const;
+    // Where one fails, the other still has its files to take away.
+    await Promise.allSettled(runs);
+    const [integrations, scenarios] = await Promise.all(runs);
     const isRight = scenarios.every(({ state }) => state !== "failing");
     return {
       data: { cells, integrations, scenarios },

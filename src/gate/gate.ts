@@ -88,6 +88,8 @@ async function runChecksWith(
   let evidence: Evidence | undefined;
   for (const [index, check] of wanted.entries()) {
     const { name } = check;
+    // The type checker takes seconds to start, and the next check needs nothing of it.
+    if (check === types && wanted.includes(contract)) explorer().begin();
     const result = await resultOf(check, submission, explorer);
     const said = (result.warnings ?? []).map((warning) => withoutKeys(warning, env));
     warnings.push(...said);

@@ -103,7 +103,8 @@ export async function verifySaved(
   const journal = isWorker ? undefined : journalOf(root, await findRepository(root));
   const read = (file: string): string | undefined => readText(join(root, file));
   const gate = journal && cells.length > 0 ? new KeptVerdicts(checkout, journal) : undefined;
-  return pLimit(availableParallelism()).map(cells, async (cell) => {
+  // At any time, one cell may be waiting for the type checker, and one for this process.
+  return pLimit(availableParallelism() + 2).map(cells, async (cell) => {
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
     const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
     const judgement = await gate?.judge(cell);

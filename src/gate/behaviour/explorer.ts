@@ -66,6 +66,18 @@ export class Explorer {
     return (this.exploration ??= this.search());
   }
 
+  /** Starts the search before it is asked for, unless the cell may reach past its fakes. */
+  begin(): void {
+    const { contracts } = this.subject.cell;
+    if (contracts.every(({ step }) => step.cell.ambient.length === 0)) this.explore().catch(() => undefined);
+  }
+
+  /** A search that is under way is waited for, since it could start another process. */
+  async close(): Promise<void> {
+    await this.exploration?.catch(() => undefined);
+    await this.probe.close();
+  }
+
   repeat(): Promise<Repetition> {
     return (this.repetition ??= this.explore().then(({ notable, generated }) => {
       const sample = [...notable.slice(0, 60), ...generated.slice(-40)];
@@ -256,9 +268,12 @@ export async function withExplorer<T>(
   work: (explorer: () => Explorer) => Promise<T>,
 ): Promise<T> {
   let explorer: Explorer | undefined;
+  const over = new AbortController();
+  const signal = AbortSignal.any([subject.signal, over.signal]);
   try {
-    return await work(() => (explorer ??= new Explorer(subject)));
+    return await work(() => (explorer ??= new Explorer({ ...subject, signal })));
   } finally {
-    await explorer?.probe.close();
+    over.abort();
+    await explorer?.close();
   }
 }

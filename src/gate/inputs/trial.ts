@@ -49,7 +49,10 @@ export function shownOf({ cell }: Contract["step"], input: JsonObject): JsonObje
   return declaredPart({ kind: "map", entries, closed: false }, input) as JsonObject;
 }
 
-/** A run could show it to the cell: it fits the schema and `given`, and has nothing undeclared. A text that was cut within a character is no text. */
+/**
+ * A run could show it to the cell: it fits the schema and `given`, and has nothing undeclared. A text that
+ * was cut within a character is no text. `known` spares the work of a caller that has its JSON, and has trimmed it.
+ */
 export function isValidInput(
   { step }: Contract,
   input: JsonObject,
