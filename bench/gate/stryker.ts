@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import * as z from "zod";
 import { REPOSITORY, run } from "../../scripts/steps.js";
+import { withPackageCommands } from "../../src/project/programs.js";
 
 const PEER = join(REPOSITORY, "bench/gate/stryker");
 const FIRST_RUN_IS_OVER = "Initial test run succeeded";
@@ -30,11 +31,10 @@ export async function runStryker(
   if (!existsSync(join(PEER, "node_modules"))) {
     run("npm", ["ci", "--ignore-scripts", "--no-audit", "--loglevel=error"], { cwd: PEER });
   }
-  const esbuild = JSON.stringify(join(REPOSITORY, "node_modules/.bin/esbuild"));
   const settings = {
     mutate: files,
     testRunner: "tap",
-    buildCommand: `${esbuild} "src/**/*.ts" "test/**/*.ts" --outbase=. --outdir=.`,
+    buildCommand: "esbuild src/**/*.ts test/**/*.ts --outbase=. --outdir=.",
     tap: { testFiles: ["test/cells/**/*.test.js"] },
     coverageAnalysis: "perTest",
     concurrency: availableParallelism(),
@@ -46,7 +46,7 @@ export async function runStryker(
   const startedAt = performance.now();
   const child = spawn(process.execPath, [program, "run"], {
     cwd,
-    env,
+    env: withPackageCommands(env, REPOSITORY),
     stdio: ["ignore", "pipe", "inherit"],
   });
   const lines: { text: string; at: number }[] = [];

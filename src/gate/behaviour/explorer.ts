@@ -69,7 +69,8 @@ export class Explorer {
   /** Starts the search before it is asked for, unless the cell may reach past its fakes. */
   begin(): void {
     const { contracts } = this.subject.cell;
-    if (contracts.every(({ step }) => step.cell.ambient.length === 0)) this.explore().catch(() => undefined);
+    if (contracts.every(({ step }) => step.cell.ambient.length === 0))
+      this.explore().catch(() => undefined);
   }
 
   /** A search that is under way is waited for, since it could start another process. */

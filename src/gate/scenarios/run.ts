@@ -149,7 +149,9 @@ async function play(
   return withScratchFolder(async (scratch) => {
     writeFileSync(join(scratch, REQUEST_FILE), JSON.stringify(request));
     const { file, files } = testFilesFor(scenarios, cells, checkout, scratch);
-    const run = await withFiles(folder, files, () => runTestFile({ ...checkout, cells }, file, { ours: [file] }));
+    const run = await withFiles(folder, files, () =>
+      runTestFile({ ...checkout, cells }, file, { ours: [file] }),
+    );
     const text = withoutKeys(readText(join(scratch, RESULTS_FILE)) ?? "", env);
     const played = text
       .split("\n")
