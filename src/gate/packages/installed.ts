@@ -24,7 +24,7 @@ export interface Installation {
 export function installationOf(projectRoot: string): Installation {
   const root = realpathSync.native(projectRoot);
   const top = foldersUpFrom(root).find((folder) => existsSync(join(folder, ".git"))) ?? root;
-  const manifests = listFilesNow(top, ["--cached", "--", ":(glob)**/package.json"]);
+  const manifests = packageFilesIn(top);
   const folders = new Set([
     ...foldersUpFrom(root).filter((folder) => isWithin(top, folder)),
     ...manifests.map((file) => dirname(join(top, file))).filter((path) => isOwn(top, path)),
@@ -36,6 +36,19 @@ export function installationOf(projectRoot: string): Installation {
     for (const path of packages.values()) if (isOwn(top, path)) folders.add(path);
   }
   return { root, top, hosts: new Map([...hosts].sort(([a], [b]) => a.length - b.length)) };
+}
+
+/** Each cell asks several times, and git would go through its whole index for each. */
+let listed: { stamp: string; files: string[] } | undefined;
+
+function packageFilesIn(top: string): string[] {
+  const list = (): string[] => listFilesNow(top, ["--cached", "--", ":(glob)**/package.json"]);
+  const index = join(top, ".git", "index");
+  if (!existsSync(index)) return list();
+  const { ino, size, ctimeMs } = statSync(index);
+  const stamp = `${index} ${ino} ${size} ${ctimeMs}`;
+  if (listed?.stamp !== stamp) listed = { stamp, files: list() };
+  return listed.files;
 }
 
 /** True for a part of the repository, as against a submodule or something that was installed. */

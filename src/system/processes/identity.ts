@@ -3,8 +3,10 @@ import { identityOf, isRunningNow } from "../../runtime/processes/identity.js";
 
 export { identityOf, readProc } from "../../runtime/processes/identity.js";
 
+let own: ProcessIdentity | undefined;
+
 export function ownIdentity(): ProcessIdentity {
-  return identityOf(process.pid);
+  return (own ??= identityOf(process.pid));
 }
 
 /** A long queue names the same few processes again and again, and is looked at on every event. */
@@ -12,6 +14,8 @@ const TRUSTED_MS = 100;
 const seenRunning = new Map<string, number>();
 
 export function isRunning(identity: ProcessIdentity): boolean {
+  if (identity.pid === process.pid && identity.birth && identity.birth === ownIdentity().birth)
+    return true;
   const key = `${identity.pid} ${identity.birth ?? identity.bootedAt ?? ""}`;
   if (performance.now() < (seenRunning.get(key) ?? 0)) return true;
   if (!isRunningNow(identity)) return false;
