@@ -10,7 +10,7 @@ import {
 } from "../../schema/json-schema/part.js";
 import type { MapSchema } from "../../schema/schema.js";
 import type { CheckedWorkflow, Manifests } from "../checked-workflow.js";
-import { put, type Data } from "../data.js";
+import { put } from "../data.js";
 import { hashOf } from "../halts/hash.js";
 import { rememberOutput } from "../steps/outputs.js";
 
@@ -81,7 +81,7 @@ function revived(shared: readonly Stored[], manifests: Manifests): unknown {
     if (!Array.isArray(stored)) {
       for (const key in stored) {
         const value = stored[key];
-        if (typeof value === "object") put(stored as Data, key, revive(value));
+        if (typeof value === "object") put(stored, key, revive(value));
       }
       return stored;
     }

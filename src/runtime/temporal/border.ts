@@ -2,13 +2,14 @@
 import { randomUUID } from "node:crypto";
 import { ApplicationFailure, WorkflowFailedError } from "@temporalio/client";
 import { inQuotes } from "../../syntax/spelling.js";
+import { catalogOf } from "../checked-workflow.js";
 import { Layer } from "../data.js";
 import { readInput, resumeShapeAt } from "../halts/waiting.js";
 import { Masker } from "../secrets/masker.js";
 import type { Plan } from "../steps/plan.js";
 import type { Position } from "../steps/result.js";
 import type { Data } from "../types.js";
-import { catalogOf, planIn } from "./program.js";
+import { planIn } from "./program.js";
 import {
   DEFAULT_PAYLOAD_BYTES,
   type Limits,
@@ -29,7 +30,7 @@ export function termsOf(
   program: Pick<Program, "manifests">,
   { maxPayloadBytes = DEFAULT_PAYLOAD_BYTES }: Partial<Limits>,
 ): Terms {
-  return { plan: planIn(catalogOf(program), id), maxPayloadBytes };
+  return { plan: planIn(catalogOf(program.manifests), id), maxPayloadBytes };
 }
 
 /** The workers' answer where they do not serve a workflow. */

@@ -1,5 +1,6 @@
 import { Secrets } from "../../schema/secrets.js";
 import { inQuotes } from "../../syntax/spelling.js";
+import { catalogOf } from "../checked-workflow.js";
 import { CompileError, type CompileProblem } from "../errors.js";
 import type { Code } from "../local/engine.js";
 import { policyOf, type Policy } from "../local/policies.js";
@@ -8,7 +9,7 @@ import { bind, inOpeningOrder } from "../local/supplies.js";
 import type { CellPlan, Plan, StepPlan } from "../steps/plan.js";
 import { stepsWithin } from "../steps/planner.js";
 import type { ResourceDefinition } from "../types.js";
-import { catalogOf, planIn } from "./program.js";
+import { planIn } from "./program.js";
 import type { TemporalWorkerOptions } from "./types.js";
 
 /** One step of one workflow, as its activity performs it. */
@@ -30,7 +31,7 @@ export interface Deployment {
 
 /** Checks what `compile` does, and what Temporal adds to that. Throws a CompileError. */
 export function deploy(options: TemporalWorkerOptions): Deployment {
-  const catalog = catalogOf(options);
+  const catalog = catalogOf(options.manifests);
   const known = catalog.workflows().map(({ id }) => id);
   const workflows = new Map<string, Code & Pick<Plan, "secrets">>();
   const servedCells: ServedCell[] = [];

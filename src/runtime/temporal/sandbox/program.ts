@@ -1,6 +1,7 @@
 import { ActivityFailure, ApplicationFailure, workflowInfo } from "@temporalio/workflow";
+import { catalogOf } from "../../checked-workflow.js";
 import type { Plan } from "../../steps/plan.js";
-import { catalogOf, planIn } from "../program.js";
+import { planIn } from "../program.js";
 import { FAILURE_TYPES, LOAD_ACTIVITY, type LoadCall, type Program } from "../protocol.js";
 import { runActivity } from "./engine.js";
 
@@ -12,7 +13,7 @@ export interface Loaded {
 }
 
 export function planned(program: Program): Loaded {
-  return { program, plan: planIn(catalogOf(program), workflowInfo().workflowType) };
+  return { program, plan: planIn(catalogOf(program.manifests), workflowInfo().workflowType) };
 }
 
 /** The manifests that the workers have now. */
