@@ -10,7 +10,8 @@ const RESTRICTED =
   "Restricted Mode: checks and the graph work. Trust this workspace to see progress and build cells.";
 
 const REVEAL = "mycelium.reveal";
-const SETTLE_MS = 500;
+/** A busy window may still be drawing at the first look, and so go wrong after it. */
+const SETTLE_MS = [500, 5000];
 
 /** The sidebar's list of workflows and cells. */
 export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
@@ -22,6 +23,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   });
   private readonly subscriptions: vscode.Disposable[];
   private readonly rows: Row[] = [];
+  private looksLeft: number[] = [];
   private secondLook: NodeJS.Timeout | undefined;
 
   constructor(
@@ -45,6 +47,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 
   getChildren(row?: Row): Row[] {
+    if (!row) this.looksLeft = [...SETTLE_MS];
     if (!row || this.secondLook) this.lookAgainOnceSettled();
     return row ? (row.children ?? []) : this.rows;
   }
@@ -62,7 +65,9 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
         row.children?.some(({ children }) => children?.length),
       );
       if (isDeep) this.changed.fire([...this.rows]);
-    }, SETTLE_MS);
+      this.looksLeft.shift();
+      if (isDeep && this.looksLeft.length > 0) this.lookAgainOnceSettled();
+    }, this.looksLeft[0]);
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
