@@ -35,6 +35,8 @@ await withScratchFolder((home) => {
 
   for (let copy = 1; copy <= COPIES; copy++) collect(copy, sourcesOf(copy));
   const landAll = project.mycelium("land");
+  // The scenarios give the cells real inputs, which the gate tries once.
+  project.mycelium("verify");
   change(sourcesOf("*"));
   const verifyAll = project.mycelium("verify");
   change([ONE]);

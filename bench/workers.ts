@@ -49,6 +49,8 @@ function costOfWaiting(): Promise<number> {
         const isAllThere = phases.length === COPIES * (CELLS_A_COPY - 3);
         return isAllThere && phases.filter((phase) => phase === "agent").length === 2;
       }, AbortSignal.timeout(900_000));
+      // V8 collects the garbage of the start once the process has fallen quiet.
+      await delay(WAIT_SECONDS * 1000);
       const before = await cpuSeconds();
       await delay(WAIT_SECONDS * 1000);
       return ((await cpuSeconds()) - before) / WAIT_SECONDS;
