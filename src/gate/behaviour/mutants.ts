@@ -99,9 +99,10 @@ export class MutantRunner {
       ...candidates.filter((one) => notable.has(one)),
       ...candidates.filter((one) => !notable.has(one)),
     ];
-    const sites = new Map(ordered.map((one) => [one, new Set(one.answer.features?.map(siteOf))]));
     const reaching = ({ site }: Change): Tried[] =>
-      ordered.filter((one) => sites.get(one)?.has(site)).slice(0, MOST_INPUTS_A_MUTANT);
+      ordered
+        .filter(({ answer }) => answer.features?.some((feature) => siteOf(feature) === site))
+        .slice(0, MOST_INPUTS_A_MUTANT);
     const tried = await this.run(left, reaching, { deadline, most: MOST_DIFFERENCES });
     const survivors = tried
       .filter((mutant) => !isCaught(mutant))
@@ -204,10 +205,17 @@ function valueVariantsOf(
   const outcomeOf = (tried: Tried): string =>
     JSON.stringify(outputOf(tried.answer.result)[TRANSITION] ?? "");
   const found = new Map<string, ReturnType<typeof valueVariantsOf>[number]>();
+  const kinds = new Set<string>();
   for (const tried of [...examples, ...candidates]) {
     const { trial, answer } = tried;
     const { routing, step } = trial.contract;
     const outcome = routing.by === "transition" ? outcomeOf(tried) : "";
+    const keys = Object.keys(outputOf(answer.result));
+    const written = writingCalls(answer.calls, writes).map(({ method }) => method);
+    // Most answers are of a few kinds, and only an example adds to what the first of its kind gave.
+    const kind = JSON.stringify([cell.contracts.indexOf(trial.contract), outcome, keys, written]);
+    if (kinds.has(kind) && !trial.example) continue;
+    kinds.add(kind);
     const hasChoice = (key: string): boolean =>
       routing.outcomes.some(({ schema }) => {
         const entry = entryOf(schema, key);
@@ -216,16 +224,14 @@ function valueVariantsOf(
     const isRuled = (key: string): boolean =>
       step.cell.ensures.some((rule) => outputKeysOf(rule).includes(key));
     const parts = [
-      ...Object.keys(outputOf(answer.result))
-        .filter(hasChoice)
-        .map((key) => {
-          return {
-            facet: keyFacet(key),
-            isStated: Object.hasOwn(trial.example?.expected ?? {}, key),
-            isRuled: isRuled(key),
-          };
-        }),
-      ...writingCalls(answer.calls, writes).map(({ method }) => {
+      ...keys.filter(hasChoice).map((key) => {
+        return {
+          facet: keyFacet(key),
+          isStated: Object.hasOwn(trial.example?.expected ?? {}, key),
+          isRuled: isRuled(key),
+        };
+      }),
+      ...written.map((method) => {
         return {
           facet: callsFacet(method),
           isStated: trial.example?.calls !== undefined,
