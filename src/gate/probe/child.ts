@@ -246,7 +246,8 @@ class Server {
     try {
       const { result } = answer;
       if (result === undefined || exactCopy(result) !== undefined) {
-        return this.report({ kind: "answer", batch, case: id, answer });
+        this.report({ kind: "answer", batch, case: id, answer });
+        return;
       }
       const serialized = serialize(result).toString("base64");
       this.report({
