@@ -1,11 +1,13 @@
 import { exitTargetsOf } from "../manifest/exits.js";
 import type { Workflow } from "../manifest/workflow.js";
+import { fit } from "../schema/fit.js";
+import { areAlike } from "../schema/fit/alike.js";
 import { entryOf, unionOf } from "../schema/parts.js";
 import type { Schema } from "../schema/schema.js";
 import type { Effect, Producer } from "./flow/effects.js";
-import { flowOf } from "./flow/flow.js";
+import { flowOf, type Flow } from "./flow/flow.js";
 import type { Arc, Graph, Place } from "./flow/graph.js";
-import { ABSENT } from "./flow/possibilities.js";
+import { ABSENT, type Fact, type Possibility } from "./flow/possibilities.js";
 
 export type { Producer };
 
@@ -20,16 +22,50 @@ export interface AvailableKey {
 /** The keys that a step, a join's member or "end" can read. None where no path leads there. */
 export function keysAvailableAt(workflow: Workflow, name: string): AvailableKey[] {
   const flow = flowOf(workflow);
-  const states = standpointsOf(flow.graph, name).flatMap(
-    ({ place, after }) => flow.stateAt(place, after) ?? [],
-  );
+  return keysAt(flow, standpointsOf(flow.graph, name));
+}
+
+/** The keys that are there once a step has run, whatever its outcome. Its dispatches read these. */
+export function keysAvailableAfter(workflow: Workflow, name: string): AvailableKey[] {
+  const flow = flowOf(workflow);
+  const place = flow.graph.places.get(name);
+  return keysAt(flow, place?.successes.map(({ produced }) => ({ place, after: produced })) ?? []);
+}
+
+export function isReached(workflow: Workflow, name: string): boolean {
+  const flow = flowOf(workflow);
+  return standpointsOf(flow.graph, name).some(({ place }) => flow.stateAt(place));
+}
+
+interface Standpoint {
+  readonly place: Place;
+  readonly after: readonly Effect[];
+}
+
+function keysAt(flow: Flow, standpoints: readonly Standpoint[]): AvailableKey[] {
+  const states = standpoints.flatMap(({ place, after }) => flow.stateAt(place, after) ?? []);
   return flow.keys().flatMap((key) => {
     const fact = states.flatMap((state) => flow.factIn(state, key));
-    const schemas = fact.flatMap(({ schema }) => schema ?? []);
+    const schemas = schemasOf([...new Set(fact)]);
     return schemas.length > 0
       ? { key, always: !fact.includes(ABSENT), schema: unionOf(schemas) }
       : [];
   });
+}
+
+/** Where branches meet, what each made of one schema is that schema again. Listed values stay listed. */
+function schemasOf(fact: Fact): Schema[] {
+  const byDeclared = new Map<Possibility, Schema[]>();
+  for (const possibility of fact) {
+    const { declared = possibility, schema } = possibility;
+    if (schema) byDeclared.set(declared, [...(byDeclared.get(declared) ?? []), schema]);
+  }
+  const all = [...byDeclared].flatMap(([{ schema }, parts]) => {
+    if (!schema || parts.length === 1) return parts;
+    const isListed = parts.every(({ kind }) => kind === "enum");
+    return isListed && fit(schema, unionOf(parts)).verdict !== "fits" ? parts : schema;
+  });
+  return all.filter((schema, at) => all.findIndex((it) => areAlike(it, schema)) === at);
 }
 
 /** Whose values for this key can reach a step, the nearest first. */
@@ -65,10 +101,7 @@ function readersOf(workflow: Workflow, name: string, key: string): string[] {
   return [name, ...exits.flatMap(([target, keys]) => (entryOf(keys, key) ? target : []))];
 }
 
-function standpointsOf(
-  { places, joinsOf }: Graph,
-  name: string,
-): { place: Place; after: readonly Effect[] }[] {
+function standpointsOf({ places, joinsOf }: Graph, name: string): Standpoint[] {
   const hosts = joinsOf.get(name)?.map((join) => join.name) ?? [name];
   return hosts
     .flatMap((host) => places.get(host) ?? [])

@@ -196,10 +196,17 @@ function faultsOfContract(cell: Cell): Fault[] {
   return [...badExamplesOf(cell), ...ruleFaultsOf(cell), ...promptFaultsOf(cell)];
 }
 
+const faultsBehind = new WeakMap<Finding, Fault>();
+
+/** What a rule knew when it made this finding. Undefined for what reading found. */
+export function faultBehind(finding: Finding): Fault | undefined {
+  return faultsBehind.get(finding);
+}
+
 function present(fault: Fault): Finding {
   const { code, span, cell, key, path } = fault;
   const message = wordedFor(span, messageOf(fault));
-  return {
+  const finding = {
     severity: severityOf(fault),
     code,
     message,
@@ -210,6 +217,8 @@ function present(fault: Fault): Finding {
     ...suggested(span, suggestionOf(fault)),
     related: located(relatedTo(fault)),
   };
+  faultsBehind.set(finding, fault);
+  return finding;
 }
 
 function severityOf(fault: Fault): Severity {

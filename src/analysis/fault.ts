@@ -19,6 +19,8 @@ export type Fault = {
   readonly cell?: string;
   readonly key?: string;
   readonly path?: string[];
+  /** Who gives a key that is spelt nearly as the one that is read. Either may be the slip. */
+  readonly near?: Producer;
 } & Detail;
 
 type Detail =
@@ -81,7 +83,7 @@ type Detail =
     }
   | { readonly code: "faulty-workflow"; readonly file: string }
   | { readonly code: "no-timeout-edge" }
-  | { readonly code: "never-given" }
+  | { readonly code: "never-given"; readonly meant?: string }
   | { readonly code: "opaque-predicate"; readonly form: string }
   | { readonly code: "unproduced-key"; readonly meant?: string }
   | {
@@ -157,6 +159,8 @@ export interface Misfit {
   readonly wanted: Schema;
   readonly given: Schema;
   readonly producer?: Producer;
+  /** For a key further in, which the producer lacks. */
+  readonly meant?: string;
 }
 
 export interface Misbranding {

@@ -2,7 +2,7 @@ import type * as Sarif from "sarif";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Location } from "../syntax/source.js";
 import { SEVERITIES } from "./codes.js";
-import { EXPLANATIONS, isCode } from "./explanations/all.js";
+import { EXPLANATIONS, isCode, worded } from "./explanations/all.js";
 import type { Finding } from "./finding.js";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
@@ -11,7 +11,9 @@ const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
 export function toSarif(findings: readonly Finding[]): Sarif.Log {
   const codes = [...new Set(findings.map(({ code }) => code))].filter(isCode);
   const rules = codes.map((id): Sarif.ReportingDescriptor => {
-    const { meaning, remedy } = EXPLANATIONS[id];
+    const isInEdn = findings.some(({ code, file }) => code === id && file.endsWith(".edn"));
+    const inWords = (text: string): string => worded(text, isInEdn ? "edn" : "yaml");
+    const [meaning, remedy] = [inWords(EXPLANATIONS[id].meaning), inWords(EXPLANATIONS[id].remedy)];
     return {
       id,
       shortDescription: messageOf(meaning),

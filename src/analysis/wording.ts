@@ -130,7 +130,7 @@ export function messageOf(fault: Fault): string {
         fault.span,
       )}`;
     case "never-given":
-      return `${cell} may read ${printKey(fault.key ?? "")}, but nothing gives it. If the caller does, declare it in the workflow's input: a run leaves out any other key.`;
+      return `${cell} may read ${printKey(fault.key ?? "")}, but nothing gives it.${didYouMean(fault.meant) || " If the caller does, declare it in the workflow's input: a run leaves out any other key."}`;
     case "faulty-workflow":
       return `${cell} runs ${fault.file}, which has errors of its own. Check that file too.`;
     case "unused-outcome":
@@ -191,11 +191,12 @@ export function messageOf(fault: Fault): string {
 
 /** The other places that have a part in the fault. */
 export function relatedTo(fault: Fault): Problem["related"] {
-  const key = printKey(fault.key ?? "");
+  const key = printKey(fault.near?.entry.key ?? fault.key ?? "");
   const at = (producer: Producer | undefined, verb: string): Problem["related"] => {
     const span = producer?.entry.span;
     return span && [{ span, message: `${capitalized(nameOf(producer))} ${verb} ${key} here.` }];
   };
+  if (fault.near?.entry.span) return at(fault.near, "gives");
   switch (fault.code) {
     case "missing-key":
       return at(fault.mayOmit, "may leave out") ?? at(fault.elsewhere, "gives");
@@ -244,13 +245,13 @@ function misfit(fault: Fault & Misfit): string {
       { kind: "map", entries: [[{ kind: "keyword", value: key }, fit.value]] },
       fault.span,
     );
-    return `${need}, but ${gives}.\nIt may give ${value}, which is refused${inside}.${way}`;
+    return `${need}, but ${gives}.\nIt may give ${value}, which is refused${inside}.${didYouMean(fault.meant)}${way}`;
   }
   if (fit.verdict === "int-as-double") {
     return `${need}, but ${gives}.\nOnly JavaScript takes an int for a double${inside}. Use ${describeSchema({ kind: "number" }, fault.span)}, or one type in both.${way}`;
   }
   return fit.because === "says-too-little"
-    ? `${need}, but ${gives}, which says too little${inside}.\nDeclare there what it really gives.${way}`
+    ? `${need}, but ${gives}, which says too little${inside}.${didYouMean(fault.meant)}\nDeclare there what it really gives.${way}`
     : `${need}, and ${gives}.\nWhether that fits cannot be decided${inside}. The same schema in both would settle it.${way}`;
 }
 

@@ -33,7 +33,7 @@ function explain(
   flow: Flow,
   { place, reader, state }: Input,
   key: string,
-): Partial<MissingKey> & Pick<Fault, "path"> {
+): Partial<MissingKey> & Pick<Fault, "path" | "near"> {
   const shortest = trace(flow, place, reader, key, (possibility) => possibility === ABSENT);
   const possible = flow
     .keys()
@@ -41,5 +41,6 @@ function explain(
   const available = possible.filter((other) => !flow.factIn(state, other).includes(ABSENT));
   const [elsewhere] = producersAt(workflow, reader.name, key);
   const meant = elsewhere ? undefined : nearMiss(key, possible);
-  return { path: shortest?.path, mayOmit: shortest?.producer, available, elsewhere, meant };
+  const [near] = meant === undefined ? [] : producersAt(workflow, reader.name, meant);
+  return { path: shortest?.path, mayOmit: shortest?.producer, available, elsewhere, meant, near };
 }

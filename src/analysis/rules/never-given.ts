@@ -1,4 +1,7 @@
 import type { Workflow } from "../../manifest/workflow.js";
+import { entryOf } from "../../schema/parts.js";
+import { nearMiss } from "../../syntax/near-miss.js";
+import { producersAt } from "../available.js";
 import type { Fault } from "../fault.js";
 import type { Flow } from "../flow/flow.js";
 import { ABSENT } from "../flow/possibilities.js";
@@ -14,9 +17,13 @@ export function* neverGiven(workflow: Workflow, flow: Flow): Iterable<Fault> {
     for (const { key, optional, span } of reader.keys.entries) {
       // A cell from another file may have its key for another workflow.
       if (!optional || written.has(key) || span?.source !== workflow.span.source) continue;
-      if (flow.factIn(state, key).includes(ABSENT)) {
-        yield { code: "never-given", span, cell: reader.name, key };
-      }
+      if (!flow.factIn(state, key).includes(ABSENT)) continue;
+      const unread = [...written].filter((other) => {
+        return !entryOf(reader.keys, other) && flow.factIn(state, other).some((it) => it.schema);
+      });
+      const meant = nearMiss(key, unread);
+      const [near] = meant === undefined ? [] : producersAt(workflow, reader.name, meant);
+      yield { code: "never-given", span, cell: reader.name, key, meant, near };
     }
   }
 }

@@ -6,13 +6,14 @@ import {
   type Predicate,
 } from "../../manifest/predicate.js";
 import type { Workflow } from "../../manifest/workflow.js";
-import { unionOf } from "../../schema/parts.js";
+import { entryOf, unionOf } from "../../schema/parts.js";
 import type { Schema } from "../../schema/schema.js";
 import { nearMiss } from "../../syntax/near-miss.js";
+import { producersAt } from "../available.js";
 import { typesIn } from "../expression-types.js";
 import type { Fault } from "../fault.js";
 import { nameIn } from "../flow/conditions.js";
-import { isSignal } from "../flow/effects.js";
+import { isSignal, type Producer } from "../flow/effects.js";
 import type { Flow } from "../flow/flow.js";
 import type { Place } from "../flow/graph.js";
 import { ABSENT, type Fact } from "../flow/possibilities.js";
@@ -20,7 +21,7 @@ import { keysTestedBy } from "../flow/tested-keys.js";
 import { faultsOfPart } from "./expressions.js";
 import { mostExplained } from "./inputs.js";
 
-export function* predicateFaults(_workflow: Workflow, flow: Flow): Iterable<Fault> {
+export function* predicateFaults(workflow: Workflow, flow: Flow): Iterable<Fault> {
   let found = 0;
   for (const place of flow.graph.places.values()) {
     const { step, name: cell } = place;
@@ -39,10 +40,21 @@ export function* predicateFaults(_workflow: Workflow, flow: Flow): Iterable<Faul
           found++ < mostExplained(flow)
             ? flow.keys().filter((other) => !isNeverThere(other, place, flow))
             : [];
-        yield { code: "unproduced-key", span, cell, key, meant: nearMiss(key, others) };
+        const meant = nearMiss(key, others);
+        const near = meant === undefined ? undefined : producerFor(workflow, place, meant);
+        yield { code: "unproduced-key", span, cell, key, meant, near };
       }
     }
   }
+}
+
+/** Whose value a dispatch gets: its own step's, or else one from before. */
+function producerFor(workflow: Workflow, { name, successes }: Place, key: string): Producer | undefined {
+  for (const effect of successes.flatMap(({ produced }) => produced)) {
+    const entry = effect.kind === "write" && entryOf(effect.keys, key);
+    if (entry) return { step: effect.by, entry };
+  }
+  return producersAt(workflow, name, key)[0];
 }
 
 /** In its calculations and its loops. What it compares, narrowing judges. */

@@ -3,9 +3,12 @@ import { brandClash, type BrandClash } from "../../schema/brands.js";
 import { fit, type Fit } from "../../schema/fit.js";
 import { areAlike } from "../../schema/fit/alike.js";
 import { fitInRun, stillFitsAsJson } from "../../schema/fit/json.js";
-import { partsWithin } from "../../schema/parts.js";
+import { fieldAt, partsWithin } from "../../schema/parts.js";
+import { mapsAt } from "../../schema/rest.js";
 import type { Schema } from "../../schema/schema.js";
+import { nearMiss } from "../../syntax/near-miss.js";
 import type { Fault } from "../fault.js";
+import type { Producer } from "../flow/effects.js";
 import type { Flow } from "../flow/flow.js";
 import type { Possibility } from "../flow/possibilities.js";
 import { trace } from "../flow/trace.js";
@@ -85,6 +88,7 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
           wanted,
           given,
           producer: shortest?.producer,
+          ...nearKeyIn(shortest?.producer, wanted, misfit.inside),
         };
       }
       if (reported.size > 1) continue;
@@ -99,6 +103,22 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
       yield { code: "same-in-json", span, cell: reader.name, key, wanted, given, fitsIn };
     }
   }
+}
+
+/** Where a key further in is not given: the one beside it that is spelt nearly so, and is not read. */
+function nearKeyIn(
+  producer: Producer | undefined,
+  wanted: Schema,
+  inside: readonly string[],
+): { meant?: string; near?: Producer } {
+  const [path, key] = [inside.slice(0, -1), inside.at(-1)];
+  if (!producer || key === undefined || fieldAt(producer.entry.schema, inside)) return {};
+  const unread = mapsAt(producer.entry.schema, path)
+    .flatMap(({ entries }) => entries)
+    .filter((entry) => !fieldAt(wanted, [...path, entry.key]));
+  const meant = nearMiss(key, unread.map((it) => it.key));
+  const entry = unread.find((it) => it.key === meant);
+  return entry ? { meant, near: { step: producer.step, entry } } : {};
 }
 
 /** Narrowing may leave out the alternative that clashes, but does not keep the brands of the rest. */

@@ -1,25 +1,28 @@
 /** What may stand in a schema, a predicate, an example or a prompt: the keys of the data, and types. */
 import { CompletionItemKind } from "vscode-languageserver";
-import { keysAvailableAt } from "../../analysis/available.js";
+import { isReached, keysAvailableAfter, keysAvailableAt } from "../../analysis/available.js";
+import { itemTypeOf } from "../../analysis/expression-types.js";
 import { outputOf } from "../../analysis/flow/flow.js";
 import { describeSchema } from "../../schema/describe.js";
 import { fitInRun } from "../../schema/fit/json.js";
 import { FROM } from "../../schema/from.js";
-import { entryOf, resolved } from "../../schema/parts.js";
 import { shorten } from "../../schema/print.js";
-import { ANY, type Entry, type Schema } from "../../schema/schema.js";
+import { ANY, EMPTY_MAP, type Entry, type Schema } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
-import { isIdentifier } from "../../schema/short/print.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, textOf, type Form } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import type { Cursor } from "../cursor.js";
+import { replace } from "../edits/forms.js";
 import { typeIn } from "../edits/keys.js";
 import { originOf } from "../hover.js";
 import { usesIn } from "../keys.js";
+import { projectAfter } from "../project-after.js";
+import type { Slot } from "../slots.js";
 import type { PlacedStep } from "../steps.js";
 import type { Gap } from "./gap.js";
 import { stepsAt } from "./names.js";
 import { blank, type Offer } from "./offer.js";
+import { entriesIn, offersInDispatch } from "./rules.js";
 import { typesAt } from "./types.js";
 
 interface Key {
@@ -72,7 +75,7 @@ export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
     ...(itemsOf(map) ?? []).map((entry) => itemsOf(entry)?.[0]),
   ].map((key) => nameOf(key));
   const isNew = ({ key }: Key): boolean => !written.includes(key) && !written.includes(`${key}?`);
-  return keysBefore(cursor, gap)
+  return (isOfOutputTransform(slot) ? keysOnceRun : keysBefore)(cursor, gap)
     .filter(isNew)
     .map((found) => {
       const offer = offerOf(found, gap);
@@ -85,26 +88,47 @@ export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
     });
 }
 
+/** Of the slot of a schema, which lies under `schema` in its transform. */
+function isOfOutputTransform({ parent: schemas }: Slot): boolean {
+  const transform = schemas?.parent;
+  return transform !== undefined && fieldOf(transform.parent?.form, "output") === transform.form;
+}
+
 /** A predicate sees what reaches its step, and what the step adds. */
 export function offersInPredicate(cursor: Cursor, gap: Gap): Offer[] {
-  const items = stepsAt(cursor, gap).map(({ step }) => step.each?.as.name);
-  const keys = [
-    ...keysOfStep(cursor, gap, "makes"),
-    ...keysOfStep(cursor, gap, "reads").filter(({ key }) => items.includes(key)),
-    ...keysBefore(cursor, gap),
-  ];
-  const offers = keys
-    .filter(({ key }, at) => keys.findIndex((it) => it.key === key) === at)
-    .map((key) => offerOf(key, gap));
-  if (gap.spelling === "edn") return offers;
-  const [, subject = "data"] = /^([\w$]+)\??\./.exec(textOf(gap.word)) ?? [];
-  return offers.map((offer) => {
-    const { label } = offer;
-    const code = isIdentifier(label)
-      ? `${subject}.${label}`
-      : `${subject}[${JSON.stringify(label)}]`;
-    return { ...offer, label: `${subject}.${label}`, text: { code } };
+  const keys = keysOnceRun(withoutDispatches(cursor, gap), gap);
+  const entries = keys.map(({ key, schema, note }) => {
+    return { key, schema, optional: false, doc: note };
   });
+  return offersInDispatch(cursor, gap, { ...EMPTY_MAP, entries });
+}
+
+/** Nothing is known of a step while one of its dispatches is half-typed, so it is read without them. */
+function withoutDispatches(cursor: Cursor, { slot }: Gap): Cursor {
+  let table = slot.parent;
+  while (table && table.shape.kind !== "dispatches") table = table.parent;
+  if (!table) return cursor;
+  const [after = ""] = /\s*$/.exec(textOf(table.form)) ?? [];
+  return { ...cursor, project: projectAfter(cursor, [replace(table.form, `[]${after}`)]) };
+}
+
+/** What the step adds comes first. Where it runs for each item, these are the keys of one item. */
+function keysOnceRun(cursor: Cursor, gap: Gap): Key[] {
+  const steps = stepsAt(cursor, gap);
+  const [placed = steps[0]] = reachedAmong(steps);
+  if (!placed) return [];
+  const { workflow, step } = placed;
+  const own = usesIn(workflow).flatMap(({ key, span, entry, ...use }): Key[] => {
+    if (use.step !== step || !use.cell || !entry) return [];
+    return [{ key, span, schema: entry.schema, ...(use.role === "makes" && { note: `from ${step.name}` }) }];
+  });
+  const after = step.each ? [] : keysAvailableAfter(workflow, step.name);
+  const before = availableTo(placed);
+  const all: Key[] = [...own.filter(({ note }) => note), ...before, ...after, ...own];
+  return all
+    .filter(({ key }, at) => all.findIndex((it) => it.key === key) === at)
+    .filter(({ key }) => after.length === 0 || after.some((it) => it.key === key))
+    .map((found) => ({ ...found, ...after.find(({ key }) => key === found.key) }));
 }
 
 export function offersInExample(cursor: Cursor, gap: Gap, role: "reads" | "makes"): Offer[] {
@@ -135,19 +159,30 @@ function offerOf({ key, schema, span, note }: Key, { root, document }: Gap): Off
   return { label: key, kind: CompletionItemKind.Field, detail, doc: note };
 }
 
-/** Those that are sure to be there come first. Where no edge leads yet, any key may be. */
+function reachedAmong(steps: readonly PlacedStep[]): PlacedStep[] {
+  return steps.filter(({ workflow, step }) => isReached(workflow, step.name));
+}
+
+/** Those that are sure to be there come first. */
+function availableTo({ workflow, step }: PlacedStep): Key[] {
+  const made = new Map(usesIn(workflow).map((use) => [use.key, use.span]));
+  return keysAvailableAt(workflow, step.name)
+    .sort((a, b) => Number(b.always) - Number(a.always))
+    .map(({ key, schema, always }) => {
+      const note = `${originOf(workflow, step.name, key)}${always ? "" : ", on some paths"}`;
+      return { key, schema, span: made.get(key), note };
+    });
+}
+
+/** Where no edge leads yet, any key may be. */
 function keysBefore(cursor: Cursor, gap: Gap): Key[] {
   const steps = stepsAt(cursor, gap);
-  for (const { workflow, step } of steps) {
-    const made = new Map(usesIn(workflow).map((use) => [use.key, use.span]));
-    const keys = keysAvailableAt(workflow, step.name)
-      .sort((a, b) => Number(b.always) - Number(a.always))
-      .map(({ key, schema, always }) => {
-        const note = `${originOf(workflow, step.name, key)}${always ? "" : ", on some paths"}`;
-        return { key, schema, span: made.get(key), note };
-      });
+  const reached = reachedAmong(steps);
+  for (const placed of reached) {
+    const keys = availableTo(placed);
     if (keys.length > 0) return keys;
   }
+  if (reached.length > 0) return [];
   const workflow = steps[0]?.workflow ?? cursor.project.catalog.workflowIn(cursor.file);
   const others = (workflow ? usesIn(workflow) : []).flatMap(({ key, span, role, entry, step }) => {
     const note = `from ${step?.name ?? "the input"}, once an edge leads here`;
@@ -187,9 +222,7 @@ export function offersInPrompt(cursor: Cursor, gap: Gap): Offer[] {
 }
 
 function entriesUnder(schema: Schema, [key, ...rest]: readonly string[]): readonly Entry[] {
-  const map = resolved(schema);
-  if (map.kind !== "map") return [];
-  if (key === undefined) return map.entries;
-  const entry = entryOf(map, key);
-  return entry ? entriesUnder(entry.schema, rest) : [];
+  if (key === undefined) return entriesIn(schema);
+  if (/^\d+$/.test(key)) return entriesUnder(itemTypeOf(schema), rest);
+  return entriesIn(schema).flatMap((it) => (it.key === key ? entriesUnder(it.schema, rest) : []));
 }

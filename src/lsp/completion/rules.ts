@@ -1,4 +1,4 @@
-/** What may stand in a cell's rules, and in the calls of its examples. */
+/** What may stand in a cell's rules, in a dispatch, and in the calls of examples. */
 import { CompletionItemKind } from "vscode-languageserver";
 import {
   alternativesOf,
@@ -36,35 +36,54 @@ export function offersInRule(cursor: Cursor, gap: Gap, kind: RuleKind): Offer[] 
   const found = cellAt(cursor, gap);
   if (!found) return [];
   const names = namesOfRules(found.cell, found.step);
-  const { source, start } = gap.word;
-  const typed = source.text.slice(start, cursor.offset).replace(/^["']/, "");
-  return gap.spelling === "edn"
-    ? inClojure(gap, typed, kind, names)
-    : inJavaScript(gap, typed, kind, names);
+  return offersInCode(cursor, gap, { kind, typesOf: (body) => typesIn(body, names) });
 }
 
-type Names = ReadonlyMap<Expression, Schema>;
+export function offersInDispatch(cursor: Cursor, gap: Gap, data: Schema): Offer[] {
+  const typesOf = (body: Expression): TypeOf => {
+    const roots = [DATA, ...everyPartOf(body).filter(isRoot)];
+    return typesIn(body, new Map(roots.map((root) => [root, data])));
+  };
+  return offersInCode(cursor, gap, { typesOf });
+}
+
+/** A dispatch has no kind. */
+interface Code {
+  readonly kind?: RuleKind;
+  readonly typesOf: (body: Expression) => TypeOf;
+}
+
+/** Stands for the data before a dispatch has named it. */
+const DATA: Variable = { kind: "variable", name: "data", slot: -1 };
+
+function offersInCode(cursor: Cursor, gap: Gap, code: Code): Offer[] {
+  const { source, start } = gap.word;
+  const typed = source.text.slice(start, cursor.offset).replace(/^["']/, "");
+  return (gap.spelling === "edn" ? inClojure : inJavaScript)(gap, typed, code);
+}
 
 /** The cursor stands as a keyword, so `(:… line)` tells whose keys are meant. */
-function inClojure(gap: Gap, typed: string, kind: RuleKind, names: Names): Offer[] {
+function inClojure(gap: Gap, typed: string, { kind, typesOf }: Code): Offer[] {
   const { body } = readPredicate(gap.slot.form, kind);
-  const typeOf = typesIn(body, names);
+  const typeOf = typesOf(body);
   const holder = holderOfMark(body);
-  if (holder) return entriesOf(typeOf(holder)).map((entry) => keyOffer(entry, gap));
+  if (holder) return entriesIn(typeOf(holder)).map((entry) => keyOffer(entry, gap));
   const variables = variablesAtMark(body, kind);
   const keys = variables.flatMap((it) =>
-    entriesOf(typeOf(it)).map((entry) => keyOffer(entry, gap)),
+    entriesIn(typeOf(it)).map((entry) => keyOffer(entry, gap)),
   );
-  return typed.startsWith(":") ? keys : variables.map((it) => variableOffer(it, "", typeOf, gap));
+  return typed.startsWith(":") || !kind ? keys : variables.map((it) => variableOffer(it, "", typeOf, gap));
 }
 
 /** A word takes in its dots, so each offer begins with the path that was typed. */
-function inJavaScript(gap: Gap, typed: string, kind: RuleKind, names: Names): Offer[] {
+function inJavaScript(gap: Gap, typed: string, { kind, typesOf }: Code): Offer[] {
   const lead = /^.*[./?-]/.exec(typed)?.[0] ?? "";
   const [before = "", after = ""] = (nameOf(gap.slot.form) ?? "").split(MARK);
+  // A dispatch that is written as a function may call the data anything.
+  const [, parameter] = kind ? [] : (/^\s*\(?\s*([\w$]+)\s*\)?\s*=>/.exec(before) ?? []);
   const body = bodyAround(before + lead + MARK, after, kind);
   if (!body) return [];
-  const typeOf = typesIn(body, names);
+  const typeOf = typesOf(body);
   const pathOffer = (path: string, entry: Entry): Offer => {
     const { key } = entry;
     const quoted = textOf(gap.slot.form).startsWith('"') ? `'${key}'` : JSON.stringify(key);
@@ -76,7 +95,7 @@ function inJavaScript(gap: Gap, typed: string, kind: RuleKind, names: Names): Of
     const type = typeOf(holder);
     const members = isRoot(holder) ? [] : sortsOf(type).flatMap((sort) => MEMBERS[sort] ?? []);
     return [
-      ...entriesOf(type).map((entry) => pathOffer(lead, entry)),
+      ...entriesIn(type).map((entry) => pathOffer(lead, entry)),
       ...members.map((name) => ({
         label: lead + name,
         kind: CompletionItemKind.Method,
@@ -86,9 +105,10 @@ function inJavaScript(gap: Gap, typed: string, kind: RuleKind, names: Names): Of
   }
   if (lead.endsWith(".")) return [];
   return variablesAtMark(body, kind).flatMap((variable) => {
-    const entries = entriesOf(typeOf(variable));
+    const entries = entriesIn(typeOf(variable));
     if (entries.length === 0) return variableOffer(variable, lead, typeOf, gap);
-    return entries.map((entry) => pathOffer(`${lead}${variable.name}.`, entry));
+    const name = (variable === DATA ? parameter : undefined) ?? variable.name;
+    return entries.map((entry) => pathOffer(`${lead}${name}.`, entry));
   });
 }
 
@@ -98,7 +118,7 @@ const MEMBERS: Partial<Record<Sort, string[]>> = {
 };
 
 /** The rule with the mark in it, its brackets closed where it is half-typed. */
-function bodyAround(marked: string, after: string, kind: RuleKind): Expression | undefined {
+function bodyAround(marked: string, after: string, kind?: RuleKind): Expression | undefined {
   const open: string[] = [];
   for (const [mark] of marked.matchAll(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[()[\]]/g)) {
     if (mark === "(" || mark === "[") open.unshift(mark === "(" ? ")" : "]");
@@ -137,14 +157,14 @@ function holderOfMark(body: Expression): Expression | undefined {
 }
 
 /** The innermost first. An index is left out, since the rule need not have named one. */
-function variablesAtMark(body: Expression, kind: RuleKind): Variable[] {
+function variablesAtMark(body: Expression, kind?: RuleKind): Variable[] {
   const items = everyPartOf(body).flatMap((it) =>
     it.kind === "loop" && hasMark(it.body) ? it.item : [],
   );
-  return [...items.reverse(), ...variablesOf(kind)];
+  return [...items.reverse(), ...(kind ? variablesOf(kind) : [DATA])];
 }
 
-function entriesOf(schema: Schema): Entry[] {
+export function entriesIn(schema: Schema): Entry[] {
   return alternativesOf(schema).flatMap((it) => (it.kind === "map" ? it.entries : []));
 }
 
