@@ -17,7 +17,7 @@ export function writeJsonSchemas(folder: string): void {
   };
   mkdirSync(folder, { recursive: true });
   const manifest = manifestJsonSchema();
-  const schemas = { manifest, "manifest-hints": hintsOf(manifest), settings };
+  const schemas = { manifest, "manifest-hints": hintsOf(manifest), settings, "settings-hints": offersOf(settings) };
   for (const [name, schema] of Object.entries(schemas)) {
     writeFileSync(join(folder, `${name}.json`), `${JSON.stringify(schema, undefined, 2)}\n`);
   }
@@ -40,4 +40,28 @@ function hintsOf(schema: unknown): unknown {
     return [[key, Object.fromEntries(rows)] as const];
   });
   return Object.fromEntries(kept);
+}
+
+/** The schema with what an editor completes and explains by. The language server reports the mistakes. */
+function offersOf(schema: z.core.JSONSchema._JSONSchema): object {
+  if (typeof schema !== "object") return {};
+  const { title, description, properties, propertyNames, additionalProperties, items } = schema;
+  const named = typeof propertyNames === "object" ? (propertyNames.enum ?? []) : [];
+  const rows = [
+    ...Object.entries(properties ?? {}),
+    ...named.map((name) => [String(name), additionalProperties ?? {}] as const),
+  ];
+  const empty = { object: [{}], array: [[]], boolean: [true, false] }[String(schema.type)];
+  return {
+    title,
+    description,
+    default: schema.default,
+    examples: schema.enum ?? empty,
+    allowComments: schema.allowComments,
+    allowTrailingCommas: schema.allowTrailingCommas,
+    anyOf: schema.anyOf?.map(offersOf),
+    items: items && !Array.isArray(items) ? offersOf(items) : undefined,
+    additionalProperties: additionalProperties ? offersOf(additionalProperties) : undefined,
+    properties: rows.length > 0 ? Object.fromEntries(rows.map(([name, row]) => [name, offersOf(row)])) : undefined,
+  };
 }

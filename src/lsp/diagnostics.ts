@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Connection, type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
 import type { Finding, Severity } from "../analysis/finding.js";
 import type { OpenProject } from "./open-project.js";
+import { marksAtProducers } from "./other-ends.js";
 import { uriOf } from "./paths.js";
 import { staleFindings } from "./stale.js";
 
@@ -26,7 +27,9 @@ export class Diagnostics {
     const byPath = new Map([...this.sent.keys()].map((path) => [path, [] as Diagnostic[]]));
     for (const project of projects) {
       const ofCode = [...staleFindings(project), ...project.leftoverFindings()];
-      for (const finding of [...project.analyze().findings, ...ofCode]) {
+      const { findings } = project.analyze();
+      const marks = marksAtProducers(findings).map(({ mark }) => mark);
+      for (const finding of [...findings, ...marks, ...ofCode]) {
         const path = join(project.root, finding.file);
         const diagnostics = byPath.get(path) ?? [];
         diagnostics.push(diagnosticOf(finding, project.root));

@@ -35,11 +35,12 @@ import { lensesIn, lensesInCode } from "./lenses.js";
 import { pathOf } from "./paths.js";
 import { refusing } from "./places.js";
 import { CODE_PATTERN, OPEN_COMMAND, type ClientOptions } from "./protocol.js";
-import { quickFixesIn, TYPES_COMMAND } from "./quick-fixes.js";
+import { quickFixesIn, resolveFix, TYPES_COMMAND, type Deferred } from "./quick-fixes.js";
 import { referencesAt } from "./references.js";
 import { prepareRename, renameAt } from "./rename.js";
+import { settingsFixesIn } from "./settings-fixes.js";
 import { symbolsIn, symbolsMatching } from "./symbols.js";
-import type { Workspace } from "./workspace.js";
+import { isSettings, type Workspace } from "./workspace.js";
 
 /** After a colon, a list would be in the way in YAML and JSON. */
 const TRIGGERS = { edn: ":", yaml: ".", json: '."' };
@@ -53,7 +54,7 @@ export const CAPABILITIES: ServerCapabilities = {
   documentSymbolProvider: { label: "Mycelium" },
   workspaceSymbolProvider: true,
   renameProvider: { prepareProvider: true },
-  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix], resolveProvider: true },
   codeLensProvider: {},
   executeCommandProvider: { commands: [OPEN_COMMAND, TYPES_COMMAND, DISMISS_COMMAND] },
 };
@@ -201,11 +202,22 @@ export class Features {
       return file ? symbolsIn(file) : null;
     });
     connection.onCodeAction(({ textDocument, range }) => {
+      const path = pathOf(textDocument.uri) ?? "";
+      const open = isSettings(path) ? this.workspace.projectOf(path) : undefined;
+      if (open) return settingsFixesIn(open, fileIn(open.root, path), range);
       const file = this.fileOf(textDocument);
       if (!file) return null;
       const { hasCommands } = this.options;
       const edits = hasManifestExtension(file.file) ? quickFixesIn(file, range, hasCommands) : [];
-      return [...edits, ...codeFixesIn(file, range, hasCommands)];
+      const resolves = this.client.textDocument?.codeAction?.resolveSupport?.properties.includes("edit");
+      return [
+        ...(resolves ? edits : edits.map((action) => resolveFix(file, action))),
+        ...codeFixesIn(file, range, hasCommands),
+      ];
+    });
+    connection.onCodeActionResolve((action) => {
+      const file = action.data ? this.fileOf(action.data as Deferred) : undefined;
+      return file ? refusing(() => resolveFix(file, action)) : action;
     });
     connection.onCodeLens(({ textDocument }) => {
       const file = this.fileOf(textDocument);

@@ -7,7 +7,7 @@ import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import { factsOf, missingFolders } from "../project/facts.js";
 import type { UnsavedText } from "../project/manifest-files.js";
 import { fileIn, openProject, type Project } from "../project/project.js";
-import { SETTINGS_FILE } from "../project/settings.js";
+import { judgeSettings, LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../project/settings.js";
 import { filesBehindTypes } from "../project/source-types/changes.js";
 import type { CellStatus, Status } from "../status/status-shape.js";
 import { messageOf } from "../syntax/words.js";
@@ -16,6 +16,7 @@ import { readSourceText } from "../system/text-file.js";
 import { sourcesOf, type ShownWorkflow } from "./outline.js";
 import { findingOf, type WatchedLeftover } from "./rename/leftovers.js";
 
+const SETTINGS_FILES = [SETTINGS_FILE, LOCAL_SETTINGS_FILE];
 const FILE_START = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
 
 /** All that follows from the present texts. */
@@ -135,8 +136,22 @@ export class OpenProject {
     } catch (error) {
       fault = faultOf(error);
     }
-    const findings = fault ? [fault, ...read.findings] : read.findings;
-    return (this.analyzed = { ...read, findings, fault });
+    // The saved settings decide what the project is. Their findings follow the text as it is typed.
+    const isInText = fault?.range !== FILE_START && SETTINGS_FILES.includes(fault?.file ?? "");
+    const faults = tidy([...this.settingsFindings(), ...(fault && !isInText ? [fault] : [])]);
+    return (this.analyzed = { ...read, findings: [...faults, ...read.findings], fault });
+  }
+
+  private settingsFindings(): Finding[] {
+    return SETTINGS_FILES.flatMap((file) => {
+      try {
+        const text = this.textOf(join(this.root, file));
+        const faults = text === undefined ? [] : judgeSettings(this.root, { file, text }).faults;
+        return faults.map(({ refusal, suggestion }) => ({ ...faultOf(refusal), suggestion }));
+      } catch (error) {
+        return [faultOf(error)];
+      }
+    });
   }
 
   /** Gives whether any cell's status has changed. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import {
   type Location,
   LSPErrorCodes,
+  type Position,
   type Range,
   ResponseError,
   type TextEdit,
@@ -30,6 +31,12 @@ export function identityOf({ source, start, end }: Span): string {
 /** One text may be reached many times: through a named schema, a fragment or a YAML alias. */
 export function distinct<Item extends Span>(spans: readonly Item[]): Item[] {
   return [...new Map(spans.map((span) => [identityOf(span), span])).values()];
+}
+
+export function touches(one: Range, other: Range): boolean {
+  const isBefore = (a: Position, b: Position): boolean =>
+    a.line < b.line || (a.line === b.line && a.character < b.character);
+  return !isBefore(one.end, other.start) && !isBefore(other.end, one.start);
 }
 
 export function workspaceEditOf(root: string, edits: readonly Edit[]): WorkspaceEdit {

@@ -1,14 +1,17 @@
+import { join } from "node:path";
 import { CodeActionKind, type CodeAction, type Range } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { faultBehind } from "../analysis/check.js";
 import type { Finding } from "../analysis/finding.js";
-import type { Position, Source } from "../syntax/source.js";
+import type { Source } from "../syntax/source.js";
 import { wordedFor } from "../syntax/spelling.js";
 import type { OpenFile } from "./cursor.js";
 import { diagnosticOf } from "./diagnostics.js";
-import { CannotEdit, type Edit } from "./edits/forms.js";
+import { CannotEdit } from "./edits/forms.js";
 import { chooseExit, declareExit } from "./fixes/exits.js";
-import type { Fix, FixContext, Fixer } from "./fixes/fix.js";
-import { supplyKey } from "./fixes/missing-key.js";
+import { changeOf, editsIn, type Change, type FixContext, type Fixer } from "./fixes/fix.js";
+import { agreeOnType } from "./fixes/mismatch.js";
+import { letCallerGive, supplyKey } from "./fixes/missing-key.js";
 import { useNearName } from "./fixes/near-name.js";
 import {
   addFirstEdge,
@@ -21,10 +24,19 @@ import {
   routeOutcome,
   takeTheRest,
 } from "./fixes/routes.js";
-import { workspaceEditOf } from "./places.js";
+import { makesWorse } from "./fixes/trial.js";
+import type { Analysis } from "./open-project.js";
+import { marksAtProducers } from "./other-ends.js";
+import { uriOf } from "./paths.js";
+import { touches, workspaceEditOf } from "./places.js";
+import { withCode } from "./rename/renaming.js";
 
 const FIXERS: Partial<Record<string, Fixer>> = {
   "missing-key": supplyKey,
+  "never-given": letCallerGive,
+  "type-mismatch": agreeOnType,
+  "type-unproven": agreeOnType,
+  "int-as-double": agreeOnType,
   "unknown-target": addMissingCell,
   "unknown-cell": addMissingCell,
   "unknown-exit": declareExit,
@@ -45,34 +57,79 @@ export const TYPES_COMMAND = "mycelium.readTypes";
 /** An editor asks on every move of the cursor, and for a whole file when all is selected. */
 const MOST_FINDINGS = 20;
 
-export function quickFixesIn(
-  file: OpenFile,
-  { start, end }: Range,
-  hasCommands = false,
-): CodeAction[] {
-  const { open, project } = file;
-  const source = project.catalog.documentIn(file.file)?.source;
-  if (!source) return [];
-  const findings = open.analyze().findings.filter(({ file: its, range }) => {
-    return its === file.file && !isBefore(range.end, start) && !isBefore(end, range.start);
-  });
-  return findings.slice(0, MOST_FINDINGS).flatMap((finding): CodeAction[] => {
+/** Which fix an action is. It has this in place of its edit where the code follows, which takes time. */
+export interface Deferred {
+  readonly uri: string;
+  readonly range: Range;
+}
+
+interface Offer {
+  readonly title: string;
+  readonly isPreferred: boolean;
+  readonly change: Change;
+}
+
+export function quickFixesIn(file: OpenFile, range: Range, hasCommands = false): CodeAction[] {
+  const { root } = file.project;
+  const deferred: Deferred = { uri: uriOf(join(root, file.file)), range };
+  return findingsAt(file, range).flatMap(({ finding, shown }): CodeAction[] => {
     if (finding.code === "stale-type" || finding.code === "unread-type") {
-      return [readTypesFix(finding, project.root, hasCommands)];
+      return [readTypesFix(finding, root, hasCommands)];
     }
-    const context = contextOf(file, source, finding);
-    const fixes = [...useNearName(context), ...(FIXERS[finding.code]?.(context) ?? [])];
-    return fixes.flatMap((fix) => {
-      const edits = editsOf(fix);
-      if (edits.length === 0) return [];
-      return {
-        title: wordedFor(context.span, fix.title),
-        kind: CodeActionKind.QuickFix,
-        diagnostics: [diagnosticOf(finding, project.root)],
-        isPreferred: fix.isPreferred,
-        edit: workspaceEditOf(project.root, edits),
-      };
-    });
+    return offersFor(file, finding).map(({ title, isPreferred, change }) => ({
+      title,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnosticOf(shown, root)],
+      isPreferred,
+      ...(Array.isArray(change) ? { edit: workspaceEditOf(root, change) } : { data: deferred }),
+    }));
+  });
+}
+
+/** The action with its edit, through the code too. */
+export function resolveFix(file: OpenFile, action: CodeAction): CodeAction {
+  const deferred = action.data as Deferred | undefined;
+  if (!deferred) return action;
+  const { change } =
+    findingsAt(file, deferred.range)
+      .flatMap(({ finding }) => offersFor(file, finding))
+      .find(({ title }) => title === action.title) ?? {};
+  if (!change || Array.isArray(change)) throw new CannotEdit("The text has changed. Ask for the fixes again.");
+  return { ...action, edit: withCode(file, change) };
+}
+
+/** A finding has its fixes at the mark on its producer too. */
+function findingsAt({ open, file }: OpenFile, range: Range): { finding: Finding; shown: Finding }[] {
+  const isHere = (it: Finding | undefined): boolean => it?.file === file && touches(it.range, range);
+  const { findings } = open.analyze();
+  const marked = marksAtProducers(findings).filter(({ mark }) => isHere(mark));
+  return [
+    ...findings.filter(isHere).map((finding) => ({ finding, shown: finding })),
+    ...marked.flatMap(({ finding, mark }) => (isHere(finding) ? [] : { finding, shown: mark })),
+  ].slice(0, MOST_FINDINGS);
+}
+
+const offered = new WeakMap<Analysis, Map<Finding, Offer[]>>();
+
+function offersFor(file: OpenFile, finding: Finding): Offer[] {
+  const analysis = file.open.analyze();
+  const known = offered.get(analysis) ?? new Map<Finding, Offer[]>();
+  const offers = known.get(finding) ?? findOffers(file, finding);
+  offered.set(analysis, known.set(finding, offers));
+  return offers;
+}
+
+function findOffers(file: OpenFile, finding: Finding): Offer[] {
+  const source = file.project.catalog.documentIn(finding.file)?.source;
+  if (!source) return [];
+  const context = contextOf({ ...file, file: finding.file }, source, finding);
+  const fixes = [...useNearName(context), ...(FIXERS[finding.code]?.(context) ?? [])];
+  return fixes.flatMap((fix) => {
+    const change = changeOf(fix);
+    const edits = editsIn(change);
+    if (edits.length === 0) return [];
+    const isPreferred = fix.isPreferred === true && !makesWorse(context, edits);
+    return { title: wordedFor(context.span, fix.title), isPreferred, change };
   });
 }
 
@@ -102,18 +159,6 @@ function contextOf(
   const workflow = shown?.isLastGood
     ? undefined
     : (shown?.workflow ?? project.catalog.workflowIn(file) ?? project.catalog.fragmentIn(file));
-  return { project, finding, span, workflow, step: workflow?.steps.get(finding.cell ?? "") };
-}
-
-function editsOf(fix: Fix): Edit[] {
-  try {
-    return fix.edits();
-  } catch (error) {
-    if (error instanceof CannotEdit) return [];
-    throw error;
-  }
-}
-
-function isBefore(a: Position, b: Position): boolean {
-  return a.line < b.line || (a.line === b.line && a.character < b.character);
+  const step = workflow?.steps.get(finding.cell ?? "");
+  return { open, project, file, finding, fault: faultBehind(finding), span, workflow, step };
 }

@@ -149,7 +149,7 @@ export class Workspace {
   }
 }
 
-function isSettings(path: string): boolean {
+export function isSettings(path: string): boolean {
   return [SETTINGS_FILE, LOCAL_SETTINGS_FILE].includes(basename(path));
 }
 

@@ -6,6 +6,7 @@ import { AGENT_SETTINGS } from "../agents/settings.js";
 import { DEFAULT_BRANCH_PREFIX } from "../git/branch-names.js";
 import { ROLES } from "../journal/roles.js";
 import { isRooted } from "../manifest/files.js";
+import { nearMiss } from "../syntax/near-miss.js";
 import { locationOf, type Location, type Source } from "../syntax/source.js";
 import { readData, refusalAt } from "../system/data-file.js";
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from "../system/file-names.js";
@@ -148,27 +149,71 @@ function hasUsualTests(root: string): boolean {
 function readSettingsFile(root: string, file: string): WrittenSettings {
   const text = readSourceText(join(root, file));
   if (text === undefined) return {};
-  const { data, fault } = readData({ file, text }, "json", join(root, file));
-  if (fault) throw refusalAt("bad-settings", fault);
-  const written = data ?? {};
-  refuseNewerVersion(file, written, SETTINGS_VERSION, () =>
-    locationIn({ file, text }, ["version"]),
-  );
-  const issue = settingsSchema.safeParse(written).error?.issues[0];
-  if (issue) {
-    const place = issue.path.length > 0 ? ` at "${issue.path.join(".")}"` : "";
-    const path = [
-      ...issue.path,
-      ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : []),
-    ];
-    const location = locationIn({ file, text }, path);
-    throw new Refusal("bad-settings", `Correct ${file}${place}: ${issue.message}.`, [], location);
-  }
-  return written as WrittenSettings;
+  const { written, faults } = judgeSettings(root, { file, text });
+  if (faults[0]) throw faults[0].refusal;
+  return written;
 }
 
-/** Of the setting at this path, with its name. */
-function locationIn(source: Source, path: PropertyKey[]): Location {
+export interface SettingsFault {
+  readonly refusal: Refusal;
+  /** What may have been meant at the refusal's location, as JSON. */
+  readonly suggestion?: string;
+}
+
+/** All that is wrong with one file of settings, which may be an editor's unsaved text. */
+export function judgeSettings(
+  root: string,
+  source: Source,
+): { written: WrittenSettings; faults: SettingsFault[] } {
+  const { file } = source;
+  const path = join(root, file);
+  const { data, fault } = readData(source, "json", existsSync(path) ? path : undefined);
+  if (fault) return { written: {}, faults: [{ refusal: refusalAt("bad-settings", fault) }] };
+  const written = data ?? {};
+  refuseNewerVersion(file, written, SETTINGS_VERSION, () => locationIn(source, ["version"]));
+  const issues = settingsSchema.safeParse(written, { reportInput: true }).error?.issues ?? [];
+  const faults = issues.flatMap((issue): SettingsFault[] => {
+    const place = issue.path.length > 0 ? ` at "${issue.path.join(".")}"` : "";
+    const faultOf = (what: string, location: Location, meant?: string): SettingsFault => {
+      const suggestion = meant === undefined ? undefined : JSON.stringify(meant);
+      const message = `Correct ${file}${place}: ${what}.${suggestion ? ` Did you mean ${suggestion}?` : ""}`;
+      return { refusal: new Refusal("bad-settings", message, [], location), suggestion };
+    };
+    if (issue.code === "unrecognized_keys") {
+      const unused = settingsUnder(issue.path).filter((name) => !(name in (issue.input ?? {})));
+      return issue.keys.map((key) => {
+        const location = locationIn(source, [...issue.path, key], "name");
+        return faultOf(`there is no setting ${JSON.stringify(key)}`, location, nearMiss(key, unused));
+      });
+    }
+    const isChoice = issue.code === "invalid_value" && typeof issue.input === "string";
+    const meant = isChoice ? nearMiss(String(issue.input), issue.values.map(String)) : undefined;
+    const part = meant === undefined ? undefined : "value";
+    return [faultOf(issue.message, locationIn(source, issue.path, part), meant)];
+  });
+  return { written: written as WrittenSettings, faults };
+}
+
+/** The names of the settings in the map at this path. */
+function settingsUnder(path: readonly PropertyKey[]): string[] {
+  type Described = z.core.JSONSchema.JSONSchema;
+  const waysOf = (schema: unknown): Described[] => {
+    if (typeof schema !== "object" || schema === null) return [];
+    return [schema as Described, ...((schema as Described).anyOf ?? []).flatMap(waysOf)];
+  };
+  const maps = path.reduce(
+    (outer, key) =>
+      outer.flatMap((it) => waysOf(it.properties?.[String(key)] ?? it.items ?? it.additionalProperties)),
+    waysOf(z.toJSONSchema(settingsSchema, { io: "input" })),
+  );
+  return maps.flatMap(({ properties = {}, propertyNames }) => [
+    ...Object.keys(properties),
+    ...waysOf(propertyNames).flatMap((it) => it.enum?.map(String) ?? []),
+  ]);
+}
+
+/** Of the setting at this path: its name, its value, or by default both. */
+function locationIn(source: Source, path: PropertyKey[], part?: "name" | "value"): Location {
   const root = parseTree(source.text);
   const value =
     root &&
@@ -176,7 +221,7 @@ function locationIn(source: Source, path: PropertyKey[]): Location {
       root,
       path.filter((key) => typeof key !== "symbol"),
     );
-  const { offset = 0, length = 1 } =
-    (value?.parent?.type === "property" ? value.parent : value) ?? {};
+  const whole = value?.parent?.type === "property" ? value.parent : value;
+  const { offset = 0, length = 1 } = (part ? { name: whole?.children?.[0], value }[part] : whole) ?? {};
   return locationOf({ source, start: offset, end: offset + length });
 }

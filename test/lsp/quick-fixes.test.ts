@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { quickFixesIn } from "../../src/lsp/quick-fixes.js";
+import { quickFixesIn, resolveFix } from "../../src/lsp/quick-fixes.js";
 import { spelt } from "../support/manifests.js";
 import { editorWith, inEachSpelling } from "./editor.js";
 
@@ -10,7 +10,7 @@ function fix(editor, code, title) {
   const actions = quickFixesIn(editor.file(finding.file), finding.range);
   const titles = actions.map((action) => action.title.replace(/[:"]/g, ""));
   assert.ok(titles.includes(title), `No "${title}" among [${titles.join("; ")}]`);
-  editor.apply(actions[titles.indexOf(title)].edit);
+  editor.apply(resolveFix(editor.file(finding.file), actions[titles.indexOf(title)]).edit);
   return editor.findings();
 }
 
@@ -40,9 +40,9 @@ inEachSpelling("quick fixes", (open, spelling) => {
     });
   }
 
-  for (const [file, words, key, title, left = []] of [
+  for (const [file, words, key, title] of [
     ["order", "input total", "total", "Add coupon-id to the output of start"],
-    ["order", "input total", "total", "Make coupon-id optional in pay", ["never-given"]],
+    ["order", "input total", "total", "Make coupon-id optional in pay, and let the caller give it"],
     ["ship", "input parcel", "parcel", "Add coupon-id to the output of pay"],
     ["ship", "input parcel", "parcel", "Add coupon-id to the output of ship"],
     ["ship", "receipt", "receipt", "Make coupon optional in ship"],
@@ -50,7 +50,7 @@ inEachSpelling("quick fixes", (open, spelling) => {
   ]) {
     it(`offers "${title}"`, () => {
       editor.reword(file, words, key, title.split(" ")[1]);
-      assert.deepEqual(fix(editor, "missing-key", title), left);
+      assert.deepEqual(fix(editor, "missing-key", title), []);
     });
   }
 
@@ -200,11 +200,9 @@ cells:
       for (const title of [
         "Add k to the output of start",
         "Add k to the workflow's input",
-        "Make k optional in b",
+        "Make k optional in b, and let the caller give it",
       ]) {
-        // Nothing gives k, and a run lets in no key that its input does not declare.
-        const left = title.includes("optional") ? ["never-given"] : [];
-        assert.deepEqual(fix(editorWith(files), "missing-key", title), left, title);
+        assert.deepEqual(fix(editorWith(files), "missing-key", title), [], title);
       }
     });
   }

@@ -1,4 +1,5 @@
 import type { Workflow } from "../../manifest/workflow.js";
+import { entryOf } from "../../schema/parts.js";
 import { nearMiss } from "../../syntax/near-miss.js";
 import { producersAt } from "../available.js";
 import type { Fault, MissingKey } from "../fault.js";
@@ -40,7 +41,8 @@ function explain(
     .filter((other) => flow.factIn(state, other).some(({ schema }) => schema));
   const available = possible.filter((other) => !flow.factIn(state, other).includes(ABSENT));
   const [elsewhere] = producersAt(workflow, reader.name, key);
-  const meant = elsewhere ? undefined : nearMiss(key, possible);
+  const unread = possible.filter((other) => !entryOf(reader.keys, other));
+  const meant = elsewhere ? undefined : nearMiss(key, unread);
   const [near] = meant === undefined ? [] : producersAt(workflow, reader.name, meant);
   return { path: shortest?.path, mayOmit: shortest?.producer, available, elsewhere, meant, near };
 }

@@ -12,12 +12,12 @@ import { writeKey } from "../../schema/short/names.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, textOf, type Form } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import type { Cursor } from "../cursor.js";
-import { replace } from "../edits/forms.js";
+import { formsWithin, holds, replace } from "../edits/forms.js";
 import { typeIn } from "../edits/keys.js";
 import { originOf } from "../hover.js";
 import { usesIn } from "../keys.js";
 import { projectAfter } from "../project-after.js";
-import type { Slot } from "../slots.js";
+import { slotsIn } from "../slots.js";
 import type { PlacedStep } from "../steps.js";
 import type { Gap } from "./gap.js";
 import { stepsAt } from "./names.js";
@@ -75,7 +75,7 @@ export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
     ...(itemsOf(map) ?? []).map((entry) => itemsOf(entry)?.[0]),
   ].map((key) => nameOf(key));
   const isNew = ({ key }: Key): boolean => !written.includes(key) && !written.includes(`${key}?`);
-  return (isOfOutputTransform(slot) ? keysOnceRun : keysBefore)(cursor, gap)
+  return (isOfOutputTransform(gap) ? keysOnceRun : keysBefore)(cursor, gap)
     .filter(isNew)
     .map((found) => {
       const offer = offerOf(found, gap);
@@ -88,10 +88,10 @@ export function offersInSchema(cursor: Cursor, gap: Gap): Offer[] {
     });
 }
 
-/** Of the slot of a schema, which lies under `schema` in its transform. */
-function isOfOutputTransform({ parent: schemas }: Slot): boolean {
-  const transform = schemas?.parent;
-  return transform !== undefined && fieldOf(transform.parent?.form, "output") === transform.form;
+/** Of a schema, which lies under `schema` in its transform. */
+function isOfOutputTransform({ root, slot }: Gap): boolean {
+  const [, , transform, holder] = formsWithin(root, slot.form);
+  return fieldOf(transform, "fn") !== undefined && fieldOf(holder, "output") === transform;
 }
 
 /** A predicate sees what reaches its step, and what the step adds. */
@@ -104,9 +104,10 @@ export function offersInPredicate(cursor: Cursor, gap: Gap): Offer[] {
 }
 
 /** Nothing is known of a step while one of its dispatches is half-typed, so it is read without them. */
-function withoutDispatches(cursor: Cursor, { slot }: Gap): Cursor {
-  let table = slot.parent;
-  while (table && table.shape.kind !== "dispatches") table = table.parent;
+function withoutDispatches(cursor: Cursor, { root, kind, slot }: Gap): Cursor {
+  const table = slotsIn(root, kind).find(({ shape, form }) => {
+    return shape.kind === "dispatches" && holds(form, slot.form);
+  });
   if (!table) return cursor;
   const [after = ""] = /\s*$/.exec(textOf(table.form)) ?? [];
   return { ...cursor, project: projectAfter(cursor, [replace(table.form, `[]${after}`)]) };

@@ -1,8 +1,9 @@
 /** Edits to the keys of the data, in each of the ways that a schema or a predicate may be written. */
 import type { Catalog } from "../../manifest/catalog.js";
 import { schemasAtTop, type Document } from "../../manifest/document.js";
+import { FROM } from "../../schema/from.js";
 import { printWithNames } from "../../schema/print.js";
-import type { RefSchema, Schema } from "../../schema/schema.js";
+import type { Entry, RefSchema, Schema } from "../../schema/schema.js";
 import { readKey, writeKey } from "../../schema/short/names.js";
 import { isIdentifier, printType } from "../../schema/short/print.js";
 import {
@@ -48,25 +49,43 @@ export function typeIn(
   return printType(schema, { isForMessage: false, isNamed });
 }
 
-/** Adds a key to the schema of a map. A schema that is shared by name is left as it is. */
-export function addKey(schema: Form, key: string, type: string): Edit[] {
+/** An entry's type as the file of `place` writes it. In YAML and JSON, that holds its doc and its marks. */
+export function typeOfEntry(catalog: Catalog, place: Form, entry: Entry): string {
+  const root = catalog.documentIn(place.source.file)?.root ?? place;
+  const type = typeIn(root, entry.schema, entry.span, catalog.sharedSchemas());
+  if (isEdn(place)) return type;
+  const { doc, isComment, secret } = entry;
+  const marked = secret === undefined ? type : `${secret ? "" : "Not"}Secret<${type}>`;
+  if (doc === undefined || isComment) return marked;
+  return `${marked.includes("|") ? `(${marked})` : marked} & Doc<${JSON.stringify(doc)}>`;
+}
+
+/**
+ * Adds a key to the schema of a map. One that is shared by name, or taken from the project's code, is
+ * left as it is and merged with the key, which then wins.
+ */
+export function addKey(schema: Form, key: string, type: string, optional = false): Edit[] {
   const { source, start, end } = schema;
   const entry = { code: type };
+  const from = nameOf(fieldOf(schema, FROM));
+  const isOwnMap = schema.kind === "map" && from === undefined;
   if (isEdn(schema)) {
-    if (schema.kind === "map") return addEntry(schema, [key, entry]);
+    const item = { items: [key, ...(optional ? [{ code: "{:optional true}" }] : []), entry] };
+    const inBrackets = write(item, { spelling: "edn" });
+    if (isOwnMap) return optional ? spellOut(schema, undefined, inBrackets) : addEntry(schema, [key, entry]);
     const isMap = schema.kind === "vector" && nameOf(schema.items[0]) === "map";
-    if (isMap) return addItem(schema, { items: [key, entry] });
-    const more = write({ entries: [[key, entry]] }, { spelling: "edn" });
+    if (isMap) return addItem(schema, item);
+    const more = optional ? `[:map ${inBrackets}]` : write({ entries: [[key, entry]] }, { spelling: "edn" });
     return [insert(source, start, "[:merge "), insert(source, end, ` ${more}]`)];
   }
-  if (schema.kind === "map" && !isJsonSchema(schema)) {
-    return addEntry(schema, [writeKey(key, false), entry]);
-  }
-  if (schema.kind !== "string") throw new CannotEdit("Add the key to this schema by hand.");
-  const member = `${isIdentifier(key) ? key : JSON.stringify(key)}: ${type}`;
-  const [, members] = /^\s*\{([^{}]+?)[\s;,]*\}\s*$/.exec(schema.value) ?? [];
-  const merged = members ? `{${members}; ${member} }` : `Merge<${schema.value}, { ${member} }>`;
-  return [replace(schema, writeName(merged, spellingOf(source.file)))];
+  if (isOwnMap && !isJsonSchema(schema)) return addEntry(schema, [writeKey(key, optional), entry]);
+  const base = from === undefined ? nameOf(schema) : `From<${JSON.stringify(from)}>`;
+  if (base === undefined) throw new CannotEdit("Add the key to this schema by hand.");
+  const member = `${isIdentifier(key) ? key : JSON.stringify(key)}${optional ? "?" : ""}: ${type}`;
+  const [, members] = /^\s*\{([^{}]+?)[\s;,]*\}\s*$/.exec(base) ?? [];
+  const merged = members ? `{${members}; ${member} }` : `Merge<${base.trim()}, { ${member} }>`;
+  const [after = ""] = /\s*$/.exec(textOf(schema)) ?? [];
+  return [replace(schema, writeName(merged, spellingOf(source.file)) + after)];
 }
 
 /** `span` is that of the key in its schema. */
@@ -88,8 +107,8 @@ export function makeOptional(catalog: Catalog, span: Span, key: string): Edit[] 
     .flatMap((it) => removeItem(required, it));
 }
 
-/** Only `[:map …]` has room for a key's properties. */
-function spellOut(map: MapForm, optional: Form): Edit[] {
+/** Only `[:map …]` has room for a key's properties. `more` is a further entry. */
+function spellOut(map: MapForm, optional: Form | undefined, more = ""): Edit[] {
   const { source, start, end } = map;
   const opening = "[:map ";
   const entries = map.entries.flatMap(({ key, value }) => [
@@ -100,7 +119,7 @@ function spellOut(map: MapForm, optional: Form): Edit[] {
   return [
     replace({ source, start, end: start + 1 }, opening),
     ...entries,
-    replace({ source, start: end - 1, end }, "]"),
+    replace({ source, start: end - 1, end }, `${more && entries.length > 0 ? " " : ""}${more}]`),
   ];
 }
 
@@ -150,22 +169,22 @@ function replaceInString(
 }
 
 /** A key inside `Malli<"…">`, or in a namespaced map, has no text of its own to change. */
-function checkWritten(span: Span, key: string): void {
+export function checkWritten(span: Span, key: string): void {
   const bare = (text: string): string => text.replace(/^[:"'\\]+|["'\\?]+$/g, "");
   if (bare(textOf(span)) === bare(key)) return;
   throw new CannotEdit(`In ${span.source.file}, "${key}" is written in a way that needs a person.`);
 }
 
-function isEmbedded(form: Form, span: Span): boolean {
+export function isEmbedded(form: Form, span: Span): boolean {
   return form.start !== span.start || form.end !== span.end;
 }
 
 /** The span of an escaped quote stops after its backslash. */
-function endInString({ source, end }: Span): number {
+export function endInString({ source, end }: Span): number {
   return source.text[end - 1] === "\\" ? end + 1 : end;
 }
 
-function isJsonSchema(form: Form): boolean {
+export function isJsonSchema(form: Form): boolean {
   const address = nameOf(fieldOf(form, "$schema")) ?? "";
   return fieldOf(form, "$jsonSchema") !== undefined || address.includes("json-schema.org");
 }

@@ -1,16 +1,15 @@
 import type { Catalog } from "../../manifest/catalog.js";
-import { inputOfStep } from "../../manifest/each.js";
-import { exitTargetsOf } from "../../manifest/exits.js";
 import { routingOf } from "../../manifest/outcomes.js";
 import { transitionTableOf } from "../../manifest/read-contract.js";
 import type { CellStep, Workflow } from "../../manifest/workflow.js";
 import { entryOf } from "../../schema/parts.js";
-import type { Entry } from "../../schema/schema.js";
+import { EMPTY_MAP, type Entry } from "../../schema/schema.js";
 import { writeKey } from "../../schema/short/names.js";
 import { fieldOf, type Form, type MapForm } from "../../syntax/form.js";
 import { isEdn } from "../../syntax/spelling.js";
 import { printKey } from "../../syntax/words.js";
 import {
+  addEntry,
   addEntryUnder,
   CannotEdit,
   formsAround,
@@ -18,10 +17,12 @@ import {
   setValue,
   type Edit,
 } from "../edits/forms.js";
-import { addKey, makeOptional, typeIn } from "../edits/keys.js";
+import { addKey, typeIn, typeOfEntry } from "../edits/keys.js";
+import type { Literal } from "../edits/literal.js";
 import { graphAround } from "../edits/steps.js";
-import { usesIn } from "../keys.js";
-import type { Fix, FixContext } from "./fix.js";
+import { changesAt, producerOf, readerOf, type End } from "./ends.js";
+import { changeOf, editsIn, type Fix, type FixContext } from "./fix.js";
+import { trialOf } from "./trial.js";
 
 const MOST_PRODUCERS = 3;
 
@@ -31,32 +32,46 @@ interface Producer {
   readonly labels: readonly (string | undefined)[];
 }
 
-export function supplyKey({ project: { catalog }, finding, workflow, step }: FixContext): Fix[] {
-  const { key, path = [] } = finding;
-  if (!workflow || key === undefined) return [];
-  const own = usesIn(workflow).find((it) => {
-    return it.step === step && it.key === key && it.role === "reads";
-  });
-  const needed =
-    step?.kind === "workflow" ? inputOfStep(step) : exitTargetsOf(workflow).get(finding.cell ?? "");
-  const entry = needed ? entryOf(needed, key) : own?.entry;
-  if (!entry) return [];
-  const producers = producersOn(workflow, path).filter(({ step }) => !declares(step, key));
+export function supplyKey(context: FixContext): Fix[] {
+  const { project, finding, fault, workflow, step } = context;
+  const reader = readerOf(context);
+  if (!workflow || !reader) return [];
+  const { entry } = reader;
+  const key = printKey(entry.key);
+  const producers = producersOn(workflow, finding.path ?? []).filter(({ step }) => !declares(step, entry.key));
+  const mayOmit = fault?.code === "missing-key" ? fault.mayOmit : undefined;
+  const setOptional = (end: End, optional: boolean): Fix[] => {
+    const title = `Make ${key} ${optional ? "optional" : "required"}`;
+    return changesAt(context, end, [], title, (it) => ({ ...it, optional }));
+  };
+  const asOptional = entry.key === step?.each?.of.name ? [] : setOptional(reader, true);
   return [
+    ...(mayOmit ? setOptional(producerOf(context, mayOmit), false) : []),
     ...producers.slice(0, MOST_PRODUCERS).map((producer) => ({
-      title: `Add ${printKey(key)} to the output of ${printKey(producer.step.name)}`,
-      edits: () => addToOutput(catalog, producer, entry),
+      title: `Add ${key} to the output of ${printKey(producer.step.name)}`,
+      edits: () => addToOutput(project.catalog, producer, entry),
     })),
-    {
-      title: `Add ${printKey(key)} to the workflow's input`,
-      edits: () => addToInput(catalog, workflow, entry),
-    },
-    {
-      title: `Make ${printKey(key)} optional in ${printKey(finding.cell ?? "")}`,
-      edits: () =>
-        entry.span && key !== step?.each?.of.name ? makeOptional(catalog, entry.span, key) : [],
-    },
+    { title: `Add ${key} to the workflow's input`, edits: () => addToInput(context, entry) },
+    ...asOptional.map((fix) => (mayOmit ? fix : withWayIn(context, fix, entry))),
   ];
+}
+
+export function letCallerGive(context: FixContext): Fix[] {
+  const entry = readerOf(context)?.entry;
+  if (!entry) return [];
+  const title = `Add ${printKey(entry.key)} to the workflow's input, as optional`;
+  return [{ title, edits: () => addToInput(context, entry) }];
+}
+
+/** An optional key that nothing gives is a finding too, so the caller may then give it. */
+function withWayIn(context: FixContext, fix: Fix, entry: Entry): Fix {
+  const edits = editsIn(changeOf(fix));
+  const { added } = trialOf(context, edits);
+  if (!added.some(({ code, key }) => code === "never-given" && key === entry.key)) return fix;
+  return {
+    title: `${fix.title}, and let the caller give it`,
+    edits: () => [...edits, ...addToInput(context, { ...entry, optional: true })],
+  };
 }
 
 /** The nearest first. A cell that the path leaves by failing adds nothing to it. */
@@ -103,12 +118,20 @@ function addToOutput(catalog: Catalog, { step: { cell }, labels }: Producer, ent
   });
 }
 
-/** Only where the input is declared. Else it is the start cell's, which would then read the key. */
-function addToInput(catalog: Catalog, workflow: Workflow, entry: Entry): Edit[] {
+/** An input that is not declared is the start cell's, which must not read the key. So it is declared. */
+function addToInput({ project: { catalog }, workflow }: FixContext, entry: Entry): Edit[] {
+  if (!workflow || workflow.entry !== undefined || entryOf(workflow.input, entry.key)) return [];
   const root = graphAround(catalog, workflow.span);
+  const typeOf = (it: Entry): string => typeOfEntry(catalog, root, it);
   const input = fieldOf(fieldOf(root, "schema"), "input") ?? fieldOf(root, "input-schema");
-  if (!input || input.kind === "nil" || entryOf(workflow.input, entry.key)) return [];
-  return addKey(input, entry.key, typeIn(root, entry.schema, entry.span, catalog.sharedSchemas()));
+  if (input) return input.kind === "nil" ? [] : addKey(input, entry.key, typeOf(entry), entry.optional);
+  const entries = [...workflow.input.entries, entry];
+  const schema: Literal = isEdn(root)
+    ? { code: typeOf({ ...entry, schema: { ...EMPTY_MAP, entries } }) }
+    : { entries: entries.map((it) => [writeKey(it.key, it.optional), { code: typeOf(it) }]) };
+  if (fieldOf(root, "schema")) return addEntryUnder(root, ["schema"], ["input", schema]);
+  const last = ["doc", "id"].find((name) => fieldOf(root, name));
+  return addEntry(root, ["schema", { entries: [["input", schema]], isTall: true }], last);
 }
 
 /** Adds a key to the schema that stands under `name`, or writes that schema. */

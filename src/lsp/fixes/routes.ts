@@ -1,5 +1,6 @@
 /** Fixes that add what the graph lacks: an edge, a dispatch or a cell. */
-import { exitsOfPlainEnd, isEnd, targetOfExit } from "../../manifest/exits.js";
+import { flowOf } from "../../analysis/flow/flow.js";
+import { exitsOfPlainEnd, isEnd, targetOfExit, targetsOf } from "../../manifest/exits.js";
 import {
   DEFAULT_LABEL,
   routingOf,
@@ -21,9 +22,12 @@ import {
 import { renameStep } from "../rename.js";
 import { nameSlotsIn } from "../slots.js";
 import type { Fix, FixContext } from "./fix.js";
+import { eitherEnd } from "./near-name.js";
+
+const MOST_TARGETS = 3;
 
 export function addMissingCell(context: FixContext): Fix[] {
-  const { project, span, workflow } = context;
+  const { project, finding, span, workflow } = context;
   const name = nameAt(context);
   if (name === undefined || !workflow) return [];
   const edits = (): Edit[] => {
@@ -35,47 +39,71 @@ export function addMissingCell(context: FixContext): Fix[] {
     const target = isRouted || isMember ? undefined : endingOf(context, graph);
     return addCell(project.catalog, graph, { name, target });
   };
-  return [{ title: `Add the cell ${printKey(name)}`, edits }];
+  const isTarget = finding.code === "unknown-target" && finding.suggestion === undefined;
+  return [
+    ...(isTarget ? lostSteps(context) : []).map((lost) => ({
+      title: `Change to ${printKey(lost)}`,
+      edits: () => [replaceName(span, lost)],
+    })),
+    { title: `Add the cell ${printKey(name)}`, edits },
+  ];
 }
 
 export function addMissingEdges(context: FixContext): Fix[] {
-  const { step, span, finding } = context;
-  if (!step) return [];
-  const stranded = strandedOutcomes(step);
-  // Each outcome has a finding of its own, and they may all stand at the step's name.
-  const isMeant = (label: string): boolean =>
-    [`${printKey(label)},`, `${JSON.stringify(label)},`].some((it) => finding.message.includes(it));
-  const label = stranded.find(isMeant) ?? stranded[0] ?? DEFAULT_LABEL;
-  const idle = step.edges.find((edge) => edge.label?.span.start === span.start);
+  const { step, span, fault } = context;
+  if (!step || fault?.code !== "missing-edge") return [];
+  const label = fault.label ?? strandedOutcomes(step)[0] ?? DEFAULT_LABEL;
   const relabel = {
     title: `Change to ${printKey(label)}`,
     edits: () => [replaceName(span, label)],
   };
+  if (fault.meant === undefined) return edgeFixes(context, label, ["end", "error"], true);
   return [
-    ...(idle ? [{ ...relabel, isPreferred: true }] : []),
-    ...["end", "error"].map((ending) => ({
-      title: `Add the edge ${printKey(label)}, to ${printKey(ending)}`,
-      edits: () => {
-        const graph = graphOf(context, step);
-        const target = ending === "end" ? endingOf(context, graph) : ending;
-        return addEdge(graph, writtenName(step), target, label);
-      },
-    })),
+    ...eitherEnd(context, { used: fault.meant, declared: label }, relabel),
+    ...edgeFixes(context, label, ["end", "error"]),
   ];
 }
 
 export function addFirstEdge(context: FixContext): Fix[] {
   const { step } = context;
   if (!step || step.edges.length > 0) return [];
-  const edits = (): Edit[] => {
+  const editsTo = (lost?: string): Edit[] => {
     const graph = graphOf(context, step);
     const end = endingOf(context, graph);
-    const entries = strandedOutcomes(step).map((label) => [label, end] as const);
-    return addEdge(graph, writtenName(step), entries.length > 0 ? { entries } : end);
+    const entries = strandedOutcomes(step).map((label, at) => [label, (at === 0 && lost) || end] as const);
+    return addEdge(graph, writtenName(step), entries.length > 0 ? { entries } : (lost ?? end));
   };
+  const lost = lostSteps(context);
+  const from = `Add an edge from ${printKey(step.name)} to`;
+  // Which of several outcomes leads where is not ours to guess.
+  const isPlain = strandedOutcomes(step).length <= 1;
   return [
-    { title: `Add an edge from ${printKey(step.name)} to the end`, edits, isPreferred: true },
+    ...lost.map((name) => ({
+      title: `${from} ${printKey(name)}`,
+      edits: () => editsTo(name),
+      isPreferred: isPlain && lost.length === 1,
+    })),
+    { title: `${from} the end`, edits: () => editsTo(), isPreferred: lost.length === 0 },
   ];
+}
+
+/** The steps that nothing leads to, by the names that the file of the finding's step has for them. */
+function lostSteps({ workflow, step }: FixContext): string[] {
+  if (!workflow || !step) return [];
+  const { order, joinsOf } = flowOf(workflow).graph;
+  const reached = new Set(order.map(({ name }) => name));
+  const lost = [...workflow.steps.values()].filter(({ name }) => {
+    return name !== step.name && !reached.has(name) && !joinsOf.has(name);
+  });
+  const followers = new Set(lost.flatMap(targetsOf).map(({ name }) => name));
+  const heads = lost.filter(({ name }) => !followers.has(name));
+  // Where they form a loop, each has another before it.
+  return (heads.length > 0 ? heads : lost)
+    .flatMap((it) => {
+      if (step.span.source === workflow.span.source) return it.name;
+      return it.span.source === step.span.source ? writtenName(it) : [];
+    })
+    .slice(0, MOST_TARGETS);
 }
 
 export function addTimeoutEdge(context: FixContext): Fix[] {
@@ -91,15 +119,16 @@ export function takeTheRest(context: FixContext): Fix[] {
 }
 
 export function routeOutcome(context: FixContext): Fix[] {
-  const [, written] =
-    /the edge (?::(\S+)|(".*"))\.$/.exec(context.finding.message)?.filter(Boolean) ?? [];
-  if (written === undefined) return [];
-  const label = written.startsWith('"') ? String(JSON.parse(written)) : written;
-  return edgeFixes(context, label, ["error", "end"]);
+  const { fault } = context;
+  const label = fault?.code === "lost-outcome" ? fault.label : undefined;
+  return label === undefined ? [] : edgeFixes(context, label, ["error", "end"]);
 }
 
-/** Adds a labelled edge to each of these endings. A plain edge stays, as the default. */
-function edgeFixes(context: FixContext, label: string, endings: readonly string[]): Fix[] {
+/**
+ * Adds a labelled edge to each step that nothing leads to, and to each of these endings. A plain edge
+ * stays, as the default.
+ */
+function edgeFixes(context: FixContext, label: string, endings: readonly string[], prefersLost = false): Fix[] {
   const { step } = context;
   if (!step) return [];
   const editsTo = (ending: string): Edit[] => {
@@ -119,7 +148,9 @@ function edgeFixes(context: FixContext, label: string, endings: readonly string[
       for (const it of step.dispatches) entries.set(it.label.name, plain);
     return [setValue(table, pair, { entries: [...entries] })];
   };
-  return endings.map((ending) => ({
+  const lost = lostSteps(context);
+  return [...lost, ...endings].map((ending, at) => ({
+    isPreferred: prefersLost && at === 0 && lost.length === 1 && strandedOutcomes(step).length === 1,
     title: `Add the edge ${printKey(label)}, to ${printKey(ending)}`,
     edits: () => editsTo(ending),
   }));
@@ -142,7 +173,7 @@ export function addMissingDispatch(context: FixContext): Fix[] {
   ];
 }
 
-/** Puts a lost cell where a run now ends. */
+/** Puts a lost cell after an outcome that has no edge, or where a run now ends. */
 export function reachCell(context: FixContext): Fix[] {
   const { step, workflow } = context;
   if (!step || !workflow) return [];
@@ -152,7 +183,15 @@ export function reachCell(context: FixContext): Fix[] {
     .filter(
       ({ target }) => isEnd(target.name, workflow) && target.span.source === step.span.source,
     );
-  return lastEdges.slice(-3).map(({ from, label, target }) => ({
+  const stranded = [...workflow.steps.values()]
+    .filter((from) => from.edges.length > 0 && from.kind === "cell")
+    .flatMap((from) => strandedOutcomes(from).map((label) => ({ from, label })))
+    .filter(({ from }) => from !== step && from.span.source === step.span.source)
+    .map(({ from, label }) => ({
+      title: `Run ${printKey(step.name)} after ${printKey(from.name)}, on ${printKey(label)}`,
+      edits: () => addEdge(graphOf(context, from), writtenName(from), writtenName(step), label),
+    }));
+  const atEnds = lastEdges.slice(-MOST_TARGETS).map(({ from, label, target }) => ({
     title: `Run ${printKey(step.name)} after ${printKey(from.name)}${label ? `, on ${printKey(label.name)}` : ""}`,
     edits: () => {
       const pipeline = fieldOf(graphOf(context, step), "pipeline");
@@ -160,6 +199,7 @@ export function reachCell(context: FixContext): Fix[] {
       return [replaceName(target.span, step.name)];
     },
   }));
+  return [...stranded.slice(0, MOST_TARGETS), ...atEnds];
 }
 
 export function nameStart({ project, span }: FixContext): Fix[] {

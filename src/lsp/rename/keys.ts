@@ -72,14 +72,23 @@ export function reachOfKey(file: OpenFile, use: KeyUse): Reach {
 const sourceOf = ({ source }: Span): Span["source"] => source;
 
 export function renameKey(file: OpenFile, use: KeyUse, name: string): Renaming {
-  const old = use.key;
-  const { uses, places, inputs } = reachOfKey(file, use);
+  const reach = reachOfKey(file, use);
+  const { uses, places } = reach;
   const workflows = [...new Set(uses.flatMap((it) => it.workflow ?? []))];
   const taken =
     workflows.find((it) => usesIn(it).some(({ key }) => key === name))?.id ??
     places.find(({ declared }) => declared.some(({ entry }) => entry.key === name))?.owner;
   if (taken !== undefined) throw new CannotEdit(`${taken} already has a key named "${name}".`);
   workflows.forEach(refuseUnread);
+  return renamingOf(file, reach, use.key, name);
+}
+
+/** Gives a key the name that others in its workflows already have for it. */
+export function respellKey(file: OpenFile, use: KeyUse, name: string): Renaming {
+  return renamingOf(file, reachOfKey(file, use), use.key, name);
+}
+
+function renamingOf(file: OpenFile, { uses, places, inputs }: Reach, old: string, name: string): Renaming {
   const unsure = inputs.filter(({ isSure }) => !isSure);
   return {
     kind: "key",

@@ -62,11 +62,17 @@ export function renameLabel(project: Project, label: LabelUse, name: string): Re
   const steps = graphsIn(project.catalog).flatMap(({ steps }) => [...steps.values()]);
   if (name === DEFAULT_LABEL || steps.some((step) => owners.has(step) && isFixed(step, name)))
     throw new CannotEdit(`The label "${name}" has a meaning of its own. Choose another name.`);
+  return respellLabel(project, label, name);
+}
+
+/** Gives a label a name that an edge may already have for it. */
+export function respellLabel(project: Project, label: LabelUse, name: string): Renaming {
+  const uses = labelsLike(project, label);
   const edits = uses.map(({ span, isWord }) => (isWord ? replace : replaceName)(span, name));
   return { kind: "label", old: label.name, name, edits, leftovers: [] };
 }
 
-function labelsIn(project: Project): LabelUse[] {
+export function labelsIn(project: Project): LabelUse[] {
   const { catalog } = project;
   return [
     ...graphsIn(catalog).flatMap((workflow) => [

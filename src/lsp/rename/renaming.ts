@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import type { WorkspaceEdit } from "vscode-languageserver";
 import type { FileReader } from "../../git/committed-files.js";
-import { fileIn, openProject } from "../../project/project.js";
 import type { OpenFile } from "../cursor.js";
 import { applied, type Edit } from "../edits/forms.js";
 import { distinct, workspaceEditOf } from "../places.js";
+import { projectAfter } from "../project-after.js";
 import { changesInCode } from "./code.js";
 import { editsOfGenerated, generatedFilesOf } from "./generated.js";
 import { mentionsIn, watched } from "./leftovers.js";
@@ -25,8 +25,7 @@ export function withCode(file: OpenFile, renaming: Renaming): WorkspaceEdit {
     };
   };
   const inManifests = distinct(renaming.edits);
-  const manifestAfter = readAfter(inManifests);
-  const after = openProject(root, (path) => manifestAfter(fileIn(root, path)));
+  const after = projectAfter(file, inManifests);
   const generated = generatedFilesOf(project, after);
   const code = changesInCode(file, after, generated, renaming);
   const leftovers = [
