@@ -223,6 +223,7 @@ function present(fault: Fault): Finding {
 
 function severityOf(fault: Fault): Severity {
   if (fault.code === "join-conflict" && fault.laterWins) return "warning";
+  if (fault.code === "unknown-field" && fault.mayBeAbsent) return "warning";
   // Clojure may run what is in EDN. Nothing runs this.
   return fault.code === "opaque-predicate" && !isEdn(fault.span) ? "error" : SEVERITIES[fault.code];
 }

@@ -102,6 +102,8 @@ type Detail =
       readonly code: "unknown-field";
       /** The part of the predicate in which the key is looked up. */
       readonly holder: string;
+      /** True in a dispatch's look-up in the data, which then finds nothing. */
+      readonly mayBeAbsent?: boolean;
       readonly name: string;
       readonly keys: readonly string[];
       readonly meant?: string;
@@ -159,6 +161,8 @@ export interface Misfit {
   readonly wanted: Schema;
   readonly given: Schema;
   readonly producer?: Producer;
+  /** The keys that lead to where the two differ. It goes further than the fit, where that is undecided. */
+  readonly inside: readonly string[];
   /** For a key further in, which the producer lacks. */
   readonly meant?: string;
 }

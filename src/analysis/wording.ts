@@ -252,7 +252,7 @@ function misfit(fault: Fault & Misfit): string {
   }
   return fit.because === "says-too-little"
     ? `${need}, but ${gives}, which says too little${inside}.${didYouMean(fault.meant)}\nDeclare there what it really gives.${way}`
-    : `${need}, and ${gives}.\nWhether that fits cannot be decided${inside}. The same schema in both would settle it.${way}`;
+    : `${need}, and ${gives}.\nWhether that fits cannot be decided${inside}.${didYouMean(fault.meant) || " The same schema in both would settle it."}${way}`;
 }
 
 /** What is needed and what is given. Where a name or the length of a type would hide the difference, at its field. */

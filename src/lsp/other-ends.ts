@@ -18,7 +18,7 @@ function markOf(finding: Finding): Finding | undefined {
   const entry = fault?.near?.entry;
   if (!fault || !entry?.span) return undefined;
   const name = namingFor(entry.span);
-  const read = name(("fit" in fault ? fault.fit.inside.at(-1) : fault.key) ?? "");
+  const read = name(("fit" in fault ? fault.inside.at(-1) : fault.key) ?? "");
   const isOutput = "role" in fault && fault.role === "output";
   const reader = isOutput ? "the workflow's output" : name(fault.cell ?? "");
   const { file, range, code } = finding;

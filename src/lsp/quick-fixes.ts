@@ -12,7 +12,7 @@ import { chooseExit, declareExit } from "./fixes/exits.js";
 import { changeOf, editsIn, type Change, type FixContext, type Fixer } from "./fixes/fix.js";
 import { agreeOnType } from "./fixes/mismatch.js";
 import { letCallerGive, supplyKey } from "./fixes/missing-key.js";
-import { useNearName } from "./fixes/near-name.js";
+import { useNearHelper, useNearName } from "./fixes/near-name.js";
 import {
   addFirstEdge,
   addMissingCell,
@@ -23,6 +23,7 @@ import {
   reachCell,
   routeOutcome,
   takeTheRest,
+  useNearLabel,
 } from "./fixes/routes.js";
 import { makesWorse } from "./fixes/trial.js";
 import type { Analysis } from "./open-project.js";
@@ -42,6 +43,8 @@ const FIXERS: Partial<Record<string, Fixer>> = {
   "unknown-exit": declareExit,
   "unnamed-exit": chooseExit,
   "missing-edge": addMissingEdges,
+  "dead-edge": useNearLabel,
+  "unknown-helper": useNearHelper,
   "no-exit": addFirstEdge,
   "no-timeout-edge": addTimeoutEdge,
   "missing-predicate": addMissingDispatch,
@@ -72,7 +75,7 @@ interface Offer {
 export function quickFixesIn(file: OpenFile, range: Range, hasCommands = false): CodeAction[] {
   const { root } = file.project;
   const deferred: Deferred = { uri: uriOf(join(root, file.file)), range };
-  return findingsAt(file, range).flatMap(({ finding, shown }): CodeAction[] => {
+  const actions = findingsAt(file, range).flatMap(({ finding, shown }): CodeAction[] => {
     if (finding.code === "stale-type" || finding.code === "unread-type") {
       return [readTypesFix(finding, root, hasCommands)];
     }
@@ -84,6 +87,9 @@ export function quickFixesIn(file: OpenFile, range: Range, hasCommands = false):
       ...(Array.isArray(change) ? { edit: workspaceEditOf(root, change) } : { data: deferred }),
     }));
   });
+  // Several readers may have their findings at one key of a named schema.
+  const identities = actions.map(({ title, edit }) => JSON.stringify([title, edit]));
+  return actions.filter((_, at) => identities.indexOf(identities[at] ?? "") === at);
 }
 
 /** The action with its edit, through the code too. */
@@ -124,13 +130,14 @@ function findOffers(file: OpenFile, finding: Finding): Offer[] {
   if (!source) return [];
   const context = contextOf({ ...file, file: finding.file }, source, finding);
   const fixes = [...useNearName(context), ...(FIXERS[finding.code]?.(context) ?? [])];
-  return fixes.flatMap((fix) => {
+  const offers = fixes.flatMap((fix) => {
     const change = changeOf(fix);
     const edits = editsIn(change);
     if (edits.length === 0) return [];
     const isPreferred = fix.isPreferred === true && !makesWorse(context, edits);
     return { title: wordedFor(context.span, fix.title), isPreferred, change };
   });
+  return offers.sort((a, b) => Number(b.isPreferred) - Number(a.isPreferred));
 }
 
 /** It runs the project's code, so it is a command and no edit. The extension's asks for trust. */

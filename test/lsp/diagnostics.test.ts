@@ -93,6 +93,34 @@ describe("the language server's diagnostics", () => {
     await editor.underlines("shop/deps.edn");
   });
 
+  it("suggests a setting for a misspelt one, as it is typed, and marks a misspelt producer", async () => {
+    const local = "mycelium.local.json";
+    const shop = withoutGit({
+      [ORDER_FILE]: ORDER.replace(":output {:total", ":output {:totl"),
+      [local]: "{}",
+    });
+    const editor = await editorOn(shop);
+    const fixesAt = (file, { range }) => {
+      const textDocument = { uri: editor.uri(file) };
+      return editor.ask("textDocument/codeAction", { textDocument, range, context: {} });
+    };
+    const [reader, producer] = await editor.underlines(ORDER_FILE, "missing-key", "missing-key");
+    assert.deepEqual([reader.text, producer.text], [":total", ":totl"]);
+    // This client cannot ask for an edit later.
+    assert.ok((await fixesAt(ORDER_FILE, producer)).every(({ edit }) => edit));
+
+    await editor.type(local, '{ "atempts": 2, "paths": { "cels": "src" }, "testRunner": "jets" }');
+    const found = await editor.underlines(local, ...Array(3).fill("bad-settings"));
+    assert.match(found[0].message, /no setting "atempts". Did you mean "attempts"\?$/);
+    const changes = [];
+    for (const finding of found) {
+      const [{ edit }] = await fixesAt(local, finding);
+      const [{ range, newText }] = edit.changes[editor.uri(local)];
+      changes.push(`${editor.textAt(local, range)} ${newText}`);
+    }
+    assert.deepEqual(changes, ['"atempts" "attempts"', '"cels" "cells"', '"jets" "jest"']);
+  });
+
   it("underlines a broken mycelium.json, goes on checking, and recovers", async () => {
     const shop = withoutGit({ [ORDER_FILE]: MISSPELT, "mycelium.json": '{\n  "jobs": 0\n}' });
     const editor = await editorOn(shop);

@@ -1,18 +1,7 @@
 import assert from "node:assert/strict";
-import { quickFixesIn, resolveFix } from "../../src/lsp/quick-fixes.js";
 import { spelt } from "../support/manifests.js";
 import { editorWith, inEachSpelling } from "./editor.js";
-
-/** Applies the fix with this title to the first finding, and gives the findings that are left. */
-function fix(editor, code, title) {
-  const finding = editor.open.analyze().findings.find((it) => it.code === code);
-  assert.ok(finding, `No ${code} among [${editor.findings()}]`);
-  const actions = quickFixesIn(editor.file(finding.file), finding.range);
-  const titles = actions.map((action) => action.title.replace(/[:"]/g, ""));
-  assert.ok(titles.includes(title), `No "${title}" among [${titles.join("; ")}]`);
-  editor.apply(resolveFix(editor.file(finding.file), actions[titles.indexOf(title)]).edit);
-  return editor.findings();
-}
+import { fix } from "./fixing.js";
 
 inEachSpelling("quick fixes", (open, spelling) => {
   let editor;

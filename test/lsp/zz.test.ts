@@ -69,6 +69,7 @@ it("x", () => {
    for(const a of acts){ if(a.command||!(a.isPreferred||fi.code.startsWith("type-")||/required/.test(a.title))){console.log("      ",a.title);continue}
     const ed=resolveFix(e.file(fi.file),a).edit; const touched=Object.keys(ed.changes).map(u=>u.slice(u.indexOf(e.root)+e.root.length+1)); e.apply(ed);
     console.log("    ",a.isPreferred?"*":" ",a.title,"=>",sum(), touched.every(t=>e.text(t)===files[t])?"restored":touched.filter(t=>e.text(t)!==files[t]).join());
+    if(process.env.D)for(const t of touched.slice(0,3)){const o=files[t].split("\n");console.log(t,e.text(t).split("\n").filter(l=>!o.includes(l)))}
     for(const t of touched)e.type(t,files[t]); e.type(f,bad);}
   }
   e.type(f,files[f]);

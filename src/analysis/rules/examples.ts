@@ -1,6 +1,7 @@
 import { routingOf } from "../../manifest/outcomes.js";
 import type { Cell, Example, Workflow } from "../../manifest/workflow.js";
 import { EMPTY_MAP } from "../../schema/schema.js";
+import { nearMiss } from "../../syntax/near-miss.js";
 import { isEdn } from "../../syntax/spelling.js";
 import type { Fault } from "../fault.js";
 import { allOptional } from "../flow/effects.js";
@@ -36,7 +37,7 @@ export function* badExamplesOf(
     const flaws = {
       input: flawInInput(example, cell),
       transition: isUnknown
-        ? ({ flaw: { kind: "undeclared", name: transition }, span } as const)
+        ? ({ flaw: { kind: "undeclared", name: transition, meant: nearMiss(transition, known) }, span } as const)
         : undefined,
       output: isUnknown ? undefined : flawInOutput(example, cell),
     };

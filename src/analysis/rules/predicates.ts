@@ -61,7 +61,7 @@ function producerFor(workflow: Workflow, { name, successes }: Place, key: string
 function typeFaultsOf(predicate: Predicate, place: Place, flow: Flow): Fault[] {
   const parts = everyPartOf(predicate.body);
   const judged = parts.filter((part) => {
-    if (part.kind === "get") return part.from.kind === "variable";
+    if (part.kind === "get") return part.from.kind === "variable" || part.from.kind === "get";
     if (part.kind !== "call") return part.kind === "loop";
     return isArithmetic(part.operator) || isAggregate(part.operator);
   });
@@ -76,7 +76,12 @@ function typeFaultsOf(predicate: Predicate, place: Place, flow: Flow): Fault[] {
     if (schemas.length > 0) known.set(part, unionOf(schemas));
   }
   const typeOf = typesIn(predicate.body, known);
-  return judged.flatMap((part) => faultsOfPart(part, predicate, typeOf));
+  return judged.flatMap((part) => {
+    const faults = faultsOfPart(part, predicate, typeOf);
+    if (part.kind !== "get" || part.from.kind !== "get") return faults;
+    // A dispatch may ask for a key that is not there, so only one that looks misspelt is reported.
+    return faults.flatMap((it) => (it.code === "unknown-field" && it.meant ? { ...it, mayBeAbsent: true } : []));
+  });
 }
 
 /** Whether the key is absent for the step's dispatches, whatever the path and the outcome. */

@@ -3,7 +3,7 @@ import { brandClash, type BrandClash } from "../../schema/brands.js";
 import { fit, type Fit } from "../../schema/fit.js";
 import { areAlike } from "../../schema/fit/alike.js";
 import { fitInRun, stillFitsAsJson } from "../../schema/fit/json.js";
-import { fieldAt, partsWithin } from "../../schema/parts.js";
+import { entryOf, fieldAt, partsWithin } from "../../schema/parts.js";
 import { mapsAt } from "../../schema/rest.js";
 import type { Schema } from "../../schema/schema.js";
 import { nearMiss } from "../../syntax/near-miss.js";
@@ -77,6 +77,7 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
         const misfit = fitOf(culprit);
         const given = (culprit.declared ?? culprit).schema;
         if (misfit.verdict === "fits" || !given) continue;
+        const inside = misfit.inside.length > 0 ? misfit.inside : wayToMisfit(given, wanted);
         yield {
           code: CODES[misfit.verdict],
           span: spanOfNeed(workflow, reader, entry),
@@ -88,7 +89,8 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
           wanted,
           given,
           producer: shortest?.producer,
-          ...nearKeyIn(shortest?.producer, wanted, misfit.inside),
+          inside,
+          ...nearKeyIn(shortest?.producer, wanted, inside),
         };
       }
       if (reported.size > 1) continue;
@@ -103,6 +105,21 @@ export function* misfits(workflow: Workflow, flow: Flow): Iterable<Fault> {
       yield { code: "same-in-json", span, cell: reader.name, key, wanted, given, fitsIn };
     }
   }
+}
+
+const DEEPEST = 8;
+
+/** The first key that is read and is not given as it is read, through lists and intersections. */
+function wayToMisfit(given: Schema, wanted: Schema, depth = 0): string[] {
+  const [[has, other], [needs, another]] = [mapsAt(given, []), mapsAt(wanted, [])];
+  if (!has?.entries.length || !needs || other || another || depth > DEEPEST) return [];
+  for (const { key, optional, schema } of needs.entries) {
+    const entry = entryOf(has, key);
+    if (!optional && (entry?.optional ?? true)) return [key];
+    if (entry && fitInRun(entry.schema, schema).verdict !== "fits")
+      return [key, ...wayToMisfit(entry.schema, schema, depth + 1)];
+  }
+  return [];
 }
 
 /** Where a key further in is not given: the one beside it that is spelt nearly so, and is not read. */

@@ -3,10 +3,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { START } from "../../manifest/workflow.js";
 import type { Entry } from "../../schema/schema.js";
+import { entriesOf, fieldOf, nameOf } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { printKey } from "../../syntax/words.js";
 import { replaceName } from "../edits/forms.js";
 import { namedSchemaAround } from "../edits/entries.js";
+import { isPlainName } from "../edits/literal.js";
 import { slotsOfId } from "../ids.js";
 import { definitionsOfSchema, renameSchema, schemaNameAt } from "../named-schemas.js";
 import { distinct } from "../places.js";
@@ -15,7 +17,7 @@ import { keyPlacesIn } from "../rename/key-places.js";
 import { respellKey } from "../rename/keys.js";
 import { labelsIn, labelsLike, respellLabel } from "../rename/labels.js";
 import { nameSlotsIn } from "../slots.js";
-import { declarationsOf, namesStep } from "../steps.js";
+import { declarationsOf, documentsOf, namesStep } from "../steps.js";
 import { ownerOf } from "./ends.js";
 import type { Change, FixContext } from "./fix.js";
 
@@ -35,11 +37,12 @@ export interface Declaration {
 
 type Finder = (context: FixContext, slip: Slip) => Declaration | undefined;
 
-const FINDERS: readonly Finder[] = [ofNearKey, ofLabel, ofName, ofSchema, ofKey, ofResource];
+const FINDERS: readonly Finder[] = [ofNearKey, ofLabel, ofName, ofSchema, ofSample, ofKey, ofResource];
 const DECLARED = "where it is declared";
 
 /** Undefined for a word of Mycelium's own, and for a name that no manifest declares. */
 export function declarationOf(context: FixContext, slip: Slip): Declaration | undefined {
+  if (!isPlainName(slip.used)) return undefined;
   for (const find of FINDERS) {
     const found = find(context, slip);
     if (found) return found;
@@ -115,12 +118,7 @@ function ofName(context: FixContext, { used, declared }: Slip): Declaration | un
   const slot = slots.find(({ form }) => overlaps(form, span));
   if (slot?.graph && namesStep(slot) && declared !== START) {
     const [found] = declarationsOf(project, slot.graph, declared);
-    if (!found) return undefined;
-    const rename = (): Change => {
-      const edits = renameStep(project, found, used);
-      return { kind: "step", old: declared, name: used, edits, leftovers: [] };
-    };
-    return { where: DECLARED, rename };
+    return found && { where: DECLARED, rename: () => renameStep(project, found, used) };
   }
   if (slot?.role !== "id" && slot?.role !== "shared") return undefined;
   const rename = (): Change => {
@@ -137,11 +135,16 @@ function ofSchema({ project, span }: FixContext, slip: Slip): Declaration | unde
   const use = document && schemaNameAt(document, span.end - 1);
   const named = use && { ...use, name: slip.declared };
   if (!named || definitionsOfSchema(project, named).length === 0) return undefined;
-  const rename = (): Change => {
-    const edits = renameSchema(project, named, slip.used);
-    return { kind: "schema", old: slip.declared, name: slip.used, edits, leftovers: [] };
-  };
-  return { where: DECLARED, rename };
+  // The code is left alone: while a name is unknown, the types that it would follow are not whole.
+  return { where: DECLARED, rename: () => renameSchema(project, named, slip.used) };
+}
+
+function ofSample({ project, finding }: FixContext, slip: Slip): Declaration | undefined {
+  const { key } =
+    (finding.code === "bad-copy" ? documentsOf(project) : [])
+      .flatMap(({ root }) => entriesOf(fieldOf(root, "samples")))
+      .find((it) => nameOf(it.key) === slip.declared) ?? {};
+  return key && { where: DECLARED, rename: () => [replaceName(key, slip.used)] };
 }
 
 /** An example calls a resource, and the cell requires one that is spelt nearly so. */

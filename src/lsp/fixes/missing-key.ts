@@ -1,3 +1,5 @@
+import { flowOf } from "../../analysis/flow/flow.js";
+import { expectsGiver } from "../../analysis/rules/never-given.js";
 import type { Catalog } from "../../manifest/catalog.js";
 import { routingOf } from "../../manifest/outcomes.js";
 import { transitionTableOf } from "../../manifest/read-contract.js";
@@ -22,7 +24,6 @@ import type { Literal } from "../edits/literal.js";
 import { graphAround } from "../edits/steps.js";
 import { changesAt, producerOf, readerOf, type End } from "./ends.js";
 import { changeOf, editsIn, type Fix, type FixContext } from "./fix.js";
-import { trialOf } from "./trial.js";
 
 const MOST_PRODUCERS = 3;
 
@@ -65,9 +66,11 @@ export function letCallerGive(context: FixContext): Fix[] {
 
 /** An optional key that nothing gives is a finding too, so the caller may then give it. */
 function withWayIn(context: FixContext, fix: Fix, entry: Entry): Fix {
+  const { workflow, step } = context;
   const edits = editsIn(changeOf(fix));
-  const { added } = trialOf(context, edits);
-  if (!added.some(({ code, key }) => code === "never-given" && key === entry.key)) return fix;
+  if (!workflow || step?.kind !== "cell" || !edits[0]) return fix;
+  const flow = flowOf(workflow);
+  if (flow.keys().includes(entry.key) || !expectsGiver(workflow, flow, edits[0])) return fix;
   return {
     title: `${fix.title}, and let the caller give it`,
     edits: () => [...edits, ...addToInput(context, { ...entry, optional: true })],

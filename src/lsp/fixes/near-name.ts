@@ -1,7 +1,9 @@
 /** Fixes for two names that are nearly the same. Either may be the slip, so each end has one. */
 import { START } from "../../manifest/workflow.js";
 import type { Entry } from "../../schema/schema.js";
-import { nameOf, textOf } from "../../syntax/form.js";
+import { entriesOf, fieldOf, nameOf, textOf } from "../../syntax/form.js";
+import { nearMiss } from "../../syntax/near-miss.js";
+import type { Span } from "../../syntax/source.js";
 import { printKey } from "../../syntax/words.js";
 import { namedSchemaAround } from "../edits/entries.js";
 import { formsAround, replace, replaceName, type Edit } from "../edits/forms.js";
@@ -35,7 +37,8 @@ const OF_THE_PROJECT = [
 
 const QUOTED = /^"([^"\\\p{Cc}]|\\["\\bfnrt])*"$/u;
 
-export function useNearName(context: FixContext): Fix[] {
+export function useNearName(whole: FixContext): Fix[] {
+  const context = { ...whole, span: placeOfSlip(whole) };
   const { project, finding, span } = context;
   const written = finding.suggestion;
   if (written === undefined) return [];
@@ -61,8 +64,8 @@ export function useNearName(context: FixContext): Fix[] {
   return eitherEnd(context, { used: read.key, declared }, { title: `Change to ${written}${where}`, edits });
 }
 
-/** `here` corrects the finding's place. The fix that corrects the odd one out is preferred, and first. */
-export function eitherEnd(context: FixContext, slip: Slip, here: Fix): Fix[] {
+/** `here` corrects the finding's place. The fix that corrects the odd one out is preferred. */
+function eitherEnd(context: FixContext, slip: Slip, here: Fix): Fix[] {
   // In `end/paid` and `_exit/sent`, only the exit's name is the project's.
   const [used = "", declared = ""] = [slip.used, slip.declared].map((name) =>
     name.replace(/^(end|_exit)\//, ""),
@@ -79,14 +82,37 @@ export function eitherEnd(context: FixContext, slip: Slip, here: Fix): Fix[] {
     edits: declaration.rename,
     isPreferred: usual === used,
   };
-  return there.isPreferred ? [there, ...fixes] : [...fixes, there];
+  return [...fixes, there];
+}
+
+/** The finding of an example may cover all of it. */
+function placeOfSlip({ project, fault, span }: FixContext): Span {
+  const [example] = formsAround(project.catalog, span);
+  if (fault?.code !== "bad-example" || fault.flaw.kind !== "undeclared") return span;
+  const { part, flaw } = fault;
+  const form = fieldOf(example, part);
+  if (part === "transition") return form ?? span;
+  return entriesOf(form).find(({ key }) => nameOf(key) === flaw.name)?.key ?? span;
+}
+
+export function useNearHelper(context: FixContext): Fix[] {
+  const { project, span } = context;
+  const used = nameOf(formsAround(project.catalog, span)[0]) ?? "";
+  const declared = nearMiss(used, project.catalog.functions().map(({ id }) => id.name));
+  return declared === undefined ? [] : eitherName(context, { used, declared });
+}
+
+/** For a finding whose place is the name, and nothing more. */
+export function eitherName(context: FixContext, slip: Slip): Fix[] {
+  const edits = (): Edit[] => [replaceName(context.span, slip.declared)];
+  return eitherEnd(context, slip, { title: `Change to ${printKey(slip.declared)}`, edits });
 }
 
 /** Where the slip is between two contracts: the key as the reader declares it, at whatever depth. */
 function keyRead(context: FixContext): (Entry & { isAtTop: boolean }) | undefined {
   const { fault } = context;
   const reader = readerOf(context);
-  const inside = fault && "fit" in fault ? fault.fit.inside : [];
+  const inside = fault && "fit" in fault ? fault.inside : [];
   const entry = reader && entriesAlong(reader.entry, inside).at(-1);
   return entry && { ...entry, isAtTop: inside.length === 0 };
 }

@@ -9,6 +9,7 @@ import {
 } from "../../manifest/outcomes.js";
 import { START, type Step } from "../../manifest/workflow.js";
 import { fieldOf, nameOf, type MapForm } from "../../syntax/form.js";
+import { nearMiss } from "../../syntax/near-miss.js";
 import { printKey } from "../../syntax/words.js";
 import { addItem, formsAround, pairOf, replaceName, setValue, type Edit } from "../edits/forms.js";
 import {
@@ -22,7 +23,7 @@ import {
 import { renameStep } from "../rename.js";
 import { nameSlotsIn } from "../slots.js";
 import type { Fix, FixContext } from "./fix.js";
-import { eitherEnd } from "./near-name.js";
+import { eitherName } from "./near-name.js";
 
 const MOST_TARGETS = 3;
 
@@ -50,16 +51,12 @@ export function addMissingCell(context: FixContext): Fix[] {
 }
 
 export function addMissingEdges(context: FixContext): Fix[] {
-  const { step, span, fault } = context;
+  const { step, fault } = context;
   if (!step || fault?.code !== "missing-edge") return [];
   const label = fault.label ?? strandedOutcomes(step)[0] ?? DEFAULT_LABEL;
-  const relabel = {
-    title: `Change to ${printKey(label)}`,
-    edits: () => [replaceName(span, label)],
-  };
   if (fault.meant === undefined) return edgeFixes(context, label, ["end", "error"], true);
   return [
-    ...eitherEnd(context, { used: fault.meant, declared: label }, relabel),
+    ...eitherName(context, { used: fault.meant, declared: label }),
     ...edgeFixes(context, label, ["end", "error"]),
   ];
 }
@@ -156,12 +153,20 @@ function edgeFixes(context: FixContext, label: string, endings: readonly string[
   }));
 }
 
+/** An edge that no outcome takes, beside an outcome that falls to the default. */
+export function useNearLabel(context: FixContext): Fix[] {
+  const used = nameAt(context) ?? "";
+  const declared = nearMiss(used, context.step ? withoutOwnEdge(context.step) : []);
+  return declared === undefined ? [] : eitherName(context, { used, declared });
+}
+
 export function addMissingDispatch(context: FixContext): Fix[] {
   const { step, span } = context;
   const label = nameAt(context);
   if (!step || label === undefined) return [];
   const hasDefault = step.edges.some((edge) => edge.label?.name === DEFAULT_LABEL);
   return [
+    ...useNearLabel(context),
     {
       title: `Add a dispatch for ${printKey(label)}`,
       edits: () => addDispatch(graphOf(context, step), writtenName(step), label),
@@ -183,14 +188,14 @@ export function reachCell(context: FixContext): Fix[] {
     .filter(
       ({ target }) => isEnd(target.name, workflow) && target.span.source === step.span.source,
     );
-  const stranded = [...workflow.steps.values()]
-    .filter((from) => from.edges.length > 0 && from.kind === "cell")
-    .flatMap((from) => strandedOutcomes(from).map((label) => ({ from, label })))
-    .filter(({ from }) => from !== step && from.span.source === step.span.source)
-    .map(({ from, label }) => ({
-      title: `Run ${printKey(step.name)} after ${printKey(from.name)}, on ${printKey(label)}`,
-      edits: () => addEdge(graphOf(context, from), writtenName(from), writtenName(step), label),
-    }));
+  const loose = [...workflow.steps.values()]
+    .filter((from) => from !== step && from.span.source === step.span.source)
+    .flatMap((from) => withoutOwnEdge(from).map((label) => ({ from, label })));
+  const stranded = loose.map(({ from, label }) => ({
+    title: `Run ${printKey(step.name)} after ${printKey(from.name)}, on ${printKey(label)}`,
+    edits: () => addEdge(graphOf(context, from), writtenName(from), writtenName(step), label),
+    isPreferred: loose.length === 1 && lostSteps({ ...context, step: from }).length === 1,
+  }));
   const atEnds = lastEdges.slice(-MOST_TARGETS).map(({ from, label, target }) => ({
     title: `Run ${printKey(step.name)} after ${printKey(from.name)}${label ? `, on ${printKey(label.name)}` : ""}`,
     edits: () => {
@@ -208,6 +213,15 @@ export function nameStart({ project, span }: FixContext): Fix[] {
   if (!slot) return [];
   const edits = (): Edit[] => renameStep(project, slot, START);
   return [{ title: `Rename ${printKey(slot.name)} to ${printKey(START)}`, edits }];
+}
+
+/** Of a step with labelled edges: the outcomes that have none, or only the default. */
+function withoutOwnEdge(step: Step): string[] {
+  const labels = step.edges.flatMap(({ label }) => label?.name ?? []);
+  if (labels.length === 0 || step.each) return [];
+  const outcomes = step.kind === "cell" ? routingOf(step).outcomes.flatMap(({ label }) => label ?? []) : [];
+  const all = new Set([...outcomes, ...step.dispatches.map(({ label }) => label.name)]);
+  return [...all].filter((label) => !labels.includes(label));
 }
 
 /** The labels of the outcomes that have no edge. */

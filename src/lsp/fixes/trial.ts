@@ -7,13 +7,8 @@ import { sourcesOf } from "../outline.js";
 import { projectAfter } from "../project-after.js";
 import type { FixContext } from "./fix.js";
 
-interface Trial {
-  /** The findings that were not there before. */
-  readonly added: Finding[];
-  readonly hasFewerErrors: boolean;
-}
-
-export function trialOf(context: FixContext, edits: readonly Edit[]): Trial {
+/** A slip can hide other errors, so new ones count against a fix only where it ends up with no fewer. */
+export function makesWorse(context: FixContext, edits: readonly Edit[]): boolean {
   const { project, finding } = context;
   const edited = new Set([finding.file, ...edits.map(({ source }) => source.file)]);
   // Any workflow may use a schema of contracts/.
@@ -22,24 +17,13 @@ export function trialOf(context: FixContext, edits: readonly Edit[]): Trial {
     .workflows()
     .filter((it) => isShared || sourcesOf(it).some(({ file }) => edited.has(file)))
     .map(({ span }) => span.source.file);
-  const findingsIn = ({ catalog }: Project): Finding[] =>
-    tidy([...new Set([...edited, ...users])].flatMap((file) => checkFile(catalog, file)));
-  const [before, after] = [findingsIn(project), findingsIn(projectAfter(context, edits))];
+  const errorsIn = ({ catalog }: Project): Finding[] =>
+    tidy([...new Set([...edited, ...users])].flatMap((file) => checkFile(catalog, file))).filter(
+      ({ severity }) => severity === "error",
+    );
+  const [before, after] = [errorsIn(project), errorsIn(projectAfter(context, edits))];
   const known = new Set(before.map(identityOf));
-  return {
-    added: after.filter((it) => !known.has(identityOf(it))),
-    hasFewerErrors: after.filter(isError).length < before.filter(isError).length,
-  };
-}
-
-/** A slip can hide other errors, so those count against a fix only where it ends up with no fewer. */
-export function makesWorse(context: FixContext, edits: readonly Edit[]): boolean {
-  const { added, hasFewerErrors } = trialOf(context, edits);
-  return added.some(isError) && !hasFewerErrors;
-}
-
-function isError({ severity }: Finding): boolean {
-  return severity === "error";
+  return after.length >= before.length && after.some((it) => !known.has(identityOf(it)));
 }
 
 function identityOf({ file, code, cell, key }: Finding): string {

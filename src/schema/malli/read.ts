@@ -20,7 +20,7 @@ import { brandOf, isFaulty, resolved, withBrand } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
 import { valueOf } from "../read-value.js";
 import { NIL, type Entry, type OpaqueSchema, type Schema, type Size } from "../schema.js";
-import { extend, isSelection, select } from "../selection.js";
+import { asOneMap, extend, isSelection, select } from "../selection.js";
 import { FOREIGN_NAMES, NAMED_TYPES, OPAQUE_TYPES } from "./named-types.js";
 import { namesIn, schemaNamed, UNREADABLE, withDefinitions, type Scope } from "./registry.js";
 
@@ -305,8 +305,8 @@ function multi(call: Call): Schema {
 }
 
 function merge(call: Call): Schema {
-  const parts = each(call).map(resolved);
-  const maps = parts.filter((part) => part.kind === "map");
+  const parts = each(call).map(asOneMap);
+  const maps = parts.filter((part) => part !== undefined);
   if (maps.length === parts.length) return mergeMaps(maps);
   return refuse(call.form, ":merge takes maps, none of which merges this one in turn.", call.scope);
 }

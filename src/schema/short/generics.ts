@@ -10,7 +10,7 @@ import { mergeMaps } from "../merge.js";
 import { resolved } from "../parts.js";
 import { isValidPattern } from "../pattern.js";
 import { EMPTY_MAP, type MapSchema, type Schema } from "../schema.js";
-import { select } from "../selection.js";
+import { asOneMap, select } from "../selection.js";
 import type { Value } from "../value.js";
 
 export interface TypeReader {
@@ -108,8 +108,8 @@ function rest(_reader: TypeReader, ...keys: TSType[]): Schema | undefined {
 }
 
 function merge(reader: TypeReader, ...types: TSType[]): Schema | undefined {
-  const maps = types.map((type) => resolved(reader.read(type)));
-  return maps.every((map) => map.kind === "map") ? mergeMaps(maps) : undefined;
+  const maps = types.map((type) => asOneMap(reader.read(type)));
+  return maps.every((map) => map !== undefined) ? mergeMaps(maps) : undefined;
 }
 
 function keywords(names: TSType): Schema | undefined {
