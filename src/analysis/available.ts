@@ -95,6 +95,14 @@ export function producersAt(workflow: Workflow, name: string, key: string): Prod
   return [...producers.values()];
 }
 
+/** With the key as it is written. A sub-workflow that declares no output gives what its own steps declare. */
+export function asWritten(workflow: Workflow, producer: Producer): Producer {
+  const step = workflow.steps.get(producer.step ?? "");
+  if (producer.entry.span || step?.kind !== "workflow" || step.each) return producer;
+  const [inner] = producersAt(step.workflow, "end", producer.entry.key);
+  return inner ? { ...producer, entry: asWritten(step.workflow, inner).entry } : producer;
+}
+
 /** "end" stands for the workflow's whole output, and so for each exit that has the key. */
 function readersOf(workflow: Workflow, name: string, key: string): string[] {
   const exits = name === "end" ? [...exitTargetsOf(workflow)] : [];

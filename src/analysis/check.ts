@@ -6,6 +6,7 @@ import type { Cell, Workflow } from "../manifest/workflow.js";
 import type { Problem } from "../syntax/problem.js";
 import { locationOf, type Span } from "../syntax/source.js";
 import { isEdn, wordedFor } from "../syntax/spelling.js";
+import { asWritten, type Producer } from "./available.js";
 import { SEVERITIES, type Code } from "./codes.js";
 import type { Fault, Rule } from "./fault.js";
 import type { Finding, Severity } from "./finding.js";
@@ -178,7 +179,14 @@ function analyse(workflow: Workflow): Finding[] {
       withoutEchoesOfEach(RULES.flatMap((rule) => [...rule(workflow, flow)])),
     ),
   );
-  return tidy([...problems, ...faults.map(present)]);
+  return tidy([...problems, ...faults.map((it) => present(withProducersPlaced(workflow, it)))]);
+}
+
+function withProducersPlaced(workflow: Workflow, fault: Fault): Fault {
+  const placed = (producer?: Producer): Producer | undefined => producer && asWritten(workflow, producer);
+  const near = placed(fault.near);
+  if (fault.code === "missing-key") return { ...fault, near, mayOmit: placed(fault.mayOmit) };
+  return "producer" in fault ? { ...fault, near, producer: placed(fault.producer) } : { ...fault, near };
 }
 
 function checkContracts(catalog: Catalog, document: Document, facts: Facts): Finding[] {

@@ -441,6 +441,7 @@ function route(names: readonly string[]): string {
 export function suggestionOf(fault: Fault): string | undefined {
   // A missing edge's near name is another edge's label, which may or may not be the slip.
   if (fault.code === "missing-edge") return undefined;
-  const holder = "flaw" in fault ? fault.flaw : fault;
+  const flaw = "flaw" in fault ? fault.flaw : fault;
+  const holder = "flaw" in flaw ? flaw.flaw : flaw;
   return "meant" in holder && holder.meant !== undefined ? printKey(holder.meant) : undefined;
 }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { demonstrate } from "../../src/analysis/explanations/all.js";
+import { toSarif } from "../../src/analysis/sarif.js";
 import { check } from "../../src/commands/check.js";
 import { execute } from "../../src/commands/execute.js";
 import { cell } from "../support/manifests.js";
@@ -55,6 +57,15 @@ describe("mycelium check", () => {
     });
     assert.match(results[0].message.text, /may give \{\{:a "text"\}\}/);
     assert.equal(results[0].relatedLocations[0].message.text, ":start gives :a here.");
+  });
+
+  it("words SARIF's rules in the spelling of the findings", () => {
+    const help = (spelling) => {
+      const [{ tool }] = toSarif(demonstrate("unknown-exit", spelling).findings).runs;
+      return tool.driver.rules[0].help.text;
+    };
+    assert.match(help("yaml"), /under `per-transition`/);
+    assert.match(help("edn"), /under `:per-transition`/);
   });
 
   it("warns of errors in a nested workflow only where they would go unseen", async () => {

@@ -145,6 +145,37 @@ describe("writing manifests, in the editor", () => {
     await until(() => codesIn(MANIFEST), /^\[\]$/);
   });
 
+  it("reports a misspelt setting once, and mends it", async () => {
+    const file = "mycelium.local.json";
+    await withFiles({ [file]: "{}" }, async () => {
+      // The comma is a fault that the editor's JSON support reports, so it has then had its say.
+      const document = await typeOver(file, "{}", '{ "atempts": 2, "jobs": 0 , , }');
+      const others = () => vscode.languages.getDiagnostics(uriOf(file)).filter((it) => it.source !== "mycelium");
+      await until(() => others().length > 0);
+      assert.deepEqual(others().filter(({ range }) => range.start.character < 26), []);
+      await typeOver(file, ', "jobs": 0 , , }', " }");
+      const messages = () => vscode.languages.getDiagnostics(uriOf(file)).map((it) => it.message);
+      await until(() => messages().join("\n"), /^.*Did you mean "attempts"\?$/);
+      const [{ range }] = findingsIn(file);
+      const actions = await execute("CodeActionProvider", uriOf(file), range);
+      await vscode.workspace.applyEdit(actions.find(({ isPreferred }) => isPreferred).edit);
+      assert.equal(document.getText(), '{ "attempts": 2 }');
+      const { items } = await execute("CompletionItemProvider", ...(await at(file, "{| ")));
+      assert.ok(items.map(labelOf).includes("testRunner"));
+      await discardEdits();
+    });
+  });
+
+  it("corrects a misspelt producer from its own mark", async () => {
+    await typeOver(MANIFEST, "found: { profile", "found: { profiel");
+    const mark = () => findingsIn(MANIFEST).find(({ message }) => message.startsWith("This gives"));
+    const { range } = await until(mark);
+    const actions = await execute("CodeActionProvider", uriOf(MANIFEST), range, "quickfix", 1);
+    assert.match(actions[0].title, /^Change "profiel" to "profile"/);
+    await vscode.workspace.applyEdit(actions[0].edit);
+    await until(() => codesIn(MANIFEST), /^\[\]$/);
+  });
+
   it("mends a missing key, edge and cell", async () => {
     const input = "input: { user-id: string";
     for (const [from, to, code, title] of [

@@ -97,7 +97,7 @@ for (const spelling of SPELLINGS) {
       const paid = { receipt: "string", n: "int" };
       for (const [name, output, input] of [
         ["receipt", paid, "Paid"],
-        ["receipt", paid, "Paid & { n: int }"],
+        ["receipt", { ...paid, more: "int" }, "Paid & { more: int }"],
         ["paid.receipt", { paid }, { paid: "Paid" }],
       ]) {
         const make = () => open(shop(output, input, { schemas }));
@@ -179,7 +179,7 @@ for (const spelling of SPELLINGS) {
         // The slip is typed into the text, since an unknown type cannot be converted.
         const editor = make(slip === "schema" || slip === "type" ? {} : { [slip]: word });
         if (slip === "schema") editor.reword("shop", "schemas Order", "Order", word);
-        if (slip === "type") editor.reword("shop", "order Order", "Order", word);
+        if (slip === "type") editor.reword("shop", "paid order Order|paid map order Order|order ref Order", "Order", word);
         const { preferred, apply } = fixesFor(editor, editor.findings()[0]);
         assert.equal(preferred.length, 1, slip);
         assert.deepEqual(apply(preferred[0]), [], slip);
@@ -202,7 +202,7 @@ for (const spelling of SPELLINGS) {
       }
     });
 
-    it("mends a slip in a dispatch's nested key, in its label, and in an example", () => {
+    it("mends a slip in a dispatch's nested key, in its label, in an example and in a scenario", () => {
       const examples = [{ input: {}, output: { order: { total: 1 } } }];
       const make = () =>
         open({
@@ -211,11 +211,13 @@ for (const spelling of SPELLINGS) {
           cells: { start: cell("pay", { output: { order: { total: "int" } } }, { examples }) },
           edges: { start: { large: "error", default: "end" } },
           dispatches: { start: { large: "data.order.total > 9" } },
+          scenarios: [{ name: "small", input: {}, output: { order: { total: 2 } } }],
         });
       for (const [code, words, from, to] of [
         ["unknown-field", spelling === "edn" ? "total order" : "data order total", "total", "totl"],
         ["missing-predicate", "dispatches start large", "large", "lagre"],
         ["bad-example", "order total 1", "order", "odrer"],
+        ["bad-scenario", "total 2", "total", "totl"],
       ]) {
         const editor = make();
         const before = editor.text("shop");

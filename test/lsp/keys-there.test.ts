@@ -49,9 +49,9 @@ for (const spelling of SPELLINGS) {
     it("are, in a half-typed dispatch, the cell's own and those from before", () => {
       const predicate = isEdn ? /\(> \(:total \w+\) 1000\)/ : /data.total > 1000/;
       const keys = ["total", "order", "cart"].map((key) => (isEdn ? key : `data.${key}`));
-      for (const typed of isEdn ? ["(:| data)", "(> (|) 1)"] : ["|", "data.|", "data.total > 1 && data.|"])
+      for (const typed of isEdn ? ["(:| d)", "(> (:|) 1)"] : ["|", "data.|", "data.total > 1 && data.|"])
         assert.deepEqual(offered(predicate, typed), keys, typed);
-      const nested = offered(predicate, isEdn ? "(:| (:order data))" : "data.order.|");
+      const nested = offered(predicate, isEdn ? "(:| (:order d))" : "data.order.|");
       assert.deepEqual(nested, isEdn ? ["weight", "to"] : ["data.order.weight", "data.order.to"]);
       if (isEdn) return;
       assert.deepEqual(offered(predicate, "data.order.to.|"), ["data.order.to.zip"]);

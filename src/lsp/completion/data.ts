@@ -12,12 +12,11 @@ import { writeKey } from "../../schema/short/names.js";
 import { entriesOf, fieldOf, itemsOf, nameOf, textOf, type Form } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import type { Cursor } from "../cursor.js";
-import { formsWithin, holds, replace } from "../edits/forms.js";
+import { formsWithin, replace } from "../edits/forms.js";
 import { typeIn } from "../edits/keys.js";
 import { originOf } from "../hover.js";
 import { usesIn } from "../keys.js";
 import { projectAfter } from "../project-after.js";
-import { slotsIn } from "../slots.js";
 import type { PlacedStep } from "../steps.js";
 import type { Gap } from "./gap.js";
 import { stepsAt } from "./names.js";
@@ -104,13 +103,12 @@ export function offersInPredicate(cursor: Cursor, gap: Gap): Offer[] {
 }
 
 /** Nothing is known of a step while one of its dispatches is half-typed, so it is read without them. */
-function withoutDispatches(cursor: Cursor, { root, kind, slot }: Gap): Cursor {
-  const table = slotsIn(root, kind).find(({ shape, form }) => {
-    return shape.kind === "dispatches" && holds(form, slot.form);
-  });
-  if (!table) return cursor;
-  const [after = ""] = /\s*$/.exec(textOf(table.form)) ?? [];
-  return { ...cursor, project: projectAfter(cursor, [replace(table.form, `[]${after}`)]) };
+function withoutDispatches(cursor: Cursor, { root, slot }: Gap): Cursor {
+  const forms = formsWithin(root, slot.form);
+  const row = forms[forms.findIndex((it) => it === fieldOf(slot.graph, "dispatches")) - 1];
+  if (!row) return cursor;
+  const [after = ""] = /\s*$/.exec(textOf(row)) ?? [];
+  return { ...cursor, project: projectAfter(cursor, [replace(row, `[]${after}`)]) };
 }
 
 /** What the step adds comes first. Where it runs for each item, these are the keys of one item. */
@@ -121,10 +119,12 @@ function keysOnceRun(cursor: Cursor, gap: Gap): Key[] {
   const { workflow, step } = placed;
   const own = usesIn(workflow).flatMap(({ key, span, entry, ...use }): Key[] => {
     if (use.step !== step || !use.cell || !entry) return [];
-    return [{ key, span, schema: entry.schema, ...(use.role === "makes" && { note: `from ${step.name}` }) }];
+    const note = use.role === "makes" ? `from ${step.name}` : undefined;
+    return [{ key, span, schema: entry.schema, note }];
   });
   const after = step.each ? [] : keysAvailableAfter(workflow, step.name);
   const before = availableTo(placed);
+  // A cell that no edge leads to yet will have what it reads.
   const all: Key[] = [...own.filter(({ note }) => note), ...before, ...after, ...own];
   return all
     .filter(({ key }, at) => all.findIndex((it) => it.key === key) === at)
