@@ -21,11 +21,11 @@ function markOf(finding: Finding): Finding | undefined {
   const read = name(("fit" in fault ? fault.inside.at(-1) : fault.key) ?? "");
   const isOutput = "role" in fault && fault.role === "output";
   const reader = isOutput ? "the workflow's output" : name(fault.cell ?? "");
-  const { file, range, code } = finding;
+  const { file, range } = finding;
   return {
     ...locationOf(entry.span),
     severity: "info",
-    code,
+    code: "near-key",
     message: `This gives ${name(entry.key)}, and ${reader} reads ${read}. If they are one key, spell them alike.`,
     related: [{ file, range, message: `${read} is read here.` }],
   };

@@ -12,7 +12,7 @@ describe("the language server's diagnostics", () => {
   it("underlines a missing key before the file is saved, and says how to mend it", async () => {
     const editor = await editorOn(withoutGit({ [ORDER_FILE]: ORDER }));
     await editor.type(ORDER_FILE, MISSPELT);
-    const [found] = await editor.underlines(ORDER_FILE, "missing-key");
+    const [found] = await editor.underlines(ORDER_FILE, "missing-key", "near-key");
     assert.equal(found.text, ":totl");
     assert.equal(found.severity, 1);
     assert.match(found.message, /:start > :pay/);
@@ -39,7 +39,7 @@ describe("the language server's diagnostics", () => {
   it("keeps ranges exact after emoji and CRLF, in a folder with an awkward name", async () => {
     const text = MISSPELT.replace(":schema {:input {:totl", '#_"🍄é" $&').replaceAll("\n", "\r\n");
     const editor = await editorOn(withoutGit({ [ORDER_FILE]: `\ufeff${text}` }, "it's #1 é 100%"));
-    assert.equal((await editor.underlines(ORDER_FILE, "missing-key"))[0].text, ":totl");
+    assert.equal((await editor.underlines(ORDER_FILE, "missing-key", "near-key"))[0].text, ":totl");
   });
 
   it("carries an unsaved change into a fragment, and points back at the producer", async () => {
@@ -84,8 +84,8 @@ describe("the language server's diagnostics", () => {
         "shop/deps.edn": "{:deps {}}",
       }),
     );
-    await editor.underlines(`shop/${ORDER_FILE}`, "missing-key");
-    await editor.underlines(`apps/till/resources/${ORDER_FILE}`, "missing-key");
+    await editor.underlines(`shop/${ORDER_FILE}`, "missing-key", "near-key");
+    await editor.underlines(`apps/till/resources/${ORDER_FILE}`, "missing-key", "near-key");
 
     await editor.type("shop/deps.edn", "{:deps {org.clojure/clojure");
     await editor.type(`shop/${ORDER_FILE}`, ORDER);
@@ -104,7 +104,7 @@ describe("the language server's diagnostics", () => {
       const textDocument = { uri: editor.uri(file) };
       return editor.ask("textDocument/codeAction", { textDocument, range, context: {} });
     };
-    const [reader, producer] = await editor.underlines(ORDER_FILE, "missing-key", "missing-key");
+    const [reader, producer] = await editor.underlines(ORDER_FILE, "missing-key", "near-key");
     assert.deepEqual([reader.text, producer.text], [":total", ":totl"]);
     // This client cannot ask for an edit later.
     assert.ok((await fixesAt(ORDER_FILE, producer)).every(({ edit }) => edit));
@@ -130,7 +130,7 @@ describe("the language server's diagnostics", () => {
     shop.write({ "mycelium.json": "{}" });
     await editor.noticed("mycelium.json");
     await editor.underlines("mycelium.json");
-    await editor.underlines(ORDER_FILE, "missing-key");
+    await editor.underlines(ORDER_FILE, "missing-key", "near-key");
 
     shop.write({ "mycelium.local.json": '{\n  "jobs": 2 "attempts": 1 }' });
     await editor.noticed("mycelium.local.json");
