@@ -17,7 +17,12 @@ export function writeJsonSchemas(folder: string): void {
   };
   mkdirSync(folder, { recursive: true });
   const manifest = manifestJsonSchema();
-  const schemas = { manifest, "manifest-hints": hintsOf(manifest), settings, "settings-hints": offersOf(settings) };
+  const schemas = {
+    manifest,
+    "manifest-hints": hintsOf(manifest),
+    settings,
+    "settings-hints": offersOf(settings),
+  };
   for (const [name, schema] of Object.entries(schemas)) {
     writeFileSync(join(folder, `${name}.json`), `${JSON.stringify(schema, undefined, 2)}\n`);
   }
@@ -62,6 +67,9 @@ function offersOf(schema: z.core.JSONSchema._JSONSchema): object {
     anyOf: schema.anyOf?.map(offersOf),
     items: items && !Array.isArray(items) ? offersOf(items) : undefined,
     additionalProperties: additionalProperties ? offersOf(additionalProperties) : undefined,
-    properties: rows.length > 0 ? Object.fromEntries(rows.map(([name, row]) => [name, offersOf(row)])) : undefined,
+    properties:
+      rows.length > 0
+        ? Object.fromEntries(rows.map(([name, row]) => [name, offersOf(row)]))
+        : undefined,
   };
 }

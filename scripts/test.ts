@@ -17,7 +17,7 @@ const SUITES = new Map<string, (flags: string[]) => string[] | Promise<string[]>
     (flags) => unitTests(flags.some(isPattern) ? flags : [longTests(), "--invert", ...flags]),
   ],
   ["long", (flags) => unitTests([longTests(), ...flags])],
-  ["host", () => ["--import", "tsx", "test/support/editor-host.ts"]],
+  ["host", (flags) => ["--import", "tsx", "test/support/editor-host.ts", ...flags]],
   [
     "browser",
     async (flags) => {

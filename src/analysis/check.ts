@@ -183,10 +183,13 @@ function analyse(workflow: Workflow): Finding[] {
 }
 
 function withProducersPlaced(workflow: Workflow, fault: Fault): Fault {
-  const placed = (producer?: Producer): Producer | undefined => producer && asWritten(workflow, producer);
+  const placed = (producer?: Producer): Producer | undefined =>
+    producer && asWritten(workflow, producer);
   const near = placed(fault.near);
   if (fault.code === "missing-key") return { ...fault, near, mayOmit: placed(fault.mayOmit) };
-  return "producer" in fault ? { ...fault, near, producer: placed(fault.producer) } : { ...fault, near };
+  return "producer" in fault
+    ? { ...fault, near, producer: placed(fault.producer) }
+    : { ...fault, near };
 }
 
 function checkContracts(catalog: Catalog, document: Document, facts: Facts): Finding[] {

@@ -209,7 +209,8 @@ export class Features {
       if (!file) return null;
       const { hasCommands } = this.options;
       const edits = hasManifestExtension(file.file) ? quickFixesIn(file, range, hasCommands) : [];
-      const resolves = this.client.textDocument?.codeAction?.resolveSupport?.properties.includes("edit");
+      const resolves =
+        this.client.textDocument?.codeAction?.resolveSupport?.properties.includes("edit");
       return [
         ...(resolves ? edits : edits.map((action) => resolveFix(file, action))),
         ...codeFixesIn(file, range, hasCommands),

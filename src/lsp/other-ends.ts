@@ -4,11 +4,14 @@ import { locationOf } from "../syntax/source.js";
 import { namingFor } from "../syntax/spelling.js";
 
 /** One mark at each producer of a key that is read in nearly the same spelling. The slip may be there. */
-export function marksAtProducers(findings: readonly Finding[]): { finding: Finding; mark: Finding }[] {
+export function marksAtProducers(
+  findings: readonly Finding[],
+): { finding: Finding; mark: Finding }[] {
   const byPlace = new Map<string, { finding: Finding; mark: Finding }>();
   for (const finding of findings) {
     const mark = markOf(finding);
-    if (mark && !byPlace.has(describePlace(mark))) byPlace.set(describePlace(mark), { finding, mark });
+    if (mark && !byPlace.has(describePlace(mark)))
+      byPlace.set(describePlace(mark), { finding, mark });
   }
   return [...byPlace.values()];
 }

@@ -100,13 +100,18 @@ export function resolveFix(file: OpenFile, action: CodeAction): CodeAction {
     findingsAt(file, deferred.range)
       .flatMap(({ finding }) => offersFor(file, finding))
       .find(({ title }) => title === action.title) ?? {};
-  if (!change || Array.isArray(change)) throw new CannotEdit("The text has changed. Ask for the fixes again.");
+  if (!change || Array.isArray(change))
+    throw new CannotEdit("The text has changed. Ask for the fixes again.");
   return { ...action, edit: withCode(file, change) };
 }
 
 /** A finding has its fixes at the mark on its producer too. */
-function findingsAt({ open, file }: OpenFile, range: Range): { finding: Finding; shown: Finding }[] {
-  const isHere = (it: Finding | undefined): boolean => it?.file === file && touches(it.range, range);
+function findingsAt(
+  { open, file }: OpenFile,
+  range: Range,
+): { finding: Finding; shown: Finding }[] {
+  const isHere = (it: Finding | undefined): boolean =>
+    it?.file === file && touches(it.range, range);
   const { findings } = open.analyze();
   const marked = marksAtProducers(findings).filter(({ mark }) => isHere(mark));
   return [

@@ -183,7 +183,11 @@ export function judgeSettings(
       const unused = settingsUnder(issue.path).filter((name) => !(name in (issue.input ?? {})));
       return issue.keys.map((key) => {
         const location = locationIn(source, [...issue.path, key], "name");
-        return faultOf(`there is no setting ${JSON.stringify(key)}`, location, nearMiss(key, unused));
+        return faultOf(
+          `there is no setting ${JSON.stringify(key)}`,
+          location,
+          nearMiss(key, unused),
+        );
       });
     }
     const isChoice = issue.code === "invalid_value" && typeof issue.input === "string";
@@ -203,7 +207,9 @@ function settingsUnder(path: readonly PropertyKey[]): string[] {
   };
   const maps = path.reduce(
     (outer, key) =>
-      outer.flatMap((it) => waysOf(it.properties?.[String(key)] ?? it.items ?? it.additionalProperties)),
+      outer.flatMap((it) =>
+        waysOf(it.properties?.[String(key)] ?? it.items ?? it.additionalProperties),
+      ),
     waysOf(z.toJSONSchema(settingsSchema, { io: "input" })),
   );
   return maps.flatMap(({ properties = {}, propertyNames }) => [
@@ -222,6 +228,7 @@ function locationIn(source: Source, path: PropertyKey[], part?: "name" | "value"
       path.filter((key) => typeof key !== "symbol"),
     );
   const whole = value?.parent?.type === "property" ? value.parent : value;
-  const { offset = 0, length = 1 } = (part ? { name: whole?.children?.[0], value }[part] : whole) ?? {};
+  const { offset = 0, length = 1 } =
+    (part ? { name: whole?.children?.[0], value }[part] : whole) ?? {};
   return locationOf({ source, start: offset, end: offset + length });
 }

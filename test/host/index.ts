@@ -8,6 +8,7 @@ export async function run() {
   const mocha = new Mocha({
     reporter: TallyReporter,
     timeout: 60_000,
+    grep: process.env.MYCELIUM_HOST_GREP,
     forbidOnly: true,
     forbidPending: true,
   });

@@ -150,9 +150,13 @@ describe("writing manifests, in the editor", () => {
     await withFiles({ [file]: "{}" }, async () => {
       // The comma is a fault that the editor's JSON support reports, so it has then had its say.
       const document = await typeOver(file, "{}", '{ "atempts": 2, "jobs": 0 , , }');
-      const others = () => vscode.languages.getDiagnostics(uriOf(file)).filter((it) => it.source !== "mycelium");
+      const others = () =>
+        vscode.languages.getDiagnostics(uriOf(file)).filter((it) => it.source !== "mycelium");
       await until(() => others().length > 0);
-      assert.deepEqual(others().filter(({ range }) => range.start.character < 26), []);
+      assert.deepEqual(
+        others().filter(({ range }) => range.start.character < 26),
+        [],
+      );
       await typeOver(file, ', "jobs": 0 , , }', " }");
       const messages = () => vscode.languages.getDiagnostics(uriOf(file)).map((it) => it.message);
       await until(() => messages().join("\n"), /^.*Did you mean "attempts"\?$/);

@@ -74,17 +74,31 @@ for (const spelling of SPELLINGS) {
 
     it("reaches the other end in a contract, a sub-workflow, a fragment, the input and the output", () => {
       const pay = cell("pay", { output: TEXT });
-      const from = (start) => shop({}, INT, { cells: { start, mail: cell("mail", { input: INT }) } });
+      const from = (start) =>
+        shop({}, INT, { cells: { start, mail: cell("mail", { input: INT }) } });
       const toInt = "Change receipt to int in start";
       mends(() => open(from("shop/pay"), { "contracts/pay.yaml": [pay] }), "type-mismatch", toInt);
       const child = { id: "paying", cells: { start: pay }, pipeline: ["start"] };
       mends(() => open(from("paying"), { "workflows/paying.yaml": child }), "type-mismatch", toInt);
 
       const mail = cell("mail", { input: INT });
-      const tail = { id: "tail", entry: "mail", exits: ["sent"], cells: { mail }, edges: { mail: "_exit/sent" } };
-      const fragments = { tail: { ref: "fragments/tail.yaml", as: "mail", exits: { sent: "end" } } };
+      const tail = {
+        id: "tail",
+        entry: "mail",
+        exits: ["sent"],
+        cells: { mail },
+        edges: { mail: "_exit/sent" },
+      };
+      const fragments = {
+        tail: { ref: "fragments/tail.yaml", as: "mail", exits: { sent: "end" } },
+      };
       const host = { id: "shop", cells: { start: pay }, fragments, edges: { start: "mail" } };
-      mends(() => open(host, { "fragments/tail.yaml": tail }), "type-mismatch", toInt, "Change receipt to string in mail");
+      mends(
+        () => open(host, { "fragments/tail.yaml": tail }),
+        "type-mismatch",
+        toInt,
+        "Change receipt to string in mail",
+      );
 
       const given = () => open(shop({}, INT, { schema: { input: TEXT } }));
       mends(given, "type-mismatch", "Change receipt to int in the workflow's input");
@@ -105,7 +119,11 @@ for (const spelling of SPELLINGS) {
         const definition = /Paid\W+(map\W+)?receipt\W+int/;
         assert.deepEqual(fix(editor, "type-mismatch", `Change ${name} to string in mail`), []);
         assert.match(editor.text("shop"), definition);
-        mends(make, "type-mismatch", `Change ${name} to string in the schema Paid, for all that use it`);
+        mends(
+          make,
+          "type-mismatch",
+          `Change ${name} to string in the schema Paid, for all that use it`,
+        );
       }
     });
 
@@ -116,24 +134,47 @@ for (const spelling of SPELLINGS) {
         editor.type("shop", editor.text("shop").replace(/[:"]?uuid"?/, from));
         return editor;
       };
-      mends(make("uuid", { sku: "int" }), "type-mismatch", "Change sku to string in mail", "Change sku to int in start");
-      mends(make({ line: "uuid" }, { line: { sku: "int" } }), "type-mismatch", "Change line.sku to int in start");
+      mends(
+        make("uuid", { sku: "int" }),
+        "type-mismatch",
+        "Change sku to string in mail",
+        "Change sku to int in start",
+      );
+      mends(
+        make({ line: "uuid" }, { line: { sku: "int" } }),
+        "type-mismatch",
+        "Change line.sku to int in start",
+      );
       mends(make({ line: "int" }, { line: "uuid" }), "type-mismatch", "Change line to int in mail");
       mends(make("uuid", { coupon: "string" }), "missing-key", "Add coupon to the output of start");
       mends(make("uuid", { suk: "string" }), "missing-key", "Change to sku");
-      mends(make({ quantity: "int" }, "uuid"), "missing-key", "Add sku to the output of start", "Make sku optional in mail, and let the caller give it");
+      mends(
+        make({ quantity: "int" }, "uuid"),
+        "missing-key",
+        "Add sku to the output of start",
+        "Make sku optional in mail, and let the caller give it",
+      );
     });
 
     it("links a misspelt producer with its reader, and has the fixes at both", () => {
       const editor = open(shop({ reciept: "string" }, TEXT));
       const { finding, titles, preferred } = fixesFor(editor, "missing-key");
       const [{ mark }] = marksAtProducers([finding]);
-      assert.match(editor.lineAt("shop", mark.range).slice(mark.range.start.character), /^[:"]?reciept/);
-      assert.deepEqual([finding.related[0].range, mark.related[0].range], [mark.range, finding.range]);
+      assert.match(
+        editor.lineAt("shop", mark.range).slice(mark.range.start.character),
+        /^[:"]?reciept/,
+      );
+      assert.deepEqual(
+        [finding.related[0].range, mark.related[0].range],
+        [mark.range, finding.range],
+      );
       assert.equal(quickFixesIn(editor.file("shop"), mark.range).length, titles.length);
       // Nothing else has either name.
       assert.deepEqual(preferred, []);
-      assert.deepEqual(titles.slice(0, 2), ["Change to reciept", "Change reciept to receipt in start"]);
+      assert.deepEqual(titles.slice(0, 2), [
+        "Change to reciept",
+        "Change reciept to receipt in start",
+      ]);
     });
 
     const SLIP = { reciept: "string" };
@@ -142,9 +183,23 @@ for (const spelling of SPELLINGS) {
     for (const [witness, workflow, files] of [
       ["the workflow's output", shop(SLIP, TEXT, { schema: { output: TEXT } })],
       ["a doc", withCells(cell("pay", { output: SLIP }, { doc: "Gives a receipt." }), reader)],
-      ["an example", withCells(cell("pay", { output: SLIP }, { examples: [{ input: {}, output: { receipt: "r" } }] }), reader)],
-      ["the code", shop(SLIP, TEXT), { "src/cells/shop/pay.ts": 'export default () => ({ receipt: "r" });\n' }],
-      ["the specification", shop(SLIP, TEXT), { "mycelium.json": '{ "specs": ["SPEC.md"] }', "SPEC.md": "# Receipt\n" }],
+      [
+        "an example",
+        withCells(
+          cell("pay", { output: SLIP }, { examples: [{ input: {}, output: { receipt: "r" } }] }),
+          reader,
+        ),
+      ],
+      [
+        "the code",
+        shop(SLIP, TEXT),
+        { "src/cells/shop/pay.ts": 'export default () => ({ receipt: "r" });\n' },
+      ],
+      [
+        "the specification",
+        shop(SLIP, TEXT),
+        { "mycelium.json": '{ "specs": ["SPEC.md"] }', "SPEC.md": "# Receipt\n" },
+      ],
     ]) {
       it(`corrects the producer, by ${witness}`, () => {
         const { preferred } = fixesFor(open(workflow, {}, files), "missing-key");
@@ -153,33 +208,69 @@ for (const spelling of SPELLINGS) {
     }
 
     it("is not swayed by a cell's own examples and rules, and carries them along", () => {
-      const more = { examples: [{ input: {}, output: { reciept: "r" } }], ensures: ['output.reciept != ""'] };
-      const editor = open({ ...withCells(cell("pay", { output: SLIP }, more), reader), schema: { output: TEXT } });
+      const more = {
+        examples: [{ input: {}, output: { reciept: "r" } }],
+        ensures: ['output.reciept != ""'],
+      };
+      const editor = open({
+        ...withCells(cell("pay", { output: SLIP }, more), reader),
+        schema: { output: TEXT },
+      });
       const { preferred, apply } = fixesFor(editor, "missing-key");
       assert.deepEqual(apply(preferred[0]), []);
       assert.doesNotMatch(editor.text("shop"), /reciept/);
     });
 
     it("corrects whichever end has the slip: of a nested key, a value, a label, a step or a schema", () => {
-      const make = ({ key = "receipt", read = "receipt", value = "settled", label = "declined", edge = "declined", step = "apologise", target = "apologise", schema = "Order", type = "Order" }) =>
+      const make = ({
+        key = "receipt",
+        read = "receipt",
+        value = "settled",
+        label = "declined",
+        edge = "declined",
+        step = "apologise",
+        target = "apologise",
+        schema = "Order",
+        type = "Order",
+      }) =>
         open({
           id: "shop",
           doc: "The Order has a receipt once it is settled. If it is declined, we apologise.",
           schemas: { [schema]: { [key]: "string" } },
           cells: {
-            start: cell("pay", { output: { "per-transition": { paid: { order: type, state: `"${value}"` }, [label]: {} } } }),
-            mail: cell("mail", { input: { order: { [read]: "string" }, state: '"settled" | "owed"' } }),
+            start: cell("pay", {
+              output: {
+                "per-transition": { paid: { order: type, state: `"${value}"` }, [label]: {} },
+              },
+            }),
+            mail: cell("mail", {
+              input: { order: { [read]: "string" }, state: '"settled" | "owed"' },
+            }),
             [step]: cell("sorry", {}),
           },
           edges: { start: { paid: "mail", [edge]: target }, mail: "end", apologise: "end" },
         });
       for (const [slip, word] of [
-        ["key", "reciept"], ["read", "reciept"], ["value", "setled"], ["label", "declnied"], ["edge", "declnied"], ["step", "apolgise"], ["target", "apolgise"], ["schema", "Ordre"], ["type", "Ordre"],
+        ["key", "reciept"],
+        ["read", "reciept"],
+        ["value", "setled"],
+        ["label", "declnied"],
+        ["edge", "declnied"],
+        ["step", "apolgise"],
+        ["target", "apolgise"],
+        ["schema", "Ordre"],
+        ["type", "Ordre"],
       ]) {
         // The slip is typed into the text, since an unknown type cannot be converted.
         const editor = make(slip === "schema" || slip === "type" ? {} : { [slip]: word });
         if (slip === "schema") editor.reword("shop", "schemas Order", "Order", word);
-        if (slip === "type") editor.reword("shop", "paid order Order|paid map order Order|order ref Order", "Order", word);
+        if (slip === "type")
+          editor.reword(
+            "shop",
+            "paid order Order|paid map order Order|order ref Order",
+            "Order",
+            word,
+          );
         const { preferred, apply } = fixesFor(editor, editor.findings()[0]);
         assert.equal(preferred.length, 1, slip);
         assert.deepEqual(apply(preferred[0]), [], slip);
@@ -188,17 +279,29 @@ for (const spelling of SPELLINGS) {
     });
 
     it("leads a missing edge first to the cell that nothing reaches", () => {
-      const cells = { start: cell("pay", {}, { transitions: ["paid", "declined"] }), mail: cell("mail", {}), sorry: cell("sorry", {}) };
-      const make = (edges) => open({ id: "shop", cells, edges: { mail: "end", sorry: "end", ...edges } });
+      const cells = {
+        start: cell("pay", {}, { transitions: ["paid", "declined"] }),
+        mail: cell("mail", {}),
+        sorry: cell("sorry", {}),
+      };
+      const make = (edges) =>
+        open({ id: "shop", cells, edges: { mail: "end", sorry: "end", ...edges } });
       for (const [code, edges, title] of [
         ["missing-edge", { start: { paid: "mail" } }, "Add the edge declined, to sorry"],
         ["unreachable-cell", { start: { paid: "mail" } }, "Run sorry after start, on declined"],
-        ["unreachable-cell", { start: { paid: "mail", default: "end" } }, "Run sorry after start, on declined"],
+        [
+          "unreachable-cell",
+          { start: { paid: "mail", default: "end" } },
+          "Run sorry after start, on declined",
+        ],
         ["no-exit", { start: "mail", mail: undefined }, "Add an edge from mail to sorry"],
       ]) {
         const { titles, preferred, apply } = fixesFor(make(edges), code);
         assert.deepEqual([titles[0], preferred], [title, [title]]);
-        assert.deepEqual(apply(title).filter((it) => it !== "dead-edge" && it !== "lost-outcome"), []);
+        assert.deepEqual(
+          apply(title).filter((it) => it !== "dead-edge" && it !== "lost-outcome"),
+          [],
+        );
       }
     });
 
@@ -239,7 +342,10 @@ describe("a quick fix for a misspelt key", () => {
 const pay: Handler = () => ({ reciept: "r" });
 export default pay;
 `;
-    const editor = editorWith({ "workflows/shop.json": JSON.stringify(slipped()), "src/cells/shop/pay.ts": code });
+    const editor = editorWith({
+      "workflows/shop.json": JSON.stringify(slipped()),
+      "src/cells/shop/pay.ts": code,
+    });
     assert.deepEqual(fix(editor, "missing-key", "Change reciept to receipt in start"), []);
     assert.equal(editor.text("src/cells/shop/pay.ts"), code.replace("reciept", "receipt"));
   });

@@ -40,7 +40,10 @@ for (const spelling of SPELLINGS) {
       const [found] = editor.text("shop").match(pattern);
       const before = editor.text("shop");
       const at = before.indexOf(found);
-      editor.type("shop", before.replace(found, () => typed.replace("|", "")));
+      editor.type(
+        "shop",
+        before.replace(found, () => typed.replace("|", "")),
+      );
       const items = completionsAt({ ...editor.file("shop"), offset: at + typed.indexOf("|") });
       editor.type("shop", before);
       return (items ?? []).map(({ label }) => label.replace(/^:/, ""));
@@ -49,7 +52,9 @@ for (const spelling of SPELLINGS) {
     it("are, in a half-typed dispatch, the cell's own and those from before", () => {
       const predicate = isEdn ? /\(> \(:total \w+\) 1000\)/ : /data.total > 1000/;
       const keys = ["total", "order", "cart"].map((key) => (isEdn ? key : `data.${key}`));
-      for (const typed of isEdn ? ["(:| d)", "(> (:|) 1)"] : ["|", "data.|", "data.total > 1 && data.|"])
+      for (const typed of isEdn
+        ? ["(:| d)", "(> (:|) 1)"]
+        : ["|", "data.|", "data.total > 1 && data.|"])
         assert.deepEqual(offered(predicate, typed), keys, typed);
       const nested = offered(predicate, isEdn ? "(:| (:order d))" : "data.order.|");
       assert.deepEqual(nested, isEdn ? ["weight", "to"] : ["data.order.weight", "data.order.to"]);
@@ -62,7 +67,10 @@ for (const spelling of SPELLINGS) {
       const inRule = isEdn
         ? offered(/\(:weight \(:order output\)\)/, "(:| (:order output))")
         : offered(/output.order.weight > 7/, "output.order.|");
-      assert.deepEqual(inRule.map((it) => it.split(".").at(-1)), ["weight", "to"]);
+      assert.deepEqual(
+        inRule.map((it) => it.split(".").at(-1)),
+        ["weight", "to"],
+      );
       assert.deepEqual(offered(/\{\{order.weight\}\}/, "{{order.|"), ["order.weight"]);
     });
 

@@ -2,7 +2,7 @@
 // under @vscode/test-electron where there is a desktop VS Code, else under code-server.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { format } from "node:util";
+import { format, parseArgs } from "node:util";
 import { runTests } from "@vscode/test-electron";
 import { build } from "esbuild";
 import { startCodeServer } from "../../scripts/code-server.js";
@@ -93,5 +93,13 @@ await script(async () => {
   await bundleSuite();
   const { root, env } = project({}, { from: EXAMPLE, name: "user-onboarding" });
   const runSuite = editor.kind === "desktop" ? runOnDesktop : runInCodeServer;
-  await runSuite(editor, root, { ...env, MYCELIUM_TALLY_FILE: process.env.MYCELIUM_TALLY_FILE });
+  const { values } = parseArgs({
+    options: { grep: { type: "string", short: "g" } },
+    strict: false,
+  });
+  await runSuite(editor, root, {
+    ...env,
+    MYCELIUM_TALLY_FILE: process.env.MYCELIUM_TALLY_FILE,
+    MYCELIUM_HOST_GREP: values.grep,
+  });
 });

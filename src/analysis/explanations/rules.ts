@@ -16,9 +16,9 @@ export const RULES = {
     ),
   },
   "unknown-field": {
-    meaning:
-      "A rule or a dispatch looks up a key that the schema does not declare.",
-    remedy: "Correct the key's spelling, or declare it. For a nested key of a dispatch's data this is a warning, and only given where another key is spelt nearly the same.",
+    meaning: "A rule or a dispatch looks up a key that the schema does not declare.",
+    remedy:
+      "Correct the key's spelling, or declare it. For a nested key of a dispatch's data this is a warning, and only given where another key is spelt nearly the same.",
     example: ruled(":given [(pos? (:gfit input))]"),
   },
   "mistyped-predicate": {

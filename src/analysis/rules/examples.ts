@@ -37,7 +37,10 @@ export function* badExamplesOf(
     const flaws = {
       input: flawInInput(example, cell),
       transition: isUnknown
-        ? ({ flaw: { kind: "undeclared", name: transition, meant: nearMiss(transition, known) }, span } as const)
+        ? ({
+            flaw: { kind: "undeclared", name: transition, meant: nearMiss(transition, known) },
+            span,
+          } as const)
         : undefined,
       output: isUnknown ? undefined : flawInOutput(example, cell),
     };

@@ -49,7 +49,11 @@ export function* predicateFaults(workflow: Workflow, flow: Flow): Iterable<Fault
 }
 
 /** Whose value a dispatch gets: its own step's, or else one from before. */
-function producerFor(workflow: Workflow, { name, successes }: Place, key: string): Producer | undefined {
+function producerFor(
+  workflow: Workflow,
+  { name, successes }: Place,
+  key: string,
+): Producer | undefined {
   for (const effect of successes.flatMap(({ produced }) => produced)) {
     const entry = effect.kind === "write" && entryOf(effect.keys, key);
     if (entry) return { step: effect.by, entry };
@@ -80,7 +84,9 @@ function typeFaultsOf(predicate: Predicate, place: Place, flow: Flow): Fault[] {
     const faults = faultsOfPart(part, predicate, typeOf);
     if (part.kind !== "get" || part.from.kind !== "get") return faults;
     // A dispatch may ask for a key that is not there, so only one that looks misspelt is reported.
-    return faults.flatMap((it) => (it.code === "unknown-field" && it.meant ? { ...it, mayBeAbsent: true } : []));
+    return faults.flatMap((it) =>
+      it.code === "unknown-field" && it.meant ? { ...it, mayBeAbsent: true } : [],
+    );
   });
 }
 

@@ -133,7 +133,10 @@ function nearKeyIn(
   const unread = mapsAt(producer.entry.schema, path)
     .flatMap(({ entries }) => entries)
     .filter((entry) => !fieldAt(wanted, [...path, entry.key]));
-  const meant = nearMiss(key, unread.map((it) => it.key));
+  const meant = nearMiss(
+    key,
+    unread.map((it) => it.key),
+  );
   const entry = unread.find((it) => it.key === meant);
   return entry ? { meant, near: { step: producer.step, entry } } : {};
 }

@@ -72,7 +72,9 @@ function inClojure(gap: Gap, typed: string, { kind, typesOf }: Code): Offer[] {
   const keys = variables.flatMap((it) =>
     entriesIn(typeOf(it)).map((entry) => keyOffer(entry, gap)),
   );
-  return typed.startsWith(":") || !kind ? keys : variables.map((it) => variableOffer(it, "", typeOf, gap));
+  return typed.startsWith(":") || !kind
+    ? keys
+    : variables.map((it) => variableOffer(it, "", typeOf, gap));
 }
 
 /** A word takes in its dots, so each offer begins with the path that was typed. */

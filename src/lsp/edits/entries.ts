@@ -15,7 +15,14 @@ import {
   setValue,
   type Edit,
 } from "./forms.js";
-import { checkWritten, endInString, isEmbedded, isJsonSchema, makeOptional, typeOfEntry } from "./keys.js";
+import {
+  checkWritten,
+  endInString,
+  isEmbedded,
+  isJsonSchema,
+  makeOptional,
+  typeOfEntry,
+} from "./keys.js";
 
 /** The name under `schemas` in whose definition this place lies. */
 export function namedSchemaAround(catalog: Catalog, span: Span): string | undefined {
@@ -59,7 +66,11 @@ function makeRequired(form: Form, parent: Form, span: Span, key: string): Edit[]
     const flag = fieldOf(properties, "optional");
     if (!properties || !flag) return [];
     const isAlone = entriesOf(properties).length === 1;
-    return [isAlone ? replace({ source, start: form.end, end: properties.end }, "") : replace(flag, "false")];
+    return [
+      isAlone
+        ? replace({ source, start: form.end, end: properties.end }, "")
+        : replace(flag, "false"),
+    ];
   }
   if (!isEmbedded(form, span)) return [replaceName(form, writeKey(key, false))];
   const start = source.text.indexOf("?", endInString(span));

@@ -72,10 +72,13 @@ export function addKey(schema: Form, key: string, type: string, optional = false
   if (isEdn(schema)) {
     const item = { items: [key, ...(optional ? [{ code: "{:optional true}" }] : []), entry] };
     const inBrackets = write(item, { spelling: "edn" });
-    if (isOwnMap) return optional ? spellOut(schema, undefined, inBrackets) : addEntry(schema, [key, entry]);
+    if (isOwnMap)
+      return optional ? spellOut(schema, undefined, inBrackets) : addEntry(schema, [key, entry]);
     const isMap = schema.kind === "vector" && nameOf(schema.items[0]) === "map";
     if (isMap) return addItem(schema, item);
-    const more = optional ? `[:map ${inBrackets}]` : write({ entries: [[key, entry]] }, { spelling: "edn" });
+    const more = optional
+      ? `[:map ${inBrackets}]`
+      : write({ entries: [[key, entry]] }, { spelling: "edn" });
     return [insert(source, start, "[:merge "), insert(source, end, ` ${more}]`)];
   }
   if (isOwnMap && !isJsonSchema(schema)) return addEntry(schema, [writeKey(key, optional), entry]);

@@ -37,7 +37,15 @@ export interface Declaration {
 
 type Finder = (context: FixContext, slip: Slip) => Declaration | undefined;
 
-const FINDERS: readonly Finder[] = [ofNearKey, ofLabel, ofName, ofSchema, ofSample, ofKey, ofResource];
+const FINDERS: readonly Finder[] = [
+  ofNearKey,
+  ofLabel,
+  ofName,
+  ofSchema,
+  ofSample,
+  ofKey,
+  ofResource,
+];
 const DECLARED = "where it is declared";
 
 /** Undefined for a word of Mycelium's own, and for a name that no manifest declares. */

@@ -47,7 +47,10 @@ export function readerOf({ project, fault, workflow, step }: FixContext): End | 
 }
 
 export function producerOf({ project, workflow }: FixContext, { step, entry }: Producer): End {
-  const [holder, side] = step === undefined ? [workflow, "input" as const] : [workflow?.steps.get(step), "output" as const];
+  const [holder, side] =
+    step === undefined
+      ? [workflow, "input" as const]
+      : [workflow?.steps.get(step), "output" as const];
   const forms = holder ? schemasOf(project.catalog, holder, side, entry.key) : [];
   return { owner: ownerOf(step), entry, forms };
 }
@@ -60,13 +63,19 @@ function schemasOf(
 ): Form[] {
   if ("workflow" in holder) return schemasOf(catalog, holder.workflow, side, key);
   if (!("steps" in holder) && holder.kind !== "cell") return [];
-  const contract = "steps" in holder ? catalog.documentIn(holder.span.source.file)?.root : formsAround(catalog, holder.cell.span)[1];
+  const contract =
+    "steps" in holder
+      ? catalog.documentIn(holder.span.source.file)?.root
+      : formsAround(catalog, holder.cell.span)[1];
   const form = fieldOf(fieldOf(contract, "schema"), side) ?? fieldOf(contract, `${side}-schema`);
   const output = "steps" in holder ? undefined : holder.cell.output;
-  const outcomes = "steps" in holder ? holder.outcomes : output?.kind === "per-transition" && output.schemas;
+  const outcomes =
+    "steps" in holder ? holder.outcomes : output?.kind === "per-transition" && output.schemas;
   if (side === "input" || !outcomes) return form ? [form] : [];
   const table = transitionTableOf(form) ?? form;
-  return [...outcomes].flatMap(([label, keys]) => (entryOf(keys, key) && fieldOf(table, label)) ?? []);
+  return [...outcomes].flatMap(
+    ([label, keys]) => (entryOf(keys, key) && fieldOf(table, label)) ?? [],
+  );
 }
 
 /** The entry, and then that of each key further in, as far as they are declared. */
@@ -104,7 +113,10 @@ export function changesAt(
   const fixes = [{ title: `${title} in ${owner}`, edits: alone }];
   if (named === undefined) return fixes;
   const edits = (): Edit[] => changeEntry(catalog, target, change(target));
-  return [...fixes, { title: `${title} in the schema ${printKey(named)}, for all that use it`, edits }];
+  return [
+    ...fixes,
+    { title: `${title} in the schema ${printKey(named)}, for all that use it`, edits },
+  ];
 }
 
 /** The names on the way to the key are written out. */
@@ -120,7 +132,9 @@ function changedIn(
     if (met.has(schema) || !fieldAt(schema, [key])) return written;
     met.add(schema);
     if (schema.kind !== "map") return withChildren(schema, visit);
-    const entries = schema.entries.map((it) => (it.key === key ? changedIn(it, further, change) : it));
+    const entries = schema.entries.map((it) =>
+      it.key === key ? changedIn(it, further, change) : it,
+    );
     return { ...schema, entries };
   };
   return { ...entry, schema: visit(entry.schema) };

@@ -57,11 +57,21 @@ interface Disagreement {
 type Listed = Schema & { kind: "enum" };
 
 /** A reader keeps the values that it lists, since other producers may give those. */
-function agreeOnValues(context: FixContext, { reader, producer, inside, name }: Disagreement, listed: Listed, gives: Listed): Fix[] {
+function agreeOnValues(
+  context: FixContext,
+  { reader, producer, inside, name }: Disagreement,
+  listed: Listed,
+  gives: Listed,
+): Fix[] {
   const { span } = context;
-  const refused = gives.values.filter((value) => !listed.values.some((it) => jsonEquals(toJson(it), toJson(value))));
+  const refused = gives.values.filter(
+    (value) => !listed.values.some((it) => jsonEquals(toJson(it), toJson(value))),
+  );
   const setValues = (end: End, title: string, values: readonly Value[]): Fix[] =>
-    changesAt(context, end, inside, title, (entry) => ({ ...entry, schema: { kind: "enum", values } }));
+    changesAt(context, end, inside, title, (entry) => ({
+      ...entry,
+      schema: { kind: "enum", values },
+    }));
   const words = refused.map((it) => describeValue(it, span)).join(", ");
   const allow = setValues(reader, `Allow ${words} for ${name}`, [...listed.values, ...refused]);
   const wordOf = (value: Value): string => JSON.stringify(toJson(value)).replaceAll('"', "");
@@ -75,14 +85,29 @@ function agreeOnValues(context: FixContext, { reader, producer, inside, name }: 
   const usual = usualOf(context, wordOf(odd), wordOf(near));
   const respell = (end: End, values: readonly Value[], from: Value, to: Value): Fix[] => {
     const title = `Change ${describeValue(from, span)} to ${describeValue(to, span)}`;
-    const fixes = setValues(end, title, values.map((it) => (it === from ? to : it)));
-    return fixes.map((fix) => ({ ...fix, isPreferred: fixes.length === 1 && usual === wordOf(to) }));
+    const fixes = setValues(
+      end,
+      title,
+      values.map((it) => (it === from ? to : it)),
+    );
+    return fixes.map((fix) => ({
+      ...fix,
+      isPreferred: fixes.length === 1 && usual === wordOf(to),
+    }));
   };
-  return [...respell(producer, gives.values, odd, near), ...respell(reader, listed.values, near, odd), ...allow];
+  return [
+    ...respell(producer, gives.values, odd, near),
+    ...respell(reader, listed.values, near, odd),
+    ...allow,
+  ];
 }
 
 /** Only to a map that the producer writes, or names, itself. */
-function addInside({ project: { catalog } }: FixContext, holder: Entry | undefined, entry: Entry): Edit[] {
+function addInside(
+  { project: { catalog } }: FixContext,
+  holder: Entry | undefined,
+  entry: Entry,
+): Edit[] {
   if (!holder?.span || namedSchemaAround(catalog, holder.span) !== undefined) return [];
   const form = resolved(holder.schema).kind === "map" && typeFormOf(catalog, holder.span);
   return form ? addKey(form, entry.key, typeOfEntry(catalog, form, entry)) : [];

@@ -39,7 +39,9 @@ export function supplyKey(context: FixContext): Fix[] {
   if (!workflow || !reader) return [];
   const { entry } = reader;
   const key = printKey(entry.key);
-  const producers = producersOn(workflow, finding.path ?? []).filter(({ step }) => !declares(step, entry.key));
+  const producers = producersOn(workflow, finding.path ?? []).filter(
+    ({ step }) => !declares(step, entry.key),
+  );
   const mayOmit = fault?.code === "missing-key" ? fault.mayOmit : undefined;
   const setOptional = (end: End, optional: boolean): Fix[] => {
     const title = `Make ${key} ${optional ? "optional" : "required"}`;
@@ -127,7 +129,8 @@ function addToInput({ project: { catalog }, workflow }: FixContext, entry: Entry
   const root = graphAround(catalog, workflow.span);
   const typeOf = (it: Entry): string => typeOfEntry(catalog, root, it);
   const input = fieldOf(fieldOf(root, "schema"), "input") ?? fieldOf(root, "input-schema");
-  if (input) return input.kind === "nil" ? [] : addKey(input, entry.key, typeOf(entry), entry.optional);
+  if (input)
+    return input.kind === "nil" ? [] : addKey(input, entry.key, typeOf(entry), entry.optional);
   const entries = [...workflow.input.entries, entry];
   const schema: Literal = isEdn(root)
     ? { code: typeOf({ ...entry, schema: { ...EMPTY_MAP, entries } }) }

@@ -61,7 +61,11 @@ export function useNearName(whole: FixContext): Fix[] {
       : respellKey(context, { key: read.key, span: read.span, role: "reads" }, declared);
   };
   const where = named === undefined ? "" : ` in the schema ${printKey(named)}`;
-  return eitherEnd(context, { used: read.key, declared }, { title: `Change to ${written}${where}`, edits });
+  return eitherEnd(
+    context,
+    { used: read.key, declared },
+    { title: `Change to ${written}${where}`, edits },
+  );
 }
 
 /** `here` corrects the finding's place. The fix that corrects the odd one out is preferred. */
@@ -98,7 +102,10 @@ function placeOfSlip({ project, fault, span }: FixContext): Span {
 export function useNearHelper(context: FixContext): Fix[] {
   const { project, span } = context;
   const used = nameOf(formsAround(project.catalog, span)[0]) ?? "";
-  const declared = nearMiss(used, project.catalog.functions().map(({ id }) => id.name));
+  const declared = nearMiss(
+    used,
+    project.catalog.functions().map(({ id }) => id.name),
+  );
   return declared === undefined ? [] : eitherName(context, { used, declared });
 }
 

@@ -67,7 +67,9 @@ export function addFirstEdge(context: FixContext): Fix[] {
   const editsTo = (lost?: string): Edit[] => {
     const graph = graphOf(context, step);
     const end = endingOf(context, graph);
-    const entries = strandedOutcomes(step).map((label, at) => [label, (at === 0 && lost) || end] as const);
+    const entries = strandedOutcomes(step).map(
+      (label, at) => [label, (at === 0 && lost) || end] as const,
+    );
     return addEdge(graph, writtenName(step), entries.length > 0 ? { entries } : (lost ?? end));
   };
   const lost = lostSteps(context);
@@ -125,7 +127,12 @@ export function routeOutcome(context: FixContext): Fix[] {
  * Adds a labelled edge to each step that nothing leads to, and to each of these endings. A plain edge
  * stays, as the default.
  */
-function edgeFixes(context: FixContext, label: string, endings: readonly string[], prefersLost = false): Fix[] {
+function edgeFixes(
+  context: FixContext,
+  label: string,
+  endings: readonly string[],
+  prefersLost = false,
+): Fix[] {
   const { step } = context;
   if (!step) return [];
   const editsTo = (ending: string): Edit[] => {
@@ -147,7 +154,8 @@ function edgeFixes(context: FixContext, label: string, endings: readonly string[
   };
   const lost = lostSteps(context);
   return [...lost, ...endings].map((ending, at) => ({
-    isPreferred: prefersLost && at === 0 && lost.length === 1 && strandedOutcomes(step).length === 1,
+    isPreferred:
+      prefersLost && at === 0 && lost.length === 1 && strandedOutcomes(step).length === 1,
     title: `Add the edge ${printKey(label)}, to ${printKey(ending)}`,
     edits: () => editsTo(ending),
   }));
@@ -219,7 +227,8 @@ export function nameStart({ project, span }: FixContext): Fix[] {
 function withoutOwnEdge(step: Step): string[] {
   const labels = step.edges.flatMap(({ label }) => label?.name ?? []);
   if (labels.length === 0 || step.each) return [];
-  const outcomes = step.kind === "cell" ? routingOf(step).outcomes.flatMap(({ label }) => label ?? []) : [];
+  const outcomes =
+    step.kind === "cell" ? routingOf(step).outcomes.flatMap(({ label }) => label ?? []) : [];
   const all = new Set([...outcomes, ...step.dispatches.map(({ label }) => label.name)]);
   return [...all].filter((label) => !labels.includes(label));
 }

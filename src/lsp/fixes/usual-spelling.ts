@@ -20,7 +20,10 @@ export function usualOf(file: OpenFile, one: string, other: string): string | un
     return text.match(new RegExp(`(?<![\\p{L}\\d_-])${word}(?![\\p{L}\\d_-])`, flags))?.length ?? 0;
   };
   const each = (text: string): Votes => [count(text, one), count(text, other)];
-  const once = (text: string): Votes => [Math.sign(count(text, one)), Math.sign(count(text, other))];
+  const once = (text: string): Votes => [
+    Math.sign(count(text, one)),
+    Math.sign(count(text, other)),
+  ];
   const read = (...files: string[]): string =>
     files.map((it) => open.textOf(join(project.root, it)) ?? "").join("\n");
 

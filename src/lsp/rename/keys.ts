@@ -88,7 +88,12 @@ export function respellKey(file: OpenFile, use: KeyUse, name: string): Renaming 
   return renamingOf(file, reachOfKey(file, use), use.key, name);
 }
 
-function renamingOf(file: OpenFile, { uses, places, inputs }: Reach, old: string, name: string): Renaming {
+function renamingOf(
+  file: OpenFile,
+  { uses, places, inputs }: Reach,
+  old: string,
+  name: string,
+): Renaming {
   const unsure = inputs.filter(({ isSure }) => !isSure);
   return {
     kind: "key",
