@@ -190,8 +190,8 @@ export function judgeSettings(
         );
       });
     }
-    const isChoice = issue.code === "invalid_value" && typeof issue.input === "string";
-    const meant = isChoice ? nearMiss(String(issue.input), issue.values.map(String)) : undefined;
+    const choices = issue.code === "invalid_value" ? issue.values.map(String) : [];
+    const meant = typeof issue.input === "string" ? nearMiss(issue.input, choices) : undefined;
     const part = meant === undefined ? undefined : "value";
     return [faultOf(issue.message, locationIn(source, issue.path, part), meant)];
   });

@@ -5,7 +5,7 @@ import type { Span } from "../../syntax/source.js";
 import type { OpenFile } from "../cursor.js";
 import { CannotEdit, type Edit } from "../edits/forms.js";
 import { distinct } from "../places.js";
-import type { Renaming } from "../rename/renaming.js";
+import type { Renaming } from "../rename/plan.js";
 
 /** A finding, with what it is about. The file is the finding's. */
 export interface FixContext extends OpenFile {
