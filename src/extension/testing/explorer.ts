@@ -2,7 +2,8 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { MOST_DECORATED_CELLS } from "../../lsp/protocol.js";
 import type { Editor } from "../actions/action.js";
-import { type Row, rowsOf } from "../views/tree-rows.js";
+import type { Row } from "../views/row.js";
+import { rowsOf } from "../views/tree-rows.js";
 
 /** Lists workflows and cells in the Test Explorer, each at its place in the manifest. */
 export class TestExplorer implements vscode.Disposable {
@@ -42,7 +43,6 @@ export class TestExplorer implements vscode.Disposable {
         items.add(item);
       }
       item.label = label;
-      item.description = row.kind;
       item.sortText = String(index).padStart(6, "0");
       const start = rows.length > MOST_DECORATED_CELLS ? undefined : location?.range.start;
       item.range = start && new vscode.Range(start.line, 0, start.line, 0);

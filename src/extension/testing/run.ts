@@ -11,7 +11,7 @@ import { withoutControls } from "../../syntax/words.js";
 import type { Editor } from "../actions/action.js";
 import { commandNamed } from "../actions/perform.js";
 import { playedRuns } from "../actions/scenarios.js";
-import type { Row } from "../views/tree-rows.js";
+import type { Row } from "../views/row.js";
 import { filesNamedIn, firstPlaceIn } from "./place.js";
 
 const RESTRICTED = "Tests are off in Restricted Mode, since they would run this workspace's code.";

@@ -5,7 +5,7 @@ import { describeVouching, shareOf } from "../../status/vouching-words.js";
 import { counted } from "../../syntax/words.js";
 import { asLabel } from "../text.js";
 import { iconOf } from "./icons.js";
-import type { Row } from "./tree-rows.js";
+import type { Row } from "./row.js";
 
 type CellRow = Omit<Row, "id" | "root">;
 
@@ -18,7 +18,7 @@ export function promptRow({ id, doc, location }: CellOutline): CellRow {
 export function cellRow(cell: CellOutline, status: CellStatus | undefined): CellRow {
   const { id, doc, location, isHelper } = cell;
   const kind = isHelper ? "helper" : undefined;
-  const row = { cell: id, label: asLabel(id), location, kind };
+  const row = { cell: id, label: asLabel(id), location };
   if (!status) {
     const icon = { id: "circle-small" };
     return { ...row, description: kind ?? "", tooltip: doc || id, icon, traits: ["cell"] };

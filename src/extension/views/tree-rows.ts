@@ -2,35 +2,12 @@ import * as vscode from "vscode";
 import type { ProjectOutline, WorkflowOutline } from "../../lsp/protocol.js";
 import type { ConductorStatus, Status, WorkflowStatus } from "../../status/status-shape.js";
 import { openPointsIn } from "../../status/vouching-words.js";
-import type { Location } from "../../syntax/source.js";
 import { counted } from "../../syntax/words.js";
 import type { Projects } from "../projects.js";
 import { asLabel } from "../text.js";
 import { cellRow, promptRow } from "./cell-row.js";
-import { iconOf, type Icon } from "./icons.js";
-
-/** One row of the tree, as plain data. A menu hands it to a command, as that command's subject. */
-export interface Row {
-  id: string;
-  root: string;
-  workflow?: string;
-  /** On a sub-workflow's row: the workflow at the top of its tree. */
-  top?: string;
-  cell?: string;
-  scenario?: string;
-  label: string;
-  /** What it is, where it stands among cells and is something else. */
-  kind?: string;
-  description: string;
-  /** For a screen reader, where the icon says more than the description. */
-  spoken?: string;
-  tooltip: string;
-  icon: Icon;
-  /** Words that the menus in package.json look for. */
-  traits: string[];
-  location?: Location;
-  children?: Row[];
-}
+import { iconOf } from "./icons.js";
+import type { Row } from "./row.js";
 
 type Coverage = NonNullable<Status["specs"]>[number];
 
@@ -188,7 +165,6 @@ function scenarioRows(
       root,
       workflow: workflow.id,
       scenario: name,
-      kind: "scenario",
       // The Test Explorer's menus give only this, and `subjectOf` reads it.
       id: JSON.stringify([root, "scenario", workflow.id, name, ...lineage]),
       label: asLabel(name),

@@ -3,7 +3,8 @@ import { reveal } from "../documents.js";
 import { lasting } from "../lasting-command.js";
 import type { Projects } from "../projects.js";
 import type { GraphView } from "./graph.js";
-import { type Row, rowsOf } from "./tree-rows.js";
+import type { Row } from "./row.js";
+import { rowsOf } from "./tree-rows.js";
 import { updateRows } from "./tree-update.js";
 
 const RESTRICTED =
