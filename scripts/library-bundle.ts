@@ -71,19 +71,37 @@ export async function buildLibrary(given: BuildOptions): Promise<Metafile> {
       return [name, { text, exports: outputOf(name)?.exports ?? [], isCore: core.includes(name) }];
     }),
   );
-  const write = (names: string[], minifyIdentifiers: boolean): Promise<unknown> =>
+  const write = (names: string[], own: BuildOptions): Promise<unknown> =>
     build({
       ...options,
       entryPoints: names.map((name) => ({ in: name, out: basename(name, ".cjs") })),
       format: "cjs",
-      minifyIdentifiers,
-      banner: { js: '"use strict";' },
       plugins: [asCommonJs(parts)],
+      ...own,
     });
   const others = [...parts.keys()].filter((name) => name !== MAIN && !core.includes(name));
   // A cell's stack passes through the main file, so that keeps its names.
-  await Promise.all([write([MAIN], false), write(others, true)]);
+  await Promise.all([
+    write([MAIN], { banner: { js: `"use strict";${loaderOf(others)}` } }),
+    write(others, { ...AS_FUNCTION, minifyIdentifiers: true }),
+  ]);
   return metafile;
+}
+
+/**
+ * A part requires nothing itself: the main file hands it the others. Where the cache of modules has been
+ * emptied meanwhile, as by Jest's `resetModules`, it would get a second library, with other errors.
+ */
+const AS_FUNCTION: BuildOptions = {
+  banner: { js: `"use strict";module.exports = (loadPart) => { const module = { exports: {} };` },
+  footer: { js: "return module.exports; };" },
+};
+
+/** Each `require` is spelt out, for an application's bundler to find. */
+function loaderOf(names: readonly string[]): string {
+  const files = names.map((name) => `"${name}": () => require("./${name}")`);
+  return `const partFiles = { ${files.join(", ")} }, loadedParts = {};
+const loadPart = (name) => (loadedParts[name] ??= module.exports[name] ?? partFiles[name]()(loadPart));`;
 }
 
 const keptApart: Plugin = {
@@ -105,27 +123,26 @@ function asCommonJs(parts: ReadonlyMap<string, Part>): Plugin {
   return {
     name: "as-commonjs",
     setup(bundler) {
-      bundler.onResolve({ filter: /\.cjs$/ }, ({ kind, path, importer, namespace }) => {
+      bundler.onResolve({ filter: /\.cjs$/ }, ({ kind, path, importer }) => {
         const name = basename(path.replace("on-demand:", ""));
         if (kind === "entry-point") return { path: sourceOf(name) };
         if (path.startsWith("on-demand:")) return { path: name, namespace: "on-demand" };
-        if (namespace !== "file" || !core.includes(name)) return { path, external: true };
         const isWithinCore = [MAIN, ...core].includes(nameOf(importer));
-        return isWithinCore ? { path: sourceOf(name) } : { path: name, namespace: "core" };
+        return isWithinCore ? { path: sourceOf(name) } : { path: name, namespace: "part" };
       });
       bundler.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
         const exported = nameOf(path) === MAIN ? core : [];
         const lines = exported.map((name) => `export * as "${name}" from "./${name}";`);
         return { contents: [parts.get(nameOf(path))?.text, ...lines].join("\n") };
       });
-      bundler.onLoad({ filter: /./, namespace: "core" }, ({ path }) => {
-        return { contents: `module.exports = require("./${MAIN}")["${path}"];` };
+      bundler.onLoad({ filter: /./, namespace: "part" }, ({ path }) => {
+        return { contents: `module.exports = loadPart("${path}");` };
       });
       bundler.onLoad({ filter: /./, namespace: "on-demand" }, ({ path }) => {
         const getters = parts.get(path)?.exports.map((name) => {
           return `get ${name}() { return load().${name}; }`;
         });
-        const load = `let part; const load = () => (part ??= require("./${path}"));`;
+        const load = `let part; const load = () => (part ??= loadPart("${path}"));`;
         return { contents: `${load} module.exports = { ${getters?.join()} };` };
       });
     },

@@ -144,6 +144,14 @@ describe("the library, installed from its tarball", function () {
     assert.equal(node("-e", script), "app.cjs,index.cjs,runtime.cjs\nAda at 9 false\n");
   });
 
+  it("stays one library where the cache of modules is emptied, as by Jest's resetModules", () => {
+    const script = `const { compile, CompileError } = require("mycelium");
+      for (const file in require.cache) delete require.cache[file];
+      try { compile("none", { manifests: {}, cells: {} }); }
+      catch (error) { console.log(error instanceof CompileError); }`;
+    assert.equal(node("-e", script), "true\n");
+  });
+
   it("has a model that asks for its SDK only when it opens", () => {
     const script = `import { anthropicModel } from "mycelium/models";
       await anthropicModel({ apiKey: "none" }).open().catch(({ message }) => console.log(message));`;
