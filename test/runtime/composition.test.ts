@@ -21,6 +21,27 @@ describe("joins", () => {
       options,
     ).run({ n: 5 });
 
+  it("rejects once where onStep throws for a member while another is at work", async () => {
+    const slow = latch();
+    const flow = workflow(
+      `:cells {:start ${cell("start")} :a ${cell("a")} :b ${cell("b")}}
+       :joins {:both {:cells [:a :b]}} :edges {:start :both :both {:done :end}}`,
+      { start: nothing, a: () => slow.opened, b: nothing },
+    );
+    const onStep = ({ cell }) => cell !== "start" && throwing("mine")();
+    const unhandled = [];
+    const note = (error) => unhandled.push(error);
+    process.on("unhandledRejection", note);
+    try {
+      await assert.rejects(flow.run({}, { onStep }), /mine/);
+      slow.open();
+      await new Promise(setImmediate);
+    } finally {
+      process.off("unhandledRejection", note);
+    }
+    assert.deepEqual(unhandled, []);
+  });
+
   it("runs its members at once, and carries all their outputs", async () => {
     const { open, opened } = latch();
     const run = await joined({

@@ -39,7 +39,7 @@ export async function performJoin(
   const start = ({ plan: member, optional }: Member): Awaitable<MemberResult> =>
     performMember(perform, member, optional, view, scope, resumption);
   const members = await (plan.step.strategy === "parallel"
-    ? all(plan.members.map(start))
+    ? atOnce(plan.members, start)
     : inTurn(plan, start, scope));
 
   const steps = members.map(({ entry }) => entry);
@@ -110,10 +110,21 @@ function performMember(
 }
 
 /** Members that answer at once cost no promise. */
-function all(members: Awaitable<MemberResult>[]): Awaitable<MemberResult[]> {
-  const isDone = (member: Awaitable<MemberResult>): member is MemberResult =>
-    !(member instanceof Promise);
-  return members.every(isDone) ? members : Promise.all(members.map(async (member) => member));
+function atOnce(
+  members: readonly Member[],
+  start: (member: Member) => Awaitable<MemberResult>,
+): Awaitable<MemberResult[]> {
+  const results: Awaitable<MemberResult>[] = [];
+  try {
+    for (const member of members) results.push(start(member));
+  } catch (error) {
+    // The run rejects. A member that has begun may reject too, which must not end the process.
+    void Promise.allSettled(results.filter((result) => result instanceof Promise));
+    throw error;
+  }
+  const isDone = (result: Awaitable<MemberResult>): result is MemberResult =>
+    !(result instanceof Promise);
+  return results.every(isDone) ? results : Promise.all(results.map(async (result) => result));
 }
 
 function laterWins(entries: readonly TraceEntry[]): Data {
