@@ -115,6 +115,17 @@ describe("the generated code that validates and copies", () => {
     );
   });
 
+  it("is not begun where a pattern behind a name cannot be read: compile says so", () => {
+    const schema = `[:schema {:registry {:p [:re "(?x)a b"]}} [:ref :p]]`;
+    const manifests = {
+      "workflows/a.edn": `{:cells {:start {:id :t/a :schema {:input {:s ${schema}}}}} :pipeline [:start]}`,
+    };
+    assert.throws(
+      () => compile("a", { manifests, cells: { "t/a": () => ({}) } }),
+      /cannot be used: Invalid regular expression/,
+    );
+  });
+
   it("is done without on a host that forbids it", () => {
     const script = `import { compile } from "./dist/library/index.js";
       const manifests = { "workflows/a.edn": "{:cells {:start {:id :t/a :schema {:input {:ns [:vector :int]}}}} :pipeline [:start]}" };

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { withoutDates } from "../../schema/dates.js";
 import { declaredPart } from "../../schema/declared.js";
 import { eitherMap } from "../../schema/merge.js";
-import { childrenOf, resolved, unionOf } from "../../schema/parts.js";
+import { partsWithin, resolved, unionOf } from "../../schema/parts.js";
 import { matcherOf } from "../../schema/pattern.js";
 import { printSchema, shorten } from "../../schema/print.js";
 import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "../../schema/schema.js";
@@ -53,7 +53,7 @@ export class Shape {
     const { asWritten } = schema;
     this.asWritten = asWritten && !saysOnly(entries, asWritten) ? asWritten : undefined;
     // A pattern that JavaScript cannot read is told at once, and not in the first run.
-    for (const entry of entries) compilePatternsIn(entry.schema);
+    for (const part of partsWithin(schema)) if (part.kind === "pattern") matcherOf(part.source);
   }
 
   /** `others` are keys that it does not name, and that are let through all the same. */
@@ -126,11 +126,6 @@ export class Shape {
     const faults = this.faultsOfWhole({ ...(copyOf(given) as Data), ...data });
     return { data, faults };
   }
-}
-
-function compilePatternsIn(schema: Schema): void {
-  if (schema.kind === "pattern") matcherOf(schema.source);
-  childrenOf(schema).forEach(compilePatternsIn);
 }
 
 /** Whether a schema is made of maps that ask no more than these very entries, as `A & B` mostly is. */
