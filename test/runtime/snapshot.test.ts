@@ -76,6 +76,19 @@ describe("a bundle's snapshot of a workflow", () => {
     assert.equal(told[0].trace[1].changes.pin, "[secret]");
   });
 
+  it("keeps a value that only looks like a place in a manifest", async () => {
+    const clip = { source: { file: "a.mp4" }, start: 1 };
+    const input = { clip: { $jsonSchema: { if: { const: clip }, else: false } } };
+    const start = { id: "t/cut", schema: { input } };
+    const manifests = bundled({
+      "workflows/cut.json": JSON.stringify({ cells: { start }, edges: { start: "end" } }),
+    });
+    assert.ok(snapshotIn(manifests, "cut"));
+    const { run } = compile("cut", { manifests, cells: { "t/cut": () => ({}) } });
+    assert.equal((await run({ clip })).status, "completed");
+    assert.equal((await run({ clip: { ...clip, start: 2 } })).status, "failed");
+  });
+
   it("is passed over where a text, the snapshot or the library is not as it was", () => {
     const manifests = bundled(TEXTS);
     const snapshot = manifests[keyOf("outer")];

@@ -94,6 +94,6 @@ function jsonOf(snapshot: Snapshot, manifests: Manifests): string {
 
 function isSpan(value: object, manifests: Manifests): value is Span {
   const { source, start } = value as Partial<Span>;
-  if (typeof start !== "number" || typeof source?.file !== "string") return false;
+  if (typeof start !== "number" || typeof source?.text !== "string") return false;
   return own(manifests, source.file) === source.text;
 }
