@@ -188,6 +188,55 @@ export default add;
     assert.deepEqual(shop.leftovers(), []);
   });
 
+  it("leaves the types of outside data as they are, and makes no key twice", () => {
+    const risky = `\uFEFFimport type { Handler, Output } from "./add.contract.js";
+declare function query<Row>(sql: string): Row[];
+const add: Handler = (_, data) => {
+  const [row] = query<{ total: number }>("select sum(price) as total from lines");
+  if (row.total > 1) return row;
+  const parsed = JSON.parse("{}") as { total: number };
+  if (parsed.total > 2) return parsed;
+  const [direct] = query<Output>("select 1 as total");
+  const both = { total: 1, sum: 2 };
+  if (both.sum > 3) return both;
+  return data.lines.reduce<{ total: number }>((it) => it, { total: 0 });
+};
+export default add;
+`;
+    const shop = builtShop({ [ADD]: risky, [TEST]: "" });
+    shop.rename("added to|tal", "sum");
+    assert.deepEqual(shop.changed(ADD), [
+      "return data.lines.reduce<{ sum: number }>((it) => it, { sum: 0 });",
+    ]);
+    for (const place of ["row", "parsed", 'query<Output>("select 1 as total")', "total"])
+      assert.ok(shop.leftovers().includes(`${ADD} ${place}`), shop.leftovers().join("\n"));
+  });
+
+  it("lists the other uses of a variable that holds a label", () => {
+    const logged = CODE[ADD].replace("  return {", "  save({ status: outcome });\n  return {");
+    const shop = builtShop({ [ADD]: logged });
+    shop.rename("start ad|ded", "summed");
+    assert.deepEqual(shop.leftovers(), [`${ADD} outcome`]);
+  });
+
+  it("lists a step's name in code, and a key in the packages that import the project", () => {
+    const shop = builtShop({
+      "package.json": '{ "name": "shop" }',
+      "src/trace.ts": `import "mycelium";\nconst pay = 1;\ntrace.find(({ cell }) => cell === "pay");\n`,
+      "web/package.json": "{}",
+      "web/by-path.ts": `import { pay } from "../src/pay.js";\npay({}, { total: 1 });\n`,
+      "web/by-name.ts": `import { run } from "shop";\nrun().total;\n`,
+      "web/apart.ts": `import { bill } from "./bill.js";\nbill.total;\n`,
+    });
+    shop.rename("added to|tal", "sum");
+    shop.rename("added pa|y", "charge");
+    assert.deepEqual(shop.leftovers(), [
+      "web/by-name.ts total",
+      "web/by-path.ts total",
+      "src/trace.ts pay",
+    ]);
+  });
+
   it("lists another language's code, a type that a schema is taken from, and data of no sure owner", async () => {
     const files = {
       "workflows/shop.yaml": SHOP.replace(

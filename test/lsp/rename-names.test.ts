@@ -65,6 +65,28 @@ edges: { start: { declined: error, lost: end } }
 `,
 };
 
+const BATCH = {
+  "workflows/batch.yaml": `id: batch
+schema: { input: { skus: "string[]" } }
+cells:
+  start:
+    id: sku/find
+    doc: Finds.
+    each: { of: skus, as: sku, into: finds }
+    schema: { input: { sku: string }, output: { per-transition: { found: {}, unknown: {} } } }
+  count:
+    id: batch/count
+    doc: Counts.
+    schema:
+      input: { finds: '{ outcome: "found" | "unknown"; note?: "unknown" }[]' }
+      output: { outcome: '"unknown" | "whole"' }
+    ensures: ['input.finds.some((it) => it.outcome == "unknown") || output.outcome != "unknown"']
+    examples: [{ input: { finds: [{ outcome: unknown, note: unknown }] }, output: { outcome: unknown } }]
+edges: { start: count, count: { some: end, none: error } }
+dispatches: { count: { some: 'data.finds.some((it) => it.outcome != "unknown")', none: true } }
+`,
+};
+
 for (const spelling of ["yaml", "json", "edn"]) {
   describe(`rename of labels, exits and nested keys, in ${spelling}`, () => {
     let editor, findings;
@@ -86,6 +108,15 @@ for (const spelling of ["yaml", "json", "edn"]) {
       assert.deepEqual(rename("shop", "decl|ined", "refused"), [3, 0, 1, 1, 0]);
       assert.deepEqual(rename("order", "loc|al", "near-by"), [0, 0, 2, 0, 0]);
       assert.deepEqual(rename("order", "both cells p|ay", "debit"), [0, 0, 3, 0, 0]);
+    });
+
+    it("follows a label into the results of a step with each", () => {
+      const batch = editorWith(spelt(BATCH, spelling));
+      const before = batch.findings();
+      batch.apply(renameAt(batch.at("batch", "unkn|own"), "missing"));
+      assert.deepEqual(batch.findings(), before);
+      const counts = ["missing", "unknown"].map((it) => batch.text("batch").split(it).length - 1);
+      assert.deepEqual(counts, [5, 5], batch.text("batch"));
     });
 
     it("follows an exit to its edges, scenarios, parents and hosts", () => {

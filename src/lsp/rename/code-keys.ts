@@ -36,7 +36,10 @@ export function changesOfKey(
       continue;
     }
     const declarations = site.holder ? links.declarationsOn(site.holder) : [site.declaration];
-    if (declarations.some((it) => links.isMeant(it))) renamed.push(node);
+    if (declarations.some((it) => links.isMeant(it))) {
+      if (site.holder || !hasSibling(code, site.declaration, name)) renamed.push(node);
+      else doubts.push({ node, why: `This value has a key named "${name}" already.` });
+    }
     else if (isInEveryRun && site.holder && isDataOfRun(code, site.holder)) renamed.push(node);
     else if (declarations.length === 0)
       doubts.push({ node, why: "No type says whether this is the same key." });
@@ -107,6 +110,11 @@ export function siteOf(code: Code, node: Name): Site | undefined {
   return isSelection && around.typeArguments?.[0] ? { holder: around.typeArguments[0] } : undefined;
 }
 
+/** Whether the object or the type around this member has that key too, which would then replace it or be replaced. */
+function hasSibling({ checker }: Code, member: Node, name: string): boolean {
+  return checker.getTypeAtLocation(member.parent).getProperty(name) !== undefined;
+}
+
 /** The library's type for the data of a run whose workflow is not known. */
 function isDataOfRun({ checker }: Code, holder: Node): boolean {
   const whole = checker.getTypeAtLocation(holder);
@@ -128,11 +136,11 @@ function isAmongKeys(code: Code, node: Node): boolean {
   return list !== node && /keys/i.test(beside?.getText() ?? "");
 }
 
-/** Of `data[key]`, `for (const key in data)` and `Object.entries(data)`: the data. */
+/** Of `data[key]`, `for (const key in data)` and `Object.keys(data)`: the data. */
 function holderOfComputed(code: Code, node: Node): Node | undefined {
   const { ts, checker } = code;
   if (ts.isForInStatement(node)) return node.expression;
-  if (ts.isCallExpression(node) && node.expression.getText() === "Object.entries")
+  if (ts.isCallExpression(node) && /^Object\.(entries|keys)$/.test(node.expression.getText()))
     return code.isTest(node) ? undefined : node.arguments[0];
   if (!ts.isElementAccessExpression(node) || ts.isLiteralExpression(node.argumentExpression))
     return undefined;

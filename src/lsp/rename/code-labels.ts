@@ -75,11 +75,38 @@ export function changesOfLabel(
       !/label|transition|exit|outcome/i.test(parent.name.getText());
     return isValue || others.has(node);
   };
+  // The variable that holds the label may serve as a status too, or go to a resource.
+  const sides = new Set<Node>(nodes.flatMap((node) => comparedIn(code, node) ?? []));
+  const carried = nodes.filter((node) => {
+    const isUse = ts.isShorthandPropertyAssignment(node) || isHandedOn(code, node);
+    if (!isUse || meant.has(node) || sides.has(node) || code.isTest(node)) return false;
+    return sourcesOf(node).some(
+      (it) => meant.has(it) && ts.isStringLiteralLike(it) && it.text === old,
+    );
+  });
   const why = "This text may stand for the label.";
   return {
     edits: texts.flatMap((it) => (meant.has(it) ? replace(insideQuotes(spanOf(it)), name) : [])),
-    leftovers: texts
-      .filter((it) => !meant.has(it) && !isAnother(it) && (code.isOwn(it) || code.runsWorkflow(it)))
-      .map((it) => ({ span: spanOf(it), why })),
+    leftovers: [
+      ...texts
+        .filter((it) => !meant.has(it) && !isAnother(it))
+        .filter((it) => code.isOwn(it) || code.runsWorkflow(it))
+        .map((it) => ({ span: spanOf(it), why })),
+      ...carried.map((it) => {
+        return { span: spanOf(it), why: "This variable holds the label.", isCarried: true };
+      }),
+    ],
   };
+}
+
+/** A variable as the value of a key, as an argument, or in a list or a template. */
+function isHandedOn({ ts }: Code, node: Node): boolean {
+  if (!ts.isIdentifier(node)) return false;
+  const { parent } = node;
+  if (ts.isPropertyAssignment(parent)) return parent.initializer === node;
+  return (
+    ts.isCallOrNewExpression(parent) ||
+    ts.isArrayLiteralExpression(parent) ||
+    ts.isTemplateSpan(parent)
+  );
 }

@@ -17,10 +17,10 @@ import type { Changes, Code, Differences } from "./code-view.js";
 import type { GeneratedFile } from "./generated.js";
 import { LIBRARY_FILE, libraryTypesOf } from "./library-types.js";
 import type { Renaming } from "./plan.js";
+import { USES_LIBRARY } from "./unfollowed.js";
 import { writtenFilesOf } from "./written-files.js";
 
 const NONE: Changes = { edits: [], leftovers: [] };
-const USES_LIBRARY = /["']mycelium["']/;
 const USES_CONTRACT = /\.contract(\.[jt]s)?["']/;
 
 export function changesInCode(

@@ -24,6 +24,7 @@ import { identityOf } from "../places.js";
 import { nameSlotsIn } from "../slots.js";
 import { documentsOf, fragmentOf, graphsIn } from "../steps.js";
 import { groupsTiedTo } from "../ties.js";
+import { itemOutcomesIn } from "./item-outcomes.js";
 import type { Renaming } from "./plan.js";
 
 export interface LabelUse extends Mention {
@@ -81,6 +82,9 @@ export function labelsIn(project: Project): LabelUse[] {
     ]),
     ...catalog.contracts().flatMap((cell) => labelsOfCell(catalog, cell)),
     ...exitsOfFragments(project),
+    ...itemOutcomesIn(catalog).map(({ name, span, step }) => {
+      return { name, span, isWord: true, owners: ownersOfOutcome(catalog, step, name) };
+    }),
   ];
 }
 

@@ -9,6 +9,8 @@ export interface Leftover {
   /** In the text from before the rename. */
   readonly span: Span;
   readonly why: string;
+  /** True where the place gets the new name through a variable, and perhaps should not. */
+  readonly isCarried?: boolean;
 }
 
 /** A leftover, in words that stay true while the text around it moves. */
@@ -43,7 +45,7 @@ export function watched(
   const manifest = edits[0]?.source;
   if (!manifest) return [];
   const sign = { file: manifest.file, name, count: offsetsOf(name, manifest.text).length + 1 };
-  const all = leftovers.map(({ span, why }): WatchedLeftover => {
+  const all = leftovers.map(({ span, why, isCarried }): WatchedLeftover => {
     const { file } = span.source;
     const earlier = edits.filter((it) => it.source.file === file && it.end <= span.start);
     const shift = earlier.reduce((sum, it) => sum + it.text.length - (it.end - it.start), 0);
@@ -53,7 +55,8 @@ export function watched(
     const line = whole.trim();
     const column = Math.max(0, character - whole.indexOf(line));
     const length = Math.min(span.end - span.start, line.length - column);
-    const message = `"${old}" was renamed to "${name}", but not here. ${why}`;
+    const where = isCarried ? "and so here too" : "but not here";
+    const message = `"${old}" was renamed to "${name}", ${where}. ${why}`;
     return { file, line, lineNumber, column, length, message, sign };
   });
   return [...new Map(all.map((it) => [`${it.lineNumber} ${it.file}`, it])).values()];

@@ -2,6 +2,7 @@
 // alone, and so misses a test's expected values, a constant that is passed later, and a spread.
 // Here two properties are linked wherever their values meet.
 import type {
+  CallExpression,
   Expression,
   Node,
   ObjectType,
@@ -31,6 +32,8 @@ export class PropertyLinks {
   private readonly borders: { readonly types: readonly Type[]; readonly at: Node }[] = [];
   /** The types that the contracts give to parameters which are written without one. */
   private readonly lent = new Map<Node, Type>();
+  /** Declared in a type that is only claimed of a value from outside, such as a query's row. */
+  private readonly claimed = new Set<Node>();
   private readonly reached: Set<Node>;
 
   /** `seeds` are the declarations that are known to be meant. */
@@ -77,7 +80,9 @@ export class PropertyLinks {
 
   /** Where a value that holds the property has no type on the other side. */
   untypedMeetings(): Node[] {
-    return this.borders.flatMap(({ types, at }) => (this.holds(types, new Set()) ? at : []));
+    return this.borders.flatMap(({ types, at }) => {
+      return this.declarationsWithin(types).some((it) => this.isMeant(it)) ? at : [];
+    });
   }
 
   /** Of the property, in the value or the type that this node stands for. */
@@ -103,7 +108,8 @@ export class PropertyLinks {
     const { ts, isEditable, isOwn, isTest } = this.code;
     if (!isEditable(declaration)) return false;
     if (ts.isObjectLiteralExpression(declaration.parent)) return true;
-    return ts.isPropertySignature(declaration) && (isOwn(declaration) || isTest(declaration));
+    if (!ts.isPropertySignature(declaration)) return false;
+    return isTest(declaration) || (isOwn(declaration) && !this.claimed.has(declaration));
   }
 
   /** A function that `impl` names need not mention its contract. */
@@ -156,6 +162,28 @@ export class PropertyLinks {
     }
     const expected = this.isValue(node) && checker.getContextualType(node);
     if (expected) this.meet(this.typesOf(node), this.partsOf(expected), node);
+    if (expected && this.isBlind(this.typesOf(node))) this.claim(this.partsOf(expected));
+    if (ts.isCallExpression(node)) this.visitTypeArguments(node);
+  }
+
+  /** In `query<Row>(sql)`, nothing but the caller's word gives the result its keys. */
+  private visitTypeArguments(call: CallExpression): void {
+    const named = (call.typeArguments ?? []).flatMap((it) => this.typesOf(it));
+    if (named.length === 0) return;
+    const given = call.arguments.flatMap((it) => this.typesOf(it));
+    const results = given.flatMap((it) => it.getCallSignatures()).map((it) => it.getReturnType());
+    const sources = [...given, ...results.flatMap((it) => this.partsOf(it))];
+    if (this.declarationsWithin(sources).length > 0) return;
+    this.claim(named);
+    this.borders.push({ types: named, at: call });
+  }
+
+  private claim(types: readonly Type[]): void {
+    for (const declaration of this.declarationsWithin(types)) this.claimed.add(declaration);
+  }
+
+  private isBlind(types: readonly Type[]): boolean {
+    return types.length > 0 && types.every((it) => this.isUntyped(it));
   }
 
   private isValue(node: Node): node is Expression {
@@ -179,7 +207,7 @@ export class PropertyLinks {
   private meet(ones: readonly Type[], others: readonly Type[], at: Node, depth = 0): void {
     const isSame = ones.length === others.length && ones.every((it) => others.includes(it));
     if (isSame || ones.length === 0 || others.length === 0 || depth > MOST_DEPTH) return;
-    const blind = [ones, others].find((side) => side.every((it) => this.isUntyped(it)));
+    const blind = [ones, others].find((side) => this.isBlind(side));
     if (blind) return void this.borders.push({ types: blind === ones ? others : ones, at });
     const theirs = this.declarationsIn(others);
     for (const one of this.declarationsIn(ones))
@@ -199,11 +227,14 @@ export class PropertyLinks {
     });
   }
 
-  private holds(types: readonly Type[], seen: Set<Type>, depth = 0): boolean {
+  /** At any depth. */
+  private declarationsWithin(types: readonly Type[], seen = new Set<Type>(), depth = 0): Node[] {
     const fresh = types.filter((it) => !seen.has(it) && seen.add(it));
-    if (this.declarationsIn(fresh).some((it) => this.isMeant(it))) return true;
     const keys = depth < MOST_DEPTH ? fresh.flatMap((it) => this.keysOf(it)) : [];
-    return keys.some((key) => this.holds(this.typesUnder(fresh, key), seen, depth + 1));
+    return [
+      ...this.declarationsIn(fresh),
+      ...keys.flatMap((key) => this.declarationsWithin(this.typesUnder(fresh, key), seen, depth + 1)),
+    ];
   }
 
   private declarationsIn(types: readonly Type[]): Node[] {

@@ -8,8 +8,9 @@ import { distinct, workspaceEditOf } from "../places.js";
 import { projectAfter } from "../project-after.js";
 import { changesInCode } from "./code.js";
 import { editsOfGenerated, generatedFilesOf } from "./generated.js";
-import { mentionsIn, watched } from "./leftovers.js";
+import { watched } from "./leftovers.js";
 import type { Renaming } from "./plan.js";
+import { leftInUnfollowedCode } from "./unfollowed.js";
 
 /**
  * Adds the code, the tests and the generated files. What must stay behind is in Problems once the edit
@@ -31,14 +32,7 @@ export function withCode(file: OpenFile, renaming: Renaming): WorkspaceEdit {
   const leftovers = [
     ...renaming.leftovers,
     ...code.leftovers,
-    ...generated.flatMap(({ cell, renamed }) => {
-      if (!cell?.language || cell.digest === renamed?.digest) return [];
-      const why = "Only TypeScript and JavaScript follow a rename.";
-      const files = [cell.files.source, cell.files.test];
-      return files
-        .flatMap((it) => mentionsIn(file.open, it, renaming.old))
-        .map((span) => ({ span, why }));
-    }),
+    ...leftInUnfollowedCode(file, generated, renaming),
   ];
   const written = [...inManifests, ...code.edits];
   const textAfter = readAfter(written);
