@@ -32,6 +32,7 @@ import { declarationOf, definitionAt, implementationAt } from "./definition.js";
 import { hoverAt } from "./hover.js";
 import { codePatternsOf } from "./ids.js";
 import { lensesIn, lensesInCode } from "./lenses.js";
+import type { OpenProject } from "./open-project.js";
 import { pathOf } from "./paths.js";
 import { refusing } from "./places.js";
 import { CODE_PATTERN, OPEN_COMMAND, type ClientOptions } from "./protocol.js";
@@ -205,7 +206,7 @@ export class Features {
       const path = pathOf(textDocument.uri) ?? "";
       const open = isSettings(path) ? this.workspace.projectOf(path) : undefined;
       if (open) return settingsFixesIn(open, fileIn(open.root, path), range);
-      const file = this.fileOf(textDocument);
+      const file = this.fileOf(textDocument, this.workspace.projectWithLeftoversIn(path));
       if (!file) return null;
       const { hasCommands } = this.options;
       const edits = hasManifestExtension(file.file) ? quickFixesIn(file, range, hasCommands) : [];
@@ -232,9 +233,9 @@ export class Features {
     });
   }
 
-  private fileOf({ uri }: TextDocumentIdentifier): OpenFile | undefined {
+  private fileOf({ uri }: TextDocumentIdentifier, owner?: OpenProject): OpenFile | undefined {
     const path = pathOf(uri);
-    const open = path === undefined ? undefined : this.workspace.projectOf(path);
+    const open = path === undefined ? undefined : (owner ?? this.workspace.projectOf(path));
     const project = open?.project;
     return path && project ? { open, project, file: fileIn(project.root, path) } : undefined;
   }

@@ -44,12 +44,17 @@ export class Workspace {
     this.settle(this.folders.flatMap((folder) => this.rootsUnder(folder)));
   }
 
+  /** The file may lie outside that project, in a package that imports it. */
+  projectWithLeftoversIn(path: string): OpenProject | undefined {
+    return this.projects().find((project) => project.hasLeftoversIn(path));
+  }
+
   /** An editor opened or changed a file or, with no text, closed it. Gives what came of that. */
   setText(path: string, text: string | undefined): "typed" | "changed" | "none" {
     if (!hasManifestExtension(path)) {
       if (text === undefined) this.code.delete(path);
       else this.code.set(path, text);
-      return this.projectOf(path)?.hasLeftoversIn(path) ? "typed" : "none";
+      return this.projectWithLeftoversIn(path) ? "typed" : "none";
     }
     const isTyping = text !== undefined && this.texts.has(path);
     const isKnown = text !== undefined && this.projectOf(path)?.holds(path, text);

@@ -191,4 +191,20 @@ regions:
     assert.equal(editor.text("undo"), FILES["fragments/undo.yaml"]);
     assert.match(editor.text("main"), /exits: \{ settled: &h h, lost: audit \}/);
   });
+
+  for (const [what, main] of [
+    ["edges of its own", FILES["workflows/main.yaml"]],
+    [
+      "no edges",
+      "id: main\nfragments: { undo: { ref: fragments/undo.yaml, as: start, exits: { settled: end, lost: error } } }\n",
+    ],
+  ])
+    it(`leaves them alone where two edges take the exit, in a host with ${what}`, () => {
+      const editor = editorWith({ ...FILES, "workflows/main.yaml": main });
+      const { problems, steps } = inserted(editor, { from: "second", label: "ok" });
+      assert.equal(editor.text("undo"), FILES["fragments/undo.yaml"]);
+      assert.deepEqual(problems, []);
+      assert.equal(steps.get("second").edges[0].target.name, "audit");
+      assert.equal(steps.get("audit").edges.length, 1);
+    });
 });

@@ -237,6 +237,22 @@ export default add;
     ]);
   });
 
+  it("lists a key in a package beside the project, in their workspace", () => {
+    const editor = editorWith({
+      "package.json": '{ "workspaces": ["*"] }',
+      "shop/package.json": '{ "name": "shop" }',
+      "shop/workflows/shop.yaml": SHOP,
+      "web/package.json": "{}",
+      "web/page.ts": `import { run } from "shop";\nrun().total;\n`,
+    });
+    const cursor = { ...editor.at("shop", "added to|tal"), file: "workflows/shop.yaml" };
+    editor.apply(renameAt(cursor, "sum"));
+    const files = () => editor.open.leftoverFindings().map(({ file }) => file);
+    assert.deepEqual(files(), ["../web/page.ts"]);
+    assert.equal(editor.workspace.setText(join(editor.root, "web/page.ts"), ""), "typed");
+    assert.deepEqual(files(), []);
+  });
+
   it("lists another language's code, a type that a schema is taken from, and data of no sure owner", async () => {
     const files = {
       "workflows/shop.yaml": SHOP.replace(

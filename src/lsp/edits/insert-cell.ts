@@ -2,10 +2,20 @@
 import type { Catalog } from "../../manifest/catalog.js";
 import { EXIT_PREFIX } from "../../manifest/read-fragments.js";
 import type { Mention, Step, Workflow } from "../../manifest/workflow.js";
-import { fieldOf, itemsOf, nameOf, type Form, type MapForm } from "../../syntax/form.js";
+import { entriesOf, fieldOf, itemsOf, nameOf, type Form, type MapForm } from "../../syntax/form.js";
 import type { Span } from "../../syntax/source.js";
 import { changeAt, copyOf, sparingAliases, valueAt, type ValueChange } from "./aliases.js";
-import { addEntry, addItem, CannotEdit, holds, replaceName, type Edit } from "./forms.js";
+import {
+  addEntry,
+  addEntryUnder,
+  addItem,
+  CannotEdit,
+  holds,
+  pairOf,
+  replaceName,
+  setValue,
+  type Edit,
+} from "./forms.js";
 import type { LiteralEntry } from "./literal.js";
 import { addCell, checkStepName, graphAround, workflowsUsing, writtenName } from "./steps.js";
 
@@ -24,6 +34,8 @@ interface WrittenEdge {
   /** What the step and its target are called there. */
   readonly from: string;
   readonly to: string;
+  /** True where `leadTo` writes the new cell's own edge too. */
+  readonly leadsOn?: boolean;
   readonly leadTo: (name: string) => Edit[];
 }
 
@@ -40,7 +52,7 @@ export function insertCell(catalog: Catalog, workflow: Workflow, insertion: Inse
   const { graph } = edge;
   const users = workflowsUsing(catalog, graph.source.file);
   checkStepName(name, users);
-  const next = fieldOf(graph, "pipeline") ? undefined : edge.to;
+  const next = edge.leadsOn ? undefined : edge.to;
   const edits = [
     ...edge.leadTo(name),
     ...addCell(catalog, graph, { name, target: next, after: edge.from }),
@@ -76,7 +88,7 @@ function writtenEdge(catalog: Catalog, workflow: Workflow, way: Way): WrittenEdg
       );
     const previous = pipeline.items.find((item) => nameOf(item) === step.name);
     const leadTo = (name: string): Edit[] => addItem(pipeline, name, previous);
-    return { graph: host, from: step.name, to: target.name, leadTo };
+    return { graph: host, from: step.name, to: target.name, leadsOn: true, leadTo };
   }
   // A host's row takes the place of its fragment's.
   const find = ({ step, target, label }: Way): WrittenEdge | undefined =>
@@ -92,7 +104,37 @@ function writtenEdge(catalog: Catalog, workflow: Workflow, way: Way): WrittenEdg
     .flatMap(waysFrom)
     .filter((other) => find(other)?.to === edge.to);
   const path = ["fragments", step.fragment, "exits", edge.to.slice(EXIT_PREFIX.length)];
-  return takers.length === 1 ? nameUnder(host, path, step.name) : edge;
+  if (takers.length === 1) return nameUnder(host, path, step.name);
+  const { file } = home.source;
+  const others = catalog
+    .workflows()
+    .filter(({ id }) => id !== workflow.id && file !== host.source.file)
+    .filter((it) => workflowsUsing(catalog, file).includes(it));
+  if (!others[0]) return edge;
+  if (target !== step.onError && !(step.kind === "join" && step.isGroup))
+    return rowOfHost(host, way);
+  throw new CannotEdit(
+    `This edge can only be written in ${file}, which ${others[0].id} uses too. Give it an exit of its own there first.`,
+  );
+}
+
+/** The host writes the fragment's row anew, under its own names. */
+function rowOfHost(graph: MapForm, { step, target, label }: Way): WrittenEdge {
+  const leadTo = (name: string): Edit[] => {
+    const entries = step.edges.flatMap((it): LiteralEntry[] => {
+      return it.label ? [[it.label.name, it.label.name === label ? name : it.target.name]] : [];
+    });
+    const rows: LiteralEntry[] = [
+      [step.name, entries.length > 0 ? { entries } : name],
+      [name, target.name],
+    ];
+    const table = { entries: rows, isTall: true };
+    const pair = pairOf(graph, "edges");
+    if (!pair) return addEntry(graph, ["edges", table]);
+    if (entriesOf(pair.value).length === 0) return [setValue(graph, pair, table)];
+    return rows.flatMap((row) => addEntryUnder(graph, ["edges"], row));
+  };
+  return { graph, from: step.name, to: target.name, leadsOn: true, leadTo };
 }
 
 function waysFrom(step: Step): Way[] {

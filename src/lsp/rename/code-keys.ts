@@ -39,8 +39,7 @@ export function changesOfKey(
     if (declarations.some((it) => links.isMeant(it))) {
       if (site.holder || !hasSibling(code, site.declaration, name)) renamed.push(node);
       else doubts.push({ node, why: `This value has a key named "${name}" already.` });
-    }
-    else if (isInEveryRun && site.holder && isDataOfRun(code, site.holder)) renamed.push(node);
+    } else if (isInEveryRun && site.holder && isDataOfRun(code, site.holder)) renamed.push(node);
     else if (declarations.length === 0)
       doubts.push({ node, why: "No type says whether this is the same key." });
     else if (!site.holder && isTest(node) && !links.isAnother(site.declaration))

@@ -233,7 +233,9 @@ export class PropertyLinks {
     const keys = depth < MOST_DEPTH ? fresh.flatMap((it) => this.keysOf(it)) : [];
     return [
       ...this.declarationsIn(fresh),
-      ...keys.flatMap((key) => this.declarationsWithin(this.typesUnder(fresh, key), seen, depth + 1)),
+      ...keys.flatMap((key) =>
+        this.declarationsWithin(this.typesUnder(fresh, key), seen, depth + 1),
+      ),
     ];
   }
 

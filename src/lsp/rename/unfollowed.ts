@@ -39,7 +39,10 @@ export function leftInUnfollowedCode(
   });
   const word = kind === "schema" ? pascalCase(old) : old;
   return [
-    ...inLanguages.map((span) => ({ span, why: "Only TypeScript and JavaScript follow a rename." })),
+    ...inLanguages.map((span) => ({
+      span,
+      why: "Only TypeScript and JavaScript follow a rename.",
+    })),
     ...importersOf(file)
       .flatMap((it) => mentionsIn(open, it, word))
       .map((span) => ({ span, why: "This file imports the project from another package." })),
