@@ -108,6 +108,12 @@ export class Catalog {
     return near?.id === id ? near : document && this.workflowIn(document.source.file);
   }
 
+  /** The files and ids that were consulted to read a workflow. Undefined where that was all of them. */
+  namesBehind({ span }: Workflow): string[] | undefined {
+    const reading = this.readings.get(span.source.file);
+    return !reading || reading.ids.has(EVERY_ID) ? undefined : [...reading.files, ...reading.ids];
+  }
+
   /** The file changed, appeared or went. Only what depends on it is dropped. */
   forget(file: string): void {
     if (file === this.documents.sourceTypesFile()) {

@@ -77,8 +77,9 @@ export function bundleOf(
   const snapshots = hasSnapshots ? [...snapshotsOf(Object.fromEntries(texts))] : [];
   const manifests = [
     ...texts.map(([name, text]) => `${keyLiteral(name)}: ${stringLiteral(text)},`),
-    ...snapshots.map(([id, text]) => {
-      return `[Symbol.for(${stringLiteral(SNAPSHOT_PREFIX + id)})]: ${stringLiteral(text)},`;
+    // Set apart, since git cannot merge changes to lines that touch.
+    ...snapshots.map(([name, text]) => {
+      return `\n[Symbol.for(${stringLiteral(SNAPSHOT_PREFIX + name)})]: ${stringLiteral(text)},`;
     }),
   ];
   const parts = [

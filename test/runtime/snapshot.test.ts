@@ -108,7 +108,30 @@ describe("a bundle's snapshot of a workflow", () => {
 
   it("is not made of a workflow that has errors", () => {
     const texts = { ...TEXTS, "workflows/bad.edn": "{:cells {:start :t/none} :pipeline [:start]}" };
-    assert.deepEqual([...snapshotsOf(texts).keys()], ["inner", "outer"]);
+    const has = (id) => snapshotIn(bundled(texts), id) !== undefined;
+    assert.deepEqual(["inner", "outer", "bad"].filter(has), ["inner", "outer"]);
+  });
+
+  it("rests on no other workflow, unless that defines one of its ids", () => {
+    const other = (id, cell) => ({
+      "workflows/other.edn": `{:id :${id} :cells {:start {:id :${cell} :schema {:input {}}}} :pipeline [:start]}`,
+    });
+    const snapshot = bundled(TEXTS)[keyOf("outer")];
+    const unrelated = bundled({ ...TEXTS, ...other("other", "t/other") });
+    assert.equal(unrelated[keyOf("outer")], snapshot);
+    assert.ok(snapshotIn(unrelated, "outer"));
+    for (const related of [
+      other("outer", "t/other"),
+      other("inner", "t/other"),
+      other("other", "inner"),
+      other("other", "t/grow"),
+      other("other", "t/halve"),
+    ]) {
+      // As a merge leaves it, and as an edit by hand does.
+      const merged = { ...bundled({ ...TEXTS, ...related }), [keyOf("outer")]: snapshot };
+      assert.equal(snapshotIn(merged, "outer"), undefined);
+      assert.equal(snapshotIn({ ...unrelated, ...related }, "outer"), undefined);
+    }
   });
 
   it("does not make a bundle stale, so that one from another release still passes", () => {

@@ -20,6 +20,9 @@ declare const MYCELIUM_BUILD: string | undefined;
 /** With a workflow's id, it names the symbol under which the manifests hold its snapshot. */
 export const SNAPSHOT_PREFIX = "mycelium/checked/";
 
+/** After that and before a workflow's file, it names the symbol of the ids that the file defines. */
+export const IDS_IN = "ids in ";
+
 export interface Snapshot extends CheckedWorkflow {
   /** Of the workflow and of each one inside it. */
   readonly outputs: ReadonlyMap<Workflow, MapSchema | undefined>;
@@ -36,7 +39,7 @@ export type Stored =
   | ["map", Stored[]]
   /** By its place among the shared values. A `resolve` is a function that gives that value. */
   | ["shared" | "resolve" | "variable", number]
-  /** A place in the file that has this index among the sorted ones. A run needs no offsets. */
+  /** A place in the file that has this index among those behind the snapshot. A run needs no offsets. */
   | ["span", number]
   | ["number" | "pattern", string]
   /** A piece of JSON Schema, with what it needs of its document. */
@@ -48,30 +51,54 @@ export const VARIABLES = [INPUT, OUTPUT, TRANSITION];
 
 /** Undefined unless this very build of the library made one of these very texts. */
 export function snapshotIn(manifests: Manifests, id: string): CheckedWorkflow | undefined {
-  const text: unknown = Reflect.get(manifests, Symbol.for(SNAPSHOT_PREFIX + id));
-  if (typeof text !== "string") return undefined;
-  const json = text.slice(text.indexOf(" ") + 1);
-  if (text !== sealed(json, manifests)) return undefined;
-  const snapshot = revived(JSON.parse(json) as Stored[], manifests) as Snapshot;
+  const text = entryIn(manifests, id);
+  const [, names, json] = text?.split("\n") ?? [];
+  if (names === undefined || json === undefined) return undefined;
+  const files = filesBehind(names, manifests);
+  if (text !== sealed([names, json], files, manifests)) return undefined;
+  const snapshot = revived(JSON.parse(json) as Stored[], files, manifests) as Snapshot;
   for (const [workflow, output] of snapshot.outputs) rememberOutput(workflow, output);
   return snapshot;
 }
 
-/** With a digest before it: of itself, of the texts and of the library. */
-export function sealed(json: string, manifests: Manifests): string {
-  const build = typeof MYCELIUM_BUILD === "string" ? MYCELIUM_BUILD : "source";
-  const texts = filesOf(manifests).map((file) => `\0${file}\0${String(manifests[file])}`);
-  return `${build}-${hashOf([json, ...texts]).toString(16)} ${json}`;
+function entryIn(manifests: Manifests, name: string): string | undefined {
+  const text: unknown = Reflect.get(manifests, Symbol.for(SNAPSHOT_PREFIX + name));
+  return typeof text === "string" ? text : undefined;
 }
 
-export function filesOf(manifests: Manifests): string[] {
-  return Object.keys(manifests).sort();
+/** With a digest on a line before them: of themselves, of these files' texts and of the library. */
+export function sealed(lines: string[], files: readonly string[], manifests: Manifests): string {
+  const build = typeof MYCELIUM_BUILD === "string" ? MYCELIUM_BUILD : "source";
+  const texts = files.map((file) => `\0${file}\0${String(manifests[file])}`);
+  return [`${build}-${hashOf([...lines, ...texts]).toString(16)}`, ...lines].join("\n");
+}
+
+/** Files and ids, each as JSON, in which there is no tab. */
+export function lineOfNames(names: Iterable<string>): string {
+  return [...new Set(names)].map((name) => JSON.stringify(name)).join("\t");
+}
+
+/**
+ * All files but the workflows that are known to have none of these names. So branches that change
+ * unrelated workflows change different lines of a bundle, and git can merge them.
+ */
+export function filesBehind(names: string, manifests: Manifests): string[] {
+  const used = new Set(names.split("\t"));
+  const isUnrelated = (file: string): boolean => {
+    const text = entryIn(manifests, IDS_IN + file);
+    const [, defined] = text?.split("\n") ?? [];
+    if (defined === undefined || defined.split("\t").some((name) => used.has(name))) return false;
+    return text === sealed([defined], [file], manifests);
+  };
+  return Object.keys(manifests)
+    .filter((file) => !isUnrelated(file))
+    .sort();
 }
 
 /** The first of the shared values. */
-function revived(shared: readonly Stored[], manifests: Manifests): unknown {
+function revived(shared: readonly Stored[], files: string[], manifests: Manifests): unknown {
   const values: unknown[] = [];
-  const spans = filesOf(manifests).map((file) => {
+  const spans = files.map((file) => {
     return { source: { file, text: manifests[file] }, start: 0, end: 0 };
   });
   const sharedAt = (at: number): unknown => (values[at] ??= revive(shared[at] ?? null));

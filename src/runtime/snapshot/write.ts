@@ -6,7 +6,16 @@ import { catalogOf, checkedWorkflowNamed, type Manifests } from "../checked-work
 import { own, put, type Data } from "../data.js";
 import { CompileError } from "../errors.js";
 import { outputOf } from "../steps/outputs.js";
-import { filesOf, sealed, VARIABLES, type Snapshot, type Stored } from "./read.js";
+import {
+  filesBehind,
+  IDS_IN,
+  lineOfNames,
+  sealed,
+  SNAPSHOT_PREFIX,
+  VARIABLES,
+  type Snapshot,
+  type Stored,
+} from "./read.js";
 
 /** What a run has no use for. */
 const EMPTIED_IN_A_WORKFLOW = { problems: [], constraints: [], scenarios: undefined };
@@ -15,24 +24,40 @@ const EMPTIED_IN_A_CELL = { examples: [], helpers: undefined };
 /** A value is code, as where a JSON Schema refers to a named schema. */
 class NotData extends Error {}
 
-/** By id. A workflow that has errors, or that cannot be stored, has none, and is read from its texts. */
-export function snapshotsOf(manifests: Manifests): Map<string, string> {
-  const catalog = catalogOf(manifests);
-  const snapshots = new Map<string, string>();
+/**
+ * Each by what follows the prefix in its symbol's name. A workflow that has errors, or that cannot
+ * be stored, has no snapshot, and is read from its texts.
+ */
+export function snapshotsOf(texts: Manifests): Map<string, string> {
+  const catalog = catalogOf(texts);
+  const entries = new Map<string, string>();
+  const manifests = { ...texts };
+  for (const file of catalog.manifests()) {
+    const document = catalog.documentIn(file);
+    if (document?.kind !== "workflows") continue;
+    const ids = [document, ...document.definitions].map(({ id }) => id.name);
+    const text = sealed([lineOfNames([file, ...ids])], [file], texts);
+    entries.set(IDS_IN + file, text);
+    Reflect.set(manifests, Symbol.for(SNAPSHOT_PREFIX + IDS_IN + file), text);
+  }
   for (const { id } of catalog.workflows()) {
     try {
       const checked = checkedWorkflowNamed(id, catalog);
+      const consulted = catalog.namesBehind(checked.workflow);
+      if (!consulted) continue;
+      const names = lineOfNames([id, ...consulted, ...checked.outputKeys.keys()]);
+      const files = filesBehind(names, manifests);
       const outputs = new Map(workflowsWithin(checked.workflow).map((it) => [it, outputOf(it)]));
-      snapshots.set(id, sealed(jsonOf({ ...checked, outputs }, manifests), manifests));
+      const json = jsonOf({ ...checked, outputs }, files, texts);
+      entries.set(id, sealed([names, json], files, texts));
     } catch (error) {
       if (!(error instanceof CompileError || error instanceof NotData)) throw error;
     }
   }
-  return snapshots;
+  return entries;
 }
 
-function jsonOf(snapshot: Snapshot, manifests: Manifests): string {
-  const files = filesOf(manifests);
+function jsonOf(snapshot: Snapshot, files: readonly string[], manifests: Manifests): string {
   const emptied = new Map<unknown, object>();
   for (const workflow of snapshot.outputs.keys()) {
     emptied.set(workflow, EMPTIED_IN_A_WORKFLOW);
@@ -55,7 +80,11 @@ function jsonOf(snapshot: Snapshot, manifests: Manifests): string {
     if (typeof value !== "object") throw new NotData();
     const variable = VARIABLES.findIndex((it) => it === value);
     if (variable >= 0) return ["variable", variable];
-    if (isSpan(value, manifests)) return ["span", files.indexOf(value.source.file)];
+    if (isSpan(value, manifests)) {
+      const at = files.indexOf(value.source.file);
+      if (at < 0) throw new NotData();
+      return ["span", at];
+    }
     if (met.has(value) || shared.has(value)) return ["shared", share(value)];
     met.add(value);
     return contentsOf(value);
