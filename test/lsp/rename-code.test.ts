@@ -210,6 +210,7 @@ export default add;
     ]);
     for (const place of ["row", "parsed", 'query<Output>("select 1 as total")', "total"])
       assert.ok(shop.leftovers().includes(`${ADD} ${place}`), shop.leftovers().join("\n"));
+    assert.doesNotMatch(shop.leftovers().join(), /reduce/);
   });
 
   it("lists the other uses of a variable that holds a label", () => {

@@ -9,7 +9,7 @@ import { describeRun } from "../../src/commands/shared/run-report.js";
 import { keepReceivedInputs, receivedInputsOf } from "../../src/gate/inputs/received.js";
 import { openProject } from "../../src/project/project.js";
 import { abridgedReport } from "../../src/run/abridge.js";
-import { keepRun, reportOfRun, summariesIn } from "../../src/run/history.js";
+import { keepInputs, keepRun, reportOfRun, summariesIn } from "../../src/run/history.js";
 import { blameOf } from "../../src/runtime/blame.js";
 import { abridged } from "../../src/schema/abridge.js";
 import { outcomeOf } from "../support/in-process.js";
@@ -239,13 +239,15 @@ describe("a large run", () => {
       const [id, status] = [`run${day}`, "completed"];
       const summary = { id, workflow: "rows", startedAt: `2026-01-0${day}T00:00:00Z`, status };
       keepRun(made.root, summary, { id, status, data: {}, trace: [] });
+      keepInputs(made.root, id, { start: {} });
       truncateSync(join(folder, `reports/${id}.json`), 60_000_000);
     }
     assert.deepEqual(
       summariesIn(made.root).map((it) => it.isTrimmed),
       [undefined, undefined, true],
     );
-    assert.deepEqual(readdirSync(join(folder, "reports")), ["run2.json", "run3.json"]);
+    for (const part of ["reports", "inputs"])
+      assert.deepEqual(readdirSync(join(folder, part)), ["run2.json", "run3.json"]);
     assert.match(
       history.describe((await outcomeOf(made, "history", { name: "run1" })).data),
       /keeps 100 MB/,

@@ -24,6 +24,8 @@ interface Link {
   readonly one: Node;
   readonly other: Node;
   readonly at: Node;
+  /** True between one result of a function and the others, which is no clash of its own. */
+  isAmongResults?: boolean;
 }
 
 export class PropertyLinks {
@@ -72,8 +74,9 @@ export class PropertyLinks {
 
   /** Where the property meets a declaration that cannot follow. */
   clashes(): { at: Node; with: Node }[] {
-    return this.links.flatMap(({ one, other, at }) => {
+    return this.links.flatMap(({ one, other, at, isAmongResults }) => {
       if (this.isMeant(one) === this.isMeant(other)) return [];
+      if (isAmongResults && this.isMeant(one)) return [];
       return { at, with: this.isMeant(one) ? other : one };
     });
   }
@@ -158,7 +161,9 @@ export class PropertyLinks {
     if (ts.isReturnStatement(node) && node.expression) {
       const around = ts.findAncestor(node, ts.isFunctionLike);
       const result = around && checker.getSignatureFromDeclaration(around)?.getReturnType();
+      const first = this.links.length;
       if (result) this.meet(this.typesOf(node.expression), this.partsOf(result), node.expression);
+      for (const link of this.links.slice(first)) link.isAmongResults = !around?.type;
     }
     const expected = this.isValue(node) && checker.getContextualType(node);
     if (expected) this.meet(this.typesOf(node), this.partsOf(expected), node);
