@@ -14,6 +14,7 @@ const SOURCES = {
     export let count: number = await Promise.resolve(0);
     export function add(): void { count += step(); }`,
   "src/step.ts": 'import "./count.js"; export function step(): number { return 2; }',
+  "src/paths.ts": 'export * as paths from "path";',
   "src/plain.js": "export const three = 3;",
 };
 
@@ -30,8 +31,8 @@ describe("a test file for Node's runner", () => {
 
   it("runs as ES modules that were compiled beforehand, under their own names", async () => {
     assert.ok(
-      isCompiled(`import { add, count } from "../src/count.js";
-        it("adds", () => { add(); assert.deepEqual([count, typeof require], [2, "undefined"]); });
+      isCompiled(`import { add, count } from "../src/count.js"; import * as path from "node:path"; import { paths } from "../src/paths.js";
+        it("adds", () => { add(); assert.deepEqual([count, typeof require, process.mainModule, path === paths], [2, "undefined", undefined, true]); });
         it("fails", () => assert.equal(count, 3));`),
     );
     const { cases, output } = await runTestFile(checkout, FILE);
@@ -50,6 +51,11 @@ describe("a test file for Node's runner", () => {
       /one\.test\.ts:2[^]*export named 'no'/,
     ],
     ["throws as it loads", 'it("passes", () => {}); throw new Error("Late.");', /Late\./],
+    [
+      "throws, and listens for rejections",
+      'it("passes", () => {}); process.removeAllListeners("unhandledRejection").on("unhandledRejection", () => {}); throw new Error();',
+      /passes/,
+    ],
     ["awaits for ever", 'it("passes", () => {}); await new Promise(() => {});', /passes/],
   ]) {
     it(`does not pass where it ${mistake}`, async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { keepScenarioInputs } from "../../src/gate/inputs/received.js";
 import { Grounds } from "../../src/gate/kept/grounds.js";
 import { KeptVerdicts } from "../../src/gate/kept/kept-verdicts.js";
@@ -9,7 +9,7 @@ import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { surroundingsOf } from "../../src/project/surroundings.js";
 import { outcomeOf } from "../support/in-process.js";
-import { pathWith, PROGRAMS, scratchFolder } from "../support/project.js";
+import { pathWith, PROGRAMS, project, scratchFolder } from "../support/project.js";
 import {
   cellOf,
   LABEL,
@@ -17,6 +17,7 @@ import {
   scriptedAgent,
   shop,
   SHOP,
+  testOf,
   TOTAL,
   TOTAL_ANSWER,
 } from "../support/shop.js";
@@ -52,6 +53,8 @@ const packageOf = (name, code, more = {}) => ({
   [`node_modules/${name}/package.json`]: JSON.stringify({ name, ...more }),
   [`node_modules/${name}/index.js`]: code,
 });
+const within = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([file, text]) => [`${folder}/${file}`, text]));
 const written = (files) =>
   shop({ ...TOTAL_ANSWER, ...LABEL_ANSWER, ".gitignore": "node_modules\n.env\nout\n", ...files });
 
@@ -115,6 +118,44 @@ describe("a kept verdict", () => {
     ]);
   });
 
+  it("ends with a change to settings and global types in the repository's other packages", () => {
+    const where = project({
+      ...within("app", { [MANIFEST]: SHOP, ...TOTAL_ANSWER, "package.json": "{}" }),
+      "app/tsconfig.json": '{ "extends": "../shared/base.json" }',
+      ...within("shared", { "package.json": "{}", "base.json": "{}" }),
+    });
+    const kept = outlasts(
+      { ...where, root: where.path("app") },
+      {
+        "shared/base.json": '{ "compilerOptions": { "strict": true } }',
+        "shared/globals.ts": "declare global { var rate: string }",
+        "shared/server.ts": "export {};",
+      },
+    );
+    assert.deepEqual(kept, ["shared/server.ts"]);
+  });
+
+  it("ends with a change to what the runner's set-up imports, however its settings name that", () => {
+    const ways = [
+      { "jest.config.json": '{ "rootDir": "test", "setupFiles": ["<rootDir>/prepare"] }' },
+      { "jest.config.js": 'exports.setupFiles = [join(__dirname, "test", "prepare.ts")];' },
+      {
+        "jest.config.js": 'module.exports = require("./tools/base.js");',
+        "tools/base.js": 'exports.setupFiles = ["./test/prepare.ts"];',
+      },
+    ];
+    for (const files of ways) {
+      const where = written({
+        ...files,
+        "mycelium.json": '{ "testRunner": "jest" }',
+        "test/prepare.ts": 'import "./rates.js";',
+        "test/rates.ts": "",
+      });
+      const changes = { "test/rates.ts": "// Changed", "src/server.ts": "export {};" };
+      assert.deepEqual(outlasts(where, changes), ["src/server.ts"], JSON.stringify(files));
+    }
+  });
+
   it("ends with any change at all, where code may open files", () => {
     const ways = [
       importing('import { readFileSync } from "node:fs";'),
@@ -126,12 +167,38 @@ describe("a kept verdict", () => {
         "package.json": '{ "jest": { "setupFiles": ["<rootDir>/test/prepare"] } }',
         "test/prepare.ts": 'import "node:fs";',
       },
+      { ...importing('import "fs";'), ...packageOf("fs", "") },
+      {
+        ...importing('import "walk";'),
+        "tsconfig.json": '{ "compilerOptions": { "paths": { "*": ["./types/*"] } } }',
+        "types/walk.d.ts": "",
+      },
+      importing('import "util/money";'),
+      importing('import type { Rate } from "#types";'),
+      importing('import type { Rate } from "./generated.js";'),
+      { ...importing('import "./view.vue";'), "test/cells/order/view.vue": "" },
+      importing('import "./rates.js"; class Rate { accessor value = 1 }'),
+      importing('/** @type {import("./rates.js").Rate} */'),
     ];
     for (const files of ways) {
       const where = written({ ...files, ...packageOf("walk", 'require("fs");') });
-      const changes = { "rates.md": "1", [LABEL.source]: "", "out/rates.txt": "1" };
+      const changes = {
+        "rates.md": "1",
+        [LABEL.source]: "",
+        "out/rates.txt": "1",
+        "an empty folder": () => mkdirSync(where.path("tmp")),
+      };
       assert.deepEqual(outlasts(where, changes), [], JSON.stringify(files));
     }
+  });
+
+  it("lasts for a day where a package may read the clock", () => {
+    const lastsADay = (files) => {
+      const { checkout, cell } = checkoutIn(written(files));
+      return new Grounds(checkout).reachOf(cell).readsClock;
+    };
+    const dated = { ...importing('import "days";'), ...packageOf("days", "Date.now();") };
+    assert.deepEqual([{}, dated].map(lastsADay), [false, true]);
   });
 
   it("is not given where code may see beyond the checkout", () => {
@@ -194,6 +261,28 @@ describe("a kept verdict", () => {
     const input = { price: 1234, quantity: 5 };
     keepScenarioInputs(checkout.around.project, [{ id: cell.id, input }]);
     assert.equal(holds(), false, "with a new input to try");
+  });
+
+  it("does not vouch for an outcome that only another cell's example led to", async () => {
+    const manifest = (code) => `{:id :shop
+      :cells
+      {:start {:id :order/code :doc "Gives a code." :schema {:input {} :output {:code :string}}
+               :examples [{:input {} :output {:code "${code}"}}]}
+       :total {:id :order/total :doc "Knows a voucher by its check sum."
+               :schema {:input {:code :string} :output {:free {:total :int} :paid {:total :int}}}}}
+      :edges {:start :total, :total {:free :end :paid :end}}}`;
+    const where = shop({
+      [MANIFEST]: manifest("QX7-voucher-93KD"),
+      [TOTAL.source]: `import { isVoucher } from "../../vouchers.js";
+        ${cellOf('isVoucher(data.code) ? { "mycelium/transition": "free", total: 0 } : { "mycelium/transition": "paid", total: 5 }')}`,
+      "src/vouchers.ts": 'export const isVoucher = (code) => code === "QX7-voucher-93KD";',
+      [TOTAL.test]: testOf("total", { code: "" }, { "mycelium/transition": "paid", total: 5 }),
+    });
+    const failure = async () =>
+      (await outcomeOf(where, "test", { target: "order/total" })).data.cells[0].failure;
+    assert.equal(await failure(), undefined);
+    where.write({ [MANIFEST]: manifest("other") });
+    assert.equal((await failure())?.check, "outcomes");
   });
 
   it("is not given on a file that was saved while the gate ran", async () => {

@@ -36,6 +36,7 @@ export function stemOf(file: string): string {
 export class CheckoutFiles {
   readonly top: string;
   readonly all: string[] = [];
+  readonly folders: string[] = [];
   /** Whatever lies behind these is not listed. */
   readonly links = new Set<string>();
   /** Only the user's own checkout has any. They may be many, so none is opened. */
@@ -78,6 +79,7 @@ export class CheckoutFiles {
       const file = lead + entry.name;
       if (UNLISTED.has(entry.name) || isTemporaryFile(file)) continue;
       if (entry.isDirectory()) {
+        this.folders.push(file);
         this.list(`${file}/`, ignored, isInIgnored || ignored.has(`${file}/`));
         continue;
       }

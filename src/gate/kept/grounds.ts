@@ -23,6 +23,7 @@ import { modulesAbove, packageFoldersOf } from "../packages/installed.js";
 import { hasSystemSandbox } from "../runners/confinement.js";
 import { CheckoutFiles, DECLARATIONS, stemOf } from "./checkout-files.js";
 import { reachOf } from "./reach.js";
+import { reachOfRunner, type RunnerReach } from "./runner-reach.js";
 
 /** What no checkout changes. It is worked out once for a command. */
 interface Constants {
@@ -45,6 +46,7 @@ export class Grounds {
   private readonly common: readonly string[];
   private readonly ofCommon: string;
   private ofAll?: string;
+  private runner?: RunnerReach;
 
   constructor(private readonly checkout: Checkout) {
     const { project } = checkout.around;
@@ -57,7 +59,9 @@ export class Grounds {
   }
 
   reachOf(cell: ProjectCell): Reach | undefined {
-    return reachOf(cell, this.checkout, this.files, this.common);
+    const { checkout, files, common } = this;
+    this.runner ??= reachOfRunner(checkout, files, common);
+    return reachOf(cell, checkout, files, common, this.runner);
   }
 
   digestOf(cell: ProjectCell, { stems, seesAll, readsClock }: Reach): string {
@@ -65,10 +69,14 @@ export class Grounds {
     return hashOf([
       [this.constants.digest, this.ofCommon],
       [cell.id, termsOf(cell), contractFileOf(cell, around)],
+      // A contract's digest leaves out the names and predicates that ask nothing of a worker.
+      cell.contracts.map(({ routing }) =>
+        routing.outcomes.map((it) => [it.label, it.predicate?.text]),
+      ),
       cell.requires.map((name) => provides(around.fakes, name)),
       stems.map((stem) => this.constants.owners.get(stem)),
       this.digestOfFiles(this.filesWith(stems)),
-      seesAll && (this.ofAll ??= this.digestOfFiles(this.files.all)),
+      seesAll && (this.ofAll ??= this.digestOfAll()),
       readsClock && new Date().toDateString(),
     ]);
   }
@@ -90,12 +98,19 @@ export class Grounds {
     return stems.flatMap((stem) => this.files.withStem(stem));
   }
 
+  /** A clean checkout has no repository and no empty folder, so a test may pass only in the user's. */
+  private digestOfAll(): string {
+    const { files, checkout } = this;
+    const isUsers = checkout.folder === checkout.around.project.root;
+    return hashOf([isUsers, files.folders, this.digestOfFiles(files.all)]);
+  }
+
   private digestOfFiles(files: readonly string[]): string {
     return hashOf(files.map((file) => [file, this.files.versionOf(file).digest]));
   }
 }
 
-/** Settings, lockfiles, data, global types and the like, but for those of the repository's other packages. */
+/** Settings, lockfiles, data, global types and the like. Of the repository's other packages, only types and JSON. */
 function commonAmong(
   files: CheckoutFiles,
   prefix: string,
@@ -109,7 +124,11 @@ function commonAmong(
   return files.all.filter((file) => {
     if (DECLARATIONS.test(file) || /(^|\/)tsconfig[^/]*\.json$/.test(file)) return true;
     if (manifests.has(file) || FOR_PEOPLE.test(file) || file.includes(HISTORY_FOLDER)) return false;
-    if (elsewhere.some((folder) => `/${file}`.startsWith(folder))) return false;
+    if (elsewhere.some((folder) => `/${file}`.startsWith(folder))) {
+      // A tsconfig may extend a file of any name there, and take in its global types.
+      if (files.ignored.has(file)) return false;
+      return file.endsWith(".json") || (SCRIPT.test(file) && files.versionOf(file).declaresGlobals);
+    }
     // Tools write logs and caches that git ignores, but also read such a file as .env.
     if (files.ignored.has(file))
       return AMBIENT_SCRIPT.test(file) && root.startsWith(posix.join("/", dirname(file), "/"));
@@ -150,7 +169,7 @@ function constantsOf(checkout: Checkout, prefix: string): Constants {
   };
 }
 
-/** The settings, the variables that code gets, the sandbox, Node, Mycelium and each installed file. */
+/** The settings, the variables that code gets, the sandbox, the time zone, Node, Mycelium and each installed file. */
 function digestOfMachine(checkout: Checkout): string {
   const { around, env } = checkout;
   const { root, settings } = around.project;
@@ -163,6 +182,7 @@ function digestOfMachine(checkout: Checkout): string {
   const packages = new Set([...packageFoldersOf(root), ...modulesAbove(resolve(root))]);
   return hashOf([
     [settings, around.runner, variables, hasSystemSandbox(checkout), process.version],
+    new Date().getTimezoneOffset(),
     [nodeOf(root, env), ...ours].map((path) => [path, stampOf(path)]),
     [...stampsIn([...packages])],
   ]);

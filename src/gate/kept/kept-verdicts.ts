@@ -10,9 +10,11 @@ import { stateHome } from "../../system/state-folder.js";
 import { hasCode, readText, replaceText } from "../../system/text-file.js";
 import type { Submission } from "../check.js";
 import type { Checkout } from "../checkout.js";
+import { assertions } from "../checks/assertions.js";
 import { commands } from "../checks/commands.js";
 import { contract } from "../checks/contract.js";
 import { keys } from "../checks/keys.js";
+import { outcomes } from "../checks/outcomes.js";
 import { state } from "../checks/state.js";
 import { CHECKS, runChecks, runChecksWatchingPackages, type CheckedVerdict } from "../gate.js";
 import { withPackagesKnown } from "../runners/confinement.js";
@@ -93,7 +95,13 @@ export class KeptVerdicts {
       typeFiles,
     };
     const untried = this.newSeedsOf(cell, kept);
-    const due = [keys, ...(untried.length > 0 ? [contract, state] : []), commands];
+    // An outcome may have been reached only from a seed that is gone, and a new one may give the
+    // first value that the tests should assert.
+    const isAsserted = kept.checks.some(
+      (it) => it.name === assertions.name && it.result === "passed",
+    );
+    const ofSeeds = [contract, state, outcomes, ...(isAsserted ? [] : [assertions])];
+    const due = [keys, ...(untried.length > 0 ? ofSeeds : []), commands];
     const again = await runChecks(submission, due);
     if (again.failure) return this.judged(cell, again, fingerprint);
     const warnings = [...new Set([...kept.warnings, ...again.warnings])];

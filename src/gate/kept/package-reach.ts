@@ -6,7 +6,8 @@ import { parse } from "jsonc-parser";
 import * as z from "zod";
 import type { Project } from "../../project/project.js";
 import { findsModules, READS_NO_FILE, SCRIPT } from "../../project/source/file-kinds.js";
-import { installedPackage } from "../../project/toolchain.js";
+import { foldersUpFrom, installedPackage } from "../../project/toolchain.js";
+import { isWithin } from "../../system/sandbox/rules.js";
 import { readText } from "../../system/text-file.js";
 
 const REACHING = builtinModules.filter((name) => /^[a-z]/.test(name) && !READS_NO_FILE.test(name));
@@ -28,6 +29,13 @@ const known = new WeakMap<Project, Map<string, boolean>>();
 /** True for code that may get at something which no import of its own names. */
 export function reachesOut(text: string): boolean {
   return findsModules(text) || REACHES_OUT.test(text);
+}
+
+/** True where what is installed is a link to a part of the repository. */
+export function isOwnPackage({ root }: Project, installed: string): boolean {
+  const folder = realpathSync(installed);
+  const top = realpathSync(foldersUpFrom(root).at(-1) ?? root);
+  return isWithin(top, folder) && !folder.slice(top.length).includes("node_modules");
 }
 
 /** False only where no script of the package, or of any that it needs, can open a file or a connection. */

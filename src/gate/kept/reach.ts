@@ -1,27 +1,31 @@
 // How much of a checkout a cell and its tests can see. What cannot be told counts as seen.
-import { realpathSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { parse } from "jsonc-parser";
 import type { Reach } from "../../journal/kept.js";
 import type { ProjectCell } from "../../project/cells.js";
 import type { Project } from "../../project/project.js";
 import { packagesAmong } from "../../project/source/dependencies.js";
-import { isOfTestRunner, READS_NO_FILE, SCRIPT } from "../../project/source/file-kinds.js";
-import { importResolver, importsIn, type Import } from "../../project/source/imports.js";
-import { foldersUpFrom, installedPackage } from "../../project/toolchain.js";
-import { isPlainObject } from "../../schema/json-equality.js";
+import { READS_NO_FILE, SCRIPT } from "../../project/source/file-kinds.js";
+import {
+  importResolver,
+  importsIn,
+  isReadable,
+  type Import,
+} from "../../project/source/imports.js";
+import { installedPackage } from "../../project/toolchain.js";
 import { fileIn } from "../../system/file-names.js";
-import { isWithin } from "../../system/sandbox/rules.js";
 import { readText } from "../../system/text-file.js";
 import type { Checkout } from "../checkout.js";
 import { hasSystemSandbox } from "../runners/confinement.js";
 import { loadedFilesOf, sharedFilesOf } from "../verification.js";
 import { DECLARATIONS, stemOf, type CheckoutFiles } from "./checkout-files.js";
-import { mayReachOut, reachesOut } from "./package-reach.js";
+import { isOwnPackage, mayReachOut, reachesOut } from "./package-reach.js";
+import type { RunnerReach } from "./runner-reach.js";
 
 const READS_CLOCK = /\bDate\.now\b|\bDate\s*\(\s*\)|\bnew Date\b(?!\s*\()|\bTemporal\.Now\b/;
-/** What a test runner's settings import for the sake of their types. */
-const FOR_SETTINGS = /^(vite|vitest\/config)$/;
+/** What tests import of their runner, and its settings for the sake of their types. */
+const OF_RUNNERS = /^(vite|vitest|vitest\/config|@jest\/globals)$/;
+const TYPES_IN_COMMENT = /<reference\s+path=|@import\b|@\w+\s*\{[^}]*\bimport\(/;
 
 /** Code is run, or only read by the type checker. */
 type Use = "run" | "types";
@@ -40,6 +44,7 @@ export function reachOf(
   checkout: Checkout,
   files: CheckoutFiles,
   common: readonly string[],
+  runner: RunnerReach,
 ): Reach | undefined {
   const { settings } = checkout.around.project;
   const ambient = cell.contracts.flatMap(({ step }) => step.cell.ambient);
@@ -50,7 +55,7 @@ export function reachOf(
     some.map((file) => stemOf(fileIn(files.top, join(checkout.folder, file))));
   const { contract, source, test } = cell.files;
   const own = stemsOf([source, test, ...loadedFilesOf(cell, settings)]);
-  const run = follow([...own, ...stemsOfRunner(checkout, files, common)], "run", checkout, files);
+  const run = follow([...own, ...runner.stems], "run", checkout, files);
   const named = [...stemsOf([contract, ...sharedFilesOf(cell, settings)]), ...run.stems];
   // Beside a script, declarations are what a build has made of a module.
   const isOnlyTypes = (file: string): boolean =>
@@ -60,11 +65,11 @@ export function reachOf(
     .map(stemOf);
   const types = follow([...named, ...globals], "types", checkout, files);
 
-  const seesAll = ambient.includes("files") || run.seesAll || types.seesAll;
+  const seesAll = ambient.includes("files") || runner.seesAll || run.seesAll || types.seesAll;
   const { network, read = [], write = [] } = settings.sandbox;
   const isBounded = hasSystemSandbox(checkout) && !network && read.length + write.length === 0;
   if (run.isLost || types.isLost || (seesAll && !isBounded)) return undefined;
-  return { stems: [...types.stems], seesAll, readsClock: run.readsClock };
+  return { stems: [...types.stems], seesAll, readsClock: seesAll || run.readsClock };
 }
 
 function follow(roots: string[], use: Use, checkout: Checkout, files: CheckoutFiles): Findings {
@@ -79,10 +84,12 @@ function follow(roots: string[], use: Use, checkout: Checkout, files: CheckoutFi
       // Noted before it is read, so that a save in between is seen.
       files.versionOf(file);
       const text = readText(path) ?? "";
-      found.seesAll ||= use === "run" ? reachesOut(text) : /<reference\s+path=/.test(text);
+      found.seesAll ||= use === "run" ? reachesOut(text) : TYPES_IN_COMMENT.test(text);
       found.readsClock ||= READS_CLOCK.test(text);
       const candidatesOf = importResolver(path);
-      for (const one of importsIn(text)) {
+      const imports = importsIn(text);
+      found.seesAll ||= imports.length === 0 && !DECLARATIONS.test(file) && !isReadable(text);
+      for (const one of imports) {
         const { specifier, isTypeOnly } = one;
         if (use === "run" && isTypeOnly) continue;
         if (specifier.startsWith("node:")) {
@@ -94,9 +101,21 @@ function follow(roots: string[], use: Use, checkout: Checkout, files: CheckoutFi
           stemOf(fileIn(files.top, candidate)),
         );
         for (const stem of stems) found.stems.add(stem);
-        if (stems.some((stem) => files.withStem(stem).length > 0)) continue;
-        if (asWritten.length > 0) found.isLost ||= use === "run" || stems.some(files.isBeyond);
-        else found.seesAll ||= packageSeesAll(one, use, fileIn(checkout.folder, path), project);
+        const targets = stems
+          .flatMap((stem) => files.withStem(stem))
+          .filter((target) => use === "types" || !DECLARATIONS.test(target));
+        if (targets.length > 0) {
+          // A component or a style sheet has imports that we cannot read.
+          found.seesAll ||= !targets.some((it) => SCRIPT.test(it) || it.endsWith(".json"));
+        } else if (asWritten.length > 0) {
+          found.isLost ||= use === "run" || stems.some(files.isBeyond);
+          // The type checker may find it elsewhere, as under "rootDirs".
+          found.seesAll = true;
+        } else {
+          found.seesAll ||= packageSeesAll(one, use, fileIn(checkout.folder, path), project);
+          // Any package may be one for dates.
+          found.readsClock ||= !isBuiltin(specifier) && !OF_RUNNERS.test(specifier);
+        }
       }
     }
   }
@@ -106,35 +125,14 @@ function follow(roots: string[], use: Use, checkout: Checkout, files: CheckoutFi
 /** `importer` is from the project's root. */
 function packageSeesAll(imported: Import, use: Use, importer: string, project: Project): boolean {
   const { specifier } = imported;
-  if (READS_NO_FILE.test(specifier) || FOR_SETTINGS.test(specifier)) return false;
+  if (isBuiltin(specifier)) return use === "run" && !READS_NO_FILE.test(specifier);
+  if (OF_RUNNERS.test(specifier)) return false;
+  const from = dirname(join(project.root, importer));
   const [name] = packagesAmong([imported]);
-  const installed = name && installedPackage(dirname(join(project.root, importer)), name);
-  // One of Node's modules, or an alias that only the test runner knows.
-  if (!installed) return use === "run";
-  const folder = realpathSync(installed);
-  const top = realpathSync(foldersUpFrom(project.root).at(-1) ?? project.root);
-  const isOwn = isWithin(top, folder) && !folder.slice(top.length).includes("node_modules");
-  return isOwn || (use === "run" && mayReachOut(project, folder));
-}
-
-/** The test runner's settings, its mocks, and whatever a word in those settings may name. */
-function stemsOfRunner(
-  { around, folder }: Checkout,
-  files: CheckoutFiles,
-  common: readonly string[],
-): string[] {
-  if (around.runner === "node") return [];
-  return common.flatMap((file) => {
-    if (file.includes("__mocks__/")) return stemOf(file);
-    const path = join(files.top, file);
-    const isPackage = /(^|\/)package\.json$/.test(file);
-    if (!isWithin(dirname(path), folder) || !(isPackage || isOfTestRunner(file))) return [];
-    const text = readText(path) ?? "";
-    const written: unknown = isPackage ? parse(text) : undefined;
-    const settings = isPlainObject(written) ? JSON.stringify(written[around.runner] ?? "") : text;
-    const named = (settings.match(/[\w@.-][\w@./-]*/g) ?? [])
-      .map((name) => stemOf(fileIn(files.top, resolve(dirname(path), name))))
-      .filter((stem) => files.withStem(stem).length > 0);
-    return [stemOf(file), ...named];
-  });
+  const installed = name && installedPackage(from, name);
+  if (installed)
+    return isOwnPackage(project, installed) || (use === "run" && mayReachOut(project, installed));
+  // An alias that only the test runner or the type checker can follow.
+  if (use === "run" || !name) return true;
+  return name !== "mycelium" && !installedPackage(from, `@types/${name}`);
 }

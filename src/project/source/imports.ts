@@ -19,8 +19,17 @@ export interface Import {
 /** Every module that a file names: in imports, re-exports, `import()` and `require()`. */
 export const importsIn = keepingRecent(200, readImports);
 
+/** False where `importsIn` finds nothing since it cannot read the syntax. */
+export function isReadable(text: string): boolean {
+  return programIn(text) !== undefined;
+}
+
+function programIn(text: string): Node | undefined {
+  return parseTypeScript(text) ?? parseTypeScript(text, "jsx");
+}
+
 function readImports(text: string): readonly Import[] {
-  const program = parseTypeScript(text) ?? parseTypeScript(text, "jsx");
+  const program = programIn(text);
   return (program ? nodesIn(program) : [])
     .flatMap((node) => {
       const quoted = specifierOf(node);

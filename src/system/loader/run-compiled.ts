@@ -11,20 +11,32 @@ const UNSETTLED = 13;
 async function run(compiled: readonly [CompiledModule, ...CompiledModule[]]): Promise<void> {
   const [{ url }] = compiled;
   process.argv.splice(1, 2, fileURLToPath(url));
+  // No program that starts from an ES module has one.
+  Reflect.deleteProperty(process, "mainModule");
   const entry = await linked(compiled).catch(() => undefined);
-  if (entry) return entry.evaluate();
+  if (entry) return entry.evaluate().catch(fail);
   // Nothing has run yet, and Node's own loader says better where the mistake is.
   await import(pathToFileURL(shippedFile("dist/register.js")).href);
   await import(url);
+}
+
+/** A listener for unhandled rejections must not make a program that threw end well. */
+function fail(error: unknown): never {
+  process.exitCode = 1;
+  throw error;
 }
 
 async function linked(compiled: readonly CompiledModule[]): Promise<Module | undefined> {
   const modules = withoutWarnings((): Module[] =>
     compiled.map(({ url, code }) => new SourceTextModule(code, { identifier: url })),
   );
+  const builtins = new Map<string, Module>();
   await modules[0]?.link((specifier, importer) => {
     const place = compiled[modules.indexOf(importer)]?.imports[specifier];
-    return modules[place ?? -1] ?? builtin(specifier);
+    const name = specifier.replace(/^node:/, "");
+    const found = modules[place ?? -1] ?? builtins.get(name) ?? builtin(specifier);
+    if (place === undefined) builtins.set(name, found);
+    return found;
   });
   return modules[0];
 }
