@@ -49,7 +49,7 @@ const FOR_RUNS = ["byJsonSchema", "asWritten"];
  * The same text for the same parts of a workflow, wherever they are written.
  * Users' contract files and journals hold its digest: a change here makes every cell stale.
  */
-export function canonical(meaning: unknown): string {
+export function canonical(meaning: unknown, { isForRuns = false } = {}): string {
   const expanded = new Map<unknown, number>();
   return JSON.stringify(meaning, function (this: object, key, value: unknown) {
     const isEntry = "optional" in this && "schema" in this;
@@ -59,7 +59,7 @@ export function canonical(meaning: unknown): string {
     // The doc of a brand says what the values mean. Any other name's has never been in a digest.
     if (isRef(this) && key === "doc" && brandOf(this) === undefined) return undefined;
     const isImplied = key === "open" ? value !== "marked" : FOR_RUNS.includes(key);
-    if (isImplied && "kind" in this) return undefined;
+    if (isImplied && !isForRuns && "kind" in this) return undefined;
     const target: unknown = isResolver(value) ? value() : value;
     if (target !== value) {
       if (expanded.has(target)) return expanded.get(target);

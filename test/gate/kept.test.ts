@@ -192,6 +192,27 @@ describe("a kept verdict", () => {
     }
   });
 
+  it("ends with a change to the part of a schema that makes no cell stale", () => {
+    const manifest = (least) =>
+      SHOP.replace(
+        "{:price :int :quantity :int}",
+        `[:and [:map [:price :int] [:quantity :int]] [:fn (fn [{:keys [price]}] (> price ${least}))]]`,
+      );
+    const where = written({ [MANIFEST]: manifest(5) });
+    const { digest } = checkoutIn(where).cell;
+    assert.deepEqual(outlasts(where, { [MANIFEST]: manifest(-5) }), []);
+    assert.equal(checkoutIn(where).cell.digest, digest);
+  });
+
+  it("ends with an install in the middle of a command", () => {
+    const where = written(packageOf("pure", ""));
+    const { checkout, cell } = checkoutIn(where);
+    const reach = new Grounds(checkout).reachOf(cell);
+    const before = new Grounds(checkout).digestOf(cell, reach);
+    where.write({ ...packageOf("pure", "// Newer"), "node_modules/.package-lock.json": "{}" });
+    assert.notEqual(new Grounds(checkout).digestOf(cell, reach), before);
+  });
+
   it("lasts for a day where a package may read the clock", () => {
     const lastsADay = (files) => {
       const { checkout, cell } = checkoutIn(written(files));

@@ -50,19 +50,25 @@ export function whyPackagesAreSuspect(project: Project): string | undefined {
 /** Notes the files of the user's packages that change during a worker's turn. */
 export async function watchingPackages<T>(project: Project, turn: () => Promise<T>): Promise<T> {
   const folders = packageFoldersOf(project.root);
-  const records = folders.flatMap((folder) => INSTALL_RECORDS.map((name) => join(folder, name)));
-  const lastInstall = (): string => records.map(stampOf).join();
-  const [installed, before] = [lastInstall(), stampsIn(folders)];
+  const [installed, before] = [lastInstallIn(folders), stampsIn(folders)];
   try {
     return await turn();
   } finally {
     // A worker's own install goes into its worktree, so one here is the user's.
-    const changes = lastInstall() === installed ? changesBetween(before, stampsIn(folders)) : [];
+    const changes =
+      lastInstallIn(folders) === installed ? changesBetween(before, stampsIn(folders)) : [];
     if (changes.length > 0) {
       const suspects = Object.fromEntries([...suspectsOf(project), ...changes]);
       replaceText(recordOf(project), JSON.stringify(suspects));
     }
   }
+}
+
+/** Changes whenever a package manager installs into one of these. */
+export function lastInstallIn(folders: readonly string[]): string {
+  return folders
+    .flatMap((folder) => INSTALL_RECORDS.map((name) => stampOf(join(folder, name))))
+    .join();
 }
 
 function changesBetween(before: Stamps, after: Stamps): [string, string][] {

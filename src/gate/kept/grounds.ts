@@ -4,7 +4,9 @@ import { readdirSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import type { Reach } from "../../journal/kept.js";
 import { placeOfHelper } from "../../manifest/helpers.js";
+import { canonical } from "../../manifest/meaning.js";
 import { cellsOfProject, filesOnlyOf, termsOf, type ProjectCell } from "../../project/cells.js";
+import type { Contract } from "../../project/contract/contract.js";
 import { examplesOf } from "../../project/contract/samples.js";
 import { manifestFilesOf } from "../../project/manifest-files.js";
 import { nodeOf } from "../../project/programs.js";
@@ -17,7 +19,7 @@ import { fileIn, HISTORY_FOLDER } from "../../system/file-names.js";
 import { shippedFile } from "../../system/installation.js";
 import { environmentForTests } from "../../system/processes/environment.js";
 import type { Checkout } from "../checkout.js";
-import { stampOf, stampsIn } from "../checks/packages.js";
+import { lastInstallIn, stampOf, stampsIn } from "../checks/packages.js";
 import { receivedInputsOf } from "../inputs/received.js";
 import { modulesAbove, packageFoldersOf } from "../packages/installed.js";
 import { hasSystemSandbox } from "../runners/confinement.js";
@@ -25,7 +27,7 @@ import { CheckoutFiles, DECLARATIONS, stemOf } from "./checkout-files.js";
 import { reachOf } from "./reach.js";
 import { reachOfRunner, type RunnerReach } from "./runner-reach.js";
 
-/** What no checkout changes. It is worked out once for a command. */
+/** What no checkout changes. It is worked out once for a command, and again after an install. */
 interface Constants {
   readonly digest: string;
   readonly manifests: ReadonlySet<string>;
@@ -36,7 +38,7 @@ interface Constants {
   readonly examples: ReadonlyMap<string, string>;
 }
 
-const constants = new WeakMap<Project, Constants>();
+const constants = new WeakMap<Project, Constants & { install: string }>();
 
 /** For one checkout, as it is now. */
 export class Grounds {
@@ -52,8 +54,12 @@ export class Grounds {
     const { project } = checkout.around;
     this.files = new CheckoutFiles(checkout);
     const prefix = fileIn(this.files.top, checkout.folder);
-    this.constants = constants.get(project) ?? constantsOf(checkout, prefix);
-    constants.set(project, this.constants);
+    const [known, install] = [
+      constants.get(project),
+      lastInstallIn(modulesAbove(resolve(project.root))),
+    ];
+    this.constants = known?.install === install ? known : constantsOf(checkout, prefix);
+    constants.set(project, { ...this.constants, install });
     this.common = commonAmong(this.files, prefix, this.constants);
     this.ofCommon = this.digestOfFiles(this.common);
   }
@@ -69,10 +75,7 @@ export class Grounds {
     return hashOf([
       [this.constants.digest, this.ofCommon],
       [cell.id, termsOf(cell), contractFileOf(cell, around)],
-      // A contract's digest leaves out the names and predicates that ask nothing of a worker.
-      cell.contracts.map(({ routing }) =>
-        routing.outcomes.map((it) => [it.label, it.predicate?.text]),
-      ),
+      cell.contracts.map(finePrintOf),
       cell.requires.map((name) => provides(around.fakes, name)),
       stems.map((stem) => this.constants.owners.get(stem)),
       this.digestOfFiles(this.filesWith(stems)),
@@ -108,6 +111,12 @@ export class Grounds {
   private digestOfFiles(files: readonly string[]): string {
     return hashOf(files.map((file) => [file, this.files.versionOf(file).digest]));
   }
+}
+
+/** What the gate heeds, and a contract's digest leaves out since it makes no cell stale. */
+function finePrintOf({ step, routing }: Contract): string {
+  const outcomes = routing.outcomes.map((it) => [it.label, it.schema, it.predicate?.text]);
+  return canonical([step.cell.input, step.cell.output, outcomes], { isForRuns: true });
 }
 
 /** Settings, lockfiles, data, global types and the like. Of the repository's other packages, only types and JSON. */
