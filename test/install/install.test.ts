@@ -1,7 +1,7 @@
 // Each way to install Mycelium does the main job outside this checkout. These need npm's registry.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { TARBALL } from "../../scripts/steps.js";
@@ -115,11 +115,12 @@ describe("Mycelium from its npm tarball", () => {
 });
 
 describe("Mycelium from a git URL", () => {
-  it("builds itself from the last commit, and a workflow in a project with no node_modules", () => {
+  it("builds itself from the last commit, and a workflow in a project with nothing installed", () => {
     const where = project({}, { git: false });
     const sh = shellIn(where, installed(`git+${pathToFileURL(REPOSITORY).href}`));
     sh("mycelium", "init");
     buildAndRun(where, sh);
-    assert.equal(where.has("node_modules"), false);
+    // init puts Node's types there, for the editor.
+    assert.deepEqual(readdirSync(where.path("node_modules")), ["@types"]);
   });
 });
