@@ -57,6 +57,17 @@ export async function openFile(
   await vscode.window.showTextDocument(vscode.Uri.file(path), options);
 }
 
+/**
+ * For a file that will soon be deleted. The editor keeps what `openFile` opened for minutes after
+ * its tab is closed, and TypeScript goes on reporting on it.
+ */
+export async function openBriefly(
+  path: string,
+  options: vscode.TextDocumentShowOptions,
+): Promise<void> {
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), options);
+}
+
 /** The group in which a file covers no page, such as the tour that the user is following. */
 export function columnBesidePages(): vscode.ViewColumn {
   const { all, activeTabGroup } = vscode.window.tabGroups;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { closeSaved, openFile } from "./documents.js";
+import { closeSaved, openBriefly } from "./documents.js";
 import { notify, running } from "./notify.js";
 import { cellKey, distinctCells, isWaiting, type PlacedCell, type Projects } from "./projects.js";
 
@@ -31,11 +31,11 @@ export class ManualWork implements vscode.Disposable {
     if (worker?.folder === undefined) return;
     this.opened.set(cellKey(cell), cell);
     const first = { viewColumn: vscode.ViewColumn.One, preview: false };
-    await openFile(join(worker.folder, files.test), first);
+    await openBriefly(join(worker.folder, files.test), first);
     if (worker.briefFile !== undefined) {
-      await openFile(worker.briefFile, { viewColumn: vscode.ViewColumn.Two, preview: false });
+      await openBriefly(worker.briefFile, { viewColumn: vscode.ViewColumn.Two, preview: false });
     }
-    await openFile(join(worker.folder, files.source), first);
+    await openBriefly(join(worker.folder, files.source), first);
   }
 
   /** One cell at a time: the next is opened when the person is through with the current one. */
@@ -59,9 +59,10 @@ export class ManualWork implements vscode.Disposable {
     void this.open(next).finally(() => invite(next));
   }
 
-  /** A merged cell's worktree is removed, and its tabs would show files that are gone. */
+  /** A merged cell's worktree is removed, and its tabs would show files that are gone, in red. */
   private closeMerged(): void {
-    for (const cell of this.projects.cells().filter(({ state }) => state === "passing")) {
+    for (const cell of this.projects.cells()) {
+      if (cell.state !== "passing" && cell.worker?.phase !== "merging") continue;
       const given = this.opened.get(cellKey(cell));
       if (given?.workflow !== cell.workflow) continue;
       this.opened.delete(cellKey(cell));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { blocksOf } from "../docs/pages.js";
-import { project } from "../support/project.js";
+import { eventually, project } from "../support/project.js";
 import { editorOn, picturingFailures } from "./sidebar.js";
 
 const [READ_NAME, GREET] = blocksOf("media/walkthrough/launch.md").map(({ code }) => code);
@@ -22,6 +22,15 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
   picturingFailures(() => editor);
 
   const ticked = (step) => tour.locator(`[data-done-step-id$="#${step}"].complete`).waitFor();
+
+  /** The tour opens another step by itself whenever one is ticked off, so this may take a second try. */
+  function follow(step, name) {
+    return eventually(async () => {
+      await tour.getByText(step, { exact: true }).click();
+      const button = tour.getByRole("button", { name, exact: true });
+      return button.click({ timeout: 3000 }).then(() => true, () => false);
+    }, name, 60_000);
+  }
 
   async function toTab(name) {
     await editor.page.locator(".tab").getByText(name, { exact: true }).click();
@@ -60,13 +69,13 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await editor.sees(editor.tabs, /greeting\.yaml/);
     await editor.progressIs(/^0\/2 cells$/);
     await ticked("create");
-    await tour.getByText("Read the manifest").click();
+    await follow("Read the manifest", "Show the Graph");
+    await ticked("read");
     await editor.screenshot("newcomer-2-manifest");
   });
 
   it("is given the first cell, whose files have no red mark", async () => {
-    await tour.getByText("Launch the cells").click();
-    await tour.getByRole("button", { name: "Launch All Pending Cells" }).click();
+    await follow("Launch the cells", "Launch All Pending Cells");
     await editor.press("Set Up Git and Launch");
     await editor.press("Write It Myself");
     // Whichever worktree is ready first.
@@ -86,24 +95,18 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await editor.screenshot("newcomer-5-passed");
   });
 
-  it("lands them with nothing left over, and runs the workflow", async () => {
+  it("lands them, with nothing left over", async () => {
     await editor.palette("Mycelium: Get Started");
     await ticked("gate");
-    await tour.getByText("Land it, and run it").click();
-    await tour.getByRole("button", { name: "Land", exact: true }).click();
+    await follow("Land it", "Land");
     await editor.progressIs(/^2\/2 cells$/);
-    assert.equal(folder.git("status", "--porcelain"), "");
-    await tour.getByText("run the workflow").click();
-    await editor.pick("greeting.json");
-    await editor.sees(editor.frontText, /Hello, Sam!/);
     await ticked("land");
-    await editor.screenshot("newcomer-6-ran");
+    assert.equal(folder.git("status", "--porcelain"), "");
   });
 
   it("answers an open point, which becomes an example", async () => {
     const examples = () => folder.read("workflows/greeting.yaml").match(/- (\{ )?input/g).length;
-    await tour.getByText("Answer an open point").click();
-    await tour.getByRole("button", { name: "Answer Open Points" }).click();
+    await follow("Answer an open point", "Answer Open Points");
     const yes = editor.panel.getByRole("button", { name: /^Yes/ });
     await yes.waitFor();
     await editor.screenshot("newcomer-7-asked");
@@ -111,6 +114,13 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await editor.sees(examples, /^4$/);
     await editor.progressIs(/^2\/2 cells$/);
     await editor.screenshot("newcomer-8-answered");
+  });
+
+  it("runs the workflow, and has no red mark left", async () => {
+    await follow("Run it", "Run Workflow");
+    await editor.pick("greeting.json");
+    await editor.sees(editor.frontText, /Hello, Sam!/);
+    await editor.screenshot("newcomer-9-ran");
     await editor.openFile("test/cells/greeting/greet.test.ts");
     await assertNoRed();
   });

@@ -62,7 +62,7 @@ function describeState(status: CellStatus): string {
   const { words } = SITUATIONS[situation];
   const share = situation === "passing" && evidence && shareOf(evidence);
   // The icon says that it passes.
-  if (share) return evidence.open > 0 ? `${share} · ${evidence.open} open` : `${share} vouched for`;
+  if (share) return evidence.open > 0 ? `${share} · ${evidence.open} open` : share;
   const isNews = ["working", "failing", "blocked"].includes(situation);
   return isNews ? `${words} · ${asLabel(reason)}` : words;
 }
