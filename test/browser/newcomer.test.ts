@@ -102,13 +102,14 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await editor.progressIs(/^2\/2 cells$/);
     await ticked("land");
     assert.equal(folder.git("status", "--porcelain"), "");
+    await editor.sees(() => editor.page.locator(".statusbar").innerText(), /^(?![^]*greeting\.)/);
   });
 
   it("answers an open point, which becomes an example", async () => {
     const examples = () => folder.read("workflows/greeting.yaml").match(/- (\{ )?input/g).length;
     await follow("Answer an open point", "Answer Open Points");
     const yes = editor.panel.getByRole("button", { name: /^Yes/ });
-    await yes.waitFor();
+    await editor.panel.locator(".card").getByText("(20 characters)").waitFor();
     await editor.screenshot("newcomer-7-asked");
     await yes.click();
     await editor.sees(examples, /^4$/);
@@ -117,6 +118,7 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
   });
 
   it("runs the workflow, and has no red mark left", async () => {
+    await editor.page.locator(".tab").getByText("Welcome").click();
     await follow("Run it", "Run Workflow");
     await editor.pick("greeting.json");
     await editor.sees(editor.frontText, /Hello, Sam!/);

@@ -53,11 +53,19 @@ export function statedOutputOf({ output, varying = [] }: OpenPoint): JsonObject 
 }
 
 export function givenRowsOf({ fields, fixture }: OpenPoint): Row[] {
-  const rows = fields.map(({ path, value }) => ({ label: path, text: printJson(value) }));
+  const rows = fields.map(({ path, value }) => ({
+    label: path,
+    text: `${printJson(value)}${lengthOfStretched(value)}`,
+  }));
   return [
     ...(rows.length > 0 ? rows : [{ label: "input", text: "any" }]),
     ...(fixture === undefined ? [] : [{ label: "fixture", text: fixture }]),
   ];
+}
+
+/** A text that was stretched to meet a bound is a question about its length, which nobody can count. */
+function lengthOfStretched(value: unknown): string {
+  return typeof value === "string" && /(.)\1{5}/su.test(value) ? ` (${value.length} characters)` : "";
 }
 
 export function resultRowsOf(point: OpenPoint): ResultRow[] {

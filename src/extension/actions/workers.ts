@@ -34,7 +34,14 @@ export async function land(editor: Editor, subject: Subject): Promise<void> {
   const result = await perform(editor, command, target.root, input);
   stopAtErrors(result);
   const text = command.describe(result.data);
-  if (result.ok) endWith("info", text, { "Run Workflow": running("mycelium.run", target) });
+  // A notification runs lines together, and the sidebar has each cell's evidence.
+  const [outcome = ""] = text.split("\n");
+  if (result.ok) {
+    endWith("info", outcome, {
+      "Run Workflow": running("mycelium.run", target),
+      ...(outcome !== text && { Details: () => editor.reports.show("land.txt", text) }),
+    });
+  }
   if (text.includes("\n")) return editor.reports.show("land.txt", text);
   notify("warning", text);
 }
