@@ -41,7 +41,7 @@ describe("a function of the user's, in the editor", () => {
 
     await editor.notified(/now the cell orders\/postage/);
     await editor.sees(editor.frontText, /impl: src\/orders\/prices.ts#postage/);
-    await page.locator(".codelens-decoration a", { hasText: "pending" }).click();
+    await page.locator(".codelens-decoration a", { hasText: "untested" }).click();
     await editor.sees(() => page.locator('[id="status.editor.selection"]').innerText(), /Ln 6,/);
     await page.locator(".codelens-decoration", { hasText: /Cell.orders\/postage/ }).waitFor();
     await editor.screenshot("adopt-lens");

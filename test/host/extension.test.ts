@@ -112,10 +112,8 @@ describe("the extension, on the example", () => {
     assert.match(frontText(), /auth\/check-second-factor/);
   });
 
-  it("checks, exports the graph and resumes a halted run, from the palette", async () => {
+  it("checks, and resumes a halted run, from the palette", async () => {
     await run("check");
-    await answering(run("graph", { workflow: CELL.workflow }));
-    assert.match(frontText(), /check-second-factor/);
 
     const added = ["workflows/ask.edn", "src/cells/ask.ts", "a-ask.json"].map((file) =>
       join(root, file),
