@@ -25,11 +25,18 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
 
   /** The tour opens another step by itself whenever one is ticked off, so this may take a second try. */
   function follow(step, name) {
-    return eventually(async () => {
-      await tour.getByText(step, { exact: true }).click();
-      const button = tour.getByRole("button", { name, exact: true });
-      return button.click({ timeout: 3000 }).then(() => true, () => false);
-    }, name, 60_000);
+    return eventually(
+      async () => {
+        await tour.getByText(step, { exact: true }).click();
+        const button = tour.getByRole("button", { name, exact: true });
+        return button.click({ timeout: 3000 }).then(
+          () => true,
+          () => false,
+        );
+      },
+      name,
+      60_000,
+    );
   }
 
   async function toTab(name) {

@@ -116,7 +116,7 @@ describe("from a manifest to a merged cell, in the real editor", () => {
     await editor.typeOver("user-id: string", "userid: string");
     await editor.sees(
       editor.problems,
-      /"userid"[^]*start > validate-session[^]*Did you mean "user-id"/,
+      /"userid"[^]*"start" > "validate-session"[^]*Did you mean "user-id"/,
     );
     await editor.page.locator(".editor-group-container .squiggly-error").first().waitFor();
     await editor.graph

@@ -65,7 +65,9 @@ export function givenRowsOf({ fields, fixture }: OpenPoint): Row[] {
 
 /** A text that was stretched to meet a bound is a question about its length, which nobody can count. */
 function lengthOfStretched(value: unknown): string {
-  return typeof value === "string" && /(.)\1{5}/su.test(value) ? ` (${value.length} characters)` : "";
+  return typeof value === "string" && /(.)\1{5}/su.test(value)
+    ? ` (${value.length} characters)`
+    : "";
 }
 
 export function resultRowsOf(point: OpenPoint): ResultRow[] {
