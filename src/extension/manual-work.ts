@@ -67,27 +67,12 @@ export class ManualWork implements vscode.Disposable {
       if (given?.workflow !== cell.workflow) continue;
       this.opened.delete(cellKey(cell));
       void closeSaved([...editablePathsOf(given), given.worker?.briefFile ?? []].flat());
-      void closeRepository(given.worker?.folder);
     }
   }
 
   dispose(): void {
     this.subscription.dispose();
   }
-}
-
-interface GitExtension {
-  getAPI(version: 1): { readonly repositories: readonly { readonly rootUri: vscode.Uri }[] };
-  readonly enabled: boolean;
-}
-
-/** The editor took the worktree for a repository of the user's, and would go on showing its name. */
-async function closeRepository(folder: string | undefined): Promise<void> {
-  const git = vscode.extensions.getExtension<GitExtension>("vscode.git");
-  if (folder === undefined || !git?.isActive || !git.exports.enabled) return;
-  const { fsPath } = vscode.Uri.file(folder);
-  const open = git.exports.getAPI(1).repositories.find(({ rootUri }) => rootUri.fsPath === fsPath);
-  if (open) await vscode.commands.executeCommand("git.close", open.rootUri);
 }
 
 function attemptOf({ worker }: PlacedCell): number {

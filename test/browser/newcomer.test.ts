@@ -109,7 +109,6 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await editor.progressIs(/^2\/2 cells$/);
     await ticked("land");
     assert.equal(folder.git("status", "--porcelain"), "");
-    await editor.sees(() => editor.page.locator(".statusbar").innerText(), /^(?![^]*greeting\.)/);
   });
 
   it("answers an open point, which becomes an example", async () => {
