@@ -27,7 +27,7 @@ const SETTINGS = {
 async function arrange(page: Page): Promise<void> {
   await page.locator('[id="mycelium.mycelium.progress"]', { hasText: "4/5" }).click();
   await page.locator(".sidebar .monaco-list-row", { hasText: "check-second-factor" }).click();
-  await page.locator(".view-line", { hasText: ":requires" }).waitFor();
+  await page.locator(".view-line", { hasText: "requires:" }).waitFor();
   const header = page.locator(".sidebar .pane-header", { hasText: "Graph" });
   await header.hover();
   await header.getByRole("button", { name: "Open Graph to the Side" }).click();
