@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DEFAULT_EXPORT } from "../manifest/read-impl.js";
 import { exportNameOf, isThere, placeOfCell } from "../project/cell-code.js";
@@ -79,6 +79,7 @@ export async function load(root: string, file: string): Promise<Record<string, u
     return (await import(pathToFileURL(join(root, file)).href)) as Record<string, unknown>;
   } catch (cause) {
     if (hasCode(cause, "ERR_MODULE_NOT_FOUND", "MODULE_NOT_FOUND")) refusePlugAndPlay(root);
-    throw new Error(`${file} does not load: ${messageOf(cause)}`, { cause });
+    const why = messageOf(cause).replaceAll(join(root, sep), "");
+    throw new Error(`${file} does not load: ${why}`, { cause });
   }
 }

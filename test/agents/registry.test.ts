@@ -19,10 +19,12 @@ describe("the registry of agents", () => {
       offered("mycelium.agent", "enum", "enumItemLabels", "markdownEnumDescriptions"),
       AGENTS.map(({ name, title, description }) => [name, title, description]),
     );
-    // The editor has no setting for the designer's command.
+    // Of the designers that need a command, the editor gives one only to `acp`.
     assert.deepEqual(
       offered("mycelium.designAgent", "enum", "enumItemLabels"),
-      DESIGNERS.filter((agent) => !agent.needsCommand).map(({ name, title }) => [name, title]),
+      DESIGNERS.filter((agent) => !agent.needsCommand || agent.name === "acp").map(
+        ({ name, title }) => [name, title],
+      ),
     );
   });
 

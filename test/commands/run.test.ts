@@ -126,7 +126,7 @@ describe("mycelium run", () => {
       "a cell that does not load",
       { "src/cells/t/a.ts": "export default (" },
       1,
-      /^src\/cells\/t\/a\.ts does not load: .*\(1:17\)/,
+      /^src\/cells\/t\/a\.ts does not load: src\/cells\/t\/a\.ts:1:17: Expression expected/,
     ],
     [
       "no resources file",

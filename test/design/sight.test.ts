@@ -39,7 +39,9 @@ describe("what the conductor sees", () => {
     assert.match(briefOf(0), /its result broke the contract, given `.*price/);
     assert.match(briefOf(0), /clearer, or split/);
     assert.match(briefOf(2), /bad-fragment|broken-reference/);
-    assert.doesNotMatch(JSON.stringify(requests), new RegExp(`${SECRET}|export default`));
+    assert.doesNotMatch(JSON.stringify(requests), new RegExp(SECRET));
+    // Its instructions quote the manual, whose examples have code.
+    assert.doesNotMatch(JSON.stringify(requests.map(({ messages }) => messages)), /export default/);
   });
 
   it("is, for a command, a folder of the manifests alone, from which only manifests come back", async () => {

@@ -243,7 +243,8 @@ describe("the shipped JSON Schemas", () => {
   it("are where the extension says, refuse slips, and leave other tools' files alone", () => {
     const read = (file) => JSON.parse(readFileSync(join(REPOSITORY, file), "utf8"));
     const urls = read("package.json").contributes.jsonValidation.map(({ url }) => url);
-    const [settings, hints, manifest] = [...urls, "dist/schemas/manifest.json"].map((url) => {
+    const strict = ["dist/schemas/settings.json", "dist/schemas/manifest.json"];
+    const [settingsHints, hints, settings, manifest] = [...urls, ...strict].map((url) => {
       return new Ajv({ strict: false }).compile(read(url));
     });
     assert.deepEqual(
@@ -253,6 +254,7 @@ describe("the shipped JSON Schemas", () => {
     assert.equal(manifest({ cells: { start: { id: "a", requirs: [] } } }), false);
     assert.equal(manifest([{ id: "a", schema: { input: { n: [] } } }]), false);
     // In the editor, slips are the language server's to report.
+    assert.equal(settingsHints({ jbos: 2, jobs: 0 }), true);
     assert.equal(hints({ cells: { start: { id: 1, requirs: [], schema: { input: [] } } } }), true);
     assert.equal(manifest({ name: "CI", jobs: {} }), true);
   });
