@@ -41,7 +41,8 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
 
   async function toTab(name) {
     await editor.page.locator(".tab").getByText(name, { exact: true }).click();
-    await editor.page.locator(".editor-group-container.active .view-lines").first().click();
+    const isShown = `.editor-group-container.active .monaco-editor[data-uri$="/${name}"] .view-lines`;
+    await editor.page.locator(isShown).click();
   }
 
   /** A fault of our own shows that TypeScript has judged the file in front, and it must be the only one. */
@@ -130,6 +131,7 @@ describe("a newcomer, in an empty folder with no agent, who follows the tour", (
     await editor.sees(editor.frontText, /Hello, Sam!/);
     await editor.screenshot("newcomer-9-ran");
     await editor.openFile("test/cells/greeting/greet.test.ts");
+    await toTab("greet.test.ts");
     await assertNoRed();
   });
 });
