@@ -24,6 +24,13 @@ const ON_DEMAND = {
   waiting: "src/runtime/halts/waiting.ts",
   "remaining-steps": "src/runtime/halts/remaining-steps.ts",
   prompts: "src/runtime/prompts/answer.ts",
+  cockatiel: "src/runtime/local/cockatiel.ts",
+  transactions: "src/runtime/local/transactions.ts",
+  "call-alone": "src/runtime/call-alone.ts",
+  "http-request": "src/runtime/http-request.ts",
+  abridge: "src/schema/abridge.ts",
+  "near-miss": "src/syntax/near-miss.ts",
+  "print-schema": "src/schema/print.ts",
   "print-clojure": "src/manifest/clojure/print.ts",
   "print-javascript": "src/manifest/javascript/print.ts",
 };

@@ -28,7 +28,8 @@ export function copierOf(entries: readonly Entry[], readSlowly: ReadSlowly): Cop
     const otherwise = optional ? "" : "else return;";
     return `x = view.get(${quoted(key)}); if (x !== undefined) { ${take} } ${otherwise}`;
   });
-  const main = `(view) => { const copy = {}, depth = 0; let x; ${reads.join("\n")} return copy; }`;
+  // V8 compiles a function in parentheses at once. Any other it reads twice.
+  const main = `(function (view) { const copy = {}, depth = 0; let x; ${reads.join("\n")} return copy; })`;
   const given = { isPlainObject, copyOf, put, readSlowly, constants: code.constants };
   const text = `"use strict"; const has = Object.prototype.hasOwnProperty;
     ${code.functions()}
@@ -53,11 +54,11 @@ class Code {
     const texts = [];
     // Writing one may add others.
     for (const [name, body] of this.bodies) {
-      texts.push(`function ${name}(value, depth) {
+      texts.push(`const ${name} = (function (value, depth) {
         if (depth > ${DEEPEST}) return;
         let x = value;
         ${body()}
-      }`);
+      });`);
     }
     return texts.join("\n");
   }

@@ -1,4 +1,3 @@
-import { bulkhead, circuitBreaker, CountBreaker, handleWhenResult } from "cockatiel";
 import type { Resilience } from "../../manifest/workflow.js";
 import type { Attempt, Scope } from "../steps/engine.js";
 import type { NamedPlace, StepPlan } from "../steps/plan.js";
@@ -6,6 +5,7 @@ import { failed, interrupted, type Failed, type StepResult } from "../steps/resu
 import { haveStopped, straysIn } from "../steps/strays.js";
 import { withTimeLimit } from "../steps/time-limit.js";
 import type { PolicyName } from "../types.js";
+import { bulkhead, circuitBreaker, CountBreaker, handleWhenResult } from "./cockatiel.js";
 
 /** It keeps its state, such as an open circuit, from one run, and one item, to the next. */
 export type Policy = (where: StepPlan, scope: Scope, attempt: Attempt) => Promise<StepResult>;
