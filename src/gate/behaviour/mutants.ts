@@ -1,8 +1,10 @@
 // Small changes to a passing cell, and which evidence catches each.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { outputKeysOf } from "../../manifest/predicate.js";
 import type { ProjectCell } from "../../project/cells.js";
 import { TRANSITION } from "../../project/contract/samples.js";
 import { entryOf, listedValues, resolved } from "../../schema/parts.js";
+import type { JsonObject } from "../../schema/value.js";
 import { oddnessOf } from "../inputs/shrink.js";
 import { triedIn, type Trial, type Tried } from "../inputs/trial.js";
 import {
@@ -82,39 +84,38 @@ export class MutantRunner {
     const deadline = performance.now() + explorer.budgetMs;
     const caught = { examples: 0, rules: 0, schema: 0 };
     const isCaught = (mutant: Change): boolean => {
-      const faults = this.triedOn(mutant).flatMap(
-        (tried) => faultIn(cell, tried, exploration.writes) ?? [],
-      );
-      const against = faults[0]?.against ?? (this.fatal.has(mutant) ? "schema" : undefined);
+      let fault: Fault | undefined;
+      for (const tried of this.triedOn(mutant)) fault ??= faultIn(cell, tried, exploration.writes);
+      const against = fault?.against ?? (this.fatal.has(mutant) ? "schema" : undefined);
       if (against) caught[against]++;
       return against !== undefined;
     };
     const all = explorer.code?.mutants ?? [];
-    await this.run(all, () => exploration.examples, { deadline });
+    // Each time, this process does its own part while the probe runs the mutants.
+    const [, candidates] = await Promise.all([
+      this.run(all, () => exploration.examples, { deadline }),
+      nextTurn().then(() => this.candidates()),
+    ]);
     const left = all.filter((mutant) => !isCaught(mutant));
 
-    const candidates = this.candidates();
     const notable = new Set(exploration.notable);
     const ordered = [
       ...candidates.filter((one) => notable.has(one)),
       ...candidates.filter((one) => !notable.has(one)),
     ];
-    const reaching = ({ site }: Change): Tried[] =>
-      ordered
-        .filter(({ answer }) => answer.features?.some((feature) => siteOf(feature) === site))
-        .slice(0, MOST_INPUTS_A_MUTANT);
-    const tried = await this.run(left, reaching, { deadline, most: MOST_DIFFERENCES });
+    const [tried, valueVariants] = await Promise.all([
+      this.run(left, ({ site }) => firstToReach(site, ordered), {
+        deadline,
+        most: MOST_DIFFERENCES,
+      }),
+      nextTurn().then(() => valueVariantsOf(cell, exploration, candidates, this.ignored)),
+    ]);
     const survivors = tried
       .filter((mutant) => !isCaught(mutant))
       .map((mutant) => this.variantOf(mutant))
       .filter((variant) => candidates.some((one) => variant.differsIn(one).length > 0));
 
-    for (const { variant, against } of valueVariantsOf(
-      cell,
-      exploration,
-      candidates,
-      this.ignored,
-    )) {
+    for (const { variant, against } of valueVariants) {
       if (against) caught[against]++;
       else survivors.push(variant);
     }
@@ -192,6 +193,15 @@ export class MutantRunner {
   }
 }
 
+function firstToReach(site: number, ordered: readonly Tried[]): Tried[] {
+  const found: Tried[] = [];
+  for (const tried of ordered) {
+    if (tried.answer.features?.some((feature) => siteOf(feature) === site)) found.push(tried);
+    if (found.length === MOST_INPUTS_A_MUTANT) break;
+  }
+  return found;
+}
+
 /**
  * Code may hold no operator and no number, and still be wrong. So each key of each outcome, and each
  * write, counts as one more thing that could be different.
@@ -202,15 +212,14 @@ function valueVariantsOf(
   candidates: readonly Tried[],
   ignored: ReadonlySet<string>,
 ): { variant: Variant; against?: Fault["against"] }[] {
-  const outcomeOf = (tried: Tried): string =>
-    JSON.stringify(outputOf(tried.answer.result)[TRANSITION] ?? "");
+  const outcomeOf = (output: JsonObject): string => JSON.stringify(output[TRANSITION] ?? "");
   const found = new Map<string, ReturnType<typeof valueVariantsOf>[number]>();
   const kinds = new Set<string>();
-  for (const tried of [...examples, ...candidates]) {
-    const { trial, answer } = tried;
+  for (const { trial, answer } of [...examples, ...candidates]) {
     const { routing, step } = trial.contract;
-    const outcome = routing.by === "transition" ? outcomeOf(tried) : "";
-    const keys = Object.keys(outputOf(answer.result));
+    const output = outputOf(answer.result);
+    const outcome = routing.by === "transition" ? outcomeOf(output) : "";
+    const keys = Object.keys(output);
     const written = writingCalls(answer.calls, writes).map(({ method }) => method);
     // Most answers are of a few kinds, and only an example adds to what the first of its kind gave.
     const kind = JSON.stringify([cell.contracts.indexOf(trial.contract), outcome, keys, written]);
@@ -245,7 +254,7 @@ function valueVariantsOf(
       const differsIn = (other: Tried): string[] => {
         const isAlike =
           other.trial.contract === trial.contract &&
-          (outcome === "" || outcomeOf(other) === outcome);
+          (outcome === "" || outcomeOf(outputOf(other.answer.result)) === outcome);
         return isAlike && facetsOf(other.answer).has(facet) ? [facet] : [];
       };
       found.set(id, {

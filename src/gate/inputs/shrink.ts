@@ -1,7 +1,7 @@
 // Makes an input smaller, or more like a real one, for as long as it still shows what it did.
 import { isJsonObject } from "../../schema/example.js";
 import { simplerThan } from "../../schema/simpler.js";
-import type { JsonObject } from "../../schema/value.js";
+import type { Json, JsonObject } from "../../schema/value.js";
 import type { KnownValues } from "./known-values.js";
 import { isLeaf, partsOf, withPart } from "./parts.js";
 import { isValidInput, type Trial } from "./trial.js";
@@ -62,17 +62,36 @@ export function plainerThan(input: JsonObject, known: KnownValues): JsonObject[]
 }
 
 /** How much there is to read in an input, and how unlike real data it is. */
-export function oddnessOf(input: JsonObject, { byKey, stated }: KnownValues): number {
-  return partsOf(input).reduce((sum, { key, value }) => {
-    if (!isLeaf(value)) return sum + (Object.keys(value).length === 0 ? 6 : 0.5);
-    if (typeof value === "boolean" || value === null || byKey.get(key)?.includes(value))
-      return sum + 1;
-    if (typeof value === "string")
-      return sum + (/^\p{L}[ -~]*\S$/u.test(value) ? 3 : 5) + value.length / 50;
-    if (stated.includes(value)) return sum + 1.5;
-    const digits = String(Math.abs(value)).replace(/0+$/, "").length;
-    return sum + (value > 0 ? 2 : 5) + digits / 4 + Math.log10(1 + Math.abs(value)) / 10;
-  }, 0);
+export function oddnessOf(input: JsonObject, known: KnownValues): number {
+  // Not `partsOf`, whose paths and schemas cost more than all the rest.
+  const holders: { key: string; value: Json[] | JsonObject }[] = [{ key: "", value: input }];
+  let sum = 0;
+  for (const holder of holders) {
+    const itemKey = Array.isArray(holder.value) ? `${holder.key}[]` : undefined;
+    for (const name of Object.keys(holder.value)) {
+      const key = itemKey ?? name;
+      const value = (holder.value as JsonObject)[name] as Json;
+      sum = withOddnessOf(key, value, known, sum);
+      if (!isLeaf(value)) holders.push({ key, value });
+    }
+  }
+  return sum;
+}
+
+function withOddnessOf(
+  key: string,
+  value: Json,
+  { byKey, stated }: KnownValues,
+  sum: number,
+): number {
+  if (!isLeaf(value)) return sum + (Object.keys(value).length === 0 ? 6 : 0.5);
+  if (typeof value === "boolean" || value === null || byKey.get(key)?.includes(value))
+    return sum + 1;
+  if (typeof value === "string")
+    return sum + (/^\p{L}[ -~]*\S$/u.test(value) ? 3 : 5) + value.length / 50;
+  if (stated.includes(value)) return sum + 1.5;
+  const digits = String(Math.abs(value)).replace(/0+$/, "").length;
+  return sum + (value > 0 ? 2 : 5) + digits / 4 + Math.log10(1 + Math.abs(value)) / 10;
 }
 
 function halvesOf(input: JsonObject): JsonObject[] {

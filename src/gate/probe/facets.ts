@@ -25,26 +25,33 @@ export const SELECTS = callsFacet("SELECT");
 
 /** A call that only reads, though its method may write when it is given other SQL. */
 export function isSelect({ method, args }: ResourceCall): boolean {
+  if (!/(^|\.)\$?(query|exec|prepare|run|raw|sql)/.test(method)) return false;
   const [sql] = args.flat();
-  return (
-    /(^|\.)\$?(query|exec|prepare|run|raw|sql)/.test(method) &&
-    typeof sql === "string" &&
-    /^\s*select\s/i.test(sql) &&
-    /\sfrom\s/i.test(sql)
-  );
+  return typeof sql === "string" && /^\s*select\s/i.test(sql) && /\sfrom\s/i.test(sql);
 }
 
-const known = new WeakMap<Answer, Map<string, Json>>();
+/** An answer's output as it was when first looked at, and its facets once they are asked for. */
+interface Seen {
+  readonly output: JsonObject;
+  facets?: Map<string, Json>;
+}
+
+const known = new WeakMap<Answer, Seen>();
+
+function seenOf(answer: Answer): Seen {
+  let seen = known.get(answer);
+  if (!seen) known.set(answer, (seen = { output: outputOf(answer.result) }));
+  return seen;
+}
 
 export function facetsOf(answer: Answer): ReadonlyMap<string, Json> {
-  const facets = known.get(answer) ?? readFacets(answer);
-  known.set(answer, facets);
-  return facets;
+  const seen = seenOf(answer);
+  return (seen.facets ??= readFacets(answer, seen.output));
 }
 
-function readFacets({ ending, result, calls }: Answer): Map<string, Json> {
+function readFacets({ ending, calls }: Answer, output: JsonObject): Map<string, Json> {
   const facets = new Map<string, Json>([[ENDING, ending]]);
-  for (const [key, value] of Object.entries(outputOf(result))) facets.set(keyFacet(key), value);
+  for (const [key, value] of Object.entries(output)) facets.set(keyFacet(key), value);
   const others = calls.filter((call) => !isSelect(call));
   for (const method of new Set(others.map((call) => call.method))) {
     facets.set(callsFacet(method), argumentsOf(others, method));
@@ -74,6 +81,7 @@ export function differingFacets(
   other: Answer,
   ignored: ReadonlySet<string>,
 ): string[] {
+  if (isSameAnswer(one, other)) return [];
   const [first, second] = [facetsOf(one), facetsOf(other)];
   const facets: string[] = [];
   for (const [facet, value] of first) {
@@ -82,6 +90,19 @@ export function differingFacets(
   for (const facet of second.keys())
     if (!first.has(facet) && !ignored.has(facet)) facets.push(facet);
   return facets;
+}
+
+/** Most answers of a mutant are the cell's own, and then neither needs to be taken apart. */
+function isSameAnswer(one: Answer, other: Answer): boolean {
+  return (
+    jsonEquals(seenOf(one).output, known.get(other)?.output ?? outputOf(other.result)) &&
+    one.ending === other.ending &&
+    one.calls.length === other.calls.length &&
+    one.calls.every(
+      ({ method, args }, at) =>
+        method === other.calls[at]?.method && jsonEquals(args, other.calls[at].args),
+    )
+  );
 }
 
 function sortedJson(value: Json): string {

@@ -38,8 +38,9 @@ export class Tracer {
 
   /** What was seen since the last call of this. */
   take(): Pick<Answer, "features" | "comparisons"> {
-    const seen = { features: [...this.features], comparisons: [...this.comparisons.values()] };
     this.steps = 0;
+    if (this.mutant) return { features: [], comparisons: [] };
+    const seen = { features: [...this.features], comparisons: [...this.comparisons.values()] };
     this.features.clear();
     this.comparisons.clear();
     return seen;
