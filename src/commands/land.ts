@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { land as landWorkflow, type Landing } from "../build/land.js";
-import { startTypeChecker } from "../gate/types/type-errors.js";
 import { collectingBranch } from "../git/branch-names.js";
 import { ourBranches } from "../git/our-branches.js";
 import { requireRepository } from "../git/repository.js";
@@ -46,7 +45,6 @@ export const land = defineCommand({
     const { project, errors } = resolveTargets([], cwd, name);
     if (errors.length > 0) return { data: { landings: [], cells: [] }, findings: errors };
 
-    startTypeChecker(project, context.env);
     const build = buildContextOf(project, await requireRepository(project.root), context);
     const landings: Landing[] = [];
     for (const { id } of only ? [only] : await landable(build)) {

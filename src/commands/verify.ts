@@ -5,7 +5,6 @@ import { CELL_RESULTS, verifyProject, type Verification } from "../build/verify/
 import { sumOfScenarios } from "../gate/scenarios/words.js";
 import { integrationReportSchema } from "../gate/verdict.js";
 import { scenarioReportSchema } from "../journal/scenarios.js";
-import { startTypeChecker } from "../gate/types/type-errors.js";
 import { checkProjects, findingsFrom } from "../project/check-paths.js";
 import { fileIn, openProject, rootsAround } from "../project/project.js";
 import { SETTINGS_FILE } from "../project/settings.js";
@@ -105,7 +104,6 @@ async function verifyRoot(root: string, context: Context, since?: string): Promi
   const faults: Fault[] = [];
   try {
     const project = openProject(root);
-    startTypeChecker(project, context.env);
     faults.push(...checkProjects([project], root).findings);
     if (faults.every(({ severity }) => severity !== "error")) {
       const verification = await verifyProject(project, context, since);

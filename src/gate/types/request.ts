@@ -12,8 +12,6 @@ export interface TypeRequest {
   readonly overlay: Readonly<Record<string, string>>;
   /** True to look through all the project's source for global declarations, which takes longer. */
   readonly isThorough?: boolean;
-  /** True where no answer is wanted. */
-  readonly isWarmUp?: boolean;
 }
 
 /** For a project without a tsconfig. */

@@ -19,10 +19,7 @@ const OUTSIDE_ROOT = 6059;
 
 const parsed = new Map<string, { file: TypeScript.SourceFile; stamp?: string }>();
 
-process.on("message", (request: TypeRequest) => {
-  const errors = errorsIn(request);
-  if (!request.isWarmUp) process.send?.(errors);
-});
+process.on("message", (request: TypeRequest) => process.send?.(errorsIn(request)));
 process.on("disconnect", () => process.exit());
 
 function errorsIn(request: TypeRequest): string {

@@ -10,37 +10,17 @@ import type { TypeRequest } from "./request.js";
 let checker: ChildProcess | undefined;
 const oneAtATime = pLimit(1);
 
-function checkerFor(env: NodeJS.ProcessEnv): ChildProcess {
-  return (checker ??= fork(shippedFile("dist/type-checker.js"), {
-    env: environmentForTests(env),
-    execArgv: [],
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-  }));
-}
-
-/** Has a new checker load the compiler and the standard types, which takes it a second. Nothing waits for that. */
-export function warmUpChecker(env: NodeJS.ProcessEnv, request: TypeRequest): void {
-  if (checker) return;
-  const child = checkerFor(env);
-  const end = (): boolean => child.kill("SIGKILL");
-  process.once("exit", end);
-  // If it dies of this, the first real request starts another.
-  child.once("exit", () => {
-    process.off("exit", end);
-    if (checker === child) checker = undefined;
-  });
-  child.send({ ...request, isWarmUp: true }, () => undefined);
-  child.unref();
-  child.channel?.unref();
-}
-
 /** The checker lives only as long as something else keeps this process up. */
 export function askWarmChecker(
   { around, env, signal }: Checkout,
   request: TypeRequest,
 ): Promise<string> {
   return oneAtATime(async () => {
-    const child = checkerFor(env);
+    const child = (checker ??= fork(shippedFile("dist/type-checker.js"), {
+      env: environmentForTests(env),
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    }));
     const seconds = around.project.settings.testSeconds;
     const over = new AbortController();
     const timer = setTimeout(() => over.abort(), seconds * 1000);
