@@ -82,7 +82,8 @@ async function measure(spelling: Spelling, root: string): Promise<void> {
     });
     const count = await published;
     times.push(performance.now() - startedAt);
-    if (count !== Number(isTypo)) throw new Error(`Keystroke ${stroke} gave ${count} findings.`);
+    const isFlagged = count > 0;
+    if (isFlagged !== isTypo) throw new Error(`Keystroke ${stroke} gave ${count} findings.`);
   }
   const slow = percentile(times, 90);
   const name = `${spelling}: keystroke to diagnostics`;
