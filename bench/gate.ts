@@ -16,7 +16,6 @@ import { median, report } from "./support/figures.js";
 
 const ROUNDS = 3;
 const PACKAGES = {
-  mycelium: REPOSITORY,
   typescript: join(REPOSITORY, "node_modules/typescript"),
   "@types/node": join(REPOSITORY, "node_modules/@types/node"),
 };
@@ -37,6 +36,9 @@ function withFreshCopy<T>(work: (copy: Copy) => Promise<T> | T): Promise<T> {
       mkdirSync(dirname(link), { recursive: true });
       symlinkSync(folder, link, "junction");
     }
+    // As an install has it, and not with all that this repository holds.
+    for (const name of ["package.json", "dist/library"])
+      cpSync(join(REPOSITORY, name), join(cwd, "node_modules/mycelium", name), { recursive: true });
     mkdirSync(home);
     const copy = { cwd, env: { PATH: process.env.PATH, HOME: home } };
     const author = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];

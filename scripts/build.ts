@@ -71,7 +71,7 @@ const commands: BuildOptions = {
   format: "cjs",
   lineLimit: 200,
   supported: { "dynamic-import": false },
-  minify: true,
+  minify: !process.env.NOMIN,
 };
 
 /** The TypeScript loader starts with every test run, so it shares no chunks and stays small. */
@@ -112,8 +112,14 @@ const withoutUnusedParser: Plugin = {
 /** The gate's probe and its player of scenarios, which any test runner must be able to require. */
 const probe: BuildOptions = {
   ...compiler,
-  entryPoints: { probe: "src/gate/probe/child.ts", scenarios: "src/gate/scenarios/child.ts" },
+  entryPoints: {
+    probe: "src/gate/probe/child.ts",
+    "probe-host": "src/gate/probe/host.ts",
+    scenarios: "src/gate/scenarios/child.ts",
+  },
   plugins: [withoutUnusedParser],
+  sourcemap: true,
+  minify: !process.env.NOMIN,
 };
 
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */

@@ -134,7 +134,7 @@ async function refuseBrokenTypeChecker(
 ): Promise<void> {
   for (const under of sources) {
     const checkout = { around, env, signal, folder: project.root };
-    const errors = await typeErrorsIn(checkout, { compiler, under, judged: [], overlay: {} });
+    const errors = await typeErrorsIn(checkout, compiler, { under, judged: [], overlay: {} });
     if (errors === "") continue;
     throw new Refusal(
       "bad-settings",

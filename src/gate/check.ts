@@ -6,6 +6,7 @@ import { ROLE_AT, type TurnStep } from "../journal/cycle.js";
 import type { EventOf, Failure } from "../journal/events.js";
 import type { Evidence } from "../journal/evidence.js";
 import type { Role } from "../journal/roles.js";
+import type { ProjectCell } from "../project/cells.js";
 import type { Explorer } from "./behaviour/explorer.js";
 import type { CellInCheckout } from "./checkout.js";
 import type { TestRun } from "./runners/test-run.js";
@@ -52,6 +53,8 @@ export interface Submission extends CellInCheckout {
   readonly stage: Stage;
   /** True for a worker's finished code, on its way to a branch. */
   readonly isDelivered?: boolean;
+  /** Present where the types of many cells were looked at together: those that are known to pass. */
+  readonly wellTyped?: Promise<ReadonlySet<ProjectCell>>;
   /** Present where a worker has just handed the code in. */
   readonly attempt?: Attempt;
 }

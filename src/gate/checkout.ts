@@ -10,6 +10,7 @@ import type { ProjectCell } from "../project/cells.js";
 import type { Surroundings } from "../project/surroundings.js";
 import { readText } from "../system/text-file.js";
 import { linkDependencies } from "./link-dependencies.js";
+import type { SpareHosts } from "./probe/spare-hosts.js";
 
 /** In the state folder. It holds a clean checkout for each slot. */
 export const CHECKOUTS_FOLDER = "benches";
@@ -26,6 +27,8 @@ export interface Checkout {
   readonly signal: AbortSignal;
   /** Present where many runs share one look at the user's packages. */
   readonly packageFolders?: () => readonly string[];
+  /** Present where many cells are tried in this one folder. */
+  readonly spareHosts?: SpareHosts;
 }
 
 /**

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import type { Failure } from "../journal/events.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { integrationTestOf } from "../project/cell-files.js";
@@ -29,13 +31,20 @@ export async function testWorkflows(
   workflows: readonly Workflow[],
   checkout: Checkout,
 ): Promise<IntegrationReport[]> {
-  const reports: IntegrationReport[] = [];
-  for (const workflow of workflows) {
-    const result = await testIntegration(workflow, checkout);
-    const file = integrationTestOf(checkout.around.project, workflow);
-    if (result) reports.push({ workflow: workflow.id, file, passed: !result.failure, ...result });
-  }
-  return reports;
+  const limit = pLimit(availableParallelism());
+  const runs = workflows.map((workflow) => limit(() => runIntegration(workflow, checkout)));
+  // Where one fails, the others still have their files to take away.
+  await Promise.allSettled(runs);
+  const results = await Promise.all(runs);
+  const { project } = checkout.around;
+  return workflows.flatMap((workflow, at) => {
+    if (!results[at]) return [];
+    // In this order, whichever ended first: a cell keeps the inputs of the last test that ran it.
+    const { runs, ...result } = results[at];
+    keepReceivedInputs(project, runs);
+    const file = integrationTestOf(project, workflow);
+    return { workflow: workflow.id, file, passed: !result.failure, ...result };
+  });
 }
 
 /** Runs the workflow's integration test. Undefined where it has none. */
@@ -43,6 +52,15 @@ export async function testIntegration(
   workflow: Workflow,
   checkout: Checkout,
 ): Promise<Integration | undefined> {
+  const result = await runIntegration(workflow, checkout);
+  if (result) keepReceivedInputs(checkout.around.project, result.runs);
+  return result && { failure: result.failure, culprit: result.culprit };
+}
+
+async function runIntegration(
+  workflow: Workflow,
+  checkout: Checkout,
+): Promise<(Integration & { runs: EndedRun[] }) | undefined> {
   const file = integrationTestOf(checkout.around.project, workflow);
   if (!existsSync(join(checkout.folder, file))) return undefined;
   return withScratchFolder(async (scratch) => {
@@ -58,8 +76,7 @@ export async function testIntegration(
     const runs = lines.map(
       (line) => maskedJson(JSON.parse(line) as object, new Masker(secrets)) as EndedRun,
     );
-    keepReceivedInputs(checkout.around.project, runs);
-    if (fault === undefined) return {};
+    if (fault === undefined) return { runs };
     const blame = runs.map(blameOf).findLast(Boolean);
     const shown = (value: unknown): string | undefined =>
       value === undefined ? undefined : JSON.stringify(abridged(value, MOST_QUOTED_BYTES), null, 2);
@@ -70,6 +87,6 @@ export async function testIntegration(
       input: shown(blame?.input),
       output: shown(blame?.output),
     };
-    return { failure: failureWithoutKeys(failure, checkout.env), culprit: blame?.id };
+    return { failure: failureWithoutKeys(failure, checkout.env), culprit: blame?.id, runs };
   });
 }

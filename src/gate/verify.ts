@@ -17,9 +17,11 @@ import { isInStateFolder } from "../system/state-folder.js";
 import { readText } from "../system/text-file.js";
 import { stageAfter, type Stage, type Submission } from "./check.js";
 import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
+import { wellTypedAmong } from "./checks/types.js";
 import { runChecks, type CheckedVerdict } from "./gate.js";
 import { showHiddenImports } from "./hidden-imports.js";
 import { KeptVerdicts } from "./kept/kept-verdicts.js";
+import { withSpareHosts } from "./probe/spare-hosts.js";
 import { withPackagesKnown } from "./runners/confinement.js";
 import { checksPassed, type Verdict } from "./verdict.js";
 import { awaitsCrossCheck, verificationOf, withAgreements } from "./verification.js";
@@ -90,11 +92,19 @@ export function isWorkersSession({ root }: Project, env: NodeJS.ProcessEnv): boo
 }
 
 /** Judges these cells as they are saved, side by side, and remembers the verdicts. */
-export async function verifySaved(
+export function verifySaved(
   project: Project,
   cells: readonly ProjectCell[],
-  { isConfirmed = false, ...session }: SavedTrial,
+  trial: SavedTrial,
 ): Promise<(CellVerdict & { checks: string[] })[]> {
+  return withSpareHosts((spareHosts) => judgeSaved(project, cells, { ...trial, spareHosts }));
+}
+
+async function judgeSaved(
+  project: Project,
+  cells: readonly ProjectCell[],
+  { isConfirmed = false, ...session }: SavedTrial & Pick<Checkout, "spareHosts">,
+): ReturnType<typeof verifySaved> {
   const { root } = project;
   const checkout = withPackagesKnown({ ...session, around: surroundingsOf(project), folder: root });
   // Of a worker's code, in its worktree or in place, only the gate's verdict counts.
@@ -103,11 +113,19 @@ export async function verifySaved(
   const journal = isWorker ? undefined : journalOf(root, await findRepository(root));
   const read = (file: string): string | undefined => readText(join(root, file));
   const gate = journal && cells.length > 0 ? new KeptVerdicts(checkout, journal) : undefined;
+  const wellTyped =
+    gate &&
+    wellTypedAmong(
+      cells.filter((cell) => gate.isNew(cell)),
+      checkout,
+    );
+  // Each cell that comes as far as its types hears of a failure.
+  wellTyped?.catch(() => undefined);
   // At any time, one cell may be waiting for the type checker, and one for this process.
-  return pLimit(availableParallelism() + 2).map(cells, async (cell) => {
+  return pLimit(availableParallelism() + Number(process.env.L ?? 1)).map(cells, async (cell) => {
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
     const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
-    const judgement = await gate?.judge(cell);
+    const judgement = await gate?.judge(cell, { wellTyped });
     const verdict = judgement ?? (await runChecks({ ...checkout, cell, stage }));
     const { failure, evidence, checks } = verdict;
     const warnings = [...verdict.warnings];

@@ -1,6 +1,6 @@
 import type { KeyUse } from "../analysis/uses.js";
 import { START } from "../manifest/workflow.js";
-import { grouped } from "./links.js";
+import { grouped } from "../syntax/grouped.js";
 
 /** Who gives, reads and tests which keys in one workflow, and the ways that a run can take. */
 export interface Traffic {

@@ -1,4 +1,5 @@
 import type { ElkExtendedEdge, ElkNode, LayoutOptions } from "elkjs/lib/elk-api.js";
+import { grouped } from "../syntax/grouped.js";
 import {
   overlap,
   type Point,
@@ -7,7 +8,6 @@ import {
   stretchesOf,
   widened,
 } from "./geometry.js";
-import { grouped } from "./links.js";
 import {
   type Box,
   type Frame,

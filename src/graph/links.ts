@@ -1,3 +1,4 @@
+import { grouped } from "../syntax/grouped.js";
 import { changeOfAll } from "./changes.js";
 import { allNests, type Nesting } from "./nesting.js";
 import type { Change, Picture, PictureEdge } from "./picture.js";
@@ -58,17 +59,4 @@ export function memberLinks({ groups }: Picture, nesting: Nesting): Link[] {
     .flatMap(({ name, members }) =>
       members.map((to): Link => ({ from: name, to, labels: [], kind: "member" })),
     );
-}
-
-export function grouped<Item>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => string,
-): Map<string, [Item, ...Item[]]> {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

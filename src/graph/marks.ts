@@ -1,9 +1,9 @@
 // Where a key and a finding stand in the whole picture, through every workflow that is used as a cell.
 import type { Finding } from "../analysis/finding.js";
 import { START } from "../manifest/workflow.js";
+import { grouped } from "../syntax/grouped.js";
 import type { Ends } from "./arrangement.js";
 import type { Use } from "./key-flow.js";
-import { grouped } from "./links.js";
 import type { Part, SheetInstance } from "./part.js";
 import { WITHIN, type Parts } from "./parts.js";
 

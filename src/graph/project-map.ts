@@ -1,8 +1,8 @@
 import type { Finding } from "../analysis/finding.js";
 import { helpersOf } from "../manifest/helpers.js";
 import type { Workflow } from "../manifest/workflow.js";
+import { grouped } from "../syntax/grouped.js";
 import { locationOf, type Location } from "../syntax/source.js";
-import { grouped } from "./links.js";
 import { pictureOf, type Picture, type PictureEdge, type PictureNode } from "./picture.js";
 import type { ViewModel } from "./view-model.js";
 

@@ -1,10 +1,11 @@
 import { START } from "../manifest/workflow.js";
+import { grouped } from "../syntax/grouped.js";
 import { counted } from "../syntax/words.js";
 import type { Arrangement } from "./arrangement.js";
 import { changeOfAll, changeRows } from "./changes.js";
 import type { Size } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
-import { grouped, linksOf, type Link } from "./links.js";
+import { linksOf, type Link } from "./links.js";
 import type { Part, PartKind } from "./part.js";
 import type { Change } from "./picture.js";
 import { shortened, type Font, type Measure } from "./text.js";

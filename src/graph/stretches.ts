@@ -1,5 +1,5 @@
 import { START } from "../manifest/workflow.js";
-import { grouped } from "./links.js";
+import { grouped } from "../syntax/grouped.js";
 import type { Part, SheetInstance } from "./part.js";
 import type { Picture } from "./picture.js";
 

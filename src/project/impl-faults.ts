@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ImplFault } from "../analysis/rules/impl.js";
-import { grouped } from "../graph/links.js";
 import { helpersOf } from "../manifest/helpers.js";
 import { DEFAULT_EXPORT, printImpl } from "../manifest/read-impl.js";
 import type { Cell, Implementation, Workflow } from "../manifest/workflow.js";
+import { grouped } from "../syntax/grouped.js";
 import { nearMiss } from "../syntax/near-miss.js";
 import { realPathOf } from "../system/boundary.js";
 import { readText } from "../system/text-file.js";

@@ -23,7 +23,8 @@ export function brokenGiven(step: CellStep, input: Record<string, unknown>): str
   return broken && `The input breaks ${broken.account}.`;
 }
 
-const contracts = new WeakMap<CellStep, OutputContract>();
+/** The latest of each step, with the other contracts that it was made for. */
+const contracts = new WeakMap<CellStep, { contract: OutputContract; others: readonly Cell[] }>();
 
 /**
  * Whether a result keeps to the contract, by the logic of a run, for one who knows only the cell's
@@ -72,10 +73,11 @@ export function verdictAlone(
   return heldToRules(step.cell, contract.judge(result, before, resumed), () => data);
 }
 
-function contractOf(step: CellStep, otherContracts: readonly Cell[]): OutputContract {
-  if (otherContracts.length > 0)
-    return new OutputContract(step, otherContracts.flatMap(outputKeysOf));
-  const contract = contracts.get(step) ?? new OutputContract(step, []);
-  contracts.set(step, contract);
+function contractOf(step: CellStep, others: readonly Cell[]): OutputContract {
+  const known = contracts.get(step);
+  if (known?.others.length === others.length && others.every((it, at) => it === known.others[at]))
+    return known.contract;
+  const contract = new OutputContract(step, others.flatMap(outputKeysOf));
+  contracts.set(step, { contract, others });
   return contract;
 }

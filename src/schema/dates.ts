@@ -5,7 +5,8 @@ import { isPlainObject } from "./json-equality.js";
 import { plain } from "./multi.js";
 import { entryOf, partsWithin } from "./parts.js";
 import type { Entry, Schema } from "./schema.js";
-import { isInstant, isValid, timeOf } from "./zod.js";
+import { isValid } from "./valid.js";
+import { isInstant, timeOf } from "./zod.js";
 
 type Instant = Schema & { kind: "inst" };
 

@@ -3,7 +3,7 @@ import { isPlainObject } from "./json-equality.js";
 import { plain } from "./multi.js";
 import { entryOf, isBareMap, keepsOtherKeys, resolved } from "./parts.js";
 import { ANY, type Schema } from "./schema.js";
-import { isValid } from "./zod.js";
+import { isValid } from "./valid.js";
 
 /** By default, whether it is valid. */
 type Fits = ((schema: Schema, value: unknown) => boolean) | undefined;

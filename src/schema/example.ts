@@ -4,7 +4,7 @@ import { isTooSlow, TextMaker } from "./pattern.js";
 import type { Enforcer, MultiSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { seededNumbers } from "./seeded.js";
 import { toJson, type Json, type JsonObject } from "./value.js";
-import { isValid } from "./zod.js";
+import { isValid } from "./valid.js";
 
 /** Stands for the keys that an open map does not declare. */
 const OTHER = { key: "other", optional: false, schema: { kind: "string" } } as const;

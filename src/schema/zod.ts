@@ -23,23 +23,15 @@ export function toZod(schema: Schema): z.ZodType {
   return validator;
 }
 
-const compiled = new WeakMap<Schema, z.ZodType>();
-
-/** As fast as it can be told: by generated code where `eval` works, and no further than the first fault. */
-export function isValid(schema: Schema, value: unknown): boolean {
-  let validator = compiled.get(schema);
-  if (!validator) {
-    validator = z.compile(toZod(schema));
-    compiled.set(schema, validator);
-  }
-  return z.validate(validator, value);
+export function fitsZod(schema: Schema, value: unknown): boolean {
+  return z.validate(toZod(schema), value);
 }
 
 export const MOST_ISSUES = 100;
 
 /** What is wrong with a value. Zod would list every fault, of which a long list may have millions. */
 export function issuesOf(written: Schema, value: unknown): z.core.$ZodIssue[] {
-  if (z.validate(toZod(written), value)) return [];
+  if (fitsZod(written, value)) return [];
   const schema = resolved(written);
   if (schema.kind === "or") {
     const [only, another] = schema.members.filter(({ kind }) => kind !== "nil");

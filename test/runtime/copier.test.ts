@@ -5,7 +5,9 @@ import { Shape } from "../../src/runtime/contract/shape.js";
 import { Layer } from "../../src/runtime/data.js";
 import { compile, memoryStore } from "../../src/runtime/index.js";
 import { childrenOf, resolved } from "../../src/schema/parts.js";
+import { isValid } from "../../src/schema/valid.js";
 import { toJson } from "../../src/schema/value.js";
+import { toZod } from "../../src/schema/zod.js";
 import { schemaOf } from "../support/manifests.js";
 import { REPOSITORY } from "../support/project.js";
 import { picker, randomValue } from "../support/random-values.js";
@@ -86,6 +88,32 @@ function holdersIn(value, found = new Set()) {
 }
 
 const inOrder = (value) => JSON.stringify(value, (_, it) => (typeof it === "bigint" ? "1n" : it));
+
+function orError(ask) {
+  try {
+    return ask();
+  } catch (error) {
+    return error.name;
+  }
+}
+
+describe("the quick test of a value", () => {
+  it("takes just what zod takes", () => {
+    const seen = { true: 0, false: 0 };
+    const holds = (written, seed) => {
+      const [schema, pick] = [schemaOf(written), picker(seed)];
+      for (let n = 0; n < 8; n++) {
+        const value = spoilt(toJson(randomValue(schema, pick) ?? { kind: "nil" }), pick);
+        const expected = orError(() => toZod(schema).safeParse(value).success);
+        // A set cannot be asked about a value that contains itself.
+        if (typeof expected === "boolean") assert.equal(isValid(schema, value), expected);
+        seen[expected]++;
+      }
+    };
+    fc.assert(fc.property(text, fc.nat(), holds), { seed: 20, numRuns: RUNS });
+    assert.ok(seen.true > RUNS && seen.false > RUNS, JSON.stringify(seen));
+  });
+});
 
 describe("the generated code that validates and copies", () => {
   it("takes just what zod takes, and gives the same copy, which shares nothing", () => {

@@ -1,10 +1,10 @@
 import type { Finding, Severity } from "../../src/analysis/finding.js";
 import type { Arrangement, ShownEdge } from "../../src/graph/arrangement.js";
-import { grouped } from "../../src/graph/links.js";
 import type { Placed } from "../../src/graph/marks.js";
 import type { CellProgress } from "../../src/graph/messages.js";
 import type { Part } from "../../src/graph/part.js";
 import type { Sheet } from "../../src/graph/view-model.js";
+import { grouped } from "../../src/syntax/grouped.js";
 import { counted } from "../../src/syntax/words.js";
 import { lookOf } from "./situations.js";
 

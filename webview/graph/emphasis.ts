@@ -1,9 +1,9 @@
 import type { Arrangement, Ends } from "../../src/graph/arrangement.js";
 import { waysOfKey, type Use } from "../../src/graph/key-flow.js";
-import { grouped } from "../../src/graph/links.js";
 import { instancesOf, usesOfKey, type Placed } from "../../src/graph/marks.js";
 import type { Part } from "../../src/graph/part.js";
 import type { Visit } from "../../src/graph/visits.js";
+import { grouped } from "../../src/syntax/grouped.js";
 
 /** What stands out of the drawing, while the rest recedes. */
 export interface Emphasis {

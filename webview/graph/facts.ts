@@ -1,6 +1,6 @@
 // The sections of the details pane.
 import type { ShownEdge } from "../../src/graph/arrangement.js";
-import { grouped } from "../../src/graph/links.js";
+import { grouped } from "../../src/syntax/grouped.js";
 import { iconButton } from "../controls.js";
 import { element, plainButton } from "../dom.js";
 import { countFindings, isFault, type PlacedFinding, type Progress } from "./cell-states.js";

@@ -186,7 +186,7 @@ export class Explorer {
     const fault = faultIn(cell, tried, writes);
     if (!fault) return undefined;
     const { check, summary, detail, output } = fault;
-    const ours = /^.*(\.mycelium-|probe\.cjs).*\n/gm;
+    const ours = /^.*(\.mycelium-|probe(-host)?\.cjs).*\n/gm;
     const plain = detail && tidied(`${detail}\n`.replace(ours, ""), folder);
     return { check, summary, detail: plain, output, input: shown(tried.trial.input) };
   }
@@ -274,6 +274,7 @@ export async function withExplorer<T>(
   try {
     return await work(() => (explorer ??= new Explorer({ ...subject, signal })));
   } finally {
+    await explorer?.probe.handOn();
     over.abort();
     await explorer?.close();
   }

@@ -1,37 +1,14 @@
 // Small changes to a passing cell, and which evidence catches each.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { outputKeysOf } from "../../manifest/predicate.js";
-import type { ProjectCell } from "../../project/cells.js";
-import { TRANSITION } from "../../project/contract/samples.js";
-import { entryOf, listedValues, resolved } from "../../schema/parts.js";
-import type { JsonObject } from "../../schema/value.js";
 import { oddnessOf } from "../inputs/shrink.js";
 import { triedIn, type Trial, type Tried } from "../inputs/trial.js";
-import {
-  callsFacet,
-  differingFacets,
-  facetsOf,
-  isKeyFacet,
-  keyFacet,
-  outputOf,
-  SELECTS,
-} from "../probe/facets.js";
+import { callsFacet, differingFacets, facetsOf, isKeyFacet, SELECTS } from "../probe/facets.js";
 import type { Change } from "../probe/instrument.js";
 import { ProbeEnded, type Answers } from "../probe/probe.js";
 import { siteOf, type Answer } from "../probe/protocol.js";
 import { Explorer, type Exploration } from "./explorer.js";
 import { faultIn, type Fault } from "./faults.js";
-import { writingCalls } from "./writes.js";
-
-/** One way in which the cell could be different. */
-export interface Variant {
-  /** The same for as long as the cell's code is. */
-  readonly id: string;
-  /** Absent for one that only gives another value for a key, or other arguments to a write. */
-  readonly mutant?: Change;
-  /** The facets in which it would differ from the cell on this call. For a mutant, only where it was run. */
-  differsIn(tried: Tried): readonly string[];
-}
+import { valueVariantsOf, type Variant } from "./value-variants.js";
 
 export interface Mutation {
   readonly caught: Readonly<Record<Fault["against"], number>>;
@@ -200,68 +177,4 @@ function firstToReach(site: number, ordered: readonly Tried[]): Tried[] {
     if (found.length === MOST_INPUTS_A_MUTANT) break;
   }
   return found;
-}
-
-/**
- * Code may hold no operator and no number, and still be wrong. So each key of each outcome, and each
- * write, counts as one more thing that could be different.
- */
-function valueVariantsOf(
-  cell: ProjectCell,
-  { examples, writes }: Exploration,
-  candidates: readonly Tried[],
-  ignored: ReadonlySet<string>,
-): { variant: Variant; against?: Fault["against"] }[] {
-  const outcomeOf = (output: JsonObject): string => JSON.stringify(output[TRANSITION] ?? "");
-  const found = new Map<string, ReturnType<typeof valueVariantsOf>[number]>();
-  const kinds = new Set<string>();
-  for (const { trial, answer } of [...examples, ...candidates]) {
-    const { routing, step } = trial.contract;
-    const output = outputOf(answer.result);
-    const outcome = routing.by === "transition" ? outcomeOf(output) : "";
-    const keys = Object.keys(output);
-    const written = writingCalls(answer.calls, writes).map(({ method }) => method);
-    // Most answers are of a few kinds, and only an example adds to what the first of its kind gave.
-    const kind = JSON.stringify([cell.contracts.indexOf(trial.contract), outcome, keys, written]);
-    if (kinds.has(kind) && !trial.example) continue;
-    kinds.add(kind);
-    const hasChoice = (key: string): boolean =>
-      routing.outcomes.some(({ schema }) => {
-        const entry = entryOf(schema, key);
-        return entry && listedValues(resolved(entry.schema))?.length !== 1;
-      });
-    const isRuled = (key: string): boolean =>
-      step.cell.ensures.some((rule) => outputKeysOf(rule).includes(key));
-    const parts = [
-      ...keys.filter(hasChoice).map((key) => {
-        return {
-          facet: keyFacet(key),
-          isStated: Object.hasOwn(trial.example?.expected ?? {}, key),
-          isRuled: isRuled(key),
-        };
-      }),
-      ...written.map((method) => {
-        return {
-          facet: callsFacet(method),
-          isStated: trial.example?.calls !== undefined,
-          isRuled: false,
-        };
-      }),
-    ];
-    for (const { facet, isStated, isRuled } of parts.filter(({ facet }) => !ignored.has(facet))) {
-      const id = `${cell.contracts.indexOf(trial.contract)} ${outcome} ${facet}`;
-      if (found.has(id) && !isStated) continue;
-      const differsIn = (other: Tried): string[] => {
-        const isAlike =
-          other.trial.contract === trial.contract &&
-          (outcome === "" || outcomeOf(outputOf(other.answer.result)) === outcome);
-        return isAlike && facetsOf(other.answer).has(facet) ? [facet] : [];
-      };
-      found.set(id, {
-        variant: { id, differsIn },
-        against: isStated ? "examples" : isRuled ? "rules" : undefined,
-      });
-    }
-  }
-  return [...found.values()];
 }

@@ -14,7 +14,8 @@ import {
 } from "../probe/facets.js";
 import type { Change } from "../probe/instrument.js";
 import { faultIn, judgementOf } from "./faults.js";
-import { MutantRunner, type Mutation, type Variant } from "./mutants.js";
+import { MutantRunner, type Mutation } from "./mutants.js";
+import type { Variant } from "./value-variants.js";
 import { writingCalls } from "./writes.js";
 
 /** More would not be read. Those that are left come up once these are answered. */

@@ -1,18 +1,20 @@
+import { join } from "node:path";
 import type { ProjectCell } from "../../project/cells.js";
 import { sampleResults, TRANSITION } from "../../project/contract/samples.js";
 import { isJsonObject } from "../../schema/example.js";
 import { jsonEquals } from "../../schema/json-equality.js";
 import type { Json } from "../../schema/value.js";
+import { compiledModulesOf } from "../../system/loader/compiled-modules.js";
 import { bullets } from "../../system/markdown.js";
-import type { Exploration } from "../behaviour/explorer.js";
+import type { Exploration, Explorer } from "../behaviour/explorer.js";
 import { faultIn } from "../behaviour/faults.js";
 import { MutantRunner } from "../behaviour/mutants.js";
 import { hasTests, isFinished, type Check } from "../check.js";
 import type { Tried } from "../inputs/trial.js";
-import { outputOf } from "../probe/facets.js";
-import type { Change, Instrumented } from "../probe/instrument.js";
-import { shippedProgram } from "../probe/probe.js";
-import { runTestsWithStandIn } from "../runners/stand-in.js";
+import { outputIn } from "../probe/facets.js";
+import type { Change } from "../probe/instrument.js";
+import { shippedProgram } from "../probe/start.js";
+import { compileTestsWithStandIn, runTestsWithStandIn, type StandIn } from "../runners/stand-in.js";
 
 const MOST_MUTANTS = 4;
 const OTHER_VALUES = 3;
@@ -24,11 +26,12 @@ export const assertions: Check = {
   appliesTo: (submission) => isFinished(submission) && hasTests(submission),
   async run(submission, explorer) {
     const others = otherValuesOf(submission.cell, await explorer().explore());
-    const isNoticed = async (code: string, copy?: Instrumented): Promise<boolean> =>
-      (await runTestsWithStandIn(submission, code, copy?.text)).fault !== undefined;
+    const isNoticed = async (standIn: StandIn): Promise<boolean> =>
+      (await isNoticedInProbe(explorer(), standIn)) ||
+      (await runTestsWithStandIn(submission, standIn)).fault !== undefined;
     const unnoticed: string[] = [];
     if (Object.keys(others).length > 0) {
-      if (await isNoticed(withAllValuesChanged(submission.cell, others))) return {};
+      if (await isNoticed({ code: withAllValuesChanged(submission.cell, others) })) return {};
       unnoticed.push("with every value of its result changed");
     }
     const { code } = explorer();
@@ -37,7 +40,8 @@ export const assertions: Check = {
     const mutants = isFaked ? [] : await boldestMutantsOf(await MutantRunner.of(explorer()));
     for (const mutant of mutants) {
       const made = `${code?.isAsync ? "await " : ""}instantiate(${shippedProgram("probe")}.tracerFor(${JSON.stringify(mutant)}))`;
-      if (await isNoticed(`const replacement = ${made};`, code)) return {};
+      if (await isNoticed({ code: `const replacement = ${made};`, instrumented: code?.text }))
+        return {};
       unnoticed.push(`with a change to line ${mutant.line} of the cell`);
     }
     if (unnoticed.length === 0) return { skipped: true };
@@ -50,6 +54,15 @@ export const assertions: Check = {
     };
   },
 };
+
+/** Spares most cells a process. Only the project's own runner can say that tests do not notice. */
+async function isNoticedInProbe({ probe, subject }: Explorer, standIn: StandIn): Promise<boolean> {
+  if (!probe.triesTests) return false;
+  const { cell, folder } = subject;
+  const own = compiledModulesOf(join(folder, cell.files.test), { folder, trusted: [] });
+  const redirected = own && (await compileTestsWithStandIn(subject, standIn));
+  return own !== undefined && redirected !== undefined && probe.tellsApart(own, redirected);
+}
 
 function withAllValuesChanged({ impl }: ProjectCell, others: Record<string, Json[]>): string {
   const key = impl?.call?.returns;
@@ -72,7 +85,7 @@ export function otherValuesOf(
   { generated }: Pick<Exploration, "generated">,
 ): Record<string, Json[]> {
   const results = [
-    ...generated.map(({ answer }) => outputOf(answer.result)),
+    ...generated.map(({ answer }) => outputIn(answer)),
     ...cell.contracts.flatMap((contract) =>
       contract.routing.outcomes.flatMap((outcome) => sampleResults(contract, outcome)),
     ),

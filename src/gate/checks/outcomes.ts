@@ -10,7 +10,7 @@ import { withScratchFolder } from "../../system/scratch-folder.js";
 import { readText } from "../../system/text-file.js";
 import { hasTests, isFinished, type Check } from "../check.js";
 import type { CellInCheckout } from "../checkout.js";
-import { shippedProgram } from "../probe/probe.js";
+import { shippedProgram } from "../probe/start.js";
 import { runTestsWithStandIn } from "../runners/stand-in.js";
 
 const callSchema = z.object({ input: jsonObject.catch({}), result: z.unknown().optional() });
@@ -77,7 +77,7 @@ const replacement = (...args) => {
   const result = real(...args);
   return typeof result?.then === "function" ? result.then(note) : note(result);
 };`;
-    await runTestsWithStandIn(subject, spy);
+    await runTestsWithStandIn(subject, { code: spy });
     const lines = (readText(log) ?? "").split("\n").slice(0, -1);
     return lines.map((line) => callSchema.parse(JSON.parse(line)));
   });

@@ -11,8 +11,15 @@ import { contractFileOf } from "../../scaffold/templates.js";
 import { isTypeScript } from "../../system/loader/resolve.js";
 import { readText } from "../../system/text-file.js";
 import { hasCode, type Check, type CheckResult, type Submission } from "../check.js";
+import type { Checkout } from "../checkout.js";
 import { temporaryNameFor } from "../runners/temporary-files.js";
-import { compilerOf, COMPILERS, typeErrorsIn } from "../types/type-errors.js";
+import {
+  compilerOf,
+  COMPILERS,
+  faultlessAmong,
+  typeErrorsIn,
+  type TypeQuestion,
+} from "../types/type-errors.js";
 
 /** Where the project has TypeScript: the cell has no type error, and is a `Handler`. */
 export const types: Check = {
@@ -28,27 +35,15 @@ function isTyped({ language, files }: ProjectCell): boolean {
 
 async function checkTypes(checkout: Submission): Promise<CheckResult> {
   const { cell, around, folder } = checkout;
-  const { source, contract } = cell.files;
+  const { source } = cell.files;
   const compiler = compilerOf(around.project);
   if (compiler === undefined) return { skipped: true };
   if (/^\s*\/\/\/?\s*@ts-nocheck/im.test(readText(join(folder, source)) ?? "")) {
     return { failure: { summary: "It turns type checking off with @ts-nocheck." } };
   }
-  // The contract's own file may be out of date, and not every compiler can be told to pass it over.
-  const [fit, current] = [temporaryNameFor(source), temporaryNameFor(contract)];
-  const types = contractFileOf(cell, around);
-  const errors = await typeErrorsIn(checkout, {
-    compiler,
-    under: join(folder, source),
-    judged: [join(folder, source), join(folder, fit)],
-    overlay: {
-      [join(folder, contract)]: types,
-      [join(folder, current)]: types,
-      [join(folder, fit)]: `import type { Handler } from ${importPath(around, fit, current)};
-import ${importClauseOf(cell, "cell")} from ${importPath(around, fit, source)};
-export const handler: Handler = cell;`,
-    },
-  });
+  if ((await checkout.wellTyped)?.has(cell)) return {};
+  const { fit, ...question } = questionOn(cell, checkout);
+  const errors = await typeErrorsIn(checkout, compiler, question);
   const own = withoutOthersErrors(errors, checkout);
   if (own === "") return {};
   const detail = own
@@ -61,6 +56,41 @@ export const handler: Handler = cell;`,
     .join("\n")
     .replace(/\.mycelium-[0-9a-f]{8}/g, "");
   return { failure: { summary: "It does not type-check against its contract.", detail } };
+}
+
+/** Those of these cells that pass this check, as far as one look at them all can tell. */
+export async function wellTypedAmong(
+  cells: readonly ProjectCell[],
+  checkout: Checkout,
+): Promise<Set<ProjectCell>> {
+  const compiler = compilerOf(checkout.around.project);
+  if (compiler === undefined) return new Set();
+  const questions = cells.filter(isTyped).map((cell) => ({ ...questionOn(cell, checkout), cell }));
+  const faultless = await faultlessAmong(checkout, compiler, questions);
+  return new Set(questions.filter((it) => faultless.has(it)).map(({ cell }) => cell));
+}
+
+/** `fit` is a file that takes the cell as a `Handler`. */
+function questionOn(
+  cell: ProjectCell,
+  { around, folder }: Checkout,
+): TypeQuestion & { fit: string } {
+  const { source, contract } = cell.files;
+  // The contract's own file may be out of date, and not every compiler can be told to pass it over.
+  const [fit, current] = [temporaryNameFor(source), temporaryNameFor(contract)];
+  const types = contractFileOf(cell, around);
+  return {
+    fit,
+    under: join(folder, source),
+    judged: [join(folder, source), join(folder, fit)],
+    overlay: {
+      [join(folder, contract)]: types,
+      [join(folder, current)]: types,
+      [join(folder, fit)]: `import type { Handler } from ${importPath(around, fit, current)};
+import ${importClauseOf(cell, "cell")} from ${importPath(around, fit, source)};
+export const handler: Handler = cell;`,
+    },
+  };
 }
 
 /** In a file that holds other code, a cell answers for its own lines and, to a worker, for those that call it. */

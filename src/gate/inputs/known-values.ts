@@ -7,6 +7,7 @@ import { withImports } from "../../project/source/dependencies.js";
 import { nameOf, nodesIn, parseTypeScript } from "../../project/source/syntax-tree.js";
 import { jsonEquals } from "../../schema/json-equality.js";
 import type { Json, JsonObject } from "../../schema/value.js";
+import { keepingRecent } from "../../syntax/recent.js";
 import { readText } from "../../system/text-file.js";
 import { codeIn, type CellInCheckout } from "../checkout.js";
 import { isLeaf, partsOf } from "./parts.js";
@@ -60,26 +61,16 @@ export function knownValuesFor(subject: CellInCheckout): KnownValues {
     ...cell.helpers.map(({ files }) => join(folder, files.source)),
     ...withImports(fakes.map((file) => join(folder, file))),
   ];
-  const nodes = [codeIn({ cell, folder }), ...files.map((path) => readText(path) ?? "")].flatMap(
-    (text) => {
-      const program = parseTypeScript(text);
-      return program ? nodesIn(program).filter((node) => !isImportPath(node)) : [];
-    },
+  const written = [codeIn({ cell, folder }), ...files.map((path) => readText(path) ?? "")].map(
+    valuesIn,
   );
-  for (const node of nodes) {
-    const value = node.type === "ObjectProperty" ? literalIn(node.value) : undefined;
-    if (value !== undefined && node.type === "ObjectProperty") add(nameOf(node.key) ?? "", value);
-  }
+  for (const [key, value] of written.flatMap(({ entries }) => entries)) add(key, value);
   for (const ordinary of cell.contracts.flatMap((contract) => sampleInputs(contract, 1))) {
     for (const { key, value } of partsOf(ordinary))
       if (!byKey.has(key) && isLeaf(value)) add(key, value);
   }
-  const literals = nodes.flatMap(
-    (node) => literalIn(node.type === "ObjectProperty" ? node.key : node) ?? [],
-  );
-  const keysOfTables = nodes.flatMap((node) =>
-    node.type === "ObjectProperty" ? (nameOf(node.key) ?? []) : [],
-  );
+  const literals = written.flatMap((it) => it.literals);
+  const keysOfTables = written.flatMap(({ keys }) => keys);
 
   const prose = proseOf(cell);
   const words = [...prose.matchAll(QUOTED_OR_WORD)].flatMap(
@@ -95,9 +86,27 @@ export function knownValuesFor(subject: CellInCheckout): KnownValues {
     numbers: [...new Set(literals.filter((one) => typeof one === "number"))],
     // A name that every object has is no data that a person would send.
     texts: [...new Set(texts)].filter((text) => text.length <= LONGEST_TEXT && !(text in {})),
-    patterns: nodes.flatMap((node) => (node.type === "RegExpLiteral" ? node.pattern : [])),
+    patterns: written.flatMap(({ patterns }) => patterns),
   };
 }
+
+/** What stands in a file's code. Most cells ask about the same fakes. */
+const valuesIn = keepingRecent(32, (text) => {
+  const program = parseTypeScript(text);
+  const nodes = program ? nodesIn(program).filter((node) => !isImportPath(node)) : [];
+  const properties = nodes.filter((node) => node.type === "ObjectProperty");
+  return {
+    entries: properties.flatMap(({ key, value }) => {
+      const literal = literalIn(value);
+      return literal === undefined ? [] : [[nameOf(key) ?? "", literal] as const];
+    }),
+    literals: nodes.flatMap(
+      (node) => literalIn(node.type === "ObjectProperty" ? node.key : node) ?? [],
+    ),
+    keys: properties.flatMap(({ key }) => nameOf(key) ?? []),
+    patterns: nodes.flatMap((node) => (node.type === "RegExpLiteral" ? node.pattern : [])),
+  };
+});
 
 /** All that the contract says in words or in expressions. */
 export function proseOf({ contracts }: ProjectCell): string {

@@ -2,7 +2,7 @@
 import { childrenOf, entryOf, resolved } from "../../schema/parts.js";
 import { ANY, type Schema } from "../../schema/schema.js";
 import type { Json, JsonObject } from "../../schema/value.js";
-import { isValid } from "../../schema/zod.js";
+import { isValid } from "../../schema/valid.js";
 export type Path = readonly (string | number)[];
 
 export interface Part {

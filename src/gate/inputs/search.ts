@@ -3,7 +3,7 @@ import type { ProjectCell } from "../../project/cells.js";
 import type { Contract } from "../../project/contract/contract.js";
 import { examplesOf, sampleInputs, TRANSITION } from "../../project/contract/samples.js";
 import type { JsonObject } from "../../schema/value.js";
-import { outputOf } from "../probe/facets.js";
+import { outputIn } from "../probe/facets.js";
 import type { Comparison } from "../probe/protocol.js";
 import { proseOf, type KnownValues } from "./known-values.js";
 import { partsOf, withPart } from "./parts.js";
@@ -73,19 +73,15 @@ export class InputSearch {
   }
 
   learn({ trial, answer }: Tried): void {
-    const { features = [], comparisons = [], calls, ending, result } = answer;
+    const { features = [], comparisons = [], calls, ending } = answer;
     if (ending === "endless") return;
     // What the fakes answer is not traced, so a new kind of result or of call counts as a new way too.
-    const output = outputOf(result);
+    const output = outputIn(answer);
     const kind = [ending, ...Object.keys(output), JSON.stringify(output[TRANSITION])];
     const before = this.features.size;
-    for (const feature of [
-      ...features,
-      kind.join(),
-      ...calls.map(({ method, hasResult }) => `${method} ${hasResult}`),
-    ]) {
-      this.features.add(feature);
-    }
+    for (const feature of features) this.features.add(feature);
+    for (const { method, hasResult } of calls) this.features.add(`${method} ${hasResult}`);
+    this.features.add(kind.join());
     if (this.features.size > before) {
       this.notable.add(trial);
       this.isLearning = true;
@@ -136,15 +132,23 @@ export class InputSearch {
   }
 
   private admit(made: JsonObject, fixture?: string): Trial | undefined {
+    let text = this.textIfNew(made, fixture);
+    if (text === undefined) return undefined;
     const trial = trialOf(this.cell, this.contract, { input: made, fixture });
-    const text = JSON.stringify([trial.input, fixture]);
-    if (this.seen.has(text)) return undefined;
-    this.seen.add(text);
-    if (!isValidInput(this.contract, trial.input, { text, isShown: trial.input === made }))
+    const isShown = trial.input === made;
+    if (!isShown) text = this.textIfNew(trial.input, fixture);
+    if (text === undefined || !isValidInput(this.contract, trial.input, { text, isShown }))
       return undefined;
     // Growing from a large input would make all inputs large.
     if (text.length <= 2 * (this.usualLength ??= text.length + 400)) this.pool.push(trial);
     return trial;
+  }
+
+  /** Three in four of the inputs that are made have been made before. */
+  private textIfNew(input: JsonObject, fixture?: string): string | undefined {
+    const text = JSON.stringify([input, fixture]);
+    const { size } = this.seen;
+    return this.seen.add(text).size > size ? text : undefined;
   }
 }
 

@@ -5,7 +5,7 @@ import { brokenGiven } from "../../runtime/judge.js";
 import { declaredPart } from "../../schema/declared.js";
 import { ANY } from "../../schema/schema.js";
 import type { JsonObject } from "../../schema/value.js";
-import { isValid } from "../../schema/zod.js";
+import { isValid } from "../../schema/valid.js";
 import type { Answer, Case } from "../probe/protocol.js";
 
 /** One call of a cell, under one of its contracts. */

@@ -33,6 +33,7 @@ export class InputVariator {
   private readonly made = new Map<Schema, Json[]>();
   private readonly parents = new Map<JsonObject, readonly Part[]>();
   private readonly texts: readonly string[];
+  private readonly lengths: readonly number[];
 
   constructor(
     private readonly schema: MapSchema,
@@ -42,6 +43,7 @@ export class InputVariator {
       this.examplesOf({ kind: "pattern", source }, ""),
     );
     this.texts = [...known.texts, ...matching.filter((text) => typeof text === "string")];
+    this.lengths = [...known.stated, ...known.numbers, 1].filter((one) => one <= 1000);
   }
 
   /** It need not be valid. */
@@ -124,10 +126,12 @@ export class InputVariator {
     if (typeof value === "boolean") return !value;
     if (Array.isArray(value)) return this.otherList(value, schemaAt(shape, 0), key);
     if (typeof value === "object") return this.otherMap(value, shape);
-    const kin = all.filter((one) => typeof one.value === typeof value && one.value !== value);
-    const namesakes = kin.filter((one) => one.key === key);
-    if (kin.length > 0 && this.oneIn(7))
+    const isKin = (one: Part): boolean => typeof one.value === typeof value && one.value !== value;
+    if (all.some(isKin) && this.oneIn(7)) {
+      const kin = all.filter(isKin);
+      const namesakes = kin.filter((one) => one.key === key);
       return this.pick(namesakes.length > 0 && this.oneIn(2) ? namesakes : kin).value;
+    }
     return typeof value === "number"
       ? this.otherNumber(value, shape, key)
       : this.otherText(value, shape);
@@ -183,19 +187,19 @@ export class InputVariator {
     }
     const letters = Array.from(value);
     const at = this.below(letters.length + 1);
-    const length = this.pick(
-      [...this.known.stated, ...this.known.numbers, 1].filter((one) => one <= 1000),
-    );
-    const padded = value.padEnd(length + 1, value.slice(-1) || "a");
+    const length = this.pick(this.lengths);
     return this.pick([
-      () => this.pick([...this.texts, value]),
-      () => this.pick([...this.texts, value]),
+      () => this.texts[this.below(this.texts.length + 1)] ?? value,
+      () => this.texts[this.below(this.texts.length + 1)] ?? value,
       () => this.pick(ODD_TEXTS),
       () => this.pick([value.toUpperCase(), value.toLowerCase(), ` ${value}`, `${value} `]),
       () =>
         letters.toSpliced(at, 0, this.pick([...SEPARATORS, ...ODD_TEXTS, ...this.texts])).join(""),
       () => this.pick([letters.slice(0, at), letters.slice(at), letters.toSpliced(at, 1)]).join(""),
-      () => padded.slice(0, Math.max(0, length + this.pick([0, 1, -1]))),
+      () =>
+        value
+          .padEnd(length + 1, value.slice(-1) || "a")
+          .slice(0, Math.max(0, length + this.pick([0, 1, -1]))),
       () =>
         value.replace(/\d+/, () => String(this.below(1000))) +
         (/\d/.test(value) ? "" : String(this.below(100))),
@@ -221,10 +225,8 @@ export class InputVariator {
         : item;
     };
     const at = this.below(items.length + 1);
-    const lengths = [...this.known.stated, ...this.known.numbers].filter(
-      (one) => one > 1 && one < 2 * LONG_LIST,
-    );
     if (this.oneIn(12)) {
+      const lengths = this.lengths.filter((one) => one > 1 && one < 2 * LONG_LIST);
       const length = this.pick([LONG_LIST, 12, ...lengths]) + this.pick([0, 1]);
       return Array.from({ length }, () => (this.oneIn(2) ? another() : this.pick(known)));
     }

@@ -52,10 +52,15 @@ export class KeptVerdicts {
     return kept !== undefined && this.newSeedsOf(cell, kept).length === 0;
   }
 
+  /** True where all its checks are to be made. */
+  isNew(cell: ProjectCell): boolean {
+    return this.find(cell) === undefined;
+  }
+
   /** What a worker has just handed in gets every check. */
   async judge(
     cell: ProjectCell,
-    delivery: Pick<Submission, "isDelivered" | "attempt"> = {},
+    delivery: Pick<Submission, "isDelivered" | "attempt" | "wellTyped"> = {},
   ): Promise<Judgement> {
     const submission = { ...this.checkout, ...delivery, cell, stage: "whole" } as const;
     const earlier = delivery.attempt ? undefined : this.find(cell);

@@ -44,6 +44,11 @@ function seenOf(answer: Answer): Seen {
   return seen;
 }
 
+/** As `outputOf` its result, without a new copy for each who asks. */
+export function outputIn(answer: Answer): JsonObject {
+  return seenOf(answer).output;
+}
+
 export function facetsOf(answer: Answer): ReadonlyMap<string, Json> {
   const seen = seenOf(answer);
   return (seen.facets ??= readFacets(answer, seen.output));

@@ -1,6 +1,7 @@
 // What the gate and its probe tell each other. The probe calls the cell, and judges nothing.
 import type { DatePaths } from "../../schema/date-paths.js";
 import type { Json, JsonObject } from "../../schema/value.js";
+import type { CompiledModule } from "../../system/loader/compiled-modules.js";
 
 /** One call of a cell. */
 export interface Case {
@@ -34,7 +35,21 @@ export interface Batch {
   readonly mutation?: { readonly mutant: Mutant; readonly most: number };
 }
 
-export interface Request {
+/** All but the first are for host.ts alone. */
+export type Request =
+  | Calls
+  /** Takes up the cell that the entry exports as `subject`. */
+  | { readonly kind: "load"; readonly modules: readonly CompiledModule[] }
+  | {
+      readonly kind: "tests";
+      readonly modules: readonly CompiledModule[];
+      readonly expected: "pass" | "fail";
+    }
+  /** Asks whether the process is as it was before it loaded any of the project's code. */
+  | { readonly kind: "look-around" };
+
+export interface Calls {
+  readonly kind: "calls";
   readonly newCases: readonly Case[];
   readonly batches: readonly Batch[];
   /** The facets in which a mutant's answer may differ and still count as the same. */
@@ -74,7 +89,6 @@ export interface Answer {
 export type Comparison = readonly [site: number, left: number | string, right: number | string];
 
 export type Report =
-  | { readonly kind: "loaded" }
   | {
       readonly kind: "answer";
       readonly batch: number;
@@ -86,7 +100,8 @@ export type Report =
   | { readonly kind: "batch-done"; readonly batch: number }
   /** The cell called this method after it had returned. */
   | { readonly kind: "late"; readonly case: number; readonly method: string }
-  | { readonly kind: "done" };
+  /** Ends the reports on a request. A probe in a runner also says it once its cell has loaded. */
+  | { readonly kind: "done"; readonly isWell: boolean };
 
 export const WAYS = ["reached", "true", "false", "equal", "just-below", "just-above"] as const;
 export type Way = (typeof WAYS)[number];

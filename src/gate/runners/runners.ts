@@ -4,7 +4,6 @@ import { parse } from "jsonc-parser";
 import * as z from "zod";
 import { installCommand } from "../../project/package-manager.js";
 import type { TestRunner } from "../../project/settings.js";
-import { importsIn } from "../../project/source/imports.js";
 import { installedPackage, readPackage } from "../../project/toolchain.js";
 import { shippedFile } from "../../system/installation.js";
 import { loaderArguments } from "../../system/loader/arguments.js";
@@ -98,8 +97,7 @@ export const RUNNERS: Record<TestRunner, Runner> = {
 };
 
 function programArguments({ folder, file, report, ours }: Run): string[] {
-  const specifiersIn = (code: string): string[] => importsIn(code).map((it) => it.specifier);
-  const modules = compiledModulesOf(file, { folder, specifiersIn, trusted: ours });
+  const modules = compiledModulesOf(file, { folder, trusted: ours });
   if (!modules) return [...loaderArguments(), file];
   const list = `${report}.modules`;
   writeFileSync(list, JSON.stringify(modules));

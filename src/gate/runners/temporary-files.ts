@@ -24,7 +24,7 @@ export function isTemporaryFile(file: string): boolean {
 export async function withFiles<T>(
   folder: string,
   files: Readonly<Record<string, string>>,
-  work: () => Promise<T>,
+  work: () => Promise<T> | T,
 ): Promise<T> {
   try {
     for (const [file, text] of Object.entries(files)) createText(join(folder, file), text);

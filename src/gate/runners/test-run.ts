@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { nodeOf } from "../../project/programs.js";
-import { supervise } from "../../system/processes/supervise.js";
+import { supervise, type Ending } from "../../system/processes/supervise.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
 import { enclosureOf, usersRootOf, withSandboxHint, type CodeInCheckout } from "./confinement.js";
 import { RUNNERS, type Tally } from "./runners.js";
@@ -25,35 +25,45 @@ export async function runTestFile(
   file: string,
   { isPatient = false, ours = [] }: { isPatient?: boolean; ours?: readonly string[] } = {},
 ): Promise<TestRun> {
-  const { around, folder, signal } = checkout;
+  const { around, folder } = checkout;
   const seconds = around.project.settings.testSeconds;
   const runner = RUNNERS[around.runner];
   return withScratchFolder(async (scratch) => {
     const report = join(scratch, "report");
-    const enclosure = enclosureOf(checkout);
-    const { status, timedOut, output } = await supervise({
-      command: nodeOf(usersRootOf(checkout), checkout.env),
-      args: runner.arguments({
-        folder,
-        file: join(folder, file),
-        report,
-        ours: ours.map((it) => join(folder, it)),
-      }),
-      cwd: folder,
-      ...enclosure,
-      timeoutMs: isPatient ? undefined : seconds * 1000,
-      signal,
+    const args = runner.arguments({
+      folder,
+      file: join(folder, file),
+      report,
+      ours: ours.map((it) => join(folder, it)),
     });
-    const tally = runner.tally(report);
+    let tally: Tally | undefined;
+    const { status, timedOut, output } = await runNode(checkout, args, {
+      timeoutMs: isPatient ? undefined : seconds * 1000,
+      moreOutput: () => (tally = runner.tally(report))?.messages,
+    });
     return {
       fault: timedOut ? `did not end within ${seconds} s` : faultOf(status, tally),
       timedOut,
       exitedWell: status === 0,
       passed: tally?.passed ?? 0,
       cases: tally?.cases ?? [],
-      output: withSandboxHint(tidied(`${output}\n${tally?.messages ?? ""}`, folder), enclosure),
+      output,
     };
   });
+}
+
+/** Runs the project's Node in the gate's sandbox. `moreOutput` is asked at its end, for what it wrote elsewhere. */
+export async function runNode(
+  checkout: CodeInCheckout,
+  args: readonly string[],
+  { timeoutMs, moreOutput }: { timeoutMs?: number; moreOutput?: () => string | undefined } = {},
+): Promise<Ending> {
+  const { folder, env, signal } = checkout;
+  const enclosure = enclosureOf(checkout);
+  const command = nodeOf(usersRootOf(checkout), env);
+  const ending = await supervise({ command, args, cwd: folder, ...enclosure, timeoutMs, signal });
+  const output = tidied(`${ending.output}\n${moreOutput?.() ?? ""}`, folder);
+  return { ...ending, output: withSandboxHint(output, enclosure) };
 }
 
 /** An exit status of 0 proves nothing by itself: the runner must also report tests that passed. */

@@ -28,7 +28,7 @@ import { readText } from "../../system/text-file.js";
 import { codeIn, type Checkout } from "../checkout.js";
 import { keepScenarioInputs } from "../inputs/received.js";
 import { withRoomForFakes } from "../probe/instrument.js";
-import { shippedProgram } from "../probe/probe.js";
+import { shippedProgram } from "../probe/start.js";
 import { temporaryNameFor, withFiles } from "../runners/temporary-files.js";
 import { runTestFile } from "../runners/test-run.js";
 import { REQUEST_FILE, RESULTS_FILE, type Played, type Request } from "./protocol.js";

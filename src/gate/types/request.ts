@@ -12,7 +12,12 @@ export interface TypeRequest {
   readonly overlay: Readonly<Record<string, string>>;
   /** True to look through all the project's source for global declarations, which takes longer. */
   readonly isThorough?: boolean;
+  /** True where the files are those of several cells, each of which must be judged as it would be alone. */
+  readonly isJoint?: boolean;
 }
+
+/** The answer to a joint request where one cell's imports declare something for all. */
+export const NOT_SEPARABLE = "They cannot be checked together.";
 
 /** For a project without a tsconfig. */
 export const DEFAULT_OPTIONS = {

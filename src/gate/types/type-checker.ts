@@ -2,9 +2,16 @@
 // It runs the project's own TypeScript, up to version 6, and answers each request on its channel.
 import { statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type * as TypeScript from "typescript";
-import { ambientAmong, CHECKING_OPTIONS, DEFAULT_OPTIONS, type TypeRequest } from "./request.js";
+import { optimizeLightly } from "../../system/brief-work.js";
+import {
+  ambientAmong,
+  CHECKING_OPTIONS,
+  DEFAULT_OPTIONS,
+  NOT_SEPARABLE,
+  type TypeRequest,
+} from "./request.js";
 
 type Compiler = typeof TypeScript;
 type Config = Pick<
@@ -17,8 +24,13 @@ const NO_INPUTS = [18002, 18003];
 /** That a file lies outside `rootDir`, which matters only to the output. */
 const OUTSIDE_ROOT = 6059;
 
+/** The types of the language and of Node, four fifths of which are comments. No error is ever placed in them. */
+const STANDARD_TYPES = /\/node_modules\/(typescript\/lib|@types\/node)\/.*\.d\.ts$/;
+const DOC_COMMENT = /^[ \t]*\/\*\*[^]*?\*\//gm;
+
 const parsed = new Map<string, { file: TypeScript.SourceFile; stamp?: string }>();
 
+optimizeLightly();
 process.on("message", (request: TypeRequest) => process.send?.(errorsIn(request)));
 process.on("disconnect", () => process.exit());
 
@@ -27,12 +39,19 @@ function errorsIn(request: TypeRequest): string {
   const ts = createRequire(import.meta.url)(compiler) as Compiler;
   const { fileNames, projectReferences, errors, ...config } = configOf(ts, tsconfig);
   const options = { ...config.options, ...CHECKING_OPTIONS };
-  const program = ts.createProgram({
-    rootNames: [...judged, ...ambientAmong(fileNames, request)],
-    options,
-    projectReferences,
-    host: hostFor(ts, options, new Map(Object.entries(overlay))),
-  });
+  // A program with no file at all would lack the language's own types too.
+  const blank = join(folder, ".mycelium-blank.ts");
+  const host = hostFor(ts, options, new Map([...Object.entries(overlay), [blank, "export {};"]]));
+  const programOf = (roots: readonly string[]): TypeScript.Program => {
+    const rootNames = [...roots, ...ambientAmong(fileNames, request)];
+    return ts.createProgram({ rootNames, options, projectReferences, host });
+  };
+  const program = programOf(judged);
+  if (request.isJoint) {
+    const common = programOf([blank]);
+    const added = program.getSourceFiles().filter((file) => !common.getSourceFile(file.fileName));
+    if (added.some((file) => bearsOnOthers(ts, file))) return NOT_SEPARABLE;
+  }
   const diagnostics = judged
     .flatMap((path) => program.getSourceFile(path) ?? [])
     .flatMap((file) => [
@@ -46,6 +65,17 @@ function errorsIn(request: TypeRequest): string {
       getCanonicalFileName: (file) => file,
       getNewLine: () => "\n",
     },
+  );
+}
+
+/** Whether it declares anything that a file can use without importing it. */
+function bearsOnOthers(ts: Compiler, file: TypeScript.SourceFile): boolean {
+  if (!ts.isExternalModule(file)) return !file.fileName.endsWith(".json");
+  return file.statements.some(
+    (node) =>
+      ts.isNamespaceExportDeclaration(node) ||
+      (ts.isModuleDeclaration(node) &&
+        (ts.isStringLiteral(node.name) || node.name.text === "global")),
   );
 }
 
@@ -78,8 +108,9 @@ function hostFor(
       const known = parsed.get(path);
       const stamp = stampOfInstalled(path);
       if (stamp !== undefined && stamp === known?.stamp) return known.file;
-      const text = readFile(path);
-      if (text === undefined) return undefined;
+      const whole = readFile(path);
+      if (whole === undefined) return undefined;
+      const text = STANDARD_TYPES.test(path) ? whole.replace(DOC_COMMENT, "") : whole;
       const file =
         known?.file.text === text ? known.file : ts.createSourceFile(path, text, version);
       parsed.set(path, { file, stamp });

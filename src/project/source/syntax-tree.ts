@@ -1,8 +1,17 @@
 import { parse, type ParserPlugin } from "@babel/parser";
 import type { Function as FunctionNode, Node, Program } from "@babel/types";
+import { keepingRecent } from "../../syntax/recent.js";
 
-/** A TypeScript file's tree, or undefined where it cannot be read. Nothing is run. */
+/** A tree takes some fifty times the room of its text. */
+const LONGEST_KEPT = 20_000;
+const recentTreeOf = keepingRecent(64, treeOf);
+
+/** A TypeScript file's tree, or undefined where it cannot be read. Many checks share it, so none may change it. */
 export function parseTypeScript(text: string, ...more: ParserPlugin[]): Program | undefined {
+  return more.length === 0 && text.length <= LONGEST_KEPT ? recentTreeOf(text) : treeOf(text, more);
+}
+
+function treeOf(text: string, more: readonly ParserPlugin[] = []): Program | undefined {
   try {
     return parse(text, {
       sourceType: "module",

@@ -5,7 +5,7 @@ import { plain } from "../../schema/multi.js";
 import { entryOf } from "../../schema/parts.js";
 import { restsIn } from "../../schema/rest.js";
 import type { MapSchema, Schema } from "../../schema/schema.js";
-import { isValid } from "../../schema/zod.js";
+import { isValid } from "../../schema/valid.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import { own, put, type Data } from "../data.js";
 import { fingerprintOf } from "./fingerprint.js";

@@ -6,7 +6,8 @@ import { partsWithin, resolved, unionOf } from "../../schema/parts.js";
 import { matcherOf } from "../../schema/pattern.js";
 import { printSchema, shorten } from "../../schema/print.js";
 import { EMPTY_MAP, type Entry, type MapSchema, type Schema } from "../../schema/schema.js";
-import { issuesOf, isValid, MOST_ISSUES } from "../../schema/zod.js";
+import { isValid } from "../../schema/valid.js";
+import { issuesOf, MOST_ISSUES } from "../../schema/zod.js";
 import type { Naming } from "../../syntax/spelling.js";
 import {
   copyOf,

@@ -1,7 +1,7 @@
 import { OUTCOME_KEY } from "../../manifest/each.js";
 import { declaredPart } from "../../schema/declared.js";
 import { isPlainObject } from "../../schema/json-equality.js";
-import { isValid } from "../../schema/zod.js";
+import { isValid } from "../../schema/valid.js";
 import { own, preview, type View } from "../data.js";
 import type { Failure, TraceEntry } from "../types.js";
 import { abridgedEntry, FEWEST_WHOLE_STEPS, MOST_BYTES_OF_AN_OLD_STEP } from "./abridged-entry.js";

@@ -2,7 +2,7 @@ import { edgeForOutcome } from "../../manifest/outcomes.js";
 import { declaredPart } from "../../schema/declared.js";
 import { isPlainObject } from "../../schema/json-equality.js";
 import { entryOf as entryIn } from "../../schema/parts.js";
-import { isValid } from "../../schema/zod.js";
+import { isValid } from "../../schema/valid.js";
 import { inQuotes } from "../../syntax/spelling.js";
 import { copyOf, merge, messageOf, preview, SIGNAL_PREFIX, type Data, type View } from "../data.js";
 import type { TraceEntry } from "../types.js";

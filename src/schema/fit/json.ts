@@ -3,7 +3,7 @@ import { plain } from "../multi.js";
 import { childrenOf, partsWithin, resolved } from "../parts.js";
 import type { Schema } from "../schema.js";
 import { toJson, type Value } from "../value.js";
-import { isValid } from "../zod.js";
+import { isValid } from "../valid.js";
 import { samplesOf } from "./samples.js";
 import { shownBy, UNDECIDED, type Fit } from "./verdict.js";
 

@@ -11,7 +11,7 @@ import { valueOf } from "../read-value.js";
 import { refuseSchema } from "../refuse.js";
 import type { Schema } from "../schema.js";
 import { toJson } from "../value.js";
-import { isValid } from "../zod.js";
+import { isValid } from "../valid.js";
 import { JsonSchemaPart, LinearPattern, type Node, type Surroundings } from "./part.js";
 import { IN_PLACE, subschemasOf, VOCABULARY } from "./vocabulary.js";
 

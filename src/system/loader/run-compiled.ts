@@ -1,9 +1,9 @@
 // A program of its own: runs the modules that compiled-modules.ts has written to a file.
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { SourceTextModule, SyntheticModule, type Module } from "node:vm";
 import { shippedFile } from "../installation.js";
 import type { CompiledModule } from "./compiled-modules.js";
+import { linked } from "./link.js";
 
 /** Node's own status for a top-level `await` that never settles. */
 const UNSETTLED = 13;
@@ -24,44 +24,6 @@ async function run(compiled: readonly [CompiledModule, ...CompiledModule[]]): Pr
 function fail(error: unknown): never {
   process.exitCode = 1;
   throw error;
-}
-
-async function linked(compiled: readonly CompiledModule[]): Promise<Module | undefined> {
-  const modules = withoutWarnings((): Module[] =>
-    compiled.map(({ url, code }) => new SourceTextModule(code, { identifier: url })),
-  );
-  const builtins = new Map<string, Module>();
-  await modules[0]?.link((specifier, importer) => {
-    const place = compiled[modules.indexOf(importer)]?.imports[specifier];
-    const name = specifier.replace(/^node:/, "");
-    const found = modules[place ?? -1] ?? builtins.get(name) ?? builtin(specifier);
-    if (place === undefined) builtins.set(name, found);
-    return found;
-  });
-  return modules[0];
-}
-
-/** Node warns that these modules are experimental, which is no news about the program. */
-function withoutWarnings<T>(work: () => T): T {
-  const emitWarning = process.emitWarning.bind(process);
-  process.emitWarning = () => undefined;
-  try {
-    return work();
-  } finally {
-    process.emitWarning = emitWarning;
-  }
-}
-
-function builtin(name: string): Module {
-  const whole = process.getBuiltinModule(name);
-  if (!whole) throw new Error(`${name} was not compiled.`);
-  const exports = Object.entries({ ...whole, default: whole });
-  return new SyntheticModule(
-    exports.map(([key]) => key),
-    function () {
-      for (const [key, value] of exports) this.setExport(key, value);
-    },
-  );
 }
 
 function reportUnsettled(): void {
