@@ -71,7 +71,7 @@ const commands: BuildOptions = {
   format: "cjs",
   lineLimit: 200,
   supported: { "dynamic-import": false },
-  minify: !process.env.NOMIN,
+  minify: true,
 };
 
 /** The TypeScript loader starts with every test run, so it shares no chunks and stays small. */
@@ -118,8 +118,6 @@ const probe: BuildOptions = {
     scenarios: "src/gate/scenarios/child.ts",
   },
   plugins: [withoutUnusedParser],
-  sourcemap: true,
-  minify: !process.env.NOMIN,
 };
 
 /** Pages. Each is one script and one style sheet, which `graph --format html` also embeds. */

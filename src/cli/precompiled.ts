@@ -1,6 +1,7 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
 import type * as Bundle from "./bundle.js";
 
@@ -11,9 +12,8 @@ import type * as Bundle from "./bundle.js";
  */
 export function loadCommands(): typeof Bundle {
   const filename = fileURLToPath(new URL("commands.cjs", import.meta.url));
-  // V8 tells sources apart by their length alone.
-  const edition = `${Math.round(statSync(filename).mtimeMs)}-${process.versions.v8}`;
-  const cache = `${filename}.${edition}-${process.arch}.cache`;
+  // V8 tells sources apart by their length alone. Its tag stands for its version, its flags and the CPU.
+  const cache = `${filename}.${Math.round(statSync(filename).mtimeMs)}-${cachedDataVersionTag()}.cache`;
   const cachedData = attempt(() => readFileSync(cache));
   const source = `(function (require, module, __filename) {${readFileSync(filename, "utf8")}\n})`;
   const script = new Script(source, { filename, cachedData });

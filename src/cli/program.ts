@@ -8,7 +8,6 @@ import { parametersOf, type Parameter } from "../commands/parameters.js";
 import { executeAsTask } from "../commands/shared/background.js";
 import { MESSAGE_COMMANDS } from "../commands/worker-tools.js";
 import { withoutControls } from "../syntax/words.js";
-import { optimizeLightly } from "../system/brief-work.js";
 import { hasTerminal } from "../system/processes/terminal.js";
 import { Refusal } from "../system/refusal.js";
 import { hasCode } from "../system/text-file.js";
@@ -28,7 +27,6 @@ const isWorker = Boolean(process.env[MAILBOX_VARIABLE]);
 export async function runProgram(): Promise<void> {
   const commands = isWorker ? [...COMMANDS, ...MESSAGE_COMMANDS] : COMMANDS;
   tolerateClosedPipes();
-  optimizeLightly();
   const argv = process.argv.slice(2);
   const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   const asJson = flags.includes("--json");

@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { cellsIn } from "../build/assess.js";
 import { land as landWorkflow, type Landing } from "../build/land.js";
+import { prepareTypeChecks } from "../gate/types/type-errors.js";
 import { collectingBranch } from "../git/branch-names.js";
-import { ourBranches } from "../git/our-branches.js";
 import { requireRepository } from "../git/repository.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { buildContextOf, type BuildContext } from "../project/build-context.js";
-import { topsAmong } from "../project/conductors.js";
+import { collectionsIn, collects, topsAmong, type Collection } from "../project/conductors.js";
 import { workflowNamed } from "../project/selection.js";
 import { adviceOn } from "../status/advice.js";
 import { vouchingFields } from "../status/status-shape.js";
@@ -41,14 +42,23 @@ export const land = defineCommand({
 
   async run({ workflow: name }, context) {
     const { cwd } = context;
-    const only = name === undefined ? undefined : workflowNamed(projectFor(name, cwd), name, cwd);
-    const { project, errors } = resolveTargets([], cwd, name);
+    const project = projectFor(name, cwd);
+    prepareTypeChecks(project, context.env);
+    const only = name === undefined ? undefined : workflowNamed(project, name, cwd);
+    const { errors } = resolveTargets([], cwd, name, project);
     if (errors.length > 0) return { data: { landings: [], cells: [] }, findings: errors };
 
     const build = buildContextOf(project, await requireRepository(project.root), context);
     const landings: Landing[] = [];
-    for (const { id } of only ? [only] : await landable(build)) {
-      landings.push(await landWorkflow(build, id, landings.at(-1)));
+    const collections = await collectionsIn(project, build.repository);
+    for (const workflow of only ? [only] : landable(build, collections)) {
+      const [{ id }, previous] = [workflow, landings.at(-1)];
+      const branch = collectingBranch(build.repository, [id]);
+      const isIdle = previous && !mayHaveWork(build, workflow, collections);
+      const nothing = { workflow: id, branch, cells: [], generated: [] };
+      landings.push(
+        isIdle ? { ...nothing, commit: previous.commit } : await landWorkflow(build, id, previous),
+      );
     }
     const status = await readStatus(project, only);
     const statuses = status.workflows.flatMap(({ cells }) => cells);
@@ -73,9 +83,24 @@ export const land = defineCommand({
 });
 
 /** The workflows at the top, then any sub-workflow that was launched on its own. */
-async function landable({ project, repository }: BuildContext): Promise<Workflow[]> {
+function landable(
+  { project, repository }: BuildContext,
+  collections: readonly Collection[],
+): Workflow[] {
   const workflows = project.catalog.workflows();
-  const branches = await ourBranches(repository);
+  const branches = new Set(collections.map(({ branch }) => branch));
   const launched = workflows.filter(({ id }) => branches.has(collectingBranch(repository, [id])));
   return [...new Set([...topsAmong(workflows), ...launched])];
+}
+
+/** False where it has no branch, and no other's is for one of its cells. That spares several calls of git. */
+function mayHaveWork(
+  build: BuildContext,
+  workflow: Workflow,
+  collections: readonly Collection[],
+): boolean {
+  const cells = cellsIn(build, [workflow]);
+  return collections.some(
+    (it) => it.lineage[0] === workflow.id || cells.some((cell) => collects(it, cell)),
+  );
 }

@@ -6,6 +6,7 @@ import { warningsOnTypes } from "../gate/checks/types.js";
 import { testWorkflows } from "../gate/integration.js";
 import { runScenarios } from "../gate/scenarios/run.js";
 import { adviceOnScenarios, describeScenario, sumOfScenarios } from "../gate/scenarios/words.js";
+import { prepareTypeChecks } from "../gate/types/type-errors.js";
 import {
   describeChecks,
   describeIntegration,
@@ -30,7 +31,7 @@ import { indent } from "../syntax/words.js";
 import type { NextStep } from "../system/refusal.js";
 import { shellWord } from "../system/shell-word.js";
 import { defineCommand } from "./command.js";
-import { resolveTargets } from "./shared/targets.js";
+import { projectFor, resolveTargets } from "./shared/targets.js";
 
 export const test = defineCommand({
   name: "test",
@@ -69,10 +70,10 @@ export const test = defineCommand({
   duration: "varies",
 
   async run({ target, scenario }, { cwd, env, signal, warn }) {
-    const { project, choices, named, errors } = resolveTargets(
-      target === undefined ? [] : [target],
-      cwd,
-    );
+    const project = projectFor(target, cwd);
+    if (scenario === undefined) prepareTypeChecks(project, env);
+    const targets = target === undefined ? [] : [target];
+    const { choices, named, errors } = resolveTargets(targets, cwd, undefined, project);
     const nothing = { cells: [], integrations: [], scenarios: [] };
     if (errors.length > 0) return { data: nothing, findings: errors };
     const checkout = { around: surroundingsOf(project), folder: project.root, env, signal };

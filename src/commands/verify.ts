@@ -3,6 +3,7 @@ import * as z from "zod";
 import { faultOfRefusal, type Fault } from "../build/verify/findings.js";
 import { CELL_RESULTS, verifyProject, type Verification } from "../build/verify/verify-project.js";
 import { sumOfScenarios } from "../gate/scenarios/words.js";
+import { prepareTypeChecks } from "../gate/types/type-errors.js";
 import { integrationReportSchema } from "../gate/verdict.js";
 import { scenarioReportSchema } from "../journal/scenarios.js";
 import { checkProjects, findingsFrom } from "../project/check-paths.js";
@@ -104,6 +105,7 @@ async function verifyRoot(root: string, context: Context, since?: string): Promi
   const faults: Fault[] = [];
   try {
     const project = openProject(root);
+    prepareTypeChecks(project, context.env);
     faults.push(...checkProjects([project], root).findings);
     if (faults.every(({ severity }) => severity !== "error")) {
       const verification = await verifyProject(project, context, since);

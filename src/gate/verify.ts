@@ -18,15 +18,17 @@ import { readText } from "../system/text-file.js";
 import { stageAfter, type Stage, type Submission } from "./check.js";
 import { SECONDS_FOLDER, withCleanCheckout, type Checkout } from "./checkout.js";
 import { wellTypedAmong } from "./checks/types.js";
-import { runChecks, type CheckedVerdict } from "./gate.js";
+import { runChecks } from "./gate.js";
 import { showHiddenImports } from "./hidden-imports.js";
-import { KeptVerdicts } from "./kept/kept-verdicts.js";
+import { KeptVerdicts, type Judgement } from "./kept/kept-verdicts.js";
 import { withSpareHosts } from "./probe/spare-hosts.js";
 import { withPackagesKnown } from "./runners/confinement.js";
 import { checksPassed, type Verdict } from "./verdict.js";
 import { awaitsCrossCheck, verificationOf, withAgreements } from "./verification.js";
 
-export type CellVerdict = Verdict & { readonly id: string; readonly passed: boolean };
+type SealedVerdict = Verdict & Pick<Judgement, "seal">;
+
+export type CellVerdict = SealedVerdict & { readonly id: string; readonly passed: boolean };
 
 /** Judges a cell in a clean checkout of a commit or a tree, and remembers the verdict. */
 export function verifyAt(
@@ -34,7 +36,7 @@ export function verifyAt(
   commit: string,
   cell: ProjectCell,
   delivery: Pick<Submission, "isDelivered" | "attempt"> = {},
-): Promise<CheckedVerdict> {
+): Promise<Judgement> {
   return withCleanCheckout(context, commit, (checkout) =>
     judgeAndRecord(new KeptVerdicts(checkout, context.journal), cell, delivery),
   );
@@ -46,9 +48,9 @@ export async function verifyAllAt(
   commit: string,
   cells: readonly ProjectCell[],
   hear?: (cell: ProjectCell, verdict: Verdict) => void,
-): Promise<Map<ProjectCell, Verdict>> {
-  const verdicts = new Map<ProjectCell, Verdict>();
-  const keep = (cell: ProjectCell, verdict: Verdict): void => {
+): Promise<Map<ProjectCell, SealedVerdict>> {
+  const verdicts = new Map<ProjectCell, SealedVerdict>();
+  const keep = (cell: ProjectCell, verdict: SealedVerdict): void => {
     verdicts.set(cell, verdict);
     hear?.(cell, verdict);
   };
@@ -59,6 +61,9 @@ export async function verifyAllAt(
       const gate = new KeptVerdicts(checkout, context.journal);
       for (const cell of known)
         if (gate.holdsFor(cell)) keep(cell, await judgeAndRecord(gate, cell));
+      // No code has run in this checkout, so it can serve one more.
+      const [last, another] = cells.filter((cell) => !verdicts.has(cell));
+      if (last && !another) keep(last, await judgeAndRecord(gate, last));
     });
   }
   const others = cells.filter((cell) => !verdicts.has(cell));
@@ -72,7 +77,7 @@ async function judgeAndRecord(
   gate: KeptVerdicts,
   cell: ProjectCell,
   { isDelivered = false, attempt }: Pick<Submission, "isDelivered" | "attempt"> = {},
-): Promise<CheckedVerdict> {
+): Promise<Judgement> {
   const verdict = await gate.judge(cell, { isDelivered, attempt });
   // Code that a worker left as it was may fail this delivery and still be a passing cell.
   if (!verdict.refusedBy?.isAboutDelivery) {
@@ -121,8 +126,8 @@ async function judgeSaved(
     );
   // Each cell that comes as far as its types hears of a failure.
   wellTyped?.catch(() => undefined);
-  // At any time, one cell may be waiting for the type checker, and one for this process.
-  return pLimit(availableParallelism() + Number(process.env.L ?? 1)).map(cells, async (cell) => {
+  // At any time, one cell may be waiting for this process.
+  return pLimit(availableParallelism() + 1).map(cells, async (cell) => {
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
     const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
     const judgement = await gate?.judge(cell, { wellTyped });

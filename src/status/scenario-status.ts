@@ -1,22 +1,20 @@
-import { join } from "node:path";
 import { codeDigestOf, sharedDigestOf } from "../gate/verification.js";
 import type { FileReader } from "../git/committed-files.js";
 import type { Workflow } from "../manifest/workflow.js";
 import { cellsOfProject } from "../project/cells.js";
 import { digestOfScenario, scenariosOf } from "../project/scenarios.js";
+import { remembering } from "../syntax/remembering.js";
 import { locationOf } from "../syntax/source.js";
-import { readText } from "../system/text-file.js";
 import type { ScenarioStatus } from "./status-shape.js";
 import { passingCodeOf, type View } from "./vouching.js";
 
 /** A result holds while the scenario, the workflows and the code that it came to are as they were. */
 export function scenarioStatuses(workflow: Workflow, view: View): ScenarioStatus[] {
-  const { project, ledger } = view;
+  const { project, ledger, saved } = view;
   const cells = cellsOfProject(project);
-  const saved: FileReader = (file) => readText(join(project.root, file));
-  const isCurrent = ([id, code]: readonly [string, string]): boolean => {
+  const digestsOf = remembering((id: string): string[] => {
     const cell = cells.get(id);
-    if (!cell) return false;
+    if (!cell) return [];
     // A cell that a scenario has blamed does not pass, and may be on a branch alone.
     const unlanded = view.unlanded.map(
       (work): FileReader =>
@@ -24,10 +22,8 @@ export function scenarioStatuses(workflow: Workflow, view: View): ScenarioStatus
           work.readerFor(cell)(file) ?? saved(file),
     );
     const passing = passingCodeOf(cell, view)?.read;
-    return (passing ? [passing] : [saved, ...unlanded]).some(
-      (read) => codeDigestOf(cell, read) === code,
-    );
-  };
+    return (passing ? [passing] : [saved, ...unlanded]).map((read) => codeDigestOf(cell, read));
+  });
   return scenariosOf(project, workflow).map((scenario) => {
     const { name, span } = scenario.scenario;
     const plays = ledger.playsOf(workflow.id, name);
@@ -37,7 +33,7 @@ export function scenarioStatuses(workflow: Workflow, view: View): ScenarioStatus
         (play) =>
           play.digest === digest &&
           play.shared === sharedDigestOf(play, saved) &&
-          play.code.every(isCurrent),
+          play.code.every(([id, code]) => digestsOf(id).includes(code)),
       ) ?? {};
     const line = locationOf(span).range.start.line + 1;
     if (!report)

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { checkScenarios, checkWorkflow } from "../analysis/check.js";
 import { codeDigestOf, verificationOf, type VerificationState } from "../gate/verification.js";
 import { readinessOf } from "../git/checkouts.js";
@@ -31,7 +30,6 @@ import {
 import type { Project } from "../project/project.js";
 import { errorsIn, staleTypesIn } from "../project/selection.js";
 import { coverageOf } from "../project/specifications.js";
-import { readText } from "../system/text-file.js";
 import { historyOf } from "./attempt-history.js";
 import { conductorStatuses } from "./conductor-status.js";
 import { REASONS } from "./reasons.js";
@@ -112,13 +110,13 @@ function spentOn(cells: Iterable<string>, ledger: Ledger): Status["usage"] {
 }
 
 function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
-  const { project, ledger } = view;
+  const { ledger, saved } = view;
   const unlanded = view.unlanded.filter((work) => collects(work, cell));
   const shared = {
     id: cell.id,
     files: cell.files,
     ...(cell.impl && {
-      line: lineOfCell(cell, readText(join(project.root, cell.files.source))) + 1,
+      line: lineOfCell(cell, saved(cell.files.source)) + 1,
     }),
     awaitsLanding: false,
     usage: spentOn([cell.id], ledger),
@@ -136,7 +134,6 @@ function statusOf(cell: ProjectCell, top: Conductor, view: View): CellStatus {
     };
   }
 
-  const saved: FileReader = (file) => readText(join(project.root, file));
   const readOf =
     (work: Unlanded | undefined): FileReader =>
     (file) =>

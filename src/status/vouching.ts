@@ -10,6 +10,7 @@ import type { Ledger } from "../journal/ledger.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import { collects } from "../project/conductors.js";
 import type { Project } from "../project/project.js";
+import { remembering } from "../syntax/remembering.js";
 import { readText } from "../system/text-file.js";
 import type { CellStatus } from "./status-shape.js";
 import { unlandedWork, type Unlanded } from "./unlanded.js";
@@ -19,6 +20,8 @@ import type { Vouching } from "./vouching-words.js";
 export interface View {
   readonly project: Project;
   readonly ledger: Ledger;
+  /** The user's own files, each as it was when first asked for. */
+  readonly saved: FileReader;
   /** Of the branches that exist, or else of those that work would make. */
   readonly naming: BranchNaming;
   readonly unlanded: readonly Unlanded[];
@@ -39,7 +42,8 @@ export async function viewOf(
   ledger: Ledger,
 ): Promise<View> {
   const held = new Map<string, FileReader>();
-  if (!repository) return { project, ledger, naming: project.settings, unlanded: [], held };
+  const saved = remembering((file: string) => readText(join(project.root, file)));
+  if (!repository) return { project, ledger, saved, naming: project.settings, unlanded: [], held };
   for (const job of ledger.allJobs().filter(({ isHeld }) => isHeld)) {
     const cell = cellsOfProject(project).get(job.start.cell);
     if (cell?.digest !== job.contract) continue;
@@ -48,12 +52,12 @@ export async function viewOf(
   }
   const unlanded = await unlandedWork(project, repository);
   const { branchPrefix } = unlanded.length > 0 ? repository : project.settings;
-  return { project, ledger, naming: { branchPrefix }, unlanded, held };
+  return { project, ledger, saved, naming: { branchPrefix }, unlanded, held };
 }
 
 /** The newest code of the cell that is known to pass: on its way to the user's branch, else as it is saved. */
 export function passingCodeOf(cell: ProjectCell, view: View): PassingCode | undefined {
-  const saved: FileReader = (file) => readText(join(view.project.root, file));
+  const { saved } = view;
   const held = view.held.get(cell.id);
   const unlanded = view.unlanded
     .filter((work) => collects(work, cell))

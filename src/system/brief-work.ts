@@ -8,5 +8,4 @@ export function optimizeLightly(): void {
   if (!process.versions.v8.startsWith("11.")) return;
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
   setFlagsFromString("--no-turbo-loop-peeling");
-  for (const f of process.env.MYCELIUM_V?.split(",") ?? []) setFlagsFromString(f);
 }

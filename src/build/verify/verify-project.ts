@@ -2,6 +2,7 @@
 import { withCleanCheckout, type Checkout } from "../../gate/checkout.js";
 import { wantsTypesChecked, warningsOnTypes } from "../../gate/checks/types.js";
 import { testWorkflows } from "../../gate/integration.js";
+import { playUnlessPassed } from "../../gate/kept/kept-scenarios.js";
 import { isOld, marksFor, savedVersionOf, type Version } from "../../gate/old-code.js";
 import { runScenarios } from "../../gate/scenarios/run.js";
 import type { IntegrationReport } from "../../gate/verdict.js";
@@ -90,8 +91,12 @@ export async function verifyProject(
     whole.length > 0 ? await trial.inCheckout((it) => testWorkflows(whole, it)) : [];
   const due = scenariosAbout(project, trial.workflows);
   const notPassing = new Set(unfinished.map(({ id }) => id));
-  const scenarios =
-    due.length > 0 ? await trial.inCheckout((it) => runScenarios(due, it, { notPassing })) : [];
+  const scenarios = await playUnlessPassed(
+    project,
+    due,
+    (id) => verdicts.get(id)?.seal,
+    (some) => trial.inCheckout((it) => runScenarios(some, it, { notPassing })),
+  );
   return {
     cells: cells.map(({ cell, result }) => ({ id: cell.id, result })),
     integrations,

@@ -27,8 +27,8 @@ export function resolveTargets(
   targets: readonly string[],
   cwd: string,
   workflow?: string,
+  project = projectFor(targets[0] ?? workflow, cwd),
 ): Targets {
-  const project = projectFor(targets[0] ?? workflow, cwd);
   settleCells(project);
   const named =
     targets.length === 0 && workflow === undefined

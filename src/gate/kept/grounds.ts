@@ -14,6 +14,7 @@ import type { Project } from "../../project/project.js";
 import { provides } from "../../project/source/resource-declarations.js";
 import { AMBIENT_SCRIPT, FOR_PEOPLE, SCRIPT } from "../../project/source/file-kinds.js";
 import { contractFileOf } from "../../scaffold/templates.js";
+import { remembering } from "../../syntax/remembering.js";
 import { digestOf } from "../../system/digest.js";
 import { fileIn, HISTORY_FOLDER } from "../../system/file-names.js";
 import { shippedFile } from "../../system/installation.js";
@@ -71,12 +72,9 @@ export class Grounds {
   }
 
   digestOf(cell: ProjectCell, { stems, seesAll, readsClock }: Reach): string {
-    const { around } = this.checkout;
     return hashOf([
       [this.constants.digest, this.ofCommon],
-      [cell.id, termsOf(cell), contractFileOf(cell, around)],
-      cell.contracts.map(finePrintOf),
-      cell.requires.map((name) => provides(around.fakes, name)),
+      this.digestOfContract(cell),
       stems.map((stem) => this.constants.owners.get(stem)),
       this.digestOfFiles(this.filesWith(stems)),
       seesAll && (this.ofAll ??= this.digestOfAll()),
@@ -85,17 +83,26 @@ export class Grounds {
   }
 
   /** Of the real values that the gate starts its search from, besides the cell's own examples. */
-  seedsOf({ id, workflows }: ProjectCell): string[] {
+  readonly seedsOf = remembering(({ id, workflows }: ProjectCell): string[] => {
     const examples = workflows.map((workflow) => this.constants.examples.get(workflow));
     const received = receivedInputsOf(this.checkout.around.project, id);
     return [examples, ...received].map((seed) => digestOf(JSON.stringify(seed)));
-  }
+  });
 
   /** False where a file was saved since the digest was taken, so that the gate may have seen another. */
   areUntouched({ stems, seesAll }: Reach): boolean {
     const { files } = this;
     return files.areUntouched(seesAll ? files.all : [...this.common, ...this.filesWith(stems)]);
   }
+
+  private readonly digestOfContract = remembering((cell: ProjectCell): string => {
+    const { around } = this.checkout;
+    return hashOf([
+      [cell.id, termsOf(cell), contractFileOf(cell, around)],
+      cell.contracts.map(finePrintOf),
+      cell.requires.map((name) => provides(around.fakes, name)),
+    ]);
+  });
 
   private filesWith(stems: readonly string[]): string[] {
     return stems.flatMap((stem) => this.files.withStem(stem));

@@ -1,13 +1,9 @@
 // A cell that has passed is not judged again while all that the verdict rests on stays as it is.
-import { createHmac, randomBytes } from "node:crypto";
-import { join } from "node:path";
 import type { EventOf } from "../../journal/events.js";
 import { evidenceSchema, type Evidence } from "../../journal/evidence.js";
 import type { Journal } from "../../journal/journal.js";
 import type { Kept } from "../../journal/kept.js";
 import type { ProjectCell } from "../../project/cells.js";
-import { stateHome } from "../../system/state-folder.js";
-import { hasCode, readText, replaceText } from "../../system/text-file.js";
 import type { Submission } from "../check.js";
 import type { Checkout } from "../checkout.js";
 import { assertions } from "../checks/assertions.js";
@@ -20,9 +16,12 @@ import { CHECKS, runChecks, runChecksWatchingPackages, type CheckedVerdict } fro
 import { withPackagesKnown } from "../runners/confinement.js";
 import { fingerprintOf, recordVerdict, type Fingerprint } from "../verification.js";
 import { Grounds } from "./grounds.js";
+import { sealer } from "./seal.js";
 
 export interface Judgement extends CheckedVerdict {
   readonly fingerprint: Fingerprint;
+  /** Of a pass that is kept. It stays the same for as long as all that the pass rests on does. */
+  readonly seal?: string;
   /** Puts it in the journal. */
   record(more: { delivered: boolean; awaitsCrossCheck?: boolean }): void;
 }
@@ -36,7 +35,7 @@ type KeptVerdict = EventOf<"verdict"> & { kept: Kept };
 export class KeptVerdicts {
   private readonly checkout: Checkout;
   private readonly grounds: Grounds;
-  private readonly key = sealingKey();
+  private readonly sealOf = sealer();
 
   constructor(
     checkout: Checkout,
@@ -137,7 +136,7 @@ export class KeptVerdicts {
       if (kept && last?.kept?.seal === kept.seal && !last.delivered && !more.delivered) return;
       recordVerdict(journal, cell, { ...fingerprint, failure, warnings, evidence, kept, ...more });
     };
-    return { ...verdict, fingerprint, record };
+    return { ...verdict, fingerprint, seal: kept?.seal, record };
   }
 
   /** A later failure of the same code, for whatever cause, ends a verdict. */
@@ -167,26 +166,11 @@ export class KeptVerdicts {
       warnings,
       evidenceSchema.safeParse(evidence).data,
     ];
-    const seal = createHmac("sha256", this.key).update(JSON.stringify(signed)).digest("base64url");
-    return { reach, seeds, checks, warnings, seal };
+    return { reach, seeds, checks, warnings, seal: this.sealOf(signed) };
   }
 }
 
 /** A cell for which time ran short had fewer inputs or mutants than it may get next time. */
 function isOfTime(warning: string): boolean {
   return warning.includes('"testSeconds"');
-}
-
-/** It lies where no sandbox shows it and no clone has it, so a line in the journal is not enough. */
-function sealingKey(): string {
-  const file = join(stateHome(), "verdict-key");
-  const fresh = randomBytes(32).toString("hex");
-  try {
-    const known = readText(file);
-    if (known) return known;
-    replaceText(file, fresh, 0o600);
-  } catch (error) {
-    if (!hasCode(error, "EROFS", "EACCES", "EPERM")) throw error;
-  }
-  return fresh;
 }

@@ -1,8 +1,12 @@
 // Runs scenarios as an integration test is run: as a test file, which here the gate writes.
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Journal } from "../../journal/journal.js";
-import { scenarioResultSchema, type ScenarioReport } from "../../journal/scenarios.js";
+import {
+  scenarioResultSchema,
+  type ScenarioReport,
+  type ScenarioResult,
+} from "../../journal/scenarios.js";
 import { Catalog } from "../../manifest/catalog.js";
 import { partOf } from "../../manifest/copies.js";
 import { dataOf } from "../../manifest/scenario-data.js";
@@ -10,6 +14,7 @@ import type { Workflow } from "../../manifest/workflow.js";
 import { importClauseOf } from "../../project/cell-code.js";
 import { cellsOfProject, helpersBehind, type ProjectCell } from "../../project/cells.js";
 import { workflowsWithin } from "../../project/conductors.js";
+import type { Project } from "../../project/project.js";
 import { cellIdsOfScenario, type ProjectScenario } from "../../project/scenarios.js";
 import { errorsIn } from "../../project/selection.js";
 import { provides } from "../../project/source/resource-declarations.js";
@@ -33,6 +38,7 @@ import { temporaryNameFor, withFiles } from "../runners/temporary-files.js";
 import { runTestFile } from "../runners/test-run.js";
 import { REQUEST_FILE, RESULTS_FILE, type Played, type Request } from "./protocol.js";
 import { remember } from "./record.js";
+import { passesFileOf } from "./runs-file.js";
 
 export interface ScenarioTrial {
   /** Cells that are written, and that a scenario must wait for all the same. */
@@ -55,6 +61,9 @@ export async function runScenarios(
     played.push(...(await play(scenarios.slice(played.length), checkout, notPassing)));
     checkout.signal.throwIfAborted();
   }
+  // A failure ends an earlier pass, whatever its cause.
+  if (played.some(({ state }) => state === "failing"))
+    rmSync(passesFileOf(project.root), { force: true });
   const received = played.flatMap((it) => it.received);
   keepScenarioInputs(project, received);
   return scenarios.map((scenario, at) => {
@@ -86,7 +95,10 @@ function withHelpers(played: Played, cells: ReadonlyMap<string, ProjectCell>): P
   };
 }
 
-function reportOf({ owner, scenario }: ProjectScenario, played: Played): ScenarioReport {
+export function reportOf(
+  { owner, scenario }: ProjectScenario,
+  played: ScenarioResult,
+): ScenarioReport {
   const result = scenarioResultSchema.parse(played);
   const run = result.state === "failing" ? scenario.runs[result.run ?? -1] : undefined;
   const value = run?.output && result.wrong && partOf(run.output, result.wrong.key);
@@ -191,6 +203,24 @@ function isSound(workflow: Workflow): boolean {
   return errorsIn(workflowsWithin(workflow)).length === 0;
 }
 
+const knownNeeds = new WeakMap<Workflow, ReturnType<typeof needsOf> | undefined>();
+
+/** What runs of these workflows need, besides their cells. */
+export function suppliesOf(
+  { catalog }: Project,
+  workflows: readonly Workflow[],
+): { resources: string[]; hasFunctions: boolean } {
+  const needs = workflows.flatMap((workflow) => {
+    if (!knownNeeds.has(workflow))
+      knownNeeds.set(workflow, isSound(workflow) ? needsOf(prepare(workflow, catalog)) : undefined);
+    return knownNeeds.get(workflow) ?? [];
+  });
+  return {
+    resources: needs.flatMap((it) => [...it.resources.keys()]),
+    hasFunctions: needs.some(({ functions }) => functions.size > 0),
+  };
+}
+
 function testFilesFor(
   scenarios: readonly ProjectScenario[],
   cells: readonly ProjectCell[],
@@ -198,7 +228,7 @@ function testFilesFor(
   scratch: string,
 ): { file: string; files: Record<string, string> } {
   const { around } = checkout;
-  const { catalog, settings } = around.project;
+  const { settings } = around.project;
   // Beside a cell's test, where the project's runner is known to look.
   const file = temporaryNameFor(
     cells[0]?.files.test ?? posix.join(settings.paths.tests, "scenarios.test.ts"),
@@ -217,16 +247,13 @@ function testFilesFor(
     files[copy] = withRoomForFakes(codeIn({ ...checkout, cell }), impl) ?? "";
     return `import { instantiate as cell${at} } from ${from(copy)};`;
   });
-  const workflows = new Set(scenarios.flatMap((it) => it.workflows));
-  const needs = [...workflows]
-    .filter(isSound)
-    .map((workflow) => needsOf(prepare(workflow, catalog)));
-  const resources = [
-    ...needs.flatMap((it) => [...it.resources.keys()]),
-    ...cells.flatMap(({ requires }) => requires),
-  ];
-  const hasFakes = resources.some((name) => provides(around.fakes, name));
-  const hasFunctions = needs.some(({ functions }) => functions.size > 0);
+  const { resources, hasFunctions } = suppliesOf(
+    around.project,
+    scenarios.flatMap((it) => it.workflows),
+  );
+  const hasFakes = [...resources, ...cells.flatMap(({ requires }) => requires)].some((name) =>
+    provides(around.fakes, name),
+  );
   const dialect = DIALECTS[around.runner];
   const code = `{ cells: ${objectOf(cells.map(({ id }, at) => [id, `cell${at}`]))}, fakes, functions }`;
   files[file] = `// @ts-nocheck

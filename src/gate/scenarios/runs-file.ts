@@ -6,3 +6,8 @@ import { stateFolderOf } from "../../system/state-folder.js";
 export function runsFileOf(root: string, workflow: string, name: string): string {
   return join(stateFolderOf(root), "scenarios", `${digestOf(workflow, name)}.json`);
 }
+
+/** Holds a seal for each scenario that `verify` need not play again. */
+export function passesFileOf(root: string): string {
+  return join(stateFolderOf(root), "scenarios-passed.json");
+}

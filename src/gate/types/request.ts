@@ -14,7 +14,12 @@ export interface TypeRequest {
   readonly isThorough?: boolean;
   /** True where the files are those of several cells, each of which must be judged as it would be alone. */
   readonly isJoint?: boolean;
+  /** True where it only has the compiler and the standard types read, and gets no answer. */
+  readonly isWarmUp?: boolean;
 }
+
+/** The name of a module that holds nothing. Without any, a program would lack the language's own types too. */
+export const BLANK = ".mycelium-blank.ts";
 
 /** The answer to a joint request where one cell's imports declare something for all. */
 export const NOT_SEPARABLE = "They cannot be checked together.";

@@ -7,6 +7,7 @@ import type * as TypeScript from "typescript";
 import { optimizeLightly } from "../../system/brief-work.js";
 import {
   ambientAmong,
+  BLANK,
   CHECKING_OPTIONS,
   DEFAULT_OPTIONS,
   NOT_SEPARABLE,
@@ -31,7 +32,10 @@ const DOC_COMMENT = /^[ \t]*\/\*\*[^]*?\*\//gm;
 const parsed = new Map<string, { file: TypeScript.SourceFile; stamp?: string }>();
 
 optimizeLightly();
-process.on("message", (request: TypeRequest) => process.send?.(errorsIn(request)));
+process.on("message", (request: TypeRequest) => {
+  const errors = errorsIn(request);
+  if (!request.isWarmUp) process.send?.(errors);
+});
 process.on("disconnect", () => process.exit());
 
 function errorsIn(request: TypeRequest): string {
@@ -39,8 +43,7 @@ function errorsIn(request: TypeRequest): string {
   const ts = createRequire(import.meta.url)(compiler) as Compiler;
   const { fileNames, projectReferences, errors, ...config } = configOf(ts, tsconfig);
   const options = { ...config.options, ...CHECKING_OPTIONS };
-  // A program with no file at all would lack the language's own types too.
-  const blank = join(folder, ".mycelium-blank.ts");
+  const blank = join(folder, BLANK);
   const host = hostFor(ts, options, new Map([...Object.entries(overlay), [blank, "export {};"]]));
   const programOf = (roots: readonly string[]): TypeScript.Program => {
     const rootNames = [...roots, ...ambientAmong(fileNames, request)];
@@ -105,7 +108,13 @@ function hostFor(
     // As `tsc` does, from version 5.3 on. Most of a package's types are comments.
     jsDocParsingMode: (ts as Partial<Compiler>).JSDocParsingMode?.ParseForTypeErrors,
     getSourceFile(path, version) {
-      const known = parsed.get(path);
+      // Two tsconfigs may read one file in two ways.
+      const how =
+        typeof version === "object"
+          ? [version.languageVersion, version.impliedNodeFormat]
+          : [version];
+      const key = [...how, path].join();
+      const known = parsed.get(key);
       const stamp = stampOfInstalled(path);
       if (stamp !== undefined && stamp === known?.stamp) return known.file;
       const whole = readFile(path);
@@ -113,7 +122,7 @@ function hostFor(
       const text = STANDARD_TYPES.test(path) ? whole.replace(DOC_COMMENT, "") : whole;
       const file =
         known?.file.text === text ? known.file : ts.createSourceFile(path, text, version);
-      parsed.set(path, { file, stamp });
+      parsed.set(key, { file, stamp });
       return file;
     },
   };

@@ -8,8 +8,8 @@ import { tsconfigPathOf } from "../../system/tsconfig.js";
 import type { Checkout } from "../checkout.js";
 import { tidied } from "../runners/test-run.js";
 import { askNativeChecker } from "./native-checker.js";
-import type { TypeRequest } from "./request.js";
-import { askWarmChecker } from "./warm-checker.js";
+import { BLANK, type TypeRequest } from "./request.js";
+import { askWarmChecker, warmUpChecker } from "./warm-checker.js";
 
 export const COMPILERS = ["typescript", "@typescript/native-preview"];
 
@@ -17,6 +17,15 @@ export const COMPILERS = ["typescript", "@typescript/native-preview"];
 export function compilerOf({ root }: Project): string | undefined {
   const installed = COMPILERS.map((name) => installedPackage(root, name)).find(Boolean);
   return installed && realpathSync(installed);
+}
+
+/** For a command to call first. The compiler takes a second to start, which can pass while the manifests are read. */
+export function prepareTypeChecks(project: Project, env: NodeJS.ProcessEnv): void {
+  const compiler = compilerOf(project);
+  if (compiler === undefined || !hasApi(compiler)) return;
+  const { root: folder, settings } = project;
+  const tsconfig = tsconfigPathOf(join(folder, settings.paths.cells, BLANK));
+  warmUpChecker(env, { compiler, folder, tsconfig, judged: [join(folder, BLANK)], overlay: {} });
 }
 
 /** What is asked about one cell. Its tsconfig is that of the file `under`. */

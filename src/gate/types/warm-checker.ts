@@ -10,17 +10,17 @@ import type { TypeRequest } from "./request.js";
 let checker: ChildProcess | undefined;
 const oneAtATime = pLimit(1);
 
-/** The checker lives only as long as something else keeps this process up. */
+/** Nothing waits for it. Where it fails, the first question says so. */
+export function warmUpChecker(env: NodeJS.ProcessEnv, request: TypeRequest): void {
+  if (!checker) startedChecker(env).send({ ...request, isWarmUp: true }, () => undefined);
+}
+
 export function askWarmChecker(
   { around, env, signal }: Checkout,
   request: TypeRequest,
 ): Promise<string> {
   return oneAtATime(async () => {
-    const child = (checker ??= fork(shippedFile("dist/type-checker.js"), {
-      env: environmentForTests(env),
-      execArgv: [],
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-    }));
+    const child = startedChecker(env);
     const seconds = around.project.settings.testSeconds;
     const over = new AbortController();
     const timer = setTimeout(() => over.abort(), seconds * 1000);
@@ -38,8 +38,26 @@ export function askWarmChecker(
       return `The type checker gave no answer within ${seconds} s.`;
     } finally {
       clearTimeout(timer);
-      child.off("exit", giveUp).unref();
-      child.channel?.unref();
+      child.off("exit", giveUp);
     }
   });
+}
+
+/** It keeps this process up no longer than the timer of a question does, and ends with it. */
+function startedChecker(env: NodeJS.ProcessEnv): ChildProcess {
+  if (checker) return checker;
+  const child = fork(shippedFile("dist/type-checker.js"), {
+    env: environmentForTests(env),
+    execArgv: [],
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  const end = (): void => void child.kill("SIGKILL");
+  process.once("exit", end);
+  child.once("exit", () => {
+    process.off("exit", end);
+    if (checker === child) checker = undefined;
+  });
+  child.unref();
+  child.channel?.unref();
+  return (checker = child);
 }
