@@ -10,7 +10,7 @@ import type { ProjectCell } from "../project/cells.js";
 import type { Surroundings } from "../project/surroundings.js";
 import { readText } from "../system/text-file.js";
 import { linkDependencies } from "./link-dependencies.js";
-import type { SpareHosts } from "./probe/spare-hosts.js";
+import type { SharedHosts } from "./probe/shared-hosts.js";
 
 /** In the state folder. It holds a clean checkout for each slot. */
 export const CHECKOUTS_FOLDER = "benches";
@@ -28,7 +28,7 @@ export interface Checkout {
   /** Present where many runs share one look at the user's packages. */
   readonly packageFolders?: () => readonly string[];
   /** Present where many cells are tried in this one folder. */
-  readonly spareHosts?: SpareHosts;
+  readonly hosts?: SharedHosts;
 }
 
 /**

@@ -69,28 +69,32 @@ export interface CheckedVerdict extends Verdict {
 
 /** Runs the checks that apply. The first that fails ends it. */
 export async function runChecks(given: Submission, among = CHECKS): Promise<CheckedVerdict> {
-  const submission = withPackagesKnown(given);
+  const mistyped = new AbortController();
+  const signal = AbortSignal.any([given.signal, mistyped.signal]);
+  const submission = withPackagesKnown({ ...given, signal });
   if (!submission.cell.language) refusePlugAndPlay(submission.around.project.root);
-  return withExplorer(submission, (explorer) => runChecksWith(explorer, submission, among));
+  const wanted = among.filter((check) => check.appliesTo(submission));
+  const make = (): Promise<Outcome[]> =>
+    withExplorer(submission, (explorer) => outcomesOf(wanted, submission, explorer, mistyped));
+  return verdictFrom(wanted, await (submission.hosts?.inTurn(make) ?? make()), submission.env);
 }
 
-async function runChecksWith(
-  explorer: () => Explorer,
-  submission: Submission,
-  among: readonly Check[],
+/** The result of `types` may be still to come. */
+type Outcome = [Check, Promise<CheckResult>];
+
+async function verdictFrom(
+  wanted: readonly Check[],
+  made: readonly Outcome[],
+  env: NodeJS.ProcessEnv,
 ): Promise<CheckedVerdict> {
-  const { env } = submission;
-  const wanted = among.filter((check) => check.appliesTo(submission));
   const checks = wanted.map(({ name }): CheckRecord => ({ name, result: "skipped" }));
   let needsConsent = false;
   const warnings: string[] = [];
   const warningsOnCode: string[] = [];
   let evidence: Evidence | undefined;
-  for (const [index, check] of wanted.entries()) {
+  for (const [index, [check, outcome]] of made.entries()) {
     const { name } = check;
-    // The type checker takes seconds to start, and the next check needs nothing of it.
-    if (check === types && wanted.includes(contract)) explorer().begin();
-    const result = await resultOf(check, submission, explorer);
+    const result = await outcome;
     const said = (result.warnings ?? []).map((warning) => withoutKeys(warning, env));
     warnings.push(...said);
     if (!check.isAboutDelivery) warningsOnCode.push(...said);
@@ -102,6 +106,35 @@ async function runChecksWith(
     return { failure, refusedBy: check, warnings, warningsOnCode, checks };
   }
   return { warnings, warningsOnCode, checks, needsConsent, evidence };
+}
+
+/**
+ * Makes the checks in turn, until one fails or throws. The type checker takes seconds to start, so
+ * those of the code go on beside it, unless the cell may reach past its fakes. `mistyped` ends them.
+ */
+async function outcomesOf(
+  wanted: readonly Check[],
+  submission: Submission,
+  explorer: () => Explorer,
+  mistyped: AbortController,
+): Promise<Outcome[]> {
+  const isEnclosed = submission.cell.contracts.every(({ step }) => step.cell.ambient.length === 0);
+  const made: Outcome[] = [];
+  let typing: Promise<unknown> | undefined;
+  for (const check of wanted) {
+    if (check.isAboutDelivery) await typing;
+    if (mistyped.signal.aborted) break;
+    const isAside = check === types && isEnclosed;
+    const outcome = resultOf(check, submission, explorer);
+    made.push([check, outcome]);
+    const hasPassed = outcome.then(
+      ({ failure }) => !failure,
+      () => false,
+    );
+    if (isAside) typing = hasPassed.then((is) => is || mistyped.abort());
+    else if (!(await hasPassed)) break;
+  }
+  return made;
 }
 
 async function resultOf(

@@ -69,7 +69,9 @@ async function runIntegration(
     const cells = [...cellsOfProject(checkout.around.project).values()].filter(({ workflows }) =>
       workflows.includes(workflow.id),
     );
-    const { fault, output } = await runTestFile({ ...checkout, env, cells }, file);
+    const { fault, output } = await runTestFile({ ...checkout, env, cells }, file, {
+      isLarge: true,
+    });
     const lines = (readText(traces) ?? "").split("\n").slice(0, -1);
     // The project may have a library of its own, from before runs masked their secrets.
     const secrets = secretsOf(workflow);

@@ -21,7 +21,7 @@ import { wellTypedAmong } from "./checks/types.js";
 import { runChecks } from "./gate.js";
 import { showHiddenImports } from "./hidden-imports.js";
 import { KeptVerdicts, type Judgement } from "./kept/kept-verdicts.js";
-import { withSpareHosts } from "./probe/spare-hosts.js";
+import { withSharedHosts } from "./probe/shared-hosts.js";
 import { withPackagesKnown } from "./runners/confinement.js";
 import { checksPassed, type Verdict } from "./verdict.js";
 import { awaitsCrossCheck, verificationOf, withAgreements } from "./verification.js";
@@ -102,13 +102,13 @@ export function verifySaved(
   cells: readonly ProjectCell[],
   trial: SavedTrial,
 ): Promise<(CellVerdict & { checks: string[] })[]> {
-  return withSpareHosts((spareHosts) => judgeSaved(project, cells, { ...trial, spareHosts }));
+  return withSharedHosts((hosts) => judgeSaved(project, cells, { ...trial, hosts }));
 }
 
 async function judgeSaved(
   project: Project,
   cells: readonly ProjectCell[],
-  { isConfirmed = false, ...session }: SavedTrial & Pick<Checkout, "spareHosts">,
+  { isConfirmed = false, ...session }: SavedTrial & Pick<Checkout, "hosts">,
 ): ReturnType<typeof verifySaved> {
   const { root } = project;
   const checkout = withPackagesKnown({ ...session, around: surroundingsOf(project), folder: root });
@@ -126,8 +126,8 @@ async function judgeSaved(
     );
   // Each cell that comes as far as its types hears of a failure.
   wellTyped?.catch(() => undefined);
-  // At any time, one cell may be waiting for this process.
-  return pLimit(availableParallelism() + 1).map(cells, async (cell) => {
+  // Most of these only wait: for their turn at the hosts, or for the type checker.
+  return pLimit(4 * availableParallelism()).map(cells, async (cell) => {
     const isStale = journal && verificationOf(cell, read, journal.read()).kind === "stale";
     const stage = journal ? "whole" : stageOfWorker(root, await stepOf(root, cell, session.env));
     const judgement = await gate?.judge(cell, { wellTyped });

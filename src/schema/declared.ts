@@ -75,7 +75,11 @@ function settled(written: Schema, value: object, fits: Fits): Schema | undefined
     case "tuple":
       return Array.isArray(value) ? schema : undefined;
     case "and": {
-      const members = schema.members.flatMap((member) => settled(member, value, fits) ?? []);
+      const members: Schema[] = [];
+      for (const member of schema.members) {
+        const one = settled(member, value, fits);
+        if (one) members.push(one);
+      }
       return members.length > 1 ? { kind: "and", members } : members[0];
     }
     case "or": {
@@ -112,7 +116,12 @@ function under(schema: Schema, key: string | number): Schema | undefined {
       return schema.items[Number(key)];
     case "and":
     case "or": {
-      const members = schema.members.flatMap((member) => under(member, key) ?? []);
+      // Loops, since `flatMap` took half of the time here.
+      const members: Schema[] = [];
+      for (const member of schema.members) {
+        const one = under(member, key);
+        if (one) members.push(one);
+      }
       return members.length > 1 ? { kind: schema.kind, members } : members[0];
     }
     default:

@@ -66,13 +66,6 @@ export class Explorer {
     return (this.exploration ??= this.search());
   }
 
-  /** Starts the search before it is asked for, unless the cell may reach past its fakes. */
-  begin(): void {
-    const { contracts } = this.subject.cell;
-    if (contracts.every(({ step }) => step.cell.ambient.length === 0))
-      this.explore().catch(() => undefined);
-  }
-
   /** A search that is under way is waited for, since it could start another process. */
   async close(): Promise<void> {
     await this.exploration?.catch(() => undefined);

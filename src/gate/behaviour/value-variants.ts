@@ -80,12 +80,9 @@ function firstOfEachKind(all: readonly Tried[], writes: ReadonlySet<string>): Tr
   const contracts = [...new Set(all.map(({ trial }) => trial.contract))];
   return all.filter((tried) => {
     const { trial, answer } = tried;
-    const kind = JSON.stringify([
-      contracts.indexOf(trial.contract),
-      outcomeOf(tried),
-      Object.keys(outputIn(answer)),
-      writingCalls(answer.calls, writes).map(({ method }) => method),
-    ]);
+    const keys = Object.keys(outputIn(answer)).join("\0");
+    const written = writingCalls(answer.calls, writes).map(({ method }) => method);
+    const kind = `${contracts.indexOf(trial.contract)} ${outcomeOf(tried)} ${keys}\n${written.join("\0")}`;
     const isFirst = !kinds.has(kind);
     kinds.add(kind);
     return isFirst || trial.example !== undefined;

@@ -1,7 +1,9 @@
 // A program of its own: a probe that loads compiled modules itself, with no runner around it.
 // So it can try a cell's tests too, and go on to another cell.
+import { writeSync } from "node:fs";
 import type { CompiledModule } from "../../system/loader/compiled-modules.js";
 import { linked } from "../../system/loader/link.js";
+import { Bell } from "./bell.js";
 import { Caller, type Subject } from "./caller.js";
 import { GIVEN_UP, orGiveUp } from "./patience.js";
 import { PlainTests } from "./plain-tests.js";
@@ -11,6 +13,8 @@ import { SharedState } from "./shared-state.js";
 
 const folder = process.argv[2] ?? "";
 const report = reporterIn(folder);
+const bell = new Bell();
+bell.wire(process.stdin);
 const shared = new SharedState();
 let caller: Caller | undefined;
 
@@ -56,8 +60,11 @@ async function resultOf(modules: readonly CompiledModule[]): Promise<string> {
 }
 
 async function serve(): Promise<void> {
-  for await (const request of requestsIn(folder))
+  for await (const request of requestsIn(folder, bell)) {
     report({ kind: "done", isWell: await isWell(request) });
+    // Rings the gate's bell, past the stream whose use is watched.
+    writeSync(process.stdout.fd, "\n");
+  }
 }
 
 void serve();

@@ -3,8 +3,9 @@ import { closeSync, fstatSync, mkdtempSync, openSync, readSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
+import type { Readable, Writable } from "node:stream";
 import { replaceText } from "../../system/text-file.js";
+import { Bell } from "./bell.js";
 import { REPORTS_FILE, requestFile, type Report, type Request } from "./protocol.js";
 
 export class ProbeProcess {
@@ -16,6 +17,8 @@ export class ProbeProcess {
   private readonly reports = openSync(join(this.folder, REPORTS_FILE), "w+");
   private readonly stop = new AbortController();
   private ended: Promise<unknown> = Promise.resolve();
+  private readonly bell = new Bell();
+  private stdin?: Writable;
   private closed?: Promise<void>;
   private error?: Error;
   private requests = 0;
@@ -33,6 +36,12 @@ export class ProbeProcess {
     );
   }
 
+  /** For a probe that has its process's pipes to itself: each end rings the other's bell through them. */
+  readonly talk = (stdin: Writable, stdout: Readable): void => {
+    this.stdin = stdin;
+    this.bell.wire(stdout);
+  };
+
   /**
    * Whether all went well. Undefined where the process has ended, or has been silent for too long.
    * Without a request, it waits for the cell to load.
@@ -43,8 +52,10 @@ export class ProbeProcess {
     hear?: (report: Exclude<Report, { kind: "done" }>) => void,
   ): Promise<boolean | undefined> {
     this.isBusy = true;
-    if (request)
+    if (request) {
       replaceText(join(this.folder, requestFile(this.requests++)), JSON.stringify(request));
+      this.stdin?.write("\n");
+    }
     let isWell: boolean | undefined;
     for (let heardAt = performance.now(); ;) {
       signal.throwIfAborted();
@@ -60,7 +71,7 @@ export class ProbeProcess {
       this.isBusy = isWell === undefined;
       if (!this.isBusy) return isWell;
       if (reports.length > 0) heardAt = performance.now();
-      await delay(Math.min(1 + silentMs / 10, 20));
+      await this.bell.sleep(silentMs);
     }
   }
 

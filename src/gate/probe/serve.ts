@@ -1,8 +1,7 @@
 // The probe's end of its talk with the gate.
 import { existsSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
-import { optimizeLightly } from "../../system/brief-work.js";
+import { Bell } from "./bell.js";
 import { REPORTS_FILE, requestFile, type Report, type Request } from "./protocol.js";
 
 /** Makes this process a probe. Each report is written at once, so that the gate knows which call never ended. */
@@ -14,16 +13,19 @@ export function reporterIn(folder: string): (report: Report) => void {
   for (const level of ["log", "info", "debug", "warn", "error"] as const) {
     console[level] = () => undefined;
   }
-  optimizeLightly();
   const reports = openSync(join(folder, REPORTS_FILE), "a");
   return (report) => writeFileSync(reports, `${JSON.stringify(report)}\n`);
 }
 
 /** They go on until the gate ends the process. */
-export async function* requestsIn(folder: string): AsyncGenerator<Request, never> {
+export async function* requestsIn(
+  folder: string,
+  bell = new Bell(),
+): AsyncGenerator<Request, never> {
   for (let number = 0; ; number++) {
     const file = join(folder, requestFile(number));
-    for (let looks = 0; !existsSync(file); looks++) await delay(looks < 100 ? 1 : 20);
+    for (const since = performance.now(); !existsSync(file);)
+      await bell.sleep(performance.now() - since);
     yield JSON.parse(readFileSync(file, "utf8")) as Request;
   }
 }

@@ -15,7 +15,6 @@ import { temporaryNameFor, withFiles } from "../runners/temporary-files.js";
 import { runNode, runTestFile } from "../runners/test-run.js";
 import { withRoomForFakes, type Instrumented } from "./instrument.js";
 import { ProbeProcess } from "./probe-process.js";
-import type { SpareHosts } from "./spare-hosts.js";
 
 type Start = Started | { readonly failure: Omit<Failure, "check"> };
 
@@ -51,8 +50,8 @@ export function startProbe(subject: CellInCheckout, code?: Instrumented): Promis
 }
 
 /** A cell that may use the network has another sandbox. */
-export function spareHostsFor({ cell, spareHosts }: CellInCheckout): SpareHosts | undefined {
-  return mayUseNetwork(cell) ? undefined : spareHosts;
+export function spareHostsFor({ cell, hosts }: CellInCheckout): ProbeProcess[] | undefined {
+  return mayUseNetwork(cell) ? undefined : hosts?.spares;
 }
 
 export function tooLongFor({ around }: CellInCheckout): string {
@@ -84,7 +83,7 @@ async function startInHost(subject: CellInCheckout, copies: Copies): Promise<Sta
 function newHost(subject: CellInCheckout): ProbeProcess {
   const host = new ProbeProcess(limitOf(subject));
   const args = ["--experimental-vm-modules", shippedFile("dist/probe-host.cjs"), host.folder];
-  host.start((signal) => runNode({ ...subject, signal }, args));
+  host.start((signal) => runNode({ ...subject, signal }, args, { isLarge: true, talk: host.talk }));
   return host;
 }
 
@@ -100,7 +99,7 @@ ${dialect ? [...dialect.imports, dialect.patientTest(`() => ${serve}`)].join("\n
 `;
   const isLoaded = await withFiles(subject.folder, { [file]: text }, () => {
     process.start((signal) =>
-      runTestFile({ ...subject, signal }, file, { isPatient: true, ours: [file] }),
+      runTestFile({ ...subject, signal }, file, { isPatient: true, ours: [file], isLarge: true }),
     );
     return closingUnless(process, process.ask(undefined, subject.signal));
   });

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { nodeOf } from "../../project/programs.js";
-import { supervise, type Ending } from "../../system/processes/supervise.js";
+import { BRIEF_WORK_FLAGS } from "../../system/brief-work.js";
+import { supervise, type Ending, type Program } from "../../system/processes/supervise.js";
 import { withScratchFolder } from "../../system/scratch-folder.js";
 import { enclosureOf, usersRootOf, withSandboxHint, type CodeInCheckout } from "./confinement.js";
 import { RUNNERS, type Tally } from "./runners.js";
@@ -19,11 +20,20 @@ export interface TestRun {
 
 const LONGEST_OUTPUT = 6000;
 
-/** Runs one test file in the project's runner, in a process of its own, with a time limit unless the caller keeps one. */
+interface Manner {
+  /** True where the caller keeps the time limit. */
+  readonly isPatient?: boolean;
+  /** The files that the gate wrote. */
+  readonly ours?: readonly string[];
+  /** True where it loads the library or a probe. For a cell's own tests, other flags cost more than they save. */
+  readonly isLarge?: boolean;
+}
+
+/** Runs one test file in the project's runner, in a process of its own. */
 export async function runTestFile(
   checkout: CodeInCheckout,
   file: string,
-  { isPatient = false, ours = [] }: { isPatient?: boolean; ours?: readonly string[] } = {},
+  { isPatient = false, ours = [], isLarge }: Manner = {},
 ): Promise<TestRun> {
   const { around, folder } = checkout;
   const seconds = around.project.settings.testSeconds;
@@ -38,6 +48,7 @@ export async function runTestFile(
     });
     let tally: Tally | undefined;
     const { status, timedOut, output } = await runNode(checkout, args, {
+      isLarge,
       timeoutMs: isPatient ? undefined : seconds * 1000,
       moreOutput: () => (tally = runner.tally(report))?.messages,
     });
@@ -52,16 +63,29 @@ export async function runTestFile(
   });
 }
 
-/** Runs the project's Node in the gate's sandbox. `moreOutput` is asked at its end, for what it wrote elsewhere. */
+interface NodeRun extends Pick<Manner, "isLarge">, Pick<Program, "timeoutMs" | "talk"> {
+  /** Is asked at its end, for what it wrote elsewhere. */
+  readonly moreOutput?: () => string | undefined;
+}
+
+/** Runs the project's Node in the gate's sandbox. */
 export async function runNode(
   checkout: CodeInCheckout,
   args: readonly string[],
-  { timeoutMs, moreOutput }: { timeoutMs?: number; moreOutput?: () => string | undefined } = {},
+  { isLarge, moreOutput, ...more }: NodeRun = {},
 ): Promise<Ending> {
   const { folder, env, signal } = checkout;
   const enclosure = enclosureOf(checkout);
   const command = nodeOf(usersRootOf(checkout), env);
-  const ending = await supervise({ command, args, cwd: folder, ...enclosure, timeoutMs, signal });
+  const flags = isLarge && command === process.execPath ? BRIEF_WORK_FLAGS : [];
+  const ending = await supervise({
+    command,
+    args: [...flags, ...args],
+    cwd: folder,
+    ...enclosure,
+    ...more,
+    signal,
+  });
   const output = tidied(`${ending.output}\n${moreOutput?.() ?? ""}`, folder);
   return { ...ending, output: withSandboxHint(output, enclosure) };
 }

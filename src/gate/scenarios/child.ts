@@ -3,12 +3,10 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Catalog } from "../../manifest/catalog.js";
 import { manifestsInMemory } from "../../manifest/files.js";
-import { optimizeLightly } from "../../system/brief-work.js";
 import { Play, type Code } from "./play.js";
 import { REQUEST_FILE, RESULTS_FILE, type Request } from "./protocol.js";
 
 export async function playAll(folder: string, code: Code): Promise<void> {
-  optimizeLightly();
   const request = JSON.parse(readFileSync(join(folder, REQUEST_FILE), "utf8")) as Request;
   const catalog = new Catalog(manifestsInMemory(request.manifests));
   // That the file is there tells that all the code has loaded.

@@ -162,7 +162,7 @@ async function play(
     writeFileSync(join(scratch, REQUEST_FILE), JSON.stringify(request));
     const { file, files } = testFilesFor(scenarios, cells, checkout, scratch);
     const run = await withFiles(folder, files, () =>
-      runTestFile({ ...checkout, cells }, file, { ours: [file] }),
+      runTestFile({ ...checkout, cells }, file, { ours: [file], isLarge: true }),
     );
     const text = withoutKeys(readText(join(scratch, RESULTS_FILE)) ?? "", env);
     const played = text

@@ -4,7 +4,6 @@ import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import type * as TypeScript from "typescript";
-import { optimizeLightly } from "../../system/brief-work.js";
 import {
   ambientAmong,
   BLANK,
@@ -31,7 +30,6 @@ const DOC_COMMENT = /^[ \t]*\/\*\*[^]*?\*\//gm;
 
 const parsed = new Map<string, { file: TypeScript.SourceFile; stamp?: string }>();
 
-optimizeLightly();
 process.on("message", (request: TypeRequest) => {
   const errors = errorsIn(request);
   if (!request.isWarmUp) process.send?.(errors);

@@ -2,6 +2,7 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import pLimit from "p-limit";
+import { BRIEF_WORK_FLAGS } from "../../system/brief-work.js";
 import { shippedFile } from "../../system/installation.js";
 import { environmentForTests } from "../../system/processes/environment.js";
 import type { Checkout } from "../checkout.js";
@@ -48,7 +49,7 @@ function startedChecker(env: NodeJS.ProcessEnv): ChildProcess {
   if (checker) return checker;
   const child = fork(shippedFile("dist/type-checker.js"), {
     env: environmentForTests(env),
-    execArgv: [],
+    execArgv: BRIEF_WORK_FLAGS,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
   const end = (): void => void child.kill("SIGKILL");
