@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { REPOSITORY } from "../../scripts/steps.js";
 import { median } from "../support/figures.js";
 
-const ROUNDS = 15;
+const ROUNDS = 41;
 
 const CELLS_ALONE = `await Promise.all([import("./out/cells.js"), import("./out/resources.js")]);`;
 

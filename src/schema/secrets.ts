@@ -30,10 +30,12 @@ const OTHER_TOKENS = / (page|next|continuation|pagination|per) token /g;
 /** By whole words, in any style: `apiKey` and `DB_PASSWORD`, but not `inputTokens` or `token-count`. */
 export function isSecretName(key: string): boolean {
   const parted = key.replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, "$1$3 $2$4").toLowerCase();
-  const words = parted.match(/\p{L}+/gu) ?? [];
+  // A pattern of all letters takes milliseconds to compile, which a cold start would wait for.
+  const words =
+    parted.match(/^[ -~]*$/.test(parted) ? /[a-z]+/g : new RegExp("\\p{L}+", "gu")) ?? [];
   const name = ` ${words.join(" ")} `.replace(OTHER_TOKENS, " ");
   const isAbout = ABOUT_A_SECRET.has(words.at(-1) ?? "");
-  return [...name.matchAll(SECRET_WORDS)].some(([found]) => !isAbout || name.endsWith(found));
+  return (name.match(SECRET_WORDS) ?? []).some((found) => !isAbout || name.endsWith(found));
 }
 
 /** What is known of the value under one key. */

@@ -1,5 +1,6 @@
 // Whether a value fits a schema, where nobody asks why not. Zod has the last word on all but the common kinds.
 import { partsWithin } from "./parts.js";
+import { matcherOf } from "./pattern.js";
 import type { MapSchema, NumberSchema, Schema, Size } from "./schema.js";
 import { toJson } from "./value.js";
 import { fitsZod } from "./zod.js";
@@ -31,6 +32,12 @@ function quickTestOf(schema: Schema): Test | undefined {
       return (value) =>
         typeof value === "string" &&
         (isUnbounded(schema) || hasSize(schema.byJsonSchema ? Array.from(value) : value, schema));
+    case "keyword":
+      return schema.qualified ? undefined : (value) => typeof value === "string";
+    case "pattern": {
+      const matches = matcherOf(schema.source);
+      return (value) => typeof value === "string" && matches(value) === true;
+    }
     case "int":
     case "double":
     case "number":

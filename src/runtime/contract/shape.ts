@@ -34,6 +34,8 @@ export interface Reading {
 }
 
 const MOST_FAULTS = 5;
+/** Generating code takes longer than a few reads do, and a cold start would wait for it. */
+const SLOW_READS = 2;
 
 /** A map schema made ready for use. It looks at its own keys only, however large the map is. */
 export class Shape {
@@ -41,6 +43,7 @@ export class Shape {
   private readonly entries: readonly Entry[];
   /** Present where the contract says more than its entries do. */
   private readonly asWritten: Schema | undefined;
+  private reads = 0;
   private copier: Copier | undefined;
 
   constructor(
@@ -68,7 +71,7 @@ export class Shape {
   }
 
   private readKeys(view: View): Reading {
-    const copy = this.copyOfValid(view);
+    const copy = ++this.reads > SLOW_READS ? this.copyOfValid(view) : undefined;
     return copy ? { data: copy, faults: [] } : this.readSlowly(view);
   }
 

@@ -11,7 +11,6 @@ import {
 import type { MapSchema } from "../../schema/schema.js";
 import type { CheckedWorkflow, Manifests } from "../checked-workflow.js";
 import { put } from "../data.js";
-import { hashOf } from "../halts/hash.js";
 import { rememberOutput } from "../steps/outputs.js";
 
 /** The digest of the library's source, which the build puts in. */
@@ -70,7 +69,19 @@ function entryIn(manifests: Manifests, name: string): string | undefined {
 export function sealed(lines: string[], files: readonly string[], manifests: Manifests): string {
   const build = typeof MYCELIUM_BUILD === "string" ? MYCELIUM_BUILD : "source";
   const texts = files.map((file) => `\0${file}\0${String(manifests[file])}`);
-  return [`${build}-${hashOf([...lines, ...texts]).toString(16)}`, ...lines].join("\n");
+  return [`${build}-${checksumOf([...lines, ...texts].join(""))}`, ...lines].join("\n");
+}
+
+/** It tells of changes, and guards against nobody. A cold start waits for it, so it takes four bytes at a time. */
+function checksumOf(text: string): string {
+  const bytes = new TextEncoder().encode(`${text}\0\0\0`);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
+  let sum = bytes.length;
+  for (let at = 0; at < words.length; at++) {
+    sum = Math.imul(sum ^ (words[at] ?? 0), 0x5bd1e995);
+    sum ^= sum >>> 15;
+  }
+  return (sum >>> 0).toString(16);
 }
 
 /** Files and ids, each as JSON, in which there is no tab. */
