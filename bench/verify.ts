@@ -33,14 +33,14 @@ await withScratchFolder((home) => {
     project.git("switch", "main");
   };
 
+  // As in a fresh clone.
+  project.mycelium("verify");
+  change([ONE]);
+  const verifyOne = project.mycelium("verify");
+  change(sourcesOf("*"));
+  compare("verify", project.mycelium("verify"), verifyOne);
   for (let copy = 1; copy <= COPIES; copy++) collect(copy, sourcesOf(copy));
   const landAll = project.mycelium("land");
-  // The scenarios give the cells real inputs, which the gate tries once.
-  project.mycelium("verify");
-  change(sourcesOf("*"));
-  const verifyAll = project.mycelium("verify");
-  change([ONE]);
-  compare("verify", verifyAll, project.mycelium("verify"));
   collect(1, [ONE]);
   compare("land", landAll, project.mycelium("land"));
   report({ name: "test: nothing changed", value: project.mycelium("test").seconds, unit: "s" });

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { agentNamed } from "../agents/registry.js";
 import type { Checkout } from "../gate/checkout.js";
 import { warningsOnTypes } from "../gate/checks/types.js";
+import { firstTrialOf } from "../gate/first-trial.js";
 import { testWorkflows } from "../gate/integration.js";
 import { runScenarios } from "../gate/scenarios/run.js";
 import { adviceOnScenarios, describeScenario, sumOfScenarios } from "../gate/scenarios/words.js";
@@ -12,6 +13,7 @@ import {
   describeIntegration,
   describeVerdict,
   integrationReportSchema,
+  type IntegrationReport,
 } from "../gate/verdict.js";
 import { isWorkersSession, verifySaved, type CellVerdict } from "../gate/verify.js";
 import { findRepository } from "../git/repository.js";
@@ -83,9 +85,26 @@ export const test = defineCommand({
       const ok = scenarios.every(({ state }) => state === "passing");
       return { data: { ...nothing, scenarios }, ok, next: adviceOnScenarios(scenarios) };
     }
+    const tryWhole = async (
+      failing: ReadonlySet<string>,
+    ): Promise<[IntegrationReport[], ScenarioReport[]]> => {
+      const whole = named.filter(
+        (workflow) => !choices.some((it) => it.workflow === workflow && failing.has(it.cell.id)),
+      );
+      const runs = [testWorkflows(whole, checkout), playSaved(due, checkout, failing)] as const;
+      // Where one fails, the other still has its files to take away.
+      await Promise.allSettled(runs);
+      return Promise.all(runs);
+    };
+    const isWorker = isWorkersSession(project, env);
+    const first = await firstTrialOf(
+      project,
+      isWorker ? [] : named,
+      (work) => work(checkout),
+      () => tryWhole(new Set()),
+    );
     const verdicts = await verifySaved(project, distinctCells(choices), { env, signal });
     // A worker's tests vouch for nothing, so it has no use for these figures.
-    const isWorker = isWorkersSession(project, env);
     if (!isWorker) warningsOnTypes(project, distinctCells(choices)).forEach(warn);
     const cells = verdicts.map(({ evidence, ...verdict }) => {
       const isShown = verdict.passed && !isWorker;
@@ -93,13 +112,7 @@ export const test = defineCommand({
     });
 
     const failing = new Set(cells.filter(({ passed }) => !passed).map(({ id }) => id));
-    const whole = named.filter(
-      (workflow) => !choices.some((it) => it.workflow === workflow && failing.has(it.cell.id)),
-    );
-    const runs = [testWorkflows(whole, checkout), playSaved(due, checkout, failing)] as const;
-    // Where one fails, the other still has its files to take away.
-    await Promise.allSettled(runs);
-    const [integrations, scenarios] = await Promise.all(runs);
+    const [integrations, scenarios] = first && failing.size === 0 ? first : await tryWhole(failing);
     const isRight = scenarios.every(({ state }) => state !== "failing");
     return {
       data: { cells, integrations, scenarios },

@@ -79,7 +79,9 @@ export function readDocument(
   const tree: Tree = isRead
     ? withinFormat(withRoot(withinEncoding(readTree(source), source), source))
     : { problems: [], complete: true };
-  const kind = isRead ? kindOf(tree, folder) : undefined;
+  // Wherever it lies, a file that speaks of cells and cannot be read must be told why.
+  const ifBroken = !tree.complete && /\bcells\b/.test(source.text) ? "workflows" : undefined;
+  const kind = isRead ? (kindOf(tree, folder) ?? ifBroken) : undefined;
   const definitions: Definition[] = [];
   const references: string[] = [];
   const id = idIn(tree.root) ?? { name: stemOf(source.file), span: startOf(source) };

@@ -6,6 +6,7 @@ import packageJson from "../../package.json" with { type: "json" };
 import { languageOf } from "../project/language.js";
 import type { Project } from "../project/project.js";
 import { dependenciesIn, foldersUpFrom, readPackage } from "../project/toolchain.js";
+import { leavesRepository } from "../system/boundary.js";
 import type { InitialFile } from "../system/file-action.js";
 import { shippedFile } from "../system/installation.js";
 import { rewriteText } from "../system/rewrite-text.js";
@@ -85,8 +86,9 @@ export function holds(root: string, file: string, text: string): boolean {
 
 /** So that an editor knows `node:test` before the first install, which replaces these. */
 function provideNodeTypes(root: string): void {
-  const folder = join(root, "node_modules/@types/node");
-  if (existsSync(folder)) return;
+  const place = "node_modules/@types/node";
+  const folder = join(root, place);
+  if (existsSync(folder) || leavesRepository(root)(place)) return;
   const shipped = readFileSync(shippedFile("dist/node-types.json"), "utf8");
   for (const [file, text] of Object.entries(JSON.parse(shipped) as Record<string, string>))
     createText(join(folder, file), text);

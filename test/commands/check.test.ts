@@ -99,6 +99,19 @@ describe("mycelium check", () => {
     );
   });
 
+  it("says why a manifest outside any project cannot be read", async () => {
+    const texts = { edn: GOOD, yaml: "cells:\n  start: a/b", json: '{"cells": {"start": "a/b"}}' };
+    for (const [ending, text] of Object.entries(texts)) {
+      const { json } = project(
+        { [`a.${ending}`]: `\`\`\`${ending}\n${text}\n\`\`\`\n` },
+        { git: false },
+      );
+      const { status, findings } = await json(["check", `a.${ending}`]);
+      assert.equal(status, 1);
+      assert.match(findings[0].message, /Markdown code fence/);
+    }
+  });
+
   it("warns of a resource that the resources file lacks", async () => {
     const { json } = project(
       {

@@ -173,6 +173,12 @@ describe("paths stay inside the repository", () => {
     assert.equal(data.files.find(({ file }) => file === "AGENTS.md").action, "kept");
   });
 
+  it("for the types that init lends a new project", async () => {
+    const where = beside({}, { node_modules: "." });
+    await where.run("init");
+    assert.ok(where.has("tsconfig.json"));
+  });
+
   it("under copy, at any depth", () => {
     function copied(links) {
       const { root } = beside({ "local/a": "near", ...settings({ copy: ["local"] }) }, links);

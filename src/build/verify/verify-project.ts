@@ -1,6 +1,7 @@
 // `mycelium verify` on one project whose manifests have no errors.
 import { withCleanCheckout, type Checkout } from "../../gate/checkout.js";
 import { wantsTypesChecked, warningsOnTypes } from "../../gate/checks/types.js";
+import { firstTrialOf } from "../../gate/first-trial.js";
 import { testWorkflows } from "../../gate/integration.js";
 import { playUnlessPassed } from "../../gate/kept/kept-scenarios.js";
 import { isOld, marksFor, savedVersionOf, type Version } from "../../gate/old-code.js";
@@ -10,10 +11,11 @@ import { verifyAllAt, verifySaved, type CellVerdict } from "../../gate/verify.js
 import { git } from "../../git/git.js";
 import { commitOf, mergeBase } from "../../git/repository.js";
 import type { ScenarioReport } from "../../journal/scenarios.js";
+import type { Workflow } from "../../manifest/workflow.js";
 import { buildContextOf, type BuildContext, type Session } from "../../project/build-context.js";
 import { cellsOfProject, settleCells, type ProjectCell } from "../../project/cells.js";
 import type { Project } from "../../project/project.js";
-import { scenariosAbout } from "../../project/scenarios.js";
+import { scenariosAbout, type ProjectScenario } from "../../project/scenarios.js";
 import { refuseClashes } from "../../project/selection.js";
 import { surroundingsOf } from "../../project/surroundings.js";
 import { isUnwritten } from "../../scaffold/marks.js";
@@ -46,7 +48,7 @@ export interface Verification {
 /** Where the code is tried, and how much of it. */
 interface Trial extends Affected {
   judge(cells: readonly ProjectCell[]): Promise<CellVerdict[]>;
-  inCheckout<T>(work: (checkout: Checkout) => Promise<T>): Promise<T>;
+  readonly inCheckout: <T>(work: (checkout: Checkout) => Promise<T>) => Promise<T>;
 }
 
 export async function verifyProject(
@@ -74,6 +76,17 @@ export async function verifyProject(
   if (typeFaults.length === 0) onTypes.forEach(session.warn);
   const lack = project.settings.sandbox.gate ? undefined : systemSandbox(session.env).lack;
   if (lack && ready.length > 0) session.report(`The gate runs without a sandbox. ${lack}`);
+  const due = scenariosAbout(project, trial.workflows);
+  const test = async (whole: readonly Workflow[]): Promise<IntegrationReport[]> =>
+    whole.length > 0 ? trial.inCheckout((it) => testWorkflows(whole, it)) : [];
+  const play = async (
+    some: readonly ProjectScenario[],
+    notPassing = new Set<string>(),
+  ): Promise<ScenarioReport[]> =>
+    some.length > 0 ? trial.inCheckout((it) => runScenarios(some, it, { notPassing })) : [];
+  const first = await firstTrialOf(project, trial.workflows, trial.inCheckout, async () => {
+    return { integrations: await test(trial.workflows), scenarios: await play(due) };
+  });
   const verdicts = new Map((await trial.judge(ready)).map((verdict) => [verdict.id, verdict]));
   const cells = all.map((cell) => {
     const verdict = verdicts.get(cell.id);
@@ -87,15 +100,15 @@ export async function verifyProject(
   const whole = trial.workflows.filter(
     ({ id }) => !unfinished.some((it) => it.workflows.includes(id)),
   );
-  const integrations =
-    whole.length > 0 ? await trial.inCheckout((it) => testWorkflows(whole, it)) : [];
-  const due = scenariosAbout(project, trial.workflows);
-  const notPassing = new Set(unfinished.map(({ id }) => id));
+  const known = unfinished.length === 0 ? first : undefined;
+  const integrations = known?.integrations ?? (await test(whole));
   const scenarios = await playUnlessPassed(
     project,
     due,
     (id) => verdicts.get(id)?.seal,
-    (some) => trial.inCheckout((it) => runScenarios(some, it, { notPassing })),
+    async (some) =>
+      known?.scenarios.filter((_, at) => some.includes(due[at] as ProjectScenario)) ??
+      play(some, new Set(unfinished.map(({ id }) => id))),
   );
   return {
     cells: cells.map(({ cell, result }) => ({ id: cell.id, result })),
@@ -103,7 +116,6 @@ export async function verifyProject(
     scenarios,
     faults: [
       ...typeFaults,
-
       ...outdated.filter(({ file }) => !ignored.includes(file)).map(outdatedFile),
       ...unwritten.map(unwrittenCell),
       ...stale.map(staleCell),

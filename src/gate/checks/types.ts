@@ -20,6 +20,7 @@ import {
   typeErrorsIn,
   type TypeQuestion,
 } from "../types/type-errors.js";
+import { endWarmUp } from "../types/warm-checker.js";
 
 /** Where the project has TypeScript: the cell has no type error, and is a `Handler`. */
 export const types: Check = {
@@ -66,6 +67,7 @@ export async function wellTypedAmong(
   const compiler = compilerOf(checkout.around.project);
   if (compiler === undefined) return new Set();
   const questions = cells.filter(isTyped).map((cell) => ({ ...questionOn(cell, checkout), cell }));
+  if (questions.length === 0) endWarmUp();
   const faultless = await faultlessAmong(checkout, compiler, questions);
   return new Set(questions.filter((it) => faultless.has(it)).map(({ cell }) => cell));
 }

@@ -5,6 +5,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 const MADE_ON_USE =
   /^(Abort\w+|Text(En|De)coder|structuredClone|DOMException|performance|process|Buffer|atob|btoa)$/;
 
+// Taken beforehand, since these may be what was changed.
+const { is } = Object;
+const { getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect;
+
 export class SharedState {
   private readonly contents = new Map<object, unknown[]>();
   private readonly ofProcess = stateOfProcess();
@@ -13,7 +17,7 @@ export class SharedState {
     const values = Object.getOwnPropertyNames(globalThis).map((name): unknown =>
       MADE_ON_USE.test(name)
         ? Reflect.get(globalThis, name)
-        : Object.getOwnPropertyDescriptor(globalThis, name)?.value,
+        : getOwnPropertyDescriptor(globalThis, name)?.value,
     );
     for (const value of [...values, process.env]) this.watching(value);
   }
@@ -34,7 +38,7 @@ export class SharedState {
       stateOfProcess() === this.ofProcess &&
       [...this.contents].every(([object, before]) => {
         const now = contentsOf(object);
-        return now.length === before.length && now.every((part, at) => Object.is(part, before[at]));
+        return now.length === before.length && now.every((part, at) => is(part, before[at]));
       })
     );
   }
@@ -42,10 +46,10 @@ export class SharedState {
 
 /** No getter is called. */
 function contentsOf(object: object): unknown[] {
-  const contents: unknown[] = [Object.getPrototypeOf(object), Object.isExtensible(object)];
-  for (const key of Reflect.ownKeys(object)) {
+  const contents: unknown[] = [getPrototypeOf(object), isExtensible(object)];
+  for (const key of ownKeys(object)) {
     const property: Partial<Record<string, unknown>> = {
-      ...Reflect.getOwnPropertyDescriptor(object, key),
+      ...getOwnPropertyDescriptor(object, key),
     };
     contents.push(key, property.value, property.get, property.writable);
   }

@@ -9,11 +9,21 @@ import type { Checkout } from "../checkout.js";
 import type { TypeRequest } from "./request.js";
 
 let checker: ChildProcess | undefined;
+/** The checker, for as long as it has had no question. */
+let unasked: ChildProcess | undefined;
 const oneAtATime = pLimit(1);
 
 /** Nothing waits for it. Where it fails, the first question says so. */
 export function warmUpChecker(env: NodeJS.ProcessEnv, request: TypeRequest): void {
-  if (!checker) startedChecker(env).send({ ...request, isWarmUp: true }, () => undefined);
+  if (checker) return;
+  unasked = startedChecker(env);
+  unasked.send({ ...request, isWarmUp: true }, () => undefined);
+}
+
+/** Gives its core back, where there turns out to be nothing to check. */
+export function endWarmUp(): void {
+  if (unasked === checker) checker = undefined;
+  unasked?.kill("SIGKILL");
 }
 
 export function askWarmChecker(
@@ -22,6 +32,7 @@ export function askWarmChecker(
 ): Promise<string> {
   return oneAtATime(async () => {
     const child = startedChecker(env);
+    unasked = undefined;
     const seconds = around.project.settings.testSeconds;
     const over = new AbortController();
     const timer = setTimeout(() => over.abort(), seconds * 1000);
