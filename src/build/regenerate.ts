@@ -58,10 +58,14 @@ export async function regenerateIn(
 }
 
 /** For the generated files that the user keeps out of git. Gives those that it wrote or removed. */
-export async function regenerateSaved({ project, repository }: BuildContext): Promise<string[]> {
+export async function regenerateSaved({
+  project,
+  repository,
+  journal,
+}: BuildContext): Promise<string[]> {
   const { root } = project;
   if (errorsIn(project.catalog.workflows()).length > 0) return [];
-  const saved = await savedVersionOf(project);
+  const saved = await savedVersionOf(project, journal);
   const marks = await marksFor(project, [...cellsOfProject(project).values()], saved);
   const outdated = writable(project, await outdatedFiles(project, repository, saved.read, marks));
   const committed = await readCommitted(repository, "HEAD", filesOf(outdated));

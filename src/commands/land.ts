@@ -60,7 +60,7 @@ export const land = defineCommand({
         isIdle ? { ...nothing, commit: previous.commit } : await landWorkflow(build, id, previous),
       );
     }
-    const status = await readStatus(project, only);
+    const status = await readStatus(project, only, build.journal);
     const statuses = status.workflows.flatMap(({ cells }) => cells);
     const cells = [...new Set(landings.flatMap(({ cells }) => cells))].map((id) => {
       const { evidence, unmeasured } = statuses.find((cell) => cell.id === id) ?? {};

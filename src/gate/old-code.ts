@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { readCommitted, type FileReader } from "../git/committed-files.js";
 import { git, literally } from "../git/git.js";
 import { commitOf, findRepository, type Repository } from "../git/repository.js";
-import { journalOf } from "../journal/journal.js";
+import { journalOf, type Journal } from "../journal/journal.js";
 import type { Ledger } from "../journal/ledger.js";
 import { cellsOfProject, type ProjectCell } from "../project/cells.js";
 import { projectAtCommit } from "../project/project-at-commit.js";
@@ -33,13 +33,17 @@ export interface Version {
   readonly ledger?: Ledger;
 }
 
-export async function savedVersionOf({ root }: Project): Promise<Version & { ledger: Ledger }> {
+/** `journal` spares reading that again, where the caller has it. */
+export async function savedVersionOf(
+  { root }: Project,
+  journal?: Journal,
+): Promise<Version & { ledger: Ledger }> {
   const repository = await findRepository(root);
   const commit = repository && (await commitOf(root, "HEAD"));
   return {
     read: (file) => readText(join(root, file)),
     history: repository && commit ? { repository, commit } : undefined,
-    ledger: journalOf(root, repository).read(),
+    ledger: (journal ?? journalOf(root, repository)).read(),
   };
 }
 

@@ -6,7 +6,7 @@ import type { FileReader } from "../git/committed-files.js";
 import { findRepository } from "../git/repository.js";
 import { roleAt, type Cycle } from "../journal/cycle.js";
 import type { Phase } from "../journal/events.js";
-import { journalOf } from "../journal/journal.js";
+import { journalOf, type Journal } from "../journal/journal.js";
 import type { JobRecord, Ledger } from "../journal/ledger.js";
 import { messageSchema } from "../journal/message-events.js";
 import { SECOND, type Role } from "../journal/roles.js";
@@ -39,9 +39,13 @@ import type { Unlanded } from "./unlanded.js";
 import { viewOf, withVouching, type View } from "./vouching.js";
 
 /** Where every cell stands, from the files, git and the journal. It runs none of the code. */
-export async function readStatus(project: Project, only?: Workflow): Promise<Status> {
+export async function readStatus(
+  project: Project,
+  only?: Workflow,
+  opened?: Journal,
+): Promise<Status> {
   const repository = await findRepository(project.root);
-  const journal = journalOf(project.root, repository);
+  const journal = opened ?? journalOf(project.root, repository);
   const view = await viewOf(project, repository, journal.read());
   const workflows = workflowsIn(view, only);
   const shown = workflows.flatMap(({ cells }) => cells);
