@@ -91,7 +91,8 @@ export const test = defineCommand({
       const whole = named.filter(
         (workflow) => !choices.some((it) => it.workflow === workflow && failing.has(it.cell.id)),
       );
-      const runs = [testWorkflows(whole, checkout), playSaved(due, checkout, failing)] as const;
+      const plays = playSaved(due, checkout, failing);
+      const runs = [testWorkflows(whole, checkout, due[0] && plays), plays] as const;
       // Where one fails, the other still has its files to take away.
       await Promise.allSettled(runs);
       return Promise.all(runs);

@@ -15,6 +15,7 @@ import { withScratchFolder } from "../system/scratch-folder.js";
 import { readText } from "../system/text-file.js";
 import type { Checkout } from "./checkout.js";
 import { keepReceivedInputs } from "./inputs/received.js";
+import { isKeptApart } from "./runners/confinement.js";
 import { runTestFile } from "./runners/test-run.js";
 import { failureWithoutKeys, type IntegrationReport } from "./verdict.js";
 
@@ -26,17 +27,28 @@ export interface Integration {
   readonly culprit?: string;
 }
 
-/** Tries each of these workflows as a whole, where it has a test. `test` and `verify` both do. */
+type IntegrationRun = Integration & { readonly runs: EndedRun[] };
+
+/**
+ * Tries each of these workflows as a whole, where it has a test. `test` and `verify` both do.
+ * `beside` is other work that runs the project's code meanwhile.
+ */
 export async function testWorkflows(
   workflows: readonly Workflow[],
   checkout: Checkout,
+  beside?: Promise<unknown>,
 ): Promise<IntegrationReport[]> {
-  const limit = pLimit(availableParallelism());
-  const runs = workflows.map((workflow) => limit(() => runIntegration(workflow, checkout)));
-  // Where one fails, the others still have their files to take away.
-  await Promise.allSettled(runs);
-  const results = await Promise.all(runs);
   const { project } = checkout.around;
+  // Tests that can reach a database or a port must have it to themselves.
+  const areApart = isKeptApart(checkout, [...cellsOfProject(project).values()]);
+  const results = areApart ? await runSideBySide(workflows, checkout) : [];
+  await Promise.allSettled([beside]);
+  // They may still have met in a file, so only a failure with nothing beside it counts.
+  const hadCompany = beside !== undefined || results.filter(Boolean).length > 1;
+  for (const [at, workflow] of workflows.entries()) {
+    if (!areApart || (hadCompany && results[at]?.failure))
+      results[at] = await runIntegration(workflow, checkout);
+  }
   return workflows.flatMap((workflow, at) => {
     if (!results[at]) return [];
     // In this order, whichever ended first: a cell keeps the inputs of the last test that ran it.
@@ -45,6 +57,17 @@ export async function testWorkflows(
     const file = integrationTestOf(project, workflow);
     return { workflow: workflow.id, file, passed: !result.failure, ...result };
   });
+}
+
+async function runSideBySide(
+  workflows: readonly Workflow[],
+  checkout: Checkout,
+): Promise<(IntegrationRun | undefined)[]> {
+  const limit = pLimit(availableParallelism());
+  const runs = workflows.map((workflow) => limit(() => runIntegration(workflow, checkout)));
+  // Where one fails, the others still have their files to take away.
+  await Promise.allSettled(runs);
+  return Promise.all(runs);
 }
 
 /** Runs the workflow's integration test. Undefined where it has none. */
@@ -60,7 +83,7 @@ export async function testIntegration(
 async function runIntegration(
   workflow: Workflow,
   checkout: Checkout,
-): Promise<(Integration & { runs: EndedRun[] }) | undefined> {
+): Promise<IntegrationRun | undefined> {
   const file = integrationTestOf(checkout.around.project, workflow);
   if (!existsSync(join(checkout.folder, file))) return undefined;
   return withScratchFolder(async (scratch) => {

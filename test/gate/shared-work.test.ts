@@ -3,6 +3,7 @@ import { assertions } from "../../src/gate/checks/assertions.js";
 import { contract } from "../../src/gate/checks/contract.js";
 import { mutants } from "../../src/gate/checks/mutants.js";
 import { types, wellTypedAmong } from "../../src/gate/checks/types.js";
+import { testWorkflows } from "../../src/gate/integration.js";
 import { playUnlessPassed } from "../../src/gate/kept/kept-scenarios.js";
 import { PlainTests } from "../../src/gate/probe/plain-tests.js";
 import { withSharedHosts } from "../../src/gate/probe/shared-hosts.js";
@@ -59,6 +60,11 @@ describe("a probe that cells share", () => {
       'process.on("exit", () => {});',
       'process.stdout.write("Hello");',
       "setInterval(() => {}, 1000);",
+      "setInterval(() => {}, 1000).unref();",
+      'crypto.randomUUID = () => "same";',
+      'Intl.NumberFormat.prototype.formatToParts = () => [];',
+      'import path from "node:path"; path.extname = () => "";',
+      'import { subscribe } from "node:diagnostics_channel"; subscribe("orders", () => {});',
       'import fs from "node:fs"; fs.statfsSync = () => 1;',
     ];
     const spares = await sparesAfter(...traces);
@@ -66,6 +72,91 @@ describe("a probe that cells share", () => {
       traces.filter((_, at) => spares[at] !== undefined),
       [],
     );
+  });
+
+  it("does not lay one cell's late call at the door of the next", async () => {
+    // It waits for the next cell's first call, by a timer that Node lists nowhere and a flag that nobody watches.
+    const lurking = `import { setTimeout } from "node:timers/promises";
+      let isWaiting = false;
+      export async function note(db) {
+        if (isWaiting) return;
+        isWaiting = true;
+        do await setTimeout(5, 0, { ref: false }); while (!process.release.isNext);
+        db.log("late");
+        process.release.hasCalled = true;
+      }`;
+    const honest = `import { setTimeout } from "node:timers/promises";
+      export async function note() {
+        process.release.isNext = true;
+        while (!process.release.hasCalled) await setTimeout(5);
+      }`;
+    const top = 'import { note, waits } from "../shared.js";';
+    const body = `{ const noted = note(db); if (waits) await noted; return ${SHIP}; }`;
+    const submission = cellWith({ ...SHIPPING, requires: ["db"] }, body, { top, files: MODULE });
+    await withSharedHosts(async (hosts) => {
+      for (const text of [lurking, honest]) {
+        const shared = `${text}\nexport const waits = ${text !== lurking};`;
+        writeFiles(submission.folder, { "src/shared.ts": shared });
+        assert.equal((await judged({ ...submission, hosts }, contract)).failure, undefined);
+        assert.equal(hosts.spares.length, 1);
+      }
+    });
+  });
+
+  it("says at once that a promise never settles", async () => {
+    const files = { ...MODULE, "mycelium.json": '{ "testSeconds": 3600 }' };
+    const summaryOf = async (body, top) =>
+      (await judged(cellWith(SHIPPING, body, { top, files }), contract)).failure.summary;
+    const never = "await new Promise(() => {})";
+    assert.equal(await summaryOf(never, ""), "It ended the process, or never settled.");
+    assert.equal(await summaryOf(SHIP, `${never};`), "Loading it ended the process.");
+  });
+
+  it("goes on where a cell has filled its pipe", async () => {
+    const files = { ...MODULE, "mycelium.json": '{ "testSeconds": 3600 }' };
+    const top = `import { writeSync } from "node:fs";
+      process.stdout.write("");
+      const fill = () => { try { for (;;) writeSync(1, "x".repeat(99_999)); } catch {} };`;
+    const body = `{ if (data.subtotal === 2500) fill(); return ${SHIP}; }`;
+    assert.equal((await judged(cellWith(SHIPPING, body, { top, files }), contract)).failure, undefined);
+  });
+});
+
+describe("the integration tests of two workflows", () => {
+  /** Each holds one file while it runs. The first to take it keeps it until the other has tried, if that has begun. */
+  const holding = (name) => `import { it } from "node:test"; import fs from "node:fs";
+    import { setTimeout } from "node:timers/promises";
+    it("has the database to itself", async () => {
+      fs.appendFileSync("runs", "${name}");
+      fs.mkdirSync("lock");
+      for (let n = 0; n < 20 && fs.readFileSync("runs", "utf8").length < 2; n++) await setTimeout(25);
+      await setTimeout(25);
+      fs.rmdirSync("lock");
+    });`;
+  const tried = async (files) => {
+    const where = shop(
+      {
+        ...MODULE,
+        "workflows/other.edn": SHOP.replace(":id :shop", ":id :other"),
+        "test/workflows/shop.test.ts": holding("s"),
+        "test/workflows/other.test.ts": holding("o"),
+        ...files,
+      },
+      { git: false },
+    );
+    const around = surroundingsOf(openProject(where.root));
+    const checkout = { around, folder: where.root, env: where.env, signal: new AbortController().signal };
+    const reports = await testWorkflows(around.project.catalog.workflows(), checkout);
+    return { passed: reports.map(({ passed }) => passed), runs: where.read("runs") };
+  };
+
+  it("do not fail each other through a file", async () => {
+    assert.deepEqual((await tried({})).passed, [true, true]);
+  });
+
+  it("run once each, in turn, where the sandbox lets them reach a database", async () => {
+    const settings = { "mycelium.json": '{ "sandbox": { "network": true } }' };
+    assert.deepEqual(await tried(settings), { passed: [true, true], runs: "os" });
   });
 });
 
@@ -167,7 +258,7 @@ describe("the types of several cells", () => {
   it("refuse a cell before a later check does, and end that one", async () => {
     const files = { ...MODULE, "mycelium.json": '{ "testSeconds": 3600 }' };
     const top = 'const wrong: number = "";';
-    const submission = cellWith(SHIPPING, "new Promise<never>(() => {})", { top, files });
+    const submission = cellWith(SHIPPING, "new Promise<never>(() => setInterval(() => {}, 1000))", { top, files });
     linkPackages({ path: (file) => `${submission.folder}/${file}` }, "typescript");
     const { checks } = await judged(submission, types, contract);
     assert.deepEqual(checks, [

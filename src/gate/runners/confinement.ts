@@ -72,6 +72,12 @@ export function hasSystemSandbox({ around, env }: Checkout): boolean {
   return !around.project.settings.sandbox.gate && systemSandbox(env).sandbox !== undefined;
 }
 
+/** True where runs of this code can share nothing but files in the checkout and the temporary folder. */
+export function isKeptApart(checkout: Checkout, cells: readonly ProjectCell[]): boolean {
+  const { network, write = [] } = checkout.around.project.settings.sandbox;
+  return hasSystemSandbox(checkout) && !network && write.length === 0 && !cells.some(mayUseNetwork);
+}
+
 /** The output of a run that failed, with a word on the sandbox where that may be the cause. */
 export function withSandboxHint(output: string, { sandbox }: Enclosure): string {
   if (!sandbox || !("words" in sandbox) || !DENIAL.test(output)) return output;

@@ -100,7 +100,7 @@ function faultOf(status: number | null, tally: Tally | undefined): string | unde
 
 /** What Node prints around an error that nothing caught, and the frames of our own loader. */
 const LOADER_NOISE =
-  /^node:internal\S*\n.*\n *\^+\n|^Node\.js v\d.*$|^\s*at .*[\\/]dist[\\/](compiler\.cjs|import-hooks\.js|register\.c?js):.*\n/gm;
+  /^node:internal\S*\n.*\n *\^+\n|^Node\.js v\d.*$|^\s*at .*[\\/]dist[\\/]((compiler|run-compiled)\.cjs|import-hooks\.js|register\.c?js):.*\n/gm;
 
 /** Without colours, the frames of Node and of packages, or the path of this copy of the project. */
 export function tidied(output: string, folder: string): string {
