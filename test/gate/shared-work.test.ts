@@ -5,8 +5,10 @@ import { mutants } from "../../src/gate/checks/mutants.js";
 import { types, wellTypedAmong } from "../../src/gate/checks/types.js";
 import { testWorkflows } from "../../src/gate/integration.js";
 import { playUnlessPassed } from "../../src/gate/kept/kept-scenarios.js";
+import { KeptVerdicts } from "../../src/gate/kept/kept-verdicts.js";
 import { PlainTests } from "../../src/gate/probe/plain-tests.js";
 import { withSharedHosts } from "../../src/gate/probe/shared-hosts.js";
+import { journalOf } from "../../src/journal/journal.js";
 import { cellsOfProject } from "../../src/project/cells.js";
 import { openProject } from "../../src/project/project.js";
 import { scenariosAbout } from "../../src/project/scenarios.js";
@@ -253,6 +255,19 @@ describe("the types of several cells", () => {
     const lent = { "src/lent.ts": "declare global { const WORD: string }\nexport {};" };
     const files = { ...lent, ...total('import "../../lent.js";'), ...label("WORD") };
     assert.deepEqual(await wellTypedIn(files), []);
+  });
+
+  it("do not vouch for a cell that was saved after they were checked", async () => {
+    const where = shop({ ...MODULE, ...TOTAL_ANSWER, ...total() }, { git: false });
+    linkPackages(where, "typescript");
+    const around = surroundingsOf(openProject(where.root));
+    const signal = new AbortController().signal;
+    const checkout = { around, folder: where.root, env: where.env, signal };
+    const gate = new KeptVerdicts(checkout, journalOf(where.root, undefined));
+    const cell = cellsOfProject(around.project).get("order/total");
+    where.write(total('const wrong: number = "";'));
+    const { failure } = await gate.judge(cell, { wellTyped: Promise.resolve(new Set([cell])) });
+    assert.equal(failure?.check, "types");
   });
 
   it("refuse a cell before a later check does, and end that one", async () => {

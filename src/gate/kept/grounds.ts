@@ -95,6 +95,12 @@ export class Grounds {
     return files.areUntouched(seesAll ? files.all : [...this.common, ...this.filesWith(stems)]);
   }
 
+  /** The same of these files, whose paths are from the project's root. */
+  areFilesUntouched(some: readonly string[]): boolean {
+    const { files, checkout } = this;
+    return files.areUntouched(some.map((file) => fileIn(files.top, join(checkout.folder, file))));
+  }
+
   private readonly digestOfContract = remembering((cell: ProjectCell): string => {
     const { around } = this.checkout;
     return hashOf([

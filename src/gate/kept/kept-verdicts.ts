@@ -72,7 +72,12 @@ export class KeptVerdicts {
     const fingerprint = fingerprintOf(cell, around.project.settings, folder);
     const [reach, seeds] = [grounds.reachOf(cell), grounds.seedsOf(cell)];
     const digest = reach && grounds.digestOf(cell, reach);
-    const verdict = await runChecksWatchingPackages(submission);
+    // The types of all were checked at the start, and a cell may have been saved while it waited.
+    const isAsChecked =
+      submission.wellTyped &&
+      grounds.areFilesUntouched([cell.files.source, ...fingerprint.sharedFiles]);
+    const wellTyped = isAsChecked ? submission.wellTyped : undefined;
+    const verdict = await runChecksWatchingPackages({ ...submission, wellTyped });
     const { failure, evidence, warningsOnCode: warnings } = verdict;
     // Nobody but the gate writes in a clean checkout.
     const isSure =
