@@ -38,6 +38,16 @@ describe("a bundle's snapshot of a workflow", () => {
       assert.equal(snapshotIn(manifests, id)?.workflow.id, id);
   });
 
+  it("is read without TextEncoder, as under Jest's jsdom", () => {
+    const [manifests, { TextEncoder }] = [bundled(TEXTS), globalThis];
+    globalThis.TextEncoder = undefined;
+    try {
+      assert.ok(snapshotIn(manifests, "outer"));
+    } finally {
+      globalThis.TextEncoder = TextEncoder;
+    }
+  });
+
   it("gives the results, the blame and the masks that its texts give", async () => {
     const manifests = bundled(TEXTS);
     assert.ok(snapshotIn(manifests, "outer"));

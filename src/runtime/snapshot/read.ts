@@ -72,13 +72,16 @@ export function sealed(lines: string[], files: readonly string[], manifests: Man
   return [`${build}-${checksumOf([...lines, ...texts].join(""))}`, ...lines].join("\n");
 }
 
-/** It tells of changes, and guards against nobody. A cold start waits for it, so it takes four bytes at a time. */
+/**
+ * It tells of changes, and guards against nobody. A cold start waits for it, so it takes two
+ * characters at a time. `TextEncoder` would give four, but Jest's jsdom has none.
+ */
 function checksumOf(text: string): string {
-  const bytes = new TextEncoder().encode(`${text}\0\0\0`);
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
-  let sum = bytes.length;
-  for (let at = 0; at < words.length; at++) {
-    sum = Math.imul(sum ^ (words[at] ?? 0), 0x5bd1e995);
+  const padded = `${text}\0`;
+  const { length } = text;
+  let sum = length;
+  for (let at = 0; at < length; at += 2) {
+    sum = Math.imul(sum ^ padded.charCodeAt(at) ^ (padded.charCodeAt(at + 1) << 16), 0x5bd1e995);
     sum ^= sum >>> 15;
   }
   return (sum >>> 0).toString(16);
