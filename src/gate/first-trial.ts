@@ -1,8 +1,10 @@
 // Scenarios and integration tests give cells real inputs, from which the gate's search grows. Were they
 // always run last, a fresh clone's cells would pass without those, and all be searched again next time.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Workflow } from "../manifest/workflow.js";
+import { integrationTestOf } from "../project/cell-files.js";
 import { cellIdsOf, cellsOfProject } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { scenariosAbout } from "../project/scenarios.js";
@@ -32,6 +34,9 @@ export async function firstTrialOf<T>(
   const tried = new Set(readRecord(file, z.array(z.string())));
   if (workflows.every(({ id }) => tried.has(id))) return undefined;
   const played = scenariosAbout(project, workflows).flatMap((it) => it.workflows);
+  const hasTest = (workflow: Workflow): boolean =>
+    existsSync(join(project.root, integrationTestOf(project, workflow)));
+  if (played.length === 0 && !workflows.some(hasTest)) return undefined;
   if (!(await inCheckout((it) => mayAllRun([...workflows, ...played], it)))) return undefined;
   replaceText(file, JSON.stringify([...new Set([...tried, ...workflows.map(({ id }) => id)])]));
   return trial();

@@ -197,6 +197,11 @@ describe("the second week", () => {
           assert.equal((await shop.run({ price: 77, quantity: 101 })).status, "completed");
         });`,
     });
+    // A clone's first run would hand the rare total to the cell's own check.
+    const whole = where.read("test/workflows/shop.test.ts");
+    where.write({ "test/workflows/shop.test.ts": whole.replace("101", "2") });
+    assert.equal((await where.json(["test", "shop"])).status, 0);
+    where.write({ "test/workflows/shop.test.ts": whole });
     const tested = await where.json(["test", "shop"]);
     assert.deepEqual([tested.status, tested.data.integrations[0].culprit], [1, "order/label"]);
 

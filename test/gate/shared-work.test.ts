@@ -64,7 +64,7 @@ describe("a probe that cells share", () => {
       "setInterval(() => {}, 1000);",
       "setInterval(() => {}, 1000).unref();",
       'crypto.randomUUID = () => "same";',
-      'Intl.NumberFormat.prototype.formatToParts = () => [];',
+      "Intl.NumberFormat.prototype.formatToParts = () => [];",
       'import path from "node:path"; path.extname = () => "";',
       'import { subscribe } from "node:diagnostics_channel"; subscribe("orders", () => {});',
       'import fs from "node:fs"; fs.statfsSync = () => 1;',
@@ -120,7 +120,10 @@ describe("a probe that cells share", () => {
       process.stdout.write("");
       const fill = () => { try { for (;;) writeSync(1, "x".repeat(99_999)); } catch {} };`;
     const body = `{ if (data.subtotal === 2500) fill(); return ${SHIP}; }`;
-    assert.equal((await judged(cellWith(SHIPPING, body, { top, files }), contract)).failure, undefined);
+    assert.equal(
+      (await judged(cellWith(SHIPPING, body, { top, files }), contract)).failure,
+      undefined,
+    );
   });
 });
 
@@ -147,7 +150,12 @@ describe("the integration tests of two workflows", () => {
       { git: false },
     );
     const around = surroundingsOf(openProject(where.root));
-    const checkout = { around, folder: where.root, env: where.env, signal: new AbortController().signal };
+    const checkout = {
+      around,
+      folder: where.root,
+      env: where.env,
+      signal: new AbortController().signal,
+    };
     const reports = await testWorkflows(around.project.catalog.workflows(), checkout);
     return { passed: reports.map(({ passed }) => passed), runs: where.read("runs") };
   };
@@ -273,7 +281,10 @@ describe("the types of several cells", () => {
   it("refuse a cell before a later check does, and end that one", async () => {
     const files = { ...MODULE, "mycelium.json": '{ "testSeconds": 3600 }' };
     const top = 'const wrong: number = "";';
-    const submission = cellWith(SHIPPING, "new Promise<never>(() => setInterval(() => {}, 1000))", { top, files });
+    const submission = cellWith(SHIPPING, "new Promise<never>(() => setInterval(() => {}, 1000))", {
+      top,
+      files,
+    });
     linkPackages({ path: (file) => `${submission.folder}/${file}` }, "typescript");
     const { checks } = await judged(submission, types, contract);
     assert.deepEqual(checks, [
