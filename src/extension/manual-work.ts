@@ -10,6 +10,8 @@ export class ManualWork implements vscode.Disposable {
   private readonly given = new Map<string, number>();
   /** Cells whose worktree has been opened in this window. */
   private readonly opened = new Map<string, PlacedCell>();
+  /** Those of them whose tabs are closed while the gate looks at them. */
+  private readonly putAway = new Map<string, PlacedCell>();
   private current: string | undefined;
   private readonly subscription: vscode.Disposable;
 
@@ -30,6 +32,7 @@ export class ManualWork implements vscode.Disposable {
     const { files, worker } = cell;
     if (worker?.folder === undefined) return;
     this.opened.set(cellKey(cell), cell);
+    this.putAway.delete(cellKey(cell));
     const first = { viewColumn: vscode.ViewColumn.One, preview: false };
     await openBriefly(join(worker.folder, files.test), first);
     if (worker.briefFile !== undefined) {
@@ -38,9 +41,14 @@ export class ManualWork implements vscode.Disposable {
     await openBriefly(join(worker.folder, files.source), first);
   }
 
-  /** One cell at a time: the next is opened when the person is through with the current one. */
   private look(): void {
-    this.closeMerged();
+    this.closeFinished();
+    this.openNext();
+    this.reopenRefused();
+  }
+
+  /** One cell at a time: the next is opened when the person is through with the current one. */
+  private openNext(): void {
     const working = distinctCells(this.projects.cells().filter(({ worker }) => worker));
     const waiting = working.filter(isWaiting);
     const paths = waiting.flatMap(editablePathsOf);
@@ -59,15 +67,33 @@ export class ManualWork implements vscode.Disposable {
     void this.open(next).finally(() => invite(next));
   }
 
-  /** A merged cell's worktree is removed, and its tabs would show files that are gone, in red. */
-  private closeMerged(): void {
-    for (const cell of this.projects.cells()) {
-      if (cell.state !== "passing" && cell.worker?.phase !== "merging") continue;
-      const given = this.opened.get(cellKey(cell));
-      if (given?.workflow !== cell.workflow) continue;
+  /**
+   * A merged cell's worktree is removed at once. TypeScript would mark a file of it that is still open,
+   * and go on doing so, so the tabs close as soon as the person has handed the cell in.
+   */
+  private closeFinished(): void {
+    for (const [cell, given] of this.nowAndThen(this.opened)) {
+      const phase = cell.worker?.phase;
+      if (cell.state !== "passing" && phase !== "gate" && phase !== "merging") continue;
       this.opened.delete(cellKey(cell));
+      if (cell.worker) this.putAway.set(cellKey(cell), given);
       void closeSaved([...editablePathsOf(given), given.worker?.briefFile ?? []].flat());
     }
+  }
+
+  private reopenRefused(): void {
+    for (const [cell, given] of this.nowAndThen(this.putAway)) {
+      if (isWaiting(cell)) void this.open(cell);
+      else if (cell.state === "failing" && !cell.worker) void this.open(given);
+      else if (!cell.worker) this.putAway.delete(cellKey(cell));
+    }
+  }
+
+  private nowAndThen(earlier: ReadonlyMap<string, PlacedCell>): [PlacedCell, PlacedCell][] {
+    return this.projects.cells().flatMap((cell): [PlacedCell, PlacedCell][] => {
+      const then = earlier.get(cellKey(cell));
+      return then?.workflow === cell.workflow ? [[cell, then]] : [];
+    });
   }
 
   dispose(): void {
