@@ -56,7 +56,7 @@ function measureGrowth(shape: Shape): void {
 /** The whole command, in a project of `cells` that is made of copies of examples/orders. */
 async function checksOf(cells: number): Promise<{ yaml: number; edn: number }> {
   const [yaml, edn] = [join(scratch, `yaml-${cells}`), join(scratch, `edn-${cells}`)];
-  writeCopies(yaml, Math.ceil(cells / CELLS_A_COPY), join(scratch, "answers"));
+  writeCopies(yaml, Math.ceil(cells / CELLS_A_COPY), { answers: join(scratch, "answers") });
   cpSync(yaml, edn, { recursive: true });
   node([CLI, "convert", "--to", "edn", "--write"], edn);
   const timeIn = (root: string): Promise<number> =>

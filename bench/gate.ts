@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { REPOSITORY } from "../scripts/steps.js";
 import { withExplorer } from "../src/gate/behaviour/explorer.js";
 import { MutantRunner } from "../src/gate/behaviour/mutants.js";
+import { withSharedHosts } from "../src/gate/probe/shared-hosts.js";
 import { cellsOfProject, settleCells } from "../src/project/cells.js";
 import { openProject } from "../src/project/project.js";
 import { surroundingsOf } from "../src/project/surroundings.js";
@@ -14,7 +15,7 @@ import { withScratchFolder } from "../src/system/scratch-folder.js";
 import { runStryker } from "./gate/stryker.js";
 import { median, report } from "./support/figures.js";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const PACKAGES = {
   typescript: join(REPOSITORY, "node_modules/typescript"),
   "@types/node": join(REPOSITORY, "node_modules/@types/node"),
@@ -74,15 +75,18 @@ async function judgeMutants({
   const checkout = { around: surroundingsOf(project), folder: cwd, env, signal };
   const cells = [...cellsOfProject(project).values()];
   let [mutants, seconds] = [0, 0];
-  for (const cell of cells) {
-    await withExplorer({ ...checkout, cell }, async (explorer) => {
-      const runner = await MutantRunner.of(explorer());
-      const startedAt = performance.now();
-      const { untried } = await runner.judgeAll();
-      seconds += (performance.now() - startedAt) / 1000;
-      mutants += (explorer().code?.mutants.length ?? 0) - untried;
-    });
-  }
+  // As in `mycelium test`, a probe goes on from one cell to the next.
+  await withSharedHosts(async (hosts) => {
+    for (const cell of cells) {
+      await withExplorer({ ...checkout, hosts, cell }, async (explorer) => {
+        const runner = await MutantRunner.of(explorer());
+        const startedAt = performance.now();
+        const { untried } = await runner.judgeAll();
+        seconds += (performance.now() - startedAt) / 1000;
+        mutants += (explorer().code?.mutants.length ?? 0) - untried;
+      });
+    }
+  });
   return { files: [...new Set(cells.map(({ files }) => files.source))], mutants, seconds };
 }
 

@@ -9,6 +9,9 @@ import { shellWord } from "../src/system/shell-word.js";
 import { CELLS_A_COPY, CLI, Copies, COPIES, type Timing } from "./support/copies.js";
 import { report } from "./support/figures.js";
 
+/** Those of `place-order`, with its three helpers. */
+const ORDER_CELLS = 26;
+const MOST_COPIES = 8;
 const WAIT_SECONDS = 20;
 /** Loaded into the launcher, so that it tells its CPU time when it is asked. */
 const METER = `data:text/javascript,process.on("message", () => process.send(process.cpuUsage()))`;
@@ -17,10 +20,10 @@ const METER = `data:text/javascript,process.on("message", () => process.send(pro
 function costOfACell(copies: number): Promise<Timing> {
   return withScratchFolder((home) => {
     const answers = join(home, "answers");
-    const project = new Copies(home, copies, answers);
+    const project = new Copies(home, copies, { answers, isOrdersOnly: true });
     const agent = `for f in "$MYCELIUM_CELL_FILE" "$MYCELIUM_TEST_FILE"; do cp ${shellWord(answers)}/"$f" "$f"; done`;
     const all = project.mycelium("work", "--jobs=2", "--attempts=1", `--agent-command=${agent}`);
-    const cells = copies * CELLS_A_COPY;
+    const cells = copies * ORDER_CELLS;
     const cost = { seconds: all.seconds / cells, cpuSeconds: all.cpuSeconds / cells };
     report({ name: `${cells} cells: a cell`, value: cost.seconds, unit: "s" });
     report({ name: `${cells} cells: a cell, CPU`, value: cost.cpuSeconds, unit: "s" });
@@ -31,7 +34,7 @@ function costOfACell(copies: number): Promise<Timing> {
 /** The share of a core that a launcher takes while two agents do nothing, and all other cells are queued. */
 function costOfWaiting(): Promise<number> {
   return withScratchFolder(async (home) => {
-    const { root, env } = new Copies(home, COPIES, join(home, "answers"));
+    const { root, env } = new Copies(home, COPIES, { answers: join(home, "answers") });
     const words = ["--import", METER, CLI, "work", "--jobs=2", "--agent-command=sleep 900"];
     const launcher = spawn(process.execPath, words, {
       cwd: root,
@@ -62,8 +65,8 @@ function costOfWaiting(): Promise<number> {
   });
 }
 
-const [few, many] = [await costOfACell(1), await costOfACell(COPIES)];
-const name = `a cell among ${COPIES * CELLS_A_COPY}, over one among ${CELLS_A_COPY}`;
+const [few, many] = [await costOfACell(1), await costOfACell(MOST_COPIES)];
+const name = `a cell among ${MOST_COPIES * ORDER_CELLS}, over one among ${ORDER_CELLS}`;
 report({ name, value: many.seconds / few.seconds, unit: "×", atMost: 1 });
 report({ name: `${name}, CPU`, value: many.cpuSeconds / few.cpuSeconds, unit: "×", atMost: 1 });
 report({

@@ -28,6 +28,8 @@ const ON_DEMAND = {
   transactions: "src/runtime/local/transactions.ts",
   "call-alone": "src/runtime/call-alone.ts",
   "http-request": "src/runtime/http-request.ts",
+  accepts: "src/schema/accepts.ts",
+  rests: "src/runtime/contract/rest.ts",
   abridge: "src/schema/abridge.ts",
   "near-miss": "src/syntax/near-miss.ts",
   "print-schema": "src/schema/print.ts",

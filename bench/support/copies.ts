@@ -18,7 +18,15 @@ const SHARED =
   /^(src\/(resources|services|store|warehouse)\.ts|test\/resources\.ts|contracts\/(types|source-types)\.\w+|[^/]+)$/;
 const COPIED = /^(workflows|fragments|contracts|src\/(cells|lib)|test\/cells)\//;
 const OF_HELPER = /^test\/cells\/(money\/|mail\/refund-note)/;
+const OF_RETURNS = /return-order|\/return\/|restock/;
 const GROUPS = "customer|ledger|line|mail|money|order|payment|quote|return|shipping|stock|support";
+
+interface Kind {
+  /** With this folder, the cells are stubs, and their code lies there. */
+  readonly answers?: string;
+  /** True to leave out the workflow `return-order`, and the cells that only it has. */
+  readonly isOrdersOnly?: boolean;
+}
 
 export interface Timing {
   readonly seconds: number;
@@ -30,11 +38,11 @@ export class Copies {
   readonly root: string;
   readonly env: NodeJS.ProcessEnv;
 
-  /** `home` is an empty folder. With `answers`, the cells are stubs, and their code lies in that folder. */
-  constructor(home: string, copies: number, answers?: string) {
+  /** `home` is an empty folder. */
+  constructor(home: string, copies: number, kind: Kind = {}) {
     this.root = join(realpathSync(home), "project");
     this.env = { PATH: process.env.PATH, HOME: home };
-    writeCopies(this.root, copies, answers);
+    writeCopies(this.root, copies, kind);
     for (const name of ["typescript", "@types/node", "undici-types"]) {
       const link = join(this.root, "node_modules", name);
       mkdirSync(dirname(link), { recursive: true });
@@ -82,12 +90,16 @@ export class Copies {
 }
 
 /** The files that people write. */
-export function writeCopies(root: string, copies: number, answers?: string): void {
+export function writeCopies(
+  root: string,
+  copies: number,
+  { answers, isOrdersOnly }: Kind = {},
+): void {
   for (const file of readdirSync(EXAMPLE, { recursive: true, encoding: "utf8" })) {
     if (!statSync(join(EXAMPLE, file)).isFile() || file.endsWith(".contract.ts")) continue;
     const text = readFileSync(join(EXAMPLE, file), "utf8");
     if (SHARED.test(file)) replaceText(join(root, file), text);
-    if (!COPIED.test(file)) continue;
+    if (!COPIED.test(file) || (isOrdersOnly && OF_RETURNS.test(file))) continue;
     const isAnswer = /^(src|test)\/cells\//.test(file) && !OF_HELPER.test(file);
     const folder = (isAnswer ? answers : undefined) ?? root;
     for (let n = 1; n <= copies; n++) replaceText(join(folder, renamed(file, n)), renamed(text, n));

@@ -1,10 +1,11 @@
 // The generated files that a version of the project lacks, or has out of date.
 import { join, posix } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { FileReader } from "../git/committed-files.js";
 import { askGit } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import { isThere } from "../project/cell-code.js";
-import { cellIdsOf, cellsOfProject } from "../project/cells.js";
+import { cellIdsOf, cellsOfProject, type ProjectCell } from "../project/cells.js";
 import type { Project } from "../project/project.js";
 import { importResolver, importsIn } from "../project/source/imports.js";
 import { surroundingsOf } from "../project/surroundings.js";
@@ -51,19 +52,53 @@ export async function outdatedFiles(
   read: FileReader,
   marks: ReadonlyMap<string, CodeMark>,
 ): Promise<OutdatedFile[]> {
+  const bundle = bundleFileOf(project);
+  // Git looks while the contracts are compared.
+  const wanted =
+    read(bundle) === undefined
+      ? repository && isImported(repository, join(project.root, bundle))
+      : Promise.resolve(isBundle(read(bundle)));
+  const [isWanted, outdated] = await Promise.all([
+    wanted,
+    nextTurn().then(() => outdatedBesideBundle(project, read, marks)),
+  ]);
+  if (!isWanted) return outdated;
+  const begun = begunIn(project, read);
+  if (isCurrent(read(bundle), bundleOf(project, begun, read, { hasSnapshots: false })))
+    return outdated;
+  return [...outdated, ...unlessCurrent(read, "bundle", bundle, bundleOf(project, begun, read))];
+}
+
+function begunIn(project: Project, read: FileReader): ProjectCell[] {
+  return [...cellsOfProject(project).values()].filter((cell) =>
+    isThere(cell, read(cell.files.source)),
+  );
+}
+
+function unlessCurrent(
+  read: FileReader,
+  role: OutdatedFile["role"],
+  file: string,
+  text: string,
+): OutdatedFile[] {
+  const written = read(file);
+  if (written === undefined) return [{ file, role, state: "missing", text }];
+  if (isCurrent(written, text)) return [];
+  const isOurs = written.trim() === "" || IS_OURS[role](written);
+  return [{ file, role, state: isOurs ? "stale" : "foreign", text }];
+}
+
+function outdatedBesideBundle(
+  project: Project,
+  read: FileReader,
+  marks: ReadonlyMap<string, CodeMark>,
+): OutdatedFile[] {
   const around = surroundingsOf(project);
   const cells = [...cellsOfProject(project).values()];
-  const begun = cells.filter((cell) => isThere(cell, read(cell.files.source)));
-  const begunIds = new Set(begun.map(({ id }) => id));
+  const begunIds = new Set(begunIn(project, read).map(({ id }) => id));
   const outdated: OutdatedFile[] = [];
-  const expect = (role: OutdatedFile["role"], file: string, text: string): void => {
-    const written = read(file);
-    if (written === undefined) outdated.push({ file, role, state: "missing", text });
-    else if (!isCurrent(written, text)) {
-      const isOurs = written.trim() === "" || IS_OURS[role](written);
-      outdated.push({ file, role, state: isOurs ? "stale" : "foreign", text });
-    }
-  };
+  const expect = (role: OutdatedFile["role"], file: string, text: string): void =>
+    void outdated.push(...unlessCurrent(read, role, file, text));
 
   for (const cell of cells) {
     const { contract } = cell.files;
@@ -81,13 +116,6 @@ export async function outdatedFiles(
     const state = importers.length > 0 ? "replaced" : "leftover";
     if (read(file) !== undefined) outdated.push({ file, role: "contract", state });
   }
-  const bundle = bundleFileOf(project);
-  const isWanted =
-    read(bundle) === undefined
-      ? repository !== undefined && (await isImported(repository, join(project.root, bundle)))
-      : isBundle(read(bundle));
-  if (isWanted && !isCurrent(read(bundle), bundleOf(project, begun, read, { hasSnapshots: false })))
-    expect("bundle", bundle, bundleOf(project, begun, read));
   return outdated;
 }
 

@@ -32,13 +32,24 @@ export function contractFileOf(cell: ProjectCell, around: Surroundings, mark?: C
   const parts = [
     notes.map((note) => `// ${note}`).join("\n"),
     ...(given.some(isDeclared) ? [`import type { Resources } from ${from};`] : []),
-    dataTypesOf(cell, (origin) => originPath(around, cell.files.contract, origin)),
+    dataTypesIn(cell, around),
     members.length === 0
       ? "export type CellResources = Record<string, never>;"
       : `export interface CellResources {\n${indent(members.join("\n"))}\n}`,
     handlerTypesOf(cell),
   ];
   return `${parts.join("\n\n")}\n`;
+}
+
+/** A landing asks for every cell's several times. Of the surroundings, only the ending of imports counts. */
+const dataTypes = new WeakMap<ProjectCell, { ending: string; text: string }>();
+
+function dataTypesIn(cell: ProjectCell, around: Surroundings): string {
+  const known = dataTypes.get(cell);
+  if (known?.ending === around.importExtension) return known.text;
+  const text = dataTypesOf(cell, (origin) => originPath(around, cell.files.contract, origin));
+  dataTypes.set(cell, { ending: around.importExtension, text });
+  return text;
 }
 
 /** The cell's file with a stub for its code. Whatever else `present`, its text now, holds is kept. */

@@ -4,7 +4,7 @@ import { keepingRecent } from "../../syntax/recent.js";
 
 /** A tree takes some fifty times the room of its text. */
 const LONGEST_KEPT = 20_000;
-const recentTreeOf = keepingRecent(64, treeOf);
+const recentTreeOf = keepingRecent(200, treeOf);
 
 /** A TypeScript file's tree, or undefined where it cannot be read. Many checks share it, so none may change it. */
 export function parseTypeScript(text: string, ...more: ParserPlugin[]): Program | undefined {
