@@ -43,6 +43,8 @@ await withScratchFolder((home) => {
   const landAll = project.mycelium("land");
   collect(1, [ONE]);
   compare("land", landAll, project.mycelium("land"));
+  // A landing passes over a helper whose file has changed only around it.
+  project.mycelium("verify");
   report({ name: "test: nothing changed", value: project.mycelium("test").seconds, unit: "s" });
   return Promise.resolve();
 });
