@@ -46,7 +46,7 @@ export class Probe {
   /** The methods that the cell called after it had returned. */
   readonly lateCalls = new Map<Case, string>();
   private session?: Session;
-  /** Made once, since a test is made for each. */
+  /** Made once, since `isValid` prepares each schema that it meets. */
   private readonly input: MapSchema;
   private readonly output: MapSchema;
   private readonly declared: MapSchema;
@@ -125,6 +125,8 @@ export class Probe {
     passing: readonly CompiledModule[],
     failing: readonly CompiledModule[],
   ): Promise<boolean> {
+    // What tests change could not be told from what the cell or its fakes have.
+    if (!(await this.isUndisturbed())) return false;
     const isTold =
       (await this.confirms({ kind: "tests", modules: passing, expected: "pass" })) &&
       (await this.isUndisturbed()) &&
