@@ -14,7 +14,7 @@ import { openProject } from "../../src/project/project.js";
 import { scenariosAbout } from "../../src/project/scenarios.js";
 import { surroundingsOf } from "../../src/project/surroundings.js";
 import { cellWith, judged, SHIP, SHIPPING } from "../support/cells.js";
-import { project, writeFiles } from "../support/project.js";
+import { writeFiles } from "../support/project.js";
 import { cellOf, LABEL, LABEL_ANSWER, shop, SHOP, TOTAL, TOTAL_ANSWER } from "../support/shop.js";
 import { linkPackages } from "../support/source-types.js";
 
@@ -301,6 +301,11 @@ describe("a scenario that has passed", () => {
       `:scenarios [{:name "six" :input {:price 2 :quantity 3} :output {:label "${label}"}}] :edges`,
     );
   const MANIFEST = "workflows/shop.edn";
+  const writtenShop = async () => {
+    const where = shop({ ...TOTAL_ANSWER, ...LABEL_ANSWER, [MANIFEST]: withScenario("Total: 6") });
+    await where.cli(["scaffold"]);
+    return where;
+  };
 
   it("is played again only where a manifest, or the pass of one of its cells, is another", async () => {
     const where = shop({ [MANIFEST]: withScenario("Total: 6") }, { git: false });
@@ -326,12 +331,7 @@ describe("a scenario that has passed", () => {
 
   it("has given the cells their real inputs before a fresh clone first judges them", async () => {
     for (const command of ["test", "verify"]) {
-      const where = project({
-        ...TOTAL_ANSWER,
-        ...LABEL_ANSWER,
-        [MANIFEST]: withScenario("Total: 6"),
-      });
-      await where.cli(["scaffold"]);
+      const where = await writtenShop();
       const verdictsAfterARun = async () => {
         assert.equal((await where.json([command])).data.scenarios[0].state, "passing");
         return where.read(".git/mycelium/journal.jsonl").match(/"type":"verdict"/g).length;
@@ -341,12 +341,7 @@ describe("a scenario that has passed", () => {
   });
 
   it("fails in verify once a cell that still passes gives it another value", async () => {
-    const where = project({
-      ...TOTAL_ANSWER,
-      ...LABEL_ANSWER,
-      [MANIFEST]: withScenario("Total: 6"),
-    });
-    await where.cli(["scaffold"]);
+    const where = await writtenShop();
     const stateNow = async () => {
       const { data } = await where.json(["verify"]);
       return [...data.cells.map(({ result }) => result), data.scenarios[0].state];
