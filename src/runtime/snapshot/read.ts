@@ -11,6 +11,7 @@ import {
 import type { MapSchema } from "../../schema/schema.js";
 import type { CheckedWorkflow, Manifests } from "../checked-workflow.js";
 import { put } from "../data.js";
+import { hashOf } from "../halts/hash.js";
 import { rememberOutput } from "../steps/outputs.js";
 
 /** The digest of the library's source, which the build puts in. */
@@ -69,22 +70,7 @@ function entryIn(manifests: Manifests, name: string): string | undefined {
 export function sealed(lines: string[], files: readonly string[], manifests: Manifests): string {
   const build = typeof MYCELIUM_BUILD === "string" ? MYCELIUM_BUILD : "source";
   const texts = files.map((file) => `\0${file}\0${String(manifests[file])}`);
-  return [`${build}-${checksumOf([...lines, ...texts].join(""))}`, ...lines].join("\n");
-}
-
-/**
- * It tells of changes, and guards against nobody. A cold start waits for it, so it takes two
- * characters at a time. `TextEncoder` would give four, but Jest's jsdom has none.
- */
-function checksumOf(text: string): string {
-  const padded = `${text}\0`;
-  const { length } = text;
-  let sum = length;
-  for (let at = 0; at < length; at += 2) {
-    sum = Math.imul(sum ^ padded.charCodeAt(at) ^ (padded.charCodeAt(at + 1) << 16), 0x5bd1e995);
-    sum ^= sum >>> 15;
-  }
-  return (sum >>> 0).toString(16);
+  return [`${build}-${hashOf([...lines, ...texts]).toString(16)}`, ...lines].join("\n");
 }
 
 /** Files and ids, each as JSON, in which there is no tab. */
